@@ -1,0 +1,23 @@
+"""The referee for hex wargames played by mail.
+
+The names in `__all__` are the public API. Every submodule is private, and may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verifier.checking.api import Finding, InputError, Log, Report, check, load, replay
+
+__all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
+
+
+if not TYPE_CHECKING:
+    # Loaded on first use, so that `verifier --help` does not wait for the engine.
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            return getattr(import_module("verifier.checking.api"), name)
+        raise AttributeError(f"module 'verifier' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return list(__all__)

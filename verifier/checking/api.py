@@ -1,0 +1,41 @@
+"""The public functions, which `verifier` exports."""
+
+import os
+
+from verifier.checking.judging import report_on
+from verifier.checking.loading import Loaded, load_file
+from verifier.checking.report import Finding, InputError, Report
+
+__all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
+
+
+class Log:
+    """A file that has been read and validated, ready to replay. Get one from `load`."""
+
+    def __init__(self, _loaded: Loaded, /) -> None:
+        self._loaded = _loaded
+
+    @property
+    def entries(self) -> int:
+        """How many entries it has. A scenario or a map has none."""
+        return len(self._loaded.entries)
+
+
+def load(path: str | os.PathLike[str]) -> Log:
+    """Read a log, a scenario or a map, and the files that it names. Raises `InputError` on bad input."""
+    return Log(load_file(os.fspath(path)))
+
+
+def replay(log: Log, *, entry: int | None = None) -> Report:
+    """Judge the whole log, or only as far as this entry. 0 gives the starting position."""
+    if entry is not None and not 0 <= entry <= log.entries:
+        raise ValueError(f"there is no entry {entry}: the log has {log.entries}")
+    return report_on(log._loaded, entry)
+
+
+def check(path: str | os.PathLike[str]) -> Report:
+    """Load and replay. Bad input gives the verdict `unchecked`, never an exception."""
+    try:
+        return replay(load(path))
+    except InputError as error:
+        return error.report

@@ -1,0 +1,21 @@
+"""Every finding code, from the rules themselves."""
+
+from collections.abc import Iterable
+
+from verifier.documents import codes as document_codes
+from verifier.engine import codes as engine_codes
+from verifier.findings import Rule, rules_in
+from verifier.maps import codes as map_codes
+from verifier.rules import find_rule_set
+
+
+def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
+    """The rules, under the heading of what they apply to."""
+    groups = {
+        "Any file": rules_in(document_codes),
+        "Any game": (*rules_in(map_codes), *rules_in(engine_codes)),
+    }
+    for name in rule_sets:
+        if rules := find_rule_set(name):
+            groups[f"Rule set {name}"] = rules.rules
+    return groups

@@ -1,0 +1,142 @@
+"""Opens logs, scenarios and maps, whether they are files of their own or lie inside another."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from verifier.checking.report import Finding, Kind
+from verifier.documents.codes import SCHEMA, UNREADABLE
+from verifier.documents.parsing import ParseError, parse
+from verifier.documents.source import Source, read_text
+from verifier.findings import Fault, FaultError, Pointer
+from verifier.prose import quote
+
+FORMAT_VERSION = 1
+
+# The key that makes the kind, then others by which to know a file in which that one is misspelt.
+_MARKS: dict[Kind, tuple[str, ...]] = {
+    "log": ("entries", "scenario", "players"),
+    "scenario": ("units", "sides"),
+    "map": ("grid", "boards", "hexsides"),
+}
+
+
+class RefusalError(Exception):
+    """Findings that end the reading of a file."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = list(findings)
+
+
+class Document(NamedTuple):
+    source: Source
+    base: Pointer  # where it lies in that file
+    value: Any
+    chain: tuple[str, ...]  # the files that led here, this one last
+
+    def finding(
+        self, fault: Fault, *, side: str | None = None, when: str | None = None, rule: str | None = None
+    ) -> Finding:
+        at = fault.at
+        entry = (
+            at[1] + 1
+            if not self.base and at[:1] == ("entries",) and at[1:] and isinstance(at[1], int)
+            else None
+        )
+        line, column = self.source.locate((*self.base, *at))
+        return Finding(
+            code=fault.rule.code,
+            severity=fault.rule.severity,
+            entry=entry,
+            side=side,
+            when=when,
+            file=self.source.path,
+            line=line,
+            column=column,
+            message=fault.message,
+            rule=rule or fault.rule.source,
+            facts=fault.facts,
+        )
+
+    def findings(self, faults: Iterable[Fault]) -> list[Finding]:
+        return sorted(map(self.finding, faults), key=lambda finding: (finding.line, finding.column))
+
+    def refusal(self, *faults: Fault) -> RefusalError:
+        return RefusalError(self.findings(faults))
+
+
+def kind_of(value: object) -> Kind | None:
+    if not isinstance(value, dict):
+        return None
+    by_first_mark = (kind for kind, marks in _MARKS.items() if marks[0] in value)
+    by_any_mark = (kind for kind, marks in _MARKS.items() if any(mark in value for mark in marks))
+    return next(by_first_mark, None) or next(by_any_mark, None)
+
+
+def unopened(path: str) -> Document:
+    """Stands for a file that has no text to point into."""
+    return Document(Source(path, ""), (), None, ())
+
+
+def open_file(path: str) -> Document:
+    try:
+        return _parsed(path, read_text(path), ())
+    except FaultError as error:
+        fault = error.faults[0]
+        raise unopened(path).refusal(
+            fault._replace(message=f"cannot read the file: {fault.message}")
+        ) from error
+
+
+def open_part(parent: Document, kind: Kind) -> Document:
+    """The scenario of a log or the map of a scenario: the object itself, or the file that it names."""
+    written = parent.value[kind]
+    if isinstance(written, dict):
+        return Document(parent.source, (*parent.base, kind), written, parent.chain)
+
+    def refusal(fault: Fault) -> RefusalError:
+        message = f"cannot read the {kind} {quote(written)}: {fault.message}"
+        return parent.refusal(fault._replace(message=message, at=(kind,)))
+
+    name = written.strip().replace("\\", "/")
+    if name.startswith("//") or "://" in name:  # Windows would log in to that host
+        raise refusal(UNREADABLE.fault("it must be a file on this computer, not a network address"))
+    path = os.path.join(os.path.dirname(parent.source.path), name)
+    try:
+        text = read_text(path)
+    except FaultError as error:
+        raise refusal(error.faults[0]) from error
+    if os.path.realpath(path) in parent.chain:
+        raise refusal(UNREADABLE.fault("the path loops, back to a file that leads here"))
+    if not any(f'"{mark}"' in text for mark in _MARKS[kind]):  # say nothing of what an unrelated file holds
+        raise refusal(UNREADABLE.fault(f"that file is not a {kind}" if text.strip() else "the file is empty"))
+    document = _parsed(path, text, parent.chain)
+    if (found := kind_of(document.value)) != kind:
+        raise refusal(UNREADABLE.fault(f"that file is {f'a {found}, ' if found else ''}not a {kind}"))
+    return document
+
+
+def _parsed(path: str, text: str, chain: tuple[str, ...]) -> Document:
+    source = Source(path, text)
+    try:
+        return Document(source, (), parse(text), (*chain, os.path.realpath(path)))
+    except ParseError as error:
+        line, column = source.line_and_column(error.offset)
+        raise RefusalError(
+            [replace(unopened(path).finding(error.fault), line=line, column=column)]
+        ) from error
+
+
+def refuse_later_formats(document: Document, kind: Kind) -> None:
+    """Say only that a file is from a later release: its other keys may be right for that one."""
+    version = document.value.get("version")
+    if type(version) is int and version > FORMAT_VERSION:
+        message = (
+            f"this {kind} has format version {version} and needs a newer verifier; "
+            f"this one reads version {FORMAT_VERSION}"
+        )
+        raise document.refusal(SCHEMA.fault(message, ("version",)))
+    if kind == "map" and "boards" in document.value:
+        message = 'this verifier does not read VASL boards; give the map as a "grid", with its terrain by hex'
+        raise document.refusal(UNREADABLE.fault(message, ("boards",)))

@@ -1,0 +1,213 @@
+"""Reads a file and those that it names, and gathers all that is wrong with them before any play."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from verifier.checking import validators
+from verifier.checking.documents import (
+    Document,
+    RefusalError,
+    kind_of,
+    open_file,
+    open_part,
+    refuse_later_formats,
+)
+from verifier.checking.report import Finding, InputError, Kind, Report
+from verifier.documents.codes import SCHEMA, UNREADABLE
+from verifier.documents.validation import MAX_FAULTS, Validator
+from verifier.engine.codes import IGNORED_TERRAIN
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.ruleset import RuleSet
+from verifier.engine.scenario import Scenario, build_scenario, side_named
+from verifier.findings import Fault, FaultError
+from verifier.maps.hexmap import HexMap, build_map, without_remarks
+from verifier.prose import clip, listing, quote, suggestion
+from verifier.rules import BUILT_IN, find_rule_set, rule_set_names
+
+
+class Loaded(NamedTuple):
+    """A file with no errors. A map has no rules or scenario, and only a log has entries."""
+
+    document: Document
+    kind: Kind
+    map: HexMap
+    rules: RuleSet | None
+    scenario: Scenario | None
+    entries: Sequence[Raw]
+    remarks: tuple[Finding, ...]  # warnings and notes on the scenario and the map
+
+
+def load_file(path: str) -> Loaded:
+    """Raises InputError if the file, or one that it names, has an error."""
+    loader = _Loader()
+    loaded = None
+    with loader.gathering():
+        loaded = loader.load(open_file(path))
+    if loaded is None:
+        rules = loader.rules
+        raise InputError(
+            Report(
+                file=path,
+                kind=loader.kind,
+                verdict="unchecked",
+                rules=rules.name if rules else None,
+                rules_revision=rules.revision if rules else None,
+                findings=tuple(loader.findings),
+                not_checked=("everything, until the errors are mended",),
+            )
+        )
+    return loaded
+
+
+class _Loader:
+    """Goes on past an error wherever the rest can still be judged."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.kind: Kind | None = None
+        self.rules: RuleSet | None = None
+        self.map: HexMap | None = None
+        self.scenario: Scenario | None = None
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        try:
+            yield
+        except RefusalError as refusal:
+            self.findings += refusal.findings
+
+    def _add(self, document: Document, faults: Sequence[Fault]) -> None:
+        self.findings += document.findings(faults[: MAX_FAULTS + 1])
+
+    def load(self, document: Document) -> Loaded | None:
+        self.kind = kind_of(document.value)
+        entries: Sequence[Raw] = ()
+        if self.kind == "log":
+            entries = self._log(document)
+        elif self.kind == "scenario":
+            self._scenario(document)
+        elif self.kind == "map":
+            self._map(document)
+        else:
+            message = (
+                'this is not a log, a scenario or a map: those are objects with "entries", "units" or "grid"'
+            )
+            raise document.refusal(SCHEMA.fault(message))
+        if self.map is None or any(finding.severity == "error" for finding in self.findings):
+            return None
+        return Loaded(document, self.kind, self.map, self.rules, self.scenario, entries, tuple(self.findings))
+
+    def _conformed(
+        self, document: Document, kind: Kind, validator: Validator
+    ) -> tuple[Document, list[Fault]]:
+        refuse_later_formats(document, kind)
+        try:
+            value, faults = validator.conform(document.value, f"the {kind}")
+        except FaultError as error:
+            raise document.refusal(*error.faults) from error
+        return document._replace(value=value), faults
+
+    def _log(self, document: Document) -> Sequence[Raw]:
+        document, faults = self._conformed(document, "log", validators.for_envelope("log"))
+        self._add(document, faults)
+        if _sound(document, "scenario", faults):
+            with self.gathering():
+                self._scenario(open_part(document, "scenario"))
+        if self.scenario and _sound(document, "players", faults):
+            for side in without_remarks(document.value["players"]):
+                try:
+                    side_named(self.scenario.calendar.sides, side, ("players", side))
+                except FaultError as error:
+                    self._add(document, error.faults)
+        if not _sound(document, "entries", faults):
+            return ()
+        entries: list[Any] = document.value["entries"]
+        rules = self.rules or _likeliest_rules(entries)
+        if rules:
+            try:
+                entries, faults = validators.for_entries(rules).conform_entries(entries)
+            except FaultError as error:
+                raise document.refusal(*error.faults) from error
+            self._add(document, faults)
+        return entries
+
+    def _scenario(self, document: Document) -> None:
+        document, faults = self._conformed(document, "scenario", validators.for_envelope("scenario"))
+        if _sound(document, "rules", faults):
+            self.rules = _rules_named(document.value["rules"], faults)
+        if self.rules:
+            document, more = self._conformed(document, "scenario", validators.for_scenario(self.rules))
+            faults += more
+        self._add(document, faults)
+        if _sound(document, "map", faults):
+            self._map(open_part(document, "map"))
+        if self.rules and self.map and not faults:
+            self.scenario = build_scenario(document.value, self.map, self.rules.phases, faults)
+            if not faults:  # a stand-in side or hex would give the rule set false alarms
+                self.rules.start(self.scenario, faults)
+            self._add(document, faults)
+
+    def _map(self, document: Document) -> None:
+        document, faults = self._conformed(document, "map", validators.for_map(self.rules))
+        if not faults:
+            self.map = build_map(document.value, faults)
+            if self.rules:
+                faults += _ignored_terrain(self.map, self.rules)
+        self._add(document, faults)
+
+
+def _sound(document: Document, key: str, faults: Sequence[Fault]) -> bool:
+    """Whether the document has this key, with nothing known to be wrong in it."""
+    complete = len(faults) < MAX_FAULTS
+    return complete and key in document.value and all(fault.at[:1] != (key,) for fault in faults)
+
+
+def _rules_named(name: str, faults: list[Fault]) -> RuleSet | None:
+    try:
+        rules = find_rule_set(name.strip().lower())
+    except Exception as error:  # a plug-in is somebody else's code
+        faults.append(
+            UNREADABLE.fault(
+                f"the rule set {quote(name)} fails to load: {clip(repr(error), 200)}", ("rules",)
+            )
+        )
+        return None
+    if rules is None:
+        known = rule_set_names()
+        message = (
+            f'"rules" must be {listing(map(quote, known), "or")}, not {quote(name)}{suggestion(name, known)}'
+        )
+        faults.append(SCHEMA.fault(message, ("rules",)))
+    return rules
+
+
+def _likeliest_rules(entries: Sequence[Any]) -> RuleSet | None:
+    """With no scenario to say, the built-in rule set that accepts the most entries, if it accepts most."""
+    sample = entries[:1000]
+    candidates = (find_rule_set(name) for name in BUILT_IN)
+    fits = {rules: sum(map(validators.for_entries(rules).accepts, sample)) for rules in candidates if rules}
+    best = max(fits, key=fits.__getitem__)
+    return best if 2 * fits[best] >= len(sample) else None
+
+
+def _ignored_terrain(hexmap: HexMap, rules: RuleSet) -> Iterator[Fault]:
+    features = (
+        ("terrain", hexmap.terrain, rules.terrain),
+        ("hexsides", hexmap.hexsides, rules.hexsides),
+        ("levels", NOTHING if rules.has_levels else {"1": hexmap.levels}, ()),
+    )
+    for key, present, known in features:
+        for kind, places in present.items():
+            if places and kind not in known:
+                what = "hills" if key == "levels" else quote(kind)
+                yield IGNORED_TERRAIN.fault(
+                    f"the {rules.name} rules have no {what}, which is ignored", (key, kind)
+                )
+    counting = hexmap.terrain_by_hex(rules.terrain)
+    for kind in rules.terrain:
+        if doubled := sorted(place for place in hexmap.terrain.get(kind, ()) if counting[place] != kind):
+            hexes = listing(f"{hexmap.grid.names[place]} ({counting[place]})" for place in doubled)
+            yield IGNORED_TERRAIN.fault(
+                f"{quote(kind)} is ignored where a hex has a second terrain: {hexes}", ("terrain", kind)
+            )

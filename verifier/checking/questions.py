@@ -1,0 +1,138 @@
+"""What the replay can be asked, beside a verdict: one entry's arithmetic, a unit's reach, a line of sight."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from verifier.checking.judging import Played, play
+from verifier.checking.loading import Loaded
+from verifier.checking.report import Finding
+from verifier.engine.game import Game
+from verifier.engine.movement import Marcher, points
+from verifier.engine.position import doing, ids
+from verifier.engine.routes import reachable, token_name
+from verifier.engine.ruleset import View
+from verifier.engine.scenario import build_scenario
+from verifier.engine.sequence import Moment
+from verifier.engine.snapshot import waiting_for
+from verifier.findings import FaultError
+from verifier.rules import BUILT_IN, find_rule_set
+
+
+class QuestionError(Exception):
+    """The question has no answer; the message says why."""
+
+
+class Account(NamedTuple):
+    """One entry, in full."""
+
+    line: int
+    type: str
+    moment: Moment
+    workings: Sequence[str]
+    findings: Sequence[Finding]
+    unchecked: Sequence[str]
+    waiting_for: Sequence[Mapping[str, object]]
+
+
+def account_of(loaded: Loaded, number: int) -> Account:
+    played = play(loaded, number - 1)
+    game, entry = played.game, loaded.entries[number - 1]
+    moment, workings = game.now, list[str]()
+    verdict = played.replay.play(number, entry, workings)
+    return Account(
+        loaded.document.source.locate(("entries", number - 1))[0],
+        entry["type"],
+        moment,
+        workings or ["it cannot be played, and changes nothing"],
+        list(played.findings(verdict)) if verdict else [],
+        [what for what, numbers in game.unchecked.items() if numbers[-1] == number],
+        list(waiting_for(game)),
+    )
+
+
+class Destination(NamedTuple):
+    hex: str
+    cost: float
+    path: list[str]
+
+
+class Reach(NamedTuple):
+    summary: str
+    points: str
+    destinations: list[Destination]
+
+
+def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
+    """Where a stack can go: now, or else in its side's next movement phase if nothing else changes."""
+    game, rules = played.game, played.rules
+    move = rules.entry_types["move"].read({"units": list(names), "to": "", **manner})
+    try:
+        marcher = rules.marcher(game, move)
+    except FaultError as error:
+        raise QuestionError(str(error)) from error
+    units = marcher.units
+    if any(unit.hex != marcher.origin or unit.side != units[0].side for unit in units):
+        raise QuestionError(f"{ids(units)} are not one stack")
+    turn = max(game.now.turn, *(unit.deployment.arrives or 0 for unit in units if unit.hex is None), 0)
+    calendar = game.scenario.calendar
+    earliest = game.now if turn == game.now.turn else calendar.moment((turn - 1) * calendar.turn_length)
+    moment = calendar.first_fit(earliest, marcher.phase, units[0].side, None)
+    where = f"{ids(units)} ({game.where(units[0])}) in {moment}"
+    if game.ending or moment.turn > (game.scenario.last_turn or moment.turn):
+        return Reach(f"{doing(units, 'have', 'has')} no movement phase left", marcher.points, [])
+    if moment != game.now:
+        played.replay.play(played.entries + 1, {"type": "phase", **moment._asdict()})
+        marcher = rules.marcher(game, move)
+        where += ", if nothing changes before then"
+    if bar := _bar(marcher):
+        return Reach(f"{where}: {bar}", marcher.points, [])
+    destinations = [
+        Destination(
+            game.names[place],
+            points(marcher.cost(units[0], steps)),
+            [token_name(game, step.token) for step in steps],
+        )
+        for place, steps in sorted(reachable(marcher).items())
+        if not marcher.restrictions(steps)
+    ]
+    return Reach(where, marcher.points, sorted(destinations, key=lambda destination: destination.cost))
+
+
+def _bar(marcher: Marcher[Any]) -> str | None:
+    if marcher.origin is None and any(unit.awaits_setup for unit in marcher.units):
+        return "it must be set up first"
+    fault = marcher.moved_twice() or next(iter(marcher.restrictions(())), None)
+    return None if fault is None else f"it would be {fault.rule.code} ({fault.message})"
+
+
+class Lookout:
+    """Lines of sight in the last position of a log, the first of a scenario, or on a bare map."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        played = play(loaded if loaded.rules else _with_rules_for_sight(loaded))
+        self._rules = played.rules
+        self.game: Game[Any] = played.game
+
+    def view(self, viewer: str, target: str) -> tuple[str, str, View]:
+        """The two hexes by their proper names, and what the first sees of the second."""
+        game = self.game
+        try:
+            start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
+        except FaultError as error:
+            raise QuestionError(str(error)) from error
+        view = self._rules.view(game, start, end)
+        if view is None:
+            raise QuestionError(f"the {self._rules.name} rules have no line of sight")
+        return game.names[start], game.names[end], view
+
+
+def _with_rules_for_sight(loaded: Loaded) -> Loaded:
+    """An empty scenario on a bare map, under the rule set that knows its terrain and has sight."""
+    kinds = {kind for kind, found in (*loaded.map.terrain.items(), *loaded.map.hexsides.items()) if found}
+    for rules in filter(None, map(find_rule_set, reversed(BUILT_IN))):
+        if kinds <= {*rules.terrain, *rules.hexsides}:
+            scenario = build_scenario(
+                {"sides": ["viewer", "target"], "units": []}, loaded.map, rules.phases, []
+            )
+            return loaded._replace(rules=rules, scenario=scenario)
+    raise QuestionError("the map mixes the terrain of two games; give a scenario instead")

@@ -1,0 +1,54 @@
+"""What checking a file gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from verifier.findings import Severity
+
+Kind = Literal["log", "scenario", "map"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Finding:
+    """One thing found. `file`, `line` and `column` point at the entry, or at the faulty value in it."""
+
+    code: str
+    severity: Severity
+    entry: int | None
+    side: str | None
+    when: str | None
+    file: str
+    line: int
+    column: int
+    message: str
+    rule: str
+    facts: Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Report:
+    """The verdict on one file. Its fields are those of the JSON report."""
+
+    file: str
+    kind: Kind | None
+    verdict: Literal["legal", "illegal", "unchecked"]
+    entries: int = 0
+    rules: str | None = None
+    rules_revision: int | None = None
+    findings: tuple[Finding, ...] = ()
+    not_checked: tuple[str, ...] = ()
+    position: Mapping[str, Any] | None = None
+    digest: str | None = None
+
+
+class InputError(Exception):
+    """A file cannot be replayed. `report` has the verdict `unchecked`, and its findings say why."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        first = next(finding for finding in self.report.findings if finding.severity == "error")
+        return f"{first.file}:{first.line}:{first.column}: {first.message}"

@@ -1,0 +1,28 @@
+"""One validator for each part of the schemas, built when it is first needed."""
+
+from functools import cache
+
+from verifier.checking.report import Kind
+from verifier.documents.schemas import envelope, inlined, map_schema
+from verifier.documents.validation import Validator
+from verifier.engine.ruleset import RuleSet
+
+
+@cache
+def for_envelope(kind: Kind) -> Validator:
+    return Validator(envelope(kind))
+
+
+@cache
+def for_map(rules: RuleSet | None) -> Validator:
+    return Validator(map_schema(rules.terrain, rules.hexsides) if rules else envelope("map"))
+
+
+@cache
+def for_scenario(rules: RuleSet) -> Validator:
+    return Validator(inlined(rules.scenario_schema))
+
+
+@cache
+def for_entries(rules: RuleSet) -> Validator:
+    return Validator(inlined(rules.entry_schema))

@@ -1,0 +1,23 @@
+"""Private. The `verifier` command. Each command imports what it needs when it runs."""
+
+import click
+
+from verifier.cli.check import check
+from verifier.cli.common import Program
+from verifier.cli.explain import explain
+from verifier.cli.los import los
+from verifier.cli.moves import moves
+from verifier.cli.show import show
+
+
+@click.group(
+    cls=Program,
+    commands=[check, explain, los, moves, show],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="verifier", message="verifier %(version)s")
+def main() -> None:
+    """The referee for hex wargames played by mail: SPI's 1812, and ASL Starter Kit with hedges.
+
+    Start with: verifier check game.json
+    """

@@ -1,0 +1,102 @@
+"""What the commands share: printing, options, and how bad input ends."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from verifier.checking.judging import Played
+    from verifier.checking.loading import Loaded
+
+UNCHECKED = 2
+_INTERRUPTED = 130
+
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="Text for people (the default), or JSON for programs.",
+)
+entry_option = click.option(
+    "--entry", type=click.IntRange(0), metavar="N", help="Replay only the first N entries."
+)
+
+
+class CannotAnswerError(click.ClickException):
+    exit_code = UNCHECKED
+
+    def format_message(self) -> str:
+        from verifier.reports.terminal import plain
+
+        return plain(self.message)
+
+
+class Program(click.Group):
+    """Exit status 1 means a broken rule, so nothing else may end with it."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a Windows console lacks most letters
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+        except OSError as error:
+            # Python flushes once more as it exits, and would print a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(UNCHECKED)
+            raise CannotAnswerError(f"cannot write the report: {error.strerror}") from error
+
+
+def emit(lines: Iterable[str], *, err: bool = False) -> None:
+    stream = sys.stderr if err else sys.stdout
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+    for line in lines:
+        if coloured:
+            click.echo(line, err=err)  # which knows how to colour a Windows console
+        else:
+            stream.write(click.unstyle(line) + "\n")
+
+
+def emit_json(value: object) -> None:
+    import json
+
+    emit([json.dumps(value, indent=1)])
+
+
+def load_or_exit(path: str) -> "Loaded":
+    from verifier.checking.loading import load_file
+    from verifier.checking.report import InputError
+    from verifier.reports.as_text import text_report
+
+    try:
+        return load_file(path)
+    except InputError as error:
+        emit(text_report([error.report], ()), err=True)
+        raise click.exceptions.Exit(UNCHECKED) from error
+
+
+def load_game(path: str, entry: int | None) -> "Loaded":
+    """A log that has this entry, or a scenario."""
+    loaded = load_or_exit(path)
+    if loaded.kind == "map":
+        raise CannotAnswerError(f"{path} is a map; give a log or a scenario")
+    if entry is not None and entry > len(loaded.entries):
+        raise CannotAnswerError(f"there is no entry {entry}: {path} has {len(loaded.entries)}")
+    return loaded
+
+
+def replay_to(path: str, entry: int | None) -> "Played":
+    from verifier.checking.judging import play
+
+    return play(load_game(path, entry), entry)

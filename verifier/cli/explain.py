@@ -1,0 +1,48 @@
+import os
+
+import click
+
+from verifier.cli.common import CannotAnswerError, emit, load_game
+
+
+@click.command()
+@click.argument("subject", required=False, metavar="[CODE|LOG]")
+@click.option("--entry", type=click.IntRange(1), metavar="N", help="The entry of the log to explain.")
+def explain(subject: str | None, entry: int | None) -> None:
+    """Explain a finding code, or the arithmetic of one entry.
+
+    \b
+    verifier explain                      lists the codes
+    verifier explain zoc-stop             gives the rule, its source and an example
+    verifier explain game.json --entry 57
+    """
+    if entry is None:
+        _explain_code(subject)
+    elif subject is None:
+        raise click.UsageError("--entry needs a log")
+    else:
+        from verifier.checking.questions import account_of
+        from verifier.reports.answers import account_lines
+
+        emit(account_lines(subject, entry, account_of(load_game(subject, entry), entry)))
+
+
+def _explain_code(code: str | None) -> None:
+    from verifier.checking.catalogue import catalogue
+    from verifier.prose import quote, suggestion
+    from verifier.reports.answers import rule_lines
+    from verifier.reports.terminal import bold, table
+    from verifier.rules import rule_set_names
+
+    groups = catalogue(rule_set_names())
+    if code is None:
+        for heading, rules in groups.items():
+            emit([bold(heading), *table((rule.code, rule.severity, rule.source) for rule in rules)])
+        return
+    by_code = {rule.code: rule for rules in groups.values() for rule in rules}
+    if rule := by_code.get(code.strip().lower()):
+        emit(rule_lines(rule))
+    elif os.path.exists(code) or code.lower().endswith(".json"):
+        raise CannotAnswerError(f"say which entry of {code} to explain, with --entry N")
+    else:
+        raise CannotAnswerError(f"{quote(code)} is not a finding code{suggestion(code, by_code)}")

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from verifier.cli.common import CannotAnswerError, emit, emit_json, format_option, load_or_exit
+
+if TYPE_CHECKING:
+    from verifier.checking.questions import Lookout
+
+
+@click.command()
+@click.argument("map_path", metavar="MAP")
+@click.argument("hexes", nargs=-1, metavar="[FROM TO]")
+@click.option(
+    "--pairs", metavar="FILE.csv", help="Answer each row of a CSV file with the columns from and to."
+)
+@format_option
+def los(map_path: str, hexes: tuple[str, ...], pairs: str | None, form: str) -> None:
+    """Trace a line of sight: range, what blocks or hinders it, and the target's cover.
+
+    MAP is a map, a scenario or a log.
+    """
+    if len(hexes) != (0 if pairs else 2):
+        raise click.UsageError("give either two hexes or --pairs")
+    if pairs and form == "json":
+        raise click.UsageError("--pairs prints CSV, not JSON")
+    from verifier.checking.questions import Lookout, QuestionError
+    from verifier.reports.terminal import plain
+
+    try:
+        lookout = Lookout(load_or_exit(map_path))
+        if pairs:
+            emit(list(_answers(lookout, pairs)))
+            return
+        start, end, view = lookout.view(*hexes)
+    except QuestionError as error:
+        raise CannotAnswerError(str(error)) from error
+    if form == "json":
+        emit_json({"from": start, "to": end, **view._asdict()})
+    else:
+        emit(map(plain, view.workings))
+
+
+def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
+    from verifier.checking.questions import QuestionError
+    from verifier.documents.pairs import read_pairs
+    from verifier.findings import FaultError
+
+    yield "from,to,range,blocked,hindrance,close"
+    line = 1
+    try:
+        for line, viewer, target in read_pairs(path):  # noqa: B007 - the handler names the line
+            start, end, view = lookout.view(viewer, target)
+            # On a map given hex by hex the geometry is exact, so no line is too close to call.
+            yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},0"
+    except FaultError as error:
+        raise CannotAnswerError(f"{path}: {error}") from error
+    except QuestionError as error:
+        raise CannotAnswerError(f"{path}:{line}: {error}") from error

@@ -1,0 +1,31 @@
+import click
+
+from verifier.cli.common import CannotAnswerError, emit, emit_json, entry_option, format_option, replay_to
+
+
+@click.command()
+@click.argument("log")
+@click.argument("units", nargs=-1, required=True, metavar="UNIT...")
+@entry_option
+@click.option("--march", type=click.IntRange(2, 3), help="1812: by a double or triple march.")
+@click.option("--double-time", is_flag=True, help="Starter Kit: in double time.")
+@format_option
+def moves(
+    log: str, units: tuple[str, ...], entry: int | None, march: int | None, double_time: bool, form: str
+) -> None:
+    """List where a unit or a stack can go, and at what cost.
+
+    Outside its movement phase, the answer is for its next one.
+    """
+    from verifier.checking.questions import QuestionError, reach_of
+    from verifier.reports.answers import reach_lines
+
+    manner = {key: value for key, value in (("march", march), ("double_time", double_time)) if value}
+    try:
+        reach = reach_of(replay_to(log, entry), units, manner)
+    except QuestionError as error:
+        raise CannotAnswerError(str(error)) from error
+    if form == "json":
+        emit_json({"summary": reach.summary, "destinations": [each._asdict() for each in reach.destinations]})
+    else:
+        emit(reach_lines(reach))

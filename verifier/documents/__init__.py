@@ -1,0 +1,1 @@
+"""Private. From bytes to valid documents: encodings, limits, schemas, lines and columns."""

@@ -1,0 +1,155 @@
+"""Strict JSON: the standard reader, within limits, with messages that name the cause."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+from verifier.documents.codes import TOO_LARGE, UNREADABLE
+from verifier.findings import Rule
+from verifier.prose import clip, quote
+
+MAX_NESTING = 64
+MAX_VALUES = 5_000_000
+_EXACT_INTEGERS = 2**53
+_TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
+_ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",'))
+_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+
+
+class ParseError(Exception):
+    """The text cannot be read. `offset` is where the trouble starts."""
+
+    def __init__(self, rule: Rule, message: str, offset: int) -> None:
+        super().__init__(message)
+        self.fault = rule.fault(message)
+        self.offset = offset
+
+
+class _AmbiguousError(Exception):
+    """Raised from inside the reader, which does not say where it is."""
+
+
+def parse(text: str) -> Any:
+    _refuse_if_too_large(text)
+    try:
+        value = json.loads(
+            text, object_pairs_hook=_object, parse_int=_number, parse_float=_number, parse_constant=_number
+        )
+    except json.JSONDecodeError as error:
+        raise ParseError(UNREADABLE, *_syntax_cause(text, error)) from error
+    except _AmbiguousError as error:
+        raise next(_refusals(text)) from error
+    if "\\ud" in text or "\\uD" in text:
+        for escape in re.finditer(_ESCAPE, text):
+            if escape[1]:
+                message = f"{escape[0]} is half of a surrogate pair, and so not a character"
+                raise ParseError(UNREADABLE, message, escape.start())
+    return value
+
+
+def _refuse_if_too_large(text: str) -> None:
+    """Count values and nesting before any value is built."""
+    data = text.encode()
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    # What lies between quotes is text. Most strings are empty by now, and go in one sweep.
+    data = data.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    if data.count(b'"') <= 4 * MAX_VALUES:
+        data = re.sub(rb'"[^"]*+"?', b"", data)
+    if len(data) - data.count(b"]") - data.count(b"}") > MAX_VALUES:
+        raise ParseError(TOO_LARGE, f"it holds more than the limit of {MAX_VALUES:,} values", 0)
+    if max(accumulate(array("b", data.translate(_DEPTH_CHANGES, b',"'))), default=0) > MAX_NESTING:
+        raise next(_refusals(text), ParseError(TOO_LARGE, _TOO_DEEP, 0))
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) != len(pairs):
+        raise _AmbiguousError
+    return members
+
+
+def _number(written: str) -> int | float:
+    """Read a number, so that 4 and 4.0 are the same value, as they are to a schema."""
+    number = float(written)
+    if not -_EXACT_INTEGERS < number < _EXACT_INTEGERS:  # NaN fails this too
+        raise _AmbiguousError
+    return int(number) if number.is_integer() else number
+
+
+def _refusals(text: str) -> Iterator[ParseError]:
+    """Find, slowly, what the quick reading refused."""
+    open_values: list[set[str]] = []
+    for token in re.finditer(_TOKEN, text):
+        word = token[0]
+        if word in ("{", "["):
+            open_values.append(set())
+            if len(open_values) > MAX_NESTING:
+                yield ParseError(TOO_LARGE, _TOO_DEEP, token.start())
+        elif word in ("}", "]"):
+            del open_values[-1:]
+        elif token[1] and open_values:
+            key = _key(word[: -len(token[1])])
+            if key in open_values[-1]:
+                yield ParseError(
+                    UNREADABLE, f"the key {quote(key)} appears twice in one object", token.start()
+                )
+            open_values[-1].add(key)
+        elif word[0] != '"' and (cause := _number_cause(word)):
+            yield ParseError(UNREADABLE, cause, token.start())
+
+
+def _key(written: str) -> str:
+    try:
+        return str(json.loads(written)) if "\\" in written else written[1:-1]
+    except ValueError:
+        return written
+
+
+def _number_cause(written: str) -> str | None:
+    if written[-1].isalpha() and written[-1] not in "eE":
+        return f"{written} is not a JSON number"
+    leading = re.match(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", written)
+    if leading and abs(float(leading[0])) >= _EXACT_INTEGERS:
+        return f"the number {clip(leading[0])} is too large to be exact: it must be below 2^53"
+    return None
+
+
+def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
+    """Name the usual slips, and say where each starts."""
+    at = error.pos
+    here, before = text[at : at + 1], text[:at].rstrip()
+    if not before and not here:
+        return "the file is empty", 0
+    if here in ("]", "}") and before.endswith(","):
+        return f'a comma comes before "{here}", which JSON does not allow', len(before) - 1
+    if error.msg.startswith("Illegal trailing comma"):  # the same slip, as Python 3.13 reports it
+        return f'a comma comes before "{text[at + 1 :].lstrip()[:1]}", which JSON does not allow', at
+    if not here or error.msg.startswith("Unterminated string"):
+        cause = "the file ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
+    elif error.msg.startswith("Invalid control character"):
+        cause = "a string holds a tab or runs past the end of its line: check its closing quote"
+    elif error.msg.startswith("Invalid \\"):
+        cause = "a backslash in a string must be doubled; in a path, write / instead"
+    elif here in "/#":
+        cause = 'JSON has no comments; put remarks in a "note" key'
+    elif here in "\u201c\u201d\u201e\u2018\u2019'":
+        kind = "single" if here == "'" else "curly (smart)"
+        cause = f'{kind} quotes are not JSON; use straight double quotes (")'
+    elif here.isspace() or here in "\u200b\ufeff":
+        cause = f"U+{ord(here):04X} looks like a space but is not one; replace it with a plain space"
+    elif here.isdigit() and text[at - 1 : at] == "0":
+        return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
+    elif error.msg == "Extra data":
+        cause = "there is more text after the end of the JSON"
+    else:
+        wanted = error.msg.removeprefix("Expecting ").replace("'", '"').removesuffix(" delimiter")
+        cause = f"it is not valid JSON: expected {'a value' if wanted == 'value' else wanted} here"
+    return cause, at

@@ -1,0 +1,88 @@
+"""Mends the slips that have one reading only, guided by the schema, and enforces its limits."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from verifier.documents.codes import TOO_LARGE
+from verifier.documents.schemas import Schema
+from verifier.findings import FaultError, Pointer
+from verifier.prose import quote
+
+_SIZE_KEYWORDS: dict[type, str] = {list: "maxItems", dict: "maxProperties", str: "maxLength"}
+
+
+def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
+    """Put words in the schema's letter case, and numbers in or out of quotes. The value is not changed.
+
+    Raises `FaultError` at the first limit that is passed, before any time is spent on what lies inside.
+    """
+    if isinstance(value, str):
+        value = _tidied_word(value, schema)
+    elif type(value) is int:
+        value = _tidied_number(value, schema)
+    if "x-limit" in schema:
+        _enforce_limit(value, schema, at)
+    if isinstance(value, list) and "items" in schema:
+        if len(value) > schema.get("maxItems", len(value)):
+            return value
+        return [tidied(item, schema["items"], (*at, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict):
+        value = {key: tidied(item, _member_schema(schema, key), (*at, key)) for key, item in value.items()}
+        for branch in _branches(value, schema):
+            value = tidied(value, branch, at)
+    return value
+
+
+def _member_schema(schema: Schema, key: str) -> Schema:
+    found = schema.get("properties", {}).get(key)
+    if found is None:
+        matches = (
+            part for pattern, part in schema.get("patternProperties", {}).items() if re.search(pattern, key)
+        )
+        found = next(matches, schema.get("additionalProperties"))
+    return found if isinstance(found, dict) else {}
+
+
+def _branches(value: dict[str, Any], schema: Schema) -> Iterator[Schema]:
+    """The `then` of each `if` that holds. Ours all test one key against a constant."""
+    for branch in (schema, *schema.get("allOf", ())):
+        tests = branch.get("if", {}).get("properties")
+        if tests and all(value.get(key) == test.get("const") for key, test in tests.items()):
+            yield branch.get("then", {})
+
+
+def _tidied_word(word: str, schema: Schema) -> Any:
+    choices = schema.get("enum", [schema["const"]] if "const" in schema else ())
+    if word in choices:
+        return word
+    folded = word.strip().casefold()
+    for choice in choices:
+        if folded == str(choice).casefold():
+            return choice
+    kind = schema.get("type")
+    if kind in ("integer", "number") and re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]{1,15})?", folded):
+        return int(float(folded)) if float(folded).is_integer() else float(folded)
+    if kind == "boolean" and folded in ("true", "false"):
+        return folded == "true"
+    return word
+
+
+def _tidied_number(number: int, schema: Schema) -> int | str:
+    if "x-hex" in schema and number >= 0:
+        return f"{number:04}"
+    return str(number) if str(number) in schema.get("examples", ()) else number  # "rules": 1812
+
+
+def _enforce_limit(value: Any, schema: Schema, at: Pointer) -> None:
+    if type(value) is int:
+        size, limit = value, schema.get("maximum")
+    elif type(value) in _SIZE_KEYWORDS:
+        size, limit = len(value), schema.get(_SIZE_KEYWORDS[type(value)])
+    else:
+        return
+    if limit is not None and size > limit:
+        key = next((step for step in reversed(at) if isinstance(step, str)), "")
+        what = "characters" if isinstance(value, str) else schema["x-limit"]
+        message = f"{quote(key)} is past the limit of {limit:,} {what}: it has {size:,}"
+        raise FaultError(TOO_LARGE.fault(message, at, limit=limit, size=size))

@@ -1,0 +1,189 @@
+"""Finding codes that any rule set can give."""
+
+from verifier.findings import Rule
+
+UNKNOWN_UNIT = Rule(
+    "unknown-unit",
+    "error",
+    "the scenario's units",
+    "An entry names a unit that the scenario does not have, one that has been eliminated, or one that must "
+    "be on the map and is not. The entry changes nothing. Only an edit can name an eliminated unit.",
+    "R1 was eliminated at entry 12",
+)
+UNKNOWN_SIDE = Rule(
+    "unknown-side",
+    "error",
+    "the scenario's sides",
+    "A side is named that is not one of the scenario's two. An entry that names it changes nothing.",
+    '"prussian" is not a side: the sides are french and russian',
+)
+DUPLICATE_UNIT = Rule(
+    "duplicate-unit",
+    "error",
+    "the scenario's units",
+    "Two units of a scenario have one id, so a log could not tell them apart.",
+    'units 1 and 2 both have the id "F1"',
+)
+BAD_SCENARIO = Rule(
+    "bad-scenario",
+    "error",
+    "the scenario",
+    "The scenario contradicts itself, so that no game can start from it: one side named twice, a start "
+    "after the last turn, a ragged or unsorted combat table, a weapon with no fit carrier, a vehicle with "
+    "no movement points.",
+    "row 3 of the combat table has 4 results for 5 columns",
+)
+IGNORED_TERRAIN = Rule(
+    "ignored-terrain",
+    "warning",
+    "the rule set's terrain",
+    "The map has a kind of terrain that the scenario's rule set lacks, or two terrains in one hex. The game "
+    "is judged without the former, and with the stronger of the latter.",
+    'the 1812 rules have no "woods", so it has no effect',
+)
+WRONG_SIDE = Rule(
+    "wrong-side",
+    "error",
+    "the sequence of play",
+    "A side acts when it is for the other to do so, often because a phase entry was forgotten. The entry is "
+    "played but not otherwise judged. A run of such entries with one cause is reported on the first.",
+    "R1 is russian, but in turn 1, french movement only french units may move",
+)
+WRONG_PHASE = Rule(
+    "wrong-phase",
+    "error",
+    "the sequence of play",
+    "The right side acts in the wrong phase, often because a phase entry was forgotten. The entry is played "
+    "but not otherwise judged. A run of such entries with one cause is reported on the first.",
+    "F1 cannot move in turn 1, french combat: that belongs in the movement phase",
+)
+PHASE_ORDER = Rule(
+    "phase-order",
+    "error",
+    "the sequence of play",
+    "A phase entry goes backwards or past the last turn, or play goes on after an end entry. The entry "
+    "changes nothing.",
+    "turn 1, french combat is past: play is in turn 2, french movement",
+)
+BAD_SETUP = Rule(
+    "bad-setup",
+    "error",
+    "the scenario's set-up",
+    "A unit is set up after play has begun, outside its area, or though the scenario does not leave its "
+    "place to the player; or it moves without having been set up. It stays where its player put it.",
+    "F1 sets up in 0105, outside its area (0101 and 0102)",
+)
+NOT_STACKED = Rule(
+    "not-stacked",
+    "error",
+    "movement",
+    "Units in different hexes cannot follow one path. They are placed at its end, and it is not judged.",
+    "F1 (0101) and F3 (0301) are not in one hex, so they cannot move as one",
+)
+ENEMY_HEX = Rule(
+    "enemy-hex",
+    "error",
+    "movement",
+    "A unit enters, or is set up in, a hex that the enemy holds.",
+    "F1 enters 0102, which is held by R1",
+)
+MOVE_ALLOWANCE = Rule(
+    "move-allowance",
+    "error",
+    "movement",
+    "A unit spends more than its allowance in one phase. A move that is carried on over several entries "
+    "has one allowance, and each unit of a stack has its own.",
+    "F1 spends 1 (clear 0502) + 1 (clear 0602) + 1 (river) = 3 MP but has 2",
+)
+MOVED_TWICE = Rule(
+    "moved-twice",
+    "error",
+    "movement",
+    "Units may carry a move on, together or apart, until a unit that was not among them moves. After that "
+    "they are finished for the phase. The second move is judged as if it were the first.",
+    "F1 moves again: its move began at entry 1 and ended when F2 moved",
+)
+NO_ROUTE = Rule(
+    "no-route",
+    "error",
+    "movement",
+    "An entry gives only a destination, and no legal route leads there. The finding gives the cost of the "
+    "cheapest legal route, or what bars the way. The units are placed at the destination.",
+    "F1 cannot reach 0106: by the cheapest legal route, F1 spends 5 x 1 (clear 0102 0103 0104 0105 0106) "
+    "= 5 MP but has 4",
+)
+TOO_EARLY = Rule(
+    "too-early",
+    "error",
+    "the scenario's reinforcements",
+    "A reinforcement enters before its turn.",
+    "F9 enters in turn 1, but is not due until turn 2",
+)
+WRONG_ENTRY = Rule(
+    "wrong-entry",
+    "error",
+    "the scenario's reinforcements",
+    "A reinforcement's first hex is not one of those that the scenario gives it.",
+    "F9 enters at 0801, but must enter at 0101 or 0102",
+)
+STACKING = Rule(
+    "stacking",
+    "error",
+    "stacking",
+    "A hex holds more than the rule set allows. Each rule set says how much that is, and when it is counted.",
+    "0102 holds 2 units (F1 and F2), but the limit is 1",
+)
+NO_TARGET = Rule(
+    "no-target",
+    "error",
+    "combat",
+    "An attack or a shot is aimed at a hex where there is nobody that it could hit. "
+    "The entry changes nothing.",
+    "F1 attacks 0302, which holds no enemy unit",
+)
+CLAIM_MISMATCH = Rule(
+    "claim-mismatch",
+    "error",
+    "the entry's claims",
+    "What the player says happened is not what the rules give. A claimed combat result is played even so, "
+    "since it is what the players went on from. Other claims change nothing.",
+    "F1 attacks 0602: percent is claimed as 320 but is 160 (16 against 5 doubled to 10)",
+)
+NOT_DUE = Rule(
+    "not-due",
+    "error",
+    "combat results",
+    "A retreat, loss, advance or roll is made that nothing calls for. Units go where their player put them.",
+    "R1 retreats, but no result calls for it",
+)
+RESULT_OWED = Rule(
+    "result-owed",
+    "error",
+    "combat results",
+    "A phase ends with a retreat or a loss not carried out. It is reported once, on the phase entry. The "
+    "units stay as they are, and paying late is no further finding.",
+    "turn 1, french combat ends, but R1 owes a retreat for the Dr of entry 1",
+)
+ROLL_MISSING = Rule(
+    "roll-missing",
+    "warning",
+    "dice",
+    "A roll is still owed when its phase ends, or when a unit that it concerns acts again, and so has no "
+    "effect. It is also given for a result that is claimed with no dice.",
+    "the roll for the attack of F1 on 0304 (entry 1) was never made, and has no effect",
+)
+MANUAL_EDIT = Rule(
+    "manual-edit",
+    "warning",
+    "the players' agreement",
+    "An edit changes the position outside the rules. It is always shown, so that a referee can weigh it.",
+    'F1 is edited (hex 0101 to 0405) because "agreed by mail"',
+)
+OPEN_RULE = Rule(
+    "open-rule",
+    "note",
+    "the rule set's open rules",
+    "The published rules can be read two ways here, the scenario does not choose, and the other reading "
+    "would change a verdict or a number. Set the option that the note names, and it goes away.",
+    'with the option "doubling": "each", the defence would be 20, not 10',
+)

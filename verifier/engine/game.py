@@ -1,0 +1,159 @@
+"""The state of one replay. A rule set subclasses it to add state of its own."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Generic, NamedTuple
+
+from verifier.engine.codes import UNKNOWN_UNIT
+from verifier.engine.entries import Raw
+from verifier.engine.owed import Owed
+from verifier.engine.position import ELIMINATED, Position, U, Unit
+from verifier.engine.scenario import Scenario, side_named
+from verifier.engine.sequence import Moment
+from verifier.findings import Fault, FaultError, Pointer
+from verifier.hexes.coordinates import Hex
+from verifier.maps.hexmap import hex_named
+from verifier.prose import quote, suggestion
+
+# Looking for the nearest id reads them all, so a log of nothing but slips gets only so many hints.
+_MOST_SUGGESTIONS = 100
+
+
+class Progress(NamedTuple):
+    """How far a unit's move has got in this phase."""
+
+    entry: int  # where it began
+    spent: int  # in halves
+    memo: Any  # whatever else the rule set needs in order to carry it on
+
+
+class Ending(NamedTuple):
+    reason: str
+    winner: str | None
+    entry: int
+
+
+class Game(Generic[U]):
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.grid = scenario.map.grid
+        self.names = self.grid.names
+        self.position: Position[U] = Position()
+        self.owed = Owed()
+        self.now = scenario.start
+        self.entry = 0  # the number of the entry being played
+        self.begun = False  # whether set-up is over
+        self.ending: Ending | None = None
+        self.progress: dict[Unit, Progress] = {}  # of each unit that has moved in this phase
+        self.may_carry_on: Sequence[U] = ()  # the units that started the latest move
+        self.moving: Sequence[U] = ()  # those of them that moved last
+        self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
+        self._suggestions = 0
+
+    # Looking names up. Each raises FaultError, which makes the entry unplayable.
+
+    def hex_named(self, name: str, at: Pointer) -> Hex:
+        return hex_named(self.grid, name, at)
+
+    def side_named(self, name: str, at: Pointer) -> str:
+        return side_named(self.scenario.calendar.sides, name, at)
+
+    def units_named(self, names: Sequence[str], key: str = "units", *, eliminated: bool = False) -> list[U]:
+        units = []
+        for index, name in enumerate(names):
+            unit = self.position.units.get(name) or self._loosely_named(name, (key, index))
+            if unit.status == ELIMINATED and not eliminated:
+                message = f"{unit.id} was eliminated at entry {unit.eliminated_at}"
+                raise FaultError(UNKNOWN_UNIT.fault(message, (key, index), unit=unit.id))
+            units.append(unit)
+        return list(dict.fromkeys(units)) if len(units) > 1 else units
+
+    def units_on_map(self, names: Sequence[str], key: str = "units") -> list[U]:
+        units = self.units_named(names, key)
+        for index, unit in enumerate(units):
+            if unit.hex is None:
+                raise FaultError(
+                    UNKNOWN_UNIT.fault(f"{unit.id} is not on the map", (key, index), unit=unit.id)
+                )
+        return units
+
+    def _loosely_named(self, name: str, at: Pointer) -> U:
+        matches = self._by_folded_id.get(name.strip().casefold(), ())
+        if len(matches) == 1:
+            return matches[0]
+        self._suggestions += 1
+        hint = suggestion(name, self.position.units) if self._suggestions <= _MOST_SUGGESTIONS else ""
+        raise FaultError(UNKNOWN_UNIT.fault(f"the scenario has no unit {quote(name)}{hint}", at, unit=name))
+
+    @cached_property
+    def _by_folded_id(self) -> dict[str, list[U]]:
+        found: dict[str, list[U]] = {}
+        for unit in self.position.units.values():
+            found.setdefault(unit.id.casefold(), []).append(unit)
+        return found
+
+    def hex_of(self, unit: Unit) -> Hex:
+        """The hex of a unit that is known to be on the map."""
+        assert unit.hex is not None
+        return unit.hex
+
+    def where(self, unit: Unit) -> str:
+        return "off the map" if unit.hex is None else self.names[unit.hex]
+
+    def opponent(self, side: str) -> str:
+        first, second = self.scenario.calendar.sides
+        return second if side == first else first
+
+    def not_checked(self, what: str) -> None:
+        """Record that something in the present entry was let pass unjudged."""
+        entries = self.unchecked.setdefault(what, [])
+        if not entries or entries[-1] != self.entry:
+            entries.append(self.entry)
+
+    # Changing the position. A rule set overrides these to keep its own state in step.
+
+    def place(self, units: Iterable[U], place: Hex | None) -> None:
+        for unit in units:
+            self.position.put(unit, place)
+
+    def eliminate(self, units: Sequence[U]) -> None:
+        for unit in units:
+            if unit.status != ELIMINATED:
+                unit.status, unit.eliminated_at = ELIMINATED, self.entry
+                self.position.set_marks(unit, ())
+                self.position.put(unit, None)
+
+    def edit(self, units: Sequence[U], places: Sequence[Hex | None], changes: Raw) -> None:
+        """Carry out an edit that leaves the units in the game."""
+        for unit, place in zip(units, places, strict=True):
+            unit.status = changes.get("status", unit.status)
+            if "marks" in changes:
+                self.position.set_marks(unit, changes["marks"])
+            if place != unit.hex:
+                self.position.put(unit, place)
+
+    def end_phase(self, ending: Moment) -> None:
+        """Called for each phase that ends, those that pass empty too."""
+
+    def let_roll_pass(self, units: Sequence[U], what: str) -> None:
+        """Accept a roll for which `unmodelled_roll` found a possible purpose."""
+        self.not_checked(what)
+
+    # Judging. These only read.
+
+    def judge_phase_end(self) -> Iterable[Fault]:
+        return ()
+
+    def judge_setup(self, units: Sequence[U], place: Hex) -> Iterable[Fault]:
+        return ()
+
+    def judge_edit(self, units: Sequence[U], changes: Raw) -> None:
+        """Raise FaultError if the changes cannot be made."""
+
+    def unmodelled_roll(self, units: Sequence[U], dice: Sequence[int]) -> str | None:
+        """What a roll that nobody owes could be for, if the rule set leaves such rolls unjudged."""
+        return None
+
+    def details(self) -> dict[str, object]:
+        """What a report shows of the position, beside the units."""
+        return {}

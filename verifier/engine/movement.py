@@ -1,0 +1,149 @@
+"""Moves: one allowance a phase, which a stack may spend over several entries."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
+from verifier.engine.entries import Journey, Raw
+from verifier.engine.game import Game, Progress
+from verifier.engine.position import U, Unit, doing, ids
+from verifier.engine.routes import Mover, Step, sum_of_charges, token_name
+from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.travel import travel, trip_workings
+from verifier.findings import Fault
+from verifier.prose import halves
+
+UNJUDGED_PATH = "the rest of an entry with no path that can be followed"
+
+
+class Marcher(Mover[U]):
+    """A stack that pays for its steps out of each unit's allowance."""
+
+    phase = "movement"
+
+    def __init__(self, game: Game[U], units: Sequence[U]) -> None:
+        super().__init__(game, units)
+        self.carries_on = all(map(game.may_carry_on.__contains__, units))
+        # A unit that moves twice starts afresh, so that the one mistake is one finding.
+        self.earlier: dict[Unit, Progress] = (
+            {unit: game.progress[unit] for unit in units} if self.carries_on else {}
+        )
+
+    @abstractmethod
+    def allowance(self, unit: U, steps: Sequence[Step]) -> int:
+        """What the unit may spend in the phase, in halves, if it takes these steps."""
+
+    def allowance_working(self, unit: U, steps: Sequence[Step]) -> str:
+        """How the allowance comes about; empty if it is just the printed one."""
+        return ""
+
+    def steps_of(self, unit: U, steps: Sequence[Step]) -> Sequence[Step]:
+        """The steps as this unit pays for them, if the stack does not all pay alike."""
+        return steps
+
+    def memo(self, unit: U, steps: Sequence[Step]) -> Any:
+        """What a later entry needs in order to carry on this unit's move."""
+        return None
+
+    def restrictions(self, steps: Sequence[Step]) -> Sequence[Fault]:
+        """Why the units may not make this move, whatever it costs."""
+        return ()
+
+    def workings(self, steps: Sequence[Step]) -> Iterable[str]:
+        """Any arithmetic of the move beside its cost."""
+        return ()
+
+    def spent_before(self, unit: U) -> int:
+        return self.earlier[unit].spent if self.carries_on else 0
+
+    def cost(self, unit: U, steps: Sequence[Step]) -> int:
+        return sum([step.cost for step in self.steps_of(unit, steps)])
+
+    def shortfall(self, steps: Sequence[Step]) -> Fault | None:
+        for unit in self.units if steps else ():
+            spent, allowance = self.spent_before(unit) + self.cost(unit, steps), self.allowance(unit, steps)
+            if spent > allowance:
+                earlier = f"{halves(self.spent_before(unit))} (earlier) + " if self.spent_before(unit) else ""
+                message = (
+                    f"{unit.id} spends {earlier}{sum_of_charges(self.game, self.steps_of(unit, steps))} = "
+                    f"{halves(spent)} {self.points} but has {self.allowance_text(unit, steps)}"
+                )
+                return MOVE_ALLOWANCE.fault(
+                    message, unit=unit.id, spent=points(spent), allowance=points(allowance)
+                )
+        return None
+
+    def allowance_text(self, unit: U, steps: Sequence[Step]) -> str:
+        working = self.allowance_working(unit, steps)
+        return halves(self.allowance(unit, steps)) + (f" ({working})" if working else "")
+
+    def moved_twice(self) -> Fault | None:
+        progress = self.game.progress
+        again = [] if self.carries_on else [unit for unit in self.units if unit in progress]
+        if not again:
+            return None
+        others = [unit for unit in self.game.may_carry_on if unit not in again] or [
+            unit for unit in self.units if unit not in self.game.may_carry_on
+        ]
+        message = (
+            f"{doing(again, 'move')} again: the move began at entry {progress[again[0]].entry}, "
+            f"and was over once others ({ids(others)}) moved"
+        )
+        return MOVED_TWICE.fault(message, ("units",), units=[unit.id for unit in again])
+
+
+def points(amount: int) -> float:
+    """Halves as a JSON number. A half is exact in binary, so this compares safely with a claim."""
+    return amount / 2 if amount % 2 else amount // 2
+
+
+class MoveRuling(Ruling):
+    timed = True
+
+    def __init__(self, marcher: Marcher[Any], journey: Journey, claims: Raw) -> None:
+        game = marcher.game
+        self.marcher = marcher
+        self.actors = marcher.units
+        self.trip = trip = travel(marcher, journey)
+        self.stray = out_of_turn(game, marcher.units, "move", (marcher.phase,), game.now.side)
+        self.faults = faults = [*marcher.restrictions(trip.steps), *trip.faults]
+        if trip.tokens and (again := marcher.moved_twice()):
+            faults.insert(0, again)
+        if "cost" in claims and trip.whole:
+            faults += self._cost_faults(claims)
+
+    def _cost_faults(self, claims: Raw) -> Iterator[Fault]:
+        marcher, steps = self.marcher, self.trip.steps
+        unit = marcher.units[0]
+        cost = points(marcher.cost(unit, steps))
+        if claims["cost"] != cost:
+            truths = {"cost": Truth(cost, sum_of_charges(marcher.game, marcher.steps_of(unit, steps)))}
+            path = " ".join(token_name(marcher.game, token) for token in self.trip.tokens) or "nowhere"
+            yield from claim_faults(f"{unit.id} moves {path}", claims, truths, wrong_claims(claims, truths))
+
+    def apply(self) -> None:
+        marcher, (tokens, steps, _) = self.marcher, self.trip
+        if not tokens:
+            return
+        game = marcher.game
+        if not self.trip.whole:
+            game.not_checked(UNJUDGED_PATH)
+        for unit in marcher.units:
+            began = marcher.earlier[unit].entry if marcher.carries_on else game.entry
+            spent = marcher.spent_before(unit) + marcher.cost(unit, steps)
+            game.progress[unit] = Progress(began, spent, marcher.memo(unit, steps))
+        if not marcher.carries_on:
+            game.may_carry_on = marcher.units
+        game.moving = marcher.units
+        marcher.go(tokens, steps)
+
+    def workings(self) -> Iterator[str]:
+        marcher, steps = self.marcher, self.trip.steps
+        first = marcher.units[0]
+        trip = self.trip._replace(steps=marcher.steps_of(first, steps))
+        yield from trip_workings(marcher, trip, marcher.spent_before(first))
+        for unit in marcher.units if self.trip.whole else ():
+            spent = halves(marcher.spent_before(unit) + marcher.cost(unit, steps))
+            yield f"{unit.id} has spent {spent} {marcher.points} of {marcher.allowance_text(unit, steps)}"
+        yield from marcher.workings(steps)

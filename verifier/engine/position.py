@@ -1,0 +1,108 @@
+"""Units, and where they stand."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from verifier.hexes.coordinates import Hex
+from verifier.prose import listing
+
+GOOD_ORDER = "good-order"
+OFF_MAP = "off-map"
+ELIMINATED = "eliminated"
+
+
+class Deployment(NamedTuple):
+    """What a scenario says of any unit, whatever the game."""
+
+    id: str
+    side: str
+    hex: Hex | None
+    area: frozenset[Hex]  # where it may set up or enter; empty if it starts on the map
+    arrives: int | None  # a reinforcement's turn
+
+
+class Unit:
+    """Rule sets add their own values. Hex, status and marks change only through `Position`."""
+
+    holds_ground = True  # false of equipment, which keeps nobody out of a hex
+
+    def __init__(self, deployment: Deployment) -> None:
+        self.deployment = deployment
+        self.id = deployment.id
+        self.side = deployment.side
+        self.hex: Hex | None = None
+        self.last_hex: Hex | None = None  # where an edit brings it back
+        self.status = GOOD_ORDER  # kept while it waits off the map
+        self.marks: frozenset[str] = frozenset()
+        self.eliminated_at: int | None = None
+
+    @property
+    def awaits_setup(self) -> bool:
+        placed = self.hex is not None or self.last_hex is not None or self.status == ELIMINATED
+        return bool(self.deployment.area) and self.deployment.arrives is None and not placed
+
+    def shown_status(self) -> str:
+        return OFF_MAP if self.hex is None and self.status != ELIMINATED else self.status
+
+    def label(self) -> str:
+        """What kind of unit it is, with its printed values."""
+        return ""
+
+    def details(self) -> dict[str, object]:
+        """What a report shows of it, beside its hex, status and marks."""
+        return {}
+
+
+U = TypeVar("U", bound=Unit)
+
+
+class Position(Generic[U]):
+    """Indexed by id, hex and mark, so that no entry has to look at every unit."""
+
+    def __init__(self) -> None:
+        self.units: dict[str, U] = {}
+        self.stacks: dict[Hex, list[U]] = {}
+        self._marked: dict[str, dict[U, None]] = {}
+
+    def at(self, place: Hex) -> Sequence[U]:
+        return self.stacks.get(place, ())
+
+    def enemies_at(self, place: Hex, side: str) -> list[U]:
+        return [unit for unit in self.stacks.get(place, ()) if unit.side != side and unit.holds_ground]
+
+    def marked(self, mark: str) -> list[U]:
+        return list(self._marked.get(mark, ()))
+
+    def put(self, unit: U, place: Hex | None) -> None:
+        if unit.hex is not None:
+            stack = self.stacks[unit.hex]
+            stack.remove(unit)
+            if not stack:
+                del self.stacks[unit.hex]
+            unit.last_hex = unit.hex
+        unit.hex = place
+        if place is not None:
+            self.stacks.setdefault(place, []).append(unit)
+
+    def set_marks(self, unit: U, marks: Iterable[str]) -> None:
+        new = frozenset(marks)
+        for mark in unit.marks - new:
+            del self._marked[mark][unit]
+        for mark in new - unit.marks:
+            self._marked.setdefault(mark, {})[unit] = None
+        unit.marks = new
+
+    def mark(self, unit: U, mark: str) -> None:
+        self.set_marks(unit, unit.marks | {mark})
+
+    def unmark(self, unit: U, *marks: str) -> None:
+        self.set_marks(unit, unit.marks.difference(marks))
+
+
+def ids(units: Iterable[Unit]) -> str:
+    return listing(unit.id for unit in units)
+
+
+def doing(units: Sequence[Unit], plural: str, singular: str = "") -> str:
+    """Units and a verb that agrees with them: "F1 attacks", "F1 and F2 attack"."""
+    return f"{ids(units)} {plural if len(units) > 1 else singular or plural + 's'}"

@@ -1,0 +1,237 @@
+"""Rulings on the entries that work alike in every game: phases, set-up, rolls, edits, the end, notes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.engine import codes
+from verifier.engine.entries import Edit, End, Note, Phase, Placement, Roll
+from verifier.engine.game import Ending, Game
+from verifier.engine.owed import OwedRoll
+from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
+from verifier.engine.ruling import Ruling
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import Hex
+from verifier.maps.hexmap import without_remarks
+from verifier.prose import counted, listing, quote
+
+
+def lapsed(rolls: Sequence[OwedRoll]) -> Fault:
+    subjects = listing(f"{roll.subject} (entry {roll.entry})" for roll in rolls)
+    message = f"no roll was made for {subjects}, so nothing comes of {'it' if len(rolls) == 1 else 'them'}"
+    return codes.ROLL_MISSING.fault(message, entries=[roll.entry for roll in rolls])
+
+
+class PhaseRuling(Ruling):
+    def __init__(self, game: Game[Any], entry: Phase) -> None:
+        self.game = game
+        calendar, now, last_turn = game.scenario.calendar, game.now, game.scenario.last_turn
+        side = None if entry.side is None else game.side_named(entry.side, ("side",))
+        self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
+        if calendar.number(goal) < calendar.number(now):
+            raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
+        if last_turn is not None and goal.turn > last_turn:
+            raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is beyond the last turn, which is {last_turn}"))
+        self.passed = calendar.passed(now, goal)
+        self.begins_play = bool(self.passed)
+        self.ended = {moment.phase for moment in self.passed}
+        self.lapsing = [ticket for ticket, roll in game.owed.rolls.items() if roll.phase in self.ended]
+        self.side = now.side
+        if self.passed:
+            self.faults = list(self._faults())
+
+    def _faults(self) -> Iterator[Fault]:
+        game = self.game
+        if unpaid := [duty for duty in game.owed.duties if duty.phase in self.ended and duty.debtors()]:
+            self.side = unpaid[0].debtors()[0].side
+            message = f"{game.now} ends, but {listing(duty.describe() for duty in unpaid)}"
+            yield codes.RESULT_OWED.fault(message, entries=[duty.entry for duty in unpaid])
+        if self.lapsing:
+            yield lapsed([game.owed.rolls[ticket] for ticket in self.lapsing])
+        yield from game.judge_phase_end()
+
+    def apply(self) -> None:
+        if not self.passed:
+            return
+        game = self.game
+        for ticket in self.lapsing:
+            game.owed.drop_roll(ticket)
+        game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
+        for moment in self.passed:
+            game.end_phase(moment)
+        game.now = self.goal
+        game.progress = {}
+        game.may_carry_on = game.moving = ()
+
+    def workings(self) -> Iterator[str]:
+        calendar, now = self.game.scenario.calendar, self.game.now
+        yield f"play goes from {now} to {self.goal}" if self.passed else f"play is already in {now}"
+        if (empty := calendar.number(self.goal) - calendar.number(now) - 1) > 0:
+            yield f"{counted(empty, 'phase passes', 'phases pass')} empty"
+
+
+class SetupRuling(Ruling):
+    begins_play = False
+
+    def __init__(self, game: Game[Any], entry: Placement) -> None:
+        self.game = game
+        self.actors = game.units_named(entry.units)
+        self.place = game.hex_named(entry.to, ("to",))
+        self.faults = [*self._faults(), *game.judge_setup(self.actors, self.place)]
+
+    def _faults(self) -> Iterator[Fault]:
+        game, name = self.game, self.game.names[self.place]
+        if game.begun:
+            yield codes.BAD_SETUP.fault(f"{doing(self.actors, 'set')} up in {name} after play has begun")
+        for unit in self.actors:
+            area = unit.deployment.area
+            if not area or unit.deployment.arrives:
+                message = (
+                    f"{unit.id} sets up in {name}, but the scenario does not leave its place to the player"
+                )
+                yield codes.BAD_SETUP.fault(message, ("units",))
+            elif self.place not in area:
+                allowed = listing(game.names[place] for place in sorted(area))
+                yield codes.BAD_SETUP.fault(
+                    f"{unit.id} sets up in {name}, outside its area ({allowed})", ("to",)
+                )
+            enemies = game.position.enemies_at(self.place, unit.side)
+            if enemies := enemies or [other for other in self.actors if other.side != unit.side]:
+                message = f"{unit.id} sets up in {name}, which is held by {ids(enemies)}"
+                yield codes.ENEMY_HEX.fault(message, ("to",), hex=name)
+
+    def apply(self) -> None:
+        self.game.place(self.actors, self.place)
+
+    def workings(self) -> Iterator[str]:
+        yield f"{doing(self.actors, 'set')} up in {self.game.names[self.place]}"
+
+
+class RollRuling(Ruling):
+    def __init__(self, game: Game[Any], entry: Roll) -> None:
+        self.game, self.entry = game, entry
+        self.units = units = game.units_named(entry.units, eliminated=True)
+        tickets = game.owed.tickets_concerning(units[:1]) if units else game.owed.rolls
+        self.ticket = next((ticket for ticket in tickets if self._fits(game.owed.rolls[ticket])), None)
+        self.unmodelled = None
+        if self.ticket is not None:
+            roll = game.owed.rolls[self.ticket]
+            self.outcome = roll.read(entry.dice, entry.claims)
+            self.faults, self.side = self.outcome.faults, roll.side
+            return
+        self.side = units[0].side if units else None
+        self.unmodelled = game.unmodelled_roll(units, entry.dice)
+        if self.unmodelled is None:
+            self.faults = [self._not_due()]
+
+    def _fits(self, roll: OwedRoll) -> bool:
+        purpose = self.entry.purpose
+        if isinstance(purpose, str):
+            purpose = purpose.strip().lower()
+        return (
+            len(self.entry.dice) == roll.dice
+            and purpose in (None, roll.entry, str(roll.entry), *roll.purposes)
+            and all(unit in roll.units for unit in self.units)
+        )
+
+    def _not_due(self) -> Fault:
+        who = f" for {ids(self.units)}" if self.units else ""
+        made = f"a roll of {', '.join(map(str, self.entry.dice))}{who} is made"
+        oldest = next(iter(self.game.owed.rolls.values()), None)
+        if oldest is None:
+            return codes.NOT_DUE.fault(f"{made}, but no roll is owed")
+        return codes.NOT_DUE.fault(
+            f"{made}, but it fits no roll that is owed: the oldest is {counted(oldest.dice, 'die', 'dice')} "
+            f"for {oldest.subject} (entry {oldest.entry})"
+        )
+
+    def apply(self) -> None:
+        if self.ticket is not None:
+            self.game.owed.drop_roll(self.ticket)
+            self.outcome.apply()
+        elif self.unmodelled:
+            self.game.let_roll_pass(self.units, self.unmodelled)
+
+    def workings(self) -> Iterator[str]:
+        if self.ticket is not None:
+            roll = self.game.owed.rolls[self.ticket]
+            yield f"this is the roll for {roll.subject} (entry {roll.entry})"
+            yield self.outcome.working
+
+
+class EditRuling(Ruling):
+    begins_play = False
+
+    def __init__(self, game: Game[Any], entry: Edit) -> None:
+        self.game = game
+        self.units = game.units_named(entry.units, eliminated=True)
+        self.side = self.units[0].side
+        self.changes = changes = without_remarks(entry.changes)
+        game.judge_edit(self.units, changes)
+        self.given = None if changes.get("hex") is None else game.hex_named(changes["hex"], ("set", "hex"))
+        described = (
+            f"{key} {self._shown(key, changes[key])}"
+            for key in ("hex", "status", "counter", "marks")
+            if key in changes
+        )
+        were = listing(f"{unit.id} ({game.where(unit)}, {unit.status})" for unit in self.units)
+        self.summary = (
+            f"{were} {'is' if len(self.units) == 1 else 'are'} given {listing(described) or 'nothing'}"
+        )
+        self.faults = [
+            codes.MANUAL_EDIT.fault(f"{self.summary} by hand; the reason is {quote(entry.reason)}")
+        ]
+
+    def _shown(self, key: str, value: Any) -> str:
+        if key == "hex":
+            return "none" if self.given is None else self.game.names[self.given]
+        return f"[{', '.join(value)}]" if key == "marks" else str(value)
+
+    def _place_of(self, unit: Unit) -> Hex | None:
+        if self.changes.get("status") == OFF_MAP:
+            return None
+        if "hex" in self.changes:
+            return self.given
+        return unit.last_hex if unit.status == ELIMINATED else unit.hex
+
+    def apply(self) -> None:
+        status = self.changes.get("status")
+        if status == ELIMINATED:
+            self.game.eliminate(self.units)
+            return
+        revives = status is not None or self.given is not None
+        units = [unit for unit in self.units if revives or unit.status != ELIMINATED]
+        places = [self._place_of(unit) for unit in units]
+        for unit in units:
+            if unit.status == ELIMINATED:
+                unit.status = GOOD_ORDER
+        # Being off the map is a place, not a state: the unit keeps the one that it had.
+        changes = {key: value for key, value in self.changes.items() if (key, value) != ("status", OFF_MAP)}
+        self.game.edit(units, places, changes)
+
+    def workings(self) -> Iterator[str]:
+        yield self.summary
+
+
+class EndRuling(Ruling):
+    def __init__(self, game: Game[Any], entry: End) -> None:
+        self.game = game
+        winner = None if entry.winner is None else game.side_named(entry.winner, ("winner",))
+        self.ending = Ending(entry.reason, winner, game.entry)
+
+    def apply(self) -> None:
+        self.game.ending = self.ending
+
+    def workings(self) -> Iterator[str]:
+        winner = f", and {self.ending.winner} wins" if self.ending.winner else ""
+        yield f"the game ends by {self.ending.reason}{winner}"
+
+
+class NoteRuling(Ruling):
+    begins_play = False
+    allowed_after_end = True
+
+    def __init__(self, game: Game[Any], entry: Note) -> None:
+        self.text = entry.text
+
+    def workings(self) -> Iterator[str]:
+        yield f"a note, which changes nothing: {self.text}"

@@ -1,0 +1,94 @@
+"""The one replay: each entry is judged, and then played as the players played it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.codes import PHASE_ORDER
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.procedure import PhaseRuling, lapsed
+from verifier.engine.ruleset import RuleSet
+from verifier.engine.ruling import Ruling
+from verifier.engine.sequence import Moment
+from verifier.findings import Fault, FaultError
+
+OUT_OF_TURN = "entries made out of turn, beyond that fault"
+
+
+class Verdict(NamedTuple):
+    """What is wrong with one entry."""
+
+    entry: int
+    side: str | None
+    moment: Moment
+    faults: Sequence[Fault]
+
+
+def as_it_counts(entries: Sequence[Raw]) -> Iterator[tuple[int, Raw]]:
+    """The first pass: the entries to play, in order, under the numbers that they were written with."""
+    return enumerate(entries, 1)
+
+
+class Replay:
+    def __init__(self, rules: RuleSet, game: Game[Any]) -> None:
+        self.game = game
+        self._entry_types = rules.entry_types
+        self._stray_run: tuple[str, tuple[str, ...]] | None = None  # the side and phases that it would fit
+
+    def run(self, entries: Iterable[tuple[int, Raw]]) -> list[Verdict]:
+        verdicts = (self.play(number, entry) for number, entry in entries)
+        return [verdict for verdict in verdicts if verdict]
+
+    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
+        """Judge and apply one entry, adding its arithmetic to `workings` if that is given."""
+        game = self.game
+        game.entry, moment = number, game.now
+        read, judge = self._entry_types[entry["type"]]
+        try:
+            ruling = judge(game, read(entry))
+        except FaultError as error:
+            return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
+        side = ruling.actors[0].side if ruling.actors else ruling.side
+        if game.ending and not ruling.allowed_after_end:
+            return Verdict(number, side, moment, [self._after_end()])
+        if workings is not None:
+            workings += ruling.workings()
+        faults = ruling.faults
+        if game.owed.rolls and (tickets := game.owed.tickets_concerning(ruling.actors)):
+            faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
+            for ticket in tickets:
+                game.owed.drop_roll(ticket)
+        if ruling.stray or self._stray_run:
+            faults = self._within_stray_run(ruling, faults)
+        if ruling.begins_play:
+            game.begun = True
+        ruling.apply()
+        return Verdict(number, side, moment, _each_code_once(faults)) if faults else None
+
+    def _after_end(self) -> Fault:
+        ending = self.game.ending
+        assert ending
+        return PHASE_ORDER.fault(
+            f"the game ended by {ending.reason} at entry {ending.entry}; only notes may follow"
+        )
+
+    def _within_stray_run(self, ruling: Ruling, faults: Sequence[Fault]) -> Sequence[Fault]:
+        """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
+        stray, run = ruling.stray, self._stray_run
+        if stray:
+            self.game.not_checked(OUT_OF_TURN)
+            self._stray_run = (stray.side, stray.phases)
+            return [] if run and run[0] == stray.side and run[1][0] in stray.phases else [stray.fault]
+        if run and isinstance(ruling, PhaseRuling):
+            # A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
+            self._stray_run = None if ruling.passed else (run[0], (ruling.goal.phase,))
+        elif ruling.timed:
+            self._stray_run = None
+        return faults
+
+
+def _each_code_once(faults: Sequence[Fault]) -> list[Fault]:
+    first: dict[str, Fault] = {}
+    for fault in faults:
+        first.setdefault(fault.rule.code, fault)
+    return list(first.values())

@@ -1,0 +1,158 @@
+"""Steps, and the search for the cheapest legal route. What a step costs is the rule set's to say."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import groupby
+from typing import Any, Generic, NamedTuple
+
+from verifier.engine.codes import ENEMY_HEX
+from verifier.engine.game import Game
+from verifier.engine.position import U, doing, ids
+from verifier.findings import Fault
+from verifier.hexes.coordinates import DIRECTIONS, Hex, distance
+from verifier.prose import halves
+
+Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
+Charge = tuple[int, str]  # a cost in halves, and what it is for
+
+
+class Step(NamedTuple):
+    token: Token
+    hex: Hex | None  # where the units are afterwards
+    state: Any  # hashable: all that the legality and the cost of later steps depend on
+    cost: int  # in halves
+    charges: tuple[Charge, ...]  # the parts of the cost, the hex's own first
+    faults: tuple[Fault, ...]
+
+
+class Mover(ABC, Generic[U]):
+    """The rules by which one stack goes from hex to hex, in one entry. Only `go` changes anything."""
+
+    start: Hashable = None  # the state before the first step
+    manoeuvres: tuple[str, ...] = ()
+    cheapest_hex = 2  # no hex costs less
+    points = "MP"
+
+    def __init__(self, game: Game[U], units: Sequence[U]) -> None:
+        self.game = game
+        self.units = units
+        self.origin = units[0].hex
+
+    @abstractmethod
+    def step(self, here: Hex | None, state: Any, token: Token) -> Step:
+        """Judge one step: to an adjacent hex, onto the map if `here` is None, or a manoeuvre."""
+
+    @abstractmethod
+    def shortfall(self, steps: Sequence[Step]) -> Fault | None:
+        """What is wrong with these steps as a whole: as a rule, that they cost too much."""
+
+    @abstractmethod
+    def ceiling(self) -> int:
+        """No route that costs more can be legal."""
+
+    def completed(self, steps: list[Step]) -> list[Step]:
+        """A route that was found, with whatever ends it."""
+        return steps
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        """Play the tokens. `steps` are those of them that were judged: all, unless the path is broken."""
+        for token in tokens:
+            if not isinstance(token, str):
+                self.game.place(self.units, token)
+
+    def held_by_enemy(self, place: Hex, enemies: Sequence[U]) -> Fault:
+        name = self.game.names[place]
+        message = f"{doing(self.units, 'enter')} {name}, which is held by {ids(enemies)}"
+        return ENEMY_HEX.fault(message, hex=name)
+
+    def entry_hexes(self) -> list[Hex]:
+        """Where all of the stack may come onto the map. One that an edit took off may come back anywhere."""
+        areas = [
+            unit.deployment.area for unit in self.units if unit.last_hex is None and unit.deployment.area
+        ]
+        return sorted(frozenset.intersection(*areas) if areas else self.game.names)
+
+
+def routes(
+    mover: Mover[Any], goal: Hex | None = None, *, lawful: bool = True
+) -> Iterator[tuple[int, list[Step]]]:
+    """The best route to each hex and state, with its cost: the cheapest, and of those the lowest hexes.
+
+    With a goal the search heads for it, and each cost includes the least that is still to pay. Routes come
+    in order of that cost. Unless `lawful`, they may hold faulty steps.
+    """
+    on_map = mover.game.names
+    queue: list[tuple[int, tuple[Hex, ...], int, int, list[Step]]] = [(0, (), 0, 0, [])]
+    settled = set()
+    queued = 0
+    while queue:
+        estimate, entered, _, cost, steps = heappop(queue)
+        here, state = (steps[-1].hex, steps[-1].state) if steps else (mover.origin, mover.start)
+        if (here, state) in settled:
+            continue
+        settled.add((here, state))
+        yield estimate, steps
+        tokens: Sequence[Token] = (
+            mover.entry_hexes()
+            if here is None
+            else [*(here + way for way in DIRECTIONS if here + way in on_map), *mover.manoeuvres]
+        )
+        for token in tokens:
+            step = mover.step(here, state, token)
+            if (lawful and step.faults) or (step.hex, step.state) in settled:
+                continue
+            assert step.hex is not None
+            total = cost + step.cost
+            rest = 0 if goal is None else mover.cheapest_hex * distance(step.hex, goal)
+            hexes = entered if isinstance(token, str) else (*entered, token)
+            queued += 1
+            heappush(queue, (total + rest, hexes, queued, total, [*steps, step]))
+
+
+def find_route(mover: Mover[Any], goal: Hex) -> tuple[list[Step] | None, Fault | None]:
+    """The route to take; or the cheapest of legal steps, with its shortfall; or nothing at all."""
+    cheapest: tuple[list[Step] | None, Fault | None] = (None, None)
+    ceiling = mover.ceiling()
+    for estimate, steps in routes(mover, goal):
+        if cheapest[0] is not None and estimate > ceiling:
+            break
+        if (steps[-1].hex if steps else mover.origin) == goal:
+            shortfall = mover.shortfall(steps)
+            if shortfall is None:
+                return mover.completed(steps), None
+            if cheapest[0] is None:
+                cheapest = steps, shortfall
+    return cheapest
+
+
+def reachable(mover: Mover[Any]) -> dict[Hex, list[Step]]:
+    """Every hex that the stack can legally go to, with the route that a destination alone would take."""
+    found: dict[Hex, list[Step]] = {}
+    ceiling = mover.ceiling()
+    for cost, steps in routes(mover):
+        if cost > ceiling:
+            break
+        place = steps[-1].hex if steps else None
+        if place is not None and place != mover.origin and place not in found and not mover.shortfall(steps):
+            found[place] = mover.completed(steps)
+    return found
+
+
+def token_name(game: Game[Any], token: Token) -> str:
+    return token if isinstance(token, str) else game.names[token]
+
+
+def sum_of_charges(game: Game[Any], steps: Sequence[Step]) -> str:
+    """As in "2 x 1 (clear 0402 0502) + 1 (clear 0602) + 1 (river)"."""
+    terms = []
+    for charges, alike in groupby(steps, key=lambda step: step.charges):
+        run = list(alike)
+        for group in [run] if len(charges) == 1 else [[step] for step in run]:
+            hexes = "".join(f" {game.names[step.token]}" for step in group if not isinstance(step.token, str))
+            times = f"{len(group)} x " if len(group) > 1 else ""
+            terms += [
+                f"{times}{halves(cost)} ({reason}{'' if index else hexes})"
+                for index, (cost, reason) in enumerate(charges)
+            ]
+    return " + ".join(terms) or "0"

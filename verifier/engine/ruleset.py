@@ -1,0 +1,66 @@
+"""All that the engine knows of a game. A rule set is one object that fits `RuleSet`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from verifier.engine import entries, procedure
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.movement import Marcher
+from verifier.engine.ruling import Ruling
+from verifier.engine.scenario import Scenario
+from verifier.findings import Fault, Rule
+from verifier.hexes.coordinates import Hex
+
+
+class EntryType(NamedTuple):
+    read: Callable[[Raw], Any]  # makes the typed entry
+    judge: Callable[[Any, Any], Ruling]  # from the game and the typed entry
+
+
+COMMON_ENTRY_TYPES = {
+    "phase": EntryType(entries.Phase.read, procedure.PhaseRuling),
+    "setup": EntryType(entries.Placement.read, procedure.SetupRuling),
+    "roll": EntryType(entries.Roll.read, procedure.RollRuling),
+    "edit": EntryType(entries.Edit.read, procedure.EditRuling),
+    "end": EntryType(entries.End.read, procedure.EndRuling),
+    "note": EntryType(entries.Note.read, procedure.NoteRuling),
+}
+
+
+class View(NamedTuple):
+    """What one hex sees of another, and why."""
+
+    range: int
+    blocked: bool
+    hindrance: int
+    cover: int
+    workings: Sequence[str]
+
+
+class RuleSet(Protocol):
+    name: str
+    revision: int  # rises whenever a correction can change a verdict
+    phases: tuple[str, ...]  # of one side's turn
+    terrain: tuple[str, ...]  # where a hex is listed twice, the later kind counts
+    hexsides: tuple[str, ...]
+    has_levels: bool
+    entry_types: Mapping[str, EntryType]
+    entry_schema: Raw  # JSON Schema for one entry; it may refer to the published schemas
+    scenario_schema: Raw  # what it asks of a scenario beyond the common part
+    rules: tuple[Rule, ...]  # its own finding codes
+    citations: Mapping[str, str]  # its sources for the common codes
+    not_checked: tuple[str, ...]  # what it never judges
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def start(self, scenario: Scenario, faults: list[Fault]) -> Game[Any]:
+        """A new game. What is wrong with the scenario, or worth a note, is added to `faults`."""
+
+    def marcher(self, game: Any, move: Any) -> Marcher[Any]:
+        """The rules of movement for the units of a typed move entry."""
+
+    def view(self, game: Any, viewer: Hex, target: Hex) -> View | None:
+        """None in a game without lines of sight."""
+        return None

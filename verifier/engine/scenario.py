@@ -1,0 +1,80 @@
+"""The part of a scenario that is the same in every game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verifier.engine.codes import BAD_SCENARIO, DUPLICATE_UNIT, UNKNOWN_SIDE
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.position import Deployment
+from verifier.engine.sequence import Calendar, Moment
+from verifier.findings import Fault, FaultError, Pointer
+from verifier.maps.hexmap import HexMap, each_named, hex_named
+from verifier.prose import listing, quote, suggestion
+
+
+class Scenario(NamedTuple):
+    map: HexMap
+    calendar: Calendar
+    start: Moment
+    last_turn: int | None
+    deployments: tuple[Deployment, ...]  # in the order of the document's units
+    document: Raw  # for the keys that belong to the rule set
+
+
+def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:
+    side = name.strip().lower()
+    if side not in sides:
+        message = f"{quote(name)} is not a side: the sides are {listing(sides)}{suggestion(name, sides)}"
+        raise FaultError(UNKNOWN_SIDE.fault(message, at))
+    return side
+
+
+def build_scenario(document: Raw, hexmap: HexMap, phases: Sequence[str], faults: list[Fault]) -> Scenario:
+    """Build the scenario of a document that fits the schema. What is added to `faults` gets a stand-in."""
+    sides = tuple(side.strip().lower() for side in document["sides"])
+    if len(set(sides)) < len(sides):
+        faults.append(BAD_SCENARIO.fault(f"both sides are called {quote(sides[0])}", ("sides", 1)))
+    given = document.get("start", NOTHING)
+    start = Moment(
+        given.get("turn", 1),
+        _side_or_first(sides, given.get("side", sides[0]), ("start", "side"), faults),
+        given.get("phase", phases[0]),
+    )
+    last_turn = document.get("turns")
+    if last_turn is not None and start.turn > last_turn:
+        message = f"play starts in turn {start.turn}, after the last turn, which is {last_turn}"
+        faults.append(BAD_SCENARIO.fault(message, ("start", "turn")))
+    deployments = []
+    first_with: dict[str, int] = {}
+    for index, unit in enumerate(document["units"]):
+        deployment = _deployment(unit, ("units", index), sides, hexmap, faults)
+        first = first_with.setdefault(deployment.id, index)
+        if first != index:
+            message = f"units {first + 1} and {index + 1} both have the id {quote(deployment.id)}"
+            faults.append(DUPLICATE_UNIT.fault(message, ("units", index, "id")))
+        deployments.append(deployment)
+    return Scenario(hexmap, Calendar(sides, phases), start, last_turn, tuple(deployments), document)
+
+
+def _side_or_first(sides: Sequence[str], name: str, at: Pointer, faults: list[Fault]) -> str:
+    try:
+        return side_named(sides, name, at)
+    except FaultError as error:
+        faults += error.faults
+        return sides[0]
+
+
+def _deployment(
+    unit: Raw, at: Pointer, sides: Sequence[str], hexmap: HexMap, faults: list[Fault]
+) -> Deployment:
+    side = _side_or_first(sides, unit["side"], (*at, "side"), faults)
+    place = None
+    if "hex" in unit:
+        try:
+            place = hex_named(hexmap.grid, unit["hex"], (*at, "hex"))
+        except FaultError as error:
+            faults += error.faults
+    key = "enters" if "enters" in unit else "setup"
+    later = unit.get(key, NOTHING)
+    area = each_named(hex_named, hexmap.grid, later.get("hexes", ()), (*at, key, "hexes"), faults)
+    return Deployment(unit["id"].strip(), side, place, area, later.get("turn"))

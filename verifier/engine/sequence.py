@@ -1,0 +1,45 @@
+"""The sequence of play."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Moment(NamedTuple):
+    turn: int
+    side: str
+    phase: str
+
+    def __str__(self) -> str:
+        return f"turn {self.turn}, {self.side} {self.phase}"
+
+
+class Calendar(NamedTuple):
+    """Numbers every phase of the game, from 0. A turn is each side's phases, side by side."""
+
+    sides: Sequence[str]
+    phases: Sequence[str]
+
+    @property
+    def turn_length(self) -> int:
+        return len(self.sides) * len(self.phases)
+
+    def moment(self, number: int) -> Moment:
+        turn, within = divmod(number, self.turn_length)
+        side, phase = divmod(within, len(self.phases))
+        return Moment(turn + 1, self.sides[side], self.phases[phase])
+
+    def number(self, moment: Moment) -> int:
+        within = self.sides.index(moment.side) * len(self.phases) + self.phases.index(moment.phase)
+        return (moment.turn - 1) * self.turn_length + within
+
+    def first_fit(self, now: Moment, phase: str, side: str | None, turn: int | None) -> Moment:
+        """The first such phase from now on; or the last of them, if all are past."""
+        turns = (turn,) if turn else (now.turn, now.turn + 1)
+        fits = [Moment(each, who, phase) for each in turns for who in ((side,) if side else self.sides)]
+        present = self.number(now)
+        return next((fit for fit in fits if self.number(fit) >= present), fits[-1])
+
+    def passed(self, start: Moment, end: Moment) -> list[Moment]:
+        """The phases that end on the way. After two whole turns, more empty ones change nothing."""
+        first, last = self.number(start), self.number(end)
+        return [self.moment(number) for number in range(first, min(last, first + 2 * self.turn_length))]

@@ -1,0 +1,62 @@
+"""The position as plain data, in the shape that reports give it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.engine.game import Game
+from verifier.engine.position import Unit, doing
+from verifier.prose import counted
+
+
+def snapshot(game: Game[Any]) -> dict[str, Any]:
+    units = {
+        unit.id: {
+            "side": unit.side,
+            "hex": None if unit.hex is None else game.names[unit.hex],
+            "status": unit.shown_status(),
+            "marks": sorted(unit.marks),
+            **unit.details(),
+        }
+        for unit in game.position.units.values()
+    }
+    position = {
+        **game.now._asdict(),
+        "waiting_for": list(waiting_for(game)),
+        "units": units,
+        **game.details(),
+    }
+    return position | {"ended": game.ending._asdict()} if game.ending else position
+
+
+def digest(position: dict[str, Any]) -> str:
+    """Names a position, however it was reached: so entry numbers and wording stay out of it."""
+    state = {key: value for key, value in position.items() if key not in ("waiting_for", "ended")}
+    return hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def waiting_for(game: Game[Any]) -> Iterator[dict[str, object]]:
+    if game.ending:
+        return
+    for side in game.scenario.calendar.sides:
+        if unplaced := [
+            unit for unit in game.position.units.values() if unit.side == side and unit.awaits_setup
+        ]:
+            yield _item("setup", side, unplaced, None, f"{doing(unplaced, 'are', 'is')} still to be set up")
+    for roll in game.owed.rolls.values():
+        message = f"{counted(roll.dice, 'die', 'dice')} for {roll.subject} (entry {roll.entry})"
+        yield _item("roll", roll.side, roll.units, roll.entry, message)
+    for duty in game.owed.duties:
+        if debtors := duty.debtors():
+            yield _item(duty.what, debtors[0].side, debtors, duty.entry, duty.describe())
+
+
+def _item(what: str, side: str, units: Sequence[Unit], entry: int | None, message: str) -> dict[str, object]:
+    return {
+        "what": what,
+        "side": side,
+        "units": [unit.id for unit in units],
+        "entry": entry,
+        "message": message,
+    }

@@ -1,0 +1,152 @@
+"""Judges a journey, by path or by destination alone. Moves, retreats and routs all go through here."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.codes import BAD_SETUP, MOVE_ALLOWANCE, NO_ROUTE, NOT_STACKED, TOO_EARLY, WRONG_ENTRY
+from verifier.engine.entries import Journey
+from verifier.engine.position import doing, ids
+from verifier.engine.routes import Mover, Step, Token, find_route, routes, sum_of_charges, token_name
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, adjacent, distance
+from verifier.maps.codes import NOT_ADJACENT
+from verifier.prose import counted, halves, listing
+
+
+class Trip(NamedTuple):
+    tokens: Sequence[Token]  # what is played
+    steps: Sequence[Step]  # as much of it as could be judged
+    faults: list[Fault]
+
+    @property
+    def whole(self) -> bool:
+        return len(self.steps) == len(self.tokens)
+
+
+def travel(mover: Mover[Any], journey: Journey) -> Trip:
+    game, units = mover.game, mover.units
+    tokens = _tokens(mover, journey)
+    if len(units) > 1 and any(unit.hex != mover.origin for unit in units):
+        places = listing(f"{unit.id} ({game.where(unit)})" for unit in units)
+        message = f"{places} are not in one hex, so they cannot move as one"
+        return Trip(tokens, (), [NOT_STACKED.fault(message, ("units",))])
+    faults = []
+    if mover.origin is None:
+        faults = list(arrival_faults(mover, None if journey.to else tokens))
+        if any(fault.rule is BAD_SETUP for fault in faults):
+            return Trip(tokens, (), faults)
+    if journey.to is None:
+        skipped = 1 if tokens[0] == mover.origin else 0
+        return _follow(mover, tokens[skipped:], skipped, faults)
+    (goal,) = tokens
+    assert not isinstance(goal, str)
+    route, shortfall = find_route(mover, goal)
+    if route is not None and shortfall is None:
+        return Trip([step.token for step in route], route, faults)
+    return Trip(tokens, (), [*faults, _no_route(mover, goal, route, shortfall)])
+
+
+def _tokens(mover: Mover[Any], journey: Journey) -> list[Token]:
+    game = mover.game
+    if journey.to is not None:
+        return [game.hex_named(journey.to, ("to",))]
+    exact = game.grid.hexes
+    tokens: list[Token] = []
+    for index, name in enumerate(journey.path):
+        if name in exact:
+            tokens.append(exact[name])
+        elif (word := name.strip().lower()) in mover.manoeuvres:
+            tokens.append(word)
+        else:
+            tokens.append(game.hex_named(name, ("path", index)))
+    return tokens
+
+
+def _follow(mover: Mover[Any], tokens: Sequence[Token], skipped: int, faults: list[Fault]) -> Trip:
+    here, state = mover.origin, mover.start
+    steps: list[Step] = []
+    gap = None
+    for index, token in enumerate(tokens, skipped):
+        if here is not None and not isinstance(token, str) and not adjacent(here, token):
+            gap = _gap(mover, here, token).within("path", index)
+            break
+        step = mover.step(here, state, token)
+        steps.append(step)
+        here, state = step.hex, step.state
+        if step.faults:
+            faults += (fault.within("path", index) for fault in step.faults)
+    shortfall = mover.shortfall(steps)
+    # A broken path can already have cost too much, but cannot be called too short.
+    if shortfall and (gap is None or shortfall.rule is MOVE_ALLOWANCE):
+        faults.append(shortfall.within("path"))
+    if gap:
+        faults.append(gap)
+    return Trip(tokens, steps, faults)
+
+
+def _gap(mover: Mover[Any], here: Hex, there: Hex) -> Fault:
+    names, apart = mover.game.names, distance(here, there)
+    how = (
+        f"jumps from {names[here]} to {names[there]}, which are {counted(apart, 'hex', 'hexes')} apart"
+        if apart
+        else f"names {names[here]} twice running"
+    )
+    return NOT_ADJACENT.fault(f"the path of {ids(mover.units)} {how}", hexes=[names[here], names[there]])
+
+
+def arrival_faults(mover: Mover[Any], path: Sequence[Token] | None) -> Iterator[Fault]:
+    game = mover.game
+    first = next((token for token in path or () if not isinstance(token, str)), None)
+    for unit in mover.units:
+        area, turn = unit.deployment.area, unit.deployment.arrives
+        if unit.last_hex is not None or not area:
+            continue
+        if turn is None:
+            yield BAD_SETUP.fault(f"{unit.id} moves without having been set up", ("units",))
+            continue
+        if game.now.turn < turn:
+            message = f"{unit.id} enters in turn {game.now.turn}, but is not due until turn {turn}"
+            yield TOO_EARLY.fault(message, ("units",), turn=game.now.turn, due=turn)
+        if first is not None and first not in area:
+            allowed = listing((game.names[place] for place in sorted(area)), "or")
+            message = f"{unit.id} enters at {game.names[first]}, but must enter at {allowed}"
+            yield WRONG_ENTRY.fault(message, ("path", 0), hex=game.names[first])
+
+
+def _no_route(mover: Mover[Any], goal: Hex, cheapest: list[Step] | None, shortfall: Fault | None) -> Fault:
+    """Say what the cheapest legal route costs, and what bars any that is shorter."""
+    game = mover.game
+    reasons = []
+    direct = next(
+        (steps for _, steps in routes(mover, goal, lawful=False) if steps and steps[-1].hex == goal), []
+    )
+    bar = next((step.faults[0] for step in direct if step.faults), None)
+    if bar and (cheapest is None or not mover.shortfall(direct)):
+        by = " ".join(token_name(game, step.token) for step in direct)
+        reasons.append(f"the direct route ({by}) is barred, since {bar.message}")
+    if shortfall:
+        reasons.append(f"by the cheapest legal route, {shortfall.message}")
+    else:
+        reasons.append("every other route is barred too" if bar else "no route leads there")
+    message = f"{ids(mover.units)} cannot reach {game.names[goal]}: {'; '.join(reasons)}"
+    facts = {**(shortfall.facts if shortfall else {}), "to": game.names[goal]}
+    if cheapest:
+        facts["route"] = [token_name(game, step.token) for step in cheapest]
+    return Fault(NO_ROUTE, message, ("to",), facts)
+
+
+def trip_workings(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[str]:
+    game = mover.game
+    yield (
+        f"{doing(mover.units, 'start')} {'' if mover.origin is None else 'in '}{game.where(mover.units[0])}"
+        + (f", with {halves(spent)} {mover.points} already spent" if spent else "")
+    )
+    for step in trip.steps:
+        spent += step.cost
+        yield (
+            f"{token_name(game, step.token)}: {sum_of_charges(game, [step])}, "
+            f"making {halves(spent)} {mover.points}"
+        )
+    if not trip.whole:
+        rest = " ".join(token_name(game, token) for token in trip.tokens[len(trip.steps) :])
+        yield f"played without being judged: {rest}"

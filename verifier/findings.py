@@ -1,0 +1,47 @@
+"""Rules, and the faults that break them."""
+
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+# The keys and list indexes that lead to a value in a JSON document.
+Pointer = tuple[str | int, ...]
+
+
+class Rule(NamedTuple):
+    """A finding code, with the text that `verifier explain` and the reference print for it."""
+
+    code: str
+    severity: Severity
+    source: str
+    explanation: str
+    example: str
+
+    def fault(self, message: str, at: Pointer = (), /, **facts: object) -> "Fault":
+        return Fault(self, message, at, facts)
+
+
+class Fault(NamedTuple):
+    """A breach of a rule. `at` leads to the faulty value, from the entry or document being judged."""
+
+    rule: Rule
+    message: str
+    at: Pointer
+    facts: Mapping[str, object]
+
+    def within(self, *outer: str | int) -> "Fault":
+        return self._replace(at=(*outer, *self.at))
+
+
+class FaultError(Exception):
+    """Faults that stop the work at hand: a file that cannot be read, an entry that cannot be played."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(faults[0].message)
+        self.faults = faults
+
+
+def rules_in(module: ModuleType) -> tuple[Rule, ...]:
+    return tuple(value for value in vars(module).values() if isinstance(value, Rule))

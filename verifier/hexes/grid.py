@@ -1,0 +1,65 @@
+"""Hex names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from verifier.hexes.coordinates import Hex, Hexside, hex_at
+
+_DASH = re.compile("[-\u2010-\u2015\u2212]")  # mail programs turn hyphens into dashes
+
+
+class Grid:
+    """The hexes of a map, by name."""
+
+    def __init__(self, named: Iterable[tuple[str, Hex]], board: str = "") -> None:
+        self.hexes = dict(named)
+        self.names = {place: name for name, place in self.hexes.items()}
+        self._board = board.upper()
+
+    def __contains__(self, place: Hex) -> bool:
+        return place in self.names
+
+    def find(self, name: str) -> Hex | None:
+        """The hex of this name, in any letter case, with or without the board's name."""
+        if name in self.hexes:
+            return self.hexes[name]
+        tidy = name.strip().upper()
+        if tidy in self.hexes:
+            return self.hexes[tidy]
+        return self.hexes.get(tidy.removeprefix(self._board))
+
+    def without(self, omitted: set[Hex]) -> "Grid":
+        return Grid(
+            ((name, place) for name, place in self.hexes.items() if place not in omitted), self._board
+        )
+
+    def hexside_name(self, side: Hexside) -> str:
+        return f"{self.names[side[0]]}-{self.names[side[1]]}"
+
+    def extent(self) -> str:
+        """The first and last hex, for a message about one that is neither."""
+        if not self.hexes:
+            return "it has no hexes"
+        return f"it runs from {next(iter(self.hexes))} to {next(reversed(self.hexes))}"
+
+
+def split_hexside(name: str) -> list[str]:
+    return _DASH.split(name)
+
+
+def numbered_hexes(columns: int, rows: int, low_columns: str) -> Iterator[tuple[str, Hex]]:
+    """Two digits of column and two of row, from 0101."""
+    low_parity = 0 if low_columns == "even" else 1
+    for column in range(1, columns + 1):
+        lift = 0 if column % 2 == low_parity else 1
+        for row in range(1, rows + 1):
+            yield f"{column:02}{row:02}", hex_at(column, 2 * row - lift)
+
+
+def lettered_hexes(columns: int, rows: int) -> Iterator[tuple[str, Hex]]:
+    """Columns A to Z and AA to ZZ. Every second one has a row 0, and sits half a hex lower."""
+    for column in range(columns):
+        letters = chr(ord("A") + column % 26) * (1 + column // 26)
+        lift = 1 - column % 2
+        for row in range(lift, rows + 1):
+            yield f"{letters}{row}", hex_at(column, 2 * row - lift)

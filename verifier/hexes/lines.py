@@ -1,0 +1,113 @@
+"""What the straight line between two hex centres meets, in whole numbers.
+
+With x in thirds of a column and y in half hexes, every centre and every vertex is a lattice point.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, coordinates, hex_at, hexside
+
+Point = tuple[int, int]
+
+# Corner i lies between directions i and i + 1.
+_CORNERS = ((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))
+
+
+class Spine(NamedTuple):
+    """A hexside that the line follows, and the other two hexsides at each of its ends."""
+
+    side: Hexside
+    near_fork: tuple[Hexside, Hexside]  # at the end nearer the start of the line
+    far_fork: tuple[Hexside, Hexside]
+
+
+class Line(NamedTuple):
+    """Everything between two hexes, in order from the first."""
+
+    inside: tuple[Hex, ...]  # hexes whose inside it crosses
+    along: tuple[Spine, ...]  # hexsides that it follows
+    grazed: tuple[Hex, ...]  # hexes that it meets at one vertex only
+    met: tuple[Hexside, ...]  # hexsides that it crosses, touches or follows, bar those of its end hexes
+    entry: tuple[Hexside, ...]  # the hexside by which it enters the last hex, or the three at that vertex
+
+
+@lru_cache(maxsize=4096)
+def line_between(start: Hex, end: Hex) -> Line:
+    inside: list[Hex] = []
+    grazed: list[Hex] = []
+    along: dict[Hexside, Spine] = {}
+    met: dict[Hexside, None] = {}
+    for place in _candidates(start, end):
+        offsets = _corner_offsets(start, end, place)
+        if min(offsets) < 0 < max(offsets):
+            inside.append(place)
+        elif offsets.count(0) == 1:
+            grazed.append(place)
+        for index, direction in enumerate(DIRECTIONS):
+            side = hexside(place, place + direction)
+            if offsets[index - 1] * offsets[index] <= 0 and start not in side and end not in side:
+                met[side] = None
+                if offsets[index - 1] == offsets[index] == 0:
+                    along[side] = _spine(start, end, place, index)
+    return Line(tuple(inside), tuple(along.values()), tuple(grazed), tuple(met), _entry(start, end))
+
+
+def _centre(place: Hex, origin: Hex) -> Point:
+    (column, height), (origin_column, origin_height) = coordinates(place), coordinates(origin)
+    return 3 * (column - origin_column), height - origin_height
+
+
+def _progress(point: Point, heading: Point) -> int:
+    """How far along the heading the point lies. A unit of y is root 3 units of x."""
+    return point[0] * heading[0] + 3 * point[1] * heading[1]
+
+
+def _corner_offsets(start: Hex, end: Hex, place: Hex) -> list[int]:
+    """For each corner of a hex, a number whose sign says on which side of the line it lies."""
+    (dx, dy), (x, y) = _centre(end, start), _centre(place, start)
+    return [dx * (y + corner_y) - dy * (x + corner_x) for corner_x, corner_y in _CORNERS]
+
+
+def _candidates(start: Hex, end: Hex) -> list[Hex]:
+    """The hexes near the line and between its ends, nearest the start first."""
+    heading = _centre(end, start)
+    across, down = heading[0] // 3, heading[1]
+    column, height = coordinates(start)
+    found = []
+    for step in range(min(0, across), max(0, across) + 1):
+        # A hex reaches less than one column either way, and one half hex up or down.
+        reach = [down * (step + edge) // across for edge in (-1, 1)] if across else [0, down]
+        for rise in range(min(reach) - 1, max(reach) + 2):
+            progress = _progress((3 * step, rise), heading)
+            if (step + rise) % 2 == 0 and 0 < progress < _progress(heading, heading):
+                found.append((progress, hex_at(column + step, height + rise)))
+    return [place for _, place in sorted(found)]
+
+
+def _spine(start: Hex, end: Hex, place: Hex, direction: int) -> Spine:
+    beside = place + DIRECTIONS[direction]
+    heading = _centre(end, start)
+    near, far = sorted(
+        (place + DIRECTIONS[direction - 1], place + DIRECTIONS[(direction + 1) % 6]),
+        key=lambda third: _progress(_centre(third, start), heading),
+    )
+    return Spine(
+        hexside(place, beside),
+        (hexside(near, place), hexside(near, beside)),
+        (hexside(far, place), hexside(far, beside)),
+    )
+
+
+def _entry(start: Hex, end: Hex) -> tuple[Hexside, ...]:
+    """The hexsides at the point where the line reaches its last hex."""
+    if start == end:
+        return ()
+    offsets = _corner_offsets(start, end, end)
+    # Going clockwise, the offset falls through zero on the side that faces the start.
+    index = next(index for index in range(6) if offsets[index - 1] > 0 >= offsets[index])
+    before = end + DIRECTIONS[index]
+    if offsets[index] < 0:
+        return (hexside(before, end),)
+    beside = end + DIRECTIONS[(index + 1) % 6]
+    return hexside(before, end), hexside(beside, end), hexside(before, beside)

@@ -1,0 +1,20 @@
+"""Finding codes about places, used for maps, scenarios and entries alike."""
+
+from verifier.findings import Rule
+
+UNKNOWN_HEX = Rule(
+    "unknown-hex",
+    "error",
+    "the map",
+    "A hex name is not on the map, or is one that the map omits. An entry that names it changes nothing.",
+    '"0199" is not on the map (it runs from 0101 to 1008)',
+)
+NOT_ADJACENT = Rule(
+    "not-adjacent",
+    "error",
+    "the map",
+    "Two hexes must touch and do not: two steps of a path, an attacker and its target, the two ends of an "
+    "advance, or the two hexes of a hexside. After a gap in a path the units are placed at its end, and "
+    "the rest of that entry is not judged.",
+    "the path of F1 jumps from 0101 to 0103, which are 2 hexes apart",
+)

@@ -1,0 +1,104 @@
+"""A map, and how one is built from a map document."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from verifier.findings import Fault, FaultError, Pointer
+from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside
+from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexside
+from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX
+from verifier.prose import quote
+
+T = TypeVar("T")
+
+
+class HexMap(NamedTuple):
+    grid: Grid
+    terrain: Mapping[str, frozenset[Hex]]
+    hexsides: Mapping[str, frozenset[Hexside]]
+    levels: Mapping[Hex, int]  # hexes above level 0
+
+    def crossings(self, kind: str) -> dict[Hex, set[Hex]]:
+        """For each hex with a hexside of this kind, the neighbours across such hexsides."""
+        across: dict[Hex, set[Hex]] = {}
+        for one, other in self.hexsides.get(kind, ()):
+            across.setdefault(one, set()).add(other)
+            across.setdefault(other, set()).add(one)
+        return across
+
+    def terrain_by_hex(self, kinds: Sequence[str]) -> dict[Hex, str]:
+        """One terrain for each hex that has any. Where a hex is listed twice, the later kind wins."""
+        return {place: kind for kind in kinds for place in self.terrain.get(kind, ())}
+
+
+def hex_named(grid: Grid, name: str, at: Pointer) -> Hex:
+    place = grid.find(name)
+    if place is None:
+        raise FaultError(
+            UNKNOWN_HEX.fault(f"{quote(name)} is not on the map ({grid.extent()})", at, hex=name)
+        )
+    return place
+
+
+def hexside_named(grid: Grid, name: str, at: Pointer) -> Hexside:
+    names = split_hexside(name)
+    if len(names) != 2:
+        message = f"{quote(name)} is not a hexside, which is two hexes joined by a hyphen"
+        raise FaultError(UNKNOWN_HEX.fault(message, at, hex=name))
+    one, other = (hex_named(grid, part, at) for part in names)
+    if not adjacent(one, other):
+        message = f"{quote(name)} is not a hexside: its hexes are {distance(one, other)} apart"
+        raise FaultError(NOT_ADJACENT.fault(message, at))
+    return hexside(one, other)
+
+
+def each_named(
+    find: Callable[[Grid, str, Pointer], T],
+    grid: Grid,
+    names: Sequence[str],
+    at: Pointer,
+    faults: list[Fault],
+) -> frozenset[T]:
+    """Look up a list of names, adding a fault for each one that fails."""
+    found = []
+    for index, name in enumerate(names):
+        try:
+            found.append(find(grid, name, (*at, index)))
+        except FaultError as error:
+            faults += error.faults
+    return frozenset(found)
+
+
+def build_map(document: Mapping[str, Any], faults: list[Fault]) -> HexMap:
+    """Build the map of a document that fits the schema, leaving out whatever is added to `faults`."""
+    layout = document["grid"]
+    if layout["numbering"] == "asl":
+        grid = Grid(lettered_hexes(layout["columns"], layout["rows"]), layout.get("board", ""))
+    else:
+        grid = Grid(numbered_hexes(layout["columns"], layout["rows"], layout.get("low_columns", "even")))
+
+    def lists(key: str, find: Callable[[Grid, str, Pointer], T]) -> dict[str, frozenset[T]]:
+        return {
+            kind: each_named(find, grid, names, (key, kind), faults)
+            for kind, names in without_remarks(document.get(key, {})).items()
+        }
+
+    # Read against the whole grid, so that a river may run along an omitted hex.
+    omitted = each_named(hex_named, grid, document.get("omit", ()), ("omit",), faults)
+    terrain, hexsides = lists("terrain", hex_named), lists("hexsides", hexside_named)
+    levels = {place: int(level) for level, places in lists("levels", hex_named).items() for place in places}
+    if omitted:
+        grid = grid.without(set(omitted))
+        terrain = {kind: places - omitted for kind, places in terrain.items()}
+        hexsides = {kind: frozenset(filter(omitted.isdisjoint, sides)) for kind, sides in hexsides.items()}
+        levels = {place: level for place, level in levels.items() if place not in omitted}
+    return HexMap(grid, terrain, hexsides, levels)
+
+
+def without_remarks(mapping: Mapping[str, T]) -> dict[str, T]:
+    """Drop the keys that any object may carry for its author's own use."""
+    return {
+        key: value
+        for key, value in mapping.items()
+        if key not in ("$schema", "title", "note") and not key.startswith("x-")
+    }

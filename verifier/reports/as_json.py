@@ -1,0 +1,34 @@
+"""The JSON report, as `report.schema.json` describes it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.checking.report import Finding, Report
+
+_FINDING_KEYS = [field.name for field in fields(Finding)]
+
+
+def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
+    """In pieces, a line for each finding, so that a large folder is never held whole. All of it is ASCII."""
+    yield f'{{"version": {FORMAT_VERSION}, "files": ['
+    for number, report in enumerate(reports):
+        yield ",\n {" if number else "\n {"
+        for index, field in enumerate(fields(Report)):
+            value = getattr(report, field.name)
+            if value is None and field.name in ("position", "digest"):
+                continue
+            yield f'{"," if index else ""}\n  "{field.name}": '
+            yield from _findings(value) if field.name == "findings" else [json.dumps(value)]
+        yield "\n }"
+    yield f'\n], "skipped": {json.dumps(skipped)}}}\n'
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    yield "["
+    for index, finding in enumerate(findings):
+        yield (
+            f"{',' if index else ''}\n   {json.dumps({key: getattr(finding, key) for key in _FINDING_KEYS})}"
+        )
+    yield "\n  ]" if findings else "]"

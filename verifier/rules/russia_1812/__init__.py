@@ -1,0 +1,52 @@
+"""SPI's 1812: The Campaign of Napoleon in Russia, hex-grid version."""
+
+from verifier.engine.entries import Journey, Lose, Placement
+from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
+from verifier.engine.scenario import Scenario
+from verifier.findings import Fault, rules_in
+from verifier.rules.russia_1812 import codes
+from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
+from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
+from verifier.rules.russia_1812.combat import Attack, AttackRuling
+from verifier.rules.russia_1812.movement import Column, Move, judge_move
+
+_PRACTICE = "1812, by the usual practice of SPI's games"
+
+
+class Russia1812(RuleSet):
+    def __init__(self) -> None:
+        self.name = "1812"
+        self.revision = 1
+        self.phases = ("movement", "combat")
+        self.terrain = TERRAIN
+        self.hexsides = ("river", "bridge", "border", "supply-boundary")
+        self.has_levels = False
+        self.entry_types = COMMON_ENTRY_TYPES | {
+            "move": EntryType(Move.read, judge_move),
+            "attack": EntryType(Attack.read, AttackRuling),
+            "retreat": EntryType(Journey.read, RetreatRuling),
+            "advance": EntryType(Placement.read, AdvanceRuling),
+            "lose": EntryType(Lose.read, LoseRuling),
+        }
+        self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
+        self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/1812"}
+        self.rules = rules_in(codes)
+        self.citations = {
+            "move-allowance": "1812 terrain chart, movement point costs",
+            "no-route": "1812 terrain chart, movement point costs and zones of control",
+            "enemy-hex": f"{_PRACTICE}: movement",
+            "moved-twice": f"{_PRACTICE}: movement",
+            "stacking": "1812, open rule: the scenario's stacking_limit",
+        }
+        self.not_checked = ("supply", "victory conditions")
+
+    def start(self, scenario: Scenario, faults: list[Fault]) -> Campaign:
+        game = Campaign(scenario)
+        faults += game.scenario_faults()
+        return game
+
+    def marcher(self, game: Campaign, move: Move) -> Column:
+        return Column(game, move)
+
+
+RULES = Russia1812()

@@ -1,0 +1,225 @@
+"""Attacks, and the results of the combat table."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Self
+
+from verifier.engine.codes import NO_TARGET, OPEN_RULE, ROLL_MISSING
+from verifier.engine.entries import NOTHING, Raw, names
+from verifier.engine.owed import Outcome, OwedRoll
+from verifier.engine.position import ELIMINATED, doing, ids
+from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import adjacent, distance
+from verifier.maps.codes import NOT_ADJACENT
+from verifier.prose import counted, listing
+from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
+from verifier.rules.russia_1812.odds import RIVER_MINIMUM, odds_of, other_readings
+from verifier.rules.russia_1812.options import result_named
+from verifier.rules.russia_1812.units import Battle, Exchange, Formation, Retreat
+
+_EFFECTS = {
+    "-": "no effect",
+    "Ae": "the attackers are eliminated",
+    "De": "the defenders are eliminated",
+    "Ar": "the attackers retreat",
+    "Ars": "the attackers retreat",
+    "Dr": "the defenders retreat",
+    "Drs": "the defenders retreat",
+    "Ex": "the defenders are eliminated, and the attackers lose as much printed strength",
+    "½ex": "the defenders are eliminated, and the attackers lose half as much printed strength",
+}
+_FORTRESS_IGNORES = ("Dr", "Drs", "½ex")
+
+
+class Attack(NamedTuple):
+    units: tuple[str, ...]
+    targets: tuple[str, ...]
+    dice: tuple[int, ...]
+    claims: Raw
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(
+            names(raw["units"]), names(raw["target"]), tuple(raw.get("dice", ())), raw.get("claims", NOTHING)
+        )
+
+
+class AttackRuling(Ruling):
+    timed = True
+
+    def __init__(self, game: Campaign, attack: Attack) -> None:
+        self.game, self.attack = game, attack
+        self.actors = attackers = game.units_on_map(attack.units)
+        named = (game.hex_named(name, ("target", index)) for index, name in enumerate(attack.targets))
+        self.targets = list(dict.fromkeys(named))
+        self.target_names = listing(game.names[place] for place in self.targets)
+        self.subject = f"{doing(attackers, 'attack')} {self.target_names}"
+        held = {place: game.position.enemies_at(place, attackers[0].side) for place in self.targets}
+        if not any(held.values()):
+            raise FaultError(NO_TARGET.fault(f"{self.subject}, where there is no enemy unit", ("target",)))
+        self.battle = Battle(game.entry, attackers, {place: units for place, units in held.items() if units})
+        self.odds = odds_of(game, self.battle, game.options)
+        self.stray = out_of_turn(game, attackers, "attack", ("combat",), game.now.side)
+        self.outcome = self._read(attack.dice, attack.claims, self._odds_truths())
+        self.faults = [*self._faults(), *self.outcome.faults, *self._notes()]
+
+    def _faults(self) -> Iterator[Fault]:
+        game, battle, odds = self.game, self.battle, self.odds
+        for unit in battle.attackers:
+            for place in self.targets:
+                if not adjacent(game.hex_of(unit), place):
+                    apart = counted(distance(game.hex_of(unit), place), "hex", "hexes")
+                    message = f"{unit.id} attacks {game.names[place]} from {game.where(unit)}, {apart} away"
+                    yield NOT_ADJACENT.fault(message, ("target",), unit=unit.id)
+                    break
+        repeats = [
+            f"{unit.id} {'already attacked' if attacking else 'was already attacked'} at entry "
+            f"{earlier.entry}"
+            for attacking, units in ((True, battle.attackers), (False, battle.defenders))
+            for unit in units
+            if (earlier := game.fought.get(unit)) and (unit in earlier.attackers) == attacking
+        ]
+        if repeats:
+            yield ATTACKED_TWICE.fault(f"{self.subject}, but in this phase {listing(repeats)}")
+        if odds.forbidden:
+            base = (
+                "" if odds.minimum_base == odds.defence else f" of the {odds.minimum_base} without the river"
+            )
+            message = (
+                f"{self.subject} across a river at {odds.percent}% ({odds.describe()}); "
+                f"{RIVER_MINIMUM}%{base} needs {odds.needed}"
+            )
+            yield RIVER_ODDS.fault(
+                message, attack=odds.attack, defence=odds.defence, percent=odds.percent, needed=odds.needed
+            )
+
+    def _notes(self) -> Iterator[Fault]:
+        if readings := dict(other_readings(self.game, self.battle, self.odds)):
+            yield OPEN_RULE.fault(f"{self.subject}: {'; '.join(readings.values())}", options=list(readings))
+
+    def _odds_truths(self) -> dict[str, Truth]:
+        odds = self.odds
+        if not self.attack.claims:
+            return {}
+        truths = {
+            "attack": Truth(odds.attack, _strengths(self.battle.attackers)),
+            "defence": Truth(odds.defence, f"{ids(self.battle.defenders)}: {odds.describe_defence()}"),
+        }
+        if odds.percent is not None:
+            truths["percent"] = Truth(odds.percent, odds.describe())
+        return truths
+
+    def _read(self, dice: tuple[int, ...], claims: Raw, truths: dict[str, Truth]) -> Outcome:
+        """Read the table, and hold the claims to it and to the other truths."""
+        table, faults = self.game.table, []
+        result = claimed = result_named(claims["result"]) if "result" in claims else None
+        if dice and table:
+            column = table.column(self.odds.percent)
+            working = f"a roll of {dice[0]} on the {table.columns[column]}% column"
+            truths = truths | {"result": Truth(table.rows[dice[0] - 1][column], working)}
+            result = claimed or table.rows[dice[0] - 1][column]
+            working += f" gives {truths['result'].value}"
+        elif dice:
+            working = f"the roll is {dice[0]}, but the scenario has no combat table"
+        else:
+            working = "no die is given"
+            if claimed:
+                message = f"{self.subject}: {claimed} is claimed with no die, and is played unchecked"
+                faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
+        if result:
+            working += f"; {result} is played: {_EFFECTS[result]}"
+        stated = {**claims, "result": claimed} if claimed else claims
+        faults += claim_faults(self.subject, stated, truths, wrong_claims(stated, truths))
+        return Outcome(faults, working, lambda: self._conclude(result, rolled=bool(dice)))
+
+    def apply(self) -> None:
+        game, battle = self.game, self.battle
+        for unit in (*battle.attackers, *battle.defenders):
+            game.fought[unit] = unit.battle = battle
+        if "percent" in self.attack.claims and self.odds.percent is None:
+            game.not_checked("a percentage claimed against a defence of 0")
+        self.outcome.apply()
+
+    def _conclude(self, result: str | None, rolled: bool) -> None:
+        game, battle = self.game, self.battle
+        if rolled and game.table is None:
+            game.not_checked("combat results, for want of a combat table")
+        elif result and not rolled:
+            game.not_checked("combat results claimed with no die")
+        if result:
+            _carry_out(game, battle, result)
+        elif rolled:
+            battle.unreadable = True
+        else:
+            roll = OwedRoll(
+                battle.entry,
+                battle.attackers[0].side,
+                (*battle.attackers, *battle.defenders),
+                ("attack", "combat"),
+                1,
+                "combat",
+                f"the attack of {ids(battle.attackers)} on {self.target_names}",
+                lambda dice, claims: self._read(dice, claims, {}),
+            )
+            game.owed.add_roll(roll)
+
+    def workings(self) -> Iterator[str]:
+        game, odds = self.game, self.odds
+        yield self.subject
+        yield f"attack: {_strengths(self.battle.attackers)} = {odds.attack}"
+        for defence in odds.hexes:
+            causes = ["a fortress"] * defence.fortress + ["a river"] * defence.river
+            strengths = _strengths(self.battle.defenders_by_hex[defence.hex])
+            yield f"defence of {game.names[defence.hex]}: {strengths} = {defence.describe()}" + (
+                f", for {listing(causes)}" if causes else ""
+            )
+        if odds.percent is None:
+            yield "a defence of 0 passes any minimum, and uses the last column"
+        else:
+            yield f"percent: 100 x {odds.attack} / {odds.defence} = {odds.percent}, rounded down"
+        if odds.minimum_base:
+            yield f"river minimum: {RIVER_MINIMUM}% of {odds.minimum_base} needs an attack of {odds.needed}"
+        yield self.outcome.working
+        if forts := [game.names[defence.hex] for defence in odds.hexes if defence.fortress]:
+            yield f"{listing(_FORTRESS_IGNORES)} do nothing to the defenders of {listing(forts)}"
+
+
+def _strengths(units: Sequence[Formation]) -> str:
+    terms = []
+    for unit in units:
+        if unit.strength or not unit.bonus:
+            terms.append(f"{unit.strength} ({unit.id})")
+        if unit.bonus:
+            terms.append(f"{unit.bonus} ({unit.id}'s bonus)")
+    return " + ".join(terms)
+
+
+def _carry_out(game: Campaign, battle: Battle, result: str) -> None:
+    battle.result = result
+    if result in _FORTRESS_IGNORES:
+        battle.spared = {
+            unit: place
+            for place, units in battle.defenders_by_hex.items()
+            if game.terrain.get(place) == "fortress"
+            for unit in units
+        }
+    attackers = [unit for unit in battle.attackers if unit.status != ELIMINATED]
+    defenders = [unit for unit in battle.defenders if unit not in battle.spared]
+    if result in ("Ars", "Drs"):
+        game.not_checked("what the s of Ars and Drs adds to a retreat")
+    if result == "Ae":
+        game.eliminate(attackers)
+    elif result in ("De", "Ex", "½ex"):
+        game.eliminate(defenders)
+    elif result != "-":
+        retreating = attackers if result in ("Ar", "Ars") else defenders
+        retreat = Retreat(battle, retreating)
+        game.owed.duties.append(retreat)
+        for unit in retreating:
+            unit.retreat = retreat
+    if result in ("Ex", "½ex"):
+        exchange = Exchange(battle, attackers)
+        game.owed.duties.append(exchange)
+        for unit in attackers:
+            unit.exchange = exchange

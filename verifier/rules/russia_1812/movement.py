@@ -1,0 +1,124 @@
+"""Movement: terrain, rivers, zones of control and forced marches."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from verifier.engine.entries import NOTHING, Journey, Raw
+from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.routes import Charge, Step, Token
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
+from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.codes import ZOC_STOP, ZOC_TO_ZOC
+from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Formation
+
+_HEX_COST = 2
+_FORD: Charge = (2, "unbridged river")
+_DISENGAGING: Charge = (4, "leaving a partial zone")
+
+
+class Move(NamedTuple):
+    journey: Journey
+    march: int
+    claims: Raw
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(Journey.read(raw), raw.get("march", 1), raw.get("claims", NOTHING))
+
+
+class Column(Marcher[Formation]):
+    """A moving stack. Its state is whether it has entered a hex in this phase."""
+
+    game: Campaign
+
+    def __init__(self, game: Campaign, move: Move) -> None:
+        super().__init__(game, game.units_named(move.journey.units))
+        self.start = self.carries_on
+        self._side = self.units[0].side
+        self._march = move.march
+        self._on_foot = [unit for unit in self.units if not unit.mounted]
+
+    def ceiling(self) -> int:
+        return min(self.allowance(unit, ()) - self.spent_before(unit) for unit in self.units)
+
+    def step(self, here: Hex | None, state: bool, token: Token) -> Step:
+        assert not isinstance(token, str)
+        game = self.game
+        cost = _HEX_COST
+        charges: tuple[Charge, ...] = ((cost, game.terrain.get(token, "clear")),)
+        faults: tuple[Fault, ...] = ()
+        if here is not None:
+            if token in game.fords.get(here, ()):
+                cost, charges = cost + _FORD[0], (*charges, _FORD)
+            if control := game.control(here, self._side):
+                faults = (
+                    self._leaving_zone(here, control, token) if state else self._starting_in_zone(here, token)
+                )
+                if state and control == PARTIAL:
+                    cost, charges = cost + _DISENGAGING[0], (*charges, _DISENGAGING)
+        if token in game.position.stacks and (enemies := game.position.enemies_at(token, self._side)):
+            faults = (*faults, self.held_by_enemy(token, enemies))
+        return Step(token, token, True, cost, charges, faults)
+
+    def _bound_by(self, control: int) -> Formation | None:
+        """A unit of the stack that such control binds: any unit if it is total, one on foot if partial."""
+        bound = () if control == UNCONTROLLED else self.units if control == TOTAL else self._on_foot
+        return bound[0] if bound else None
+
+    def _leaving_zone(self, here: Hex, control: int, there: Hex) -> tuple[Fault, ...]:
+        unit, names = self._bound_by(control), self.game.names
+        if unit is None:
+            return ()
+        message = (
+            f"{unit.id} ({unit.type}) goes on from {names[here]} to {names[there]}, but must stop in "
+            f"{names[here]}, under {self.game.control_text(here, self._side)}"
+        )
+        return (ZOC_STOP.fault(message, unit=unit.id, hex=names[here]),)
+
+    def _starting_in_zone(self, here: Hex, there: Hex) -> tuple[Fault, ...]:
+        game = self.game
+        unit = self._bound_by(game.control(there, self._side))
+        if unit is None:
+            return ()
+        message = (
+            f"{unit.id} ({unit.type}) starts in {game.names[here]}, "
+            f"under {game.control_text(here, self._side)}, "
+            f"so its first hex must be {'free of total control' if unit.mounted else 'uncontrolled'}, "
+            f"but {game.names[there]} is under {game.control_text(there, self._side)}"
+        )
+        return (ZOC_TO_ZOC.fault(message, unit=unit.id, hex=game.names[there]),)
+
+    def steps_of(self, unit: Formation, steps: Sequence[Step]) -> Sequence[Step]:
+        if unit.mounted:
+            return steps
+        # Only riders can buy their way out of a zone. For the rest it is a fault, and has no price.
+        return [
+            step._replace(cost=step.cost - _DISENGAGING[0], charges=step.charges[:-1])
+            if step.charges[-1] is _DISENGAGING
+            else step
+            for step in steps
+        ]
+
+    def memo(self, unit: Formation, steps: Sequence[Step]) -> int:
+        """A forced march, once declared, holds for the rest of the move."""
+        return max(self._march, int(self.earlier[unit].memo)) if self.carries_on else self._march
+
+    def allowance(self, unit: Formation, steps: Sequence[Step]) -> int:
+        return 2 * unit.movement * self.memo(unit, steps)
+
+    def allowance_working(self, unit: Formation, steps: Sequence[Step]) -> str:
+        march = self.memo(unit, steps)
+        return f"{unit.movement} x {march} for a forced march" if march > 1 else ""
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        hexes = [token for token in tokens if not isinstance(token, str)]
+        self.game.entered.update(hexes)
+        self.game.place(self.units, hexes[-1])  # nothing in this game depends on the hexes between
+        if self._march > 1:
+            self.game.force_marched.update(self.units)
+            self.game.not_checked("forced-march attrition")
+
+
+def judge_move(game: Campaign, move: Move) -> MoveRuling:
+    return MoveRuling(Column(game, move), move.journey, move.claims)

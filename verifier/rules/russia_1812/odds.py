@@ -1,0 +1,95 @@
+"""The odds of an attack: fortresses, rivers, and what the open rules would change."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verifier.hexes.coordinates import Hex
+from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.options import Options
+from verifier.rules.russia_1812.units import Battle
+
+RIVER_MINIMUM = 160
+
+_OTHER_READINGS = (
+    ("doubling", "each"),
+    ("river_mixed", "any"),
+    ("river_minimum", "before-doubling"),
+)
+
+
+class Defence(NamedTuple):
+    """The defenders of one hex."""
+
+    hex: Hex
+    printed: int  # strength and bonuses
+    fortress: bool
+    river: bool
+    doubled: int
+
+    def describe(self) -> str:
+        if not (self.fortress or self.river):
+            return str(self.printed)
+        twice = " twice" if self.doubled > 2 * self.printed else ""
+        return f"{self.printed} doubled{twice} to {self.doubled}"
+
+
+class Odds(NamedTuple):
+    attack: int
+    defence: int
+    hexes: tuple[Defence, ...]
+    minimum_base: int | None  # what the 160% is taken of; None unless it is a river attack
+
+    @property
+    def percent(self) -> int | None:
+        return 100 * self.attack // self.defence if self.defence else None
+
+    @property
+    def needed(self) -> int:
+        """The least attack that the river allows."""
+        return -(-RIVER_MINIMUM * (self.minimum_base or 0) // 100)
+
+    @property
+    def forbidden(self) -> bool:
+        return self.attack < self.needed
+
+    def describe_defence(self) -> str:
+        terms = " + ".join(defence.describe() for defence in self.hexes)
+        return terms if len(self.hexes) == 1 else f"{terms} = {self.defence}"
+
+    def describe(self) -> str:
+        return f"{self.attack} against {self.describe_defence()}"
+
+
+def odds_of(game: Campaign, battle: Battle, options: Options) -> Odds:
+    hexes = []
+    for place, defenders in battle.defenders_by_hex.items():
+        printed = sum(unit.strength + unit.bonus for unit in defenders)
+        fortress = game.terrain.get(place) == "fortress"
+        crossing = (game.across_river(game.hex_of(unit), place) for unit in battle.attackers)
+        river = all(crossing) if options.river_mixed == "all" else any(crossing)
+        doublings = fortress + river if options.doubling == "each" else fortress or river
+        hexes.append(Defence(place, printed, fortress, river, printed << doublings))
+    defence = sum(each.doubled for each in hexes)
+    base = None
+    if any(each.river for each in hexes):
+        dry = sum(each.printed << each.fortress for each in hexes)
+        base = defence if options.river_minimum == "after-doubling" else dry
+    return Odds(sum(unit.strength + unit.bonus for unit in battle.attackers), defence, tuple(hexes), base)
+
+
+def other_readings(game: Campaign, battle: Battle, odds: Odds) -> Iterator[tuple[str, str]]:
+    """Each option left unset whose other value would change the defence or the verdict, and how."""
+    if not any(place in game.fords or place in game.bridges for place in battle.defenders_by_hex):
+        return
+    for option, value in _OTHER_READINGS:
+        if option in game.chosen_options:
+            continue
+        other = odds_of(game, battle, Options.read({**game.chosen_options, option: value}))
+        changes = []
+        if other.defence != odds.defence:
+            changes.append(f"the defence would be {other.defence}, not {odds.defence}")
+        if other.forbidden != odds.forbidden:
+            verdict = "forbidden" if other.forbidden else "allowed"
+            changes.append(f"the attack of {odds.attack} would be {verdict} (it would need {other.needed})")
+        if changes:
+            yield option, f'with the option "{option}": "{value}", {", and ".join(changes)}'

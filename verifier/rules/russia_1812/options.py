@@ -1,0 +1,54 @@
+"""The open rules and the combat table, as a scenario gives them."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+from verifier.engine.codes import BAD_SCENARIO
+from verifier.engine.entries import Raw
+from verifier.findings import Fault
+from verifier.prose import counted
+
+
+class Options(NamedTuple):
+    doubling: str = "once"
+    river_mixed: str = "all"
+    river_minimum: str = "after-doubling"
+    retreat_into_zoc: bool = False
+    retreat_length: int | None = None
+    stacking_limit: int | None = None
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(**{key: raw[key] for key in cls._fields if key in raw})
+
+
+def result_named(written: str) -> str:
+    return "½ex" if written == "1/2ex" else written
+
+
+class CombatTable(NamedTuple):
+    columns: Sequence[int]
+    rows: Sequence[Sequence[str]]  # for a die of 1 to 6
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(raw["columns"], [list(map(result_named, raw["rows"][face])) for face in "123456"])
+
+    def column(self, percent: int | None) -> int:
+        """The last column not above the percentage, or the first. Against no defence, the last of all."""
+        return len(self.columns) - 1 if percent is None else max(0, bisect_right(self.columns, percent) - 1)
+
+    def faults(self) -> Iterator[Fault]:
+        for index, (before, after) in enumerate(pairwise(self.columns), 1):
+            if after <= before:
+                message = f"the combat table's columns must rise, but {after} follows {before}"
+                yield BAD_SCENARIO.fault(message, ("tables", "combat", "columns", index))
+        for face, row in enumerate(self.rows, 1):
+            if len(row) != len(self.columns):
+                message = (
+                    f"row {face} of the combat table has {counted(len(row), 'result')} "
+                    f"for {counted(len(self.columns), 'column')}"
+                )
+                yield BAD_SCENARIO.fault(message, ("tables", "combat", "rows", str(face)))

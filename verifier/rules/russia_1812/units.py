@@ -1,0 +1,95 @@
+"""Formations, and what combat leaves them owing."""
+
+from collections.abc import Sequence
+
+from verifier.engine.entries import Raw
+from verifier.engine.position import ELIMINATED, Deployment, Unit, doing
+from verifier.hexes.coordinates import Hex
+from verifier.prose import halves
+
+UNCONTROLLED, PARTIAL, TOTAL = range(3)
+CONTROL_NAMES = ("none", "partial", "total")
+
+
+class Formation(Unit):
+    def __init__(self, deployment: Deployment, raw: Raw) -> None:
+        super().__init__(deployment)
+        self.type: str = raw["type"]
+        self.strength: int = raw.get("strength", 0)
+        self.bonus: int = raw.get("bonus", 0)
+        self.movement: int = raw["movement"]
+        self.mounted = self.type in ("cavalry", "leader")
+        default_zone = "none" if self.type in ("leader", "supply") else "total"
+        self.control = CONTROL_NAMES.index(raw.get("zoc", default_zone))
+        # The latest of each, kept after its phase so that a late payment is recognised.
+        self.battle: Battle | None = None
+        self.retreat: Retreat | None = None
+        self.exchange: Exchange | None = None
+
+    def label(self) -> str:
+        bonus = f"+{self.bonus}" if self.bonus else ""
+        return f"{self.type} {self.strength}{bonus}-{self.movement}"
+
+
+class Battle:
+    """One attack, from its declaration on."""
+
+    def __init__(
+        self, entry: int, attackers: Sequence[Formation], defenders: dict[Hex, list[Formation]]
+    ) -> None:
+        self.entry = entry
+        self.attackers = attackers
+        self.defenders_by_hex = defenders
+        self.defenders = [unit for units in defenders.values() for unit in units]
+        self.result: str | None = None
+        self.unreadable = False  # it was rolled for, but there is no table and no claim
+        self.spared: dict[Formation, Hex] = {}
+        self.advanced: set[Formation] = set()
+
+
+class Retreat:
+    what = "retreat"
+    phase = "combat"
+
+    def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
+        self.entry = battle.entry
+        self._result = battle.result
+        self._units = units
+
+    def debtors(self) -> list[Formation]:
+        return [unit for unit in self._units if unit.retreat is self and unit.status != ELIMINATED]
+
+    def describe(self) -> str:
+        return f"{doing(self.debtors(), 'owe')} a retreat for the {self._result} of entry {self.entry}"
+
+
+class Exchange:
+    """The attackers' losses after Ex or ½ex, held in halves of a strength point."""
+
+    what = "loss"
+    phase = "combat"
+
+    def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
+        self.entry = battle.entry
+        self._result = battle.result
+        self._units = units
+        self._printed = sum(unit.strength for unit in battle.defenders)
+        self._price = self._printed * (2 if battle.result == "Ex" else 1)
+
+    def _paid(self) -> int:
+        return 2 * sum(unit.strength for unit in self._units if unit.status == ELIMINATED)
+
+    def is_open(self) -> bool:
+        """Whether more may be lost to it. A leader may go too when all is not enough, but need not."""
+        return self._paid() < self._price
+
+    def debtors(self) -> list[Formation]:
+        left = [unit for unit in self._units if unit.status != ELIMINATED and unit.strength]
+        return left if self.is_open() else []
+
+    def describe(self) -> str:
+        share = "" if self._result == "Ex" else f"half of {self._printed} = "
+        return (
+            f"{doing(self.debtors(), 'owe')} losses for the {self._result} of entry {self.entry} "
+            f"({share}{halves(self._price)} strength or all there is, with {halves(self._paid())} paid)"
+        )

@@ -1,0 +1,69 @@
+"""Who holds the advantage at each hedge hexside."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from verifier.engine.position import Position, doing
+from verifier.hexes.coordinates import Hex, Hexside
+from verifier.rules.starter_kit.ground import Ground
+from verifier.rules.starter_kit.pieces import Piece
+
+
+class Hold(NamedTuple):
+    side: str
+    entry: int  # 0 for the scenario's own set-up
+    units: Sequence[Piece]  # the only Good Order units there at the time
+    taken_from: str | None = None
+    decree: str | None = None  # why it holds, where both sides set up there
+
+
+class Advantages:
+    def __init__(self, ground: Ground, position: Position[Piece]) -> None:
+        self._ground = ground
+        self._position = position
+        self.holds: dict[Hexside, Hold] = {}
+        self.in_doubt: set[Hexside] = set()  # the holder turns on a unit whose state is not known
+
+    def holder(self, hedge: Hexside) -> str | None:
+        return self.holds[hedge].side if hedge in self.holds else None
+
+    def beside(self, hedge: Hexside) -> list[Piece]:
+        return [*self._position.at(hedge[0]), *self._position.at(hedge[1])]
+
+    def hedges_of(self, hexes: Iterable[Hex | None]) -> list[Hexside]:
+        hedges_of = self._ground.hedges_of
+        return [hedge for place in hexes if place is not None for hedge in hedges_of.get(place, ())]
+
+    def review(self, hexes: Iterable[Hex | None], entry: int, *, settled: bool = False) -> None:
+        """Look again at the hedges of these hexes. `settled`: the players have just said how units stand."""
+        for hedge in self.hedges_of(hexes):
+            units = self.beside(hedge)
+            steady = [unit for unit in units if unit.in_good_order]
+            alone = len({unit.side for unit in steady}) == 1
+            if any(unit.in_doubt for unit in units):
+                self.in_doubt.add(hedge)
+            elif alone or settled:
+                self.in_doubt.discard(hedge)
+            if alone and steady[0].side != self.holder(hedge):
+                self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
+
+    def facts(self, hedge: Hexside) -> dict[str, object]:
+        since = self.holds[hedge].entry if hedge in self.holds else None
+        return {
+            "hexside": self._ground.grid.hexside_name(hedge),
+            "holder": self.holder(hedge),
+            "since": since or None,
+        }
+
+    def history(self, hedge: Hexside) -> str:
+        """Who has held the hexside, since when, and why."""
+        name = self._ground.grid.hexside_name(hedge)
+        hold = self.holds.get(hedge)
+        if hold is None:
+            return f"nobody holds {name}, since neither side has had it to itself"
+        since = f"{hold.side} has held {name} since {f'entry {hold.entry}' if hold.entry else 'set-up'}"
+        if hold.decree:
+            return f"{since}, {hold.decree}"
+        only = "the only Good Order unit" + ("s" if len(hold.units) > 1 else "")
+        taken = f" and took it from {hold.taken_from}" if hold.taken_from else ""
+        return f"{since}, when {doing(hold.units, 'were', 'was')} {only} beside it{taken}"

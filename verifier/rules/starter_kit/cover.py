@@ -1,0 +1,154 @@
+"""What shelters a target: its hex, a hedge, a height, a vehicle; and whether it is caught in the open."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verifier.engine.ruleset import View
+from verifier.hexes.coordinates import Hex, Hexside, hexside
+from verifier.prose import listing
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.ground import OPEN_GROUND, WOODS
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.sight import Sight, sight_between
+
+_HEDGE_TEM = 1
+_AIRBURST = -1
+_WEAPON_NAMES = {"mortar": "a mortar", "dc": "a demolition charge", "ft": "a flamethrower"}
+
+
+class Shot(NamedTuple):
+    side: str
+    weapon: str | None  # "mortar", "dc" or "ft"; None for small arms
+    target: Hex
+    lines: dict[Hex, Sight]  # from each hex of firers that sees the target
+    targets: Sequence[Piece]
+    at_movers: bool
+
+
+class Reading(NamedTuple):
+    """What is supposed of the matters in dispute."""
+
+    firer_holds: bool | None = None  # None: as the replay has it
+    broken_behind_hedge: bool = False
+
+
+class Cover(NamedTuple):
+    tem: int
+    why: str
+    ffmo: bool
+    ffmo_why: str
+
+
+def contested_hedges(shot: Shot) -> list[Hexside]:
+    """The hedges that lie between the target and a firer in the next hex."""
+    return [sight.cover for sight in shot.lines.values() if sight.range == 1 and sight.cover]
+
+
+def cover_of(game: Firefight, shot: Shot, reading: Reading) -> Cover:
+    terrain = game.ground.terrain(shot.target)
+    hedge, lost = _hedge_cover(game, shot, reading)
+    shelters = [(terrain.tem, terrain.name)] if terrain.tem else []
+    remarks = []
+    if hedge:
+        name = f"the hedge {game.grid.hexside_name(hedge)}"
+        if shot.weapon is None:
+            shelters.append((_HEDGE_TEM, name))
+        else:
+            remarks.append(f"{name} gives nothing against {_WEAPON_NAMES[shot.weapon]}")
+    elif lost:
+        remarks.append(
+            f"the hedge {game.grid.hexside_name(lost)} gives nothing against the side that holds it"
+        )
+    if shot.weapon != "mortar" and _has_height(game, shot):
+        shelters.append((1, "height advantage"))
+    if any(unit.is_infantry for unit in shot.targets) and (vehicle := game.parked_in(shot.target)):
+        shelters.append((1, f"the vehicle {vehicle.id}"))
+
+    tem, why = max(shelters, key=lambda shelter: shelter[0], default=(0, terrain.name))
+    if len(shelters) > 1:
+        why += f", not added to {listing(name for _, name in shelters if name != why)}"
+    if shot.weapon == "mortar" and terrain is WOODS:
+        tem, why = _AIRBURST, "an airburst in woods"
+    elif shot.weapon == "ft":
+        tem, why = 0, "no TEM counts against a flamethrower"
+    cancelled = _ffmo_cancelled(game, shot, hedge, shelters)
+    return Cover(
+        tem, "; ".join([why, *remarks]), cancelled is None, cancelled or "it is moving in open ground"
+    )
+
+
+def _hedge_cover(game: Firefight, shot: Shot, reading: Reading) -> tuple[Hexside | None, Hexside | None]:
+    """A hedge that covers the target against any one firer; and one that the advantage cancels."""
+    lost = None
+    steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
+    for sight in shot.lines.values():
+        if sight.cover is None:
+            continue
+        holds = (
+            game.advantages.holder(sight.cover) == shot.side
+            if reading.firer_holds is None
+            else reading.firer_holds
+        )
+        if sight.range == 1 and holds and (steady or not reading.broken_behind_hedge):
+            lost = sight.cover
+        else:
+            return sight.cover, None
+    return None, lost
+
+
+def _has_height(game: Firefight, shot: Shot) -> bool:
+    ground, source = game.ground, game.approach.source
+    climbed = (
+        hexside(source, shot.target)
+        if shot.at_movers and source and ground.climbs(source, shot.target)
+        else None
+    )
+    return any(
+        ground.level(viewer) < ground.level(shot.target) and climbed not in sight.entry
+        for viewer, sight in shot.lines.items()
+    )
+
+
+def _ffmo_cancelled(
+    game: Firefight, shot: Shot, hedge: Hexside | None, shelters: list[tuple[int, str]]
+) -> str | None:
+    terrain = game.ground.terrain(shot.target)
+    if not shot.at_movers or not any(unit.is_infantry for unit in shot.targets):
+        return "the target is not moving infantry"
+    if all("pinned" in unit.marks for unit in shot.targets):
+        return "the target is pinned"
+    if terrain is not OPEN_GROUND:
+        return f"{terrain.name} is not open ground"
+    if hedge:
+        return f"the hedge {game.grid.hexside_name(hedge)} cancels it"
+    if shelters:
+        return f"{shelters[0][1]} cancels it"
+    return "a hindrance cancels it" if any(sight.hindrances for sight in shot.lines.values()) else None
+
+
+def describe_line(game: Firefight, viewer: Hex, target: Hex, sight: Sight) -> str:
+    line = f"{game.names[viewer]} to {game.names[target]}: range {sight.range}"
+    if sight.block:
+        return f"{line}, blocked by {sight.block}"
+    hindrances = f" ({', '.join(sight.hindrances)})" if sight.hindrances else ""
+    return f"{line}, clear, hindrance {len(sight.hindrances)}{hindrances}"
+
+
+def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
+    """Sight, and the cover against small arms, for whoever stands in the viewer's hex."""
+    sight = sight_between(game.ground, viewer, target, game.parked_in)
+    workings = [describe_line(game, viewer, target, sight)]
+    if sight.block:
+        return View(sight.range, True, 0, 0, workings)
+    side = next((unit.side for unit in game.position.at(viewer) if unit.in_good_order), "")
+    shot = Shot(side, None, target, {viewer: sight}, game.position.enemies_at(target, side), False)
+    cover = cover_of(game, shot, Reading(None, game.options.get("broken_behind_hedge", False)))
+    workings.append(f"cover: TEM {cover.tem:+} ({cover.why})")
+    for hedge in contested_hedges(shot):
+        known = hedge in game.advantages.holds
+        workings.append(
+            game.advantages.history(hedge)
+            if known
+            else "the hedge gives nothing against a side that holds the advantage there"
+        )
+    return View(sight.range, False, len(sight.hindrances), cover.tem, workings)

@@ -1,0 +1,64 @@
+"""The terrain chart, and a map read through it. Costs are in halves."""
+
+from typing import NamedTuple
+
+from verifier.engine.entries import Raw
+from verifier.hexes.coordinates import Hex, hexside
+from verifier.maps.hexmap import HexMap
+
+
+class Terrain(NamedTuple):
+    name: str
+    infantry: int
+    tracked: int | None  # None: half the vehicle's MP
+    wheeled: int | None  # None: all its MP in woods, and barred in a building
+    tem: int = 0
+    hinders: bool = False
+    blocks: bool = False
+
+    @property
+    def is_building(self) -> bool:
+        return self.name.endswith("building")
+
+
+OPEN_GROUND = Terrain("open ground", 2, 2, 6)
+TERRAIN = {
+    "grain": Terrain("grain", 3, 2, 8, hinders=True),
+    "brush": Terrain("brush", 4, 4, 8, hinders=True),
+    "orchard": Terrain("orchard", 2, 2, 6, hinders=True),
+    "woods": Terrain("woods", 4, None, None, tem=1, blocks=True),
+    "wooden-building": Terrain("wooden building", 4, None, None, tem=2, blocks=True),
+    "stone-building": Terrain("stone building", 4, None, None, tem=3, blocks=True),
+}
+ORCHARD, WOODS = TERRAIN["orchard"], TERRAIN["woods"]
+
+
+class Ground:
+    def __init__(self, hexmap: HexMap, options: Raw) -> None:
+        kinds = [kind for kind in TERRAIN if kind != "grain" or options.get("grain_in_season", True)]
+        self._terrain = {place: TERRAIN[kind] for place, kind in hexmap.terrain_by_hex(kinds).items()}
+        self._levels = hexmap.levels
+        self.grid = hexmap.grid
+        self.orchards_in_leaf: bool = options.get("orchard_in_leaf", True)
+        self.hedges = hexmap.hexsides.get("hedge", frozenset())
+        self.hedges_of = {
+            place: [hexside(place, other) for other in sorted(across)]
+            for place, across in hexmap.crossings("hedge").items()
+        }
+        self._roads = hexmap.crossings("road")
+
+    def terrain(self, place: Hex) -> Terrain:
+        return self._terrain.get(place, OPEN_GROUND)
+
+    def level(self, place: Hex) -> int:
+        return self._levels.get(place, 0)
+
+    def hedge_between(self, here: Hex | None, there: Hex) -> bool:
+        return here is not None and hexside(here, there) in self.hedges
+
+    def road_between(self, here: Hex | None, there: Hex) -> bool:
+        """Roads run on off the map, so a unit may enter by any that reaches its entry hex."""
+        return there in self._roads if here is None else there in self._roads.get(here, ())
+
+    def climbs(self, here: Hex | None, there: Hex) -> bool:
+        return here is not None and self.level(there) > self.level(here)
