@@ -1,0 +1,33 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from verifier.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save bytes, text or a JSON value in a scratch folder, and give its path."""
+
+    def save(content, name="game.json"):
+        if not isinstance(content, bytes | str):
+            content = json.dumps(content, indent=1, ensure_ascii=False)
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def run():
+    """Run the command line in this process."""
+    return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)

@@ -1,0 +1,66 @@
+"""Runs the rule cases in cases/*.json. Their format is in cases/README.md."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import verifier
+from verifier.checking.catalogue import catalogue
+from verifier.checking.loading import load_file
+from verifier.checking.questions import account_of
+from verifier.rules import BUILT_IN
+
+
+def read_games():
+    """Each case as a breach and its twin: (name, scenario, what is played and expected)."""
+    for path in sorted(Path(__file__).parent.glob("cases/*.json")):
+        suite = json.loads(path.read_text("utf-8"))
+        for case in suite["cases"]:
+            name = f"{path.stem}: {case['name']}"
+            scenario = suite["scenario"] | case.get("scenario", {})
+            yield name, scenario, case
+            if twin := case.get("twin"):
+                expected = {"entries": case["entries"], "findings": []} | twin
+                yield f"{name} (twin)", scenario | twin.get("scenario", {}), expected
+
+
+GAMES = list(read_games())
+
+
+def subset(actual, expected):
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return {key: subset(actual.get(key), value) for key, value in expected.items()}
+    return actual
+
+
+@pytest.mark.parametrize(("scenario", "case"), [pytest.param(*game[1:], id=game[0]) for game in GAMES])
+def test_case(write, scenario, case):
+    path = write({"version": 1, "scenario": scenario, "entries": case["entries"]})
+    report = verifier.check(path)
+    messages = "\n".join(finding.message for finding in report.findings)
+    found = [[finding.entry, finding.code] for finding in report.findings]
+    assert sorted(found, key=str) == sorted(case["findings"], key=str), messages
+    for text in case.get("says", []):
+        assert text in messages
+    for text in case.get("not_checked", []):
+        assert text in "\n".join(report.not_checked)
+    if "position" in case:
+        assert subset(report.position, case["position"]) == case["position"]
+    if "waiting" in case:
+        assert [[item["what"], item["side"]] for item in report.position["waiting_for"]] == case["waiting"]
+    for number in range(1, report.entries + 1):
+        account = account_of(load_file(str(path)), number)
+        assert list(account.findings) == [finding for finding in report.findings if finding.entry == number]
+
+
+def test_every_rule_has_a_breach_with_a_twin():
+    groups = catalogue(BUILT_IN)
+    del groups["Any file"]  # bad files are in test_bad_input.py
+    twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
+    assert {rule.code for rules in groups.values() for rule in rules} - twinned == set()
+
+
+def test_cases_have_no_misspelt_keys():
+    known = {"name", "why", "scenario", "entries", "findings", "says", "not_checked", "position", "waiting", "twin"}
+    assert {key for *_, case in GAMES for key in case} <= known
