@@ -1,0 +1,101 @@
+"""The sample games: the clean ones are clean, and the disputed ones show just what was planted."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+PLANTED = {
+    "berezina": ["fortress-immune", "no-route", "zoc-stop", "river-odds", "move-allowance"],
+    "hedgerows": ["move-allowance", "hedge-advantage", "hedge-advantage"],
+}
+each_game = pytest.mark.parametrize("game", PLANTED)
+
+
+def read(name):
+    return json.loads((SAMPLES / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def planted(game):
+    entries = read(f"{game}.disputed")["entries"]
+    return [(number, entry["x-planted"]) for number, entry in enumerate(entries, 1) if "x-planted" in entry]
+
+
+@pytest.fixture
+def check(run):
+    """Check one sample, and give the exit status and its report."""
+
+    def checked(name):
+        result = run("check", "--strict", "--format", "json", SAMPLES / f"{name}.json")
+        (report,) = json.loads(result.stdout)["files"]
+        return result.exit_code, report
+
+    return checked
+
+
+@each_game
+@pytest.mark.parametrize("kind", ["map", "scenario", "clean"])
+def test_clean_files_have_no_findings(check, game, kind):
+    status, report = check(f"{game}.{kind}")
+    assert (status, report["verdict"], report["findings"]) == (0, "legal", [])
+
+
+@each_game
+def test_findings_are_exactly_the_planted_faults(check, game):
+    status, report = check(f"{game}.disputed")
+    assert (status, report["verdict"]) == (1, "illegal")
+    assert [(finding["entry"], finding["code"]) for finding in report["findings"]] == planted(game)
+    assert [code for _, code in planted(game)] == PLANTED[game]
+
+
+@each_game
+def test_disputed_game_differs_only_in_its_planted_faults(check, game):
+    pairs = zip(read(f"{game}.clean")["entries"], read(f"{game}.disputed")["entries"], strict=True)
+    changed = [number for number, (clean, disputed) in enumerate(pairs, 1) if clean != disputed]
+    assert changed == [number for number, _ in planted(game)]
+    assert check(f"{game}.disputed")[1]["position"] == check(f"{game}.clean")[1]["position"]
+
+
+@each_game
+def test_readme_lists_the_planted_faults(game):
+    readme = (SAMPLES / "README.md").read_text(encoding="utf-8")
+    rows = re.findall(rf"^\| {game.title()} \| (\d+) \| `([a-z-]+)` \|", readme, re.MULTILINE)
+    assert [(int(number), code) for number, code in rows] == planted(game)
+
+
+@each_game
+@pytest.mark.parametrize("kind", ["map", "scenario", "clean", "disputed"])
+def test_each_file_says_that_it_is_invented(game, kind):
+    assert "own invention" in read(f"{game}.{kind}")["note"]
+
+
+def test_berezina_is_a_full_size_game():
+    hexmap, scenario = read("berezina.map"), read("berezina.scenario")
+    assert (hexmap["grid"]["columns"], hexmap["grid"]["rows"]) == (20, 15)
+    assert len(hexmap["hexsides"]["bridge"]) in (2, 3)
+    forces = Counter(unit["side"] for unit in scenario["units"])
+    assert all(forces[side] >= 15 for side in scenario["sides"])
+    assert "own invention" in scenario["tables"]["combat"]["note"]
+    entries = read("berezina.clean")["entries"]
+    assert len(entries) >= 150
+    assert {"setup", "move", "attack", "roll", "retreat", "lose", "advance"} <= {e["type"] for e in entries}
+
+
+def test_berezina_is_played_to_its_end(check):
+    scenario = read("berezina.scenario")
+    position = check("berezina.clean")[1]["position"]
+    last_phase = (scenario["turns"], scenario["sides"][-1], "combat")
+    assert (position["turn"], position["side"], position["phase"]) == last_phase
+    assert position["waiting_for"] == []
+
+
+def test_hedgerows_is_a_short_fight_with_no_edits():
+    assert read("hedgerows.scenario")["turns"] in (2, 3)
+    entries = read("hedgerows.clean")["entries"]
+    assert len(entries) >= 60
+    types = {entry["type"] for entry in entries}
+    assert {"move", "fire", "advantage"} <= types
+    assert "edit" not in types
