@@ -1,5 +1,6 @@
 """What the commands share: printing, options, and how bad input ends."""
 
+import gc
 import io
 import os
 import sys
@@ -40,6 +41,7 @@ class Program(click.Group):
     """Exit status 1 means a broken rule, so nothing else may end with it."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a Windows console lacks most letters
                 stream.reconfigure(errors="backslashreplace")

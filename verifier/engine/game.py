@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
+from verifier.engine.budget import Budget
 from verifier.engine.codes import UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Owed
@@ -48,6 +49,9 @@ class Game(Generic[U]):
         self.may_carry_on: Sequence[U] = ()  # the units that started the latest move
         self.moving: Sequence[U] = ()  # those of them that moved last
         self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
+        # In hexes looked at by route searches. A search in a real game looks at tens, or a few hundred.
+        self.judging_budget = Budget(500_000, 100)
+        self.explaining_budget = Budget(50_000, 20)
         self._suggestions = 0
 
     # Looking names up. Each raises FaultError, which makes the entry unplayable.

@@ -14,8 +14,6 @@ from verifier.engine.travel import travel, trip_workings
 from verifier.findings import Fault
 from verifier.prose import halves
 
-UNJUDGED_PATH = "the rest of an entry with no path that can be followed"
-
 
 class Marcher(Mover[U]):
     """A stack that pays for its steps out of each unit's allowance."""
@@ -123,12 +121,12 @@ class MoveRuling(Ruling):
             yield from claim_faults(f"{unit.id} moves {path}", claims, truths, wrong_claims(claims, truths))
 
     def apply(self) -> None:
-        marcher, (tokens, steps, _) = self.marcher, self.trip
+        marcher, tokens, steps = self.marcher, self.trip.tokens, self.trip.steps
         if not tokens:
             return
         game = marcher.game
         if not self.trip.whole:
-            game.not_checked(UNJUDGED_PATH)
+            game.not_checked(self.trip.unjudged)
         for unit in marcher.units:
             began = marcher.earlier[unit].entry if marcher.carries_on else game.entry
             spent = marcher.spent_before(unit) + marcher.cost(unit, steps)

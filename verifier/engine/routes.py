@@ -110,20 +110,21 @@ def routes(
             heappush(queue, (total + rest, hexes, queued, total, [*steps, step]))
 
 
-def find_route(mover: Mover[Any], goal: Hex) -> tuple[list[Step] | None, Fault | None]:
-    """The route to take; or the cheapest of legal steps, with its shortfall; or nothing at all."""
-    cheapest: tuple[list[Step] | None, Fault | None] = (None, None)
+def find_route(mover: Mover[Any], goal: Hex) -> list[Step] | None:
+    """The legal route to take, if there is one. Raises `SearchTooLongError`."""
     ceiling = mover.ceiling()
-    for estimate, steps in routes(mover, goal):
-        if cheapest[0] is not None and estimate > ceiling:
+    for estimate, steps in mover.game.judging_budget.spend_on(routes(mover, goal)):
+        if estimate > ceiling:
             break
-        if (steps[-1].hex if steps else mover.origin) == goal:
-            shortfall = mover.shortfall(steps)
-            if shortfall is None:
-                return mover.completed(steps), None
-            if cheapest[0] is None:
-                cheapest = steps, shortfall
-    return cheapest
+        if (steps[-1].hex if steps else mover.origin) == goal and not mover.shortfall(steps):
+            return mover.completed(steps)
+    return None
+
+
+def cheapest_route(mover: Mover[Any], goal: Hex, *, lawful: bool) -> list[Step] | None:
+    """The cheapest route however long, to explain a finding with. Raises `SearchTooLongError`."""
+    found = mover.game.explaining_budget.spend_on(routes(mover, goal, lawful=lawful))
+    return next((steps for _, steps in found if (steps[-1].hex if steps else mover.origin) == goal), None)
 
 
 def reachable(mover: Mover[Any]) -> dict[Hex, list[Step]]:

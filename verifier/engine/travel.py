@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import BAD_SETUP, MOVE_ALLOWANCE, NO_ROUTE, NOT_STACKED, TOO_EARLY, WRONG_ENTRY
 from verifier.engine.entries import Journey
 from verifier.engine.position import doing, ids
-from verifier.engine.routes import Mover, Step, Token, find_route, routes, sum_of_charges, token_name
+from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, sum_of_charges, token_name
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
@@ -17,6 +18,7 @@ class Trip(NamedTuple):
     tokens: Sequence[Token]  # what is played
     steps: Sequence[Step]  # as much of it as could be judged
     faults: list[Fault]
+    unjudged: str = "the rest of an entry with no path that can be followed"  # unless it is whole
 
     @property
     def whole(self) -> bool:
@@ -40,10 +42,13 @@ def travel(mover: Mover[Any], journey: Journey) -> Trip:
         return _follow(mover, tokens[skipped:], skipped, faults)
     (goal,) = tokens
     assert not isinstance(goal, str)
-    route, shortfall = find_route(mover, goal)
-    if route is not None and shortfall is None:
-        return Trip([step.token for step in route], route, faults)
-    return Trip(tokens, (), [*faults, _no_route(mover, goal, route, shortfall)])
+    try:
+        route = find_route(mover, goal)
+    except SearchTooLongError:
+        return Trip(tokens, (), faults, "destinations, once the limit on route searches was reached")
+    if route is None:
+        return Trip(tokens, (), [*faults, _no_route(mover, goal)])
+    return Trip([step.token for step in route], route, faults)
 
 
 def _tokens(mover: Mover[Any], journey: Journey) -> list[Token]:
@@ -113,13 +118,17 @@ def arrival_faults(mover: Mover[Any], path: Sequence[Token] | None) -> Iterator[
             yield WRONG_ENTRY.fault(message, ("path", 0), hex=game.names[first])
 
 
-def _no_route(mover: Mover[Any], goal: Hex, cheapest: list[Step] | None, shortfall: Fault | None) -> Fault:
+def _no_route(mover: Mover[Any], goal: Hex) -> Fault:
     """Say what the cheapest legal route costs, and what bars any that is shorter."""
     game = mover.game
+    try:
+        cheapest = cheapest_route(mover, goal, lawful=True)
+        direct = cheapest_route(mover, goal, lawful=False) or []
+    except SearchTooLongError:
+        message = f"{ids(mover.units)} cannot reach {game.names[goal]} by any legal route"
+        return NO_ROUTE.fault(message, ("to",), to=game.names[goal])
+    shortfall = None if cheapest is None else mover.shortfall(cheapest)
     reasons = []
-    direct = next(
-        (steps for _, steps in routes(mover, goal, lawful=False) if steps and steps[-1].hex == goal), []
-    )
     bar = next((step.faults[0] for step in direct if step.faults), None)
     if bar and (cheapest is None or not mover.shortfall(direct)):
         by = " ".join(token_name(game, step.token) for step in direct)

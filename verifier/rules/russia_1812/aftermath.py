@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Lose, Placement
-from verifier.engine.movement import UNJUDGED_PATH
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.ruling import Ruling
@@ -53,7 +52,7 @@ class Withdrawal(Mover[Formation]):
         self._length = game.options.retreat_length
 
     def ceiling(self) -> int:
-        return self.cheapest_hex * (self._length or 0)
+        return self.cheapest_hex * (self._length or len(self.game.names))
 
     def step(self, here: Hex | None, state: int, token: Token) -> Step:
         assert not isinstance(token, str)
@@ -112,7 +111,7 @@ class RetreatRuling(Ruling):
         if self.unknown:
             self.game.not_checked(_UNKNOWN_RESULT)
         if not self.trip.whole:
-            self.game.not_checked(UNJUDGED_PATH)
+            self.game.not_checked(self.trip.unjudged)
         for unit in self.mover.units:
             unit.retreat = None
         self.mover.go(self.trip.tokens, self.trip.steps)

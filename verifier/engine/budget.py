@@ -1,0 +1,24 @@
+"""Bounds the work that one log can ask for. It is counted, never timed, so that reports repeat."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class SearchTooLongError(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    def __init__(self, at_first: int, each_search: int) -> None:
+        self._left = at_first
+        self._each_search = each_search
+
+    def spend_on(self, search: Iterable[T]) -> Iterator[T]:
+        self._left += self._each_search
+        for item in search:
+            if not self._left:
+                raise SearchTooLongError
+            self._left -= 1
+            yield item
