@@ -1,5 +1,6 @@
 """Times the verifier against its peers, in one run. The method is in docs/performance.md."""
 
+import compileall
 import io
 import json
 import platform
@@ -14,6 +15,8 @@ from statistics import median
 import chess
 import chess.pgn
 import long_1812
+
+import verifier
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 VERIFIER = Path(sys.executable).with_name("verifier")
@@ -73,6 +76,7 @@ def start_up(sample, target):
 
 def main():
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {platform.machine()}")
+    compileall.compile_dir(Path(verifier.__file__).parent, quiet=1)  # as pip does on installing
     moves = 50_000
     pgn = random_pgn(moves)
     throughput("1812, 100,000 entries", long_1812.make_log(100_000), 0.5, pgn, moves)

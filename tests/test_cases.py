@@ -62,5 +62,16 @@ def test_every_rule_has_a_breach_with_a_twin():
 
 
 def test_cases_have_no_misspelt_keys():
-    known = {"name", "why", "scenario", "entries", "findings", "says", "not_checked", "position", "waiting", "twin"}
+    known = {
+        "name",
+        "why",
+        "scenario",
+        "entries",
+        "findings",
+        "says",
+        "not_checked",
+        "position",
+        "waiting",
+        "twin",
+    }
     assert {key for *_, case in GAMES for key in case} <= known

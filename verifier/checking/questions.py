@@ -1,8 +1,9 @@
 """What the replay can be asked, beside a verdict: one entry's arithmetic, a unit's reach, a line of sight."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from verifier.checking import validators
 from verifier.checking.judging import Played, play
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
@@ -13,8 +14,9 @@ from verifier.engine.routes import reachable, token_name
 from verifier.engine.ruleset import View
 from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
-from verifier.engine.snapshot import waiting_for
+from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.findings import FaultError
+from verifier.prose import quote
 from verifier.rules import BUILT_IN, find_rule_set
 
 
@@ -29,6 +31,7 @@ class Account(NamedTuple):
     type: str
     moment: Moment
     workings: Sequence[str]
+    changes: Sequence[str]
     findings: Sequence[Finding]
     unchecked: Sequence[str]
     waiting_for: Sequence[Mapping[str, object]]
@@ -38,22 +41,44 @@ def account_of(loaded: Loaded, number: int) -> Account:
     played = play(loaded, number - 1)
     game, entry = played.game, loaded.entries[number - 1]
     moment, workings = game.now, list[str]()
+    before = snapshot(game)
     verdict = played.replay.play(number, entry, workings)
     return Account(
         loaded.document.source.locate(("entries", number - 1))[0],
         entry["type"],
         moment,
         workings or ["it cannot be played, and changes nothing"],
+        list(_changes(before, snapshot(game))),
         list(played.findings(verdict)) if verdict else [],
         [what for what, numbers in game.unchecked.items() if numbers[-1] == number],
         list(waiting_for(game)),
     )
 
 
+def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    for name, unit in after["units"].items():
+        old = before["units"].get(name, {})
+        differing = (
+            f"{key.replace('_', ' ')} {_shown(old.get(key))} -> {_shown(unit.get(key))}"
+            for key in {**unit, **old}
+            if old.get(key) != unit.get(key)
+        )
+        if text := "; ".join(differing):
+            yield f"{name}: {text}"
+    for hexside, side in after.get("advantage", {}).items():
+        if side != before["advantage"].get(hexside):
+            yield f"{hexside}: advantage {_shown(before['advantage'].get(hexside))} -> {side}"
+
+
+def _shown(value: str | list[str] | None) -> str:
+    return (", ".join(value) if isinstance(value, list) else value) or "none"
+
+
 class Destination(NamedTuple):
     hex: str
     cost: float
     path: list[str]
+    risks: list[str]
 
 
 class Reach(NamedTuple):
@@ -65,6 +90,9 @@ class Reach(NamedTuple):
 def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
     """Where a stack can go: now, or else in its side's next movement phase if nothing else changes."""
     game, rules = played.game, played.rules
+    for key, value in manner.items():
+        if not validators.for_entries(rules).accepts({"type": "move", "units": "U", "to": "H", key: value}):
+            raise QuestionError(f"a move under the {rules.name} rules has no {quote(key)}")
     move = rules.entry_types["move"].read({"units": list(names), "to": "", **manner})
     try:
         marcher = rules.marcher(game, move)
@@ -91,6 +119,7 @@ def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object])
             game.names[place],
             points(marcher.cost(units[0], steps)),
             [token_name(game, step.token) for step in steps],
+            list(marcher.risks(steps)),
         )
         for place, steps in sorted(reachable(marcher).items())
         if not marcher.restrictions(steps)
@@ -102,14 +131,14 @@ def _bar(marcher: Marcher[Any]) -> str | None:
     if marcher.origin is None and any(unit.awaits_setup for unit in marcher.units):
         return "it must be set up first"
     fault = marcher.moved_twice() or next(iter(marcher.restrictions(())), None)
-    return None if fault is None else f"it would be {fault.rule.code} ({fault.message})"
+    return None if fault is None else f"{fault.message} [{fault.rule.code}]"
 
 
 class Lookout:
-    """Lines of sight in the last position of a log, the first of a scenario, or on a bare map."""
+    """Lines of sight in a position of a log, at the start of a scenario, or on a bare map."""
 
-    def __init__(self, loaded: Loaded) -> None:
-        played = play(loaded if loaded.rules else _with_rules_for_sight(loaded))
+    def __init__(self, loaded: Loaded, entry: int | None = None) -> None:
+        played = play(loaded if loaded.rules else _with_rules_for_sight(loaded), entry)
         self._rules = played.rules
         self.game: Game[Any] = played.game
 

@@ -76,25 +76,26 @@ def emit_json(value: object) -> None:
     emit([json.dumps(value, indent=1)])
 
 
-def load_or_exit(path: str) -> "Loaded":
+def load_or_exit(path: str, entry: int | None) -> "Loaded":
     from verifier.checking.loading import load_file
     from verifier.checking.report import InputError
     from verifier.reports.as_text import text_report
 
     try:
-        return load_file(path)
+        loaded = load_file(path)
     except InputError as error:
         emit(text_report([error.report], ()), err=True)
         raise click.exceptions.Exit(UNCHECKED) from error
+    if entry is not None and entry > len(loaded.entries):
+        raise CannotAnswerError(f"there is no entry {entry}: {path} has {len(loaded.entries)}")
+    return loaded
 
 
 def load_game(path: str, entry: int | None) -> "Loaded":
     """A log that has this entry, or a scenario."""
-    loaded = load_or_exit(path)
+    loaded = load_or_exit(path, entry)
     if loaded.kind == "map":
         raise CannotAnswerError(f"{path} is a map; give a log or a scenario")
-    if entry is not None and entry > len(loaded.entries):
-        raise CannotAnswerError(f"there is no entry {entry}: {path} has {len(loaded.entries)}")
     return loaded
 
 

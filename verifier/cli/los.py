@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import CannotAnswerError, emit, emit_json, format_option, load_or_exit
+from verifier.cli.common import CannotAnswerError, emit, emit_json, entry_option, format_option, load_or_exit
 
 if TYPE_CHECKING:
     from verifier.checking.questions import Lookout
@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 @click.option(
     "--pairs", metavar="FILE.csv", help="Answer each row of a CSV file with the columns from and to."
 )
+@entry_option
 @format_option
-def los(map_path: str, hexes: tuple[str, ...], pairs: str | None, form: str) -> None:
+def los(map_path: str, hexes: tuple[str, ...], pairs: str | None, entry: int | None, form: str) -> None:
     """Trace a line of sight: range, what blocks or hinders it, and the target's cover.
 
     MAP is a map, a scenario or a log.
@@ -29,7 +30,7 @@ def los(map_path: str, hexes: tuple[str, ...], pairs: str | None, form: str) -> 
     from verifier.reports.terminal import plain
 
     try:
-        lookout = Lookout(load_or_exit(map_path))
+        lookout = Lookout(load_or_exit(map_path, entry), entry)
         if pairs:
             emit(list(_answers(lookout, pairs)))
             return

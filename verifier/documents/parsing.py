@@ -128,6 +128,8 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
     here, before = text[at : at + 1], text[:at].rstrip()
     if not before and not here:
         return "the file is empty", 0
+    if not before and not re.search(r'[{]\s*"', text):
+        return "it is not a JSON file", at
     if here in ("]", "}") and before.endswith(","):
         return f'a comma comes before "{here}", which JSON does not allow', len(before) - 1
     if error.msg.startswith("Illegal trailing comma"):  # the same slip, as Python 3.13 reports it

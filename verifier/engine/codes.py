@@ -39,7 +39,7 @@ IGNORED_TERRAIN = Rule(
     "the rule set's terrain",
     "The map has a kind of terrain that the scenario's rule set lacks, or two terrains in one hex. The game "
     "is judged without the former, and with the stronger of the latter.",
-    'the 1812 rules have no "woods", so it has no effect',
+    'the 1812 rules have no "woods", which is ignored',
 )
 WRONG_SIDE = Rule(
     "wrong-side",
@@ -93,7 +93,7 @@ MOVE_ALLOWANCE = Rule(
     "movement",
     "A unit spends more than its allowance in one phase. A move that is carried on over several entries "
     "has one allowance, and each unit of a stack has its own.",
-    "F1 spends 1 (clear 0502) + 1 (clear 0602) + 1 (river) = 3 MP but has 2",
+    "F1 spends 1 (clear 0502) + 1 (clear 0602) + 1 (unbridged river) = 3 MP but has 2",
 )
 MOVED_TWICE = Rule(
     "moved-twice",
@@ -101,7 +101,7 @@ MOVED_TWICE = Rule(
     "movement",
     "Units may carry a move on, together or apart, until a unit that was not among them moves. After that "
     "they are finished for the phase. The second move is judged as if it were the first.",
-    "F1 moves again: its move began at entry 1 and ended when F2 moved",
+    "F1 moves again: the move began at entry 1, and was over once F2 moved",
 )
 NO_ROUTE = Rule(
     "no-route",
@@ -139,7 +139,7 @@ NO_TARGET = Rule(
     "combat",
     "An attack or a shot is aimed at a hex where there is nobody that it could hit. "
     "The entry changes nothing.",
-    "F1 attacks 0302, which holds no enemy unit",
+    "F1 attacks 0302, where there is no enemy unit",
 )
 CLAIM_MISMATCH = Rule(
     "claim-mismatch",
@@ -147,14 +147,14 @@ CLAIM_MISMATCH = Rule(
     "the entry's claims",
     "What the player says happened is not what the rules give. A claimed combat result is played even so, "
     "since it is what the players went on from. Other claims change nothing.",
-    "F1 attacks 0602: percent is claimed as 320 but is 160 (16 against 5 doubled to 10)",
+    "F1 attacks 0602: percent is claimed as 320 but is 160 [16 against 5 doubled to 10]",
 )
 NOT_DUE = Rule(
     "not-due",
     "error",
     "combat results",
     "A retreat, loss, advance or roll is made that nothing calls for. Units go where their player put them.",
-    "R1 retreats, but no result calls for it",
+    "R1 retreats, but no result calls for that",
 )
 RESULT_OWED = Rule(
     "result-owed",
@@ -170,14 +170,14 @@ ROLL_MISSING = Rule(
     "dice",
     "A roll is still owed when its phase ends, or when a unit that it concerns acts again, and so has no "
     "effect. It is also given for a result that is claimed with no dice.",
-    "the roll for the attack of F1 on 0304 (entry 1) was never made, and has no effect",
+    "no roll was made for the attack of F1 on 0304 (entry 1), so nothing comes of it",
 )
 MANUAL_EDIT = Rule(
     "manual-edit",
     "warning",
     "the players' agreement",
     "An edit changes the position outside the rules. It is always shown, so that a referee can weigh it.",
-    'F1 is edited (hex 0101 to 0405) because "agreed by mail"',
+    'F1 (good-order in 0101) is given hex 0405 by hand; the reason is "agreed by mail"',
 )
 OPEN_RULE = Rule(
     "open-rule",

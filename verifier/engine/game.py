@@ -19,6 +19,10 @@ from verifier.prose import quote, suggestion
 # Looking for the nearest id reads them all, so a log of nothing but slips gets only so many hints.
 _MOST_SUGGESTIONS = 100
 
+# Hexes that route searches may look at: at first, and more for each search. A real one looks at tens.
+JUDGING_BUDGET = (500_000, 100)
+EXPLAINING_BUDGET = (50_000, 20)
+
 
 class Progress(NamedTuple):
     """How far a unit's move has got in this phase."""
@@ -49,9 +53,8 @@ class Game(Generic[U]):
         self.may_carry_on: Sequence[U] = ()  # the units that started the latest move
         self.moving: Sequence[U] = ()  # those of them that moved last
         self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
-        # In hexes looked at by route searches. A search in a real game looks at tens, or a few hundred.
-        self.judging_budget = Budget(500_000, 100)
-        self.explaining_budget = Budget(50_000, 20)
+        self.judging_budget = Budget(*JUDGING_BUDGET)
+        self.explaining_budget = Budget(*EXPLAINING_BUDGET)
         self._suggestions = 0
 
     # Looking names up. Each raises FaultError, which makes the entry unplayable.

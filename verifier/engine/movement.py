@@ -12,7 +12,7 @@ from verifier.engine.routes import Mover, Step, sum_of_charges, token_name
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.travel import travel, trip_workings
 from verifier.findings import Fault
-from verifier.prose import halves
+from verifier.prose import halves, listing
 
 
 class Marcher(Mover[U]):
@@ -48,6 +48,10 @@ class Marcher(Mover[U]):
         """Why the units may not make this move, whatever it costs."""
         return ()
 
+    def risks(self, steps: Sequence[Step]) -> Iterable[str]:
+        """The rolls that could cut the move short."""
+        return ()
+
     def workings(self, steps: Sequence[Step]) -> Iterable[str]:
         """Any arithmetic of the move beside its cost."""
         return ()
@@ -59,18 +63,24 @@ class Marcher(Mover[U]):
         return sum([step.cost for step in self.steps_of(unit, steps)])
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
-        for unit in self.units if steps else ():
-            spent, allowance = self.spent_before(unit) + self.cost(unit, steps), self.allowance(unit, steps)
-            if spent > allowance:
-                earlier = f"{halves(self.spent_before(unit))} (earlier) + " if self.spent_before(unit) else ""
-                message = (
-                    f"{unit.id} spends {earlier}{sum_of_charges(self.game, self.steps_of(unit, steps))} = "
-                    f"{halves(spent)} {self.points} but has {self.allowance_text(unit, steps)}"
-                )
-                return MOVE_ALLOWANCE.fault(
-                    message, unit=unit.id, spent=points(spent), allowance=points(allowance)
-                )
-        return None
+        short = [
+            unit
+            for unit in (self.units if steps else ())
+            if self.spent_before(unit) + self.cost(unit, steps) > self.allowance(unit, steps)
+        ]
+        if not short:
+            return None
+        unit, *others = short
+        spent, allowance = self.spent_before(unit) + self.cost(unit, steps), self.allowance(unit, steps)
+        earlier = f"{halves(self.spent_before(unit))} (earlier) + " if self.spent_before(unit) else ""
+        message = (
+            f"{unit.id} spends {earlier}{sum_of_charges(self.game, self.steps_of(unit, steps))} = "
+            f"{halves(spent)} {self.points} but has {self.allowance_text(unit, steps)}"
+        )
+        if others:
+            allowances = (f"{each.id} (with {halves(self.allowance(each, steps))})" for each in others)
+            message += f"; it is too far for {listing(allowances)} too"
+        return MOVE_ALLOWANCE.fault(message, unit=unit.id, spent=points(spent), allowance=points(allowance))
 
     def allowance_text(self, unit: U, steps: Sequence[Step]) -> str:
         working = self.allowance_working(unit, steps)
@@ -81,12 +91,14 @@ class Marcher(Mover[U]):
         again = [] if self.carries_on else [unit for unit in self.units if unit in progress]
         if not again:
             return None
-        others = [unit for unit in self.game.may_carry_on if unit not in again] or [
-            unit for unit in self.units if unit not in self.game.may_carry_on
-        ]
+        latest = self.game.may_carry_on
+        why = (
+            f"cannot be joined by {ids(unit for unit in self.units if unit not in latest)}"
+            if all(unit in latest for unit in again)
+            else f"was over once {ids(latest)} moved"
+        )
         message = (
-            f"{doing(again, 'move')} again: the move began at entry {progress[again[0]].entry}, "
-            f"and was over once others ({ids(others)}) moved"
+            f"{doing(again, 'move')} again: the move began at entry {progress[again[0]].entry}, and {why}"
         )
         return MOVED_TWICE.fault(message, ("units",), units=[unit.id for unit in again])
 
@@ -131,9 +143,11 @@ class MoveRuling(Ruling):
             began = marcher.earlier[unit].entry if marcher.carries_on else game.entry
             spent = marcher.spent_before(unit) + marcher.cost(unit, steps)
             game.progress[unit] = Progress(began, spent, marcher.memo(unit, steps))
-        if not marcher.carries_on:
-            game.may_carry_on = marcher.units
-        game.moving = marcher.units
+        if marcher.origin is None and not all(unit.awaits_arrival for unit in marcher.units):
+            game.not_checked("where a unit that had left the map comes back")
+        if not self.stray:  # a move out of turn does not end the other side's
+            game.may_carry_on = game.may_carry_on if marcher.carries_on else marcher.units
+            game.moving = marcher.units
         marcher.go(tokens, steps)
 
     def workings(self) -> Iterator[str]:

@@ -37,9 +37,13 @@ class Unit:
         self.eliminated_at: int | None = None
 
     @property
+    def awaits_arrival(self) -> bool:
+        """Whether it has yet to be set up, or to enter."""
+        return self.hex is None and self.last_hex is None and self.status != ELIMINATED
+
+    @property
     def awaits_setup(self) -> bool:
-        placed = self.hex is not None or self.last_hex is not None or self.status == ELIMINATED
-        return bool(self.deployment.area) and self.deployment.arrives is None and not placed
+        return self.awaits_arrival and bool(self.deployment.area) and self.deployment.arrives is None
 
     def shown_status(self) -> str:
         return OFF_MAP if self.hex is None and self.status != ELIMINATED else self.status

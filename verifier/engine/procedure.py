@@ -25,7 +25,7 @@ class PhaseRuling(Ruling):
     def __init__(self, game: Game[Any], entry: Phase) -> None:
         self.game = game
         calendar, now, last_turn = game.scenario.calendar, game.now, game.scenario.last_turn
-        side = None if entry.side is None else game.side_named(entry.side, ("side",))
+        self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
         self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
         if calendar.number(goal) < calendar.number(now):
             raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
@@ -169,11 +169,12 @@ class EditRuling(Ruling):
         game.judge_edit(self.units, changes)
         self.given = None if changes.get("hex") is None else game.hex_named(changes["hex"], ("set", "hex"))
         described = (
-            f"{key} {self._shown(key, changes[key])}"
-            for key in ("hex", "status", "counter", "marks")
-            if key in changes
+            self._shown(key, changes[key]) for key in ("hex", "status", "counter", "marks") if key in changes
         )
-        were = listing(f"{unit.id} ({game.where(unit)}, {unit.status})" for unit in self.units)
+        were = listing(
+            f"{unit.id} ({unit.shown_status()}{'' if unit.hex is None else f' in {game.where(unit)}'})"
+            for unit in self.units
+        )
         self.summary = (
             f"{were} {'is' if len(self.units) == 1 else 'are'} given {listing(described) or 'nothing'}"
         )
@@ -183,8 +184,8 @@ class EditRuling(Ruling):
 
     def _shown(self, key: str, value: Any) -> str:
         if key == "hex":
-            return "none" if self.given is None else self.game.names[self.given]
-        return f"[{', '.join(value)}]" if key == "marks" else str(value)
+            return "no hex" if self.given is None else f"hex {self.game.names[self.given]}"
+        return f"marks [{', '.join(value)}]" if key == "marks" else f"{key} {value}"
 
     def _place_of(self, unit: Unit) -> Hex | None:
         if self.changes.get("status") == OFF_MAP:

@@ -24,6 +24,14 @@ class Verdict(NamedTuple):
     faults: Sequence[Fault]
 
 
+class _StrayRun(NamedTuple):
+    """Where the players seem to think that play is."""
+
+    side: str
+    phase: str
+    adrift: bool  # a heading since then has moved play nowhere
+
+
 def as_it_counts(entries: Sequence[Raw]) -> Iterator[tuple[int, Raw]]:
     """The first pass: the entries to play, in order, under the numbers that they were written with."""
     return enumerate(entries, 1)
@@ -33,7 +41,7 @@ class Replay:
     def __init__(self, rules: RuleSet, game: Game[Any]) -> None:
         self.game = game
         self._entry_types = rules.entry_types
-        self._stray_run: tuple[str, tuple[str, ...]] | None = None  # the side and phases that it would fit
+        self._stray_run: _StrayRun | None = None
 
     def run(self, entries: Iterable[tuple[int, Raw]]) -> list[Verdict]:
         verdicts = (self.play(number, entry) for number, entry in entries)
@@ -77,13 +85,21 @@ class Replay:
         stray, run = ruling.stray, self._stray_run
         if stray:
             self.game.not_checked(OUT_OF_TURN)
-            self._stray_run = (stray.side, stray.phases)
-            return [] if run and run[0] == stray.side and run[1][0] in stray.phases else [stray.fault]
+            if run and run.side == stray.side and run.phase in stray.phases:
+                return []
+            self._stray_run = _StrayRun(stray.side, stray.phases[0], adrift=False)
+            return [stray.fault]
+        self._stray_run = run if not ruling.timed else None
         if run and isinstance(ruling, PhaseRuling):
             # A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
-            self._stray_run = None if ruling.passed else (run[0], (ruling.goal.phase,))
-        elif ruling.timed:
-            self._stray_run = None
+            # From then on the players are a side ahead, until a heading names its side.
+            meant = self.game.scenario.calendar.first_fit(
+                Moment(1, run.side, run.phase), ruling.goal.phase, ruling.named_side, None
+            )
+            adrift = run.adrift or not ruling.passed
+            self._stray_run = _StrayRun(meant.side, meant.phase, adrift) if adrift else None
+            if ruling.named_side and ruling.passed:
+                self._stray_run = None
         return faults
 
 

@@ -77,7 +77,7 @@ def claim_faults(
     if wrong:
         parts = (
             f"{key} is claimed as {quote(claims[key])} but is {quote(truths[key].value)}"
-            + (f" ({truths[key].working})" if truths[key].working else "")
+            + (f" [{truths[key].working}]" if truths[key].working else "")
             for key in wrong
         )
         yield rule.fault(

@@ -4,14 +4,22 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
-from verifier.engine.codes import BAD_SETUP, MOVE_ALLOWANCE, NO_ROUTE, NOT_STACKED, TOO_EARLY, WRONG_ENTRY
+from verifier.engine.codes import (
+    BAD_SETUP,
+    ENEMY_HEX,
+    MOVE_ALLOWANCE,
+    NO_ROUTE,
+    NOT_STACKED,
+    TOO_EARLY,
+    WRONG_ENTRY,
+)
 from verifier.engine.entries import Journey
 from verifier.engine.position import doing, ids
-from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, sum_of_charges, token_name
+from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, token_name
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import counted, halves, listing
+from verifier.prose import clip, counted, halves, listing
 
 
 class Trip(NamedTuple):
@@ -47,7 +55,9 @@ def travel(mover: Mover[Any], journey: Journey) -> Trip:
     except SearchTooLongError:
         return Trip(tokens, (), faults, "destinations, once the limit on route searches was reached")
     if route is None:
-        return Trip(tokens, (), [*faults, _no_route(mover, goal)])
+        return Trip(
+            tokens, (), [*faults, _no_route(mover, goal)], "the cost of a move that has no legal route"
+        )
     return Trip([step.token for step in route], route, faults)
 
 
@@ -121,27 +131,30 @@ def arrival_faults(mover: Mover[Any], path: Sequence[Token] | None) -> Iterator[
 def _no_route(mover: Mover[Any], goal: Hex) -> Fault:
     """Say what the cheapest legal route costs, and what bars any that is shorter."""
     game = mover.game
+    lead = f"{ids(mover.units)} cannot reach {game.names[goal]}"
     try:
         cheapest = cheapest_route(mover, goal, lawful=True)
         direct = cheapest_route(mover, goal, lawful=False) or []
     except SearchTooLongError:
-        message = f"{ids(mover.units)} cannot reach {game.names[goal]} by any legal route"
-        return NO_ROUTE.fault(message, ("to",), to=game.names[goal])
+        return NO_ROUTE.fault(f"{lead} by any legal route", ("to",), to=game.names[goal])
     shortfall = None if cheapest is None else mover.shortfall(cheapest)
+    bars = [fault for step in direct for fault in step.faults]
     reasons = []
-    bar = next((step.faults[0] for step in direct if step.faults), None)
-    if bar and (cheapest is None or not mover.shortfall(direct)):
+    if bars and (cheapest is None or not mover.shortfall(direct)):
         by = " ".join(token_name(game, step.token) for step in direct)
-        reasons.append(f"the direct route ({by}) is barred, since {bar.message}")
+        reasons.append(f"the direct route ({clip(by, 100)}) is barred, since {bars[0].message}")
     if shortfall:
-        reasons.append(f"by the cheapest legal route, {shortfall.message}")
+        reasons.append(f"by the cheapest legal route, {shortfall.message}" if cheapest else shortfall.message)
+    elif direct and any(fault.rule is ENEMY_HEX for fault in direct[-1].faults):
+        reasons = [f"it is held by {ids(game.position.enemies_at(goal, mover.units[0].side))}"]
+    elif mover.origin is None and not mover.entry_hexes():
+        reasons.append("they have no entry hex in common")
     else:
-        reasons.append("every other route is barred too" if bar else "no route leads there")
-    message = f"{ids(mover.units)} cannot reach {game.names[goal]}: {'; '.join(reasons)}"
+        reasons.append("every other route is barred too" if bars else "no route leads there")
     facts = {**(shortfall.facts if shortfall else {}), "to": game.names[goal]}
     if cheapest:
         facts["route"] = [token_name(game, step.token) for step in cheapest]
-    return Fault(NO_ROUTE, message, ("to",), facts)
+    return Fault(NO_ROUTE, f"{lead}: {'; '.join(reasons)}", ("to",), facts)
 
 
 def trip_workings(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[str]:
@@ -152,10 +165,9 @@ def trip_workings(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[str
     )
     for step in trip.steps:
         spent += step.cost
-        yield (
-            f"{token_name(game, step.token)}: {sum_of_charges(game, [step])}, "
-            f"making {halves(spent)} {mover.points}"
-        )
+        terms = (f"{halves(cost)}{'' if why == step.token else f' ({why})'}" for cost, why in step.charges)
+        total = f"{halves(spent)} {mover.points}"
+        yield f"{token_name(game, step.token)}: {' + '.join(terms) or 0}, making {total}"
     if not trip.whole:
         rest = " ".join(token_name(game, token) for token in trip.tokens[len(trip.steps) :])
-        yield f"played without being judged: {rest}"
+        yield f"the rest is played as written, with no cost counted: {rest}"

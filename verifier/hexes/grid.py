@@ -11,10 +11,13 @@ _DASH = re.compile("[-\u2010-\u2015\u2212]")  # mail programs turn hyphens into 
 class Grid:
     """The hexes of a map, by name."""
 
-    def __init__(self, named: Iterable[tuple[str, Hex]], board: str = "") -> None:
+    def __init__(
+        self, named: Iterable[tuple[str, Hex]], board: str = "", whole: "Grid | None" = None
+    ) -> None:
         self.hexes = dict(named)
         self.names = {place: name for name, place in self.hexes.items()}
         self._board = board.upper()
+        self._whole = whole  # before any hex was omitted
 
     def __contains__(self, place: Hex) -> bool:
         return place in self.names
@@ -30,16 +33,15 @@ class Grid:
 
     def without(self, omitted: set[Hex]) -> "Grid":
         return Grid(
-            ((name, place) for name, place in self.hexes.items() if place not in omitted), self._board
+            ((name, place) for name, place in self.hexes.items() if place not in omitted), self._board, self
         )
 
     def hexside_name(self, side: Hexside) -> str:
         return f"{self.names[side[0]]}-{self.names[side[1]]}"
 
-    def extent(self) -> str:
-        """The first and last hex, for a message about one that is neither."""
-        if not self.hexes:
-            return "it has no hexes"
+    def why_absent(self, name: str) -> str:
+        if self._whole:
+            return self._whole.why_absent(name) if self._whole.find(name) is None else "it omits that hex"
         return f"it runs from {next(iter(self.hexes))} to {next(reversed(self.hexes))}"
 
 

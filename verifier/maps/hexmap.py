@@ -35,7 +35,7 @@ def hex_named(grid: Grid, name: str, at: Pointer) -> Hex:
     place = grid.find(name)
     if place is None:
         raise FaultError(
-            UNKNOWN_HEX.fault(f"{quote(name)} is not on the map ({grid.extent()})", at, hex=name)
+            UNKNOWN_HEX.fault(f"{quote(name)} is not on the map ({grid.why_absent(name)})", at, hex=name)
         )
     return place
 

@@ -27,26 +27,36 @@ def position_lines(played: Played) -> Iterator[str]:
             shown = position["units"][unit.id]
             state = [shown["status"]] * (shown["status"] != "good-order") + shown["marks"]
             state += [f"facing {shown['facing']}"] if "facing" in shown else []
+            if unit.awaits_arrival and unit.deployment.arrives:
+                state.append(f"enters in turn {unit.deployment.arrives}")
             if unit.side == side:
                 rows.append((unit.id, shown["hex"] or "-", unit.label(), ", ".join(state)))
         yield from table(rows)
-    if position.get("advantage"):
+    occupied = {unit["hex"] for unit in position["units"].values()}
+    holds = position.get("advantage", {}).items()
+    if manned := [(hexside, side) for hexside, side in holds if occupied.intersection(hexside.split("-"))]:
         yield ""
-        yield bold("hedge advantage")
-        yield from table(position["advantage"].items())
+        yield bold("hedge advantage, where a unit stands")
+        yield from table(manned)
 
 
 def reach_lines(reach: Reach) -> Iterator[str]:
     yield bold(reach.summary)
     if reach.destinations:
-        rows = ((each.hex, str(each.cost), " ".join(each.path)) for each in reach.destinations)
-        yield from table([("hex", reach.points, "route"), *rows])
+        rows = (
+            (each.hex, str(each.cost), " ".join(each.path), ", ".join(each.risks))
+            for each in reach.destinations
+        )
+        yield from table([("hex", reach.points, "route", ""), *rows])
     yield f"{counted(len(reach.destinations), 'hex', 'hexes')} in reach"
 
 
 def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
     yield bold(f"{path}:{account.line}: entry {number}, {account.type}, in {account.moment}")
     yield from (plain(f"  {line}") for line in account.workings)
+    if account.changes:
+        yield "changes:"
+        yield from (plain(f"  {line}") for line in account.changes)
     for finding in account.findings:
         yield from finding_lines(finding)
     if not account.findings:

@@ -34,9 +34,10 @@ def _uncalled_for(game: Campaign, unit: Formation, deed: str) -> Fault:
         return FORTRESS_IMMUNE.fault(message, ("units",), unit=unit.id, result=battle.result)
     latest = ""
     if battle and unit in game.fought:
-        latest = (
-            f" (the attack of entry {battle.entry} gave {battle.result or 'no result, for want of a roll'})"
-        )
+        latest = f": the attack of entry {battle.entry} has had no roll"
+        if battle.result:
+            rest = "only losses" if unit.exchange and unit.exchange.debtors() else "nothing more"
+            latest = f': the "{battle.result}" of entry {battle.entry} asks {rest} of it'
     return NOT_DUE.fault(f"{unit.id} {deed}, but no result calls for that{latest}", ("units",), unit=unit.id)
 
 
@@ -172,10 +173,10 @@ class AdvanceRuling(Ruling):
             return f"its attack (entry {battle.entry}) was not on defenders in that hex"
         if unit in battle.advanced:
             return "it has already advanced"
-        if battle.unreadable:
-            return None
         if enemies := self.game.position.enemies_at(self.place, unit.side):
             return f"{doing(enemies, 'are', 'is')} still there"
+        if battle.unreadable:
+            return None
         if battle.result in (None, "Ar", "Ars"):
             return f"its attack (entry {battle.entry}) did not empty that hex"
         if unit.exchange and unit.exchange.entry == battle.entry and unit.exchange.debtors():

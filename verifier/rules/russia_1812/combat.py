@@ -119,19 +119,28 @@ class AttackRuling(Ruling):
             working = f"a roll of {dice[0]} on the {table.columns[column]}% column"
             truths = truths | {"result": Truth(table.rows[dice[0] - 1][column], working)}
             result = claimed or table.rows[dice[0] - 1][column]
-            working += f" gives {truths['result'].value}"
+            working += f' gives "{truths["result"].value}"'
         elif dice:
             working = f"the roll is {dice[0]}, but the scenario has no combat table"
         else:
             working = "no die is given"
             if claimed:
-                message = f"{self.subject}: {claimed} is claimed with no die, and is played unchecked"
+                message = f'{self.subject}: "{claimed}" is claimed with no die, and is played unchecked'
                 faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
         if result:
-            working += f"; {result} is played: {_EFFECTS[result]}"
+            working += f'; "{result}" is played: {self._effect(result)}'
         stated = {**claims, "result": claimed} if claimed else claims
         faults += claim_faults(self.subject, stated, truths, wrong_claims(stated, truths))
         return Outcome(faults, working, lambda: self._conclude(result, rolled=bool(dice)))
+
+    def _effect(self, result: str) -> str:
+        forts = [self.game.names[defence.hex] for defence in self.odds.hexes if defence.fortress]
+        if not forts or result not in _FORTRESS_IGNORES:
+            return _EFFECTS[result]
+        spared = f"the fortress in {listing(forts)} spares its defenders"
+        if len(forts) < len(self.odds.hexes):
+            return f"{spared}; elsewhere {_EFFECTS[result]}"
+        return f"{spared}, but the attackers still pay" if result == "½ex" else spared
 
     def apply(self) -> None:
         game, battle = self.game, self.battle
@@ -181,8 +190,6 @@ class AttackRuling(Ruling):
         if odds.minimum_base:
             yield f"river minimum: {RIVER_MINIMUM}% of {odds.minimum_base} needs an attack of {odds.needed}"
         yield self.outcome.working
-        if forts := [game.names[defence.hex] for defence in odds.hexes if defence.fortress]:
-            yield f"{listing(_FORTRESS_IGNORES)} do nothing to the defenders of {listing(forts)}"
 
 
 def _strengths(units: Sequence[Formation]) -> str:

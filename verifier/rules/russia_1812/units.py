@@ -27,8 +27,10 @@ class Formation(Unit):
         self.exchange: Exchange | None = None
 
     def label(self) -> str:
-        bonus = f"+{self.bonus}" if self.bonus else ""
-        return f"{self.type} {self.strength}{bonus}-{self.movement}"
+        values = [self.type]
+        values += [f"strength {self.strength}"] if self.strength else []
+        values += [f"bonus {self.bonus}"] if self.bonus else []
+        return ", ".join([*values, f"{self.movement} MP", *["partial zone"] * (self.control == PARTIAL)])
 
 
 class Battle:
@@ -89,7 +91,10 @@ class Exchange:
 
     def describe(self) -> str:
         share = "" if self._result == "Ex" else f"half of {self._printed} = "
+        paid = f"; {halves(self._paid())} is paid, and {halves(self._price - self._paid())} is not" * bool(
+            self._paid()
+        )
         return (
             f"{doing(self.debtors(), 'owe')} losses for the {self._result} of entry {self.entry} "
-            f"({share}{halves(self._price)} strength or all there is, with {halves(self._paid())} paid)"
+            f"({share}{halves(self._price)} strength, or all that is left{paid})"
         )

@@ -22,6 +22,7 @@ class Advantages:
         self._ground = ground
         self._position = position
         self.holds: dict[Hexside, Hold] = {}
+        self.manned_at: dict[Hexside, int] = {}  # when infantry last had it to itself
         self.in_doubt: set[Hexside] = set()  # the holder turns on a unit whose state is not known
 
     def holder(self, hedge: Hexside) -> str | None:
@@ -44,6 +45,8 @@ class Advantages:
                 self.in_doubt.add(hedge)
             elif alone or settled:
                 self.in_doubt.discard(hedge)
+            if alone and not all(unit.is_vehicle for unit in steady):
+                self.manned_at[hedge] = entry
             if alone and steady[0].side != self.holder(hedge):
                 self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
 

@@ -57,7 +57,7 @@ def cover_of(game: Firefight, shot: Shot, reading: Reading) -> Cover:
             remarks.append(f"{name} gives nothing against {_WEAPON_NAMES[shot.weapon]}")
     elif lost:
         remarks.append(
-            f"the hedge {game.grid.hexside_name(lost)} gives nothing against the side that holds it"
+            f"the hedge {game.grid.hexside_name(lost)} does not count, since the firer holds the advantage"
         )
     if shot.weapon != "mortar" and _has_height(game, shot):
         shelters.append((1, "height advantage"))
@@ -149,6 +149,6 @@ def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
         workings.append(
             game.advantages.history(hedge)
             if known
-            else "the hedge gives nothing against a side that holds the advantage there"
+            else "the hedge does not count if the firer holds the advantage"
         )
     return View(sight.range, False, len(sight.hindrances), cover.tem, workings)

@@ -111,10 +111,12 @@ def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault
         at = ("advantage", name)
         try:
             hedge = hexside_named(game.grid, name, at)
-            game.named_holders[hedge] = game.side_named(side, at)
+            holder = game.side_named(side, at)
         except FaultError as error:
             yield from error.faults
             continue
+        if game.named_holders.setdefault(hedge, holder) != holder:
+            yield BAD_SCENARIO.fault(f"the advantage at {quote(name)} is given to both sides", at)
         if hedge not in game.ground.hedges:
             yield HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
     advantages, occupied = game.advantages, list(game.position.stacks)

@@ -148,8 +148,10 @@ class FireRuling(Ruling):
             return
         for fault in claim_faults(self.subject, claims, self.truths, disputed, HEDGE_ADVANTAGE):
             history = "; ".join(map(advantages.history, hedges))
+            # A group loses the TEM only if it holds every hedge, so one that it lacks is the one in dispute.
+            hedge = next((each for each in hedges if advantages.holder(each) != self.shot.side), hedges[0])
             yield fault._replace(
-                message=f"{fault.message}; {history}", facts={**fault.facts, **advantages.facts(hedges[0])}
+                message=f"{fault.message}; {history}", facts={**fault.facts, **advantages.facts(hedge)}
             )
 
     def _remarks(self) -> Iterator[Fault]:

@@ -79,9 +79,13 @@ class Drive(Marcher[Piece]):
         faults: tuple[Fault, ...] = ()
         cost = 2
         if token in ("start", "stop"):
-            # Only the first start and the last stop come free with a one-hex move.
-            needed = state.under_way != (token == "start") and (token == "start") == (state.extent == _FRESH)
-            after = Driving(state.facings, token == "start", state.extent if needed else _MORE)
+            # The start comes free with a one-hex move, and in woods or a building so does the stop.
+            if token == "start":
+                free = not state.under_way and state.extent == _FRESH
+            else:
+                in_woods = here is not None and self.game.ground.terrain(here).blocks
+                free = state.under_way and state.extent == _ONE_HEX and in_woods
+            after = Driving(state.facings, token == "start", state.extent if free else _MORE)
         else:
             if not state.under_way:
                 faults = (self._refusal(f'turn {token} before "start"'),)
@@ -143,6 +147,9 @@ class Drive(Marcher[Piece]):
             + ("is bogged in the hex that it tried to leave" if total >= _BOGS_AT else "gets across")
         )
 
+    def risks(self, steps: Sequence[Step]) -> list[str]:
+        return ["bog check"] if any(_WHEELED_HEDGE in step.charges for step in steps) else []
+
     def workings(self, steps: Sequence[Step]) -> Iterator[str]:
         if any(_WHEELED_HEDGE in step.charges for step in steps):
             yield (
@@ -162,7 +169,7 @@ class Drive(Marcher[Piece]):
                     self._bog(state)
                     return
                 dice = ()
-            elif (
+            if (
                 step.hex is not None
                 and step.token not in ("start", "stop")
                 and game.ground.terrain(step.hex).blocks
@@ -205,7 +212,8 @@ class Drive(Marcher[Piece]):
                 return
             game.position.put(self.vehicle, here)
             for hedge, hold in holds.items():
-                if hedge in advantages.holds and advantages.holds[hedge].entry >= entry:
+                now = advantages.holds.get(hedge)
+                if now and now.entry >= entry >= advantages.manned_at.get(hedge, 0):
                     del advantages.holds[hedge]
                     advantages.holds |= {hedge: hold} if hold else {}
             advantages.review(hexes, game.entry)
