@@ -10,7 +10,7 @@ from verifier.engine.codes import ENEMY_HEX
 from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
 from verifier.findings import Fault
-from verifier.hexes.coordinates import DIRECTIONS, Hex, distance
+from verifier.hexes.coordinates import Hex, distance, neighbours
 from verifier.prose import halves
 
 Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
@@ -82,32 +82,37 @@ def routes(
     With a goal the search heads for it, and each cost includes the least that is still to pay. Routes come
     in order of that cost. Unless `lawful`, they may hold faulty steps.
     """
-    on_map = mover.game.names
-    queue: list[tuple[int, tuple[Hex, ...], int, int, list[Step]]] = [(0, (), 0, 0, [])]
+    on_map, least = mover.game.names, mover.cheapest_hex
+    # A step waits in the queue at the least that it could cost, and is judged only if it comes up.
+    queue: list[tuple[int, tuple[Hex, ...], int, int, list[Step], Token | None]] = [(0, (), 0, 0, [], None)]
     settled = set()
     queued = 0
     while queue:
-        estimate, entered, _, cost, steps = heappop(queue)
+        estimate, entered, order, cost, steps, token = heappop(queue)
         here, state = (steps[-1].hex, steps[-1].state) if steps else (mover.origin, mover.start)
+        if token is not None:
+            step = mover.step(here, state, token)
+            if lawful and step.faults:
+                continue
+            here, state, cost, steps = step.hex, step.state, cost + step.cost, [*steps, step]
+            if (extra := step.cost - (0 if isinstance(token, str) else least)) and (
+                here,
+                state,
+            ) not in settled:
+                heappush(queue, (estimate + extra, entered, order, cost, steps, None))
+                continue
         if (here, state) in settled:
             continue
         settled.add((here, state))
         yield estimate, steps
-        tokens: Sequence[Token] = (
-            mover.entry_hexes()
-            if here is None
-            else [*(here + way for way in DIRECTIONS if here + way in on_map), *mover.manoeuvres]
-        )
-        for token in tokens:
-            step = mover.step(here, state, token)
-            if (lawful and step.faults) or (step.hex, step.state) in settled:
-                continue
-            assert step.hex is not None
-            total = cost + step.cost
-            rest = 0 if goal is None else mover.cheapest_hex * distance(step.hex, goal)
-            hexes = entered if isinstance(token, str) else (*entered, token)
+        for there in mover.entry_hexes() if here is None else neighbours(here):
+            if there in on_map:
+                queued += 1
+                hoped = cost + least * (1 if goal is None else 1 + distance(there, goal))
+                heappush(queue, (hoped, (*entered, there), queued, cost, steps, there))
+        for manoeuvre in () if here is None else mover.manoeuvres:
             queued += 1
-            heappush(queue, (total + rest, hexes, queued, total, [*steps, step]))
+            heappush(queue, (estimate, entered, queued, cost, steps, manoeuvre))
 
 
 def find_route(mover: Mover[Any], goal: Hex) -> list[Step] | None:

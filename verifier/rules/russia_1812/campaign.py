@@ -9,7 +9,7 @@ from verifier.engine.position import ids
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
-from verifier.hexes.coordinates import DIRECTIONS, Hex, neighbours
+from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
 from verifier.rules.russia_1812.options import CombatTable, Options
 from verifier.rules.russia_1812.units import CONTROL_NAMES, UNCONTROLLED, Battle, Formation
@@ -31,6 +31,10 @@ class Campaign(Game[Formation]):
             place: across - self.bridges.get(place, set())
             for place, across in scenario.map.crossings("river").items()
         }
+        self._in_touch = {  # the hexes from which each can be controlled
+            place: [beside for beside in neighbours(place) if beside not in self.fords.get(place, ())]
+            for place in self.names
+        }
         self.entered: set[Hex] = set()  # in this phase
         self.force_marched: set[Formation] = set()  # in this phase
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
@@ -42,14 +46,10 @@ class Campaign(Game[Formation]):
         """The strongest control that the enemies of this side have over a hex."""
         strongest = UNCONTROLLED
         stacks = self.position.stacks
-        for direction in DIRECTIONS:
-            if (beside := place + direction) in stacks:
+        for beside in self._in_touch[place]:
+            if beside in stacks:
                 for unit in stacks[beside]:
-                    if (
-                        unit.side != side
-                        and unit.control > strongest
-                        and beside not in self.fords.get(place, ())
-                    ):
+                    if unit.side != side and unit.control > strongest:
                         strongest = unit.control
         return strongest
 
@@ -58,8 +58,7 @@ class Campaign(Game[Formation]):
         control = self.control(place, side)
         controllers = (
             f"{unit.id} in {self.names[beside]}"
-            for beside in sorted(neighbours(place))
-            if beside not in self.fords.get(place, ())
+            for beside in sorted(self._in_touch[place])
             for unit in self.position.enemies_at(beside, side)
             if unit.control == control
         )

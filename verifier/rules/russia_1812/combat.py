@@ -53,16 +53,22 @@ class AttackRuling(Ruling):
         self.actors = attackers = game.units_on_map(attack.units)
         named = (game.hex_named(name, ("target", index)) for index, name in enumerate(attack.targets))
         self.targets = list(dict.fromkeys(named))
-        self.target_names = listing(game.names[place] for place in self.targets)
-        self.subject = f"{doing(attackers, 'attack')} {self.target_names}"
         held = {place: game.position.enemies_at(place, attackers[0].side) for place in self.targets}
         if not any(held.values()):
             raise FaultError(NO_TARGET.fault(f"{self.subject}, where there is no enemy unit", ("target",)))
         self.battle = Battle(game.entry, attackers, {place: units for place, units in held.items() if units})
         self.odds = odds_of(game, self.battle, game.options)
         self.stray = out_of_turn(game, attackers, "attack", ("combat",), game.now.side)
-        self.outcome = self._read(attack.dice, attack.claims, self._odds_truths())
-        self.faults = [*self._faults(), *self.outcome.faults, *self._notes()]
+        self.result, claimed = self._read(attack.dice, attack.claims, self._odds_truths())
+        self.faults = [*self._faults(), *claimed, *self._notes()]
+
+    @property
+    def target_names(self) -> str:
+        return listing(self.game.names[place] for place in self.targets)
+
+    @property
+    def subject(self) -> str:
+        return f"{doing(self.actors, 'attack')} {self.target_names}"
 
     def _faults(self) -> Iterator[Fault]:
         game, battle, odds = self.game, self.battle, self.odds
@@ -99,39 +105,59 @@ class AttackRuling(Ruling):
             yield OPEN_RULE.fault(f"{self.subject}: {'; '.join(readings.values())}", options=list(readings))
 
     def _odds_truths(self) -> dict[str, Truth]:
-        odds = self.odds
-        if not self.attack.claims:
-            return {}
-        truths = {
-            "attack": Truth(odds.attack, _strengths(self.battle.attackers)),
-            "defence": Truth(odds.defence, f"{ids(self.battle.defenders)}: {odds.describe_defence()}"),
-        }
-        if odds.percent is not None:
+        """The truth about each claim of the odds that is wrong."""
+        odds, claims, truths = self.odds, self.attack.claims, {}
+        if claims.get("attack", odds.attack) != odds.attack:
+            truths["attack"] = Truth(odds.attack, _strengths(self.battle.attackers))
+        if claims.get("defence", odds.defence) != odds.defence:
+            truths["defence"] = Truth(
+                odds.defence, f"{ids(self.battle.defenders)}: {odds.describe_defence()}"
+            )
+        if odds.defence and claims.get("percent", odds.percent) != odds.percent:
             truths["percent"] = Truth(odds.percent, odds.describe())
         return truths
 
-    def _read(self, dice: tuple[int, ...], claims: Raw, truths: dict[str, Truth]) -> Outcome:
-        """Read the table, and hold the claims to it and to the other truths."""
-        table, faults = self.game.table, []
-        result = claimed = result_named(claims["result"]) if "result" in claims else None
-        if dice and table:
-            column = table.column(self.odds.percent)
-            working = f"a roll of {dice[0]} on the {table.columns[column]}% column"
-            truths = truths | {"result": Truth(table.rows[dice[0] - 1][column], working)}
-            result = claimed or table.rows[dice[0] - 1][column]
-            working += f' gives "{truths["result"].value}"'
-        elif dice:
-            working = f"the roll is {dice[0]}, but the scenario has no combat table"
+    def _from_table(self, dice: tuple[int, ...]) -> Truth | None:
+        table = self.game.table
+        if not (dice and table):
+            return None
+        column = table.column(self.odds.percent)
+        return Truth(
+            table.rows[dice[0] - 1][column], f"a roll of {dice[0]} on the {table.columns[column]}% column"
+        )
+
+    def _read(
+        self, dice: tuple[int, ...], claims: Raw, truths: dict[str, Truth]
+    ) -> tuple[str | None, list[Fault]]:
+        """The result to play; and the faults of the claims, held to the table and to the other truths."""
+        faults = []
+        result = result_named(claims["result"]) if "result" in claims else None
+        stated = {**claims, "result": result} if result else claims
+        if rolled := self._from_table(dice):
+            truths["result"] = rolled
+            result = result or str(rolled.value)
+        elif result and not dice:
+            message = f'{self.subject}: "{result}" is claimed with no die, and is played unchecked'
+            faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
+        if wrong := wrong_claims(stated, truths):
+            faults += claim_faults(self.subject, stated, truths, wrong)
+        return result, faults
+
+    def _late_roll(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
+        result, faults = self._read(dice, claims, {})
+        return Outcome(faults, self._working(dice, result), lambda: self._conclude(result, rolled=True))
+
+    def _working(self, dice: tuple[int, ...], result: str | None) -> str:
+        if rolled := self._from_table(dice):
+            working = f'{rolled.working} gives "{rolled.value}"'
         else:
-            working = "no die is given"
-            if claimed:
-                message = f'{self.subject}: "{claimed}" is claimed with no die, and is played unchecked'
-                faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
-        if result:
-            working += f'; "{result}" is played: {self._effect(result)}'
-        stated = {**claims, "result": claimed} if claimed else claims
-        faults += claim_faults(self.subject, stated, truths, wrong_claims(stated, truths))
-        return Outcome(faults, working, lambda: self._conclude(result, rolled=bool(dice)))
+            working = (
+                f"the roll is {dice[0]}, but the scenario has no combat table" if dice else "no die is given"
+            )
+        if result is None:
+            return working
+        played = "" if rolled and rolled.value == result else f'; "{result}" is played'
+        return f"{working}{played}: {self._effect(result)}"
 
     def _effect(self, result: str) -> str:
         forts = [self.game.names[defence.hex] for defence in self.odds.hexes if defence.fortress]
@@ -148,7 +174,7 @@ class AttackRuling(Ruling):
             game.fought[unit] = unit.battle = battle
         if "percent" in self.attack.claims and self.odds.percent is None:
             game.not_checked("a percentage claimed against a defence of 0")
-        self.outcome.apply()
+        self._conclude(self.result, rolled=bool(self.attack.dice))
 
     def _conclude(self, result: str | None, rolled: bool) -> None:
         game, battle = self.game, self.battle
@@ -169,7 +195,7 @@ class AttackRuling(Ruling):
                 1,
                 "combat",
                 f"the attack of {ids(battle.attackers)} on {self.target_names}",
-                lambda dice, claims: self._read(dice, claims, {}),
+                self._late_roll,
             )
             game.owed.add_roll(roll)
 
@@ -189,7 +215,7 @@ class AttackRuling(Ruling):
             yield f"percent: 100 x {odds.attack} / {odds.defence} = {odds.percent}, rounded down"
         if odds.minimum_base:
             yield f"river minimum: {RIVER_MINIMUM}% of {odds.minimum_base} needs an attack of {odds.needed}"
-        yield self.outcome.working
+        yield self._working(self.attack.dice, self.result)
 
 
 def _strengths(units: Sequence[Formation]) -> str:

@@ -38,6 +38,7 @@ class Column(Marcher[Formation]):
         self._side = self.units[0].side
         self._march = move.march
         self._on_foot = [unit for unit in self.units if not unit.mounted]
+        self._has_riders = len(self._on_foot) < len(self.units)
 
     def ceiling(self) -> int:
         return min(self.allowance(unit, ()) - self.spent_before(unit) for unit in self.units)
@@ -55,7 +56,7 @@ class Column(Marcher[Formation]):
                 faults = (
                     self._leaving_zone(here, control, token) if state else self._starting_in_zone(here, token)
                 )
-                if state and control == PARTIAL:
+                if state and control == PARTIAL and self._has_riders:
                     cost, charges = cost + _DISENGAGING[0], (*charges, _DISENGAGING)
         if token in game.position.stacks and (enemies := game.position.enemies_at(token, self._side)):
             faults = (*faults, self.held_by_enemy(token, enemies))
@@ -90,7 +91,7 @@ class Column(Marcher[Formation]):
         return (ZOC_TO_ZOC.fault(message, unit=unit.id, hex=game.names[there]),)
 
     def steps_of(self, unit: Formation, steps: Sequence[Step]) -> Sequence[Step]:
-        if unit.mounted:
+        if unit.mounted or not self._has_riders:
             return steps
         # Only riders can buy their way out of a zone. For the rest it is a fault, and has no price.
         return [
