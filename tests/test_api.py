@@ -37,7 +37,7 @@ def test_the_digest_names_the_position_not_the_file(write):
 
 PLUG_IN = """
 from verifier.engine.codes import NOT_DUE
-from verifier.engine.entries import Lose
+from verifier.engine.entries import Units
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
@@ -53,7 +53,7 @@ class Nap(Ruling):
 class Siesta(RuleSet):
     name, revision, phases = "siesta", 7, ("day", "night")
     terrain, hexsides, has_levels = ("hammock",), (), False
-    entry_types = COMMON_ENTRY_TYPES | {"nap": EntryType(Lose.read, Nap)}
+    entry_types = COMMON_ENTRY_TYPES | {"nap": EntryType(Units.read, Nap)}
     entry_schema, scenario_schema = {"properties": {"type": {"enum": ["phase", "nap"]}}}, {}
     rules, citations, not_checked = (), {}, ("snoring",)
 

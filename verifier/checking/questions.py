@@ -65,13 +65,16 @@ def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[st
         )
         if text := "; ".join(differing):
             yield f"{name}: {text}"
-    for hexside, side in after.get("advantage", {}).items():
-        if side != before["advantage"].get(hexside):
-            yield f"{hexside}: advantage {_shown(before['advantage'].get(hexside))} -> {side}"
+    for key in {**after, **before}:
+        was, now = before.get(key, {}), after.get(key, {})
+        if key not in ("units", "victory", "ended") and isinstance(now, dict):  # the rest are kept by place
+            for place in {**now, **was}:
+                if was.get(place) != now.get(place):
+                    yield f"{place}: {key} {_shown(was.get(place))} -> {_shown(now.get(place))}"
 
 
-def _shown(value: str | list[str] | None) -> str:
-    return (", ".join(value) if isinstance(value, list) else value) or "none"
+def _shown(value: object) -> str:
+    return (", ".join(value) if isinstance(value, list) else str(value or "")) or "none"
 
 
 class Destination(NamedTuple):
@@ -106,7 +109,7 @@ def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object])
     earliest = game.now if turn == game.now.turn else calendar.moment((turn - 1) * calendar.turn_length)
     moment = calendar.first_fit(earliest, marcher.phase, units[0].side, None)
     where = f"{ids(units)} ({game.where(units[0])}) in {moment}"
-    if game.ending or moment.turn > (game.scenario.last_turn or moment.turn):
+    if game.ending or game.scenario.is_over_by(moment):
         return Reach(f"{doing(units, 'have', 'has')} no movement phase left", marcher.points, [])
     if moment != game.now:
         played.replay.play(played.entries + 1, {"type": "phase", **moment._asdict()})

@@ -61,8 +61,8 @@ PHASE_ORDER = Rule(
     "phase-order",
     "error",
     "the sequence of play",
-    "A phase entry goes backwards or past the last turn, or play goes on after an end entry. The entry "
-    "changes nothing.",
+    "A phase entry goes backwards or past the last turn, a game is called completed before it is, or play "
+    "goes on after an end entry. The entry changes nothing.",
     "turn 1, french combat is past: play is in turn 2, french movement",
 )
 BAD_SETUP = Rule(
@@ -126,6 +126,14 @@ WRONG_ENTRY = Rule(
     "A reinforcement's first hex is not one of those that the scenario gives it.",
     "F9 enters at 0801, but must enter at 0101 or 0102",
 )
+CANNOT_EXIT = Rule(
+    "cannot-exit",
+    "error",
+    "the scenario's victory conditions",
+    "A unit leaves the map from a hex that no victory condition of its side names as an exit. It is taken "
+    "off the map, and counts for nothing.",
+    "F1 leaves the map from 0104, but the french exits are 0101 and 0102",
+)
 STACKING = Rule(
     "stacking",
     "error",
@@ -153,15 +161,16 @@ NOT_DUE = Rule(
     "not-due",
     "error",
     "combat results",
-    "A retreat, loss, advance or roll is made that nothing calls for. Units go where their player put them.",
+    "A retreat, rout, loss, advance or roll is made that nothing calls for. Units go where their "
+    "player put them.",
     "R1 retreats, but no result calls for that",
 )
 RESULT_OWED = Rule(
     "result-owed",
     "error",
     "combat results",
-    "A phase ends with a retreat or a loss not carried out. It is reported once, on the phase entry. The "
-    "units stay as they are, and paying late is no further finding.",
+    "A phase ends with a retreat, a loss or a possible rout not carried out. It is reported once, on the "
+    "phase entry. The units stay as they are, and paying late is no further finding.",
     "turn 1, french combat ends, but R1 owes a retreat for the Dr of entry 1",
 )
 ROLL_MISSING = Rule(

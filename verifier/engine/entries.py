@@ -45,7 +45,9 @@ class Journey(NamedTuple):
         return cls(names(raw["units"]), tuple(raw.get("path", ())), raw.get("to"))
 
 
-class Lose(NamedTuple):
+class Units(NamedTuple):
+    """An entry that only names units: a loss, an exit."""
+
     units: tuple[str, ...]
 
     @classmethod

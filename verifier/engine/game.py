@@ -7,10 +7,11 @@ from typing import Any, Generic, NamedTuple
 from verifier.engine.budget import Budget
 from verifier.engine.codes import UNKNOWN_UNIT
 from verifier.engine.entries import Raw
-from verifier.engine.owed import Owed
-from verifier.engine.position import ELIMINATED, Position, U, Unit
+from verifier.engine.owed import Duty, Owed
+from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit
 from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
+from verifier.engine.victory import Victory
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import hex_named
@@ -22,6 +23,8 @@ _MOST_SUGGESTIONS = 100
 # Hexes that route searches may look at: at first, and more for each search. A real one looks at tens.
 JUDGING_BUDGET = (500_000, 100)
 EXPLAINING_BUDGET = (50_000, 20)
+
+COMPLETED = "completed"  # the reason for ending a game that was played out
 
 
 class Progress(NamedTuple):
@@ -55,6 +58,7 @@ class Game(Generic[U]):
         self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
         self.judging_budget = Budget(*JUDGING_BUDGET)
         self.explaining_budget = Budget(*EXPLAINING_BUDGET)
+        self.victory = Victory(scenario.terms, self.position, self.names)
         self._suggestions = 0
 
     # Looking names up. Each raises FaultError, which makes the entry unplayable.
@@ -71,6 +75,7 @@ class Game(Generic[U]):
             unit = self.position.units.get(name) or self._loosely_named(name, (key, index))
             if unit.status == ELIMINATED and not eliminated:
                 message = f"{unit.id} was eliminated at entry {unit.eliminated_at}"
+                message += f", {unit.eliminated_for}" if unit.eliminated_for else ""
                 raise FaultError(UNKNOWN_UNIT.fault(message, (key, index), unit=unit.id))
             units.append(unit)
         return list(dict.fromkeys(units)) if len(units) > 1 else units
@@ -99,6 +104,11 @@ class Game(Generic[U]):
             found.setdefault(unit.id.casefold(), []).append(unit)
         return found
 
+    def add_unit(self, unit: U) -> None:
+        """Take in a unit that comes about in play."""
+        self._by_folded_id.setdefault(unit.id.casefold(), []).append(unit)
+        self.position.units[unit.id] = unit
+
     def hex_of(self, unit: Unit) -> Hex:
         """The hex of a unit that is known to be on the map."""
         assert unit.hex is not None
@@ -119,25 +129,54 @@ class Game(Generic[U]):
 
     # Changing the position. A rule set overrides these to keep its own state in step.
 
-    def place(self, units: Iterable[U], place: Hex | None) -> None:
-        for unit in units:
-            self.position.put(unit, place)
+    def review(self, hexes: Sequence[Hex | None]) -> None:
+        """Called when units have entered or left these hexes, or changed state in them."""
+        self.victory.review(hexes)
 
-    def eliminate(self, units: Sequence[U]) -> None:
+    def place(self, units: Sequence[U], place: Hex | None) -> None:
+        touched = [place]
+        for unit in units:
+            if unit.hex not in touched:
+                touched.append(unit.hex)
+            self.position.put(unit, place)
+            if EXITED in unit.marks and place is not None:
+                self.position.unmark(unit, EXITED)
+                self.victory.recount([unit])
+        self.review(touched)
+
+    def take_off(self, units: Sequence[U]) -> None:
+        """The units leave the map by an exit."""
+        self.place(units, None)
+        for unit in units:
+            self.position.mark(unit, EXITED)
+        self.victory.recount(units)
+
+    def eliminate(self, units: Sequence[U], why: str = "") -> None:
+        hexes = [unit.hex for unit in units]
         for unit in units:
             if unit.status != ELIMINATED:
-                unit.status, unit.eliminated_at = ELIMINATED, self.entry
+                unit.status, unit.eliminated_at, unit.eliminated_for = ELIMINATED, self.entry, why
                 self.position.set_marks(unit, ())
                 self.position.put(unit, None)
+        self.victory.recount(units)
+        self.review(hexes)
 
     def edit(self, units: Sequence[U], places: Sequence[Hex | None], changes: Raw) -> None:
         """Carry out an edit that leaves the units in the game."""
+        hexes = [*(unit.hex for unit in units), *places]
         for unit, place in zip(units, places, strict=True):
             unit.status = changes.get("status", unit.status)
             if "marks" in changes:
                 self.position.set_marks(unit, changes["marks"])
             if place != unit.hex:
                 self.position.put(unit, place)
+            if place is not None:
+                self.position.unmark(unit, EXITED)
+        self.victory.recount(units)
+        self.review(hexes)
+
+    def begin_phase(self) -> None:
+        """Called for each phase that begins, those that pass empty too."""
 
     def end_phase(self, ending: Moment) -> None:
         """Called for each phase that ends, those that pass empty too."""
@@ -148,7 +187,12 @@ class Game(Generic[U]):
 
     # Judging. These only read.
 
-    def judge_phase_end(self) -> Iterable[Fault]:
+    def duties(self, passing: Sequence[Moment]) -> Iterable[Duty]:
+        """What is owed, and what these phases themselves require. The first of them is the present one."""
+        return self.owed.duties
+
+    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterable[Fault]:
+        """What is wrong, or worth a note, if the present phase ends and the rest of these pass empty."""
         return ()
 
     def judge_setup(self, units: Sequence[U], place: Hex) -> Iterable[Fault]:

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
-from verifier.engine.entries import Journey, Raw
+from verifier.engine.entries import Raw
 from verifier.engine.game import Game, Progress
 from verifier.engine.position import U, Unit, doing, ids
 from verifier.engine.routes import Mover, Step, sum_of_charges, token_name
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
-from verifier.engine.travel import travel, trip_workings
+from verifier.engine.travel import Trip, trip_workings
 from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
 from verifier.prose import halves, listing
+
+EXIT = "exit"
 
 
 class Marcher(Mover[U]):
@@ -25,12 +28,16 @@ class Marcher(Mover[U]):
         self.carries_on = all(map(game.may_carry_on.__contains__, units))
         # A unit that moves twice starts afresh, so that the one mistake is one finding.
         self.earlier: dict[Unit, Progress] = (
-            {unit: game.progress[unit] for unit in units} if self.carries_on else {}
+            {unit: game.progress[unit] for unit in units if unit in game.progress} if self.carries_on else {}
         )
 
     @abstractmethod
     def allowance(self, unit: U, steps: Sequence[Step]) -> int:
         """What the unit may spend in the phase, in halves, if it takes these steps."""
+
+    def exit_step(self, here: Hex) -> Step:
+        """The step off the edge of the map."""
+        return Step(EXIT, None, self.start, self.cheapest_hex, ((self.cheapest_hex, EXIT),), ())
 
     def allowance_working(self, unit: U, steps: Sequence[Step]) -> str:
         """How the allowance comes about; empty if it is just the printed one."""
@@ -57,7 +64,7 @@ class Marcher(Mover[U]):
         return ()
 
     def spent_before(self, unit: U) -> int:
-        return self.earlier[unit].spent if self.carries_on else 0
+        return self.earlier[unit].spent if unit in self.earlier else 0
 
     def cost(self, unit: U, steps: Sequence[Step]) -> int:
         return sum([step.cost for step in self.steps_of(unit, steps)])
@@ -111,11 +118,11 @@ def points(amount: int) -> float:
 class MoveRuling(Ruling):
     timed = True
 
-    def __init__(self, marcher: Marcher[Any], journey: Journey, claims: Raw) -> None:
+    def __init__(self, marcher: Marcher[Any], trip: Trip, claims: Raw) -> None:
         game = marcher.game
         self.marcher = marcher
         self.actors = marcher.units
-        self.trip = trip = travel(marcher, journey)
+        self.trip = trip
         self.stray = out_of_turn(game, marcher.units, "move", (marcher.phase,), game.now.side)
         self.faults = faults = [*marcher.restrictions(trip.steps), *trip.faults]
         if trip.tokens and (again := marcher.moved_twice()):
@@ -140,7 +147,7 @@ class MoveRuling(Ruling):
         if not self.trip.whole:
             game.not_checked(self.trip.unjudged)
         for unit in marcher.units:
-            began = marcher.earlier[unit].entry if marcher.carries_on else game.entry
+            began = marcher.earlier[unit].entry if unit in marcher.earlier else game.entry
             spent = marcher.spent_before(unit) + marcher.cost(unit, steps)
             game.progress[unit] = Progress(began, spent, marcher.memo(unit, steps))
         if marcher.origin is None and not all(unit.awaits_arrival for unit in marcher.units):
@@ -148,7 +155,10 @@ class MoveRuling(Ruling):
         if not self.stray:  # a move out of turn does not end the other side's
             game.may_carry_on = game.may_carry_on if marcher.carries_on else marcher.units
             game.moving = marcher.units
-        marcher.go(tokens, steps)
+        self.play()
+
+    def play(self) -> None:
+        self.marcher.go(self.trip.tokens, self.trip.steps)
 
     def workings(self) -> Iterator[str]:
         marcher, steps = self.marcher, self.trip.steps

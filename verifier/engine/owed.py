@@ -17,21 +17,30 @@ class Outcome(NamedTuple):
 
 
 class OwedRoll(NamedTuple):
-    entry: int
+    entry: int  # 0 if it is owed from the start
     side: str
-    units: tuple[Unit, ...]  # all that it concerns
+    units: tuple[Unit, ...]  # those that it is rolled for
     purposes: tuple[str, ...]  # the words by which a roll entry may name it
     dice: int
     phase: str  # it lapses when a phase of this name ends
     subject: str  # as in "the attack of F1 on 0304"
     read: Callable[[tuple[int, ...], Raw], Outcome]  # from the dice and the claims
+    affects: tuple[Unit, ...] = ()  # others that it concerns, such as the targets of a shot
+    lapse: Callable[[], None] | None = None  # called if it is never made
+    per_unit: bool = False  # each die belongs to one of `units`, in their order
+
+    @property
+    def named(self) -> str:
+        return f"{self.subject} (entry {self.entry})" if self.entry else self.subject
 
 
 class Duty(Protocol):
     """A retreat, a loss or the like. It sees for itself when it has been done."""
 
     @property
-    def entry(self) -> int: ...
+    def entry(self) -> int | None:
+        """The entry that called for it; None if the phase itself does."""
+
     @property
     def what(self) -> str: ...
     @property
@@ -54,14 +63,25 @@ class Owed:
     def add_roll(self, roll: OwedRoll) -> int:
         self._issued += 1
         self.rolls[self._issued] = roll
-        for unit in roll.units:
+        for unit in (*roll.units, *roll.affects):
             self._tickets.setdefault(unit, {})[self._issued] = None
         return self._issued
 
     def drop_roll(self, ticket: int) -> None:
         if roll := self.rolls.pop(ticket, None):
-            for unit in roll.units:
+            for unit in (*roll.units, *roll.affects):
                 self._tickets[unit].pop(ticket, None)
+
+    def let_lapse(self, tickets: Iterable[int]) -> None:
+        """Give up these rolls, and any that were waiting on them to be owed in their turn."""
+        pending = list(tickets)
+        for ticket in pending:
+            if roll := self.rolls.get(ticket):
+                self.drop_roll(ticket)
+                issued = self._issued
+                if roll.lapse:
+                    roll.lapse()
+                pending += range(issued + 1, self._issued + 1)
 
     def tickets_concerning(self, units: Iterable[Unit]) -> list[int]:
         return sorted({ticket for unit in units for ticket in self._tickets.get(unit, ())})

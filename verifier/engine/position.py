@@ -9,6 +9,7 @@ from verifier.prose import listing
 GOOD_ORDER = "good-order"
 OFF_MAP = "off-map"
 ELIMINATED = "eliminated"
+EXITED = "exited"  # the mark of a unit that has left the map by an exit
 
 
 class Deployment(NamedTuple):
@@ -19,6 +20,7 @@ class Deployment(NamedTuple):
     hex: Hex | None
     area: frozenset[Hex]  # where it may set up or enter; empty if it starts on the map
     arrives: int | None  # a reinforcement's turn
+    points: int | None = None  # its worth towards victory, if the scenario sets that
 
 
 class Unit:
@@ -35,6 +37,7 @@ class Unit:
         self.status = GOOD_ORDER  # kept while it waits off the map
         self.marks: frozenset[str] = frozenset()
         self.eliminated_at: int | None = None
+        self.eliminated_for = ""  # why, if no entry says so itself
 
     @property
     def awaits_arrival(self) -> bool:
@@ -47,6 +50,30 @@ class Unit:
 
     def shown_status(self) -> str:
         return OFF_MAP if self.hex is None and self.status != ELIMINATED else self.status
+
+    @property
+    def has_exited(self) -> bool:
+        return self.hex is None and EXITED in self.marks
+
+    @property
+    def takes_control(self) -> bool:
+        """Whether a place that it has to itself stays its side's after it leaves."""
+        return self.holds_ground
+
+    @property
+    def lends_control(self) -> bool:
+        """Whether a hex that it has to itself is its side's while it stays."""
+        return False
+
+    def printed_points(self) -> int:
+        """Its worth towards victory at full strength, unless the scenario sets that."""
+        return 1
+
+    def points(self) -> int:
+        return self.printed_points() if self.deployment.points is None else self.deployment.points
+
+    def points_lost(self) -> int:
+        return self.points() if self.status == ELIMINATED else 0
 
     def label(self) -> str:
         """What kind of unit it is, with its printed values."""

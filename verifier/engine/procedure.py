@@ -1,72 +1,18 @@
-"""Rulings on the entries that work alike in every game: phases, set-up, rolls, edits, the end, notes."""
+"""Rulings on the entries that work alike in every game: set-up, rolls, edits and notes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from verifier.engine import codes
-from verifier.engine.entries import Edit, End, Note, Phase, Placement, Roll
-from verifier.engine.game import Ending, Game
+from verifier.engine.entries import Edit, Note, Placement, Roll
+from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
 from verifier.engine.ruling import Ruling
-from verifier.findings import Fault, FaultError
+from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import counted, listing, quote
-
-
-def lapsed(rolls: Sequence[OwedRoll]) -> Fault:
-    subjects = listing(f"{roll.subject} (entry {roll.entry})" for roll in rolls)
-    message = f"no roll was made for {subjects}, so nothing comes of {'it' if len(rolls) == 1 else 'them'}"
-    return codes.ROLL_MISSING.fault(message, entries=[roll.entry for roll in rolls])
-
-
-class PhaseRuling(Ruling):
-    def __init__(self, game: Game[Any], entry: Phase) -> None:
-        self.game = game
-        calendar, now, last_turn = game.scenario.calendar, game.now, game.scenario.last_turn
-        self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
-        self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
-        if calendar.number(goal) < calendar.number(now):
-            raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
-        if last_turn is not None and goal.turn > last_turn:
-            raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is beyond the last turn, which is {last_turn}"))
-        self.passed = calendar.passed(now, goal)
-        self.begins_play = bool(self.passed)
-        self.ended = {moment.phase for moment in self.passed}
-        self.lapsing = [ticket for ticket, roll in game.owed.rolls.items() if roll.phase in self.ended]
-        self.side = now.side
-        if self.passed:
-            self.faults = list(self._faults())
-
-    def _faults(self) -> Iterator[Fault]:
-        game = self.game
-        if unpaid := [duty for duty in game.owed.duties if duty.phase in self.ended and duty.debtors()]:
-            self.side = unpaid[0].debtors()[0].side
-            message = f"{game.now} ends, but {listing(duty.describe() for duty in unpaid)}"
-            yield codes.RESULT_OWED.fault(message, entries=[duty.entry for duty in unpaid])
-        if self.lapsing:
-            yield lapsed([game.owed.rolls[ticket] for ticket in self.lapsing])
-        yield from game.judge_phase_end()
-
-    def apply(self) -> None:
-        if not self.passed:
-            return
-        game = self.game
-        for ticket in self.lapsing:
-            game.owed.drop_roll(ticket)
-        game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
-        for moment in self.passed:
-            game.end_phase(moment)
-        game.now = self.goal
-        game.progress = {}
-        game.may_carry_on = game.moving = ()
-
-    def workings(self) -> Iterator[str]:
-        calendar, now = self.game.scenario.calendar, self.game.now
-        yield f"play goes from {now} to {self.goal}" if self.passed else f"play is already in {now}"
-        if (empty := calendar.number(self.goal) - calendar.number(now) - 1) > 0:
-            yield f"{counted(empty, 'phase passes', 'phases pass')} empty"
 
 
 class SetupRuling(Ruling):
@@ -110,18 +56,32 @@ class RollRuling(Ruling):
     def __init__(self, game: Game[Any], entry: Roll) -> None:
         self.game, self.entry = game, entry
         self.units = units = game.units_named(entry.units, eliminated=True)
-        tickets = game.owed.tickets_concerning(units[:1]) if units else game.owed.rolls
-        self.ticket = next((ticket for ticket in tickets if self._fits(game.owed.rolls[ticket])), None)
+        self.ticket = self._answered()
         self.unmodelled = None
         if self.ticket is not None:
             roll = game.owed.rolls[self.ticket]
-            self.outcome = roll.read(entry.dice, entry.claims)
+            dice = entry.dice
+            if roll.per_unit and len(units) == len(dice):
+                dice = tuple(dice[units.index(unit)] for unit in roll.units)
+            self.outcome = roll.read(dice, entry.claims)
             self.faults, self.side = self.outcome.faults, roll.side
             return
         self.side = units[0].side if units else None
         self.unmodelled = game.unmodelled_roll(units, entry.dice)
         if self.unmodelled is None:
             self.faults = [self._not_due()]
+
+    def _answered(self) -> int | None:
+        """The oldest roll that fits; one that is made for the units named, before one that affects them."""
+        owed = self.game.owed
+        fallback = None
+        for ticket in owed.tickets_concerning(self.units[:1]) if self.units else owed.rolls:
+            roll = owed.rolls[ticket]
+            if self._fits(roll):
+                if all(unit in roll.units for unit in self.units):
+                    return ticket
+                fallback = fallback or ticket
+        return fallback
 
     def _fits(self, roll: OwedRoll) -> bool:
         purpose = self.entry.purpose
@@ -130,18 +90,22 @@ class RollRuling(Ruling):
         return (
             len(self.entry.dice) == roll.dice
             and purpose in (None, roll.entry, str(roll.entry), *roll.purposes)
-            and all(unit in roll.units for unit in self.units)
+            and all(unit in roll.units or (unit in roll.affects and not roll.per_unit) for unit in self.units)
         )
 
     def _not_due(self) -> Fault:
         who = f" for {ids(self.units)}" if self.units else ""
+        if self.entry.purpose is not None:
+            who += f", marked as for {quote(self.entry.purpose)},"
         made = f"a roll of {', '.join(map(str, self.entry.dice))}{who} is made"
-        oldest = next(iter(self.game.owed.rolls.values()), None)
+        owed = self.game.owed
+        tickets = owed.tickets_concerning(self.units[:1]) or owed.rolls
+        oldest = next((owed.rolls[ticket] for ticket in tickets), None)
         if oldest is None:
             return codes.NOT_DUE.fault(f"{made}, but no roll is owed")
         return codes.NOT_DUE.fault(
             f"{made}, but it fits no roll that is owed: the oldest is {counted(oldest.dice, 'die', 'dice')} "
-            f"for {oldest.subject} (entry {oldest.entry})"
+            f"for {oldest.named}"
         )
 
     def apply(self) -> None:
@@ -154,8 +118,8 @@ class RollRuling(Ruling):
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:
             roll = self.game.owed.rolls[self.ticket]
-            yield f"this is the roll for {roll.subject} (entry {roll.entry})"
-            yield self.outcome.working
+            yield f"this is the roll for {roll.named}"
+            yield from self.outcome.working.splitlines()
 
 
 class EditRuling(Ruling):
@@ -211,20 +175,6 @@ class EditRuling(Ruling):
 
     def workings(self) -> Iterator[str]:
         yield self.summary
-
-
-class EndRuling(Ruling):
-    def __init__(self, game: Game[Any], entry: End) -> None:
-        self.game = game
-        winner = None if entry.winner is None else game.side_named(entry.winner, ("winner",))
-        self.ending = Ending(entry.reason, winner, game.entry)
-
-    def apply(self) -> None:
-        self.game.ending = self.ending
-
-    def workings(self) -> Iterator[str]:
-        winner = f", and {self.ending.winner} wins" if self.ending.winner else ""
-        yield f"the game ends by {self.ending.reason}{winner}"
 
 
 class NoteRuling(Ruling):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.procedure import PhaseRuling, lapsed
+from verifier.engine.phases import PhaseRuling, lapsed
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling
 from verifier.engine.sequence import Moment
@@ -62,10 +62,9 @@ class Replay:
         if workings is not None:
             workings += ruling.workings()
         faults = ruling.faults
-        if game.owed.rolls and (tickets := game.owed.tickets_concerning(ruling.actors)):
+        if game.owed.rolls and (tickets := ruling.overtaken(game)):
             faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
-            for ticket in tickets:
-                game.owed.drop_roll(ticket)
+            game.owed.let_lapse(tickets)
         if ruling.stray or self._stray_run:
             faults = self._within_stray_run(ruling, faults)
         if ruling.begins_play:

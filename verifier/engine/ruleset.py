@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from verifier.engine import entries, procedure
+from verifier.engine import entries, phases, procedure
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.movement import Marcher
@@ -19,11 +19,11 @@ class EntryType(NamedTuple):
 
 
 COMMON_ENTRY_TYPES = {
-    "phase": EntryType(entries.Phase.read, procedure.PhaseRuling),
+    "phase": EntryType(entries.Phase.read, phases.PhaseRuling),
     "setup": EntryType(entries.Placement.read, procedure.SetupRuling),
     "roll": EntryType(entries.Roll.read, procedure.RollRuling),
     "edit": EntryType(entries.Edit.read, procedure.EditRuling),
-    "end": EntryType(entries.End.read, procedure.EndRuling),
+    "end": EntryType(entries.End.read, phases.EndRuling),
     "note": EntryType(entries.Note.read, procedure.NoteRuling),
 }
 

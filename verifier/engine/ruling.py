@@ -26,12 +26,16 @@ class Ruling:
     """
 
     faults: Sequence[Fault] = ()
-    actors: Sequence[Unit] = ()  # who acts; any roll still owed for them lapses
+    actors: Sequence[Unit] = ()
     side: str | None = None  # whose entry it is, where the actors do not say
     timed = False  # whether it belongs to a side and a phase
     stray: Stray | None = None  # set if it is timed, and out of turn
     begins_play = True
     allowed_after_end = False
+
+    def overtaken(self, game: Game[Any]) -> Sequence[int]:
+        """The tickets of the rolls that it is too late to make once this entry is played."""
+        return game.owed.tickets_concerning(self.actors)
 
     def apply(self) -> None:
         """Play the entry as the players did, whatever its faults."""

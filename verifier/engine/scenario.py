@@ -7,6 +7,7 @@ from verifier.engine.codes import BAD_SCENARIO, DUPLICATE_UNIT, UNKNOWN_SIDE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Deployment
 from verifier.engine.sequence import Calendar, Moment
+from verifier.engine.terms import Terms, read_terms
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import HexMap, each_named, hex_named
 from verifier.prose import listing, quote, suggestion
@@ -17,8 +18,18 @@ class Scenario(NamedTuple):
     calendar: Calendar
     start: Moment
     last_turn: int | None
+    last_side: str  # the side whose player turn ends the last turn
+    terms: Terms | None  # of victory
     deployments: tuple[Deployment, ...]  # in the order of the document's units
     document: Raw  # for the keys that belong to the rule set
+
+    @property
+    def last_moment(self) -> Moment | None:
+        return Moment(self.last_turn, self.last_side, self.calendar.phases[-1]) if self.last_turn else None
+
+    def is_over_by(self, moment: Moment) -> bool:
+        last = self.last_moment
+        return last is not None and self.calendar.number(moment) > self.calendar.number(last)
 
 
 def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:
@@ -53,7 +64,18 @@ def build_scenario(document: Raw, hexmap: HexMap, phases: Sequence[str], faults:
             message = f"units {first + 1} and {index + 1} both have the id {quote(deployment.id)}"
             faults.append(DUPLICATE_UNIT.fault(message, ("units", index, "id")))
         deployments.append(deployment)
-    return Scenario(hexmap, Calendar(sides, phases), start, last_turn, tuple(deployments), document)
+    last_side = sides[0] if document.get("half_turn") else sides[-1]
+    if last_turn is None and document.get("half_turn"):
+        faults.append(
+            BAD_SCENARIO.fault('"half_turn" halves the last turn, so it needs "turns"', ("half_turn",))
+        )
+    terms = None
+    if "victory" in document:
+        terms = read_terms(
+            document["victory"], hexmap.grid, lambda name, at: _side_or_first(sides, name, at, faults), faults
+        )
+    calendar = Calendar(sides, phases)
+    return Scenario(hexmap, calendar, start, last_turn, last_side, terms, tuple(deployments), document)
 
 
 def _side_or_first(sides: Sequence[str], name: str, at: Pointer, faults: list[Fault]) -> str:
@@ -77,4 +99,4 @@ def _deployment(
     key = "enters" if "enters" in unit else "setup"
     later = unit.get(key, NOTHING)
     area = each_named(hex_named, hexmap.grid, later.get("hexes", ()), (*at, key, "hexes"), faults)
-    return Deployment(unit["id"].strip(), side, place, area, later.get("turn"))
+    return Deployment(unit["id"].strip(), side, place, area, later.get("turn"), unit.get("points"))

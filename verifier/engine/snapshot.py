@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from verifier.engine.game import Game
+from verifier.engine.game import COMPLETED, Game
 from verifier.engine.position import Unit, doing
 from verifier.prose import counted
 
@@ -27,12 +27,15 @@ def snapshot(game: Game[Any]) -> dict[str, Any]:
         "units": units,
         **game.details(),
     }
+    if game.victory.terms:
+        completed = game.ending is not None and game.ending.reason == COMPLETED
+        position |= {"control": game.victory.controllers(), "victory": game.victory.standing(completed)}
     return position | {"ended": game.ending._asdict()} if game.ending else position
 
 
 def digest(position: dict[str, Any]) -> str:
     """Names a position, however it was reached: so entry numbers and wording stay out of it."""
-    state = {key: value for key, value in position.items() if key not in ("waiting_for", "ended")}
+    state = {key: value for key, value in position.items() if key not in ("waiting_for", "ended", "victory")}
     return hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
@@ -45,9 +48,9 @@ def waiting_for(game: Game[Any]) -> Iterator[dict[str, object]]:
         ]:
             yield _item("setup", side, unplaced, None, f"{doing(unplaced, 'are', 'is')} still to be set up")
     for roll in game.owed.rolls.values():
-        message = f"{counted(roll.dice, 'die', 'dice')} for {roll.subject} (entry {roll.entry})"
-        yield _item("roll", roll.side, roll.units, roll.entry, message)
-    for duty in game.owed.duties:
+        message = f"{counted(roll.dice, 'die', 'dice')} for {roll.named}"
+        yield _item("roll", roll.side, roll.units, roll.entry or None, message)
+    for duty in game.duties([game.now]):
         if debtors := duty.debtors():
             yield _item(duty.what, debtors[0].side, debtors, duty.entry, duty.describe())
 

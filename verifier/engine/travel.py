@@ -34,12 +34,9 @@ class Trip(NamedTuple):
 
 
 def travel(mover: Mover[Any], journey: Journey) -> Trip:
-    game, units = mover.game, mover.units
     tokens = _tokens(mover, journey)
-    if len(units) > 1 and any(unit.hex != mover.origin for unit in units):
-        places = listing(f"{unit.id} ({game.where(unit)})" for unit in units)
-        message = f"{places} are not in one hex, so they cannot move as one"
-        return Trip(tokens, (), [NOT_STACKED.fault(message, ("units",))])
+    if len(mover.units) > 1 and (scattered := not_stacked(mover)):
+        return Trip(tokens, (), [scattered])
     faults = []
     if mover.origin is None:
         faults = list(arrival_faults(mover, None if journey.to else tokens))
@@ -59,6 +56,20 @@ def travel(mover: Mover[Any], journey: Journey) -> Trip:
             tokens, (), [*faults, _no_route(mover, goal)], "the cost of a move that has no legal route"
         )
     return Trip([step.token for step in route], route, faults)
+
+
+def on_the_spot(mover: Mover[Any], step: Step) -> Trip:
+    """A trip of one step that enters no hex."""
+    if scattered := not_stacked(mover):
+        return Trip([step.token], (), [scattered])
+    return Trip([step.token], [step], [*step.faults, *filter(None, [mover.shortfall([step])])])
+
+
+def not_stacked(mover: Mover[Any]) -> Fault | None:
+    if all(unit.hex == mover.origin for unit in mover.units):
+        return None
+    places = listing(f"{unit.id} ({mover.game.where(unit)})" for unit in mover.units)
+    return NOT_STACKED.fault(f"{places} are not in one hex, so they cannot move as one", ("units",))
 
 
 def _tokens(mover: Mover[Any], journey: Journey) -> list[Token]:

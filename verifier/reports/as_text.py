@@ -71,10 +71,14 @@ def state_lines(position: Mapping[str, Any]) -> Iterator[str]:
     now = f"turn {position['turn']}, {position['side']} {position['phase']}"
     if ended := position.get("ended"):
         winner = f"; {ended['winner']} wins" if ended["winner"] else ""
-        yield plain(f"ended by {ended['reason']} in {now}{winner}")
+        how = "played to its end" if ended["reason"] == "completed" else f"ended by {ended['reason']}"
+        yield plain(f"{how} in {now}{winner}")
     else:
         yield plain(f"play is in {now}{'' if position['waiting_for'] else '; nothing is owed'}")
     yield from waiting_lines(position["waiting_for"])
+    if victory := position.get("victory"):
+        yield plain(f"victory: {victory['message']}")
+        yield from (plain(f"  {condition['message']}") for condition in victory["conditions"])
 
 
 def waiting_lines(waiting_for: Iterable[Mapping[str, Any]]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """SPI's 1812: The Campaign of Napoleon in Russia, hex-grid version."""
 
-from verifier.engine.entries import Journey, Lose, Placement
+from verifier.engine.entries import Journey, Placement, Units
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
@@ -8,7 +8,7 @@ from verifier.rules.russia_1812 import codes
 from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
 from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
 from verifier.rules.russia_1812.combat import Attack, AttackRuling
-from verifier.rules.russia_1812.movement import Column, Move, judge_move
+from verifier.rules.russia_1812.movement import Column, Move, judge_exit, judge_move
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
 
@@ -26,7 +26,8 @@ class Russia1812(RuleSet):
             "attack": EntryType(Attack.read, AttackRuling),
             "retreat": EntryType(Journey.read, RetreatRuling),
             "advance": EntryType(Placement.read, AdvanceRuling),
-            "lose": EntryType(Lose.read, LoseRuling),
+            "lose": EntryType(Units.read, LoseRuling),
+            "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/1812"}
@@ -38,7 +39,7 @@ class Russia1812(RuleSet):
             "moved-twice": f"{_PRACTICE}: movement",
             "stacking": "1812, open rule: the scenario's stacking_limit",
         }
-        self.not_checked = ("supply", "victory conditions")
+        self.not_checked = ("supply",)
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Campaign:
         game = Campaign(scenario)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
-from verifier.engine.entries import Journey, Lose, Placement
+from verifier.engine.entries import Journey, Placement, Units
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.ruling import Ruling
@@ -124,7 +124,7 @@ class RetreatRuling(Ruling):
 
 
 class LoseRuling(Ruling):
-    def __init__(self, game: Campaign, entry: Lose) -> None:
+    def __init__(self, game: Campaign, entry: Units) -> None:
         self.game = game
         self.actors = self.units = game.units_named(entry.units)
         unowed = [unit for unit in self.units if not self._owes(unit)]

@@ -41,6 +41,7 @@ class Campaign(Game[Formation]):
         for deployment, raw in zip(scenario.deployments, document["units"], strict=True):
             unit = self.position.units[deployment.id] = Formation(deployment, raw)
             self.position.put(unit, deployment.hex)
+        self.review(list(self.position.stacks))
 
     def control(self, place: Hex, side: str) -> int:
         """The strongest control that the enemies of this side have over a hex."""
@@ -79,7 +80,7 @@ class Campaign(Game[Formation]):
         if ending.phase == "combat":
             self.fought.clear()
 
-    def judge_phase_end(self) -> Iterator[Fault]:
+    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if self.now.phase == "movement" and self.options.stacking_limit:
             crowds = (self._crowd(place, self.position.at(place)) for place in sorted(self.entered))
             if found := [crowd for crowd in crowds if crowd]:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from verifier.engine.entries import NOTHING, Journey, Raw
+from verifier.engine.entries import NOTHING, Journey, Raw, Units
+from verifier.engine.exits import ExitRuling
 from verifier.engine.movement import Marcher, MoveRuling
 from verifier.engine.routes import Charge, Step, Token
+from verifier.engine.travel import travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.campaign import Campaign
@@ -122,4 +124,10 @@ class Column(Marcher[Formation]):
 
 
 def judge_move(game: Campaign, move: Move) -> MoveRuling:
-    return MoveRuling(Column(game, move), move.journey, move.claims)
+    column = Column(game, move)
+    return MoveRuling(column, travel(column, move.journey), move.claims)
+
+
+def judge_exit(game: Campaign, entry: Units) -> ExitRuling:
+    game.units_on_map(entry.units)
+    return ExitRuling(Column(game, Move(Journey(entry.units, (), None), 1, NOTHING)))

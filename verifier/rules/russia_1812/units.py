@@ -26,6 +26,9 @@ class Formation(Unit):
         self.retreat: Retreat | None = None
         self.exchange: Exchange | None = None
 
+    def printed_points(self) -> int:
+        return self.strength
+
     def label(self) -> str:
         values = [self.type]
         values += [f"strength {self.strength}"] if self.strength else []

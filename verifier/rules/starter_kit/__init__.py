@@ -1,6 +1,6 @@
 """ASL Starter Kit, with the hedges of Bonus Pack 1."""
 
-from verifier.engine.entries import Journey, Lose, Placement
+from verifier.engine.entries import Journey, Placement, Units
 from verifier.engine.movement import Marcher
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet, View
 from verifier.engine.scenario import Scenario
@@ -42,7 +42,7 @@ class StarterKit(RuleSet):
             "rout": EntryType(Journey.read, unresolved.RoutRuling),
             "rally": EntryType(entries.Rally.read, unresolved.RallyRuling),
             "close-combat": EntryType(entries.CloseCombat.read, unresolved.CloseCombatRuling),
-            "lose": EntryType(Lose.read, unresolved.LoseRuling),
+            "lose": EntryType(Units.read, unresolved.LoseRuling),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/aslsk"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/aslsk"}

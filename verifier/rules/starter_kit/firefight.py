@@ -67,7 +67,7 @@ class Firefight(Game[Piece]):
             if side and (side in present or not present):
                 self.advantages.holds[hedge] = Hold(side, 0, (), decree="as the scenario states")
 
-    def eliminate(self, units: Sequence[Piece]) -> None:
+    def eliminate(self, units: Sequence[Piece], why: str = "") -> None:
         hexes = [unit.hex for unit in units]
         for unit in units:
             unit.in_doubt = False

@@ -1,6 +1,7 @@
 """A move entry, on foot or on wheels."""
 
 from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import Move
 from verifier.rules.starter_kit.firefight import Firefight
@@ -27,4 +28,4 @@ def judge_move(game: Firefight, move: Move) -> MoveRuling:
         and adjacent(origin, game.hex_named(to, ("to",)))
     ):
         journey = journey._replace(path=(to,), to=None)
-    return MoveRuling(marcher, journey, move.claims)
+    return MoveRuling(marcher, travel(marcher, journey), move.claims)

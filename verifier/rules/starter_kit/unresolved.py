@@ -6,7 +6,7 @@ checked.
 
 from collections.abc import Iterator, Sequence
 
-from verifier.engine.entries import Journey, Lose
+from verifier.engine.entries import Journey, Units
 from verifier.engine.position import doing
 from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.ruling import Ruling, out_of_turn
@@ -95,7 +95,7 @@ class CloseCombatRuling(_Unresolved):
 
 
 class LoseRuling(Ruling):
-    def __init__(self, game: Firefight, entry: Lose) -> None:
+    def __init__(self, game: Firefight, entry: Units) -> None:
         self.game = game
         self.actors = self.units = game.units_named(entry.units)
 

@@ -1,0 +1,33 @@
+"""Leaving the map. An exit is the last step of a move."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.engine.codes import CANNOT_EXIT
+from verifier.engine.entries import NOTHING
+from verifier.engine.game import Game
+from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.position import Unit
+from verifier.engine.travel import on_the_spot
+from verifier.findings import Fault
+from verifier.prose import listing
+
+
+def exit_faults(game: Game[Any], units: Sequence[Unit]) -> Iterator[Fault]:
+    for unit in units:
+        exits = game.victory.exits(unit.side)
+        if unit.hex not in exits:
+            names = listing(game.names[place] for place in sorted(exits))
+            but = f"the {unit.side} exits are {names}" if exits else f"the scenario gives {unit.side} no exit"
+            message = f"{unit.id} leaves the map from {game.where(unit)}, but {but}"
+            yield CANNOT_EXIT.fault(message, ("units",), unit=unit.id, hex=game.where(unit))
+
+
+class ExitRuling(MoveRuling):
+    def __init__(self, marcher: Marcher[Any]) -> None:
+        step = marcher.exit_step(marcher.game.hex_of(marcher.units[0]))
+        super().__init__(marcher, on_the_spot(marcher, step), NOTHING)
+        self.faults = [*self.faults, *exit_faults(marcher.game, marcher.units)]
+
+    def play(self) -> None:
+        self.marcher.game.take_off(self.marcher.units)

@@ -1,0 +1,135 @@
+"""Rulings on the entries that move play on: to another phase, or to its end."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.engine import codes
+from verifier.engine.entries import End, Phase
+from verifier.engine.game import COMPLETED, Ending, Game
+from verifier.engine.owed import OwedRoll
+from verifier.engine.ruling import Ruling
+from verifier.engine.sequence import Moment
+from verifier.engine.snapshot import waiting_for
+from verifier.findings import Fault, FaultError
+from verifier.prose import counted, listing
+
+
+def lapsed(rolls: Sequence[OwedRoll]) -> Fault:
+    subjects = listing(roll.named for roll in rolls)
+    message = f"no roll was made for {subjects}, so nothing comes of {'it' if len(rolls) == 1 else 'them'}"
+    return codes.ROLL_MISSING.fault(message, entries=[roll.entry for roll in rolls])
+
+
+class _Passage(Ruling):
+    """The present phase ends, and any others of `passed` go by empty."""
+
+    def __init__(self, game: Game[Any], passed: Sequence[Moment]) -> None:
+        self.game, self.passed = game, passed
+        self.ended = {moment.phase for moment in passed}
+        self.side = game.now.side
+        if passed:
+            self.faults = list(self._faults())
+
+    def _lapsing(self) -> list[int]:
+        return [ticket for ticket, roll in self.game.owed.rolls.items() if roll.phase in self.ended]
+
+    def _faults(self) -> Iterator[Fault]:
+        game = self.game
+        if unpaid := [
+            duty for duty in game.duties(self.passed) if duty.phase in self.ended and duty.debtors()
+        ]:
+            self.side = unpaid[0].debtors()[0].side
+            due = next(moment for moment in self.passed if moment.phase == unpaid[0].phase)
+            message = f"{due} ends, but {listing(duty.describe() for duty in unpaid)}"
+            yield codes.RESULT_OWED.fault(message, entries=[duty.entry for duty in unpaid if duty.entry])
+        if lapsing := self._lapsing():
+            yield lapsed([game.owed.rolls[ticket] for ticket in lapsing])
+        yield from game.judge_phase_end(self.passed)
+
+    def pass_phases(self) -> None:
+        game = self.game
+        for index, moment in enumerate(self.passed):
+            if index:
+                game.now = moment
+                game.begin_phase()
+            if game.owed.rolls:
+                game.owed.let_lapse(self._lapsing())
+            game.end_phase(moment)
+            game.progress = {}
+            game.may_carry_on = game.moving = ()
+            game.victory.end_phase(moment)
+        game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
+
+
+class PhaseRuling(_Passage):
+    def __init__(self, game: Game[Any], entry: Phase) -> None:
+        scenario, now = game.scenario, game.now
+        calendar = scenario.calendar
+        self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
+        self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
+        if calendar.number(goal) < calendar.number(now):
+            raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
+        if scenario.is_over_by(goal):
+            half = f", and ends with the {scenario.last_side} half" * (goal.turn == scenario.last_turn)
+            message = f"{goal} is beyond the last turn, which is {scenario.last_turn}{half}"
+            raise FaultError(codes.PHASE_ORDER.fault(message))
+        super().__init__(game, calendar.passed(now, goal))
+        self.begins_play = bool(self.passed)
+
+    def apply(self) -> None:
+        if self.passed:
+            self.pass_phases()
+            self.game.now = self.goal
+            self.game.begin_phase()
+
+    def workings(self) -> Iterator[str]:
+        calendar, now = self.game.scenario.calendar, self.game.now
+        yield f"play goes from {now} to {self.goal}" if self.passed else f"play is already in {now}"
+        if (empty := calendar.number(self.goal) - calendar.number(now) - 1) > 0:
+            yield f"{counted(empty, 'phase passes', 'phases pass')} empty"
+
+
+class EndRuling(_Passage):
+    def __init__(self, game: Game[Any], entry: End) -> None:
+        self.reason = entry.reason
+        self.winner = None if entry.winner is None else game.side_named(entry.winner, ("winner",))
+        super().__init__(game, _phases_left(game) if entry.reason == COMPLETED else ())
+        self.side = self.side if self.faults else None
+        # Phases that pass empty can still cost units, and so change the standing.
+        self.judges_winner = entry.reason == COMPLETED and len(self.passed) == 1 and bool(game.victory.terms)
+        if self.winner and (objection := self._objection()):
+            message = f"{self.winner} is named as the winner, but {objection}"
+            self.faults = [*self.faults, codes.CLAIM_MISMATCH.fault(message, ("winner",))]
+
+    def _objection(self) -> str | None:
+        if self.reason == "draw":
+            return "a draw has none"
+        if self.judges_winner and self.game.victory.leader() != self.winner:
+            return self.game.victory.account()
+        return None
+
+    def apply(self) -> None:
+        game, winner = self.game, None if self.reason == "draw" else self.winner
+        if self.reason != COMPLETED and next(waiting_for(game), None):
+            game.not_checked("what was still owed when the game ended")
+        self.pass_phases()
+        if self.reason == COMPLETED:
+            if winner and not self.judges_winner:
+                game.not_checked("the winner named")
+            winner = game.victory.leader() if game.victory.terms else winner
+        game.ending = Ending(self.reason, winner, game.entry)
+
+    def workings(self) -> Iterator[str]:
+        winner = f", and {self.winner} is named as the winner" if self.winner else ""
+        yield f"the game {'is completed' if self.reason == COMPLETED else f'ends by {self.reason}'}{winner}"
+
+
+def _phases_left(game: Game[Any]) -> list[Moment]:
+    """What is left of a game that the players call completed: at most the rest of its last player turn."""
+    now, last = game.now, game.scenario.last_moment
+    if last is None or game.victory.won_outright():
+        return [now]
+    if (now.turn, now.side) != (last.turn, last.side):
+        message = f"the game is called completed in {now}, but nobody has won yet, and it runs to {last}"
+        raise FaultError(codes.PHASE_ORDER.fault(message, ("reason",)))
+    return [*game.scenario.calendar.passed(now, last), last]
