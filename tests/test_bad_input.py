@@ -38,6 +38,10 @@ def outcome(path):
         ('{"entries": [\n{"type": "move"', 2, "cut short"),
         ('{"title": "a\n"}', 1, "closing quote"),
         ('{\n"scenario": "C:\\games\\a.json"}', 2, "backslash"),
+        ('```json\n{"entries": []}\n```', 1, "code fence"),
+        ('Here is my turn:\n\n~~~\n{"entries": []}\n~~~', 3, "code fence"),
+        ('{"entries": []}\n```', 2, "code fence"),
+        ('{"title": "```",\n "entries": [],}', 2, "comma"),
         ('{"entries": []}\n{}', 2, "after the end"),
         ('{"version": 1\n "entries": []}', 2, 'expected ","'),
         ('{"entries": [\n{"to": "1",\n "to": "2"}]}', 3, '"to" appears twice'),
@@ -100,6 +104,20 @@ def test_lettered_hexes_are_read_in_any_case(write):
         {"type": "advantage", "side": "German", "hexside": "c3 \u2013 c2"},
     )
     assert outcome(write(sloppy)) == outcome(write(hedge_log(), "clean.json"))
+
+
+@pytest.mark.parametrize(
+    ("log", "unit", "written", "meant"),
+    [
+        *((river_log, "F1", written, "0403") for written in ("403", "4.3", "04-03", "O4O3")),
+        *((hedge_log, "A", written, "C3") for written in ("C03", "c 3")),
+        (river_log, "F1", "903", None),
+    ],
+)
+def test_a_misspelt_hex_gets_a_hint(write, log, unit, written, meant):
+    (finding,) = verifier.check(write(log({"type": "move", "units": unit, "to": written}))).findings
+    assert finding.code == "unknown-hex"
+    assert f'did you mean "{meant}"?' in finding.message if meant else "did you mean" not in finding.message
 
 
 def test_bytes_that_are_no_text(write):

@@ -19,6 +19,7 @@ _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
+_FENCE = "```|~~~"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",'))
 _DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
@@ -128,6 +129,13 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
     here, before = text[at : at + 1], text[:at].rstrip()
     if not before and not here:
         return "the file is empty", 0
+    # A fence is the cause only where it lies outside the JSON: before it, or straight after it.
+    fence = re.search(_FENCE, text) if not before else re.compile(_FENCE).match(text, at)
+    if fence and "{" in text:
+        cause = (
+            f"the JSON is inside a Markdown code fence; delete the {fence[0]} lines and any text outside them"
+        )
+        return cause, fence.start()
     if not before and not re.search(r'[{]\s*"', text):
         return "it is not a JSON file", at
     if here in ("]", "}") and before.endswith(","):

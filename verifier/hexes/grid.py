@@ -40,9 +40,21 @@ class Grid:
         return f"{self.names[side[0]]}-{self.names[side[1]]}"
 
     def why_absent(self, name: str) -> str:
-        if self._whole:
-            return self._whole.why_absent(name) if self._whole.find(name) is None else "it omits that hex"
-        return f"it runs from {next(iter(self.hexes))} to {next(reversed(self.hexes))}"
+        whole = self._whole or self
+        if whole.find(name) is not None:
+            return "it omits that hex"
+        extent = f"it runs from {next(iter(whole.hexes))} to {next(reversed(whole.hexes))}"
+        meant = next((each for each in _respellings(name) if each in self.hexes), None)
+        return f'{extent}; did you mean "{meant}"?' if meant else extent
+
+
+def _respellings(name: str) -> Iterator[str]:
+    """What a name may be a slip for: "403", "4.3" and "O4O3" for 0403; "C03" and "C-3" for C3."""
+    tidy = name.strip().upper()
+    if lettered := re.fullmatch(r"([A-Z]{1,2})\W*0?([0-9]{1,2})", tidy):
+        yield lettered[1] + lettered[2]
+    if numbered := re.fullmatch(r"([0-9]{1,2})(?:\W+|(?=..$))([0-9]{1,2})", tidy.replace("O", "0")):
+        yield numbered[1].zfill(2) + numbered[2].zfill(2)
 
 
 def split_hexside(name: str) -> list[str]:
