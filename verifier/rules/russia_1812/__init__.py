@@ -1,6 +1,6 @@
 """SPI's 1812: The Campaign of Napoleon in Russia, hex-grid version."""
 
-from verifier.engine.entries import Journey, Placement, Units
+from verifier.engine.entries import Journey, Placement, Roll, Units
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
@@ -8,6 +8,7 @@ from verifier.rules.russia_1812 import codes
 from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
 from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
 from verifier.rules.russia_1812.combat import Attack, AttackRuling
+from verifier.rules.russia_1812.dice import DieRuling
 from verifier.rules.russia_1812.movement import Column, Move, judge_exit, judge_move
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
@@ -16,7 +17,7 @@ _PRACTICE = "1812, by the usual practice of SPI's games"
 class Russia1812(RuleSet):
     def __init__(self) -> None:
         self.name = "1812"
-        self.revision = 1
+        self.revision = 2
         self.phases = ("movement", "combat")
         self.terrain = TERRAIN
         self.hexsides = ("river", "bridge", "border", "supply-boundary")
@@ -27,6 +28,7 @@ class Russia1812(RuleSet):
             "retreat": EntryType(Journey.read, RetreatRuling),
             "advance": EntryType(Placement.read, AdvanceRuling),
             "lose": EntryType(Units.read, LoseRuling),
+            "roll": EntryType(Roll.read, DieRuling),
             "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}

@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Placement, Units
-from verifier.engine.position import doing, ids
-from verifier.engine.routes import Mover, Step, Token, token_name
+from verifier.engine.position import ELIMINATED, doing, ids
+from verifier.engine.routes import token_name
 from verifier.engine.ruling import Ruling
-from verifier.engine.travel import travel
-from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, adjacent, distance
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import counted
 from verifier.rules.russia_1812.campaign import Campaign
-from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, RETREAT_LENGTH, ZOC_RETREAT
-from verifier.rules.russia_1812.units import Formation
+from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, ZOC_RETREAT
+from verifier.rules.russia_1812.units import Battle, Formation
+from verifier.rules.russia_1812.withdrawal import Withdrawal, withdraw
 
 _UNKNOWN_RESULT = "retreats, losses and advances after an attack whose result is not known"
 
@@ -41,56 +40,12 @@ def _uncalled_for(game: Campaign, unit: Formation, deed: str) -> Fault:
     return NOT_DUE.fault(f"{unit.id} {deed}, but no result calls for that{latest}", ("units",), unit=unit.id)
 
 
-class Withdrawal(Mover[Formation]):
-    """A retreating stack. Its state counts the hexes entered, if the scenario sets their number."""
-
-    game: Campaign
-    start = 0
-
-    def __init__(self, game: Campaign, units: Sequence[Formation], into_zones: bool) -> None:
-        super().__init__(game, units)
-        self._into_zones = into_zones
-        self._length = game.options.retreat_length
-
-    def ceiling(self) -> int:
-        return self.cheapest_hex * (self._length or len(self.game.names))
-
-    def step(self, here: Hex | None, state: int, token: Token) -> Step:
-        assert not isinstance(token, str)
-        game, side = self.game, self.units[0].side
-        faults: tuple[Fault, ...] = ()
-        if enemies := game.position.enemies_at(token, side):
-            faults = (self.held_by_enemy(token, enemies),)
-        elif not self._into_zones and game.control(token, side):
-            message = (
-                f"{doing(self.units, 'retreat')} into {game.names[token]}, "
-                f"under {game.control_text(token, side)}"
-            )
-            faults = (ZOC_RETREAT.fault(message, hex=game.names[token]),)
-        count = min(state + 1, self._length + 1) if self._length else 0
-        return Step(token, token, count, self.cheapest_hex, (), faults)
-
-    def shortfall(self, steps: Sequence[Step]) -> Fault | None:
-        if not steps or steps[-1].hex == self.origin:
-            message = (
-                f"{doing(self.units, 'end')} the retreat in {self.game.where(self.units[0])}, where it began"
-            )
-            return RETREAT_LENGTH.fault(message, length=0)
-        if self._length and len(steps) != self._length:
-            message = (
-                f"{doing(self.units, 'retreat')} {counted(len(steps), 'hex', 'hexes')}, "
-                f"but the scenario sets exactly {self._length}"
-            )
-            return RETREAT_LENGTH.fault(message, length=len(steps), required=self._length)
-        return None
-
-
 class RetreatRuling(Ruling):
     def __init__(self, game: Campaign, journey: Journey) -> None:
         self.game = game
         self.actors = units = game.units_on_map(journey.units)
         self.mover = Withdrawal(game, units, game.options.retreat_into_zoc)
-        self.trip = travel(self.mover, journey)
+        self.trip = withdraw(self.mover, journey)
         self.unknown = [unit for unit in units if not unit.retreat and _result_unknown(game, unit)]
         undue = [unit for unit in units if not unit.retreat and unit not in self.unknown]
         self.faults = faults = [_uncalled_for(game, unit, "retreats") for unit in undue]
@@ -101,7 +56,7 @@ class RetreatRuling(Ruling):
         codes = {fault.rule for fault in self.trip.faults}
         if "retreat_into_zoc" in self.game.chosen_options or not codes & {ZOC_RETREAT, NO_ROUTE}:
             return
-        other = travel(Withdrawal(self.game, self.mover.units, into_zones=True), journey)
+        other = withdraw(Withdrawal(self.game, self.mover.units, into_zones=True), journey)
         if {fault.rule for fault in other.faults} != codes:
             message = (
                 f'with the option "retreat_into_zoc": true, {ids(self.actors)} could retreat through zones'
@@ -113,7 +68,13 @@ class RetreatRuling(Ruling):
             self.game.not_checked(_UNKNOWN_RESULT)
         if not self.trip.whole:
             self.game.not_checked(self.trip.unjudged)
+        elif len(self.trip.tokens) > 1 and not self.game.options.retreat_length:
+            self.game.not_checked('the length of retreats, for want of the option "retreat_length"')
+        if self.mover.overrun:
+            self.game.not_checked("the zones of enemies that were already in the hex of a retreating unit")
         for unit in self.mover.units:
+            if unit.retreat:
+                self.game.note_payment(unit.retreat.battle)
             unit.retreat = None
         self.mover.go(self.trip.tokens, self.trip.steps)
 
@@ -123,22 +84,45 @@ class RetreatRuling(Ruling):
         yield f"{doing(self.actors, 'retreat')} from {self.game.where(self.actors[0])} by {path}"
 
 
+def _paid_by_losing(unit: Formation) -> list[Battle]:
+    exchange = unit.exchange if unit.exchange and unit.exchange.is_open() else None
+    return [debt.battle for debt in (unit.retreat, exchange) if debt]
+
+
 class LoseRuling(Ruling):
     def __init__(self, game: Campaign, entry: Units) -> None:
         self.game = game
-        self.actors = self.units = game.units_named(entry.units)
+        self.actors = self.units = self._still_to_lose(entry.units)
         unowed = [unit for unit in self.units if not self._owes(unit)]
         self.unknown = [unit for unit in unowed if _result_unknown(game, unit)]
         self.faults = [_uncalled_for(game, unit, "is lost") for unit in unowed if unit not in self.unknown]
 
+    def _still_to_lose(self, names: Sequence[str]) -> list[Formation]:
+        """An entry that pays for a result may also restate the losses that this result has already cost."""
+        game = self.game
+        units = game.units_named(names, eliminated=True)
+        living = [unit for unit in units if unit.status != ELIMINATED]
+        if len(living) == len(units):
+            return units
+        battles = {battle for unit in living for battle in _paid_by_losing(unit)}
+        restated = {unit for battle in battles for unit in (*battle.attackers, *battle.defenders)}
+        for index, name in enumerate(names):
+            if game.units_named([name], eliminated=True)[0] not in restated:
+                try:
+                    game.units_named([name])
+                except FaultError as error:
+                    raise FaultError(error.faults[0]._replace(at=("units", index))) from error
+        return living
+
     def _owes(self, unit: Formation) -> bool:
-        return bool(
-            unit.retreat or (unit.exchange and unit.exchange.is_open()) or unit in self.game.force_marched
-        )
+        return bool(_paid_by_losing(unit)) or unit in self.game.force_marched
 
     def apply(self) -> None:
         if self.unknown:
             self.game.not_checked(_UNKNOWN_RESULT)
+        for unit in self.units:
+            for battle in _paid_by_losing(unit):
+                self.game.note_payment(battle)
         self.game.eliminate(self.units)
 
     def workings(self) -> Iterator[str]:
@@ -160,13 +144,20 @@ class AdvanceRuling(Ruling):
         game = self.game
         deed = f"{unit.id} advances from {game.where(unit)} to {game.names[self.place]}"
         if not adjacent(game.hex_of(unit), self.place):
-            apart = counted(distance(game.hex_of(unit), self.place), "hex", "hexes")
-            return NOT_ADJACENT.fault(f"{deed}, {apart} away; an advance is one hex", ("to",), unit=unit.id)
+            apart = distance(game.hex_of(unit), self.place)
+            slip = f"{deed}, {apart} hexes away"
+            if not apart:
+                slip = f"{unit.id} advances to {game.where(unit)}, where it already is"
+            return NOT_ADJACENT.fault(f"{slip}; an advance is one hex", ("to",), unit=unit.id)
         objection = self._objection(unit)
         return NOT_DUE.fault(f"{deed}, but {objection}", unit=unit.id) if objection else None
 
+    def _battle(self, unit: Formation) -> Battle | None:
+        """Its battle in this phase; or an earlier one, whose advance had to wait for a late payment."""
+        return unit.battle if unit.battle in self.game.paid_late else self.game.fought.get(unit)
+
     def _objection(self, unit: Formation) -> str | None:
-        battle = self.game.fought.get(unit)
+        battle = self._battle(unit)
         if battle is None or unit not in battle.attackers:
             return "it has made no attack in this phase"
         if self.place not in battle.defenders_by_hex:
@@ -185,7 +176,7 @@ class AdvanceRuling(Ruling):
 
     def apply(self) -> None:
         for unit in self.units:
-            if battle := self.game.fought.get(unit):
+            if battle := self._battle(unit):
                 battle.advanced.add(unit)
                 if battle.unreadable:
                     self.game.not_checked(_UNKNOWN_RESULT)
@@ -193,6 +184,6 @@ class AdvanceRuling(Ruling):
 
     def workings(self) -> Iterator[str]:
         for unit in self.units:
-            battle = self.game.fought.get(unit)
+            battle = self._battle(unit)
             after = f", after the {battle.result} of entry {battle.entry}" if battle and battle.result else ""
             yield f"{unit.id} advances from {self.game.where(unit)} to {self.game.names[self.place]}{after}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from verifier.engine.codes import ENEMY_HEX, STACKING
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
+from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ids
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
@@ -38,53 +39,90 @@ class Campaign(Game[Formation]):
         self.entered: set[Hex] = set()  # in this phase
         self.force_marched: set[Formation] = set()  # in this phase
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
+        self.bout = 0  # how many combat phases have ended
+        self.paid_late: set[Battle] = set()  # earlier battles, paid for in this phase
+        self.unrolled: list[OwedRoll] = []  # for results claimed with no die: welcome, but not owed
+        self._overstacked: set[Formation] = set()  # reported, and still where they were then
         for deployment, raw in zip(scenario.deployments, document["units"], strict=True):
             unit = self.position.units[deployment.id] = Formation(deployment, raw)
             self.position.put(unit, deployment.hex)
         self.review(list(self.position.stacks))
 
-    def control(self, place: Hex, side: str) -> int:
-        """The strongest control that the enemies of this side have over a hex."""
+    def control(self, place: Hex, side: str, but_from: Hex | None = None) -> int:
+        """The strongest control that the enemies of this side have over a hex, those in one hex aside."""
         strongest = UNCONTROLLED
         stacks = self.position.stacks
         for beside in self._in_touch[place]:
-            if beside in stacks:
+            if beside in stacks and beside != but_from:
                 for unit in stacks[beside]:
                     if unit.side != side and unit.control > strongest:
                         strongest = unit.control
         return strongest
 
-    def control_text(self, place: Hex, side: str) -> str:
+    def control_text(self, place: Hex, side: str, but_from: Hex | None = None) -> str:
         """As in "the total control of R1 in 0304"."""
-        control = self.control(place, side)
+        control = self.control(place, side, but_from)
         controllers = (
             f"{unit.id} in {self.names[beside]}"
             for beside in sorted(self._in_touch[place])
             for unit in self.position.enemies_at(beside, side)
-            if unit.control == control
+            if unit.control == control and beside != but_from
         )
         return f"the {CONTROL_NAMES[control]} control of {listing(controllers, most=3)}"
 
     def across_river(self, one: Hex, other: Hex) -> bool:
         return other in self.fords.get(one, ()) or other in self.bridges.get(one, ())
 
+    def close_accounts(self, units: Sequence[Formation], *, moving: bool) -> None:
+        """Units that move or attack again are past paying late. A move also stands for a retreat."""
+        for unit in units:
+            if unit.retreat and (moving or unit.retreat.battle.bout < self.bout):
+                unit.retreat = None
+            if unit.exchange and unit.exchange.battle.bout < self.bout:
+                unit.exchange = None
+            if unit.battle and unit.battle.bout < self.bout:
+                unit.battle = None
+
+    def note_payment(self, battle: Battle) -> None:
+        if battle.bout < self.bout:
+            self.paid_late.add(battle)
+
+    def place(self, units: Sequence[Formation], place: Hex | None) -> None:
+        super().place(units, place)
+        if self._overstacked:
+            self._overstacked.difference_update(units)
+        if not self.begun and place is not None:
+            self._overstacked.update(self._excess(self.position.at(place)))
+
+    def take_off(self, units: Sequence[Formation]) -> None:
+        self.close_accounts(units, moving=True)
+        super().take_off(units)
+
     def edit(self, units: Sequence[Formation], places: Sequence[Hex | None], changes: Raw) -> None:
         for unit, place in zip(units, places, strict=True):
             if place != unit.hex:
                 unit.retreat = None  # the players have settled where it goes
+                self._overstacked.discard(unit)
         super().edit(units, places, changes)
 
     def end_phase(self, ending: Moment) -> None:
+        if ending.phase == "combat":
+            self.bout += 1
+            self.fought.clear()
+            self.unrolled.clear()
+        elif self.options.stacking_limit:
+            for place in self.entered:
+                self._overstacked.update(self._excess(self.position.at(place)))
         self.entered.clear()
         self.force_marched.clear()
-        if ending.phase == "combat":
-            self.fought.clear()
+        self.paid_late.clear()
 
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if self.now.phase == "movement" and self.options.stacking_limit:
-            crowds = (self._crowd(place, self.position.at(place)) for place in sorted(self.entered))
-            if found := [crowd for crowd in crowds if crowd]:
-                yield self._stacking_fault(f"as {self.now} ends, {listing(found)}")
+            stacks = ((place, self._excess(self.position.at(place))) for place in sorted(self.entered))
+            crowds = (self._crowd(place, stack) for place, stack in stacks if set(stack) - self._overstacked)
+            if found := listing(filter(None, crowds)):
+                yield self._stacking_fault(f"as {self.now} ends, {found}")
 
     def judge_setup(self, units: Sequence[Formation], place: Hex) -> Iterator[Fault]:
         if crowd := self._crowd(place, dict.fromkeys([*self.position.at(place), *units])):
@@ -103,14 +141,18 @@ class Campaign(Game[Formation]):
             elif crowd := self._crowd(place, stack):
                 yield self._stacking_fault(crowd).within("units", order[stack[-1].id], "hex")
 
-    def _crowd(self, place: Hex, stack: Iterable[Formation]) -> str | None:
-        """Describe a stack that is over the limit. Enemies in it are another rule's matter."""
+    def _excess(self, stack: Iterable[Formation]) -> list[Formation]:
+        """The units that count, if they are over the limit. Enemies in a stack are another rule's matter."""
         limit = self.options.stacking_limit
         for side in self.scenario.calendar.sides if limit else ():
             counting = [unit for unit in stack if unit.side == side and unit.type != "leader"]
             if limit and len(counting) > limit:
-                return f"{self.names[place]} holds {len(counting)} units ({ids(counting)})"
-        return None
+                return counting
+        return []
+
+    def _crowd(self, place: Hex, stack: Iterable[Formation]) -> str | None:
+        units = self._excess(stack)
+        return f"{self.names[place]} holds {len(units)} units ({ids(units)})" if units else None
 
     def _stacking_fault(self, crowds: str) -> Fault:
         limit = self.options.stacking_limit

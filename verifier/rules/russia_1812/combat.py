@@ -1,6 +1,6 @@
 """Attacks, and the results of the combat table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE, ROLL_MISSING
@@ -11,7 +11,7 @@ from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wro
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import counted, listing
+from verifier.prose import listing
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
 from verifier.rules.russia_1812.odds import RIVER_MINIMUM, odds_of, other_readings
@@ -54,9 +54,10 @@ class AttackRuling(Ruling):
         named = (game.hex_named(name, ("target", index)) for index, name in enumerate(attack.targets))
         self.targets = list(dict.fromkeys(named))
         held = {place: game.position.enemies_at(place, attackers[0].side) for place in self.targets}
-        if not any(held.values()):
+        defenders = {place: units for place, units in held.items() if units}
+        if not defenders:
             raise FaultError(NO_TARGET.fault(f"{self.subject}, where there is no enemy unit", ("target",)))
-        self.battle = Battle(game.entry, attackers, {place: units for place, units in held.items() if units})
+        self.battle = Battle(game.entry, game.bout, attackers, defenders)
         self.odds = odds_of(game, self.battle, game.options)
         self.stray = out_of_turn(game, attackers, "attack", ("combat",), game.now.side)
         self.result, claimed = self._read(attack.dice, attack.claims, self._odds_truths())
@@ -75,8 +76,9 @@ class AttackRuling(Ruling):
         for unit in battle.attackers:
             for place in self.targets:
                 if not adjacent(game.hex_of(unit), place):
-                    apart = counted(distance(game.hex_of(unit), place), "hex", "hexes")
-                    message = f"{unit.id} attacks {game.names[place]} from {game.where(unit)}, {apart} away"
+                    apart = distance(game.hex_of(unit), place)
+                    whence = f"{game.where(unit)}, {apart} hexes away" if apart else "inside that hex"
+                    message = f"{unit.id} attacks {game.names[place]} from {whence}"
                     yield NOT_ADJACENT.fault(message, ("target",), unit=unit.id)
                     break
         repeats = [
@@ -134,7 +136,10 @@ class AttackRuling(Ruling):
         result = result_named(claims["result"]) if "result" in claims else None
         stated = {**claims, "result": result} if result else claims
         if rolled := self._from_table(dice):
-            truths["result"] = rolled
+            if result == "-" and rolled.value in ("Dr", "Drs") and self._all_in_fortresses():
+                result = None  # the claim gives the effect rightly
+            else:
+                truths["result"] = rolled
             result = result or str(rolled.value)
         elif result and not dice:
             message = f'{self.subject}: "{result}" is claimed with no die, and is played unchecked'
@@ -142,6 +147,19 @@ class AttackRuling(Ruling):
         if wrong := wrong_claims(stated, truths):
             faults += claim_faults(self.subject, stated, truths, wrong)
         return result, faults
+
+    def _all_in_fortresses(self) -> bool:
+        return all(defence.fortress for defence in self.odds.hexes)
+
+    def _confirming_roll(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
+        """The die for a result that was claimed without one. That result has been played, and stands."""
+        _, faults = self._read(dice, {"result": self.result}, {})
+        faults = [fault._replace(at=("dice",)) for fault in faults] or self._read(dice, claims, {})[1]
+        return Outcome(faults, self._working(dice, self.result), self._note_missing_table)
+
+    def _note_missing_table(self) -> None:
+        if self.game.table is None:
+            self.game.not_checked("combat results, for want of a combat table")
 
     def _late_roll(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
         result, faults = self._read(dice, claims, {})
@@ -170,6 +188,9 @@ class AttackRuling(Ruling):
 
     def apply(self) -> None:
         game, battle = self.game, self.battle
+        game.close_accounts(battle.attackers, moving=False)
+        if len(battle.defenders_by_hex) < len(self.targets):
+            game.not_checked("target hexes with no enemy unit in them, which were left out of the attack")
         for unit in (*battle.attackers, *battle.defenders):
             game.fought[unit] = unit.battle = battle
         if "percent" in self.attack.claims and self.odds.percent is None:
@@ -178,31 +199,38 @@ class AttackRuling(Ruling):
 
     def _conclude(self, result: str | None, rolled: bool) -> None:
         game, battle = self.game, self.battle
-        if rolled and game.table is None:
-            game.not_checked("combat results, for want of a combat table")
-        elif result and not rolled:
+        if rolled:
+            self._note_missing_table()
+        elif result:
             game.not_checked("combat results claimed with no die")
+            game.unrolled.append(self._roll(self._confirming_roll))
         if result:
             _carry_out(game, battle, result)
         elif rolled:
             battle.unreadable = True
         else:
-            roll = OwedRoll(
-                battle.entry,
-                battle.attackers[0].side,
-                (*battle.attackers, *battle.defenders),
-                ("attack", "combat"),
-                1,
-                "combat",
-                f"the attack of {ids(battle.attackers)} on {self.target_names}",
-                self._late_roll,
-            )
-            game.owed.add_roll(roll)
+            game.owed.add_roll(self._roll(self._late_roll))
+
+    def _roll(self, read: Callable[[tuple[int, ...], Raw], Outcome]) -> OwedRoll:
+        battle = self.battle
+        return OwedRoll(
+            battle.entry,
+            battle.attackers[0].side,
+            (*battle.attackers, *battle.defenders),
+            ("attack", "combat"),
+            1,
+            "combat",
+            f"the attack of {ids(battle.attackers)} on {self.target_names}",
+            read,
+        )
 
     def workings(self) -> Iterator[str]:
         game, odds = self.game, self.odds
         yield self.subject
         yield f"attack: {_strengths(self.battle.attackers)} = {odds.attack}"
+        for place in self.targets:
+            if place not in self.battle.defenders_by_hex:
+                yield f"{game.names[place]} holds no enemy unit, and is left out"
         for defence in odds.hexes:
             causes = ["a fortress"] * defence.fortress + ["a river"] * defence.river
             strengths = _strengths(self.battle.defenders_by_hex[defence.hex])

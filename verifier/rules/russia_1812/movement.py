@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 from verifier.engine.entries import NOTHING, Journey, Raw, Units
 from verifier.engine.exits import ExitRuling
-from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.movement import EXIT, Marcher, MoveRuling
+from verifier.engine.position import doing
 from verifier.engine.routes import Charge, Step, Token
 from verifier.engine.travel import travel
 from verifier.findings import Fault
@@ -64,17 +65,26 @@ class Column(Marcher[Formation]):
             faults = (*faults, self.held_by_enemy(token, enemies))
         return Step(token, token, True, cost, charges, faults)
 
+    def exit_step(self, here: Hex) -> Step:
+        """Nobody controls what lies off the map, so only a zone entered in this phase hinders an exit."""
+        step = super().exit_step(here)
+        control = self.game.control(here, self._side) if self.start else UNCONTROLLED
+        if control == PARTIAL and self._has_riders:
+            step = step._replace(cost=step.cost + _DISENGAGING[0], charges=(*step.charges, _DISENGAGING))
+        return step._replace(faults=self._leaving_zone(here, control, EXIT))
+
     def _bound_by(self, control: int) -> Formation | None:
         """A unit of the stack that such control binds: any unit if it is total, one on foot if partial."""
         bound = () if control == UNCONTROLLED else self.units if control == TOTAL else self._on_foot
         return bound[0] if bound else None
 
-    def _leaving_zone(self, here: Hex, control: int, there: Hex) -> tuple[Fault, ...]:
+    def _leaving_zone(self, here: Hex, control: int, there: Token) -> tuple[Fault, ...]:
         unit, names = self._bound_by(control), self.game.names
         if unit is None:
             return ()
+        onward = "off the map" if isinstance(there, str) else f"to {names[there]}"
         message = (
-            f"{unit.id} ({unit.type}) goes on from {names[here]} to {names[there]}, but must stop in "
+            f"{unit.id} ({unit.type}) goes on from {names[here]} {onward}, but must stop in "
             f"{names[here]}, under {self.game.control_text(here, self._side)}"
         )
         return (ZOC_STOP.fault(message, unit=unit.id, hex=names[here]),)
@@ -115,17 +125,32 @@ class Column(Marcher[Formation]):
         return f"{unit.movement} x {march} for a forced march" if march > 1 else ""
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        game = self.game
         hexes = [token for token in tokens if not isinstance(token, str)]
-        self.game.entered.update(hexes)
-        self.game.place(self.units, hexes[-1])  # nothing in this game depends on the hexes between
+        game.entered.update(hexes)
+        game.close_accounts(self.units, moving=True)
+        if game.victory.owners:  # only the control of places depends on the hexes between
+            for place in hexes[:-1]:
+                if game.victory.places_with((place,)):
+                    game.place(self.units, place)
+        game.place(self.units, hexes[-1])
         if self._march > 1:
-            self.game.force_marched.update(self.units)
-            self.game.not_checked("forced-march attrition")
+            game.force_marched.update(self.units)
+            game.not_checked("forced-march attrition")
 
 
 def judge_move(game: Campaign, move: Move) -> MoveRuling:
     column = Column(game, move)
-    return MoveRuling(column, travel(column, move.journey), move.claims)
+    ruling = MoveRuling(column, travel(column, move.journey), move.claims)
+    if stray := ruling.stray:
+        owed = (unit.retreat for unit in column.units if unit.retreat)
+        if retreat := next((each for each in owed if each.battle.bout == game.bout), None):
+            message = (
+                f"{doing(column.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
+                'for that retreat, whose type should be "retreat"'
+            )
+            ruling.stray = stray._replace(fault=stray.fault._replace(message=message))
+    return ruling
 
 
 def judge_exit(game: Campaign, entry: Units) -> ExitRuling:

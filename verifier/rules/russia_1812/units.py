@@ -21,7 +21,7 @@ class Formation(Unit):
         self.mounted = self.type in ("cavalry", "leader")
         default_zone = "none" if self.type in ("leader", "supply") else "total"
         self.control = CONTROL_NAMES.index(raw.get("zoc", default_zone))
-        # The latest of each, kept after its phase so that a late payment is recognised.
+        # The latest of each, kept until the unit next moves or attacks, so that a late payment is recognised.
         self.battle: Battle | None = None
         self.retreat: Retreat | None = None
         self.exchange: Exchange | None = None
@@ -40,9 +40,10 @@ class Battle:
     """One attack, from its declaration on."""
 
     def __init__(
-        self, entry: int, attackers: Sequence[Formation], defenders: dict[Hex, list[Formation]]
+        self, entry: int, bout: int, attackers: Sequence[Formation], defenders: dict[Hex, list[Formation]]
     ) -> None:
         self.entry = entry
+        self.bout = bout  # how many combat phases had ended before it
         self.attackers = attackers
         self.defenders_by_hex = defenders
         self.defenders = [unit for units in defenders.values() for unit in units]
@@ -58,14 +59,14 @@ class Retreat:
 
     def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
         self.entry = battle.entry
-        self._result = battle.result
+        self.battle = battle
         self._units = units
 
     def debtors(self) -> list[Formation]:
         return [unit for unit in self._units if unit.retreat is self and unit.status != ELIMINATED]
 
     def describe(self) -> str:
-        return f"{doing(self.debtors(), 'owe')} a retreat for the {self._result} of entry {self.entry}"
+        return f"{doing(self.debtors(), 'owe')} a retreat for the {self.battle.result} of entry {self.entry}"
 
 
 class Exchange:
@@ -76,7 +77,7 @@ class Exchange:
 
     def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
         self.entry = battle.entry
-        self._result = battle.result
+        self.battle = battle
         self._units = units
         self._printed = sum(unit.strength for unit in battle.defenders)
         self._price = self._printed * (2 if battle.result == "Ex" else 1)
@@ -93,11 +94,11 @@ class Exchange:
         return left if self.is_open() else []
 
     def describe(self) -> str:
-        share = "" if self._result == "Ex" else f"half of {self._printed} = "
+        share = "" if self.battle.result == "Ex" else f"half of {self._printed} = "
         paid = f"; {halves(self._paid())} is paid, and {halves(self._price - self._paid())} is not" * bool(
             self._paid()
         )
         return (
-            f"{doing(self.debtors(), 'owe')} losses for the {self._result} of entry {self.entry} "
+            f"{doing(self.debtors(), 'owe')} losses for the {self.battle.result} of entry {self.entry} "
             f"({share}{halves(self._price)} strength, or all that is left{paid})"
         )
