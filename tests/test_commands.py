@@ -28,8 +28,31 @@ def test_a_finding_reads_alone(run, write):
         f"{path}: illegal, 1 error in 3 entries (rules 1812)",
         "  play is in turn 1, french combat",
         "  waiting for french: 1 die for the attack of F1 on 0503 (entry 3)",
-        "  not checked: supply; victory conditions",
+        "  not checked: supply",
     ]
+
+
+def test_the_report_gives_the_standing_and_the_winner(run, write):
+    terms = {"conditions": [{"side": "french", "control": {"places": ["0303"]}}]}
+    scenario = river_scenario(victory=terms)
+    move, end = {"type": "move", "units": "F1", "path": ["0303"]}, {"type": "end", "reason": "completed"}
+    path = write(river_log(move, end, scenario=scenario))
+    assert "victory: undecided; as things stand, french wins" in run("show", path, "--entry", 1).output
+    assert "played to its end in turn 1, french movement; french wins" in run("check", path).output
+    assert "0303: control none -> french" in run("explain", path, "--entry", 1).output
+
+
+def test_a_completed_game_with_no_conditions_lists_its_winner_as_not_checked(run, write):
+    result = run("check", write(river_log({"type": "end", "reason": "completed", "winner": "russian"})))
+    assert result.exit_code == 0
+    assert "the winner named (entry 1)" in result.output
+
+
+def test_no_heading_is_suggested_for_a_move_after_its_phase(run, write):
+    log = river_log({"type": "phase", "phase": "combat"}, {"type": "move", "units": "F1", "path": ["0303"]})
+    output = run("check", write(log)).output
+    assert "wrong-phase" in output
+    assert "forgotten" not in output
 
 
 def test_a_warning_fails_only_when_strict(run, write):

@@ -66,6 +66,7 @@ class PhaseRuling(_Passage):
         scenario, now = game.scenario, game.now
         calendar = scenario.calendar
         self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
+        self.named_turn = entry.turn
         self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
         if calendar.number(goal) < calendar.number(now):
             raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
@@ -90,38 +91,44 @@ class PhaseRuling(_Passage):
 
 
 class EndRuling(_Passage):
-    def __init__(self, game: Game[Any], entry: End) -> None:
+    def __init__(self, game: Game[Any], entry: End, *, on_trust: bool = False) -> None:
+        """With `on_trust`, a game that is called completed is taken to be in its last phase."""
         self.reason = entry.reason
         self.winner = None if entry.winner is None else game.side_named(entry.winner, ("winner",))
-        super().__init__(game, _phases_left(game) if entry.reason == COMPLETED else ())
+        passed = [game.now] if on_trust else _phases_left(game) if entry.reason == COMPLETED else []
+        super().__init__(game, passed)
         self.side = self.side if self.faults else None
-        # Phases that pass empty can still cost units, and so change the standing.
-        self.judges_winner = entry.reason == COMPLETED and len(self.passed) == 1 and bool(game.victory.terms)
-        if self.winner and (objection := self._objection()):
-            message = f"{self.winner} is named as the winner, but {objection}"
-            self.faults = [*self.faults, codes.CLAIM_MISMATCH.fault(message, ("winner",))]
-
-    def _objection(self) -> str | None:
-        if self.reason == "draw":
-            return "a draw has none"
-        if self.judges_winner and self.game.victory.leader() != self.winner:
-            return self.game.victory.account()
-        return None
+        # What was left undone could have changed the standing, and has its own finding.
+        self._unsettled = _anything_owed(game) or any(each.rule is codes.RESULT_OWED for each in self.faults)
 
     def apply(self) -> None:
         game, winner = self.game, None if self.reason == "draw" else self.winner
-        if self.reason != COMPLETED and next(waiting_for(game), None):
-            game.not_checked("what was still owed when the game ended")
         self.pass_phases()
+        if _anything_owed(game) if self.reason == COMPLETED else next(waiting_for(game), None):
+            game.not_checked("what was still owed when the game ended")
         if self.reason == COMPLETED:
-            if winner and not self.judges_winner:
-                game.not_checked("the winner named")
             winner = game.victory.leader() if game.victory.terms else winner
+            if self.winner and (not game.victory.terms or (self._unsettled and winner != self.winner)):
+                game.not_checked("the winner named")
         game.ending = Ending(self.reason, winner, game.entry)
+
+    def winner_faults(self) -> Iterator[Fault]:
+        """Asked for after `apply`, since a phase can cost units as it ends."""
+        ending = self.game.ending
+        assert ending
+        if self.winner in (None, ending.winner) or (self.reason == COMPLETED and self._unsettled):
+            return
+        objection = self.game.victory.account() if self.reason == COMPLETED else "a draw has none"
+        message = f"{self.winner} is named as the winner, but {objection}"
+        yield codes.CLAIM_MISMATCH.fault(message, ("winner",))
 
     def workings(self) -> Iterator[str]:
         winner = f", and {self.winner} is named as the winner" if self.winner else ""
         yield f"the game {'is completed' if self.reason == COMPLETED else f'ends by {self.reason}'}{winner}"
+
+
+def _anything_owed(game: Game[Any]) -> bool:
+    return bool(game.owed.rolls) or any(duty.debtors() for duty in game.owed.duties)
 
 
 def _phases_left(game: Game[Any]) -> list[Moment]:
@@ -130,6 +137,7 @@ def _phases_left(game: Game[Any]) -> list[Moment]:
     if last is None or game.victory.won_outright():
         return [now]
     if (now.turn, now.side) != (last.turn, last.side):
-        message = f"the game is called completed in {now}, but nobody has won yet, and it runs to {last}"
+        unwon = "nobody has won yet, and " if game.victory.terms else ""
+        message = f"the game is called completed in {now}, but {unwon}it runs to {last}"
         raise FaultError(codes.PHASE_ORDER.fault(message, ("reason",)))
     return [*game.scenario.calendar.passed(now, last), last]

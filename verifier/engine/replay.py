@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.engine.codes import PHASE_ORDER
-from verifier.engine.entries import Raw
-from verifier.engine.game import Game
-from verifier.engine.phases import PhaseRuling, lapsed
+from verifier.engine.codes import PHASE_ORDER, TOO_EARLY
+from verifier.engine.entries import End, Raw
+from verifier.engine.game import COMPLETED, Game
+from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
+from verifier.engine.procedure import SetupRuling
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 
 OUT_OF_TURN = "entries made out of turn, beyond that fault"
+TURN_IN_DOUBT = "what depends on the number of the turn, which a forgotten phase entry left in doubt"
 
 
 class Verdict(NamedTuple):
@@ -27,9 +29,9 @@ class Verdict(NamedTuple):
 class _StrayRun(NamedTuple):
     """Where the players seem to think that play is."""
 
-    side: str
-    phase: str
-    adrift: bool  # a heading since then has moved play nowhere
+    meant: Moment
+    headed: bool = False  # a heading has come since, and has not set them right
+    stalled: bool = False  # the latest heading moved play nowhere
 
 
 def as_it_counts(entries: Sequence[Raw]) -> Iterator[tuple[int, Raw]]:
@@ -42,6 +44,7 @@ class Replay:
         self.game = game
         self._entry_types = rules.entry_types
         self._stray_run: _StrayRun | None = None
+        self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
 
     def run(self, entries: Iterable[tuple[int, Raw]]) -> list[Verdict]:
         verdicts = (self.play(number, entry) for number, entry in entries)
@@ -55,7 +58,10 @@ class Replay:
         try:
             ruling = judge(game, read(entry))
         except FaultError as error:
-            return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
+            if game.ending or not self._completed_by_their_count(entry, error):
+                return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
+            ruling = EndRuling(game, End.read(entry), on_trust=True)
+            game.not_checked(TURN_IN_DOUBT)
         side = ruling.actors[0].side if ruling.actors else ruling.side
         if game.ending and not ruling.allowed_after_end:
             return Verdict(number, side, moment, [self._after_end()])
@@ -67,39 +73,70 @@ class Replay:
             game.owed.let_lapse(tickets)
         if ruling.stray or self._stray_run:
             faults = self._within_stray_run(ruling, faults)
+        if self._turn_in_doubt:
+            faults = self._within_doubt(ruling, faults)
         if ruling.begins_play:
             game.begun = True
         ruling.apply()
+        if not game.begun and isinstance(ruling, SetupRuling):
+            game.victory.reset(unit.last_hex for unit in ruling.actors)
+        elif game.ending and isinstance(ruling, EndRuling):
+            faults = [*faults, *ruling.winner_faults()]
         return Verdict(number, side, moment, _each_code_once(faults)) if faults else None
 
     def _after_end(self) -> Fault:
         ending = self.game.ending
         assert ending
-        return PHASE_ORDER.fault(
-            f"the game ended by {ending.reason} at entry {ending.entry}; only notes may follow"
-        )
+        how = "was completed" if ending.reason == COMPLETED else f"ended by {ending.reason}"
+        return PHASE_ORDER.fault(f"the game {how} at entry {ending.entry}; only notes may follow")
 
     def _within_stray_run(self, ruling: Ruling, faults: Sequence[Fault]) -> Sequence[Fault]:
         """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
-        stray, run = ruling.stray, self._stray_run
+        game, stray, run = self.game, ruling.stray, self._stray_run
         if stray:
-            self.game.not_checked(OUT_OF_TURN)
-            if run and run.side == stray.side and run.phase in stray.phases:
+            game.not_checked(OUT_OF_TURN)
+            if run and run.meant.side == stray.side and run.meant.phase in stray.phases:
                 return []
-            self._stray_run = _StrayRun(stray.side, stray.phases[0], adrift=False)
+            meant = game.scenario.calendar.first_fit(game.now, stray.phases[0], stray.side, None)
+            self._stray_run = _StrayRun(meant)
             return [stray.fault]
-        self._stray_run = run if not ruling.timed else None
-        if run and isinstance(ruling, PhaseRuling):
-            # A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
-            # From then on the players are a side ahead, until a heading names its side.
-            meant = self.game.scenario.calendar.first_fit(
-                Moment(1, run.side, run.phase), ruling.goal.phase, ruling.named_side, None
-            )
-            adrift = run.adrift or not ruling.passed
-            self._stray_run = _StrayRun(meant.side, meant.phase, adrift) if adrift else None
-            if ruling.named_side and ruling.passed:
-                self._stray_run = None
+        assert run
+        if isinstance(ruling, PhaseRuling):
+            self._stray_run = run = self._after_heading(run, ruling)
+            self._turn_in_doubt |= bool(run and run.stalled)
+        elif ruling.timed and not run.stalled:
+            self._stray_run = None
+        elif ruling.timed and any(unit in game.progress for unit in ruling.actors):
+            # The players are a whole turn ahead, so to them this is not a second move.
+            game.not_checked(OUT_OF_TURN)
+            return []
         return faults
+
+    def _within_doubt(self, ruling: Ruling, faults: Sequence[Fault]) -> Sequence[Fault]:
+        if isinstance(ruling, PhaseRuling) and ruling.named_turn:
+            self._turn_in_doubt = False
+        kept = [fault for fault in faults if fault.rule is not TOO_EARLY]
+        if len(kept) < len(faults):
+            self.game.not_checked(TURN_IN_DOUBT)
+        return kept
+
+    def _completed_by_their_count(self, entry: Raw, error: FaultError) -> bool:
+        """Whether an end is early only because the replay may have fallen behind the players."""
+        behind = self._turn_in_doubt or bool(self._stray_run and self._stray_run.headed)
+        return behind and entry["type"] == "end" and error.faults[0].rule is PHASE_ORDER
+
+    def _after_heading(self, run: _StrayRun, heading: PhaseRuling) -> _StrayRun | None:
+        """A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
+
+        From then on the players are a side ahead, until a heading names its side or they act in turn.
+        """
+        goal = heading.goal
+        meant = self.game.scenario.calendar.first_fit(
+            run.meant, goal.phase, heading.named_side, heading.named_turn
+        )
+        if meant == goal or (heading.passed and meant.side == goal.side):
+            return None
+        return _StrayRun(meant, headed=True, stalled=not heading.passed)
 
 
 def _each_code_once(faults: Sequence[Fault]) -> list[Fault]:

@@ -56,11 +56,22 @@ def out_of_turn(
             message = (
                 f"{doing(strangers, 'are', 'is')} {unit.side}, but in {now} only {side} units may {verb}"
             )
+            if side == now.side and len(strangers) == len(units):
+                message += _heading_hint(phases[0], unit.side)
             return Stray(WRONG_SIDE.fault(message), unit.side, phases)
     if now.phase in phases:
         return None
     message = f"{ids(units)} cannot {verb} in {now}: that belongs in the {listing(phases, 'or')} phase"
+    # An entry that belongs in a phase gone by is more likely an afterthought.
+    order = game.scenario.calendar.phases
+    if ahead := [phase for phase in order[order.index(now.phase) :] if phase in phases]:
+        message += _heading_hint(ahead[0], now.side)
     return Stray(WRONG_PHASE.fault(message), units[0].side, phases)
+
+
+def _heading_hint(phase: str, side: str) -> str:
+    heading = f'{{"type": "phase", "phase": {quote(phase)}, "side": {quote(side)}}}'
+    return f"; if a phase entry was forgotten, add one that names its side: {heading}"
 
 
 class Truth(NamedTuple):

@@ -64,9 +64,13 @@ def _condition(raw: Raw, at: Pointer, grid: Grid, side: str, faults: list[Fault]
         faults.append(BAD_SCENARIO.fault(message, (*at, "control", "at_least")))
     if not (places or leaving or without_remarks(losses)):
         faults.append(BAD_SCENARIO.fault('a victory condition needs "control", "exit" or "losses"', at))
+    immediate = raw.get("when") == "immediately"
+    if immediate and "own_at_most" in losses and not (places or leaving or "enemy_at_least" in losses):
+        message = f'{side} would win before play begins: "own_at_most" alone cannot win immediately'
+        faults.append(BAD_SCENARIO.fault(message, (*at, "when")))
     return Condition(
         side,
-        raw.get("when") == "immediately",
+        immediate,
         places,
         needed,
         each_named(hex_named, grid, leaving.get("hexes", ()), (*at, "exit", "hexes"), faults),

@@ -31,6 +31,10 @@ class Victory:
             self.owners[place] = named.pop() if len(named) == 1 else None
             for each in place:
                 self._places_with.setdefault(each, []).append(place)
+        self._first_owners = dict(self.owners)
+        self._exits: dict[str, frozenset[Hex]] = {}
+        for condition in self._conditions:
+            self._exits[condition.side] = self.exits(condition.side) | condition.exits
         self._accounts: dict[Unit, _Account] = {}
         self._lost: Counter[str] = Counter()
         self._exited: Counter[tuple[str, Hex | None]] = Counter()
@@ -38,7 +42,7 @@ class Victory:
         self._changed = True  # since the immediate conditions were last looked at
 
     def exits(self, side: str) -> frozenset[Hex]:
-        return frozenset().union(*(each.exits for each in self._conditions if each.side == side))
+        return self._exits.get(side, frozenset())
 
     def places_with(self, hexes: Iterable[Hex | None]) -> list[Place]:
         return [place for each in hexes if each is not None for place in self._places_with.get(each, ())]
@@ -53,6 +57,13 @@ class Victory:
             for unit in self._sole_occupants(place):
                 if unit.takes_control:
                     self.owners[place] = unit.side
+
+    def reset(self, hexes: Iterable[Hex | None]) -> None:
+        """A unit that is set up afresh has never held the hex where it stood before."""
+        vacated = list(hexes)
+        for place in self.places_with(vacated):
+            self.owners[place] = self._first_owners[place]
+        self.review(vacated)
 
     def recount(self, units: Iterable[Unit]) -> None:
         """Called when these units may have been lost, reduced, brought back, or have left the map."""
@@ -73,8 +84,8 @@ class Victory:
         self._changed = False
 
     def controller(self, place: Place) -> str | None:
-        guards = (unit for unit in self._sole_occupants(place) if unit.lends_control and len(place) == 1)
-        return next((unit.side for unit in guards), self.owners[place])
+        guards = self._sole_occupants(place) if len(place) == 1 else ()
+        return next((unit.side for unit in guards if unit.lends_control), self.owners[place])
 
     def controllers(self) -> dict[str, str | None]:
         return {self._name(place): self.controller(place) for place in self.owners}
@@ -106,6 +117,7 @@ class Victory:
         return all(holds for holds, _ in self._parts(condition))
 
     def won_outright(self) -> str | None:
+        """Who has won by an immediate condition, or does if the phase ends now."""
         if self._won:
             return self._won[0]
         return next((each.side for each in self._conditions if each.immediate and self._holds(each)), None)
@@ -130,7 +142,7 @@ class Victory:
         return f"{self._outcome()}: {'; '.join(map(self._describe, self._conditions))}"
 
     def standing(self, completed: bool) -> dict[str, object]:
-        decided = completed or self.won_outright() is not None
+        decided = completed or self._won is not None
         conditions = [
             {
                 "side": each.side,
