@@ -15,6 +15,12 @@ class Budget:
         self._left = at_first
         self._each_search = each_search
 
+    def spend(self, amount: int) -> None:
+        self._left += self._each_search
+        if amount > self._left:
+            raise SearchTooLongError
+        self._left -= amount
+
     def spend_on(self, search: Iterable[T]) -> Iterator[T]:
         self._left += self._each_search
         for item in search:

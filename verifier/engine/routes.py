@@ -31,6 +31,7 @@ class Mover(ABC, Generic[U]):
 
     start: Hashable = None  # the state before the first step
     manoeuvres: tuple[str, ...] = ()
+    other_tokens: tuple[str, ...] = ()  # a path may hold these too, but no route needs them
     cheapest_hex = 2  # no hex costs less
     points = "MP"
 

@@ -69,6 +69,9 @@ def build_scenario(document: Raw, hexmap: HexMap, phases: Sequence[str], faults:
         faults.append(
             BAD_SCENARIO.fault('"half_turn" halves the last turn, so it needs "turns"', ("half_turn",))
         )
+    if (start.turn, start.side) == (last_turn, sides[-1]) and start.side != last_side:
+        message = f"play starts with the {start.side} half of turn {last_turn}, which is not played"
+        faults.append(BAD_SCENARIO.fault(message, ("start",)))
     terms = None
     if "victory" in document:
         terms = read_terms(

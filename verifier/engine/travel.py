@@ -14,6 +14,7 @@ from verifier.engine.codes import (
     WRONG_ENTRY,
 )
 from verifier.engine.entries import Journey
+from verifier.engine.game import Game
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, token_name
 from verifier.findings import Fault
@@ -34,7 +35,7 @@ class Trip(NamedTuple):
 
 
 def travel(mover: Mover[Any], journey: Journey) -> Trip:
-    tokens = _tokens(mover, journey)
+    tokens = tokens_of(mover.game, journey, (*mover.manoeuvres, *mover.other_tokens))
     if len(mover.units) > 1 and (scattered := not_stacked(mover)):
         return Trip(tokens, (), [scattered])
     faults = []
@@ -72,8 +73,7 @@ def not_stacked(mover: Mover[Any]) -> Fault | None:
     return NOT_STACKED.fault(f"{places} are not in one hex, so they cannot move as one", ("units",))
 
 
-def _tokens(mover: Mover[Any], journey: Journey) -> list[Token]:
-    game = mover.game
+def tokens_of(game: Game[Any], journey: Journey, words: Sequence[str] = ()) -> list[Token]:
     if journey.to is not None:
         return [game.hex_named(journey.to, ("to",))]
     exact = game.grid.hexes
@@ -81,7 +81,7 @@ def _tokens(mover: Mover[Any], journey: Journey) -> list[Token]:
     for index, name in enumerate(journey.path):
         if name in exact:
             tokens.append(exact[name])
-        elif (word := name.strip().lower()) in mover.manoeuvres:
+        elif (word := name.strip().lower()) in words:
             tokens.append(word)
         else:
             tokens.append(game.hex_named(name, ("path", index)))

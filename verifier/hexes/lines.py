@@ -12,6 +12,7 @@ Point = tuple[int, int]
 
 # Corner i lies between directions i and i + 1.
 _CORNERS = ((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1))
+_TRACED_FROM = hex_at(0, 0)
 
 
 class Spine(NamedTuple):
@@ -32,8 +33,28 @@ class Line(NamedTuple):
     entry: tuple[Hexside, ...]  # the hexside by which it enters the last hex, or the three at that vertex
 
 
-@lru_cache(maxsize=4096)
 def line_between(start: Hex, end: Hex) -> Line:
+    """Lines of one length and direction have one shape, which is traced once and then moved into place."""
+    shift = start - _TRACED_FROM
+    inside, along, grazed, met, entry = _traced(_TRACED_FROM, end - shift)
+
+    def moved(side: Hexside) -> Hexside:
+        return side[0] + shift, side[1] + shift
+
+    return Line(
+        tuple([place + shift for place in inside]),
+        tuple(
+            Spine(moved(side), (moved(near[0]), moved(near[1])), (moved(far[0]), moved(far[1])))
+            for side, near, far in along
+        ),
+        tuple([place + shift for place in grazed]),
+        tuple([(one + shift, other + shift) for one, other in met]),
+        tuple(map(moved, entry)),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _traced(start: Hex, end: Hex) -> Line:
     inside: list[Hex] = []
     grazed: list[Hex] = []
     along: dict[Hexside, Spine] = {}

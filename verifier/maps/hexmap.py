@@ -47,7 +47,8 @@ def hexside_named(grid: Grid, name: str, at: Pointer) -> Hexside:
         raise FaultError(UNKNOWN_HEX.fault(message, at, hex=name))
     one, other = (hex_named(grid, part, at) for part in names)
     if not adjacent(one, other):
-        message = f"{quote(name)} is not a hexside: its hexes are {distance(one, other)} apart"
+        why = "it names one hex twice" if one == other else f"its hexes are {distance(one, other)} apart"
+        message = f"{quote(name)} is not a hexside: {why}"
         raise FaultError(NOT_ADJACENT.fault(message, at))
     return hexside(one, other)
 

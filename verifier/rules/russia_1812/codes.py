@@ -34,8 +34,8 @@ RETREAT_LENGTH = Rule(
     "retreat-length",
     "error",
     "1812, open rule: retreat_length",
-    "A retreat must end away from where it began, and enter exactly as many hexes as the scenario's "
-    "retreat_length, if it sets one.",
+    "A retreat must end away from where it began. If the scenario sets a retreat_length, it enters exactly "
+    "that many hexes, and none of them twice.",
     "R1 retreats 1 hex, but the scenario sets exactly 2",
 )
 RIVER_ODDS = Rule(

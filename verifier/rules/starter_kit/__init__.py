@@ -1,20 +1,51 @@
 """ASL Starter Kit, with the hedges of Bonus Pack 1."""
 
-from verifier.engine.entries import Journey, Placement, Units
+from verifier.engine.entries import Placement, Units
 from verifier.engine.movement import Marcher
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet, View
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit import codes, entries, unresolved
-from verifier.rules.starter_kit.advance import AdvanceRuling
+from verifier.rules.starter_kit import codes, equipment, rally, waivers
+from verifier.rules.starter_kit.close_combat.ruling import CloseCombatRuling
 from verifier.rules.starter_kit.cover import view_between
 from verifier.rules.starter_kit.deployment import deploy
-from verifier.rules.starter_kit.fire import AdvantageRuling, FireRuling
+from verifier.rules.starter_kit.entries import Action, Advantage, Fire, Move, Rout
+from verifier.rules.starter_kit.fire.ruling import FireRuling
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import TERRAIN
-from verifier.rules.starter_kit.movement import judge_move, marcher_for
+from verifier.rules.starter_kit.hedge_claims import AdvantageRuling
+from verifier.rules.starter_kit.movement import chores
+from verifier.rules.starter_kit.movement.advance import judge_advance
+from verifier.rules.starter_kit.movement.bog import BogRemovalRuling
+from verifier.rules.starter_kit.movement.ruling import judge_exit, judge_move, marcher_for
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.rout.ruling import RoutRuling
+from verifier.rules.starter_kit.selection import SelectRuling
+from verifier.rules.starter_kit.sequence import Engagement
+
+_ENTRY_TYPES = {
+    "move": EntryType(Move.read, judge_move),
+    "exit": EntryType(Units.read, judge_exit),
+    "smoke": EntryType(Action.read, chores.SmokeRuling),
+    "place-charge": EntryType(Action.read, chores.PlaceChargeRuling),
+    "bog-removal": EntryType(Action.read, BogRemovalRuling),
+    "fire": EntryType(Fire.read, FireRuling),
+    "advantage": EntryType(Advantage.read, AdvantageRuling),
+    "select": EntryType(Units.read, SelectRuling),
+    "forgo": EntryType(Action.read, waivers.judge_forgo),
+    "lose": EntryType(Units.read, waivers.judge_loss),
+    "rally": EntryType(Action.read, rally.RallyRuling),
+    "keep-dm": EntryType(Units.read, rally.KeepDesperationRuling),
+    "recover": EntryType(Action.read, chores.judge_recovery),
+    "repair": EntryType(Action.read, equipment.RepairRuling),
+    "transfer": EntryType(Action.read, equipment.TransferRuling),
+    "drop": EntryType(Action.read, equipment.DropRuling),
+    "destroy": EntryType(Action.read, equipment.DestroyRuling),
+    "rout": EntryType(Rout.read, RoutRuling),
+    "advance": EntryType(Placement.read, judge_advance),
+    "close-combat": EntryType(Action.read, CloseCombatRuling),
+}
 
 
 class StarterKit(RuleSet):
@@ -34,16 +65,7 @@ class StarterKit(RuleSet):
         self.terrain = tuple(TERRAIN)
         self.hexsides = ("hedge", "road")
         self.has_levels = True
-        self.entry_types = COMMON_ENTRY_TYPES | {
-            "move": EntryType(entries.Move.read, judge_move),
-            "fire": EntryType(entries.Fire.read, FireRuling),
-            "advantage": EntryType(entries.Advantage.read, AdvantageRuling),
-            "advance": EntryType(Placement.read, AdvanceRuling),
-            "rout": EntryType(Journey.read, unresolved.RoutRuling),
-            "rally": EntryType(entries.Rally.read, unresolved.RallyRuling),
-            "close-combat": EntryType(entries.CloseCombat.read, unresolved.CloseCombatRuling),
-            "lose": EntryType(Units.read, unresolved.LoseRuling),
-        }
+        self.entry_types = COMMON_ENTRY_TYPES | _ENTRY_TYPES
         self.entry_schema = {"$ref": "log.schema.json#/$defs/aslsk"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/aslsk"}
         self.rules = rules_in(codes)
@@ -55,21 +77,20 @@ class StarterKit(RuleSet):
             "stacking": "Starter Kit 3.3.1",
             "wrong-side": "Starter Kit 3, the sequence of play",
             "wrong-phase": "Starter Kit 3, the sequence of play",
+            "result-owed": "Starter Kit 3.6, rout; 4.3, demolition charges",
         }
         self.not_checked = (
-            "the fire table: firepower, results, cowering, mortar hits",
-            "how often a unit fires, rate of fire, breakdown and residual fire",
-            "morale, rally, rout, interdiction and close combat",
-            "smoke, guns and armour combat",
-            "victory conditions",
+            "the order of steps in the rally phase, and of declarations in close combat",
+            "that a leader defends in close combat with the unit that he attacked with",
         )
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Firefight:
-        game = Firefight(scenario)
+        game = Engagement(scenario)
         deploy(game, faults)
+        game.begin_phase()
         return game
 
-    def marcher(self, game: Firefight, move: entries.Move) -> Marcher[Piece]:
+    def marcher(self, game: Firefight, move: Move) -> Marcher[Piece]:
         return marcher_for(game, move)
 
     def view(self, game: Firefight, viewer: Hex, target: Hex) -> View:

@@ -22,7 +22,7 @@ class Advantages:
         self._ground = ground
         self._position = position
         self.holds: dict[Hexside, Hold] = {}
-        self.manned_at: dict[Hexside, int] = {}  # when infantry last had it to itself
+        self.keepers: dict[Hexside, set[Piece]] = {}  # all who have had it to themselves under this hold
         self.in_doubt: set[Hexside] = set()  # the holder turns on a unit whose state is not known
 
     def holder(self, hedge: Hexside) -> str | None:
@@ -41,14 +41,15 @@ class Advantages:
             units = self.beside(hedge)
             steady = [unit for unit in units if unit.in_good_order]
             alone = len({unit.side for unit in steady}) == 1
-            if any(unit.in_doubt for unit in units):
+            if any(unit.doubts and unit.in_doubt for unit in units):
                 self.in_doubt.add(hedge)
             elif alone or settled:
                 self.in_doubt.discard(hedge)
-            if alone and not all(unit.is_vehicle for unit in steady):
-                self.manned_at[hedge] = entry
             if alone and steady[0].side != self.holder(hedge):
                 self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
+                self.keepers[hedge] = set(steady)
+            elif alone:
+                self.keepers.setdefault(hedge, set()).update(steady)
 
     def facts(self, hedge: Hexside) -> dict[str, object]:
         since = self.holds[hedge].entry if hedge in self.holds else None

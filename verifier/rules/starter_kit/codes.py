@@ -1,6 +1,7 @@
 """The finding codes of the Starter Kit."""
 
-from verifier.findings import Rule
+from verifier.engine.position import Unit
+from verifier.findings import Fault, Rule
 
 UNKNOWN_COUNTER = Rule(
     "unknown-counter",
@@ -34,16 +35,18 @@ CANNOT_MOVE = Rule(
     "error",
     "Starter Kit 3.3 and 3.7",
     "A unit moves or advances though it is broken, pinned, bogged or in melee, or moves after prep fire; "
-    "assault movement or double time is misused; a weapon moves without its carrier; or a vehicle moves "
-    "without starting, to a hex that it does not face, or into terrain barred to it.",
+    "assault movement or double time is misused; a weapon moves without its carrier, or with a second one; a "
+    "leader carries more than 2 PP; or a vehicle moves without starting, to a hex that it does not face, or "
+    "into terrain barred to it.",
     "T cannot move: it is bogged",
 )
 CANNOT_FIRE = Rule(
     "cannot-fire",
     "error",
     "Starter Kit 3.2",
-    "A unit fires though it is broken or in melee; a weapon fires that has malfunctioned or has no Good "
-    "Order holder; a mortar fires from a building; or leaders fire with nothing to direct.",
+    "A unit or weapon fires though it is broken, in melee or malfunctioned, or has no shot left; a repeat "
+    "shot in defence is at a target too far away; a heavy weapon fires after moving; a mortar fires from a "
+    "building; or a leader directs new firers, or none. The shot is played as written.",
     "A cannot fire: it is broken",
 )
 FIRE_GROUP = Rule(
@@ -51,14 +54,66 @@ FIRE_GROUP = Rule(
     "error",
     "Starter Kit 3.2.2",
     "A fire group must stand in one hex or a chain of adjacent hexes, in which a lone leader is no link. "
-    "Mortars, flamethrowers, demolition charges and vehicles fire alone.",
+    "Mortars, flamethrowers, demolition charges and vehicles fire alone. Units and machine guns in one hex "
+    "that fire at one target in one phase must do so together.",
     "F and G cannot fire as a group: no chain of firers joins C1 to E1",
+)
+CANNOT_RALLY = Rule(
+    "cannot-rally",
+    "error",
+    "Starter Kit 3.1",
+    "A unit that is not broken, is in melee or has already tried is rallied; its leader is elsewhere, not in "
+    "Good Order or busy with something else; or it rallies itself without the right to. Leaders and crews "
+    "have that right, and one other unit of the side whose turn it is. The roll is played.",
+    "A cannot rally: it has already tried, at entry 1",
+)
+ROUT_PATH = Rule(
+    "rout-path",
+    "error",
+    "Starter Kit 3.6",
+    "A rout goes nearer to an enemy that it has seen, stays next to one, costs more than 6 MF, or does not "
+    "end in the nearest woods or building. The finding lists the legal destinations. The unit is placed "
+    "where its player put it.",
+    "A routs from C3 to D2, which is still next to F in C2; it could rout to C4",
+)
+CANNOT_ACT = Rule(
+    "cannot-act",
+    "error",
+    "Starter Kit 3.1, 3.3, 3.8 and 4",
+    "A unit throws smoke, places a charge, handles a weapon, keeps its DM, tries to free a vehicle or fights "
+    "in close combat without being able to; or it is attacked twice in one close combat phase.",
+    "A cannot throw smoke: it has no smoke exponent",
+)
+OUT_OF_ORDER = Rule(
+    "out-of-order",
+    "error",
+    "Starter Kit 3.6 and 3.8",
+    "The side whose turn it is routs after the other side has, or an ambushed side attacks before the "
+    "ambusher has finished. The entry is played.",
+    "F routs after A did at entry 7, but american, whose turn it is, routs first",
+)
+FORCED_LOSS = Rule(
+    "forced-loss",
+    "note",
+    "Starter Kit 3.3 and 3.6",
+    "A unit is eliminated as a phase ends: it had to rout and could not get clear, or it was due to enter "
+    "and did not. Nobody has broken a rule, and no lose entry is needed.",
+    "A is eliminated for failure to rout: it is next to F in C2, and has no legal rout",
+)
+NOT_MODELLED = Rule(
+    "not-modelled",
+    "note",
+    "Starter Kit 4.4, 6 and 7",
+    "The entry uses guns or armour combat, which are not judged. Rolls that follow it in the phase are let "
+    "pass. Record what came of it with an edit.",
+    "fire by a vehicle (T) is not judged; record its effect with an edit",
 )
 NO_LOS = Rule(
     "no-los",
     "warning",
     "hedge sheet, LOS; Starter Kit 3.2.1",
-    "The target is out of sight. Such a shot is legal, but wasted. Of its claims only los is judged.",
+    "The target is out of sight. Such a shot is legal, but wasted. Of its claims only los and "
+    "result are judged.",
     "A (B7) fires at F9, but the hedge D8-E9 blocks the line",
 )
 AGREED_SIGHT = Rule(
@@ -69,3 +124,12 @@ AGREED_SIGHT = Rule(
     'found on the real board. "blocked" always stands. "clear" stands unless a hedge blocks the line.',
     "the players found C3 to D6 clear; by hexes alone, woods in D4 blocks the line",
 )
+
+
+def not_modelled(what: str) -> Fault:
+    return NOT_MODELLED.fault(f"{what} is not judged; record its effect with an edit")
+
+
+def cannot(unit: Unit, deed: str, why: str | None) -> Fault | None:
+    """The fault of a unit that does something, if there is a reason why it may not."""
+    return CANNOT_ACT.fault(f"{unit.id} cannot {deed}: {why}", ("units",), unit=unit.id) if why else None

@@ -1,51 +1,33 @@
-"""The counters of five nations, with the values that movement and range depend on."""
+"""The counters of five nations."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 NATIONS = ("american", "british", "german", "italian", "russian")
-
-# Each squad, its half-squad, and their class where it slows them.
-_SQUADS = {
-    "american": "7-4-7 3-3-7, 6-6-7 3-4-7, 6-6-6 3-4-6, 5-4-6 2-3-6, 5-3-6 2-2-6 green",
-    "british": "6-4-8 3-3-8, 4-5-8 2-4-8, 4-5-7 2-4-7, 4-4-7 2-3-7, 4-3-6 2-2-6 green",
-    "german": "8-3-8 3-3-8, 5-4-8 2-3-8, 4-6-8 2-4-8, 4-6-7 2-4-7, 4-4-7 2-3-7, 4-3-6 2-3-6 conscript",
-    "italian": "4-4-7 2-4-7, 3-4-7 1-3-7, 3-4-6 1-3-6, 3-3-6 1-2-6 conscript",
-    "russian": "6-2-8 3-2-8, 4-5-8 2-4-8, 4-4-7 2-3-7, 5-2-7 2-2-7, 4-2-6 2-2-6 conscript",
-}
-_CREWS = {"american": "2-2-7", "british": "2-2-8", "german": "2-2-8", "italian": "2-2-7", "russian": "2-2-8"}
-_LEADERS = {"10-2": -2, "9-2": -2, "9-1": -1, "8-1": -1, "8-0": 0, "7-0": 0, "6+1": 1}
-
-# Normal range and portage points.
-_MACHINE_GUNS = {
-    "american": {"lmg": (6, 1), "mmg": (10, 3), "hmg": (12, 5)},
-    "british": {"lmg": (7, 1), "mmg": (12, 4), "hmg": (14, 5)},
-    "german": {"lmg": (8, 1), "mmg": (12, 3), "hmg": (16, 4)},
-    "italian": {"lmg": (5, 1), "mmg": (10, 4), "hmg": (12, 5)},
-    "russian": {"lmg": (6, 1), "mmg": (10, 5), "hmg": (12, 5)},
-}
-# Minimum range, maximum range and portage points of "mortar-50". The British one is 51mm and the Italian
-# 45mm. The Americans have none of their own, and are given the German.
-_LIGHT_MORTARS = {
-    "american": (2, 13, 5),
-    "british": (2, 11, 4),
-    "german": (2, 13, 5),
-    "italian": (2, 13, 4),
-    "russian": (3, 20, 4),
-}
-
 MMC_KINDS = ("squad", "half-squad", "crew")
-WEAPON_KINDS = ("machine-gun", "mortar", "dc", "ft")
+WEAPON_KINDS = ("machine-gun", "mortar", "dc", "ft", "gun")
 
 
 class Counter(NamedTuple):
     name: str
     kind: str
-    nearest: int = 0  # the ranges at which it can fire, long range included
-    farthest: int | None = None
-    portage: int = 0
-    quality: str = ""  # "green" or "conscript", if either
+    firepower: int = 0
+    range: int = 0  # normal range; a mortar's longest
+    minimum_range: int = 0
+    morale: int = 0
+    broken_morale: int = 0
+    quality: str = ""
+    smoke: int = 0
+    assault_fire: bool = False
+    half_squad: str | None = None
+    replacement: str | None = None  # on failing its ELR
     leadership: int = 0
+    rate_of_fire: int = 0
+    portage: int = 0
+    breakdown: int = 12
+    repair: int = 0
+    calibre: int = 0
 
     @property
     def family(self) -> str:
@@ -53,29 +35,143 @@ class Counter(NamedTuple):
         return "weapon" if self.kind in WEAPON_KINDS else "vehicle" if self.kind == "vehicle" else "infantry"
 
 
-_OF_ANY_NATION = (
-    *(Counter(name, "leader", leadership=drm) for name, drm in _LEADERS.items()),
-    Counter("dc", "dc", portage=1),
-    Counter("ft", "ft", farthest=2, portage=1),
-    Counter("mortar-60", "mortar", nearest=3, farthest=45, portage=5),
-    Counter("fully-tracked", "vehicle"),
-    Counter("armored-car", "vehicle"),
+# Squad, class, broken morale, smoke exponent, assault fire, half-squad, its broken morale, ELR replacement.
+_SQUADS = {
+    "american": (
+        ("7-4-7", "elite", 8, 3, True, "3-3-7", 7, None),
+        ("6-6-7", "elite", 8, 3, True, "3-4-7", 7, "6-6-6"),
+        ("6-6-6", "first-line", 8, 3, True, "3-4-6", 7, "5-4-6"),
+        ("5-4-6", "second-line", 7, 2, True, "2-3-6", 6, "5-3-6"),
+        ("5-3-6", "green", 7, 2, True, "2-2-6", 6, None),
+    ),
+    "british": (
+        ("6-4-8", "elite", 8, 2, True, "3-3-8", 7, None),
+        ("4-5-8", "elite", 8, 2, False, "2-4-8", 7, "4-5-7"),
+        ("4-5-7", "first-line", 7, 2, False, "2-4-7", 6, "4-4-7"),
+        ("4-4-7", "second-line", 7, 0, False, "2-3-7", 6, "4-3-6"),
+        ("4-3-6", "green", 6, 0, False, "2-2-6", 5, None),
+    ),
+    "german": (
+        ("8-3-8", "elite", 8, 3, True, "3-3-8", 7, None),
+        ("5-4-8", "elite", 8, 2, True, "2-3-8", 7, "4-4-7"),
+        ("4-6-8", "elite", 8, 2, False, "2-4-8", 7, "4-6-7"),
+        ("4-6-7", "first-line", 7, 1, False, "2-4-7", 6, "4-4-7"),
+        ("4-4-7", "second-line", 7, 0, False, "2-3-7", 6, "4-3-6"),
+        ("4-3-6", "conscript", 5, 0, False, "2-3-6", 4, None),
+    ),
+    "italian": (
+        ("4-4-7", "elite", 7, 1, False, "2-4-7", 6, "3-4-6"),
+        ("3-4-7", "first-line", 6, 0, False, "1-3-7", 5, "3-3-6"),
+        ("3-4-6", "first-line", 5, 0, False, "1-3-6", 4, "3-3-6"),
+        ("3-3-6", "conscript", 5, 0, False, "1-2-6", 4, None),
+    ),
+    "russian": (
+        ("6-2-8", "elite", 8, 0, True, "3-2-8", 7, "5-2-7"),
+        ("4-5-8", "elite", 8, 0, False, "2-4-8", 7, "4-4-7"),
+        ("4-4-7", "first-line", 7, 0, False, "2-3-7", 6, "4-2-6"),
+        ("5-2-7", "first-line", 7, 0, True, "2-2-7", 6, "4-2-6"),
+        ("4-2-6", "conscript", 5, 0, False, "2-2-6", 4, None),
+    ),
+}
+# With their broken morale.
+_CREWS = {
+    "american": ("2-2-7", 8),
+    "british": ("2-2-8", 8),
+    "german": ("2-2-8", 8),
+    "italian": ("2-2-7", 7),
+    "russian": ("2-2-8", 8),
+}
+# With their morale and modifier. Each is replaced by the next.
+_LEADERS = (
+    ("10-2", 10, -2),
+    ("9-2", 9, -2),
+    ("9-1", 9, -1),
+    ("8-1", 8, -1),
+    ("8-0", 8, 0),
+    ("7-0", 7, 0),
+    ("6+1", 6, 1),
 )
+# Firepower, range, rate of fire, portage points and breakdown number.
+_FIFTY_CALIBRE = (8, 16, 3, 5, 12)
+_MACHINE_GUNS = {
+    "american": {
+        "lmg": (2, 6, 1, 1, 11),
+        "mmg": (4, 10, 2, 3, 12),
+        "hmg": (6, 12, 3, 5, 12),
+        "hmg-50": _FIFTY_CALIBRE,
+    },
+    "british": {"lmg": (2, 7, 1, 1, 12), "mmg": (4, 12, 2, 4, 12), "hmg": (6, 14, 3, 5, 12)},
+    "german": {"lmg": (3, 8, 1, 1, 12), "mmg": (5, 12, 2, 3, 12), "hmg": (7, 16, 3, 4, 12)},
+    "italian": {"lmg": (2, 5, 1, 1, 11), "mmg": (4, 10, 2, 4, 11), "hmg": (6, 12, 3, 5, 11)},
+    "russian": {
+        "lmg": (2, 6, 1, 1, 11),
+        "mmg": (4, 10, 2, 5, 11),
+        "hmg": (6, 12, 3, 5, 12),
+        "hmg-50": _FIFTY_CALIBRE,
+    },
+}
+_REPAIR = {"lmg": 1, "mmg": 2, "hmg": 3, "hmg-50": 2}
+# Calibre, shortest and longest range, rate of fire, portage points and breakdown number.
+_AMERICAN_MORTAR = (60, 3, 45, 3, 5, 12)
+_GERMAN_MORTAR = (50, 2, 13, 3, 5, 12)
+_SMALL_MORTARS = {  # what "mortar-50" means. The Americans have none of their own, and get the German
+    "american": _GERMAN_MORTAR,
+    "british": (51, 2, 11, 2, 4, 12),
+    "german": _GERMAN_MORTAR,
+    "italian": (45, 2, 13, 2, 4, 11),
+    "russian": (50, 3, 20, 3, 4, 12),
+}
+# Their fire is not judged. The light ones are carried like any weapon.
+_GUNS = {"atr": 1, "bazooka": 1, "panzerschreck": 1, "piat": 1, "mortar-81": 0, "mortar-82": 0, "gun": 0}
 
 
-def _infantry(name: str, kind: str, quality: str = "") -> Counter:
-    return Counter(name, kind, farthest=2 * int(name.split("-")[1]), quality=quality)
+def _infantry(name: str, kind: str, quality: str, broken_morale: int) -> Counter:
+    firepower, normal_range, morale = map(int, name.split("-"))
+    return Counter(name, kind, firepower, normal_range, 0, morale, broken_morale, quality)
+
+
+def _mortar(name: str, values: tuple[int, ...]) -> Counter:
+    calibre, shortest, longest, rate, portage, breakdown = values
+    return Counter(name, "mortar", 0, longest, shortest)._replace(
+        rate_of_fire=rate, portage=portage, breakdown=breakdown, repair=1, calibre=calibre
+    )
+
+
+def _of_any_nation() -> Iterator[Counter]:
+    successors = [*(name for name, _, _ in _LEADERS[1:]), None]
+    for (name, morale, drm), successor in zip(_LEADERS, successors, strict=True):
+        yield Counter(
+            name, "leader", morale=morale, broken_morale=morale, replacement=successor, leadership=drm
+        )
+    yield Counter("dc", "dc", 30, 1, portage=1)
+    yield Counter("ft", "ft", 24, 1, portage=1, breakdown=10)
+    yield _mortar("mortar-60", _AMERICAN_MORTAR)
+    yield from (Counter(name, "gun", portage=portage, repair=1) for name, portage in _GUNS.items())
+    yield Counter("fully-tracked", "vehicle")
+    yield Counter("armored-car", "vehicle")
+
+
+def _of_nation(nation: str) -> Iterator[Counter]:
+    halves = {row[0]: row[5] for row in _SQUADS[nation]}
+    for squad, quality, broken, smoke, assault_fire, half, half_broken, successor in _SQUADS[nation]:
+        yield _infantry(squad, "squad", quality, broken)._replace(
+            smoke=smoke, assault_fire=assault_fire, half_squad=half, replacement=successor
+        )
+        yield _infantry(half, "half-squad", quality, half_broken)._replace(
+            replacement=successor and halves[successor]
+        )
+    crew, broken = _CREWS[nation]
+    yield _infantry(crew, "crew", "elite", broken)
+    for name, (firepower, normal_range, rate, portage, breakdown) in _MACHINE_GUNS[nation].items():
+        yield Counter(name, "machine-gun", firepower, normal_range)._replace(
+            rate_of_fire=rate, portage=portage, breakdown=breakdown, repair=_REPAIR[name]
+        )
+    small = _mortar("mortar-50", _SMALL_MORTARS[nation])
+    yield small
+    yield small._replace(name=f"mortar-{small.calibre}")
 
 
 @cache
 def counters_of(nation: str | None) -> dict[str, Counter]:
-    counters = list(_OF_ANY_NATION)
-    if nation is not None:
-        for row in _SQUADS[nation].split(", "):
-            squad, half, *quality = row.split()
-            counters += _infantry(squad, "squad", *quality), _infantry(half, "half-squad", *quality)
-        counters.append(_infantry(_CREWS[nation], "crew"))
-        for name, (normal_range, portage) in _MACHINE_GUNS[nation].items():
-            counters.append(Counter(name, "machine-gun", farthest=2 * normal_range, portage=portage))
-        counters.append(Counter("mortar-50", "mortar", *_LIGHT_MORTARS[nation]))
+    counters = (*_of_any_nation(), *(_of_nation(nation) if nation else ()))
     return {counter.name: counter for counter in counters}

@@ -7,12 +7,13 @@ from verifier.engine.ruleset import View
 from verifier.hexes.coordinates import Hex, Hexside, hexside
 from verifier.prose import listing
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND, WOODS
+from verifier.rules.starter_kit.ground import OPEN_GROUND, WOODS, Terrain
 from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.sight import Sight, sight_between
+from verifier.rules.starter_kit.sight import Sight
 
 _HEDGE_TEM = 1
 _AIRBURST = -1
+_ROAD = OPEN_GROUND._replace(name="the road")
 _WEAPON_NAMES = {"mortar": "a mortar", "dc": "a demolition charge", "ft": "a flamethrower"}
 
 
@@ -23,13 +24,15 @@ class Shot(NamedTuple):
     lines: dict[Hex, Sight]  # from each hex of firers that sees the target
     targets: Sequence[Piece]
     at_movers: bool
+    source: Hex | None = None  # the hex that the movers came from
 
 
-class Reading(NamedTuple):
+class Supposition(NamedTuple):
     """What is supposed of the matters in dispute."""
 
     firer_holds: bool | None = None  # None: as the replay has it
     broken_behind_hedge: bool = False
+    on_road: bool = False  # the line finds the movers on a road through trees, clear of them
 
 
 class Cover(NamedTuple):
@@ -37,6 +40,7 @@ class Cover(NamedTuple):
     why: str
     ffmo: bool
     ffmo_why: str
+    hedge: bool  # whether a hedge is among the modifiers, counted or not
 
 
 def contested_hedges(shot: Shot) -> list[Hexside]:
@@ -44,9 +48,9 @@ def contested_hedges(shot: Shot) -> list[Hexside]:
     return [sight.cover for sight in shot.lines.values() if sight.range == 1 and sight.cover]
 
 
-def cover_of(game: Firefight, shot: Shot, reading: Reading) -> Cover:
-    terrain = game.ground.terrain(shot.target)
-    hedge, lost = _hedge_cover(game, shot, reading)
+def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
+    terrain = _ROAD if supposed.on_road else game.ground.terrain(shot.target)
+    hedge, lost = _hedge_cover(game, shot, supposed)
     shelters = [(terrain.tem, terrain.name)] if terrain.tem else []
     remarks = []
     if hedge:
@@ -67,17 +71,21 @@ def cover_of(game: Firefight, shot: Shot, reading: Reading) -> Cover:
     tem, why = max(shelters, key=lambda shelter: shelter[0], default=(0, terrain.name))
     if len(shelters) > 1:
         why += f", not added to {listing(name for _, name in shelters if name != why)}"
-    if shot.weapon == "mortar" and terrain is WOODS:
+    if shot.weapon == "mortar" and game.ground.terrain(shot.target) is WOODS:
         tem, why = _AIRBURST, "an airburst in woods"
     elif shot.weapon == "ft":
         tem, why = 0, "no TEM counts against a flamethrower"
-    cancelled = _ffmo_cancelled(game, shot, hedge, shelters)
+    cancelled = _ffmo_cancelled(game, shot, terrain, hedge, shelters)
     return Cover(
-        tem, "; ".join([why, *remarks]), cancelled is None, cancelled or "it is moving in open ground"
+        tem,
+        "; ".join([why, *remarks]),
+        cancelled is None,
+        cancelled or "it is moving in open ground",
+        hedge is not None and shot.weapon is None,
     )
 
 
-def _hedge_cover(game: Firefight, shot: Shot, reading: Reading) -> tuple[Hexside | None, Hexside | None]:
+def _hedge_cover(game: Firefight, shot: Shot, supposed: Supposition) -> tuple[Hexside | None, Hexside | None]:
     """A hedge that covers the target against any one firer; and one that the advantage cancels."""
     lost = None
     steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
@@ -86,10 +94,10 @@ def _hedge_cover(game: Firefight, shot: Shot, reading: Reading) -> tuple[Hexside
             continue
         holds = (
             game.advantages.holder(sight.cover) == shot.side
-            if reading.firer_holds is None
-            else reading.firer_holds
+            if supposed.firer_holds is None
+            else supposed.firer_holds
         )
-        if sight.range == 1 and holds and (steady or not reading.broken_behind_hedge):
+        if sight.range == 1 and holds and (steady or not supposed.broken_behind_hedge):
             lost = sight.cover
         else:
             return sight.cover, None
@@ -97,7 +105,9 @@ def _hedge_cover(game: Firefight, shot: Shot, reading: Reading) -> tuple[Hexside
 
 
 def _has_height(game: Firefight, shot: Shot) -> bool:
-    ground, source = game.ground, game.approach.source
+    ground, source = game.ground, shot.source
+    if not ground.level(shot.target):
+        return False
     climbed = (
         hexside(source, shot.target)
         if shot.at_movers and source and ground.climbs(source, shot.target)
@@ -110,14 +120,13 @@ def _has_height(game: Firefight, shot: Shot) -> bool:
 
 
 def _ffmo_cancelled(
-    game: Firefight, shot: Shot, hedge: Hexside | None, shelters: list[tuple[int, str]]
+    game: Firefight, shot: Shot, terrain: Terrain, hedge: Hexside | None, shelters: list[tuple[int, str]]
 ) -> str | None:
-    terrain = game.ground.terrain(shot.target)
     if not shot.at_movers or not any(unit.is_infantry for unit in shot.targets):
         return "the target is not moving infantry"
     if all("pinned" in unit.marks for unit in shot.targets):
         return "the target is pinned"
-    if terrain is not OPEN_GROUND:
+    if terrain not in (OPEN_GROUND, _ROAD):
         return f"{terrain.name} is not open ground"
     if hedge:
         return f"the hedge {game.grid.hexside_name(hedge)} cancels it"
@@ -130,19 +139,19 @@ def describe_line(game: Firefight, viewer: Hex, target: Hex, sight: Sight) -> st
     line = f"{game.names[viewer]} to {game.names[target]}: range {sight.range}"
     if sight.block:
         return f"{line}, blocked by {sight.block}"
-    hindrances = f" ({', '.join(sight.hindrances)})" if sight.hindrances else ""
-    return f"{line}, clear, hindrance {len(sight.hindrances)}{hindrances}"
+    hindrances = f" ({sight.hindrance_text()})" if sight.hindrances else ""
+    return f"{line}, clear, hindrance {sight.hindrance}{hindrances}"
 
 
 def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
     """Sight, and the cover against small arms, for whoever stands in the viewer's hex."""
-    sight = sight_between(game.ground, viewer, target, game.parked_in)
+    sight = game.sight(viewer, target)
     workings = [describe_line(game, viewer, target, sight)]
     if sight.block:
         return View(sight.range, True, 0, 0, workings)
     side = next((unit.side for unit in game.position.at(viewer) if unit.in_good_order), "")
     shot = Shot(side, None, target, {viewer: sight}, game.position.enemies_at(target, side), False)
-    cover = cover_of(game, shot, Reading(None, game.options.get("broken_behind_hedge", False)))
+    cover = cover_of(game, shot, Supposition(None, game.options.get("broken_behind_hedge", False)))
     workings.append(f"cover: TEM {cover.tem:+} ({cover.why})")
     for hedge in contested_hedges(shot):
         known = hedge in game.advantages.holds
@@ -151,4 +160,4 @@ def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
             if known
             else "the hedge does not count if the firer holds the advantage"
         )
-    return View(sight.range, False, len(sight.hindrances), cover.tem, workings)
+    return View(sight.range, False, sight.hindrance, cover.tem, workings)

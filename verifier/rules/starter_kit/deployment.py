@@ -1,12 +1,12 @@
 """Puts a scenario's counters on the map, and finds what is wrong with them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from verifier.engine.codes import BAD_SCENARIO, ENEMY_HEX, UNKNOWN_UNIT
+from verifier.engine.codes import BAD_SCENARIO, ENEMY_HEX, OPEN_RULE, UNKNOWN_UNIT
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Deployment, ids
 from verifier.findings import Fault, FaultError, Pointer
-from verifier.hexes.coordinates import DIRECTIONS, hexside
+from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
 from verifier.prose import quote, suggestion
@@ -14,7 +14,8 @@ from verifier.rules.starter_kit.advantage import Hold
 from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.counters import NATIONS
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece, counter_named
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.stacking import overstacking
 
 
 def deploy(game: Firefight, faults: list[Fault]) -> None:
@@ -30,31 +31,37 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
         if carrier := document["units"][index].get("carried_by"):
             faults += _hand_over(game, piece, carrier.strip(), declared, ("units", index, "carried_by"))
     faults += _stack_faults(game, listed)
-    for side in without_remarks(game.options.get("elr", NOTHING)):
+    for side, elr in without_remarks(game.options.get("elr", NOTHING)).items():
         try:
-            game.side_named(side, ("options", "elr", side))
+            game.elr[game.side_named(side, ("options", "elr", side))] = elr
         except FaultError as error:
             faults += error.faults
     faults += _first_holds(game, listed)
-    if game.now.phase == "movement":
-        game.recover_breath(game.now.side)
 
 
 def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
     nation = raw.get("nationality", deployment.side if deployment.side in NATIONS else None)
-    piece = Piece(deployment, nation, counter_named(nation, raw["counter"], ("counter",)))
-    piece.status = raw.get("status", piece.status)
-    for key in ("mp", "facing", "ground_pressure"):
+    piece = Piece(deployment, nation, game.tray.named(nation, raw["counter"], ("counter",)))
+    if "status" in raw and piece.is_infantry:
+        game.set_status(piece, raw["status"])
+    elif raw.get("status", piece.status) != piece.status:
+        raise FaultError(
+            BAD_SCENARIO.fault(f"{piece.id} is not infantry, so it is never broken or in melee", ("status",))
+        )
+    for key in ("mp", "facing", "ground_pressure", "unreliable"):
         if key in raw and not piece.is_vehicle:
             raise FaultError(BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not a vehicle", (key,)))
     if piece.is_vehicle:
         if "mp" not in raw:
             raise FaultError(BAD_SCENARIO.fault(f'{piece.id} is a vehicle, so it needs "mp"'))
         piece.mp, piece.ground_pressure = raw["mp"], raw.get("ground_pressure", "normal")
+        piece.unreliable, game.has_vehicles = raw.get("unreliable", False), True
         if "facing" in raw:
             piece.facings = _facings(game, piece, raw["facing"])
     game.position.units[piece.id] = piece
     game.position.put(piece, deployment.hex)
+    if deployment.arrives is not None and not piece.is_weapon:
+        game.reinforcements.setdefault((deployment.arrives, piece.side), []).append(piece)
     enters_driving = piece.is_vehicle and deployment.arrives is not None
     game.position.set_marks(piece, [*raw.get("marks", ()), *["motion"] * enters_driving])
     return piece
@@ -83,9 +90,7 @@ def _hand_over(game: Firefight, weapon: Piece, name: str, declared: set[str], at
         return [
             BAD_SCENARIO.fault(f"{carrier.id} cannot carry {weapon.id}: it is not {weapon.side} infantry", at)
         ]
-    weapon.carrier = carrier
-    carrier.weapons.append(weapon)
-    game.position.put(weapon, carrier.hex)
+    game.hand_over(weapon, carrier)
     return []
 
 
@@ -94,16 +99,32 @@ def _stack_faults(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Faul
         infantry = [unit for unit in stack if unit.is_infantry]
         enemies = [unit for unit in infantry if unit.side != infantry[0].side]
         # The two sides share a hex only from their advance until a melee is over.
-        if (
-            enemies
-            and game.now.phase != "close-combat"
-            and not any(unit.status == "melee" for unit in infantry)
-        ):
+        if enemies and game.now.phase != "close-combat" and not any(unit.in_melee for unit in infantry):
             message = f"{ids(enemies)} cannot start in {game.names[place]}, which is held by {infantry[0].id}"
             yield ENEMY_HEX.fault(message, ("units", listed[enemies[0]], "hex"))
-        for last in {unit.side: unit for unit in infantry}.values():
-            if fault := game.overstacking(place, [last]):
+        for last in {(unit.side, unit.is_leader): unit for unit in infantry}.values():
+            if fault := overstacking(game, place, [last]):
                 yield fault.within("units", listed[last], "hex")
+
+
+def unnamed_holder_note(game: Firefight, hedge: Hexside, why: str) -> Fault:
+    name = game.grid.hexside_name(hedge)
+    message = (
+        f"both sides set up along the hedge {name}, and {why}, so takes the advantage; "
+        'name the holder in the scenario\'s "advantage"'
+    )
+    return OPEN_RULE.fault(message, options=["advantage"], hexside=name)
+
+
+def setup_faults(game: Firefight, units: Sequence[Piece], place: Hex) -> Iterator[Fault]:
+    if fault := overstacking(game, place, units):
+        yield fault.within("to")
+    if game.begun or not any(unit.in_good_order for unit in units):
+        return
+    for hedge in game.advantages.hedges_of([place]):
+        rivals = [unit for unit in game.advantages.beside(hedge) if unit.side != units[0].side]
+        if hedge not in game.named_holders and any(unit.in_good_order for unit in rivals):
+            yield unnamed_holder_note(game, hedge, f"{rivals[0].side} was placed first")
 
 
 def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault]:
@@ -120,7 +141,7 @@ def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault
         if hedge not in game.ground.hedges:
             yield HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
     advantages, occupied = game.advantages, list(game.position.stacks)
-    advantages.review(occupied, 0)
+    game.review(occupied)
     game.grant_named_holds(hedge[0] for hedge in game.named_holders)
     for hedge in advantages.hedges_of(occupied):
         steady = [unit for unit in advantages.beside(hedge) if unit.in_good_order]
@@ -130,4 +151,4 @@ def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault
             advantages.holds[hedge] = Hold(
                 first.side, 0, (), decree=f"because both sides set up there and {why}"
             )
-            yield game.unnamed_holder_note(hedge, why).within("units", listed[first])
+            yield unnamed_holder_note(game, hedge, why).within("units", listed[first])

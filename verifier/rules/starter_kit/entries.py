@@ -5,21 +5,29 @@ from typing import NamedTuple, Self
 from verifier.engine.entries import NOTHING, Journey, Raw, names
 
 
+class Manner(NamedTuple):
+    """How units move."""
+
+    assault: bool = False
+    double_time: bool = False
+    cover: bool = False
+    all_mp: bool = False
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(*[raw.get(key, False) for key in cls._fields])
+
+
 class Move(NamedTuple):
     journey: Journey
-    assault: bool
-    double_time: bool
+    manner: Manner
     dice: tuple[int, ...]
     claims: Raw
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
         return cls(
-            Journey.read(raw),
-            raw.get("assault", False),
-            raw.get("double_time", False),
-            tuple(raw.get("dice", ())),
-            raw.get("claims", NOTHING),
+            Journey.read(raw), Manner.read(raw), tuple(raw.get("dice", ())), raw.get("claims", NOTHING)
         )
 
 
@@ -36,6 +44,34 @@ class Fire(NamedTuple):
         return cls(names(raw["units"]), raw["target"], dice, raw.get("sight"), raw.get("claims", NOTHING))
 
 
+class Action(NamedTuple):
+    """Units do something, perhaps with a roll, to or with what one other key names."""
+
+    units: tuple[str, ...]
+    others: tuple[str, ...]  # a target, a weapon, a receiver, a leader, defenders; or what is forgone
+    manner: Manner
+    dice: tuple[int, ...]
+    claims: Raw
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        others = next((names(raw[key]) for key in _OTHER_KEYS if key in raw), ())
+        dice = tuple(raw.get("dice", ()))
+        return cls(names(raw["units"]), others, Manner.read(raw), dice, raw.get("claims", NOTHING))
+
+
+_OTHER_KEYS = ("leader", "defenders", "target", "weapon", "receiver", "what")
+
+
+class Rout(NamedTuple):
+    journey: Journey
+    low_crawl: bool
+
+    @classmethod
+    def read(cls, raw: Raw) -> Self:
+        return cls(Journey.read(raw), raw.get("low_crawl", False))
+
+
 class Advantage(NamedTuple):
     side: str
     hexside: str
@@ -43,21 +79,3 @@ class Advantage(NamedTuple):
     @classmethod
     def read(cls, raw: Raw) -> Self:
         return cls(raw["side"], raw["hexside"])
-
-
-class Rally(NamedTuple):
-    units: tuple[str, ...]
-    leaders: tuple[str, ...]  # one, or none
-
-    @classmethod
-    def read(cls, raw: Raw) -> Self:
-        return cls(names(raw["units"]), names(raw.get("leader", [])))
-
-
-class CloseCombat(NamedTuple):
-    units: tuple[str, ...]
-    defenders: tuple[str, ...]
-
-    @classmethod
-    def read(cls, raw: Raw) -> Self:
-        return cls(names(raw["units"]), names(raw["defenders"]))

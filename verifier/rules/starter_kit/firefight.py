@@ -1,190 +1,260 @@
-"""The state of a Starter Kit game."""
+"""The state of a Starter Kit game, and the changes that keep its parts in step."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from verifier.engine.codes import OPEN_RULE, STACKING
+from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
-from verifier.engine.position import ids
+from verifier.engine.position import ELIMINATED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
-from verifier.engine.sequence import Moment
-from verifier.findings import Fault, FaultError
-from verifier.hexes.coordinates import Hex, Hexside
-from verifier.prose import halves, quote
+from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, distance
 from verifier.rules.starter_kit.advantage import Advantages, Hold
-from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
+from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
-from verifier.rules.starter_kit.pieces import Piece, counter_named
+from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_BE_REDUCED, MELEE, Piece
+from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, TurnRecord
+from verifier.rules.starter_kit.sight import Screens, Sight, Sights
 
-FIRE_PHASES = ("prep-fire", "movement", "defensive-fire", "advancing-fire")
-IN_DOUBT = "whatever turns on the state of a unit after a roll, rally, rout or combat that no edit records"
+IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing or not judged"
 
-_MOST_HALF_SQUADS = 6
-_MOST_LEADERS = 4
-_MARKS_REMOVED_AFTER = {
-    "defensive-fire": ("first-fire", "final-fire"),
-    "advancing-fire": ("prep-fire",),
-    "close-combat": ("pinned",),
-}
-
-
-class Approach(NamedTuple):
-    """How the units now moving came into their hex."""
-
-    source: Hex | None = None
-    assault: bool = False
+_HERE_AND_AROUND = (0, *DIRECTIONS)
+# Lines of sight that routs may ask for: at first, and more for each hex. A real hex asks for about ten.
+_SIGHT_BUDGET = (200_000, 40)
 
 
 class Firefight(Game[Piece]):
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
         self.options: Raw = scenario.document.get("options", NOTHING)
+        self.tray = CounterTray(scenario.document.get("counters", NOTHING))
+        self.elr: dict[str, int] = {}
         self.ground = Ground(scenario.map, self.options)
         self.advantages = Advantages(self.ground, self.position)
         self.named_holders: dict[Hexside, str] = {}  # from the scenario
+        self._sights = Sights(self.ground)
+        self.sight_budget = Budget(*_SIGHT_BUDGET)
+        self.has_vehicles = False
+        self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
+        self.broken: dict[Piece, None] = {}
+        self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
+        self.smoke: dict[Hex, int] = {}
+        self.residual: dict[Hex, int] = {}
+        self.wrecks: dict[Hex, list[Piece]] = {}
+        self.charges: dict[Piece, Charge] = {}
+        # Weapons that a missing roll may have broken, mended or picked up, and who would then have them.
+        self.unsettled: dict[Piece, Piece | None] = {}
+        self.late_routs: set[Piece] = set()  # owed when their phase ended
+        self.moot_when_lost: dict[int, Callable[[], None]] = {}  # by ticket, with what follows then
+        # By ticket: how to settle each random selection that is owed, and how many it chooses.
+        self.selections: dict[int, tuple[Callable[[Sequence[Piece]], None], int]] = {}
+        self.turn = TurnRecord()
+        self.phase = PhaseRecord()
         self.approach = Approach()
-        self.driven: set[Piece] = set()  # vehicles that have moved in this player turn
-        self.advanced: dict[Piece, int] = {}  # in this phase, with the entry
-        self.began_exhausted: set[Piece] = set()  # CX when their latest movement phase began
-        self.last_targets: Sequence[Piece] | None = None  # of the latest shot in this phase
 
-    def place(self, units: Iterable[Piece], place: Hex | None) -> None:
-        touched = {place: None}
+    # Reading the position.
+
+    def sight(self, viewer: Hex, target: Hex) -> Sight:
+        screens = Screens(self.smoke, self.parked_in) if self.smoke or self.has_vehicles else None
+        return self._sights.between(viewer, target, screens)
+
+    def parked_in(self, place: Hex) -> Piece | None:
+        """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
+        for unit in (*self.position.at(place), *self.wrecks.get(place, ())) if self.has_vehicles else ():
+            if unit.is_vehicle and "motion" not in unit.marks and unit not in self.turn.driven:
+                return unit
+        return None
+
+    def enemies_beside(self, place: Hex, side: str) -> Iterator[Piece]:
+        """Those in the hex itself, and in the six around it."""
+        stacks = self.position.stacks
+        for direction in _HERE_AND_AROUND:
+            for unit in stacks.get(place + direction, ()):
+                if unit.side != side and unit.holds_ground:
+                    yield unit
+
+    def enemy_hexes(self, side: str, near: Hex, within: int) -> list[Hex]:
+        """Where there are enemy units whose state is known, nearest first."""
+        found = [
+            (reach, place)
+            for place, stack in self.position.stacks.items()
+            if any(unit.side != side and unit.holds_ground and not unit.in_doubt for unit in stack)
+            and (reach := distance(near, place)) <= within
+        ]
+        return [place for _, place in sorted(found)]
+
+    def is_inexperienced(self, unit: Piece) -> bool:
+        if unit.counter.quality == "green" and unit.hex is not None:
+            return not any(
+                other.is_leader and other.side == unit.side and not other.is_broken
+                for other in self.position.at(unit.hex)
+            )
+        return unit.counter.quality in ("green", "conscript")
+
+    def details(self) -> dict[str, object]:
+        holds = sorted(self.advantages.holds.items())
+        details: dict[str, object] = {
+            "advantage": {self.grid.hexside_name(hedge): hold.side for hedge, hold in holds}
+        }
+        wrecks = {place: len(wrecked) for place, wrecked in self.wrecks.items() if wrecked}
+        for key, by_hex in (("smoke", self.smoke), ("residual", self.residual), ("wrecks", wrecks)):
+            if by_hex:
+                details[key] = {self.names[place]: by_hex[place] for place in sorted(by_hex)}
+        return details
+
+    # Changing it.
+
+    def review(self, hexes: Sequence[Hex | None], *, settled: bool = False) -> None:
+        for place in hexes:
+            if place is not None:
+                self._review_melee(place)
+                if self.broken and self.begun:
+                    self._dismay(place)
+        self.advantages.review(hexes, self.entry, settled=settled)
+        super().review(hexes)
+
+    def _review_melee(self, place: Hex) -> None:
+        stack = self.position.at(place)
+        if len(stack) > 1 and len({unit.side for unit in stack if unit.holds_ground}) > 1:
+            self.contested[place] = None
+            if any(unit.holds_ground and not unit.is_broken for unit in stack):
+                return
+        elif place in self.contested:
+            del self.contested[place]
+        else:
+            return
+        for unit in stack:
+            self.position.unmark(unit, MELEE)
+            if unit.status == MELEE:
+                unit.status = GOOD_ORDER
+
+    def _dismay(self, place: Hex) -> None:
+        """A broken unit comes under DM when an enemy is next to it."""
+        stacks = self.position.stacks
+        for direction in _HERE_AND_AROUND if place in stacks else ():
+            for unit in stacks.get(place + direction, ()):
+                if (
+                    unit.status == BROKEN
+                    and "dm" not in unit.marks
+                    and any(self.enemies_beside(place + direction, unit.side))
+                ):
+                    self.position.mark(unit, "dm")
+
+    def set_status(self, unit: Piece, status: str) -> None:
+        unit.status = status
+        self.broken.pop(unit, None)
+        if status == BROKEN:
+            self.broken[unit] = None
+        if status != GOOD_ORDER:
+            self.lose_acquisition(unit)
+
+    def lose_acquisition(self, holder: Piece) -> None:
+        for weapon in holder.weapons:
+            weapon.acquired = None
+
+    def place(self, units: Sequence[Piece], place: Hex | None) -> None:
+        touched = [place, *(unit.hex for unit in units)] if not self.begun else ()
         for unit in units:
-            touched[unit.hex] = None
-            for piece in (unit, *unit.weapons):
-                self.position.put(piece, place)
-        self.advantages.review(touched, self.entry)
-        if not self.begun:
-            self.grant_named_holds(touched)
+            for weapon in unit.weapons:
+                self.position.put(weapon, place)
+                weapon.acquired = None
+            if unit.status != GOOD_ORDER and unit.in_melee and place != unit.hex:
+                self.position.unmark(unit, MELEE)
+                unit.status = BROKEN if unit.is_broken else GOOD_ORDER
+        super().place(units, place)
+        self.grant_named_holds(touched)
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""
-        for hedge in self.advantages.hedges_of(hexes):
+        for hedge in self.advantages.hedges_of(hexes) if self.named_holders else ():
             side = self.named_holders.get(hedge)
             present = {unit.side for unit in self.advantages.beside(hedge) if unit.in_good_order}
             if side and (side in present or not present):
                 self.advantages.holds[hedge] = Hold(side, 0, (), decree="as the scenario states")
 
+    def hand_over(self, weapon: Piece, holder: Piece | None) -> None:
+        if weapon.carrier:
+            weapon.carrier.weapons.remove(weapon)
+        weapon.carrier, weapon.acquired = holder, None
+        self.unsettled.pop(weapon, None)
+        if holder:
+            holder.weapons.append(weapon)
+            weapon.side = holder.side
+            self.position.put(weapon, holder.hex)
+
     def eliminate(self, units: Sequence[Piece], why: str = "") -> None:
         hexes = [unit.hex for unit in units]
         for unit in units:
-            unit.in_doubt = False
+            unit.doubts = frozenset()
+            self.broken.pop(unit, None)
+            self.charges.pop(unit, None)
+            if unit.is_vehicle and unit.hex is not None:
+                self.wrecks.setdefault(unit.hex, []).append(unit)
             for weapon in [unit] if unit.is_weapon else list(unit.weapons):
-                self._drop(weapon)
-        super().eliminate(units)
+                self.hand_over(weapon, None)
+        super().eliminate(units, why)
         self.advantages.review(hexes, self.entry, settled=True)
+        for ticket in self.owed.tickets_concerning(units):
+            roll = self.owed.rolls.get(ticket)
+            if (
+                roll
+                and ticket in self.moot_when_lost
+                and all(unit.status == ELIMINATED for unit in roll.units)
+            ):
+                self.owed.drop_roll(ticket)
+                self.moot_when_lost.pop(ticket)()
 
     def edit(self, units: Sequence[Piece], places: Sequence[Hex | None], changes: Raw) -> None:
         hexes = [*(unit.hex for unit in units), *places]
+        for unit in units:
+            if unit.last_hex is not None and unit in self.wrecks.get(unit.last_hex, ()):
+                self.wrecks[unit.last_hex].remove(unit)
+            if "counter" in changes:
+                unit.become(self.tray.named(unit.nation, changes["counter"]))
+                unit.doubts -= {MAY_BE_REDUCED}
+            if "status" in changes:
+                unit.doubts &= {MAY_BE_REDUCED}
         super().edit(units, places, changes)
         for unit in units:
-            if "counter" in changes:
-                unit.counter = counter_named(unit.nation, changes["counter"], ())
-            if "status" in changes:
-                unit.in_doubt = False
+            self.set_status(unit, unit.status)
             if unit.carrier and unit.carrier.hex != unit.hex:
-                self._drop(unit)
+                self.hand_over(unit, None)
+            if "placed" not in unit.marks:
+                self.charges.pop(unit, None)
             for weapon in unit.weapons:
                 self.position.put(weapon, unit.hex)
-        self.advantages.review(hexes, self.entry, settled="status" in changes)
+        self.review(hexes, settled="status" in changes)
 
-    def _drop(self, weapon: Piece) -> None:
-        if weapon.carrier:
-            weapon.carrier.weapons.remove(weapon)
-            weapon.carrier = None
+    # What a missing roll leaves unknown.
 
-    def cast_doubt(self, units: Sequence[Piece]) -> None:
-        """These units may have changed state in a way that is not judged, so their state accuses nobody."""
+    def cast_doubt(self, units: Sequence[Piece], *doubts: str) -> None:
+        """These units may have changed in a way that the log does not show."""
+        units = [unit for unit in units if unit.hex is not None and not unit.is_weapon]
         for unit in units:
-            unit.in_doubt = unit.hex is not None and not unit.is_weapon
+            unit.doubts = unit.doubts.union(doubts or [MAY_BE_HARMED], [MAY_BE_REDUCED] * unit.is_broken)
+        self.phase.unsure = True
         self.advantages.review([unit.hex for unit in units], self.entry)
         self.not_checked(IN_DOUBT)
 
-    def end_phase(self, ending: Moment) -> None:
-        self.advanced.clear()
-        self.last_targets = None
-        for mark in _MARKS_REMOVED_AFTER.get(ending.phase, ()):
-            for unit in self.position.marked(mark):
-                self.position.unmark(unit, mark)
-        if ending.phase == "advancing-fire":
-            self.driven.clear()
-        elif ending.phase == "prep-fire":
-            self.recover_breath(ending.side)
+    def settle_weapon(self, weapon: Piece) -> None:
+        """It is fired, so the players take it to be in hand and working."""
+        if weapon in self.unsettled:
+            holder = self.unsettled.pop(weapon)
+            self.not_checked("the state of a weapon after a roll that is missing")
+            self.position.unmark(weapon, "malfunctioned")
+            if holder and holder.hex is not None and weapon.carrier is None:
+                self.hand_over(weapon, holder)
 
-    def recover_breath(self, side: str) -> None:
-        """CX comes off as a side's movement phase begins."""
-        self.began_exhausted = {unit for unit in self.position.marked("cx") if unit.side == side}
-        for unit in self.began_exhausted:
-            self.position.unmark(unit, "cx")
-
-    def parked_in(self, place: Hex) -> Piece | None:
-        """A vehicle that has been still long enough to shelter infantry and hinder sight."""
-        for unit in self.position.at(place):
-            if unit.is_vehicle and "motion" not in unit.marks and unit not in self.driven:
-                return unit
-        return None
-
-    def overstacking(self, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
-        """The fault, if these units would put their side over the limit there."""
-        side = arriving[0].side
-        everyone = dict.fromkeys([*self.position.at(place), *arriving])
-        stack = [unit for unit in everyone if unit.side == side and not unit.in_doubt]
-        if len(stack) <= _MOST_HALF_SQUADS // 2:
-            return None
-        squads = [unit for unit in stack if unit.is_mmc]
-        size = sum(2 if unit.counter.kind == "squad" else 1 for unit in squads)
-        leaders = [unit for unit in stack if unit.is_leader]
-        if size > _MOST_HALF_SQUADS:
-            excess = f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(_MOST_HALF_SQUADS)}"
-        elif len(leaders) > _MOST_LEADERS:
-            excess = f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {_MOST_LEADERS}"
-        else:
-            return None
-        return STACKING.fault(
-            f"with {ids(arriving)}, {self.names[place]} holds {excess}", hex=self.names[place]
-        )
-
-    def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterator[Fault]:
-        if fault := self.overstacking(place, units):
-            yield fault.within("to")
-        if self.begun or not any(unit.in_good_order for unit in units):
-            return
-        for hedge in self.advantages.hedges_of([place]):
-            rivals = [unit for unit in self.advantages.beside(hedge) if unit.side != units[0].side]
-            if hedge not in self.named_holders and any(unit.in_good_order for unit in rivals):
-                yield self.unnamed_holder_note(hedge, f"{rivals[0].side} was placed first")
-
-    def unnamed_holder_note(self, hedge: Hexside, why: str) -> Fault:
-        name = self.grid.hexside_name(hedge)
-        message = (
-            f"both sides set up along the hedge {name}, and {why}, so takes the advantage; "
-            'name the holder in the scenario\'s "advantage"'
-        )
-        return OPEN_RULE.fault(message, options=["advantage"], hexside=name)
-
-    def judge_edit(self, units: Sequence[Piece], changes: Raw) -> None:
-        for unit in units if "counter" in changes else ():
-            counter = counter_named(unit.nation, changes["counter"], ("set", "counter"))
-            if counter.family != unit.counter.family:
-                message = (
-                    f"{quote(counter.name)} cannot replace {unit.id}: it is no {unit.counter.family} counter"
-                )
-                raise FaultError(UNKNOWN_COUNTER.fault(message, ("set", "counter")))
-
-    def unmodelled_roll(self, units: Sequence[Piece], dice: Sequence[int]) -> str | None:
-        # Until someone fires, two dice in a fire phase can only be a vehicle's.
-        quiet = self.now.phase in FIRE_PHASES and self.last_targets is None and len(dice) == 2
-        if quiet and not any(unit.is_vehicle for unit in units or self.moving):
-            return None
-        return "rolls other than for fire and for bog at a hedge"
-
-    def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
-        super().let_roll_pass(units, what)
-        if concerned := units or self.last_targets or [unit for unit in self.moving if unit.is_vehicle]:
-            self.cast_doubt(concerned)
-
-    def details(self) -> dict[str, object]:
-        holds = sorted(self.advantages.holds.items())
-        return {"advantage": {self.grid.hexside_name(hedge): hold.side for hedge, hold in holds}}
+    def presume(self, units: Iterable[Piece], status: str) -> None:
+        """What a unit in doubt does shows the state that the players take it to be in."""
+        for unit in units:
+            if unit.doubts and unit.in_doubt and unit.hex is not None:
+                self.not_checked(IN_DOUBT)
+                if status == BROKEN and not unit.is_broken:
+                    unit.doubts |= {MAY_BE_REDUCED}
+                    self.position.set_marks(unit, (unit.marks - {"pinned", "cx"}) | {"dm"})
+                    self.set_status(unit, BROKEN)
+                elif status == GOOD_ORDER and not unit.hindered_by():
+                    self.position.unmark(unit, "dm", MELEE)
+                    self.set_status(unit, GOOD_ORDER)
+                unit.doubts &= {MAY_BE_REDUCED}
+                self.review([unit.hex], settled=True)

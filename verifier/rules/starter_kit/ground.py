@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
-from verifier.hexes.coordinates import Hex, hexside
+from verifier.hexes.coordinates import Hex, Hexside, hexside, neighbours
 from verifier.maps.hexmap import HexMap
 
 
@@ -14,7 +14,7 @@ class Terrain(NamedTuple):
     wheeled: int | None  # None: all its MP in woods, and barred in a building
     tem: int = 0
     hinders: bool = False
-    blocks: bool = False
+    blocks: bool = False  # the same terrain shelters a rout, helps a rally and allows an ambush
 
     @property
     def is_building(self) -> bool:
@@ -30,7 +30,7 @@ TERRAIN = {
     "wooden-building": Terrain("wooden building", 4, None, None, tem=2, blocks=True),
     "stone-building": Terrain("stone building", 4, None, None, tem=3, blocks=True),
 }
-ORCHARD, WOODS = TERRAIN["orchard"], TERRAIN["woods"]
+ORCHARD, WOODS, STONE_BUILDING = TERRAIN["orchard"], TERRAIN["woods"], TERRAIN["stone-building"]
 
 
 class Ground:
@@ -50,6 +50,16 @@ class Ground:
     def terrain(self, place: Hex) -> Terrain:
         return self._terrain.get(place, OPEN_GROUND)
 
+    def building(self, place: Hex) -> set[Hex]:
+        """The building in a hex. A map of hexes does not show which are joined, so all that touch may be."""
+        found = [place] if self.terrain(place).is_building else []
+        whole = set(found)
+        for each in found:  # it grows as the building does
+            joined = [near for near in neighbours(each) if self.terrain(near) is self.terrain(place)]
+            found += (near for near in joined if near not in whole)
+            whole.update(joined)
+        return whole
+
     def level(self, place: Hex) -> int:
         return self._levels.get(place, 0)
 
@@ -59,6 +69,9 @@ class Ground:
     def road_between(self, here: Hex | None, there: Hex) -> bool:
         """Roads run on off the map, so a unit may enter by any that reaches its entry hex."""
         return there in self._roads if here is None else there in self._roads.get(here, ())
+
+    def has_road_at(self, side: Hexside) -> bool:
+        return self.road_between(*side)
 
     def climbs(self, here: Hex | None, there: Hex) -> bool:
         return here is not None and self.level(there) > self.level(here)

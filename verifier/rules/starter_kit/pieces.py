@@ -1,52 +1,115 @@
 """A counter in play."""
 
-from verifier.engine.position import GOOD_ORDER, Deployment, Unit
-from verifier.findings import FaultError, Pointer
-from verifier.prose import listing, quote, suggestion
-from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
-from verifier.rules.starter_kit.counters import MMC_KINDS, NATIONS, Counter, counters_of
+from verifier.engine.position import ELIMINATED, GOOD_ORDER, Deployment, Unit
+from verifier.rules.starter_kit.counters import MMC_KINDS, Counter
+
+BROKEN = "broken"
+MELEE = "melee"  # the status of an unbroken unit that is locked in one, and the mark of a broken one
+
+# What a roll that was never recorded may have done to a unit.
+MAY_BE_HARMED, MAY_HAVE_RALLIED, MAY_BE_REDUCED = "harmed", "rallied", "reduced"
 
 # Facing i is the vertex between directions i and i + 1, clockwise from north.
 FACING_NAMES = ("north-east", "east", "south-east", "south-west", "west", "north-west")
 ANY_FACING = frozenset(range(6))
+
+_POINTS = {"squad": 2, "half-squad": 1, "crew": 1, "leader": 1, "vehicle": 5}
 
 
 class Piece(Unit):
     def __init__(self, deployment: Deployment, nation: str | None, counter: Counter) -> None:
         super().__init__(deployment)
         self.nation = nation
-        self.counter = counter
+        self.printed = counter  # as it began
         self.is_weapon = counter.family == "weapon"
         self.is_vehicle = counter.family == "vehicle"
         self.is_infantry = counter.family == "infantry"
         self.holds_ground = not self.is_weapon
-        self.in_doubt = False  # something not judged here may have broken, rallied or killed it
+        self.become(counter)
+        self.doubts: frozenset[str] = frozenset()
         self.carrier: Piece | None = None
         self.weapons: list[Piece] = []
+        self.acquired: tuple[str, int] | None = None  # a mortar's hex, and its modifier there
         self.mp = 0
         self.facings = ANY_FACING  # those that fit all that is known of a vehicle
         self.ground_pressure = "normal"
+        self.unreliable = False
 
-    @property
-    def is_leader(self) -> bool:
-        return self.counter.kind == "leader"
-
-    @property
-    def is_mmc(self) -> bool:
-        return self.counter.kind in MMC_KINDS
+    def become(self, counter: Counter) -> None:
+        self.counter = counter
+        self.kind = counter.kind
+        self.is_leader = counter.kind == "leader"
+        self.is_mmc = counter.kind in MMC_KINDS
 
     @property
     def in_good_order(self) -> bool:
         return self.status == GOOD_ORDER and not self.is_weapon
 
+    @property
+    def is_broken(self) -> bool:
+        return self.status == BROKEN
+
+    @property
+    def is_lost(self) -> bool:
+        return self.status == ELIMINATED
+
+    @property
+    def in_melee(self) -> bool:
+        return self.status == MELEE or MELEE in self.marks
+
+    @property
+    def is_pinned(self) -> bool:
+        return "pinned" in self.marks
+
+    @property
+    def is_captured(self) -> bool:
+        return self.side != self.deployment.side
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether its state is not known, and so can accuse nobody."""
+        return MAY_BE_HARMED in self.doubts or MAY_HAVE_RALLIED in self.doubts
+
+    @property
+    def morale(self) -> int:
+        printed = self.counter.broken_morale if self.is_broken else self.counter.morale
+        return printed - ("wounded" in self.marks)
+
+    @property
+    def leadership(self) -> int:
+        return self.counter.leadership + ("wounded" in self.marks)
+
+    @property
+    def can_lead(self) -> bool:
+        return self.is_leader and self.status in (GOOD_ORDER, MELEE) and not self.is_pinned
+
+    @property
+    def portage_capacity(self) -> int:
+        return 0 if "wounded" in self.marks else 3 if self.is_mmc else 1
+
+    @property
+    def takes_control(self) -> bool:
+        return self.is_mmc and self.status == GOOD_ORDER
+
+    @property
+    def lends_control(self) -> bool:
+        return self.is_vehicle
+
+    def printed_points(self) -> int:
+        return _POINTS.get(self.printed.kind, 0) + max(0, -self.printed.leadership)
+
+    def points_lost(self) -> int:
+        halved = self.printed.kind == "squad" and self.kind == "half-squad"
+        return super().points_lost() or (self.points() // 2 if halved else 0)
+
     def hindered_by(self, *marks: str) -> str | None:
-        """Why it cannot act: its state, or one of these marks. Nothing is held against a unit in doubt."""
-        if self.in_doubt:
-            return None
-        if self.status != GOOD_ORDER:
-            return "it is in melee" if self.status == "melee" else f"it is {self.status}"
-        mark = next((mark for mark in marks if mark in self.marks), None)
-        return None if mark is None else "it has prep fired" if mark == "prep-fire" else f"it is {mark}"
+        """Why it cannot act: its state, or one of these marks."""
+        if self.status != GOOD_ORDER and MAY_HAVE_RALLIED not in self.doubts:
+            return "it is in melee" if self.status == MELEE else f"it is {self.status}"
+        for mark in marks:
+            if mark in self.marks:
+                return "it has prep fired" if mark == "prep-fire" else f"it is {mark}"
+        return None
 
     def label(self) -> str:
         return self.counter.name + (f" with {self.carrier.id}" if self.carrier else "")
@@ -55,20 +118,8 @@ class Piece(Unit):
         details: dict[str, object] = {"counter": self.counter.name}
         if self.carrier:
             details["carried_by"] = self.carrier.id
+        if self.acquired:
+            details["acquired"] = "{} {}".format(*self.acquired)
         if len(self.facings) == 1:
             details["facing"] = FACING_NAMES[min(self.facings)]
         return details
-
-
-def counter_named(nation: str | None, name: str, at: Pointer) -> Counter:
-    counters = counters_of(nation)
-    tidy = name.strip().lower()
-    if tidy in counters:
-        return counters[tidy]
-    if nation is None and any(tidy in counters_of(each) for each in NATIONS):
-        message = f'{quote(name)} needs a "nationality", since its side is not {listing(NATIONS, "or")}'
-    else:
-        message = (
-            f"there is no {nation + ' ' if nation else ''}counter {quote(name)}{suggestion(name, counters)}"
-        )
-    raise FaultError(UNKNOWN_COUNTER.fault(message, at))

@@ -1,6 +1,6 @@
 """Line of sight on a map that gives terrain hex by hex."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
@@ -9,57 +9,112 @@ from verifier.prose import listing
 from verifier.rules.starter_kit.ground import ORCHARD, Ground
 
 BLINDING_HINDRANCE = 6
+_MOST_REMEMBERED = 100_000
 
 
 class Sight(NamedTuple):
     range: int
     hedge_block: str | None  # the first hedge that blocks it, in words
     terrain_block: str | None  # the same of anything else; the players may overrule this
-    hindrances: tuple[str, ...]  # each is worth 1
+    hindrances: tuple[tuple[int, str], ...]  # one for each range at which there is any
     entry: tuple[Hexside, ...]  # the hexsides where the line enters the target's hex
     cover: Hexside | None  # a hedge among those
+    touched: tuple[Hex, ...]  # every hex that the line meets, its ends included
 
     @property
     def block(self) -> str | None:
         return self.hedge_block or self.terrain_block
 
+    @property
+    def hindrance(self) -> int:
+        return sum([amount for amount, _ in self.hindrances])
 
-def sight_between(ground: Ground, viewer: Hex, target: Hex, parked: Callable[[Hex], object]) -> Sight:
-    """`parked` says whether a hex holds a vehicle that hinders."""
-    line = line_between(viewer, target)
+    def hindrance_text(self) -> str:
+        return ", ".join(text for _, text in self.hindrances)
+
+
+class Screens(NamedTuple):
+    """The hindrances that come and go."""
+
+    smoke: Mapping[Hex, int]
+    parked: Callable[[Hex], object]  # whether a hex holds a vehicle that hinders
+
+
+_NO_SCREENS = Screens({}, lambda place: None)
+
+
+class Sights:
+    """The ground never changes, so a line that meets no screen is judged only once."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._ground = ground
+        self._bare: dict[tuple[Hex, Hex], Sight] = {}
+
+    def between(self, viewer: Hex, target: Hex, screens: Screens | None) -> Sight:
+        sight = self._bare.get((viewer, target))
+        if sight is None:
+            if len(self._bare) >= _MOST_REMEMBERED:
+                self._bare.clear()
+            sight = self._bare[viewer, target] = sight_between(self._ground, viewer, target, _NO_SCREENS)
+        if screens and any(place in screens.smoke or screens.parked(place) for place in sight.touched):
+            return sight_between(self._ground, viewer, target, screens)
+        return sight
+
+
+def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> Sight:
+    line, names = line_between(viewer, target), ground.grid.names
     low, high = sorted((ground.level(viewer), ground.level(target)))
     hedge_block = next(_blocking_hedges(ground, line, viewer, target, low), None) if low == high else None
     blocks: list[tuple[int, str]] = []
-    hindrances: dict[int, list[str]] = {}
+    hindering: dict[Hex, tuple[int, str]] = {}
 
     def count(*hexes: Hex) -> None:
         """Hexes on one stretch of the line: the one that it crosses, or the two that it runs between."""
-        effects = [_effect(ground, place, low, high) for place in hexes]
-        reach = distance(viewer, hexes[0])
-        if all(effect and effect.blocks for effect in effects):
-            blocks.append((reach, " and ".join(effect.text for effect in effects if effect)))
-        elif all(effect and not effect.blocks for effect in effects):
-            hindrances.setdefault(reach, []).extend(effect.text for effect in effects if effect)
+        effects = [effect for place in hexes if (effect := _effect(ground, place, low, high))]
+        if len(effects) < len(hexes):
+            return
+        if all(effect.blocks for effect in effects):
+            blocks.append((distance(viewer, hexes[0]), " and ".join(effect.text for effect in effects)))
+        elif not any(effect.blocks for effect in effects):
+            hindering.update((place, (1, effect.text)) for place, effect in zip(hexes, effects, strict=True))
 
     for place in line.inside:
         count(place)
-        if low == high == ground.level(place) and parked(place):
-            hindrances.setdefault(distance(viewer, place), []).append(
-                f"vehicle in {ground.grid.names[place]}"
-            )
+        if screens.parked(place) and low == high == ground.level(place):
+            hindering.setdefault(place, (1, f"vehicle in {names[place]}"))
     for spine in line.along:
         count(*spine.side)
-    # An orchard fills its hex, so it counts by itself wherever the line touches it.
-    for place in (*(place for spine in line.along for place in spine.side), *line.grazed):
+    # An orchard fills its hex, so it counts by itself wherever the line touches it. So does smoke.
+    edges = (*(place for spine in line.along for place in spine.side), *line.grazed)
+    for place in edges:
         if ground.terrain(place) is ORCHARD and ground.level(place) <= low:
             count(place)
+    touched = tuple(dict.fromkeys((viewer, *line.inside, *edges, target)))
+    for place in touched if screens.smoke else ():
+        if smoke := screens.smoke.get(place):
+            amount, text = hindering.get(place, (0, ""))
+            where = f"smoke in {names[place]}" + (", fired out of" if place == viewer else "")
+            hindering[place] = amount + smoke + (place == viewer), f"{text} and {where}" if text else where
 
-    counted = tuple(" or ".join(dict.fromkeys(hindrances[reach])) for reach in sorted(hindrances))
+    counted = _worst_at_each_range(viewer, hindering)
     terrain_block = min(blocks)[1] if blocks else None
-    if terrain_block is None and len(counted) >= BLINDING_HINDRANCE:
-        terrain_block = f"a hindrance of +{len(counted)} ({listing(counted)})"
+    if terrain_block is None and (hindrance := sum(amount for amount, _ in counted)) >= BLINDING_HINDRANCE:
+        terrain_block = f"a hindrance of +{hindrance} ({listing(text for _, text in counted)})"
     cover = next((side for side in line.entry if side in ground.hedges), None)
-    return Sight(distance(viewer, target), hedge_block, terrain_block, counted, line.entry, cover)
+    return Sight(distance(viewer, target), hedge_block, terrain_block, counted, line.entry, cover, touched)
+
+
+def _worst_at_each_range(
+    viewer: Hex, hindering: Mapping[Hex, tuple[int, str]]
+) -> tuple[tuple[int, str], ...]:
+    by_range: dict[int, list[tuple[int, str]]] = {}
+    for place, hindrance in hindering.items():
+        by_range.setdefault(distance(viewer, place), []).append(hindrance)
+    counted = []
+    for _, level in sorted(by_range.items()):
+        worst = max(amount for amount, _ in level)
+        counted.append((worst, " or ".join(text for amount, text in level if amount == worst)))
+    return tuple(counted)
 
 
 class _Effect(NamedTuple):

@@ -1,0 +1,297 @@
+"""All that follows from one attack on one hex: casualties, morale checks, and then leader loss."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
+
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.owed import Outcome
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit import harm
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.throws import (
+    PASS_OR_FAIL,
+    Dice,
+    Reading,
+    Results,
+    Term,
+    Throw,
+    sum_text,
+    total,
+    words,
+)
+
+_WORST_ROLL = 12
+_FATAL_WOUND = 5
+
+MORALE_WORDS = words(
+    **PASS_OR_FAIL,
+    pinned="pin pins",
+    broken="break breaks broke",
+    reduced="casualty-reduction cr halved",
+    replaced="elr",
+    eliminated="dead killed kia",
+) | {"-": "pass", "no-effect": "pass"}
+
+
+class Scene(NamedTuple):
+    """Where an attack falls."""
+
+    place: Hex
+    movers: Sequence[Piece] = ()  # if it is on a moving stack, which may have been played on beyond the hex
+    halt: Callable[[Piece], None] = lambda unit: None  # brings a mover that is stopped back to the hex
+    then: Callable[[], None] = lambda: None  # once every roll is made
+
+
+class _Fall(NamedTuple):
+    """A leader as he was before the attack."""
+
+    morale: int
+    leadership: int
+
+
+class Aftermath:
+    """Counts the rolls that are still open. Whoever makes one calls `release` when done with it."""
+
+    def __init__(self, game: Firefight, scene: Scene, *, leader_loss: bool = True) -> None:
+        self.game, self.scene = game, scene
+        self._leader_loss = leader_loss
+        self._open = 1
+        self._fallen: dict[Piece, _Fall] = {}
+        self.checking: list[Piece] = []  # leaders whose own checks are still owed
+        self.held_back: list[tuple[Check, Dice]] = []  # made before those, and turning on them
+
+    def hold(self) -> None:
+        self._open += 1
+
+    def release(self) -> None:
+        self._open -= 1
+        if self._open:
+            return
+        fallen, self._fallen = self._fallen, {}
+        if not (fallen and self._leader_loss):
+            self.scene.then()
+            return
+        self.hold()
+        for leader, fall in fallen.items():
+            self._check_for_loss_of(leader, fall)
+        self.release()
+
+    def company(self) -> list[Piece]:
+        everyone = dict.fromkeys([*self.game.position.at(self.scene.place), *self.scene.movers])
+        return [unit for unit in everyone if unit.is_infantry and not unit.is_lost]
+
+    def _check_for_loss_of(self, leader: Piece, fall: _Fall) -> None:
+        with_broken = leader.is_lost and self.game.options.get("leader_loss_for_broken", True)
+        shaken = [
+            unit
+            for unit in self.company()
+            if unit.side == leader.side
+            and unit is not leader
+            and unit.morale < fall.morale
+            and (with_broken or not unit.is_broken)
+            and (unit in self.scene.movers or not self.scene.movers)
+        ]
+        drm = (max(0, -fall.leadership), f"the loss of {leader.id}")
+        if leader.is_lost:
+            self.morale_checks(shaken, "leader loss check", drm)
+        elif leader.is_broken:
+            self.pin_checks(shaken, "leader loss task check", drm)
+
+    def morale_checks(self, units: Sequence[Piece], name: str, drm: Term, dice: Dice = ()) -> None:
+        """With `dice`, every unit is judged on that one roll."""
+        self._start([MoraleCheck(self, unit, name, drm) for unit in _in_checking_order(units)], dice)
+
+    def pin_checks(self, units: Sequence[Piece], name: str, drm: Term) -> None:
+        liable = [unit for unit in _in_checking_order(units) if not (unit.is_broken or unit.is_pinned)]
+        self._start([PinCheck(self, unit, name, drm) for unit in liable], ())
+
+    def _start(self, checks: Sequence["Check"], dice: Dice) -> None:
+        for check in checks:
+            self.hold()
+            if check.unit.is_leader:
+                self.checking.append(check.unit)
+            if dice:
+                check.outcome(dice, NOTHING).apply()
+            else:
+                check.owe()
+
+    def _stop(self, unit: Piece) -> None:
+        self.scene.halt(unit)
+        if unit.is_leader:
+            self._fallen.setdefault(unit, _Fall(unit.morale, unit.leadership))
+
+    def pin(self, unit: Piece) -> None:
+        self.scene.halt(unit)
+        harm.pin(self.game, unit)
+
+    def break_unit(self, unit: Piece) -> None:
+        self._stop(unit)
+        harm.break_unit(self.game, unit)
+
+    def kill(self, unit: Piece) -> None:
+        self._stop(unit)
+        harm.kill(self.game, unit)
+
+    def reduce(self, unit: Piece) -> None:
+        """Casualty reduction."""
+        if unit.is_lost:
+            return
+        if unit.is_leader:
+            self.hold()
+            Wound(self, unit).owe()
+        elif unit.kind == "squad":
+            harm.halve(self.game, unit)
+        else:
+            self.kill(unit)
+
+
+def _in_checking_order(units: Sequence[Piece]) -> list[Piece]:
+    """Leaders first, the best of them first."""
+    alive = [unit for unit in units if not unit.is_lost]
+    return sorted(alive, key=lambda unit: (0, -unit.morale, unit.leadership) if unit.is_leader else (1, 0, 0))
+
+
+class Check(Throw):
+    """A roll against one unit's morale, which a steadier leader in its hex helps."""
+
+    claimable: ClassVar = MORALE_WORDS
+
+    def __init__(self, aftermath: Aftermath, unit: Piece, name: str, drm: Term) -> None:
+        game = aftermath.game
+        super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
+        self.aftermath, self.unit, self.drm = aftermath, unit, drm
+
+    def helpers(self) -> list[Piece]:
+        unit = self.unit
+        return [
+            leader
+            for leader in self.aftermath.company()
+            if leader.can_lead
+            and leader.side == unit.side
+            and leader.leadership < 0
+            and (leader.morale > unit.morale or not unit.is_leader)
+        ]
+
+    def is_uncertain(self) -> bool:
+        return any(unit.doubts for unit in (self.unit, *self.helpers()))
+
+    def read(self, dice: Dice) -> Reading:
+        return self._read_with(dice, self.helpers())
+
+    def _read_with(self, dice: Dice, helpers: Sequence[Piece]) -> Reading:
+        terms = [self.drm]
+        if helpers:
+            best = min(helpers, key=lambda leader: leader.leadership)
+            terms.append((best.leadership, f"leader {best.id}"))
+        results = self.results(sum(dice), sum(dice) + total(terms))
+        morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
+        effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
+        return Reading(results, f"{sum_text(dice, terms)} against {morale}: {effects}")
+
+    def results(self, original: int, final: int) -> Results:
+        raise NotImplementedError
+
+    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        if not self._waits_for_leader(dice):
+            return super().outcome(dice, claims)
+
+        def hold_back() -> None:
+            if "result" in claims:
+                self.game.not_checked("the result claimed for a check made before its leader's")
+            self.aftermath.held_back.append((self, dice))
+
+        return Outcome((), "the result turns on a leader's own check, and waits for it", hold_back)
+
+    def _waits_for_leader(self, dice: Dice) -> bool:
+        checking = self.aftermath.checking
+        if not checking:
+            return False
+        helpers = self.helpers()
+        certain = [leader for leader in helpers if leader not in checking]
+        return self._read_with(dice, helpers).results != self._read_with(dice, certain).results
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units)
+        self.finish()
+
+    def finish(self) -> None:
+        aftermath = self.aftermath
+        if self.unit in aftermath.checking:
+            aftermath.checking.remove(self.unit)
+            held, aftermath.held_back = aftermath.held_back, []
+            for check, dice in held:
+                check.outcome(dice, NOTHING).apply()
+        aftermath.release()
+
+
+class PinCheck(Check):
+    purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
+
+    def results(self, original: int, final: int) -> Results:
+        return ("pinned", "fail") if final > self.unit.morale and not self.unit.is_broken else ("pass",)
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
+            self.aftermath.pin(self.unit)
+
+
+class MoraleCheck(Check):
+    purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
+
+    def results(self, original: int, final: int) -> Results:
+        unit = self.unit
+        reduction = ("reduced",) if unit.kind in ("squad", "leader") else ("eliminated", "reduced")
+        if original < _WORST_ROLL and final <= unit.morale:
+            return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
+        if unit.is_broken:
+            return ("eliminated", "fail") if original == _WORST_ROLL else (*reduction, "fail")
+        elr = self.game.elr.get(unit.side)
+        replaced = elr is not None and final - unit.morale > elr and unit.counter.replacement is not None
+        return ("broken", *reduction * (original == _WORST_ROLL), *["replaced"] * replaced, "fail")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        unit, aftermath = self.unit, self.aftermath
+        if unit.is_lost or results == ("pass",):
+            return
+        if "eliminated" in results:
+            aftermath.kill(unit)
+        elif "pinned" in results:
+            aftermath.pin(unit)
+        elif unit.is_broken:
+            if results != ("broken",):
+                aftermath.reduce(unit)
+        else:
+            aftermath.break_unit(unit)
+            if "replaced" in results:
+                harm.replace(self.game, unit)
+            if "reduced" in results:
+                aftermath.reduce(unit)
+
+
+class Wound(Throw):
+    dice = 1
+    purposes = ("wound", "wound-severity")
+    claimable: ClassVar = words(wounded="wound pass", eliminated="dead killed kia fail")
+
+    def __init__(self, aftermath: Aftermath, leader: Piece) -> None:
+        super().__init__(aftermath.game, [leader], f"the wound of {leader.id}")
+        self.aftermath, self.leader = aftermath, leader
+
+    def read(self, dice: Dice) -> Reading:
+        terms = [(int("wounded" in self.leader.marks), "already wounded")]
+        result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
+        return Reading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "eliminated" in results:
+            self.aftermath.kill(self.leader)
+        else:
+            self.game.position.mark(self.leader, "wounded")
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units, MAY_BE_HARMED, MAY_BE_REDUCED)
+        self.finish()
+
+    def finish(self) -> None:
+        self.aftermath.release()

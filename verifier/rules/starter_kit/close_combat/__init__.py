@@ -1,0 +1,1 @@
+"""Ambush, close combat and melee."""

@@ -1,0 +1,122 @@
+"""A close combat entry."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.codes import NO_TARGET, NOT_STACKED
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.position import GOOD_ORDER, doing, ids
+from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.close_combat.attack import Assault
+from verifier.rules.starter_kit.close_combat.brawls import AMBUSH, new_brawl
+from verifier.rules.starter_kit.codes import cannot, not_modelled
+from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.throws import terms_text, total
+
+
+class CloseCombatRuling(Ruling):
+    timed = True
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        self.game, self.claims = game, entry.claims
+        self.actors = self.attackers = self._fighters(entry.units, "units")
+        place, side = self._hex_of(self.attackers[0]), self.attackers[0].side
+        self.brawl = game.phase.brawls.get(place) or new_brawl(game, place)
+        if self.brawl.ambusher not in (None, side):
+            game.units_named([unit.id for unit in self.attackers])  # the dead do not reply to an ambush
+        self.defenders = self._fighters(entry.others, "defenders")
+        if absent := [unit for unit in self.defenders if unit.side == side or self._hex_of(unit) != place]:
+            message = (
+                f"{doing(self.attackers, 'attack')} in {game.names[place]}, but "
+                f"{doing(absent, 'are not enemies', 'is not an enemy')} in that hex"
+            )
+            raise FaultError(NO_TARGET.fault(message, ("defenders",)))
+        self.stray = out_of_turn(game, self.attackers, "fight in close combat", ("close-combat",), None)
+        self.vehicles = [unit for unit in (*self.attackers, *self.defenders) if unit.is_vehicle]
+        self.faults = faults = [fault for fault in self._faults() if fault]
+        if self.vehicles:
+            faults.append(not_modelled(f"close combat with a vehicle ({ids(self.vehicles)})"))
+            return
+        self.assault = Assault(game, self.brawl, self.attackers, self.defenders)
+        waiting = self.assault.is_ambushed and bool(game.owed.rolls)  # who survives is not yet known
+        self.is_judged = not (self.assault.is_uncertain() or waiting)
+        self.skips_ambush = bool(self.overtaken(game))
+        self.assault.uncertain = self.skips_ambush
+        self.outcome = self.assault.attempt(entry.dice, entry.claims)
+        faults += (*self._claim_faults(entry.claims), *self.outcome.faults)
+
+    def _fighters(self, names: Sequence[str], key: str) -> list[Piece]:
+        """Those killed in this phase still take part. Weapons do not."""
+        game = self.game
+        units = game.units_named(names, key, eliminated=True)
+        for name, unit in zip(names, units, strict=False):
+            brawl = (
+                game.phase.brawls.get(unit.last_hex) if unit.is_lost and unit.last_hex is not None else None
+            )
+            if unit.hex is None and not (brawl and unit in brawl.before):
+                game.units_on_map([name], key)
+        if fighters := [unit for unit in units if not unit.is_weapon]:
+            return fighters
+        raise FaultError(NO_TARGET.fault(f"weapons take no part in close combat: {ids(units)}", (key,)))
+
+    def _hex_of(self, unit: Piece) -> Hex:
+        place = unit.last_hex if unit.hex is None else unit.hex
+        assert place is not None
+        return place
+
+    def overtaken(self, game: Game[Piece]) -> list[int]:
+        """Only the rolls for ambush come first: what the enemy's attack left owed can wait."""
+        tickets = game.owed.tickets_concerning([*self.attackers, *self.defenders])
+        return [ticket for ticket in tickets if AMBUSH in game.owed.rolls[ticket].purposes]
+
+    def _faults(self) -> Iterator[Fault | None]:
+        game, brawl, side = self.game, self.brawl, self.attackers[0].side
+        for unit in self.attackers:
+            if unit.side != side or self._hex_of(unit) != brawl.place:
+                message = (
+                    f"{unit.id} attacks in {game.names[brawl.place]}, but is not a {side} unit in that hex"
+                )
+                yield NOT_STACKED.fault(message, ("units",))
+            elif unit in brawl.attacking:
+                yield cannot(unit, "attack", f"it has already attacked, at entry {brawl.attacking[unit]}")
+            elif MAY_HAVE_RALLIED not in unit.doubts:
+                broken = brawl.before[unit].broken if unit in brawl.before else unit.is_broken
+                yield cannot(unit, "attack", "it is broken" if broken else None)
+        for unit in self.defenders:
+            if unit in brawl.attacked:
+                yield cannot(unit, "be attacked", f"it already has been, at entry {brawl.attacked[unit]}")
+
+    def _claim_faults(self, claims: Raw) -> Iterator[Fault]:
+        if claims and self.is_judged:
+            odds, terms = self.assault.odds(), self.assault.terms()
+            truths = {"odds": Truth(odds.name, odds.working)}
+            if not self.skips_ambush:
+                truths["drm"] = Truth(total(terms), terms_text(terms) or "no modifier applies")
+            tidy = {**claims, "odds": "".join(claims.get("odds", odds.name).split()).replace(":", "-")}
+            yield from claim_faults(self.assault.subject, claims, truths, wrong_claims(tidy, truths))
+
+    def apply(self) -> None:
+        game, brawl = self.game, self.brawl
+        game.phase.brawls[brawl.place] = brawl
+        game.presume([unit for unit in self.attackers if unit.is_broken], GOOD_ORDER)
+        brawl.attacking.update(dict.fromkeys(self.attackers, game.entry))
+        brawl.attacked.update(dict.fromkeys(self.defenders, game.entry))
+        if self.vehicles:
+            game.not_checked("close combat with vehicles")
+            game.cast_doubt([*self.attackers, *self.defenders], MAY_BE_HARMED, MAY_BE_REDUCED)
+            return
+        for key in ("odds", "drm"):
+            if key in self.claims and (not self.is_judged or (key == "drm" and self.skips_ambush)):
+                game.not_checked(f"claims of {key}")
+        self.outcome.apply()
+
+    def workings(self) -> Iterator[str]:
+        if self.vehicles:
+            yield "close combat with a vehicle is not judged"
+            return
+        odds = self.assault.odds().working
+        yield from dict.fromkeys([self.assault.subject, odds, *self.outcome.working.splitlines()])

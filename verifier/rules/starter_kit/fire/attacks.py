@@ -1,0 +1,111 @@
+"""The roll for a shot by small arms, a flamethrower or a demolition charge."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from verifier.engine.codes import OPEN_RULE
+from verifier.engine.entries import Raw
+from verifier.engine.owed import Outcome
+from verifier.findings import Fault
+from verifier.rules.starter_kit.aftermath import Scene
+from verifier.rules.starter_kit.cover import Cover
+from verifier.rules.starter_kit.fire.aim import Aim
+from verifier.rules.starter_kit.fire.discharge import Discharge, breakdown_number
+from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
+from verifier.rules.starter_kit.fire.residual import leave_residual
+from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_for
+from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.throws import Dice, Reading, Results
+
+_STEADY = ("elite", "first-line")
+
+
+def scene_of(aim: Aim) -> Scene:
+    return Scene(aim.target, aim.victims if aim.shot.at_movers else ())
+
+
+class Burst(TableRoll):
+    def __init__(
+        self, aim: Aim, cover: Cover, discharge: Discharge, subject: str, rival: Mapping[Piece, Blow]
+    ) -> None:
+        """`rival`: the blows if the other side held the hedges in dispute."""
+        super().__init__(aim.game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
+        self.aim, self._discharge, self._rival = aim, discharge, rival
+        self._residual_shift = aim.residual_shift(cover)
+        troops = [unit for unit in aim.group.crew if unit.is_mmc] if aim.leadership is None else []
+        self._exempt = [
+            unit for unit in troops if unit.nation == "british" and unit.counter.quality in _STEADY
+        ]
+        cowers = len(troops) > len(self._exempt) or (troops and self.game.options.get("british_cower", False))
+        self._cowering = 1 + any(map(self.game.is_inexperienced, troops)) if cowers else 0
+
+    def shift(self, dice: Dice) -> int:
+        return self._cowering if dice and dice[0] == dice[1] else 0
+
+    def attempt(self, dice: Dice, claims: Raw) -> Outcome:
+        if not (dice or self.aim.shot.lines or self._discharge.needs_roll):
+            return self.outcome((), claims)
+        return super().attempt(dice, claims)
+
+    def read(self, dice: Dice) -> Reading:
+        results, working = super().read(dice) if self.aim.shot.lines else ((NO_EFFECT,), "the shot is wasted")
+        cowering = [
+            f"doubles with no leader: the firers cower {'two columns' if self._cowering > 1 else 'a column'}"
+        ]
+        lines = self._discharge.workings(dice, bool(self.shift(dice))) if dice else ()
+        return Reading(results, "\n".join([*cowering * bool(self.shift(dice)), working, *lines]))
+
+    def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
+        if any(self.result(dice, blow) == claim for blow in self._rival.values()):
+            return as_hedge_faults(self.game, self.aim.shot, faults)
+        return faults
+
+    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        outcome = super().outcome(dice, claims)
+        if (
+            self._exempt
+            and not self._cowering
+            and len(set(dice)) == 1
+            and "british_cower" not in self.game.options
+        ):
+            message = (
+                f'{self.subject}: with the option "british_cower": true, these doubles would cost a column'
+            )
+            return outcome._replace(
+                faults=[*outcome.faults, OPEN_RULE.fault(message, options=["british_cower"])]
+            )
+        return outcome
+
+    def play(self, dice: Dice, results: Results) -> None:
+        super().play(dice, results)
+        shift = self.shift(dice)
+
+        def residue(idle: Collection[Piece]) -> None:
+            if self.aim.shot.at_movers:
+                firepower = sum(share.firepower for share in self.aim.shares if share.piece not in idle)
+                leave_residual(
+                    self.game, self.aim.target, column_for(firepower) - shift, self._residual_shift
+                )
+
+        self._discharge.settle(dice, bool(shift), residue)
+
+    def lapse(self) -> None:
+        self._discharge.lapse()
+        if self.aim.shot.lines:
+            super().lapse()
+
+
+class Explosion(TableRoll):
+    def __init__(self, aim: Aim, cover: Cover, subject: str) -> None:
+        game, (charge, holder, _, _) = aim.game, aim.group.firers[0]
+        super().__init__(game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
+        placed = game.charges.get(charge)
+        self._dud_at = placed.dud_at if placed else breakdown_number(game, charge, holder)
+
+    def result(self, dice: Dice, blow: Blow) -> str:
+        return NO_EFFECT if sum(dice) >= self._dud_at else super().result(dice, blow)
+
+    def read(self, dice: Dice) -> Reading:
+        if sum(dice) >= self._dud_at:
+            return Reading((NO_EFFECT,), f"{sum(dice)} is {self._dud_at} or more, so the charge is a dud")
+        return super().read(dice)

@@ -1,0 +1,200 @@
+"""What a shot does to those who take it: markers, rate of fire, breakdown, and the strain of a last stand."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+
+from verifier.engine.position import ids
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit import harm
+from verifier.rules.starter_kit.aftermath import Aftermath, Scene
+from verifier.rules.starter_kit.fire.group import (
+    FINAL_FIRE,
+    FIRST_FIRE,
+    PREP_FIRE,
+    FireGroup,
+    Firer,
+    capacity,
+    usage_of,
+)
+from verifier.rules.starter_kit.fire.rights import bound_to_group
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.selection import select
+from verifier.rules.starter_kit.throws import Dice
+
+# Given the weapons that add nothing to it, leaves residual fire.
+Residue = Callable[[Collection[Piece]], None]
+
+
+def breakdown_number(game: Firefight, weapon: Piece, unit: Piece, *, repeat: bool = False) -> int:
+    untrained = weapon.kind in ("ft", "dc") and unit.is_mmc and unit.counter.quality != "elite"
+    return (
+        weapon.counter.breakdown - game.is_inexperienced(unit) - 2 * (weapon.is_captured + repeat + untrained)
+    )
+
+
+def mark_fired(game: Firefight, piece: Piece, marker: str) -> None:
+    if (
+        marker not in piece.marks
+        and not piece.is_lost
+        and not (marker == FIRST_FIRE and FINAL_FIRE in piece.marks)
+    ):
+        game.position.set_marks(piece, (piece.marks - {FIRST_FIRE}) | {marker})
+
+
+class Discharge:
+    def __init__(self, group: FireGroup, target: Hex | None, *, in_turn: bool) -> None:
+        game = self.game = group.game
+        self.group, self._target = group, target
+        self._in_turn = in_turn  # a shot out of turn marks nobody, since it is not known what it was
+        self._marker = (
+            FIRST_FIRE if group.phase == "movement" else FINAL_FIRE if group.defending else PREP_FIRE
+        )
+        self._repeating = {firer.unit for firer in group.firers if firer.marker}
+        self.protective = [
+            firer.unit for firer in group.firers if firer.marker == FINAL_FIRE and group.phase == "movement"
+        ]
+        weapons = [firer for firer in group.firers if firer.piece.kind in ("machine-gun", "mortar", "ft")]
+        self._rates = {firer.piece: self._rate(firer) for firer in weapons}
+        self._breakdowns = {
+            firer.piece: breakdown_number(game, firer.piece, firer.unit, repeat=bool(firer.marker))
+            for firer in weapons
+        }
+
+    @property
+    def needs_roll(self) -> bool:
+        """Whether the roll matters even if it can hit nothing."""
+        return bool(self._breakdowns or self.protective)
+
+    def _rate(self, firer: Firer) -> int:
+        weapon, unit = firer.piece, firer.unit
+        lone = weapon.kind == "mortar" and unit.is_leader
+        if unit.is_pinned or lone or unit in self._repeating or self.group.phase == "advancing-fire":
+            return 0
+        return max(0, weapon.counter.rate_of_fire - weapon.is_captured)
+
+    def declare(self) -> None:
+        game, group = self.game, self.group
+        if not self._in_turn:
+            return
+        if self._target is not None:
+            for place in {firer.hex for firer in bound_to_group(group)}:
+                game.phase.volleys[place, self._target] = game.entry
+                self._count_shot(place)
+        for firer in group.firers:
+            if firer.piece.kind != "dc":
+                self._record(firer.piece, firer.unit)
+                self._count_shot(firer.piece)
+        for weapon, leader in group.assistants.items():
+            self._record(weapon, leader)
+        for leader in group.directors:
+            if not leader.is_pinned:
+                usage = game.turn.usage.setdefault(leader, usage_of(game, leader))
+                usage.directed = usage.directed or group.crew
+                game.turn.fired_at[leader] = game.entry
+                mark_fired(game, leader, FINAL_FIRE if self._repeating else self._marker)
+        for unit in group.crew:
+            for piece in (
+                (unit, *unit.weapons) if unit in self._repeating and group.phase == "movement" else ()
+            ):
+                mark_fired(game, piece, FINAL_FIRE)
+
+    def _count_shot(self, shooter: Piece | Hex) -> None:
+        if self.group.phase == "movement":
+            shots = self.game.approach.shots
+            shots[shooter] = shots.get(shooter, 0) + 1
+
+    def _record(self, piece: Piece, unit: Piece) -> None:
+        game = self.game
+        usage = game.turn.usage.setdefault(unit, usage_of(game, unit))
+        game.turn.fired_at[piece] = game.turn.fired_at[unit] = game.entry
+        game.phase.kept_rate.pop(piece, None)
+        if piece is unit:
+            usage.own = game.entry
+            game.lose_acquisition(unit)
+        elif piece not in usage.weapons:
+            usage.weapons.append(piece)
+        if self._rates.get(piece):
+            game.phase.kept_rate[piece] = partial(
+                mark_fired, game, piece, self._marker
+            )  # until the roll says
+        else:
+            mark_fired(game, piece, self._marker)
+        # In defence a squad that has fired only a weapon still has its own first shot.
+        if self._marker == PREP_FIRE or usage.count >= capacity(unit):
+            mark_fired(game, unit, self._marker)
+
+    def _keeping_rate(self, dice: Dice, cowered: bool) -> list[Piece]:
+        return [weapon for weapon, rate in self._rates.items() if dice[0] <= rate and not cowered]
+
+    def _at_risk(self, dice: Dice) -> list[Piece]:
+        return [weapon for weapon, number in self._breakdowns.items() if sum(dice) >= number]
+
+    def _is_ruined(self, weapon: Piece, dice: Dice) -> bool:
+        printed = weapon.counter.breakdown
+        return weapon.kind == "ft" or sum(dice) >= printed > self._breakdowns[weapon]
+
+    def workings(self, dice: Dice, cowered: bool) -> Iterator[str]:
+        if at_risk := self._at_risk(dice):
+            numbers = ", ".join(
+                f"{weapon.id} breaks down on {self._breakdowns[weapon]}" for weapon in at_risk
+            )
+            fate = "it is removed" if self._is_ruined(at_risk[0], dice) else "it malfunctions"
+            yield f"{numbers}, so {fate if len(at_risk) == 1 else 'one of them fails, chosen at random'}"
+        for weapon, rate in self._rates.items():
+            if rate and weapon not in at_risk:
+                keeps = "keeps" if weapon in self._keeping_rate(dice, cowered) else "loses"
+                yield f"{weapon.id} {keeps} its rate of fire ({rate}; the coloured die is {dice[0]})"
+        if self.protective:
+            yield f"the same roll is a morale check for {ids(dict.fromkeys(self.protective))}"
+
+    def settle(self, dice: Dice, cowered: bool, residue: Residue) -> None:
+        game = self.game
+        if not dice:
+            self.lapse()
+            residue(())
+            return
+        kept = self._keeping_rate(dice, cowered)
+        for weapon in self._rates if self._in_turn else ():
+            if weapon not in kept:
+                game.phase.kept_rate.pop(weapon, None)
+                mark_fired(game, weapon, self._marker)
+        if cowered and self._in_turn:
+            for piece in (*self.group.crew, *self._rates):
+                mark_fired(game, piece, FINAL_FIRE if self.group.defending else PREP_FIRE)
+
+        def fail(failed: Sequence[Piece] | None) -> None:
+            for weapon in failed or ():
+                if self._is_ruined(weapon, dice):
+                    game.eliminate([weapon])
+                elif not weapon.is_lost:
+                    harm.malfunction(game, weapon)
+            idle = {*kept, *(failed or ())}
+            residue(idle)
+            for weapon in kept if self._in_turn else ():
+                game.phase.kept_rate[weapon] = partial(self._give_up, weapon, idle, residue)
+
+        select(game, self._at_risk(dice), 1, "the breakdown", fail)
+        self._strain(dice)
+
+    def _give_up(self, weapon: Piece, idle: set[Piece], residue: Residue) -> None:
+        mark_fired(self.game, weapon, self._marker)
+        idle.discard(weapon)
+        residue(idle)
+
+    def _strain(self, dice: Dice) -> None:
+        """The roll for final protective fire is a morale check for its firers, and for their leader."""
+        for place in dict.fromkeys(unit.hex for unit in self.protective):
+            if place is not None:
+                units = dict.fromkeys([*self.protective, *self.group.directors])
+                aftermath = Aftermath(self.game, Scene(place))
+                present = [unit for unit in units if unit.hex == place]
+                aftermath.morale_checks(present, "final protective fire check", (0, ""), dice)
+                aftermath.release()
+
+    def lapse(self) -> None:
+        for weapon in self._rates:
+            self.game.unsettled[weapon] = weapon.carrier
+            self.game.not_checked("rate of fire and breakdown, for a shot with no dice")
+        if self.protective:
+            self.game.cast_doubt([*self.protective, *self.group.directors])

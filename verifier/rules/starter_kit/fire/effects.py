@@ -1,0 +1,146 @@
+"""One roll on the fire table, and what each result does."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from verifier.engine.position import ids
+from verifier.rules.starter_kit import harm
+from verifier.rules.starter_kit.aftermath import Aftermath, Scene
+from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.selection import select
+from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
+
+
+class Blow(NamedTuple):
+    """How an attack falls on one unit."""
+
+    column: int
+    terms: tuple[Term, ...]
+
+
+class TableRoll(Throw):
+    purposes: ClassVar[tuple[str, ...]] = ("fire", "attack", "ift", "effect")
+    dies_with_units = False
+
+    def __init__(
+        self,
+        game: Firefight,
+        rollers: Sequence[Piece],
+        subject: str,
+        scene: Scene,
+        blows: Mapping[Piece, Blow],
+    ) -> None:
+        super().__init__(game, rollers, subject)
+        self.scene, self.blows = scene, blows
+        self.affects = [unit for unit in blows if unit not in rollers]
+        self.uncertain = False
+
+    def is_uncertain(self) -> bool:
+        return self.uncertain
+
+    def claimed(self, word: str) -> str | None:
+        return result_named(word)
+
+    def shift(self, dice: Dice) -> int:
+        """The columns lost to this roll."""
+        return 0
+
+    def result(self, dice: Dice, blow: Blow) -> str:
+        return result_of(blow.column - self.shift(dice), sum(dice) + total(blow.terms))
+
+    def read(self, dice: Dice) -> Reading:
+        alike: dict[Blow, list[Piece]] = {}
+        for unit, blow in self.blows.items():
+            alike.setdefault(blow, []).append(unit)
+        results = [self.result(dice, blow) for blow in alike]
+        lines = [
+            f"{sum_text(dice, blow.terms)} on {column_name(blow.column - self.shift(dice))}"
+            f"{f' for {ids(units)}' * (len(alike) > 1)}: {'no effect' if result == NO_EFFECT else result}"
+            for (blow, units), result in zip(alike.items(), results, strict=True)
+        ]
+        return Reading(tuple(results) or (NO_EFFECT,), "\n".join(lines) or "there is nobody to hit")
+
+    def dismay(self) -> None:
+        """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
+        for unit, blow in self.blows.items():
+            if unit.is_broken and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - {NO_EFFECT, "PTC"}:
+                self.game.position.mark(unit, "dm")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        rolled = {unit: self.result(dice, blow) for unit, blow in self.blows.items()} if dice else {}
+        as_rolled = results[0] in rolled.values()
+        struck: dict[str, list[Piece]] = {}
+        for unit in self.blows:
+            if not unit.is_lost:
+                struck.setdefault(rolled[unit] if as_rolled else results[0], []).append(unit)
+        self.game.phase.last_targets = list(self.blows)
+        aftermath = Aftermath(self.game, self.scene)
+        for result, units in struck.items():
+            _inflict(aftermath, result, units, self.blows[units[0]].column - self.shift(dice))
+        aftermath.release()
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(list(self.blows), MAY_BE_HARMED, MAY_BE_REDUCED)
+        self.scene.then()
+
+
+def _inflict(aftermath: Aftermath, result: str, units: Sequence[Piece], column: int) -> None:
+    if result == "PTC":
+        aftermath.pin_checks(units, "pin task check", (0, ""))
+    elif result.endswith("MC"):
+        aftermath.morale_checks(units, result, (0 if result == "NMC" else int(result[0]), result))
+    elif result != NO_EFFECT:
+
+        def strike(chosen: Sequence[Piece] | None) -> None:
+            if chosen is not None and result.endswith("KIA"):
+                _kill(aftermath, chosen, units, column)
+            elif chosen is not None:
+                _reduce(aftermath, chosen[0], units, int(result[-1]))
+            aftermath.release()
+
+        aftermath.hold()
+        count = int(result[0]) if result.endswith("KIA") else 1
+        select(aftermath.game, units, count, f"the {result}", strike)
+
+
+def _kill(aftermath: Aftermath, victims: Sequence[Piece], units: Sequence[Piece], column: int) -> None:
+    weapons = [weapon for unit in victims for weapon in unit.weapons]
+    for unit in victims:
+        aftermath.kill(unit)
+    for unit in units:
+        if unit.is_broken:
+            aftermath.reduce(unit)
+        elif not unit.is_lost:
+            aftermath.break_unit(unit)
+    for weapon in weapons:
+        WeaponLoss(aftermath.game, weapon, column).owe()
+
+
+def _reduce(aftermath: Aftermath, victim: Piece, units: Sequence[Piece], number: int) -> None:
+    aftermath.reduce(victim)
+    checking = [unit for unit in units if not (unit is victim and unit.is_leader)]
+    aftermath.morale_checks(checking, f"{number}MC", (number, f"{number}MC"))
+
+
+class WeaponLoss(Throw):
+    dice = 1
+    purposes = ("weapon", "destruction", "weapon-loss")
+    claimable: ClassVar = words(eliminated="destroyed", malfunctioned="malfunction") | {"-": NO_EFFECT}
+
+    def __init__(self, game: Firefight, weapon: Piece, column: int) -> None:
+        super().__init__(game, [weapon], f"the fate of {weapon.id}, whose holder was killed")
+        self._column = column
+
+    def read(self, dice: Dice) -> Reading:
+        result = result_of(self._column, dice[0])
+        fate = "eliminated" if "KIA" in result else "malfunctioned" if "K" in result else NO_EFFECT
+        said = "it is unharmed" if fate == NO_EFFECT else f"it is {fate}"
+        return Reading((fate,), f"{dice[0]} on {column_name(self._column)} is {result}, so {said}")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "eliminated" in results:
+            self.game.eliminate(self.units)
+        elif "malfunctioned" in results:
+            harm.malfunction(self.game, self.units[0])

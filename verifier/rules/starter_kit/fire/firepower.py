@@ -1,0 +1,50 @@
+"""What each firer adds to an attack."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.rules.starter_kit.fire.rights import is_long_shot
+from verifier.rules.starter_kit.fire.table import WHOLE, amount
+from verifier.rules.starter_kit.pieces import Piece
+
+# By calibre: the column of a hit, and of a critical hit.
+MORTAR_COLUMNS = {45: (2, 8), 50: (2, 12), 51: (2, 12), 60: (4, 16)}
+
+
+class Share(NamedTuple):
+    piece: Piece
+    firepower: int  # in 64ths
+    working: str
+
+
+def share_of(group: FireGroup, firer: Firer, reach: int, targets: Sequence[Piece]) -> Share:
+    piece, counter = firer.piece, firer.piece.counter
+    printed = MORTAR_COLUMNS[counter.calibre][0] if piece.kind == "mortar" else counter.firepower
+    firepower, working = WHOLE * printed, f"{piece.id} {printed}"
+    if piece.kind in ("mortar", "dc"):
+        return Share(piece, firepower, working)
+    advancing = group.phase == "advancing-fire" and piece.kind != "ft"
+    if reach <= 1 and piece.kind != "ft":
+        firepower *= 3 - reach
+        working += " x 2 (point blank)" if reach else " x 3 (own hex)"
+    for halved, why in (
+        (reach > counter.range, "long range"),
+        (advancing, "advancing fire"),
+        (firer.unit.is_pinned, "pinned"),
+        (firer.marker, "it has fired before"),
+        (
+            firer.unit.is_leader and piece.kind == "machine-gun" and piece not in group.assistants,
+            "a lone leader",
+        ),
+        (is_long_shot(firer, reach, targets), "beyond 16 hexes"),
+    ):
+        if halved:
+            firepower //= 2
+            working += f" / 2 ({why})"
+    if advancing and counter.assault_fire and reach <= counter.range:
+        firepower = -(-firepower // WHOLE) * WHOLE + WHOLE
+        working += " + 1, rounded up (assault fire)"
+    if firepower != WHOLE * printed:
+        working += f" = {amount(firepower)}"
+    return Share(piece, firepower, working)

@@ -1,0 +1,120 @@
+"""Who takes part in a shot, and in what role."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.engine.position import ids
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, neighbours
+from verifier.rules.starter_kit.codes import FIRE_GROUP
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Usage
+from verifier.rules.starter_kit.throws import Term
+
+FIRST_FIRE, FINAL_FIRE, PREP_FIRE = "first-fire", "final-fire", "prep-fire"
+SMALL_ARMS = ("squad", "half-squad", "crew", "machine-gun")
+
+
+class Firer(NamedTuple):
+    piece: Piece  # a unit using its own firepower, or a weapon
+    unit: Piece  # who fires it
+    hex: Hex
+    marker: str | None  # First Fire or Final Fire, if this is a repeat shot
+
+
+def defensive_marker(piece: Piece) -> str | None:
+    return FINAL_FIRE if FINAL_FIRE in piece.marks else FIRST_FIRE if FIRST_FIRE in piece.marks else None
+
+
+def capacity(unit: Piece) -> int:
+    """How many things a unit may fire in a turn, its own firepower being one."""
+    return 2 if unit.kind == "squad" else 1
+
+
+def usage_of(game: Firefight, unit: Piece) -> Usage:
+    """A unit that is marked, with nothing on record, is taken to have used its own firepower."""
+    usage = game.turn.usage.get(unit)
+    if usage is None:
+        usage = Usage()
+        if unit.is_mmc and unit.marks and defensive_marker(unit):
+            usage.own = 0
+    return usage
+
+
+class FireGroup:
+    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+        self.game = game
+        self.units = units
+        self.side = units[0].side
+        self.phase = self._phase()
+        self.defending = self.side != game.now.side
+        self.firers = [self._firer(unit) for unit in units if not unit.is_leader]
+        self.hexes = list(dict.fromkeys([firer.hex for firer in self.firers] or map(game.hex_of, units)))
+        self.crew = list(dict.fromkeys([firer.unit for firer in self.firers]))
+        self.directors: list[Piece] = []
+        self.assistants: dict[Piece, Piece] = {}  # the second leader at each machine gun
+        for unit in units:
+            if unit.is_leader and unit not in self.crew:
+                self._employ(unit)
+        kinds = {firer.piece.kind for firer in self.firers}
+        self.weapon = next((kind for kind in ("mortar", "dc", "ft") if kinds == {kind}), None)
+
+    def _phase(self) -> str:
+        """The present phase; or, for a shot out of turn, the one that was most likely meant."""
+        now = self.game.now
+        if self.side != now.side:
+            return "movement" if now.phase == "movement" else "defensive-fire"
+        return "prep-fire" if now.phase in ("rally", "prep-fire") else "advancing-fire"
+
+    def _firer(self, piece: Piece) -> Firer:
+        unit = piece.carrier or self.game.unsettled.get(piece) or piece
+        marker = defensive_marker(piece) if self.defending and piece.marks else None
+        if marker is None and self.phase == "movement" and piece is not unit and unit.marks:
+            # A unit with no shot left can take up another weapon only for a repeat shot.
+            usage = usage_of(self.game, unit)
+            if piece not in usage.weapons and usage.count >= capacity(unit):
+                marker = defensive_marker(unit)
+        return Firer(piece, unit, self.game.hex_of(piece), marker)
+
+    def _employ(self, leader: Piece) -> None:
+        beside = [firer for firer in self.firers if firer.hex == leader.hex]
+        if all(firer.unit.is_leader for firer in beside):
+            for firer in beside:
+                if firer.piece.kind == "machine-gun" and firer.piece not in self.assistants:
+                    self.assistants[firer.piece] = leader
+                    return
+        self.directors.append(leader)
+
+    def leadership(self, hexes: Sequence[Hex]) -> Term | None:
+        """The modifier for the firers in these hexes, if every one of them has a leader to direct it."""
+        best: dict[Hex | None, Term] = {}
+        for leader in self.directors:
+            if leader.hex in hexes and not leader.is_pinned and not leader.hindered_by():
+                term = (leader.leadership, f"leader {leader.id}")
+                best[leader.hex] = min(term, best.get(leader.hex, term))
+        return max(best.values()) if best and len(best) == len(hexes) else None
+
+    def is_exhausted(self, hexes: Sequence[Hex]) -> bool:
+        return any("cx" in unit.marks and unit.hex in hexes for unit in (*self.crew, *self.directors))
+
+    def faults(self) -> Iterator[Fault]:
+        if len(self.units) > 1 and (why := self._bar()):
+            yield FIRE_GROUP.fault(f"{ids(self.units)} cannot fire as a group: {why}", ("units",))
+
+    def _bar(self) -> str | None:
+        names = self.game.names
+        for firer in self.firers if len(self.firers) > 1 else ():
+            if firer.piece.kind not in SMALL_ARMS:
+                return f"{firer.piece.id} ({firer.piece.counter.name}) fires alone"
+        joined, apart = self.hexes[:1], set(self.hexes[1:])
+        for place in joined if apart else ():  # it grows as the chain does
+            links = [beside for beside in neighbours(place) if beside in apart]
+            apart.difference_update(links)
+            joined += links
+        if apart:
+            return f"no chain of firers joins {names[joined[0]]} to {names[min(apart)]}"
+        for unit in self.units:
+            if unit.hex not in self.hexes:
+                return f"{unit.id} ({self.game.where(unit)}) is not in a hex with any firer"
+        return None

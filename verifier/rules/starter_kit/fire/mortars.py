@@ -1,0 +1,104 @@
+"""A mortar's roll to hit, and then its roll for effect."""
+
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from verifier.rules.starter_kit.cover import Cover
+from verifier.rules.starter_kit.fire.aim import Aim, fuel_terms
+from verifier.rules.starter_kit.fire.attacks import scene_of
+from verifier.rules.starter_kit.fire.discharge import Discharge
+from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
+from verifier.rules.starter_kit.fire.firepower import MORTAR_COLUMNS
+from verifier.rules.starter_kit.fire.residual import leave_residual
+from verifier.rules.starter_kit.fire.table import column_of
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.selection import select
+from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total, words
+
+_CRITICAL_ROLL = 2
+_BEST_ACQUISITION = -2
+_RANGE_BAND = 12
+
+
+def to_hit_number(calibre: int, reach: int) -> int:
+    band = max(0, reach - 1) // _RANGE_BAND
+    return 7 - min(band, 1) if calibre in (50, 51) else max(4, 7 - max(0, band - 1))
+
+
+class ToHit(Throw):
+    purposes = ("fire", "attack", "to-hit", "hit")
+    claimable: ClassVar = words(hit="", critical="critical-hit ch", miss="- no-effect")
+    dies_with_units = False
+
+    def __init__(self, aim: Aim, cover: Cover, discharge: Discharge, subject: str) -> None:
+        super().__init__(aim.game, aim.group.units, subject)
+        self.aim, self._cover, self._discharge = aim, cover, discharge
+        self.affects = aim.victims
+        self.uncertain = False
+        self._mortar = mortar = aim.group.firers[0].piece
+        self._number = to_hit_number(mortar.counter.calibre, aim.worst.range) if aim.worst else None
+        everyone: Sequence[Piece | None] = aim.victims or [None]
+        self._terms = {unit: aim.terms(unit, cover) for unit in everyone}
+        self._moving = {unit: aim.moving_terms(unit, cover) for unit in aim.victims}
+
+    def is_uncertain(self) -> bool:
+        return self.uncertain
+
+    def acquire(self) -> None:
+        mortar, name = self._mortar, self.game.names[self.aim.target]
+        before = mortar.acquired[1] if mortar.acquired and mortar.acquired[0] == name else 0
+        mortar.acquired = (name, max(before - 1, _BEST_ACQUISITION)) if self._number else None
+
+    def _hit(self, dice: Dice) -> list[Piece | None]:
+        number = self._number
+        return [unit for unit, terms in self._terms.items() if number and sum(dice) + total(terms) <= number]
+
+    def read(self, dice: Dice) -> Reading:
+        results: Results = ("miss",)
+        if self._hit(dice):
+            results = ("critical", "hit") if sum(dice) == _CRITICAL_ROLL else ("hit",)
+        sums = " or ".join(dict.fromkeys(sum_text(dice, terms) for terms in self._terms.values()))
+        working = (
+            f"{sums}; {self._number} or less hits: {results[0]}" if self._number else "the shot is wasted"
+        )
+        return Reading(results, "\n".join([working, *self._discharge.workings(dice, False)]))
+
+    def play(self, dice: Dice, results: Results) -> None:
+        game, aim, hits = self.game, self.aim, "miss" not in results
+        rolled = self._hit(dice) if dice else []
+        struck = [
+            unit for unit in aim.victims if hits and not unit.is_lost and (unit in rolled or not rolled)
+        ]
+        if struck and "critical" in results:
+            select(game, struck, 1, "the critical hit", lambda chosen: self._owe_effect(struck, chosen))
+        elif struck:
+            self._owe_effect(struck, ())
+
+        def residue(idle: Collection[Piece]) -> None:
+            if hits and aim.shot.at_movers and self._mortar not in idle:
+                # What told against the shot has been paid for in the roll to hit.
+                leave_residual(game, aim.target, aim.column, int(self._cover.tem < 0))
+
+        self._discharge.settle(dice, False, residue)
+
+    def _owe_effect(self, struck: Sequence[Piece], critical: Sequence[Piece] | None) -> None:
+        if critical is None:
+            return
+        normal, worst = map(column_of, MORTAR_COLUMNS[self._mortar.counter.calibre])
+        tem = self._cover.tem
+        blows = {
+            unit: Blow(worst, ((-abs(tem), "TEM, in a critical hit"), *self._moving[unit], *fuel_terms(unit)))
+            if unit in critical
+            else Blow(normal, ((tem, "TEM"), *fuel_terms(unit)))
+            for unit in struck
+        }
+        subject = f"the effect of the hit by {self._mortar.id} on {self.game.names[self.aim.target]}"
+        effect = TableRoll(self.game, self.units, subject, scene_of(self.aim), blows)
+        effect.uncertain = self.uncertain
+        effect.dismay()
+        effect.owe()
+
+    def lapse(self) -> None:
+        self._discharge.lapse()
+        if self._number:
+            self.game.cast_doubt(self.affects, MAY_BE_HARMED, MAY_BE_REDUCED)

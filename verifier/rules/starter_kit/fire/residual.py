@@ -1,0 +1,62 @@
+"""Residual fire: what a shot at movers leaves in their hex, and its attack on those who come after."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.position import ids
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.aftermath import Scene
+from verifier.rules.starter_kit.fire.aim import fuel_terms, movement_terms
+from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
+from verifier.rules.starter_kit.fire.table import column_of, residual_of
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.ground import OPEN_GROUND, ORCHARD, WOODS
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Approach
+from verifier.rules.starter_kit.throws import Term, total
+from verifier.rules.starter_kit.trail import Trail
+
+
+def leave_residual(game: Firefight, place: Hex, column: int, shift: int) -> None:
+    if (left := residual_of(column, shift)) > game.residual.get(place, 0):
+        game.residual[place] = left
+
+
+class ResidualFire(TableRoll):
+    purposes = ("residual", "residual-fire", "fire", "attack")
+
+
+def _terms(game: Firefight, place: Hex, unit: Piece, approach: Approach) -> Iterator[Term]:
+    terrain = game.ground.terrain(place)
+    if approach.on_road and terrain in (WOODS, ORCHARD):
+        terrain = OPEN_GROUND  # it has no line of sight, so it falls on the road
+    tem, smoke = terrain.tem or int(game.parked_in(place) is not None), game.smoke.get(place, 0)
+    yield from ((tem, "TEM"), (smoke, "smoke"))
+    yield from movement_terms(unit, approach, in_the_open=terrain is OPEN_GROUND and not tem and not smoke)
+    yield from fuel_terms(unit)
+
+
+def meet_residual(game: Firefight, trail: Trail, units: Sequence[Piece]) -> None:
+    """The units have entered a hex, or spent MF in it."""
+    place, approach = game.hex_of(units[0]), game.approach
+    if place not in game.residual:
+        return
+    firepower = game.residual[place]
+    blows = {}
+    for unit in units:
+        terms = tuple(_terms(game, place, unit, approach))
+        if unit.is_infantry and total(terms) < approach.residual_met.get(unit, total(terms) + 1):
+            approach.residual_met[unit] = total(terms)
+            blows[unit] = Blow(column_of(firepower), terms)
+    entry = game.entry
+
+    def attack(scene: Scene) -> None:
+        struck = {unit: blow for unit, blow in blows.items() if unit in scene.movers}
+        if not struck:
+            scene.then()
+            return
+        subject = f"the residual fire ({firepower} FP) on {ids(struck)} in {game.names[place]}"
+        roll = ResidualFire(game, list(struck), subject, scene, struck)
+        roll.entry, roll.uncertain = entry, game.phase.unsure
+        roll.owe()
+
+    trail.hazard(attack)

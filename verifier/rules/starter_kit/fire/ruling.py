@@ -1,0 +1,245 @@
+"""A fire entry: its target, its claims, and the roll that it calls for."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.codes import NO_TARGET, OPEN_RULE
+from verifier.engine.entries import Raw
+from verifier.engine.owed import Outcome
+from verifier.engine.position import GOOD_ORDER, doing, ids
+from verifier.engine.ruling import Ruling, Stray, claim_faults, out_of_turn, wrong_claims
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import Hex
+from verifier.maps.hexmap import without_remarks
+from verifier.prose import listing
+from verifier.rules.starter_kit.codes import AGREED_SIGHT, NO_LOS, not_modelled
+from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line
+from verifier.rules.starter_kit.entries import Fire
+from verifier.rules.starter_kit.fire.aim import Aim
+from verifier.rules.starter_kit.fire.attacks import Burst, Explosion, scene_of
+from verifier.rules.starter_kit.fire.discharge import Discharge
+from verifier.rules.starter_kit.fire.effects import TableRoll
+from verifier.rules.starter_kit.fire.group import FireGroup
+from verifier.rules.starter_kit.fire.mortars import ToHit
+from verifier.rules.starter_kit.fire.rights import Rights
+from verifier.rules.starter_kit.fire.table import result_named
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+
+_ATTACKER_PHASES = ("prep-fire", "advancing-fire")
+_DEFENDER_PHASES = ("movement", "defensive-fire")
+_ROAD_COVER = "the cover of movers on a road through trees, which turns on the drawing"
+
+
+class FireRuling(Ruling):
+    timed = True
+
+    def __init__(self, game: Firefight, fire: Fire) -> None:
+        self.game, self.fire = game, fire
+        self.group = group = FireGroup(game, game.units_on_map(fire.units))
+        self.actors = group.units
+        target = game.hex_named(fire.target, ("target",))
+        self.subject = (
+            f"{doing(group.units, 'fire')} from {listing(game.names[place] for place in group.hexes)} at "
+            f"{game.names[target]}"
+        )
+        targets = self._targets(target)
+        self.stray = self._out_of_turn()
+        self.aim = aim = Aim(group, target, targets, fire.sight)
+        self.foreign = [firer.piece for firer in group.firers if firer.piece.kind in ("gun", "vehicle")]
+        self.unjudged: list[str] = []
+        self.supposed = self._supposition()
+        self.cover = aim.cover(self.supposed)
+        self.discharge = Discharge(group, target, in_turn=not self.stray)
+        self.doubtful = self._doubtful_claims()
+        self.throw = self._throw()
+        self.outcome = self._outcome()
+        self.faults = [
+            *Rights(group, target, targets).faults(),
+            *(self._claim_faults() if fire.claims else ()),
+            *self.outcome.faults,
+            *self._remarks(),
+        ]
+
+    def _targets(self, target: Hex) -> Sequence[Piece]:
+        game, group = self.game, self.group
+        targets = game.position.enemies_at(target, group.side)
+        if group.phase == "movement":
+            if movers := [unit for unit in targets if unit in game.moving]:
+                return movers
+            moving = listing(f"{unit.id} in {game.where(unit)}" for unit in game.moving) or "none yet"
+            why = f"but in the movement phase only the units now moving can be fired at: {moving}"
+        elif any(unit.in_melee for unit in targets):
+            return [unit for unit in game.position.at(target) if unit.holds_ground]
+        elif targets or group.weapon == "mortar" or group.units[0] in game.charges:
+            return targets  # a mortar may range in on an empty hex, and a charge explodes where it lies
+        else:
+            why = "where there is no enemy unit"
+        raise FaultError(NO_TARGET.fault(f"{self.subject}, {why}", ("target",)))
+
+    def _out_of_turn(self) -> Stray | None:
+        game, group = self.game, self.group
+        now, first = game.now, group.units[0]
+        if first in game.charges and now.phase != "movement":
+            return None  # one that was forgotten goes off late
+        phases: tuple[str, ...] = _DEFENDER_PHASES if group.defending else _ATTACKER_PHASES
+        side = game.opponent(now.side) if now.phase in _DEFENDER_PHASES else now.side
+        # A vehicle fires in its own movement phase too. A charge does not, but that has its own finding.
+        if not group.defending and now.phase == "movement" and (first.is_vehicle or group.weapon == "dc"):
+            phases, side = (now.phase,), now.side
+        return out_of_turn(game, group.units, "fire", phases, side)
+
+    def _supposition(self) -> Supposition:
+        aim, claims = self.aim, self.fire.claims
+        supposed = Supposition(None, self.game.options.get("broken_behind_hedge", False))
+        guess = aim.road_guess()
+        if guess is None or not aim.shot.lines:
+            return supposed
+        self.unjudged.append(_ROAD_COVER)
+        readings = [supposed._replace(on_road=on_road) for on_road in (guess, not guess)]
+        return min(readings, key=lambda each: len(wrong_claims(claims, aim.truths(aim.cover(each), claims))))
+
+    def _doubtful_claims(self) -> set[str]:
+        """The claims that turn on something that the log does not show."""
+        game, group, aim = self.game, self.group, self.aim
+        doubtful = set()
+        if self.foreign or (aim.shot.targets and not aim.victims):
+            doubtful |= {"firepower", "drm"}
+        if any(unit.doubts for unit in group.crew):
+            doubtful.add("firepower")
+        if any(unit.doubts for unit in group.directors):
+            doubtful.add("drm")
+        if aim.shot.at_movers and any(unit.in_doubt for unit in aim.victims):  # they may be pinned
+            doubtful |= {"ffmo", "drm"}
+        if game.phase.hazy and any(game.phase.hazy.intersection(line.touched) for line in aim.lines.values()):
+            doubtful |= {"hindrance", "ffmo", "drm"}
+        return doubtful
+
+    def _throw(self) -> TableRoll | ToHit:
+        aim, group, cover = self.aim, self.group, self.cover
+        subject = f"the fire of {ids(group.units)} at {self.game.names[aim.target]}"
+        throw: TableRoll | ToHit
+        if self.foreign:
+            throw = TableRoll(self.game, group.units, subject, scene_of(aim), aim.blows(cover))
+        elif group.weapon == "mortar":
+            throw = ToHit(aim, cover, self.discharge, subject)
+        elif group.weapon == "dc":
+            throw = Explosion(aim, cover, subject)
+        else:
+            rival = aim.blows(aim.cover(self._rival())) if contested_hedges(aim.shot) else {}
+            throw = Burst(aim, cover, self.discharge, subject, rival)
+        disputed = not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot))
+        throw.uncertain = bool(self.doubtful or self.unjudged or self.stray or disputed)
+        return throw
+
+    def _rival(self) -> Supposition:
+        """The hedges in dispute, as they would be if the other side held them."""
+        holder, side = self.game.advantages.holder, self.group.side
+        holds = all(holder(hedge) == side for hedge in contested_hedges(self.aim.shot))
+        return self.supposed._replace(firer_holds=not holds)
+
+    def _outcome(self) -> Outcome:
+        fire = self.fire
+        if not self.foreign:
+            return self.throw.attempt(fire.dice, fire.claims)
+        claimed = result_named(fire.claims.get("result", ""))
+
+        def play() -> None:
+            if claimed:
+                self.throw.play((), (claimed,))
+            else:
+                self.game.cast_doubt(self.aim.shot.targets, MAY_BE_HARMED, MAY_BE_REDUCED)
+
+        return Outcome((), "its effect is not judged; a claimed result of the fire table is played", play)
+
+    def _claim_faults(self) -> Iterator[Fault]:
+        aim, claims = self.aim, self.fire.claims
+        truths = aim.truths(self.cover, claims)
+        wrong = [key for key in wrong_claims(claims, truths) if key not in self.doubtful]
+        self._note_unjudged(claims, [key for key in truths if key not in self.doubtful])
+        disputed: list[str] = []
+        if wrong and contested_hedges(aim.shot):
+            other = aim.truths(aim.cover(self._rival()), claims)
+            disputed = [key for key in wrong if claims[key] == other[key].value]
+        yield from claim_faults(self.subject, claims, truths, [key for key in wrong if key not in disputed])
+        if disputed and not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot)):
+            self.unjudged.append(IN_DOUBT)
+        else:
+            yield from as_hedge_faults(
+                self.game, aim.shot, claim_faults(self.subject, claims, truths, disputed)
+            )
+
+    def _note_unjudged(self, claims: Raw, judged: Sequence[str]) -> None:
+        unjudged = [key for key in without_remarks(claims) if key not in judged and key != "result"]
+        self.unjudged += (f"claims of {key}" for key in unjudged)
+
+    def _remarks(self) -> Iterator[Fault]:
+        fire, aim, shot = self.fire, self.aim, self.aim.shot
+        if not shot.lines:
+            overruled = ', and "sight": "clear" cannot overrule a hedge' if fire.sight == "clear" else ""
+            message = f"{self.subject} to no effect: the line is blocked by {aim.blocks()}{overruled}"
+            yield NO_LOS.fault(message, ("target",))
+        if fire.sight == "blocked" or (fire.sight and shot.lines):
+            block = next((sight.block for sight in aim.measured.values() if sight.block), None)
+            by_hexes = f"blocked by {block}" if block else "clear"
+            message = (
+                f"{self.subject}: the players found the line {fire.sight}; by hexes alone it is {by_hexes}"
+            )
+            yield AGREED_SIGHT.fault(message, ("sight",))
+        if self.foreign:
+            yield not_modelled(
+                f"fire by {listing(f'{each.id} ({each.counter.name})' for each in self.foreign)}"
+            )
+        elif vehicles := [unit for unit in shot.targets if unit.is_vehicle and shot.lines]:
+            yield not_modelled(f"fire at {listing(f'{each.id} ({each.counter.name})' for each in vehicles)}")
+        if "broken_behind_hedge" not in self.game.options and contested_hedges(shot):
+            actual, other = self.cover, aim.cover(self.supposed._replace(broken_behind_hedge=True))
+            if (actual.tem, actual.ffmo) != (other.tem, other.ffmo):
+                message = (
+                    f"{self.subject}, where no unit is in Good Order: "
+                    'with the option "broken_behind_hedge": true, '
+                    f"the hedge would count (TEM {other.tem:+} and no FFMO; as it is, TEM {actual.tem:+})"
+                )
+                yield OPEN_RULE.fault(message, options=["broken_behind_hedge"])
+
+    def apply(self) -> None:
+        game, group, throw, shot = self.game, self.group, self.throw, self.aim.shot
+        for what in self.unjudged:
+            game.not_checked(what)
+        game.presume([*group.crew, *group.directors], GOOD_ORDER)
+        for firer in group.firers if game.unsettled else ():
+            game.settle_weapon(firer.piece)
+        game.phase.last_targets = shot.targets
+        if self.foreign or any(unit.is_vehicle for unit in shot.targets):
+            game.phase.unsure = True
+            game.not_checked("fire by guns and vehicles, and at vehicles")
+        if not shot.lines and not self.fire.dice:
+            game.phase.idle_shot = game.entry
+        if isinstance(throw, ToHit):
+            throw.acquire()
+        elif not self.foreign:
+            throw.dismay()
+        self.discharge.declare()
+        if group.weapon == "dc":
+            if any(unit not in game.charges for unit in group.units if unit.is_weapon):
+                game.not_checked("the placing of a charge that has no place-charge entry")
+            game.eliminate([firer.piece for firer in group.firers])
+        self.outcome.apply()
+
+    def workings(self) -> Iterator[str]:
+        game, aim = self.game, self.aim
+        yield self.subject
+        for place, sight in aim.lines.items():
+            yield describe_line(game, place, aim.target, sight)
+        yield from map(game.advantages.history, contested_hedges(aim.shot))
+        if aim.shot.lines:
+            truths = aim.truths(self.cover, self.fire.claims)
+            if not self.foreign:
+                yield f"firepower: {truths['firepower'].value} ({aim.firepower_text()})"
+            yield f"TEM: {self.cover.tem:+} in {game.names[aim.target]} ({self.cover.why})"
+            if aim.shot.at_movers:
+                yield f"FFMO: {'yes' if self.cover.ffmo else 'no'} ({self.cover.ffmo_why})"
+            if not self.foreign:
+                label = "modifiers to hit" if self.group.weapon == "mortar" else "all modifiers"
+                yield f"{label}: {truths['drm'].value:+} ({truths['drm'].working})"
+        yield from self.outcome.working.splitlines()

@@ -1,0 +1,1 @@
+"""The movement and advance phases."""

@@ -1,0 +1,110 @@
+"""The advance phase: one hex, even into the enemy's."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.codes import MOVED_TWICE
+from verifier.engine.entries import Placement
+from verifier.engine.exits import exit_faults
+from verifier.engine.position import GOOD_ORDER, ids
+from verifier.engine.routes import Step, sum_of_charges
+from verifier.engine.ruling import Ruling, out_of_turn
+from verifier.engine.travel import arrival_faults
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, adjacent, distance
+from verifier.maps.codes import NOT_ADJACENT
+from verifier.prose import counted, halves
+from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
+from verifier.rules.starter_kit.entries import Manner
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.movement.infantry import Patrol, stray_weapons, without_carried_weapons
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.stacking import overstacking
+
+
+def judge_advance(game: Firefight, entry: Placement) -> "AdvanceRuling":
+    return AdvanceRuling(game, game.units_named(entry.units), game.hex_named(entry.to, ("to",)))
+
+
+class AdvanceRuling(Ruling):
+    timed = True
+
+    def __init__(self, game: Firefight, listed: Sequence[Piece], place: Hex | None) -> None:
+        """With no `place`, the units leave the map."""
+        self.game, self.place = game, place
+        self.actors = self.units = without_carried_weapons(listed)
+        self.stray = out_of_turn(game, self.units, "advance", ("advance",), game.now.side)
+        self.whither = "off the map" if place is None else f"to {game.names[place]}"
+        self.sums: list[str] = []
+        self.exhausted: list[Piece] = []
+        self.armour: list[Piece] = []
+        self.faults = faults = list(stray_weapons(self.units))
+        for source in dict.fromkeys(unit.hex for unit in self.units):
+            faults += self._faults(
+                Patrol(game, [unit for unit in self.units if unit.hex == source], Manner())
+            )
+        if place is None:
+            faults += exit_faults(game, self.units)
+            return
+        faults += filter(None, [overstacking(game, place, self.units)])
+        self.armour = [
+            unit for unit in game.position.enemies_at(place, self.units[0].side) if unit.is_vehicle
+        ]
+        if self.armour:
+            faults.append(not_modelled(f"the check to advance on a vehicle ({ids(self.armour)})"))
+
+    def _faults(self, patrol: Patrol) -> Iterator[Fault]:
+        game, source, place = self.game, patrol.origin, self.place
+        if place is None:
+            step = patrol.exit_step(game.hex_of(patrol.units[0]))._replace(state=False)
+        elif source is not None and not adjacent(source, place):
+            apart = (
+                f"{counted(distance(source, place), 'hex', 'hexes')} away"
+                if place != source
+                else "where it is"
+            )
+            message = (
+                f"{patrol.units[0].id} advances from {game.names[source]} {self.whither}, {apart}; "
+                "an advance is one hex"
+            )
+            yield NOT_ADJACENT.fault(message, ("to",))
+            return
+        else:
+            yield from arrival_faults(patrol, [place]) if source is None else ()
+            step = patrol.step(source, False, place)
+        for unit in patrol.units:
+            if why := self._bar(patrol, unit, step):
+                yield CANNOT_MOVE.fault(
+                    f"{unit.id} cannot advance {self.whither}: {why}", ("units",), unit=unit.id
+                )
+            if earlier := game.phase.done.get((unit, "advance")):
+                message = f"{unit.id} advances {self.whither}, but already advanced at entry {earlier}"
+                yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
+
+    def _bar(self, patrol: Patrol, unit: Piece, step: Step) -> str | None:
+        allowance = patrol.allowance(unit, [step])
+        costs = f"{sum_of_charges(self.game, [step])} = {halves(step.cost)} MF of its {halves(allowance)}"
+        self.sums.append(f"{unit.id} advances for {costs}" + ", and so is CX" * (step.cost >= allowance))
+        why = "vehicles do not" if unit.is_vehicle else unit.hindered_by("pinned") or patrol.load_bar(unit)
+        if step.cost >= allowance and unit.is_infantry:
+            self.exhausted.append(unit)
+            if "cx" in unit.marks and not unit.in_doubt:
+                return why or f"it is CX, and the hex costs {costs}"
+        return why
+
+    def apply(self) -> None:
+        game = self.game
+        game.presume(self.units, GOOD_ORDER)
+        for unit in self.units:
+            game.phase.done[unit, "advance"] = game.entry
+        for unit in self.exhausted:
+            game.position.mark(unit, "cx")
+        if self.armour:
+            game.phase.unsure = True
+            game.not_checked("checks to advance on a vehicle")
+        if self.place is None:
+            game.take_off(self.units)
+        else:
+            game.place(self.units, self.place)
+
+    def workings(self) -> list[str]:
+        return self.sums

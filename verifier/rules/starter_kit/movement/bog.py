@@ -1,0 +1,133 @@
+"""What can strand a vehicle: bog, the attempt to get free, and an engine that fails."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar
+
+from verifier.engine.game import Progress
+from verifier.engine.ruling import Ruling, out_of_turn
+from verifier.rules.starter_kit.aftermath import Scene
+from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.records import Approach
+from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
+
+_STRANDS_AT = 12
+_GROUND_PRESSURE = {"low": 0, "normal": 1, "high": 2}
+_MIRES_AT = 5
+
+# How much of its move a vehicle has made. It may always go one hex without turning, whatever that costs.
+FRESH, ONE_HEX, MORE = range(3)
+
+
+def is_tracked(vehicle: Piece) -> bool:
+    return vehicle.counter.name == "fully-tracked"
+
+
+def bog_terms(vehicle: Piece) -> list[Term]:
+    pressure = vehicle.ground_pressure
+    return [
+        (_GROUND_PRESSURE[pressure], f"{pressure} ground pressure"),
+        (int(not is_tracked(vehicle)), "not fully tracked"),
+    ]
+
+
+class StrandingRoll(Throw):
+    """A bog check, or the roll of an unreliable vehicle when it starts."""
+
+    purposes = ("bog", "bog-check", "start", "reliability")
+    claimable: ClassVar = words(
+        **{"pass": "passed ok -", "fail": "failed bog bogged immobilised immobilized"}
+    )
+
+    def __init__(
+        self, scene: Scene, game: Firefight, subject: str, terms: Sequence[Term], strand: Callable[[], None]
+    ) -> None:
+        super().__init__(game, scene.movers, subject)
+        self._scene, self._terms, self._strand = scene, terms, strand
+
+    def read(self, dice: Dice) -> Reading:
+        return stranding(dice, self._terms)
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "fail" in results:
+            self._scene.halt(self.units[0])
+            self._strand()
+
+    def finish(self) -> None:
+        self._scene.then()
+
+
+def stranding(dice: Dice, terms: Sequence[Term]) -> Reading:
+    result = "fail" if sum(dice) + total(terms) >= _STRANDS_AT else "pass"
+    return Reading((result,), f"{sum_text(dice, terms)}; {_STRANDS_AT} or more fails: {result}")
+
+
+class Unbogging(Throw):
+    purposes = ("bog-removal", "bog")
+    claimable: ClassVar = words(freed="free pass", mired="", immobilised="immobilized")
+
+    def __init__(self, game: Firefight, vehicle: Piece) -> None:
+        super().__init__(game, [vehicle], f"the attempt to free {vehicle.id}")
+        self._vehicle = vehicle
+
+    def _cost(self, dice: Dice) -> int:
+        return dice[0] * dice[1] * (1 if is_tracked(self._vehicle) else 2)
+
+    def read(self, dice: Dice) -> Reading:
+        terms = [(int("mired" in self._vehicle.marks), "mired")]
+        final = dice[0] + total(terms)
+        result = "freed" if final < _MIRES_AT else "mired" if final == _MIRES_AT else "immobilised"
+        cost = f"{dice[0]} x {dice[1]}{'' if is_tracked(self._vehicle) else ' x 2'} = {self._cost(dice)} MP"
+        return Reading(
+            (result,), f"the start costs {cost}; the coloured die is {sum_text(dice[:1], terms)}: {result}"
+        )
+
+    def play(self, dice: Dice, results: Results) -> None:
+        game, vehicle = self.game, self._vehicle
+        if "freed" not in results:
+            game.position.mark(vehicle, results[0])
+            return
+        game.position.set_marks(vehicle, (vehicle.marks - {"bogged", "mired"}) | {"motion"})
+        spent = 2 * min(self._cost(dice), vehicle.mp) if dice else 2
+        game.progress[vehicle] = Progress(self.entry, spent, MORE)
+        game.approach.spent = spent
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units, MAY_BE_HARMED, MAY_HAVE_RALLIED)
+
+
+class BogRemovalRuling(Ruling):
+    timed = True
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        self.game = game
+        self.actors = self.units = game.units_on_map(entry.units)
+        self.vehicle = vehicle = self.units[0]
+        self.stray = out_of_turn(game, self.units, "try to get free", ("movement",), game.now.side)
+        self.outcome = Unbogging(game, vehicle).attempt(entry.dice, entry.claims)
+        self.faults = [*filter(None, [cannot(vehicle, "try to get free", self._bar())]), *self.outcome.faults]
+
+    def _bar(self) -> str | None:
+        vehicle = self.vehicle
+        if len(self.units) > 1:
+            return "one vehicle tries at a time"
+        if "bogged" not in vehicle.marks:
+            return "it is not bogged"
+        if vehicle in self.game.progress:
+            return f"that must open its move, which began at entry {self.game.progress[vehicle].entry}"
+        return vehicle.hindered_by("immobilised", "prep-fire")
+
+    def apply(self) -> None:
+        game, vehicle = self.game, self.vehicle
+        if not vehicle.is_vehicle:
+            return
+        game.progress[vehicle] = Progress(game.entry, 0, MORE)
+        game.may_carry_on = game.moving = [vehicle]
+        game.approach = Approach()
+        game.turn.driven.add(vehicle)
+        self.outcome.apply()
+
+    def workings(self) -> Iterator[str]:
+        yield from self.outcome.working.splitlines()

@@ -1,0 +1,176 @@
+"""What infantry spends MF on without leaving its hex: smoke, placing a charge, picking up a weapon."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.entries import NOTHING
+from verifier.engine.movement import MoveRuling
+from verifier.engine.owed import Outcome
+from verifier.engine.routes import Charge as Cost
+from verifier.engine.routes import Step
+from verifier.engine.ruling import Ruling
+from verifier.engine.travel import on_the_spot
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, distance
+from verifier.maps.codes import NOT_ADJACENT
+from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
+from verifier.rules.starter_kit.fire.discharge import breakdown_number
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.movement.infantry import Patrol, infantry_charges
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Charge
+from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total
+
+_GRENADE_SMOKE = 2
+_FUMBLE = 6
+
+
+class _Chore(MoveRuling):
+    """It is part of a move, so it can begin one or carry one on, and can be fired at."""
+
+    outcome: Outcome | None = None
+
+    def __init__(
+        self, game: Firefight, listed: Sequence[Piece], entry: Action, token: str, costs: tuple[Cost, ...]
+    ) -> None:
+        self.game = game
+        units = list(dict.fromkeys(unit.carrier or unit for unit in listed))
+        self.worker = worker = units[0]
+        # Those who could still move with it are not left behind by this.
+        joining = worker in game.may_carry_on
+        self.company = [
+            unit
+            for unit in game.position.at(game.hex_of(worker))
+            if unit.side == worker.side
+            and unit.is_infantry
+            and (unit in game.may_carry_on if joining else unit not in game.progress)
+        ]
+        self.were_moving = [unit for unit in game.moving if joining and unit.hex == worker.hex]
+        self.patrol = patrol = Patrol(game, units, entry.manner, self.company)
+        self.step = Step(token, worker.hex, True, sum(cost for cost, _ in costs), costs, ())
+        super().__init__(patrol, on_the_spot(patrol, self.step), NOTHING)
+
+    def add(self, *faults: Fault | None, outcome: Outcome | None = None) -> None:
+        self.outcome = outcome
+        self.faults = [*self.faults, *filter(None, faults), *(outcome.faults if outcome else ())]
+
+    def play(self) -> None:
+        game = self.game
+        if not self.stray:
+            game.may_carry_on = list(dict.fromkeys([*game.may_carry_on, *self.company]))
+            game.moving = list(dict.fromkeys([*game.moving, *self.were_moving]))
+        trail = self.patrol.stay(self.step.cost)
+        self.work()
+        if self.outcome:
+            self.outcome.apply()
+        trail.run()
+
+    def work(self) -> None:
+        """Whatever it does that needs no roll."""
+
+    def workings(self) -> Iterator[str]:
+        yield from super().workings()
+        yield from self.outcome.working.splitlines() if self.outcome else ()
+
+
+def _too_far(game: Firefight, unit: Piece, target: Hex, deed: str, nearest: int) -> Fault | None:
+    reach = distance(game.hex_of(unit), target)
+    if nearest <= reach <= 1:
+        return None
+    within = "the next hex" if nearest else "its own hex or the next"
+    message = f"{unit.id} {deed} from {game.where(unit)} to {game.names[target]}, but can reach only {within}"
+    return NOT_ADJACENT.fault(message, ("target",))
+
+
+class SmokeRoll(Throw):
+    dice = 1
+    purposes = ("smoke",)
+
+    def __init__(self, game: Firefight, squad: Piece, target: Hex) -> None:
+        super().__init__(game, [squad], f"the smoke grenades of {squad.id} in {game.names[target]}")
+        self._squad, self._target = squad, target
+        self._exponent = squad.counter.smoke
+        self.exhausted = "cx" in squad.marks
+
+    def read(self, dice: Dice) -> Reading:
+        terms = [(int(self.exhausted), "CX")]
+        placed = dice[0] + total(terms) <= self._exponent
+        working = f"{sum_text(dice, terms)} against exponent {self._exponent}: {'no ' * (not placed)}smoke"
+        return Reading(
+            ("pass" if placed else "fail",), working + "; a 6 ends its move" * (dice[0] == _FUMBLE)
+        )
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "pass" in results:
+            self.game.smoke[self._target] = _GRENADE_SMOKE
+        if dice == (_FUMBLE,):
+            self.game.phase.halted[self._squad] = f"its move ended with a 6 for smoke (entry {self.entry})"
+
+    def lapse(self) -> None:
+        self.game.phase.hazy.add(self._target)
+        self.game.not_checked("smoke for which no roll was made")
+        super().lapse()
+
+
+class SmokeRuling(_Chore):
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        units, target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
+        cost = (2, "smoke grenades") if target == units[0].hex else (4, "smoke grenades in the next hex")
+        super().__init__(game, units, entry, "smoke", (cost,))
+        squad, earlier = self.worker, game.phase.done.get((self.worker, "smoke"))
+        why = f"it has already tried, at entry {earlier}" if earlier else None
+        if not squad.counter.smoke:
+            why = f"a {squad.counter.name} has no smoke exponent"
+        roll = SmokeRoll(game, squad, target)
+        roll.exhausted |= entry.manner.double_time
+        self.add(
+            cannot(squad, "throw smoke", why),
+            _too_far(game, squad, target, "throws smoke", 0),
+            outcome=roll.attempt(entry.dice, entry.claims),
+        )
+
+    def work(self) -> None:
+        self.game.phase.done[self.worker, "smoke"] = self.game.entry
+
+
+class PlaceChargeRuling(_Chore):
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        units, self.target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
+        placer = units[0].carrier or units[0]
+        charges = [weapon for weapon in placer.weapons if weapon.kind == "dc"]
+        self.charge = next((each for each in (*units, *charges) if each in charges), None)
+        (cost, reason), *rest = infantry_charges(game, placer.hex, self.target)
+        costs = ((cost, f"placing a charge, as for {reason} {game.names[self.target]}"), *rest)
+        super().__init__(game, units, entry, "place-charge", costs)
+        self.add(
+            cannot(placer, "place a charge", None if self.charge else "it has none"),
+            _too_far(game, placer, self.target, "places a charge", 1),
+        )
+
+    def work(self) -> None:
+        game, charge, placer = self.game, self.charge, self.worker
+        if charge:
+            dud_at = breakdown_number(game, charge, placer)
+            game.charges[charge] = Charge(game.entry, placer, "cx" in placer.marks, dud_at)
+            game.hand_over(charge, None)
+            game.position.put(charge, self.target)
+            game.position.mark(charge, "placed")
+            game.approach.charge = charge
+
+
+class _PickUpRuling(_Chore):
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        (self.weapon,) = game.units_on_map(entry.others, "weapon")
+        super().__init__(game, game.units_on_map(entry.units), entry, "recover", ((2, "recovery"),))
+        roll = Recovery(game, self.worker, self.weapon)
+        roll.exhausted |= entry.manner.double_time
+        why = recovery_bar(game, self.worker, self.weapon)
+        self.add(
+            cannot(self.worker, f"recover {self.weapon.id}", why),
+            outcome=roll.attempt(entry.dice, entry.claims),
+        )
+
+
+def judge_recovery(game: Firefight, entry: Action) -> Ruling:
+    return _PickUpRuling(game, entry) if game.now.phase == "movement" else RecoveryRuling(game, entry)

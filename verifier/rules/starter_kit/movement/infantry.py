@@ -1,0 +1,281 @@
+"""Infantry movement: what a hex costs, and how many MF a unit has. Amounts are in halves."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.engine.movement import EXIT, Marcher
+from verifier.engine.position import GOOD_ORDER
+from verifier.engine.routes import Charge, Step, Token
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
+from verifier.prose import halves
+from verifier.rules.starter_kit.codes import CANNOT_MOVE
+from verifier.rules.starter_kit.entries import Manner
+from verifier.rules.starter_kit.fire.residual import meet_residual
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.ground import ORCHARD, WOODS
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Approach
+from verifier.rules.starter_kit.stacking import overstacking
+from verifier.rules.starter_kit.trail import Trail
+
+_HEDGE: Charge = (2, "hedge")
+SMOKE: Charge = (2, "smoke")
+_ROAD_BONUS = 2
+_MOST_FOR_A_LEADER = 2  # portage points
+_UNKNOWN_COST = 16  # as much as a move could spend in one hex
+
+
+class Pace(NamedTuple):
+    """How a unit has moved so far in this phase."""
+
+    leaders: frozenset[Piece]  # who have been with it throughout
+    by_road: bool
+    hexes: int
+    assault: bool
+    double_time: bool
+    carried: frozenset[Piece]  # weapons that it has borne, whether or not it still has them
+
+
+def by_road(game: Firefight, here: Hex | None, there: Hex, *, cover: bool = False) -> bool:
+    """With `cover`, it keeps to the trees where a road runs through them."""
+    ground = game.ground
+    return ground.road_between(here, there) and not (cover and ground.terrain(there) in (WOODS, ORCHARD))
+
+
+def infantry_charges(
+    game: Firefight, here: Hex | None, there: Hex, *, cover: bool = False
+) -> tuple[Charge, ...]:
+    ground = game.ground
+    terrain = ground.terrain(there)
+    cost, reason = (
+        (2, "road") if by_road(game, here, there, cover=cover) else (terrain.infantry, terrain.name)
+    )
+    if ground.climbs(here, there):
+        cost, reason = 2 * cost, f"uphill {reason}"
+    charges = ((cost, reason), _HEDGE) if ground.hedge_between(here, there) else ((cost, reason),)
+    return (*charges, SMOKE) if there in game.smoke else charges
+
+
+def without_carried_weapons(units: Sequence[Piece]) -> list[Piece]:
+    """A weapon goes with its carrier, so listing it too changes nothing."""
+    return [unit for unit in units if unit.carrier not in units]
+
+
+def _hexes_in(steps: Sequence[Step]) -> int:
+    return sum([step.token == EXIT or not isinstance(step.token, str) for step in steps])
+
+
+def stray_weapons(units: Sequence[Piece]) -> Iterator[Fault]:
+    for unit in units:
+        if unit.is_weapon:
+            who = f"its carrier, {unit.carrier.id}" if unit.carrier else "a unit that carries it"
+            yield CANNOT_MOVE.fault(f"{unit.id} is a weapon, and cannot move without {who}", ("units",))
+
+
+class Patrol(Marcher[Piece]):
+    """A stack on foot. Its state is whether every hexside that it has crossed was a road."""
+
+    game: Firefight
+    points = "MF"
+
+    def __init__(
+        self, game: Firefight, units: Sequence[Piece], manner: Manner, company: Sequence[Piece] = ()
+    ) -> None:
+        """`company`: others that stay with the units, while these spend MF without leaving the hex."""
+        super().__init__(game, units)
+        self.start = True
+        self._manner = manner
+        leaders = frozenset([unit for unit in (*units, *company) if unit.is_leader])
+        self._paces: dict[Piece, Pace] = {}
+        for unit in units:
+            pace = self.earlier[unit].memo if unit in self.earlier else None
+            if not isinstance(pace, Pace):
+                pace = Pace(leaders, True, 0, False, False, frozenset())
+            self._paces[unit] = Pace(
+                pace.leaders & leaders,
+                pace.by_road,
+                pace.hexes,
+                pace.assault or manner.assault,
+                pace.double_time or manner.double_time,
+                pace.carried,
+            )
+        self._factors = {unit: self._factors_of(unit, 0) for unit in units}
+        self._share_loads()
+
+    def _capacity(self, unit: Piece) -> int:
+        """Portage points that it can still take on; negative if it is overloaded."""
+        pace = self._paces[unit]
+        tired = pace.double_time or "cx" in unit.marks
+        load = sum([weapon.counter.portage for weapon in pace.carried.union(unit.weapons)])
+        return max(0, unit.portage_capacity - tired) - load
+
+    def _factors_of(self, unit: Piece, lent: int) -> list[Charge]:
+        pace = self._paces[unit]
+        if not unit.is_mmc:
+            factors = [(6, "wounded") if "wounded" in unit.marks else (12, "leader")]
+        elif unit.counter.quality == "conscript" or (unit.counter.quality == "green" and not pace.leaders):
+            factors = [(6, unit.counter.quality)]
+        else:
+            factors = [(8, unit.counter.kind)]
+        if unit.is_mmc and pace.leaders:
+            factors.append((4, "leader"))
+        if pace.double_time:
+            factors.append((4, "double time"))
+        if (excess := -self._capacity(unit) - lent) > 0:
+            factors.append((-2 * excess, "portage"))
+        return factors
+
+    def _share_loads(self) -> None:
+        """Each leader lends what he can carry to the overloaded unit that is slowest by then."""
+        lent: dict[Piece, int] = {}
+        for leader in self.units:
+            if leader.is_leader and self._capacity(leader) > 0:
+                burdened = [
+                    unit
+                    for unit in self.units
+                    if unit.is_mmc
+                    and leader in self._paces[unit].leaders
+                    and self._capacity(unit) + lent.get(unit, 0) < 0
+                ]
+                if burdened:
+                    slowest = min(burdened, key=lambda unit: self.allowance(unit, ()))
+                    lent[slowest] = self._capacity(leader)
+                    self._factors[slowest] = self._factors_of(slowest, lent[slowest])
+
+    def _earns_road_bonus(self, unit: Piece, steps: Sequence[Step]) -> bool:
+        pace = self._paces[unit]
+        moved = pace.hexes or any(not isinstance(step.token, str) for step in steps)
+        return bool(moved and pace.by_road and (not steps or steps[-1].state))
+
+    def allowance(self, unit: Piece, steps: Sequence[Step]) -> int:
+        bonus = _ROAD_BONUS if self._earns_road_bonus(unit, steps) else 0
+        return max(0, sum(amount for amount, _ in self._factors[unit]) + bonus)
+
+    def allowance_working(self, unit: Piece, steps: Sequence[Step]) -> str:
+        factors = self._factors[unit] + [(_ROAD_BONUS, "road")] * self._earns_road_bonus(unit, steps)
+        terms = (
+            f"{'-' if amount < 0 else '+'} {halves(abs(amount))} {reason}" for amount, reason in factors[1:]
+        )
+        return " ".join([halves(factors[0][0]), *terms]) if len(factors) > 1 else factors[0][1]
+
+    def ceiling(self) -> int:
+        return _ROAD_BONUS + min(self.allowance(unit, ()) - self.spent_before(unit) for unit in self.units)
+
+    def exit_step(self, here: Hex) -> Step:
+        """Off the map is open ground, and roads run on."""
+        return Step(EXIT, None, self.game.ground.road_between(None, here), 2, ((2, EXIT),), ())
+
+    def step(self, here: Hex | None, state: bool, token: Token) -> Step:
+        assert not isinstance(token, str)
+        game = self.game
+        charges = infantry_charges(game, here, token, cover=self._manner.cover)
+        faults = []
+        if here is None or token in game.position.stacks:
+            enemies = game.position.enemies_at(token, self.units[0].side)
+            if enemies := [enemy for enemy in enemies if not enemy.in_doubt]:
+                faults.append(self.held_by_enemy(token, enemies))
+            if crowd := overstacking(game, token, self.units):
+                faults.append(crowd)
+        on_road = state and by_road(game, here, token, cover=self._manner.cover) and SMOKE not in charges
+        return Step(token, token, on_road, sum([cost for cost, _ in charges]), charges, tuple(faults))
+
+    def memo(self, unit: Piece, steps: Sequence[Step]) -> Pace:
+        pace = self._paces[unit]
+        hexes = _hexes_in(steps)
+        return pace._replace(
+            by_road=pace.by_road and (not steps or steps[-1].state),
+            hexes=pace.hexes + hexes,
+            carried=pace.carried.union(unit.weapons) if hexes else pace.carried,
+        )
+
+    def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
+        faults = list(stray_weapons(self.units))
+        for unit in self.units:
+            why = unit.hindered_by("pinned", "prep-fire") or self.game.phase.halted.get(unit)
+            if why := why or (self.load_bar(unit) if unit.weapons and _hexes_in(steps) else None):
+                faults.append(CANNOT_MOVE.fault(f"{unit.id} cannot move: {why}", ("units",), unit=unit.id))
+            elif why := self._double_time_bar(unit):
+                faults.append(
+                    CANNOT_MOVE.fault(f"{unit.id} cannot double time: {why}", ("double_time",), unit=unit.id)
+                )
+            elif self._paces[unit].assault and (why := self._assault_bar(unit, steps)):
+                faults.append(
+                    CANNOT_MOVE.fault(f"{unit.id} uses assault movement, {why}", ("assault",), unit=unit.id)
+                )
+        return faults
+
+    def load_bar(self, unit: Piece) -> str | None:
+        load = sum(weapon.counter.portage for weapon in unit.weapons)
+        if unit.is_leader and load > _MOST_FOR_A_LEADER:
+            return f"he has {load} PP of weapons, and a leader carries at most {_MOST_FOR_A_LEADER}"
+        for weapon in unit.weapons if self.game.now.phase == "movement" else ():
+            if (bearer := self.game.turn.carried.get(weapon, unit)) is not unit:
+                return f"{weapon.id} has already been carried by {bearer.id} in this phase"
+        return None
+
+    def _double_time_bar(self, unit: Piece) -> str | None:
+        if not self._manner.double_time:
+            return None
+        if "wounded" in unit.marks:
+            return "it is wounded"
+        if unit in self.game.turn.began_exhausted:
+            return "it began this phase CX"
+        if unit in self.earlier and not getattr(self.earlier[unit].memo, "double_time", False):
+            return "that must be declared before its move begins"
+        return None
+
+    def _assault_bar(self, unit: Piece, steps: Sequence[Step]) -> str | None:
+        pace = self._paces[unit]
+        if pace.double_time:
+            return "which rules out double time"
+        if (hexes := pace.hexes + _hexes_in(steps)) > 1:
+            return f"which is one hex, but enters {hexes}"
+        if steps and self.spent_before(unit) + self.cost(unit, steps) == self.allowance(unit, steps):
+            return f"which must leave some MF unspent, but spends all {self.allowance_text(unit, steps)}"
+        return None
+
+    def risks(self, steps: Sequence[Step]) -> list[str]:
+        residual = self.game.residual
+        return [
+            f"residual fire in {self.game.names[step.hex]}"
+            for step in steps
+            if step.hex in residual and step.hex
+        ]
+
+    def _set_out(self) -> bool:
+        """Whether this is assault movement."""
+        game = self.game
+        game.presume(self.units, GOOD_ORDER)
+        for unit in self.units:
+            if self._manner.double_time:
+                game.position.mark(unit, "cx")
+        return self._paces[self.units[0]].assault
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        game, units, assault = self.game, self.units, self._set_out()
+        for unit in units:
+            for weapon in unit.weapons:
+                game.turn.carried[weapon] = unit
+                if weapon.kind == "gun" and not weapon.counter.portage:
+                    game.not_checked("the manhandling of guns")
+        trail, here = Trail(game, units), self.origin
+        for index, there in enumerate(tokens):
+            assert not isinstance(there, str)
+            trail.enter(there)
+            cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
+            on_road = by_road(game, here, there, cover=self._manner.cover)
+            game.approach = Approach(here, cost, assault=assault, on_road=on_road)
+            meet_residual(game, trail, units)
+            here = there
+        trail.run()
+
+    def stay(self, cost: int) -> Trail:
+        """Spend MF without leaving the hex. The trail is run once what they are spent on is done."""
+        game, assault = self.game, self._set_out()
+        if not any(self._paces[unit].hexes or unit in self.earlier for unit in self.units):
+            game.approach = Approach(assault=assault)
+        game.approach.spent += cost
+        trail = Trail(game, self.units)
+        meet_residual(game, trail, self.units)
+        return trail

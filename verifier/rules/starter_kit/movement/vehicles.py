@@ -1,0 +1,283 @@
+"""Vehicle movement. Amounts are in halves."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from verifier.engine.entries import NOTHING
+from verifier.engine.movement import EXIT, Marcher
+from verifier.engine.position import GOOD_ORDER
+from verifier.engine.routes import Charge, Step, Token
+from verifier.findings import Fault
+from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
+from verifier.prose import listing
+from verifier.rules.starter_kit.aftermath import Scene
+from verifier.rules.starter_kit.codes import CANNOT_MOVE
+from verifier.rules.starter_kit.entries import Move
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.ground import OPEN_GROUND, STONE_BUILDING, WOODS
+from verifier.rules.starter_kit.movement.bog import (
+    FRESH,
+    MORE,
+    ONE_HEX,
+    StrandingRoll,
+    bog_terms,
+    is_tracked,
+    stranding,
+)
+from verifier.rules.starter_kit.movement.infantry import SMOKE
+from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.records import Approach
+from verifier.rules.starter_kit.throws import Term
+from verifier.rules.starter_kit.trail import Trail
+
+_TRACKED_HEDGE: Charge = (2, "hedge")
+_WHEELED_HEDGE: Charge = (6, "hedge")
+_DEAREST_STEP = 20  # beyond the vehicle's own MP: a climb, a hedge, a start and a stop
+_HATCHES = {"button-up": "buttoned-up", "open-up": "crew-exposed"}
+
+
+class Driving(NamedTuple):
+    facings: frozenset[int]
+    under_way: bool
+    extent: int
+    hatches: str | None  # None until the log says; it is taken to be open, but may be shut for a building
+    hatches_moved: bool  # in this phase
+
+
+class Risk(NamedTuple):
+    """A roll that could strand the vehicle."""
+
+    subject: str
+    terms: Sequence[Term]
+    mark: str
+    state: Driving  # in which it is stranded
+    before: bool  # the step is then not made
+
+
+class Drive(Marcher[Piece]):
+    game: Firefight
+    manoeuvres = ("start", "left", "right", "stop")
+    other_tokens = ("delay", *_HATCHES)
+    cheapest_hex = 1
+
+    def __init__(self, game: Firefight, units: Sequence[Piece], move: Move) -> None:
+        super().__init__(game, units)
+        self.vehicle = vehicle = next(unit for unit in units if unit.is_vehicle)
+        self._dice, self._manner = move.dice, move.manner
+        self._tracked = is_tracked(vehicle)
+        self.start: Driving = Driving(
+            vehicle.facings,
+            "motion" in vehicle.marks or self.origin is None or MAY_HAVE_RALLIED in vehicle.doubts,
+            self.earlier[vehicle].memo if vehicle in self.earlier else FRESH,
+            next((mark for mark in _HATCHES.values() if mark in vehicle.marks), None),
+            (vehicle, "hatches") in game.phase.done,
+        )
+
+    def allowance(self, unit: Piece, steps: Sequence[Step]) -> int:
+        printed = 2 * self.vehicle.mp
+        if self.memo(unit, steps) == ONE_HEX:
+            return max(printed, self.spent_before(unit) + self.cost(unit, steps))
+        return printed
+
+    def ceiling(self) -> int:
+        return 2 * self.vehicle.mp + _DEAREST_STEP
+
+    def memo(self, unit: Piece, steps: Sequence[Step]) -> int:
+        state: Driving = steps[-1].state if steps else self.start
+        return state.extent
+
+    def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
+        vehicle = self.vehicle
+        stranded = ("immobilised",) if MAY_HAVE_RALLIED in vehicle.doubts else ("immobilised", "bogged")
+        only_hatches = steps and all(step.token in _HATCHES for step in steps)
+        why = None if only_hatches else vehicle.hindered_by(*stranded, "prep-fire")
+        if len(self.units) > 1:
+            why = "a vehicle moves by itself, not in a stack"
+        elif self._manner.assault or self._manner.double_time:
+            why = "assault movement and double time are for infantry"
+        return [self._refusal(f"move: {why}").within("units")] if why else []
+
+    def _refusal(self, what: str) -> Fault:
+        return CANNOT_MOVE.fault(f"{self.vehicle.id} cannot {what}", unit=self.vehicle.id)
+
+    def exit_step(self, here: Hex) -> Step:
+        cost = OPEN_GROUND.tracked if self._tracked else OPEN_GROUND.wheeled
+        if self.game.ground.road_between(None, here):
+            cost = _road_cost(self.start)
+        assert cost
+        charges = ((cost, EXIT), *[(2, "start")] * (not self.start.under_way))
+        after = self.start._replace(extent=min(self.start.extent + 1, MORE))
+        return Step(EXIT, None, after, sum(each for each, _ in charges), charges, ())
+
+    def step(self, here: Hex | None, state: Driving, token: Token) -> Step:
+        if not isinstance(token, str):
+            return self._enter(here, state, token)
+        in_woods = here is not None and self.game.ground.terrain(here).blocks
+        cost, why = 2, None
+        if token in _HATCHES:
+            cost, after = 0, state._replace(hatches=_HATCHES[token], hatches_moved=True)
+            why = f"{token}: that changes only once in a phase" if state.hatches_moved else None
+        elif token == "delay":
+            after, why = state._replace(extent=MORE), 'delay before "stop"' if state.under_way else None
+        elif token in ("start", "stop"):
+            # The start comes free with a one-hex move, and in woods or a building so does the stop.
+            if token == "start":
+                free = not state.under_way and state.extent == FRESH
+            else:
+                free = state.under_way and state.extent == ONE_HEX and in_woods
+            after = state._replace(under_way=token == "start", extent=state.extent if free else MORE)
+        else:
+            cost, why = 4 if in_woods else 2, None if state.under_way else f'turn {token} before "start"'
+            turn = 1 if token == "right" else -1
+            facings = frozenset((facing + turn) % 6 for facing in state.facings)
+            after = state._replace(facings=facings, under_way=True, extent=MORE)
+        return Step(token, here, after, cost, ((cost, token),), (self._refusal(why),) if why else ())
+
+    def _enter(self, here: Hex | None, state: Driving, there: Hex) -> Step:
+        ground, name = self.game.ground, self.game.names[there]
+        faults = []
+        facings, hatches = state.facings, state.hatches
+        if not state.under_way:
+            faults.append(self._refusal(f'enter {name} before "start"'))
+        if here is not None:
+            direction = DIRECTIONS.index(there - here)
+            toward = frozenset((direction, (direction - 1) % 6))
+            facings = state.facings & toward or toward
+            if not state.facings & toward:
+                faces = listing((FACING_NAMES[facing] for facing in sorted(state.facings)), "or")
+                faults.append(self._refusal(f"enter {name} from {self.game.names[here]}: it faces {faces}"))
+        if ground.terrain(there).is_building:
+            hatches = hatches or _HATCHES["button-up"]
+            if not self._tracked:
+                faults.append(self._refusal(f"enter {name}: an armored car may not enter a building"))
+            elif hatches == _HATCHES["open-up"]:
+                faults.append(self._refusal(f'enter the building in {name} before "button-up"'))
+        charges = tuple(self._charges(here, state, there))
+        after = Driving(facings, True, min(state.extent + 1, MORE), hatches, state.hatches_moved)
+        return Step(there, there, after, sum(cost for cost, _ in charges), charges, tuple(faults))
+
+    def _charges(self, here: Hex | None, state: Driving, there: Hex) -> Iterator[Charge]:
+        game, ground, vehicle = self.game, self.game.ground, self.vehicle
+        terrain, by_road = ground.terrain(there), ground.road_between(here, there)
+        if by_road:
+            yield _road_cost(state), "road"
+        elif self._tracked:
+            yield terrain.tracked or vehicle.mp * (1 + self._takes_all_mp(there)), terrain.name
+        else:
+            yield terrain.wheeled or 2 * vehicle.mp, terrain.name
+        if ground.climbs(here, there):
+            yield 4 if by_road else 8, "uphill"
+        if ground.hedge_between(here, there):
+            yield _TRACKED_HEDGE if self._tracked else _WHEELED_HEDGE
+        if there in game.smoke:
+            yield SMOKE
+        for other in (*game.position.at(there), *game.wrecks.get(there, ())):
+            if other.is_vehicle and other is not vehicle:
+                yield (4 if by_road else 2) * (2 if terrain is WOODS else 1), f"passing {other.id}"
+
+    def _takes_all_mp(self, there: Hex) -> bool:
+        return self.game.ground.terrain(there) is WOODS and (self._manner.all_mp or not self._tracked)
+
+    def completed(self, steps: list[Step]) -> list[Step]:
+        """A vehicle sent to a destination stops there if it can."""
+        stopped = [*steps, self.step(steps[-1].hex, steps[-1].state, "stop")] if steps else steps
+        return steps if self.shortfall(stopped) else stopped
+
+    def _risks_of(self, here: Hex | None, state: Driving, step: Step) -> Iterator[Risk]:
+        game, ground, vehicle, there = self.game, self.game.ground, self.vehicle, step.hex
+        if there is None:
+            return
+        terrain, check = ground.terrain(there), f"the bog check of {vehicle.id}"
+        if step.token == "start" and vehicle.unreliable and not state.under_way:
+            yield Risk(f"the start of {vehicle.id} in {game.names[there]}", (), "immobilised", state, True)
+        elif step.token in ("left", "right") and terrain.blocks and not self._on_woods_road(there):
+            yield Risk(f"{check}, turning in {game.names[there]}", bog_terms(vehicle), "bogged", state, True)
+        elif not isinstance(step.token, str):
+            if here is not None and _WHEELED_HEDGE in step.charges:
+                hedge = game.grid.hexside_name(hexside(here, there))
+                yield Risk(f"{check} at the hedge {hedge}", bog_terms(vehicle), "bogged", state, True)
+            if terrain.blocks and not ground.road_between(here, there):
+                entering = 4 if terrain is STONE_BUILDING else 0 if self._takes_all_mp(there) else 3
+                climbing = int(terrain is WOODS and ground.climbs(here, there))
+                terms = [*bog_terms(vehicle), (entering, f"entering {terrain.name}"), (climbing, "climbing")]
+                yield Risk(f"{check}, entering {game.names[there]}", terms, "bogged", step.state, False)
+
+    def _on_woods_road(self, place: Hex) -> bool:
+        return self.game.ground.terrain(place) is WOODS and self.game.ground.road_between(None, place)
+
+    def _risks_by_step(self, steps: Sequence[Step]) -> Iterator[tuple[Step, list[Risk]]]:
+        here, state = self.origin, self.start
+        for step in steps:
+            yield step, list(self._risks_of(here, state, step))
+            here, state = step.hex, step.state
+
+    def _all_risks(self, steps: Sequence[Step]) -> list[Risk]:
+        return [risk for _, risks in self._risks_by_step(steps) for risk in risks]
+
+    def risks(self, steps: Sequence[Step]) -> list[str]:
+        kinds = ("bog check" if risk.mark == "bogged" else "roll to start" for risk in self._all_risks(steps))
+        return list(dict.fromkeys(kinds))
+
+    def workings(self, steps: Sequence[Step]) -> Iterator[str]:
+        dice = self._dice
+        for risk in self._all_risks(steps):
+            rolled = dice and risk.mark == "bogged"
+            yield f"{risk.subject}: {stranding(dice, risk.terms).working if rolled else 'the roll is owed'}"
+            dice = () if rolled else dice
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        game, vehicle = self.game, self.vehicle
+        if MAY_HAVE_RALLIED in vehicle.doubts:
+            game.position.unmark(vehicle, "bogged", "mired")
+        game.presume([vehicle], GOOD_ORDER)
+        game.turn.driven.add(vehicle)
+        if vehicle not in self.earlier:
+            game.approach = Approach()
+        trail, dice, state = Trail(game, self.units), self._dice, self.start
+        for step, risks in self._risks_by_step(steps):
+            rolls = []
+            for risk in risks:
+                given, dice = (dice, ()) if risk.mark == "bogged" else ((), dice)
+                rolls.append((risk.before, partial(self._roll_for, risk, given, game.entry)))
+            for roll in (roll for before, roll in rolls if before):
+                trail.hazard(roll)
+            if not isinstance(step.token, str):
+                game.approach = Approach(vehicle.hex)
+                trail.enter(step.token)
+            game.approach.spent += step.cost
+            for roll in (roll for before, roll in rolls if not before):
+                trail.hazard(roll)
+            state = step.state
+        if dice:
+            game.not_checked("dice given with a move that owes no bog check")
+        if len(steps) < len(tokens):
+            super().go(tokens[len(steps) :], ())
+            stops = tokens[-1] == "stop" or len(tokens) == 1  # a destination alone implies the stop
+            state = state._replace(facings=ANY_FACING, under_way=not stops, extent=MORE)
+        if state.hatches_moved:
+            game.phase.done[vehicle, "hatches"] = game.entry
+        self._settle(state)
+        trail.run()
+
+    def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: Scene) -> None:
+        def strand() -> None:
+            self._settle(risk.state._replace(under_way=False))
+            self.game.position.mark(self.vehicle, risk.mark)
+
+        roll = StrandingRoll(
+            scene._replace(movers=[self.vehicle]), self.game, risk.subject, risk.terms, strand
+        )
+        roll.entry = entry
+        roll.attempt(dice, NOTHING).apply()
+
+    def _settle(self, state: Driving) -> None:
+        self.vehicle.facings = state.facings
+        marks = self.vehicle.marks.difference(["motion"], _HATCHES.values())
+        self.game.position.set_marks(
+            self.vehicle, marks.union(["motion"] * state.under_way, filter(None, [state.hatches]))
+        )
+
+
+def _road_cost(state: Driving) -> int:
+    return 2 if state.hatches == _HATCHES["button-up"] else 1

@@ -1,0 +1,48 @@
+"""The morale check of a unit that routs through open ground under an enemy's eye."""
+
+from collections.abc import Sequence
+
+from verifier.engine.position import ids
+from verifier.rules.starter_kit.aftermath import Aftermath, MoraleCheck, Scene
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.throws import Dice, Results
+
+INTERDICTION = "interdiction"
+
+
+class Interdiction(MoraleCheck):
+    purposes = (INTERDICTION, "morale", "mc", "nmc")
+
+    def __init__(self, aftermath: Aftermath, unit: Piece, enemies: Sequence[Piece]) -> None:
+        super().__init__(aftermath, unit, INTERDICTION, (0, ""))
+        self.subject += f" by {ids(enemies)}" if len(enemies) == 1 else f" by {enemies[0].id} or others"
+        self._enemies = enemies
+
+    def helpers(self) -> list[Piece]:
+        return [unit for unit in self.aftermath.scene.movers if unit.can_lead]
+
+    def results(self, original: int, final: int) -> Results:
+        results = super().results(original, final)
+        return ("pinned", "pass") if results == ("pass",) and final == self.unit.morale else results
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if len(self._enemies) == 1:
+            self.game.lose_acquisition(self._enemies[0])
+        for escort in self.helpers():
+            if "pinned" in results:
+                self.aftermath.scene.halt(escort)
+            elif "pass" not in results:
+                self.aftermath.kill(escort)
+        super().play(dice, results)
+
+
+def interdict(game: Firefight, enemies: Sequence[Piece], entry: int, scene: Scene) -> None:
+    aftermath = Aftermath(game, scene, leader_loss=False)
+    for unit in scene.movers:
+        if unit.is_broken:
+            check = Interdiction(aftermath, unit, enemies)
+            check.entry = entry
+            aftermath.hold()
+            check.owe()
+    aftermath.release()

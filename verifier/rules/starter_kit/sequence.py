@@ -1,0 +1,167 @@
+"""What happens as each phase begins and ends, and what a phase requires."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.engine.codes import STACKING
+from verifier.engine.entries import Raw
+from verifier.engine.owed import Duty
+from verifier.engine.position import doing, ids
+from verifier.engine.sequence import Moment
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import Hex
+from verifier.prose import listing, quote
+from verifier.rules.starter_kit.close_combat.brawls import begin_close_combat, lock_in_melee
+from verifier.rules.starter_kit.codes import FORCED_LOSS, UNKNOWN_COUNTER
+from verifier.rules.starter_kit.deployment import setup_faults
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.rally import lift_desperation
+from verifier.rules.starter_kit.records import Approach, PhaseRecord, TurnRecord
+from verifier.rules.starter_kit.rout.danger import why_it_must_rout
+from verifier.rules.starter_kit.rout.duties import plights
+
+_MARKS_REMOVED_AFTER = {
+    "defensive-fire": ("first-fire", "final-fire"),
+    "advancing-fire": ("prep-fire",),
+    "close-combat": ("pinned",),
+}
+_WASTED_SHOT = "the roll for a shot that was blocked"
+
+
+class _Task(NamedTuple):
+    entry: int | None
+    what: str
+    phase: str  # empty if leaving it undone breaks no rule
+    units: Sequence[Piece]
+    text: str
+
+    def debtors(self) -> Sequence[Piece]:
+        return self.units
+
+    def describe(self) -> str:
+        return self.text
+
+
+class Engagement(Firefight):
+    """A firefight that keeps to the sequence of play."""
+
+    def begin_phase(self) -> None:
+        phase = self.now.phase
+        if phase == "movement":
+            self.turn.began_exhausted = {
+                unit for unit in self.position.marked("cx") if unit.side == self.now.side
+            }
+            for unit in self.turn.began_exhausted:
+                self.position.unmark(unit, "cx")
+        elif phase == "rout":
+            self.late_routs.clear()
+            for unit in self.broken:
+                if "dm" not in unit.marks and why_it_must_rout(self, unit):
+                    self.position.mark(unit, "dm")
+        elif phase == "close-combat":
+            begin_close_combat(self)
+
+    def end_phase(self, ending: Moment) -> None:
+        for mark in _MARKS_REMOVED_AFTER.get(ending.phase, ()):
+            for unit in self.position.marked(mark):
+                self.position.unmark(unit, mark)
+        match ending.phase:
+            case "rally":
+                lift_desperation(self)
+            case "prep-fire":
+                self.turn.usage.clear()  # from here on the marker alone says that a unit is spent
+            case "movement":
+                self.smoke.clear()
+                self.residual.clear()
+                self.approach = Approach()
+            case "advancing-fire":
+                self.turn.driven.clear()
+                self.charges.update(
+                    {each: charge._replace(overdue=True) for each, charge in self.charges.items()}
+                )
+            case "rout":
+                self._end_routs()
+            case "advance":
+                for unit in self._stragglers(ending):
+                    self.eliminate([*unit.weapons, unit], "for not entering in its turn")
+            case "close-combat":
+                lock_in_melee(self)
+                self.turn = TurnRecord()
+        self.phase = PhaseRecord()
+        self.moot_when_lost.clear()
+        self.selections.clear()
+
+    def _end_routs(self) -> None:
+        for plight in list(plights(self)):
+            if plight.ways:
+                self.late_routs.add(plight.unit)
+            else:
+                self.eliminate([plight.unit], "for failure to rout")
+
+    def _stragglers(self, moment: Moment) -> list[Piece]:
+        due = self.reinforcements.get((moment.turn, moment.side), ())
+        return [] if self.options.get("late_entry") else [unit for unit in due if unit.awaits_arrival]
+
+    def duties(self, passing: Sequence[Moment]) -> Iterator[Duty]:
+        phases = {moment.phase for moment in passing}
+        if "rout" in phases:
+            yield from plights(self)
+        for piece, charge in self.charges.items() if "advancing-fire" in phases else ():
+            if not charge.overdue:
+                text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
+                yield _Task(charge.entry, "attack", "advancing-fire", [piece], text)
+        if self.now.phase in ("movement", "advance") and (due := self._stragglers(self.now)):
+            text = f"{doing(due, 'are', 'is')} to enter by the end of the advance phase, or be eliminated"
+            yield _Task(None, "entry", "", due, text)
+
+    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
+        losses = [
+            f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}"
+            for moment in passing
+            if moment.phase == "advance" and (due := self._stragglers(moment))
+        ]
+        if any(moment.phase == "rout" for moment in passing):
+            losses += (
+                f"{plight.unit.id} is eliminated for failure to rout: {plight.why}, and it has no way out"
+                for plight in plights(self)
+                if not plight.ways
+            )
+        if losses:
+            yield FORCED_LOSS.fault("; ".join(losses))
+        if self.now.phase == "movement" and (jams := list(self._jams())):
+            yield STACKING.fault(f"as {self.now} ends, {listing(jams)}, but the limit is one vehicle a side")
+
+    def _jams(self) -> Iterator[str]:
+        for place in sorted({unit.hex for unit in self.turn.driven if unit.hex is not None}):
+            vehicles = [
+                unit for unit in self.position.at(place) if unit.is_vehicle and unit.side == self.now.side
+            ]
+            if len(vehicles) > 1:
+                yield f"{self.names[place]} holds {ids(vehicles)}"
+
+    def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
+        return setup_faults(self, units, place)
+
+    def judge_edit(self, units: Sequence[Piece], changes: Raw) -> None:
+        for unit in units if "counter" in changes else ():
+            counter = self.tray.named(unit.nation, changes["counter"], ("set", "counter"))
+            if counter.family != unit.counter.family:
+                message = (
+                    f"{quote(counter.name)} cannot replace {unit.id}: it is no {unit.counter.family} counter"
+                )
+                raise FaultError(UNKNOWN_COUNTER.fault(message, ("set", "counter")))
+
+    def unmodelled_roll(self, units: Sequence[Piece], dice: Sequence[int]) -> str | None:
+        if self.phase.idle_shot == self.entry - 1:
+            return _WASTED_SHOT
+        if self.phase.unsure or any(unit.in_doubt for unit in units):
+            return IN_DOUBT
+        return (
+            "rolls for guns and vehicles" if any(unit.kind in ("vehicle", "gun") for unit in units) else None
+        )
+
+    def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
+        super().let_roll_pass(units, what)
+        if what is not _WASTED_SHOT:
+            self.cast_doubt(units or self.phase.last_targets, MAY_BE_HARMED, MAY_BE_REDUCED)

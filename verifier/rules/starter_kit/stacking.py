@@ -1,0 +1,33 @@
+"""How much infantry a hex may hold."""
+
+from collections.abc import Sequence
+
+from verifier.engine.codes import STACKING
+from verifier.engine.position import ids
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
+from verifier.prose import halves
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+
+_MOST_HALF_SQUADS = 6
+_MOST_LEADERS = 4
+
+
+def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
+    """The fault, if these units would put their side over the limit there."""
+    present = game.position.at(place)
+    if len(present) + len(arriving) <= _MOST_HALF_SQUADS // 2:
+        return None
+    side = arriving[0].side
+    stack = [unit for unit in dict.fromkeys([*present, *arriving]) if unit.side == side and not unit.in_doubt]
+    squads = [unit for unit in stack if unit.is_mmc]
+    size = sum(2 if unit.kind == "squad" and not unit.doubts else 1 for unit in squads)
+    leaders = [unit for unit in stack if unit.is_leader]
+    if size > _MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
+        excess = f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(_MOST_HALF_SQUADS)}"
+    elif len(leaders) > _MOST_LEADERS and any(unit.is_leader for unit in arriving):
+        excess = f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {_MOST_LEADERS}"
+    else:
+        return None
+    return STACKING.fault(f"with {ids(arriving)}, {game.names[place]} holds {excess}", hex=game.names[place])
