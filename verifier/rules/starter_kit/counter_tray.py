@@ -1,8 +1,10 @@
 """The counters that one scenario can draw on: the printed ones, and its own."""
 
+from collections.abc import Iterator
+
 from verifier.engine.codes import BAD_SCENARIO
 from verifier.engine.entries import Raw
-from verifier.findings import FaultError, Pointer
+from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import listing, quote, suggestion
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
@@ -36,10 +38,21 @@ class CounterTray:
         counter = self._find(nation, name, at)
         unseen = [counter]
         for each in unseen:  # it grows as the chain is followed
-            if each.name in self._own and (nation, each.name) not in self._sound:
+            if self._own and (nation, each.name) not in self._sound:
                 unseen += (found for found in self._successors(nation, each, at) if found not in unseen)
         self._sound.update((nation, each.name) for each in unseen)
         return counter
+
+    def leader_faults(self) -> Iterator[Fault]:
+        """A leader can come about in play, so what replaces a printed one must be sound though unused."""
+        for name, written in self._written.items():
+            if (printed := counters_of(None).get(name)) and printed.kind == "leader":
+                at = ("counters", written)
+                try:
+                    if self.named(None, name, at).kind != "leader":
+                        yield BAD_SCENARIO.fault(f"{quote(written)} replaces a leader, so it must be one", at)
+                except FaultError as error:
+                    yield from error.faults
 
     def _successors(self, nation: str | None, counter: Counter, at: Pointer) -> list[Counter]:
         found = []
@@ -47,10 +60,8 @@ class CounterTray:
             if name is not None:
                 found.append(self._find(nation, name, at))
                 if found[-1].kind != kind:
-                    message = (
-                        f"the counter {quote(self._written[counter.name])} would become {quote(name)}, "
-                        f"which is not a {kind}"
-                    )
+                    written = quote(self._written.get(counter.name, counter.name))
+                    message = f"the counter {written} would become {quote(name)}, which is not a {kind}"
                     raise FaultError(BAD_SCENARIO.fault(message, at))
         return found
 

@@ -146,7 +146,8 @@ def _of_any_nation() -> Iterator[Counter]:
     yield Counter("dc", "dc", 30, 1, portage=1)
     yield Counter("ft", "ft", 24, 1, portage=1, breakdown=10)
     yield _mortar("mortar-60", _AMERICAN_MORTAR)
-    yield from (Counter(name, "gun", portage=portage, repair=1) for name, portage in _GUNS.items())
+    for name, portage in _GUNS.items():
+        yield Counter(name, "gun", portage=portage, repair=2 if name == "piat" else 1)
     yield Counter("fully-tracked", "vehicle")
     yield Counter("armored-car", "vehicle")
 

@@ -26,6 +26,8 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
             listed[_place(game, deployment, raw)] = index
         except FaultError as error:
             faults += (fault.within("units", index) for fault in error.faults)
+    if len(listed) == len(document["units"]):  # or else the same fault may have been found already
+        faults += game.tray.leader_faults()
     declared = {deployment.id for deployment in game.scenario.deployments}
     for piece, index in listed.items():
         if carrier := document["units"][index].get("carried_by"):
@@ -42,6 +44,8 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
 def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
     nation = raw.get("nationality", deployment.side if deployment.side in NATIONS else None)
     piece = Piece(deployment, nation, game.tray.named(nation, raw["counter"], ("counter",)))
+    if piece.is_weapon and nation == game.opponent(piece.side):
+        piece.home = game.opponent(piece.side)
     if "status" in raw and piece.is_infantry:
         game.set_status(piece, raw["status"])
     elif raw.get("status", piece.status) != piece.status:

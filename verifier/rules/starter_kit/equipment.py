@@ -9,10 +9,10 @@ from verifier.engine.position import GOOD_ORDER, doing
 from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.fire.discharge import Discharge
-from verifier.rules.starter_kit.fire.group import FireGroup
+from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
+from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
 from verifier.rules.starter_kit.fire.rights import Rights
-from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.firefight import RECOVERY, Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import (
     PASS_OR_FAIL,
@@ -44,19 +44,19 @@ def take_action(game: Firefight, units: Sequence[Piece], what: str) -> None:
         game.phase.actions.setdefault(unit, (what, game.entry))
 
 
-def _holder_bar(weapon: Piece) -> str | None:
+def _holder_bar(game: Firefight, weapon: Piece) -> str | None:
     if not weapon.is_weapon:
         return "it is not a weapon"
-    if weapon.carrier is None:
+    if (holder := game.holder_of(weapon)) is None:
         return "nobody has it"
-    why = weapon.carrier.hindered_by()
-    return why and f"its holder, {weapon.carrier.id}, is not in Good Order"
+    return holder.hindered_by() and f"its holder, {holder.id}, is not in Good Order"
 
 
 def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
     if not (unit.is_infantry and weapon.is_weapon):
         return "only infantry recovers, and only weapons"
-    if weapon.hex != unit.hex:
+    finder = game.unsettled.get(weapon)  # who may have taken it away, and fallen
+    if weapon.hex != unit.hex and not (finder and finder.is_lost and finder.last_hex == unit.hex):
         return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
     if weapon.carrier and not weapon.carrier.in_doubt:
         return f"{weapon.carrier.id} has it"
@@ -65,7 +65,7 @@ def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
 
 class Recovery(Throw):
     dice = 1
-    purposes = ("recovery", "recover")
+    purposes = (RECOVERY, "recover")
 
     def __init__(self, game: Firefight, unit: Piece, weapon: Piece) -> None:
         super().__init__(game, [unit], f"the attempt of {unit.id} to recover {weapon.id}")
@@ -79,12 +79,15 @@ class Recovery(Throw):
 
     def play(self, dice: Dice, results: Results) -> None:
         (unit,), (weapon,) = self.units, self.affects
-        if "pass" in results and unit.is_infantry and weapon.is_weapon and not weapon.is_lost:
+        on_map = unit.hex is not None and weapon.hex is not None
+        if "pass" in results and unit.is_infantry and weapon.is_weapon and on_map:
             self.game.hand_over(weapon, unit)
             self.game.phase.done[weapon, "recovered"] = self.entry
 
     def lapse(self) -> None:
-        self.game.unsettled[self.affects[0]] = self.units[0]
+        (unit,), (weapon,) = self.units, self.affects
+        if unit.is_infantry and weapon.is_weapon:
+            self.game.unsettled[weapon] = unit
         super().lapse()
 
 
@@ -112,7 +115,8 @@ class Repair(Throw):
             self.game.eliminate(self.units)
 
     def lapse(self) -> None:
-        self.game.unsettled[self.units[0]] = self.units[0].carrier
+        if (weapon := self.units[0]).is_weapon:
+            self.game.unsettled[weapon] = weapon.carrier
         super().lapse()
 
 
@@ -126,14 +130,24 @@ class _Handling(Ruling):
     def __init__(self, game: Firefight, entry: Action, phases: tuple[str, ...], side: str | None) -> None:
         self.game = game
         self.actors = self.weapons = game.units_on_map(entry.units)
-        self.holders = list(dict.fromkeys(weapon.carrier for weapon in self.weapons if weapon.carrier))
-        self.stray = out_of_turn(game, self.weapons, f"be {self.verb}", phases, side)
+        self.holders = list(dict.fromkeys(filter(None, map(game.holder_of, self.weapons))))
+        # One that may have been captured belongs to whoever would then have it.
+        timed = [weapon if weapon.carrier else game.holder_of(weapon) or weapon for weapon in self.weapons]
+        self.stray = out_of_turn(game, timed, f"be {self.verb}", phases, side)
         self.faults = [
             fault for weapon in self.weapons if (fault := cannot(weapon, f"be {self.verb}", self.bar(weapon)))
         ]
 
     def bar(self, weapon: Piece) -> str | None:
-        return _holder_bar(weapon)
+        return _holder_bar(self.game, weapon)
+
+    def apply(self) -> None:
+        for weapon in self.weapons:
+            self.game.take_up(weapon)
+        self.play()
+
+    def play(self) -> None:
+        raise NotImplementedError
 
     def workings(self) -> Iterator[str]:
         yield from (outcome.working for outcome in self.outcomes)
@@ -150,14 +164,14 @@ class DropRuling(_Handling):
 
     def bar(self, weapon: Piece) -> str | None:
         if self.game.now.phase != "rout" or weapon.carrier is None:
-            return _holder_bar(weapon)
+            return super().bar(weapon)
         holder = weapon.carrier
         load = sum(each.counter.portage for each in holder.weapons)
         if holder.in_doubt or (holder.is_broken and load > holder.portage_capacity):
             return None
         return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
 
-    def apply(self) -> None:
+    def play(self) -> None:
         for weapon in self.weapons:
             self.game.hand_over(weapon, None)
 
@@ -172,8 +186,8 @@ class TransferRuling(_Handling):
         )
 
     def bar(self, weapon: Piece) -> str | None:
-        game, receiver, holder = self.game, self.receiver, weapon.carrier
-        if (why := _holder_bar(weapon)) or holder is None:
+        game, receiver, holder = self.game, self.receiver, self.game.holder_of(weapon)
+        if (why := super().bar(weapon)) or holder is None:
             return why
         if not receiver.is_infantry or receiver.side != holder.side or receiver.hex != holder.hex:
             return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
@@ -183,8 +197,10 @@ class TransferRuling(_Handling):
             return f"it was only just recovered (entry {recovered})"
         return busy(game, holder, "a transfer") or busy(game, receiver, "a transfer")
 
-    def apply(self) -> None:
+    def play(self) -> None:
         game = self.game
+        if any((unit, "advance") in game.phase.done for unit in (*self.holders, self.receiver)):
+            game.not_checked("whether a weapon may change hands after an advance")
         game.presume([*self.holders, self.receiver], GOOD_ORDER)
         take_action(game, [*self.holders, self.receiver], "a transfer")
         for weapon in self.weapons:
@@ -205,17 +221,17 @@ class RepairRuling(_Handling):
         self.faults = [*self.faults, *self.outcomes[0].faults]
 
     def bar(self, weapon: Piece) -> str | None:
-        if (why := _holder_bar(weapon)) or weapon.carrier is None:
+        if (why := super().bar(weapon)) or (holder := self.game.holder_of(weapon)) is None:
             return why
         if "malfunctioned" not in weapon.marks and weapon not in self.game.unsettled:
             return "it has not malfunctioned"
-        if weapon.is_captured:
+        if weapon.home != holder.side:
             return "it is captured"
         if earlier := self.game.phase.done.get((weapon, "repair")):
             return f"that was already tried, at entry {earlier}"
-        return busy(self.game, weapon.carrier, "a repair")
+        return busy(self.game, holder, "a repair")
 
-    def apply(self) -> None:
+    def play(self) -> None:
         game = self.game
         game.presume(self.holders, GOOD_ORDER)
         take_action(game, self.holders, "a repair")
@@ -237,16 +253,21 @@ class DestroyRuling(_Handling):
         super().__init__(game, entry, ("prep-fire", "defensive-fire"), side)
 
     def bar(self, weapon: Piece) -> str | None:
-        if why := _holder_bar(weapon):
+        if why := super().bar(weapon):
             return why
-        firer = next(firer for firer in self.group.firers if firer.piece is weapon)
-        why = Rights(self.group, firer.hex, ()).no_shot_left(firer)
+        firer = next((firer for firer in self.group.firers if firer.piece is weapon), None)
+        why = Rights(self.group, firer.hex, ()).no_shot_left(firer) if firer else None
         return why and f"that counts as firing it, and {why}"
 
-    def apply(self) -> None:
-        self.game.presume(self.holders, GOOD_ORDER)
+    def play(self) -> None:
+        game = self.game
+        game.presume(self.holders, GOOD_ORDER)
         Discharge(self.group, None, in_turn=not self.stray).declare()
-        self.game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
+        for weapon in self.weapons if game.now.phase == PREP_FIRE and not self.stray else ():
+            if weapon.kind == "dc" and (holder := weapon.carrier):  # setting one off would mark nobody
+                game.turn.usage.setdefault(holder, usage_of(game, holder)).weapons.append(weapon)
+                mark_fired(game, holder, PREP_FIRE)
+        game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
 
 
 class RecoveryRuling(Ruling):

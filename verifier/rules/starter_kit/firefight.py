@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
-from verifier.engine.position import ELIMINATED, GOOD_ORDER
+from verifier.engine.owed import OwedRoll
+from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, distance
 from verifier.rules.starter_kit.advantage import Advantages, Hold
@@ -16,6 +17,8 @@ from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, Tu
 from verifier.rules.starter_kit.sight import Screens, Sight, Sights
 
 IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing or not judged"
+WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
+RECOVERY = "recovery"
 
 _HERE_AND_AROUND = (0, *DIRECTIONS)
 # Lines of sight that routs may ask for: at first, and more for each hex. A real hex asks for about ten.
@@ -90,6 +93,19 @@ class Firefight(Game[Piece]):
             )
         return unit.counter.quality in ("green", "conscript")
 
+    def owed_for(self, piece: Piece, purpose: str) -> OwedRoll | None:
+        """An entry is judged before the rolls that it overtakes have lapsed, so it must allow for them."""
+        rolls = (self.owed.rolls[ticket] for ticket in self.owed.tickets_concerning([piece]))
+        return next((roll for roll in rolls if purpose in roll.purposes), None)
+
+    def holder_of(self, weapon: Piece) -> Piece | None:
+        """Who has it, or may have after an attempt to recover it that has no roll."""
+        if weapon.carrier or not weapon.is_weapon:
+            return weapon.carrier
+        roll = self.owed_for(weapon, RECOVERY)
+        holder = self.position.units[roll.units[0].id] if roll else self.unsettled.get(weapon)
+        return holder if holder and holder.hex is not None and holder.is_infantry else None
+
     def details(self) -> dict[str, object]:
         holds = sorted(self.advantages.holds.items())
         details: dict[str, object] = {
@@ -154,14 +170,29 @@ class Firefight(Game[Piece]):
     def place(self, units: Sequence[Piece], place: Hex | None) -> None:
         touched = [place, *(unit.hex for unit in units)] if not self.begun else ()
         for unit in units:
-            for weapon in unit.weapons:
-                self.position.put(weapon, place)
-                weapon.acquired = None
+            if unit.weapons:
+                self._bring_weapons(unit, place)
+                self.lose_acquisition(unit)
+            elif unit.carrier and unit.carrier not in units and None in (place, unit.carrier.hex):
+                self.hand_over(unit, None)  # a holder and its weapon are on the map together, or off it
             if unit.status != GOOD_ORDER and unit.in_melee and place != unit.hex:
                 self.position.unmark(unit, MELEE)
                 unit.status = BROKEN if unit.is_broken else GOOD_ORDER
         super().place(units, place)
         self.grant_named_holds(touched)
+
+    def _bring_weapons(self, holder: Piece, place: Hex | None) -> None:
+        for weapon in holder.weapons:
+            self.position.put(weapon, place)
+            if place is not None and EXITED in weapon.marks:
+                self.position.unmark(weapon, EXITED)
+                self.victory.recount([weapon])
+
+    def take_off(self, units: Sequence[Piece]) -> None:
+        weapons = [
+            weapon for unit in units for weapon in unit.weapons if weapon.side == weapon.deployment.side
+        ]
+        super().take_off([*units, *weapons])
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""
@@ -174,9 +205,12 @@ class Firefight(Game[Piece]):
     def hand_over(self, weapon: Piece, holder: Piece | None) -> None:
         if weapon.carrier:
             weapon.carrier.weapons.remove(weapon)
+        if weapon in self.unsettled:  # whether it works may still be unknown
+            self.unsettled[weapon] = holder
         weapon.carrier, weapon.acquired = holder, None
-        self.unsettled.pop(weapon, None)
         if holder:
+            self.charges.pop(weapon, None)
+            self.position.unmark(weapon, "placed")
             holder.weapons.append(weapon)
             weapon.side = holder.side
             self.position.put(weapon, holder.hex)
@@ -191,6 +225,7 @@ class Firefight(Game[Piece]):
                 self.wrecks.setdefault(unit.hex, []).append(unit)
             for weapon in [unit] if unit.is_weapon else list(unit.weapons):
                 self.hand_over(weapon, None)
+            self.unsettled.pop(unit, None)
         super().eliminate(units, why)
         self.advantages.review(hexes, self.entry, settled=True)
         for ticket in self.owed.tickets_concerning(units):
@@ -215,13 +250,12 @@ class Firefight(Game[Piece]):
                 unit.doubts &= {MAY_BE_REDUCED}
         super().edit(units, places, changes)
         for unit in units:
-            self.set_status(unit, unit.status)
+            self.set_status(unit, unit.status if unit.is_infantry else GOOD_ORDER)
             if unit.carrier and unit.carrier.hex != unit.hex:
                 self.hand_over(unit, None)
-            if "placed" not in unit.marks:
+            if "placed" not in unit.marks or unit.hex is None or unit.kind != "dc":
                 self.charges.pop(unit, None)
-            for weapon in unit.weapons:
-                self.position.put(weapon, unit.hex)
+            self._bring_weapons(unit, unit.hex)
         self.review(hexes, settled="status" in changes)
 
     # What a missing roll leaves unknown.
@@ -235,14 +269,20 @@ class Firefight(Game[Piece]):
         self.advantages.review([unit.hex for unit in units], self.entry)
         self.not_checked(IN_DOUBT)
 
+    def take_up(self, weapon: Piece) -> None:
+        """It is handled, so the players take an attempt to recover it to have succeeded."""
+        if weapon.carrier is None and (holder := self.holder_of(weapon)):
+            self.not_checked(WEAPON_IN_DOUBT)
+            self.unsettled.pop(weapon, None)
+            self.hand_over(weapon, holder)
+
     def settle_weapon(self, weapon: Piece) -> None:
         """It is fired, so the players take it to be in hand and working."""
         if weapon in self.unsettled:
-            holder = self.unsettled.pop(weapon)
-            self.not_checked("the state of a weapon after a roll that is missing")
+            self.take_up(weapon)
+            self.unsettled.pop(weapon, None)
+            self.not_checked(WEAPON_IN_DOUBT)
             self.position.unmark(weapon, "malfunctioned")
-            if holder and holder.hex is not None and weapon.carrier is None:
-                self.hand_over(weapon, holder)
 
     def presume(self, units: Iterable[Piece], status: str) -> None:
         """What a unit in doubt does shows the state that the players take it to be in."""

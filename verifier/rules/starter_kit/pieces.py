@@ -8,6 +8,7 @@ MELEE = "melee"  # the status of an unbroken unit that is locked in one, and the
 
 # What a roll that was never recorded may have done to a unit.
 MAY_BE_HARMED, MAY_HAVE_RALLIED, MAY_BE_REDUCED = "harmed", "rallied", "reduced"
+MAY_BE_BOGGED = "bogged"
 
 # Facing i is the vertex between directions i and i + 1, clockwise from north.
 FACING_NAMES = ("north-east", "east", "south-east", "south-west", "west", "north-west")
@@ -20,6 +21,7 @@ class Piece(Unit):
     def __init__(self, deployment: Deployment, nation: str | None, counter: Counter) -> None:
         super().__init__(deployment)
         self.nation = nation
+        self.home = deployment.side  # the side in whose hands a weapon is not captured
         self.printed = counter  # as it began
         self.is_weapon = counter.family == "weapon"
         self.is_vehicle = counter.family == "vehicle"
@@ -63,7 +65,16 @@ class Piece(Unit):
 
     @property
     def is_captured(self) -> bool:
-        return self.side != self.deployment.side
+        return self.side != self.home
+
+    @property
+    def is_bogged(self) -> bool:
+        return "bogged" in self.marks or "mired" in self.marks
+
+    @property
+    def is_heavy_gun(self) -> bool:
+        """Too big to carry."""
+        return self.kind == "gun" and not self.counter.portage
 
     @property
     def in_doubt(self) -> bool:

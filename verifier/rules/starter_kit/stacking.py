@@ -14,6 +14,11 @@ _MOST_HALF_SQUADS = 6
 _MOST_LEADERS = 4
 
 
+def _half_squads(unit: Piece) -> int:
+    whole = (unit.kind == "squad" and not unit.doubts) or any(each.is_heavy_gun for each in unit.weapons)
+    return 2 if whole else 1
+
+
 def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
     """The fault, if these units would put their side over the limit there."""
     present = game.position.at(place)
@@ -22,7 +27,7 @@ def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Faul
     side = arriving[0].side
     stack = [unit for unit in dict.fromkeys([*present, *arriving]) if unit.side == side and not unit.in_doubt]
     squads = [unit for unit in stack if unit.is_mmc]
-    size = sum(2 if unit.kind == "squad" and not unit.doubts else 1 for unit in squads)
+    size = sum(map(_half_squads, squads))
     leaders = [unit for unit in stack if unit.is_leader]
     if size > _MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
         excess = f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(_MOST_HALF_SQUADS)}"

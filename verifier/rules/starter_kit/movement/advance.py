@@ -16,7 +16,7 @@ from verifier.prose import counted, halves
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.movement.infantry import Patrol, stray_weapons, without_carried_weapons
+from verifier.rules.starter_kit.movement.infantry import Patrol, bearers, stray_weapons, take_along
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import overstacking
 
@@ -31,7 +31,7 @@ class AdvanceRuling(Ruling):
     def __init__(self, game: Firefight, listed: Sequence[Piece], place: Hex | None) -> None:
         """With no `place`, the units leave the map."""
         self.game, self.place = game, place
-        self.actors = self.units = without_carried_weapons(listed)
+        self.actors = self.units = bearers(game, listed)
         self.stray = out_of_turn(game, self.units, "advance", ("advance",), game.now.side)
         self.whither = "off the map" if place is None else f"to {game.names[place]}"
         self.sums: list[str] = []
@@ -94,8 +94,11 @@ class AdvanceRuling(Ruling):
     def apply(self) -> None:
         game = self.game
         game.presume(self.units, GOOD_ORDER)
+        take_along(game, self.units)
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry
+            if any(weapon.is_heavy_gun for weapon in unit.weapons):
+                game.not_checked("the manhandling of guns")
         for unit in self.exhausted:
             game.position.mark(unit, "cx")
         if self.armour:

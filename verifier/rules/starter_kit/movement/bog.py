@@ -8,14 +8,15 @@ from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.pieces import MAY_BE_BOGGED, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
 
 _STRANDS_AT = 12
 _GROUND_PRESSURE = {"low": 0, "normal": 1, "high": 2}
 _MIRES_AT = 5
+_REMOVAL = "bog-removal"
 
 # How much of its move a vehicle has made. It may always go one hex without turning, whatever that costs.
 FRESH, ONE_HEX, MORE = range(3)
@@ -23,6 +24,11 @@ FRESH, ONE_HEX, MORE = range(3)
 
 def is_tracked(vehicle: Piece) -> bool:
     return vehicle.counter.name == "fully-tracked"
+
+
+def may_be_free(game: Firefight, vehicle: Piece) -> bool:
+    """It has tried to get free, and the log does not show with what luck."""
+    return MAY_HAVE_RALLIED in vehicle.doubts or game.owed_for(vehicle, _REMOVAL) is not None
 
 
 def bog_terms(vehicle: Piece) -> list[Term]:
@@ -55,6 +61,11 @@ class StrandingRoll(Throw):
             self._scene.halt(self.units[0])
             self._strand()
 
+    def lapse(self) -> None:
+        if self._terms:  # a roll to start has none, and cannot bog it
+            self.units[0].doubts |= {MAY_BE_BOGGED}
+        super().lapse()
+
     def finish(self) -> None:
         self._scene.then()
 
@@ -65,7 +76,7 @@ def stranding(dice: Dice, terms: Sequence[Term]) -> Reading:
 
 
 class Unbogging(Throw):
-    purposes = ("bog-removal", "bog")
+    purposes = (_REMOVAL, "bog")
     claimable: ClassVar = words(freed="free pass", mired="", immobilised="immobilized")
 
     def __init__(self, game: Firefight, vehicle: Piece) -> None:
@@ -86,6 +97,9 @@ class Unbogging(Throw):
 
     def play(self, dice: Dice, results: Results) -> None:
         game, vehicle = self.game, self._vehicle
+        vehicle.doubts = frozenset()
+        if vehicle.hex is None:
+            return
         if "freed" not in results:
             game.position.mark(vehicle, results[0])
             return
@@ -113,10 +127,10 @@ class BogRemovalRuling(Ruling):
         vehicle = self.vehicle
         if len(self.units) > 1:
             return "one vehicle tries at a time"
-        if "bogged" not in vehicle.marks:
+        if not vehicle.is_vehicle or not (vehicle.is_bogged or MAY_BE_BOGGED in vehicle.doubts):
             return "it is not bogged"
-        if vehicle in self.game.progress:
-            return f"that must open its move, which began at entry {self.game.progress[vehicle].entry}"
+        if (progress := self.game.progress.get(vehicle)) and progress.memo != FRESH:  # hatches are no move
+            return f"that must open its move, which began at entry {progress.entry}"
         return vehicle.hindered_by("immobilised", "prep-fire")
 
     def apply(self) -> None:
@@ -124,8 +138,12 @@ class BogRemovalRuling(Ruling):
         if not vehicle.is_vehicle:
             return
         game.progress[vehicle] = Progress(game.entry, 0, MORE)
-        game.may_carry_on = game.moving = [vehicle]
-        game.approach = Approach()
+        if MAY_BE_BOGGED in vehicle.doubts:
+            game.not_checked(IN_DOUBT)
+            game.position.set_marks(vehicle, (vehicle.marks - {"motion"}) | {"bogged"})
+        if not self.stray:
+            game.may_carry_on = game.moving = [vehicle]
+            game.approach = Approach()
         game.turn.driven.add(vehicle)
         self.outcome.apply()
 

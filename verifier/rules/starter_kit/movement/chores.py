@@ -12,7 +12,7 @@ from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.codes import cannot, not_modelled
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
@@ -24,6 +24,7 @@ from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum
 
 _GRENADE_SMOKE = 2
 _FUMBLE = 6
+_FIRES_SMOKE = ("vehicle", "gun", "mortar")
 
 
 class _Chore(MoveRuling):
@@ -35,7 +36,7 @@ class _Chore(MoveRuling):
         self, game: Firefight, listed: Sequence[Piece], entry: Action, token: str, costs: tuple[Cost, ...]
     ) -> None:
         self.game = game
-        units = list(dict.fromkeys(unit.carrier or unit for unit in listed))
+        units = list(dict.fromkeys(game.holder_of(unit) or unit for unit in listed))
         self.worker = worker = units[0]
         # Those who could still move with it are not left behind by this.
         joining = worker in game.may_carry_on
@@ -44,23 +45,31 @@ class _Chore(MoveRuling):
             for unit in game.position.at(game.hex_of(worker))
             if unit.side == worker.side
             and unit.is_infantry
+            and not unit.hindered_by("pinned", "prep-fire")
             and (unit in game.may_carry_on if joining else unit not in game.progress)
         ]
         self.were_moving = [unit for unit in game.moving if joining and unit.hex == worker.hex]
+        self.moved_last = worker in self.were_moving
         self.patrol = patrol = Patrol(game, units, entry.manner, self.company)
         self.step = Step(token, worker.hex, True, sum(cost for cost, _ in costs), costs, ())
         super().__init__(patrol, on_the_spot(patrol, self.step), NOTHING)
 
     def add(self, *faults: Fault | None, outcome: Outcome | None = None) -> None:
         self.outcome = outcome
-        self.faults = [*self.faults, *filter(None, faults), *(outcome.faults if outcome else ())]
+        # What is not infantry fails at the deed itself, and that one finding is enough.
+        moving = self.faults if self.worker.is_infantry else ()
+        self.faults = [*moving, *filter(None, faults), *(outcome.faults if outcome else ())]
+
+    def apply(self) -> None:
+        if self.worker.is_infantry:
+            super().apply()
 
     def play(self) -> None:
         game = self.game
         if not self.stray:
             game.may_carry_on = list(dict.fromkeys([*game.may_carry_on, *self.company]))
             game.moving = list(dict.fromkeys([*game.moving, *self.were_moving]))
-        trail = self.patrol.stay(self.step.cost)
+        trail = self.patrol.stay(self.step.cost, moved_last=self.moved_last)
         self.work()
         if self.outcome:
             self.outcome.apply()
@@ -92,6 +101,13 @@ class SmokeRoll(Throw):
         self._squad, self._target = squad, target
         self._exponent = squad.counter.smoke
         self.exhausted = "cx" in squad.marks
+        self._made_hazy = False
+
+    def owe(self) -> None:
+        """Others may move or fire before the die is cast."""
+        self._made_hazy = self._target not in self.game.phase.hazy
+        self.game.phase.hazy.add(self._target)
+        super().owe()
 
     def read(self, dice: Dice) -> Reading:
         terms = [(int(self.exhausted), "CX")]
@@ -102,6 +118,8 @@ class SmokeRoll(Throw):
         )
 
     def play(self, dice: Dice, results: Results) -> None:
+        if self._made_hazy:
+            self.game.phase.hazy.discard(self._target)
         if "pass" in results:
             self.game.smoke[self._target] = _GRENADE_SMOKE
         if dice == (_FUMBLE,):
@@ -120,6 +138,10 @@ class SmokeRuling(_Chore):
         super().__init__(game, units, entry, "smoke", (cost,))
         squad, earlier = self.worker, game.phase.done.get((self.worker, "smoke"))
         why = f"it has already tried, at entry {earlier}" if earlier else None
+        self.target, self.ordnance = target, units[0].kind in _FIRES_SMOKE
+        if self.ordnance:
+            self.stray, self.faults = None, [not_modelled(f"smoke from {units[0].id}")]
+            return
         if not squad.counter.smoke:
             why = f"a {squad.counter.name} has no smoke exponent"
         roll = SmokeRoll(game, squad, target)
@@ -130,6 +152,17 @@ class SmokeRuling(_Chore):
             outcome=roll.attempt(entry.dice, entry.claims),
         )
 
+    def apply(self) -> None:
+        if self.ordnance:
+            self.game.phase.hazy.add(self.target)
+            self.game.phase.unsure = True
+            self.game.not_checked("smoke shells and dischargers")
+        else:
+            super().apply()
+
+    def workings(self) -> Iterator[str]:
+        yield from [self.faults[0].message] if self.ordnance else super().workings()
+
     def work(self) -> None:
         self.game.phase.done[self.worker, "smoke"] = self.game.entry
 
@@ -137,8 +170,9 @@ class SmokeRuling(_Chore):
 class PlaceChargeRuling(_Chore):
     def __init__(self, game: Firefight, entry: Action) -> None:
         units, self.target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
-        placer = units[0].carrier or units[0]
-        charges = [weapon for weapon in placer.weapons if weapon.kind == "dc"]
+        placer = game.holder_of(units[0]) or units[0]
+        near = (*placer.weapons, *game.position.at(game.hex_of(placer)), *game.unsettled)
+        charges = [weapon for weapon in near if weapon.kind == "dc" and game.holder_of(weapon) is placer]
         self.charge = next((each for each in (*units, *charges) if each in charges), None)
         (cost, reason), *rest = infantry_charges(game, placer.hex, self.target)
         costs = ((cost, f"placing a charge, as for {reason} {game.names[self.target]}"), *rest)
@@ -151,6 +185,7 @@ class PlaceChargeRuling(_Chore):
     def work(self) -> None:
         game, charge, placer = self.game, self.charge, self.worker
         if charge:
+            game.settle_weapon(charge)
             dud_at = breakdown_number(game, charge, placer)
             game.charges[charge] = Charge(game.entry, placer, "cx" in placer.marks, dud_at)
             game.hand_over(charge, None)

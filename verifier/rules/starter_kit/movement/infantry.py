@@ -62,6 +62,18 @@ def without_carried_weapons(units: Sequence[Piece]) -> list[Piece]:
     return [unit for unit in units if unit.carrier not in units]
 
 
+def bearers(game: Firefight, listed: Sequence[Piece]) -> list[Piece]:
+    """The same, allowing for weapons that may have been recovered."""
+    return [unit for unit in listed if not (unit.is_weapon and game.holder_of(unit) in listed)]
+
+
+def take_along(game: Firefight, units: Sequence[Piece]) -> None:
+    """A weapon that goes with the wrong unit has been given to it, as the players see things."""
+    for weapon in units:
+        if weapon.is_weapon and (taker := next((unit for unit in units if unit.is_infantry), None)):
+            game.hand_over(weapon, taker)
+
+
 def _hexes_in(steps: Sequence[Step]) -> int:
     return sum([step.token == EXIT or not isinstance(step.token, str) for step in steps])
 
@@ -80,16 +92,18 @@ class Patrol(Marcher[Piece]):
     points = "MF"
 
     def __init__(
-        self, game: Firefight, units: Sequence[Piece], manner: Manner, company: Sequence[Piece] = ()
+        self, game: Firefight, units: Sequence[Piece], manner: Manner, company: Sequence[Piece] | None = None
     ) -> None:
-        """`company`: others that stay with the units, while these spend MF without leaving the hex."""
+        """With `company`, the units spend MF without leaving the hex, and these others stay with them."""
         super().__init__(game, units)
         self.start = True
         self._manner = manner
-        leaders = frozenset([unit for unit in (*units, *company) if unit.is_leader])
+        self._staying = company is not None
+        leaders = frozenset([unit for unit in (*units, *(company or ())) if unit.is_leader])
         self._paces: dict[Piece, Pace] = {}
-        for unit in units:
-            pace = self.earlier[unit].memo if unit in self.earlier else None
+        for unit in (*units, *company) if company else units:
+            # A leader who waits for the others still bears his share of their load.
+            pace = game.progress[unit].memo if self.carries_on and unit in game.progress else None
             if not isinstance(pace, Pace):
                 pace = Pace(leaders, True, 0, False, False, frozenset())
             self._paces[unit] = Pace(
@@ -107,7 +121,8 @@ class Patrol(Marcher[Piece]):
         """Portage points that it can still take on; negative if it is overloaded."""
         pace = self._paces[unit]
         tired = pace.double_time or "cx" in unit.marks
-        load = sum([weapon.counter.portage for weapon in pace.carried.union(unit.weapons)])
+        borne = pace.carried if self._staying else pace.carried.union(unit.weapons)
+        load = sum([weapon.counter.portage for weapon in borne])
         return max(0, unit.portage_capacity - tired) - load
 
     def _factors_of(self, unit: Piece, lent: int) -> list[Charge]:
@@ -128,20 +143,23 @@ class Patrol(Marcher[Piece]):
 
     def _share_loads(self) -> None:
         """Each leader lends what he can carry to the overloaded unit that is slowest by then."""
-        lent: dict[Piece, int] = {}
-        for leader in self.units:
+        helped: set[Piece] = set()
+        for leader in self._paces:
             if leader.is_leader and self._capacity(leader) > 0:
                 burdened = [
                     unit
                     for unit in self.units
                     if unit.is_mmc
                     and leader in self._paces[unit].leaders
-                    and self._capacity(unit) + lent.get(unit, 0) < 0
+                    and unit not in helped
+                    and self._capacity(unit) < 0
                 ]
                 if burdened:
-                    slowest = min(burdened, key=lambda unit: self.allowance(unit, ()))
-                    lent[slowest] = self._capacity(leader)
-                    self._factors[slowest] = self._factors_of(slowest, lent[slowest])
+                    slowest = min(
+                        burdened, key=lambda unit: self.allowance(unit, ()) - self.spent_before(unit)
+                    )
+                    helped.add(slowest)
+                    self._factors[slowest] = self._factors_of(slowest, self._capacity(leader))
 
     def _earns_road_bonus(self, unit: Piece, steps: Sequence[Step]) -> bool:
         pace = self._paces[unit]
@@ -219,7 +237,7 @@ class Patrol(Marcher[Piece]):
             return None
         if "wounded" in unit.marks:
             return "it is wounded"
-        if unit in self.game.turn.began_exhausted:
+        if unit in self.game.turn.began_exhausted and not unit.in_doubt:
             return "it began this phase CX"
         if unit in self.earlier and not getattr(self.earlier[unit].memo, "double_time", False):
             return "that must be declared before its move begins"
@@ -254,10 +272,11 @@ class Patrol(Marcher[Piece]):
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
         game, units, assault = self.game, self.units, self._set_out()
+        take_along(game, units)
         for unit in units:
             for weapon in unit.weapons:
                 game.turn.carried[weapon] = unit
-                if weapon.kind == "gun" and not weapon.counter.portage:
+                if weapon.is_heavy_gun:
                     game.not_checked("the manhandling of guns")
         trail, here = Trail(game, units), self.origin
         for index, there in enumerate(tokens):
@@ -270,11 +289,12 @@ class Patrol(Marcher[Piece]):
             here = there
         trail.run()
 
-    def stay(self, cost: int) -> Trail:
+    def stay(self, cost: int, *, moved_last: bool) -> Trail:
         """Spend MF without leaving the hex. The trail is run once what they are spent on is done."""
         game, assault = self.game, self._set_out()
-        if not any(self._paces[unit].hexes or unit in self.earlier for unit in self.units):
+        if not moved_last:
             game.approach = Approach(assault=assault)
+        game.approach.charge = None  # one that was being placed is now safely there
         game.approach.spent += cost
         trail = Trail(game, self.units)
         meet_residual(game, trail, self.units)

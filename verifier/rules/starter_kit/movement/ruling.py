@@ -11,7 +11,7 @@ from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import Manner, Move
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.advance import AdvanceRuling
-from verifier.rules.starter_kit.movement.infantry import Patrol, without_carried_weapons
+from verifier.rules.starter_kit.movement.infantry import Patrol, bearers
 from verifier.rules.starter_kit.movement.vehicles import Drive
 from verifier.rules.starter_kit.pieces import Piece
 
@@ -21,10 +21,22 @@ def marcher_for(game: Firefight, move: Move) -> Marcher[Piece]:
 
 
 def _marcher(game: Firefight, listed: Sequence[Piece], move: Move) -> Marcher[Piece]:
-    units = without_carried_weapons(listed)
+    units = bearers(game, listed)
     if any(unit.is_vehicle for unit in units):
         return Drive(game, units, move)
     return Patrol(game, units, move.manner)
+
+
+class _HazyMoveRuling(MoveRuling):
+    def play(self) -> None:
+        self.marcher.game.not_checked("the cost of a move through smoke for which no roll was made")
+        super().play()
+
+
+class _DriveOffRuling(ExitRuling):
+    def play(self) -> None:
+        self.marcher.game.not_checked("the facing and the start of a vehicle as it leaves the map")
+        super().play()
 
 
 def judge_move(game: Firefight, move: Move) -> MoveRuling:
@@ -38,11 +50,15 @@ def judge_move(game: Firefight, move: Move) -> MoveRuling:
         and adjacent(origin, game.hex_named(to, ("to",)))
     ):
         journey = journey._replace(path=(to,), to=None)
-    return MoveRuling(marcher, travel(marcher, journey), move.claims)
+    trip = travel(marcher, journey)
+    if game.phase.hazy and game.phase.hazy.intersection(trip.tokens):
+        return _HazyMoveRuling(marcher, trip, NOTHING)
+    return MoveRuling(marcher, trip, move.claims)
 
 
 def judge_exit(game: Firefight, entry: Units) -> Ruling:
     units = game.units_on_map(entry.units)
     if game.now.phase == "advance":
         return AdvanceRuling(game, units, None)
-    return ExitRuling(_marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING)))
+    marcher = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
+    return _DriveOffRuling(marcher) if isinstance(marcher, Drive) else ExitRuling(marcher)

@@ -23,10 +23,11 @@ from verifier.rules.starter_kit.movement.bog import (
     StrandingRoll,
     bog_terms,
     is_tracked,
+    may_be_free,
     stranding,
 )
 from verifier.rules.starter_kit.movement.infantry import SMOKE
-from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, MAY_BE_BOGGED, Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Term
 from verifier.rules.starter_kit.trail import Trail
@@ -66,10 +67,18 @@ class Drive(Marcher[Piece]):
         self.vehicle = vehicle = next(unit for unit in units if unit.is_vehicle)
         self._dice, self._manner = move.dice, move.manner
         self._tracked = is_tracked(vehicle)
+        self._may_be_free = vehicle.is_bogged and may_be_free(game, vehicle)
+        words = [word.strip().lower() for word in move.journey.path]
+        self._only_hatches = bool(words) and all(word in _HATCHES for word in words)
+        if self._only_hatches and game.now.phase == "advance":
+            self.phase = "advance"
+        extent = self.earlier[vehicle].memo if vehicle in self.earlier else FRESH
         self.start: Driving = Driving(
             vehicle.facings,
-            "motion" in vehicle.marks or self.origin is None or MAY_HAVE_RALLIED in vehicle.doubts,
-            self.earlier[vehicle].memo if vehicle in self.earlier else FRESH,
+            "motion" in vehicle.marks
+            or self.origin is None
+            or (self._may_be_free and not self._only_hatches),
+            extent if isinstance(extent, int) else MORE,  # it may have been listed with infantry
             next((mark for mark in _HATCHES.values() if mark in vehicle.marks), None),
             (vehicle, "hatches") in game.phase.done,
         )
@@ -89,9 +98,8 @@ class Drive(Marcher[Piece]):
 
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         vehicle = self.vehicle
-        stranded = ("immobilised",) if MAY_HAVE_RALLIED in vehicle.doubts else ("immobilised", "bogged")
-        only_hatches = steps and all(step.token in _HATCHES for step in steps)
-        why = None if only_hatches else vehicle.hindered_by(*stranded, "prep-fire")
+        stranded = ("immobilised",) if self._may_be_free else ("immobilised", "bogged", "mired")
+        why = None if self._only_hatches else vehicle.hindered_by(*stranded, "prep-fire")
         if len(self.units) > 1:
             why = "a vehicle moves by itself, not in a stack"
         elif self._manner.assault or self._manner.double_time:
@@ -113,7 +121,6 @@ class Drive(Marcher[Piece]):
     def step(self, here: Hex | None, state: Driving, token: Token) -> Step:
         if not isinstance(token, str):
             return self._enter(here, state, token)
-        in_woods = here is not None and self.game.ground.terrain(here).blocks
         cost, why = 2, None
         if token in _HATCHES:
             cost, after = 0, state._replace(hatches=_HATCHES[token], hatches_moved=True)
@@ -121,14 +128,16 @@ class Drive(Marcher[Piece]):
         elif token == "delay":
             after, why = state._replace(extent=MORE), 'delay before "stop"' if state.under_way else None
         elif token in ("start", "stop"):
-            # The start comes free with a one-hex move, and in woods or a building so does the stop.
+            # The start comes free with a one-hex move, and in woods so does the stop.
             if token == "start":
                 free = not state.under_way and state.extent == FRESH
             else:
+                in_woods = here is not None and self.game.ground.terrain(here) is WOODS
                 free = state.under_way and state.extent == ONE_HEX and in_woods
             after = state._replace(under_way=token == "start", extent=state.extent if free else MORE)
         else:
-            cost, why = 4 if in_woods else 2, None if state.under_way else f'turn {token} before "start"'
+            cost = 4 if here is not None and self._is_cramped(here) else 2
+            why = None if state.under_way else f'turn {token} before "start"'
             turn = 1 if token == "right" else -1
             facings = frozenset((facing + turn) % 6 for facing in state.facings)
             after = state._replace(facings=facings, under_way=True, extent=MORE)
@@ -164,8 +173,8 @@ class Drive(Marcher[Piece]):
             yield _road_cost(state), "road"
         elif self._tracked:
             yield terrain.tracked or vehicle.mp * (1 + self._takes_all_mp(there)), terrain.name
-        else:
-            yield terrain.wheeled or 2 * vehicle.mp, terrain.name
+        else:  # a building is barred to it, which is finding enough
+            yield terrain.wheeled or (2 * vehicle.mp if terrain is WOODS else 2), terrain.name
         if ground.climbs(here, there):
             yield 4 if by_road else 8, "uphill"
         if ground.hedge_between(here, there):
@@ -191,20 +200,26 @@ class Drive(Marcher[Piece]):
         terrain, check = ground.terrain(there), f"the bog check of {vehicle.id}"
         if step.token == "start" and vehicle.unreliable and not state.under_way:
             yield Risk(f"the start of {vehicle.id} in {game.names[there]}", (), "immobilised", state, True)
-        elif step.token in ("left", "right") and terrain.blocks and not self._on_woods_road(there):
+        elif step.token in ("left", "right") and self._is_cramped(there):
             yield Risk(f"{check}, turning in {game.names[there]}", bog_terms(vehicle), "bogged", state, True)
         elif not isinstance(step.token, str):
             if here is not None and _WHEELED_HEDGE in step.charges:
                 hedge = game.grid.hexside_name(hexside(here, there))
                 yield Risk(f"{check} at the hedge {hedge}", bog_terms(vehicle), "bogged", state, True)
-            if terrain.blocks and not ground.road_between(here, there):
+            if (
+                terrain.blocks
+                and (self._tracked or terrain is WOODS)
+                and not ground.road_between(here, there)
+            ):
                 entering = 4 if terrain is STONE_BUILDING else 0 if self._takes_all_mp(there) else 3
                 climbing = int(terrain is WOODS and ground.climbs(here, there))
                 terms = [*bog_terms(vehicle), (entering, f"entering {terrain.name}"), (climbing, "climbing")]
                 yield Risk(f"{check}, entering {game.names[there]}", terms, "bogged", step.state, False)
 
-    def _on_woods_road(self, place: Hex) -> bool:
-        return self.game.ground.terrain(place) is WOODS and self.game.ground.road_between(None, place)
+    def _is_cramped(self, place: Hex) -> bool:
+        """Whether a turn there is slow and risky. In woods with a road, a vehicle is on the road."""
+        terrain = self.game.ground.terrain(place)
+        return terrain.blocks and not (terrain is WOODS and self.game.ground.road_between(None, place))
 
     def _risks_by_step(self, steps: Sequence[Step]) -> Iterator[tuple[Step, list[Risk]]]:
         here, state = self.origin, self.start
@@ -228,10 +243,12 @@ class Drive(Marcher[Piece]):
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
         game, vehicle = self.game, self.vehicle
-        if MAY_HAVE_RALLIED in vehicle.doubts:
-            game.position.unmark(vehicle, "bogged", "mired")
-        game.presume([vehicle], GOOD_ORDER)
-        game.turn.driven.add(vehicle)
+        if not self._only_hatches:
+            if self._may_be_free:
+                game.position.unmark(vehicle, "bogged", "mired")
+            game.presume([vehicle], GOOD_ORDER)
+            vehicle.doubts -= {MAY_BE_BOGGED}
+            game.turn.driven.add(vehicle)
         if vehicle not in self.earlier:
             game.approach = Approach()
         trail, dice, state = Trail(game, self.units), self._dice, self.start
@@ -259,6 +276,8 @@ class Drive(Marcher[Piece]):
             game.phase.done[vehicle, "hatches"] = game.entry
         self._settle(state)
         trail.run()
+        if "motion" in vehicle.marks and game.progress[vehicle].spent < 2 * vehicle.mp:
+            game.not_checked("whether a vehicle left in Motion had the MP to go on")
 
     def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: Scene) -> None:
         def strand() -> None:
