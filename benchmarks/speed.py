@@ -15,6 +15,7 @@ from statistics import median
 import chess
 import chess.pgn
 import long_1812
+import long_starter_kit
 
 import verifier
 
@@ -80,6 +81,7 @@ def main():
     moves = 50_000
     pgn = random_pgn(moves)
     throughput("1812, 100,000 entries", long_1812.make_log(100_000), 0.5, pgn, moves)
+    throughput("Starter Kit, 50,000 entries", long_starter_kit.make_log(50_000), 0.25, pgn, moves)
     for sample in sorted(SAMPLES.glob("*.clean.json")):
         start_up(sample, 12)
 

@@ -10,7 +10,15 @@ import pytest
 SAMPLES = Path(__file__).parent.parent / "samples"
 PLANTED = {
     "berezina": ["fortress-immune", "no-route", "zoc-stop", "river-odds", "move-allowance"],
-    "hedgerows": ["move-allowance", "hedge-advantage", "hedge-advantage"],
+    "hedgerows": [
+        "hedge-advantage",
+        "claim-mismatch",
+        "hedge-advantage",
+        "rout-path",
+        "move-allowance",
+        "cannot-fire",
+        "fire-group",
+    ],
 }
 each_game = pytest.mark.parametrize("game", PLANTED)
 
@@ -92,10 +100,28 @@ def test_berezina_is_played_to_its_end(check):
     assert position["waiting_for"] == []
 
 
-def test_hedgerows_is_a_short_fight_with_no_edits():
-    assert read("hedgerows.scenario")["turns"] in (2, 3)
+def test_hedgerows_is_a_full_size_game_with_no_edits():
+    scenario = read("hedgerows.scenario")
+    assert scenario["turns"] >= 5
+    infantry = Counter(unit["side"] for unit in scenario["units"] if "carried_by" not in unit)
+    assert all(infantry[side] >= 10 for side in scenario["sides"])
+    assert any("enters" in unit for unit in scenario["units"])
     entries = read("hedgerows.clean")["entries"]
-    assert len(entries) >= 60
+    assert len(entries) >= 300
     types = {entry["type"] for entry in entries}
-    assert {"move", "fire", "advantage"} <= types
+    assert {"move", "smoke", "fire", "advantage", "rout", "rally", "advance", "close-combat"} <= types
     assert "edit" not in types
+    assert {"effect", "residual", "morale", "interdiction"} <= {entry.get("for") for entry in entries}
+
+
+def test_a_hedge_changes_hands_in_hedgerows():
+    entries = read("hedgerows.clean")["entries"]
+    holds = {(entry["hexside"], entry["side"]) for entry in entries if entry["type"] == "advantage"}
+    assert {("E3-F3", "german"), ("E3-F3", "american")} <= holds
+
+
+def test_hedgerows_is_played_to_its_end(check):
+    position = check("hedgerows.clean")[1]["position"]
+    assert (position["turn"], position["side"], position["phase"]) == (7, "german", "close-combat")
+    assert (position["victory"]["decided"], position["victory"]["winner"]) == (True, "american")
+    assert position["waiting_for"] == []

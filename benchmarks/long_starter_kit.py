@@ -1,0 +1,49 @@
+"""Plays a long, legal, seeded Starter Kit game, to have something to time."""
+
+import random
+
+from starter_kit_play import play
+from starter_kit_play.scenarios import Board, platoon, vehicle
+
+COLUMNS, ROWS = 33, 10
+SIDES = ("american", "german")
+ENTRIES_A_TURN = 50  # well under the real figure, so that the waves do not run out
+TURNS_A_WAVE, TURNS_A_VEHICLE = 2, 20
+
+
+def make_scenario(dice, turns):
+    """Each side sends wave after wave to the far edge, and the exits keep the board from filling up."""
+    board = Board(dice, COLUMNS, ROWS)
+    edges = board.strip(0, 0), board.strip(COLUMNS - 1, COLUMNS - 1)
+    units = []
+    for turn in range(1, turns + 1, TURNS_A_WAVE):
+        for side, edge in zip(SIDES, edges, strict=True):
+            first = dice.randrange(ROWS - 2)
+            where = {"enters": {"turn": turn, "hexes": edge[first : first + 3]}}
+            units += platoon(dice, side, f"{side[0].upper()}{turn}", 3, where)
+            if turn % TURNS_A_VEHICLE == 1:
+                units.append(vehicle(dice, side, f"{side[0].upper()}{turn}V", where))
+    exits = [
+        {"side": side, "exit": {"hexes": edge, "at_least": turns}}
+        for side, edge in zip(SIDES, reversed(edges), strict=True)
+    ]
+    return {
+        "version": 1,
+        "rules": "aslsk",
+        "sides": list(SIDES),
+        "turns": turns,
+        "options": {"elr": dict.fromkeys(SIDES, 3), "broken_behind_hedge": False},
+        "victory": {"conditions": exits},
+        "map": board.random_map(),
+        "units": units,
+    }
+
+
+def make_log(length, seed=1944):
+    scenario = make_scenario(random.Random(seed), length // ENTRIES_A_TURN + 1)
+    entries = play(scenario, seed, length=length)["entries"][:length]
+    # Waves that never came would be timed too.
+    last = max(entry.get("turn", 0) for entry in entries)
+    late = {unit["id"] for unit in scenario["units"] if "enters" in unit and unit["enters"]["turn"] > last}
+    units = [unit for unit in scenario["units"] if unit.get("carried_by", unit["id"]) not in late]
+    return {"version": 1, "scenario": scenario | {"units": units}, "entries": entries}

@@ -1,0 +1,55 @@
+"""Vehicles. They keep out of other units' way, since their fighting is not judged."""
+
+from verifier.engine.routes import token_name
+from verifier.hexes.coordinates import distance, neighbours
+from verifier.rules.starter_kit import RULES
+
+_TURNS = ((), ("left",), ("right",), ("left",) * 2, ("right",) * 2, ("left",) * 3)
+
+
+def _is_clear(game, vehicle, place):
+    """Of friendly vehicles too: one that bogs in passing would overstack."""
+    others = [unit for unit in game.position.at(place) if unit is not vehicle and unit.holds_ground]
+    return not any(unit.is_vehicle or unit.side != vehicle.side for unit in others)
+
+
+def _extended(marcher, steps, tokens):
+    """The route with these steps added, if that is legal."""
+    steps = list(steps)
+    for token in tokens:
+        here, state = (steps[-1].hex, steps[-1].state) if steps else (marcher.origin, marcher.start)
+        steps.append(marcher.step(here, state, token))
+        if steps[-1].faults:
+            return None
+    return None if marcher.shortfall(steps) else steps
+
+
+def _route(table, vehicle, goal):
+    """Steered hex by hex, since a search over every facing is slow."""
+    game = table.game
+    marcher = RULES.marcher(game, RULES.entry_types["move"].read({"units": vehicle.id, "to": ""}))
+    steps, here, start = [], vehicle.hex, () if marcher.start.under_way else ("start",)
+    for _ in range(table.random.randint(2, 8)):
+        onward = marcher.entry_hexes() if here is None else neighbours(here)
+        onward = [place for place in onward if place in game.names and _is_clear(game, vehicle, place)]
+        onward.sort(
+            key=lambda place: distance(place, goal) + game.ground.terrain(place).tem + table.random.random()
+        )
+        tries = (_extended(marcher, steps, (*start, *turn, place)) for place in onward for turn in _TURNS)
+        if here == goal or not (longer := next(filter(None, tries), None)):
+            break
+        steps, here, start = longer, longer[-1].hex, ()
+    return marcher.completed(steps)
+
+
+def drive(table, outlook, vehicle):
+    game = table.game
+    if "bogged" in vehicle.marks:
+        table.attempt(type="bog-removal", units=vehicle.id, dice=2)
+    if vehicle.hindered_by("bogged", "immobilised"):
+        return
+    if vehicle.hex in game.victory.exits(vehicle.side) and table.attempt(type="exit", units=vehicle.id):
+        return
+    goal = outlook.goal([vehicle])
+    if goal is not None and (steps := _route(table, vehicle, goal)):
+        table.attempt(type="move", units=vehicle.id, path=[token_name(game, step.token) for step in steps])

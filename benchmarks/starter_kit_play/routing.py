@@ -1,0 +1,59 @@
+"""The rout phase."""
+
+from starter_kit_play.table import named
+from verifier.hexes.coordinates import distance
+from verifier.rules.starter_kit.rout.danger import why_it_must_rout
+from verifier.rules.starter_kit.rout.duties import plights
+from verifier.rules.starter_kit.rout.routes import Flee
+
+
+def _rout(table, unit):
+    game, names = table.game, table.game.names
+    flee = Flee(game, [unit])
+
+    def appeal(place):
+        leader = any(each.is_leader for each in table.steady(place, unit.side))
+        room = min((distance(place, enemy) for enemy in flee.start.seen), default=0)
+        return (
+            4 * game.ground.terrain(place).blocks + 3 * leader + min(room, 4) - distance(unit.hex, place) / 2
+        )
+
+    ends, crawls = flee.destinations(), flee.crawls()
+    path = [step.hex for step in ends[max(ends, key=appeal)]] if ends else []
+    exposed = any(map(any, map(flee.danger.interdictors, [unit.hex, *path], path)))
+    if crawls and (not path or (exposed and table.chance(0.3))):
+        table.play(type="rout", units=unit.id, path=[names[max(crawls, key=appeal)]], low_crawl=True)
+    elif path:
+        way = {"path": [names[place] for place in path]}
+        stack = table.steady(unit.hex, unit.side)
+        # A leader who would be left alone goes along, if that is safe.
+        safe = not exposed and not any(game.enemies_beside(path[-1], unit.side))
+        escorted = safe and len(stack) == 1 and stack[0].can_lead
+        if escorted and table.attempt(type="rout", units=named([unit, *stack]), **way):
+            return
+        if table.chance(table.habits.destinations):
+            way = {"to": names[path[-1]]}
+        table.play(type="rout", units=unit.id, **way)
+
+
+def _plight(game, side):
+    if any(unit.side == side and why_it_must_rout(game, unit) for unit in game.broken):
+        return next((plight for plight in plights(game) if plight.unit.side == side), None)
+    return None
+
+
+def rout(table, outlook):
+    game = table.game
+    for side in (outlook.side, game.opponent(outlook.side)):
+        for unit in [unit for unit in game.broken if unit.side == side]:
+            if unit.hex is None or unit.in_melee or unit.is_pinned:
+                continue
+            unsheltered = "dm" in unit.marks and not game.ground.terrain(unit.hex).blocks
+            if unsheltered or why_it_must_rout(game, unit):
+                _rout(table, unit)
+        # One rout can open or close the way for another, so look again after each.
+        while plight := _plight(game, side):
+            if plight.ways:
+                _rout(table, plight.unit)
+            else:
+                table.play(type="lose", units=plight.unit.id)

@@ -1,0 +1,121 @@
+"""The game in progress: tries entries out, writes down the legal ones, and rolls what they leave owed."""
+
+import random
+from typing import NamedTuple
+
+from verifier.engine.budget import Budget
+from verifier.engine.replay import Replay
+from verifier.engine.scenario import build_scenario
+from verifier.findings import FaultError
+from verifier.maps.hexmap import build_map
+from verifier.rules.starter_kit import RULES
+
+
+class Habits(NamedTuple):
+    """How often the players write each optional thing."""
+
+    claims: float = 0.4
+    destinations: float = 0.1  # `to` in place of a path
+    late_dice: float = 0.1  # in a `roll` entry of their own
+    waivers: float = 0.1  # a selection without dice, or an interdiction declined
+
+
+class IllegalPlayError(Exception):
+    """A finding on an entry that should have had none: a slip of the player's, or of the verifier's."""
+
+    def __init__(self, faults, log):
+        super().__init__("; ".join(f"{fault.rule.code}: {fault.message}" for fault in faults))
+        self.log = log  # it ends with that entry
+
+
+def named(units):
+    return units[0].id if len(units) == 1 else [unit.id for unit in units]
+
+
+def true_result(throw, dice):
+    """The claim that a player would make of these dice, if the roll has any."""
+    word = throw.read(tuple(dice)).results[0]
+    return {"result": word} if throw.claimed(word) else {}
+
+
+class Table:
+    def __init__(self, scenario, seed, habits):
+        faults = []
+        built = build_scenario(scenario, build_map(scenario["map"], faults), RULES.phases, faults)
+        self.game = RULES.start(built, faults)
+        self.replay = Replay(RULES, self.game)
+        self.entries = []
+        self.log = {"version": 1, "scenario": scenario, "entries": self.entries}
+        self.random, self.habits = random.Random(seed), habits
+        self._played = 0
+        self._insist(faults)
+        # Thinking takes far more searches than checking does, and must not use up a log's allowance.
+        self.game.judging_budget, self.game.sight_budget = Budget(0, 10**6), Budget(0, 10**6)
+
+    def chance(self, share):
+        return self.random.random() < share
+
+    def dice(self, count):
+        return [self.random.randint(1, 6) for _ in range(count)]
+
+    def stacks(self, side):
+        """The side's Good Order infantry, hex by hex."""
+        stacks = (self.steady(place, side) for place in sorted(self.game.position.stacks))
+        return [stack for stack in stacks if stack]
+
+    def steady(self, place, side):
+        units = self.game.position.at(place)
+        return [unit for unit in units if unit.side == side and unit.is_infantry and unit.in_good_order]
+
+    def judge(self, **entry):
+        """The ruling on an entry, which changes nothing; None if it could not be played at all."""
+        read, judge = RULES.entry_types[entry["type"]]
+        try:
+            return judge(self.game, read(entry))
+        except FaultError:
+            return None
+
+    def legal(self, **entry):
+        ruling = self.judge(**entry)
+        return ruling if ruling and not ruling.faults and not ruling.stray else None
+
+    def attempt(self, dice=0, **entry):
+        """Play an entry if it is legal. The dice come after that is known, so no roll is ever refused."""
+        ruling = self.legal(**entry)
+        if ruling:
+            self.play(**entry, **self.own_dice(dice))
+        return bool(ruling)
+
+    def own_dice(self, count):
+        return {"dice": self.dice(count)} if count and not self.chance(self.habits.late_dice) else {}
+
+    def play(self, **entry):
+        self._write(entry)
+        while self.game.owed.rolls:
+            self._write(self._answer(*next(iter(self.game.owed.rolls.items()))))
+
+    def _write(self, entry):
+        # Nobody heads a phase in which nothing happened.
+        if entry["type"] == "phase" and self.entries and self.entries[-1]["type"] == "phase":
+            self.entries.pop()
+        self.entries.append(entry)
+        self._played += 1
+        if verdict := self.replay.play(self._played, entry):
+            self._insist(verdict.faults)
+
+    def _insist(self, faults):
+        if faults := [fault for fault in faults if fault.rule.severity != "note"]:
+            raise IllegalPlayError(faults, self.log)
+
+    def _answer(self, ticket, roll):
+        shell = "effect" in roll.purposes and roll.units[0].kind == "mortar"
+        purpose = "effect" if shell else roll.purposes[0]
+        if purpose in ("selection", "interdiction") and self.chance(self.habits.waivers):
+            if purpose == "interdiction":
+                return {"type": "forgo", "units": named(roll.units), "what": purpose}
+            chosen = self.random.sample(roll.units, self.game.selections[ticket][1])
+            return {"type": "select", "units": named(chosen)}
+        entry = {"type": "roll", "units": named(roll.units), "for": purpose, "dice": self.dice(roll.dice)}
+        if self.chance(self.habits.claims) and (claims := true_result(roll.read.__self__, entry["dice"])):
+            entry["claims"] = claims
+        return entry
