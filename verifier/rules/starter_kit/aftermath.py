@@ -8,8 +8,9 @@ from verifier.engine.owed import Outcome
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import (
+    MORALE_WORDS,
     PASS_OR_FAIL,
     Dice,
     Reading,
@@ -18,20 +19,10 @@ from verifier.rules.starter_kit.throws import (
     Throw,
     sum_text,
     total,
-    words,
 )
+from verifier.rules.starter_kit.wounds import Wound
 
 _WORST_ROLL = 12
-_FATAL_WOUND = 5
-
-MORALE_WORDS = words(
-    **PASS_OR_FAIL,
-    pinned="pin pins",
-    broken="break breaks broke",
-    reduced="casualty-reduction cr halved",
-    replaced="elr",
-    eliminated="dead killed kia",
-) | {"-": "pass", "no-effect": "pass"}
 
 
 class Scene(NamedTuple):
@@ -58,8 +49,8 @@ class Aftermath:
         self._leader_loss = leader_loss
         self._open = 1
         self._fallen: dict[Piece, _Fall] = {}
-        self.checking: list[Piece] = []  # leaders whose own checks are still owed
-        self.held_back: list[tuple[Check, Dice]] = []  # made before those, and turning on them
+        self.checking: list[Piece] = []  # leaders whose own checks or wounds are still owed
+        self.held_back: list[tuple[Check, Dice, Raw]] = []  # made before those, and turning on them
 
     def hold(self) -> None:
         self._open += 1
@@ -77,6 +68,15 @@ class Aftermath:
             self._check_for_loss_of(leader, fall)
         self.release()
 
+    def rolled_for(self, unit: Piece) -> None:
+        """Its check or wound is over, so the checks that waited for that can be played."""
+        if unit in self.checking:
+            self.checking.remove(unit)
+            held, self.held_back = self.held_back, []
+            for check, dice, claims in held:
+                check.outcome(dice, claims).apply()
+        self.release()
+
     def company(self) -> list[Piece]:
         everyone = dict.fromkeys([*self.game.position.at(self.scene.place), *self.scene.movers])
         return [unit for unit in everyone if unit.is_infantry and not unit.is_lost]
@@ -92,7 +92,7 @@ class Aftermath:
             and (with_broken or not unit.is_broken)
             and (unit in self.scene.movers or not self.scene.movers)
         ]
-        drm = (max(0, -fall.leadership), f"the loss of {leader.id}")
+        drm = (max(0, -fall.leadership), f"for the loss of {leader.id}")
         if leader.is_lost:
             self.morale_checks(shaken, "leader loss check", drm)
         elif leader.is_broken:
@@ -139,7 +139,8 @@ class Aftermath:
             return
         if unit.is_leader:
             self.hold()
-            Wound(self, unit).owe()
+            self.checking.append(unit)
+            Wound(self.game, unit, self.kill, self.rolled_for).owe()
         elif unit.kind == "squad":
             harm.halve(self.game, unit)
         else:
@@ -187,42 +188,43 @@ class Check(Throw):
         results = self.results(sum(dice), sum(dice) + total(terms))
         morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
         effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
-        return Reading(results, f"{sum_text(dice, terms)} against {morale}: {effects}")
+        remarks = self.remarks(results, sum(dice), sum(dice) + total(terms))
+        return Reading(results, f"{sum_text(dice, terms)} against {morale}: {effects}{remarks}")
+
+    def remarks(self, results: Results, original: int, final: int) -> str:
+        return ""
 
     def results(self, original: int, final: int) -> Results:
         raise NotImplementedError
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        if not self._waits_for_leader(dice):
+        if not self._waits_for_leader(dice, self.claimed(claims.get("result", ""))):
             return super().outcome(dice, claims)
 
         def hold_back() -> None:
             if "result" in claims:
                 self.game.not_checked("the result claimed for a check made before its leader's")
-            self.aftermath.held_back.append((self, dice))
+            self.aftermath.held_back.append((self, dice, claims))
 
-        return Outcome((), "the result turns on a leader's own check, and waits for it", hold_back)
+        return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
 
-    def _waits_for_leader(self, dice: Dice) -> bool:
+    def _waits_for_leader(self, dice: Dice, claim: str | None) -> bool:
         checking = self.aftermath.checking
         if not checking:
             return False
         helpers = self.helpers()
         certain = [leader for leader in helpers if leader not in checking]
-        return self._read_with(dice, helpers).results != self._read_with(dice, certain).results
+        best, worst = (self._read_with(dice, each).results for each in (helpers, certain))
+        # A claim that is wrong whatever becomes of him need not wait. Less help may mean a pin.
+        between = ("pinned",) if "pass" in best and "fail" in worst else ()
+        return best != worst and claim in (None, *best, *worst, *between)
 
     def lapse(self) -> None:
         self.game.cast_doubt(self.units)
         self.finish()
 
     def finish(self) -> None:
-        aftermath = self.aftermath
-        if self.unit in aftermath.checking:
-            aftermath.checking.remove(self.unit)
-            held, aftermath.held_back = aftermath.held_back, []
-            for check, dice in held:
-                check.outcome(dice, NOTHING).apply()
-        aftermath.release()
+        self.aftermath.rolled_for(self.unit)
 
 
 class PinCheck(Check):
@@ -246,9 +248,18 @@ class MoraleCheck(Check):
             return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
         if unit.is_broken:
             return ("eliminated", "fail") if original == _WORST_ROLL else (*reduction, "fail")
+        if original == _WORST_ROLL and "eliminated" in reduction:
+            return (*reduction, "broken", "fail")
         elr = self.game.elr.get(unit.side)
         replaced = elr is not None and final - unit.morale > elr and unit.counter.replacement is not None
         return ("broken", *reduction * (original == _WORST_ROLL), *["replaced"] * replaced, "fail")
+
+    def remarks(self, results: Results, original: int, final: int) -> str:
+        remarks = [f"an original {_WORST_ROLL}"] * (original == _WORST_ROLL)
+        if results[0] == "broken" and (elr := self.game.elr.get(self.unit.side)) is not None:
+            remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
+            remarks += ["it is never replaced"] * (self.unit.counter.replacement is None)
+        return f" ({'; '.join(remarks)})" if remarks else ""
 
     def play(self, dice: Dice, results: Results) -> None:
         unit, aftermath = self.unit, self.aftermath
@@ -267,31 +278,3 @@ class MoraleCheck(Check):
                 harm.replace(self.game, unit)
             if "reduced" in results:
                 aftermath.reduce(unit)
-
-
-class Wound(Throw):
-    dice = 1
-    purposes = ("wound", "wound-severity")
-    claimable: ClassVar = words(wounded="wound pass", eliminated="dead killed kia fail")
-
-    def __init__(self, aftermath: Aftermath, leader: Piece) -> None:
-        super().__init__(aftermath.game, [leader], f"the wound of {leader.id}")
-        self.aftermath, self.leader = aftermath, leader
-
-    def read(self, dice: Dice) -> Reading:
-        terms = [(int("wounded" in self.leader.marks), "already wounded")]
-        result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
-        return Reading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
-
-    def play(self, dice: Dice, results: Results) -> None:
-        if "eliminated" in results:
-            self.aftermath.kill(self.leader)
-        else:
-            self.game.position.mark(self.leader, "wounded")
-
-    def lapse(self) -> None:
-        self.game.cast_doubt(self.units, MAY_BE_HARMED, MAY_BE_REDUCED)
-        self.finish()
-
-    def finish(self) -> None:
-        self.aftermath.release()

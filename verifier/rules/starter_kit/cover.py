@@ -48,6 +48,12 @@ def contested_hedges(shot: Shot) -> list[Hexside]:
     return [sight.cover for sight in shot.lines.values() if sight.range == 1 and sight.cover]
 
 
+def with_other_holder(game: Firefight, shot: Shot, supposed: Supposition) -> Supposition:
+    """The hedges in dispute, as they would be if the other side held them."""
+    holds = all(game.advantages.holder(hedge) == shot.side for hedge in contested_hedges(shot))
+    return supposed._replace(firer_holds=not holds)
+
+
 def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
     terrain = _ROAD if supposed.on_road else game.ground.terrain(shot.target)
     hedge, lost = _hedge_cover(game, shot, supposed)

@@ -13,7 +13,8 @@ def pin(game: Firefight, unit: Piece) -> None:
 def break_unit(game: Firefight, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.position.set_marks(unit, (unit.marks - {"pinned", "cx"}).union(["dm"], [MELEE] * unit.in_melee))
-    unit.doubts &= {MAY_BE_REDUCED}
+    # One whose state was not known may have been broken already, and so be reduced now.
+    unit.doubts = frozenset([MAY_BE_REDUCED] if unit.doubts else ())
     game.set_status(unit, BROKEN)
     game.review([unit.hex], settled=True)
 
@@ -44,6 +45,12 @@ def replace(game: Firefight, unit: Piece) -> None:
 def malfunction(game: Firefight, weapon: Piece) -> None:
     weapon.acquired = None
     game.position.mark(weapon, "malfunctioned")
+
+
+def unsettle(game: Firefight, weapon: Piece) -> None:
+    """A missing roll may have put it out of action."""
+    if not weapon.is_lost:
+        game.unsettled[weapon] = weapon.carrier
 
 
 def spoil_charge(game: Firefight, unit: Piece) -> None:

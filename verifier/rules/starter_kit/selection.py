@@ -7,6 +7,7 @@ from verifier.engine.entries import Units
 from verifier.engine.position import doing, ids
 from verifier.engine.ruling import Ruling
 from verifier.prose import listing
+from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw
@@ -74,6 +75,9 @@ class Selection(Throw):
 
     def lapse(self) -> None:
         self.game.cast_doubt([*self.chosen, *self.units], MAY_BE_HARMED, MAY_BE_REDUCED)
+        for unit in self.units:
+            if unit.is_weapon:
+                harm.unsettle(self.game, unit)
         self._then(None)
 
 

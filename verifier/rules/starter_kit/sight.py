@@ -93,7 +93,7 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
     for place in touched if screens.smoke else ():
         if smoke := screens.smoke.get(place):
             amount, text = hindering.get(place, (0, ""))
-            where = f"smoke in {names[place]}" + (", fired out of" if place == viewer else "")
+            where = f"smoke in {names[place]}" + (", with 1 more for firing out" if place == viewer else "")
             hindering[place] = amount + smoke + (place == viewer), f"{text} and {where}" if text else where
 
     counted = _worst_at_each_range(viewer, hindering)

@@ -31,6 +31,14 @@ def words(**synonyms: str) -> dict[str, str]:
 
 
 PASS_OR_FAIL = {"pass": "passed passes ok success yes", "fail": "failed fails failure no"}
+MORALE_WORDS = words(
+    **PASS_OR_FAIL,
+    pinned="pin pins",
+    broken="break breaks broke",
+    reduced="casualty-reduction cr halved",
+    replaced="elr",
+    eliminated="dead killed kia",
+) | {"-": "pass", "no-effect": "pass"}
 
 
 def total(terms: Iterable[Term]) -> int:
@@ -82,6 +90,10 @@ class Throw(ABC):
     def is_uncertain(self) -> bool:
         """Whether the players may know something about the roll that the log does not show."""
         return any(unit.doubts for unit in (*self.units, *self.affects))
+
+    def background(self) -> list[str]:
+        """What the roll rests on, for a reader who has not seen the entry that called for it."""
+        return []
 
     def claimed(self, word: str) -> str | None:
         return self.claimable.get(word.strip().lower().replace(" ", "-"))
@@ -137,12 +149,16 @@ class Throw(ABC):
                 unjudged = UNKNOWN_WORD
             elif claim not in results:
                 if not unjudged:
-                    truth = {"result": Truth(results[0], "; ".join(working.splitlines()))}
+                    truth = {
+                        "result": Truth(results[0], "; ".join([*self.background(), *working.splitlines()]))
+                    }
                     faults += self.mismatch(
                         dice, claim, claim_faults(self.subject, claims, truth, ["result"])
                     )
                 results = (claim,)
                 working += f"\nthe claimed result, {claim}, is played"
+        if self.ticket is not None:
+            working = "\n".join([*self.background(), working])
         return Outcome(faults, working, self._playing(dice, results, unjudged))
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import Raw
+from verifier.engine.position import ids
 from verifier.engine.ruling import Truth
 from verifier.hexes.coordinates import Hex
 from verifier.prose import listing
@@ -56,14 +57,14 @@ class Aim:
         group = self.group
         if group.weapon == "dc":
             charge = self.game.charges.get(group.firers[0].piece)
-            yield int(charge.exhausted if charge else group.is_exhausted(hexes)), "CX"
+            yield int(charge.exhausted if charge else bool(group.exhausted(hexes))), "CX when it was placed"
             return
         if self.worst and self.worst.hindrances:
             yield self.worst.hindrance, f"hindrance ({self.worst.hindrance_text()})"
         if self.leadership and group.weapon != "ft":
             yield self.leadership
-        if group.is_exhausted(hexes):
-            yield 1, "CX"
+        if exhausted := group.exhausted(hexes):
+            yield 1, f"CX ({ids(exhausted)})"
 
     def road_guess(self) -> bool | None:
         """Whether the movers are seen on a road through trees, clear of them; None if that cannot arise.
@@ -87,7 +88,10 @@ class Aim:
         moving = self.moving_terms(unit, cover) if unit else []
         if self.group.weapon == "mortar":
             return (*self._ordnance_terms(), *self.firer_terms, *moving)
-        return ((cover.tem, "TEM"), *self.firer_terms, *moving, *(fuel_terms(unit) if unit else ()))
+        return (self.tem_term(cover), *self.firer_terms, *moving, *(fuel_terms(unit) if unit else ()))
+
+    def tem_term(self, cover: Cover) -> Term:
+        return cover.tem, f"TEM in {self.game.names[self.target]}"
 
     def _ordnance_terms(self) -> Iterator[Term]:
         mortar, unit, place, _ = self.group.firers[0]
@@ -109,7 +113,8 @@ class Aim:
     def residual_shift(self, cover: Cover) -> int:
         """Residual fire loses a column for each point against the shot from outside the hex."""
         inside = self.game.smoke.get(self.target, 0)
-        outside = sum(max(0, points) for points, _ in self.firer_terms) - inside + cover.hedge
+        terms = self.terms(None, cover) if self.group.weapon == "mortar" else self.firer_terms
+        outside = sum(max(0, points) for points, _ in terms) - inside + cover.hedge
         return (cover.tem < 0) - max(0, outside)
 
     def blocks(self) -> str:
@@ -117,6 +122,13 @@ class Aim:
 
     def firepower_text(self) -> str:
         return f"{', '.join(share.working for share in self.shares)}; {column_name(self.column)}"
+
+    def background(self, cover: Cover) -> list[str]:
+        """The firepower and the cover, as a roll's working needs them."""
+        if not self.shot.lines:
+            return [f"the line is blocked by {self.blocks()}"]
+        firepower = f"firepower: {amount(self.firepower)} ({self.firepower_text()})"
+        return [firepower, f"TEM: {cover.tem:+} in {self.game.names[self.target]} ({cover.why})"]
 
     def truths(self, cover: Cover, claims: Raw) -> dict[str, Truth]:
         """The right value of each claim. Where firers or targets differ, one that is claimed will do."""

@@ -7,7 +7,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.findings import Fault
 from verifier.rules.starter_kit.aftermath import Scene
-from verifier.rules.starter_kit.cover import Cover
+from verifier.rules.starter_kit.cover import Cover, Supposition, contested_hedges, with_other_holder
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.discharge import Discharge, breakdown_number
 from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
@@ -18,6 +18,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results
 
 _STEADY = ("elite", "first-line")
+_AS_DECLARED = "a result that fits a shot as it was declared, though an earlier roll has changed its target"
 
 
 def scene_of(aim: Aim) -> Scene:
@@ -26,12 +27,11 @@ def scene_of(aim: Aim) -> Scene:
 
 class Burst(TableRoll):
     def __init__(
-        self, aim: Aim, cover: Cover, discharge: Discharge, subject: str, rival: Mapping[Piece, Blow]
+        self, aim: Aim, cover: Cover, supposed: Supposition, discharge: Discharge, subject: str
     ) -> None:
-        """`rival`: the blows if the other side held the hedges in dispute."""
         super().__init__(aim.game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
-        self.aim, self._discharge, self._rival = aim, discharge, rival
-        self._residual_shift = aim.residual_shift(cover)
+        self.aim, self._discharge, self._supposed = aim, discharge, supposed
+        self._cover, self._declared = cover, self.blows
         troops = [unit for unit in aim.group.crew if unit.is_mmc] if aim.leadership is None else []
         self._exempt = [
             unit for unit in troops if unit.nation == "british" and unit.counter.quality in _STEADY
@@ -47,6 +47,9 @@ class Burst(TableRoll):
             return self.outcome((), claims)
         return super().attempt(dice, claims)
 
+    def background(self) -> list[str]:
+        return self.aim.background(self._cover)
+
     def read(self, dice: Dice) -> Reading:
         results, working = super().read(dice) if self.aim.shot.lines else ((NO_EFFECT,), "the shot is wasted")
         cowering = [
@@ -56,12 +59,34 @@ class Burst(TableRoll):
         return Reading(results, "\n".join([*cowering * bool(self.shift(dice)), working, *lines]))
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
-        if any(self.result(dice, blow) == claim for blow in self._rival.values()):
-            return as_hedge_faults(self.game, self.aim.shot, faults)
+        aim = self.aim
+        if contested_hedges(aim.shot):
+            rival = aim.cover(with_other_holder(self.game, aim.shot, self._supposed))
+            if self._gives(dice, aim.blows(rival), claim):
+                return as_hedge_faults(self.game, aim.shot, faults)
         return faults
 
-    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+    def _gives(self, dice: Dice, blows: Mapping[Piece, Blow], claim: str | None) -> bool:
+        return any(self.result(dice, blow) == claim for blow in blows.values())
+
+    def _late_outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        """Shots are resolved one by one, so an earlier one may have pinned a mover, or won a hedge."""
+        self._cover = self.aim.cover(self._supposed)
+        self.blows = self.aim.blows(self._cover)
+        claim = self.claimed(claims.get("result", ""))
+        if self._gives(dice, self.blows, claim) or not self._gives(dice, self._declared, claim):
+            return super().outcome(dice, claims)
+        self.blows = self._declared
         outcome = super().outcome(dice, claims)
+
+        def apply() -> None:
+            self.game.not_checked(_AS_DECLARED)
+            outcome.apply()
+
+        return outcome._replace(apply=apply)
+
+    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        outcome = super().outcome(dice, claims) if self.ticket is None else self._late_outcome(dice, claims)
         if (
             self._exempt
             and not self._cowering
@@ -77,15 +102,21 @@ class Burst(TableRoll):
         return outcome
 
     def play(self, dice: Dice, results: Results) -> None:
+        aim, shift = self.aim, self.shift(dice)
+        # Read before the result is played, since that can take the movers out of the hex.
+        leaves = aim.shot.at_movers and any(
+            unit.hex == aim.target or (unit.is_lost and unit.last_hex == aim.target)
+            for unit in aim.shot.targets
+        )
         super().play(dice, results)
-        shift = self.shift(dice)
+        if leaves and aim.shot.lines and not dice:
+            self.game.phase.unsure = True  # cowering and rate of fire decide the residual fire
+            self.game.not_checked("the residual fire left by a shot with no dice")
 
         def residue(idle: Collection[Piece]) -> None:
-            if self.aim.shot.at_movers:
-                firepower = sum(share.firepower for share in self.aim.shares if share.piece not in idle)
-                leave_residual(
-                    self.game, self.aim.target, column_for(firepower) - shift, self._residual_shift
-                )
+            if leaves:
+                column = column_for(sum(share.firepower for share in aim.shares if share.piece not in idle))
+                leave_residual(self.game, aim.target, column - shift, aim.residual_shift(self._cover))
 
         self._discharge.settle(dice, bool(shift), residue)
 
@@ -99,8 +130,12 @@ class Explosion(TableRoll):
     def __init__(self, aim: Aim, cover: Cover, subject: str) -> None:
         game, (charge, holder, _, _) = aim.game, aim.group.firers[0]
         super().__init__(game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
+        self._background = aim.background(cover)
         placed = game.charges.get(charge)
         self._dud_at = placed.dud_at if placed else breakdown_number(game, charge, holder)
+
+    def background(self) -> list[str]:
+        return self._background
 
     def result(self, dice: Dice, blow: Blow) -> str:
         return NO_EFFECT if sum(dice) >= self._dud_at else super().result(dice, blow)

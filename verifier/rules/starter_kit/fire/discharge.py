@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
-from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
+from verifier.prose import listing
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.aftermath import Aftermath, Scene
 from verifier.rules.starter_kit.fire.group import (
+    COWERED,
     FINAL_FIRE,
     FIRST_FIRE,
     PREP_FIRE,
@@ -69,7 +70,9 @@ class Discharge:
     def _rate(self, firer: Firer) -> int:
         weapon, unit = firer.piece, firer.unit
         lone = weapon.kind == "mortar" and unit.is_leader
-        if unit.is_pinned or lone or unit in self._repeating or self.group.phase == "advancing-fire":
+        # A repeat shot at movers spends all that the unit holds; in final fire, only what is marked.
+        spent = unit in self._repeating if self.group.phase == "movement" else firer.marker
+        if unit.is_pinned or lone or spent or self.group.phase == "advancing-fire":
             return 0
         return max(0, weapon.counter.rate_of_fire - weapon.is_captured)
 
@@ -115,9 +118,8 @@ class Discharge:
         elif piece not in usage.weapons:
             usage.weapons.append(piece)
         if self._rates.get(piece):
-            game.phase.kept_rate[piece] = partial(
-                mark_fired, game, piece, self._marker
-            )  # until the roll says
+            # It is taken to keep its rate until the roll says otherwise.
+            game.phase.kept_rate[piece] = partial(mark_fired, game, piece, self._marker)
         else:
             mark_fired(game, piece, self._marker)
         # In defence a squad that has fired only a weapon still has its own first shot.
@@ -146,15 +148,18 @@ class Discharge:
                 keeps = "keeps" if weapon in self._keeping_rate(dice, cowered) else "loses"
                 yield f"{weapon.id} {keeps} its rate of fire ({rate}; the coloured die is {dice[0]})"
         if self.protective:
-            yield f"the same roll is a morale check for {ids(dict.fromkeys(self.protective))}"
+            checking = listing(f"{unit.id} (morale {unit.morale})" for unit in self._strained())
+            yield f"in final protective fire the same {sum(dice)} is a morale check for {checking}"
 
     def settle(self, dice: Dice, cowered: bool, residue: Residue) -> None:
         game = self.game
         if not dice:
             self.lapse()
-            residue(())
+            residue(self._rates)  # only what is left whatever became of the weapons
             return
         kept = self._keeping_rate(dice, cowered)
+        if self._in_turn:  # the rate may have been given up while the roll was owed
+            kept = [weapon for weapon in kept if weapon in game.phase.kept_rate]
         for weapon in self._rates if self._in_turn else ():
             if weapon not in kept:
                 game.phase.kept_rate.pop(weapon, None)
@@ -162,6 +167,7 @@ class Discharge:
         if cowered and self._in_turn:
             for piece in (*self.group.crew, *self._rates):
                 mark_fired(game, piece, FINAL_FIRE if self.group.defending else PREP_FIRE)
+                game.phase.done[piece, COWERED] = game.entry
 
         def fail(failed: Sequence[Piece] | None) -> None:
             for weapon in failed or ():
@@ -172,7 +178,10 @@ class Discharge:
             idle = {*kept, *(failed or ())}
             residue(idle)
             for weapon in kept if self._in_turn else ():
-                game.phase.kept_rate[weapon] = partial(self._give_up, weapon, idle, residue)
+                if weapon in (failed or ()):
+                    game.phase.kept_rate.pop(weapon, None)
+                elif weapon in game.phase.kept_rate:
+                    game.phase.kept_rate[weapon] = partial(self._give_up, weapon, idle, residue)
 
         select(game, self._at_risk(dice), 1, "the breakdown", fail)
         self._strain(dice)
@@ -182,19 +191,24 @@ class Discharge:
         idle.discard(weapon)
         residue(idle)
 
+    def _strained(self) -> list[Piece]:
+        places = {unit.hex for unit in self.protective}
+        return [
+            unit for unit in dict.fromkeys([*self.protective, *self.group.directors]) if unit.hex in places
+        ]
+
     def _strain(self, dice: Dice) -> None:
         """The roll for final protective fire is a morale check for its firers, and for their leader."""
         for place in dict.fromkeys(unit.hex for unit in self.protective):
             if place is not None:
-                units = dict.fromkeys([*self.protective, *self.group.directors])
                 aftermath = Aftermath(self.game, Scene(place))
-                present = [unit for unit in units if unit.hex == place]
+                present = [unit for unit in self._strained() if unit.hex == place]
                 aftermath.morale_checks(present, "final protective fire check", (0, ""), dice)
                 aftermath.release()
 
     def lapse(self) -> None:
         for weapon in self._rates:
-            self.game.unsettled[weapon] = weapon.carrier
+            harm.unsettle(self.game, weapon)
             self.game.not_checked("rate of fire and breakdown, for a shot with no dice")
         if self.protective:
             self.game.cast_doubt([*self.protective, *self.group.directors])

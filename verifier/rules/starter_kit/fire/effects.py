@@ -12,6 +12,8 @@ from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Pie
 from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
 
+_HARMLESS = {NO_EFFECT, "PTC"}  # to a broken unit
+
 
 class Blow(NamedTuple):
     """How an attack falls on one unit."""
@@ -65,7 +67,7 @@ class TableRoll(Throw):
     def dismay(self) -> None:
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
         for unit, blow in self.blows.items():
-            if unit.is_broken and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - {NO_EFFECT, "PTC"}:
+            if unit.is_broken and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - _HARMLESS:
                 self.game.position.mark(unit, "dm")
 
     def play(self, dice: Dice, results: Results) -> None:
@@ -73,8 +75,12 @@ class TableRoll(Throw):
         as_rolled = results[0] in rolled.values()
         struck: dict[str, list[Piece]] = {}
         for unit in self.blows:
-            if not unit.is_lost:
-                struck.setdefault(rolled[unit] if as_rolled else results[0], []).append(unit)
+            # A mover that an earlier roll has stopped short was never in the hex.
+            if not unit.is_lost and (unit.hex == self.scene.place or unit in self.units):
+                result = rolled[unit] if as_rolled else results[0]
+                struck.setdefault(result, []).append(unit)
+                if unit.is_broken and result not in _HARMLESS:
+                    self.game.position.mark(unit, "dm")
         self.game.phase.last_targets = list(self.blows)
         aftermath = Aftermath(self.game, self.scene)
         for result, units in struck.items():
@@ -90,7 +96,9 @@ def _inflict(aftermath: Aftermath, result: str, units: Sequence[Piece], column: 
     if result == "PTC":
         aftermath.pin_checks(units, "pin task check", (0, ""))
     elif result.endswith("MC"):
-        aftermath.morale_checks(units, result, (0 if result == "NMC" else int(result[0]), result))
+        aftermath.morale_checks(
+            units, result, (0 if result == "NMC" else int(result[0]), f"for the {result}")
+        )
     elif result != NO_EFFECT:
 
         def strike(chosen: Sequence[Piece] | None) -> None:
@@ -121,7 +129,7 @@ def _kill(aftermath: Aftermath, victims: Sequence[Piece], units: Sequence[Piece]
 def _reduce(aftermath: Aftermath, victim: Piece, units: Sequence[Piece], number: int) -> None:
     aftermath.reduce(victim)
     checking = [unit for unit in units if not (unit is victim and unit.is_leader)]
-    aftermath.morale_checks(checking, f"{number}MC", (number, f"{number}MC"))
+    aftermath.morale_checks(checking, f"{number}MC", (number, f"for the {number}MC"))
 
 
 class WeaponLoss(Throw):
@@ -144,3 +152,8 @@ class WeaponLoss(Throw):
             self.game.eliminate(self.units)
         elif "malfunctioned" in results:
             harm.malfunction(self.game, self.units[0])
+
+    def lapse(self) -> None:
+        harm.unsettle(self.game, self.units[0])
+        self.game.not_checked("the fate of a weapon whose holder was killed, for want of a roll")
+        super().lapse()

@@ -45,6 +45,6 @@ def share_of(group: FireGroup, firer: Firer, reach: int, targets: Sequence[Piece
     if advancing and counter.assault_fire and reach <= counter.range:
         firepower = -(-firepower // WHOLE) * WHOLE + WHOLE
         working += " + 1, rounded up (assault fire)"
-    if firepower != WHOLE * printed:
+    if working != f"{piece.id} {printed}":
         working += f" = {amount(firepower)}"
     return Share(piece, firepower, working)

@@ -13,6 +13,7 @@ from verifier.rules.starter_kit.records import Usage
 from verifier.rules.starter_kit.throws import Term
 
 FIRST_FIRE, FINAL_FIRE, PREP_FIRE = "first-fire", "final-fire", "prep-fire"
+COWERED = "cowered"
 SMALL_ARMS = ("squad", "half-squad", "crew", "machine-gun")
 
 
@@ -91,12 +92,15 @@ class FireGroup:
         best: dict[Hex | None, Term] = {}
         for leader in self.directors:
             if leader.hex in hexes and not leader.is_pinned and not leader.hindered_by():
-                term = (leader.leadership, f"leader {leader.id}")
+                term = (leader.leadership, f"leader {leader.id} in {self.game.where(leader)}")
                 best[leader.hex] = min(term, best.get(leader.hex, term))
         return max(best.values()) if best and len(best) == len(hexes) else None
 
-    def is_exhausted(self, hexes: Sequence[Hex]) -> bool:
-        return any("cx" in unit.marks and unit.hex in hexes for unit in (*self.crew, *self.directors))
+    def exhausted(self, hexes: Sequence[Hex]) -> list[Piece]:
+        """Those in these hexes who are CX, and fire or direct."""
+        directing = [leader for leader in self.directors if not leader.is_pinned]
+        taking_part = (*self.crew, *self.assistants.values(), *directing)
+        return [unit for unit in taking_part if "cx" in unit.marks and unit.hex in hexes]
 
     def faults(self) -> Iterator[Fault]:
         if len(self.units) > 1 and (why := self._bar()):

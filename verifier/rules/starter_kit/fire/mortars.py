@@ -39,6 +39,7 @@ class ToHit(Throw):
         self._number = to_hit_number(mortar.counter.calibre, aim.worst.range) if aim.worst else None
         everyone: Sequence[Piece | None] = aim.victims or [None]
         self._terms = {unit: aim.terms(unit, cover) for unit in everyone}
+        self._residual_shift = aim.residual_shift(cover)
         self._moving = {unit: aim.moving_terms(unit, cover) for unit in aim.victims}
 
     def is_uncertain(self) -> bool:
@@ -67,7 +68,7 @@ class ToHit(Throw):
         game, aim, hits = self.game, self.aim, "miss" not in results
         rolled = self._hit(dice) if dice else []
         struck = [
-            unit for unit in aim.victims if hits and not unit.is_lost and (unit in rolled or not rolled)
+            unit for unit in aim.victims if hits and unit.hex == aim.target and (unit in rolled or not rolled)
         ]
         if struck and "critical" in results:
             select(game, struck, 1, "the critical hit", lambda chosen: self._owe_effect(struck, chosen))
@@ -76,8 +77,7 @@ class ToHit(Throw):
 
         def residue(idle: Collection[Piece]) -> None:
             if hits and aim.shot.at_movers and self._mortar not in idle:
-                # What told against the shot has been paid for in the roll to hit.
-                leave_residual(game, aim.target, aim.column, int(self._cover.tem < 0))
+                leave_residual(game, aim.target, aim.column, self._residual_shift)
 
         self._discharge.settle(dice, False, residue)
 
@@ -85,11 +85,11 @@ class ToHit(Throw):
         if critical is None:
             return
         normal, worst = map(column_of, MORTAR_COLUMNS[self._mortar.counter.calibre])
-        tem = self._cover.tem
+        tem, name = self.aim.tem_term(self._cover)
         blows = {
-            unit: Blow(worst, ((-abs(tem), "TEM, in a critical hit"), *self._moving[unit], *fuel_terms(unit)))
+            unit: Blow(worst, ((-abs(tem), f"{name} (critical hit)"), *self._moving[unit], *fuel_terms(unit)))
             if unit in critical
-            else Blow(normal, ((tem, "TEM"), *fuel_terms(unit)))
+            else Blow(normal, ((tem, name), *fuel_terms(unit)))
             for unit in struck
         }
         subject = f"the effect of the hit by {self._mortar.id} on {self.game.names[self.aim.target]}"

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
-from verifier.prose import counted, halves
+from verifier.prose import counted, halves, listing
 from verifier.rules.starter_kit.codes import CANNOT_FIRE, FIRE_GROUP, OUT_OF_RANGE
 from verifier.rules.starter_kit.fire.group import (
+    COWERED,
     FINAL_FIRE,
     PREP_FIRE,
     SMALL_ARMS,
@@ -21,6 +22,7 @@ from verifier.rules.starter_kit.pieces import Piece
 
 UNDIRECTED_RANGE = 16  # of a machine gun against unbroken infantry
 _LIGHT_ENOUGH = 2  # portage points of a machine gun that can fire after it has been carried
+_ALLOWANCES = {"squad": "one weapon and its own firepower, or two weapons", "leader": "one weapon"}
 
 
 def is_long_shot(firer: Firer, reach: int, targets: Sequence[Piece]) -> bool:
@@ -36,7 +38,7 @@ class Rights:
         self.game, self.group, self.target, self.targets = group.game, group, target, targets
 
     def faults(self) -> Iterator[Fault]:
-        group = self.group
+        group, names = self.group, self.game.names
         if not group.firers:
             message = f"{ids(group.units)} cannot fire: a leader has no firepower, and no weapon is listed"
             yield CANNOT_FIRE.fault(message, ("units",))
@@ -44,12 +46,13 @@ class Rights:
         for firer in group.firers:
             piece, reach = firer.piece, distance(firer.hex, self.target)
             if why := self._unable(firer) or self.no_shot_left(firer) or self._barred_target(firer, reach):
-                barred = True
-                yield CANNOT_FIRE.fault(f"{piece.id} cannot fire: {why}", ("units",), unit=piece.id)
+                barred, shot = True, f"from {names[firer.hex]} at {names[self.target]}"
+                yield CANNOT_FIRE.fault(f"{piece.id} cannot fire {shot}: {why}", ("units",), unit=piece.id)
             yield from self._range_faults(firer, reach)
         for leader in (*group.directors, *group.assistants.values()):
             if why := leader.hindered_by() or self._cannot_direct(leader):
-                yield CANNOT_FIRE.fault(f"{leader.id} cannot direct: {why}", ("units",), unit=leader.id)
+                message = f"{leader.id} cannot direct the fire at {names[self.target]}: {why}"
+                yield CANNOT_FIRE.fault(message, ("units",), unit=leader.id)
         yield from group.faults()
         if not barred:
             yield from self._fired_apart()
@@ -104,8 +107,12 @@ class Rights:
                     f"it has already fired{self._since(piece)}"
                     + ", and kept no rate of fire" * piece.is_weapon
                 )
+            if entry := game.phase.done.get((piece, COWERED)):
+                return f"it has cowered (entry {entry})"
         elif firer.marker and piece.kind not in SMALL_ARMS:
-            return f"it has already fired{self._since(piece)}, and only infantry and machine guns fire again"
+            who = "it" if piece in usage.weapons else f"its holder, {unit.id},"
+            since = self._since(piece) or self._since(unit)
+            return f"{who} has already fired{since}, and only infantry and machine guns fire again"
         elif group.phase == "movement":
             approach = game.approach
             if (shots := approach.shots.get(piece, 0)) >= approach.shots_allowed:
@@ -113,7 +120,7 @@ class Rights:
                     f"it has had {counted(shots, 'shot')} at these movers in {game.names[self.target]}, "
                     f"where they spent {halves(approach.spent)} MF"
                 )
-            if defensive_marker(unit):
+            if unit.is_mmc and defensive_marker(unit):
                 return None  # a repeat shot may use what the unit had forfeited
         elif firer.marker == FINAL_FIRE:
             return f"it is marked Final Fire{self._since(piece)}"
@@ -122,10 +129,9 @@ class Rights:
         if usage.directed:
             return f"its holder, {unit.id}, has directed fire in this turn{self._since(unit)}"
         if len(used) > capacity(unit) and piece in used[capacity(unit) :]:
-            allowed = (
-                "one weapon and its own firepower, or two weapons" if capacity(unit) > 1 else "one thing"
-            )
-            return f"a {unit.kind} fires {allowed} in a turn, and {unit.id} would fire {ids(used)}"
+            allowed = _ALLOWANCES.get(unit.kind, "one weapon or its own firepower")
+            fired = listing("its own firepower" if each is unit else each.id for each in used)
+            return f"in one turn a {unit.kind} uses {allowed}, and {unit.id} would use {fired}"
         if piece.kind == "ft" and any(each.kind == "ft" and each is not piece for each in used):
             return f"{unit.id} has already used a flamethrower in this turn"
         return None
@@ -137,7 +143,7 @@ class Rights:
         if firer.hex in game.contested:
             enemies = [unit for unit in game.position.enemies_at(firer.hex, piece.side) if not unit.in_doubt]
             if enemies and reach:
-                return f"it cannot fire out of {game.names[firer.hex]} with {ids(enemies)} there"
+                return f"an enemy in its own hex ({ids(enemies)}) keeps it from firing out"
             if enemies and not any(unit.is_vehicle for unit in (piece, *enemies)):
                 return "fire within a hex needs a vehicle there; infantry fights in close combat"
         if is_long_shot(firer, reach, self.targets) and self.group.leadership([firer.hex]) is None:

@@ -12,7 +12,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import listing
 from verifier.rules.starter_kit.codes import AGREED_SIGHT, NO_LOS, not_modelled
-from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line
+from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line, with_other_holder
 from verifier.rules.starter_kit.entries import Fire
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.attacks import Burst, Explosion, scene_of
@@ -43,6 +43,8 @@ class FireRuling(Ruling):
             f"{doing(group.units, 'fire')} from {listing(game.names[place] for place in group.hexes)} at "
             f"{game.names[target]}"
         )
+        if group.hexes == [target] and group.units[0] in game.charges:
+            self.subject = f"{doing(group.units, 'explode')} in {game.names[target]}"
         targets = self._targets(target)
         self.stray = self._out_of_turn()
         self.aim = aim = Aim(group, target, targets, fire.sight)
@@ -126,17 +128,10 @@ class FireRuling(Ruling):
         elif group.weapon == "dc":
             throw = Explosion(aim, cover, subject)
         else:
-            rival = aim.blows(aim.cover(self._rival())) if contested_hedges(aim.shot) else {}
-            throw = Burst(aim, cover, self.discharge, subject, rival)
+            throw = Burst(aim, cover, self.supposed, self.discharge, subject)
         disputed = not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot))
         throw.uncertain = bool(self.doubtful or self.unjudged or self.stray or disputed)
         return throw
-
-    def _rival(self) -> Supposition:
-        """The hedges in dispute, as they would be if the other side held them."""
-        holder, side = self.game.advantages.holder, self.group.side
-        holds = all(holder(hedge) == side for hedge in contested_hedges(self.aim.shot))
-        return self.supposed._replace(firer_holds=not holds)
 
     def _outcome(self) -> Outcome:
         fire = self.fire
@@ -159,7 +154,7 @@ class FireRuling(Ruling):
         self._note_unjudged(claims, [key for key in truths if key not in self.doubtful])
         disputed: list[str] = []
         if wrong and contested_hedges(aim.shot):
-            other = aim.truths(aim.cover(self._rival()), claims)
+            other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)
             disputed = [key for key in wrong if claims[key] == other[key].value]
         yield from claim_faults(self.subject, claims, truths, [key for key in wrong if key not in disputed])
         if disputed and not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot)):
@@ -234,9 +229,8 @@ class FireRuling(Ruling):
         yield from map(game.advantages.history, contested_hedges(aim.shot))
         if aim.shot.lines:
             truths = aim.truths(self.cover, self.fire.claims)
-            if not self.foreign:
-                yield f"firepower: {truths['firepower'].value} ({aim.firepower_text()})"
-            yield f"TEM: {self.cover.tem:+} in {game.names[aim.target]} ({self.cover.why})"
+            firepower, cover = aim.background(self.cover)
+            yield from [cover] if self.foreign else [firepower, cover]
             if aim.shot.at_movers:
                 yield f"FFMO: {'yes' if self.cover.ffmo else 'no'} ({self.cover.ffmo_why})"
             if not self.foreign:

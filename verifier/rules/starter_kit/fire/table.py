@@ -40,7 +40,7 @@ def column_of(heading: int) -> int:
 
 
 def column_name(column: int) -> str:
-    return f"column {COLUMNS[column]}" if column >= 0 else "off the table"
+    return f"column {COLUMNS[column]}" if column >= 0 else "no column (under 1 FP)"
 
 
 def result_of(column: int, final_roll: int) -> str:
