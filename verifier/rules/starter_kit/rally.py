@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from verifier.engine.codes import OPEN_RULE
-from verifier.engine.entries import NOTHING, Units
+from verifier.engine.entries import NOTHING, Raw, Units
+from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault
@@ -15,7 +16,14 @@ from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import busy, take_action
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_BE_REDUCED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.pieces import (
+    BROKEN,
+    MAY_BE_HARMED,
+    MAY_BE_REDUCED,
+    MAY_HAVE_RALLIED,
+    MELEE,
+    Piece,
+)
 from verifier.rules.starter_kit.throws import (
     Dice,
     Reading,
@@ -30,6 +38,7 @@ from verifier.rules.starter_kit.throws import (
 
 _DESPERATION = 4
 _FATE = 12
+_MORALE_IN_DOUBT = 2  # the most that an unrecorded loss or replacement is taken to have cost
 _RALLY = "a rally"
 _OPTION = "self_rally_beside_leader"
 
@@ -42,13 +51,39 @@ class RallyRoll(Throw):
         reduced="cr eliminated",
     )
 
-    def __init__(self, game: Firefight, unit: Piece, leader: Piece | None, *, may_create: bool) -> None:
+    def __init__(
+        self, game: Firefight, unit: Piece, leader: Piece | None, *, may_create: bool, waits_on_leader: bool
+    ) -> None:
         super().__init__(game, [unit], f"the rally of {unit.id}" + (f" by {leader.id}" if leader else ""))
         self.unit, self._leader, self._may_create = unit, leader, may_create
-        self._waits_on_leader = leader is not None and _is_trying(game, leader)
+        self._waits_on_leader = waits_on_leader
+        self._may_have_failed = False
 
     def is_uncertain(self) -> bool:
-        return bool(self.unit.doubts or (self._leader and self._leader.doubts))
+        return bool(self.unit.doubts or (self._leader and self._leader.doubts)) or self._is_early()
+
+    def _is_early(self) -> bool:
+        return self._leader is not None and _is_trying(self.game, self._leader)
+
+    def _is_void(self) -> bool:
+        """Whether the leader was to rally himself first, and failed."""
+        return bool(
+            self._waits_on_leader and self._leader and self._leader.hindered_by() and not self._is_early()
+        )
+
+    def _margin(self, dice: Dice) -> int:
+        return (
+            self.unit.counter.broken_morale - ("wounded" in self.unit.marks) - sum(dice) - total(self.terms())
+        )
+
+    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        # A unit that broke on a missing roll may be under DM, though the log shows none.
+        slack = _MORALE_IN_DOUBT + _DESPERATION * (
+            MAY_BE_HARMED in self.unit.doubts and "dm" not in self.unit.marks
+        )
+        shaky = self._is_early() or (self.is_uncertain() and self._margin(dice) < slack)
+        self._may_have_failed = shaky and "result" not in claims
+        return super().outcome(dice, claims)
 
     def terms(self) -> list[Term]:
         unit, leader = self.unit, self._leader
@@ -60,10 +95,10 @@ class RallyRoll(Throw):
         ]
 
     def read(self, dice: Dice) -> Reading:
-        if self._leader and self._waits_on_leader and self._leader.hindered_by():
+        if self._leader and self._is_void():
             return Reading(("failed",), f"{self._leader.id} has not rallied himself, so nothing comes of it")
         morale = self.unit.counter.broken_morale - ("wounded" in self.unit.marks)
-        results: Results = ("rallied",) if sum(dice) + total(self.terms()) <= morale else ("failed",)
+        results: Results = ("rallied",) if self._margin(dice) >= 0 else ("failed",)
         if sum(dice) == _FATE:
             results = ("reduced", "failed")
         return Reading(
@@ -76,7 +111,10 @@ class RallyRoll(Throw):
             return
         if self._may_create and sum(dice) == CREATING_ROLL:
             LeaderCreation(game, unit, unit.hex).owe()
-        if "rallied" in results:
+        if "rallied" in results and self._may_have_failed:
+            harm.rally(game, unit)
+            game.cast_doubt([unit], MAY_BE_HARMED)
+        elif "rallied" in results:
             harm.rally(game, unit)
         elif "reduced" in results:
             aftermath = Aftermath(game, Scene(unit.hex))
@@ -86,7 +124,8 @@ class RallyRoll(Throw):
             game.cast_doubt([unit], MAY_HAVE_RALLIED)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, MAY_HAVE_RALLIED)
+        if not self._is_void():
+            self.game.cast_doubt(self.units, MAY_HAVE_RALLIED)
 
 
 def _is_trying(game: Firefight, leader: Piece) -> bool:
@@ -105,11 +144,23 @@ class RallyRuling(Ruling):
         self.stray = out_of_turn(game, units, "rally", ("rally",), None)
         self.claims = entry.claims
         self.once: list[tuple[Piece | str, str]] = []  # what this entry uses up of its side's chances
+        leader = self.leader
+        self.leader_tries = bool(
+            leader and leader.is_broken and (leader in units or _is_trying(game, leader))
+        )
         self.faults = faults = [fault for unit in units for fault in self._faults(unit)]
         rolls = [
-            RallyRoll(game, unit, self._helper(unit), may_create=self._may_create(unit)) for unit in units
+            RallyRoll(
+                game,
+                unit,
+                self._helper(unit),
+                may_create=self._may_create(unit),
+                waits_on_leader=self.leader_tries,
+            )
+            for unit in units
         ]
-        if "drm" in entry.claims and not rolls[0].is_uncertain():
+        self.subject, self.is_uncertain = rolls[0].subject, rolls[0].is_uncertain()
+        if "drm" in entry.claims and not self.is_uncertain:
             truths = {"drm": Truth(total(rolls[0].terms()), terms_text(rolls[0].terms()))}
             faults += claim_faults(rolls[0].subject, entry.claims, truths, wrong_claims(entry.claims, truths))
         self.outcomes = [
@@ -138,7 +189,7 @@ class RallyRuling(Ruling):
             why = f"it has already tried, at entry {earlier}"
         elif not unit.is_broken and MAY_BE_HARMED not in unit.doubts:
             why = "it is not broken"
-        elif unit.in_melee:
+        elif unit.in_melee and MAY_HAVE_RALLIED not in unit.doubts:
             why = "it is in melee"
         else:
             why = self._leader_bar(unit, leader) if leader else self._self_rally_bar(unit)
@@ -158,10 +209,10 @@ class RallyRuling(Ruling):
     def _leader_bar(self, unit: Piece, leader: Piece) -> str | None:
         game = self.game
         if not leader.is_leader or leader.side != unit.side:
-            return f"{leader.id} is not a {unit.side} leader"
+            return f"{leader.id} is not a leader of its side"
         if leader.hex != unit.hex:
             return f"{leader.id} is in {game.where(leader)}, not in {game.where(unit)}"
-        if leader.hindered_by() and not _is_trying(game, leader):
+        if leader.hindered_by() and not self.leader_tries:
             return f"{leader.id} is not in Good Order"
         return busy(game, leader, _RALLY)
 
@@ -183,8 +234,11 @@ class RallyRuling(Ruling):
 
     def apply(self) -> None:
         game = self.game
-        if "drm" in self.claims and any(unit.doubts for unit in (self.units[0], self.leader) if unit):
+        if "drm" in self.claims and self.is_uncertain:
             game.not_checked("claims of drm")
+        for unit in self.units:
+            if MAY_HAVE_RALLIED in unit.doubts:  # the players take the melee to be over
+                game.position.unmark(unit, MELEE)
         game.presume(self.units, BROKEN)
         if self.leader and self.leader not in self.units:
             game.presume([self.leader], GOOD_ORDER)
@@ -195,7 +249,7 @@ class RallyRuling(Ruling):
             outcome.apply()
 
     def workings(self) -> list[str]:
-        return [line for outcome in self.outcomes for line in outcome.working.splitlines()]
+        return [self.subject, *(line for outcome in self.outcomes for line in outcome.working.splitlines())]
 
 
 class KeepDesperationRuling(Ruling):

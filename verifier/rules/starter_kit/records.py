@@ -60,6 +60,7 @@ class Flight(NamedTuple):
     unfinished: bool  # it paused for interdiction, and must go on
     lawful: bool
     crawled: bool
+    late: bool = False  # it was owed when its phase ended
 
 
 class Fighter(NamedTuple):
@@ -85,6 +86,8 @@ class Brawl:
         self.attacking: dict[Piece, int] = {}  # with the entry
         self.attacked: dict[Piece, int] = {}
         self.resolved: dict[str, int] = {}  # each side's first attack to be rolled
+        self.disorder_reported = False  # that the ambushed side struck first
+        self.missed: set[Piece] = set()  # attacked, to no effect
         self.before: dict[Piece, Fighter] = {}  # casualties, as they were
 
 
@@ -92,6 +95,7 @@ class TurnRecord:
     """One player turn."""
 
     def __init__(self) -> None:
+        self.opened = 0  # the entry that began it
         self.usage: dict[Piece, Usage] = {}
         self.fired_at: dict[Piece, int] = {}  # the entry of each piece's latest shot
         self.carried: dict[Piece, Piece] = {}  # weapons moved in the movement phase, and by whom
@@ -101,6 +105,7 @@ class TurnRecord:
 
 class PhaseRecord:
     def __init__(self) -> None:
+        self.opened = 0  # the entry that began it
         self.unsure = False  # a roll is missing or not judged, so others may follow that nobody owes
         self.last_targets: Sequence[Piece] = ()  # of the latest attack
         self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made

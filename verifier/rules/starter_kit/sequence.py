@@ -19,7 +19,7 @@ from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Pie
 from verifier.rules.starter_kit.rally import lift_desperation
 from verifier.rules.starter_kit.records import Approach, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import plights
+from verifier.rules.starter_kit.rout.duties import Plight, plights
 
 _MARKS_REMOVED_AFTER = {
     "defensive-fire": ("first-fire", "final-fire"),
@@ -47,7 +47,7 @@ class Engagement(Firefight):
     """A firefight that keeps to the sequence of play."""
 
     def begin_phase(self) -> None:
-        phase = self.now.phase
+        phase, self.phase.opened = self.now.phase, self.entry
         if phase == "movement":
             self.turn.began_exhausted = {
                 unit for unit in self.position.marked("cx") if unit.side == self.now.side
@@ -88,16 +88,31 @@ class Engagement(Firefight):
             case "close-combat":
                 lock_in_melee(self)
                 self.turn = TurnRecord()
+                self.turn.opened = self.entry
         self.phase = PhaseRecord()
         self.moot_when_lost.clear()
         self.selections.clear()
 
     def _end_routs(self) -> None:
         for plight in list(plights(self)):
+            if self.turn.opened == self.entry:  # pins and CX may have gone since the heading was judged
+                self.not_checked("routs in a player turn that has no entries")
             if plight.ways:
                 self.late_routs.add(plight.unit)
-            else:
+            elif plight.is_fatal:
                 self.eliminate([plight.unit], "for failure to rout")
+            else:
+                self.not_checked(plight.unjudged)
+                if plight.may_be_lost:
+                    self.cast_doubt([plight.unit], MAY_BE_HARMED)
+
+    def _plights_in(self, passing: Sequence[Moment]) -> Iterable[Plight]:
+        """Those of the first rout phase among these."""
+        phases = [moment.phase for moment in passing]
+        if "rout" not in phases:
+            return ()
+        locked = self.contested if "close-combat" in phases[: phases.index("rout")] else ()
+        return plights(self, (unit for unit in self.broken if unit.hex not in locked))
 
     def _stragglers(self, moment: Moment) -> list[Piece]:
         due = self.reinforcements.get((moment.turn, moment.side), ())
@@ -105,8 +120,7 @@ class Engagement(Firefight):
 
     def duties(self, passing: Sequence[Moment]) -> Iterator[Duty]:
         phases = {moment.phase for moment in passing}
-        if "rout" in phases:
-            yield from plights(self)
+        yield from self._plights_in(passing)
         for piece, charge in self.charges.items() if "advancing-fire" in phases else ():
             if not charge.overdue:
                 text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
@@ -121,12 +135,11 @@ class Engagement(Firefight):
             for moment in passing
             if moment.phase == "advance" and (due := self._stragglers(moment))
         ]
-        if any(moment.phase == "rout" for moment in passing):
-            losses += (
-                f"{plight.unit.id} is eliminated for failure to rout: {plight.why}, and it has no way out"
-                for plight in plights(self)
-                if not plight.ways
-            )
+        losses += (
+            f"{plight.unit.id} is eliminated for failure to rout: {plight.why}"
+            for plight in self._plights_in(passing)
+            if plight.is_fatal
+        )
         if losses:
             yield FORCED_LOSS.fault("; ".join(losses))
         if self.now.phase == "movement" and (jams := list(self._jams())):

@@ -63,14 +63,25 @@ def judge_forgo(game: Firefight, entry: Action) -> Ruling:
 class _LoseRuling(Ruling):
     def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
         self.game = game
+        self.named = units
         self.actors = self.units = [unit for unit in units if not unit.is_lost]
-        self.unjudged = [unit for unit in self.units if unit.in_doubt or unit.kind in ("vehicle", "gun")]
-        doomed = (
-            [plight.unit for plight in plights(game) if not plight.ways] if game.now.phase == "rout" else []
-        )
-        allowed = {*self.unjudged, *doomed, *game.unsettled}
+        cornered = list(plights(game, self.units)) if game.now.phase == "rout" else []
+        self.unjudged = [
+            *(
+                unit
+                for unit in self.units
+                if unit.in_doubt or unit in game.unsettled or unit.kind in ("vehicle", "gun")
+            ),
+            *(plight.unit for plight in cornered if plight.unjudged),
+        ]
+        allowed = {*self.unjudged, *(plight.unit for plight in cornered if plight.is_fatal)}
+        ways = {plight.unit: f"; it could {plight.ways}" for plight in cornered if plight.ways}
         self.faults = [
-            NOT_DUE.fault(f"{unit.id} is lost, but no result calls for that", ("units",), unit=unit.id)
+            NOT_DUE.fault(
+                f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
+                ("units",),
+                unit=unit.id,
+            )
             for unit in self.units
             if unit not in allowed and not game.owed.tickets_concerning([unit])
         ]
@@ -79,16 +90,29 @@ class _LoseRuling(Ruling):
         if self.unjudged:
             self.game.not_checked("whether a loss was due")
         self.game.eliminate(self.units)
+        self.game.phase.done.update({(unit, "lose"): self.game.entry for unit in self.named})
 
     def workings(self) -> Iterator[str]:
         yield f"{doing(self.units, 'are', 'is')} lost" if self.units else "the loss has already been taken"
 
 
+def _may_be_restated(game: Firefight, unit: Piece) -> bool:
+    """A loss may be written down once, in its own phase; at any time, if a phase's end caused it."""
+    fresh = (unit.eliminated_at or 0) > game.phase.opened and (unit, "lose") not in game.phase.done
+    return fresh or bool(unit.eliminated_for)
+
+
+def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:
+    cause = selection.rpartition(" for ")[2]
+    reduces = "reduction" in cause or "K/" in cause
+    return "KIA" in cause or (reduces and all(unit.kind in ("half-squad", "crew") for unit in chosen))
+
+
 def judge_loss(game: Firefight, entry: Units) -> Ruling:
     """Results are played without being asked, so this mostly says again what has happened."""
     units = game.units_named(entry.units, eliminated=True)
-    game.units_named([unit.id for unit in units if not unit.eliminated_for])
+    game.units_named([unit.id for unit in units if not _may_be_restated(game, unit)])
     ticket = selection_for(game, units)
-    if ticket is not None and "KIA" in game.owed.rolls[ticket].subject:
+    if ticket is not None and _is_fatal(game.owed.rolls[ticket].subject, units):
         return SelectRuling(game, entry)
     return _LoseRuling(game, units)

@@ -17,6 +17,7 @@ from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
 
 _NO_EFFECT = "-"
+_COLUMNS_IN_DOUBT = 3  # what halving a side, or breaking it, can be worth
 
 
 class Assault(Throw):
@@ -33,12 +34,29 @@ class Assault(Throw):
         )
         super().__init__(game, attackers, subject)
         self.brawl, self.defenders = brawl, defenders
+        self.affects = defenders
         self.is_ambushed = self.dies_with_units = brawl.ambusher not in (None, self.side)
-        self.uncertain = self._may_be_refigured = False
+        self.uncertain = self._may_be_refigured = self._may_be_worse = False
 
     def is_uncertain(self) -> bool:
-        unknown = self.uncertain or self.brawl.ambush_unknown or self._may_be_refigured
-        return unknown or any(unit.doubts for unit in (*self.units, *self.defenders))
+        return self._may_be_refigured or self._leeway() > 0
+
+    def _leeway(self) -> int:
+        """By how much the players' sum may differ from ours, through rolls that the log does not show."""
+        changed = self._awaits_ambusher() or any(unit.doubts for unit in (*self.units, *self.defenders))
+        return (self.uncertain or self.brawl.ambush_unknown) + _COLUMNS_IN_DOUBT * changed
+
+    def _awaits_ambusher(self) -> bool:
+        """Whether it is not yet known who survives to make this reply."""
+        return self.is_ambushed and any(
+            ticket != self.ticket
+            for ticket in self.game.owed.tickets_concerning(self.units)
+            if self._may_harm(ticket)
+        )
+
+    def _may_harm(self, ticket: int) -> bool:
+        roll = self.game.owed.rolls[ticket]
+        return roll.side != self.side or roll.purposes != self.purposes
 
     def _attackers(self) -> list[Fighter]:
         """Casualties strike back in full, unless they were ambushed."""
@@ -80,9 +98,13 @@ class Assault(Throw):
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         self._may_be_refigured = bool(self._creator(dice)) and self.read(dice).results[0] != "eliminated"
+        leeway = 0 if "result" in claims else self._leeway()
+        self._may_be_worse = (
+            bool(leeway) and sum(dice) + total(self.terms()) - leeway <= self.odds().kill_number
+        )
         outcome = super().outcome(dice, claims)
         reply = self.brawl.resolved.get(self.game.opponent(self.side))
-        if self.brawl.ambusher != self.side or not reply:
+        if self.brawl.ambusher != self.side or not reply or self.brawl.disorder_reported:
             return outcome
         message = (
             f"{self.subject} is rolled after the enemy's of entry {reply}, but {self.side} made an ambush, "
@@ -92,7 +114,12 @@ class Assault(Throw):
 
     def play(self, dice: Dice, results: Results) -> None:
         game, creator = self.game, self._creator(dice)
-        self.brawl.resolved.setdefault(self.side, self.entry)
+        brawl = self.brawl
+        if dice and brawl.ambusher == self.side and game.opponent(self.side) in brawl.resolved:
+            if brawl.disorder_reported:
+                game.not_checked("attacks out of order in an ambush, beyond the first")
+            brawl.disorder_reported = True
+        brawl.resolved.setdefault(self.side, self.entry)
         waits = self._may_be_refigured and results == self.read(dice).results
         if creator:
             below = max(0, EVEN - self.odds().kill_number) * game.options.get("leader_creation_odds", False)
@@ -110,12 +137,16 @@ class Assault(Throw):
     def _take_in(self, leader: Piece, creator: Piece) -> None:
         self.units = [*self.units, leader]
         self.brawl.attacking[leader] = self.entry
-        if creator in self.brawl.attacked:
+        if creator in self.brawl.attacked and creator not in self.brawl.missed:
             self.game.not_checked("the effect of a new leader on an enemy attack that was declared before")
             self.game.cast_doubt([leader], MAY_BE_HARMED)
 
     def _inflict(self, result: str) -> None:
         game, brawl = self.game, self.brawl
+        if self._may_be_worse and result != "eliminated":
+            self.lapse()
+        elif result == _NO_EFFECT:
+            brawl.missed.update(self.defenders)
         if result == _NO_EFFECT:
             return
         targets = [unit for unit in self.defenders if not unit.is_lost]

@@ -37,7 +37,8 @@ def begin_close_combat(game: Firefight) -> None:
     for place in list(game.contested):
         brawl = game.phase.brawls[place] = new_brawl(game, place)
         sides = _infantry_by_side(game, place)
-        fresh = all(sides) and not any(unit.in_melee for units in sides for unit in units)
+        advanced = not all(unit.is_broken for unit in sides[0])
+        fresh = advanced and all(sides) and not any(unit.in_melee for units in sides for unit in units)
         for units in sides if fresh and game.ground.terrain(place).blocks else ():
             AmbushRoll(game, brawl, units).owe()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.prose import halves
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.records import Fighter
 
 # A column's kill number is its place in the row, counting "<1-8" as 0.
@@ -24,7 +24,8 @@ class Odds(NamedTuple):
 
 def as_fighter(unit: Piece) -> Fighter:
     firepower = 2 if unit.is_leader else 2 * unit.counter.firepower
-    attack = 0 if unit.is_broken else firepower // 2 if unit.is_pinned and unit.is_mmc else firepower
+    helpless = unit.is_broken and MAY_HAVE_RALLIED not in unit.doubts
+    attack = 0 if helpless else firepower // 2 if unit.is_pinned and unit.is_mmc else firepower
     leadership = min(0, unit.leadership) if unit.can_lead else 0
     return Fighter(unit, attack, firepower, leadership, "cx" in unit.marks, unit.is_broken)
 

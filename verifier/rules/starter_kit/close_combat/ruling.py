@@ -42,8 +42,7 @@ class CloseCombatRuling(Ruling):
             faults.append(not_modelled(f"close combat with a vehicle ({ids(self.vehicles)})"))
             return
         self.assault = Assault(game, self.brawl, self.attackers, self.defenders)
-        waiting = self.assault.is_ambushed and bool(game.owed.rolls)  # who survives is not yet known
-        self.is_judged = not (self.assault.is_uncertain() or waiting)
+        self.is_judged = not self.assault.is_uncertain()
         self.skips_ambush = bool(self.overtaken(game))
         self.assault.uncertain = self.skips_ambush
         self.outcome = self.assault.attempt(entry.dice, entry.claims)
@@ -53,12 +52,12 @@ class CloseCombatRuling(Ruling):
         """Those killed in this phase still take part. Weapons do not."""
         game = self.game
         units = game.units_named(names, key, eliminated=True)
-        for name, unit in zip(names, units, strict=False):
+        for unit in units:
             brawl = (
                 game.phase.brawls.get(unit.last_hex) if unit.is_lost and unit.last_hex is not None else None
             )
             if unit.hex is None and not (brawl and unit in brawl.before):
-                game.units_on_map([name], key)
+                game.units_on_map([unit.id], key)
         if fighters := [unit for unit in units if not unit.is_weapon]:
             return fighters
         raise FaultError(NO_TARGET.fault(f"weapons take no part in close combat: {ids(units)}", (key,)))
@@ -77,9 +76,7 @@ class CloseCombatRuling(Ruling):
         game, brawl, side = self.game, self.brawl, self.attackers[0].side
         for unit in self.attackers:
             if unit.side != side or self._hex_of(unit) != brawl.place:
-                message = (
-                    f"{unit.id} attacks in {game.names[brawl.place]}, but is not a {side} unit in that hex"
-                )
+                message = f"{unit.id} attacks in {game.names[brawl.place]}, but is no {side} unit there"
                 yield NOT_STACKED.fault(message, ("units",))
             elif unit in brawl.attacking:
                 yield cannot(unit, "attack", f"it has already attacked, at entry {brawl.attacking[unit]}")

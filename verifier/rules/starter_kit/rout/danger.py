@@ -1,16 +1,26 @@
 """What threatens a broken unit: the enemies that it can see, and those that could interdict it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.rights import UNDIRECTED_RANGE
-from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, Piece
 
 _ANY_RANGE = 1 << 20
+_HARMLESS_TO_MAKE = ("fire", "effect", "smoke", "recovery")
+
+
+def is_unsure(game: Firefight, unit: Piece) -> bool:
+    """Whether its state turns on a roll that is missing, or still owed."""
+    if unit.in_doubt or not game.owed.rolls:
+        return unit.in_doubt
+    rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
+    return any(unit in roll.affects or roll.purposes[0] not in _HARMLESS_TO_MAKE for roll in rolls)
 
 
 class Danger:
@@ -20,6 +30,30 @@ class Danger:
         self._game, self._unit = game, unit
         self._enemy_hexes = game.enemy_hexes(unit.side, game.hex_of(unit), _ANY_RANGE)
         self._visible: dict[Hex, frozenset[Hex]] = {}
+        self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
+        if game.owed.rolls or IN_DOUBT in game.unchecked:
+            self._sort_out_doubts()
+
+    def _sort_out_doubts(self) -> None:
+        game, known = self._game, set()
+        for place in sorted(game.position.stacks):
+            unsure = {is_unsure(game, enemy) for enemy in game.position.enemies_at(place, self._unit.side)}
+            if True in unsure:
+                self.doubtful.append(place)
+            if False in unsure:
+                known.add(place)
+        self._enemy_hexes = [place for place in self._enemy_hexes if place in known]
+
+    def might_bar(self, route: Sequence[Hex]) -> bool:
+        """Whether an enemy in doubt could close a route (its start first). Raises `SearchTooLongError`."""
+        game = self._game
+        game.sight_budget.spend(len(self.doubtful) * len(route))
+        return any(
+            any(distance(there, post) <= distance(here, post) for here, there in pairwise(route))
+            and not all(game.sight(place, post).block for place in route)
+            for post in self.doubtful
+            if post not in self._enemy_hexes
+        )
 
     def seen_from(self, place: Hex) -> frozenset[Hex]:
         """The enemy hexes in sight. Raises `SearchTooLongError`."""
@@ -34,12 +68,12 @@ class Danger:
     def enemies_in(self, place: Hex) -> str:
         return f"{ids(self._game.position.enemies_at(place, self._unit.side))} in {self._game.names[place]}"
 
-    def interdictors(self, source: Hex | None, place: Hex) -> Iterator[Piece]:
+    def interdictors(self, source: Hex | None, place: Hex, *, on_road: bool = False) -> Iterator[Piece]:
         """Those who could catch the unit in the open there, with full firepower and no modifier against."""
         game, unit = self._game, self._unit
-        if game.ground.terrain(place) is not OPEN_GROUND:
+        if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
-        supposed = Supposition(None, game.options.get("broken_behind_hedge", False))
+        supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
         for post in self._enemy_hexes:
             reach = distance(post, place)
             if reach > UNDIRECTED_RANGE or post in game.contested:
@@ -56,7 +90,9 @@ class Danger:
         game, unit, counter = self._game, piece.carrier or piece, piece.counter
         if not (counter.minimum_range <= reach <= counter.range and unit.is_infantry and unit.in_good_order):
             return False
-        if unit.in_doubt or unit.is_pinned or "cx" in unit.marks or "malfunctioned" in piece.marks:
+        if unit.is_pinned or "cx" in unit.marks or "malfunctioned" in piece.marks:
+            return False
+        if is_unsure(game, unit) or piece in game.unsettled:
             return False
         if piece.kind == "mortar":
             return not (piece.is_captured or game.ground.terrain(game.hex_of(piece)).is_building)
@@ -69,30 +105,50 @@ class Danger:
             return len(crew) > 1
         return piece.is_mmc or piece.kind == "machine-gun"
 
-    def is_seen_by_armour(self, place: Hex) -> bool:
-        """Whether a vehicle or a gun might interdict there, which is not judged."""
-        game = self._game
-        return game.ground.terrain(place) is OPEN_GROUND and any(
-            piece.kind in ("vehicle", "gun") and not game.sight(post, place).block
-            for post in self._enemy_hexes
-            for piece in game.position.at(post)
-        )
+    def unjudged_threat(self, source: Hex | None, place: Hex) -> str:
+        """What might interdict there, for all that the log shows; in the words of `not_checked`."""
+        game, ground = self._game, self._game.ground
+        if ground.terrain(place) is not OPEN_GROUND:
+            by_road = source is not None and ground.road_between(source, place)
+            caught = by_road and any(self.interdictors(source, place, on_road=True))
+            return "interdiction on a road through trees" if caught else ""
+        for post in self._enemy_hexes:
+            for piece in game.position.at(post):
+                if piece.kind in ("vehicle", "gun") and not game.sight(post, place).block:
+                    return "interdiction by vehicles and guns"
+        weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self._enemy_hexes]
+        for spot in (*self.doubtful, *weapons):
+            if (
+                spot is not None
+                and distance(spot, place) <= UNDIRECTED_RANGE
+                and not game.sight(spot, place).block
+            ):
+                return IN_DOUBT
+        return ""
 
 
 def menace(game: Firefight, unit: Piece, place: Hex) -> str | None:
     """The unbroken enemies next to a hex, or in it; a broken unit cannot stay there."""
     for enemy in game.enemies_beside(place, unit.side):
-        if not (enemy.is_broken or enemy.in_doubt):
+        if not (enemy.is_broken or is_unsure(game, enemy)):
             return f"{'with' if enemy.hex == place else 'next to'} {enemy.id} in {game.where(enemy)}"
     return None
 
 
-def why_it_must_rout(game: Firefight, unit: Piece) -> str | None:
+def may_be_menaced(game: Firefight, unit: Piece) -> bool:
+    """Whether an enemy beside it may be unbroken, for all that the log shows."""
+    return any(
+        is_unsure(game, enemy) and (not enemy.is_broken or MAY_HAVE_RALLIED in enemy.doubts)
+        for enemy in game.enemies_beside(game.hex_of(unit), unit.side)
+    )
+
+
+def why_it_must_rout(game: Firefight, unit: Piece, danger: Danger | None = None) -> str | None:
     if unit.hex is None or not unit.is_broken or unit.in_melee or unit.in_doubt:
         return None
     if near := menace(game, unit, unit.hex):
         return f"it is {near}"
     if game.ground.terrain(unit.hex) is OPEN_GROUND:
-        for enemy in Danger(game, unit).interdictors(None, unit.hex):
+        for enemy in (danger or Danger(game, unit)).interdictors(None, unit.hex):
             return f"it is in open ground, under the fire of {enemy.id} in {game.where(enemy)}"
     return None

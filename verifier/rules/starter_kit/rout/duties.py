@@ -1,13 +1,16 @@
 """Who still has to rout, and who is lost for failing to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
-from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.ground import OPEN_GROUND
 from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.rout.danger import menace, why_it_must_rout
+from verifier.rules.starter_kit.rout.danger import Danger, may_be_menaced, menace, why_it_must_rout
 from verifier.rules.starter_kit.rout.routes import Flee
+
+SEARCH_LIMIT = "routs, once the limit on route searches was reached"
 
 
 class Plight(NamedTuple):
@@ -17,8 +20,14 @@ class Plight(NamedTuple):
     why: str
     ways: str  # empty if it has none
     entry: int | None = None
+    unjudged: str = ""  # why it is not known that it must rout, or that it can
+    may_be_lost: bool = True
     what: str = "rout"
     phase: str = "rout"
+
+    @property
+    def is_fatal(self) -> bool:
+        return not (self.ways or self.unjudged)
 
     def debtors(self) -> Sequence[Piece]:
         return [self.unit] if self.ways else []
@@ -27,25 +36,42 @@ class Plight(NamedTuple):
         return f"{self.unit.id} must rout, since {self.why} (it could {self.ways})"
 
 
-def plights(game: Firefight) -> Iterator[Plight]:
-    for unit in list(game.broken):
-        if unit.hex is not None and not (
-            unit.in_melee or unit.in_doubt or game.owed.tickets_concerning([unit])
-        ):
-            try:
-                yield from _plight(game, unit)
-            except SearchTooLongError:
-                return
+def plights(game: Firefight, units: Iterable[Piece] | None = None) -> Iterator[Plight]:
+    """Of these units, or of all."""
+    for unit in list(game.broken if units is None else units):
+        if unit.hex is None or not unit.is_broken or unit.in_melee or unit.in_doubt:
+            continue
+        try:
+            plight = None if game.owed.tickets_concerning([unit]) else _plight(game, unit)
+        except SearchTooLongError:
+            plight = Plight(unit, "", "", unjudged=SEARCH_LIMIT)
+        if plight:
+            yield plight
 
 
-def _plight(game: Firefight, unit: Piece) -> Iterator[Plight]:
-    flight = game.phase.flights.get(unit)
+def _plight(game: Firefight, unit: Piece) -> Plight | None:
+    flight, place = game.phase.flights.get(unit), game.hex_of(unit)
+    threat = ""
     if flight is None:
-        if why := why_it_must_rout(game, unit):
-            yield Plight(unit, why, Flee(game, [unit]).choices()[0])
+        danger = Danger(game, unit) if game.ground.terrain(place) is OPEN_GROUND else None
+        if why := why_it_must_rout(game, unit, danger):
+            return _way_out(Flee(game, [unit]), why)
+        threat = danger.unjudged_threat(None, place) if danger else ""
     elif not flight.lawful:
-        return  # that has had its finding, and the unit stays where its player put it
+        return None  # that has had its finding, and the unit stays where its player put it
     elif flight.unfinished and not unit.is_pinned and (ways := Flee(game, [unit], flight).choices()[0]):
-        yield Plight(unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry)
-    elif near := menace(game, unit, game.hex_of(unit)):
-        yield Plight(unit, f"its rout ended {near}", "")
+        return Plight(unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry)
+    elif near := menace(game, unit, place):
+        return Plight(unit, f"its rout of entry {flight.entry} ended {near}", "")
+    if may_be_menaced(game, unit):
+        return Plight(unit, "", "", unjudged=IN_DOUBT)
+    return Plight(unit, "", "", unjudged=threat, may_be_lost=False) if threat else None
+
+
+def _way_out(flee: Flee, why: str) -> Plight:
+    unit, ways = flee.units[0], flee.choices()[0]
+    if not ways:
+        return Plight(unit, f"{why}, and has no legal rout", "")
+    if flee.danger.doubtful and all(map(flee.may_be_barred, flee.destinations().values())):
+        return Plight(unit, why, "", unjudged=IN_DOUBT)
+    return Plight(unit, why, ways)

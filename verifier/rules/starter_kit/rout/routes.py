@@ -14,10 +14,11 @@ from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import infantry_charges
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Flight
-from verifier.rules.starter_kit.rout.danger import Danger, menace
+from verifier.rules.starter_kit.rout.danger import Danger, is_unsure, menace
 from verifier.rules.starter_kit.stacking import overstacking
 
 _ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6
+_FULL_STACK = 3
 
 # Short of any shelter; in one that it could have ignored; in the one that it had to make for.
 EXPOSED, RESTING, SHELTERED = range(3)
@@ -37,6 +38,7 @@ class Flee(Mover[Piece]):
         self.danger = Danger(game, units[0])
         self.allowance = _WOUNDED_ALLOWANCE if any("wounded" in unit.marks for unit in units) else _ALLOWANCE
         self._blind = False  # to enemies that it did not see at the start
+        self.rests_on_doubt = False  # a shelter would bind it, but for a unit in doubt
         self.spent = earlier.spent if earlier else 0
         self.start: Fleeing
         # The woods and buildings that it may make for, and whether it is bound to each.
@@ -76,9 +78,21 @@ class Flee(Mover[Piece]):
             safe = all(distance(place, enemy) > 1 for enemy in steps[-1].state.seen)
             if game.ground.terrain(place).blocks and place != origin and safe and place not in goals:
                 farther = all(distance(place, enemy) > distance(origin, enemy) for enemy in known)
-                goals[place] = farther and place not in building
+                goals[place] = farther and place not in building and not self._may_be_closed(steps)
                 nearest = cost if goals[place] else nearest
         self.goals = goals
+
+    def _may_be_closed(self, steps: Sequence[Step]) -> bool:
+        """Whether a unit in doubt may bar the way, or fill a hex of it."""
+        stacks = [self.game.position.at(step.hex) for step in steps if step.hex is not None]
+        crowded = any(len(stack) >= _FULL_STACK and any(unit.doubts for unit in stack) for stack in stacks)
+        closed = crowded or self.may_be_barred(steps)
+        self.rests_on_doubt |= closed
+        return closed
+
+    def may_be_barred(self, steps: Sequence[Step]) -> bool:
+        route = [place for place in (self.origin, *(step.hex for step in steps)) if place is not None]
+        return bool(self.danger.doubtful) and self.danger.might_bar(route)
 
     def step(self, here: Hex | None, state: Fleeing, token: Token) -> Step:
         assert here is not None
@@ -97,7 +111,9 @@ class Flee(Mover[Piece]):
         game = self.game
         if there in game.position.stacks:
             enemies = [
-                unit for unit in game.position.enemies_at(there, self.units[0].side) if not unit.in_doubt
+                unit
+                for unit in game.position.enemies_at(there, self.units[0].side)
+                if not is_unsure(game, unit)
             ]
             if enemies:
                 return self.held_by_enemy(there, enemies)
@@ -169,14 +185,15 @@ class Flee(Mover[Piece]):
             here, state = steps[-1].hex, steps[-1].state
         return steps
 
-    def was_turned_aside(self, steps: Sequence[Step]) -> bool:
-        """Whether it set out rightly by what it could see, met another enemy, and chose afresh from there."""
-        if steps[-1].state.seen == self.start.seen:
+    def follows_what_it_sees(self, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
+        """Whether it set out rightly by what it could see, and chose afresh if it met another enemy."""
+        hexes, seen = [step.token for step in steps], self.start.seen
+        if steps[-1].state.seen == seen and not may_stop_short:
             return False
         blind = copy(self)
         blind._blind = True
-        blind._choose_goals()
-        hexes, seen = [step.token for step in steps], self.start.seen
+        if not self.spent:
+            blind._choose_goals()
         for count, step in enumerate(steps, 1):
             if step.state.seen != seen and blind.is_on_course(blind.follow(hexes[:count])):
                 rest = self._after(steps[:count])
@@ -185,8 +202,10 @@ class Flee(Mover[Piece]):
                 later = rest.follow(hexes[count:])
                 if rest.is_free or (later and later[-1].state.stage != EXPOSED):
                     return True
+                if may_stop_short and (not later or rest.is_on_course(later)):
+                    return True
             seen = step.state.seen
-        return False
+        return may_stop_short and blind.is_on_course(blind.follow(hexes))
 
     def destinations(self) -> dict[Hex, list[Step]]:
         """Where a full rout may end, and survive."""

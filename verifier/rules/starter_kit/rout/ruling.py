@@ -14,16 +14,20 @@ from verifier.hexes.coordinates import Hex, adjacent
 from verifier.prose import counted, listing
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
 from verifier.rules.starter_kit.entries import Rout
-from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.movement.infantry import stray_weapons, without_carried_weapons
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, Piece
+from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.records import Flight
-from verifier.rules.starter_kit.rout.danger import why_it_must_rout
+from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
+from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT
 from verifier.rules.starter_kit.rout.interdiction import interdict
-from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.rules.starter_kit.rout.load import shed_weapons
+from verifier.rules.starter_kit.rout.routes import EXPOSED, Flee
 from verifier.rules.starter_kit.trail import Trail
 
-SEARCH_LIMIT = "routs, once the limit on route searches was reached"
+_UNSEEN_ENEMY = "the choice of shelter by a rout that could not see every enemy"
+_OVERTAKEN = "the path of a late rout, once play has moved on"
+_OUT_OF_ORDER = "routs out of order, beyond the first"
 
 
 class RoutRuling(Ruling):
@@ -35,50 +39,85 @@ class RoutRuling(Ruling):
         units = without_carried_weapons(self.listed)
         self.routers = [unit for unit in units if unit.is_broken or not unit.is_leader] or units[:1]
         self.actors = self.units = [*self.routers, *(unit for unit in units if unit not in self.routers)]
-        self.is_late = game.now.phase != "rout" and all(unit in game.late_routs for unit in self.routers)
+        self.is_late = game.now.phase != "rout" and all(map(self._pays_late, self.routers))
         self.timed = not self.is_late
         self.stray = None if self.is_late else out_of_turn(game, units, "rout", ("rout",), None)
         self.earlier = earlier = game.phase.flights.get(self.routers[0])
         if earlier and (earlier.crawled or not (earlier.unfinished or self.routers[0] in game.phase.routing)):
             self.earlier = None
-        self.unfinished, self.unjudged = False, ""
-        self.faults = faults = list(self._unit_faults())
+        self.unfinished = self.is_guessed = self.chose_afresh = False
+        self.unjudged: list[str] = []
+        self.faults = faults = [*self._unit_faults(), *self._order_faults()]
         self.flee: Flee | None
         try:
             self.flee = Flee(game, self.units, self.earlier)
             self.trip = self._trip(self.flee)
             # A rout that should not be made at all has no right way.
-            if not any(fault.rule in (NOT_DUE, CANNOT_MOVE) for fault in faults):
+            if not any(fault.rule in (NOT_DUE, CANNOT_MOVE, MOVED_TWICE) for fault in faults):
                 faults += self._path_faults(self.flee)
         except SearchTooLongError:
             self.flee, self.trip = None, Trip(tokens_of(game, entry.journey), (), [], SEARCH_LIMIT)
 
+    def _pays_late(self, unit: Piece) -> bool:
+        flight = self.game.phase.flights.get(unit)
+        return unit.is_broken and (unit in self.game.late_routs or bool(flight and flight.late))
+
     def _unit_faults(self) -> Iterator[Fault]:
-        game, phase = self.game, self.game.phase
+        phase = self.game.phase
         yield from stray_weapons(self.units)
         for unit in self.units:
-            if unit.in_melee or (unit.is_pinned and not unit.in_doubt):
-                why = "it is in melee" if unit.in_melee else "it is pinned"
-                yield CANNOT_MOVE.fault(f"{unit.id} cannot rout: {why}", ("units",), unit=unit.id)
+            if why := self._bar(unit):
+                verb = "rout" if unit in self.routers else f"go along with {self.routers[0].id}"
+                yield CANNOT_MOVE.fault(f"{unit.id} cannot {verb}: {why}", ("units",), unit=unit.id)
             elif unit in self.routers and not unit.is_weapon and (objection := self._not_due(unit)):
                 yield NOT_DUE.fault(f"{unit.id} routs, but {objection}", ("units",), unit=unit.id)
             elif unit in phase.flights and not self.earlier:
                 message = f"{unit.id} routs again: its rout of entry {phase.flights[unit].entry} was over"
                 yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
-        first = phase.done.get((game.opponent(game.now.side), "rout"))
-        if first and self.units[0].side == game.now.side and not (self.earlier or self.is_late):
-            message = (
-                f"{doing(self.routers, 'rout')} after the other side began to (entry {first}), "
-                f"but {game.now.side}, whose turn it is, routs first"
+
+    def _bar(self, unit: Piece) -> str | None:
+        game, earlier = self.game, self.earlier
+        if unit.in_melee and MAY_HAVE_RALLIED not in unit.doubts:
+            return "it is in melee"
+        if unit.is_pinned and not unit.in_doubt:
+            return "it is pinned"
+        if earlier is None:
+            return None
+        if unit not in self.routers:
+            return (
+                None if unit in game.phase.flights else f"he did not set out with it at entry {earlier.entry}"
             )
-            yield OUT_OF_ORDER.fault(message)
+        stack = game.position.at(game.hex_of(unit))
+        left = [each for each in stack if game.phase.flights.get(each) is earlier and each not in self.units]
+        if left and all(each.can_lead and not (each.in_doubt or unit.in_doubt) for each in left):
+            return (
+                f"{left[0].id} set out with it at entry {earlier.entry}, and must be listed to stay with it"
+            )
+        return None
+
+    def _order_faults(self) -> Iterator[Fault]:
+        game, side = self.game, self.game.now.side
+        first = game.phase.done.get((game.opponent(side), "rout"))
+        if not first or self.units[0].side != side or self.earlier or self.is_late:
+            return
+        if (side, _OUT_OF_ORDER) in game.phase.done:
+            self.unjudged.append(_OUT_OF_ORDER)
+            return
+        yield OUT_OF_ORDER.fault(
+            f"{doing(self.routers, 'rout')} after the other side began to (entry {first}), "
+            f"but {side}, whose turn it is, routs first"
+        )
 
     def _not_due(self, unit: Piece) -> str | None:
-        if MAY_BE_HARMED in unit.doubts or unit in self.game.late_routs:
+        game = self.game
+        if MAY_BE_HARMED in unit.doubts or self._pays_late(unit):
             return None
         if not unit.is_broken:
             return "it is not broken" + ", and may only go along with a unit that is" * unit.is_leader
-        if "dm" in unit.marks or unit.in_doubt or why_it_must_rout(self.game, unit):
+        if "dm" in unit.marks or unit.in_doubt or why_it_must_rout(game, unit):
+            return None
+        if threat := Danger(game, unit).unjudged_threat(None, game.hex_of(unit)):
+            self.unjudged.append(threat)
             return None
         return "it is not under DM, and nothing forces it to"
 
@@ -94,6 +133,7 @@ class RoutRuling(Ruling):
         steps = cheapest_route(flee, goal, lawful=True)
         if not steps or flee.overspent(steps):
             steps = cheapest_route(flee, goal, lawful=False) or []
+        self.is_guessed = True
         faults = [*(fault for step in steps for fault in step.faults), *filter(None, [flee.shortfall(steps)])]
         return Trip([step.token for step in steps] or [goal], steps, [fault.within("to") for fault in faults])
 
@@ -104,7 +144,12 @@ class RoutRuling(Ruling):
             faults = list(self._crawl_faults(flee, steps))
         elif faults and sound and not flee.overspent(steps) and self._is_excused(flee, steps):
             return
+        # Units may have moved since it was owed, so what was right then cannot be told.
+        overtaken = self.is_late and (self.game.now.phase != "advance" or bool(self.game.phase.done))
         for fault in faults[:1]:
+            if fault.rule is ROUT_PATH and overtaken:
+                self.unjudged.append(_OVERTAKEN)
+                return
             if fault.rule is ROUT_PATH:
                 ways, facts = flee.choices()
                 could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
@@ -118,54 +163,74 @@ class RoutRuling(Ruling):
             yield ROUT_PATH.fault(
                 f"{crawls} {hexes}, but a low crawl is a whole rout of one hex", ("low_crawl",)
             )
-        elif not flee.is_on_course(steps):
+        elif not (flee.is_on_course(steps) or self._follows_what_it_sees(flee, steps, may_stop_short=True)):
             yield ROUT_PATH.fault(f"{crawls} to {flee.where(steps)}, but {flee.duty()}")
 
     def _is_excused(self, flee: Flee, steps: Sequence[Step]) -> bool:
         """Whether a rout that ends short of its shelter is right to."""
         source = steps[-2].hex if len(steps) > 1 else flee.origin
         assert steps[-1].hex is not None
-        if any(flee.danger.interdictors(source, steps[-1].hex)) and flee.is_on_course(steps):
-            self.unfinished = True
-        elif flee.was_turned_aside(steps):
-            self.unjudged = "the choice of shelter by a rout that met an enemy that it had not seen"
-        return bool(self.unfinished or self.unjudged or (self.earlier and not self.earlier.lawful))
+        place, danger = steps[-1].hex, flee.danger
+        halted = bool(any(danger.interdictors(source, place)) or danger.unjudged_threat(source, place))
+        self.unfinished = halted and flee.is_on_course(steps)
+        if self.unfinished or self._follows_what_it_sees(flee, steps, may_stop_short=halted):
+            return True
+        if self.earlier and not self.earlier.lawful:
+            self.unjudged.append("the rest of a rout that has had a finding")
+            return True
+        return False
+
+    def _follows_what_it_sees(self, flee: Flee, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
+        self.chose_afresh = flee.follows_what_it_sees(steps, may_stop_short=may_stop_short)
+        self.unjudged += [_UNSEEN_ENEMY] * self.chose_afresh
+        return self.chose_afresh
 
     def apply(self) -> None:
         game, trip, phase = self.game, self.trip, self.game.phase
-        if self.unjudged or not trip.whole:
-            game.not_checked(self.unjudged or trip.unjudged)
+        for what in self.unjudged:
+            game.not_checked(what)
+        if self.flee and self.flee.rests_on_doubt:
+            game.not_checked(IN_DOUBT)
+        if not trip.whole:
+            self._let_interdiction_pass(trip.unjudged)
+        if any(fault.rule is OUT_OF_ORDER for fault in self.faults):
+            phase.done[game.now.side, _OUT_OF_ORDER] = game.entry
         game.presume(self.routers, BROKEN)
         for unit in self.routers:
             game.late_routs.discard(unit)
             if unit.is_broken:
                 game.position.mark(unit, "dm")
-                self._shed_weapons(unit)
+                shed_weapons(game, unit, self.listed)
         self._record()
         if not self.is_late:
             phase.done.setdefault((self.units[0].side, "rout"), game.entry)
         phase.routing = self.units
         trail = Trail(game, self.units)
-        threats = dict(self._threats())
+        threats = {index: (enemies, unjudged) for index, enemies, unjudged in self._threats()}
         for index, token in enumerate(trip.tokens):
             assert not isinstance(token, str)
             trail.enter(token)
-            if threats.get(index):
-                trail.hazard(partial(interdict, game, threats[index], game.entry))
-            elif index in threats:
-                phase.unsure = True
-                game.not_checked("interdiction by vehicles and guns")
+            enemies, unjudged = threats.get(index, ([], ""))
+            if enemies and self.is_guessed and self.faults:
+                self._let_interdiction_pass("interdiction of a rout that has no legal route")
+            elif enemies:
+                trail.hazard(partial(interdict, game, enemies, game.entry))
+            elif unjudged:
+                self._let_interdiction_pass(unjudged)
         trail.run()
 
-    def _threats(self) -> Iterator[tuple[int, list[Piece]]]:
-        """Who interdicts each step; nobody, if only armour might."""
+    def _let_interdiction_pass(self, what: str) -> None:
+        self.game.phase.unsure, self.game.phase.last_targets = True, self.units
+        self.game.not_checked(what)
+
+    def _threats(self) -> Iterator[tuple[int, list[Piece], str]]:
+        """Who interdicts each step; or if nobody is known to, what might."""
         flee, here = self.flee, self.units[0].hex
         for index, step in enumerate(self.trip.steps if flee and not self.entry.low_crawl else ()):
             assert flee
             assert step.hex is not None
             enemies = list(flee.danger.interdictors(here, step.hex))
-            if enemies or flee.danger.is_seen_by_armour(step.hex):
-                yield index, enemies
+            yield index, enemies, "" if enemies else flee.danger.unjudged_threat(here, step.hex)
             here = step.hex
 
     def _record(self) -> None:
@@ -175,27 +240,28 @@ class RoutRuling(Ruling):
         if flee and steps:
             spent = flee.spent + sum(step.cost for step in steps)
             seen, stage = steps[-1].state
+            goals, stage = ({}, EXPOSED) if self.chose_afresh else (flee.goals, stage)
             flight = Flight(
-                game.entry, spent, seen, flee.goals, stage, self.unfinished, lawful, self.entry.low_crawl
+                game.entry,
+                spent,
+                seen,
+                goals,
+                stage,
+                self.unfinished,
+                lawful,
+                self.entry.low_crawl,
+                self.is_late,
             )
         game.phase.flights.update(dict.fromkeys(self.units, flight))
-
-    def _shed_weapons(self, unit: Piece) -> None:
-        """It keeps as many portage points as it can carry; of equal loads, the weapons listed with it."""
-        loads: dict[int, list[Piece]] = {0: []}
-        for weapon in sorted(unit.weapons, key=lambda each: each not in self.listed):
-            for load, kept in list(loads.items()):
-                if weapon.counter.portage and load + weapon.counter.portage <= unit.portage_capacity:
-                    loads.setdefault(load + weapon.counter.portage, [*kept, weapon])
-        for weapon in list(unit.weapons):
-            if weapon not in loads[max(loads)]:
-                self.game.hand_over(weapon, None)
 
     def workings(self) -> Iterator[str]:
         game, flee = self.game, self.flee
         for unit in self.routers:
             why = why_it_must_rout(game, unit)
-            yield f"{unit.id} must rout: {why}" if why else f"{unit.id} is not forced to rout"
+            if self.earlier:
+                yield f"{unit.id} carries on its rout of entry {self.earlier.entry}"
+            else:
+                yield f"{unit.id} must rout: {why}" if why else f"{unit.id} is not forced to rout"
         if flee is None:
             return
         yield f"enemies in sight: {listing(map(flee.danger.enemies_in, sorted(flee.start.seen))) or 'none'}"
@@ -203,7 +269,9 @@ class RoutRuling(Ruling):
         if ignorable := [game.names[place] for place, binds in flee.goals.items() if not binds]:
             yield f"it may ignore {listing(ignorable)}: no farther from a known enemy, or in its own building"
         yield from trip_workings(flee, self.trip, flee.spent)
-        for index, enemies in self._threats():
+        if self.entry.low_crawl:
+            yield "a low crawl is free of interdiction"
+        for index, enemies, _ in self._threats():
             place: Hex | None = self.trip.steps[index].hex
             if enemies and place is not None:
                 yield f"{doing(enemies, 'interdict')} in {game.names[place]}"
