@@ -29,10 +29,11 @@ class LeaderCreation(Throw):
         place: Hex,
         terms: Sequence[Term] = (),
         then: Callable[[Piece | None], None] = lambda leader: None,
+        sequel: str = "",
     ) -> None:
         """Made before the unit's own roll is played, since its state then is what counts."""
         super().__init__(game, [unit], f"the creation of a leader by {unit.id}")
-        self._place, self._then = place, then
+        self._place, self._then, self._sequel = place, then, sequel
         self._terms = [
             (_BY_NATION.get(unit.nation or "", 0), unit.nation or ""),
             ((unit.morale <= 6) - (unit.morale >= 8), f"morale {unit.morale}"),
@@ -42,7 +43,8 @@ class LeaderCreation(Throw):
 
     def read(self, dice: Dice) -> Reading:
         name = _BY_ROLL[min(max(dice[0] + total(self._terms), 1), len(_BY_ROLL)) - 1]
-        return Reading((name,), f"{sum_text(dice, self._terms)}: {'no leader' if name == _NOBODY else name}")
+        working = f"{sum_text(dice, self._terms)}: {'no leader' if name == _NOBODY else name}"
+        return Reading((name,), f"{working}\n{self._sequel}".strip())
 
     def play(self, dice: Dice, results: Results) -> None:
         self._then(None if results[0] == _NOBODY else self._create(results[0]))

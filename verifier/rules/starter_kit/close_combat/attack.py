@@ -130,7 +130,8 @@ class Assault(Throw):
                 if waits:
                     self._inflict(self.read(dice).results[0])
 
-            LeaderCreation(game, creator, self.brawl.place, [(-below, "odds")], joined).owe()
+            sequel = f"the 2 is now played: {self.odds().working}; a new leader adds 1 FP and his modifier"
+            LeaderCreation(game, creator, brawl.place, [(-below, "odds")], joined, sequel * waits).owe()
         if not waits:
             self._inflict(results[0])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.engine.codes import NO_TARGET, NOT_STACKED
+from verifier.engine.codes import NO_TARGET, NOT_STACKED, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import GOOD_ORDER, doing, ids
@@ -26,8 +26,12 @@ class CloseCombatRuling(Ruling):
         self.actors = self.attackers = self._fighters(entry.units, "units")
         place, side = self._hex_of(self.attackers[0]), self.attackers[0].side
         self.brawl = game.phase.brawls.get(place) or new_brawl(game, place)
-        if self.brawl.ambusher not in (None, side):
-            game.units_named([unit.id for unit in self.attackers])  # the dead do not reply to an ambush
+        dead = next((unit for unit in self.attackers if unit.is_lost), None)
+        if dead and self.brawl.ambusher not in (None, side):
+            message = (
+                f"{dead.id} was eliminated at entry {dead.eliminated_at}, in an ambush; only survivors reply"
+            )
+            raise FaultError(UNKNOWN_UNIT.fault(message, ("units",), unit=dead.id))
         self.defenders = self._fighters(entry.others, "defenders")
         if absent := [unit for unit in self.defenders if unit.side == side or self._hex_of(unit) != place]:
             message = (

@@ -151,7 +151,7 @@ class RoutRuling(Ruling):
                 self.unjudged.append(_OVERTAKEN)
                 return
             if fault.rule is ROUT_PATH:
-                ways, facts = flee.choices()
+                ways, facts = flee.choices(self.trip.tokens[-1] if self.trip.tokens else None)
                 could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
                 fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
             yield fault
@@ -211,7 +211,11 @@ class RoutRuling(Ruling):
             assert not isinstance(token, str)
             trail.enter(token)
             enemies, unjudged = threats.get(index, ([], ""))
-            if enemies and self.is_guessed and self.faults:
+            if (
+                enemies
+                and self.faults
+                and (self.is_guessed or game.position.enemies_at(token, self.units[0].side))
+            ):
                 self._let_interdiction_pass("interdiction of a rout that has no legal route")
             elif enemies:
                 trail.hazard(partial(interdict, game, enemies, game.entry))
