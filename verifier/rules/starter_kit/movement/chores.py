@@ -12,7 +12,7 @@ from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.rules.starter_kit.codes import cannot, not_modelled
+from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
@@ -140,7 +140,8 @@ class SmokeRuling(_Chore):
         why = f"it has already tried, at entry {earlier}" if earlier else None
         self.target, self.ordnance = target, units[0].kind in _FIRES_SMOKE
         if self.ordnance:
-            self.stray, self.faults = None, [not_modelled(f"smoke from {units[0].id}")]
+            message = f"smoke from {units[0].id} ({units[0].counter.name}) is neither judged nor placed"
+            self.stray, self.faults = None, [NOT_MODELLED.fault(message)]
             return
         if not squad.counter.smoke:
             why = f"a {squad.counter.name} has no smoke exponent"
