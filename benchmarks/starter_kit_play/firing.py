@@ -99,7 +99,8 @@ def _fire_at_will(table, stack, least):
     # A shot into a melee would hit friends too.
     targets = [
         target
-        for target in game.enemy_hexes(side, place, _LONGEST_SHOT)
+        for reach, target in sorted((distance(place, each), each) for each in game.enemy_hexes(side))
+        if reach <= _LONGEST_SHOT
         if target not in game.contested and _sees(game, place, target)
     ]
     for target in sorted(targets, key=appeal)[:2]:

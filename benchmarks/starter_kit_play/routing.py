@@ -19,7 +19,7 @@ def _rout(table, unit):
         )
 
     ends, crawls = flee.destinations(), flee.crawls()
-    path = [step.hex for step in ends[max(ends, key=appeal)]] if ends else []
+    path = list(ends[max(ends, key=appeal)][1:]) if ends else []
     exposed = any(map(any, map(flee.danger.interdictors, [unit.hex, *path], path)))
     if crawls and (not path or (exposed and table.chance(0.3))):
         table.play(type="rout", units=unit.id, path=[names[max(crawls, key=appeal)]], low_crawl=True)

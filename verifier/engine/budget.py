@@ -16,15 +16,17 @@ class Budget:
         self._each_search = each_search
 
     def spend(self, amount: int) -> None:
+        """Begin a search, and pay so much for it at once."""
         self._left += self._each_search
+        self.take(amount)
+
+    def take(self, amount: int = 1) -> None:
         if amount > self._left:
             raise SearchTooLongError
         self._left -= amount
 
     def spend_on(self, search: Iterable[T]) -> Iterator[T]:
-        self._left += self._each_search
+        self.spend(0)
         for item in search:
-            if not self._left:
-                raise SearchTooLongError
-            self._left -= 1
+            self.take()
             yield item

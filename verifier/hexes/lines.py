@@ -3,6 +3,7 @@
 With x in thirds of a column and y in half hexes, every centre and every vertex is a lattice point.
 """
 
+from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,21 +54,44 @@ def line_between(start: Hex, end: Hex) -> Line:
     )
 
 
+def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> bool:
+    """Whether the line crosses the inside of one of these hexes, or meets one of these hexsides.
+
+    Hexsides that it follows, or that branch from those, are left out. It is much quicker than `line_between`.
+    """
+    inside, crossed = _obstacles(end - start)
+    if not hexes.isdisjoint(map(start.__add__, inside)):
+        return True
+    return bool(hexsides) and not hexsides.isdisjoint(
+        [(start + one, start + other) for one, other in crossed]
+    )
+
+
+@lru_cache(maxsize=4096)
+def _obstacles(offset: int) -> tuple[list[int], list[tuple[int, int]]]:
+    line = _traced(_TRACED_FROM, _TRACED_FROM + offset)
+    followed = {side for spine in line.along for side in (spine.side, *spine.near_fork, *spine.far_fork)}
+    crossed = [side for side in line.met if side not in followed]
+    inside = [place - _TRACED_FROM for place in line.inside]
+    return inside, [(one - _TRACED_FROM, other - _TRACED_FROM) for one, other in crossed]
+
+
 @lru_cache(maxsize=4096)
 def _traced(start: Hex, end: Hex) -> Line:
     inside: list[Hex] = []
     grazed: list[Hex] = []
     along: dict[Hexside, Spine] = {}
     met: dict[Hexside, None] = {}
-    for place in _candidates(start, end):
-        offsets = _corner_offsets(start, end, place)
+    corners = _corner_offsets(start, end, start)
+    for place, aside in _candidates(start, end, max(corners)):
+        offsets = [aside + corner for corner in corners]
         if min(offsets) < 0 < max(offsets):
             inside.append(place)
         elif offsets.count(0) == 1:
             grazed.append(place)
         for index, direction in enumerate(DIRECTIONS):
-            side = hexside(place, place + direction)
-            if offsets[index - 1] * offsets[index] <= 0 and start not in side and end not in side:
+            if offsets[index - 1] * offsets[index] <= 0 and place + direction not in (start, end):
+                side = hexside(place, place + direction)
                 met[side] = None
                 if offsets[index - 1] == offsets[index] == 0:
                     along[side] = _spine(start, end, place, index)
@@ -90,20 +114,22 @@ def _corner_offsets(start: Hex, end: Hex, place: Hex) -> list[int]:
     return [dx * (y + corner_y) - dy * (x + corner_x) for corner_x, corner_y in _CORNERS]
 
 
-def _candidates(start: Hex, end: Hex) -> list[Hex]:
-    """The hexes near the line and between its ends, nearest the start first."""
+def _candidates(start: Hex, end: Hex, width: int) -> list[tuple[Hex, int]]:
+    """The hexes between the ends whose centres lie no farther aside than this, nearest the start first."""
     heading = _centre(end, start)
     across, down = heading[0] // 3, heading[1]
     column, height = coordinates(start)
-    found = []
+    found, length = [], _progress(heading, heading)
     for step in range(min(0, across), max(0, across) + 1):
         # A hex reaches less than one column either way, and one half hex up or down.
         reach = [down * (step + edge) // across for edge in (-1, 1)] if across else [0, down]
         for rise in range(min(reach) - 1, max(reach) + 2):
-            progress = _progress((3 * step, rise), heading)
-            if (step + rise) % 2 == 0 and 0 < progress < _progress(heading, heading):
-                found.append((progress, hex_at(column + step, height + rise)))
-    return [place for _, place in sorted(found)]
+            aside = heading[0] * rise - 3 * down * step
+            if (step + rise) % 2 == 0 and -width <= aside <= width:
+                found.append(
+                    (_progress((3 * step, rise), heading), hex_at(column + step, height + rise), aside)
+                )
+    return [(place, aside) for progress, place, aside in sorted(found) if 0 < progress < length]
 
 
 def _spine(start: Hex, end: Hex, place: Hex, direction: int) -> Spine:

@@ -81,6 +81,7 @@ class StarterKit(RuleSet):
         }
         self.not_checked = (
             "the order of steps in the rally phase, and of declarations in close combat",
+            "a half-squad's fire after it has placed a charge",
             "that a leader defends in close combat with the unit that he attacked with",
         )
 

@@ -89,7 +89,7 @@ OUT_OF_ORDER = Rule(
     "error",
     "Starter Kit 3.6 and 3.8",
     "The side whose turn it is routs after the other side has, or an ambushed side attacks before the "
-    "ambusher has finished. The entry is played.",
+    "ambusher has finished. It is reported once, and the entry is played.",
     "F routs after A did at entry 7, but american, whose turn it is, routs first",
 )
 FORCED_LOSS = Rule(

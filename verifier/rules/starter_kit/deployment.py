@@ -59,7 +59,7 @@ def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
         if "mp" not in raw:
             raise FaultError(BAD_SCENARIO.fault(f'{piece.id} is a vehicle, so it needs "mp"'))
         piece.mp, piece.ground_pressure = raw["mp"], raw.get("ground_pressure", "normal")
-        piece.unreliable, game.has_vehicles = raw.get("unreliable", False), True
+        piece.unreliable = raw.get("unreliable", False)
         if "facing" in raw:
             piece.facings = _facings(game, piece, raw["facing"])
     game.position.units[piece.id] = piece

@@ -8,13 +8,13 @@ from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
-from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, distance
+from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside
 from verifier.rules.starter_kit.advantage import Advantages, Hold
 from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
 from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_BE_REDUCED, MELEE, Piece
 from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, TurnRecord
-from verifier.rules.starter_kit.sight import Screens, Sight, Sights
+from verifier.rules.starter_kit.sight import Screens, Sights
 
 IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing or not judged"
 WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
@@ -34,13 +34,14 @@ class Firefight(Game[Piece]):
         self.ground = Ground(scenario.map, self.options)
         self.advantages = Advantages(self.ground, self.position)
         self.named_holders: dict[Hexside, str] = {}  # from the scenario
-        self._sights = Sights(self.ground)
         self.sight_budget = Budget(*_SIGHT_BUDGET)
-        self.has_vehicles = False
+        self._vehicle_hexes: set[Hex] = set()  # with wrecks
         self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
         self.broken: dict[Piece, None] = {}
+        self._held: dict[str, set[Hex]] = {side: set() for side in scenario.calendar.sides}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.smoke: dict[Hex, int] = {}
+        self.shelled: set[Hex] = set()  # with smoke from ordnance, whose life is not followed
         self.residual: dict[Hex, int] = {}
         self.wrecks: dict[Hex, list[Piece]] = {}
         self.charges: dict[Piece, Charge] = {}
@@ -53,16 +54,17 @@ class Firefight(Game[Piece]):
         self.turn = TurnRecord()
         self.phase = PhaseRecord()
         self.approach = Approach()
+        sights = Sights(self.ground, Screens(self.smoke, self._vehicle_hexes, self.parked_in))
+        self.sight, self.seen = sights.between, sights.seen
+        self.ways_out: dict[Hex, list[tuple[int, Hex, int]]] = {}  # kept for routs
 
     # Reading the position.
 
-    def sight(self, viewer: Hex, target: Hex) -> Sight:
-        screens = Screens(self.smoke, self.parked_in) if self.smoke or self.has_vehicles else None
-        return self._sights.between(viewer, target, screens)
-
     def parked_in(self, place: Hex) -> Piece | None:
         """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
-        for unit in (*self.position.at(place), *self.wrecks.get(place, ())) if self.has_vehicles else ():
+        if place not in self._vehicle_hexes:
+            return None
+        for unit in (*self.position.at(place), *self.wrecks.get(place, ())):
             if unit.is_vehicle and "motion" not in unit.marks and unit not in self.turn.driven:
                 return unit
         return None
@@ -75,15 +77,16 @@ class Firefight(Game[Piece]):
                 if unit.side != side and unit.holds_ground:
                     yield unit
 
-    def enemy_hexes(self, side: str, near: Hex, within: int) -> list[Hex]:
-        """Where there are enemy units whose state is known, nearest first."""
-        found = [
-            (reach, place)
-            for place, stack in self.position.stacks.items()
-            if any(unit.side != side and unit.holds_ground and not unit.in_doubt for unit in stack)
-            and (reach := distance(near, place)) <= within
-        ]
-        return [place for _, place in sorted(found)]
+    def enemy_hexes(self, side: str) -> set[Hex]:
+        """Where there are enemy units whose state is known."""
+        held = self._held[self.opponent(side)]
+        if IN_DOUBT not in self.unchecked:
+            return held
+        return {
+            place
+            for place in held
+            if not all(unit.in_doubt for unit in self.position.enemies_at(place, side))
+        }
 
     def is_inexperienced(self, unit: Piece) -> bool:
         if unit.counter.quality == "green" and unit.hex is not None:
@@ -122,15 +125,25 @@ class Firefight(Game[Piece]):
     def review(self, hexes: Sequence[Hex | None], *, settled: bool = False) -> None:
         for place in hexes:
             if place is not None:
-                self._review_melee(place)
+                self._review_occupants(place)
                 if self.broken and self.begun:
                     self._dismay(place)
         self.advantages.review(hexes, self.entry, settled=settled)
         super().review(hexes)
 
-    def _review_melee(self, place: Hex) -> None:
-        stack = self.position.at(place)
-        if len(stack) > 1 and len({unit.side for unit in stack if unit.holds_ground}) > 1:
+    def _review_occupants(self, place: Hex) -> None:
+        stack, sides = self.position.at(place), 0
+        for held in self._held.values():
+            held.discard(place)
+        if not self.wrecks.get(place):
+            self._vehicle_hexes.discard(place)
+        for unit in stack:
+            if unit.holds_ground and place not in self._held[unit.side]:
+                self._held[unit.side].add(place)
+                sides += 1
+            if unit.is_vehicle:
+                self._vehicle_hexes.add(place)
+        if sides > 1:
             self.contested[place] = None
             if any(unit.holds_ground and not unit.is_broken for unit in stack):
                 return

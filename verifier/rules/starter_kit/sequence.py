@@ -90,6 +90,7 @@ class Engagement(Firefight):
                 self.turn = TurnRecord()
                 self.turn.opened = self.entry
         self.phase = PhaseRecord()
+        self.phase.hazy.update(self.shelled)
         self.moot_when_lost.clear()
         self.selections.clear()
 

@@ -1,15 +1,16 @@
 """Line of sight on a map that gives terrain hex by hex."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
-from verifier.hexes.lines import Line, line_between
+from verifier.hexes.lines import Line, line_between, runs_into
 from verifier.prose import listing
 from verifier.rules.starter_kit.ground import ORCHARD, Ground
 
 BLINDING_HINDRANCE = 6
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 200_000
 
 
 class Sight(NamedTuple):
@@ -34,31 +35,71 @@ class Sight(NamedTuple):
 
 
 class Screens(NamedTuple):
-    """The hindrances that come and go."""
+    """The hindrances that come and go. The game keeps these up to date."""
 
     smoke: Mapping[Hex, int]
-    parked: Callable[[Hex], object]  # whether a hex holds a vehicle that hinders
+    vehicles: set[Hex]  # where there is a vehicle or a wreck
+    parked: Callable[[Hex], object]  # whether it hinders
 
 
-_NO_SCREENS = Screens({}, lambda place: None)
+_NO_SCREENS = Screens({}, set(), lambda place: None)
 
 
 class Sights:
     """The ground never changes, so a line that meets no screen is judged only once."""
 
-    def __init__(self, ground: Ground) -> None:
-        self._ground = ground
+    def __init__(self, ground: Ground, screens: Screens) -> None:
+        self._ground, self._screens = ground, screens
         self._bare: dict[tuple[Hex, Hex], Sight] = {}
+        self._blocked: defaultdict[Hex, dict[Hex, bool]] = defaultdict(dict)  # by the bare ground
+        self._remembered = 0
 
-    def between(self, viewer: Hex, target: Hex, screens: Screens | None) -> Sight:
+    def _make_room(self) -> None:
+        self._remembered += 1
+        if self._remembered > _MOST_REMEMBERED:
+            self._remembered = 0
+            self._bare.clear()
+            self._blocked.clear()
+
+    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
         sight = self._bare.get((viewer, target))
         if sight is None:
-            if len(self._bare) >= _MOST_REMEMBERED:
-                self._bare.clear()
+            self._make_room()
             sight = self._bare[viewer, target] = sight_between(self._ground, viewer, target, _NO_SCREENS)
-        if screens and any(place in screens.smoke or screens.parked(place) for place in sight.touched):
-            return sight_between(self._ground, viewer, target, screens)
         return sight
+
+    def between(self, viewer: Hex, target: Hex) -> Sight:
+        sight, (smoke, vehicles, _) = self._unscreened(viewer, target), self._screens
+        if vehicles.isdisjoint(sight.touched[1:-1]) and (not smoke or smoke.keys().isdisjoint(sight.touched)):
+            return sight
+        return sight_between(self._ground, viewer, target, self._screens)
+
+    def seen(self, viewer: Hex, hexes: Iterable[Hex]) -> list[Hex]:
+        """Those that are in sight. Most long lines are plainly blocked, which is quick to tell."""
+        blocked, found = self._blocked[viewer], []
+        for target in hexes:
+            if target not in blocked:
+                self._make_room()
+                blocked[target] = self._blocked[target][viewer] = self._is_blocked(viewer, target)
+            if not blocked[target] and not self._is_blinded(viewer, target):
+                found.append(target)
+        return found
+
+    def _is_blocked(self, viewer: Hex, target: Hex) -> bool:
+        ground = self._ground
+        is_low = not (ground.level(viewer) or ground.level(target))
+        if is_low and runs_into(viewer, target, ground.low_obstacles, ground.low_hedges):
+            return True
+        return self._unscreened(viewer, target).block is not None
+
+    def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
+        """Whether the screens block a line that the ground leaves clear."""
+        smoke, vehicles, _ = self._screens
+        if not smoke and (not vehicles or distance(viewer, target) <= BLINDING_HINDRANCE):
+            return False
+        sight = self._unscreened(viewer, target)
+        worst = sight.hindrance + len(vehicles.intersection(sight.touched))
+        return (bool(smoke) or worst >= BLINDING_HINDRANCE) and self.between(viewer, target).block is not None
 
 
 def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> Sight:
@@ -80,7 +121,7 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
 
     for place in line.inside:
         count(place)
-        if screens.parked(place) and low == high == ground.level(place):
+        if place in screens.vehicles and screens.parked(place) and low == high == ground.level(place):
             hindering.setdefault(place, (1, f"vehicle in {names[place]}"))
     for spine in line.along:
         count(*spine.side)

@@ -83,7 +83,10 @@ class TableRoll(Throw):
                     self.game.position.mark(unit, "dm")
         self.game.phase.last_targets = list(self.blows)
         aftermath = Aftermath(self.game, self.scene)
-        for result, units in struck.items():
+        # Leaders check first, even where their modifiers give them another result than the rest.
+        for result, units in sorted(
+            struck.items(), key=lambda each: not any(unit.is_leader for unit in each[1])
+        ):
             _inflict(aftermath, result, units, self.blows[units[0]].column - self.shift(dice))
         aftermath.release()
 

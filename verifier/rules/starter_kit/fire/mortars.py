@@ -36,7 +36,8 @@ class ToHit(Throw):
         self.affects = aim.victims
         self.uncertain = False
         self._mortar = mortar = aim.group.firers[0].piece
-        self._number = to_hit_number(mortar.counter.calibre, aim.worst.range) if aim.worst else None
+        self._calibre = mortar.counter.calibre
+        self._number = to_hit_number(self._calibre, aim.worst.range) if aim.worst else None
         everyone: Sequence[Piece | None] = aim.victims or [None]
         self._terms = {unit: aim.terms(unit, cover) for unit in everyone}
         self._residual_shift = aim.residual_shift(cover)
@@ -84,7 +85,7 @@ class ToHit(Throw):
     def _owe_effect(self, struck: Sequence[Piece], critical: Sequence[Piece] | None) -> None:
         if critical is None:
             return
-        normal, worst = map(column_of, MORTAR_COLUMNS[self._mortar.counter.calibre])
+        normal, worst = map(column_of, MORTAR_COLUMNS[self._calibre])
         tem, name = self.aim.tem_term(self._cover)
         blows = {
             unit: Blow(worst, ((-abs(tem), f"{name} (critical hit)"), *self._moving[unit], *fuel_terms(unit)))

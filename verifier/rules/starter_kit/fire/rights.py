@@ -155,10 +155,12 @@ class Rights:
         subsequent = f"it is marked First Fire{self._since(piece)}, and subsequent first fire"
         if reach > piece.counter.range:
             return f"{subsequent} reaches only its normal range, {piece.counter.range}, not {reach}"
-        for place in game.enemy_hexes(piece.side, firer.hex, reach - 1):
-            if not game.sight(firer.hex, place).block:
-                nearer = f"{ids(game.position.enemies_at(place, piece.side))} in {game.names[place]}"
-                return f"{subsequent} at range {reach} is beyond {nearer}, at {distance(firer.hex, place)}"
+        closer = [place for place in game.enemy_hexes(piece.side) if distance(firer.hex, place) < reach]
+        for gap, place in sorted(
+            (distance(firer.hex, place), place) for place in game.seen(firer.hex, closer)
+        ):
+            nearer = f"{ids(game.position.enemies_at(place, piece.side))} in {game.names[place]}"
+            return f"{subsequent} at range {reach} is beyond {nearer}, at {gap}"
         return None
 
     def _protective_bar(self, firer: Firer, reach: int) -> str | None:

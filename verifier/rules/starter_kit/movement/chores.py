@@ -156,6 +156,7 @@ class SmokeRuling(_Chore):
     def apply(self) -> None:
         if self.ordnance:
             self.game.phase.hazy.add(self.target)
+            self.game.shelled.add(self.target)
             self.game.phase.unsure = True
             self.game.not_checked("smoke shells and dischargers")
         else:

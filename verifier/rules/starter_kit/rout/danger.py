@@ -11,7 +11,6 @@ from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
 from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, Piece
 
-_ANY_RANGE = 1 << 20
 _HARMLESS_TO_MAKE = ("fire", "effect", "smoke", "recovery")
 
 
@@ -28,7 +27,7 @@ class Danger:
 
     def __init__(self, game: Firefight, unit: Piece) -> None:
         self._game, self._unit = game, unit
-        self._enemy_hexes = game.enemy_hexes(unit.side, game.hex_of(unit), _ANY_RANGE)
+        self.enemy_hexes = game.enemy_hexes(unit.side)
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
         if game.owed.rolls or IN_DOUBT in game.unchecked:
@@ -42,7 +41,7 @@ class Danger:
                 self.doubtful.append(place)
             if False in unsure:
                 known.add(place)
-        self._enemy_hexes = [place for place in self._enemy_hexes if place in known]
+        self.enemy_hexes = self.enemy_hexes & known
 
     def might_bar(self, route: Sequence[Hex]) -> bool:
         """Whether an enemy in doubt could close a route (its start first). Raises `SearchTooLongError`."""
@@ -52,17 +51,15 @@ class Danger:
             any(distance(there, post) <= distance(here, post) for here, there in pairwise(route))
             and not all(game.sight(place, post).block for place in route)
             for post in self.doubtful
-            if post not in self._enemy_hexes
+            if post not in self.enemy_hexes
         )
 
     def seen_from(self, place: Hex) -> frozenset[Hex]:
         """The enemy hexes in sight. Raises `SearchTooLongError`."""
         if place not in self._visible:
             game = self._game
-            game.sight_budget.spend(len(self._enemy_hexes))
-            self._visible[place] = frozenset(
-                [enemy for enemy in self._enemy_hexes if not game.sight(place, enemy).block]
-            )
+            game.sight_budget.spend(len(self.enemy_hexes))
+            self._visible[place] = frozenset(game.seen(place, self.enemy_hexes))
         return self._visible[place]
 
     def enemies_in(self, place: Hex) -> str:
@@ -74,8 +71,9 @@ class Danger:
         if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
         supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
-        for post in self._enemy_hexes:
-            reach = distance(post, place)
+        for reach, post in sorted(
+            [(distance(post, place), post) for post in game.seen(place, self.enemy_hexes)]
+        ):
             if reach > UNDIRECTED_RANGE or post in game.contested:
                 continue
             for piece in game.position.at(post):
@@ -112,11 +110,11 @@ class Danger:
             by_road = source is not None and ground.road_between(source, place)
             caught = by_road and any(self.interdictors(source, place, on_road=True))
             return "interdiction on a road through trees" if caught else ""
-        for post in self._enemy_hexes:
+        for post in game.seen(place, self.enemy_hexes):
             for piece in game.position.at(post):
-                if piece.kind in ("vehicle", "gun") and not game.sight(post, place).block:
+                if piece.kind in ("vehicle", "gun"):
                     return "interdiction by vehicles and guns"
-        weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self._enemy_hexes]
+        weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self.enemy_hexes]
         for spot in (*self.doubtful, *weapons):
             if (
                 spot is not None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import lru_cache
+from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
 from verifier.engine.position import doing
-from verifier.engine.routes import Mover, Step, Token, routes, sum_of_charges
+from verifier.engine.routes import Mover, Step, Token, sum_of_charges
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, distance, neighbours
+from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
 from verifier.prose import halves, listing
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.firefight import Firefight
@@ -19,6 +21,7 @@ from verifier.rules.starter_kit.stacking import overstacking
 
 _ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6
 _FULL_STACK = 3
+_ANYWHERE = hex_at(0, 0)
 
 # Short of any shelter; in one that it could have ignored; in the one that it had to make for.
 EXPOSED, RESTING, SHELTERED = range(3)
@@ -27,6 +30,32 @@ EXPOSED, RESTING, SHELTERED = range(3)
 class Fleeing(NamedTuple):
     seen: frozenset[Hex]  # the enemy hexes
     stage: int
+
+
+class Reached(NamedTuple):
+    cost: int
+    route: tuple[Hex, ...]  # its start first
+    stage: int
+
+
+@lru_cache(maxsize=1 << 16)
+def _closing(offset: int) -> int:
+    """The steps that an enemy so far off forbids, as a bit for each direction."""
+    enemy = _ANYWHERE + offset
+    before, after = distance(_ANYWHERE, enemy), [distance(place, enemy) for place in neighbours(_ANYWHERE)]
+    return sum(1 << index for index, reach in enumerate(after) if reach < before or reach == before == 1)
+
+
+def _ways_out(game: Firefight, here: Hex) -> list[tuple[int, Hex, int]]:
+    """For each neighbour on the map, the bit of its direction, the hex and its cost."""
+    known = {} if game.smoke else game.ways_out
+    if here not in known:
+        known[here] = [
+            (1 << index, there, sum([cost for cost, _ in infantry_charges(game, here, there)]))
+            for index, there in enumerate(neighbours(here))
+            if there in game.names
+        ]
+    return known[here]
 
 
 class Flee(Mover[Piece]):
@@ -57,12 +86,38 @@ class Flee(Mover[Piece]):
     def ceiling(self) -> int:
         return self.allowance - self.spent
 
-    def _search(self) -> Iterator[list[Step]]:
-        for cost, steps in self.game.judging_budget.spend_on(routes(self)):
-            if cost > self.ceiling():
-                return
-            if steps:
-                yield steps
+    def _search(self) -> Iterator[Reached]:
+        """Every legal way on, the cheapest first, and of those the lowest hexes.
+
+        It gives the same as `routes` would, but looks round only from the hexes that it goes on from, and
+        drops a way that has seen all that a cheaper one to the same hex has.
+        """
+        game, ceiling, stacks = self.game, self.ceiling(), self.game.position.stacks
+        assert self.origin is not None
+        queue: list[tuple[int, tuple[Hex, ...], frozenset[Hex], int]] = [(0, (self.origin,), *self.start)]
+        settled: dict[tuple[Hex, int], list[frozenset[Hex]]] = {}
+        game.judging_budget.spend(0)
+        while queue:
+            cost, route, seen, stage = heappop(queue)
+            here = route[-1]
+            rivals = settled.setdefault((here, stage), [])
+            if any(map(seen.issuperset, rivals)):
+                continue
+            rivals.append(seen)
+            if len(route) > 1:
+                game.judging_budget.take()
+                yield Reached(cost, route, stage)
+                if cost + self.cheapest_hex > ceiling:
+                    continue
+                seen = seen if self._blind else seen | self.danger.seen_from(here)
+            barred = 0
+            for enemy in seen:
+                barred |= _closing(enemy - here)
+            for bit, there, price in _ways_out(game, here):
+                if bit & barred or cost + price > ceiling or (there in stacks and self._no_room(there)):
+                    continue
+                if stage != SHELTERED or game.ground.terrain(there).blocks:
+                    heappush(queue, (cost + price, (*route, there), seen, self._stage(stage, there)))
 
     def _choose_goals(self) -> None:
         game, origin, known = self.game, self.origin, self.start.seen
@@ -70,28 +125,34 @@ class Flee(Mover[Piece]):
         self.goals = {}
         goals: dict[Hex, bool] = {}
         building, nearest = game.ground.building(origin), None
-        for steps in self._search():
-            place, cost = steps[-1].hex, sum([step.cost for step in steps])
+        for cost, route, _ in self._search():
+            place = route[-1]
             if nearest is not None and cost > nearest:
                 break
-            assert place is not None
-            safe = all(distance(place, enemy) > 1 for enemy in steps[-1].state.seen)
-            if game.ground.terrain(place).blocks and place != origin and safe and place not in goals:
+            if (
+                game.ground.terrain(place).blocks
+                and place != origin
+                and place not in goals
+                and self._is_safe(place)
+            ):
                 farther = all(distance(place, enemy) > distance(origin, enemy) for enemy in known)
-                goals[place] = farther and place not in building and not self._may_be_closed(steps)
+                goals[place] = farther and place not in building and not self._may_be_closed(route)
                 nearest = cost if goals[place] else nearest
         self.goals = goals
 
-    def _may_be_closed(self, steps: Sequence[Step]) -> bool:
+    def _is_safe(self, place: Hex) -> bool:
+        enemies = self.start.seen if self._blind else self.start.seen | self.danger.enemy_hexes
+        return enemies.isdisjoint((place, *neighbours(place)))
+
+    def _may_be_closed(self, route: Sequence[Hex]) -> bool:
         """Whether a unit in doubt may bar the way, or fill a hex of it."""
-        stacks = [self.game.position.at(step.hex) for step in steps if step.hex is not None]
+        stacks = map(self.game.position.at, route[1:])
         crowded = any(len(stack) >= _FULL_STACK and any(unit.doubts for unit in stack) for stack in stacks)
-        closed = crowded or self.may_be_barred(steps)
+        closed = crowded or self.may_be_barred(route)
         self.rests_on_doubt |= closed
         return closed
 
-    def may_be_barred(self, steps: Sequence[Step]) -> bool:
-        route = [place for place in (self.origin, *(step.hex for step in steps)) if place is not None]
+    def may_be_barred(self, route: Sequence[Hex]) -> bool:
         return bool(self.danger.doubtful) and self.danger.might_bar(route)
 
     def step(self, here: Hex | None, state: Fleeing, token: Token) -> Step:
@@ -101,29 +162,38 @@ class Flee(Mover[Piece]):
         charges = infantry_charges(game, here, token)
         fault = self._fault(here, state, token)
         seen = state.seen if fault or self._blind else state.seen | self.danger.seen_from(token)
-        stage = state.stage if game.ground.terrain(token).blocks else EXPOSED
-        if token in self.goals:
-            stage = max(stage, SHELTERED if self.goals[token] else RESTING)
-        cost = sum([cost for cost, _ in charges])
-        return Step(token, token, Fleeing(seen, stage), cost, charges, (fault,) if fault else ())
+        after = Fleeing(seen, self._stage(state.stage, token))
+        return Step(
+            token, token, after, sum([cost for cost, _ in charges]), charges, (fault,) if fault else ()
+        )
+
+    def _stage(self, stage: int, place: Hex) -> int:
+        if place in self.goals:
+            return max(stage, SHELTERED if self.goals[place] else RESTING)
+        return stage if stage and self.game.ground.terrain(place).blocks else EXPOSED
+
+    def _enemies_in(self, place: Hex) -> list[Piece]:
+        game = self.game
+        return [
+            unit for unit in game.position.enemies_at(place, self.units[0].side) if not is_unsure(game, unit)
+        ]
+
+    def _no_room(self, place: Hex) -> bool:
+        return bool(self._enemies_in(place) or overstacking(self.game, place, self.units))
 
     def _fault(self, here: Hex, state: Fleeing, there: Hex) -> Fault | None:
         game = self.game
-        if there in game.position.stacks:
-            enemies = [
-                unit
-                for unit in game.position.enemies_at(there, self.units[0].side)
-                if not is_unsure(game, unit)
-            ]
-            if enemies:
-                return self.held_by_enemy(there, enemies)
-        for enemy in sorted(state.seen):
-            before, after = distance(here, enemy), distance(there, enemy)
-            if after < before:
-                how = f"which is nearer to {self.danger.enemies_in(enemy)} (range {after}, from {before})"
-                return self._breach(here, there, how)
-            if after == before == 1:
-                return self._breach(here, there, f"which is still next to {self.danger.enemies_in(enemy)}")
+        if enemies := self._enemies_in(there):
+            return self.held_by_enemy(there, enemies)
+        bit = 1 << DIRECTIONS.index(there - here)
+        for enemy in sorted([enemy for enemy in state.seen if _closing(enemy - here) & bit]):
+            before, after, who = distance(here, enemy), distance(there, enemy), self.danger.enemies_in(enemy)
+            how = (
+                f"nearer to {who} (range {after}, from {before})"
+                if after < before
+                else f"still next to {who}"
+            )
+            return self._breach(here, there, f"which is {how}")
         if state.stage == SHELTERED and not game.ground.terrain(there).blocks:
             return self._breach(
                 here, there, "though from its shelter it may go on only through woods or buildings"
@@ -176,7 +246,7 @@ class Flee(Mover[Piece]):
         """Whether these steps could be the start of a legal rout."""
         if self.is_free or steps[-1].state.stage != EXPOSED:
             return True
-        return any(more[-1].state.stage != EXPOSED for more in self._after(steps)._search())
+        return any(more.stage != EXPOSED for more in self._after(steps)._search())
 
     def follow(self, hexes: Sequence[Token]) -> list[Step]:
         here, state, steps = self.origin, self.start, []
@@ -207,15 +277,13 @@ class Flee(Mover[Piece]):
             seen = step.state.seen
         return may_stop_short and blind.is_on_course(blind.follow(hexes))
 
-    def destinations(self) -> dict[Hex, list[Step]]:
-        """Where a full rout may end, and survive."""
-        found: dict[Hex, list[Step]] = {}
-        for steps in self._search():
-            place = steps[-1].hex
-            assert place is not None
-            ends = self.is_free or steps[-1].state.stage != EXPOSED
+    def destinations(self) -> dict[Hex, Sequence[Hex]]:
+        """Where a full rout may end, and survive; each with the way there, its start first."""
+        found: dict[Hex, Sequence[Hex]] = {}
+        for _, route, stage in self._search():
+            place, ends = route[-1], self.is_free or stage != EXPOSED
             if ends and place != self.origin and not menace(self.game, self.units[0], place):
-                found.setdefault(place, steps)
+                found.setdefault(place, route)
         return dict(sorted(found.items()))
 
     def crawls(self) -> list[Hex]:
@@ -243,11 +311,7 @@ class Flee(Mover[Piece]):
         }
         # A long list is cut short, so the nearest come first.
         order = sorted(ends, key=lambda place: (len(ends[place]), place != meant))
-        by = {
-            place: " ".join(self.where([step]) for step in ends[place][:-1])
-            for place in ends
-            if place == meant
-        }
+        by = {place: " ".join(names[each] for each in ends[place][1:-1]) for place in ends if place == meant}
         words = [names[place] + (f" (by {by[place]})" if by.get(place) else "") for place in order]
         ways = [
             f"{verb} to {listing(places, 'or')}"

@@ -100,6 +100,10 @@ class RoutRuling(Ruling):
         first = game.phase.done.get((game.opponent(side), "rout"))
         if not first or self.units[0].side != side or self.earlier or self.is_late:
             return
+        if any(
+            enemy in game.phase.flights for enemy in game.enemies_beside(game.hex_of(self.units[0]), side)
+        ):
+            return  # it has only now been flushed out, by a leader who went along with a rout
         if (side, _OUT_OF_ORDER) in game.phase.done:
             self.unjudged.append(_OUT_OF_ORDER)
             return
