@@ -45,8 +45,10 @@ def line_between(start: Hex, end: Hex) -> Line:
     return Line(
         tuple([place + shift for place in inside]),
         tuple(
-            Spine(moved(side), (moved(near[0]), moved(near[1])), (moved(far[0]), moved(far[1])))
-            for side, near, far in along
+            [
+                Spine(moved(side), (moved(near[0]), moved(near[1])), (moved(far[0]), moved(far[1])))
+                for side, near, far in along
+            ]
         ),
         tuple([place + shift for place in grazed]),
         tuple([(one + shift, other + shift) for one, other in met]),
@@ -59,21 +61,30 @@ def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> 
 
     Hexsides that it follows, or that branch from those, are left out. It is much quicker than `line_between`.
     """
-    inside, crossed = _obstacles(end - start)
-    if not hexes.isdisjoint(map(start.__add__, inside)):
-        return True
-    return bool(hexsides) and not hexsides.isdisjoint(
-        [(start + one, start + other) for one, other in crossed]
-    )
+    if end < start:  # it is the same either way, so half as many shapes are traced
+        start, end = end, start
+    for offset in _hexes_crossed(end - start):
+        if start + offset in hexes:
+            return True
+    for one, other in _hexsides_crossed(end - start) if hexsides else ():
+        if (start + one, start + other) in hexsides:
+            return True
+    return False
 
 
 @lru_cache(maxsize=4096)
-def _obstacles(offset: int) -> tuple[list[int], list[tuple[int, int]]]:
+def _hexes_crossed(offset: int) -> list[int]:
+    start, end = _TRACED_FROM, _TRACED_FROM + offset
+    width = max(_corner_offsets(start, end))
+    return [place - start for place, _ in _candidates(start, end, width - 1)]
+
+
+@lru_cache(maxsize=4096)
+def _hexsides_crossed(offset: int) -> list[tuple[int, int]]:
     line = _traced(_TRACED_FROM, _TRACED_FROM + offset)
     followed = {side for spine in line.along for side in (spine.side, *spine.near_fork, *spine.far_fork)}
     crossed = [side for side in line.met if side not in followed]
-    inside = [place - _TRACED_FROM for place in line.inside]
-    return inside, [(one - _TRACED_FROM, other - _TRACED_FROM) for one, other in crossed]
+    return [(one - _TRACED_FROM, other - _TRACED_FROM) for one, other in crossed]
 
 
 @lru_cache(maxsize=4096)
@@ -82,10 +93,11 @@ def _traced(start: Hex, end: Hex) -> Line:
     grazed: list[Hex] = []
     along: dict[Hexside, Spine] = {}
     met: dict[Hexside, None] = {}
-    corners = _corner_offsets(start, end, start)
-    for place, aside in _candidates(start, end, max(corners)):
+    corners = _corner_offsets(start, end)
+    width = max(corners)
+    for place, aside in _candidates(start, end, width):
         offsets = [aside + corner for corner in corners]
-        if min(offsets) < 0 < max(offsets):
+        if abs(aside) < width:
             inside.append(place)
         elif offsets.count(0) == 1:
             grazed.append(place)
@@ -108,28 +120,27 @@ def _progress(point: Point, heading: Point) -> int:
     return point[0] * heading[0] + 3 * point[1] * heading[1]
 
 
-def _corner_offsets(start: Hex, end: Hex, place: Hex) -> list[int]:
-    """For each corner of a hex, a number whose sign says on which side of the line it lies."""
-    (dx, dy), (x, y) = _centre(end, start), _centre(place, start)
-    return [dx * (y + corner_y) - dy * (x + corner_x) for corner_x, corner_y in _CORNERS]
+def _corner_offsets(start: Hex, end: Hex) -> list[int]:
+    """For each corner of either end hex, a number whose sign says on which side of the line it lies."""
+    dx, dy = _centre(end, start)
+    return [dx * corner_y - dy * corner_x for corner_x, corner_y in _CORNERS]
 
 
 def _candidates(start: Hex, end: Hex, width: int) -> list[tuple[Hex, int]]:
     """The hexes between the ends whose centres lie no farther aside than this, nearest the start first."""
-    heading = _centre(end, start)
-    across, down = heading[0] // 3, heading[1]
-    column, height = coordinates(start)
+    dx, dy = heading = _centre(end, start)
     found, length = [], _progress(heading, heading)
-    for step in range(min(0, across), max(0, across) + 1):
-        # A hex reaches less than one column either way, and one half hex up or down.
-        reach = [down * (step + edge) // across for edge in (-1, 1)] if across else [0, down]
-        for rise in range(min(reach) - 1, max(reach) + 2):
-            aside = heading[0] * rise - 3 * down * step
-            if (step + rise) % 2 == 0 and -width <= aside <= width:
-                found.append(
-                    (_progress((3 * step, rise), heading), hex_at(column + step, height + rise), aside)
-                )
-    return [(place, aside) for progress, place, aside in sorted(found) if 0 < progress < length]
+    for step in range(min(0, dx // 3), max(0, dx // 3) + 1):
+        x = 3 * step
+        if dx:
+            middle = dy * abs(x)  # where the line crosses this column, times the length of dx
+            lowest, highest = -((width - middle) // abs(dx)), (middle + width) // abs(dx)
+        else:
+            lowest, highest = min(0, dy), max(0, dy)
+        for y in range(lowest + (lowest + step) % 2, highest + 1, 2):
+            if 0 < (progress := _progress((x, y), heading)) < length:
+                found.append((progress, start + hex_at(step, y) - _TRACED_FROM, dx * y - dy * x))
+    return [(place, aside) for _, place, aside in sorted(found)]
 
 
 def _spine(start: Hex, end: Hex, place: Hex, direction: int) -> Spine:
@@ -150,7 +161,7 @@ def _entry(start: Hex, end: Hex) -> tuple[Hexside, ...]:
     """The hexsides at the point where the line reaches its last hex."""
     if start == end:
         return ()
-    offsets = _corner_offsets(start, end, end)
+    offsets = _corner_offsets(start, end)
     # Going clockwise, the offset falls through zero on the side that faces the start.
     index = next(index for index in range(6) if offsets[index - 1] > 0 >= offsets[index])
     before = end + DIRECTIONS[index]

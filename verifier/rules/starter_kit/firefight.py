@@ -38,7 +38,7 @@ class Firefight(Game[Piece]):
         self._vehicle_hexes: set[Hex] = set()  # with wrecks
         self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
         self.broken: dict[Piece, None] = {}
-        self._held: dict[str, set[Hex]] = {side: set() for side in scenario.calendar.sides}
+        self.held: dict[str, set[Hex]] = {side: set() for side in scenario.calendar.sides}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.smoke: dict[Hex, int] = {}
         self.shelled: set[Hex] = set()  # with smoke from ordnance, whose life is not followed
@@ -79,13 +79,14 @@ class Firefight(Game[Piece]):
 
     def enemy_hexes(self, side: str) -> set[Hex]:
         """Where there are enemy units whose state is known."""
-        held = self._held[self.opponent(side)]
+        held = self.held[self.opponent(side)]
         if IN_DOUBT not in self.unchecked:
             return held
         return {
             place
             for place in held
-            if not all(unit.in_doubt for unit in self.position.enemies_at(place, side))
+            for unit in self.position.at(place)
+            if unit.side != side and unit.holds_ground and not (unit.doubts and unit.in_doubt)
         }
 
     def is_inexperienced(self, unit: Piece) -> bool:
@@ -123,23 +124,24 @@ class Firefight(Game[Piece]):
     # Changing it.
 
     def review(self, hexes: Sequence[Hex | None], *, settled: bool = False) -> None:
+        stacks = self.position.stacks
         for place in hexes:
             if place is not None:
-                self._review_occupants(place)
-                if self.broken and self.begun:
+                self._review_occupants(place, stacks.get(place, ()))
+                if place in stacks and self.broken and self.begun:
                     self._dismay(place)
         self.advantages.review(hexes, self.entry, settled=settled)
         super().review(hexes)
 
-    def _review_occupants(self, place: Hex) -> None:
-        stack, sides = self.position.at(place), 0
-        for held in self._held.values():
+    def _review_occupants(self, place: Hex, stack: Sequence[Piece]) -> None:
+        sides = 0
+        for held in self.held.values():
             held.discard(place)
-        if not self.wrecks.get(place):
+        if place in self._vehicle_hexes and not self.wrecks.get(place):
             self._vehicle_hexes.discard(place)
         for unit in stack:
-            if unit.holds_ground and place not in self._held[unit.side]:
-                self._held[unit.side].add(place)
+            if unit.holds_ground and place not in self.held[unit.side]:
+                self.held[unit.side].add(place)
                 sides += 1
             if unit.is_vehicle:
                 self._vehicle_hexes.add(place)
@@ -159,7 +161,7 @@ class Firefight(Game[Piece]):
     def _dismay(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
         stacks = self.position.stacks
-        for direction in _HERE_AND_AROUND if place in stacks else ():
+        for direction in _HERE_AND_AROUND:
             for unit in stacks.get(place + direction, ()):
                 if (
                     unit.status == BROKEN
@@ -192,7 +194,8 @@ class Firefight(Game[Piece]):
                 self.position.unmark(unit, MELEE)
                 unit.status = BROKEN if unit.is_broken else GOOD_ORDER
         super().place(units, place)
-        self.grant_named_holds(touched)
+        if touched:
+            self.grant_named_holds(touched)
 
     def _bring_weapons(self, holder: Piece, place: Hex | None) -> None:
         for weapon in holder.weapons:

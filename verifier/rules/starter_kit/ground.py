@@ -46,9 +46,7 @@ class Ground:
             for place, across in hexmap.crossings("hedge").items()
         }
         self._roads = hexmap.crossings("road")
-        # What blocks a line between two hexes at level 0.
-        self.low_obstacles = {*self._levels, *(place for place, kind in self._terrain.items() if kind.blocks)}
-        self.low_hedges = {side for side in self.hedges if not all(map(self.level, side))}
+        self.featured = {*self._terrain, *self._levels}  # every hex but open ground at level 0
 
     def terrain(self, place: Hex) -> Terrain:
         return self._terrain.get(place, OPEN_GROUND)

@@ -155,7 +155,7 @@ class Rights:
         subsequent = f"it is marked First Fire{self._since(piece)}, and subsequent first fire"
         if reach > piece.counter.range:
             return f"{subsequent} reaches only its normal range, {piece.counter.range}, not {reach}"
-        closer = [place for place in game.enemy_hexes(piece.side) if distance(firer.hex, place) < reach]
+        closer = {place for place in game.enemy_hexes(piece.side) if distance(firer.hex, place) < reach}
         for gap, place in sorted(
             (distance(firer.hex, place), place) for place in game.seen(firer.hex, closer)
         ):

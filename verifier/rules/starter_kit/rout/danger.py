@@ -27,21 +27,28 @@ class Danger:
 
     def __init__(self, game: Firefight, unit: Piece) -> None:
         self._game, self._unit = game, unit
-        self.enemy_hexes = game.enemy_hexes(unit.side)
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
+        self.enemy_hexes = game.held[game.opponent(unit.side)]  # where there is one whose state is
         if game.owed.rolls or IN_DOUBT in game.unchecked:
             self._sort_out_doubts()
 
     def _sort_out_doubts(self) -> None:
-        game, known = self._game, set()
-        for place in sorted(game.position.stacks):
-            unsure = {is_unsure(game, enemy) for enemy in game.position.enemies_at(place, self._unit.side)}
-            if True in unsure:
-                self.doubtful.append(place)
-            if False in unsure:
-                known.add(place)
-        self.enemy_hexes = self.enemy_hexes & known
+        game, side, stacks = self._game, self._unit.side, self._game.position.stacks
+        owing = game.owed.rolls
+        unsure = {
+            enemy: place
+            for place in self.enemy_hexes
+            for enemy in stacks.get(place, ())
+            if (owing or enemy.doubts)
+            and enemy.side != side
+            and enemy.holds_ground
+            and is_unsure(game, enemy)
+        }
+        self.doubtful = sorted(set(unsure.values()))
+        self.enemy_hexes = self.enemy_hexes.difference(
+            [place for place in self.doubtful if unsure.keys() >= set(game.position.enemies_at(place, side))]
+        )
 
     def might_bar(self, route: Sequence[Hex]) -> bool:
         """Whether an enemy in doubt could close a route (its start first). Raises `SearchTooLongError`."""

@@ -94,30 +94,33 @@ class Flee(Mover[Piece]):
         """
         game, ceiling, stacks = self.game, self.ceiling(), self.game.position.stacks
         assert self.origin is not None
-        queue: list[tuple[int, tuple[Hex, ...], frozenset[Hex], int]] = [(0, (self.origin,), *self.start)]
-        settled: dict[tuple[Hex, int], list[frozenset[Hex]]] = {}
+        # A way is queued to arrive, and again to go on: then at the least that one more hex could make it.
+        queue: list[tuple[int, tuple[Hex, ...], bool, frozenset[Hex], int]]
+        queue = [(self.cheapest_hex, (self.origin,), True, *self.start)]
+        settled = {(self.origin, self.start.stage): [self.start.seen]}
         game.judging_budget.spend(0)
         while queue:
-            cost, route, seen, stage = heappop(queue)
+            cost, route, going_on, seen, stage = heappop(queue)
             here = route[-1]
-            rivals = settled.setdefault((here, stage), [])
-            if any(map(seen.issuperset, rivals)):
+            if not going_on:
+                rivals = settled.setdefault((here, stage), [])
+                if not any(map(seen.issuperset, rivals)):
+                    rivals.append(seen)
+                    game.judging_budget.take()
+                    yield Reached(cost, route, stage)
+                    if cost + self.cheapest_hex <= ceiling:
+                        heappush(queue, (cost + self.cheapest_hex, route, True, seen, stage))
                 continue
-            rivals.append(seen)
-            if len(route) > 1:
-                game.judging_budget.take()
-                yield Reached(cost, route, stage)
-                if cost + self.cheapest_hex > ceiling:
-                    continue
-                seen = seen if self._blind else seen | self.danger.seen_from(here)
-            barred = 0
+            if len(route) > 1 and not self._blind:
+                seen |= self.danger.seen_from(here)
+            cost, barred = cost - self.cheapest_hex, 0
             for enemy in seen:
                 barred |= _closing(enemy - here)
             for bit, there, price in _ways_out(game, here):
                 if bit & barred or cost + price > ceiling or (there in stacks and self._no_room(there)):
                     continue
                 if stage != SHELTERED or game.ground.terrain(there).blocks:
-                    heappush(queue, (cost + price, (*route, there), seen, self._stage(stage, there)))
+                    heappush(queue, (cost + price, (*route, there), False, seen, self._stage(stage, there)))
 
     def _choose_goals(self) -> None:
         game, origin, known = self.game, self.origin, self.start.seen
@@ -173,10 +176,8 @@ class Flee(Mover[Piece]):
         return stage if stage and self.game.ground.terrain(place).blocks else EXPOSED
 
     def _enemies_in(self, place: Hex) -> list[Piece]:
-        game = self.game
-        return [
-            unit for unit in game.position.enemies_at(place, self.units[0].side) if not is_unsure(game, unit)
-        ]
+        enemies = self.game.position.enemies_at(place, self.units[0].side)
+        return enemies and [unit for unit in enemies if not is_unsure(self.game, unit)]
 
     def _no_room(self, place: Hex) -> bool:
         return bool(self._enemies_in(place) or overstacking(self.game, place, self.units))
