@@ -22,9 +22,11 @@ def quote(value: object) -> str:
 def listing(words: Iterable[str], joiner: str = "and", most: int = 12) -> str:
     """Join words as in "a, b and c"."""
     items = list(words)
+    if len(items) == 1:
+        return items[0]
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if items else ""
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

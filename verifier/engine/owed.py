@@ -84,4 +84,6 @@ class Owed:
                 pending += range(issued + 1, self._issued + 1)
 
     def tickets_concerning(self, units: Iterable[Unit]) -> list[int]:
+        if not self.rolls:
+            return []
         return sorted({ticket for unit in units for ticket in self._tickets.get(unit, ())})

@@ -124,14 +124,19 @@ class Position(Generic[U]):
         unit.marks = new
 
     def mark(self, unit: U, mark: str) -> None:
-        self.set_marks(unit, unit.marks | {mark})
+        if mark not in unit.marks:
+            self._marked.setdefault(mark, {})[unit] = None
+            unit.marks |= {mark}
 
     def unmark(self, unit: U, *marks: str) -> None:
-        self.set_marks(unit, unit.marks.difference(marks))
+        for mark in marks:
+            if mark in unit.marks:
+                del self._marked[mark][unit]
+                unit.marks -= {mark}
 
 
 def ids(units: Iterable[Unit]) -> str:
-    return listing(unit.id for unit in units)
+    return listing([unit.id for unit in units])
 
 
 def doing(units: Sequence[Unit], plural: str, singular: str = "") -> str:

@@ -29,7 +29,8 @@ class Advantages:
         return self.holds[hedge].side if hedge in self.holds else None
 
     def beside(self, hedge: Hexside) -> list[Piece]:
-        return [*self._position.at(hedge[0]), *self._position.at(hedge[1])]
+        stacks = self._position.stacks
+        return [*stacks.get(hedge[0], ()), *stacks.get(hedge[1], ())]
 
     def hedges_of(self, hexes: Iterable[Hex | None]) -> list[Hexside]:
         hedges_of = self._ground.hedges_of
@@ -37,19 +38,30 @@ class Advantages:
 
     def review(self, hexes: Iterable[Hex | None], entry: int, *, settled: bool = False) -> None:
         """Look again at the hedges of these hexes. `settled`: the players have just said how units stand."""
-        for hedge in self.hedges_of(hexes):
-            units = self.beside(hedge)
-            steady = [unit for unit in units if unit.in_good_order]
-            alone = len({unit.side for unit in steady}) == 1
-            if any(unit.doubts and unit.in_doubt for unit in units):
-                self.in_doubt.add(hedge)
-            elif alone or settled:
-                self.in_doubt.discard(hedge)
-            if alone and steady[0].side != self.holder(hedge):
-                self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
-                self.keepers[hedge] = set(steady)
-            elif alone:
-                self.keepers.setdefault(hedge, set()).update(steady)
+        hedges_of = self._ground.hedges_of
+        for place in hexes:
+            if place in hedges_of:
+                for hedge in hedges_of[place]:
+                    self._review_hedge(hedge, entry, settled=settled)
+
+    def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
+        steady, sides, doubtful = [], set(), False
+        for unit in self.beside(hedge):
+            if unit.in_good_order:
+                steady.append(unit)
+                sides.add(unit.side)
+            if unit.doubts and unit.in_doubt:
+                doubtful = True
+        alone = len(sides) == 1
+        if doubtful:
+            self.in_doubt.add(hedge)
+        elif alone or settled:
+            self.in_doubt.discard(hedge)
+        if alone and steady[0].side != self.holder(hedge):
+            self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
+            self.keepers[hedge] = set(steady)
+        elif alone:
+            self.keepers.setdefault(hedge, set()).update(steady)
 
     def facts(self, hedge: Hexside) -> dict[str, object]:
         since = self.holds[hedge].entry if hedge in self.holds else None

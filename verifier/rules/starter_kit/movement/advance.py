@@ -34,7 +34,7 @@ class AdvanceRuling(Ruling):
         self.actors = self.units = bearers(game, listed)
         self.stray = out_of_turn(game, self.units, "advance", ("advance",), game.now.side)
         self.whither = "off the map" if place is None else f"to {game.names[place]}"
-        self.sums: list[str] = []
+        self.prices: list[tuple[Piece, Step, int]] = []  # with the allowance of each unit
         self.exhausted: list[Piece] = []
         self.armour: list[Piece] = []
         self.faults = faults = list(stray_weapons(self.units))
@@ -82,14 +82,16 @@ class AdvanceRuling(Ruling):
 
     def _bar(self, patrol: Patrol, unit: Piece, step: Step) -> str | None:
         allowance = patrol.allowance(unit, [step])
-        costs = f"{sum_of_charges(self.game, [step])} = {halves(step.cost)} MF of its {halves(allowance)}"
-        self.sums.append(f"{unit.id} advances for {costs}" + ", and so is CX" * (step.cost >= allowance))
+        self.prices.append((unit, step, allowance))
         why = "vehicles do not" if unit.is_vehicle else unit.hindered_by("pinned") or patrol.load_bar(unit)
         if step.cost >= allowance and unit.is_infantry:
             self.exhausted.append(unit)
             if "cx" in unit.marks and not unit.in_doubt:
-                return why or f"it is CX, and the hex costs {costs}"
+                return why or f"it is CX, and the hex costs {self._costs(step, allowance)}"
         return why
+
+    def _costs(self, step: Step, allowance: int) -> str:
+        return f"{sum_of_charges(self.game, [step])} = {halves(step.cost)} MF of its {halves(allowance)}"
 
     def apply(self) -> None:
         game = self.game
@@ -109,5 +111,7 @@ class AdvanceRuling(Ruling):
         else:
             game.place(self.units, self.place)
 
-    def workings(self) -> list[str]:
-        return self.sums
+    def workings(self) -> Iterator[str]:
+        for unit, step, allowance in self.prices:
+            exhausts = ", and so is CX" * (step.cost >= allowance)
+            yield f"{unit.id} advances for {self._costs(step, allowance)}{exhausts}"

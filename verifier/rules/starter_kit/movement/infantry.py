@@ -100,12 +100,14 @@ class Patrol(Marcher[Piece]):
         self._manner = manner
         self._staying = company is not None
         leaders = frozenset([unit for unit in (*units, *(company or ())) if unit.is_leader])
+        fresh = Pace(leaders, True, 0, manner.assault, manner.double_time, frozenset())
         self._paces: dict[Piece, Pace] = {}
         for unit in (*units, *company) if company else units:
             # A leader who waits for the others still bears his share of their load.
             pace = game.progress[unit].memo if self.carries_on and unit in game.progress else None
             if not isinstance(pace, Pace):
-                pace = Pace(leaders, True, 0, False, False, frozenset())
+                self._paces[unit] = fresh
+                continue
             self._paces[unit] = Pace(
                 pace.leaders & leaders,
                 pace.by_road,
@@ -115,7 +117,8 @@ class Patrol(Marcher[Piece]):
                 pace.carried,
             )
         self._factors = {unit: self._factors_of(unit, 0) for unit in units}
-        self._share_loads()
+        if leaders and any(unit.weapons or self._paces[unit].carried for unit in units):
+            self._share_loads()
 
     def _capacity(self, unit: Piece) -> int:
         """Portage points that it can still take on; negative if it is overloaded."""
@@ -137,7 +140,7 @@ class Patrol(Marcher[Piece]):
             factors.append((4, "leader"))
         if pace.double_time:
             factors.append((4, "double time"))
-        if (excess := -self._capacity(unit) - lent) > 0:
+        if (unit.weapons or pace.carried) and (excess := -self._capacity(unit) - lent) > 0:
             factors.append((-2 * excess, "portage"))
         return factors
 
@@ -163,12 +166,13 @@ class Patrol(Marcher[Piece]):
 
     def _earns_road_bonus(self, unit: Piece, steps: Sequence[Step]) -> bool:
         pace = self._paces[unit]
-        moved = pace.hexes or any(not isinstance(step.token, str) for step in steps)
-        return bool(moved and pace.by_road and (not steps or steps[-1].state))
+        if not pace.by_road or (steps and not steps[-1].state):
+            return False
+        return bool(pace.hexes) or any(not isinstance(step.token, str) for step in steps)
 
     def allowance(self, unit: Piece, steps: Sequence[Step]) -> int:
         bonus = _ROAD_BONUS if self._earns_road_bonus(unit, steps) else 0
-        return max(0, sum(amount for amount, _ in self._factors[unit]) + bonus)
+        return max(0, sum([amount for amount, _ in self._factors[unit]]) + bonus)
 
     def allowance_working(self, unit: Piece, steps: Sequence[Step]) -> str:
         factors = self._factors[unit] + [(_ROAD_BONUS, "road")] * self._earns_road_bonus(unit, steps)
@@ -201,11 +205,9 @@ class Patrol(Marcher[Piece]):
     def memo(self, unit: Piece, steps: Sequence[Step]) -> Pace:
         pace = self._paces[unit]
         hexes = _hexes_in(steps)
-        return pace._replace(
-            by_road=pace.by_road and (not steps or steps[-1].state),
-            hexes=pace.hexes + hexes,
-            carried=pace.carried.union(unit.weapons) if hexes else pace.carried,
-        )
+        on_road = pace.by_road and (not steps or steps[-1].state)
+        carried = pace.carried.union(unit.weapons) if hexes else pace.carried
+        return Pace(pace.leaders, on_road, pace.hexes + hexes, pace.assault, pace.double_time, carried)
 
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         faults = list(stray_weapons(self.units))
@@ -224,7 +226,7 @@ class Patrol(Marcher[Piece]):
         return faults
 
     def load_bar(self, unit: Piece) -> str | None:
-        load = sum(weapon.counter.portage for weapon in unit.weapons)
+        load = sum([weapon.counter.portage for weapon in unit.weapons])
         if unit.is_leader and load > _MOST_FOR_A_LEADER:
             return f"he has {load} PP of weapons, and a leader carries at most {_MOST_FOR_A_LEADER}"
         for weapon in unit.weapons if self.game.now.phase == "movement" else ():
@@ -285,7 +287,8 @@ class Patrol(Marcher[Piece]):
             cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
             on_road = by_road(game, here, there, cover=self._manner.cover)
             game.approach = Approach(here, cost, assault=assault, on_road=on_road)
-            meet_residual(game, trail, units)
+            if game.residual:
+                meet_residual(game, trail, units)
             here = there
         trail.run()
 
