@@ -1,9 +1,15 @@
 """Small pieces of English that messages share."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 _LONGEST_QUOTE = 60
+
+Words = str | Callable[[], str]  # text; or how to make it, where it is seldom read
+
+
+def spelt_out(words: Words) -> str:
+    return words if isinstance(words, str) else words()
 
 
 def clip(text: str, longest: int = _LONGEST_QUOTE) -> str:

@@ -6,14 +6,20 @@ from typing import NamedTuple, Protocol
 from verifier.engine.entries import Raw
 from verifier.engine.position import Unit
 from verifier.findings import Fault
+from verifier.prose import Words, spelt_out
 
 
 class Outcome(NamedTuple):
     """What a roll means. Nothing changes until `apply` is called."""
 
     faults: Sequence[Fault]
-    working: str
+    words: Words
     apply: Callable[[], None]
+
+    @property
+    def working(self) -> str:
+        """Asked for before `apply`."""
+        return spelt_out(self.words)
 
 
 class OwedRoll(NamedTuple):

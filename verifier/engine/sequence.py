@@ -35,9 +35,13 @@ class Calendar(NamedTuple):
     def first_fit(self, now: Moment, phase: str, side: str | None, turn: int | None) -> Moment:
         """The first such phase from now on; or the last of them, if all are past."""
         turns = (turn,) if turn else (now.turn, now.turn + 1)
-        fits = [Moment(each, who, phase) for each in turns for who in ((side,) if side else self.sides)]
         present = self.number(now)
-        return next((fit for fit in fits if self.number(fit) >= present), fits[-1])
+        for each in turns:
+            for who in (side,) if side else self.sides:
+                fit = Moment(each, who, phase)
+                if self.number(fit) >= present:
+                    return fit
+        return fit
 
     def passed(self, start: Moment, end: Moment) -> list[Moment]:
         """The phases that end on the way. After two whole turns, more empty ones change nothing."""

@@ -38,11 +38,12 @@ class Advantages:
 
     def review(self, hexes: Iterable[Hex | None], entry: int, *, settled: bool = False) -> None:
         """Look again at the hedges of these hexes. `settled`: the players have just said how units stand."""
-        hedges_of = self._ground.hedges_of
+        hedges_of, stacks = self._ground.hedges_of, self._position.stacks
         for place in hexes:
             if place in hedges_of:
                 for hedge in hedges_of[place]:
-                    self._review_hedge(hedge, entry, settled=settled)
+                    if settled or hedge[0] in stacks or hedge[1] in stacks:
+                        self._review_hedge(hedge, entry, settled=settled)
 
     def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
         steady, sides, doubtful = [], set(), False

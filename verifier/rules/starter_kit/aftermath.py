@@ -185,11 +185,18 @@ class Check(Throw):
         if helpers:
             best = min(helpers, key=lambda leader: leader.leadership)
             terms.append((best.leadership, f"leader {best.id}"))
-        results = self.results(sum(dice), sum(dice) + total(terms))
-        morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
-        effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
-        remarks = self.remarks(results, sum(dice), sum(dice) + total(terms))
-        return Reading(results, f"{sum_text(dice, terms)} against {morale}: {effects}{remarks}")
+        original = sum(dice)
+        final = original + total(terms)
+        results = self.results(original, final)
+
+        def working() -> str:
+            morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
+            effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
+            return (
+                f"{sum_text(dice, terms)} against {morale}: {effects}{self.remarks(results, original, final)}"
+            )
+
+        return Reading(results, working)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         return ""
@@ -198,7 +205,7 @@ class Check(Throw):
         raise NotImplementedError
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        if not self._waits_for_leader(dice, self.claimed(claims.get("result", ""))):
+        if not self._waits_for_leader(dice, claims):
             return super().outcome(dice, claims)
 
         def hold_back() -> None:
@@ -208,12 +215,15 @@ class Check(Throw):
 
         return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
 
-    def _waits_for_leader(self, dice: Dice, claim: str | None) -> bool:
+    def _waits_for_leader(self, dice: Dice, claims: Raw) -> bool:
         checking = self.aftermath.checking
         if not checking:
             return False
         helpers = self.helpers()
         certain = [leader for leader in helpers if leader not in checking]
+        if certain == helpers:
+            return False
+        claim = self.claimed(claims.get("result", ""))
         best, worst = (self._read_with(dice, each).results for each in (helpers, certain))
         # A claim that is wrong whatever becomes of him need not wait. Less help may mean a pin.
         between = ("pinned",) if "pass" in best and "fail" in worst else ()

@@ -71,7 +71,7 @@ def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
         )
     if shot.weapon != "mortar" and _has_height(game, shot):
         shelters.append((1, "height advantage"))
-    if any(unit.is_infantry for unit in shot.targets) and (vehicle := game.parked_in(shot.target)):
+    if (vehicle := game.parked_in(shot.target)) and any(unit.is_infantry for unit in shot.targets):
         shelters.append((1, f"the vehicle {vehicle.id}"))
 
     tem, why = max(shelters, key=lambda shelter: shelter[0], default=(0, terrain.name))
@@ -94,10 +94,10 @@ def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
 def _hedge_cover(game: Firefight, shot: Shot, supposed: Supposition) -> tuple[Hexside | None, Hexside | None]:
     """A hedge that covers the target against any one firer; and one that the advantage cancels."""
     lost = None
-    steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
     for sight in shot.lines.values():
         if sight.cover is None:
             continue
+        steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
         holds = (
             game.advantages.holder(sight.cover) == shot.side
             if supposed.firer_holds is None

@@ -73,9 +73,10 @@ class Firefight(Game[Piece]):
         """Those in the hex itself, and in the six around it."""
         stacks = self.position.stacks
         for direction in _HERE_AND_AROUND:
-            for unit in stacks.get(place + direction, ()):
-                if unit.side != side and unit.holds_ground:
-                    yield unit
+            if (near := place + direction) in stacks:
+                for unit in stacks[near]:
+                    if unit.side != side and unit.holds_ground:
+                        yield unit
 
     def enemy_hexes(self, side: str) -> set[Hex]:
         """Where there are enemy units whose state is known."""
@@ -162,13 +163,11 @@ class Firefight(Game[Piece]):
         """A broken unit comes under DM when an enemy is next to it."""
         stacks = self.position.stacks
         for direction in _HERE_AND_AROUND:
-            for unit in stacks.get(place + direction, ()):
-                if (
-                    unit.status == BROKEN
-                    and "dm" not in unit.marks
-                    and any(self.enemies_beside(place + direction, unit.side))
-                ):
-                    self.position.mark(unit, "dm")
+            if (near := place + direction) in stacks:
+                for unit in stacks[near]:
+                    calm = unit.status == BROKEN and "dm" not in unit.marks
+                    if calm and any(self.enemies_beside(near, unit.side)):
+                        self.position.mark(unit, "dm")
 
     def set_status(self, unit: Piece, status: str) -> None:
         unit.status = status

@@ -102,7 +102,7 @@ class RallyRoll(Throw):
         if sum(dice) == _FATE:
             results = ("reduced", "failed")
         return Reading(
-            results, f"{sum_text(dice, self.terms())} against broken morale {morale}: {results[0]}"
+            results, lambda: f"{sum_text(dice, self.terms())} against broken morale {morale}: {results[0]}"
         )
 
     def play(self, dice: Dice, results: Results) -> None:

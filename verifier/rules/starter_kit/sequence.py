@@ -120,9 +120,9 @@ class Engagement(Firefight):
         return [] if self.options.get("late_entry") else [unit for unit in due if unit.awaits_arrival]
 
     def duties(self, passing: Sequence[Moment]) -> Iterator[Duty]:
-        phases = {moment.phase for moment in passing}
         yield from self._plights_in(passing)
-        for piece, charge in self.charges.items() if "advancing-fire" in phases else ():
+        due_now = self.charges and any(moment.phase == "advancing-fire" for moment in passing)
+        for piece, charge in self.charges.items() if due_now else ():
             if not charge.overdue:
                 text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
                 yield _Task(charge.entry, "attack", "advancing-fire", [piece], text)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import ClassVar, NamedTuple
 
 from verifier.engine.codes import ROLL_MISSING
@@ -9,7 +10,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.ruling import Truth, claim_faults
 from verifier.findings import Fault
-from verifier.prose import quote
+from verifier.prose import Words, quote, spelt_out
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.pieces import Piece
 
@@ -18,11 +19,17 @@ UNKNOWN_WORD = "a claimed result that is not one of the words for that roll"
 Dice = tuple[int, ...]
 Term = tuple[int, str]  # a modifier, and what it is for
 Results = tuple[str, ...]  # every word that is true of a roll, the most telling first
+_AMOUNT = itemgetter(0)
 
 
 class Reading(NamedTuple):
     results: Results
-    working: str
+    words: Words
+
+    @property
+    def working(self) -> str:
+        """Asked for before the roll is played."""
+        return spelt_out(self.words)
 
 
 def words(**synonyms: str) -> dict[str, str]:
@@ -42,7 +49,7 @@ MORALE_WORDS = words(
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum([amount for amount, _ in terms])
+    return sum(map(_AMOUNT, terms))
 
 
 def sum_text(dice: Dice, terms: Sequence[Term]) -> str:
@@ -140,7 +147,8 @@ class Throw(ABC):
         return apply
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        results, working = self.read(dice)
+        reading = self.read(dice)
+        results, remarks = reading.results, []
         faults: list[Fault] = []
         unjudged = IN_DOUBT if self.is_uncertain() else None
         if "result" in claims:
@@ -149,16 +157,17 @@ class Throw(ABC):
                 unjudged = UNKNOWN_WORD
             elif claim not in results:
                 if not unjudged:
-                    truth = {
-                        "result": Truth(results[0], "; ".join([*self.background(), *working.splitlines()]))
-                    }
+                    lines = [*self.background(), *reading.working.splitlines()]
+                    truth = {"result": Truth(results[0], "; ".join(lines))}
                     faults += self.mismatch(
                         dice, claim, claim_faults(self.subject, claims, truth, ["result"])
                     )
                 results = (claim,)
-                working += f"\nthe claimed result, {claim}, is played"
-        if self.ticket is not None:
-            working = "\n".join([*self.background(), working])
+                remarks.append(f"the claimed result, {claim}, is played")
+
+        def working() -> str:
+            return "\n".join([*(() if self.ticket is None else self.background()), reading.working, *remarks])
+
         return Outcome(faults, working, self._playing(dice, results, unjudged))
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:

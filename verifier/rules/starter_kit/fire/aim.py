@@ -38,7 +38,9 @@ class Aim:
         self.group, self.target, self.approach = group, target, game.approach
         self.victims = [unit for unit in targets if unit.is_infantry]
         self.measured = {place: game.sight(place, target) for place in group.hexes}
-        self.lines = {place: _as_agreed(sight, agreed) for place, sight in self.measured.items()}
+        self.lines = self.measured
+        if agreed:
+            self.lines = {place: _as_agreed(sight, agreed) for place, sight in self.measured.items()}
         clear = {place: sight for place, sight in self.lines.items() if not sight.block}
         at_movers = group.phase == "movement"
         self.shot = Shot(group.side, group.weapon, target, clear, targets, at_movers, game.approach.source)

@@ -51,12 +51,15 @@ class Burst(TableRoll):
         return self.aim.background(self._cover)
 
     def read(self, dice: Dice) -> Reading:
-        results, working = super().read(dice) if self.aim.shot.lines else ((NO_EFFECT,), "the shot is wasted")
-        cowering = [
-            f"doubles with no leader: the firers cower {'two columns' if self._cowering > 1 else 'a column'}"
-        ]
-        lines = self._discharge.workings(dice, bool(self.shift(dice))) if dice else ()
-        return Reading(results, "\n".join([*cowering * bool(self.shift(dice)), working, *lines]))
+        reading = super().read(dice) if self.aim.shot.lines else Reading((NO_EFFECT,), "the shot is wasted")
+
+        def working() -> str:
+            cowered, loss = bool(self.shift(dice)), "two columns" if self._cowering > 1 else "a column"
+            cowering = [f"doubles with no leader: the firers cower {loss}"] * cowered
+            lines = self._discharge.workings(dice, cowered) if dice else ()
+            return "\n".join([*cowering, reading.working, *lines])
+
+        return Reading(reading.results, working)
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
         aim = self.aim

@@ -1,6 +1,7 @@
 """One roll on the fire table, and what each result does."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from verifier.engine.position import ids
@@ -53,6 +54,10 @@ class TableRoll(Throw):
         return result_of(blow.column - self.shift(dice), sum(dice) + total(blow.terms))
 
     def read(self, dice: Dice) -> Reading:
+        results = [self.result(dice, blow) for blow in dict.fromkeys(self.blows.values())]
+        return Reading(tuple(results) or (NO_EFFECT,), partial(self._working, dice))
+
+    def _working(self, dice: Dice) -> str:
         alike: dict[Blow, list[Piece]] = {}
         for unit, blow in self.blows.items():
             alike.setdefault(blow, []).append(unit)
@@ -62,12 +67,13 @@ class TableRoll(Throw):
             f"{f' for {ids(units)}' * (len(alike) > 1)}: {'no effect' if result == NO_EFFECT else result}"
             for (blow, units), result in zip(alike.items(), results, strict=True)
         ]
-        return Reading(tuple(results) or (NO_EFFECT,), "\n".join(lines) or "there is nobody to hit")
+        return "\n".join(lines) or "there is nobody to hit"
 
     def dismay(self) -> None:
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
         for unit, blow in self.blows.items():
-            if unit.is_broken and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - _HARMLESS:
+            calm = unit.is_broken and "dm" not in unit.marks
+            if calm and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - _HARMLESS:
                 self.game.position.mark(unit, "dm")
 
     def play(self, dice: Dice, results: Results) -> None:

@@ -38,13 +38,7 @@ class FireRuling(Ruling):
         self.game, self.fire = game, fire
         self.group = group = FireGroup(game, game.units_on_map(fire.units))
         self.actors = group.units
-        target = game.hex_named(fire.target, ("target",))
-        self.subject = (
-            f"{doing(group.units, 'fire')} from {listing(game.names[place] for place in group.hexes)} at "
-            f"{game.names[target]}"
-        )
-        if group.hexes == [target] and group.units[0] in game.charges:
-            self.subject = f"{doing(group.units, 'explode')} in {game.names[target]}"
+        self.target = target = game.hex_named(fire.target, ("target",))
         targets = self._targets(target)
         self.stray = self._out_of_turn()
         self.aim = aim = Aim(group, target, targets, fire.sight)
@@ -62,6 +56,14 @@ class FireRuling(Ruling):
             *self.outcome.faults,
             *self._remarks(),
         ]
+
+    @property
+    def subject(self) -> str:
+        group, names = self.group, self.game.names
+        if group.hexes == [self.target] and group.units[0] in self.game.charges:
+            return f"{doing(group.units, 'explode')} in {names[self.target]}"
+        posts = listing(names[place] for place in group.hexes)
+        return f"{doing(group.units, 'fire')} from {posts} at {names[self.target]}"
 
     def _targets(self, target: Hex) -> Sequence[Piece]:
         game, group = self.game, self.group
@@ -129,7 +131,8 @@ class FireRuling(Ruling):
             throw = Explosion(aim, cover, subject)
         else:
             throw = Burst(aim, cover, self.supposed, self.discharge, subject)
-        disputed = not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot))
+        in_doubt = self.game.advantages.in_doubt
+        disputed = in_doubt and not in_doubt.isdisjoint(contested_hedges(aim.shot))
         throw.uncertain = bool(self.doubtful or self.unjudged or self.stray or disputed)
         return throw
 
@@ -149,11 +152,15 @@ class FireRuling(Ruling):
 
     def _claim_faults(self) -> Iterator[Fault]:
         aim, claims = self.aim, self.fire.claims
+        if claims.keys() == {"result"}:
+            return  # the roll judges that
         truths = aim.truths(self.cover, claims)
         wrong = [key for key in wrong_claims(claims, truths) if key not in self.doubtful]
         self._note_unjudged(claims, [key for key in truths if key not in self.doubtful])
+        if not wrong:
+            return
         disputed: list[str] = []
-        if wrong and contested_hedges(aim.shot):
+        if contested_hedges(aim.shot):
             other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)
             disputed = [key for key in wrong if claims[key] == other[key].value]
         yield from claim_faults(self.subject, claims, truths, [key for key in wrong if key not in disputed])
@@ -165,8 +172,8 @@ class FireRuling(Ruling):
             )
 
     def _note_unjudged(self, claims: Raw, judged: Sequence[str]) -> None:
-        unjudged = [key for key in without_remarks(claims) if key not in judged and key != "result"]
-        self.unjudged += (f"claims of {key}" for key in unjudged)
+        if rest := {key: None for key in claims if key not in judged and key != "result"}:
+            self.unjudged += (f"claims of {key}" for key in without_remarks(rest))
 
     def _remarks(self) -> Iterator[Fault]:
         fire, aim, shot = self.fire, self.aim, self.aim.shot

@@ -1,6 +1,6 @@
 """What threatens a broken unit: the enemies that it can see, and those that could interdict it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from verifier.engine.position import ids
@@ -16,8 +16,8 @@ _HARMLESS_TO_MAKE = ("fire", "effect", "smoke", "recovery")
 
 def is_unsure(game: Firefight, unit: Piece) -> bool:
     """Whether its state turns on a roll that is missing, or still owed."""
-    if unit.in_doubt or not game.owed.rolls:
-        return unit.in_doubt
+    if (in_doubt := unit.in_doubt) or not game.owed.rolls:
+        return in_doubt
     rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
     return any(unit in roll.affects or roll.purposes[0] not in _HARMLESS_TO_MAKE for roll in rolls)
 
@@ -69,6 +69,10 @@ class Danger:
             self._visible[place] = frozenset(game.seen(place, self.enemy_hexes))
         return self._visible[place]
 
+    def _in_sight_of(self, place: Hex) -> Set[Hex]:
+        """The same, outside any search."""
+        return self._visible[place] if place in self._visible else self._game.seen(place, self.enemy_hexes)
+
     def enemies_in(self, place: Hex) -> str:
         return f"{ids(self._game.position.enemies_at(place, self._unit.side))} in {self._game.names[place]}"
 
@@ -78,9 +82,7 @@ class Danger:
         if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
         supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
-        for reach, post in sorted(
-            [(distance(post, place), post) for post in game.seen(place, self.enemy_hexes)]
-        ):
+        for reach, post in sorted([(distance(post, place), post) for post in self._in_sight_of(place)]):
             if reach > UNDIRECTED_RANGE or post in game.contested:
                 continue
             for piece in game.position.at(post):
@@ -117,7 +119,7 @@ class Danger:
             by_road = source is not None and ground.road_between(source, place)
             caught = by_road and any(self.interdictors(source, place, on_road=True))
             return "interdiction on a road through trees" if caught else ""
-        for post in game.seen(place, self.enemy_hexes):
+        for post in self._in_sight_of(place):
             for piece in game.position.at(post):
                 if piece.kind in ("vehicle", "gun"):
                     return "interdiction by vehicles and guns"
