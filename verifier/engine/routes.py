@@ -52,6 +52,10 @@ class Mover(ABC, Generic[U]):
     def ceiling(self) -> int:
         """No route that costs more can be legal."""
 
+    def ways_on(self, here: Hex, state: Any) -> list[Hex]:
+        """The neighbours that a search for a legal route need try."""
+        return neighbours(here)
+
     def completed(self, steps: list[Step]) -> list[Step]:
         """A route that was found, with whatever ends it."""
         return steps
@@ -106,7 +110,11 @@ def routes(
             continue
         settled.add((here, state))
         yield estimate, steps
-        for there in mover.entry_hexes() if here is None else neighbours(here):
+        if here is None:
+            onward = mover.entry_hexes()
+        else:
+            onward = mover.ways_on(here, state) if lawful else neighbours(here)
+        for there in onward:
             if there in on_map:
                 queued += 1
                 hoped = cost + least * (1 if goal is None else 1 + distance(there, goal))

@@ -36,6 +36,7 @@ _TRACKED_HEDGE: Charge = (2, "hedge")
 _WHEELED_HEDGE: Charge = (6, "hedge")
 _DEAREST_STEP = 20  # beyond the vehicle's own MP: a climb, a hedge, a start and a stop
 _HATCHES = {"button-up": "buttoned-up", "open-up": "crew-exposed"}
+_TOWARD = {step: frozenset((index, (index - 1) % 6)) for index, step in enumerate(DIRECTIONS)}  # facings
 
 
 class Driving(NamedTuple):
@@ -139,9 +140,12 @@ class Drive(Marcher[Piece]):
             cost = 4 if here is not None and self._is_cramped(here) else 2
             why = None if state.under_way else f'turn {token} before "start"'
             turn = 1 if token == "right" else -1
-            facings = frozenset((facing + turn) % 6 for facing in state.facings)
-            after = state._replace(facings=facings, under_way=True, extent=MORE)
+            facings = frozenset([(facing + turn) % 6 for facing in state.facings])
+            after = Driving(facings, True, MORE, state.hatches, state.hatches_moved)
         return Step(token, here, after, cost, ((cost, token),), (self._refusal(why),) if why else ())
+
+    def ways_on(self, here: Hex, state: Driving) -> list[Hex]:
+        return [here + step for step, toward in _TOWARD.items() if state.under_way and state.facings & toward]
 
     def _enter(self, here: Hex | None, state: Driving, there: Hex) -> Step:
         ground, name = self.game.ground, self.game.names[there]
@@ -150,8 +154,7 @@ class Drive(Marcher[Piece]):
         if not state.under_way:
             faults.append(self._refusal(f'enter {name} before "start"'))
         if here is not None:
-            direction = DIRECTIONS.index(there - here)
-            toward = frozenset((direction, (direction - 1) % 6))
+            toward = _TOWARD[there - here]
             facings = state.facings & toward or toward
             if not state.facings & toward:
                 faces = listing((FACING_NAMES[facing] for facing in sorted(state.facings)), "or")
