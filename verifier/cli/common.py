@@ -1,5 +1,6 @@
 """What the commands share: printing, options, and how bad input ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -42,6 +43,7 @@ class Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage
+        atexit.register(gc.freeze)  # nor need they be swept up one by one as the process ends
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a Windows console lacks most letters
                 stream.reconfigure(errors="backslashreplace")

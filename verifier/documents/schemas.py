@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -25,7 +24,7 @@ def inlined(schema: Any, file: str = "") -> Any:
     """A copy with each `$ref` replaced by what it names, so that no validator ever fetches anything."""
     if isinstance(schema, list):
         return [inlined(item, file) for item in schema]
-    if not isinstance(schema, Mapping):
+    if not isinstance(schema, dict):
         return schema
     own = {key: inlined(value, file) for key, value in schema.items() if key != "$ref"}
     if "$ref" not in schema:

@@ -76,7 +76,7 @@ def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> 
 def _hexes_crossed(offset: int) -> list[int]:
     start, end = _TRACED_FROM, _TRACED_FROM + offset
     width = max(_corner_offsets(start, end))
-    return [place - start for place, _ in _candidates(start, end, width - 1)]
+    return [place - start for place, aside in _candidates(start, end, width) if abs(aside) < width]
 
 
 @lru_cache(maxsize=4096)
@@ -101,12 +101,14 @@ def _traced(start: Hex, end: Hex) -> Line:
             inside.append(place)
         elif offsets.count(0) == 1:
             grazed.append(place)
-        for index, direction in enumerate(DIRECTIONS):
-            if offsets[index - 1] * offsets[index] <= 0 and place + direction not in (start, end):
-                side = hexside(place, place + direction)
+        before = offsets[-1]
+        for index, after in enumerate(offsets):
+            if before * after <= 0 and (beside := place + DIRECTIONS[index]) not in (start, end):
+                side = hexside(place, beside)
                 met[side] = None
-                if offsets[index - 1] == offsets[index] == 0:
+                if before == after == 0:
                     along[side] = _spine(start, end, place, index)
+            before = after
     return Line(tuple(inside), tuple(along.values()), tuple(grazed), tuple(met), _entry(start, end))
 
 
@@ -126,6 +128,7 @@ def _corner_offsets(start: Hex, end: Hex) -> list[int]:
     return [dx * corner_y - dy * corner_x for corner_x, corner_y in _CORNERS]
 
 
+@lru_cache(maxsize=4096)
 def _candidates(start: Hex, end: Hex, width: int) -> list[tuple[Hex, int]]:
     """The hexes between the ends whose centres lie no farther aside than this, nearest the start first."""
     dx, dy = heading = _centre(end, start)
