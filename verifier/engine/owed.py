@@ -63,6 +63,7 @@ class Owed:
     def __init__(self) -> None:
         self.rolls: dict[int, OwedRoll] = {}  # by ticket, oldest first
         self.duties: list[Duty] = []
+        self.dice_so_far: dict[int, dict[Unit, int]] = {}  # of rolls that are made a unit at a time
         self._tickets: dict[Unit, dict[int, None]] = {}
         self._issued = 0
 
@@ -74,6 +75,7 @@ class Owed:
         return self._issued
 
     def drop_roll(self, ticket: int) -> None:
+        self.dice_so_far.pop(ticket, None)
         if roll := self.rolls.pop(ticket, None):
             for unit in (*roll.units, *roll.affects):
                 self._tickets[unit].pop(ticket, None)

@@ -53,6 +53,8 @@ class SetupRuling(Ruling):
 
 
 class RollRuling(Ruling):
+    is_partial = False  # it gives the dice of only some of the units that each roll one
+
     def __init__(self, game: Game[Any], entry: Roll) -> None:
         self.game, self.entry = game, entry
         self.units = units = game.units_named(entry.units, eliminated=True)
@@ -61,8 +63,13 @@ class RollRuling(Ruling):
         if self.ticket is not None:
             roll = game.owed.rolls[self.ticket]
             dice = entry.dice
-            if roll.per_unit and len(units) == len(dice):
-                dice = tuple(dice[units.index(unit)] for unit in roll.units)
+            if roll.per_unit:
+                rolled = game.owed.dice_so_far.get(self.ticket, {})
+                self.rolled = rolled | dict(zip(units or self._yet_to_roll(self.ticket), dice, strict=False))
+                if len(self.rolled) < roll.dice:
+                    self.side, self.is_partial = roll.side, True
+                    return
+                dice = tuple(self.rolled[unit] for unit in roll.units)
             self.outcome = roll.read(dice, entry.claims)
             self.faults, self.side = self.outcome.faults, roll.side
             return
@@ -77,21 +84,27 @@ class RollRuling(Ruling):
         fallback = None
         for ticket in owed.tickets_concerning(self.units[:1]) if self.units else owed.rolls:
             roll = owed.rolls[ticket]
-            if self._fits(roll):
+            if self._fits(roll, ticket):
                 if all(unit in roll.units for unit in self.units):
                     return ticket
                 fallback = fallback or ticket
         return fallback
 
-    def _fits(self, roll: OwedRoll) -> bool:
+    def _yet_to_roll(self, ticket: int) -> list[Unit]:
+        owed = self.game.owed
+        return [unit for unit in owed.rolls[ticket].units if unit not in owed.dice_so_far.get(ticket, ())]
+
+    def _fits(self, roll: OwedRoll, ticket: int = 0) -> bool:
         purpose = self.entry.purpose
         if isinstance(purpose, str):
             purpose = purpose.strip().lower()
-        return (
-            len(self.entry.dice) == roll.dice
-            and purpose in (None, roll.entry, str(roll.entry), *roll.purposes)
-            and all(unit in roll.units or (unit in roll.affects and not roll.per_unit) for unit in self.units)
-        )
+        if purpose not in (None, roll.entry, str(roll.entry), *roll.purposes):
+            return False
+        count, units = len(self.entry.dice), self.units
+        if not roll.per_unit:
+            return count == roll.dice and all(unit in roll.units or unit in roll.affects for unit in units)
+        left = self._yet_to_roll(ticket)
+        return count in ((len(units),) if units else (1, len(left))) and all(unit in left for unit in units)
 
     def _not_due(self) -> Fault:
         who = f" for {ids(self.units)}" if self.units else ""
@@ -109,7 +122,9 @@ class RollRuling(Ruling):
         )
 
     def apply(self) -> None:
-        if self.ticket is not None:
+        if self.ticket is not None and self.is_partial:
+            self.game.owed.dice_so_far[self.ticket] = self.rolled
+        elif self.ticket is not None:
             self.game.owed.drop_roll(self.ticket)
             self.outcome.apply()
         elif self.unmodelled:
@@ -119,7 +134,9 @@ class RollRuling(Ruling):
         if self.ticket is not None:
             roll = self.game.owed.rolls[self.ticket]
             yield f"this is the roll for {roll.named}"
-            yield from self.outcome.working.splitlines()
+            yield from (
+                ["the other dice are still owed"] if self.is_partial else self.outcome.working.splitlines()
+            )
 
 
 class EditRuling(Ruling):

@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
 class _StrayRun(NamedTuple):
     """Where the players seem to think that play is."""
 
-    meant: Moment
+    meant: Sequence[Moment]  # the likeliest first
     headed: bool = False  # a heading has come since, and has not set them right
     stalled: bool = False  # the latest heading moved play nowhere
 
@@ -95,10 +95,11 @@ class Replay:
         game, stray, run = self.game, ruling.stray, self._stray_run
         if stray:
             game.not_checked(OUT_OF_TURN)
-            if run and run.meant.side == stray.side and run.meant.phase in stray.phases:
+            fitting = {moment[1:] for moment in stray.moments}
+            if run and (meant := [moment for moment in run.meant if moment[1:] in fitting]):
+                self._stray_run = run._replace(meant=meant)
                 return []
-            meant = game.scenario.calendar.first_fit(game.now, stray.phases[0], stray.side, None)
-            self._stray_run = _StrayRun(meant)
+            self._stray_run = _StrayRun(stray.moments)
             return [stray.fault]
         assert run
         if isinstance(ruling, PhaseRuling):
@@ -132,11 +133,11 @@ class Replay:
         """
         goal = heading.goal
         meant = self.game.scenario.calendar.first_fit(
-            run.meant, goal.phase, heading.named_side, heading.named_turn
+            run.meant[0], goal.phase, heading.named_side, heading.named_turn
         )
         if meant == goal or (heading.passed and meant.side == goal.side):
             return None
-        return _StrayRun(meant, headed=True, stalled=not heading.passed)
+        return _StrayRun([meant], headed=True, stalled=not heading.passed)
 
 
 def _each_code_once(faults: Sequence[Fault]) -> list[Fault]:

@@ -1,22 +1,22 @@
 """How one entry is judged, and then applied."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, WRONG_PHASE, WRONG_SIDE
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
+from verifier.engine.sequence import Moment
 from verifier.findings import Fault, Rule
 from verifier.prose import listing, quote
 
 
 class Stray(NamedTuple):
-    """An entry made out of turn. A run of them with the same side and phases has one cause."""
+    """An entry made out of turn. A run of them that would all be in turn in one phase has one cause."""
 
     fault: Fault
-    side: str
-    phases: tuple[str, ...]
+    moments: Sequence[Moment]  # the coming phases in which it would be
 
 
 class Ruling:
@@ -46,32 +46,41 @@ class Ruling:
 
 
 def out_of_turn(
-    game: Game[Any], units: Sequence[Unit], verb: str, phases: tuple[str, ...], side: str | None
+    game: Game[Any],
+    units: Sequence[Unit],
+    verb: str,
+    phases: tuple[str, ...],
+    side: str | None,
+    fits: Callable[[Moment], bool] | None = None,
 ) -> Stray | None:
-    """Judge units that may act only in these phases, and only if they are of this side (None: either)."""
+    """Judge units that may act only in these phases, and only if they are of this side (None: either).
+
+    `fits` says when they would be in turn, if that is not simply in those phases of their own player turn.
+    """
     now = game.now
-    for unit in units:
-        if side is not None and unit.side != side:
-            strangers = [each for each in units if each.side != side]
-            message = (
-                f"{doing(strangers, 'are', 'is')} {unit.side}, but in {now} only {side} units may {verb}"
-            )
-            if side == now.side and len(strangers) == len(units):
-                message += _heading_hint(phases[0], unit.side)
-            return Stray(WRONG_SIDE.fault(message), unit.side, phases)
-    if now.phase in phases:
+    strangers = [unit for unit in units if unit.side != side] if side else []
+    if not strangers and now.phase in phases:
         return None
-    message = f"{ids(units)} cannot {verb} in {now}: that belongs in the {listing(phases, 'or')} phase"
+    calendar, actor = game.scenario.calendar, (strangers or units)[0].side
+    coming = map(
+        calendar.moment, range(calendar.number(now) + 1, calendar.number(now) + calendar.turn_length + 1)
+    )
+    moments = [
+        each
+        for each in coming
+        if (fits(each) if fits else each.phase in phases and (not side or each.side == actor))
+    ]
+    if strangers:
+        rule = WRONG_SIDE
+        message = f"{doing(strangers, 'are', 'is')} {actor}, but in {now} only {side} units may {verb}"
+    else:
+        rule = WRONG_PHASE
+        message = f"{ids(units)} cannot {verb} in {now}: that belongs in the {listing(phases, 'or')} phase"
     # An entry that belongs in a phase gone by is more likely an afterthought.
-    order = game.scenario.calendar.phases
-    if ahead := [phase for phase in order[order.index(now.phase) :] if phase in phases]:
-        message += _heading_hint(ahead[0], now.side)
-    return Stray(WRONG_PHASE.fault(message), units[0].side, phases)
-
-
-def _heading_hint(phase: str, side: str) -> str:
-    heading = f'{{"type": "phase", "phase": {quote(phase)}, "side": {quote(side)}}}'
-    return f"; if a phase entry was forgotten, add one that names its side: {heading}"
+    if moments[0][:2] == now[:2] or len(strangers) == len(units):
+        heading = f'{{"type": "phase", "phase": {quote(moments[0].phase)}, "side": {quote(moments[0].side)}}}'
+        message += f"; if a phase entry was forgotten, add one that names its side: {heading}"
+    return Stray(rule.fault(message), moments)
 
 
 class Truth(NamedTuple):

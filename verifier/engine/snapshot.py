@@ -47,8 +47,9 @@ def waiting_for(game: Game[Any]) -> Iterator[dict[str, object]]:
             unit for unit in game.position.units.values() if unit.side == side and unit.awaits_setup
         ]:
             yield _item("setup", side, unplaced, None, f"{doing(unplaced, 'are', 'is')} still to be set up")
-    for roll in game.owed.rolls.values():
-        message = f"{counted(roll.dice, 'die', 'dice')} for {roll.named}"
+    for ticket, roll in game.owed.rolls.items():
+        left = roll.dice - len(game.owed.dice_so_far.get(ticket, ()))
+        message = f"{counted(left, 'die', 'dice')} for {roll.named}"
         yield _item("roll", roll.side, roll.units, roll.entry or None, message)
     for duty in game.duties([game.now]):
         if debtors := duty.debtors():

@@ -71,7 +71,7 @@ ROUT_PATH = Rule(
     "rout-path",
     "error",
     "Starter Kit 3.6",
-    "A rout goes nearer to an enemy that it has seen, stays next to one, costs more than 6 MF, or does not "
+    "A rout goes nearer to an enemy that it has seen, stays next to one, or does not "
     "end in the nearest woods or building. The finding lists the legal destinations. The unit is placed "
     "where its player put it.",
     "A routs from C3 to D2, which is still next to F in C2; it could rout to C4",

@@ -169,7 +169,11 @@ class Engagement(Firefight):
     def unmodelled_roll(self, units: Sequence[Piece], dice: Sequence[int]) -> str | None:
         if self.phase.idle_shot == self.entry - 1:
             return _WASTED_SHOT
-        if self.phase.unsure or any(unit.in_doubt for unit in units):
+        # Players often choose at random among themselves, and record only the checks that follow.
+        unchosen = len(dice) == 2 and not self.selections.keys().isdisjoint(
+            self.owed.tickets_concerning(units)
+        )
+        if self.phase.unsure or unchosen or any(unit.in_doubt for unit in units):
             return IN_DOUBT
         return (
             "rolls for guns and vehicles" if any(unit.kind in ("vehicle", "gun") for unit in units) else None

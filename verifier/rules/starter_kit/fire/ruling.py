@@ -7,6 +7,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.engine.ruling import Ruling, Stray, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
@@ -91,7 +92,10 @@ class FireRuling(Ruling):
         # A vehicle fires in its own movement phase too. A charge does not, but that has its own finding.
         if not group.defending and now.phase == "movement" and (first.is_vehicle or group.weapon == "dc"):
             phases, side = (now.phase,), now.side
-        return out_of_turn(game, group.units, "fire", phases, side)
+        return out_of_turn(game, group.units, "fire", phases, side, self._may_fire_in)
+
+    def _may_fire_in(self, moment: Moment) -> bool:
+        return moment.phase in (_ATTACKER_PHASES if moment.side == self.group.side else _DEFENDER_PHASES)
 
     def _supposition(self) -> Supposition:
         aim, claims = self.aim, self.fire.claims
@@ -234,6 +238,9 @@ class FireRuling(Ruling):
         for place, sight in aim.lines.items():
             yield describe_line(game, place, aim.target, sight)
         yield from map(game.advantages.history, contested_hedges(aim.shot))
+        yield from (
+            f"{each.id} is pinned, so does not direct" for each in self.group.directors if each.is_pinned
+        )
         if aim.shot.lines:
             truths = aim.truths(self.cover, self.fire.claims)
             firepower, cover = aim.background(self.cover)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple, Self
 
+from verifier.engine.codes import MOVE_ALLOWANCE
+from verifier.engine.movement import points
 from verifier.engine.position import doing
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges
 from verifier.findings import Fault
@@ -215,7 +217,9 @@ class Flee(Mover[Piece]):
             f"{doing(self.units, 'spend')} {earlier}{sum_of_charges(self.game, steps)} = "
             f"{halves(self.spent + cost)} MF, but a rout has {halves(self.allowance)}"
         )
-        return ROUT_PATH.fault(message)
+        return MOVE_ALLOWANCE.fault(
+            message, spent=points(self.spent + cost), allowance=points(self.allowance)
+        )
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
         if not steps:
@@ -249,6 +253,16 @@ class Flee(Mover[Piece]):
             return True
         return any(more.stage != EXPOSED for more in self._after(steps)._search())
 
+    def gains_ground(self, steps: Sequence[Step]) -> bool:
+        """Whether these steps leave less to go, to some shelter that it may make for. A low crawl must."""
+        if self.is_free or steps[-1].state.stage != EXPOSED:
+            return True
+        before: dict[Hex, int] = {}
+        for cost, route, _ in self._search():
+            before.setdefault(route[-1], cost)
+        rest = self._after(steps)._search()
+        return any(route[-1] in self.goals and cost < before[route[-1]] for cost, route, _ in rest)
+
     def follow(self, hexes: Sequence[Token]) -> list[Step]:
         here, state, steps = self.origin, self.start, []
         for there in hexes:
@@ -256,7 +270,9 @@ class Flee(Mover[Piece]):
             here, state = steps[-1].hex, steps[-1].state
         return steps
 
-    def follows_what_it_sees(self, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
+    def follows_what_it_sees(
+        self, steps: Sequence[Step], *, may_stop_short: bool, crawls: bool = False
+    ) -> bool:
         """Whether it set out rightly by what it could see, and chose afresh if it met another enemy."""
         hexes, seen = [step.token for step in steps], self.start.seen
         if steps[-1].state.seen == seen and not may_stop_short:
@@ -265,6 +281,8 @@ class Flee(Mover[Piece]):
         blind._blind = True
         if not self.spent:
             blind._choose_goals()
+        if crawls:
+            return blind.gains_ground(blind.follow(hexes))
         for count, step in enumerate(steps, 1):
             if step.state.seen != seen and blind.is_on_course(blind.follow(hexes[:count])):
                 rest = self._after(steps[:count])
@@ -296,7 +314,7 @@ class Flee(Mover[Piece]):
             for place in beside
             if not (steps := self.follow([place]))[0].faults
             and not menace(self.game, self.units[0], place)
-            and self.is_on_course(steps)
+            and self.gains_ground(steps)
         ]
 
     def choices(self, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:

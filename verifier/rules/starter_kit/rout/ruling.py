@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verifier.engine.budget import SearchTooLongError
-from verifier.engine.codes import MOVED_TWICE, NO_ROUTE, NOT_DUE
+from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, cheapest_route
 from verifier.engine.ruling import Ruling, out_of_turn
@@ -139,6 +139,9 @@ class RoutRuling(Ruling):
             steps = cheapest_route(flee, goal, lawful=False) or []
         self.is_guessed = True
         faults = [*(fault for step in steps for fault in step.faults), *filter(None, [flee.shortfall(steps)])]
+        faults = [
+            fault._replace(rule=ROUT_PATH) if fault.rule is MOVE_ALLOWANCE else fault for fault in faults
+        ]
         return Trip([step.token for step in steps] or [goal], steps, [fault.within("to") for fault in faults])
 
     def _path_faults(self, flee: Flee) -> Iterator[Fault]:
@@ -154,7 +157,7 @@ class RoutRuling(Ruling):
             if fault.rule is ROUT_PATH and overtaken:
                 self.unjudged.append(_OVERTAKEN)
                 return
-            if fault.rule is ROUT_PATH:
+            if fault.rule in (ROUT_PATH, MOVE_ALLOWANCE):
                 ways, facts = flee.choices(self.trip.tokens[-1] if self.trip.tokens else None)
                 could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
                 fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
@@ -167,7 +170,7 @@ class RoutRuling(Ruling):
             yield ROUT_PATH.fault(
                 f"{crawls} {hexes}, but a low crawl is a whole rout of one hex", ("low_crawl",)
             )
-        elif not (flee.is_on_course(steps) or self._follows_what_it_sees(flee, steps, may_stop_short=True)):
+        elif not (flee.gains_ground(steps) or self._follows_what_it_sees(flee, steps, may_stop_short=True)):
             yield ROUT_PATH.fault(f"{crawls} to {flee.where(steps)}, but {flee.duty()}")
 
     def _is_excused(self, flee: Flee, steps: Sequence[Step]) -> bool:
@@ -185,7 +188,9 @@ class RoutRuling(Ruling):
         return False
 
     def _follows_what_it_sees(self, flee: Flee, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
-        self.chose_afresh = flee.follows_what_it_sees(steps, may_stop_short=may_stop_short)
+        self.chose_afresh = flee.follows_what_it_sees(
+            steps, may_stop_short=may_stop_short, crawls=self.entry.low_crawl
+        )
         self.unjudged += [_UNSEEN_ENEMY] * self.chose_afresh
         return self.chose_afresh
 
