@@ -36,7 +36,13 @@ class Document(NamedTuple):
     chain: tuple[str, ...]  # the files that led here, this one last
 
     def finding(
-        self, fault: Fault, *, side: str | None = None, when: str | None = None, rule: str | None = None
+        self,
+        fault: Fault,
+        *,
+        side: str | None = None,
+        when: str | None = None,
+        rule: str | None = None,
+        state: str | None = None,
     ) -> Finding:
         at = fault.at
         entry = (
@@ -57,6 +63,7 @@ class Document(NamedTuple):
             message=fault.message,
             rule=rule or fault.rule.source,
             facts=fault.facts,
+            state=state,
         )
 
     def findings(self, faults: Iterable[Fault]) -> list[Finding]:
@@ -79,9 +86,10 @@ def unopened(path: str) -> Document:
     return Document(Source(path, ""), (), None, ())
 
 
-def open_file(path: str) -> Document:
+def open_file(path: str, text: str | None = None) -> Document:
+    """With `text`, the file as it would be if it held that."""
     try:
-        return _parsed(path, read_text(path), ())
+        return _parsed(path, read_text(path) if text is None else text, ())
     except FaultError as error:
         fault = error.faults[0]
         raise unopened(path).refusal(

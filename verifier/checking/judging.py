@@ -1,15 +1,20 @@
 """Replays a loaded file, and turns what the replay finds into a report."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from verifier.checking.loading import Loaded
+from verifier.checking.loading import Loaded, amended
 from verifier.checking.report import Finding, Report
+from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.replay import Replay, Verdict, as_it_counts
+from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.snapshot import digest, snapshot
+from verifier.postal.kinds import is_postal
 from verifier.prose import entry_numbers
+
+if TYPE_CHECKING:
+    from verifier.postal.sitting import Sitting
 
 
 class Played(NamedTuple):
@@ -20,52 +25,95 @@ class Played(NamedTuple):
     replay: Replay
     verdicts: list[Verdict]
     entries: int
+    sitting: "Sitting | None"  # None if the log has nothing of play by mail in it
 
     @property
     def game(self) -> Game[Any]:
         return self.replay.game
+
+    def state_of(self, verdict: Verdict, code: str) -> str:
+        if state := self.sitting and self.sitting.state_of(verdict, code):
+            return state
+        acted = self.replay.last_acted
+        passed = any(number > verdict.entry for side, number in acted.items() if side != verdict.side)
+        return "standing" if passed else "fresh"
 
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
         for fault in verdict.faults:
             yield self.loaded.document.finding(
                 fault.within("entries", verdict.entry - 1),
                 side=verdict.side,
-                when=str(verdict.moment),
+                when=verdict.moment and str(verdict.moment),
                 rule=self.rules.citations.get(fault.rule.code),
+                state=self.state_of(verdict, fault.rule.code),
             )
 
 
-def play(loaded: Loaded, entries: int | None = None) -> Played:
-    """Replay a log or a scenario: its first so many entries, or all."""
-    assert loaded.rules
-    assert loaded.scenario
-    replay = Replay(loaded.rules, loaded.rules.start(loaded.scenario, []))
-    written = loaded.entries[:entries]
-    return Played(loaded, loaded.rules, replay, replay.run(as_it_counts(written)), len(written))
+def play(
+    loaded: Loaded, entries: int | None = None, *, explain: int | None = None, outcomes: bool = False
+) -> Played:
+    """Replay a log or a scenario: its first so many entries, or all.
+
+    `explain` names the entry for `replay.workings`, and `outcomes` fills `replay.outcomes`.
+    """
+    rules, scenario, written = loaded.rules, loaded.scenario, loaded.entries[:entries]
+    assert rules
+    assert scenario
+    if not (scenario.document.get("proved_dice") or any(map(is_postal, written))):
+        replay = Replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
+        return Played(loaded, rules, replay, replay.run(enumerate(written, 1)), len(written), None)
+    from verifier.postal.history import History  # these bring in the cryptography
+    from verifier.postal.ledger import Ledger
+    from verifier.postal.sitting import Sitting
+
+    versions = [loaded]
+
+    def amend(patch: Raw) -> None:
+        versions.append(amended(versions[-1], patch))
+
+    history = History(written, Ledger(loaded.document.value, written, scenario.calendar.sides), amend)
+    replay = Replay(rules, rules.start(versions[-1].scenario or scenario, []), explain, outcomes=outcomes)
+    sitting = Sitting(rules, replay, history)
+    return Played(loaded, rules, replay, sitting.verdicts(), len(written), sitting)
 
 
 def report_on(loaded: Loaded, entries: int | None = None) -> Report:
-    path = loaded.document.source.path
     if loaded.kind == "map":
+        path = loaded.document.source.path
         return Report(
             file=path, kind="map", verdict="legal", not_checked=("whether its terrain suits a rule set",)
         )
-    played = play(loaded, entries)
-    findings = (
-        *loaded.remarks,
-        *(finding for verdict in played.verdicts for finding in played.findings(verdict)),
-    )
-    skipped = (f"{what} ({entry_numbers(numbers)})" for what, numbers in played.game.unchecked.items())
-    position = snapshot(played.game)
+    return report_of(play(loaded, entries))
+
+
+def breaks_a_rule(findings: Iterable[Finding], severities: Sequence[str] = ("error",)) -> bool:
+    return any(finding.severity in severities and finding.state != "waived" for finding in findings)
+
+
+def report_of(played: Played) -> Report:
+    loaded, game, sitting = played.loaded, played.game, played.sitting
+    findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
+    skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
+    position = snapshot(game)
+    is_log = loaded.kind == "log"
     return Report(
-        file=path,
+        file=loaded.document.source.path,
         kind=loaded.kind,
-        verdict="illegal" if any(finding.severity == "error" for finding in findings) else "legal",
+        verdict="illegal" if breaks_a_rule(findings) else "legal",
         entries=played.entries,
         rules=played.rules.name,
         rules_revision=played.rules.revision,
         findings=findings,
-        not_checked=(*played.rules.not_checked, *skipped) if loaded.kind == "log" else (),
+        not_checked=(*played.rules.not_checked, *skipped) if is_log else (),
         position=position,
         digest=digest(position),
+        dice=_dice_counts(played) if is_log else None,
+        seals=sitting.seals() if sitting else None,
     )
+
+
+def _dice_counts(played: Played) -> dict[str, int]:
+    """Of every roll written, those taken back too."""
+    rolls = sum(["dice" in entry for entry in played.loaded.entries[: played.entries]])
+    proved = len(played.sitting.conduct.requests.proved) if played.sitting else 0
+    return {"proved": proved, "typed": rolls - proved}

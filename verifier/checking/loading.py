@@ -15,6 +15,7 @@ from verifier.checking.documents import (
 )
 from verifier.checking.report import Finding, InputError, Kind, Report
 from verifier.documents.codes import SCHEMA, UNREADABLE
+from verifier.documents.patching import patched
 from verifier.documents.validation import MAX_FAULTS, Validator
 from verifier.engine.codes import IGNORED_TERRAIN
 from verifier.engine.entries import NOTHING, Raw
@@ -36,14 +37,15 @@ class Loaded(NamedTuple):
     scenario: Scenario | None
     entries: Sequence[Raw]
     remarks: tuple[Finding, ...]  # warnings and notes on the scenario and the map
+    whole_scenario: Raw = NOTHING  # as it was written, with its map inside it
 
 
-def load_file(path: str) -> Loaded:
-    """Raises InputError if the file, or one that it names, has an error."""
+def load_file(path: str, text: str | None = None) -> Loaded:
+    """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
     loader = _Loader()
     loaded = None
     with loader.gathering():
-        loaded = loader.load(open_file(path))
+        loaded = loader.load(open_file(path, text))
     if loaded is None:
         rules = loader.rules
         raise InputError(
@@ -60,6 +62,22 @@ def load_file(path: str) -> Loaded:
     return loaded
 
 
+def amended(loaded: Loaded, patch: Raw) -> Loaded:
+    """The same log under a scenario that a ruling has changed. Raises FaultError if that has an error."""
+    value = patched(loaded.whole_scenario, dict(patch))
+    if fixed := [key for key in ("rules", "sides") if key in patch]:
+        raise FaultError(SCHEMA.fault(f"{quote(fixed[0])} cannot be amended"))
+    if not isinstance(value.get("map"), dict):
+        raise FaultError(SCHEMA.fault("the map must stay inside the log"))
+    loader = _Loader()
+    with loader.gathering():
+        loader.read_scenario(loaded.document._replace(base=("entries",), value=value))
+    for finding in loader.findings:
+        if finding.severity == "error":
+            raise FaultError(SCHEMA.fault(finding.message))
+    return loaded._replace(scenario=loader.scenario, whole_scenario=value)
+
+
 class _Loader:
     """Goes on past an error wherever the rest can still be judged."""
 
@@ -69,6 +87,7 @@ class _Loader:
         self.rules: RuleSet | None = None
         self.map: HexMap | None = None
         self.scenario: Scenario | None = None
+        self.whole_scenario: Raw = NOTHING
 
     @contextmanager
     def gathering(self) -> Iterator[None]:
@@ -86,7 +105,7 @@ class _Loader:
         if self.kind == "log":
             entries = self._log(document)
         elif self.kind == "scenario":
-            self._scenario(document)
+            self.read_scenario(document)
         elif self.kind == "map":
             self._map(document)
         else:
@@ -96,7 +115,16 @@ class _Loader:
             raise document.refusal(SCHEMA.fault(message))
         if self.map is None or any(finding.severity == "error" for finding in self.findings):
             return None
-        return Loaded(document, self.kind, self.map, self.rules, self.scenario, entries, tuple(self.findings))
+        return Loaded(
+            document,
+            self.kind,
+            self.map,
+            self.rules,
+            self.scenario,
+            entries,
+            tuple(self.findings),
+            self.whole_scenario,
+        )
 
     def _conformed(
         self, document: Document, kind: Kind, validator: Validator
@@ -113,7 +141,7 @@ class _Loader:
         self._add(document, faults)
         if _sound(document, "scenario", faults):
             with self.gathering():
-                self._scenario(open_part(document, "scenario"))
+                self.read_scenario(open_part(document, "scenario"))
         if self.scenario and _sound(document, "players", faults):
             for side in without_remarks(document.value["players"]):
                 try:
@@ -132,7 +160,8 @@ class _Loader:
             self._add(document, faults)
         return entries
 
-    def _scenario(self, document: Document) -> None:
+    def read_scenario(self, document: Document) -> None:
+        written = document.value
         document, faults = self._conformed(document, "scenario", validators.for_envelope("scenario"))
         if _sound(document, "rules", faults):
             self.rules = _rules_named(document.value["rules"], faults)
@@ -141,7 +170,9 @@ class _Loader:
             faults += more
         self._add(document, faults)
         if _sound(document, "map", faults):
-            self._map(open_part(document, "map"))
+            map_document = open_part(document, "map")
+            self.whole_scenario = {**written, "map": map_document.value}
+            self._map(map_document)
         if self.rules and self.map and not faults:
             self.scenario = build_scenario(document.value, self.map, self.rules.phases, faults)
             if not faults:  # a stand-in side or hex would give the rule set false alarms

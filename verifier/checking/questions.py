@@ -16,6 +16,7 @@ from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.findings import FaultError
+from verifier.postal.kinds import POSTAL_TYPES
 from verifier.prose import quote
 from verifier.rules import BUILT_IN, find_rule_set
 
@@ -38,19 +39,22 @@ class Account(NamedTuple):
 
 
 def account_of(loaded: Loaded, number: int) -> Account:
-    played = play(loaded, number - 1)
+    """As things stood when it was written."""
+    earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
     game, entry = played.game, loaded.entries[number - 1]
-    moment, workings = game.now, list[str]()
-    before = snapshot(game)
-    verdict = played.replay.play(number, entry, workings)
+    idle = (
+        "it is not part of play"
+        if entry["type"] in POSTAL_TYPES
+        else "it cannot be played, and changes nothing"
+    )
     return Account(
         loaded.document.source.locate(("entries", number - 1))[0],
         entry["type"],
-        moment,
-        workings or ["it cannot be played, and changes nothing"],
-        list(_changes(before, snapshot(game))),
-        list(played.findings(verdict)) if verdict else [],
-        [what for what, numbers in game.unchecked.items() if numbers[-1] == number],
+        earlier.now,
+        played.replay.workings or [idle],
+        list(_changes(snapshot(earlier), snapshot(game))),
+        [each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)],
+        [what for what, numbers in game.unchecked.items() if number in numbers],
         list(waiting_for(game)),
     )
 

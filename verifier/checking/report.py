@@ -24,6 +24,7 @@ class Finding:
     message: str
     rule: str
     facts: Mapping[str, Any]
+    state: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -40,6 +41,9 @@ class Report:
     not_checked: tuple[str, ...] = ()
     position: Mapping[str, Any] | None = None
     digest: str | None = None
+    dice: Mapping[str, int] | None = None
+    seals: Mapping[str, Any] | None = None
+    hidden: int = 0
 
 
 class InputError(Exception):

@@ -5,14 +5,19 @@ import click
 from verifier.cli.check import check
 from verifier.cli.common import Program
 from verifier.cli.explain import explain
+from verifier.cli.join import join
 from verifier.cli.los import los
 from verifier.cli.moves import moves
+from verifier.cli.new import new
+from verifier.cli.play import play
+from verifier.cli.receive import receive
+from verifier.cli.send import send
 from verifier.cli.show import show
 
 
 @click.group(
     cls=Program,
-    commands=[check, explain, los, moves, show],
+    commands=[check, explain, join, los, moves, new, play, receive, send, show],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="verifier", message="verifier %(version)s")

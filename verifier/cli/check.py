@@ -8,15 +8,32 @@ from verifier.cli.common import UNCHECKED, emit, format_option
 
 if TYPE_CHECKING:
     from verifier.checking.report import Report
+    from verifier.checking.since import Since
 
 _EXIT_STATUS = {"legal": 0, "illegal": 1, "unchecked": UNCHECKED}
+
+
+def _since(context: click.Context, option: click.Parameter, value: str | None) -> "Since | None":
+    if value is None:
+        return None
+    from verifier.checking.since import read_since
+
+    if since := read_since(value):
+        return since
+    raise click.BadParameter("give an entry, as in 57; a mailing, as in m3; or last")
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE|FOLDER...")
 @format_option
 @click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
-def check(paths: tuple[str, ...], form: str, strict: bool) -> None:
+@click.option(
+    "--since",
+    metavar="N|mN|last",
+    callback=_since,
+    help="Show findings only from entry N, mailing N or the last mailing on. The verdict is the game's.",
+)
+def check(paths: tuple[str, ...], form: str, strict: bool, since: "Since | None") -> None:
     """Replay logs and report every rule that was broken.
 
     Scenarios and maps are checked too, and folders are searched for *.json.
@@ -24,6 +41,7 @@ def check(paths: tuple[str, ...], form: str, strict: bool) -> None:
     Exit status: 0 no errors, 1 a rule is broken, 2 something could not be checked.
     """
     from verifier.checking.folders import check_all
+    from verifier.checking.judging import breaks_a_rule
 
     status = 0
     skipped: list[str] = []
@@ -31,9 +49,9 @@ def check(paths: tuple[str, ...], form: str, strict: bool) -> None:
     def reports() -> Iterator["Report"]:
         nonlocal status
         for report in check_all(paths, skipped):
-            warned = strict and any(finding.severity == "warning" for finding in report.findings)
+            warned = strict and breaks_a_rule(report.findings, ["warning"])
             status = max(status, _EXIT_STATUS[report.verdict], int(warned))
-            yield report
+            yield since.filtered(report) if since else report
 
     if form == "json":
         from verifier.reports.as_json import json_report

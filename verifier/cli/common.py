@@ -5,7 +5,8 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,6 +14,7 @@ import click
 if TYPE_CHECKING:
     from verifier.checking.judging import Played
     from verifier.checking.loading import Loaded
+    from verifier.mail.keys import Key
 
 UNCHECKED = 2
 _INTERRUPTED = 130
@@ -36,6 +38,10 @@ class CannotAnswerError(click.ClickException):
         from verifier.reports.terminal import plain
 
         return plain(self.message)
+
+
+class BrokenRuleError(CannotAnswerError):
+    exit_code = 1
 
 
 class Program(click.Group):
@@ -99,6 +105,34 @@ def load_game(path: str, entry: int | None) -> "Loaded":
     if loaded.kind == "map":
         raise CannotAnswerError(f"{path} is a map; give a log or a scenario")
     return loaded
+
+
+def load_log(path: str) -> "Loaded":
+    loaded = load_or_exit(path, None)
+    if loaded.kind != "log":
+        raise CannotAnswerError(f"{path} is a {loaded.kind}, not a log; start one with verifier new")
+    return loaded
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """For the commands that write files."""
+    from verifier.mail.files import MailError
+
+    try:
+        yield
+    except MailError as error:
+        raise (CannotAnswerError if error.status == UNCHECKED else BrokenRuleError)(str(error)) from error
+
+
+def open_key(path: str) -> "Key":
+    from verifier.mail.keys import Key
+    from verifier.reports.terminal import plain
+
+    key = Key.open(path)
+    if key.is_exposed:
+        emit([plain(f"warning: other users can read your key; run: chmod 600 {path}")], err=True)
+    return key
 
 
 def replay_to(path: str, entry: int | None) -> "Played":

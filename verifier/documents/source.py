@@ -33,11 +33,15 @@ _DECODER = json.JSONDecoder()
 
 def read_text(path: str) -> str:
     """Read a file in whichever encoding it was saved, with its line ends made plain."""
-    text = _decode(_read_bytes(path)).lstrip("\ufeff")
+    return decoded(read_bytes(path))
+
+
+def decoded(data: bytes) -> str:
+    text = _decode(data).lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _read_bytes(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
     try:
         # Asked before opening: a pipe or a device could block, or never end.
         status = os.stat(path)

@@ -181,6 +181,14 @@ ROLL_MISSING = Rule(
     "effect. It is also given for a result that is claimed with no dice.",
     "no roll was made for the attack of F1 on 0304 (entry 1), so nothing comes of it",
 )
+ORDER_FAILED = Rule(
+    "order-failed",
+    "note",
+    "play by mail: orders in advance",
+    "An order that was left in advance has fallen due, but would break a rule. It is dropped, and the next "
+    "order for those units is tried. If there is none, the result is still owed.",
+    "the order of entry 9 is not carried out: R1 retreats into 0604, under the total control of F2 in 0603",
+)
 MANUAL_EDIT = Rule(
     "manual-edit",
     "warning",

@@ -35,6 +35,14 @@ class Progress(NamedTuple):
     memo: Any  # whatever else the rule set needs in order to carry it on
 
 
+class StandingOrder(NamedTuple):
+    entry: int
+    places: dict[Unit, Hex | None]  # its units, and where each stood when it was given
+    results: tuple[str, ...]  # those that it is for; empty for any
+    then: Raw
+    last: int  # the number of the last phase in which it holds
+
+
 class Ending(NamedTuple):
     reason: str
     winner: str | None
@@ -55,6 +63,8 @@ class Game(Generic[U]):
         self.progress: dict[Unit, Progress] = {}  # of each unit that has moved in this phase
         self.may_carry_on: Sequence[U] = ()  # the units that started the latest move
         self.moving: Sequence[U] = ()  # those of them that moved last
+        self.standing_orders: list[StandingOrder] = []
+        self.carried_out: list[tuple[int, int]] = []  # the entry that set each off, and its own
         self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
         self.judging_budget = Budget(*JUDGING_BUDGET)
         self.explaining_budget = Budget(*EXPLAINING_BUDGET)
@@ -204,6 +214,18 @@ class Game(Generic[U]):
     def unmodelled_roll(self, units: Sequence[U], dice: Sequence[int]) -> str | None:
         """What a roll that nobody owes could be for, if the rule set leaves such rolls unjudged."""
         return None
+
+    def calls_for(self, deed: str, unit: Unit, results: Sequence[str]) -> bool:
+        """Whether a result, one of these if any are given, has made such an entry due for the unit."""
+        return False
+
+    def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
+        """Whether a phase is this side's to use, so that for the other to end it is to choose for it."""
+        return moment.side == side and not has_acted
+
+    def could_fire_at(self, side: str, place: Hex) -> bool:
+        """Whether this side might want to interrupt a move through the hex."""
+        return False
 
     def details(self) -> dict[str, object]:
         """What a report shows of the position, beside the units."""

@@ -8,7 +8,7 @@ from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game, Progress
 from verifier.engine.position import U, Unit, doing, ids
-from verifier.engine.routes import Mover, Step, sum_of_charges, token_name
+from verifier.engine.routes import Mover, Step, Token, sum_of_charges, token_name
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.travel import Trip, trip_workings
 from verifier.findings import Fault
@@ -156,6 +156,9 @@ class MoveRuling(Ruling):
             game.may_carry_on = game.may_carry_on if marcher.carries_on else marcher.units
             game.moving = marcher.units
         self.play()
+
+    def route(self) -> Sequence[Token]:
+        return self.trip.route
 
     def play(self) -> None:
         self.marcher.go(self.trip.tokens, self.trip.steps)

@@ -130,6 +130,13 @@ class RollRuling(Ruling):
         elif self.unmodelled:
             self.game.let_roll_pass(self.units, self.unmodelled)
 
+    def outcome_lines(self) -> list[str]:
+        if self.ticket is None:
+            return []
+        return [
+            f"{self.game.owed.rolls[self.ticket].subject}: {'; '.join(self.outcome.working.splitlines())}"
+        ]
+
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:
             roll = self.game.owed.rolls[self.ticket]

@@ -1,6 +1,6 @@
 """The one replay: each entry is judged, and then played as the players played it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from verifier.engine.codes import PHASE_ORDER, TOO_EARLY
@@ -11,6 +11,7 @@ from verifier.engine.procedure import SetupRuling
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling
 from verifier.engine.sequence import Moment
+from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError
 
 OUT_OF_TURN = "entries made out of turn, beyond that fault"
@@ -22,7 +23,7 @@ class Verdict(NamedTuple):
 
     entry: int
     side: str | None
-    moment: Moment
+    moment: Moment | None  # None for an entry that is not part of play, such as a seal
     faults: Sequence[Fault]
 
 
@@ -34,14 +35,20 @@ class _StrayRun(NamedTuple):
     stalled: bool = False  # the latest heading moved play nowhere
 
 
-def as_it_counts(entries: Sequence[Raw]) -> Iterator[tuple[int, Raw]]:
-    """The first pass: the entries to play, in order, under the numbers that they were written with."""
-    return enumerate(entries, 1)
-
-
 class Replay:
-    def __init__(self, rules: RuleSet, game: Game[Any]) -> None:
+    def __init__(
+        self, rules: RuleSet, game: Game[Any], explained: int | None = None, *, outcomes: bool = False
+    ) -> None:
         self.game = game
+        self.watch: Callable[[Raw, Ruling], Sequence[Fault]] | None = (
+            None  # finds more, before each is played
+        )
+        self.workings: list[str] = []  # of the entry that is to be explained
+        self.last_acted: dict[str, int] = {}  # each side's latest entry
+        self.turn_began: dict[str, int] = {}  # the entry that opened each side's latest player turn
+        self.outcomes: dict[int, Sequence[str]] = {}  # what each entry's dice came to, if that is wanted
+        self._wants_outcomes = outcomes
+        self._explained = explained
         self._entry_types = rules.entry_types
         self._stray_run: _StrayRun | None = None
         self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
@@ -50,13 +57,19 @@ class Replay:
         verdicts = (self.play(number, entry) for number, entry in entries)
         return [verdict for verdict in verdicts if verdict]
 
+    def judge(self, entry: Raw) -> Ruling:
+        """Changes nothing. Raises FaultError if the entry cannot be played at all."""
+        read, judge = self._entry_types[entry["type"]]
+        return judge(self.game, read(entry))
+
     def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
         """Judge and apply one entry, adding its arithmetic to `workings` if that is given."""
         game = self.game
         game.entry, moment = number, game.now
-        read, judge = self._entry_types[entry["type"]]
+        if number == self._explained:
+            workings = self.workings
         try:
-            ruling = judge(game, read(entry))
+            ruling = self.judge(entry)
         except FaultError as error:
             if game.ending or not self._completed_by_their_count(entry, error):
                 return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
@@ -67,7 +80,10 @@ class Replay:
             return Verdict(number, side, moment, [self._after_end()])
         if workings is not None:
             workings += ruling.workings()
+        if self._wants_outcomes and "dice" in entry:
+            self.outcomes[number] = ruling.outcome_lines()
         faults = ruling.faults
+        conduct = self.watch(entry, ruling) if self.watch else ()
         if game.owed.rolls and (tickets := ruling.overtaken(game)):
             faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
             game.owed.let_lapse(tickets)
@@ -77,12 +93,18 @@ class Replay:
             faults = self._within_doubt(ruling, faults)
         if ruling.begins_play:
             game.begun = True
+            if side and not isinstance(ruling, PhaseRuling):
+                self.last_acted[side] = number
         ruling.apply()
+        if game.now is not moment and game.now[:2] != moment[:2]:
+            self.turn_began[game.now.side] = number
+        if conduct or game.standing_orders:
+            faults = [*faults, *conduct, *carry_out_orders(game, self.judge, workings)]
         if not game.begun and isinstance(ruling, SetupRuling):
             game.victory.reset(unit.last_hex for unit in ruling.actors)
         elif game.ending and isinstance(ruling, EndRuling):
             faults = [*faults, *ruling.winner_faults()]
-        return Verdict(number, side, moment, _each_code_once(faults)) if faults else None
+        return Verdict(number, side, moment, each_code_once(faults)) if faults else None
 
     def _after_end(self) -> Fault:
         ending = self.game.ending
@@ -140,7 +162,7 @@ class Replay:
         return _StrayRun([meant], headed=True, stalled=not heading.passed)
 
 
-def _each_code_once(faults: Sequence[Fault]) -> list[Fault]:
+def each_code_once(faults: Sequence[Fault]) -> list[Fault]:
     first: dict[str, Fault] = {}
     for fault in faults:
         first.setdefault(fault.rule.code, fault)

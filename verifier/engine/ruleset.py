@@ -51,6 +51,7 @@ class RuleSet(Protocol):
     rules: tuple[Rule, ...]  # its own finding codes
     citations: Mapping[str, str]  # its sources for the common codes
     not_checked: tuple[str, ...]  # what it never judges
+    routine: tuple[str, ...] = ()  # the entry types that a player may write on his opponent's behalf
 
     def __hash__(self) -> int:
         return hash(self.name)

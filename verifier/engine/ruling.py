@@ -9,6 +9,7 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, Rule
+from verifier.hexes.coordinates import Hex
 from verifier.prose import listing, quote
 
 
@@ -39,6 +40,14 @@ class Ruling:
 
     def apply(self) -> None:
         """Play the entry as the players did, whatever its faults."""
+
+    def route(self) -> Sequence[Hex | str]:
+        """The way that a journey takes, if it is a legal one."""
+        return ()
+
+    def outcome_lines(self) -> Sequence[str]:
+        """What its dice come to, in short. Asked for before `apply`."""
+        return list(self.workings())[-1:]
 
     def workings(self) -> Iterable[str]:
         """The arithmetic, a line at a time. Asked for before `apply`."""

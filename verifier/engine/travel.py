@@ -33,6 +33,11 @@ class Trip(NamedTuple):
     def whole(self) -> bool:
         return len(self.steps) == len(self.tokens)
 
+    @property
+    def route(self) -> Sequence[Token]:
+        """The way taken, if it is a legal one."""
+        return self.tokens if self.whole and not self.faults else ()
+
 
 def travel(mover: Mover[Any], journey: Journey) -> Trip:
     tokens = tokens_of(mover.game, journey, (*mover.manoeuvres, *mover.other_tokens))

@@ -17,7 +17,7 @@ def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
         yield ",\n {" if number else "\n {"
         for index, field in enumerate(fields(Report)):
             value = getattr(report, field.name)
-            if value is None and field.name in ("position", "digest"):
+            if value is None and field.name in ("position", "digest", "dice", "seals"):
                 continue
             yield f'{"," if index else ""}\n  "{field.name}": '
             yield from _findings(value) if field.name == "findings" else [json.dumps(value)]

@@ -8,6 +8,13 @@ from verifier.checking.report import Finding, Report
 from verifier.prose import counted, listing
 from verifier.reports.terminal import COLOURS, bold, plain
 
+_STATES = {
+    "fresh": "fresh: the opponent has not played on",
+    "protested": "protested",
+    "upheld": "upheld by a ruling",
+    "waived": "waived by a ruling",
+}
+
 
 def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
     verdicts: Counter[str] = Counter()
@@ -35,17 +42,23 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     code = bold(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity])
     entry = f"entry {finding.entry}: " if finding.entry else ""
     yield f"{where} {code} {entry}{plain(finding.message)}"
-    if finding.when:
-        yield plain(f"    in {finding.when}; rule: {finding.rule}")
+    details = [f"in {finding.when}", f"rule: {finding.rule}"] if finding.when else []
+    if finding.state not in (None, "standing") and (finding.severity == "error" or finding.state != "fresh"):
+        details.append(_STATES[finding.state or ""])
+    if details:
+        yield plain(f"    {'; '.join(details)}")
 
 
 def _summary(report: Report) -> Iterator[str]:
-    severities = Counter(finding.severity for finding in report.findings)
+    severities = Counter(finding.severity for finding in report.findings if finding.state != "waived")
     tally = [
         counted(severities[severity], severity)
         for severity in ("error", "warning", "note")
         if severities[severity]
     ]
+    waived = len(report.findings) - severities.total()
+    tally += [f"{waived} waived"] * bool(waived)
+    tally += [f"{counted(report.hidden, 'earlier finding')} not shown"] * bool(report.hidden)
     scope = ""
     if report.verdict != "unchecked":
         scope = (
@@ -58,12 +71,35 @@ def _summary(report: Report) -> Iterator[str]:
     yield f"{bold(report.file + ':')} {verdict}, {', '.join(tally) or 'no findings'}{plain(scope)}"
     if report.kind == "log" and report.position:
         yield from (f"  {line}" for line in state_lines(report.position))
+    if report.seals:
+        yield from (f"  {line}" for line in seal_lines(report.seals))
+    if report.dice and any(report.dice.values()):
+        yield f"  dice: {counted(report.dice['proved'], 'roll')} proved, {report.dice['typed']:,} typed in"
     if report.verdict != "unchecked" and report.not_checked:
         if sum(map(len, report.not_checked)) < 80:
             yield plain(f"  not checked: {'; '.join(report.not_checked)}")
         else:
             yield "  not checked:"
             yield from (plain(f"    {what}") for what in report.not_checked)
+
+
+def seal_lines(seals: Mapping[str, Any]) -> Iterator[str]:
+    if asked := seals["asked"]:
+        yield plain(
+            f"mailing {asked['mailing']} asks {asked['side']} for these dice: verifier receive gives them"
+        )
+    last = seals["mailings"][-1] if seals["mailings"] else None
+    state = "broken after " * (not seals["intact"]) + counted(len(seals["mailings"]), "mailing")
+    if last:
+        state += ", intact" * seals["intact"]
+        state += f"; the last by {last['signer']} at {last['date']}, {last['hash'][:16]}"
+    unsealed = f"; {counted(seals['unsealed'], 'entry is', 'entries are')} not sealed" * bool(
+        seals["unsealed"]
+    )
+    yield plain(f"seals: {state}{unsealed}")
+    for key in seals["keys"]:
+        name = f" ({key['name']})" if key["name"] else ""
+        yield plain(f"key of {key['role']}{name}: {key['fingerprint']}")
 
 
 def state_lines(position: Mapping[str, Any]) -> Iterator[str]:

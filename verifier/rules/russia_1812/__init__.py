@@ -3,6 +3,7 @@
 from verifier.engine.entries import Journey, Placement, Roll, Units
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
+from verifier.engine.standing_orders import InAdvanceRuling
 from verifier.findings import Fault, rules_in
 from verifier.rules.russia_1812 import codes
 from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
@@ -29,6 +30,7 @@ class Russia1812(RuleSet):
             "advance": EntryType(Placement.read, AdvanceRuling),
             "lose": EntryType(Units.read, LoseRuling),
             "roll": EntryType(Roll.read, DieRuling),
+            "in-advance": EntryType(dict, InAdvanceRuling),
             "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
@@ -41,6 +43,7 @@ class Russia1812(RuleSet):
             "moved-twice": f"{_PRACTICE}: movement",
             "stacking": "1812, open rule: the scenario's stacking_limit",
         }
+        self.routine = ("retreat", "lose", "advance", "roll", "in-advance")
         self.not_checked = ("supply",)
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Campaign:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Placement, Units
 from verifier.engine.position import ELIMINATED, doing, ids
-from verifier.engine.routes import token_name
+from verifier.engine.routes import Token, token_name
 from verifier.engine.ruling import Ruling
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
@@ -51,6 +51,9 @@ class RetreatRuling(Ruling):
         self.faults = faults = [_uncalled_for(game, unit, "retreats") for unit in undue]
         if len(undue) < len(units):
             faults += (*self.trip.faults, *self._note(journey))
+
+    def route(self) -> Sequence[Token]:
+        return self.trip.route
 
     def _note(self, journey: Journey) -> Iterator[Fault]:
         codes = {fault.rule for fault in self.trip.faults}

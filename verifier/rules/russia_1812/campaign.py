@@ -6,13 +6,13 @@ from verifier.engine.codes import ENEMY_HEX, STACKING
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
-from verifier.engine.position import ids
+from verifier.engine.position import Unit, ids
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
-from verifier.rules.russia_1812.options import CombatTable, Options
+from verifier.rules.russia_1812.options import CombatTable, Options, result_named
 from verifier.rules.russia_1812.units import CONTROL_NAMES, UNCONTROLLED, Battle, Formation
 
 TERRAIN = ("city", "fortress")
@@ -116,6 +116,15 @@ class Campaign(Game[Formation]):
         self.entered.clear()
         self.force_marched.clear()
         self.paid_late.clear()
+
+    def calls_for(self, deed: str, unit: Unit, results: Sequence[str]) -> bool:
+        assert isinstance(unit, Formation)
+        battle = self.fought.get(unit)
+        if battle is None or battle.result is None:
+            return False
+        if results:  # an order for Dr serves for Drs too
+            return not {battle.result, battle.result.removesuffix("s")}.isdisjoint(map(result_named, results))
+        return deed != "lose" or bool(unit.exchange and unit.exchange.debtors())
 
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if self.now.phase == "movement" and self.options.stacking_limit:

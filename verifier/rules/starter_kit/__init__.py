@@ -79,6 +79,7 @@ class StarterKit(RuleSet):
             "wrong-phase": "Starter Kit 3, the sequence of play",
             "result-owed": "Starter Kit 3.6, rout; 4.3, demolition charges",
         }
+        self.routine = ("rout", "lose", "roll", "select")
         self.not_checked = (
             "the order of steps in the rally phase, and of declarations in close combat",
             "a half-squad's fire after it has placed a charge",

@@ -11,6 +11,7 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.prose import listing, quote
+from verifier.rules.starter_kit.chances import could_fire_at, has_a_choice
 from verifier.rules.starter_kit.close_combat.brawls import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS, UNKNOWN_COUNTER
 from verifier.rules.starter_kit.deployment import setup_faults
@@ -153,6 +154,12 @@ class Engagement(Firefight):
             ]
             if len(vehicles) > 1:
                 yield f"{self.names[place]} holds {ids(vehicles)}"
+
+    def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
+        return has_a_choice(self, side, moment, has_acted=has_acted)
+
+    def could_fire_at(self, side: str, place: Hex) -> bool:
+        return could_fire_at(self, side, place)
 
     def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
         return setup_faults(self, units, place)

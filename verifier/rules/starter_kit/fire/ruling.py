@@ -232,6 +232,9 @@ class FireRuling(Ruling):
             game.eliminate([firer.piece for firer in group.firers])
         self.outcome.apply()
 
+    def outcome_lines(self) -> list[str]:
+        return self.outcome.working.splitlines()
+
     def workings(self) -> Iterator[str]:
         game, aim = self.game, self.aim
         yield self.subject

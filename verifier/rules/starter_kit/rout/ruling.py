@@ -6,7 +6,7 @@ from functools import partial
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
 from verifier.engine.position import doing
-from verifier.engine.routes import Step, cheapest_route
+from verifier.engine.routes import Step, Token, cheapest_route
 from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
 from verifier.findings import Fault
@@ -57,6 +57,9 @@ class RoutRuling(Ruling):
                 faults += self._path_faults(self.flee)
         except SearchTooLongError:
             self.flee, self.trip = None, Trip(tokens_of(game, entry.journey), (), [], SEARCH_LIMIT)
+
+    def route(self) -> Sequence[Token]:
+        return () if self.faults else self.trip.tokens if self.trip.whole else ()
 
     def _pays_late(self, unit: Piece) -> bool:
         flight = self.game.phase.flights.get(unit)

@@ -1,0 +1,36 @@
+import click
+
+from verifier.cli.common import emit, load_log, refusals
+
+
+@click.command()
+@click.argument("log")
+@click.option("--side", metavar="SIDE", help="The side that you play.")
+@click.option("--referee", is_flag=True, help="Join as the referee instead.")
+@click.option(
+    "--key", "key_path", required=True, metavar="FILE", help="Your key. It is made if there is none."
+)
+@click.option("--name", metavar="NAME", help="What you are called in reports.")
+def join(log: str, side: str | None, referee: bool, key_path: str, name: str | None) -> None:
+    """Enrol your key in a game. Pass the log once round for this, before play."""
+    from verifier.mail import enrolment
+    from verifier.postal.signing import fingerprint
+    from verifier.reports.terminal import plain
+
+    if referee == (side is not None):
+        raise click.UsageError("give either --side or --referee")
+    with refusals():
+        loaded, key = enrolment.join(load_log(log), side, key_path, name)
+        ledger = enrolment.sound_ledger(loaded)
+    lines = [f"your key is in {key_path}: keep a copy, and never send it to anybody"]
+    for member in ledger.members.values():
+        yours = " (yours)" * (member.key == key.public)
+        lines.append(f"key of {member.role}: {fingerprint(member.key)}{yours}")
+    for number, member in ledger.applicants.items():
+        if member.key == key.public:
+            lines.append(
+                f"play has begun, so your key ({fingerprint(key.public)}) counts only after the ruling "
+                f'"replace key {number}": pass {log} to the referee'
+            )
+    lines += (f"{side} has yet to join: pass {log} on" for side in ledger.sides if side not in ledger.members)
+    emit(map(plain, lines))

@@ -1,0 +1,87 @@
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, refusals
+
+if TYPE_CHECKING:
+    from verifier.mail.desk import Desk
+
+
+@click.command()
+@click.argument("log")
+@click.argument("orders", required=False)
+@click.option("--force", is_flag=True, help="Record an illegal order too.")
+@click.option("--dry-run", is_flag=True, help="Only judge the orders.")
+def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
+    """Judge typed orders, and append them to a log.
+
+    They are read from the file ORDERS, from standard input, or at a prompt.
+
+    \b
+    F1 0304 0404         F1, F2 -> 0504            F1 to 0606
+    combat               F1 F2 attack 0504 roll 4  R1 retreats 0604
+    F fires at C6 3,4    A rolls 4,5               if Dr, R1 to 0604
+
+    If any line is illegal (exit status 1) or cannot be read (2), nothing is appended. At the prompt each
+    line stands or falls by itself.
+    """
+    from verifier.mail.desk import Desk
+
+    prompted = orders is None and sys.stdin.isatty()
+    with refusals():
+        desk = Desk(
+            load_log(log), "orders" if orders in (None, "-") else str(orders), force=force, dry_run=dry_run
+        )
+        if prompted:
+            _prompt(desk)
+            return
+        emit(desk.read(_text_of(orders).split("\n")))
+        emit(desk.finish())
+    raise click.exceptions.Exit(UNCHECKED if desk.unreadable else int(desk.is_refused))
+
+
+def _text_of(path: str | None) -> str:
+    from verifier.documents.source import MAX_FILE_BYTES, decoded, read_text
+    from verifier.findings import FaultError
+
+    try:
+        if path not in (None, "-"):
+            return read_text(str(path))
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise CannotAnswerError(f"the orders are past the limit of {MAX_FILE_BYTES:,} bytes")
+        return decoded(data)
+    except FaultError as error:
+        raise CannotAnswerError(f"cannot read the orders {path or ''}: {error}".replace(" :", ":")) from error
+
+
+def _typed(desk: "Desk") -> Iterator[str]:
+    from verifier.reports.terminal import plain
+
+    while True:
+        try:
+            line = input(plain(f"{desk.now}> "))
+        except EOFError:
+            return
+        if line.strip().lower() in ("quit", "done", "q"):
+            return
+        yield line
+
+
+def _prompt(desk: "Desk") -> None:
+    from contextlib import suppress
+
+    with suppress(ImportError):
+        import readline  # noqa: F401  # it gives the prompt its history and editing
+
+    lines: Iterable[str] = (
+        'Type one order a line. "undo" takes the last back, and "done" ends.',
+        *desk.waiting(),
+    )
+    emit(lines)
+    for line in _typed(desk):
+        emit(desk.read([line]))
+        emit(desk.finish(quietly=True))

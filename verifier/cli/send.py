@@ -1,0 +1,39 @@
+import click
+
+from verifier.cli.common import emit, load_log, open_key, refusals
+
+
+@click.command()
+@click.argument("log")
+@click.option("--key", "key_path", required=True, metavar="FILE", help="Your key.")
+@click.option("-o", "--output", required=True, metavar="FILE.eml", help="The mail to write.")
+@click.option("--to", "recipients", multiple=True, metavar="ADDRESS", help="Fill in an addressee.")
+@click.option("--from", "sender", metavar="ADDRESS", help="Fill in the sender.")
+@click.option("--no-dice", is_flag=True, help="Do not ask for the rolls owed; they can then be typed in.")
+@click.option("--force", is_flag=True, help="Seal it even if that breaks a rule of play by mail.")
+def send(
+    log: str,
+    key_path: str,
+    output: str,
+    recipients: tuple[str, ...],
+    sender: str | None,
+    no_dice: bool,
+    force: bool,
+) -> None:
+    """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
+    from verifier.checking.judging import play, report_of
+    from verifier.mail.files import write_atomically
+    from verifier.mail.letters import account_lines, letter, refuse_to_overwrite
+    from verifier.mail.sending import seal
+    from verifier.reports.as_text import seal_lines, state_lines
+    from verifier.reports.terminal import plain
+
+    with refusals():
+        refuse_to_overwrite(output)
+        played = play(seal(load_log(log), open_key(key_path), dice=not no_dice, force=force), outcomes=True)
+        write_atomically(output, letter(played, sender, recipients))
+    report = report_of(played)
+    assert played.sitting
+    emit(account_lines(played, report, played.sitting.ledger.mailings[-1].first))
+    emit([*state_lines(report.position or {}), *seal_lines(report.seals or {})])
+    emit([plain(f"wrote {output}: open it in your mail program, or attach it to a mail")])

@@ -1,0 +1,1 @@
+"""Private. Starting a game, joining it, and sending and receiving its mailings."""

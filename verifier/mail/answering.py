@@ -1,0 +1,61 @@
+"""Gives the dice that a mailing asks for."""
+
+from collections.abc import Sequence
+
+from verifier.checking.draft import Draft
+from verifier.checking.judging import Played
+from verifier.checking.loading import Loaded
+from verifier.checking.report import Finding
+from verifier.engine.codes import MANUAL_EDIT
+from verifier.mail.files import save_log
+from verifier.mail.keys import Key
+from verifier.postal.dice import dice_for
+from verifier.postal.requests import Request
+
+
+def open_request(played: Played) -> Request | None:
+    return played.sitting.conduct.requests.open if played.sitting else None
+
+
+def objections(played: Played, findings: Sequence[Finding], side: str) -> list[Finding]:
+    """What this side would accept by rolling: the opponent's errors and edits that it has not yet passed."""
+    sitting = played.sitting
+    assert sitting
+    return [
+        finding
+        for finding in findings
+        if finding.entry
+        and sitting.ledger.signer_of(finding.entry) == sitting.ledger.opponent(side)
+        and (finding.severity == "error" or finding.code == MANUAL_EDIT.code)
+        and finding.state != "waived"
+        and not sitting.history.played_on(side, finding.entry, played.entries + 1)
+    ]
+
+
+def answer(loaded: Loaded, key: Key) -> Loaded:
+    """Append every roll of the open request, which must be this key's to answer, and save the log."""
+    draft = Draft(loaded)
+    request, sitting = open_request(draft.played), draft.played.sitting
+    assert request
+    assert sitting
+    ledger, mailing = sitting.ledger, request.mailing
+    chain = ledger.chain_for(request.answerer, mailing.number)
+    assert chain
+    link = key.link(ledger.game, chain, mailing.number)
+    key.record(ledger.game, "answered", mailing.number, mailing.hash)  # before the link is anywhere else
+    while request := open_request(draft.played):
+        ticket, label = request.next_roll(draft.game)
+        roll = draft.game.owed.rolls[ticket]
+        entry = {
+            "type": "roll",
+            "units": [unit.id for unit in roll.units] if roll.per_unit else label["unit"],
+            "for": label["for"],
+            "dice": dice_for(mailing.hash, link, label, roll.dice),
+            "proof": {"mailing": mailing.number, "link": link, **label},
+        }
+        if any(
+            fault.rule.code in ("not-due", "dice-forged", "phase-order") for _, fault in draft.append(entry)
+        ):
+            draft.cut_back(len(draft.entries) - 1)  # the game has ended, and takes no more rolls
+            break
+    return save_log(loaded, draft.value)

@@ -1,0 +1,112 @@
+"""A sitting of `verifier play`: orders are taken, reported on, and appended all together or not at all."""
+
+from collections.abc import Iterable, Iterator
+
+from verifier.checking.draft import Draft
+from verifier.checking.loading import Loaded
+from verifier.engine.snapshot import snapshot, waiting_for
+from verifier.mail.files import save_log
+from verifier.orders.clerk import Clerk, Taken
+from verifier.orders.cursor import OrderError
+from verifier.orders.pasted import Line, lines_of
+from verifier.orders.writing import in_words
+from verifier.prose import clip, counted, entry_numbers, quote
+from verifier.reports.as_text import state_lines, waiting_lines
+from verifier.reports.terminal import COLOURS, bold, plain
+
+_MOST_UNREADABLE = 50
+
+
+class Desk:
+    def __init__(self, loaded: Loaded, source: str, *, force: bool, dry_run: bool) -> None:
+        self._saved, self._source, self._force, self._dry_run = loaded, source, force, dry_run
+        self._draft = Draft(loaded, outcomes=True)
+        self._clerk = Clerk(self._draft)
+        self._kept = len(loaded.entries)
+        self.unreadable = self._illegal = 0
+
+    @property
+    def now(self) -> str:
+        return str(self._draft.game.now)
+
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.unreadable or (self._illegal and not self._force))
+
+    def waiting(self) -> Iterator[str]:
+        return waiting_lines(waiting_for(self._draft.game))
+
+    def read(self, text: Iterable[str]) -> Iterator[str]:
+        skipped: dict[str, list[int]] = {}
+        for line in lines_of(text):
+            try:
+                if line.skipped == "a signature" and self._clerk.reads_as_order(line):
+                    raise OrderError(
+                        "it reads as an order, but comes after a signature; move it up, or put # before it"
+                    )
+                if line.skipped:
+                    skipped.setdefault(line.skipped, []).append(line.number)
+                    continue
+                for taken in self._clerk.take(line):
+                    # After a line that was not understood the position is wrong, and would give false alarms.
+                    yield from () if self.unreadable else self._report(line, taken)
+            except OrderError as error:
+                self.unreadable += 1
+                yield self._message(line, "error", "unreadable", f"{quote(line.text)}: {error}")
+                if self.unreadable == _MOST_UNREADABLE:
+                    yield "the rest is not read"
+                    return
+        for why, numbers in skipped.items():
+            lines = entry_numbers(numbers).replace("entries", "lines").replace("entry", "line")
+            yield plain(f"{self._source}: skipped {lines}, as {why}")
+
+    def _message(self, line: Line, severity: str, code: str, text: str) -> str:
+        where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
+        return f"{where} {label} {plain(text)}"
+
+    def _report(self, line: Line, taken: Taken) -> Iterator[str]:
+        draft = self._draft
+        self._illegal += taken.is_illegal
+        if taken.entry is None:
+            yield plain(f"      {taken.remark}")
+            return
+        words = in_words(taken.entry, exact=False) or taken.entry["type"]
+        remark = f"  # {taken.remark}" if taken.remark and not taken.is_illegal else ""
+        yield plain(f"{taken.number:>4}. {clip(words, 500)}{remark}")
+        yield from (
+            plain(f"        {each}") for each in draft.played.replay.outcomes.get(taken.number or 0, ())
+        )
+        for number, fault in taken.faults:
+            elsewhere = "" if number == taken.number else f"entry {number}: "
+            message = fault.message.partition("; if a phase entry was forgotten")[0]
+            hint = f"; {taken.remark}" if taken.remark and fault.rule.severity == "error" else ""
+            if fault.rule.code == "not-adjacent" and len(taken.entry.get("path", ())) == 1:
+                hint = f'; for any legal route, write "to {taken.entry["path"][0]}"'
+            elif fault.rule.code == "roll-dodged":
+                hint = "; run verifier receive with your --key"
+            yield self._message(line, fault.rule.severity, fault.rule.code, elsewhere + message + hint)
+
+    def finish(self, *, quietly: bool = False) -> Iterator[str]:
+        """Append what was read, or drop it. `quietly`: more orders are to come."""
+        draft, path = self._draft, self._saved.document.source.path
+        added = len(draft.entries) - self._kept
+        if self.is_refused:
+            why = (
+                f"{counted(self.unreadable, 'line')} cannot be read"
+                if self.unreadable
+                else f"{counted(self._illegal, 'order is', 'orders are')} illegal (--force would record that)"
+            )
+            yield bold(f"nothing is appended: {why}", "red")
+            if quietly:
+                draft.cut_back(self._kept)
+                self.unreadable = self._illegal = 0
+            return
+        if added and not self._dry_run:
+            self._saved = save_log(self._saved, draft.value)
+        self._kept = len(draft.entries)
+        if quietly:
+            yield from self.waiting()
+            return
+        done = "would be appended to" if self._dry_run else "appended to"
+        yield bold(f"{counted(added, 'entry', 'entries')} {done} {path}")
+        yield from state_lines(snapshot(draft.game))

@@ -1,0 +1,84 @@
+"""Starts a log, and enrols its players."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.checking.loading import Loaded
+from verifier.engine.scenario import side_named
+from verifier.findings import FaultError
+from verifier.mail.files import BROKEN_RULE, MailError, as_loaded, save_log, write_atomically
+from verifier.mail.keys import Key
+from verifier.postal.kinds import REFEREE
+from verifier.postal.ledger import Ledger
+from verifier.postal.signing import fingerprint, is_self_contained, opening_hash
+
+
+def _opening(loaded: Loaded) -> dict[str, Any]:
+    scenario = {key: value for key, value in loaded.whole_scenario.items() if key != "$schema"}
+    return {"version": FORMAT_VERSION, "game": secrets.token_hex(16), "scenario": scenario}
+
+
+def _side(loaded: Loaded, name: str) -> str:
+    assert loaded.scenario
+    try:
+        return side_named(loaded.scenario.calendar.sides, name, ())
+    except FaultError as error:
+        raise MailError(str(error)) from error
+
+
+def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
+    named = {"players": {_side(scenario, side): name for side, name in players.items()}} if players else {}
+    loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
+    write_atomically(path, loaded.document.source.text.encode(), replace=False)
+    return loaded
+
+
+def sound_ledger(loaded: Loaded) -> Ledger:
+    assert loaded.scenario
+    ledger = Ledger(loaded.document.value, loaded.entries, loaded.scenario.calendar.sides)
+    if ledger.broken:
+        raise MailError(f"{loaded.document.source.path}: {ledger.broken[1].message}", BROKEN_RULE)
+    return ledger
+
+
+def role_of(key: Key, ledger: Ledger) -> str:
+    for member in ledger.members.values():
+        if member.key == key.public:
+            return member.role
+    waiting = [number for number, member in ledger.applicants.items() if member.key == key.public]
+    cure = f'it waits for the ruling "replace key {waiting[-1]}"' if waiting else "see verifier join"
+    raise MailError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
+
+
+def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> tuple[Loaded, Key]:
+    """With no side, as the referee. To join again with the same key changes nothing."""
+    ledger, role = sound_ledger(loaded), REFEREE if side is None else _side(loaded, side)
+    if side is None and REFEREE in ledger.sides:
+        raise MailError(f'a side is called "{REFEREE}", so this game cannot have one')
+    key = Key.open(key_path) if os.path.lexists(key_path) else None
+    for member in (*ledger.members.values(), *ledger.applicants.values()):
+        if key and member.key == key.public:
+            if member.role != role:
+                raise MailError(
+                    f"that key is already enrolled for {member.role}; each needs a key of its own"
+                )
+            return loaded, key
+    if role in ledger.members and not ledger.mailings:
+        taken = fingerprint(ledger.members[role].key)
+        raise MailError(f"{role} has already joined, with the key {taken}; start again with verifier new")
+    log = loaded.document.value
+    if not is_self_contained(log):
+        log = {**log, **_opening(loaded)}
+    key = key or Key.create(key_path)
+    entry = {
+        "type": "join",
+        **({} if side is None else {"side": role}),
+        **({"name": name} if name else {}),
+        "key": key.public,
+        "opening": opening_hash(log),
+        **key.new_chain(log["game"]),
+    }
+    return save_log(loaded, {**log, "entries": [*log["entries"], key.signed(log["game"], entry)]}), key

@@ -1,0 +1,103 @@
+"""A player's private key, and the record beside it of what it has sealed and answered."""
+
+import hmac
+import json
+import os
+import secrets
+from collections.abc import Iterator
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.documents.source import read_text
+from verifier.engine.entries import Raw
+from verifier.findings import FaultError
+from verifier.mail.files import BROKEN_RULE, MailError, write_atomically
+from verifier.postal.dice import CHAIN_LENGTH, Chain, walk
+from verifier.postal.signing import canonical, signed_bytes
+
+_PRIVATE = 0o600
+_WARNING = "The private key of a verifier player. Keep a copy somewhere safe, and never send it to anybody."
+
+
+class Key:
+    def __init__(self, path: str, seed: bytes) -> None:
+        self.path, self._seed = path, seed
+        self._signer = Ed25519PrivateKey.from_private_bytes(seed)
+        self.public = self._signer.public_key().public_bytes_raw().hex()
+        self._record = f"{path}.record"
+
+    @classmethod
+    def create(cls, path: str) -> "Key":
+        seed = secrets.token_bytes(32)
+        content = {"version": FORMAT_VERSION, "note": _WARNING, "private_key": seed.hex()}
+        write_atomically(path, json.dumps(content, indent=1).encode() + b"\n", mode=_PRIVATE, replace=False)
+        return cls(path, seed)
+
+    @classmethod
+    def open(cls, path: str) -> "Key":
+        try:
+            content = json.loads(read_text(path))
+            if content["version"] > FORMAT_VERSION:
+                raise MailError(f"the key {path} needs a newer verifier")
+            return cls(path, bytes.fromhex(content["private_key"]))
+        except FaultError as error:
+            raise MailError(f"cannot read the key {path}: {error}") from error
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise MailError(f"{path} is not a key file, and is left as it is") from error
+
+    @property
+    def is_exposed(self) -> bool:
+        """Whether other users of this computer can read it. Windows keeps that elsewhere."""
+        return os.name == "posix" and bool(os.stat(self.path).st_mode & 0o077)
+
+    def signed(self, game: str, entry: Raw) -> Raw:
+        return {**entry, "signature": self._signer.sign(signed_bytes(game, entry)).hex()}
+
+    def _secret(self, game: str, salt: str) -> str:
+        """Fresh for each salt, yet with nothing to store: the key file is never written again."""
+        return hmac.digest(self._seed, canonical("secret", [game, salt]), "sha256").hex()
+
+    def new_chain(self, game: str) -> dict[str, str]:
+        salt = secrets.token_hex(32)
+        return {"chain": walk(self._secret(game, salt), CHAIN_LENGTH), "salt": salt}
+
+    def link(self, game: str, chain: Chain, mailing: int) -> str:
+        if mailing - chain.base > CHAIN_LENGTH:
+            raise MailError("your chain of dice links has run out; send a mailing, which renews it")
+        return walk(self._secret(game, chain.salt), CHAIN_LENGTH - (mailing - chain.base))
+
+    def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
+        try:
+            lines = read_text(self._record).splitlines() if os.path.exists(self._record) else []
+        except FaultError as error:
+            raise MailError(f"cannot read {self._record}: {error}") from error
+        for words in map(str.split, lines):
+            if len(words) == 4 and words[:2] == [game, deed] and words[2].isdecimal():
+                yield int(words[2]), words[3]
+
+    def vet(self, game: str, deed: str, mailing: int, digest: str) -> bool:
+        """Whether this was done before. Raises MailError if something else was done in its place."""
+        done = dict(self._recorded(game, deed))
+        if done.get(mailing) == digest:
+            return True
+        latest = max(done, default=0)
+        if latest < mailing:
+            return False
+        what = f"another mailing {mailing}" if mailing in done else f"mailing {latest}, which comes later"
+        cure = (
+            "that is a fork, or this log is an old copy, so the link is not revealed"
+            if deed == "answered"
+            else "this log is an old copy; receive the mailings that it lacks, your own too"
+        )
+        raise MailError(f"your key has already {deed} {what} (see {self._record}): {cure}", BROKEN_RULE)
+
+    def record(self, game: str, deed: str, mailing: int, digest: str) -> None:
+        if self.vet(game, deed, mailing, digest):
+            return
+        old = read_text(self._record) if os.path.exists(self._record) else ""
+        write_atomically(
+            self._record,
+            f"{old.rstrip()}\n{game} {deed} {mailing} {digest}\n".lstrip().encode(),
+            mode=_PRIVATE,
+        )

@@ -1,0 +1,107 @@
+"""Writes a mailing as a mail: an account for the reader, and the entries for his verifier."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime
+
+import click
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.checking.judging import Played, report_of
+from verifier.checking.report import Report
+from verifier.documents.source import read_bytes
+from verifier.findings import FaultError
+from verifier.mail.files import MailError
+from verifier.orders.writing import in_words
+from verifier.postal.ledger import Mailing
+from verifier.prose import clip
+from verifier.reports.as_text import seal_lines, state_lines
+from verifier.reports.terminal import plain
+
+
+def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
+    """The entries from this one on, in words, each with what was found in it."""
+    found: dict[int | None, list[str]] = {}
+    for finding in report.findings:
+        state = f" ({finding.state})" * (finding.state in ("protested", "upheld", "waived"))
+        found.setdefault(finding.entry, []).append(
+            f"{finding.severity}[{finding.code}]{state} {finding.message}"
+        )
+    for trigger, order in played.game.carried_out:
+        words = in_words(played.loaded.entries[order - 1]["then"], exact=False)
+        found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
+    for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
+        words = in_words(entry, exact=False)
+        if entry["type"] == "join":
+            words = f"{entry.get('side', 'a referee')} joins"
+        elif entry["type"] == "seal":
+            words = (
+                f"{entry['signer']} seals mailing {entry['mailing']}"
+                + ", and asks for dice" * entry["requests"]
+            )
+        outcome = played.replay.outcomes.get(number)
+        yield plain(f"{number:>4}. {words}" + " (proved)" * ("proof" in entry))
+        yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
+
+
+def _body(played: Played, mailing: Mailing) -> Iterator[str]:
+    report = report_of(played)
+    assert report.position
+    assert report.seals
+    yield from account_lines(played, report, mailing.first)
+    yield ""
+    yield from state_lines(report.position)
+    yield from seal_lines(report.seals)
+    yield from ("", "Save this mail, or just its attachment, and run:", "")
+    yield "    verifier receive YOUR-LOG.json THIS-MAIL.eml --key YOUR-KEY"
+    yield from ("", "Only the attachment is sealed, and the command shows what is really in it.")
+
+
+def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> bytes:
+    """For the last mailing of a log. The same seal always gives the same mail."""
+    assert played.sitting
+    ledger, log = played.sitting.ledger, played.loaded.document.value
+    mailing = ledger.mailings[-1]
+    title = clip(plain(str(log.get("title") or log["scenario"].get("title") or played.rules.name)))
+    message = EmailMessage(SMTP)
+    try:
+        for header, value in (("From", sender), ("To", ", ".join(recipients))):
+            if value:
+                message[header] = plain(value)
+    except (ValueError, IndexError, AttributeError) as error:
+        raise MailError("that is not a mail address") from error
+    # Text that looks already encoded would be decoded, and could then hold a line break.
+    subject = f"{title}: mailing {mailing.number} from {mailing.signer}, {played.game.now}"
+    message["Subject"] = plain(subject).replace("=?", "= ?")
+    message["Date"] = format_datetime(_stated_date(mailing))
+    message["Message-ID"] = f"<{mailing.hash[:32]}@verifier.invalid>"
+    message["X-Unsent"] = "1"  # so that a mail program opens it as a draft
+    message.set_content("\n".join(map(click.unstyle, _body(played, mailing))) + "\n", cte="quoted-printable")
+    entries = ",\n".join(map(json.dumps, log["entries"][mailing.first - 1 : mailing.entry]))
+    head = f'"version": {FORMAT_VERSION}, "game": "{ledger.game}", "first": {mailing.first}'
+    attachment = f'{{{head}, "mailing": [\n{entries}\n]}}\n'
+    message.add_attachment(
+        attachment.encode(), "application", "json", filename=f"mailing-{mailing.number}.json"
+    )
+    message.set_boundary(f"=_{mailing.hash[:32]}")
+    return message.as_bytes()
+
+
+def _stated_date(mailing: Mailing) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(mailing.date)
+    return datetime.now(UTC)
+
+
+def refuse_to_overwrite(path: str) -> None:
+    """An earlier mail may be written over, but never a log, a key or anything else."""
+    with suppress(FaultError):
+        if not os.path.lexists(path) or re.match(rb"([!-9;-~]+:[ \t]|From |\Z)", read_bytes(path)):
+            return
+    raise MailError(f"{path} exists and is not a mail, so it is left as it is")

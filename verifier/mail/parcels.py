@@ -1,0 +1,110 @@
+"""Finds the mailings in what arrives: a mail, a forwarded one, a mailbox, an attachment or a whole log."""
+
+import email
+import mailbox
+import re
+from collections.abc import Iterator, Sequence
+from email.message import Message
+from typing import Any, NamedTuple
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.documents.parsing import ParseError, parse
+from verifier.documents.schemas import inlined, published
+from verifier.documents.source import decoded, read_bytes
+from verifier.documents.validation import Validator
+from verifier.engine.entries import Raw
+from verifier.findings import FaultError
+from verifier.mail.files import MailError
+
+_MOST_PARTS = 10_000
+_DEEPEST = 8  # mails attached to mails
+_OUTLOOK = b"\xd0\xcf\x11\xe0"
+_MAIL = re.compile(r"(From |[!-9;-~]+:)")
+_MAILING = re.compile(r'\{\s*"version"[^{}]{0,200}"mailing"\s*:')
+
+
+class Parcel(NamedTuple):
+    game: str | None
+    first: int
+    entries: Sequence[Raw]
+    log: Raw | None  # if it came as a whole log
+
+
+def parcels_in(path: str) -> list[Parcel]:
+    try:
+        data = read_bytes(path)
+        if data.startswith(_OUTLOOK):
+            raise MailError(
+                f"{path} is in Outlook's own format; save the attachment by itself, and give that"
+            )
+        if len(re.findall(rb"\n--|\nFrom ", data)) > _MOST_PARTS:
+            raise MailError(f"{path} is past the limit of {_MOST_PARTS:,} mails and parts of mails")
+        found = list(_in_mailbox(path) if data.startswith(b"From ") else _in_bytes(data, 0))
+    except (FaultError, OSError) as error:
+        raise MailError(f"cannot read {path}: {error}") from error
+    except RecursionError as error:
+        raise MailError(f"cannot read {path}: its parts are nested too deeply") from error
+    if not found:
+        raise MailError(
+            f"{path} holds no mailing; if it was forwarded, its attachment may have been left behind"
+        )
+    return found
+
+
+def _in_mailbox(path: str) -> Iterator[Parcel]:
+    box = mailbox.mbox(path, create=False)
+    try:
+        for message in box:
+            yield from _in_message(message, 0)
+    finally:
+        box.close()
+
+
+def _in_bytes(data: bytes, depth: int) -> Iterator[Parcel]:
+    try:
+        text = decoded(data).lstrip()
+    except FaultError:
+        text = data.decode("latin-1")
+    if text.startswith("{"):
+        yield from _in_json(text)
+    elif _MAIL.match(text) and depth < _DEEPEST:
+        yield from _in_message(email.message_from_bytes(text.encode()), depth)
+
+
+def _in_message(message: Message, depth: int) -> Iterator[Parcel]:
+    """Mail programs change the type and the name of an attachment, so every part is known by its content."""
+    for part in message.walk():
+        payload = None if part.is_multipart() else part.get_payload(decode=True)
+        if isinstance(payload, bytes) and part.get_content_maintype() != "image":
+            yield from _in_bytes(payload, depth + 1)
+        elif (
+            part.get_content_type() == "message/rfc822"
+            and part.get("Content-Transfer-Encoding", "") == "base64"
+        ):
+            # Against the standard, but common. The parser has taken the encoded text for a mail's body.
+            inner = Message()
+            inner["Content-Transfer-Encoding"] = "base64"
+            inner.set_payload(str(next(each for each in part.walk() if each is not part).get_payload()))
+            yield from _in_message(inner, depth)
+
+
+def _in_json(text: str) -> Iterator[Parcel]:
+    try:
+        value: Any = parse(text)
+    except ParseError as error:
+        if _MAILING.match(text):
+            raise MailError(f"the mailing was damaged on its way: {error}") from error
+        return
+    if "entries" in value and "scenario" in value:
+        entries = value["entries"]
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+            raise MailError("that log's entries are damaged")
+        yield Parcel(value.get("game"), 1, entries, value)
+    elif "mailing" in value:
+        if type(value.get("version")) is int and value["version"] > FORMAT_VERSION:
+            raise MailError(f"the mailing has format version {value['version']}, and needs a newer verifier")
+        schema = inlined(published("mailing.schema.json"), "mailing.schema.json")
+        tidy, faults = Validator(schema).conform(value, "the mailing", 1)
+        if faults:
+            raise MailError(f"the mailing has been altered: {faults[0].message}")
+        yield Parcel(tidy["game"], tidy["first"], value["mailing"], None)

@@ -1,0 +1,109 @@
+"""Checks that a mailing extends this copy of the game, and appends it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verifier.checking.loading import Loaded
+from verifier.engine.entries import Raw
+from verifier.mail.enrolment import sound_ledger
+from verifier.mail.files import BROKEN_RULE, MailError, as_loaded
+from verifier.mail.parcels import Parcel
+from verifier.postal.kinds import REFEREE
+from verifier.postal.ledger import Ledger
+from verifier.postal.signing import entries_hash, fingerprint, opening_hash
+from verifier.prose import entry_numbers
+
+
+class Delivery(NamedTuple):
+    log: Loaded  # not yet saved
+    first: int | None  # the first entry that is new; None if none is
+    displaced: Sequence[Raw]  # this copy's own, which had to make way
+
+
+def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_aside: bool) -> Delivery:
+    game = loaded.document.value.get("game")
+    ours = [parcel for parcel in parcels if game and parcel.game == game]
+    if not ours:
+        has = f"this log's is {game}" if game else "nobody has joined this log"
+        raise MailError(f"the mailing is from another game: its name is {parcels[0].game}, and {has}")
+    delivery = Delivery(loaded, None, ())
+    for parcel in sorted(ours, key=lambda each: each.first):
+        log, first, displaced = _extend(delivery.log, parcel, accept, set_aside)
+        delivery = Delivery(
+            log, min(filter(None, (first, delivery.first)), default=None), [*delivery.displaced, *displaced]
+        )
+    return delivery
+
+
+def _sealed_part(parcel: Parcel) -> Sequence[Raw]:
+    """What no seal covers could be anybody's. Only joins may come so, since each is signed."""
+    entries = parcel.entries
+    last = max((at for at, entry in enumerate(entries, 1) if entry.get("type") == "seal"), default=0)
+    if parcel.log is None and last < len(entries):
+        raise MailError("the mailing has been altered: it does not end with its seal", BROKEN_RULE)
+    while last < len(entries) and entries[last].get("type") == "join":
+        last += 1
+    return entries[:last]
+
+
+def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> Delivery:
+    mine, log, start = sound_ledger(loaded), loaded.document.value, parcel.first - 1
+    incoming, have = _sealed_part(parcel), log["entries"]
+    if parcel.log is not None and opening_hash(parcel.log) != mine.opening:
+        raise MailError("that log's scenario or players are not those of this copy", BROKEN_RULE)
+    if start > mine.sealed:
+        raise MailError(
+            f"the mailing is out of order: it begins at entry {parcel.first}, and this copy is sealed "
+            f"to entry {mine.sealed}; mailing {len(mine.mailings) + 1} must be received first"
+        )
+    pairs = enumerate(zip(have[start:], incoming, strict=False), start)
+    shared = next(
+        (at for at, (ours, theirs) in pairs if entries_hash([ours]) != entries_hash([theirs])),
+        min(len(have), start + len(incoming)),
+    )
+    if shared == start + len(incoming):
+        return Delivery(loaded, None, ())
+    try:
+        extended = as_loaded(loaded.document.source.path, {**log, "entries": [*have[:start], *incoming]})
+    except MailError as error:
+        raise MailError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
+    assert extended.scenario
+    theirs = Ledger(extended.document.value, extended.entries, mine.sides)
+    if theirs.broken:
+        raise MailError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
+    if shared < len(have):
+        _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
+    referee = theirs.members.get(REFEREE)
+    if referee and not accept and referee.entry > shared and not theirs.rekeyed:
+        raise MailError(
+            f"it enrols a referee, with the key {fingerprint(referee.key)}, whose rulings would bind you; "
+            "check that with the referee, and then add --accept",
+            BROKEN_RULE,
+        )
+    return Delivery(extended, min(shared, mine.sealed) + 1 if theirs.mailings else shared + 1, have[shared:])
+
+
+def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, set_aside: bool) -> None:
+    ours, other = mine.mailing_with(shared + 1), theirs.mailing_with(shared + 1)
+    if ours is None:
+        problem = f"this copy has {entry_numbers(range(shared + 1, length + 1))}, which you have not sent"
+    elif other is None:
+        raise MailError(
+            f"that log parts from this copy at entry {shared + 1}, which is sealed here", BROKEN_RULE
+        )
+    elif ours.signer == other.signer:
+        raise MailError(
+            f"this is a fork: {ours.signer} has sealed two different mailings with the number {ours.number} "
+            f"({ours.hash[:16]} and {other.hash[:16]}); keep both, for the referee [seal-broken]",
+            BROKEN_RULE,
+        )
+    elif ours is not mine.mailings[-1]:
+        raise MailError(
+            f"the mailing is out of order: this copy has gone on from {ours.signer}'s mailing {ours.number}"
+        )
+    else:
+        problem = (
+            f"the mailings of {ours.signer} and {other.signer} with the number {ours.number} have crossed"
+        )
+    if not set_aside:
+        raise MailError(f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders")

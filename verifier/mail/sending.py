@@ -1,0 +1,95 @@
+"""Seals what is new in a log."""
+
+import secrets
+from datetime import UTC, datetime
+
+from verifier.checking.draft import Draft
+from verifier.checking.loading import Loaded
+from verifier.engine.entries import Raw
+from verifier.findings import Fault
+from verifier.mail.enrolment import role_of, sound_ledger
+from verifier.mail.files import BROKEN_RULE, MailError, save_log
+from verifier.mail.keys import Key
+from verifier.postal.codes import EARLY_REQUEST
+from verifier.postal.dice import CHAIN_LENGTH
+from verifier.postal.kinds import REFEREE
+from verifier.postal.ledger import Ledger
+from verifier.postal.signing import entries_hash, seal_hash
+
+_RENEW_WITH = 100  # links left
+
+
+def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
+    """The log with this key's mailing sealed at its end, and saved. If it already is, it is unchanged."""
+    ledger = sound_ledger(loaded)
+    role, last = role_of(key, ledger), ledger.mailings[-1] if ledger.mailings else None
+    unsealed = len(loaded.entries) - ledger.sealed
+    if last and last.signer == role and not unsealed:
+        key.record(ledger.game, "sealed", last.number, last.hash)
+        return loaded
+    draft = Draft(loaded)
+    _refuse_out_of_turn(draft, ledger, role, unsealed)
+    assert draft.played.sitting
+    asks = dice and role != REFEREE and not (draft.game.ending or draft.played.sitting.conduct.requests.open)
+    asks = asks and bool(draft.game.owed.rolls)
+    faults = draft.append(_seal_for(draft, ledger, key, role, asks))
+    if unmarked := draft.played.sitting.conduct.unmarked:
+        draft.cut_back(len(loaded.entries))
+        for number in (each for each in unmarked if each > ledger.sealed):
+            for entries in (draft.written, draft.entries):
+                entries[number - 1] = {**entries[number - 1], "on_behalf": True}
+        faults = draft.append(_seal_for(draft, ledger, key, role, asks))
+    if not force and (errors := [each for each in faults if each[1].rule.severity == "error"]):
+        raise MailError(_refusal(*errors[0]), BROKEN_RULE)
+    stamp = ledger.game, "sealed", len(ledger.mailings) + 1, seal_hash(ledger.game, draft.written[-1])
+    key.vet(*stamp)
+    saved = save_log(loaded, draft.value)
+    key.record(*stamp)
+    return saved
+
+
+def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) -> None:
+    last, sitting = ledger.mailings[-1] if ledger.mailings else None, draft.played.sitting
+    if absent := [side for side in ledger.sides if side not in ledger.members]:
+        raise MailError(f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join")
+    if last and last.signer == role != REFEREE:
+        raise MailError(
+            f"mailing {last.number} was yours, and mailings alternate: receive the answer to it first"
+        )
+    if role == REFEREE and not unsealed:
+        raise MailError("there is nothing new to seal")
+    request = sitting and sitting.conduct.requests.open
+    if request and request.answerer == role and not unsealed:
+        raise MailError(
+            f"mailing {request.mailing.number} asks you for dice: run verifier receive with --key first"
+        )
+
+
+def _refusal(number: int, fault: Fault) -> str:
+    cure = "take it back with verifier play"
+    if fault.rule is EARLY_REQUEST:
+        cure = "take back what follows that and send the rest first, or send with --no-dice"
+    return f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; {cure}, or use --force"
+
+
+def _seal_for(draft: Draft, ledger: Ledger, key: Key, role: str, asks: bool) -> Raw:
+    number, first = len(ledger.mailings) + 1, ledger.sealed + 1
+    links = [entry["proof"]["link"] for entry in draft.entries[first - 1 :] if "proof" in entry]
+    runs_low = number - ledger.chains[role][-1].base > CHAIN_LENGTH - _RENEW_WITH
+    entry = {
+        "type": "seal",
+        "mailing": number,
+        "signer": role,
+        "date": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "requests": asks,
+        "first": first,
+        "last": len(draft.written),
+        "hash": entries_hash(draft.written[first - 1 :]),
+        "previous": ledger.mailings[-1].hash if ledger.mailings else None,
+        "opening": ledger.opening,
+        "nonce": secrets.token_hex(32),
+        "link": links[-1] if links else None,
+        **(key.new_chain(ledger.game) if runs_low else {}),
+        "rules_revision": draft.rules.revision,
+    }
+    return key.signed(ledger.game, entry)

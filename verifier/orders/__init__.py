@@ -1,0 +1,1 @@
+"""Private. Typed orders: terse lines to entries, and back."""

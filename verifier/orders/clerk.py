@@ -1,0 +1,126 @@
+"""Takes typed lines, completes them as a careful opponent would, and judges each at once."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verifier.checking.draft import Draft
+from verifier.engine.entries import Raw
+from verifier.engine.routes import token_name
+from verifier.findings import Fault, FaultError
+from verifier.orders.cursor import OrderError
+from verifier.orders.details import AS_WRITTEN, Entry
+from verifier.orders.headings import heading_for, interruptible_moves, is_in_turn, likely_phases
+from verifier.orders.pasted import Line
+from verifier.orders.procedure import NO_PHASE
+from verifier.orders.reading import Reader
+from verifier.postal.kinds import POSTAL_TYPES
+from verifier.prose import listing
+
+
+class Taken(NamedTuple):
+    """What came of one order."""
+
+    number: int | None  # of the entry made
+    entry: Raw | None
+    remark: str = ""
+    faults: tuple[tuple[int, Fault], ...] = ()  # each with its entry, since a take-back can spoil others
+
+    @property
+    def is_illegal(self) -> bool:
+        return any(fault.rule.severity == "error" for _, fault in self.faults)
+
+
+class Clerk:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._reader = Reader(draft.rules, draft.game, draft.entries)
+
+    def _latest(self) -> int | None:
+        draft, sitting = self._draft, self._draft.played.sitting
+        for number in range(len(draft.entries), 0, -1):
+            if draft.entries[number - 1]["type"] not in POSTAL_TYPES and not (
+                sitting and number in sitting.history.dropped
+            ):
+                return number
+        return None
+
+    def _prepare(self) -> None:
+        self._reader.follow(self._draft.game, self._latest())
+
+    def reads_as_order(self, line: Line) -> bool:
+        self._prepare()
+        try:
+            return next(self._reader.orders(line.text))["type"] not in ("phase", "note")
+        except (OrderError, StopIteration):
+            return False
+
+    def take(self, line: Line) -> Iterator[Taken]:
+        """Raises OrderError where the line stops making sense. What came before that has been played."""
+        self._prepare()
+        for order in self._reader.orders(line.text):
+            yield from self._take(order)
+            self._prepare()
+
+    def _take(self, order: Entry) -> Iterator[Taken]:
+        draft = self._draft
+        as_written, vague = order.pop(AS_WRITTEN, None), order.pop(NO_PHASE, False)
+        try:
+            entry = draft.conformed(order)
+        except FaultError as error:
+            raise OrderError(str(error)) from error
+        if as_written == "entry" or entry["type"] in POSTAL_TYPES or "during" in entry:
+            yield self._record(entry)
+        elif entry["type"] == "phase":
+            yield self._heading(entry, vague)
+        elif is_in_turn(draft, entry, draft.game.now):
+            yield self._record(entry if as_written else self._routed(entry))
+        else:
+            yield from self._out_of_turn(entry, bool(as_written))
+
+    def _record(self, entry: Raw, remark: str = "") -> Taken:
+        faults = self._draft.append(entry)
+        return Taken(len(self._draft.entries), entry, remark, tuple(faults))
+
+    def _heading(self, entry: Raw, vague: bool) -> Taken:
+        now = self._draft.game.now
+        goal = self._draft.game.scenario.calendar.first_fit(
+            now, entry["phase"], entry.get("side"), entry.get("turn")
+        )
+        if goal == now or (vague and (entry.get("turn", now.turn), entry.get("side", now.side)) == now[:2]):
+            return Taken(None, None, f"play is already in {now}, so the heading is left out")
+        return self._record({**heading_for(goal), **entry})
+
+    def _routed(self, entry: Raw) -> Raw:
+        """A destination becomes the route that is taken to it, so that the opponent sees the way."""
+        draft = self._draft
+        if "to" not in entry:
+            return entry
+        try:
+            route = draft.played.replay.judge(entry).route()
+        except FaultError:
+            return entry
+        path = [token_name(draft.game, token) for token in route]
+        return (
+            {
+                ("path" if key == "to" else key): (path if key == "to" else value)
+                for key, value in entry.items()
+            }
+            if path
+            else entry
+        )
+
+    def _out_of_turn(self, entry: Raw, as_written: bool) -> Iterator[Taken]:
+        draft = self._draft
+        moves, phases = list(interruptible_moves(draft, entry)), likely_phases(draft, entry)
+        if len(moves) == 1 and not phases:
+            yield self._record({**entry, "during": moves[0]}, f"it interrupts the move of entry {moves[0]}")
+        elif len(phases) == 1 and not moves and not self._leaves_something_owed(heading_for(phases[0])):
+            yield self._record(heading_for(phases[0]), "this heading was forgotten")
+            yield self._record(entry if as_written else self._routed(entry))
+        else:
+            ways = [f'"during {number}" after it' for number in moves]
+            ways += (f'"{moment.side} {moment.phase}" before it' for moment in phases)
+            yield self._record(entry, f"write {listing(ways, 'or')}" if ways else "")
+
+    def _leaves_something_owed(self, heading: Raw) -> bool:
+        return any(fault.rule.severity != "note" for fault in self._draft.played.replay.judge(heading).faults)

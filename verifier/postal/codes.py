@@ -1,0 +1,100 @@
+"""The finding codes of play by mail."""
+
+from verifier.findings import Rule
+
+SEAL_BROKEN = Rule(
+    "seal-broken",
+    "error",
+    "play by mail: seals",
+    "Something that a player signed is not as it was signed: an entry has been changed, dropped, added or "
+    "moved, or the scenario edited. Or one mailing exists in two versions, which is a fork. The finding "
+    "names the first mailing affected, and nothing after it counts as sealed. It cannot be waived.",
+    "mailing 3, sealed by french, is broken: entries 14-21 are not those that were sealed",
+)
+DICE_FORGED = Rule(
+    "dice-forged",
+    "error",
+    "play by mail: dice",
+    "A roll carries a proof that does not hold: the dice are not those that its link and label give, the "
+    "link is not the one committed to, or the label belongs to another roll. It is played as written.",
+    "the roll is given as 6, but mailing 3 and its link give 2",
+)
+ROLL_DODGED = Rule(
+    "roll-dodged",
+    "error",
+    "play by mail: dice",
+    "A sealed mailing asked for dice, and play went on without them, or with typed ones. Its receiver can "
+    "work the dice out, so he must give them before he decides anything.",
+    "mailing 3 asked for the attack of F1 on 0504 (entry 20) to be rolled, and that must come first",
+)
+DICE_UNPROVED = Rule(
+    "dice-unproved",
+    "error",
+    "the scenario's proved_dice",
+    "The scenario requires proved dice, and an entry has typed ones, or claims a result with none.",
+    "the scenario requires proved dice, but 4 is typed in",
+)
+EARLY_REQUEST = Rule(
+    "early-request",
+    "error",
+    "play by mail: dice",
+    "Nothing before a sealed request for dice can be interrupted. So a mailing may not ask for any behind a "
+    "move that the opponent could still fire at, or behind a phase that was his to use.",
+    "mailing 5 asks for dice, but german has had no chance to fire at F in C5 (entry 31)",
+)
+NOT_YOURS = Rule(
+    "not-yours",
+    "error",
+    "play by mail: seals",
+    "A player's mailing acts for the other side. He may make only its routine choices, and must mark them "
+    "on_behalf. The entry is played.",
+    'french writes this "move" entry for russian, and it is not a routine choice',
+)
+ON_BEHALF = Rule(
+    "on-behalf",
+    "note",
+    "play by mail: disputes",
+    "A player has made a routine choice for his opponent. It stands unless it is protested in the next "
+    "mailing. Then it is void, with all that followed it; or, if dice were asked for since, it waits for a "
+    "ruling.",
+    'french writes this "retreat" entry for russian; it stands unless protested in the next mailing',
+)
+TAKEN_BACK = Rule(
+    "taken-back",
+    "note",
+    "play by mail: disputes",
+    "Entries no longer count, because of a take-back, a protest, or fire that interrupted a move and told "
+    "on the movers. They stay in the log.",
+    "entries 12-14 no longer count",
+)
+TOO_LATE = Rule(
+    "too-late",
+    "error",
+    "play by mail: disputes",
+    "A take-back or an interruption reaches behind a sealed request for dice or behind later play, or names "
+    "an entry that it cannot apply to. It changes nothing; only a ruling can go back so far.",
+    "entry 12 cannot be taken back: mailing 3 has since asked for dice",
+)
+BAD_PROTEST = Rule(
+    "bad-protest",
+    "error",
+    "play by mail: disputes",
+    "A protest names no finding that the replay shows, or one that its maker has accepted by playing on.",
+    "entry 57 has no river-odds finding to protest",
+)
+RULING = Rule(
+    "ruling",
+    "note",
+    "play by mail: disputes",
+    "Every ruling is shown, with who stands behind it. It counts under an enrolled referee's seal or both "
+    "players'. In a log with no seals it counts, and is shown as unsigned.",
+    "the river-odds of entry 57 is waived, by the referee",
+)
+BAD_RULING = Rule(
+    "bad-ruling",
+    "warning",
+    "play by mail: disputes",
+    "A ruling, or an agreement to one, names nothing that it could apply to, or would leave the scenario "
+    "unplayable. It changes nothing.",
+    "entry 57 has no zoc-stop finding to waive",
+)

@@ -1,0 +1,163 @@
+"""Plays the entries that count, slotting each interruption in at its step of an earlier move."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from verifier.engine.entries import Raw
+from verifier.engine.movement import MoveRuling
+from verifier.engine.position import Unit, ids
+from verifier.engine.replay import Replay
+from verifier.engine.routes import token_name
+from verifier.findings import Fault, FaultError
+from verifier.postal.codes import TAKEN_BACK, TOO_LATE
+from verifier.postal.history import FOLLOWERS, History
+from verifier.postal.kinds import is_play
+from verifier.prose import entry_numbers
+
+SUSPENDED = "what follows an interruption whose dice are still owed"
+
+
+class Schedule:
+    def __init__(
+        self,
+        replay: Replay,
+        history: History,
+        play: Callable[[int, Raw], None],
+        fault: Callable[[int, Fault], None],
+    ) -> None:
+        self._replay, self._game, self._history = replay, replay.game, history
+        self._play, self._fault = play, fault
+        self._left = dict(history.counting)
+        self.void: set[int] = set()
+        self.suspended = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether an entry added now might have to be played earlier than last."""
+        play = (entry for entry in reversed(self._history.counting.values()) if is_play(entry))
+        return self.suspended or "during" in next(
+            (each for each in play if each["type"] not in FOLLOWERS), ()
+        )
+
+    def run(self) -> None:
+        for number, entry in self._history.counting.items():
+            if self._left.pop(number, None) is None:
+                continue
+            fires = [fire for fire in self._history.interruptions.get(number, ()) if fire in self._left]
+            if self.suspended:
+                self._game.entry = number
+                self._game.not_checked(SUSPENDED)
+            elif fires:
+                self._interrupted(number, entry, fires)
+            elif "during" in entry:  # its move has been undone since
+                self._discard(number)
+            else:
+                self._play(number, entry)
+
+    def _discard(self, fire: int) -> None:
+        """An interruption goes, and so do the typed rolls that settle it."""
+        for number in range(fire, len(self._history.entries) + 1):
+            entry = self._history.entries[number - 1]
+            if number > fire and (entry["type"] not in FOLLOWERS or "proof" in entry):
+                break
+            self._left.pop(number, None)
+            self.void.add(number)
+
+    def _interrupted(self, number: int, move: Raw, fires: Sequence[int]) -> None:
+        game = self._game
+        try:
+            ruling = self._replay.judge(move)
+        except FaultError:
+            ruling = None
+        if not isinstance(ruling, MoveRuling):
+            for fire in fires:
+                self._refuse(fire, f"entry {number} is not a move that can be played")
+            self._play(number, move)
+            return
+        route = [token_name(game, token) for token in ruling.trip.tokens]
+        stops = sorted(self._stops(number, ruling, fires))
+        done = 0
+        for stop, together in groupby(stops, key=lambda each: each[0]):
+            self._play(number, self._part(move, ruling, route, done, stop))
+            done, before = stop, _condition(ruling.actors)
+            shots = [fire for _, fire in together]
+            for fire in shots:
+                if not self.suspended:
+                    self._shoot(fire)
+            if self.suspended:
+                return
+            if _condition(ruling.actors) != before:
+                self._cut_short(number, shots[0], ruling.actors, beyond=stop < len(route))
+                return
+        if done < len(route) or not stops:
+            self._play(number, self._part(move, ruling, route, done, len(route)))
+
+    def _stops(self, number: int, ruling: MoveRuling, fires: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """For each interruption, how many steps of the move come before it."""
+        game, ledger, steps = self._game, self._history.ledger, ruling.trip.steps
+        fixed = 0  # by dice that have been asked for
+        for mailing, declared in groupby(fires, key=ledger.mailing_with):
+            reached = fixed
+            for fire in declared:
+                target = game.grid.find(self._left[fire]["target"])
+                spent_there = [index for index, step in enumerate(steps, 1) if step.hex == target]
+                if not spent_there:
+                    self._refuse(fire, f"the move of entry {number} does not pass through its target")
+                elif spent_there[0] < fixed:
+                    self._refuse(fire, "dice have been asked for at a later step of that move")
+                else:
+                    reached = max(reached, spent_there[0])
+                    yield spent_there[0], fire
+            fixed = reached if mailing and mailing.requests else fixed
+
+    def _refuse(self, fire: int, why: str) -> None:
+        self._discard(fire)
+        self._fault(fire, TOO_LATE.fault(f"this fire cannot interrupt: {why}", ("during",)))
+
+    def _part(self, move: Raw, ruling: MoveRuling, route: Sequence[str], start: int, stop: int) -> Raw:
+        if (start, stop) == (0, len(route)):
+            return move
+        if "claims" in move:
+            self._game.not_checked("the cost claimed for a move that was interrupted")
+        steps = ruling.trip.steps
+        owes_first_roll = ruling.marcher.risks(steps[:stop]) and not ruling.marcher.risks(steps[:start])
+        left_out = ("to", "claims") if owes_first_roll else ("to", "claims", "dice")
+        return {key: value for key, value in move.items() if key not in left_out} | {
+            "path": route[start:stop]
+        }
+
+    def _shoot(self, fire: int) -> None:
+        """Play one interruption, and then the entries written after it that make its rolls."""
+        owed, entries = self._game.owed, self._history.entries
+        earlier = set(owed.rolls)
+        self._play(fire, self._left.pop(fire))
+        for number in range(fire + 1, len(entries) + 1):
+            entry = self._left.get(number)
+            if entry is None or "during" in entry or not is_play(entry):
+                continue
+            if entry["type"] not in FOLLOWERS or (
+                entry["type"] != "forgo" and earlier.issuperset(owed.rolls)
+            ):
+                return
+            self._play(number, self._left.pop(number))
+        self.suspended = not earlier.issuperset(owed.rolls)
+
+    def _cut_short(self, move: int, fire: int, movers: Sequence[Unit], *, beyond: bool) -> None:
+        rest = [number for number in range(move + 1, fire) if number in self._left]
+        void = [number for number in rest if self._left[number]["type"] != "note"]
+        for number in void:
+            self._left.pop(number)
+        self.void.update(void)
+        for number in (move, *void):
+            for later in self._history.interruptions.get(number, ()):
+                if later in self._left:
+                    self._discard(later)
+                    void.append(later)
+        lost = [f"the rest of entry {move}"] * beyond + [entry_numbers(sorted(void))] * bool(void)
+        if lost:
+            message = f"the fire told on {ids(movers)}, and makes void {' and '.join(lost)}"
+            self._fault(fire, TAKEN_BACK.fault(message, entries=sorted(void), dice=[]))
+
+
+def _condition(units: Sequence[Unit]) -> list[object]:
+    return [(unit.status, unit.marks, unit.details()) for unit in units]

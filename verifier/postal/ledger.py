@@ -1,0 +1,195 @@
+"""Who has joined a game, what each has sealed, and which rulings have authority."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verifier.engine.entries import Raw
+from verifier.findings import Fault
+from verifier.postal import signing
+from verifier.postal.codes import SEAL_BROKEN
+from verifier.postal.dice import Chain
+from verifier.postal.kinds import REFEREE
+from verifier.prose import counted, entry_numbers
+
+
+class Member(NamedTuple):
+    role: str  # a side, or the referee
+    name: str | None
+    key: str
+    entry: int
+
+
+class Mailing(NamedTuple):
+    number: int
+    signer: str
+    first: int  # its first entry
+    entry: int  # its seal, which is its last
+    hash: str
+    requests: bool  # it asks for the rolls that it leaves owed
+    date: str
+    revision: int
+
+
+class Authority(NamedTuple):
+    entry: int  # from which a ruling counts
+    by: str
+
+
+class Ledger:
+    """Stops at the first seal that is broken: nothing after it is known to be anybody's."""
+
+    def __init__(self, log: Raw, entries: Sequence[Raw], sides: Sequence[str]) -> None:
+        """`log` is as it was parsed, and `entries` are the first of its entries, tidied."""
+        self.game: str = log.get("game", "")
+        self.sides = sides
+        self._log, self._entries = log, entries
+        self.members: dict[str, Member] = {}
+        self.chains: dict[str, list[Chain]] = {}
+        self.mailings: list[Mailing] = []
+        self.authority: dict[int, Authority] = {}
+        self.rekeyed: dict[int, str] = {}  # the mailings that gave a player a new key
+        self.applicants: dict[int, Member] = {}  # joins that count only by a ruling
+        self.broken: tuple[int, Fault] | None = None
+        self.has_seals = any(entry["type"] == "seal" for entry in entries)
+        self.opening = signing.opening_hash(log) if signing.is_self_contained(log) else None
+        for number, entry in enumerate(entries, 1):
+            if entry["type"] == "join":
+                self._join(number, entry)
+            elif entry["type"] == "seal":
+                self._seal(number, entry)
+            elif entry["type"] == "ruling" and not self.has_seals:
+                self.authority[number] = Authority(number, "unsigned")
+            if self.broken:
+                break
+        self._seal_numbers = [mailing.entry for mailing in self.mailings]
+
+    def mailing_with(self, entry: int) -> Mailing | None:
+        index = bisect_left(self._seal_numbers, entry)
+        return self.mailings[index] if index < len(self.mailings) else None
+
+    def signer_of(self, entry: int) -> str | None:
+        mailing = self.mailing_with(entry)
+        return mailing.signer if mailing else None
+
+    def author_of(self, entry: int) -> str | None:
+        """Its signer; or, since mailings alternate, the player who is to seal it."""
+        if signer := self.signer_of(entry):
+            return signer
+        return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
+
+    def opponent(self, role: str) -> str | None:
+        return next(side for side in self.sides if side != role) if role in self.sides else None
+
+    @property
+    def sealed(self) -> int:
+        """How many entries are under seal."""
+        return self.mailings[-1].entry if self.mailings else 0
+
+    def chain_for(self, side: str, mailing: int) -> Chain | None:
+        return next((chain for chain in reversed(self.chains.get(side, ())) if chain.base < mailing), None)
+
+    def _join(self, number: int, entry: Raw) -> None:
+        role = entry["side"].strip().lower() if "side" in entry else REFEREE
+        member = Member(role, entry.get("name"), entry["key"], number)
+        why = None
+        if not signing.is_signed_by(member.key, self.game, self._log["entries"][number - 1]):
+            why = f"the join of {role} (entry {number}) is not as it was signed, or is from another game"
+        elif entry["opening"] != self.opening:
+            why = f"the scenario or the players have been changed since {role} joined"
+        elif (role in self.sides) != ("side" in entry):
+            why = f"the join of {role} (entry {number}) names no side of this game"
+        if why:
+            seals = (at for at in range(number, len(self._entries)) if self._entries[at]["type"] == "seal")
+            seal = next(seals, None)
+            self._break(number if seal is None else seal + 1, why)
+        elif self.mailings or role in self.members or any(m.key == member.key for m in self.members.values()):
+            self.applicants[number] = member
+        else:
+            self._admit(member, 0)
+
+    def _admit(self, member: Member, base: int) -> None:
+        self.members[member.role] = member
+        join = self._entries[member.entry - 1]
+        self.chains.setdefault(member.role, []).append(Chain(join["chain"], join["salt"], base))
+
+    def _break(self, number: int, why: str) -> None:
+        due = len(self.mailings) + 1
+        if self._entries[number - 1]["type"] == "seal":
+            self.broken = number, SEAL_BROKEN.fault(f"mailing {due} is broken: {why}", mailing=due)
+        else:
+            self.broken = number, SEAL_BROKEN.fault(why, mailing=None)
+
+    def _seal(self, number: int, seal: Raw) -> None:
+        if why := self._flaw(number, seal):
+            self._break(number, why)
+            return
+        mailing = Mailing(
+            seal["mailing"],
+            seal["signer"],
+            seal["first"],
+            number,
+            signing.seal_hash(self.game, self._log["entries"][number - 1]),
+            seal["requests"] and seal["signer"] != REFEREE,
+            seal["date"],
+            seal["rules_revision"],
+        )
+        self.mailings.append(mailing)
+        if "chain" in seal:
+            self.chains[mailing.signer].append(Chain(seal["chain"], seal["salt"], mailing.number))
+        for at in range(mailing.first, number):
+            self._weigh(at, self._entries[at - 1], mailing)
+
+    def _flaw(self, number: int, seal: Raw) -> str | None:
+        written, signer, due = self._log["entries"], seal["signer"], len(self.mailings) + 1
+        last = self.mailings[-1] if self.mailings else None
+        if missing := [role for role in (signer, *self.sides) if role not in self.members]:
+            return f"there is no join for {missing[0]} before its seal"
+        if not signing.is_signed_by(self.members[signer].key, self.game, written[number - 1]):
+            return f"its seal has been altered, or was not made with the key of {signer}"
+        if seal["mailing"] != due:
+            return self._out_of_sequence(seal, signing.seal_hash(self.game, written[number - 1]))
+        if seal["opening"] != self.opening:
+            return f"the scenario or the players are not those that {signer} sealed"
+        if seal["previous"] != (last.hash if last else None):
+            return f"it follows another version of mailing {due - 1}: that is a fork"
+        if last and last.signer == signer != REFEREE:
+            return f"{signer} has sealed twice running, but mailings alternate"
+        first = last.entry + 1 if last else 1
+        if (seal["first"], seal["last"]) != (first, number - 1):
+            sealed = counted(max(0, seal["last"] - seal["first"] + 1), "entry", "entries")
+            return f"{signer} sealed {sealed} from entry {seal['first']}, not {number - first} from {first}"
+        if seal["hash"] != signing.entries_hash(written[first - 1 : number - 1]):
+            span = entry_numbers(range(first, number)) if number > first else "its entries"
+            return f"something in {span} has been changed or moved since {signer} sealed it"
+        return None
+
+    def _out_of_sequence(self, seal: Raw, digest: str) -> str:
+        number = seal["mailing"]
+        if number > len(self.mailings):
+            return f"its seal is missing, and that of mailing {number} stands in its place"
+        earlier = self.mailings[number - 1]
+        if earlier.signer == seal["signer"] and earlier.hash != digest:
+            return (
+                f"{earlier.signer} has sealed two different mailings with the number {number}: that is a fork"
+            )
+        return f"a second seal for mailing {number} stands in its place"
+
+    def _weigh(self, number: int, entry: Raw, mailing: Mailing) -> None:
+        if entry["type"] == "ruling" and mailing.signer == REFEREE:
+            self._grant(number, Authority(number, "by the referee"), mailing)
+        elif entry["type"] == "agree" and (ruling := entry["entry"]) < mailing.first:
+            proposer = next(each.signer for each in self.mailings if each.entry >= ruling)
+            fresh = self._entries[ruling - 1]["type"] == "ruling" and ruling not in self.authority
+            if fresh and proposer != mailing.signer:
+                by = "by the referee" if mailing.signer == REFEREE else "by both players"
+                self._grant(ruling, Authority(number, by), mailing)
+
+    def _grant(self, ruling: int, authority: Authority, mailing: Mailing) -> None:
+        self.authority[ruling] = authority
+        entry = self._entries[ruling - 1]
+        member = self.applicants.get(entry["entry"]) if entry["action"] == "replace-key" else None
+        if member and all(other.key != member.key for other in self.members.values()):
+            # Its chain was chosen before this seal was made, so this seal can take over an open request.
+            self._admit(member, mailing.number - 1)
+            self.rekeyed[mailing.number] = member.role

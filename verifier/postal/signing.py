@@ -1,0 +1,62 @@
+"""What is hashed and signed. None of it depends on the rules, so a corrected rule breaks no game."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import rfc8785
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from verifier.engine.entries import Raw
+
+
+def canonical(purpose: str, value: Any) -> bytes:
+    """The tag keeps what is made for one purpose from serving another."""
+    return rfc8785.dumps({"protocol": f"verifier/1/{purpose}", "value": value})
+
+
+def hashed(purpose: str, value: Any) -> str:
+    return hashlib.sha256(canonical(purpose, value)).hexdigest()
+
+
+def entries_hash(entries: Sequence[Raw]) -> str:
+    return hashed("entries", list(entries))
+
+
+def opening_hash(log: Raw) -> str:
+    """Of all that is settled before play."""
+    return hashed("opening", {key: log.get(key) for key in ("game", "scenario", "players", "boards")})
+
+
+def is_self_contained(log: Raw) -> bool:
+    """A seal over a path would leave the file that it names free to change."""
+    return (
+        "game" in log and isinstance(log["scenario"], dict) and isinstance(log["scenario"].get("map"), dict)
+    )
+
+
+def signed_bytes(game: str, entry: Raw) -> bytes:
+    """Of a join or a seal, as it is written."""
+    return canonical(
+        "signature", {"game": game, "entry": {k: v for k, v in entry.items() if k != "signature"}}
+    )
+
+
+def seal_hash(game: str, seal: Raw) -> str:
+    return hashlib.sha256(signed_bytes(game, seal)).hexdigest()
+
+
+def is_signed_by(key: str, game: str, entry: Raw) -> bool:
+    try:
+        public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        public.verify(bytes.fromhex(entry["signature"]), signed_bytes(game, entry))
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def fingerprint(key: str) -> str:
+    """Short enough to read out over the telephone."""
+    digest = hashed("fingerprint", key)
+    return "-".join(digest[at : at + 4] for at in range(0, 24, 4))

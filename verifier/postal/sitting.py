@@ -1,0 +1,132 @@
+"""One replay of a log that was played by mail, and the state of each of its findings."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.entries import Raw
+from verifier.engine.replay import Replay, Verdict, each_code_once
+from verifier.engine.ruleset import RuleSet
+from verifier.findings import Fault
+from verifier.postal.codes import BAD_PROTEST, BAD_RULING, SEAL_BROKEN
+from verifier.postal.conduct import Conduct
+from verifier.postal.history import History
+from verifier.postal.interruptions import Schedule
+from verifier.postal.kinds import REFEREE
+from verifier.postal.signing import fingerprint
+
+
+class Sitting:
+    def __init__(self, rules: RuleSet, replay: Replay, history: History) -> None:
+        self._rules, self._replay, self.history = rules, replay, history
+        self.ledger = ledger = history.ledger
+        self.conduct = Conduct(rules, replay.game, history)
+        replay.watch = self.conduct.watch
+        self._verdicts: dict[int, Verdict] = {}
+        self._states: dict[tuple[int, str], str] = {}
+        self.schedule = Schedule(replay, history, self._play, self._add)
+        self.schedule.run()
+        self.conduct.catch_up(len(history.entries) + 1)
+        for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
+            self._add(number, *faults)
+        if ledger.broken:
+            self._add(*ledger.broken)
+            replay.game.entry = ledger.broken[0]
+            replay.game.not_checked("seals, and who wrote what, from the first that is broken")
+        self._hear_disputes()
+
+    def verdicts(self) -> list[Verdict]:
+        return [self._verdicts[number] for number in sorted(self._verdicts)]
+
+    def _play(self, number: int, entry: Raw) -> None:
+        self.conduct.catch_up(number)
+        if verdict := self._replay.play(number, entry):
+            self._merge(verdict)
+
+    def _add(self, number: int, *faults: Fault) -> None:
+        if faults:
+            signer = self.ledger.signer_of(number)
+            self._merge(Verdict(number, None if signer == REFEREE else signer, None, faults))
+
+    def _merge(self, verdict: Verdict) -> None:
+        earlier = self._verdicts.get(verdict.entry)
+        if earlier:
+            verdict = earlier._replace(faults=each_code_once([*earlier.faults, *verdict.faults]))
+        self._verdicts[verdict.entry] = verdict
+
+    def _is_shown(self, entry: int, code: str) -> bool:
+        return entry in self._verdicts and any(
+            fault.rule.code == code for fault in self._verdicts[entry].faults
+        )
+
+    def _was_perhaps_shown(self, target: int, by: int) -> bool:
+        """Whether the log, or the rules, have changed under a finding since an entry named it."""
+        history, sealed = self.history, self.ledger.mailing_with(by)
+        if sealed and sealed.revision != self._rules.revision:
+            return True
+        changes = (*history.dropped.values(), *history.amendments)
+        return target in self.schedule.void or any(change >= by for change in changes)
+
+    def _hear_disputes(self) -> None:
+        for number, entry in enumerate(self.history.entries, 1):
+            if entry["type"] == "protest":
+                self._add(number, *self._protest(number, entry["entry"], entry["code"]))
+        for number, ruling in self.history.decisions.items():
+            target, code, action = ruling["entry"], ruling["code"], ruling["action"]
+            if code == SEAL_BROKEN.code:
+                self._add(
+                    number,
+                    BAD_RULING.fault("a broken seal cannot be ruled on: restore the log from a sound copy"),
+                )
+            elif self._is_shown(target, code):
+                self._states[target, code] = "upheld" if action == "uphold" else "waived"
+            elif not self._was_perhaps_shown(target, number) and target not in self.history.dropped:
+                self._add(
+                    number, BAD_RULING.fault(f"entry {target} has no {code} finding to {action}", ("code",))
+                )
+
+    def _protest(self, number: int, target: int, code: str) -> Iterator[Fault]:
+        author, mailing = self.ledger.author_of(number), self.ledger.mailing_with(number)
+        if target >= number or not self._is_shown(target, code):
+            if target >= number or not self._was_perhaps_shown(target, number):
+                yield BAD_PROTEST.fault(f"entry {target} has no {code} finding to protest", ("code",))
+        elif accepted := self.history.played_on(
+            author, target, mailing.first if mailing else self.ledger.sealed
+        ):
+            message = (
+                f"the {code} of entry {target} stands: {author} accepted it by playing on (entry {accepted})"
+            )
+            yield BAD_PROTEST.fault(message, ("entry",))
+        else:
+            self._states[target, code] = "protested"
+
+    def state_of(self, verdict: Verdict, code: str) -> str | None:
+        """None if the seals do not show it."""
+        if state := self._states.get((verdict.entry, code)):
+            return state
+        author = self.ledger.author_of(verdict.entry)
+        opponent = self.ledger.opponent(author) if author else None
+        if opponent is None:
+            return None
+        passed = self.history.played_on(opponent, verdict.entry, len(self.history.entries) + 1)
+        return "standing" if passed else "fresh"
+
+    def seals(self) -> dict[str, object] | None:
+        """What a report shows, so that two copies of a game can be compared."""
+        ledger = self.ledger
+        if not (ledger.members or ledger.has_seals or ledger.broken):
+            return None
+        request = self.conduct.requests.open
+        keys: Sequence[dict[str, object]] = [
+            {"role": member.role, "name": member.name, "fingerprint": fingerprint(member.key)}
+            for member in ledger.members.values()
+        ]
+        return {
+            "game": ledger.game,
+            "intact": ledger.broken is None,
+            "keys": keys,
+            "mailings": [
+                {"signer": each.signer, "date": each.date, "entry": each.entry, "hash": each.hash}
+                for each in ledger.mailings
+            ],
+            "asked": request and {"mailing": request.mailing.number, "side": request.answerer},
+            "unsealed": len(self.history.entries) - ledger.sealed,
+        }
