@@ -30,13 +30,15 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
     """
     from verifier.mail.desk import Desk
 
+    if orders in (None, "-") and sys.stdin is None:
+        raise CannotAnswerError("there is no standard input; give a file of orders")
     prompted = orders is None and sys.stdin.isatty()
     with refusals():
         desk = Desk(
             load_log(log), "orders" if orders in (None, "-") else str(orders), force=force, dry_run=dry_run
         )
         if prompted:
-            _prompt(desk)
+            _prompt(desk, dry_run)
             return
         emit(desk.read(_text_of(orders).split("\n")))
         emit(desk.finish())
@@ -65,13 +67,17 @@ def _typed(desk: "Desk") -> Iterator[str]:
         try:
             line = input(plain(f"{desk.now}> "))
         except EOFError:
+            emit([""])
             return
-        if line.strip().lower() in ("quit", "done", "q"):
+        except UnicodeDecodeError:
+            emit(["that line is not in the terminal's encoding; type it again"])
+            continue
+        if line.strip().lower() in ("quit", "done", "exit", "q"):
             return
         yield line
 
 
-def _prompt(desk: "Desk") -> None:
+def _prompt(desk: "Desk", dry_run: bool) -> None:
     from contextlib import suppress
 
     with suppress(ImportError):
@@ -79,9 +85,10 @@ def _prompt(desk: "Desk") -> None:
 
     lines: Iterable[str] = (
         'Type one order a line. "undo" takes the last back, and "done" ends.',
+        *["This is a dry run: nothing is appended."] * dry_run,
         *desk.waiting(),
     )
     emit(lines)
-    for line in _typed(desk):
-        emit(desk.read([line]))
+    for number, line in enumerate(_typed(desk), 1):
+        emit(desk.read(line.split("\n"), number))
         emit(desk.finish(quietly=True))

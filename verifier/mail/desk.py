@@ -7,8 +7,8 @@ from verifier.checking.loading import Loaded
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.mail.files import save_log
 from verifier.orders.clerk import Clerk, Taken
-from verifier.orders.cursor import OrderError
-from verifier.orders.pasted import Line, lines_of
+from verifier.orders.names import OrderError
+from verifier.orders.pasted import QUOTED, SIGNATURE, Line, lines_of
 from verifier.orders.writing import in_words
 from verifier.prose import clip, counted, entry_numbers, quote
 from verifier.reports.as_text import state_lines, waiting_lines
@@ -36,15 +36,17 @@ class Desk:
     def waiting(self) -> Iterator[str]:
         return waiting_lines(waiting_for(self._draft.game))
 
-    def read(self, text: Iterable[str]) -> Iterator[str]:
+    def read(self, text: Iterable[str], first: int = 1) -> Iterator[str]:
+        """`first` is the number of the first line."""
         skipped: dict[str, list[int]] = {}
-        for line in lines_of(text):
+        for line in lines_of(text, first):
             try:
-                if line.skipped == "a signature" and self._clerk.reads_as_order(line):
+                is_order = not line.skipped or (line.skipped != QUOTED and self._clerk.looks_like_order(line))
+                if is_order and line.skipped == SIGNATURE:
                     raise OrderError(
                         "it reads as an order, but comes after a signature; move it up, or put # before it"
                     )
-                if line.skipped:
+                if not is_order:
                     skipped.setdefault(line.skipped, []).append(line.number)
                     continue
                 for taken in self._clerk.take(line):
@@ -57,7 +59,7 @@ class Desk:
                     yield "the rest is not read"
                     return
         for why, numbers in skipped.items():
-            lines = entry_numbers(numbers).replace("entries", "lines").replace("entry", "line")
+            lines = entry_numbers(sorted(set(numbers))).replace("entries", "lines").replace("entry", "line")
             yield plain(f"{self._source}: skipped {lines}, as {why}")
 
     def _message(self, line: Line, severity: str, code: str, text: str) -> str:

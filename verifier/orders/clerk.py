@@ -7,9 +7,9 @@ from verifier.checking.draft import Draft
 from verifier.engine.entries import Raw
 from verifier.engine.routes import token_name
 from verifier.findings import Fault, FaultError
-from verifier.orders.cursor import OrderError
 from verifier.orders.details import AS_WRITTEN, Entry
 from verifier.orders.headings import heading_for, interruptible_moves, is_in_turn, likely_phases
+from verifier.orders.names import OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE
 from verifier.orders.reading import Reader
@@ -45,19 +45,17 @@ class Clerk:
         return None
 
     def _prepare(self) -> None:
-        self._reader.follow(self._draft.game, self._latest())
+        sitting = self._draft.played.sitting
+        self._reader.follow(self._draft.game, self._latest(), sitting.history.dropped if sitting else ())
 
-    def reads_as_order(self, line: Line) -> bool:
+    def looks_like_order(self, line: Line) -> bool:
         self._prepare()
-        try:
-            return next(self._reader.orders(line.text))["type"] not in ("phase", "note")
-        except (OrderError, StopIteration):
-            return False
+        return self._reader.looks_like_order(line)
 
     def take(self, line: Line) -> Iterator[Taken]:
         """Raises OrderError where the line stops making sense. What came before that has been played."""
         self._prepare()
-        for order in self._reader.orders(line.text):
+        for order in self._reader.orders(line):
             yield from self._take(order)
             self._prepare()
 
@@ -86,7 +84,9 @@ class Clerk:
         goal = self._draft.game.scenario.calendar.first_fit(
             now, entry["phase"], entry.get("side"), entry.get("turn")
         )
-        if goal == now or (vague and (entry.get("turn", now.turn), entry.get("side", now.side)) == now[:2]):
+        if vague and (entry.get("turn", now.turn), entry.get("side", now.side)) == now[:2]:
+            goal, entry = now, {**entry, "phase": now.phase}
+        if goal == now and entry.keys() <= heading_for(now).keys():  # one with a note is kept for the note
             return Taken(None, None, f"play is already in {now}, so the heading is left out")
         return self._record({**heading_for(goal), **entry})
 

@@ -3,62 +3,27 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any, TypeVar
 
 from verifier.documents.parsing import ParseError, parse
-from verifier.engine.game import Game
+from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import plain_marks
 from verifier.prose import quote
 
 T = TypeVar("T")
 
-_GAP = re.compile(r"(?:[\s,:>&+*_=()\[\]!-]|\.(?!\w)|/(?!/)|and\b(?=\s+\S))*", re.IGNORECASE)
-_WORD = re.compile(r'[^\s,:;>&+*=()\[\]!"{#/-]+?(?=[\s,:;>&+*=()\[\]!"{#/-]|[._]*$|\.\s)')
+# A Wingdings arrow becomes "à" in plain text.
+_GAP = re.compile(r"(?:[\s,:>&+*_=()\[\]!-]+|\.(?!\w)|/(?!/)|(?:and|\u00e0)(?=\s+\S))*", re.IGNORECASE)
+_WORD = re.compile(r'(?:#(?=\d))?[^\s,:;>&+*=()\[\]!"{#/-]+')
+_NUMBER = re.compile(r"(#?)([0-9]{1,9})(?![^\s,:;>&+*=()\[\]!/.#{-]|\.\d)")
+_LEAD = re.compile(r"\s*(?:[=:]\s*)?")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-_VALUE = re.compile(r"\s*[=:]?\s*([^\s,;()\[\]]+?)\.?(?=[\s,;()\[\]]|$)")
+_VALUE = re.compile(r"[^\s,;()\[\]]+")
 _COMMENT = re.compile(r"#(?!\d)|//")
-_MOST_WORDS_IN_A_NAME = 8
-
-
-class OrderError(Exception):
-    """A line cannot be read, or could mean two things."""
-
-
-def folded(name: str) -> str:
-    return " ".join(plain_marks(name).casefold().split())
-
-
-class Names:
-    """The unit ids of a game, as they may be typed."""
-
-    def __init__(self, game: Game[Any]) -> None:
-        self.game = game
-        self._count = 0
-        self._folded: dict[str, list[str]] = {}
-
-    def unit(self, typed: str) -> str | None:
-        units = self.game.position.units
-        if typed in units:
-            return typed
-        if self._count != len(units):  # a leader can be created in play
-            self._count, self._folded = len(units), {}
-            for name in units:
-                self._folded.setdefault(folded(name), []).append(name)
-        matches = self._folded.get(folded(typed), ())
-        if len(matches) > 1:
-            raise OrderError(
-                f"{quote(typed)} could be {' or '.join(matches)}; type it in the same letter case"
-            )
-        return matches[0] if matches else None
-
-    def hex(self, typed: str) -> str | None:
-        place = self.game.grid.find(typed)
-        return None if place is None else self.game.names[place]
-
-    def side(self, typed: str) -> str | None:
-        sides = self.game.scenario.calendar.sides
-        name = folded(typed)
-        return next((side for side in sides if name in (side, f"{side}s", f"{side}'s")), None)
+_LONGEST_NAME = 200  # as typed, which may be with spaces to spare
+_MOST_WORDS_IN_A_PHRASE = 4
+_MOST_IN_A_LIST = 1000
 
 
 class Cursor:
@@ -67,11 +32,31 @@ class Cursor:
     def __init__(self, text: str, names: Names) -> None:
         self._written, self._text, self.names = text, plain_marks(text), names
         self.at = 0
+        # Each place is asked about many times, as one reading after another is tried.
+        self._starts: dict[int, int] = {}
+        self._phrases: dict[int, list[tuple[str, int]]] = {}
 
     def _start(self) -> int:
-        gap = _GAP.match(self._text, self.at)
-        assert gap  # the pattern also matches nothing
-        return gap.end()
+        if self.at not in self._starts:
+            gap = _GAP.match(self._text, self.at)
+            assert gap  # the pattern also matches nothing
+            self._starts[self.at] = gap.end()
+        return self._starts[self.at]
+
+    def _word_ends(self, most: int) -> list[int]:
+        """Where each of the next words ends, less any full stop."""
+        before, start, ends = self.at, self._start(), list[int]()
+        while len(ends) < most and (word := _WORD.match(self._text, self._start())):
+            self.at = word.start() + len(word[0].rstrip("._") or word[0])
+            if self.at - start > _LONGEST_NAME:
+                break
+            ends.append(self.at)
+        self.at = before
+        return ends
+
+    @property
+    def is_quoted(self) -> bool:
+        return self._text.startswith('"', self._start())
 
     @property
     def is_done(self) -> bool:
@@ -80,59 +65,85 @@ class Cursor:
         return self._text[start : start + 1] in ("", ";") or bool(_COMMENT.match(self._text, start))
 
     def next_order(self) -> bool:
-        start = self._start()
-        self.at = start + 1
-        return self._text[start : start + 1] == ";" and not self.is_done
+        """Pass any semicolons. False if the line is over."""
+        while self._text.startswith(";", self._start()):
+            self.at = self._start() + 1
+        return not self.is_done
 
     def peek(self) -> str:
         """The next word, for a message."""
         word = _WORD.match(self._text, self._start())
-        return word[0] if word else self._text[self._start() :][:1]
+        return word[0].rstrip(".") or "." if word else self._text[self._start() :][:1]
 
-    def named(self, find: Callable[[str], T | None]) -> T | None:
+    def named(self, find: Callable[[str], T | None], most_words: int) -> T | None:
         """The longest run of words that is a name, which may hold spaces and dashes, or stand in quotes."""
         before = self.at
         if (text := self.string()) is not None:
             found = find(text)
             self.at = before if found is None else self.at
             return found
-        start, ends = self._start(), list[int]()
-        while len(ends) < _MOST_WORDS_IN_A_NAME and (word := _WORD.match(self._text, self._start())):
-            self.at = word.end()
-            ends.append(self.at)
-        for end in reversed(ends):
-            if (
-                found := find(self._written[start:end]) or find(self._text[start:end].strip("'"))
-            ) is not None:
-                self.at = end
-                return found
-        self.at = before
+        start = self._start()
+        for word_end in reversed(self._word_ends(most_words)):
+            closed = self._text[word_end : word_end + 1] in (".", ")", "]", "+", "*", "!")
+            for end in (word_end + 1, word_end) if closed else (word_end,):
+                if found := find(self._written[start:end]) or find(self._text[start:end].strip("'")):
+                    self.at = end
+                    return found
         return None
 
     def unit(self) -> str | None:
-        return self.named(self.names.unit)
+        start, quoted = self._start(), self.is_quoted
+        unit = self.named(self.names.unit, self.names.most_words)
+        typed = self._text[start : self.at]
+        words = re.split(" +" if "-" in (unit or "") else "[ -]+", typed)
+        if unit and not quoted and len(words) > 1 and all(map(self.names.unit, words)):
+            raise OrderError(
+                f"{quote(unit)} could be one unit or {len(words)}; put it in quotes, or commas between them"
+            )
+        return unit
 
     def hex(self) -> str | None:
-        return self.named(self.names.hex)
+        start = self.at
+        self.word("hex", "hexes")
+        place = self.named(self.names.hex, 1)
+        self.at = self.at if place else start
+        return place
 
     def side(self) -> str | None:
-        return self.named(self.names.side)
+        return self.named(self.names.side, _MOST_WORDS_IN_A_PHRASE)
 
     def phrase(self, meanings: Mapping[str, T]) -> T | None:
         """Keys are in lower case, with spaces between their words."""
-        if self._text[self._start() : self._start() + 1] == '"':
-            return None
-        return self.named(lambda typed: meanings.get(" ".join(re.split(r"[\s_-]+", folded(typed)))))
+        start = self._start()
+        if start not in self._phrases:
+            self._phrases[start] = [
+                (" ".join(self._text[start:end].lower().replace("-", " ").replace("_", " ").split()), end)
+                for end in reversed(self._word_ends(_MOST_WORDS_IN_A_PHRASE))
+            ]
+        for words, end in self._phrases[start]:
+            if words in meanings:
+                self.at = end
+                return meanings[words]
+        return None
+
+    def sees(self, read: Callable[[], object]) -> bool:
+        """Whether that comes next. It is not taken."""
+        start, found = self.at, read()
+        self.at = start
+        return bool(found)
 
     def word(self, *words: str) -> bool:
         return bool(self.phrase(dict.fromkeys(words, True)))
 
-    def number(self, most: int = 10**9) -> int | None:
-        digits = re.compile(r"#?([0-9]{1,9})(?![^\s,:;>&+=()\[\]!/.-]|\.\d)").match(self._text, self._start())
-        if digits is None or int(digits[1]) > most or (digits[1][0] == "0" and len(digits[1]) > 1):
+    def number(self, most: int = 10**9, *, hashed: bool = True) -> int | None:
+        """`hashed`: it may be written as #12."""
+        digits = _NUMBER.match(self._text, self._start())
+        if digits is None or int(digits[2]) > most or (digits[1] and not hashed):
+            return None
+        if digits[2][0] == "0" and len(digits[2]) > 1:
             return None
         self.at = digits.end()
-        return int(digits[1])
+        return int(digits[2])
 
     def follows_dash(self) -> bool:
         return self._text[self.at : self._start()].strip() == "-"
@@ -142,13 +153,21 @@ class Cursor:
 
     def value(self) -> str | None:
         """A word that may hold signs and dashes, such as -1, K/2 or 3-2."""
-        before = self.at
-        lead = re.compile(r"\s*[=:]?\s*").match(self._text, self.at)
-        if lead and self._text[lead.end() : lead.end() + 1] == '"':
+        lead = _LEAD.match(self._text, self.at)
+        assert lead
+        if self._text.startswith('"', lead.end()):
             return self.string()
-        value = _VALUE.match(self._text, before)
-        self.at = value.end() if value else before
-        return value[1] if value else None
+        value = _VALUE.match(self._text, lead.end())
+        if value is None or _COMMENT.match(value[0]):
+            return None
+        self.at = value.end()
+        return value[0].removesuffix(".")
+
+    def passes(self, mark: str) -> bool:
+        """Go to just before the mark, if it comes ahead of the next word."""
+        found = self._text.find(mark, self.at, self._start())
+        self.at = max(self.at, found)
+        return found >= 0
 
     def string(self) -> str | None:
         start = self._start()
@@ -166,10 +185,15 @@ class Cursor:
     def text(self) -> str:
         """A quoted text, or else all the rest of the line."""
         before = self.at
-        if (quoted := self.string()) is not None and (self.is_done or self._written[self._start()] == "{"):
+        if (quoted := self.string()) is not None and self.sees(self._sequel):
             return quoted
         self.at = len(self._text)
-        return self._written[before:].lstrip(" \t\u00a0:,-").rstrip()
+        return self._written[len(self._text) - len(self._text[before:].lstrip(" :,-")) :].strip()
+
+    def _sequel(self) -> bool:
+        if self.is_done or self.peek() == "{" or self.word("as written"):
+            return True
+        return self.word("note") and self.is_quoted
 
     def json_object(self) -> dict[str, Any] | None:
         start = self._start()
@@ -186,7 +210,10 @@ class Cursor:
         raise OrderError("what stands in braces is not valid JSON")
 
     def several(self, read: Callable[[], T | None]) -> list[T]:
-        return list(iter(read, None))
+        found = list(islice(iter(read, None), _MOST_IN_A_LIST + 1))
+        if len(found) > _MOST_IN_A_LIST:
+            raise OrderError(f"a list is past the limit of {_MOST_IN_A_LIST:,} items")
+        return found
 
 
 def phrases(table: Mapping[str, str | Iterable[str]]) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """Reads the orders that name no units first: headings, notes, the end, and disputes."""
 
-from collections.abc import Sequence
+from functools import cache
 
 from verifier.findings import FaultError
 from verifier.maps.hexmap import hexside_named
 from verifier.orders import vocabulary
-from verifier.orders.cursor import Cursor, OrderError, phrases
-from verifier.orders.details import Entry, read_details, required_number
+from verifier.orders.cursor import Cursor, phrases
+from verifier.orders.details import Entry, put, read_details, required_number
+from verifier.orders.names import OrderError
+from verifier.prose import quote
 
 NO_PHASE = "no phase"  # a key for the clerk: the heading named only a turn
 
@@ -14,18 +16,26 @@ _OPENERS = phrases(vocabulary.OPENERS)
 _MOST_AT_ONCE = 1000
 
 
-def read_heading(cursor: Cursor, phases: Sequence[str]) -> Entry | None:
-    """As in "Turn 2, French combat phase". It leaves the cursor anywhere if there is none."""
+@cache
+def _phase_names(phases: tuple[str, ...]) -> dict[str, str]:
     names = {phase.replace("-", " "): phase for phase in phases}
-    names |= phrases({phase: words for phase, words in vocabulary.PHASE_NAMES.items() if phase in phases})
+    return names | phrases({key: words for key, words in vocabulary.PHASE_NAMES.items() if key in phases})
+
+
+def read_heading(cursor: Cursor, phases: tuple[str, ...]) -> Entry | None:
+    """As in "Turn 2, French combat phase". It leaves the cursor anywhere if there is none."""
+    names = _phase_names(phases)
     entry: Entry = {"type": "phase"}
     said_turn = False
     for _ in range(6):
+        if entry.keys() > {"type"} and cursor.follows(":") and cursor.sees(cursor.unit):
+            break  # an order follows the heading
         if "phase" not in entry and (phase := cursor.phrase(names)):
             entry["phase"] = phase
         elif cursor.word("turn", "game turn", "player turn", "gt"):
             said_turn = True
-            entry |= {"turn": turn} if (turn := cursor.number()) else {}
+            if (turn := cursor.number()) is not None:
+                put(entry, "turn", turn)
         elif "side" not in entry and (side := cursor.side()):
             entry["side"] = side
         elif not cursor.word("phase"):
@@ -96,13 +106,17 @@ def _entry_numbers(cursor: Cursor, latest: int | None) -> list[int]:
     cursor.word("entry", "entries")
     numbers: list[int] = []
     while True:
-        spans = bool(numbers) and (cursor.follows_dash() or cursor.word("to"))
+        spans = bool(numbers) and (cursor.follows_dash() or cursor.word("to", "through", "thru"))
         number = cursor.number()
+        if number is None and spans and not cursor.follows_dash():
+            raise OrderError(f"the run from {numbers[-1]} needs its last entry")
         if number is None:
             break
         if spans and not 0 < number - numbers[-1] < _MOST_AT_ONCE:
             raise OrderError(f"{numbers[-1]}-{number} is not a run of at most {_MOST_AT_ONCE:,} entries")
         numbers += range(numbers[-1] + 1, number + 1) if spans else [number]
+        if len(numbers) > _MOST_AT_ONCE:
+            raise OrderError(f"at most {_MOST_AT_ONCE:,} entries can be taken back at once")
     if not numbers and (latest is None or not cursor.is_done):
         raise OrderError(f'it needs the numbers of the entries, as in "{vocabulary.EXAMPLES["take-back"]}"')
     return list(dict.fromkeys(numbers)) or [latest or 0]
@@ -133,7 +147,13 @@ def _ruling(cursor: Cursor) -> Entry:
 
 
 def _with_reasons(cursor: Cursor, entry: Entry) -> Entry:
-    if cursor.word("because") or not (cursor.is_done or cursor.peek() == "{"):
+    """Reasons are set off, so that a mistyped number is not taken for them."""
+    set_off = cursor.word("because") or cursor.follows(":") or cursor.follows(" - ") or cursor.is_quoted
+    if not (cursor.is_done or cursor.peek() == "{"):
+        if not set_off and "code" not in entry:
+            raise OrderError(
+                f'{quote(cursor.peek())} does not fit here; put ":" or "because" before a reason'
+            )
         entry["text"] = cursor.text()
     read_details(cursor, entry)
     return entry

@@ -6,7 +6,7 @@ from verifier.orders.cursor import phrases
 VERBS = {
     "move": "moves, move, goes, go, marches, enters, enter",
     "setup": "sets up, set up, setup, deploys, deploy",
-    "attack": "attacks, attack, vs, vs., versus, against",
+    "attack": "attacks, attack, vs, versus, against",
     "retreat": "retreats, retreat, withdraws, withdraw",
     "advance": "advances, advance",
     "lose": "lost, is lost, are lost, lose, loses, eliminated, is eliminated, are eliminated, dies",
@@ -88,6 +88,8 @@ CLAIMS = (
     *("los", "range", "hindrance", "tem", "ffmo", "firepower", "drm", "odds"),
 )
 CLAIM_WORDS = {key: key for key in CLAIMS} | {"defense": "defence", "fp": "firepower"}
+DICE = ("roll", "rolls", "rolled", "rolling", "dice", "die", "die roll", "dice roll", "dr")
+RESULTS = {word.lower(): word for word in ("Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "\u00bdex", "1/2ex")}
 EDIT_KEYS = ("hex", "status", "counter", "marks")
 EXAMPLES = {
     "move": "F1 0304 0404",

@@ -2,17 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from verifier.checking.judging import Played
+from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
 from verifier.engine.replay import OUT_OF_TURN
 from verifier.orders import vocabulary
-from verifier.orders.cursor import OrderError
+from verifier.orders.deeds import one_or_many
 from verifier.orders.details import AS_WRITTEN, Entry
+from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
-from verifier.orders.reading import Reader, one_or_many
+from verifier.orders.reading import Reader
+from verifier.postal.kinds import POSTAL_TYPES
 
 
 def _json(value: Any) -> str:
@@ -23,10 +27,6 @@ def _json(value: Any) -> str:
 
 def _name(name: str) -> str:
     return name if re.fullmatch(r"\w[\w-]*", name) else _json(name)
-
-
-def _names(value: str | list[str]) -> str:
-    return " ".join(map(_name, names(value)))
 
 
 def _value(value: object) -> str:
@@ -50,23 +50,33 @@ def _journey(rest: Entry) -> str:
     return f"to {rest.pop('to')}"
 
 
-def _deed(kind: str, rest: Entry) -> Iterator[str]:
+def _deed(kind: str, rest: Entry, careful: bool) -> Iterator[str]:
+    def _names(value: str | list[str], spell: Callable[[str], str] = _json if careful else _name) -> str:
+        return " ".join(map(spell, names(value)))
+
     units = rest.pop("units", [])
     if kind == "edit":
         yield f"edit {_names(units)}"
         for key, value in rest.pop("set").items():
-            yield f"{key} {_value(('+'.join(value) if isinstance(value, list) else value) or 'none')}"
+            words = "+".join(map(str, value)) if isinstance(value, list) else value
+            yield f"{key} {_value(words or 'none')}"
         yield f"because {_json(rest.pop('reason'))}"
         return
     yield _names(units)
-    if kind != "move" or "path" in rest:
-        yield "->" if kind == "move" else _verb(kind, units)
+    if kind != "move" or careful:
+        yield _verb(kind, units)
+    elif "path" in rest:
+        yield "->"
     if kind in ("move", "retreat", "rout"):
         yield _journey(rest)
     for key, lead in (("to", ""), ("target", "at " * (kind == "fire")), ("defenders", ""), ("weapon", ""),
                       ("leader", "with "), ("receiver", "to ")):  # fmt: skip
         if key in rest:
-            yield lead + _names(rest.pop(key))
+            value = rest.pop(key)
+            if key == "target" and careful:
+                yield lead + _names(value, lambda place: f"hex {_name(place)}")
+            else:
+                yield lead + (_names(value, _name) if key == "to" else _names(value))
     if "what" in rest:
         yield rest.pop("what").replace("-", " ")
 
@@ -78,7 +88,7 @@ def _procedure(kind: str, rest: Entry) -> Iterator[str]:
         return
     yield vocabulary.OPENERS[kind].split(", ")[0]
     for key in ("action", "reason", "side", "hexside", "entry", "code"):
-        yield _value(rest.pop(key)) if key in rest else ""
+        yield (_name if key == "side" else _value)(rest.pop(key)) if key in rest else ""
     if "entries" in rest:
         yield " ".join(map(str, rest.pop("entries")))
     if "winner" in rest:
@@ -103,21 +113,24 @@ def _details(kind: str, rest: Entry) -> Iterator[str]:
             yield f"{word} {_json(rest.pop(key))}"
 
 
-def in_words(entry: Raw, *, exact: bool = True) -> str | None:
-    """None for an entry that has no typed form. Unless `exact`, what is only for programs is left out."""
+def in_words(entry: Raw, *, exact: bool = True, careful: bool = False) -> str | None:
+    """None for an entry that has no typed form. Unless `exact`, what is only for programs is left out.
+
+    `careful` marks which words are units and which are hexes.
+    """
     rest = dict(entry)
     kind = rest.pop("type")
     parts: list[str] = []
     if kind == "in-advance":
         parts += (
             f"if {' or '.join(rest.pop('if'))}," if "if" in rest else "in advance:",
-            in_words(rest.pop("then")) or "",
+            in_words(rest.pop("then"), exact=exact, careful=careful) or "",
         )
         parts[-1] = parts[-1].removesuffix(" by any route")
     elif kind == "phase" or kind in vocabulary.OPENERS:
         parts += _procedure(kind, rest)
     elif kind in vocabulary.VERBS:
-        parts += _deed(kind, rest)
+        parts += _deed(kind, rest, careful)
         parts += ["by any route"] * (exact and "to" in entry and kind in ("move", "retreat", "rout"))
     else:
         return None
@@ -125,15 +138,16 @@ def in_words(entry: Raw, *, exact: bool = True) -> str | None:
     return " ".join(filter(None, [*parts, _json(rest) if rest and exact else ""]))
 
 
-def as_order(entry: Raw, reader: Reader) -> str:
-    """In words if they read back rightly, as they may not where an id is also a keyword; else as JSON."""
-    words = in_words(entry)
-    try:
-        lines = list(lines_of([words])) if words else []
-        read = [order for line in lines if not line.skipped for order in reader.orders(line.text)]
-    except OrderError:
-        read = []
-    return words if words and [_comparable(each) for each in read] == [_comparable(entry)] else _json(entry)
+def _as_order(number: int, entry: Raw, reader: Reader, suffix: str, doubtful: bool) -> str:
+    """The plainest line that reads back rightly, as one may not where an id is also a keyword."""
+    for careful in (True,) if doubtful else (False, True):
+        words = in_words(entry, careful=careful)
+        line = f"{number}. {words}{suffix}"
+        with suppress(OrderError):
+            read = [_comparable(order) for each in lines_of([line]) for order in reader.orders(each)]
+            if words and line.isprintable() and read == [_comparable(entry)]:
+                return line
+    return f"{number}. {_json(entry)}"
 
 
 def _comparable(entry: Raw) -> Entry:
@@ -145,18 +159,36 @@ def _comparable(entry: Raw) -> Entry:
     return plain | ({"then": _comparable(plain["then"])} if "then" in plain else {})
 
 
+def _irregular(played: Played) -> set[int]:
+    """The entries that the clerk might complete or put a heading before, were they typed afresh."""
+    numbers = set(played.game.unchecked.get(OUT_OF_TURN, ()))
+    numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
+    if sitting := played.sitting:
+        numbers.update(sitting.schedule.void)
+        done = 0
+        for first, undone_by in sorted(sitting.history.dropped.items()):  # the replay never saw that position
+            numbers.update(range(max(first, done), undone_by))
+            done = max(done, undone_by)
+    return numbers
+
+
 def order_lines(played: Played) -> Iterator[str]:
     """Numbered as a list, so that a line can be matched with a finding."""
     game, reader = played.game, Reader(played.rules, played.game, ())
     calendar, now = game.scenario.calendar, game.scenario.start
-    strays = set(game.unchecked.get(OUT_OF_TURN, ()))
+    irregular, ids = _irregular(played), {unit.upper() for unit in game.position.units}
+    unplaced = {unit["id"] for unit in game.scenario.document["units"] if "setup" in unit}
+    idle = {each.entry for each in played.verdicts if any(fault.rule is PHASE_ORDER for fault in each.faults)}
+    idle.update(played.sitting.history.dropped if played.sitting else ())
     for number, entry in enumerate(played.loaded.entries[: played.entries], 1):
-        line, is_odd = as_order(entry, reader), number in strays
-        if entry["type"] == "phase" and not line.startswith("{"):
+        is_odd = number in irregular and entry["type"] not in (*POSTAL_TYPES, "note")
+        if entry["type"] == "phase" and entry.get("side", now.side) in calendar.sides:
             goal = calendar.first_fit(now, entry["phase"], entry.get("side"), entry.get("turn"))
-            is_odd, now = (
-                goal == now or not entry.keys() >= {"side", "turn"},
-                max(now, goal, key=calendar.number),
-            )
-        # The clerk would otherwise complete it, leave it out, or put a heading before it.
-        yield f"{number}. {line}{' as written' * (is_odd and not line.startswith('{'))}"
+            is_odd = is_odd or goal == now or not entry.keys() >= {"side", "turn"}
+            now = now if number in idle else goal
+        if entry["type"] == "setup" and not is_odd:
+            unplaced.difference_update(names(entry["units"]))
+        # The reader has the last position, so it cannot tell what these would have meant at the time.
+        is_unplaced = entry["type"] == "move" and not unplaced.isdisjoint(names(entry["units"]))
+        is_twin = any(name.upper() in ids for name in names(entry.get("target", [])))
+        yield _as_order(number, entry, reader, " as written" * is_odd, is_unplaced or is_twin)

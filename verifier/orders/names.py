@@ -1,0 +1,62 @@
+"""The names in a game, as they may be typed."""
+
+import re
+import unicodedata
+from typing import Any
+
+from verifier.engine.game import Game
+from verifier.orders.pasted import plain_marks
+from verifier.prose import listing, quote
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+class OrderError(Exception):
+    """A line cannot be read, or could mean two things."""
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", plain_marks(name).casefold()).split())
+
+
+def _bare(name: str) -> str:
+    """Without its accents and full stops, and with spaces for dashes."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFD", folded(name)))
+    return " ".join(re.sub(r"\.(?!\d)|[-_]", " ", letters).split())
+
+
+class Names:
+    def __init__(self, game: Game[Any]) -> None:
+        units = game.position.units
+        self.game, self._count = game, len(units)
+        self._folded: dict[str, list[str]] = {}
+        self._bare: dict[str, list[str]] = {}
+        for name in units:
+            self._folded.setdefault(folded(name), []).append(name)
+            self._bare.setdefault(_bare(name), []).append(name)
+        self._found: dict[str, list[str]] = {}
+        self.most_words = max((len(re.split(r"\W+", name)) for name in self._folded), default=1)
+
+    def fit(self, game: Game[Any]) -> bool:
+        return game is self.game and self._count == len(game.position.units)  # play can create a leader
+
+    def unit(self, typed: str) -> str | None:
+        if typed in self.game.position.units:
+            return typed
+        if typed not in self._found:
+            self._found[typed] = self._folded.get(folded(typed)) or self._bare.get(_bare(typed) or "-", [])
+        matches = self._found[typed]
+        if len(matches) > 1:
+            raise OrderError(f"{quote(typed)} could be {listing(matches, 'or')}; type it exactly")
+        return matches[0] if matches else None
+
+    def hex(self, typed: str) -> str | None:
+        place = self.game.grid.find(typed)
+        return None if place is None else self.game.names[place]
+
+    def side(self, typed: str) -> str | None:
+        name = _bare(typed)
+        sides = self.game.scenario.calendar.sides
+        if typed in sides:
+            return typed
+        return next((side for side in sides if name in (_bare(side) + end for end in ("", "s", "'s"))), None)
