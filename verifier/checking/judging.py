@@ -113,7 +113,13 @@ def report_of(played: Played) -> Report:
 
 
 def _dice_counts(played: Played) -> dict[str, int]:
-    """Of every roll written, those taken back too."""
-    rolls = sum(["dice" in entry for entry in played.loaded.entries[: played.entries]])
-    proved = len(played.sitting.conduct.requests.proved) if played.sitting else 0
-    return {"proved": proved, "typed": rolls - proved}
+    """Of every roll written. A typed one counts even if it was taken back, since somebody saw it."""
+    sitting, written = played.sitting, played.loaded.entries[: played.entries]
+    rolls = sum(["dice" in entry for entry in written])
+    if sitting is None:
+        return {"proved": 0, "typed": rolls}
+    proved = len(sitting.conduct.requests.proved)
+    undone = sum(
+        "proof" in written[number - 1] for number in {*sitting.history.dropped, *sitting.schedule.void}
+    )
+    return {"proved": proved, "typed": rolls - proved - undone}

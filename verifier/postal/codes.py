@@ -95,6 +95,6 @@ BAD_RULING = Rule(
     "warning",
     "play by mail: disputes",
     "A ruling, or an agreement to one, names nothing that it could apply to, or would leave the scenario "
-    "unplayable. It changes nothing.",
+    "unplayable; or the agreement does not come in the other player's next mailing. It changes nothing.",
     "entry 57 has no zoc-stop finding to waive",
 )

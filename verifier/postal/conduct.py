@@ -14,7 +14,7 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.postal.codes import DICE_UNPROVED, EARLY_REQUEST, NOT_YOURS, ON_BEHALF
 from verifier.postal.history import History
-from verifier.postal.kinds import is_play
+from verifier.postal.kinds import is_concession, is_play
 from verifier.postal.ledger import Mailing
 from verifier.postal.requests import Requests
 from verifier.prose import quote
@@ -30,6 +30,7 @@ class Conduct:
         self._seals_seen = 0
         self._floor: dict[str, Moment] = {}  # the latest phase in which each player has had his say
         self._chances: dict[int, str] = {}  # by mailing: the first thing that the opponent could still do
+        self._unused: dict[str, str | None] = {}  # the same by signer, until the opponent has sealed
         self._last_step: tuple[int, str] | None = None  # he can fire at it as things stand
 
     def catch_up(self, entry: int) -> None:
@@ -43,8 +44,12 @@ class Conduct:
                 self.seal_faults[mailing.entry] = [*self._early(mailing), *self.requests.sealed(mailing)]
 
     def _early(self, mailing: Mailing) -> Iterator[Fault]:
-        if mailing.requests and (chance := self._chances.get(mailing.number)):
-            opponent = self._ledger.opponent(mailing.signer)
+        opponent = self._ledger.opponent(mailing.signer)
+        chance = self._chances.get(mailing.number)
+        if opponent:  # a referee's mailing in between gives him no turn
+            self._unused.pop(opponent, None)
+            chance = self._unused[mailing.signer] = self._unused.get(mailing.signer) or chance
+        if mailing.requests and chance:
             yield EARLY_REQUEST.fault(
                 f"mailing {mailing.number} asks for dice, but {opponent} has had no chance to {chance}"
             )
@@ -103,11 +108,12 @@ class Conduct:
             deed = f"ends {taken[0]} for {opponent}"
             self._chances.setdefault(mailing.number, f"act in {taken[0]}, which entry {game.entry} ends")
         elif isinstance(ruling, EndRuling):
-            if ruling.reason == COMPLETED or (
-                ruling.reason in ("resignation", "forfeit") and ruling.winner == opponent
-            ):
+            if ruling.reason == COMPLETED or is_concession(entry, opponent):
                 return
             deed = f"ends the game by {ruling.reason} for {opponent} too"
+            if ruling.reason != "draw":
+                yield NOT_YOURS.fault(f"{signer} {deed}, which only {opponent} or a referee may do")
+                return
         else:
             side = ruling.actors[0].side if ruling.actors else ruling.side
             if side != opponent or kind == "edit" or "proof" in entry:

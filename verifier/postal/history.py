@@ -46,7 +46,7 @@ class History:
             self.counting[number] = entry
             if "during" in entry:
                 self.interruptions.setdefault(entry["during"], []).append(number)
-            elif is_play(entry):
+            if is_play(entry):
                 self._played.setdefault(self.ledger.author_of(number), []).append(number)
         elif kind == "seal":
             self._lock(number)
@@ -61,10 +61,16 @@ class History:
                 else "it is sealed"
             )
             yield RULING.fault(f"proposed: {self._wording(entry)}. It does not count until {waiting}")
-        elif kind == "agree" and not (
-            entry["entry"] < number and self.entries[entry["entry"] - 1]["type"] == "ruling"
-        ):
-            yield BAD_RULING.fault(f"entry {entry['entry']} is not an earlier ruling", ("entry",))
+        elif kind == "agree" and (why := self._idle_consent(number, entry["entry"])):
+            yield BAD_RULING.fault(f"entry {entry['entry']} {why}", ("entry",))
+
+    def _idle_consent(self, number: int, ruling: int) -> str | None:
+        if ruling >= number or self.entries[ruling - 1]["type"] != "ruling":
+            return "is not an earlier ruling"
+        authority = self.ledger.authority.get(ruling)
+        if self.ledger.signer_of(number) and not (authority and authority.entry <= number):
+            return "can be agreed to only by the other player, and only in his next mailing"
+        return None
 
     def _lock(self, seal: int) -> None:
         mailing = self.ledger.mailing_with(seal)
@@ -83,12 +89,16 @@ class History:
                 return f"mailing {mailing.number} has since asked for dice"
         return None
 
-    def played_on(self, author: str | None, after: int, before: int, *, rolls: bool = True) -> int | None:
-        """The first entry between these two with which this player went on with the game."""
+    def played_on(self, author: str | None, after: int, before: int, *, replies: bool = True) -> int | None:
+        """The first entry between these two with which this player went on with the game.
+
+        `replies`: whether interruptions, and the rolls and choices that settle a shot, count as that.
+        """
         played = self._played.get(author, []) if author else []
         for index in range(bisect_left(played, after + 1), bisect_left(played, before)):
             number = played[index]
-            if number in self.counting and (rolls or self.counting[number]["type"] not in FOLLOWERS):
+            entry = self.counting.get(number)
+            if entry and (replies or not (entry["type"] in FOLLOWERS or "during" in entry)):
                 return number
         return None
 
@@ -96,7 +106,7 @@ class History:
         if move not in self.counting or "during" in self.counting[move]:
             return "it is not an earlier move that still counts"
         author = self.ledger.author_of(number)
-        if later := self.played_on(author, move, number, rolls=False):
+        if later := self.played_on(author, move, number, replies=False):
             return f"{author} has played on since (entry {later})"
         return self._locked(move)
 
@@ -144,10 +154,11 @@ class History:
         made, protested = self.ledger.signer_of(target), self.ledger.author_of(number)
         mailing = self.ledger.mailing_with(number)
         late = self.played_on(protested, target, mailing.first if mailing else self.ledger.sealed)
-        if "on_behalf" not in self.counting.get(target, ()) or (made and (made == protested or late)):
+        choice = self.counting.get(target, {})
+        if "on_behalf" not in choice or "proof" in choice or (made and (made == protested or late)):
             return
         why = f"the choice of entry {target} is protested, so "
-        if self.counting[target]["type"] == "in-advance":  # nothing was played on the strength of it
+        if choice["type"] == "in-advance":  # nothing was played on the strength of it
             yield self._drop([target], number, why)
         elif not self._locked(target, whole=True):
             yield self._drop(self._from(target), number, why)
@@ -194,9 +205,7 @@ class History:
                 each.entry for each in self.ledger.mailings if ruling["entry"] <= each.entry < at
             )
         elif action == "replace-key":
-            member = self.ledger.applicants.get(ruling["entry"])
-            mailing = self.ledger.mailing_with(at)
-            if not (member and mailing and mailing.number in self.ledger.rekeyed):
+            if number not in self.ledger.admitting:
                 return f"entry {ruling['entry']} is not a late join, with a key of its own, in a sealed game"
         else:
             self.decisions[number] = ruling

@@ -1,8 +1,10 @@
 """Plays the entries that count, slotting each interruption in at its step of an earlier move."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Raw
 from verifier.engine.movement import MoveRuling
 from verifier.engine.position import Unit, ids
@@ -24,12 +26,16 @@ class Schedule:
         history: History,
         play: Callable[[int, Raw], None],
         fault: Callable[[int, Fault], None],
+        pass_over: Callable[[int, Raw], None],
     ) -> None:
+        """`pass_over` is told of an entry that goes on without the dice for an interruption."""
         self._replay, self._game, self._history = replay, replay.game, history
-        self._play, self._fault = play, fault
+        self._play, self._fault, self._pass_over = play, fault, pass_over
         self._left = dict(history.counting)
+        self._later = [at for at, entry in self._left.items() if is_play(entry) and "during" not in entry]
         self.void: set[int] = set()
         self.suspended = False
+        self._fired = 0  # the latest interruption played
 
     @property
     def is_open(self) -> bool:
@@ -52,7 +58,29 @@ class Schedule:
             elif "during" in entry:  # its move has been undone since
                 self._discard(number)
             else:
-                self._play(number, entry)
+                self._go_on(number, entry)
+
+    def _go_on(self, number: int, entry: Raw, *, beyond: bool = False) -> bool:
+        """Play an entry, or part of a move, and say whether what follows it still stands.
+
+        A move written before an interruption may now run into residual fire. Its writer could not know, so
+        the dice for that come later in the log, and the rest waits for them.
+        """
+        if number > self._fired:
+            self._play(number, entry)
+            return True
+        owed = self._game.owed
+        earlier = set(owed.rolls)
+        self._play(number, entry)
+        is_rolled = self._left.get(number + 1, entry)["type"] in FOLLOWERS and number + 1 < self._fired
+        if earlier.issuperset(owed.rolls) or is_rolled or entry["type"] != "move":
+            return True
+        movers = list(self._game.moving)
+        before = _condition(movers)
+        self._settle(self._fired, earlier, only_fitting=True)
+        if told := not self.suspended and _condition(movers) != before:
+            self._cut_short(number, self._fired, movers, beyond=beyond)
+        return not (told or self.suspended)
 
     def _discard(self, fire: int) -> None:
         """An interruption goes, and so do the typed rolls that settle it."""
@@ -78,7 +106,9 @@ class Schedule:
         stops = sorted(self._stops(number, ruling, fires))
         done = 0
         for stop, together in groupby(stops, key=lambda each: each[0]):
-            self._play(number, self._part(move, ruling, route, done, stop))
+            part = self._part(move, ruling, route, done, stop)
+            if not self._go_on(number, part, beyond=stop < len(route)):
+                return
             done, before = stop, _condition(ruling.actors)
             shots = [fire for _, fire in together]
             for fire in shots:
@@ -90,7 +120,7 @@ class Schedule:
                 self._cut_short(number, shots[0], ruling.actors, beyond=stop < len(route))
                 return
         if done < len(route) or not stops:
-            self._play(number, self._part(move, ruling, route, done, len(route)))
+            self._go_on(number, self._part(move, ruling, route, done, len(route)))
 
     def _stops(self, number: int, ruling: MoveRuling, fires: Sequence[int]) -> Iterator[tuple[int, int]]:
         """For each interruption, how many steps of the move come before it."""
@@ -128,19 +158,40 @@ class Schedule:
 
     def _shoot(self, fire: int) -> None:
         """Play one interruption, and then the entries written after it that make its rolls."""
-        owed, entries = self._game.owed, self._history.entries
-        earlier = set(owed.rolls)
+        earlier = set(self._game.owed.rolls)
+        self._fired = max(self._fired, fire)
         self._play(fire, self._left.pop(fire))
-        for number in range(fire + 1, len(entries) + 1):
-            entry = self._left.get(number)
-            if entry is None or "during" in entry or not is_play(entry):
-                continue
-            if entry["type"] not in FOLLOWERS or (
-                entry["type"] != "forgo" and earlier.issuperset(owed.rolls)
-            ):
+        self._settle(fire, earlier)
+
+    def _settle(self, fire: int, earlier: set[int], *, only_fitting: bool = False) -> None:
+        """Play the entries after this one that make the rolls now owed, beyond those that were before."""
+        owed = self._game.owed
+        for number, entry in self._written_after(fire):
+            if entry["type"] != "forgo" and earlier.issuperset(owed.rolls):
                 return
-            self._play(number, self._left.pop(number))
+            if entry["type"] not in FOLLOWERS:
+                self._pass_over(number, entry)
+                return
+            if not only_fitting or "proof" in entry or self._fits(entry):
+                self._play(number, self._left.pop(number))
         self.suspended = not earlier.issuperset(owed.rolls)
+
+    def _written_after(self, fire: int) -> Iterator[tuple[int, Raw]]:
+        """What is still to be played. The rest is weeded out, so that many interruptions stay cheap."""
+        index = bisect_right(self._later, fire)
+        while index < len(self._later):
+            number = self._later[index]
+            if number in self._left:
+                yield number, self._left[number]
+                index += 1
+            else:
+                del self._later[index]
+
+    def _fits(self, entry: Raw) -> bool:
+        try:
+            return all(fault.rule is not NOT_DUE for fault in self._replay.judge(entry).faults)
+        except FaultError:
+            return False
 
     def _cut_short(self, move: int, fire: int, movers: Sequence[Unit], *, beyond: bool) -> None:
         rest = [number for number in range(move + 1, fire) if number in self._left]

@@ -12,6 +12,12 @@ def is_play(entry: Mapping[str, Any]) -> bool:
     return entry["type"] not in POSTAL_TYPES and entry["type"] not in ("note", "advantage")
 
 
+def is_concession(entry: Mapping[str, Any], to: str) -> bool:
+    """Whether it gives the game up, and to nobody but this side."""
+    gives_up = entry["type"] == "end" and entry["reason"] in ("resignation", "forfeit")
+    return gives_up and entry.get("winner", to).strip().lower() == to
+
+
 def is_postal(entry: Mapping[str, Any]) -> bool:
     """Whether a plain replay is not enough to judge it."""
     return entry["type"] in POSTAL_TYPES or "during" in entry or "on_behalf" in entry or "proof" in entry

@@ -48,17 +48,19 @@ class Ledger:
         self.chains: dict[str, list[Chain]] = {}
         self.mailings: list[Mailing] = []
         self.authority: dict[int, Authority] = {}
-        self.rekeyed: dict[int, str] = {}  # the mailings that gave a player a new key
+        self.rekeyed: set[tuple[int, str]] = set()  # each mailing that gave somebody a new key, and whom
+        self.admitting: set[int] = set()  # the rulings that did so
+        self._keys: set[str] = set()  # all that were ever enrolled: the links of an old one are known
         self.applicants: dict[int, Member] = {}  # joins that count only by a ruling
         self.broken: tuple[int, Fault] | None = None
-        self.has_seals = any(entry["type"] == "seal" for entry in entries)
+        self.is_signed = any(entry["type"] in ("join", "seal") for entry in entries)
         self.opening = signing.opening_hash(log) if signing.is_self_contained(log) else None
         for number, entry in enumerate(entries, 1):
             if entry["type"] == "join":
                 self._join(number, entry)
             elif entry["type"] == "seal":
                 self._seal(number, entry)
-            elif entry["type"] == "ruling" and not self.has_seals:
+            elif entry["type"] == "ruling" and not self.is_signed:
                 self.authority[number] = Authority(number, "unsigned")
             if self.broken:
                 break
@@ -86,6 +88,20 @@ class Ledger:
         """How many entries are under seal."""
         return self.mailings[-1].entry if self.mailings else 0
 
+    def answerer_of(self, mailing: Mailing) -> str | None:
+        """Whose link goes with this seal. Never its signer's, who could then try seals until one suited."""
+        if mailing.requests:
+            return self.opponent(mailing.signer)
+        others = (side for side in self.sides if side != mailing.signer)
+        return next((side for side in others if (mailing.number, side) in self.rekeyed), None)
+
+    def under_other_rules(self, first: int, second: int, revision: int) -> bool:
+        """Whether two signers sealed these entries under one other revision. One's word is not enough."""
+        one, other = self.mailing_with(first), self.mailing_with(second)
+        return bool(
+            one and other and one.signer != other.signer and one.revision == other.revision != revision
+        )
+
     def chain_for(self, side: str, mailing: int) -> Chain | None:
         return next((chain for chain in reversed(self.chains.get(side, ())) if chain.base < mailing), None)
 
@@ -99,17 +115,20 @@ class Ledger:
             why = f"the scenario or the players have been changed since {role} joined"
         elif (role in self.sides) != ("side" in entry):
             why = f"the join of {role} (entry {number}) names no side of this game"
+        elif REFEREE in self.sides:
+            why = f'a side is called "{REFEREE}", so its seals could not be told from a referee\'s'
         if why:
             seals = (at for at in range(number, len(self._entries)) if self._entries[at]["type"] == "seal")
             seal = next(seals, None)
             self._break(number if seal is None else seal + 1, why)
-        elif self.mailings or role in self.members or any(m.key == member.key for m in self.members.values()):
+        elif self.mailings or role in self.members or member.key in self._keys:
             self.applicants[number] = member
         else:
             self._admit(member, 0)
 
     def _admit(self, member: Member, base: int) -> None:
         self.members[member.role] = member
+        self._keys.add(member.key)
         join = self._entries[member.entry - 1]
         self.chains.setdefault(member.role, []).append(Chain(join["chain"], join["salt"], base))
 
@@ -179,17 +198,24 @@ class Ledger:
         if entry["type"] == "ruling" and mailing.signer == REFEREE:
             self._grant(number, Authority(number, "by the referee"), mailing)
         elif entry["type"] == "agree" and (ruling := entry["entry"]) < mailing.first:
-            proposer = next(each.signer for each in self.mailings if each.entry >= ruling)
-            fresh = self._entries[ruling - 1]["type"] == "ruling" and ruling not in self.authority
-            if fresh and proposer != mailing.signer:
-                by = "by the referee" if mailing.signer == REFEREE else "by both players"
-                self._grant(ruling, Authority(number, by), mailing)
+            if self._entries[ruling - 1]["type"] != "ruling" or ruling in self.authority:
+                return
+            if mailing.signer == REFEREE:
+                self._grant(ruling, Authority(number, "by the referee"), mailing)
+            elif not self._has_sealed_since(mailing.signer, ruling):
+                self._grant(ruling, Authority(number, "by both players"), mailing)
+
+    def _has_sealed_since(self, signer: str, entry: int) -> bool:
+        """Before the latest mailing. An offer that never lapsed could be kept until the game went badly."""
+        earlier = (each for each in reversed(self.mailings[:-1]) if each.signer == signer)
+        return next((each.entry for each in earlier), 0) >= entry
 
     def _grant(self, ruling: int, authority: Authority, mailing: Mailing) -> None:
         self.authority[ruling] = authority
         entry = self._entries[ruling - 1]
         member = self.applicants.get(entry["entry"]) if entry["action"] == "replace-key" else None
-        if member and all(other.key != member.key for other in self.members.values()):
+        if member and member.entry < ruling and member.key not in self._keys:
             # Its chain was chosen before this seal was made, so this seal can take over an open request.
             self._admit(member, mailing.number - 1)
-            self.rekeyed[mailing.number] = member.role
+            self.rekeyed.add((mailing.number, member.role))
+            self.admitting.add(ruling)

@@ -6,11 +6,13 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
+from verifier.engine.position import ids
 from verifier.engine.procedure import RollRuling
 from verifier.engine.ruling import Ruling
 from verifier.findings import Fault
 from verifier.postal.codes import DICE_FORGED, ROLL_DODGED
 from verifier.postal.dice import dice_for, is_link_of
+from verifier.postal.kinds import is_concession
 from verifier.postal.ledger import Ledger, Mailing
 
 _MOST_BAD_LINKS = 50  # each costs a walk down the chain
@@ -65,9 +67,10 @@ class Requests:
 
     def sealed(self, mailing: Mailing) -> Iterator[Fault]:
         request = self._open = self.open
-        if request and self._ledger.rekeyed.get(mailing.number) == request.answerer:
+        rekeyed = request is not None and (mailing.number, request.answerer) in self._ledger.rekeyed
+        if request and rekeyed and self._ledger.answerer_of(mailing) == request.answerer:
             self._open = Request(mailing, request.answerer)
-        elif request and mailing.signer == request.answerer and request.is_begun:
+        elif request and mailing.signer == request.answerer and (request.is_begun or rekeyed):
             yield self._dodged(request, "and this mailing stops short of them")
         elif request and mailing.requests:
             message = f"it asks for dice while those of mailing {request.mailing.number} are still owed"
@@ -82,7 +85,13 @@ class Requests:
         request = self._open = self.open
         if "proof" in entry:
             yield from self._proof_faults(number, entry, ruling, request)
-        elif request:
+        else:
+            yield from self.passed_over(entry)
+
+    def passed_over(self, entry: Raw) -> Iterator[Fault]:
+        """For an entry that stands where a proved roll may be due."""
+        request = self.open
+        if request and not is_concession(entry, request.mailing.signer):
             typed = entry["type"] == "roll"
             yield self._dodged(request, "so they cannot be typed in" if typed else "and they must come first")
 
@@ -95,8 +104,9 @@ class Requests:
             return
         why = self._arithmetic_flaw(number, entry)
         if misplaced := self._misplaced(proof, ruling, request):
-            sealed = ledger.mailing_with(number)
-            if why is None and sealed and sealed.revision != self._revision:
+            if why is None and ledger.under_other_rules(
+                ledger.mailings[proof["mailing"] - 1].entry, number, self._revision
+            ):
                 self._game.not_checked(
                     "the labels of rolls that were sealed under another revision of the rules"
                 )
@@ -113,22 +123,21 @@ class Requests:
             return f"the roll claims to answer mailing {proof['mailing']}, which asks for no such roll"
         ticket, label = request.next_roll(self._game)
         request.note_made(label)
-        if (
-            isinstance(ruling, RollRuling)
-            and ruling.ticket == ticket
-            and all(proof[key] == label[key] for key in label)
-        ):
-            return None
-        return f"the roll due is for {self._game.owed.rolls[ticket].named}, but this is labelled as another"
+        roll = self._game.owed.rolls[ticket]
+        is_due = isinstance(ruling, RollRuling) and ruling.ticket == ticket
+        if not is_due or any(proof[key] != label[key] for key in label):
+            return f"the roll due is for {roll.named}, but this is labelled as another"
+        assert isinstance(ruling, RollRuling)
+        if roll.per_unit and len(ruling.units) == roll.dice and tuple(ruling.units) != roll.units:
+            return f"the dice are for {ids(roll.units)} in that order, but they are dealt out in another"
+        return None
 
     def _arithmetic_flaw(self, number: int, entry: Raw) -> str | None:
         """This much is judged without the rules."""
         ledger, proof = self._ledger, entry["proof"]
         asked, link = proof["mailing"], proof["link"]
         mailing = ledger.mailings[asked - 1] if asked <= len(ledger.mailings) else None
-        answerer = mailing and (
-            ledger.rekeyed.get(asked) or (mailing.requests and ledger.opponent(mailing.signer))
-        )
+        answerer = mailing and ledger.answerer_of(mailing)
         if not (mailing and answerer and mailing.entry < number):
             return f"the roll claims to answer mailing {asked}, but no such mailing has asked for dice"
         if (asked, link) not in self._links:

@@ -1,6 +1,8 @@
 """What is hashed and signed. None of it depends on the rules, so a corrected rule breaks no game."""
 
 import hashlib
+import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +12,18 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from verifier.engine.entries import Raw
 
+_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
+_PRIME = 2**255 - 19
+
 
 def canonical(purpose: str, value: Any) -> bytes:
     """The tag keeps what is made for one purpose from serving another."""
-    return rfc8785.dumps({"protocol": f"verifier/1/{purpose}", "value": value})
+    tagged = {"protocol": f"verifier/1/{purpose}", "value": value}
+    # The standard library is far faster. It differs only in writing fractions and in sorting rare letters.
+    text = json.dumps(tagged, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    fractions: list[str] = []
+    json.loads(text, parse_float=fractions.append)
+    return rfc8785.dumps(tagged) if fractions or _BEYOND_16_BITS.search(text) else text.encode()
 
 
 def hashed(purpose: str, value: Any) -> str:
@@ -47,13 +57,19 @@ def seal_hash(game: str, seal: Raw) -> str:
     return hashlib.sha256(signed_bytes(game, seal)).hexdigest()
 
 
+def _is_weak(key: str) -> bool:
+    """A point of order 1, 2, 4 or 8: anybody can sign for one, so its owner could deny a seal."""
+    y = int.from_bytes(bytes.fromhex(key), "little") % 2**255
+    return y * (y * y - 1) * (121665 * y**4 - 121666 * (2 * y * y - 1)) % _PRIME == 0
+
+
 def is_signed_by(key: str, game: str, entry: Raw) -> bool:
     try:
         public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
         public.verify(bytes.fromhex(entry["signature"]), signed_bytes(game, entry))
     except (InvalidSignature, ValueError):
         return False
-    return True
+    return not _is_weak(key)
 
 
 def fingerprint(key: str) -> str:

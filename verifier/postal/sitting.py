@@ -1,6 +1,8 @@
 """One replay of a log that was played by mail, and the state of each of its findings."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
 
 from verifier.engine.entries import Raw
 from verifier.engine.replay import Replay, Verdict, each_code_once
@@ -22,7 +24,7 @@ class Sitting:
         replay.watch = self.conduct.watch
         self._verdicts: dict[int, Verdict] = {}
         self._states: dict[tuple[int, str], str] = {}
-        self.schedule = Schedule(replay, history, self._play, self._add)
+        self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
         self.schedule.run()
         self.conduct.catch_up(len(history.entries) + 1)
         for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
@@ -40,6 +42,10 @@ class Sitting:
         self.conduct.catch_up(number)
         if verdict := self._replay.play(number, entry):
             self._merge(verdict)
+
+    def _pass_over(self, number: int, entry: Raw) -> None:
+        self.conduct.catch_up(number)
+        self._add(number, *self.conduct.requests.passed_over(entry))
 
     def _add(self, number: int, *faults: Fault) -> None:
         if faults:
@@ -59,11 +65,19 @@ class Sitting:
 
     def _was_perhaps_shown(self, target: int, by: int) -> bool:
         """Whether the log, or the rules, have changed under a finding since an entry named it."""
-        history, sealed = self.history, self.ledger.mailing_with(by)
-        if sealed and sealed.revision != self._rules.revision:
-            return True
-        changes = (*history.dropped.values(), *history.amendments)
-        return target in self.schedule.void or any(change >= by for change in changes)
+        history = self.history
+        return (
+            self.ledger.under_other_rules(target, by, self._rules.revision)
+            or target in self.schedule.void
+            or any(amendment >= by for amendment in history.amendments)
+            or self._last_drop[min(target, by)] >= by
+        )
+
+    @cached_property
+    def _last_drop(self) -> list[int]:
+        """For each entry, the latest that undid it or one before it."""
+        numbers = range(len(self.history.entries) + 1)
+        return list(accumulate((self.history.dropped.get(number, 0) for number in numbers), max))
 
     def _hear_disputes(self) -> None:
         for number, entry in enumerate(self.history.entries, 1):
@@ -112,7 +126,7 @@ class Sitting:
     def seals(self) -> dict[str, object] | None:
         """What a report shows, so that two copies of a game can be compared."""
         ledger = self.ledger
-        if not (ledger.members or ledger.has_seals or ledger.broken):
+        if not (ledger.is_signed):
             return None
         request = self.conduct.requests.open
         keys: Sequence[dict[str, object]] = [
