@@ -26,8 +26,10 @@ def join(log: str, side: str | None, referee: bool, key_path: str, name: str | N
     for member in ledger.members.values():
         yours = " (yours)" * (member.key == key.public)
         lines.append(f"key of {member.role}: {fingerprint(member.key)}{yours}")
+    if not referee and "referee" in ledger.members:
+        lines.append("the referee's rulings will bind you: check that key with the referee before you play")
     for number, member in ledger.applicants.items():
-        if member.key == key.public:
+        if member.key == key.public and member not in ledger.members.values():
             lines.append(
                 f"play has begun, so your key ({fingerprint(key.public)}) counts only after the ruling "
                 f'"replace key {number}": pass {log} to the referee'

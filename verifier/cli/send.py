@@ -23,14 +23,16 @@ def send(
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
     from verifier.checking.judging import play, report_of
     from verifier.mail.files import write_atomically
-    from verifier.mail.letters import account_lines, letter, refuse_to_overwrite
+    from verifier.mail.letters import account_lines, addressed, letter, refuse_to_overwrite
     from verifier.mail.sending import seal
     from verifier.reports.as_text import seal_lines, state_lines
     from verifier.reports.terminal import plain
 
     with refusals():
+        addressed(sender, recipients)  # so that a slip is refused before anything is sealed
         refuse_to_overwrite(output)
         played = play(seal(load_log(log), open_key(key_path), dice=not no_dice, force=force), outcomes=True)
+        refuse_to_overwrite(output)  # sealing may have made the key's record
         write_atomically(output, letter(played, sender, recipients))
     report = report_of(played)
     assert played.sitting

@@ -56,8 +56,8 @@ def role_of(key: Key, ledger: Ledger) -> str:
 def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> tuple[Loaded, Key]:
     """With no side, as the referee. To join again with the same key changes nothing."""
     ledger, role = sound_ledger(loaded), REFEREE if side is None else _side(loaded, side)
-    if side is None and REFEREE in ledger.sides:
-        raise MailError(f'a side is called "{REFEREE}", so this game cannot have one')
+    if REFEREE in ledger.sides:
+        raise MailError(f'a side is called "{REFEREE}", so this game cannot be sealed; give it another name')
     key = Key.open(key_path) if os.path.lexists(key_path) else None
     for member in (*ledger.members.values(), *ledger.applicants.values()):
         if key and member.key == key.public:

@@ -13,7 +13,7 @@ from verifier.documents.source import read_text
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.mail.files import BROKEN_RULE, MailError, write_atomically
-from verifier.postal.dice import CHAIN_LENGTH, Chain, walk
+from verifier.postal.dice import CHAIN_LENGTH, Chain, is_link_of, walk
 from verifier.postal.signing import canonical, signed_bytes
 
 _PRIVATE = 0o600
@@ -25,7 +25,7 @@ class Key:
         self.path, self._seed = path, seed
         self._signer = Ed25519PrivateKey.from_private_bytes(seed)
         self.public = self._signer.public_key().public_bytes_raw().hex()
-        self._record = f"{path}.record"
+        self._record = f"{os.path.realpath(path) if os.path.islink(path) else path}.record"
 
     @classmethod
     def create(cls, path: str) -> "Key":
@@ -63,9 +63,10 @@ class Key:
         return {"chain": walk(self._secret(game, salt), CHAIN_LENGTH), "salt": salt}
 
     def link(self, game: str, chain: Chain, mailing: int) -> str:
-        if mailing - chain.base > CHAIN_LENGTH:
-            raise MailError("your chain of dice links has run out; send a mailing, which renews it")
-        return walk(self._secret(game, chain.salt), CHAIN_LENGTH - (mailing - chain.base))
+        link = walk(self._secret(game, chain.salt), CHAIN_LENGTH - (mailing - chain.base))
+        if not is_link_of(chain, mailing, link):
+            raise MailError(f"your key has no dice link for mailing {mailing}; ask for a ruling to rewind it")
+        return link
 
     def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
         try:

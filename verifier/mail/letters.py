@@ -20,9 +20,11 @@ from verifier.findings import FaultError
 from verifier.mail.files import MailError
 from verifier.orders.writing import in_words
 from verifier.postal.ledger import Mailing
-from verifier.prose import clip
+from verifier.prose import clip, quote
 from verifier.reports.as_text import seal_lines, state_lines
 from verifier.reports.terminal import plain
+
+_OWN_MAIL = re.compile(rb"\Z|(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
 
 
 def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
@@ -63,22 +65,32 @@ def _body(played: Played, mailing: Mailing) -> Iterator[str]:
     yield from ("", "Only the attachment is sealed, and the command shows what is really in it.")
 
 
+def addressed(sender: str | None, recipients: tuple[str, ...]) -> EmailMessage:
+    message = EmailMessage(SMTP)
+    for header, value in (("From", sender), ("To", ", ".join(recipients))):
+        try:
+            if value:
+                message[header] = _header_text(value)
+                bytes(message)
+        except Exception as error:  # the parser of addresses fails in many ways
+            raise MailError(f"{quote(value)} is not a mail address") from error
+    return message
+
+
+def _header_text(text: str) -> str:
+    """Text that looks already encoded would be decoded, and could then hold a line break."""
+    return plain(text).replace("=?", "= ?")
+
+
 def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> bytes:
     """For the last mailing of a log. The same seal always gives the same mail."""
     assert played.sitting
     ledger, log = played.sitting.ledger, played.loaded.document.value
     mailing = ledger.mailings[-1]
     title = clip(plain(str(log.get("title") or log["scenario"].get("title") or played.rules.name)))
-    message = EmailMessage(SMTP)
-    try:
-        for header, value in (("From", sender), ("To", ", ".join(recipients))):
-            if value:
-                message[header] = plain(value)
-    except (ValueError, IndexError, AttributeError) as error:
-        raise MailError("that is not a mail address") from error
-    # Text that looks already encoded would be decoded, and could then hold a line break.
+    message = addressed(sender, recipients)
     subject = f"{title}: mailing {mailing.number} from {mailing.signer}, {played.game.now}"
-    message["Subject"] = plain(subject).replace("=?", "= ?")
+    message["Subject"] = _header_text(subject)
     message["Date"] = format_datetime(_stated_date(mailing))
     message["Message-ID"] = f"<{mailing.hash[:32]}@verifier.invalid>"
     message["X-Unsent"] = "1"  # so that a mail program opens it as a draft
@@ -100,8 +112,8 @@ def _stated_date(mailing: Mailing) -> datetime:
 
 
 def refuse_to_overwrite(path: str) -> None:
-    """An earlier mail may be written over, but never a log, a key or anything else."""
+    """A mail that `send` wrote may be written over, but never a log, a key, a mailbox or anything else."""
     with suppress(FaultError):
-        if not os.path.lexists(path) or re.match(rb"([!-9;-~]+:[ \t]|From |\Z)", read_bytes(path)):
+        if not os.path.lexists(path) or _OWN_MAIL.match(read_bytes(path)):
             return
-    raise MailError(f"{path} exists and is not a mail, so it is left as it is")
+    raise MailError(f"{path} exists and is not a mail that verifier wrote, so it is left as it is")

@@ -1,7 +1,6 @@
 """Finds the mailings in what arrives: a mail, a forwarded one, a mailbox, an attachment or a whole log."""
 
 import email
-import mailbox
 import re
 from collections.abc import Iterator, Sequence
 from email.message import Message
@@ -39,8 +38,8 @@ def parcels_in(path: str) -> list[Parcel]:
             )
         if len(re.findall(rb"\n--|\nFrom ", data)) > _MOST_PARTS:
             raise MailError(f"{path} is past the limit of {_MOST_PARTS:,} mails and parts of mails")
-        found = list(_in_mailbox(path) if data.startswith(b"From ") else _in_bytes(data, 0))
-    except (FaultError, OSError) as error:
+        found = list(_in_bytes(data, 0))
+    except FaultError as error:
         raise MailError(f"cannot read {path}: {error}") from error
     except RecursionError as error:
         raise MailError(f"cannot read {path}: its parts are nested too deeply") from error
@@ -51,15 +50,6 @@ def parcels_in(path: str) -> list[Parcel]:
     return found
 
 
-def _in_mailbox(path: str) -> Iterator[Parcel]:
-    box = mailbox.mbox(path, create=False)
-    try:
-        for message in box:
-            yield from _in_message(message, 0)
-    finally:
-        box.close()
-
-
 def _in_bytes(data: bytes, depth: int) -> Iterator[Parcel]:
     try:
         text = decoded(data).lstrip()
@@ -68,19 +58,27 @@ def _in_bytes(data: bytes, depth: int) -> Iterator[Parcel]:
     if text.startswith("{"):
         yield from _in_json(text)
     elif _MAIL.match(text) and depth < _DEEPEST:
-        yield from _in_message(email.message_from_bytes(text.encode()), depth)
+        for mail in re.split(r"\n(?=From )", text) if text.startswith("From ") else [text]:
+            yield from _in_message(_parsed(mail), depth)
+
+
+def _parsed(mail: str) -> Message:
+    try:
+        return email.message_from_bytes(mail.encode())
+    except (ValueError, LookupError, TypeError) as error:  # a parameter in no known encoding
+        raise MailError(
+            "the mail's headers are damaged; save the attachment by itself, and give that"
+        ) from error
 
 
 def _in_message(message: Message, depth: int) -> Iterator[Parcel]:
     """Mail programs change the type and the name of an attachment, so every part is known by its content."""
     for part in message.walk():
         payload = None if part.is_multipart() else part.get_payload(decode=True)
+        encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
         if isinstance(payload, bytes) and part.get_content_maintype() != "image":
             yield from _in_bytes(payload, depth + 1)
-        elif (
-            part.get_content_type() == "message/rfc822"
-            and part.get("Content-Transfer-Encoding", "") == "base64"
-        ):
+        elif part.get_content_type() == "message/rfc822" and encoding == "base64":
             # Against the standard, but common. The parser has taken the encoded text for a mail's body.
             inner = Message()
             inner["Content-Transfer-Encoding"] = "base64"

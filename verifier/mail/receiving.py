@@ -8,7 +8,6 @@ from verifier.engine.entries import Raw
 from verifier.mail.enrolment import sound_ledger
 from verifier.mail.files import BROKEN_RULE, MailError, as_loaded
 from verifier.mail.parcels import Parcel
-from verifier.postal.kinds import REFEREE
 from verifier.postal.ledger import Ledger
 from verifier.postal.signing import entries_hash, fingerprint, opening_hash
 from verifier.prose import entry_numbers
@@ -73,17 +72,27 @@ def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> De
         raise MailError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
     if shared < len(have):
         _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
-    referee = theirs.members.get(REFEREE)
-    if referee and not accept and referee.entry > shared and not theirs.rekeyed:
-        raise MailError(
-            f"it enrols a referee, with the key {fingerprint(referee.key)}, whose rulings would bind you; "
-            "check that with the referee, and then add --accept",
-            BROKEN_RULE,
-        )
-    return Delivery(extended, min(shared, mine.sealed) + 1 if theirs.mailings else shared + 1, have[shared:])
+    if not accept:
+        _refuse_new_referee(theirs, extended.entries, shared)
+    first = min(shared, mine.sealed) if theirs.mailings else shared
+    return Delivery(extended, first + 1, loaded.entries[shared:])
+
+
+def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> None:
+    """One who joins before play needs no ruling, so he could be the opponent with a second key."""
+    for number, entry in enumerate(entries[shared:], shared + 1):
+        if entry["type"] == "join" and "side" not in entry and number not in theirs.applicants:
+            raise MailError(
+                f"it enrols a referee, with the key {fingerprint(entry['key'])}, whose rulings would bind "
+                "you; check that with the referee, and then add --accept",
+                BROKEN_RULE,
+            )
 
 
 def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, set_aside: bool) -> None:
+    for role, member in mine.members.items():
+        if shared < member.entry and theirs.members.get(role, member).key != member.key:
+            raise MailError(f"it has another key for {role} than the one that joined this copy", BROKEN_RULE)
     ours, other = mine.mailing_with(shared + 1), theirs.mailing_with(shared + 1)
     if ours is None:
         problem = f"this copy has {entry_numbers(range(shared + 1, length + 1))}, which you have not sent"
@@ -103,7 +112,8 @@ def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, 
         )
     else:
         problem = (
-            f"the mailings of {ours.signer} and {other.signer} with the number {ours.number} have crossed"
+            f"the mailings of {ours.signer} and {other.signer} with the number {ours.number} have crossed, "
+            "so agree which one gives way"
         )
     if not set_aside:
         raise MailError(f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders")
