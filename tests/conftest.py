@@ -1,4 +1,6 @@
 import json
+import random
+from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
@@ -31,3 +33,18 @@ def write(tmp_path):
 def run():
     """Run the command line in this process."""
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture
+def seeded_mail(monkeypatch):
+    """Keys, seals and so dice are the same in every run, and no test waits for the disk."""
+    chance = random.Random(1812)
+
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return cls(2030, 1, 1, tzinfo=tz)
+
+    monkeypatch.setattr("secrets.token_bytes", chance.randbytes)
+    monkeypatch.setattr("verifier.mail.sending.datetime", Clock)
+    monkeypatch.setattr("os.fsync", lambda file: None)

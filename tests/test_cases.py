@@ -1,6 +1,7 @@
 """Runs the rule cases in cases/*.json. Their format is in cases/README.md."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -26,12 +27,21 @@ def read_games():
 
 
 GAMES = list(read_games())
+NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
 
 
 def subset(actual, expected):
     if isinstance(expected, dict) and isinstance(actual, dict):
         return {key: subset(actual.get(key), value) for key, value in expected.items()}
     return actual
+
+
+def goes_back(entry):
+    return entry.get("type") in ("take-back", "protest", "ruling") or "during" in entry
+
+
+def stateless(findings):
+    return [replace(finding, state=None) for finding in findings]
 
 
 @pytest.mark.parametrize(("scenario", "case"), [pytest.param(*game[1:], id=game[0]) for game in GAMES])
@@ -49,16 +59,22 @@ def test_case(write, scenario, case):
         assert subset(report.position, case["position"]) == case["position"]
     if "waiting" in case:
         assert [[item["what"], item["side"]] for item in report.position["waiting_for"]] == case["waiting"]
+    # An account is as things stood when its entry was written. What goes back may have changed that since,
+    # and so may the dice for an interruption.
+    back = [number for number, entry in enumerate(case["entries"], 1) if goes_back(entry)]
+    settled = max(back, default=0) + any("during" in entry for entry in case["entries"])
+    loaded = load_file(str(path)) if report.entries else None
     for number in range(1, report.entries + 1):
-        account = account_of(load_file(str(path)), number)
-        assert list(account.findings) == [finding for finding in report.findings if finding.entry == number]
+        account = account_of(loaded, number)
+        final = [finding for finding in report.findings if finding.entry == number]
+        assert number < settled or stateless(account.findings) == stateless(final)
 
 
 def test_every_rule_has_a_breach_with_a_twin():
     groups = catalogue(BUILT_IN)
     del groups["Any file"]  # bad files are in test_bad_input.py
     twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
-    assert {rule.code for rules in groups.values() for rule in rules} - twinned == set()
+    assert {rule.code for rules in groups.values() for rule in rules} - twinned == NEED_SEALS
 
 
 def test_cases_have_no_misspelt_keys():

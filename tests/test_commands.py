@@ -24,7 +24,8 @@ def test_a_finding_reads_alone(run, write):
     assert result.output.splitlines() == [
         f"{path}:4:3: error[river-odds] entry 3: F1 attacks 0503 across a river at 150% "
         "(6 against 2 doubled to 4); 160% needs 7",
-        "    in turn 1, french combat; rule: 1812 terrain chart, river hexsides",
+        "    in turn 1, french combat; rule: 1812 terrain chart, river hexsides; "
+        "fresh: the opponent has not played on",
         f"{path}: illegal, 1 error in 3 entries (rules 1812)",
         "  play is in turn 1, french combat",
         "  waiting for french: 1 die for the attack of F1 on 0503 (entry 3)",

@@ -1,6 +1,7 @@
 """Logs come from opponents: whatever fits the schema must be judged, however little sense it makes."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -155,5 +156,6 @@ def test_senseless_logs_are_judged(write, first):
         assert report.verdict != "unchecked", (seed, report.findings)
         loaded = load_file(str(path))
         for number in range(1 + seed % 10, report.entries + 1, 10):
-            found = [finding for finding in report.findings if finding.entry == number]
-            assert list(account_of(loaded, number).findings) == found, (seed, number)
+            found = [replace(finding, state=None) for finding in report.findings if finding.entry == number]
+            told = [replace(finding, state=None) for finding in account_of(loaded, number).findings]
+            assert told == found, (seed, number)
