@@ -21,9 +21,12 @@ class Log:
         return len(self._loaded.entries)
 
 
-def load(path: str | os.PathLike[str]) -> Log:
-    """Read a log, a scenario or a map, and the files that it names. Raises `InputError` on bad input."""
-    return Log(load_file(os.fspath(path)))
+def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None = None) -> Log:
+    """Read a log, a scenario or a map, and the files that it names. Raises `InputError` on bad input.
+
+    `boards` is the folder of VASL boards; by default, that in the environment variable VERIFIER_BOARDS.
+    """
+    return Log(load_file(os.fspath(path), boards=None if boards is None else os.fspath(boards)))
 
 
 def replay(log: Log, *, entry: int | None = None) -> Report:
@@ -33,9 +36,9 @@ def replay(log: Log, *, entry: int | None = None) -> Report:
     return report_on(log._loaded, entry)
 
 
-def check(path: str | os.PathLike[str]) -> Report:
+def check(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None = None) -> Report:
     """Load and replay. Bad input gives the verdict `unchecked`, never an exception."""
     try:
-        return replay(load(path))
+        return replay(load(path, boards=boards))
     except InputError as error:
         return error.report

@@ -145,6 +145,3 @@ def refuse_later_formats(document: Document, kind: Kind) -> None:
             f"this one reads version {FORMAT_VERSION}"
         )
         raise document.refusal(SCHEMA.fault(message, ("version",)))
-    if kind == "map" and "boards" in document.value:
-        message = 'this verifier does not read VASL boards; give the map as a "grid", with its terrain by hex'
-        raise document.refusal(UNREADABLE.fault(message, ("boards",)))

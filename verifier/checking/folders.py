@@ -19,7 +19,7 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
         return len(seen) > known
 
     for path in paths:
-        if not os.path.isdir(path):
+        if not os.path.isdir(path) or os.path.exists(os.path.join(path, "BoardMetadata.xml")):
             if fresh(path):
                 yield check(path)
             continue

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from verifier.checking import validators
+from verifier.checking.boards import is_archive, laid_out_map, open_archive
 from verifier.checking.documents import (
     Document,
     RefusalError,
@@ -38,13 +39,19 @@ class Loaded(NamedTuple):
     entries: Sequence[Raw]
     remarks: tuple[Finding, ...]  # warnings and notes on the scenario and the map
     whole_scenario: Raw = NOTHING  # as it was written, with its map inside it
+    board_digests: Raw = NOTHING
+    board_folder: str | None = None
 
 
-def load_file(path: str, text: str | None = None) -> Loaded:
+def load_file(path: str, text: str | None = None, *, boards: str | None = None) -> Loaded:
     """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
-    loader = _Loader()
+    loader = _Loader(boards)
     loaded = None
     with loader.gathering():
+        if text is None and is_archive(path):
+            loader.kind = "map"
+            document, hexmap = open_archive(path)
+            return Loaded(document, "map", hexmap, None, None, (), ())
         loaded = loader.load(open_file(path, text))
     if loaded is None:
         rules = loader.rules
@@ -69,7 +76,7 @@ def amended(loaded: Loaded, patch: Raw) -> Loaded:
         raise FaultError(SCHEMA.fault(f"{quote(fixed[0])} cannot be amended"))
     if not isinstance(value.get("map"), dict):
         raise FaultError(SCHEMA.fault("the map must stay inside the log"))
-    loader = _Loader()
+    loader = _Loader(loaded.board_folder)
     with loader.gathering():
         loader.read_scenario(loaded.document._replace(base=("entries",), value=value))
     for finding in loader.findings:
@@ -81,7 +88,9 @@ def amended(loaded: Loaded, patch: Raw) -> Loaded:
 class _Loader:
     """Goes on past an error wherever the rest can still be judged."""
 
-    def __init__(self) -> None:
+    def __init__(self, board_folder: str | None) -> None:
+        self._board_folder = board_folder
+        self._board_digests: dict[str, str] = {}
         self.findings: list[Finding] = []
         self.kind: Kind | None = None
         self.rules: RuleSet | None = None
@@ -124,6 +133,8 @@ class _Loader:
             entries,
             tuple(self.findings),
             self.whole_scenario,
+            self._board_digests,
+            self._board_folder,
         )
 
     def _conformed(
@@ -148,6 +159,8 @@ class _Loader:
                     side_named(self.scenario.calendar.sides, side, ("players", side))
                 except FaultError as error:
                     self._add(document, error.faults)
+        if _sound(document, "boards", faults):
+            self._add(document, list(self._changed_boards(document.value["boards"])))
         if not _sound(document, "entries", faults):
             return ()
         entries: list[Any] = document.value["entries"]
@@ -159,6 +172,15 @@ class _Loader:
                 raise document.refusal(*error.faults) from error
             self._add(document, faults)
         return entries
+
+    def _changed_boards(self, digests: Raw) -> Iterator[Fault]:
+        for board, digest in self._board_digests.items():
+            if digests.get(board, digest) != digest:
+                message = (
+                    f"your board {board} is not drawn as the one that this game began with; "
+                    "get the same version of it as the other player has"
+                )
+                yield UNREADABLE.fault(message, ("boards", board), board=board)
 
     def read_scenario(self, document: Document) -> None:
         written = document.value
@@ -182,7 +204,10 @@ class _Loader:
     def _map(self, document: Document) -> None:
         document, faults = self._conformed(document, "map", validators.for_map(self.rules))
         if not faults:
-            self.map = build_map(document.value, faults)
+            if "boards" in document.value:
+                self.map, self._board_digests = laid_out_map(document, self._board_folder, faults)
+            else:
+                self.map = build_map(document.value, faults)
             if self.rules:
                 faults += _ignored_terrain(self.map, self.rules)
         self._add(document, faults)

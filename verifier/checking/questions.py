@@ -149,17 +149,27 @@ class Lookout:
         self._rules = played.rules
         self.game: Game[Any] = played.game
 
-    def view(self, viewer: str, target: str) -> tuple[str, str, View]:
+    def view(self, viewer: str, target: str, *, in_full: bool = True) -> tuple[str, str, View]:
         """The two hexes by their proper names, and what the first sees of the second."""
         game = self.game
         try:
             start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
         except FaultError as error:
             raise QuestionError(str(error)) from error
-        view = self._rules.view(game, start, end)
+        view = (self._rules.view if in_full else self._rules.glance)(game, start, end)
         if view is None:
             raise QuestionError(f"the {self._rules.name} rules have no line of sight")
         return game.names[start], game.names[end], view
+
+    def picture(self, viewer: str, target: str, view: View) -> bytes:
+        hexmap = self.game.scenario.map
+        if hexmap.drawing is None:
+            raise QuestionError("a picture of a line needs a map made of VASL boards")
+        from verifier.boards.picture import line_picture
+
+        return line_picture(
+            hexmap, hexmap.grid.hexes[viewer], hexmap.grid.hexes[target], view.stops, view.workings[0]
+        )
 
 
 def _with_rules_for_sight(loaded: Loaded) -> Loaded:

@@ -7,6 +7,7 @@ from verifier.cli.common import Program
 from verifier.cli.explain import explain
 from verifier.cli.join import join
 from verifier.cli.los import los
+from verifier.cli.map import export_map
 from verifier.cli.moves import moves
 from verifier.cli.new import new
 from verifier.cli.play import play
@@ -17,7 +18,7 @@ from verifier.cli.show import show
 
 @click.group(
     cls=Program,
-    commands=[check, explain, join, los, moves, new, play, receive, send, show],
+    commands=[check, explain, join, los, export_map, moves, new, play, receive, send, show],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="verifier", message="verifier %(version)s")

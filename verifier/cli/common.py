@@ -31,6 +31,24 @@ entry_option = click.option(
 )
 
 
+def _use_boards(context: click.Context, option: click.Parameter, folder: str | None) -> None:
+    """Through the environment, so that every file that the command loads finds them, in any process."""
+    if folder is not None:
+        before = os.environ.get("VERIFIER_BOARDS", "")
+        os.environ["VERIFIER_BOARDS"] = folder
+        context.call_on_close(lambda: os.environ.update(VERIFIER_BOARDS=before))
+
+
+BOARDS_OPTION = click.Option(
+    ["--boards"],
+    type=click.Path(exists=True, file_okay=False),
+    metavar="FOLDER",
+    callback=_use_boards,
+    expose_value=False,
+    help="Where your VASL boards are, if not in VERIFIER_BOARDS.",
+)
+
+
 class CannotAnswerError(click.ClickException):
     exit_code = UNCHECKED
 
@@ -46,6 +64,11 @@ class BrokenRuleError(CannotAnswerError):
 
 class Program(click.Group):
     """Exit status 1 means a broken rule, so nothing else may end with it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for command in self.commands.values():
+            command.params.append(BOARDS_OPTION)
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage

@@ -3,7 +3,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import CannotAnswerError, emit, emit_json, entry_option, format_option, load_or_exit
+from verifier.cli.common import (
+    CannotAnswerError,
+    emit,
+    emit_json,
+    entry_option,
+    format_option,
+    load_or_exit,
+    refusals,
+)
 
 if TYPE_CHECKING:
     from verifier.checking.questions import Lookout
@@ -15,30 +23,46 @@ if TYPE_CHECKING:
 @click.option(
     "--pairs", metavar="FILE.csv", help="Answer each row of a CSV file with the columns from and to."
 )
+@click.option("-o", "--output", metavar="FILE.png", help="Draw the line over a board's terrain.")
 @entry_option
 @format_option
-def los(map_path: str, hexes: tuple[str, ...], pairs: str | None, entry: int | None, form: str) -> None:
+def los(
+    map_path: str, hexes: tuple[str, ...], pairs: str | None, output: str | None, entry: int | None, form: str
+) -> None:
     """Trace a line of sight: range, what blocks or hinders it, and the target's cover.
 
-    MAP is a map, a scenario or a log.
+    MAP is a VASL board archive, a map, a scenario or a log.
     """
     if len(hexes) != (0 if pairs else 2):
         raise click.UsageError("give either two hexes or --pairs")
     if pairs and form == "json":
         raise click.UsageError("--pairs prints CSV, not JSON")
+    if output and (pairs or not output.lower().endswith(".png")):
+        raise click.UsageError("-o draws one line, in a file whose name ends in .png")
     from verifier.checking.questions import Lookout, QuestionError
     from verifier.reports.terminal import plain
 
     try:
         lookout = Lookout(load_or_exit(map_path, entry), entry)
         if pairs:
-            emit(list(_answers(lookout, pairs)))
+            emit(["\n".join(_answers(lookout, pairs))])
             return
         start, end, view = lookout.view(*hexes)
+        if output:
+            from verifier.mail.files import write_atomically
+
+            with refusals():
+                write_atomically(output, lookout.picture(start, end, view))
     except QuestionError as error:
         raise CannotAnswerError(str(error)) from error
     if form == "json":
-        emit_json({"from": start, "to": end, **view._asdict()})
+        emit_json(
+            {
+                "from": start,
+                "to": end,
+                **{key: value for key, value in view._asdict().items() if key != "stops"},
+            }
+        )
     else:
         emit(map(plain, view.workings))
 
@@ -52,9 +76,8 @@ def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
     line = 1
     try:
         for line, viewer, target in read_pairs(path):  # noqa: B007 - the handler names the line
-            start, end, view = lookout.view(viewer, target)
-            # On a map given hex by hex the geometry is exact, so no line is too close to call.
-            yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},0"
+            start, end, view = lookout.view(viewer, target, in_full=False)
+            yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},{view.close:d}"
     except FaultError as error:
         raise CannotAnswerError(f"{path}: {error}") from error
     except QuestionError as error:

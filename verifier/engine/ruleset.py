@@ -11,6 +11,7 @@ from verifier.engine.ruling import Ruling
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex
+from verifier.maps.drawing import Patch
 
 
 class EntryType(NamedTuple):
@@ -36,6 +37,8 @@ class View(NamedTuple):
     hindrance: int
     cover: int
     workings: Sequence[str]
+    close: bool = False  # too close to call
+    stops: Sequence[Patch] = ()  # what blocks it in a drawing, or nearly does
 
 
 class RuleSet(Protocol):
@@ -65,3 +68,7 @@ class RuleSet(Protocol):
     def view(self, game: Any, viewer: Hex, target: Hex) -> View | None:
         """None in a game without lines of sight."""
         return None
+
+    def glance(self, game: Any, viewer: Hex, target: Hex) -> View | None:
+        """The same, with no cover, workings or stops, if that is quicker."""
+        return self.view(game, viewer, target)

@@ -1,7 +1,7 @@
 """Hex names."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from verifier.hexes.coordinates import Hex, Hexside, hex_at
 
@@ -12,11 +12,17 @@ class Grid:
     """The hexes of a map, by name."""
 
     def __init__(
-        self, named: Iterable[tuple[str, Hex]], board: str = "", whole: "Grid | None" = None
+        self,
+        named: Iterable[tuple[str, Hex]],
+        board: str = "",
+        whole: "Grid | None" = None,
+        aliases: Mapping[str, Hex] | None = None,
     ) -> None:
+        """`aliases` are in upper case. A map of several boards has one for each half of a hex on a seam."""
         self.hexes = dict(named)
         self.names = {place: name for name, place in self.hexes.items()}
         self._board = board.upper()
+        self._aliases = aliases or {}
         self._whole = whole  # before any hex was omitted
 
     def __contains__(self, place: Hex) -> bool:
@@ -29,11 +35,15 @@ class Grid:
         tidy = name.strip().upper()
         if tidy in self.hexes:
             return self.hexes[tidy]
-        return self.hexes.get(tidy.removeprefix(self._board))
+        place = self._aliases.get(tidy)
+        return place if place in self.names else self.hexes.get(tidy.removeprefix(self._board))
 
     def without(self, omitted: set[Hex]) -> "Grid":
         return Grid(
-            ((name, place) for name, place in self.hexes.items() if place not in omitted), self._board, self
+            ((name, place) for name, place in self.hexes.items() if place not in omitted),
+            self._board,
+            self,
+            self._aliases,
         )
 
     def hexside_name(self, side: Hexside) -> str:
@@ -44,6 +54,8 @@ class Grid:
         if whole.find(name) is not None:
             return "it omits that hex"
         extent = f"it runs from {next(iter(whole.hexes))} to {next(reversed(whole.hexes))}"
+        if whole._aliases and (boards := [key for key in self.hexes if key[1:] == name.strip().upper()]):
+            return f"on a map of several boards, say which: {' or '.join(boards)}"
         meant = next((each for each in _respellings(name) if each in self.hexes), None)
         return f'{extent}; did you mean "{meant}"?' if meant else extent
 

@@ -18,7 +18,8 @@ from verifier.postal.signing import fingerprint, is_self_contained, opening_hash
 
 def _opening(loaded: Loaded) -> dict[str, Any]:
     scenario = {key: value for key, value in loaded.whole_scenario.items() if key != "$schema"}
-    return {"version": FORMAT_VERSION, "game": secrets.token_hex(16), "scenario": scenario}
+    boards = {"boards": loaded.board_digests} if loaded.board_digests else {}
+    return {"version": FORMAT_VERSION, "game": secrets.token_hex(16), "scenario": scenario, **boards}
 
 
 def _side(loaded: Loaded, name: str) -> str:

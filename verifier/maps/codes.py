@@ -18,3 +18,11 @@ NOT_ADJACENT = Rule(
     "the rest of that entry is not judged.",
     "the path of F1 jumps from 0101 to 0103, which are 2 hexes apart",
 )
+BAD_LAYOUT = Rule(
+    "bad-layout",
+    "error",
+    "the map's boards",
+    "The boards of a map cannot be laid out as it says: two lie in one place or share a name, a crop names "
+    "no column or leaves nothing, or the hexes of two neighbours do not line up.",
+    "boards p and y lie in the same place",
+)

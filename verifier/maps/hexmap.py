@@ -7,6 +7,7 @@ from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside
 from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexside
 from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX
+from verifier.maps.drawing import Drawing
 from verifier.prose import quote
 
 T = TypeVar("T")
@@ -17,6 +18,10 @@ class HexMap(NamedTuple):
     terrain: Mapping[str, frozenset[Hex]]
     hexsides: Mapping[str, frozenset[Hexside]]
     levels: Mapping[Hex, int]  # hexes above level 0
+    buildings: tuple[frozenset[Hex], ...] | None = (
+        None  # those of several hexes; None if the map does not say
+    )
+    drawing: Drawing | None = None
 
     def crossings(self, kind: str) -> dict[Hex, set[Hex]]:
         """For each hex with a hexside of this kind, the neighbours across such hexsides."""
@@ -85,15 +90,28 @@ def build_map(document: Mapping[str, Any], faults: list[Fault]) -> HexMap:
         }
 
     # Read against the whole grid, so that a river may run along an omitted hex.
-    omitted = each_named(hex_named, grid, document.get("omit", ()), ("omit",), faults)
     terrain, hexsides = lists("terrain", hex_named), lists("hexsides", hexside_named)
     levels = {place: int(level) for level, places in lists("levels", hex_named).items() for place in places}
-    if omitted:
-        grid = grid.without(set(omitted))
-        terrain = {kind: places - omitted for kind, places in terrain.items()}
-        hexsides = {kind: frozenset(filter(omitted.isdisjoint, sides)) for kind, sides in hexsides.items()}
-        levels = {place: level for place, level in levels.items() if place not in omitted}
-    return HexMap(grid, terrain, hexsides, levels)
+    buildings = tuple(
+        each_named(hex_named, grid, names, ("buildings", index), faults)
+        for index, names in enumerate(document.get("buildings", ()))
+    )
+    hexmap = HexMap(grid, terrain, hexsides, levels, buildings if "buildings" in document else None)
+    return without_omitted(hexmap, document, faults)
+
+
+def without_omitted(hexmap: HexMap, document: Mapping[str, Any], faults: list[Fault]) -> HexMap:
+    omitted = each_named(hex_named, hexmap.grid, document.get("omit", ()), ("omit",), faults)
+    if not omitted:
+        return hexmap
+    return hexmap._replace(
+        grid=hexmap.grid.without(set(omitted)),
+        terrain={kind: places - omitted for kind, places in hexmap.terrain.items()},
+        hexsides={
+            kind: frozenset(filter(omitted.isdisjoint, sides)) for kind, sides in hexmap.hexsides.items()
+        },
+        levels={place: level for place, level in hexmap.levels.items() if place not in omitted},
+    )
 
 
 def without_remarks(mapping: Mapping[str, T]) -> dict[str, T]:

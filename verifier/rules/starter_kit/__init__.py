@@ -8,7 +8,7 @@ from verifier.findings import Fault, rules_in
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit import codes, equipment, rally, waivers
 from verifier.rules.starter_kit.close_combat.ruling import CloseCombatRuling
-from verifier.rules.starter_kit.cover import view_between
+from verifier.rules.starter_kit.cover import glance_between, view_between
 from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Action, Advantage, Fire, Move, Rout
 from verifier.rules.starter_kit.fire.ruling import FireRuling
@@ -97,6 +97,9 @@ class StarterKit(RuleSet):
 
     def view(self, game: Firefight, viewer: Hex, target: Hex) -> View:
         return view_between(game, viewer, target)
+
+    def glance(self, game: Firefight, viewer: Hex, target: Hex) -> View:
+        return glance_between(game, viewer, target)
 
 
 RULES = StarterKit()

@@ -120,9 +120,27 @@ AGREED_SIGHT = Rule(
     "agreed-sight",
     "note",
     "the players' agreement",
-    "Woods and buildings are drawn smaller than their hexes, so a fire entry may carry what the players "
-    'found on the real board. "blocked" always stands. "clear" stands unless a hedge blocks the line.',
+    "On a map of hexes, a fire entry may carry what the players found on the real board, where woods and "
+    'buildings are smaller. "blocked" always stands, and "clear" unless a hedge blocks the line. On a map of '
+    "boards, it decides a line that is too close to call.",
     "the players found C3 to D6 clear; by hexes alone, woods in D4 blocks the line",
+)
+CLOSE_SIGHT = Rule(
+    "close-sight",
+    "note",
+    "Starter Kit 3.2.1",
+    "On a map of boards, the line would be judged otherwise if it were shifted 1.5 pixels, and the entry has "
+    'no "sight" to decide it. It is taken as clear, unless los is claimed as false, and nothing that turns '
+    "on it is judged.",
+    "F fires from C3 at H5: the line is too close to call (woods in E4), and is taken as clear",
+)
+SIGHT_MISMATCH = Rule(
+    "sight-mismatch",
+    "error",
+    "Starter Kit 3.2.1",
+    'On a map of boards, the players\' "sight" contradicts a line that is not close. The shot is played as '
+    "they found it, except that nothing clears a hedge hexside.",
+    "F fires from C3 at H5: the players found the line clear, but it is blocked by woods in E4",
 )
 
 

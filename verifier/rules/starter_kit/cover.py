@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.engine.ruleset import View
-from verifier.hexes.coordinates import Hex, Hexside, hexside
+from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
 from verifier.prose import listing
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND, WOODS, Terrain
@@ -143,10 +143,21 @@ def _ffmo_cancelled(
 
 def describe_line(game: Firefight, viewer: Hex, target: Hex, sight: Sight) -> str:
     line = f"{game.names[viewer]} to {game.names[target]}: range {sight.range}"
+    if sight.doubt:
+        line += f", too close to call ({sight.doubt}); on the line itself"
     if sight.block:
         return f"{line}, blocked by {sight.block}"
     hindrances = f" ({sight.hindrance_text()})" if sight.hindrances else ""
+    hindrances += ", which is too close to call" * sight.varies
     return f"{line}, clear, hindrance {sight.hindrance}{hindrances}"
+
+
+def glance_between(game: Firefight, viewer: Hex, target: Hex) -> View:
+    if game.sights.is_plainly_blocked(viewer, target):
+        return View(distance(viewer, target), True, 0, 0, ())
+    sight = game.sight(viewer, target)
+    blocked = sight.block is not None
+    return View(sight.range, blocked, 0 if blocked else sight.hindrance, 0, (), sight.doubt is not None)
 
 
 def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
@@ -154,7 +165,7 @@ def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
     sight = game.sight(viewer, target)
     workings = [describe_line(game, viewer, target, sight)]
     if sight.block:
-        return View(sight.range, True, 0, 0, workings)
+        return View(sight.range, True, 0, 0, workings, sight.doubt is not None, sight.stops)
     side = next((unit.side for unit in game.position.at(viewer) if unit.in_good_order), "")
     shot = Shot(side, None, target, {viewer: sight}, game.position.enemies_at(target, side), False)
     cover = cover_of(game, shot, Supposition(None, game.options.get("broken_behind_hedge", False)))
@@ -166,4 +177,6 @@ def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
             if known
             else "the hedge does not count if the firer holds the advantage"
         )
-    return View(sight.range, False, sight.hindrance, cover.tem, workings)
+    return View(
+        sight.range, False, sight.hindrance, cover.tem, workings, sight.doubt is not None, sight.stops
+    )

@@ -14,7 +14,8 @@ from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
 from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_BE_REDUCED, MELEE, Piece
 from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, TurnRecord
-from verifier.rules.starter_kit.sight import Screens, Sights
+from verifier.rules.starter_kit.sight import Screens
+from verifier.rules.starter_kit.sights import Sights
 
 IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing or not judged"
 WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
@@ -54,7 +55,7 @@ class Firefight(Game[Piece]):
         self.turn = TurnRecord()
         self.phase = PhaseRecord()
         self.approach = Approach()
-        sights = Sights(self.ground, Screens(self.smoke, self._vehicle_hexes, self.parked_in))
+        self.sights = sights = Sights(self.ground, Screens(self.smoke, self._vehicle_hexes, self.parked_in))
         self.sight, self.seen = sights.between, sights.seen
         self.ways_out: dict[Hex, list[tuple[int, Hex, int]]] = {}  # kept for routs
 

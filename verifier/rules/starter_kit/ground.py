@@ -35,7 +35,9 @@ ORCHARD, WOODS, STONE_BUILDING = TERRAIN["orchard"], TERRAIN["woods"], TERRAIN["
 
 class Ground:
     def __init__(self, hexmap: HexMap, options: Raw) -> None:
-        kinds = [kind for kind in TERRAIN if kind != "grain" or options.get("grain_in_season", True)]
+        self.has_grain: bool = options.get("grain_in_season", True)
+        kinds = [kind for kind in TERRAIN if kind != "grain" or self.has_grain]
+        self.drawing, self._buildings = hexmap.drawing, hexmap.buildings
         self._terrain = {place: TERRAIN[kind] for place, kind in hexmap.terrain_by_hex(kinds).items()}
         self._levels = hexmap.levels
         self.grid = hexmap.grid
@@ -52,7 +54,9 @@ class Ground:
         return self._terrain.get(place, OPEN_GROUND)
 
     def building(self, place: Hex) -> set[Hex]:
-        """The building in a hex. A map of hexes does not show which are joined, so all that touch may be."""
+        """The building in a hex. If the map does not say which hexes are joined, all that touch may be."""
+        if self._buildings is not None:
+            return set(next((hexes for hexes in self._buildings if place in hexes), ()))
         found = [place] if self.terrain(place).is_building else []
         whole = set(found)
         for each in found:  # it grows as the building does

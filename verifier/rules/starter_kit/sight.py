@@ -1,17 +1,15 @@
-"""Line of sight on a map that gives terrain hex by hex."""
+"""A line of sight, and how it is traced on a map that gives terrain hex by hex."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Set
-from functools import cache, partial
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
-from verifier.hexes.lines import Line, line_between, runs_into
+from verifier.hexes.lines import Line, line_between
+from verifier.maps.drawing import Patch
 from verifier.prose import listing
 from verifier.rules.starter_kit.ground import ORCHARD, Ground
 
 BLINDING_HINDRANCE = 6
-_MOST_REMEMBERED = 200_000
 
 
 class Sight(NamedTuple):
@@ -23,6 +21,15 @@ class Sight(NamedTuple):
     entry: tuple[Hexside, ...]  # the hexsides where the line enters the target's hex
     cover: Hexside | None  # a hedge among those
     touched: tuple[Hex, ...]  # every hex that the line meets, its ends included
+    # The rest is known only from a drawing.
+    doubt: str | None = None  # what it passes so near that it is too close to call
+    varies: bool = False  # whether its hindrance is too close to call
+    on_road: bool | None = None  # whether it meets no trees in the target's hex; None if that is in doubt
+    stops: tuple[Patch, ...] = ()  # what blocks it, or nearly does
+
+    @property
+    def is_clear(self) -> bool:
+        return not (self.hedge_block or self.terrain_block or self.doubt)
 
     @property
     def block(self) -> str | None:
@@ -40,77 +47,7 @@ class Screens(NamedTuple):
     parked: Callable[[Hex], object]  # whether it hinders
 
 
-_NO_SCREENS = Screens({}, set(), lambda place: None)
-
-
-class Sights:
-    """The ground never changes, so a line that meets no screen is judged only once."""
-
-    def __init__(self, ground: Ground, screens: Screens) -> None:
-        self._ground, self._screens = ground, screens
-        self._bare: dict[tuple[Hex, Hex], Sight] = {}
-        # From each hex: those that have been looked at, and which of them the bare ground leaves clear.
-        self._looked_at: defaultdict[Hex, set[Hex]] = defaultdict(set)
-        self._clear: defaultdict[Hex, set[Hex]] = defaultdict(set)
-        self._obstacles = cache(partial(_obstacles_at, ground))
-        self._remembered = 0
-
-    def _make_room(self) -> None:
-        if self._remembered > _MOST_REMEMBERED:
-            self._remembered = 0
-            self._bare.clear()
-            self._looked_at.clear()
-            self._clear.clear()
-
-    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
-        sight = self._bare.get((viewer, target))
-        if sight is None:
-            self._remembered += 1
-            sight = self._bare[viewer, target] = sight_between(self._ground, viewer, target, _NO_SCREENS)
-        return sight
-
-    def between(self, viewer: Hex, target: Hex) -> Sight:
-        self._make_room()
-        sight, (smoke, vehicles, _) = self._unscreened(viewer, target), self._screens
-        if vehicles.isdisjoint(sight.touched[1:-1]) and (not smoke or smoke.keys().isdisjoint(sight.touched)):
-            return sight
-        return sight_between(self._ground, viewer, target, self._screens)
-
-    def seen(self, viewer: Hex, hexes: Set[Hex]) -> set[Hex]:
-        """Those that are in sight."""
-        self._make_room()
-        looked_at, clear = self._looked_at, self._clear
-        for target in hexes - looked_at[viewer]:
-            self._remembered += 1
-            looked_at[viewer].add(target)
-            looked_at[target].add(viewer)
-            if not self._is_blocked(viewer, target):
-                clear[viewer].add(target)
-                clear[target].add(viewer)
-        found = clear[viewer].intersection(hexes)
-        if found and (self._screens.smoke or self._screens.vehicles):
-            return {target for target in found if not self._is_blinded(viewer, target)}
-        return found
-
-    def _is_blocked(self, viewer: Hex, target: Hex) -> bool:
-        """By the bare ground. Most long lines are plainly blocked, which is quick to tell."""
-        here, there = self._ground.level(viewer), self._ground.level(target)
-        hexes, hedges = self._obstacles(min(here, there))
-        if runs_into(viewer, target, hexes, hedges if here == there else frozenset()):
-            return True
-        return self._unscreened(viewer, target).block is not None
-
-    def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
-        """Whether the screens block a line that the ground leaves clear."""
-        smoke, vehicles, _ = self._screens
-        if not smoke and distance(viewer, target) <= BLINDING_HINDRANCE:
-            return False
-        sight = self._unscreened(viewer, target)
-        worst = sight.hindrance + len(vehicles.intersection(sight.touched))
-        return (bool(smoke) or worst >= BLINDING_HINDRANCE) and self.between(viewer, target).block is not None
-
-
-def _obstacles_at(ground: Ground, level: int) -> tuple[set[Hex], set[Hexside]]:
+def obstacles_at(ground: Ground, level: int) -> tuple[set[Hex], set[Hexside]]:
     """The hexes that block a line whose lower end is at this level; the hedges that do if both ends are."""
     effects = {place: _effect(ground, place, level, level) for place in ground.featured}
     hexes = {place for place, effect in effects.items() if effect and effect.blocks}
@@ -118,11 +55,8 @@ def _obstacles_at(ground: Ground, level: int) -> tuple[set[Hex], set[Hexside]]:
 
 
 def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> Sight:
-    line, names = line_between(viewer, target), ground.grid.names
+    line = line_between(viewer, target)
     low, high = sorted((ground.level(viewer), ground.level(target)))
-    hedge_block = None
-    if low == high and not ground.hedges.isdisjoint(line.met):
-        hedge_block = next(_blocking_hedges(ground, line, viewer, target, low), None)
     blocks: list[tuple[int, str]] = []
     hindering: dict[Hex, tuple[int, str]] = {}
 
@@ -136,8 +70,6 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
     for place in line.inside:
         if place in ground.featured:
             count(place)
-        if place in screens.vehicles and screens.parked(place) and low == high == ground.level(place):
-            hindering.setdefault(place, (1, f"vehicle in {names[place]}"))
     edges: list[Hex] = []
     for (left, right), _, _ in line.along:
         edges += left, right
@@ -152,7 +84,26 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
     for place in edges:
         if ground.terrain(place) is ORCHARD and ground.level(place) <= low:
             count(place)
-    touched = tuple(dict.fromkeys((viewer, *line.inside, *edges, target)))
+    hedge_block = hedges_in(ground, line, viewer, target).block
+    return summed_up(ground, line, (viewer, target), hedge_block, blocks, hindering, screens)
+
+
+def summed_up(
+    ground: Ground,
+    line: Line,
+    ends: tuple[Hex, Hex],
+    hedge_block: str | None,
+    blocks: list[tuple[int, str]],
+    hindering: dict[Hex, tuple[int, str]],
+    screens: Screens,
+) -> Sight:
+    """From what the ground puts in a line's way, each with its range or its hex, and the screens."""
+    (viewer, target), names = ends, ground.grid.names
+    for place in filter(screens.vehicles.__contains__, line.inside) if screens.vehicles else ():
+        if screens.parked(place) and ground.level(viewer) == ground.level(target) == ground.level(place):
+            hindering.setdefault(place, (1, f"vehicle in {names[place]}"))
+    edges = [place for spine in line.along for place in spine.side]
+    touched = tuple(dict.fromkeys((viewer, *line.inside, *edges, *line.grazed, target)))
     for place in touched if screens.smoke else ():
         if smoke := screens.smoke.get(place):
             amount, text = hindering.get(place, (0, ""))
@@ -205,7 +156,20 @@ def _hedge_level(ground: Ground, side: Hexside) -> int:
     return min(map(ground.level, side))
 
 
-def _blocking_hedges(ground: Ground, line: Line, viewer: Hex, target: Hex, level: int) -> Iterator[str]:
+class Hedges(NamedTuple):
+    block: str | None
+    sides: tuple[Hexside, ...]  # those that block
+    harmless: frozenset[Hexside]  # those that the sheet excuses, beside the sides of the two hexes
+
+
+_NO_HEDGES = Hedges(None, (), frozenset())
+
+
+def hedges_in(ground: Ground, line: Line, viewer: Hex, target: Hex) -> Hedges:
+    """The hedge hexsides that a line meets, each taken as a line without width."""
+    level = ground.level(viewer)
+    if level != ground.level(target) or ground.hedges.isdisjoint(line.met):
+        return _NO_HEDGES
     hedges = [side for side in line.met if side in ground.hedges and _hedge_level(ground, side) == level]
     harmless: set[Hexside] = set()
     for spine in line.along:
@@ -215,9 +179,9 @@ def _blocking_hedges(ground: Ground, line: Line, viewer: Hex, target: Hex, level
         fork = spine.far_fork if of_viewer else spine.near_fork
         if of_viewer != of_target and all(side in ground.hedges for side in fork):
             three = listing(map(ground.grid.hexside_name, (spine.side, *fork)))
-            yield f"the meeting of three hedges ({three})"
-        else:
-            harmless.update((spine.side, *fork))
+            return Hedges(f"the meeting of three hedges ({three})", (spine.side, *fork), frozenset())
+        harmless.update((spine.side, *fork))
     for side in hedges:
         if side not in harmless:
-            yield f"the hedge {ground.grid.hexside_name(side)}"
+            return Hedges(f"the hedge {ground.grid.hexside_name(side)}", (side,), frozenset(harmless))
+    return Hedges(None, (), frozenset(harmless))

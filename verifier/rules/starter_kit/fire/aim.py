@@ -6,8 +6,9 @@ from verifier.engine.entries import Raw
 from verifier.engine.position import ids
 from verifier.engine.ruling import Truth
 from verifier.hexes.coordinates import Hex
-from verifier.prose import listing
 from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
+from verifier.rules.starter_kit.entries import Fire
+from verifier.rules.starter_kit.fire.agreement import Agreement
 from verifier.rules.starter_kit.fire.effects import Blow
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import FireGroup
@@ -15,7 +16,6 @@ from verifier.rules.starter_kit.fire.table import amount, column_for, column_nam
 from verifier.rules.starter_kit.ground import ORCHARD, WOODS
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Approach
-from verifier.rules.starter_kit.sight import Sight
 from verifier.rules.starter_kit.throws import Term, terms_text, total
 
 
@@ -33,14 +33,13 @@ def fuel_terms(unit: Piece) -> list[Term]:
 
 
 class Aim:
-    def __init__(self, group: FireGroup, target: Hex, targets: Sequence[Piece], agreed: str | None) -> None:
+    def __init__(self, group: FireGroup, target: Hex, targets: Sequence[Piece], fire: Fire) -> None:
         game = self.game = group.game
         self.group, self.target, self.approach = group, target, game.approach
         self.victims = [unit for unit in targets if unit.is_infantry]
-        self.measured = {place: game.sight(place, target) for place in group.hexes}
-        self.lines = self.measured
-        if agreed:
-            self.lines = {place: _as_agreed(sight, agreed) for place, sight in self.measured.items()}
+        measured = {place: game.sight(place, target) for place in group.hexes}
+        self.agreement = Agreement(fire, measured, drawn=game.ground.drawing is not None)
+        self.lines = self.agreement.lines
         clear = {place: sight for place, sight in self.lines.items() if not sight.block}
         at_movers = group.phase == "movement"
         self.shot = Shot(group.side, group.weapon, target, clear, targets, at_movers, game.approach.source)
@@ -71,11 +70,14 @@ class Aim:
     def road_guess(self) -> bool | None:
         """Whether the movers are seen on a road through trees, clear of them; None if that cannot arise.
 
-        That turns on the drawing. A line that comes in along the road is taken to stay on it.
+        Where the drawing does not settle it, a line that comes in along the road is taken to stay on it.
         """
         ground = self.game.ground
         if self.shot.at_movers and self.approach.on_road and ground.terrain(self.target) in (WOODS, ORCHARD):
-            return all(any(map(ground.has_road_at, sight.entry)) for sight in self.shot.lines.values())
+            return all(
+                any(map(ground.has_road_at, sight.entry)) if sight.on_road is None else sight.on_road
+                for sight in self.shot.lines.values()
+            )
         return None
 
     def cover(self, supposed: Supposition) -> Cover:
@@ -119,23 +121,20 @@ class Aim:
         outside = sum(max(0, points) for points, _ in terms) - inside + cover.hedge
         return (cover.tem < 0) - max(0, outside)
 
-    def blocks(self) -> str:
-        return listing(dict.fromkeys(sight.block for sight in self.lines.values() if sight.block))
-
     def firepower_text(self) -> str:
         return f"{', '.join(share.working for share in self.shares)}; {column_name(self.column)}"
 
     def background(self, cover: Cover) -> list[str]:
         """The firepower and the cover, as a roll's working needs them."""
         if not self.shot.lines:
-            return [f"the line is blocked by {self.blocks()}"]
+            return [f"the line is blocked by {self.agreement.blocks()}"]
         firepower = f"firepower: {amount(self.firepower)} ({self.firepower_text()})"
         return [firepower, f"TEM: {cover.tem:+} in {self.game.names[self.target]} ({cover.why})"]
 
     def truths(self, cover: Cover, claims: Raw) -> dict[str, Truth]:
         """The right value of each claim. Where firers or targets differ, one that is claimed will do."""
         if self.worst is None:
-            return {"los": Truth(False, f"blocked by {self.blocks()}")}
+            return {"los": Truth(False, f"blocked by {self.agreement.blocks()}")}
         ranges = [sight.range for sight in self.lines.values()] + [1] * (self.group.weapon == "dc")
         modifiers = [self.terms(unit, cover) for unit in self.victims] or [self.terms(None, cover)]
         terms = next((each for each in modifiers if total(each) == claims.get("drm")), modifiers[0])
@@ -150,9 +149,3 @@ class Aim:
             "firepower": Truth(amount(self.firepower), self.firepower_text()),
             "drm": Truth(total(terms), terms_text(terms) or "no modifier applies"),
         }
-
-
-def _as_agreed(sight: Sight, agreed: str | None) -> Sight:
-    if agreed == "blocked" and not sight.block:
-        return sight._replace(terrain_block="what the players found on the board")
-    return sight._replace(terrain_block=None) if agreed == "clear" else sight

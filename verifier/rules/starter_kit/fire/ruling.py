@@ -12,9 +12,10 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import listing
-from verifier.rules.starter_kit.codes import AGREED_SIGHT, NO_LOS, not_modelled
+from verifier.rules.starter_kit.codes import not_modelled
 from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line, with_other_holder
 from verifier.rules.starter_kit.entries import Fire
+from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.attacks import Burst, Explosion, scene_of
 from verifier.rules.starter_kit.fire.discharge import Discharge
@@ -42,7 +43,7 @@ class FireRuling(Ruling):
         self.target = target = game.hex_named(fire.target, ("target",))
         targets = self._targets(target)
         self.stray = self._out_of_turn()
-        self.aim = aim = Aim(group, target, targets, fire.sight)
+        self.aim = aim = Aim(group, target, targets, fire)
         self.foreign = [firer.piece for firer in group.firers if firer.piece.kind in ("gun", "vehicle")]
         self.unjudged: list[str] = []
         self.supposed = self._supposition()
@@ -103,6 +104,8 @@ class FireRuling(Ruling):
         guess = aim.road_guess()
         if guess is None or not aim.shot.lines:
             return supposed
+        if all(sight.on_road is not None for sight in aim.shot.lines.values()):
+            return supposed._replace(on_road=guess)
         self.unjudged.append(_ROAD_COVER)
         readings = [supposed._replace(on_road=on_road) for on_road in (guess, not guess)]
         return min(readings, key=lambda each: len(wrong_claims(claims, aim.truths(aim.cover(each), claims))))
@@ -121,7 +124,17 @@ class FireRuling(Ruling):
             doubtful |= {"ffmo", "drm"}
         if game.phase.hazy and any(game.phase.hazy.intersection(line.touched) for line in aim.lines.values()):
             doubtful |= {"hindrance", "ffmo", "drm"}
+        if game.ground.drawing and (close := self._close_claims()):
+            self.unjudged.append(CLOSE_CALL)
+            doubtful |= close
         return doubtful
+
+    def _close_claims(self) -> set[str]:
+        aim = self.aim
+        if aim.agreement.is_guessed:
+            return {"los", "hindrance", "ffmo", "drm", *["firepower", "tem"] * (len(aim.lines) > 1)}
+        unsure = any(sight.varies or sight.doubt for sight in aim.shot.lines.values())
+        return {"hindrance", "ffmo", "drm"} if unsure else set()
 
     def _throw(self) -> TableRoll | ToHit:
         aim, group, cover = self.aim, self.group, self.cover
@@ -180,18 +193,9 @@ class FireRuling(Ruling):
             self.unjudged += (f"claims of {key}" for key in without_remarks(rest))
 
     def _remarks(self) -> Iterator[Fault]:
-        fire, aim, shot = self.fire, self.aim, self.aim.shot
-        if not shot.lines:
-            overruled = ', and "sight": "clear" cannot overrule a hedge' if fire.sight == "clear" else ""
-            message = f"{self.subject} to no effect: the line is blocked by {aim.blocks()}{overruled}"
-            yield NO_LOS.fault(message, ("target",))
-        if fire.sight == "blocked" or (fire.sight and shot.lines):
-            block = next((sight.block for sight in aim.measured.values() if sight.block), None)
-            by_hexes = f"blocked by {block}" if block else "clear"
-            message = (
-                f"{self.subject}: the players found the line {fire.sight}; by hexes alone it is {by_hexes}"
-            )
-            yield AGREED_SIGHT.fault(message, ("sight",))
+        aim, shot = self.aim, self.aim.shot
+        if aim.agreement.needs_remark:
+            yield from aim.agreement.remarks(self.subject)
         if self.foreign:
             yield not_modelled(
                 f"fire by {listing(f'{each.id} ({each.counter.name})' for each in self.foreign)}"

@@ -6,6 +6,7 @@ from itertools import pairwise
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
+from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.rights import UNDIRECTED_RANGE
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
@@ -61,6 +62,19 @@ class Danger:
             if post not in self.enemy_hexes
         )
 
+    def might_see_more(self, route: Sequence[Hex]) -> bool:
+        """Whether an enemy that it can only perhaps see could close a route, or spoil its shelter."""
+        game, start = self._game, route[0]
+        for index, place in enumerate(route[:-1] if game.ground.drawing else ()):
+            game.sight_budget.spend(len(self.enemy_hexes))
+            for post in game.sights.glimpsed(place, self.enemy_hexes):
+                closes = any(
+                    distance(there, post) < distance(here, post) for here, there in pairwise(route[index:])
+                )
+                if closes or (index == 0 and distance(route[-1], post) <= distance(start, post)):
+                    return True
+        return False
+
     def seen_from(self, place: Hex) -> frozenset[Hex]:
         """The enemy hexes in sight. Raises `SearchTooLongError`."""
         if place not in self._visible:
@@ -90,7 +104,7 @@ class Danger:
                     sight = game.sight(post, place)
                     weapon = "mortar" if piece.kind == "mortar" else None
                     shot = Shot(piece.side, weapon, place, {post: sight}, [unit], True, source)
-                    if not sight.block and cover_of(game, shot, supposed).ffmo:
+                    if sight.is_clear and not sight.varies and cover_of(game, shot, supposed).ffmo:
                         yield piece
 
     def _can_interdict(self, piece: Piece, reach: int) -> bool:
@@ -123,6 +137,11 @@ class Danger:
             for piece in game.position.at(post):
                 if piece.kind in ("vehicle", "gun"):
                     return "interdiction by vehicles and guns"
+        if ground.drawing:
+            near = {post for post in self.enemy_hexes if distance(post, place) <= UNDIRECTED_RANGE}
+            hazy = (game.sight(post, place).varies for post in near & self._in_sight_of(place))
+            if game.sights.glimpsed(place, near) or any(hazy):
+                return CLOSE_CALL
         weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self.enemy_hexes]
         for spot in (*self.doubtful, *weapons):
             if (

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
+from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
 from verifier.rules.starter_kit.pieces import Piece
@@ -72,6 +73,7 @@ def _way_out(flee: Flee, why: str) -> Plight:
     unit, ways = flee.units[0], flee.choices()[0]
     if not ways:
         return Plight(unit, f"{why}, and has no legal rout", "")
-    if flee.danger.doubtful and all(map(flee.may_be_barred, flee.destinations().values())):
-        return Plight(unit, why, "", unjudged=IN_DOUBT)
+    may_err = flee.danger.doubtful or flee.game.ground.drawing
+    if may_err and all(map(flee.may_be_barred, flee.destinations().values())):
+        return Plight(unit, why, "", unjudged=IN_DOUBT if flee.danger.doubtful else CLOSE_CALL)
     return Plight(unit, why, ways)

@@ -14,7 +14,8 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
 from verifier.prose import halves, listing
 from verifier.rules.starter_kit.codes import ROUT_PATH
-from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
+from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.movement.infantry import infantry_charges
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Flight
@@ -69,7 +70,7 @@ class Flee(Mover[Piece]):
         self.danger = Danger(game, units[0])
         self.allowance = _WOUNDED_ALLOWANCE if any("wounded" in unit.marks for unit in units) else _ALLOWANCE
         self._blind = False  # to enemies that it did not see at the start
-        self.rests_on_doubt = False  # a shelter would bind it, but for a unit in doubt
+        self.rests_on = ""  # the doubt but for which a shelter would bind it
         self.spent = earlier.spent if earlier else 0
         self.start: Fleeing
         # The woods and buildings that it may make for, and whether it is bound to each.
@@ -150,15 +151,21 @@ class Flee(Mover[Piece]):
         return enemies.isdisjoint((place, *neighbours(place)))
 
     def _may_be_closed(self, route: Sequence[Hex]) -> bool:
-        """Whether a unit in doubt may bar the way, or fill a hex of it."""
+        """Whether a unit in doubt, or one that it may see, could bar the way or fill a hex of it."""
         stacks = map(self.game.position.at, route[1:])
         crowded = any(len(stack) >= _FULL_STACK and any(unit.doubts for unit in stack) for stack in stacks)
-        closed = crowded or self.may_be_barred(route)
-        self.rests_on_doubt |= closed
-        return closed
+        if crowded or (self.danger.doubtful and self.danger.might_bar(route)):
+            self.rests_on = IN_DOUBT
+        elif self.danger.might_see_more(route):
+            self.rests_on = CLOSE_CALL
+        else:
+            return False
+        return True
 
     def may_be_barred(self, route: Sequence[Hex]) -> bool:
-        return bool(self.danger.doubtful) and self.danger.might_bar(route)
+        return (bool(self.danger.doubtful) and self.danger.might_bar(route)) or self.danger.might_see_more(
+            route
+        )
 
     def step(self, here: Hex | None, state: Fleeing, token: Token) -> Step:
         assert here is not None

@@ -14,7 +14,7 @@ from verifier.hexes.coordinates import Hex, adjacent
 from verifier.prose import counted, listing
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
 from verifier.rules.starter_kit.entries import Rout
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import stray_weapons, without_carried_weapons
 from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.records import Flight
@@ -201,8 +201,8 @@ class RoutRuling(Ruling):
         game, trip, phase = self.game, self.trip, self.game.phase
         for what in self.unjudged:
             game.not_checked(what)
-        if self.flee and self.flee.rests_on_doubt:
-            game.not_checked(IN_DOUBT)
+        if self.flee and self.flee.rests_on:
+            game.not_checked(self.flee.rests_on)
         if not trip.whole:
             self._let_interdiction_pass(trip.unjudged)
         if any(fault.rule is OUT_OF_ORDER for fault in self.faults):

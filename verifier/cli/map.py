@@ -1,0 +1,29 @@
+import click
+
+from verifier.cli.common import CannotAnswerError, emit, refusals
+
+
+@click.command("map")
+@click.argument("board")
+@click.option("-o", "--output", metavar="FILE.json", help="The file to make. Without it, the map is printed.")
+def export_map(board: str, output: str | None) -> None:
+    """Write a VASL board as a plain map file, with its terrain by hex.
+
+    BOARD is an archive such as bdp or bdp.zip, or the folder that one was unpacked into.
+    """
+    from verifier.boards.shelf import board_name, single_board
+    from verifier.checking.documents import FORMAT_VERSION
+    from verifier.findings import FaultError
+    from verifier.mail.files import _laid_out, write_atomically
+    from verifier.maps.export import lettered_document
+
+    try:
+        document = lettered_document(single_board(board), board_name(board))
+    except FaultError as error:
+        raise CannotAnswerError(f"cannot read the board {board}: {error}") from error
+    text = _laid_out({"version": FORMAT_VERSION, **document}, "", 3)
+    if output is None:
+        emit([text])
+        return
+    with refusals():
+        write_atomically(output, f"{text}\n".encode(), replace=False)

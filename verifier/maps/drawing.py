@@ -1,0 +1,30 @@
+"""What a map may know beyond its hexes: the terrain as it is drawn."""
+
+from collections.abc import Sequence, Set
+from typing import NamedTuple, Protocol
+
+from verifier.hexes.coordinates import Hex, Hexside
+
+
+class Patch(NamedTuple):
+    """The pixels of one kind and level in one hex, or those of the hedge along one hexside."""
+
+    kind: str  # a terrain, "hedge", "road", or "open" for a bare hill
+    level: int
+    hex: Hex
+    hexside: Hexside | None = None
+
+
+class Drawing(Protocol):
+    def threads(self, start: Hex, end: Hex) -> Sequence[Set[Patch]]:
+        """What four threads between the centres pass over.
+
+        The middle two lie a hair to either side of the line, and the outer two are shifted sideways by
+        as much as a careful player could be out.
+        """
+
+    def meets_bulk(self, start: Hex, end: Hex, levels: tuple[int, int]) -> bool:
+        """A quick test: whether all the threads run through woods, a building or a hill that must block them.
+
+        `levels` are those of the two ends. If it is false, they may be blocked all the same.
+        """

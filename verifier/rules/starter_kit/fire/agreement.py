@@ -1,0 +1,66 @@
+"""What the players found of a shot's lines of sight, and how far that counts."""
+
+from collections.abc import Iterator, Mapping
+
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
+from verifier.prose import listing
+from verifier.rules.starter_kit.codes import AGREED_SIGHT, CLOSE_SIGHT, NO_LOS, SIGHT_MISMATCH
+from verifier.rules.starter_kit.entries import Fire
+from verifier.rules.starter_kit.sight import Sight
+
+CLOSE_CALL = "whatever turns on a line of sight that is too close to call"
+
+
+class Agreement:
+    def __init__(self, fire: Fire, measured: Mapping[Hex, Sight], *, drawn: bool) -> None:
+        self._found, self._measured, self._drawn = fire.sight, measured, drawn
+        self._doubts = [sight.doubt for sight in measured.values() if sight.doubt] if drawn else []
+        self.is_guessed = bool(self._doubts) and not fire.sight
+        self.lines = measured
+        self._contradicts = False
+        if self._doubts:
+            self._found = fire.sight or ("blocked" if fire.claims.get("los") is False else "clear")
+            self.lines = {
+                place: self._as_found(each) if each.doubt else each for place, each in measured.items()
+            }
+        elif fire.sight:
+            self._contradicts = all(sight.block for sight in measured.values()) != (fire.sight == "blocked")
+            if self._contradicts or not drawn:
+                self.lines = {place: self._as_found(sight) for place, sight in measured.items()}
+
+    def _as_found(self, sight: Sight) -> Sight:
+        if self._found == "blocked" and not sight.block:
+            return sight._replace(terrain_block="what the players found on the board")
+        return sight._replace(terrain_block=None) if self._found == "clear" else sight
+
+    @property
+    def needs_remark(self) -> bool:
+        return bool(self._found) or all(sight.block for sight in self.lines.values())
+
+    def blocks(self) -> str:
+        return listing(dict.fromkeys(sight.block for sight in self.lines.values() if sight.block))
+
+    def remarks(self, subject: str) -> Iterator[Fault]:
+        found, is_wasted = self._found, all(sight.block for sight in self.lines.values())
+        block = next((sight.block for sight in self._measured.values() if sight.block), None)
+        said, truth = (
+            f"{subject}: the players found the line {found}",
+            f"blocked by {block}" if block else "clear",
+        )
+        if self._drawn and self._contradicts:
+            truth = "clear" if found == "blocked" else truth
+            yield SIGHT_MISMATCH.fault(f"{said}, but on the board it is {truth}, and not close", ("sight",))
+            return
+        if is_wasted:
+            overruled = ', and "sight": "clear" cannot overrule a hedge' if found == "clear" else ""
+            message = f"{subject} to no effect: the line is blocked by {self.blocks()}{overruled}"
+            yield NO_LOS.fault(message, ("target",))
+        close = f"too close to call ({listing(dict.fromkeys(self._doubts))})"
+        if self.is_guessed:
+            message = f'{subject}: the line is {close}, and is taken as {found}; settle it with "sight"'
+            yield CLOSE_SIGHT.fault(message, ("target",))
+        elif self._doubts:
+            yield AGREED_SIGHT.fault(f"{said}; on the board it is {close}", ("sight",))
+        elif not self._drawn and found and (found == "blocked" or not is_wasted):
+            yield AGREED_SIGHT.fault(f"{said}; by hexes alone it is {truth}", ("sight",))
