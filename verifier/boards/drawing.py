@@ -45,8 +45,9 @@ class Pixels:
         # An odd offset never lands on the edge between two pixels, so a half turn of the map changes nothing.
         far, base = 2 * DOUBT * length + 1, 2 * ((y0 + 4 * MARGIN) * across + (4 * first + 2 - x0) * rise)
         offsets = np.array([[base - far], [base - 1], [base + 1], [base + far]])
-        sideways: NDArray[np.int64] = (steps * (8 * rise) + offsets) // (8 * across)
-        return sideways * minor + (steps + (first + MARGIN)) * major
+        sideways = (steps * (8 * rise) + offsets) // (8 * across)
+        indexes: NDArray[np.int64] = sideways * minor + (steps + (first + MARGIN)) * major
+        return indexes
 
     def threads(self, start: Hex, end: Hex) -> list[set[Patch]]:
         if start == end:

@@ -140,11 +140,11 @@ def load_log(path: str) -> "Loaded":
 @contextmanager
 def refusals() -> Iterator[None]:
     """For the commands that write files."""
-    from verifier.mail.files import MailError
+    from verifier.documents.writing import CommandError
 
     try:
         yield
-    except MailError as error:
+    except CommandError as error:
         raise (CannotAnswerError if error.status == UNCHECKED else BrokenRuleError)(str(error)) from error
 
 

@@ -49,7 +49,7 @@ def los(
             return
         start, end, view = lookout.view(*hexes)
         if output:
-            from verifier.mail.files import write_atomically
+            from verifier.documents.writing import write_atomically
 
             with refusals():
                 write_atomically(output, lookout.picture(start, end, view))

@@ -13,15 +13,15 @@ def export_map(board: str, output: str | None) -> None:
     """
     from verifier.boards.shelf import board_name, single_board
     from verifier.checking.documents import FORMAT_VERSION
+    from verifier.documents.writing import laid_out, write_atomically
     from verifier.findings import FaultError
-    from verifier.mail.files import _laid_out, write_atomically
     from verifier.maps.export import lettered_document
 
     try:
         document = lettered_document(single_board(board), board_name(board))
     except FaultError as error:
         raise CannotAnswerError(f"cannot read the board {board}: {error}") from error
-    text = _laid_out({"version": FORMAT_VERSION, **document}, "", 3)
+    text = laid_out({"version": FORMAT_VERSION, **document})
     if output is None:
         emit([text])
         return

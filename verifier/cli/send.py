@@ -22,7 +22,7 @@ def send(
 ) -> None:
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
     from verifier.checking.judging import play, report_of
-    from verifier.mail.files import write_atomically
+    from verifier.documents.writing import write_atomically
     from verifier.mail.letters import account_lines, addressed, letter, refuse_to_overwrite
     from verifier.mail.sending import seal
     from verifier.reports.as_text import seal_lines, state_lines

@@ -6,8 +6,8 @@ from verifier.checking.draft import Draft
 from verifier.checking.judging import Played
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
+from verifier.checking.saving import save_log
 from verifier.engine.codes import MANUAL_EDIT
-from verifier.mail.files import save_log
 from verifier.mail.keys import Key
 from verifier.postal.dice import dice_for
 from verifier.postal.requests import Request

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from verifier.checking.draft import Draft
 from verifier.checking.loading import Loaded
+from verifier.checking.saving import save_log
 from verifier.engine.snapshot import snapshot, waiting_for
-from verifier.mail.files import save_log
 from verifier.orders.clerk import Clerk, Taken
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import QUOTED, SIGNATURE, Line, lines_of

@@ -7,9 +7,10 @@ from typing import Any
 
 from verifier.checking.documents import FORMAT_VERSION
 from verifier.checking.loading import Loaded
+from verifier.checking.saving import as_loaded, save_log
+from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
 from verifier.engine.scenario import side_named
 from verifier.findings import FaultError
-from verifier.mail.files import BROKEN_RULE, MailError, as_loaded, save_log, write_atomically
 from verifier.mail.keys import Key
 from verifier.postal.kinds import REFEREE
 from verifier.postal.ledger import Ledger
@@ -27,7 +28,7 @@ def _side(loaded: Loaded, name: str) -> str:
     try:
         return side_named(loaded.scenario.calendar.sides, name, ())
     except FaultError as error:
-        raise MailError(str(error)) from error
+        raise CommandError(str(error)) from error
 
 
 def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
@@ -41,7 +42,7 @@ def sound_ledger(loaded: Loaded) -> Ledger:
     assert loaded.scenario
     ledger = Ledger(loaded.document.value, loaded.entries, loaded.scenario.calendar.sides)
     if ledger.broken:
-        raise MailError(f"{loaded.document.source.path}: {ledger.broken[1].message}", BROKEN_RULE)
+        raise CommandError(f"{loaded.document.source.path}: {ledger.broken[1].message}", BROKEN_RULE)
     return ledger
 
 
@@ -51,25 +52,27 @@ def role_of(key: Key, ledger: Ledger) -> str:
             return member.role
     waiting = [number for number, member in ledger.applicants.items() if member.key == key.public]
     cure = f'it waits for the ruling "replace key {waiting[-1]}"' if waiting else "see verifier join"
-    raise MailError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
+    raise CommandError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
 
 
 def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> tuple[Loaded, Key]:
     """With no side, as the referee. To join again with the same key changes nothing."""
     ledger, role = sound_ledger(loaded), REFEREE if side is None else _side(loaded, side)
     if REFEREE in ledger.sides:
-        raise MailError(f'a side is called "{REFEREE}", so this game cannot be sealed; give it another name')
+        raise CommandError(
+            f'a side is called "{REFEREE}", so this game cannot be sealed; give it another name'
+        )
     key = Key.open(key_path) if os.path.lexists(key_path) else None
     for member in (*ledger.members.values(), *ledger.applicants.values()):
         if key and member.key == key.public:
             if member.role != role:
-                raise MailError(
+                raise CommandError(
                     f"that key is already enrolled for {member.role}; each needs a key of its own"
                 )
             return loaded, key
     if role in ledger.members and not ledger.mailings:
         taken = fingerprint(ledger.members[role].key)
-        raise MailError(f"{role} has already joined, with the key {taken}; start again with verifier new")
+        raise CommandError(f"{role} has already joined, with the key {taken}; start again with verifier new")
     log = loaded.document.value
     if not is_self_contained(log):
         log = {**log, **_opening(loaded)}

@@ -10,9 +10,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from verifier.checking.documents import FORMAT_VERSION
 from verifier.documents.source import read_text
+from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
-from verifier.mail.files import BROKEN_RULE, MailError, write_atomically
 from verifier.postal.dice import CHAIN_LENGTH, Chain, is_link_of, walk
 from verifier.postal.signing import canonical, signed_bytes
 
@@ -39,12 +39,12 @@ class Key:
         try:
             content = json.loads(read_text(path))
             if content["version"] > FORMAT_VERSION:
-                raise MailError(f"the key {path} needs a newer verifier")
+                raise CommandError(f"the key {path} needs a newer verifier")
             return cls(path, bytes.fromhex(content["private_key"]))
         except FaultError as error:
-            raise MailError(f"cannot read the key {path}: {error}") from error
+            raise CommandError(f"cannot read the key {path}: {error}") from error
         except (ValueError, LookupError, TypeError, RecursionError) as error:
-            raise MailError(f"{path} is not a key file, and is left as it is") from error
+            raise CommandError(f"{path} is not a key file, and is left as it is") from error
 
     @property
     def is_exposed(self) -> bool:
@@ -65,20 +65,22 @@ class Key:
     def link(self, game: str, chain: Chain, mailing: int) -> str:
         link = walk(self._secret(game, chain.salt), CHAIN_LENGTH - (mailing - chain.base))
         if not is_link_of(chain, mailing, link):
-            raise MailError(f"your key has no dice link for mailing {mailing}; ask for a ruling to rewind it")
+            raise CommandError(
+                f"your key has no dice link for mailing {mailing}; ask for a ruling to rewind it"
+            )
         return link
 
     def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
         try:
             lines = read_text(self._record).splitlines() if os.path.exists(self._record) else []
         except FaultError as error:
-            raise MailError(f"cannot read {self._record}: {error}") from error
+            raise CommandError(f"cannot read {self._record}: {error}") from error
         for words in map(str.split, lines):
             if len(words) == 4 and words[:2] == [game, deed] and words[2].isdecimal():
                 yield int(words[2]), words[3]
 
     def vet(self, game: str, deed: str, mailing: int, digest: str) -> bool:
-        """Whether this was done before. Raises MailError if something else was done in its place."""
+        """Whether this was done before. Raises CommandError if something else was done in its place."""
         done = dict(self._recorded(game, deed))
         if done.get(mailing) == digest:
             return True
@@ -91,7 +93,7 @@ class Key:
             if deed == "answered"
             else "this log is an old copy; receive the mailings that it lacks, your own too"
         )
-        raise MailError(f"your key has already {deed} {what} (see {self._record}): {cure}", BROKEN_RULE)
+        raise CommandError(f"your key has already {deed} {what} (see {self._record}): {cure}", BROKEN_RULE)
 
     def record(self, game: str, deed: str, mailing: int, digest: str) -> None:
         if self.vet(game, deed, mailing, digest):

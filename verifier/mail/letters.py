@@ -16,8 +16,8 @@ from verifier.checking.documents import FORMAT_VERSION
 from verifier.checking.judging import Played, report_of
 from verifier.checking.report import Report
 from verifier.documents.source import read_bytes
+from verifier.documents.writing import CommandError
 from verifier.findings import FaultError
-from verifier.mail.files import MailError
 from verifier.orders.writing import in_words
 from verifier.postal.ledger import Mailing
 from verifier.prose import clip, quote
@@ -73,7 +73,7 @@ def addressed(sender: str | None, recipients: tuple[str, ...]) -> EmailMessage:
                 message[header] = _header_text(value)
                 bytes(message)
         except Exception as error:  # the parser of addresses fails in many ways
-            raise MailError(f"{quote(value)} is not a mail address") from error
+            raise CommandError(f"{quote(value)} is not a mail address") from error
     return message
 
 
@@ -116,4 +116,4 @@ def refuse_to_overwrite(path: str) -> None:
     with suppress(FaultError):
         if not os.path.lexists(path) or _OWN_MAIL.match(read_bytes(path)):
             return
-    raise MailError(f"{path} exists and is not a mail that verifier wrote, so it is left as it is")
+    raise CommandError(f"{path} exists and is not a mail that verifier wrote, so it is left as it is")

@@ -11,9 +11,9 @@ from verifier.documents.parsing import ParseError, parse
 from verifier.documents.schemas import inlined, published
 from verifier.documents.source import decoded, read_bytes
 from verifier.documents.validation import Validator
+from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
-from verifier.mail.files import MailError
 
 _MOST_PARTS = 10_000
 _DEEPEST = 8  # mails attached to mails
@@ -33,18 +33,18 @@ def parcels_in(path: str) -> list[Parcel]:
     try:
         data = read_bytes(path)
         if data.startswith(_OUTLOOK):
-            raise MailError(
+            raise CommandError(
                 f"{path} is in Outlook's own format; save the attachment by itself, and give that"
             )
         if len(re.findall(rb"\n--|\nFrom ", data)) > _MOST_PARTS:
-            raise MailError(f"{path} is past the limit of {_MOST_PARTS:,} mails and parts of mails")
+            raise CommandError(f"{path} is past the limit of {_MOST_PARTS:,} mails and parts of mails")
         found = list(_in_bytes(data, 0))
     except FaultError as error:
-        raise MailError(f"cannot read {path}: {error}") from error
+        raise CommandError(f"cannot read {path}: {error}") from error
     except RecursionError as error:
-        raise MailError(f"cannot read {path}: its parts are nested too deeply") from error
+        raise CommandError(f"cannot read {path}: its parts are nested too deeply") from error
     if not found:
-        raise MailError(
+        raise CommandError(
             f"{path} holds no mailing; if it was forwarded, its attachment may have been left behind"
         )
     return found
@@ -66,7 +66,7 @@ def _parsed(mail: str) -> Message:
     try:
         return email.message_from_bytes(mail.encode())
     except (ValueError, LookupError, TypeError) as error:  # a parameter in no known encoding
-        raise MailError(
+        raise CommandError(
             "the mail's headers are damaged; save the attachment by itself, and give that"
         ) from error
 
@@ -91,18 +91,20 @@ def _in_json(text: str) -> Iterator[Parcel]:
         value: Any = parse(text)
     except ParseError as error:
         if _MAILING.match(text):
-            raise MailError(f"the mailing was damaged on its way: {error}") from error
+            raise CommandError(f"the mailing was damaged on its way: {error}") from error
         return
     if "entries" in value and "scenario" in value:
         entries = value["entries"]
         if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-            raise MailError("that log's entries are damaged")
+            raise CommandError("that log's entries are damaged")
         yield Parcel(value.get("game"), 1, entries, value)
     elif "mailing" in value:
         if type(value.get("version")) is int and value["version"] > FORMAT_VERSION:
-            raise MailError(f"the mailing has format version {value['version']}, and needs a newer verifier")
+            raise CommandError(
+                f"the mailing has format version {value['version']}, and needs a newer verifier"
+            )
         schema = inlined(published("mailing.schema.json"), "mailing.schema.json")
         tidy, faults = Validator(schema).conform(value, "the mailing", 1)
         if faults:
-            raise MailError(f"the mailing has been altered: {faults[0].message}")
+            raise CommandError(f"the mailing has been altered: {faults[0].message}")
         yield Parcel(tidy["game"], tidy["first"], value["mailing"], None)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.checking.loading import Loaded
+from verifier.checking.saving import as_loaded
+from verifier.documents.writing import BROKEN_RULE, CommandError
 from verifier.engine.entries import Raw
 from verifier.mail.enrolment import sound_ledger
-from verifier.mail.files import BROKEN_RULE, MailError, as_loaded
 from verifier.mail.parcels import Parcel
 from verifier.postal.ledger import Ledger
 from verifier.postal.signing import entries_hash, fingerprint, opening_hash
@@ -24,7 +25,7 @@ def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_asid
     ours = [parcel for parcel in parcels if game and parcel.game == game]
     if not ours:
         has = f"this log's is {game}" if game else "nobody has joined this log"
-        raise MailError(f"the mailing is from another game: its name is {parcels[0].game}, and {has}")
+        raise CommandError(f"the mailing is from another game: its name is {parcels[0].game}, and {has}")
     delivery = Delivery(loaded, None, ())
     for parcel in sorted(ours, key=lambda each: each.first):
         log, first, displaced = _extend(delivery.log, parcel, accept, set_aside)
@@ -39,7 +40,7 @@ def _sealed_part(parcel: Parcel) -> Sequence[Raw]:
     entries = parcel.entries
     last = max((at for at, entry in enumerate(entries, 1) if entry.get("type") == "seal"), default=0)
     if parcel.log is None and last < len(entries):
-        raise MailError("the mailing has been altered: it does not end with its seal", BROKEN_RULE)
+        raise CommandError("the mailing has been altered: it does not end with its seal", BROKEN_RULE)
     while last < len(entries) and entries[last].get("type") == "join":
         last += 1
     return entries[:last]
@@ -49,9 +50,9 @@ def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> De
     mine, log, start = sound_ledger(loaded), loaded.document.value, parcel.first - 1
     incoming, have = _sealed_part(parcel), log["entries"]
     if parcel.log is not None and opening_hash(parcel.log) != mine.opening:
-        raise MailError("that log's scenario or players are not those of this copy", BROKEN_RULE)
+        raise CommandError("that log's scenario or players are not those of this copy", BROKEN_RULE)
     if start > mine.sealed:
-        raise MailError(
+        raise CommandError(
             f"the mailing is out of order: it begins at entry {parcel.first}, and this copy is sealed "
             f"to entry {mine.sealed}; mailing {len(mine.mailings) + 1} must be received first"
         )
@@ -64,12 +65,12 @@ def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> De
         return Delivery(loaded, None, ())
     try:
         extended = as_loaded(loaded.document.source.path, {**log, "entries": [*have[:start], *incoming]})
-    except MailError as error:
-        raise MailError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
+    except CommandError as error:
+        raise CommandError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
     assert extended.scenario
     theirs = Ledger(extended.document.value, extended.entries, mine.sides)
     if theirs.broken:
-        raise MailError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
+        raise CommandError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
     if shared < len(have):
         _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
     if not accept:
@@ -82,7 +83,7 @@ def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> 
     """One who joins before play needs no ruling, so he could be the opponent with a second key."""
     for number, entry in enumerate(entries[shared:], shared + 1):
         if entry["type"] == "join" and "side" not in entry and number not in theirs.applicants:
-            raise MailError(
+            raise CommandError(
                 f"it enrols a referee, with the key {fingerprint(entry['key'])}, whose rulings would bind "
                 "you; check that with the referee, and then add --accept",
                 BROKEN_RULE,
@@ -92,22 +93,24 @@ def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> 
 def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, set_aside: bool) -> None:
     for role, member in mine.members.items():
         if shared < member.entry and theirs.members.get(role, member).key != member.key:
-            raise MailError(f"it has another key for {role} than the one that joined this copy", BROKEN_RULE)
+            raise CommandError(
+                f"it has another key for {role} than the one that joined this copy", BROKEN_RULE
+            )
     ours, other = mine.mailing_with(shared + 1), theirs.mailing_with(shared + 1)
     if ours is None:
         problem = f"this copy has {entry_numbers(range(shared + 1, length + 1))}, which you have not sent"
     elif other is None:
-        raise MailError(
+        raise CommandError(
             f"that log parts from this copy at entry {shared + 1}, which is sealed here", BROKEN_RULE
         )
     elif ours.signer == other.signer:
-        raise MailError(
+        raise CommandError(
             f"this is a fork: {ours.signer} has sealed two different mailings with the number {ours.number} "
             f"({ours.hash[:16]} and {other.hash[:16]}); keep both, for the referee [seal-broken]",
             BROKEN_RULE,
         )
     elif ours is not mine.mailings[-1]:
-        raise MailError(
+        raise CommandError(
             f"the mailing is out of order: this copy has gone on from {ours.signer}'s mailing {ours.number}"
         )
     else:
@@ -116,4 +119,6 @@ def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, 
             "so agree which one gives way"
         )
     if not set_aside:
-        raise MailError(f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders")
+        raise CommandError(
+            f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders"
+        )

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from verifier.checking.judging import breaks_a_rule, play, report_of
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
+from verifier.checking.saving import save_log
+from verifier.documents.writing import write_atomically
 from verifier.mail.answering import answer, objections, open_request
 from verifier.mail.enrolment import role_of, sound_ledger
-from verifier.mail.files import save_log, write_atomically
 from verifier.mail.keys import Key
 from verifier.mail.letters import account_lines
 from verifier.mail.parcels import parcels_in

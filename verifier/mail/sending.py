@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 
 from verifier.checking.draft import Draft
 from verifier.checking.loading import Loaded
+from verifier.checking.saving import save_log
+from verifier.documents.writing import BROKEN_RULE, CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
 from verifier.mail.enrolment import role_of, sound_ledger
-from verifier.mail.files import BROKEN_RULE, MailError, save_log
 from verifier.mail.keys import Key
 from verifier.postal.codes import EARLY_REQUEST
 from verifier.postal.dice import CHAIN_LENGTH
@@ -40,7 +41,7 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
                 entries[number - 1] = {**entries[number - 1], "on_behalf": True}
         faults = draft.append(_seal_for(draft, ledger, key, role, asks))
     if not force and (errors := [each for each in faults if each[1].rule.severity == "error"]):
-        raise MailError(_refusal(*errors[0]), BROKEN_RULE)
+        raise CommandError(_refusal(*errors[0]), BROKEN_RULE)
     stamp = ledger.game, "sealed", len(ledger.mailings) + 1, seal_hash(ledger.game, draft.written[-1])
     key.vet(*stamp)
     saved = save_log(loaded, draft.value)
@@ -51,16 +52,18 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
 def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) -> None:
     last, sitting = ledger.mailings[-1] if ledger.mailings else None, draft.played.sitting
     if absent := [side for side in ledger.sides if side not in ledger.members]:
-        raise MailError(f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join")
+        raise CommandError(
+            f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join"
+        )
     if last and last.signer == role != REFEREE:
-        raise MailError(
+        raise CommandError(
             f"mailing {last.number} was yours, and mailings alternate: receive the answer to it first"
         )
     if role == REFEREE and not unsealed:
-        raise MailError("there is nothing new to seal")
+        raise CommandError("there is nothing new to seal")
     request = sitting and sitting.conduct.requests.open
     if request and request.answerer == role and not unsealed:
-        raise MailError(
+        raise CommandError(
             f"mailing {request.mailing.number} asks you for dice: run verifier receive with --key first"
         )
 

@@ -1,0 +1,68 @@
+"""Lays out JSON, and writes files so that a crash or a full disk leaves the old one whole."""
+
+import json
+import os
+import secrets
+import stat
+from contextlib import suppress
+from typing import Any
+
+BROKEN_RULE, REFUSED = 1, 2
+_WIDTH = 110
+
+
+class CommandError(Exception):
+    """A command is refused, and has changed nothing. The message gives the cause."""
+
+    def __init__(self, message: str, status: int = REFUSED) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def laid_out(value: Any, indent: str = "", depth: int = 3) -> str:
+    flat = json.dumps(value, ensure_ascii=False)
+    inner = indent + " "
+    if depth == 0 or len(flat) + len(indent) <= _WIDTH:
+        return flat
+    if isinstance(value, dict):
+        members = (
+            f"{inner}{json.dumps(k, ensure_ascii=False)}: {laid_out(v, inner, depth - 1)}"
+            for k, v in value.items()
+        )
+        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return "[\n" + ",\n".join(inner + laid_out(item, inner, 0) for item in value) + f"\n{indent}]"
+    return flat
+
+
+def log_text(log: dict[str, Any]) -> str:
+    """One entry a line, so that a finding's line is easy to find."""
+    head = (
+        f" {json.dumps(key)}: {laid_out(value, ' ', 3)},\n" for key, value in log.items() if key != "entries"
+    )
+    entries = ",".join(f"\n  {json.dumps(entry, ensure_ascii=False)}" for entry in log["entries"])
+    return f'{{\n{"".join(head)} "entries": [{entries}\n ]\n}}\n'
+
+
+def write_atomically(path: str, data: bytes, *, mode: int = 0o666, replace: bool = True) -> None:
+    target = os.path.realpath(path)
+    scratch = os.path.join(os.path.dirname(target), f".verifier-{secrets.token_hex(8)}.tmp")
+    try:
+        if os.path.exists(target) and not (replace and os.access(target, os.W_OK)):
+            raise FileExistsError if not replace else PermissionError(0, "permission is denied")
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if replace and os.path.exists(target):
+            os.chmod(scratch, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(scratch, target)
+    except FileExistsError as error:
+        raise CommandError(f"{path} already exists, and is left as it is") from error
+    except OSError as error:
+        raise CommandError(f"cannot write {path}: {(error.strerror or 'it failed').lower()}") from error
+    except ValueError as error:
+        raise CommandError(f"cannot write {path}: no file can have that name") from error
+    finally:
+        with suppress(OSError, ValueError):
+            os.unlink(scratch)
