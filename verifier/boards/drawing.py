@@ -1,14 +1,15 @@
 """Stretches threads across the pixels of a map, in whole numbers."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from math import isqrt
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.boards.geometry import centre
-from verifier.hexes.coordinates import Hex
+from verifier.hexes.coordinates import Hex, hex_at
 from verifier.maps.drawing import Patch
 
 MARGIN = 4  # pixels round the map, which repeat its edge, so that no thread falls off
@@ -19,6 +20,9 @@ _ANY, _ON_HILL, _HILL = 1, 2, 4  # bits of the bulk: an obstacle, one that stand
 _BULK_RADIUS = 3  # pixels: the outer threads, and the rounding of a sample
 _STRIDE = 6  # pixels between samples of the bulk
 _OWN_HEX, _NEXT_HEX = 42, 108  # pixels from a centre, past the corners of its hex and of its neighbours
+_SLOPE = (_NEXT_HEX - _OWN_HEX) // _STRIDE + 1  # samples
+
+Sampler = Callable[[memoryview], tuple[int, ...]]
 
 
 class Pixels:
@@ -29,8 +33,9 @@ class Pixels:
         self.labels, self.patches = labels, patches
         self._flat = labels.ravel()
         self._steps = np.arange(max(labels.shape), dtype=np.int64)
+        self._samplers = lru_cache(maxsize=4096)(self._sampler)
 
-    def indexes(self, start: Hex, end: Hex) -> NDArray[np.int64]:
+    def indexes(self, start: Hex, end: Hex, shift: int = DOUBT) -> NDArray[np.int64]:
         """For each thread, its pixels as flat indexes: one in every column, or row, that the line spans."""
         (x0, y0), (x1, y1) = centre(start), centre(end)
         height = self.labels.shape[1]
@@ -43,16 +48,21 @@ class Pixels:
         first = (x0 + 2) // 4
         steps = self._steps[: (x1 + 1) // 4 - first]
         # An odd offset never lands on the edge between two pixels, so a half turn of the map changes nothing.
-        far, base = 2 * DOUBT * length + 1, 2 * ((y0 + 4 * MARGIN) * across + (4 * first + 2 - x0) * rise)
+        far, base = 2 * shift * length + 1, 2 * ((y0 + 4 * MARGIN) * across + (4 * first + 2 - x0) * rise)
         offsets = np.array([[base - far], [base - 1], [base + 1], [base + far]])
         sideways = (steps * (8 * rise) + offsets) // (8 * across)
         indexes: NDArray[np.int64] = sideways * minor + (steps + (first + MARGIN)) * major
         return indexes
 
     def threads(self, start: Hex, end: Hex) -> list[set[Patch]]:
-        if start == end:
-            return [set(), set(), set(), set()]
-        labels = self._flat.take(self.indexes(start, end))
+        return [set(), set(), set(), set()] if start == end else self._patches_at(self.indexes(start, end))
+
+    def inner_threads(self, start: Hex, end: Hex) -> list[set[Patch]]:
+        shifts = (DOUBT // 3, 2 * DOUBT // 3)
+        return self._patches_at(np.concatenate([self.indexes(start, end, shift)[::3] for shift in shifts]))
+
+    def _patches_at(self, indexes: NDArray[np.int64]) -> list[set[Patch]]:
+        labels = self._flat.take(indexes)
         changes = np.ones(labels.shape[1], bool)
         changes[1:] = (labels[:, 1:] != labels[:, :-1]).any(axis=0)
         patches = self.patches
@@ -61,7 +71,7 @@ class Pixels:
         ]
 
     @cached_property
-    def _bulk(self) -> bytes:
+    def _bulk(self) -> memoryview:
         """For each pixel, the bits that hold for all the pixels around it."""
         bits = [
             0
@@ -73,18 +83,27 @@ class Pixels:
         for _ in range(_BULK_RADIUS):
             for view in (bulk, bulk.T):
                 view[1:-1] = view[1:-1] & view[2:] & view[:-2]
-        return bulk.tobytes()
+        return memoryview(bulk.tobytes())
+
+    def _sampler(self, offset: int) -> Sampler | None:
+        """Lines of one length and direction are sampled alike, counting from the pixel where they start."""
+        dx, dy = centre(hex_at(0, 0) + offset)
+        length, height = isqrt(dx * dx + dy * dy) // 4, self.labels.shape[1]
+        steps = [
+            (dx * along // length + 2) // 4 * height + (dy * along // length + 2) // 4
+            for along in range(_OWN_HEX, length - _OWN_HEX, _STRIDE)
+        ]
+        return itemgetter(*steps) if len(steps) > 1 else None
 
     def meets_bulk(self, start: Hex, end: Hex, levels: tuple[int, int]) -> bool:
-        if levels[0] < levels[1]:
-            start, end = end, start
-        (x, y), (x1, y1) = centre(start), centre(end)
-        dx, dy, x, y = x1 - x, y1 - y, x + 4 * MARGIN, y + 4 * MARGIN
-        length = isqrt(dx * dx + dy * dy) // 4
-        bulk, height = self._bulk, self.labels.shape[1]
-        blocking = _ON_HILL if min(levels) else _ANY if max(levels) else _ANY | _HILL
-        for along in range(_OWN_HEX, length - _OWN_HEX, _STRIDE):
-            bits = bulk[((x + dx * along // length) >> 2) * height + ((y + dy * along // length) >> 2)]
-            if bits and (bits & blocking or (bits & _HILL and along > _NEXT_HEX and not min(levels))):
-                return True
-        return False
+        if end < start:
+            start, end, levels = end, start, (levels[1], levels[0])
+        if (sample := self._samplers(end - start)) is None:
+            return False
+        x, y = centre(start)
+        samples = sample(self._bulk[(x // 4 + MARGIN) * self.labels.shape[1] + y // 4 + MARGIN :])
+        if levels[0] == levels[1]:
+            return _ANY | _ON_HILL | _HILL in samples if levels[0] else any(samples)
+        # The slope of the higher hex may spill into the next.
+        beyond = samples[_SLOPE:] if levels[0] else samples[:-_SLOPE]
+        return any(beyond) or any(bits & _ANY for bits in samples)

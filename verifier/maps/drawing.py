@@ -23,6 +23,9 @@ class Drawing(Protocol):
         as much as a careful player could be out.
         """
 
+    def inner_threads(self, start: Hex, end: Hex) -> Sequence[Set[Patch]]:
+        """What some more threads pass over, spread between the outer two."""
+
     def meets_bulk(self, start: Hex, end: Hex, levels: tuple[int, int]) -> bool:
         """A quick test: whether all the threads run through woods, a building or a hill that must block them.
 

@@ -1,6 +1,6 @@
 """What the drawing on a board does to a line of sight."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
@@ -15,21 +15,24 @@ def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> S
     assert ground.drawing
     line, ends = line_between(viewer, target), (viewer, target)
     hedges = hedges_in(ground, line, viewer, target)
-    tracing, drawn = (
-        Tracing(ground, viewer, target, line, hedges.harmless),
-        ground.drawing.threads(viewer, target),
-    )
+    tracing = Tracing(ground, viewer, target, line, hedges.harmless)
     threads: list[Thread] = []
     sights: list[Sight] = []
-    for index, patches in enumerate(drawn):
-        thread = threads[-1] if index and patches == drawn[index - 1] else tracing.follow(patches)
-        if index and thread[:2] == threads[-1][:2]:
-            sights.append(sights[-1])
-        else:
-            blocks = [(distance(viewer, patch.hex), _text(ground, patch)) for patch in thread.blocks]
-            hindering = {patch.hex: (1, _text(ground, patch)) for patch in thread.hindrances}
-            sights.append(summed_up(ground, line, ends, hedges.block, blocks, hindering, screens))
-        threads.append(thread)
+
+    def stretch(drawn: Sequence[Set[Patch]]) -> None:
+        for index, patches in enumerate(drawn):
+            thread = threads[-1] if index and patches == drawn[index - 1] else tracing.follow(patches)
+            if index and thread[:2] == threads[-1][:2]:
+                sights.append(sights[-1])
+            else:
+                blocks = [(distance(viewer, patch.hex), _text(ground, patch)) for patch in thread.blocks]
+                hindering = {patch.hex: (1, _text(ground, patch)) for patch in thread.hindrances}
+                sights.append(summed_up(ground, line, ends, hedges.block, blocks, hindering, screens))
+            threads.append(thread)
+
+    stretch(ground.drawing.threads(viewer, target))
+    if not hedges.block and all(sight.block for sight in sights) and not _share_a_block(threads):
+        stretch(ground.drawing.inner_threads(viewer, target))  # there may be a gap between two obstacles
     blocked = [sight for sight in sights if sight.block]
     clear = [sight.hindrance for sight in sights if not sight.block]
     main = min(sights[1:3], key=lambda sight: (sight.block is not None, sight.hindrance))
@@ -41,6 +44,10 @@ def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> S
         on_road=threads[0].is_on_road if len({thread.is_on_road for thread in threads}) == 1 else None,
         stops=tuple(stops),
     )
+
+
+def _share_a_block(threads: Sequence["Thread"]) -> bool:
+    return any(all(patch in thread.blocks for thread in threads) for patch in threads[0].blocks)
 
 
 def _order(patch: Patch) -> tuple[Hex, str, int, Hexside]:
