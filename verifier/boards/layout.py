@@ -52,7 +52,11 @@ def lay_out(tiles: Sequence[Tile]) -> HexMap:
     else:
         names = {tile.placed(place): tile.name + name for tile, place, name in named}
         aliases = {(tile.name + name).upper(): tile.placed(place) for tile, place, name in named}
-        grid = Grid(((name, place) for place, name in names.items()), aliases=aliases)
+        grid = Grid(
+            ((name, place) for place, name in names.items()),
+            aliases=aliases,
+            boards=[tile.name for tile in tiles],
+        )
     kinds = {
         tile.placed(place): kind
         for tile in tiles

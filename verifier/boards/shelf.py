@@ -74,9 +74,9 @@ def _cropped(board: Survey, crop: Mapping[str, Any], at: Pointer) -> frozenset[H
         place
         for place in board.names
         if left <= coordinates(place)[0] <= right
-        and top <= max(1, (coordinates(place)[1] + 1) // 2) <= max(1, bottom)
+        and 2 * top - 2 <= coordinates(place)[1] <= 2 * max(1, bottom)  # with the half hexes on both cuts
     )
-    if not kept:
+    if not kept or top > board.board.rows:
         raise FaultError(BAD_LAYOUT.fault("the crop leaves no hex", at))
     return kept
 

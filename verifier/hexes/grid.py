@@ -1,7 +1,7 @@
 """Hex names."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verifier.hexes.coordinates import Hex, Hexside, hex_at
 
@@ -17,12 +17,13 @@ class Grid:
         board: str = "",
         whole: "Grid | None" = None,
         aliases: Mapping[str, Hex] | None = None,
+        boards: Sequence[str] = (),
     ) -> None:
-        """`aliases` are in upper case. A map of several boards has one for each half of a hex on a seam."""
+        """A map of several `boards` has `aliases`, in upper case: one for each half of a hex on a seam."""
         self.hexes = dict(named)
         self.names = {place: name for name, place in self.hexes.items()}
         self._board = board.upper()
-        self._aliases = aliases or {}
+        self._aliases, self._boards = aliases or {}, boards
         self._whole = whole  # before any hex was omitted
 
     def __contains__(self, place: Hex) -> bool:
@@ -32,6 +33,8 @@ class Grid:
         """The hex of this name, in any letter case, with or without the board's name."""
         if name in self.hexes:
             return self.hexes[name]
+        if self._board and (bare := name.strip().removeprefix(self._board.lower())) in self.hexes:
+            return self.hexes[bare]  # on board a, aA1 is not AA1
         tidy = name.strip().upper()
         if tidy in self.hexes:
             return self.hexes[tidy]
@@ -54,7 +57,8 @@ class Grid:
         if whole.find(name) is not None:
             return "it omits that hex"
         extent = f"it runs from {next(iter(whole.hexes))} to {next(reversed(whole.hexes))}"
-        if whole._aliases and (boards := [key for key in self.hexes if key[1:] == name.strip().upper()]):
+        in_full = (board + name.strip().upper() for board in whole._boards)
+        if boards := [each for each in in_full if self.find(each) is not None]:
             return f"on a map of several boards, say which: {' or '.join(boards)}"
         meant = next((each for each in _respellings(name) if each in self.hexes), None)
         return f'{extent}; did you mean "{meant}"?' if meant else extent
