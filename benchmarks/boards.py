@@ -26,9 +26,7 @@ def loading(board):
         lambda: seconds_to_run(sys.executable, "-c", "import numpy"),
         lambda: seconds_to_run(sys.executable, "-c", "pass"),
     )
-    print(
-        f"  load: {1000 * ours:.0f} ms, importing numpy {1000 * with_numpy:.0f}, bare Python {1000 * bare:.1f}"
-    )
+    print(f"  load: {1000 * ours:.0f} ms, numpy alone {1000 * with_numpy:.0f}, bare Python {1000 * bare:.1f}")
     print(f"    ratio {(ours - with_numpy) / bare:.1f} (target: under 10)")
 
 
@@ -49,7 +47,7 @@ def answers(*args):
 
 
 def share(name, marks):
-    print(f"  {name}: {sum(marks) / len(marks):.2%} ({sum(marks):,} of {len(marks):,})")
+    print(f"  {name}: {sum(marks) / len(marks):.3%} ({sum(marks):,} of {len(marks):,})")
 
 
 def agreement(board, pairs, key):

@@ -143,6 +143,16 @@ def test_where_boards_are_looked_for(write, run, monkeypatch):
     assert "--boards" in missing.output
     monkeypatch.setenv("VERIFIER_BOARDS", str(folder))
     assert run("check", path).exit_code == 0
+    assert "blocked by woods in C3" in run("los", "bda", "C1", "C5").output
+    assert json.loads(run("map", "bda").output)["terrain"]["woods"] == ["C3"]
+    assert "name one board" in run("map", folder).output
+
+
+def test_an_omitted_hex_is_still_drawn(write, run):
+    write(Sketch().blob(WOODS, "C3").hedge("G2-G3").archive(), "bda")
+    path = write(layout("a", omit=["C3", "G3"]))
+    assert "woods in C3" in run("los", path, "C1", "C5").output
+    assert "hedge G2-G3" in run("los", path, "G1", "G5").output
 
 
 @pytest.fixture

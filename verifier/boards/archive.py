@@ -60,7 +60,10 @@ def read_board(path: str) -> Board:
 def _in_folder(path: str) -> dict[str, bytes]:
     inner = os.path.join(path, os.path.basename(os.path.normpath(path)))  # some programs unpack it twice
     paths = {name: os.path.join(inner if os.path.isdir(inner) else path, name) for name in (METADATA, PIXELS)}
-    return {name: read_bytes(each) for name, each in paths.items() if os.path.exists(each)}
+    members = {name: read_bytes(each) for name, each in paths.items() if os.path.exists(each)}
+    if not members and not os.path.exists(os.path.join(path, "data")):  # a legacy board has that
+        raise _unreadable(f"it is a folder with no {METADATA}; name one board, such as bdp")
+    return members
 
 
 def _in_zip(data: bytes) -> dict[str, bytes]:

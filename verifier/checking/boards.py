@@ -19,6 +19,18 @@ def is_archive(path: str) -> bool:
     return os.path.isfile(path) and (name.endswith(".zip") or (name.startswith("bd") and "." not in name))
 
 
+def _folders(folder: str | None = None) -> list[str]:
+    return [folder] if folder else [*filter(None, os.environ.get(BOARDS_VARIABLE, "").split(os.pathsep))]
+
+
+def shelved(path: str) -> str:
+    """A bare name such as bdp, if it is not here, means that board in the player's folder."""
+    if os.path.exists(path) or os.path.dirname(path) or not path.startswith("bd"):
+        return path
+    places = (os.path.join(folder, path + suffix) for folder in _folders() for suffix in ("", ".zip"))
+    return next(filter(os.path.exists, places), path)
+
+
 def open_archive(path: str) -> tuple[Document, HexMap]:
     from verifier.boards.shelf import single_board
 
@@ -36,8 +48,7 @@ def laid_out_map(
     """The map of a document with `boards`, and the digest of each."""
     from verifier.boards.shelf import map_of_boards
 
-    given = [folder] if folder else os.environ.get(BOARDS_VARIABLE, "").split(os.pathsep)
-    folders = [*filter(None, given), os.path.dirname(document.source.path) or os.curdir]
+    folders = [*_folders(folder), os.path.dirname(document.source.path) or os.curdir]
     try:
         hexmap, digests = map_of_boards(document.value["boards"], folders)
     except FaultError as error:

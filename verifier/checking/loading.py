@@ -119,7 +119,8 @@ class _Loader:
             self._map(document)
         else:
             message = (
-                'this is not a log, a scenario or a map: those are objects with "entries", "units" or "grid"'
+                "this is not a log, a scenario or a map: those are objects with "
+                '"entries", "units", "grid" or "boards"'
             )
             raise document.refusal(SCHEMA.fault(message))
         if self.map is None or any(finding.severity == "error" for finding in self.findings):

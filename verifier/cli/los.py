@@ -39,11 +39,12 @@ def los(
         raise click.UsageError("--pairs prints CSV, not JSON")
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
+    from verifier.checking.boards import shelved
     from verifier.checking.questions import Lookout, QuestionError
     from verifier.reports.terminal import plain
 
     try:
-        lookout = Lookout(load_or_exit(map_path, entry), entry)
+        lookout = Lookout(load_or_exit(shelved(map_path), entry), entry)
         if pairs:
             emit(["\n".join(_answers(lookout, pairs))])
             return

@@ -49,6 +49,10 @@ class Grid:
             self._aliases,
         )
 
+    def drawn_name(self, place: Hex) -> str:
+        """An omitted hex is still drawn on its board."""
+        return (self._whole or self).names.get(place, "a hex off the map")
+
     def hexside_name(self, side: Hexside) -> str:
         return f"{self.names[side[0]]}-{self.names[side[1]]}"
 

@@ -56,10 +56,8 @@ def _order(patch: Patch) -> tuple[Hex, str, int, Hexside]:
 
 def _text(ground: Ground, patch: Patch) -> str:
     if patch.hexside:
-        return (
-            f"the drawing of the hedge {'-'.join(ground.grid.names.get(each, '?') for each in patch.hexside)}"
-        )
-    where = ground.grid.names.get(patch.hex, "a hex off the map")
+        return f"the drawing of the hedge {'-'.join(map(ground.grid.drawn_name, patch.hexside))}"
+    where = ground.grid.drawn_name(patch.hex)
     return f"{TERRAIN[patch.kind].name if patch.kind in TERRAIN else 'the hill'} in {where}"
 
 
