@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from verifier.checking.draft import Draft
 from verifier.checking.loading import Loaded
 from verifier.checking.saving import save_log
+from verifier.engine.codes import ROLL_MISSING
 from verifier.engine.snapshot import snapshot, waiting_for
+from verifier.mail.letters import without_json_hint
 from verifier.orders.clerk import Clerk, Taken
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import QUOTED, SIGNATURE, Line, lines_of
@@ -24,6 +26,7 @@ class Desk:
         self._clerk = Clerk(self._draft)
         self._kept = len(loaded.entries)
         self.unreadable = self._illegal = 0
+        self._owed_roll = False  # before the order in hand
 
     @property
     def now(self) -> str:
@@ -39,6 +42,7 @@ class Desk:
     def read(self, text: Iterable[str], first: int = 1) -> Iterator[str]:
         """`first` is the number of the first line."""
         skipped: dict[str, list[int]] = {}
+        self._owed_roll = bool(self._draft.game.owed.rolls)
         for line in lines_of(text, first):
             try:
                 is_order = not line.skipped or (line.skipped != QUOTED and self._clerk.looks_like_order(line))
@@ -68,7 +72,9 @@ class Desk:
 
     def _report(self, line: Line, taken: Taken) -> Iterator[str]:
         draft = self._draft
-        self._illegal += taken.is_illegal
+        loses_roll = self._loses_roll(taken)
+        self._illegal += taken.is_illegal or loses_roll
+        self._owed_roll = bool(draft.game.owed.rolls)
         if taken.entry is None:
             yield plain(f"      {taken.remark}")
             return
@@ -80,13 +86,23 @@ class Desk:
         )
         for number, fault in taken.faults:
             elsewhere = "" if number == taken.number else f"entry {number}: "
-            message = fault.message.partition("; if a phase entry was forgotten")[0]
+            message = without_json_hint(fault.message)
             hint = f"; {taken.remark}" if taken.remark and fault.rule.severity == "error" else ""
             if fault.rule.code == "not-adjacent" and len(taken.entry.get("path", ())) == 1:
                 hint = f'; for any legal route, write "to {taken.entry["path"][0]}"'
             elif fault.rule.code == "roll-dodged":
                 hint = "; run verifier receive with your --key"
+            elif fault.rule is ROLL_MISSING and loses_roll:
+                elsewhere, hint = "", "; stop before this order and send, to get the dice, or type them in"
             yield self._message(line, fault.rule.severity, fault.rule.code, elsewhere + message + hint)
+
+    def _loses_roll(self, taken: Taken) -> bool:
+        """By mail, dice are left out so as to be asked for, and nobody means to play on past them."""
+        sitting, entry = self._draft.played.sitting, taken.entry or {}
+        if not (self._owed_roll and sitting and sitting.ledger.is_signed) or taken.is_illegal:
+            return False
+        is_meant = entry.get("type") == "end" or "result" in entry.get("claims", ())
+        return not is_meant and any(fault.rule is ROLL_MISSING for _, fault in taken.faults)
 
     def finish(self, *, quietly: bool = False) -> Iterator[str]:
         """Append what was read, or drop it. `quietly`: more orders are to come."""

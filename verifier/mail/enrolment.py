@@ -14,7 +14,7 @@ from verifier.findings import FaultError
 from verifier.mail.keys import Key
 from verifier.postal.kinds import REFEREE
 from verifier.postal.ledger import Ledger
-from verifier.postal.signing import fingerprint, is_self_contained, opening_hash
+from verifier.postal.signing import adoption_hash, fingerprint, is_self_contained, opening_hash
 
 
 def _opening(loaded: Loaded) -> dict[str, Any]:
@@ -76,13 +76,14 @@ def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> t
     log = loaded.document.value
     if not is_self_contained(log):
         log = {**log, **_opening(loaded)}
-    key = key or Key.create(key_path)
+    key, opening = key or Key.create(key_path), opening_hash(log)
+    adopts = side and not ledger.mailings and any(each["type"] != "join" for each in loaded.entries)
     entry = {
         "type": "join",
         **({} if side is None else {"side": role}),
         **({"name": name} if name else {}),
         "key": key.public,
-        "opening": opening_hash(log),
+        "opening": adoption_hash(opening, log["entries"]) if adopts else opening,
         **key.new_chain(log["game"]),
     }
     return save_log(loaded, {**log, "entries": [*log["entries"], key.signed(log["game"], entry)]}), key

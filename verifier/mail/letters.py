@@ -27,13 +27,18 @@ from verifier.reports.terminal import plain
 _OWN_MAIL = re.compile(rb"\Z|(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
 
 
+def without_json_hint(message: str) -> str:
+    """Advice to insert a phase entry is for those who edit a log by hand."""
+    return message.partition("; if a phase entry was forgotten")[0]
+
+
 def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
     """The entries from this one on, in words, each with what was found in it."""
     found: dict[int | None, list[str]] = {}
     for finding in report.findings:
         state = f" ({finding.state})" * (finding.state in ("protested", "upheld", "waived"))
         found.setdefault(finding.entry, []).append(
-            f"{finding.severity}[{finding.code}]{state} {finding.message}"
+            f"{finding.severity}[{finding.code}]{state} {without_json_hint(finding.message)}"
         )
     for trigger, order in played.game.carried_out:
         words = in_words(played.loaded.entries[order - 1]["then"], exact=False)

@@ -1,8 +1,10 @@
 """Finds the mailings in what arrives: a mail, a forwarded one, a mailbox, an attachment or a whole log."""
 
 import email
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from email.message import Message
 from typing import Any, NamedTuple
 
@@ -18,6 +20,8 @@ from verifier.findings import FaultError
 _MOST_PARTS = 10_000
 _DEEPEST = 8  # mails attached to mails
 _OUTLOOK = b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_APPLE_LENGTH = re.compile(r"\A[0-9]{1,10} *\r?\n")  # the first line of an .emlx file
 _MAIL = re.compile(r"(From |[!-9;-~]+:)")
 _MAILING = re.compile(r'\{\s*"version"[^{}]{0,200}"mailing"\s*:')
 
@@ -36,6 +40,8 @@ def parcels_in(path: str) -> list[Parcel]:
             raise CommandError(
                 f"{path} is in Outlook's own format; save the attachment by itself, and give that"
             )
+        if data.startswith(_ZIP):
+            raise CommandError(f"{path} is a zip archive; unpack it, and give the mail inside")
         if len(re.findall(rb"\n--|\nFrom ", data)) > _MOST_PARTS:
             raise CommandError(f"{path} is past the limit of {_MOST_PARTS:,} mails and parts of mails")
         found = list(_in_bytes(data, 0))
@@ -52,14 +58,24 @@ def parcels_in(path: str) -> list[Parcel]:
 
 def _in_bytes(data: bytes, depth: int) -> Iterator[Parcel]:
     try:
-        text = decoded(data).lstrip()
+        text = decoded(data.replace(b"\r\r\n", b"\r\n")).lstrip()
     except FaultError:
         text = data.decode("latin-1")
+    text = _APPLE_LENGTH.sub("", text)
     if text.startswith("{"):
-        yield from _in_json(text)
+        yield from _in_json(_first_value(text) or text)
     elif _MAIL.match(text) and depth < _DEEPEST:
         for mail in re.split(r"\n(?=From )", text) if text.startswith("From ") else [text]:
             yield from _in_message(_parsed(mail), depth)
+    elif (pasted := _MAILING.search(text)) and (value := _first_value(text[pasted.start() :])):
+        yield from _in_json(value)
+
+
+def _first_value(text: str) -> str | None:
+    """Without the footer or signature that follows a mailing which was shown in line."""
+    with suppress(ValueError, RecursionError):
+        return text[: json.JSONDecoder().raw_decode(text)[1]] if _MAILING.match(text) else None
+    return None
 
 
 def _parsed(mail: str) -> Message:

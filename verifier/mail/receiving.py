@@ -35,20 +35,24 @@ def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_asid
     return delivery
 
 
-def _sealed_part(parcel: Parcel) -> Sequence[Raw]:
-    """What no seal covers could be anybody's. Only joins may come so, since each is signed."""
+def _sealed_part(parcel: Parcel, have: Sequence[Raw]) -> Sequence[Raw]:
+    """What no seal covers could be anybody's. Only joins may be new there, since each is signed."""
     entries = parcel.entries
     last = max((at for at, entry in enumerate(entries, 1) if entry.get("type") == "seal"), default=0)
     if parcel.log is None and last < len(entries):
         raise CommandError("the mailing has been altered: it does not end with its seal", BROKEN_RULE)
-    while last < len(entries) and entries[last].get("type") == "join":
-        last += 1
+    for at in range(last, len(entries)):
+        if entries[at].get("type") == "join":
+            last = at + 1
+        elif at >= len(have) or entries[at] != have[at]:
+            break
     return entries[:last]
 
 
 def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> Delivery:
     mine, log, start = sound_ledger(loaded), loaded.document.value, parcel.first - 1
-    incoming, have = _sealed_part(parcel), log["entries"]
+    have = log["entries"]
+    incoming = _sealed_part(parcel, have)
     if parcel.log is not None and opening_hash(parcel.log) != mine.opening:
         raise CommandError("that log's scenario or players are not those of this copy", BROKEN_RULE)
     if start > mine.sealed:
@@ -75,7 +79,7 @@ def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> De
         _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
     if not accept:
         _refuse_new_referee(theirs, extended.entries, shared)
-    first = min(shared, mine.sealed) if theirs.mailings else shared
+    first = min(shared, max(mine.sealed, theirs.inherited)) if theirs.mailings else shared
     return Delivery(extended, first + 1, loaded.entries[shared:])
 
 

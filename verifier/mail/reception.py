@@ -28,14 +28,18 @@ class Receipt(NamedTuple):
 
 
 def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
-    delivery = Delivery(loaded, None, ())
-    if path is not None:
-        delivery = receive(loaded, parcels_in(path), accept=accept, set_aside=set_aside)
+    delivery, parcels = Delivery(loaded, None, ()), [] if path is None else parcels_in(path)
+    if parcels:
+        delivery = receive(loaded, parcels, accept=accept, set_aside=set_aside)
     role = role_of(key, sound_ledger(delivery.log)) if key else None
     first, remarks = delivery.first, list(_set_aside(delivery))
     if first:
         loaded = save_log(loaded, delivery.log.document.value)
-    elif path is not None:
+    have = loaded.document.value
+    logs = (each.entries for each in parcels if each.log and each.game == have["game"])
+    if any(entries != have["entries"][: len(entries)] for entries in logs):
+        remarks.append("that log ends with entries that are not sealed, and those are left out")
+    elif parcels and not first:
         remarks.append("this copy already has that mailing")
     played = play(loaded, outcomes=True)
     report, request = report_of(played), open_request(played)

@@ -11,7 +11,7 @@ from verifier.engine.entries import Raw
 from verifier.findings import Fault
 from verifier.mail.enrolment import role_of, sound_ledger
 from verifier.mail.keys import Key
-from verifier.postal.codes import EARLY_REQUEST
+from verifier.postal.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.postal.dice import CHAIN_LENGTH
 from verifier.postal.kinds import REFEREE
 from verifier.postal.ledger import Ledger
@@ -36,12 +36,12 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
     faults = draft.append(_seal_for(draft, ledger, key, role, asks))
     if unmarked := draft.played.sitting.conduct.unmarked:
         draft.cut_back(len(loaded.entries))
-        for number in (each for each in unmarked if each > ledger.sealed):
+        for number in (each for each in unmarked if each > ledger.signed):
             for entries in (draft.written, draft.entries):
                 entries[number - 1] = {**entries[number - 1], "on_behalf": True}
         faults = draft.append(_seal_for(draft, ledger, key, role, asks))
     if not force and (errors := [each for each in faults if each[1].rule.severity == "error"]):
-        raise CommandError(_refusal(*errors[0]), BROKEN_RULE)
+        raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE)
     stamp = ledger.game, "sealed", len(ledger.mailings) + 1, seal_hash(ledger.game, draft.written[-1])
     key.vet(*stamp)
     saved = save_log(loaded, draft.value)
@@ -68,10 +68,12 @@ def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) 
         )
 
 
-def _refusal(number: int, fault: Fault) -> str:
+def _refusal(number: int, fault: Fault, ledger: Ledger, role: str) -> str:
     cure = "take it back with verifier play"
     if fault.rule is EARLY_REQUEST:
         cure = "take back what follows that and send the rest first, or send with --no-dice"
+    elif fault.rule is NOT_YOURS and not ledger.mailings:
+        cure = f"if {ledger.opponent(role)} wrote it, pass him this log, and let him send first"
     return f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; {cure}, or use --force"
 
 

@@ -151,6 +151,9 @@ class Cursor:
     def follows(self, mark: str) -> bool:
         return mark in self._text[self.at : self._start()]
 
+    def has_passed(self, mark: str, since: int) -> bool:
+        return mark in self._text[since : self.at]
+
     def value(self) -> str | None:
         """A word that may hold signs and dashes, such as -1, K/2 or 3-2."""
         lead = _LEAD.match(self._text, self.at)

@@ -257,7 +257,7 @@ class Deeds:
             unit = None if word.isdigit() or "did you" in why else nearest(word, game.position.units)
             hint = f", nor a unit; did you mean {quote(unit)}?" if unit else ""
             return OrderError(f"{quote(word)} is not a hex of this map ({why}){hint}")
-        if kind and not wanted and self._names.unit(word):
+        if kind and not wanted and (self._names.unit(word) or word.lower() in ("advance", "if")):
             return OrderError(
                 f'{quote(word)} does not fit here; if it begins another order, put ";" before it'
             )

@@ -23,6 +23,7 @@ _LIST_MARK = re.compile(
     r"|\d{1,6}[.)](?=[^\W\d])|o\s{2,}"
     r"|[\u2022\u2023\u2043\u25a0\u25aa\u25cb\u25cf\u25e6\u27a2\u2713\u00a7\u00b7\uf0a7\uf0b7\uf0d8]\s*){1,3}"
 )
+_FRAMED = re.compile(r"[=~]{2,} *(\w[\w ,:-]*?) *[=~]{2,}")  # as in "== Combat =="
 _COMMENT = re.compile(r"#(?!\d)|//")
 _LONGEST_COURTESY = 400
 _RULE = re.compile(r"[-=*_~.\s]*")
@@ -88,4 +89,6 @@ def lines_of(source: Iterable[str], first: int = 1) -> Iterator[Line]:
         else:
             why = rest or (HEADER if is_header else GREETING if _GREETING.fullmatch(short) else "")
         has_begun |= why in ("", GREETING, SIGNATURE)
+        if framed := _FRAMED.fullmatch(short):
+            written, cut = written[framed.start(1) : framed.end(1)], 0
         yield Line(number, written[cut:], why, written[:cut])

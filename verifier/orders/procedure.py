@@ -54,6 +54,8 @@ def read_procedure(cursor: Cursor, latest: int | None) -> Entry | None:
     ):
         return {"type": "end", "reason": reason, "winner": cursor.names.game.opponent(side)}
     cursor.at = start
+    if cursor.word("resign", "resigns", "i resign", "i concede"):
+        raise OrderError(f'name the side, as in "{cursor.names.game.now.side} resigns"')
     if cursor.word("draw", "draw agreed"):
         return {"type": "end", "reason": "draw"}
     match cursor.phrase(_OPENERS):
@@ -92,6 +94,8 @@ def _advantage(cursor: Cursor) -> Entry:
 
 
 def _end(cursor: Cursor) -> Entry:
+    if cursor.word(*(f"{of}{what}" for of in ("", "of ", "of my ") for what in ("turn", "phase", "orders"))):
+        raise OrderError("that needs no order, since the next heading ends it; put # before a remark")
     cursor.word("by")
     reason = cursor.phrase(vocabulary.END_REASONS)
     if reason is None:

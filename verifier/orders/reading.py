@@ -7,6 +7,7 @@ from typing import Any
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
+from verifier.engine.snapshot import waiting_for
 from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
 from verifier.orders.deeds import NO_VERB, Deeds
@@ -133,7 +134,7 @@ class Reader:
         return results
 
     def _conditional(self, cursor: Cursor) -> Entry:
-        results = self._condition(cursor)
+        start, results = cursor.at, self._condition(cursor)
         entry = self._deeds.read(cursor)
         verbless = entry.pop(NO_VERB, False)
         if results is None:
@@ -141,6 +142,10 @@ class Reader:
         if entry["type"] == "advance" and not ("units" in entry and "to" in entry):
             entry = self._after_attack(entry)
         if results is None:
+            is_bare = verbless and entry.keys() <= {"type", "units", "path", "to"}
+            # A log is printed with arrows, and a move there must read back as a move.
+            if is_bare and not cursor.has_passed(">", start) and self._owe_retreats(names(entry["units"])):
+                entry["type"] = "retreat"
             return entry
         if verbless or entry["type"] == "move":
             if not self._can_only_retreat(entry, results):
@@ -150,6 +155,13 @@ class Reader:
             raise OrderError("only a retreat, a loss or an advance can be ordered in advance")
         entry.pop(AS_WRITTEN, None)
         return {"type": "in-advance", **({"if": results} if results else {}), "then": entry}
+
+    def _owe_retreats(self, units: Sequence[str]) -> bool:
+        game = self._names.game
+        if game.now.phase != "combat":
+            return False
+        owed: Any = waiting_for(game)
+        return set(units) <= {unit for item in owed if item["what"] == "retreat" for unit in item["units"]}
 
     def _attacks(self, units: Sequence[str]) -> Iterator[Raw]:
         """Those of this phase that all these units are in, the latest first."""

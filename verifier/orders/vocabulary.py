@@ -12,7 +12,7 @@ VERBS = {
     "lose": "lost, is lost, are lost, lose, loses, eliminated, is eliminated, are eliminated, dies",
     "exit": "exits, exit",
     "roll": "rolls, roll, rolled",
-    "fire": "fires, fire, shoots, shoot, explodes",
+    "fire": "fires, fire, shoots, shoot, explodes, prep fires, first fires, final fires",
     "rout": "routs, rout, routes",
     "rally": "rallies, rally, self rallies, self rally",
     "close-combat": "fights, fight, close combat, cc, melee, melees",

@@ -12,6 +12,7 @@ from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
+from verifier.postal.advances import Advances
 from verifier.postal.codes import DICE_UNPROVED, EARLY_REQUEST, NOT_YOURS, ON_BEHALF
 from verifier.postal.history import History
 from verifier.postal.kinds import is_concession, is_play
@@ -28,6 +29,7 @@ class Conduct:
         self.seal_faults: dict[int, list[Fault]] = {}
         self.unmarked: list[int] = []  # routine choices for the opponent that lack their mark
         self._seals_seen = 0
+        self._advances = Advances(rules, game)
         self._floor: dict[str, Moment] = {}  # the latest phase in which each player has had his say
         self._chances: dict[int, str] = {}  # by mailing: the first thing that the opponent could still do
         self._unused: dict[str, str | None] = {}  # the same by signer, until the opponent has sealed
@@ -60,13 +62,16 @@ class Conduct:
         if not is_play(entry):
             return []
         faults = [*self.requests.played(number, entry, ruling), *self._unproved(entry)]
-        mailing = self._ledger.mailing_with(number)
+        mailing = self._ledger.mailing_with(number) if number > self._ledger.inherited else None
         opponent = self._ledger.opponent(mailing.signer) if mailing else None
+        if number <= self._ledger.inherited and ruling.actors:
+            self._floor[ruling.actors[0].side] = self._game.now
         if mailing and opponent:
             self._note_chances(mailing.number, opponent, ruling)
             faults += self._authorship(entry, ruling, mailing, opponent)
         elif "on_behalf" in entry and not mailing:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent; it stands unless protested"))
+        self._advances.note(entry, ruling)
         return faults
 
     def _unproved(self, entry: Raw) -> Iterator[Fault]:
@@ -103,10 +108,14 @@ class Conduct:
                 for each in ruling.passed
                 if game.awaits(opponent, each, has_acted=self._floor.get(opponent) == each)
             ]
-            if not taken:
+            if taken:
+                deed = f"ends {taken[0]} for {opponent}"
+                self._chances.setdefault(mailing.number, f"act in {taken[0]}, which entry {game.entry} ends")
+            elif ruling.passed and (advance := self._advances.unseen(opponent, mailing.first)):
+                # He could have ordered it with the attack, so it does not hold up this mailing's dice.
+                deed = f"ends {game.now} for {opponent}, though {advance}"
+            else:
                 return
-            deed = f"ends {taken[0]} for {opponent}"
-            self._chances.setdefault(mailing.number, f"act in {taken[0]}, which entry {game.entry} ends")
         elif isinstance(ruling, EndRuling):
             if ruling.reason == COMPLETED or is_concession(entry, opponent):
                 return

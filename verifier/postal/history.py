@@ -105,6 +105,8 @@ class History:
     def _uninterruptible(self, number: int, move: int) -> str | None:
         if move not in self.counting or "during" in self.counting[move]:
             return "it is not an earlier move that still counts"
+        if move <= self.ledger.inherited < number:
+            return "both players accepted it by joining"
         author = self.ledger.author_of(number)
         if later := self.played_on(author, move, number, replies=False):
             return f"{author} has played on since (entry {later})"
@@ -116,6 +118,8 @@ class History:
             why = self._locked(target, whole=True)
             if target not in self.counting:
                 why = "it is not an earlier entry of the game that still counts"
+            elif target <= ledger.inherited < number:
+                why = "both players accepted it by joining"
             elif "proof" in self.counting[target]:
                 why = "it is a proved roll"
             elif author and ledger.author_of(target) not in (author, None):
@@ -154,7 +158,7 @@ class History:
         made, protested = self.ledger.signer_of(target), self.ledger.author_of(number)
         mailing = self.ledger.mailing_with(number)
         late = self.played_on(protested, target, mailing.first if mailing else self.ledger.sealed)
-        choice = self.counting.get(target, {})
+        choice = {} if target <= self.ledger.inherited < number else self.counting.get(target, {})
         if "on_behalf" not in choice or "proof" in choice or (made and (made == protested or late)):
             return
         why = f"the choice of entry {target} is protested, so "

@@ -52,6 +52,7 @@ class Ledger:
         self.admitting: set[int] = set()  # the rulings that did so
         self._keys: set[str] = set()  # all that were ever enrolled: the links of an old one are known
         self.applicants: dict[int, Member] = {}  # joins that count only by a ruling
+        self._adopted: dict[str, int] = {}  # each side's join, if it signs the entries before it
         self.broken: tuple[int, Fault] | None = None
         self.is_signed = any(entry["type"] in ("join", "seal") for entry in entries)
         self.opening = signing.opening_hash(log) if signing.is_self_contained(log) else None
@@ -65,6 +66,11 @@ class Ledger:
             if self.broken:
                 break
         self._seal_numbers = [mailing.entry for mailing in self.mailings]
+        # How many entries both players signed by joining. No seal says who wrote which of them.
+        self.inherited = min(self._adopted.get(side, 1) for side in sides) - 1
+        for number, entry in enumerate(entries[: self.inherited], 1):
+            if entry["type"] == "ruling":
+                self.authority[number] = Authority(number, "by both players")
 
     def mailing_with(self, entry: int) -> Mailing | None:
         index = bisect_left(self._seal_numbers, entry)
@@ -72,12 +78,12 @@ class Ledger:
 
     def signer_of(self, entry: int) -> str | None:
         mailing = self.mailing_with(entry)
-        return mailing.signer if mailing else None
+        return mailing.signer if mailing and entry > self.inherited else None
 
     def author_of(self, entry: int) -> str | None:
         """Its signer; or, since mailings alternate, the player who is to seal it."""
-        if signer := self.signer_of(entry):
-            return signer
+        if entry <= max(self.sealed, self.inherited):
+            return self.signer_of(entry)
         return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
 
     def opponent(self, role: str) -> str | None:
@@ -87,6 +93,11 @@ class Ledger:
     def sealed(self) -> int:
         """How many entries are under seal."""
         return self.mailings[-1].entry if self.mailings else 0
+
+    @property
+    def signed(self) -> int:
+        """How many entries a seal or a join has fixed."""
+        return max((self.sealed, *self._adopted.values()))
 
     def answerer_of(self, mailing: Mailing) -> str | None:
         """Whose link goes with this seal. Never its signer's, who could then try seals until one suited."""
@@ -108,11 +119,13 @@ class Ledger:
     def _join(self, number: int, entry: Raw) -> None:
         role = entry["side"].strip().lower() if "side" in entry else REFEREE
         member = Member(role, entry.get("name"), entry["key"], number)
-        why = None
+        why, adopts = None, entry["opening"] != self.opening
         if not signing.is_signed_by(member.key, self.game, self._log["entries"][number - 1]):
             why = f"the join of {role} (entry {number}) is not as it was signed, or is from another game"
-        elif entry["opening"] != self.opening:
-            why = f"the scenario or the players have been changed since {role} joined"
+        elif adopts and not self._is_adoption(number, role):
+            played = any(each["type"] != "join" for each in self._entries[: number - 1])
+            what = "the scenario, the players or earlier entries" if played else "the scenario or the players"
+            why = f"{what} have been changed since {role} joined"
         elif (role in self.sides) != ("side" in entry):
             why = f"the join of {role} (entry {number}) names no side of this game"
         elif REFEREE in self.sides:
@@ -125,6 +138,14 @@ class Ledger:
             self.applicants[number] = member
         else:
             self._admit(member, 0)
+            if adopts:
+                self._adopted[role] = number
+
+    def _is_adoption(self, number: int, role: str) -> bool:
+        if self.mailings or role in self.members or self._entries[number - 1]["key"] in self._keys:
+            return False
+        earlier = self._log["entries"][: number - 1]
+        return bool(self._entries[number - 1]["opening"] == signing.adoption_hash(self.opening, earlier))
 
     def _admit(self, member: Member, base: int) -> None:
         self.members[member.role] = member

@@ -76,3 +76,8 @@ def fingerprint(key: str) -> str:
     """Short enough to read out over the telephone."""
     digest = hashed("fingerprint", key)
     return "-".join(digest[at : at + 4] for at in range(0, 24, 4))
+
+
+def adoption_hash(opening: str | None, entries: Sequence[Raw]) -> str:
+    """What a player signs who joins after these entries, and so accepts them as the game so far."""
+    return entries_hash([{"opening": opening}, *entries])
