@@ -147,3 +147,21 @@ def test_a_unit_that_owes_a_retreat_needs_no_verb(tmp_path, order):
 )
 def test_advice_fits_the_slip(tmp_path, order, advice):
     assert advice in start(tmp_path)[0].play(order, status=2)
+
+
+def test_routs_and_advances_need_no_verb_in_their_phases(tmp_path):
+    scenario = firefight(start={"phase": "rout"})
+    scenario["units"][0]["status"] = "broken"
+    american, _ = start(tmp_path, scenario)
+    american.play("A C7; advance; B D5", "--force")
+    assert american.entries[2] == {"type": "rout", "units": "A", "path": ["C7"]}
+    assert american.entries[4] == {"type": "advance", "units": "B", "to": "D5"}
+
+
+def test_what_was_mailed_can_be_taken_back_after_an_empty_answer(tmp_path):
+    french, russian = start(tmp_path)
+    french.post(russian, "F3 0802")
+    assert "ask your opponent to send without playing" in french.play("undo", status=1)
+    russian.post(french)
+    french.post(russian, "undo")
+    assert russian.report.position["units"]["F3"]["hex"] == "0801"

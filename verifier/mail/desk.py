@@ -92,6 +92,10 @@ class Desk:
                 hint = f'; for any legal route, write "to {taken.entry["path"][0]}"'
             elif fault.rule.code == "roll-dodged":
                 hint = "; run verifier receive with your --key"
+            elif fault.rule.code == "too-late" and fault.message.endswith("'s own"):
+                hint = (
+                    "; if you have mailed it, ask your opponent to send without playing, and then try again"
+                )
             elif fault.rule is ROLL_MISSING and loses_roll:
                 elsewhere, hint = "", "; stop before this order and send, to get the dice, or type them in"
             yield self._message(line, fault.rule.severity, fault.rule.code, elsewhere + message + hint)

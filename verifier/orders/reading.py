@@ -142,10 +142,10 @@ class Reader:
         if entry["type"] == "advance" and not ("units" in entry and "to" in entry):
             entry = self._after_attack(entry)
         if results is None:
-            is_bare = verbless and entry.keys() <= {"type", "units", "path", "to"}
+            is_bare = verbless and entry["type"] == "move" and entry.keys() <= {"type", "units", "path", "to"}
             # A log is printed with arrows, and a move there must read back as a move.
-            if is_bare and not cursor.has_passed(">", start) and self._owe_retreats(names(entry["units"])):
-                entry["type"] = "retreat"
+            if is_bare and not cursor.has_passed(">", start):
+                return self._as_due(entry)
             return entry
         if verbless or entry["type"] == "move":
             if not self._can_only_retreat(entry, results):
@@ -156,12 +156,19 @@ class Reader:
         entry.pop(AS_WRITTEN, None)
         return {"type": "in-advance", **({"if": results} if results else {}), "then": entry}
 
-    def _owe_retreats(self, units: Sequence[str]) -> bool:
-        game = self._names.game
-        if game.now.phase != "combat":
-            return False
-        owed: Any = waiting_for(game)
-        return set(units) <= {unit for item in owed if item["what"] == "retreat" for unit in item["units"]}
+    def _as_due(self, entry: Entry) -> Entry:
+        """Units and hexes with no verb mean the one way in which those units can go in this phase."""
+        game, units = self._names.game, names(entry["units"])
+        first, hexes = game.position.units[units[0]], names(entry.get("path") or entry.get("to") or [])
+        if game.now.phase == "combat":
+            owed: Any = waiting_for(game)
+            if set(units) <= {unit for item in owed if item["what"] == "retreat" for unit in item["units"]}:
+                return entry | {"type": "retreat"}
+        elif game.now.phase == "rout" and first.status == "broken":
+            return entry | {"type": "rout"}
+        elif game.now.phase == "advance" and first.side == game.now.side and len(hexes) == 1:
+            return {"type": "advance", "units": entry["units"], "to": hexes[0]}
+        return entry
 
     def _attacks(self, units: Sequence[str]) -> Iterator[Raw]:
         """Those of this phase that all these units are in, the latest first."""
