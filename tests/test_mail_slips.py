@@ -165,3 +165,9 @@ def test_what_was_mailed_can_be_taken_back_after_an_empty_answer(tmp_path):
     russian.post(french)
     french.post(russian, "undo")
     assert russian.report.position["units"]["F3"]["hex"] == "0801"
+
+
+def test_one_die_of_a_selection_can_be_typed_by_itself(tmp_path):
+    scenario = firefight("A 6-6-6 C3", "G 4-6-7 C2", "GB 4-6-7 C2", start={"phase": "prep-fire"})
+    american, _ = start(tmp_path, scenario)
+    assert "the other dice are still owed" in american.play("A fires at C2 1,2; G rolls 3")

@@ -133,9 +133,8 @@ class RollRuling(Ruling):
     def outcome_lines(self) -> list[str]:
         if self.ticket is None:
             return []
-        return [
-            f"{self.game.owed.rolls[self.ticket].subject}: {'; '.join(self.outcome.working.splitlines())}"
-        ]
+        lines = ["the other dice are still owed"] if self.is_partial else self.outcome.working.splitlines()
+        return [f"{self.game.owed.rolls[self.ticket].subject}: {'; '.join(lines)}"]
 
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:
