@@ -64,6 +64,20 @@ def line_picture(hexmap: HexMap, start: Hex, end: Hex, blocks: Collection[Patch]
     return _captioned(image, caption)
 
 
+def terrain_picture(hexmap: HexMap) -> tuple[bytes, tuple[int, int, int, int]]:
+    """The whole drawing as a PNG; and its left, top, width and height, in pixels from the first hex."""
+    drawing = hexmap.drawing
+    assert isinstance(drawing, Pixels)
+    colours = [_colour(patch) for patch in drawing.patches]
+    palette = sorted(set(colours))
+    pixels = np.array([palette.index(colour) for colour in colours], np.uint8)[drawing.labels.T]
+    image = Image.fromarray(pixels)
+    image.putpalette([part for colour in palette for part in colour])
+    data = io.BytesIO()
+    image.save(data, "PNG", optimize=True)
+    return data.getvalue(), (-MARGIN, -MARGIN, image.width, image.height)
+
+
 def _colour(patch: Patch | None) -> Colour:
     return _GROUND[0] if patch is None else _COLOURS.get(patch.kind, _GROUND[patch.level])
 

@@ -1,6 +1,6 @@
 """Replays a loaded file, and turns what the replay finds into a report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.loading import Loaded, amended
@@ -50,7 +50,12 @@ class Played(NamedTuple):
 
 
 def play(
-    loaded: Loaded, entries: int | None = None, *, explain: int | None = None, outcomes: bool = False
+    loaded: Loaded,
+    entries: int | None = None,
+    *,
+    explain: int | None = None,
+    outcomes: bool = False,
+    make_replay: Callable[..., Replay] = Replay,
 ) -> Played:
     """Replay a log or a scenario: its first so many entries, or all.
 
@@ -60,7 +65,7 @@ def play(
     assert rules
     assert scenario
     if not (scenario.document.get("proved_dice") or any(map(is_postal, written))):
-        replay = Replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
+        replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
         return Played(loaded, rules, replay, replay.run(enumerate(written, 1)), len(written), None)
     from verifier.postal.history import History  # these bring in the cryptography
     from verifier.postal.ledger import Ledger
@@ -72,7 +77,9 @@ def play(
         versions.append(amended(versions[-1], patch))
 
     history = History(written, Ledger(loaded.document.value, written, scenario.calendar.sides), amend)
-    replay = Replay(rules, rules.start(versions[-1].scenario or scenario, []), explain, outcomes=outcomes)
+    replay = make_replay(
+        rules, rules.start(versions[-1].scenario or scenario, []), explain, outcomes=outcomes
+    )
     sitting = Sitting(rules, replay, history)
     return Played(loaded, rules, replay, sitting.verdicts(), len(written), sitting)
 

@@ -7,11 +7,13 @@ from verifier.checking import validators
 from verifier.checking.judging import Played, play
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
+from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.movement import Marcher, points
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import reachable, token_name
 from verifier.engine.ruleset import View
+from verifier.engine.ruling import marks_on
 from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
@@ -92,6 +94,7 @@ class Reach(NamedTuple):
     summary: str
     points: str
     destinations: list[Destination]
+    background: Sequence[Mark] = ()  # for a picture: where the units are, and what bears on their way
 
 
 def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
@@ -131,7 +134,9 @@ def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object])
         for place, steps in sorted(reachable(marcher).items())
         if not marcher.restrictions(steps)
     ]
-    return Reach(where, marcher.points, sorted(destinations, key=lambda destination: destination.cost))
+    destinations.sort(key=lambda destination: destination.cost)
+    around = marcher.surroundings([game.grid.hexes[each.hex] for each in destinations])
+    return Reach(where, marcher.points, destinations, [*around, *marks_on(units)])
 
 
 def _bar(marcher: Marcher[Any]) -> str | None:

@@ -5,9 +5,9 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from verifier.checking.judging import Played
     from verifier.checking.loading import Loaded
     from verifier.mail.keys import Key
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 UNCHECKED = 2
 _INTERRUPTED = 130
@@ -29,6 +31,17 @@ format_option = click.option(
 entry_option = click.option(
     "--entry", type=click.IntRange(0), metavar="N", help="Replay only the first N entries."
 )
+
+
+def output_option(suffix: str, help: str) -> Callable[[F], F]:
+    """The suffix is required, so that a slip cannot write over a log."""
+
+    def checked(context: click.Context, option: click.Parameter, path: str | None) -> str | None:
+        if path is not None and not path.lower().endswith((suffix, suffix[:4])):
+            raise click.BadParameter(f"the file's name must end in {suffix}")
+        return path
+
+    return click.option("-o", "--output", metavar=f"FILE{suffix}", callback=checked, help=help)
 
 
 def _use_boards(context: click.Context, option: click.Parameter, folder: str | None) -> None:
@@ -146,6 +159,15 @@ def refusals() -> Iterator[None]:
         yield
     except CommandError as error:
         raise (CannotAnswerError if error.status == UNCHECKED else BrokenRuleError)(str(error)) from error
+
+
+def save(path: str, text: str) -> None:
+    from verifier.documents.writing import write_atomically
+    from verifier.reports.terminal import plain
+
+    with refusals():
+        write_atomically(path, text.encode())
+    emit([plain(f"wrote {path}")])
 
 
 def open_key(path: str) -> "Key":

@@ -1,6 +1,15 @@
 import click
 
-from verifier.cli.common import CannotAnswerError, emit, emit_json, entry_option, format_option, replay_to
+from verifier.cli.common import (
+    CannotAnswerError,
+    emit,
+    emit_json,
+    entry_option,
+    format_option,
+    output_option,
+    replay_to,
+    save,
+)
 
 
 @click.command()
@@ -10,8 +19,15 @@ from verifier.cli.common import CannotAnswerError, emit, emit_json, entry_option
 @click.option("--march", type=click.IntRange(2, 3), help="1812: by a double or triple march.")
 @click.option("--double-time", is_flag=True, help="Starter Kit: in double time.")
 @format_option
+@output_option(".svg", "Shade those hexes on a picture of the map instead.")
 def moves(
-    log: str, units: tuple[str, ...], entry: int | None, march: int | None, double_time: bool, form: str
+    log: str,
+    units: tuple[str, ...],
+    entry: int | None,
+    march: int | None,
+    double_time: bool,
+    form: str,
+    output: str | None,
 ) -> None:
     """List where a unit or a stack can go, and at what cost.
 
@@ -21,11 +37,18 @@ def moves(
     from verifier.reports.answers import reach_lines
 
     manner = {key: value for key, value in (("march", march), ("double_time", double_time)) if value}
+    if output and form == "json":
+        raise click.UsageError("-o draws a picture, so it does not go with --format json")
+    played = replay_to(log, entry)
     try:
-        reach = reach_of(replay_to(log, entry), units, manner)
+        reach = reach_of(played, units, manner)
     except QuestionError as error:
         raise CannotAnswerError(str(error)) from error
-    if form == "json":
+    if output:
+        from verifier.pictures.stills import reach_picture
+
+        save(output, reach_picture(played.loaded, entry, reach))
+    elif form == "json":
         emit_json({"summary": reach.summary, "destinations": [each._asdict() for each in reach.destinations]})
     else:
         emit(reach_lines(reach))

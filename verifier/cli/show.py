@@ -1,6 +1,15 @@
 import click
 
-from verifier.cli.common import emit, emit_json, entry_option, format_option, replay_to
+from verifier.cli.common import (
+    emit,
+    emit_json,
+    entry_option,
+    format_option,
+    load_or_exit,
+    output_option,
+    replay_to,
+    save,
+)
 
 
 @click.command()
@@ -8,8 +17,19 @@ from verifier.cli.common import emit, emit_json, entry_option, format_option, re
 @entry_option
 @format_option
 @click.option("--orders", is_flag=True, help="Print the entries instead, as lines that verifier play reads.")
-def show(log: str, entry: int | None, form: str, orders: bool) -> None:
-    """Show the position at the end of a log, or after one entry."""
+@output_option(".svg", "Draw the position instead; with --entry, also that entry's evidence and findings.")
+def show(log: str, entry: int | None, form: str, orders: bool, output: str | None) -> None:
+    """Show the position at the end of a log, or after one entry.
+
+    LOG may be a scenario too, and with -o a map or a VASL board.
+    """
+    if output and (orders or form == "json"):
+        raise click.UsageError("-o draws a picture, so it goes with neither --orders nor --format json")
+    if output:
+        from verifier.pictures.stills import position_picture
+
+        save(output, position_picture(load_or_exit(log, entry), entry))
+        return
     from verifier.engine.snapshot import snapshot
     from verifier.reports.answers import position_lines
 

@@ -1,12 +1,13 @@
 """The state of one replay. A rule set subclasses it to add state of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from verifier.engine.budget import Budget
 from verifier.engine.codes import UNKNOWN_UNIT
 from verifier.engine.entries import Raw
+from verifier.engine.evidence import Mark
 from verifier.engine.owed import Duty, Owed
 from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit
 from verifier.engine.scenario import Scenario, side_named
@@ -226,6 +227,25 @@ class Game(Generic[U]):
     def could_fire_at(self, side: str, place: Hex) -> bool:
         """Whether this side might want to interrupt a move through the hex."""
         return False
+
+    def markers(self) -> Iterator[Mark]:
+        """What lies on the map, beside the units."""
+        for place in self.victory.owners:
+            side = self.victory.controller(place)
+            words = f"counts towards victory; controlled by {side or 'nobody'}"
+            yield from (Mark("objective", each, "", words, side) for each in sorted(place))
+        for side in self.scenario.calendar.sides:
+            for each in sorted(self.victory.exits(side)):
+                yield Mark("area", each, "exit", f"{side} may leave the map here", side)
+        awaited = (unit.deployment for unit in self.position.units.values() if unit.awaits_arrival)
+        firsts: dict[tuple[str, frozenset[Hex]], int] = {}
+        for due in sorted(awaited, key=lambda deployment: deployment.arrives or 0):
+            firsts.setdefault((due.side, due.area), due.arrives or 0)
+        for (side, area), turn in firsts.items():
+            label, deed = (
+                (f"turn {turn}", f"enters here from turn {turn}") if turn else ("set-up", "sets up here")
+            )
+            yield from (Mark("area", each, label, f"{side} {deed}", side) for each in sorted(area))
 
     def details(self) -> dict[str, object]:
         """What a report shows of the position, beside the units."""

@@ -6,10 +6,12 @@ from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
 from verifier.engine.entries import Raw
+from verifier.engine.evidence import Exhibit
 from verifier.engine.game import Game, Progress
 from verifier.engine.position import U, Unit, doing, ids
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges, token_name
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.tracks import trip_evidence
 from verifier.engine.travel import Trip, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
@@ -42,10 +44,6 @@ class Marcher(Mover[U]):
     def allowance_working(self, unit: U, steps: Sequence[Step]) -> str:
         """How the allowance comes about; empty if it is just the printed one."""
         return ""
-
-    def steps_of(self, unit: U, steps: Sequence[Step]) -> Sequence[Step]:
-        """The steps as this unit pays for them, if the stack does not all pay alike."""
-        return steps
 
     def memo(self, unit: U, steps: Sequence[Step]) -> Any:
         """What a later entry needs in order to carry on this unit's move."""
@@ -162,6 +160,9 @@ class MoveRuling(Ruling):
 
     def play(self) -> None:
         self.marcher.go(self.trip.tokens, self.trip.steps)
+
+    def evidence(self) -> Iterator[Exhibit]:
+        return trip_evidence(self.marcher, self.trip)
 
     def workings(self) -> Iterator[str]:
         marcher, steps = self.marcher, self.trip.steps

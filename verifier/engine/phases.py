@@ -5,9 +5,10 @@ from typing import Any
 
 from verifier.engine import codes
 from verifier.engine.entries import End, Phase
+from verifier.engine.evidence import Mark
 from verifier.engine.game import COMPLETED, Ending, Game
 from verifier.engine.owed import OwedRoll
-from verifier.engine.ruling import Ruling
+from verifier.engine.ruling import Ruling, marks_on
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
 from verifier.findings import Fault, FaultError
@@ -45,6 +46,12 @@ class _Passage(Ruling):
         if lapsing := self._lapsing():
             yield lapsed([game.owed.rolls[ticket] for ticket in lapsing])
         yield from game.judge_phase_end(self.passed)
+
+    def evidence(self) -> Iterator[Mark]:
+        game = self.game
+        for duty in game.duties(self.passed) if self.faults else ():
+            yield from marks_on(duty.debtors(), "fault") if duty.phase in self.ended else ()
+        yield from marks_on(unit for ticket in self._lapsing() for unit in game.owed.rolls[ticket].units)
 
     def pass_phases(self) -> None:
         game = self.game

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from verifier.engine.evidence import Face
 from verifier.hexes.coordinates import Hex
 from verifier.prose import listing
 
@@ -78,6 +79,9 @@ class Unit:
     def label(self) -> str:
         """What kind of unit it is, with its printed values."""
         return ""
+
+    def face(self) -> Face:
+        return Face()
 
     def details(self) -> dict[str, object]:
         """What a report shows of it, beside its hex, status and marks."""

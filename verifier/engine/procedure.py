@@ -5,10 +5,11 @@ from typing import Any
 
 from verifier.engine import codes
 from verifier.engine.entries import Edit, Note, Placement, Roll
+from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
-from verifier.engine.ruling import Ruling
+from verifier.engine.ruling import Ruling, marks_on
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
@@ -129,6 +130,9 @@ class RollRuling(Ruling):
             self.outcome.apply()
         elif self.unmodelled:
             self.game.let_roll_pass(self.units, self.unmodelled)
+
+    def evidence(self) -> list[Mark]:
+        return marks_on(self.units if self.ticket is None else self.game.owed.rolls[self.ticket].units)
 
     def outcome_lines(self) -> list[str]:
         if self.ticket is None:

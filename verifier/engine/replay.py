@@ -79,7 +79,7 @@ class Replay:
         if game.ending and not ruling.allowed_after_end:
             return Verdict(number, side, moment, [self._after_end()])
         if workings is not None:
-            workings += ruling.workings()
+            self.explain(ruling, workings)
         if self._wants_outcomes and "dice" in entry:
             self.outcomes[number] = ruling.outcome_lines()
         faults = ruling.faults
@@ -105,6 +105,9 @@ class Replay:
         elif game.ending and isinstance(ruling, EndRuling):
             faults = [*faults, *ruling.winner_faults()]
         return Verdict(number, side, moment, each_code_once(faults)) if faults else None
+
+    def explain(self, ruling: Ruling, workings: list[str]) -> None:
+        workings += ruling.workings()
 
     def _after_end(self) -> Fault:
         ending = self.game.ending

@@ -1,12 +1,13 @@
 """Steps, and the search for the cheapest legal route. What a step costs is the rule set's to say."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import groupby
 from typing import Any, Generic, NamedTuple
 
 from verifier.engine.codes import ENEMY_HEX
+from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
 from verifier.findings import Fault
@@ -51,6 +52,17 @@ class Mover(ABC, Generic[U]):
     @abstractmethod
     def ceiling(self) -> int:
         """No route that costs more can be legal."""
+
+    def steps_of(self, unit: U, steps: Sequence[Step]) -> Sequence[Step]:
+        """The steps as this unit pays for them, if the stack does not all pay alike."""
+        return steps
+
+    def spent_before(self, unit: U) -> int:
+        return 0
+
+    def surroundings(self, hexes: Sequence[Hex]) -> Iterable[Mark]:
+        """What bears on a path through these hexes, for a picture of it."""
+        return ()
 
     def ways_on(self, here: Hex, state: Any) -> list[Hex]:
         """The neighbours that a search for a legal route need try."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, WRONG_PHASE, WRONG_SIDE
 from verifier.engine.entries import Raw
+from verifier.engine.evidence import Exhibit, Mark, MarkKind
 from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
 from verifier.engine.sequence import Moment
@@ -52,6 +53,14 @@ class Ruling:
     def workings(self) -> Iterable[str]:
         """The arithmetic, a line at a time. Asked for before `apply`."""
         return ()
+
+    def evidence(self) -> Iterable[Exhibit]:
+        """What it rests on, for the map. Asked for before `apply`."""
+        return marks_on(self.actors)
+
+
+def marks_on(units: Iterable[Unit], kind: MarkKind = "subject") -> list[Mark]:
+    return [Mark(kind, place) for place in dict.fromkeys(unit.hex for unit in units) if place is not None]
 
 
 def out_of_turn(

@@ -28,6 +28,7 @@ class Trip(NamedTuple):
     steps: Sequence[Step]  # as much of it as could be judged
     faults: list[Fault]
     unjudged: str = "the rest of an entry with no path that can be followed"  # unless it is whole
+    attempt: Sequence[Step] = ()  # with no legal route, the one that shows why
 
     @property
     def whole(self) -> bool:
@@ -58,9 +59,8 @@ def travel(mover: Mover[Any], journey: Journey) -> Trip:
     except SearchTooLongError:
         return Trip(tokens, (), faults, "destinations, once the limit on route searches was reached")
     if route is None:
-        return Trip(
-            tokens, (), [*faults, _no_route(mover, goal)], "the cost of a move that has no legal route"
-        )
+        fault, attempt = _no_route(mover, goal)
+        return Trip(tokens, (), [*faults, fault], "the cost of a move that has no legal route", attempt)
     return Trip([step.token for step in route], route, faults)
 
 
@@ -144,7 +144,7 @@ def arrival_faults(mover: Mover[Any], path: Sequence[Token] | None) -> Iterator[
             yield WRONG_ENTRY.fault(message, ("path", 0), hex=game.names[first])
 
 
-def _no_route(mover: Mover[Any], goal: Hex) -> Fault:
+def _no_route(mover: Mover[Any], goal: Hex) -> tuple[Fault, Sequence[Step]]:
     """Say what the cheapest legal route costs, and what bars any that is shorter."""
     game = mover.game
     lead = f"{ids(mover.units)} cannot reach {game.names[goal]}"
@@ -152,11 +152,12 @@ def _no_route(mover: Mover[Any], goal: Hex) -> Fault:
         cheapest = cheapest_route(mover, goal, lawful=True)
         direct = cheapest_route(mover, goal, lawful=False) or []
     except SearchTooLongError:
-        return NO_ROUTE.fault(f"{lead} by any legal route", ("to",), to=game.names[goal])
+        return NO_ROUTE.fault(f"{lead} by any legal route", ("to",), to=game.names[goal]), ()
     shortfall = None if cheapest is None else mover.shortfall(cheapest)
     bars = [fault for step in direct for fault in step.faults]
-    reasons = []
+    reasons, attempt = [], cheapest or direct
     if bars and (cheapest is None or not mover.shortfall(direct)):
+        attempt = direct
         by = " ".join(token_name(game, step.token) for step in direct)
         reasons.append(f"the direct route ({clip(by, 100)}) is barred, since {bars[0].message}")
     if shortfall:
@@ -170,7 +171,7 @@ def _no_route(mover: Mover[Any], goal: Hex) -> Fault:
     facts = {**(shortfall.facts if shortfall else {}), "to": game.names[goal]}
     if cheapest:
         facts["route"] = [token_name(game, step.token) for step in cheapest]
-    return Fault(NO_ROUTE, f"{lead}: {'; '.join(reasons)}", ("to",), facts)
+    return Fault(NO_ROUTE, f"{lead}: {'; '.join(reasons)}", ("to",), facts), attempt
 
 
 def trip_workings(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[str]:

@@ -18,7 +18,7 @@ from verifier.checking.report import Report
 from verifier.documents.source import read_bytes
 from verifier.documents.writing import CommandError
 from verifier.findings import FaultError
-from verifier.orders.writing import in_words
+from verifier.orders.writing import in_plain_words
 from verifier.postal.ledger import Mailing
 from verifier.prose import clip, quote
 from verifier.reports.as_text import seal_lines, state_lines
@@ -41,19 +41,11 @@ def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
             f"{finding.severity}[{finding.code}]{state} {without_json_hint(finding.message)}"
         )
     for trigger, order in played.game.carried_out:
-        words = in_words(played.loaded.entries[order - 1]["then"], exact=False)
+        words = in_plain_words(played.loaded.entries[order - 1]["then"])
         found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
     for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
-        words = in_words(entry, exact=False)
-        if entry["type"] == "join":
-            words = f"{entry.get('side', 'a referee')} joins"
-        elif entry["type"] == "seal":
-            words = (
-                f"{entry['signer']} seals mailing {entry['mailing']}"
-                + ", and asks for dice" * entry["requests"]
-            )
         outcome = played.replay.outcomes.get(number)
-        yield plain(f"{number:>4}. {words}" + " (proved)" * ("proof" in entry))
+        yield plain(f"{number:>4}. {in_plain_words(entry)}" + " (proved)" * ("proof" in entry))
         yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
 
 

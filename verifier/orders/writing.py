@@ -138,6 +138,16 @@ def in_words(entry: Raw, *, exact: bool = True, careful: bool = False) -> str | 
     return " ".join(filter(None, [*parts, _json(rest) if rest and exact else ""]))
 
 
+def in_plain_words(entry: Raw) -> str:
+    """Any entry, for a reader."""
+    if entry["type"] == "join":
+        return f"{entry.get('side', 'a referee')} joins"
+    if entry["type"] == "seal":
+        asks = ", and asks for dice" if entry["requests"] else ""
+        return f"{entry['signer']} seals mailing {entry['mailing']}{asks}"
+    return in_words(entry, exact=False) or _json(entry)
+
+
 def _as_order(number: int, entry: Raw, reader: Reader, suffix: str, doubtful: bool) -> str:
     """The plainest line that reads back rightly, as one may not where an id is also a keyword."""
     for careful in (True,) if doubtful else (False, True):

@@ -8,7 +8,7 @@ from verifier.checking.report import Finding, Report
 from verifier.prose import counted, listing
 from verifier.reports.terminal import COLOURS, bold, plain
 
-_STATES = {
+STATES = {
     "fresh": "fresh: the opponent has not played on",
     "protested": "protested",
     "upheld": "upheld by a ruling",
@@ -44,12 +44,12 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     yield f"{where} {code} {entry}{plain(finding.message)}"
     details = [f"in {finding.when}", f"rule: {finding.rule}"] if finding.when else []
     if finding.state not in (None, "standing") and (finding.severity == "error" or finding.state != "fresh"):
-        details.append(_STATES[finding.state or ""])
+        details.append(STATES[finding.state or ""])
     if details:
         yield plain(f"    {'; '.join(details)}")
 
 
-def _summary(report: Report) -> Iterator[str]:
+def tally_of(report: Report) -> str:
     severities = Counter(finding.severity for finding in report.findings if finding.state != "waived")
     tally = [
         counted(severities[severity], severity)
@@ -59,6 +59,10 @@ def _summary(report: Report) -> Iterator[str]:
     waived = len(report.findings) - severities.total()
     tally += [f"{waived} waived"] * bool(waived)
     tally += [f"{counted(report.hidden, 'earlier finding')} not shown"] * bool(report.hidden)
+    return ", ".join(tally) or "no findings"
+
+
+def _summary(report: Report) -> Iterator[str]:
     scope = ""
     if report.verdict != "unchecked":
         scope = (
@@ -68,7 +72,7 @@ def _summary(report: Report) -> Iterator[str]:
         )
         scope += f" (rules {report.rules})" if report.rules else ""
     verdict = bold(report.verdict, COLOURS[report.verdict])
-    yield f"{bold(report.file + ':')} {verdict}, {', '.join(tally) or 'no findings'}{plain(scope)}"
+    yield f"{bold(report.file + ':')} {verdict}, {tally_of(report)}{plain(scope)}"
     if report.kind == "log" and report.position:
         yield from (f"  {line}" for line in state_lines(report.position))
     if report.seals:

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Placement, Units
+from verifier.engine.evidence import Exhibit
 from verifier.engine.position import ELIMINATED, doing, ids
 from verifier.engine.routes import Token, token_name
 from verifier.engine.ruling import Ruling
+from verifier.engine.tracks import trip_evidence
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
@@ -54,6 +56,9 @@ class RetreatRuling(Ruling):
 
     def route(self) -> Sequence[Token]:
         return self.trip.route
+
+    def evidence(self) -> Iterator[Exhibit]:
+        return trip_evidence(self.mover, self.trip)
 
     def _note(self, journey: Journey) -> Iterator[Fault]:
         codes = {fault.rule for fault in self.trip.faults}

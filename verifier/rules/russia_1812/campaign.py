@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verifier.engine.codes import ENEMY_HEX, STACKING
 from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import Unit, ids
@@ -13,9 +14,10 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
 from verifier.rules.russia_1812.options import CombatTable, Options, result_named
-from verifier.rules.russia_1812.units import CONTROL_NAMES, UNCONTROLLED, Battle, Formation
+from verifier.rules.russia_1812.units import CONTROL_NAMES, TOTAL, UNCONTROLLED, Battle, Formation
 
 TERRAIN = ("city", "fortress")
+_ZONES_SHOWN = 2  # how many hexes from a path an enemy may be
 
 
 class Campaign(Game[Formation]):
@@ -69,6 +71,17 @@ class Campaign(Game[Formation]):
             if unit.control == control and beside != but_from
         )
         return f"the {CONTROL_NAMES[control]} control of {listing(controllers, most=3)}"
+
+    def zones_near(self, hexes: Iterable[Hex], side: str, but_from: Hex | None = None) -> Iterator[Mark]:
+        """The whole zone of each enemy of this side that is near any of these hexes."""
+        near = set(hexes)
+        for _ in range(_ZONES_SHOWN):
+            near.update([beside for place in near for beside in neighbours(place)])
+        posts = [place for place in near if self.position.enemies_at(place, side)]
+        for place in sorted({beside for post in posts for beside in neighbours(post)}):
+            if place in self.names and (control := self.control(place, side, but_from)):
+                words = f"under {self.control_text(place, side, but_from)}"
+                yield Mark("total-zone" if control == TOTAL else "partial-zone", place, words=words)
 
     def across_river(self, one: Hex, other: Hex) -> bool:
         return other in self.fords.get(one, ()) or other in self.bridges.get(one, ())
@@ -129,13 +142,15 @@ class Campaign(Game[Formation]):
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if self.now.phase == "movement" and self.options.stacking_limit:
             stacks = ((place, self._excess(self.position.at(place))) for place in sorted(self.entered))
-            crowds = (self._crowd(place, stack) for place, stack in stacks if set(stack) - self._overstacked)
-            if found := listing(filter(None, crowds)):
-                yield self._stacking_fault(f"as {self.now} ends, {found}")
+            crowds = {
+                place: self._crowd(place, stack) for place, stack in stacks if set(stack) - self._overstacked
+            }
+            if found := listing(filter(None, crowds.values())):
+                yield self._stacking_fault(f"as {self.now} ends, {found}", crowds)
 
     def judge_setup(self, units: Sequence[Formation], place: Hex) -> Iterator[Fault]:
         if crowd := self._crowd(place, dict.fromkeys([*self.position.at(place), *units])):
-            yield self._stacking_fault(crowd).within("to")
+            yield self._stacking_fault(crowd, [place]).within("to")
 
     def scenario_faults(self) -> Iterator[Fault]:
         if self.table:
@@ -148,7 +163,7 @@ class Campaign(Game[Formation]):
                 )
                 yield ENEMY_HEX.fault(message, ("units", order[enemies[0].id], "hex"))
             elif crowd := self._crowd(place, stack):
-                yield self._stacking_fault(crowd).within("units", order[stack[-1].id], "hex")
+                yield self._stacking_fault(crowd, [place]).within("units", order[stack[-1].id], "hex")
 
     def _excess(self, stack: Iterable[Formation]) -> list[Formation]:
         """The units that count, if they are over the limit. Enemies in a stack are another rule's matter."""
@@ -163,6 +178,6 @@ class Campaign(Game[Formation]):
         units = self._excess(stack)
         return f"{self.names[place]} holds {len(units)} units ({ids(units)})" if units else None
 
-    def _stacking_fault(self, crowds: str) -> Fault:
-        limit = self.options.stacking_limit
-        return STACKING.fault(f"{crowds}, but the limit is {limit}, leaders aside", limit=limit)
+    def _stacking_fault(self, crowds: str, places: Iterable[Hex]) -> Fault:
+        limit, hexes = self.options.stacking_limit, [self.names[place] for place in places]
+        return STACKING.fault(f"{crowds}, but the limit is {limit}, leaders aside", limit=limit, hexes=hexes)

@@ -5,11 +5,12 @@ from typing import NamedTuple, Self
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE, ROLL_MISSING
 from verifier.engine.entries import NOTHING, Raw, names
+from verifier.engine.evidence import Exhibit, Mark, Ray
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import ELIMINATED, doing, ids
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault, FaultError
-from verifier.hexes.coordinates import adjacent, distance
+from verifier.hexes.coordinates import adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.prose import listing
 from verifier.rules.russia_1812.campaign import Campaign
@@ -223,6 +224,19 @@ class AttackRuling(Ruling):
             f"the attack of {ids(battle.attackers)} on {self.target_names}",
             read,
         )
+
+    def evidence(self) -> Iterator[Exhibit]:
+        game, odds = self.game, self.odds
+        for post in dict.fromkeys(map(game.hex_of, self.battle.attackers)):
+            for place in self.targets:
+                yield Ray("attack", post, place)
+                if game.across_river(post, place):
+                    side = hexside(post, place)
+                    how = "by a bridge" if place in game.bridges.get(post, ()) else "with no bridge"
+                    yield Mark("crossing", side, words=f"the attack crosses the river here, {how}")
+        sums = [odds.describe() + (f" is {odds.percent}%" if odds.defence else "")]
+        sums += [f"the river needs {odds.needed} ({RIVER_MINIMUM}%)"] * bool(odds.minimum_base)
+        yield Mark("sum", self.targets[0], "\n".join(sums))
 
     def workings(self) -> Iterator[str]:
         game, odds = self.game, self.odds

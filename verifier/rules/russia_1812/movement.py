@@ -1,9 +1,10 @@
 """Movement: terrain, rivers, zones of control and forced marches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from verifier.engine.entries import NOTHING, Journey, Raw, Units
+from verifier.engine.evidence import Mark
 from verifier.engine.exits import ExitRuling
 from verifier.engine.movement import EXIT, Marcher, MoveRuling
 from verifier.engine.position import doing
@@ -112,6 +113,9 @@ class Column(Marcher[Formation]):
             else step
             for step in steps
         ]
+
+    def surroundings(self, hexes: Sequence[Hex]) -> Iterator[Mark]:
+        return self.game.zones_near(hexes, self._side)
 
     def memo(self, unit: Formation, steps: Sequence[Step]) -> int:
         """A forced march, once declared, holds for the rest of the move."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from verifier.engine.entries import Raw
+from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, Deployment, Unit, doing
 from verifier.hexes.coordinates import Hex
 from verifier.prose import halves
@@ -28,6 +29,12 @@ class Formation(Unit):
 
     def printed_points(self) -> int:
         return self.strength
+
+    def face(self) -> Face:
+        force = [str(self.strength)] * bool(self.strength or not self.bonus) + [f"+{self.bonus}"] * bool(
+            self.bonus
+        )
+        return Face(self.type, f"{''.join(force)}-{self.movement}")
 
     def label(self) -> str:
         values = [self.type]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import NO_ROUTE
 from verifier.engine.entries import Journey
+from verifier.engine.evidence import Mark
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.travel import Trip, travel
@@ -48,6 +49,9 @@ class Withdrawal(Mover[Formation]):
             faults = (ZOC_RETREAT.fault(message, hex=game.names[token]),)
         count = min(state + 1, self._length + 1) if self._length else 0
         return Step(token, token, count, self.cheapest_hex, (), faults)
+
+    def surroundings(self, hexes: Sequence[Hex]) -> Iterator[Mark]:
+        return self.game.zones_near(hexes, self.units[0].side, self.origin)
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
         if not steps or steps[-1].hex == self.origin:

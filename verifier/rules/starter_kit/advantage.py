@@ -1,8 +1,9 @@
 """Who holds the advantage at each hedge hexside."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from verifier.engine.evidence import Mark
 from verifier.engine.position import Position, doing
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.rules.starter_kit.ground import Ground
@@ -71,6 +72,19 @@ class Advantages:
             "holder": self.holder(hedge),
             "since": since or None,
         }
+
+    def evidence(self, hedge: Hexside) -> Mark:
+        hold = self.holds.get(hedge)
+        label = (
+            f"{hold.side} since {f'#{hold.entry}' if hold.entry else 'set-up'}" if hold else "nobody holds it"
+        )
+        return Mark("hold", hedge, label, self.history(hedge), self.holder(hedge))
+
+    def markers(self) -> Iterator[Mark]:
+        """Only where a unit stands, since a hold on an empty hedge decides nothing."""
+        for hedge in dict.fromkeys(self.hedges_of(self._position.stacks)):
+            if hedge in self.holds:
+                yield Mark("advantage", hedge, words=self.history(hedge), side=self.holder(hedge))
 
     def history(self, hedge: Hexside) -> str:
         """Who has held the hexside, since when, and why."""

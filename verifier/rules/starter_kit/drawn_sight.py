@@ -7,7 +7,7 @@ from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
 from verifier.hexes.lines import Line, line_between
 from verifier.maps.drawing import Patch
 from verifier.rules.starter_kit.ground import ORCHARD, TERRAIN, Ground
-from verifier.rules.starter_kit.sight import Screens, Sight, hedges_in, summed_up
+from verifier.rules.starter_kit.sight import Block, Screens, Sight, hedges_in, summed_up
 
 
 def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> Sight:
@@ -25,9 +25,12 @@ def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> S
             if index and thread[:2] == threads[-1][:2]:
                 sights.append(sights[-1])
             else:
-                blocks = [(distance(viewer, patch.hex), _text(ground, patch)) for patch in thread.blocks]
+                blocks: list[Block] = [
+                    (distance(viewer, patch.hex), _text(ground, patch), (patch.hexside or patch.hex,))
+                    for patch in thread.blocks
+                ]
                 hindering = {patch.hex: (1, _text(ground, patch)) for patch in thread.hindrances}
-                sights.append(summed_up(ground, line, ends, hedges.block, blocks, hindering, screens))
+                sights.append(summed_up(ground, line, ends, hedges, blocks, hindering, screens))
             threads.append(thread)
 
     stretch(ground.drawing.threads(viewer, target))
@@ -40,6 +43,7 @@ def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> S
     stops += sorted({patch for thread in threads for patch in thread.blocks}, key=_order)
     return main._replace(
         doubt=blocked[0].block if blocked and clear else None,
+        obstacles=main.obstacles if main.block or not blocked else blocked[0].obstacles,
         varies=len(set(clear)) > 1,
         on_road=threads[0].is_on_road if len({thread.is_on_road for thread in threads}) == 1 else None,
         stops=tuple(stops),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
@@ -111,6 +112,16 @@ class Firefight(Game[Piece]):
         roll = self.owed_for(weapon, RECOVERY)
         holder = self.position.units[roll.units[0].id] if roll else self.unsettled.get(weapon)
         return holder if holder and holder.hex is not None and holder.is_infantry else None
+
+    def markers(self) -> Iterator[Mark]:
+        yield from super().markers()
+        yield from self.advantages.markers()
+        for place, amount in self.smoke.items():
+            yield Mark("smoke", place, f"+{amount}", f"smoke, which hinders by {amount}")
+        for place, amount in self.residual.items():
+            yield Mark("residual", place, str(amount), f"residual fire of {amount}")
+        for place, wrecks in self.wrecks.items():
+            yield from (Mark("wreck", place, words=f"the wreck of {each.id}") for each in wrecks[:1])
 
     def details(self) -> dict[str, object]:
         holds = sorted(self.advantages.holds.items())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from verifier.engine.evidence import Mark
 from verifier.engine.ruling import Ruling
 from verifier.findings import Fault
 from verifier.maps.hexmap import hexside_named
@@ -41,6 +42,11 @@ class AdvantageRuling(Ruling):
     def apply(self) -> None:
         if self.hedge in self.game.advantages.in_doubt:
             self.game.not_checked(IN_DOUBT)
+
+    def evidence(self) -> list[Mark]:
+        if self.hedge in self.game.ground.hedges:
+            return [self.game.advantages.evidence(self.hedge)]
+        return [Mark("hold", self.hedge, "no hedge", self.state)]
 
     def workings(self) -> list[str]:
         return [self.state]

@@ -1,5 +1,6 @@
 """A counter in play."""
 
+from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, Deployment, Unit
 from verifier.rules.starter_kit.counters import MMC_KINDS, Counter
 
@@ -124,6 +125,17 @@ class Piece(Unit):
 
     def label(self) -> str:
         return self.counter.name + (f" with {self.carrier.id}" if self.carrier else "")
+
+    def face(self) -> Face:
+        counter = self.counter
+        if self.is_vehicle:
+            return Face(counter.name, f"{self.mp} MP", min(self.facings) if len(self.facings) == 1 else None)
+        if not self.is_weapon:
+            return Face(counter.kind, counter.name)
+        if counter.kind == "mortar":
+            return Face(counter.kind, f"{counter.calibre} mm")
+        fire = f" {counter.firepower}-{counter.range}" * (counter.kind == "machine-gun")
+        return Face(counter.kind, counter.name.upper() + fire)
 
     def details(self) -> dict[str, object]:
         details: dict[str, object] = {"counter": self.counter.name}

@@ -1,6 +1,6 @@
 """A line of sight, and how it is traced on a map that gives terrain hex by hex."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
@@ -21,6 +21,8 @@ class Sight(NamedTuple):
     entry: tuple[Hexside, ...]  # the hexsides where the line enters the target's hex
     cover: Hexside | None  # a hedge among those
     touched: tuple[Hex, ...]  # every hex that the line meets, its ends included
+    obstacles: Sequence[Hex | Hexside]  # where the blocks are
+    hindering: Mapping[Hex, tuple[int, str]]  # every hindrance, counted or not
     # The rest is known only from a drawing.
     doubt: str | None = None  # what it passes so near that it is too close to call
     varies: bool = False  # whether its hindrance is too close to call
@@ -37,6 +39,9 @@ class Sight(NamedTuple):
 
     def hindrance_text(self) -> str:
         return ", ".join(text for _, text in self.hindrances)
+
+
+Block = tuple[int, str, tuple[Hex | Hexside, ...]]  # its range, in words, and where
 
 
 class Screens(NamedTuple):
@@ -57,13 +62,13 @@ def obstacles_at(ground: Ground, level: int) -> tuple[set[Hex], set[Hexside]]:
 def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> Sight:
     line = line_between(viewer, target)
     low, high = sorted((ground.level(viewer), ground.level(target)))
-    blocks: list[tuple[int, str]] = []
+    blocks: list[Block] = []
     hindering: dict[Hex, tuple[int, str]] = {}
 
     def count(place: Hex) -> None:
         effect = _effect(ground, place, low, high)
         if effect and effect.blocks:
-            blocks.append((distance(viewer, place), effect.text))
+            blocks.append((distance(viewer, place), effect.text, (place,)))
         elif effect:
             hindering[place] = 1, effect.text
 
@@ -76,7 +81,7 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
         # Between two hexes, the line suffers only what both of them do.
         one, other = _effect(ground, left, low, high), _effect(ground, right, low, high)
         if one and other and one.blocks and other.blocks:
-            blocks.append((distance(viewer, left), f"{one.text} and {other.text}"))
+            blocks.append((distance(viewer, left), f"{one.text} and {other.text}", (left, right)))
         elif one and other and not (one.blocks or other.blocks):
             hindering[left], hindering[right] = (1, one.text), (1, other.text)
     # An orchard fills its hex, so it counts by itself wherever the line touches it. So does smoke.
@@ -84,16 +89,16 @@ def sight_between(ground: Ground, viewer: Hex, target: Hex, screens: Screens) ->
     for place in edges:
         if ground.terrain(place) is ORCHARD and ground.level(place) <= low:
             count(place)
-    hedge_block = hedges_in(ground, line, viewer, target).block
-    return summed_up(ground, line, (viewer, target), hedge_block, blocks, hindering, screens)
+    hedges = hedges_in(ground, line, viewer, target)
+    return summed_up(ground, line, (viewer, target), hedges, blocks, hindering, screens)
 
 
 def summed_up(
     ground: Ground,
     line: Line,
     ends: tuple[Hex, Hex],
-    hedge_block: str | None,
-    blocks: list[tuple[int, str]],
+    hedges: "Hedges",
+    blocks: list[Block],
     hindering: dict[Hex, tuple[int, str]],
     screens: Screens,
 ) -> Sight:
@@ -112,12 +117,23 @@ def summed_up(
 
     counted = _worst_at_each_range(viewer, hindering) if hindering else ()
     hindrance = sum([amount for amount, _ in counted])
-    terrain_block = min(blocks)[1] if blocks else None
+    _, terrain_block, obstacles = min(blocks) if blocks else (0, None, ())
     if terrain_block is None and hindrance >= BLINDING_HINDRANCE:
         terrain_block = f"a hindrance of +{hindrance} ({listing(text for _, text in counted)})"
     cover = next(filter(ground.hedges.__contains__, line.entry), None)
     reach = distance(viewer, target)
-    return Sight(reach, hedge_block, terrain_block, hindrance, counted, line.entry, cover, touched)
+    return Sight(
+        reach,
+        hedges.block,
+        terrain_block,
+        hindrance,
+        counted,
+        line.entry,
+        cover,
+        touched,
+        hedges.sides or obstacles,
+        hindering,
+    )
 
 
 def _worst_at_each_range(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.entries import Raw
+from verifier.engine.evidence import Exhibit
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.engine.ruling import Ruling, Stray, claim_faults, out_of_turn, wrong_claims
@@ -20,6 +21,7 @@ from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.attacks import Burst, Explosion, scene_of
 from verifier.rules.starter_kit.fire.discharge import Discharge
 from verifier.rules.starter_kit.fire.effects import TableRoll
+from verifier.rules.starter_kit.fire.evidence import shot_evidence
 from verifier.rules.starter_kit.fire.group import FireGroup
 from verifier.rules.starter_kit.fire.mortars import ToHit
 from verifier.rules.starter_kit.fire.rights import Rights
@@ -235,6 +237,9 @@ class FireRuling(Ruling):
                 game.not_checked("the placing of a charge that has no place-charge entry")
             game.eliminate([firer.piece for firer in group.firers])
         self.outcome.apply()
+
+    def evidence(self) -> list[Exhibit]:
+        return shot_evidence(self.aim)
 
     def outcome_lines(self) -> list[str]:
         return self.outcome.working.splitlines()

@@ -1,13 +1,15 @@
 """A rout entry."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
+from verifier.engine.evidence import Exhibit
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, Token, cheapest_route
 from verifier.engine.ruling import Ruling, out_of_turn
+from verifier.engine.tracks import trip_evidence
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
@@ -269,6 +271,9 @@ class RoutRuling(Ruling):
                 self.is_late,
             )
         game.phase.flights.update(dict.fromkeys(self.units, flight))
+
+    def evidence(self) -> Iterable[Exhibit]:
+        return trip_evidence(self.flee, self.trip, self.flee.spent) if self.flee else ()
 
     def workings(self) -> Iterator[str]:
         game, flee = self.game, self.flee

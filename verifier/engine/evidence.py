@@ -1,0 +1,70 @@
+"""What a ruling or a position can show on the map. Rules say what and where; pictures decide how it looks."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from verifier.hexes.coordinates import Hex, Hexside
+
+MarkKind = Literal[
+    "subject",  # the entry concerns this hex
+    "fault",
+    "total-zone",
+    "partial-zone",
+    "choice",  # where the units could go
+    "hindrance",
+    "obstacle",
+    "crossing",
+    "sum",
+    "hold",  # the advantage that an entry turns on
+    "advantage",
+    "objective",
+    "area",  # for set-up, entry or exit
+    "smoke",
+    "residual",
+    "wreck",
+]
+
+
+class Mark(NamedTuple):
+    kind: MarkKind
+    place: Hex | Hexside
+    label: str = ""  # a word or a figure, written on the map
+    words: str = ""  # the same in full
+    side: str | None = None
+
+
+class Leg(NamedTuple):
+    hex: Hex
+    label: str = ""  # as a rule, the cost so far
+    is_faulty: bool = False
+    is_known: bool = True  # false if the way there is not
+
+
+class Track(NamedTuple):
+    start: Hex | None
+    legs: Sequence[Leg]
+
+
+class Ray(NamedTuple):
+    kind: Literal["attack", "clear", "blocked", "close"]
+    start: Hex
+    end: Hex
+
+
+Exhibit = Mark | Track | Ray
+
+
+class Face(NamedTuple):
+    """What is printed on a counter."""
+
+    symbol: str = ""
+    values: str = ""
+    facing: int | None = None  # the corner ahead: 0 is north-east, and so on clockwise
+
+
+def hexes_in(exhibit: Exhibit) -> list[Hex]:
+    if isinstance(exhibit, Mark):
+        return list(exhibit.place) if isinstance(exhibit.place, tuple) else [exhibit.place]
+    if isinstance(exhibit, Ray):
+        return [exhibit.start, exhibit.end]
+    return [*([] if exhibit.start is None else [exhibit.start]), *(leg.hex for leg in exhibit.legs)]

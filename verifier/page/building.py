@@ -1,0 +1,89 @@
+"""Puts the page together."""
+
+import hashlib
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable
+from importlib.metadata import version
+from importlib.resources import files
+
+import click
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from verifier.checking.chronicle import chronicle
+from verifier.checking.judging import play, report_of
+from verifier.checking.loading import Loaded
+from verifier.documents.writing import CommandError
+from verifier.maps.hexmap import without_remarks
+from verifier.page.steps import Steps
+from verifier.pictures.easel import Easel, asset
+from verifier.pictures.stills import title_of
+from verifier.reports.as_text import STATES, seal_lines, state_lines, tally_of
+from verifier.reports.terminal import plain
+
+MOST_ENTRIES = 20_000
+_MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
+
+
+def own_asset(name: str) -> Markup:
+    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+def render(template: str, **values: object) -> str:
+    """Every value is escaped, and its control characters are spelt out."""
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+    )
+    return environment.from_string(template).render(values, version=version("verifier"))
+
+
+def game_page(loaded: Loaded) -> str:
+    """For a log or a scenario. Raises CommandError past the limits."""
+    assert loaded.scenario
+    entries, units = len(loaded.entries), len(loaded.scenario.deployments)
+    most = min(MOST_ENTRIES, _MOST_UNIT_STEPS // max(1, units))
+    if entries > most:
+        raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
+    # The verdict comes from a plain replay, so that it is that of `check` even where a search hits its limit.
+    played = play(loaded)
+    report, frames, easel = report_of(played), chronicle(loaded), Easel(loaded)
+    assert report.position
+    steps = Steps(loaded, easel, played.game.unchecked)
+    data = _packed(map(steps.step, frames))
+    script, sides = own_asset("page.js"), loaded.scenario.calendar.sides
+    players = without_remarks(loaded.document.value.get("players", {}))
+    return render(
+        own_asset("page.html"),
+        title=title_of(loaded),
+        file=loaded.document.source.path.replace("\\", "/").rpartition("/")[2],
+        report=report,
+        tally=tally_of(report),
+        states=STATES,
+        standing=[click.unstyle(line) for line in state_lines(report.position)],
+        seals=list(seal_lines(report.seals)) if report.seals else [],
+        sides=sides,
+        players={side.strip().lower(): name for side, name in players.items()},
+        easel=easel,
+        scene=easel.scene(easel.exhibits.layers(frames[-1].markers), easel.exhibits.layers(())),
+        symbols=asset("symbols.svg"),
+        style=asset("map.css") + own_asset("page.css"),
+        script=script,
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=data,
+    )
+
+
+def _packed(steps: Iterable[object]) -> str:
+    """Drawings repeat themselves, so they deflate to a twentieth. In base 64, no text can end the element."""
+    packer, parts = zlib.compressobj(9), []
+    for index, step in enumerate(steps):
+        text = ("," if index else "[") + json.dumps(step, separators=(",", ":"))
+        parts.append(packer.compress(text.encode()))
+    return b64encode(b"".join([*parts, packer.compress(b"]"), packer.flush()])).decode()

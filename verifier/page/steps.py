@@ -1,0 +1,97 @@
+"""What the page shows at each step. A step holds only what differs from the step before."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from verifier.checking.chronicle import Frame, Token
+from verifier.checking.loading import Loaded
+from verifier.engine.entries import NOTHING, Raw, names
+from verifier.engine.evidence import Mark
+from verifier.maps.hexmap import without_remarks
+from verifier.orders.writing import in_plain_words
+from verifier.pictures.counters import state_of
+from verifier.pictures.easel import Easel, focus_of
+from verifier.prose import listing, quote
+from verifier.reports.as_text import waiting_lines
+from verifier.reports.terminal import plain
+
+
+def _headline(entry: Raw) -> str:
+    """The dice and the claims have places of their own."""
+    apart = ("claims",) if entry["type"] == "roll" else ("claims", "dice")
+    words = in_plain_words({key: value for key, value in entry.items() if key not in apart})
+    if entry["type"] != "move":
+        return words
+    units = names(entry["units"])
+    sign, way = (" -> ", "by") if "path" in entry else (" to ", "to")
+    return f"{listing(units)} {'move' if len(units) > 1 else 'moves'} {way} {words.partition(sign)[2]}"
+
+
+def _claims(entry: Raw) -> str:
+    claims = without_remarks(entry.get("claims", NOTHING))
+    return ", ".join(
+        f"{key} {value if isinstance(value, str) else quote(value)}" for key, value in claims.items()
+    )
+
+
+class Steps:
+    def __init__(self, loaded: Loaded, easel: Easel, unchecked: Mapping[str, Sequence[int]]) -> None:
+        self._entries, self._names, self._easel = loaded.entries, loaded.map.grid.names, easel
+        self._unchecked: dict[int, list[str]] = {}
+        for what, numbers in unchecked.items():
+            for number in dict.fromkeys(numbers):
+                self._unchecked.setdefault(number, []).append(plain(what))
+        self._markers: Sequence[Mark] | None = None
+        self._state: dict[str, object] = {}
+
+    def step(self, frame: Frame) -> dict[str, object]:
+        entry = self._entries[frame.entry - 1] if frame.entry else {}
+        changed = {key: value for key, value in self._standing(frame) if self._state.get(key) != value}
+        self._state.update(changed)
+        evidence = self._easel.evidence(frame.exhibits, frame.actors)
+        changes = frame.changes if frame.entry else ()
+        step = {
+            "when": plain(str(frame.moment)),
+            "words": plain(_headline(entry)) if entry else "The start",
+            "claims": plain(_claims(entry)),
+            "dice": entry.get("dice"),
+            "proved": "proof" in entry,
+            "outcome": [plain(line) for line in frame.outcome],
+            "workings": [plain(line) for line in frame.workings if line not in frame.outcome],
+            "changes": [plain(line) for old, new in changes if (line := self._change(old, new))],
+            "unchecked": self._unchecked.get(frame.entry),
+            "under": evidence.under,
+            "over": evidence.over,
+            "key": evidence.kinds,
+            "focus": focus_of(frame.exhibits, [old.hex for old, _ in changes if old and old.hex is not None]),
+            "set": changed,
+        }
+        return {"entry": frame.entry} | {key: value for key, value in step.items() if value}
+
+    def _standing(self, frame: Frame) -> Iterator[tuple[str, Any]]:
+        yield "waiting", list(waiting_lines(frame.waiting_for))
+        if frame.markers is not self._markers:
+            self._markers = frame.markers
+            yield "markers", self._easel.exhibits.layers(frame.markers)
+            holds = (mark.words for mark in frame.markers if mark.kind == "advantage")
+            yield "holds", [plain(words) for words in holds]
+        for place in sorted(self._easel.advance(frame)):
+            yield f"stack {place}", self._easel.stack(place)
+        for _, token in frame.changes:
+            cells = token.id, token.side, self._where(token), token.label, ", ".join(state_of(token))
+            yield f"unit {token.id}", [plain(cell) for cell in cells]
+
+    def _where(self, token: Token) -> str:
+        return "" if token.hex is None else self._names[token.hex]
+
+    def _change(self, old: Token | None, new: Token) -> str:
+        if old is None:
+            return f"{new.id} ({new.label}) comes into play"
+        parts = [f"{self._where(old) or 'off the map'} → {self._where(new)}"] * (
+            new.hex not in (None, old.hex)
+        )
+        parts += [f"now {new.label}"] * (old.label != new.label)
+        parts += [new.status.replace("-", " ")] * (old.status not in (new.status, "off-map"))
+        parts += [f"marked {mark}" for mark in sorted(new.marks - old.marks)]
+        parts += [f"no longer {mark}" for mark in sorted(old.marks - new.marks) if new.hex is not None]
+        return f"{new.id}: {'; '.join(parts)}" if parts else ""

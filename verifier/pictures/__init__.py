@@ -1,0 +1,1 @@
+"""Private. Maps, counters and evidence as SVG. Nothing here judges."""
