@@ -144,7 +144,7 @@ class Address {
 
 class Viewer {
   constructor(steps) {
-    Object.assign(this, { steps, position: new Position(steps), address: new Address(), stacks: new Map() });
+    Object.assign(this, { steps, position: new Position(steps), address: new Address(), groups: new Map() });
     this.stepOf = new Map(steps.map((step, index) => [step.entry, index]));
     this.findings = [...$("findings").children];
     this.findingsOf = new Map();
@@ -154,7 +154,7 @@ class Viewer {
       this.findingsOf.get(entry).push(finding);
     }
     this.phases = steps.flatMap((step, index) => (step.when === steps[index - 1]?.when ? [] : [index]));
-    $("stacks").replaceChildren();
+    for (const layer of ["stacks", "markers-under", "markers-over"]) $(layer).replaceChildren();
     $("slider").max = steps.length - 1;
     document.body.classList.remove("still");
     this.camera = new Camera($("map"));
@@ -277,24 +277,29 @@ class Viewer {
     this.address.write(step.entry);
   }
 
+  put(layer, key, drawing) {
+    const name = `${layer} ${key}`;
+    this.groups.get(name)?.remove();
+    if (!drawing) return;
+    const group = document.createElementNS($("map").namespaceURI, "g");
+    group.innerHTML = drawing;
+    this.groups.set(name, $(layer).appendChild(group));
+  }
+
   draw(step, changed) {
     const { values } = this.position;
     for (const key of changed) {
-      if (!key.startsWith("stack ")) continue;
-      if (!this.stacks.has(key)) {
-        this.stacks.set(key, $("stacks").appendChild(document.createElementNS($("map").namespaceURI, "g")));
+      const value = values.get(key);
+      if (key.startsWith("stack ")) this.put("stacks", key, value);
+      if (key.startsWith("marker ")) {
+        this.put("markers-under", key, value?.[0]);
+        this.put("markers-over", key, value?.[1]);
       }
-      this.stacks.get(key).innerHTML = values.get(key) ?? "";
-    }
-    const [under, over, kinds] = values.get("markers");
-    if (changed.has("markers")) {
-      $("markers-under").innerHTML = under;
-      $("markers-over").innerHTML = over;
     }
     $("evidence-under").innerHTML = step.under ?? "";
     $("evidence-over").innerHTML = step.over ?? "";
     for (const item of document.querySelectorAll("[data-kind]")) {
-      item.hidden = ![...kinds, ...(step.key ?? [])].includes(item.dataset.kind);
+      item.hidden = ![...values.get("key"), ...(step.key ?? [])].includes(item.dataset.kind);
     }
   }
 
@@ -324,14 +329,14 @@ class Viewer {
 
   listUnits() {
     if (!$("forces").open) return;
-    const rows = [...this.position.values].flatMap(([key, cells]) => {
-      if (!key.startsWith("unit ") || !cells) return [];
+    const all = (kind) => [...this.position.values].flatMap(([key, value]) => (value && key.startsWith(kind) ? [value] : []));
+    const rows = all("unit ").map((cells) => {
       const row = document.createElement("tr");
       row.append(...cells.map((cell) => element("td", cell)));
-      return [row];
+      return row;
     });
     $("units").replaceChildren(...rows);
-    fill("holds", this.position.values.get("holds"));
+    fill("holds", all("marker advantage ").map((marker) => marker[2]));
   }
 }
 

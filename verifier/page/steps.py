@@ -34,6 +34,10 @@ def _claims(entry: Raw) -> str:
     )
 
 
+def _slot(mark: Mark) -> str:
+    return f"marker {mark.kind} {mark.place}" + f" {mark.words}" * (mark.kind == "area")
+
+
 class Steps:
     def __init__(self, loaded: Loaded, easel: Easel, unchecked: Mapping[str, Sequence[int]]) -> None:
         self._entries, self._names, self._easel = loaded.entries, loaded.map.grid.names, easel
@@ -41,7 +45,7 @@ class Steps:
         for what, numbers in unchecked.items():
             for number in dict.fromkeys(numbers):
                 self._unchecked.setdefault(number, []).append(plain(what))
-        self._markers: Sequence[Mark] | None = None
+        self._markers: dict[str, Mark] = {}
         self._state: dict[str, object] = {}
 
     def step(self, frame: Frame) -> dict[str, object]:
@@ -70,11 +74,13 @@ class Steps:
 
     def _standing(self, frame: Frame) -> Iterator[tuple[str, Any]]:
         yield "waiting", list(waiting_lines(frame.waiting_for))
-        if frame.markers is not self._markers:
-            self._markers = frame.markers
-            yield "markers", self._easel.exhibits.layers(frame.markers)
-            holds = (mark.words for mark in frame.markers if mark.kind == "advantage")
-            yield "holds", [plain(words) for words in holds]
+        yield "key", sorted({mark.kind for mark in frame.markers})
+        before, self._markers = self._markers, {_slot(mark): mark for mark in frame.markers}
+        yield from ((slot, None) for slot in before if slot not in self._markers)
+        for slot, mark in self._markers.items():
+            if before.get(slot) != mark:
+                under, over, _ = self._easel.exhibits.layers([mark])
+                yield slot, [under, over, plain(mark.words)]
         for place in sorted(self._easel.advance(frame)):
             yield f"stack {place}", self._easel.stack(place)
         for _, token in frame.changes:

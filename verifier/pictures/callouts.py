@@ -6,7 +6,7 @@ from math import dist
 from markupsafe import Markup
 
 from verifier.hexes.coordinates import Hex
-from verifier.pictures.geometry import COLUMN, HALF_HEIGHT, Box, centre, towards
+from verifier.pictures.geometry import COLUMN, HALF_HEIGHT, Box, centre
 from verifier.pictures.markup import Point, polyline, tag, text_width
 
 _SIZE, _LINE, _PADDING = 9.5, 12.0, 5.0
@@ -15,7 +15,10 @@ _COUNTER_REACH = 26
 _COST_OF_VITAL, _COST_OF_STACK = 1000, 90
 
 
-def callout(label: str, point: Point, bounds: Box, vital: Sequence[Hex], occupied: Collection[Hex]) -> Markup:
+def callout(
+    label: str, point: Point, bounds: Box, vital: Sequence[Hex], occupied: Collection[Hex]
+) -> tuple[Markup, Markup]:
+    """The thread that leads to the point, and the box."""
     lines = label.split("\n")
     lengths = [0.92 * text_width(line, _SIZE) for line in lines]
     width, height = max(lengths) + 2 * _PADDING, _LINE * len(lines) + _PADDING
@@ -37,10 +40,9 @@ def callout(label: str, point: Point, bounds: Box, vital: Sequence[Hex], occupie
     )
     x, y = min(spots, key=cost)
     top = y - height / 2
-    return tag(
+    return tag("path", "callout", d=polyline([(x, y), point])), tag(
         "g",
         "callout",
-        tag("path", d=polyline([(x, y), towards(point, (x, y), 6 if len(lines) == 1 else 22)])),
         tag("rect", x=x - width / 2, y=top, width=width, height=height, rx=3),
         *(
             tag(

@@ -53,6 +53,7 @@ _BANNERS = {
     "bogged": "BOGGED",
 }
 _TABS = {"prep-fire": "PREP", "first-fire": "1st", "final-fire": "FINAL", "wounded": "WND", "pinned": "PIN"}
+_TAB_SPOTS = ((14, -1), (-14, -1), (13, -22.5), (-13, -22.5), (13, 23), (-13, 23))  # a banner hides two
 
 
 def state_of(token: Token) -> list[str]:
@@ -94,8 +95,8 @@ class Counters:
         if face.facing is not None:
             yield tag("use", href="#facing", transform=moved((0, 0), bearing((0, 0), CORNERS[face.facing])))
         yield tag("use", href=f"#blank-{self.shade(token.side)}", fill=self.colour(token.side))
-        yield fitted("name", clip(token.id, 12), (0, -10.5), 9, 35)
-        yield fitted("values", clip(face.values, 14), (0, 17), 11, 36)
+        yield fitted("name", clip(token.id, 12), (0, -10.5), 9, 33)
+        yield fitted("values", clip(face.values, 14), (0, 17), 11, 34)
         banner = next((each for each in _BANNERS if each in state), None)
         if banner:
             css = "banner grave" if banner in (ELIMINATED, "broken") else "banner"
@@ -103,9 +104,7 @@ class Counters:
         else:
             yield tag("use", "symbol", href=f"#{face.symbol if face.symbol in _SYMBOLS else 'other-unit'}")
         tabs = [_TABS.get(mark, _initials(mark)) for mark in sorted(token.marks - {banner})]
-        for index, word in enumerate(tabs[:4]):
-            point = (-14.0 if index % 2 else 14.0), (-21.0 if index > 1 or banner else -1.0)
-            point = (point[0], 23.0) if index > 1 and banner else point
+        for word, point in zip(tabs, _TAB_SPOTS[2 * bool(banner) :], strict=False):
             parts = tag("use", href="#tab"), fitted("word", word, (0, 2.3), 6.5, 14)
             yield tag("g", "tab", *parts, transform=moved(point))
 

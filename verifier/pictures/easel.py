@@ -76,7 +76,7 @@ class Easel:
         layers = self.exhibits.layers(exhibits)
         places = sorted({self._hexes[name] for name in actors if name in self._hexes})
         rings = (ring for place in places for ring in self.counters.rings(self._stacks[place], actors))
-        return layers._replace(over=joined([*rings, layers.over]))
+        return layers._replace(under=joined([layers.under, *rings]))
 
     def scene(self, markers: Layers, evidence: Layers) -> Markup:
         """The whole map as it now stands."""

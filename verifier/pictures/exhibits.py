@@ -1,7 +1,6 @@
 """Evidence and markers. Each kind differs in shape or pattern, not only in colour."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import dist
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -74,21 +73,24 @@ class Exhibits:
         over = [
             *map(_ray, rays),
             *(part for track in tracks for part in self._costs(track)),
-            *(part for mark in marks for part in self._over(mark, exhibits)),
+            *(part for mark in marks for part in self._over(mark)),
         ]
+        for mark in marks:
+            if mark.label and (mark.kind == "sum" or isinstance(mark.place, tuple)):
+                vital = [place for each in exhibits for place in hexes_in(each)]
+                point = middle(mark.place) if isinstance(mark.place, tuple) else centre(mark.place)
+                thread, box = callout(mark.label, point, self._bounds, vital, self._occupied)
+                under.append(thread)
+                over.append(box)
         kinds: set[str] = {*(mark.kind for mark in marks), *(ray.kind for ray in rays)}
         for leg in (leg for track in tracks for leg in track.legs):
             kinds.add("leap" if not leg.is_known else "track" * bool(leg.label))
             kinds.add("faulty-leg" * leg.is_faulty)
         return Layers(joined(under), joined(over), [kind for kind in KEY if kind in kinds])
 
-    def _over(self, mark: Mark, exhibits: Sequence[Exhibit]) -> Iterator[Markup]:
+    def _over(self, mark: Mark) -> Iterator[Markup]:
         place, colour = mark.place, self._counters.colour(mark.side)
         shade = self._counters.shade(mark.side)
-        if mark.label and (mark.kind == "sum" or isinstance(place, tuple)):
-            vital = [each for exhibit in exhibits for each in hexes_in(exhibit)]
-            point = middle(place) if isinstance(place, tuple) else centre(place)
-            yield callout(mark.label, point, self._bounds, vital, self._occupied)
         if isinstance(place, tuple):
             if mark.side:
                 spot = moved(near_end(place), scale=0.7 if mark.kind == "advantage" else 0.9)
@@ -175,7 +177,5 @@ def _ray(ray: Ray) -> Markup:
     start, end = centre(ray.start), centre(ray.end)
     if start == end:
         return Markup()
-    clear = min(20, dist(start, end) / 3)  # of the counters at both ends
-    return joined(
-        _arrow(towards(start, end, clear), towards(end, start, clear), "ray-halo", f"ray {ray.kind}")
-    )
+    tail, tip = towards(start, end, 28), towards(end, start, 21)  # clear of the counters at both ends
+    return joined(_arrow(tail, tip, "ray-halo", f"ray {ray.kind}"))

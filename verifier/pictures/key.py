@@ -61,7 +61,7 @@ def terrain_key(hexmap: HexMap) -> Iterator[tuple[Markup, str]]:
         yield _swatch(centre(_HEX), 60, terrain_layer(bare._replace(levels={_HEX: 1}))), "hill"
     for kind in (kind for kind, places in hexmap.terrain.items() if places):
         sample = terrain_layer(bare._replace(terrain={kind: frozenset([_HEX])}))
-        yield _swatch(centre(_HEX), 66, sample), kind.replace("-", " ")
+        yield _swatch(centre(_HEX), 24 if kind == "grain" else 66, sample), kind.replace("-", " ")
     for kind in (kind for kind, sides in hexmap.hexsides.items() if sides):
         sample = terrain_layer(bare._replace(hexsides={kind: frozenset([_SIDE])}))
         yield _swatch(middle(_SIDE), 36, sample), kind.replace("-", " ")

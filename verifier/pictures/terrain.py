@@ -46,6 +46,10 @@ def _board(hexmap: HexMap) -> Markup:
         [
             tag("clipPath", None, tag("path", d=outlines(hexmap.grid.names)), id="on-map"),
             tag("image", x=x, y=y, width=width, height=height, clip_path="url(#on-map)", href=data),
+            *(  # the drawing has only a flat colour for these
+                tag("use", "sketchy", href="#orchard", transform=moved(centre(place)))
+                for place in sorted(hexmap.terrain.get("orchard", ()))
+            ),
         ]
     )
 

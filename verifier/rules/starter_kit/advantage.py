@@ -75,9 +75,11 @@ class Advantages:
 
     def evidence(self, hedge: Hexside) -> Mark:
         hold = self.holds.get(hedge)
-        label = (
-            f"{hold.side} since {f'#{hold.entry}' if hold.entry else 'set-up'}" if hold else "nobody holds it"
-        )
+        label = "nobody has the advantage"
+        if hold:
+            label = (
+                f"{hold.side} has the advantage,\nsince {f'entry {hold.entry}' if hold.entry else 'set-up'}"
+            )
         return Mark("hold", hedge, label, self.history(hedge), self.holder(hedge))
 
     def markers(self) -> Iterator[Mark]:

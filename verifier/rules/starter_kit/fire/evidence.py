@@ -17,8 +17,7 @@ def _exhibits(aim: Aim) -> Iterator[Exhibit]:
     for post, sight in aim.lines.items():
         yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", post, aim.target)
         for place in sight.obstacles if sight.block or sight.doubt else ():
-            label = "" if isinstance(place, tuple) else "close" if sight.doubt else "blocks"
-            yield Mark("obstacle", place, label, sight.doubt or sight.block or "")
+            yield Mark("obstacle", place, words=sight.doubt or sight.block or "")
         for place, (amount, words) in sight.hindering.items():
             yield Mark("hindrance", place, f"+{amount}", words)
         if sight.cover and not sight.block and sight.cover not in contested:
