@@ -13,13 +13,14 @@ from verifier.cli.new import new
 from verifier.cli.play import play
 from verifier.cli.receive import receive
 from verifier.cli.report import report
+from verifier.cli.schema import schema
 from verifier.cli.send import send
 from verifier.cli.show import show
 
 
 @click.group(
     cls=Program,
-    commands=[check, explain, join, los, export_map, moves, new, play, receive, report, send, show],
+    commands=[check, explain, join, los, export_map, moves, new, play, receive, report, schema, send, show],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="verifier", message="verifier %(version)s")

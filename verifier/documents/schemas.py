@@ -3,19 +3,28 @@
 import json
 import os
 from functools import cache
+from itertools import islice
 from typing import Any
 
 Schema = dict[str, Any]
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_SUFFIX = ".schema.json"
+
+
+def _folder() -> str:
+    """Inside the package when installed, beside it in a checkout."""
+    inside = os.path.join(_PACKAGE, "schemas")
+    return inside if os.path.exists(inside) else os.path.join(os.path.dirname(_PACKAGE), "schemas")
+
+
+def published_kinds() -> list[str]:
+    return sorted(name.removesuffix(_SUFFIX) for name in os.listdir(_folder()) if name.endswith(_SUFFIX))
 
 
 @cache
 def published(name: str) -> Schema:
-    """A schema file: inside the package when installed, beside it in a checkout."""
-    beside = os.path.join(os.path.dirname(_PACKAGE), "schemas", name)
-    inside = os.path.join(_PACKAGE, "schemas", name)
-    with open(inside if os.path.exists(inside) else beside, encoding="utf-8") as file:
+    with open(os.path.join(_folder(), name), encoding="utf-8") as file:
         schema: Schema = json.load(file)
     return schema
 
@@ -34,6 +43,30 @@ def inlined(schema: Any, file: str = "") -> Any:
     for key in fragment.split("/")[1:]:
         target = target[key]
     return inlined(target, target_file or file) | own
+
+
+def bundled(kind: str) -> Schema:
+    """A schema that needs no other file: each one that it refers to is among its `$defs`."""
+    files = [kind + _SUFFIX]
+
+    def relinked(schema: Any, file: str) -> Any:
+        if isinstance(schema, list):
+            return [relinked(item, file) for item in schema]
+        if not isinstance(schema, dict):
+            return schema
+        copy = {key: relinked(value, file) for key, value in schema.items()}
+        if "$ref" in schema:
+            target, _, fragment = schema["$ref"].partition("#")
+            target = target or file
+            if target not in files:
+                files.append(target)
+            copy["$ref"] = f"#{fragment}" if target == files[0] else f"#/$defs/{target}{fragment}"
+        return copy
+
+    root: Schema = relinked(published(files[0]), files[0])
+    for file in islice(files, 1, None):  # it grows as references are followed
+        root.setdefault("$defs", {})[file] = relinked(_without(published(file), "$schema"), file)
+    return root
 
 
 def envelope(kind: str) -> Schema:
