@@ -29,6 +29,7 @@ def read_games():
 GAMES = list(read_games())
 NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
 NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
+NOT_ON_LOGS = {"no-carrier"}  # in test_lint.py
 
 
 def subset(actual, expected):
@@ -74,8 +75,10 @@ def test_case(write, scenario, case):
 def test_every_rule_has_a_breach_with_a_twin():
     groups = catalogue(BUILT_IN)
     del groups["Any file"]  # bad files are in test_bad_input.py
+    del groups["Advice to authors"]  # in test_lint.py
     twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
-    assert {rule.code for rules in groups.values() for rule in rules} - twinned == NEED_SEALS | NEED_BOARDS
+    exempt = NEED_SEALS | NEED_BOARDS | NOT_ON_LOGS
+    assert {rule.code for rules in groups.values() for rule in rules} - twinned == exempt
 
 
 def test_cases_have_no_misspelt_keys():

@@ -34,6 +34,11 @@ class Fault(NamedTuple):
     def within(self, *outer: str | int) -> "Fault":
         return self._replace(at=(*outer, *self.at))
 
+    def with_fix(self, fix: str) -> "Fault":
+        """With what an author could do about it, in the message and as a fact."""
+        stop = "" if self.message.endswith(("?", ".")) else "."
+        return self._replace(message=f"{self.message}{stop} Fix: {fix}", facts={**self.facts, "fix": fix})
+
 
 class FaultError(Exception):
     """Faults that stop the work at hand: a file that cannot be read, an entry that cannot be played."""

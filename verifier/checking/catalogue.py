@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
 from verifier.findings import Rule, rules_in
+from verifier.lint import codes as lint_codes
 from verifier.maps import codes as map_codes
 from verifier.postal import codes as postal_codes
 from verifier.rules import find_rule_set
@@ -15,6 +16,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
     groups = {
         "Any file": rules_in(document_codes),
         "Any game": (*rules_in(map_codes), *rules_in(engine_codes)),
+        "Advice to authors": rules_in(lint_codes),
         "Play by mail": rules_in(postal_codes),
     }
     for name in rule_sets:

@@ -88,7 +88,11 @@ def report_on(loaded: Loaded, entries: int | None = None) -> Report:
     if loaded.kind == "map":
         path = loaded.document.source.path
         return Report(
-            file=path, kind="map", verdict="legal", not_checked=("whether its terrain suits a rule set",)
+            file=path,
+            kind="map",
+            verdict="legal",
+            findings=loaded.remarks,
+            not_checked=("whether its terrain suits a rule set",),
         )
     return report_of(play(loaded, entries))
 

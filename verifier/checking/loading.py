@@ -18,11 +18,13 @@ from verifier.checking.report import Finding, InputError, Kind, Report
 from verifier.documents.codes import SCHEMA, UNREADABLE
 from verifier.documents.patching import patched
 from verifier.documents.validation import MAX_FAULTS, Validator
-from verifier.engine.codes import IGNORED_TERRAIN
+from verifier.engine.codes import UNKNOWN_SIDE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.scenario import Scenario, build_scenario, side_named
 from verifier.findings import Fault, FaultError
+from verifier.lint.advice import map_advice, scenario_advice, terrain_warnings, with_usual_fix
+from verifier.lint.codes import UNREACHABLE_HEX
 from verifier.maps.hexmap import HexMap, build_map, without_remarks
 from verifier.prose import clip, listing, quote, suggestion
 from verifier.rules import BUILT_IN, find_rule_set, rule_set_names
@@ -105,8 +107,8 @@ class _Loader:
         except RefusalError as refusal:
             self.findings += refusal.findings
 
-    def _add(self, document: Document, faults: Sequence[Fault]) -> None:
-        self.findings += document.findings(faults[: MAX_FAULTS + 1])
+    def _add(self, document: Document, faults: Sequence[Fault], warnings: Sequence[Fault] = ()) -> None:
+        self.findings += document.findings([*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings])
 
     def load(self, document: Document) -> Loaded | None:
         self.kind = kind_of(document.value)
@@ -196,22 +198,63 @@ class _Loader:
             map_document = open_part(document, "map")
             self.whole_scenario = {**written, "map": map_document.value}
             self._map(map_document)
-        if self.rules and self.map and not faults:
-            self.scenario = build_scenario(document.value, self.map, self.rules.phases, faults)
-            if not faults:  # a stand-in side or hex would give the rule set false alarms
-                self.rules.start(self.scenario, faults)
-            self._add(document, faults)
+        if self.rules and self.map and _has_its_shape(faults):
+            self._start(document, self.rules, self.map)
+
+    @property
+    def _for_an_author(self) -> bool:
+        """The players of a game can no longer change its scenario, so a log gets no advice on it."""
+        return self.kind in ("scenario", "map")
+
+    def _start(self, document: Document, rules: RuleSet, hexmap: HexMap) -> None:
+        faults: list[Fault] = []
+        scenario = self.scenario = build_scenario(document.value, hexmap, rules.phases, faults)
+        advice: list[Fault] = []
+        if len(set(scenario.calendar.sides)) > 1:
+            own: list[Fault] = []
+            game = rules.start(scenario, own)
+            advice = (
+                _not_from_stand_ins(scenario_advice(game, rules), scenario, faults)
+                if self._for_an_author
+                else []
+            )
+            faults += _not_from_stand_ins(own, scenario, faults)
+        self._add(document, faults, advice)
 
     def _map(self, document: Document) -> None:
         document, faults = self._conformed(document, "map", validators.for_map(self.rules))
-        if not faults:
-            if "boards" in document.value:
+        warnings: list[Fault] = []
+        if _has_its_shape(faults):
+            unknown_kinds: dict[Any, Any] = {}
+            for key, kind in (fault.at for fault in faults):
+                unknown_kinds.setdefault(key, {})[kind] = None
+            written = patched(document.value, unknown_kinds)
+            if "boards" in written:
                 self.map, self._board_digests = laid_out_map(document, self._board_folder, faults)
             else:
-                self.map = build_map(document.value, faults)
-            if self.rules:
-                faults += _ignored_terrain(self.map, self.rules)
-        self._add(document, faults)
+                self.map = build_map(written, faults)
+            warnings = terrain_warnings(written, self.map, self.rules)
+            if self._for_an_author:
+                warnings += map_advice(written, self.map, self.rules)
+        self._add(document, faults, warnings)
+
+
+def _has_its_shape(faults: Sequence[Fault]) -> bool:
+    """Whether the rest can be read. A breach of the schema that has a code of its own is no bar to that."""
+    return len(faults) < MAX_FAULTS and all(fault.rule not in (SCHEMA, UNREADABLE) for fault in faults)
+
+
+def _not_from_stand_ins(found: Sequence[Fault], scenario: Scenario, errors: Sequence[Fault]) -> list[Fault]:
+    """Without what may only follow from a side that is unknown, and was taken for the first."""
+    unknown = {error.at for error in errors if error.rule is UNKNOWN_SIDE}
+    doubtful = {at[:2] for at in unknown if at[0] == "units"}
+    ids = {unit.id for index, unit in enumerate(scenario.deployments) if ("units", index) in doubtful}
+
+    def follows(fault: Fault) -> bool:
+        units: Any = fault.facts.get("units", ())
+        return fault.rule is UNREACHABLE_HEX or fault.at[:2] in doubtful or not ids.isdisjoint(units)
+
+    return [fault for fault in found if not (unknown and follows(fault))]
 
 
 def _sound(document: Document, key: str, faults: Sequence[Fault]) -> bool:
@@ -246,25 +289,3 @@ def _likeliest_rules(entries: Sequence[Any]) -> RuleSet | None:
     fits = {rules: sum(map(validators.for_entries(rules).accepts, sample)) for rules in candidates if rules}
     best = max(fits, key=fits.__getitem__)
     return best if 2 * fits[best] >= len(sample) else None
-
-
-def _ignored_terrain(hexmap: HexMap, rules: RuleSet) -> Iterator[Fault]:
-    features = (
-        ("terrain", hexmap.terrain, rules.terrain),
-        ("hexsides", hexmap.hexsides, rules.hexsides),
-        ("levels", NOTHING if rules.has_levels else {"1": hexmap.levels}, ()),
-    )
-    for key, present, known in features:
-        for kind, places in present.items():
-            if places and kind not in known:
-                what = "hills" if key == "levels" else quote(kind)
-                yield IGNORED_TERRAIN.fault(
-                    f"the {rules.name} rules have no {what}, which is ignored", (key, kind)
-                )
-    counting = hexmap.terrain_by_hex(rules.terrain)
-    for kind in rules.terrain:
-        if doubled := sorted(place for place in hexmap.terrain.get(kind, ()) if counting[place] != kind):
-            hexes = listing(f"{hexmap.grid.names[place]} ({counting[place]})" for place in doubled)
-            yield IGNORED_TERRAIN.fault(
-                f"{quote(kind)} is ignored where a hex has a second terrain: {hexes}", ("terrain", kind)
-            )

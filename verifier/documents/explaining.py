@@ -9,10 +9,13 @@ from jsonschema.validators import extend
 
 from verifier.documents.codes import SCHEMA
 from verifier.documents.schemas import Schema
-from verifier.findings import Fault, Pointer
+from verifier.engine import codes as engine_codes
+from verifier.findings import Fault, Pointer, rules_in
+from verifier.maps import codes as map_codes
 from verifier.prose import clip, counted, listing, nearest, quote, suggestion
 
 _REMARK_KEYS = ("$schema", "title", "note")
+_RULES = {rule.code: rule for rule in (*rules_in(engine_codes), *rules_in(map_codes))}
 _TYPE_NAMES = {
     "array": "a list",
     "boolean": "true or false",
@@ -40,9 +43,37 @@ _Explainer = extend(Draft202012Validator, {"uniqueItems": _unique_ids})  # type:
 
 def explain(value: Any, schema: Schema, subject: str, most: int) -> list[Fault]:
     """Up to `most` faults, each said once. `subject` names the value itself, as in "the entry"."""
-    errors = _Explainer(schema).iter_errors(value)
-    described = (pair for error in errors for pair in _describe(error, subject))
-    return [SCHEMA.fault(message, at) for at, message in dict.fromkeys(islice(described, most))]
+    faults: dict[tuple[Pointer, str], Fault] = {}
+    for error in _Explainer(schema).iter_errors(value):
+        for at, message in _describe(error, subject):
+            faults.setdefault((at, message), _fault(error, at, message))
+            if len(faults) == most:
+                return list(faults.values())
+    return list(faults.values())
+
+
+def _fault(error: ValidationError, at: Pointer, message: str) -> Fault:
+    """`x-codes` gives the breach of some keywords a finding code of its own."""
+    schema: Any = error.schema
+    rule = _RULES.get(schema.get("x-codes", {}).get(error.validator))
+    fix = rule and _fix(error, at, schema)
+    return rule.fault(message, at).with_fix(fix) if rule and fix else SCHEMA.fault(message, at)
+
+
+def _fix(error: ValidationError, at: Pointer, schema: Schema) -> str | None:
+    value: Any = error.instance
+    match error.validator:
+        case "additionalProperties":
+            meant = nearest(str(at[-1]), schema["properties"])
+            return f"write {quote(meant)}" if meant else "use one of the known keys, or remove it"
+        case "enum":
+            meant = nearest(value, schema["enum"]) if isinstance(value, str) else None
+            return f"write {quote(meant)}" if meant else "write one of those"
+        case "oneOf" if not any(key in value for choice in schema["oneOf"] for key in choice["required"]):
+            return "add the one that says where it starts"
+        case "required" | "minItems":
+            return "give every row, with one result for each column"
+    return None
 
 
 def _describe(error: ValidationError, subject: str) -> Iterator[tuple[Pointer, str]]:

@@ -29,17 +29,57 @@ BAD_SCENARIO = Rule(
     "error",
     "the scenario",
     "The scenario contradicts itself, so that no game can start from it: one side named twice, a start "
-    "after the last turn, a ragged or unsorted combat table, a weapon with no fit carrier, a vehicle with "
-    "no movement points.",
+    "after the last turn, a victory condition that asks for nothing, a vehicle with no movement points.",
+    "play starts in turn 7, after the last turn, which is 6",
+)
+UNPLACED_UNIT = Rule(
+    "unplaced-unit",
+    "error",
+    "the scenario's units",
+    "A unit has no hex, set-up area or turn of entry; or a weapon has none of those, and no carrier.",
+    'item 3 of "units" needs one of the keys "hex", "enters", "setup" or "carried_by"',
+)
+UNKNOWN_OPTION = Rule(
+    "unknown-option",
+    "error",
+    "the rule set's options",
+    "A scenario sets an option that its rule set lacks, or chooses a reading that the option does not offer.",
+    'unknown key "dubling" in "options"; did you mean "doubling"?',
+)
+UNKNOWN_RESULT = Rule(
+    "unknown-result",
+    "error",
+    "the scenario's tables",
+    "A table holds a result that the rule set does not have.",
+    'item 2 of "3" must be "-", "Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "½ex" or "1/2ex", not "Dx"',
+)
+RAGGED_TABLE = Rule(
+    "ragged-table",
+    "error",
+    "the scenario's tables",
+    "A table lacks a row, or a row has more or fewer results than there are columns.",
     "row 3 of the combat table has 4 results for 5 columns",
+)
+UNSORTED_TABLE = Rule(
+    "unsorted-table",
+    "error",
+    "the scenario's tables",
+    "A column of a table does not start above the one before it, so some odds would have two columns.",
+    "the combat table's columns must rise, but 100 follows 150",
 )
 IGNORED_TERRAIN = Rule(
     "ignored-terrain",
     "warning",
     "the rule set's terrain",
-    "The map has a kind of terrain that the scenario's rule set lacks, or two terrains in one hex. The game "
-    "is judged without the former, and with the stronger of the latter.",
+    "The map has a kind of terrain that the scenario's rule set lacks. The game is judged without it.",
     'the 1812 rules have no "woods", which is ignored',
+)
+TWO_TERRAINS = Rule(
+    "two-terrains",
+    "warning",
+    "the rule set's terrain",
+    "A hex is listed under two kinds of terrain. The game is judged with the stronger.",
+    'C3 is both "woods" and "grain", but only "woods" counts',
 )
 WRONG_SIDE = Rule(
     "wrong-side",

@@ -1,6 +1,6 @@
 """All that the engine knows of a game. A rule set is one object that fits `RuleSet`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from verifier.engine import entries, phases, procedure
@@ -61,6 +61,10 @@ class RuleSet(Protocol):
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Game[Any]:
         """A new game. What is wrong with the scenario, or worth a note, is added to `faults`."""
+
+    def lints(self, game: Any) -> Iterable[Iterable[Fault]]:
+        """Warnings for an author, a series for each lint. A faulty unit may be missing or off the map."""
+        return ()
 
     def marcher(self, game: Any, move: Any) -> Marcher[Any]:
         """The rules of movement for the units of a typed move entry."""

@@ -62,7 +62,9 @@ def build_scenario(document: Raw, hexmap: HexMap, phases: Sequence[str], faults:
         first = first_with.setdefault(deployment.id, index)
         if first != index:
             message = f"units {first + 1} and {index + 1} both have the id {quote(deployment.id)}"
-            faults.append(DUPLICATE_UNIT.fault(message, ("units", index, "id")))
+            fault = DUPLICATE_UNIT.fault(message, ("units", index, "id"))
+            faults.append(fault.with_fix("give this one an id of its own, or remove it if it is a copy"))
+            deployment = deployment._replace(id=f"{deployment.id} (unit {index + 1})")
         deployments.append(deployment)
     last_side = sides[0] if document.get("half_turn") else sides[-1]
     if last_turn is None and document.get("half_turn"):
@@ -102,4 +104,6 @@ def _deployment(
     key = "enters" if "enters" in unit else "setup"
     later = unit.get(key, NOTHING)
     area = each_named(hex_named, hexmap.grid, later.get("hexes", ()), (*at, key, "hexes"), faults)
+    if side != unit["side"].strip().lower():  # kept off the map, where it would seem to meet the enemy
+        place, area = None, frozenset()
     return Deployment(unit["id"].strip(), side, place, area, later.get("turn"), unit.get("points"))

@@ -29,6 +29,11 @@ class Grid:
     def __contains__(self, place: Hex) -> bool:
         return place in self.names
 
+    @property
+    def whole(self) -> "Grid":
+        """With the hexes that are omitted."""
+        return self._whole or self
+
     def find(self, name: str) -> Hex | None:
         """The hex of this name, in any letter case, with or without the board's name."""
         if name in self.hexes:
@@ -51,13 +56,13 @@ class Grid:
 
     def drawn_name(self, place: Hex) -> str:
         """An omitted hex is still drawn on its board."""
-        return (self._whole or self).names.get(place, "a hex off the map")
+        return self.whole.names.get(place, "a hex off the map")
 
     def hexside_name(self, side: Hexside) -> str:
         return f"{self.names[side[0]]}-{self.names[side[1]]}"
 
     def why_absent(self, name: str) -> str:
-        whole = self._whole or self
+        whole = self.whole
         if whole.find(name) is not None:
             return "it omits that hex"
         extent = f"it runs from {next(iter(whole.hexes))} to {next(reversed(whole.hexes))}"

@@ -18,6 +18,13 @@ NOT_ADJACENT = Rule(
     "the rest of that entry is not judged.",
     "the path of F1 jumps from 0101 to 0103, which are 2 hexes apart",
 )
+UNKNOWN_TERRAIN = Rule(
+    "unknown-terrain",
+    "error",
+    "the map",
+    "A map lists a kind of terrain, hexside or level that the format does not have.",
+    'unknown key "wood" in "terrain"; did you mean "woods"?',
+)
 BAD_LAYOUT = Rule(
     "bad-layout",
     "error",

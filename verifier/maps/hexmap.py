@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.findings import Fault, FaultError, Pointer
-from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside
+from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside, neighbours
 from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexside
 from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX
 from verifier.maps.drawing import Drawing
@@ -49,12 +49,17 @@ def hexside_named(grid: Grid, name: str, at: Pointer) -> Hexside:
     names = split_hexside(name)
     if len(names) != 2:
         message = f"{quote(name)} is not a hexside, which is two hexes joined by a hyphen"
-        raise FaultError(UNKNOWN_HEX.fault(message, at, hex=name))
+        raise FaultError(
+            UNKNOWN_HEX.fault(message, at, hex=name).with_fix("write both hexes, with one hyphen")
+        )
     one, other = (hex_named(grid, part, at) for part in names)
     if not adjacent(one, other):
         why = "it names one hex twice" if one == other else f"its hexes are {distance(one, other)} apart"
         message = f"{quote(name)} is not a hexside: {why}"
-        raise FaultError(NOT_ADJACENT.fault(message, at))
+        nearest_first = sorted(neighbours(one), key=lambda place: (distance(place, other), place))
+        meant = [quote(grid.hexside_name(hexside(one, place))) for place in nearest_first if place in grid]
+        fix = "name two hexes that touch" + (f", such as {meant[0]}" if meant else "")
+        raise FaultError(NOT_ADJACENT.fault(message, at).with_fix(fix))
     return hexside(one, other)
 
 

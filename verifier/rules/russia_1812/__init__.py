@@ -1,10 +1,13 @@
 """SPI's 1812: The Campaign of Napoleon in Russia, hex-grid version."""
 
+from collections.abc import Iterator
+
 from verifier.engine.entries import Journey, Placement, Roll, Units
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceRuling
 from verifier.findings import Fault, rules_in
+from verifier.lint.forces import crowded_areas, unreachable_goals
 from verifier.rules.russia_1812 import codes
 from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
 from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
@@ -13,6 +16,7 @@ from verifier.rules.russia_1812.dice import DieRuling
 from verifier.rules.russia_1812.movement import Column, Move, judge_exit, judge_move
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
+_LONGEST_MARCH = 3  # times the allowance
 
 
 class Russia1812(RuleSet):
@@ -50,6 +54,13 @@ class Russia1812(RuleSet):
         game = Campaign(scenario)
         faults += game.scenario_faults()
         return game
+
+    def lints(self, game: Campaign) -> list[Iterator[Fault]]:
+        limit = game.options.stacking_limit
+        return [
+            crowded_areas(game, lambda unit: unit.type != "leader" or not limit, limit, "units"),
+            unreachable_goals(game, lambda unit, _: _LONGEST_MARCH * unit.movement + 1),  # and an advance
+        ]
 
     def marcher(self, game: Campaign, move: Move) -> Column:
         return Column(game, move)

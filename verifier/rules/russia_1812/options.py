@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from verifier.engine.codes import BAD_SCENARIO
+from verifier.engine.codes import RAGGED_TABLE, UNSORTED_TABLE
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
 from verifier.prose import counted
@@ -34,7 +34,7 @@ class CombatTable(NamedTuple):
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
-        return cls(raw["columns"], [list(map(result_named, raw["rows"][face])) for face in "123456"])
+        return cls(raw["columns"], [list(map(result_named, raw["rows"].get(face, ()))) for face in "123456"])
 
     def column(self, percent: int | None) -> int:
         """The last column not above the percentage, or the first. Against no defence, the last of all."""
@@ -44,11 +44,14 @@ class CombatTable(NamedTuple):
         for index, (before, after) in enumerate(pairwise(self.columns), 1):
             if after <= before:
                 message = f"the combat table's columns must rise, but {after} follows {before}"
-                yield BAD_SCENARIO.fault(message, ("tables", "combat", "columns", index))
+                fault = UNSORTED_TABLE.fault(message, ("tables", "combat", "columns", index))
+                yield fault.with_fix("list each percentage once, lowest first, and order the rows to match")
         for face, row in enumerate(self.rows, 1):
-            if len(row) != len(self.columns):
+            if row and (spare := len(row) - len(self.columns)):  # the schema refuses one that is empty
                 message = (
                     f"row {face} of the combat table has {counted(len(row), 'result')} "
                     f"for {counted(len(self.columns), 'column')}"
                 )
-                yield BAD_SCENARIO.fault(message, ("tables", "combat", "rows", str(face)))
+                fault = RAGGED_TABLE.fault(message, ("tables", "combat", "rows", str(face)))
+                results = counted(abs(spare), "result")
+                yield fault.with_fix(f"remove {results}" if spare > 0 else f'add {results}; "-" is no effect')

@@ -1,5 +1,7 @@
 """ASL Starter Kit, with the hedges of Bonus Pack 1."""
 
+from collections.abc import Iterator
+
 from verifier.engine.entries import Placement, Units
 from verifier.engine.movement import Marcher
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet, View
@@ -15,6 +17,7 @@ from verifier.rules.starter_kit.fire.ruling import FireRuling
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import TERRAIN
 from verifier.rules.starter_kit.hedge_claims import AdvantageRuling
+from verifier.rules.starter_kit.lints import lints
 from verifier.rules.starter_kit.movement import chores
 from verifier.rules.starter_kit.movement.advance import judge_advance
 from verifier.rules.starter_kit.movement.bog import BogRemovalRuling
@@ -91,6 +94,9 @@ class StarterKit(RuleSet):
         deploy(game, faults)
         game.begin_phase()
         return game
+
+    def lints(self, game: Firefight) -> list[Iterator[Fault]]:
+        return lints(game)
 
     def marcher(self, game: Firefight, move: Move) -> Marcher[Piece]:
         return marcher_for(game, move)

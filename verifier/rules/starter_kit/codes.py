@@ -11,6 +11,21 @@ UNKNOWN_COUNTER = Rule(
     "not named for a nationality must give one to each squad, half-squad, crew and weapon.",
     'there is no american counter "4-6-7"; did you mean "6-6-7"?',
 )
+BAD_CARRIER = Rule(
+    "bad-carrier",
+    "error",
+    "the scenario's units",
+    "A weapon is carried by something that is not infantry of its own side, or what is carried is no weapon.",
+    "G1 cannot carry M: it is not american infantry",
+)
+NO_CARRIER = Rule(
+    "no-carrier",
+    "warning",
+    "the scenario's units",
+    "A weapon that can be carried starts by itself, so that nobody has it, even a unit in its hex. This is "
+    "advice to the author, and is not given on a log.",
+    "nobody carries M, so it cannot be used until it is recovered",
+)
 HEDGE_ADVANTAGE = Rule(
     "hedge-advantage",
     "error",

@@ -71,7 +71,9 @@ class CounterTray:
             return counter
         if nation is None and any(tidy in counters_of(each) for each in NATIONS):
             message = f'{quote(name)} needs a "nationality", since its side is not {listing(NATIONS, "or")}'
+            fix = 'add "nationality" to the unit'
         else:
             hint = suggestion(name, [*self._own, *printed])
             message = f"there is no {nation + ' ' if nation else ''}counter {quote(name)}{hint}"
-        raise FaultError(UNKNOWN_COUNTER.fault(message, at))
+            fix = 'name a printed counter, or define this one under "counters"'
+        raise FaultError(UNKNOWN_COUNTER.fault(message, at).with_fix(fix))

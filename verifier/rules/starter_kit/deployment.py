@@ -11,7 +11,7 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
 from verifier.prose import quote, suggestion
 from verifier.rules.starter_kit.advantage import Hold
-from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
+from verifier.rules.starter_kit.codes import BAD_CARRIER, HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.counters import NATIONS
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
@@ -80,20 +80,23 @@ def _facings(game: Firefight, vehicle: Piece, written: str) -> frozenset[int]:
         if ahead == hexside(place + DIRECTIONS[facing], place + DIRECTIONS[(facing + 1) % 6]):
             return frozenset([facing])
     message = f"{vehicle.id} cannot face {quote(written)}: both hexes must touch its own, {game.names[place]}"
-    raise FaultError(NOT_ADJACENT.fault(message, ("facing",)))
+    fix = f"name two neighbours of {game.names[place]} that touch each other"
+    raise FaultError(NOT_ADJACENT.fault(message, ("facing",)).with_fix(fix))
 
 
 def _hand_over(game: Firefight, weapon: Piece, name: str, declared: set[str], at: Pointer) -> list[Fault]:
     carrier = game.position.units.get(name)
     if carrier is None:
         message = f"{weapon.id} is carried by {quote(name)}, which is no unit{suggestion(name, declared)}"
-        return [] if name in declared else [UNKNOWN_UNIT.fault(message, at)]
+        fault = UNKNOWN_UNIT.fault(message, at).with_fix(f"write the id of {weapon.side} infantry")
+        return [] if name in declared else [fault]
     if not weapon.is_weapon:
-        return [BAD_SCENARIO.fault(f"{weapon.id} is not a weapon, so it cannot be carried", at)]
+        fault = BAD_CARRIER.fault(f"{weapon.id} is not a weapon, so it cannot be carried", at)
+        return [fault.with_fix('replace "carried_by" with "hex", "setup" or "enters"')]
     if not carrier.is_infantry or carrier.side != weapon.side:
-        return [
-            BAD_SCENARIO.fault(f"{carrier.id} cannot carry {weapon.id}: it is not {weapon.side} infantry", at)
-        ]
+        message = f"{carrier.id} cannot carry {weapon.id}: it is not {weapon.side} infantry"
+        fault = BAD_CARRIER.fault(message, at, units=[weapon.id, carrier.id])
+        return [fault.with_fix(f"give it to a squad, half-squad, crew or leader that is {weapon.side}")]
     game.hand_over(weapon, carrier)
     return []
 
@@ -143,7 +146,10 @@ def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault
         if game.named_holders.setdefault(hedge, holder) != holder:
             yield BAD_SCENARIO.fault(f"the advantage at {quote(name)} is given to both sides", at)
         if hedge not in game.ground.hedges:
-            yield HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
+            fault = HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
+            near = game.advantages.hedges_of(hedge)
+            such_as = f", such as {quote(game.grid.hexside_name(near[0]))}" if near else ""
+            yield fault.with_fix(f'name a hedge{such_as}, or add this hexside to the map\'s "hedge"')
     advantages, occupied = game.advantages, list(game.position.stacks)
     game.review(occupied)
     game.grant_named_holds(hedge[0] for hedge in game.named_holders)

@@ -10,11 +10,11 @@ from verifier.prose import halves
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 
-_MOST_HALF_SQUADS = 6
-_MOST_LEADERS = 4
+MOST_HALF_SQUADS = 6
+MOST_LEADERS = 4
 
 
-def _half_squads(unit: Piece) -> int:
+def half_squads(unit: Piece) -> int:
     whole = (unit.kind == "squad" and not unit.doubts) or any(each.is_heavy_gun for each in unit.weapons)
     return 2 if whole else 1
 
@@ -22,17 +22,17 @@ def _half_squads(unit: Piece) -> int:
 def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
     """The fault, if these units would put their side over the limit there."""
     present = game.position.at(place)
-    if len(present) + len(arriving) <= _MOST_HALF_SQUADS // 2:
+    if len(present) + len(arriving) <= MOST_HALF_SQUADS // 2:
         return None
     side = arriving[0].side
     stack = [unit for unit in dict.fromkeys([*present, *arriving]) if unit.side == side and not unit.in_doubt]
     squads = [unit for unit in stack if unit.is_mmc]
-    size = sum(map(_half_squads, squads))
+    size = sum(map(half_squads, squads))
     leaders = [unit for unit in stack if unit.is_leader]
-    if size > _MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
-        excess = f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(_MOST_HALF_SQUADS)}"
-    elif len(leaders) > _MOST_LEADERS and any(unit.is_leader for unit in arriving):
-        excess = f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {_MOST_LEADERS}"
+    if size > MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
+        excess = f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(MOST_HALF_SQUADS)}"
+    elif len(leaders) > MOST_LEADERS and any(unit.is_leader for unit in arriving):
+        excess = f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {MOST_LEADERS}"
     else:
         return None
     return STACKING.fault(f"with {ids(arriving)}, {game.names[place]} holds {excess}", hex=game.names[place])

@@ -1,0 +1,52 @@
+"""Warnings for an author. They are given when a scenario or map is itself checked, and never on a log."""
+
+from verifier.findings import Rule
+
+DUPLICATE_HEX = Rule(
+    "duplicate-hex",
+    "warning",
+    "the lists of a map or scenario",
+    "A list names a hex or a hexside twice, however it is spelt, or a hex is in two buildings. The second "
+    "adds nothing, and is often a slip for another.",
+    '"0504-0404" is listed twice: it is also item 1',
+)
+STRAY_BRIDGE = Rule(
+    "stray-bridge",
+    "warning",
+    "the map's rivers",
+    "A bridge is not listed as a river, and no river meets either of its ends. It is played as a bridged "
+    "river one hexside long.",
+    'no river reaches the bridge "0202-0203"',
+)
+RIVER_GAP = Rule(
+    "river-gap",
+    "warning",
+    "the map's rivers",
+    "Two ends of river stop one hexside short of each other, so units cross there as on dry land. An end at "
+    "the map's edge or at an omitted hex does not count, nor do two rivers that rise side by side.",
+    "the river stops at 0402-0502 and goes on at 0403-0503, but 0402-0503 between them is dry",
+)
+LATE_REINFORCEMENT = Rule(
+    "late-reinforcement",
+    "warning",
+    "the scenario's reinforcements",
+    "A reinforcement is due after its side's last turn, so it never enters.",
+    "F9 enters in turn 7, but the last french turn is 6",
+)
+CROWDED_SETUP = Rule(
+    "crowded-setup",
+    "warning",
+    "the scenario's set-up",
+    "The units that share a set-up area cannot all be placed in it: the enemy holds all of it, or it has too "
+    "little room under the stacking limit.",
+    "F1, F2 and F3 cannot all set up in 0101: there is room for 2 units, and they are 3",
+)
+UNREACHABLE_HEX = Rule(
+    "unreachable-hex",
+    "warning",
+    "the scenario's victory conditions",
+    "A side needs a place that it does not start with, or an exit, and none of its units that count can get "
+    "there: omitted hexes cut it off, or it is too far for the turns. Units are taken to move and advance "
+    "at their best speed over open ground, unopposed. Retreats and routs are not counted.",
+    "french cannot reach 2015 by the end of turn 1, even at full speed over open ground",
+)

@@ -1,0 +1,140 @@
+"""Units that never enter, cannot set up, or cannot get where they must. Rule sets supply the numbers."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from math import inf
+from typing import Any, Literal
+
+from verifier.engine.entries import NOTHING, names
+from verifier.engine.game import Game
+from verifier.engine.position import Unit, ids
+from verifier.engine.scenario import Scenario
+from verifier.findings import Fault, Pointer
+from verifier.hexes.coordinates import Hex, neighbours
+from verifier.hexes.grid import Grid
+from verifier.lint.codes import CROWDED_SETUP, LATE_REINFORCEMENT, UNREACHABLE_HEX
+from verifier.prose import listing
+
+Goal = Literal["hex", "building", "exit"]
+
+# The most hexes that a unit could cover in a turn; None if it would not count at such a goal.
+Pace = Callable[[Any, Goal], int | None]
+
+
+def _last_turn(scenario: Scenario, side: str) -> float:
+    if scenario.last_turn is None:
+        return inf
+    sides = scenario.calendar.sides
+    return scenario.last_turn - (sides.index(side) > sides.index(scenario.last_side))
+
+
+def late_reinforcements(scenario: Scenario) -> Iterator[Fault]:
+    for index, unit in enumerate(scenario.deployments):
+        last = _last_turn(scenario, unit.side)
+        if unit.arrives is not None and unit.arrives > last:
+            but = f"the last {unit.side} turn is {last}" if last else f"{unit.side} has no turn"
+            earlier = f"let it enter by turn {last}, or " if last else ""
+            message = f"{unit.id} enters in turn {unit.arrives}, but {but}"
+            fault = LATE_REINFORCEMENT.fault(message, ("units", index, "enters", "turn"), unit=unit.id)
+            yield fault.with_fix(f'{earlier}raise "turns"')
+
+
+def crowded_areas(
+    game: Game[Any], size: Callable[[Any], int], limit: int | None, what: str
+) -> Iterator[Fault]:
+    """`size` is how much of a hex's `limit` a unit takes up, counted in `what`."""
+    sharing: dict[tuple[str, frozenset[Hex]], dict[int, Unit]] = {}
+    for index, deployment in enumerate(game.scenario.deployments):
+        unit = game.position.units.get(deployment.id)
+        if unit and deployment.area and deployment.arrives is None and size(unit):
+            sharing.setdefault((unit.side, deployment.area), {})[index] = unit
+    taken: Counter[tuple[Hex, str]] = Counter()
+    holders: dict[Hex, set[str]] = {}
+    for place, stack in game.position.stacks.items():
+        holders[place] = {unit.side for unit in stack if unit.holds_ground}
+        for unit in stack:
+            taken[place, unit.side] += size(unit)
+    for (side, area), units in sharing.items():
+        free = [place for place in area if place not in holders or holders[place] <= {side}]
+        needed = sum(map(size, units.values()))
+        room = sum(max(0, (limit or needed) - taken[place, side] * bool(limit)) for place in free)
+        if needed > room:
+            why = f"there is room for {room} {what}, and they make {needed}" if free else "the enemy is there"
+            hexes = listing((game.names[place] for place in sorted(area)), "or")
+            message = f"{ids(list(units.values()))} cannot set up in {hexes}: {why}"
+            fault = CROWDED_SETUP.fault(message, ("units", max(units), "setup", "hexes"))
+            yield fault.with_fix("add hexes to the area, or start some units elsewhere")
+
+
+def _spread(grid: Grid, origins: dict[frozenset[Hex], float]) -> dict[Hex, float]:
+    """The most steps that any unit has left on reaching each hex: below 0 if too far, absent if cut off."""
+    left: dict[Hex, float] = {}
+    for area, steps in sorted(origins.items(), key=lambda origin: origin[1]):
+        left.update(dict.fromkeys(area, steps))
+    queue = [(-steps, place) for place, steps in left.items()]
+    heapq.heapify(queue)
+    while queue:
+        _, place = heapq.heappop(queue)
+        for beside in neighbours(place):
+            if beside in grid and left.get(beside, -inf) < left[place] - 1:
+                left[beside] = left[place] - 1
+                heapq.heappush(queue, (-left[beside], beside))
+    return left
+
+
+def _reach(game: Game[Any], pace: Pace, side: str, goal: Goal) -> dict[Hex, float] | None:
+    """None if a unit's faults leave it unknown."""
+    scenario = game.scenario
+    origins: dict[frozenset[Hex], float] = {}
+    for deployment in scenario.deployments:
+        if deployment.side != side:
+            continue
+        unit = game.position.units.get(deployment.id)
+        speed = pace(unit, goal) if unit else inf
+        if speed is None:
+            continue
+        area = deployment.area if deployment.hex is None else frozenset([deployment.hex])
+        if not area:
+            return None
+        # A reinforcement that is too late has its own finding, so here it is given a turn.
+        turns = max(1, _last_turn(scenario, side) + 1 - max(scenario.start.turn, deployment.arrives or 1))
+        origins[area] = max(origins.get(area, 0), speed and speed * turns)
+    return _spread(game.grid, origins)
+
+
+def _goals(game: Game[Any]) -> Iterator[tuple[str, Goal, list[Hex], Pointer]]:
+    """Each place that a side has yet to take, and each set of exits, any one of which will do."""
+    terms = game.scenario.terms
+    for number, condition in enumerate(terms.conditions if terms else ()):
+        at = ("victory", "conditions", number)
+        written = game.scenario.document["victory"]["conditions"][number].get("control", NOTHING)
+        wanted = {place for place in condition.places if game.victory.controller(place) != condition.side}
+        for index, listed in enumerate(written.get("places", ())):
+            place = frozenset(each for each in map(game.grid.find, names(listed)) if each is not None)
+            if place and place in wanted:
+                wanted.remove(place)
+                goal: Goal = "hex" if len(place) == 1 else "building"
+                yield condition.side, goal, sorted(place), (*at, "control", "places", index)
+        if condition.exits:
+            yield condition.side, "exit", sorted(condition.exits), (*at, "exit", "hexes")
+
+
+def unreachable_goals(game: Game[Any], pace: Pace) -> Iterator[Fault]:
+    reach = cache(lambda side, goal: _reach(game, pace, side, goal))
+    for side, goal, hexes, at in _goals(game):
+        left = reach(side, goal)
+        if left is None or (best := max(left.get(place, -inf) for place in hexes)) >= 0:
+            continue
+        if not left:
+            why = f": it has no unit that can {'leave the map' if goal == 'exit' else 'take control'}"
+            fix = f"give {side} such a unit"
+        elif best == -inf:
+            why, fix = ", which omitted hexes cut off from its units", 'open a way through "omit"'
+        else:
+            why = f" by the end of turn {game.scenario.last_turn}, even at full speed over open ground"
+            fix = 'start a unit nearer, raise "turns"'
+        shown = [game.names[place] for place in hexes]
+        fault = UNREACHABLE_HEX.fault(f"{side} cannot reach {listing(shown, 'or')}{why}", at, hex=shown[0])
+        yield fault.with_fix(f"{fix}, or choose another hex")

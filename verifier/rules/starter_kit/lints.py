@@ -1,0 +1,44 @@
+"""Advice to the author of a Starter Kit scenario."""
+
+from collections.abc import Iterator
+
+from verifier.findings import Fault
+from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
+from verifier.prose import quote
+from verifier.rules.starter_kit.codes import NO_CARRIER
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
+
+_INFANTRY_PACE = 10  # 6 MF with a leader, 2 for double time, 1 for a road, and an advance
+
+
+def lints(game: Firefight) -> list[Iterator[Fault]]:
+    return [
+        _loose_weapons(game),
+        crowded_areas(game, lambda unit: unit.is_mmc and half_squads(unit), MOST_HALF_SQUADS, "half-squads"),
+        crowded_areas(game, lambda unit: unit.is_leader, MOST_LEADERS, "leaders"),
+        unreachable_goals(game, _pace),
+    ]
+
+
+def _pace(unit: Piece, goal: Goal) -> int | None:
+    if unit.is_vehicle:
+        return None if goal == "building" else 2 * unit.mp  # half an MP a hex, by road
+    return _INFANTRY_PACE if unit.is_mmc or (unit.is_leader and goal == "exit") else None
+
+
+def _loose_weapons(game: Firefight) -> Iterator[Fault]:
+    scenario = game.scenario
+    for index, (deployment, raw) in enumerate(
+        zip(scenario.deployments, scenario.document["units"], strict=True)
+    ):
+        weapon = game.position.units.get(deployment.id)
+        key = next((key for key in ("hex", "setup", "enters") if key in raw), None)
+        if weapon and weapon.is_weapon and not weapon.is_heavy_gun and key:
+            beside = game.position.at(weapon.hex) if weapon.hex is not None else ()
+            friend = next((unit for unit in beside if unit.is_infantry and unit.side == weapon.side), None)
+            carrier = f": {quote(friend.id)}" if friend else " and the id of an infantry unit"
+            message = f"nobody carries {weapon.id}, so it cannot be used until it is recovered"
+            fault = NO_CARRIER.fault(message, ("units", index, key), unit=weapon.id)
+            yield fault.with_fix(f'replace {quote(key)} with "carried_by"{carrier}')
