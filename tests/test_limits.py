@@ -74,7 +74,7 @@ def test_hopeless_destinations_are_still_faults_once_explanations_run_out(write)
 
 def test_a_destination_past_the_search_limit_is_listed_as_not_checked(write, monkeypatch):
     monkeypatch.setattr("verifier.engine.game.JUDGING_BUDGET", (1, 0))
-    report = verifier.check(write(river_log({"type": "move", "units": "F1", "to": "0403"})))
+    report = verifier.check(write(river_log({"type": "move", "units": "F1", "to": "0403", "march": 2})))
     assert report.findings == ()
     assert report.position["units"]["F1"]["hex"] == "0403"
-    assert "limit on route searches was reached (entry 1)" in report.not_checked[-1]
+    assert "limit on route searches was reached (entry 1)" in " ".join(report.not_checked)

@@ -10,7 +10,7 @@ from verifier.engine.game import Game
 from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.snapshot import digest, snapshot
-from verifier.postal.kinds import is_postal
+from verifier.postal.kinds import has_postal
 from verifier.prose import entry_numbers
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def play(
     rules, scenario, written = loaded.rules, loaded.scenario, loaded.entries[:entries]
     assert rules
     assert scenario
-    if not (scenario.document.get("proved_dice") or any(map(is_postal, written))):
+    if not (scenario.document.get("proved_dice") or has_postal(written)):
         replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
         return Played(loaded, rules, replay, replay.run(enumerate(written, 1)), len(written), None)
     from verifier.postal.history import History  # these bring in the cryptography

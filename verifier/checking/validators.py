@@ -4,8 +4,9 @@ from functools import cache
 
 from verifier.checking.report import Kind
 from verifier.documents.schemas import envelope, inlined, map_schema
-from verifier.documents.validation import Validator
+from verifier.documents.validation import EntryValidator, Validator
 from verifier.engine.ruleset import RuleSet
+from verifier.postal.kinds import POSTAL_TYPES
 
 
 @cache
@@ -24,5 +25,5 @@ def for_scenario(rules: RuleSet) -> Validator:
 
 
 @cache
-def for_entries(rules: RuleSet) -> Validator:
-    return Validator(inlined(rules.entry_schema))
+def for_entries(rules: RuleSet) -> EntryValidator:
+    return EntryValidator(dict(rules.entry_schema), {*rules.entry_types, *POSTAL_TYPES})

@@ -21,6 +21,8 @@ _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
 _FENCE = "```|~~~"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",'))
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
 _DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 
@@ -38,10 +40,12 @@ class _AmbiguousError(Exception):
 
 
 def parse(text: str) -> Any:
-    _refuse_if_too_large(text)
+    data = text.encode()
+    _refuse_if_too_large(text, data)
+    integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
     try:
         value = json.loads(
-            text, object_pairs_hook=_object, parse_int=_number, parse_float=_number, parse_constant=_number
+            text, object_pairs_hook=_object, parse_int=integer, parse_float=_number, parse_constant=_number
         )
     except json.JSONDecodeError as error:
         raise ParseError(UNREADABLE, *_syntax_cause(text, error)) from error
@@ -55,9 +59,8 @@ def parse(text: str) -> Any:
     return value
 
 
-def _refuse_if_too_large(text: str) -> None:
+def _refuse_if_too_large(text: str, data: bytes) -> None:
     """Count values and nesting before any value is built."""
-    data = text.encode()
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     # What lies between quotes is text. Most strings are empty by now, and go in one sweep.

@@ -45,6 +45,21 @@ def inlined(schema: Any, file: str = "") -> Any:
     return inlined(target, target_file or file) | own
 
 
+def for_one_type(schema: Schema, kind: str) -> Schema:
+    """What a schema of entries asks of those of one type, inlined. It is quicker to build and apply."""
+    file, _, fragment = schema.get("$ref", "").partition("#/$defs/")
+    if fragment and len(schema) == 1:
+        schema = published(file)["$defs"][fragment]
+
+    def may_apply(branch: Schema) -> bool:
+        wanted = branch.get("if", {}).get("properties", {}).get("type", {})
+        return "else" in branch or wanted.get("const", kind) == kind
+
+    branches = list(filter(may_apply, schema.get("allOf", ())))
+    result: Schema = inlined(_without(schema, "allOf") | ({"allOf": branches} if branches else {}), file)
+    return result
+
+
 def bundled(kind: str) -> Schema:
     """A schema that needs no other file: each one that it refers to is among its `$defs`."""
     files = [kind + _SUFFIX]

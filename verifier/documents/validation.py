@@ -1,11 +1,13 @@
 """Holds a value to a schema: quickly when it fits, thoroughly when it does not."""
 
+from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from jsonschema_rs import Draft202012Validator
 
 from verifier.documents.codes import SCHEMA
-from verifier.documents.schemas import Schema
+from verifier.documents.schemas import Schema, for_one_type, inlined
 from verifier.documents.tidying import tidied
 from verifier.findings import Fault, FaultError
 
@@ -30,6 +32,22 @@ class Validator:
 
         faults = explain(value, self._schema, subject, most)
         return value, faults or [SCHEMA.fault(f"{subject} does not fit the schema")]
+
+
+class EntryValidator:
+    def __init__(self, schema: Schema, types: Collection[str]) -> None:
+        self._types = types
+        self._of_type = cache(lambda kind: Draft202012Validator(for_one_type(schema, kind)).is_valid)
+        self._whole = cache(lambda: Validator(inlined(schema)))
+
+    def accepts(self, entry: Any) -> bool:
+        kind = entry.get("type") if isinstance(entry, dict) else None
+        if isinstance(kind, str) and kind in self._types:
+            return self._of_type(kind)(entry)
+        return self._whole().accepts(entry)
+
+    def conform(self, entry: Any, subject: str, most: int = MAX_FAULTS) -> tuple[Any, list[Fault]]:
+        return (entry, []) if self.accepts(entry) else self._whole().conform(entry, subject, most)
 
     def conform_entries(self, entries: list[Any]) -> tuple[list[Any], list[Fault]]:
         """As `conform` for each entry, with one fault for an entry however much is wrong with it."""

@@ -12,6 +12,10 @@ def names(value: str | list[str]) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value)
 
 
+def as_written(raw: Raw) -> Raw:
+    return raw
+
+
 class Phase(NamedTuple):
     phase: str
     side: str | None

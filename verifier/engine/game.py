@@ -75,12 +75,15 @@ class Game(Generic[U]):
     # Looking names up. Each raises FaultError, which makes the entry unplayable.
 
     def hex_named(self, name: str, at: Pointer) -> Hex:
-        return hex_named(self.grid, name, at)
+        place = self.grid.hexes.get(name)
+        return hex_named(self.grid, name, at) if place is None else place
 
     def side_named(self, name: str, at: Pointer) -> str:
         return side_named(self.scenario.calendar.sides, name, at)
 
     def units_named(self, names: Sequence[str], key: str = "units", *, eliminated: bool = False) -> list[U]:
+        if len(names) == 1 and (unit := self.position.units.get(names[0])) and unit.status != ELIMINATED:
+            return [unit]
         units = []
         for index, name in enumerate(names):
             unit = self.position.units.get(name) or self._loosely_named(name, (key, index))
@@ -93,11 +96,10 @@ class Game(Generic[U]):
 
     def units_on_map(self, names: Sequence[str], key: str = "units") -> list[U]:
         units = self.units_named(names, key)
-        for index, unit in enumerate(units):
+        for unit in units:
             if unit.hex is None:
-                raise FaultError(
-                    UNKNOWN_UNIT.fault(f"{unit.id} is not on the map", (key, index), unit=unit.id)
-                )
+                at = key, units.index(unit)
+                raise FaultError(UNKNOWN_UNIT.fault(f"{unit.id} is not on the map", at, unit=unit.id))
         return units
 
     def _loosely_named(self, name: str, at: Pointer) -> U:

@@ -1,6 +1,7 @@
 """The one replay: each entry is judged, and then played as the players played it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from verifier.engine.codes import PHASE_ORDER, TOO_EARLY
@@ -54,8 +55,7 @@ class Replay:
         self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
 
     def run(self, entries: Iterable[tuple[int, Raw]]) -> list[Verdict]:
-        verdicts = (self.play(number, entry) for number, entry in entries)
-        return [verdict for verdict in verdicts if verdict]
+        return list(filter(None, starmap(self.play, entries)))
 
     def judge(self, entry: Raw) -> Ruling:
         """Changes nothing. Raises FaultError if the entry cannot be played at all."""

@@ -75,8 +75,10 @@ def out_of_turn(
 
     `fits` says when they would be in turn, if that is not simply in those phases of their own player turn.
     """
-    now = game.now
-    strangers = [unit for unit in units if unit.side != side] if side else []
+    now, strangers = game.now, []
+    for unit in units if side else ():
+        if unit.side != side:
+            strangers.append(unit)
     if not strangers and now.phase in phases:
         return None
     calendar, actor = game.scenario.calendar, (strangers or units)[0].side

@@ -41,7 +41,7 @@ class Trip(NamedTuple):
 
 
 def travel(mover: Mover[Any], journey: Journey) -> Trip:
-    tokens = tokens_of(mover.game, journey, (*mover.manoeuvres, *mover.other_tokens))
+    tokens = tokens_of(mover.game, journey, mover.manoeuvres + mover.other_tokens)
     if len(mover.units) > 1 and (scattered := not_stacked(mover)):
         return Trip(tokens, (), [scattered])
     faults = []

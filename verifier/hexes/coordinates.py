@@ -4,6 +4,8 @@ A hex packs its column with its height in half hexes. So a neighbour is always a
 whatever the map's numbering, and hexes sort by column and then by row.
 """
 
+from functools import lru_cache
+
 Hex = int
 Hexside = tuple[Hex, Hex]  # the lower hex first
 
@@ -29,13 +31,26 @@ def adjacent(one: Hex, other: Hex) -> bool:
 
 
 def neighbours(place: Hex) -> list[Hex]:
-    return [place + direction for direction in DIRECTIONS]
+    """In the order of `DIRECTIONS`, which is spelt out for speed."""
+    right, left = place + _COLUMN, place - _COLUMN
+    return [place - 2, right - 1, right + 1, place + 2, left + 1, left - 1]
 
 
 def distance(one: Hex, other: Hex) -> int:
     across = abs(one // _COLUMN - other // _COLUMN)
     down = abs(one % _COLUMN - other % _COLUMN)
     return across if down <= across else (across + down) // 2
+
+
+@lru_cache(maxsize=4096)
+def lowest_shortest_path(offset: int) -> tuple[int, ...]:
+    """To a hex that is this much more than its start: each hex entered, less that start."""
+    here = start = hex_at(_COLUMN, 0)
+    path = []
+    for left in reversed(range(distance(start, start + offset))):
+        here = min(beside for beside in neighbours(here) if distance(beside, start + offset) == left)
+        path.append(here - start)
+    return tuple(path)
 
 
 def hexside(one: Hex, other: Hex) -> Hexside:

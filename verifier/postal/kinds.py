@@ -1,10 +1,13 @@
 """Tells the entries of play by mail from those of the game. It imports nothing, so any log can afford it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 REFEREE = "referee"
 POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree"))
+_POSTAL_KEYS = frozenset(("during", "on_behalf", "proof"))
 
 
 def is_play(entry: Mapping[str, Any]) -> bool:
@@ -19,5 +22,10 @@ def is_concession(entry: Mapping[str, Any], to: str) -> bool:
 
 
 def is_postal(entry: Mapping[str, Any]) -> bool:
-    """Whether a plain replay is not enough to judge it."""
-    return entry["type"] in POSTAL_TYPES or "during" in entry or "on_behalf" in entry or "proof" in entry
+    return has_postal([entry])
+
+
+def has_postal(entries: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether a plain replay is not enough to judge them."""
+    types = map(itemgetter("type"), entries)
+    return not (POSTAL_TYPES.isdisjoint(types) and _POSTAL_KEYS.isdisjoint(chain.from_iterable(entries)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verifier.engine.entries import Journey, Placement, Roll, Units
+from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceRuling
@@ -13,7 +13,8 @@ from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, Retr
 from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
 from verifier.rules.russia_1812.combat import Attack, AttackRuling
 from verifier.rules.russia_1812.dice import DieRuling
-from verifier.rules.russia_1812.movement import Column, Move, judge_exit, judge_move
+from verifier.rules.russia_1812.movement import Column, Move, judge_exit
+from verifier.rules.russia_1812.open_march import judge_march
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
 _LONGEST_MARCH = 3  # times the allowance
@@ -28,13 +29,13 @@ class Russia1812(RuleSet):
         self.hexsides = ("river", "bridge", "border", "supply-boundary")
         self.has_levels = False
         self.entry_types = COMMON_ENTRY_TYPES | {
-            "move": EntryType(Move.read, judge_move),
+            "move": EntryType(as_written, judge_march),
             "attack": EntryType(Attack.read, AttackRuling),
             "retreat": EntryType(Journey.read, RetreatRuling),
             "advance": EntryType(Placement.read, AdvanceRuling),
             "lose": EntryType(Units.read, LoseRuling),
             "roll": EntryType(Roll.read, DieRuling),
-            "in-advance": EntryType(dict, InAdvanceRuling),
+            "in-advance": EntryType(as_written, InAdvanceRuling),
             "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
@@ -62,8 +63,8 @@ class Russia1812(RuleSet):
             unreachable_goals(game, lambda unit, _: _LONGEST_MARCH * unit.movement + 1),  # and an advance
         ]
 
-    def marcher(self, game: Campaign, move: Move) -> Column:
-        return Column(game, move)
+    def marcher(self, game: Campaign, move: Raw) -> Column:
+        return Column(game, Move.read(move))
 
 
 RULES = Russia1812()

@@ -48,10 +48,14 @@ class RetreatRuling(Ruling):
         self.actors = units = game.units_on_map(journey.units)
         self.mover = Withdrawal(game, units, game.options.retreat_into_zoc)
         self.trip = withdraw(self.mover, journey)
-        self.unknown = [unit for unit in units if not unit.retreat and _result_unknown(game, unit)]
-        undue = [unit for unit in units if not unit.retreat and unit not in self.unknown]
-        self.faults = faults = [_uncalled_for(game, unit, "retreats") for unit in undue]
-        if len(undue) < len(units):
+        self.unknown: list[Formation] = []
+        self.faults = faults = []
+        for unit in units:
+            if not unit.retreat and _result_unknown(game, unit):
+                self.unknown.append(unit)
+            elif not unit.retreat:
+                faults.append(_uncalled_for(game, unit, "retreats"))
+        if self.trip.faults and len(faults) < len(units):
             faults += (*self.trip.faults, *self._note(journey))
 
     def route(self) -> Sequence[Token]:

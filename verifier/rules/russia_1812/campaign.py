@@ -15,6 +15,7 @@ from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
 from verifier.rules.russia_1812.options import CombatTable, Options, result_named
 from verifier.rules.russia_1812.units import CONTROL_NAMES, TOTAL, UNCONTROLLED, Battle, Formation
+from verifier.rules.russia_1812.ways import WaysFrom
 
 TERRAIN = ("city", "fortress")
 _ZONES_SHOWN = 2  # how many hexes from a path an enemy may be
@@ -34,10 +35,12 @@ class Campaign(Game[Formation]):
             place: across - self.bridges.get(place, set())
             for place, across in scenario.map.crossings("river").items()
         }
-        self._in_touch = {  # the hexes from which each can be controlled
-            place: [beside for beside in neighbours(place) if beside not in self.fords.get(place, ())]
-            for place in self.names
-        }
+        self.riverside = {*self.fords, *self.bridges}
+        self.fortresses = {place for place, kind in self.terrain.items() if kind == "fortress"}
+        self.ways_from = WaysFrom(self.names, self.terrain, self.fords)
+        sides = scenario.calendar.sides
+        self._posts: dict[str, set[Hex]] = {side: set() for side in sides}  # where each has units
+        self.enemy_posts = {side: self._posts[self.opponent(side)] for side in sides}
         self.entered: set[Hex] = set()  # in this phase
         self.force_marched: set[Formation] = set()  # in this phase
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
@@ -53,10 +56,9 @@ class Campaign(Game[Formation]):
     def control(self, place: Hex, side: str, but_from: Hex | None = None) -> int:
         """The strongest control that the enemies of this side have over a hex, those in one hex aside."""
         strongest = UNCONTROLLED
-        stacks = self.position.stacks
-        for beside in self._in_touch[place]:
-            if beside in stacks and beside != but_from:
-                for unit in stacks[beside]:
+        for beside in self.ways_from[place].in_touch & self.enemy_posts[side]:
+            if beside != but_from:
+                for unit in self.position.stacks[beside]:
                     if unit.side != side and unit.control > strongest:
                         strongest = unit.control
         return strongest
@@ -66,7 +68,7 @@ class Campaign(Game[Formation]):
         control = self.control(place, side, but_from)
         controllers = (
             f"{unit.id} in {self.names[beside]}"
-            for beside in sorted(self._in_touch[place])
+            for beside in sorted(self.ways_from[place].in_touch)
             for unit in self.position.enemies_at(beside, side)
             if unit.control == control and beside != but_from
         )
@@ -99,6 +101,26 @@ class Campaign(Game[Formation]):
     def note_payment(self, battle: Battle) -> None:
         if battle.bout < self.bout:
             self.paid_late.add(battle)
+
+    def review(self, hexes: Sequence[Hex | None]) -> None:
+        stacks, (first, second) = self.position.stacks, self._posts.values()
+        for place in hexes:
+            first.discard(place)
+            second.discard(place)
+            if place in stacks:
+                for unit in stacks[place]:
+                    self._posts[unit.side].add(place)
+        if self.victory.owners:
+            super().review(hexes)
+
+    def march(self, units: Sequence[Formation], hexes: Sequence[Hex]) -> None:
+        self.entered.update(hexes)
+        self.close_accounts(units, moving=True)
+        if self.victory.owners:  # only the control of places depends on the hexes between
+            for place in hexes[:-1]:
+                if self.victory.places_with((place,)):
+                    self.place(units, place)
+        self.place(units, hexes[-1])
 
     def place(self, units: Sequence[Formation], place: Hex | None) -> None:
         super().place(units, place)

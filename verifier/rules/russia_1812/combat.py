@@ -10,7 +10,7 @@ from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import ELIMINATED, doing, ids
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault, FaultError
-from verifier.hexes.coordinates import adjacent, distance, hexside
+from verifier.hexes.coordinates import Hex, adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.prose import listing
 from verifier.rules.russia_1812.campaign import Campaign
@@ -52,17 +52,22 @@ class AttackRuling(Ruling):
     def __init__(self, game: Campaign, attack: Attack) -> None:
         self.game, self.attack = game, attack
         self.actors = attackers = game.units_on_map(attack.units)
-        named = (game.hex_named(name, ("target", index)) for index, name in enumerate(attack.targets))
-        self.targets = list(dict.fromkeys(named))
-        held = {place: game.position.enemies_at(place, attackers[0].side) for place in self.targets}
-        defenders = {place: units for place, units in held.items() if units}
+        self.targets: list[Hex] = []
+        defenders = {}
+        for index, name in enumerate(attack.targets):
+            if (place := game.hex_named(name, ("target", index))) not in self.targets:
+                self.targets.append(place)
+                if units := game.position.enemies_at(place, attackers[0].side):
+                    defenders[place] = units
         if not defenders:
             raise FaultError(NO_TARGET.fault(f"{self.subject}, where there is no enemy unit", ("target",)))
         self.battle = Battle(game.entry, game.bout, attackers, defenders)
         self.odds = odds_of(game, self.battle, game.options)
         self.stray = out_of_turn(game, attackers, "attack", ("combat",), game.now.side)
         self.result, claimed = self._read(attack.dice, attack.claims, self._odds_truths())
-        self.faults = [*self._faults(), *claimed, *self._notes()]
+        self.faults = [*self._faults(), *claimed]
+        if not game.riverside.isdisjoint(defenders):
+            self.faults += self._notes()
 
     @property
     def target_names(self) -> str:
@@ -82,16 +87,10 @@ class AttackRuling(Ruling):
                     message = f"{unit.id} attacks {game.names[place]} from {whence}"
                     yield NOT_ADJACENT.fault(message, ("target",), unit=unit.id)
                     break
-        repeats = [
-            f"{unit.id} {'already attacked' if attacking else 'was already attacked'} at entry "
-            f"{earlier.entry}"
-            for attacking, units in ((True, battle.attackers), (False, battle.defenders))
-            for unit in units
-            if (earlier := game.fought.get(unit)) and (unit in earlier.attackers) == attacking
-        ]
-        if repeats:
+        is_fresh = game.fought.keys().isdisjoint(battle.attackers + battle.defenders)
+        if not is_fresh and (repeats := list(self._repeats())):
             yield ATTACKED_TWICE.fault(f"{self.subject}, but in this phase {listing(repeats)}")
-        if odds.forbidden:
+        if odds.minimum_base and odds.forbidden:
             base = (
                 "" if odds.minimum_base == odds.defence else f" of the {odds.minimum_base} without the river"
             )
@@ -102,6 +101,13 @@ class AttackRuling(Ruling):
             yield RIVER_ODDS.fault(
                 message, attack=odds.attack, defence=odds.defence, percent=odds.percent, needed=odds.needed
             )
+
+    def _repeats(self) -> Iterator[str]:
+        for attacking, units in ((True, self.battle.attackers), (False, self.battle.defenders)):
+            for unit in units:
+                if (earlier := self.game.fought.get(unit)) and (unit in earlier.attackers) == attacking:
+                    deed = "already attacked" if attacking else "was already attacked"
+                    yield f"{unit.id} {deed} at entry {earlier.entry}"
 
     def _notes(self) -> Iterator[Fault]:
         if readings := dict(other_readings(self.game, self.battle, self.odds)):
@@ -116,7 +122,7 @@ class AttackRuling(Ruling):
             truths["defence"] = Truth(
                 odds.defence, f"{ids(self.battle.defenders)}: {odds.describe_defence()}"
             )
-        if odds.defence and claims.get("percent", odds.percent) != odds.percent:
+        if "percent" in claims and odds.defence and claims["percent"] != odds.percent:
             truths["percent"] = Truth(odds.percent, odds.describe())
         return truths
 
@@ -133,6 +139,9 @@ class AttackRuling(Ruling):
         self, dice: tuple[int, ...], claims: Raw, truths: dict[str, Truth]
     ) -> tuple[str | None, list[Fault]]:
         """The result to play; and the faults of the claims, held to the table and to the other truths."""
+        table = self.game.table
+        if dice and table and not truths and "result" not in claims:
+            return table.rows[dice[0] - 1][table.column(self.odds.percent)], []
         faults = []
         result = result_named(claims["result"]) if "result" in claims else None
         stated = {**claims, "result": result} if result else claims
@@ -194,7 +203,7 @@ class AttackRuling(Ruling):
             game.not_checked("target hexes with no enemy unit in them, which were left out of the attack")
         for unit in (*battle.attackers, *battle.defenders):
             game.fought[unit] = unit.battle = battle
-        if "percent" in self.attack.claims and self.odds.percent is None:
+        if "percent" in self.attack.claims and not self.odds.defence:
             game.not_checked("a percentage claimed against a defence of 0")
         self._conclude(self.result, rolled=bool(self.attack.dice))
 
@@ -272,15 +281,18 @@ def _strengths(units: Sequence[Formation]) -> str:
 
 def _carry_out(game: Campaign, battle: Battle, result: str) -> None:
     battle.result = result
-    if result in _FORTRESS_IGNORES:
+    if result in _FORTRESS_IGNORES and not game.fortresses.isdisjoint(battle.defenders_by_hex):
         battle.spared = {
             unit: place
             for place, units in battle.defenders_by_hex.items()
-            if game.terrain.get(place) == "fortress"
+            if place in game.fortresses
             for unit in units
         }
-    attackers = [unit for unit in battle.attackers if unit.status != ELIMINATED]
-    defenders = [unit for unit in battle.defenders if unit not in battle.spared]
+    attackers, defenders = battle.attackers, battle.defenders
+    if battle.entry != game.entry:
+        attackers = [unit for unit in attackers if unit.status != ELIMINATED]
+    if battle.spared:
+        defenders = [unit for unit in defenders if unit not in battle.spared]
     if result in ("Ars", "Drs"):
         game.not_checked("what the s of Ars and Drs adds to a retreat")
     if result == "Ae":

@@ -16,9 +16,11 @@ from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ZOC_STOP, ZOC_TO_ZOC
 from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Formation
 
-_HEX_COST = 2
-_FORD: Charge = (2, "unbridged river")
 _DISENGAGING: Charge = (4, "leaving a partial zone")
+
+
+def _disengaging(step: Step) -> Step:
+    return step._replace(cost=step.cost + _DISENGAGING[0], charges=(*step.charges, _DISENGAGING))
 
 
 class Move(NamedTuple):
@@ -50,28 +52,26 @@ class Column(Marcher[Formation]):
     def step(self, here: Hex | None, state: bool, token: Token) -> Step:
         assert not isinstance(token, str)
         game = self.game
-        cost = _HEX_COST
-        charges: tuple[Charge, ...] = ((cost, game.terrain.get(token, "clear")),)
-        faults: tuple[Fault, ...] = ()
-        if here is not None:
-            if token in game.fords.get(here, ()):
-                cost, charges = cost + _FORD[0], (*charges, _FORD)
-            if control := game.control(here, self._side):
-                faults = (
-                    self._leaving_zone(here, control, token) if state else self._starting_in_zone(here, token)
-                )
-                if state and control == PARTIAL and self._has_riders:
-                    cost, charges = cost + _DISENGAGING[0], (*charges, _DISENGAGING)
-        if token in game.position.stacks and (enemies := game.position.enemies_at(token, self._side)):
-            faults = (*faults, self.held_by_enemy(token, enemies))
-        return Step(token, token, True, cost, charges, faults)
+        step = game.ways_from.into(token) if here is None else game.ways_from[here].steps[token]
+        if here is not None and (control := game.control(here, self._side)):
+            faults = (
+                self._leaving_zone(here, control, token) if state else self._starting_in_zone(here, token)
+            )
+            if state and control == PARTIAL and self._has_riders:
+                step = _disengaging(step)
+            if faults:
+                step = step._replace(faults=faults)
+        if token in game.enemy_posts[self._side]:
+            enemies = game.position.enemies_at(token, self._side)
+            step = step._replace(faults=(*step.faults, self.held_by_enemy(token, enemies)))
+        return step
 
     def exit_step(self, here: Hex) -> Step:
         """Nobody controls what lies off the map, so only a zone entered in this phase hinders an exit."""
         step = super().exit_step(here)
         control = self.game.control(here, self._side) if self.start else UNCONTROLLED
         if control == PARTIAL and self._has_riders:
-            step = step._replace(cost=step.cost + _DISENGAGING[0], charges=(*step.charges, _DISENGAGING))
+            step = _disengaging(step)
         return step._replace(faults=self._leaving_zone(here, control, EXIT))
 
     def _bound_by(self, control: int) -> Formation | None:
@@ -130,14 +130,7 @@ class Column(Marcher[Formation]):
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
         game = self.game
-        hexes = [token for token in tokens if not isinstance(token, str)]
-        game.entered.update(hexes)
-        game.close_accounts(self.units, moving=True)
-        if game.victory.owners:  # only the control of places depends on the hexes between
-            for place in hexes[:-1]:
-                if game.victory.places_with((place,)):
-                    game.place(self.units, place)
-        game.place(self.units, hexes[-1])
+        game.march(self.units, [token for token in tokens if not isinstance(token, str)])
         if self._march > 1:
             game.force_marched.update(self.units)
             game.not_checked("forced-march attrition")

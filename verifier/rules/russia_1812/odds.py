@@ -1,12 +1,12 @@
 """The odds of an attack: fortresses, rivers, and what the open rules would change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.options import Options
-from verifier.rules.russia_1812.units import Battle
+from verifier.rules.russia_1812.units import Battle, Formation
 
 RIVER_MINIMUM = 160
 
@@ -61,26 +61,28 @@ class Odds(NamedTuple):
 
 
 def odds_of(game: Campaign, battle: Battle, options: Options) -> Odds:
-    hexes = []
+    hexes, defence, dry, has_river = [], 0, 0, False
     for place, defenders in battle.defenders_by_hex.items():
-        printed = sum(unit.strength + unit.bonus for unit in defenders)
-        fortress = game.terrain.get(place) == "fortress"
-        crossing = (game.across_river(game.hex_of(unit), place) for unit in battle.attackers)
-        river = all(crossing) if options.river_mixed == "all" else any(crossing)
-        doublings = fortress + river if options.doubling == "each" else fortress or river
-        hexes.append(Defence(place, printed, fortress, river, printed << doublings))
-    defence = sum(each.doubled for each in hexes)
-    base = None
-    if any(each.river for each in hexes):
-        dry = sum(each.printed << each.fortress for each in hexes)
-        base = defence if options.river_minimum == "after-doubling" else dry
-    return Odds(sum(unit.strength + unit.bonus for unit in battle.attackers), defence, tuple(hexes), base)
+        printed, fortress, river = _force(defenders), place in game.fortresses, False
+        if place in game.riverside:
+            crossing = (game.across_river(game.hex_of(unit), place) for unit in battle.attackers)
+            river = all(crossing) if options.river_mixed == "all" else any(crossing)
+        doubled = printed << (fortress + river if options.doubling == "each" else fortress or river)
+        hexes.append(Defence(place, printed, fortress, river, doubled))
+        defence, dry, has_river = defence + doubled, dry + (printed << fortress), has_river or river
+    base = defence if options.river_minimum == "after-doubling" else dry
+    return Odds(_force(battle.attackers), defence, tuple(hexes), base if has_river else None)
+
+
+def _force(units: Sequence[Formation]) -> int:
+    force = 0
+    for unit in units:
+        force += unit.strength + unit.bonus
+    return force
 
 
 def other_readings(game: Campaign, battle: Battle, odds: Odds) -> Iterator[tuple[str, str]]:
     """Each option left unset whose other value would change the defence or the verdict, and how."""
-    if not any(place in game.fords or place in game.bridges for place in battle.defenders_by_hex):
-        return
     for option, value in _OTHER_READINGS:
         if option in game.chosen_options:
             continue

@@ -1,6 +1,7 @@
 """Formations, and what combat leaves them owing."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Face
@@ -47,13 +48,13 @@ class Battle:
     """One attack, from its declaration on."""
 
     def __init__(
-        self, entry: int, bout: int, attackers: Sequence[Formation], defenders: dict[Hex, list[Formation]]
+        self, entry: int, bout: int, attackers: list[Formation], defenders: dict[Hex, list[Formation]]
     ) -> None:
         self.entry = entry
         self.bout = bout  # how many combat phases had ended before it
         self.attackers = attackers
         self.defenders_by_hex = defenders
-        self.defenders = [unit for units in defenders.values() for unit in units]
+        self.defenders = list(chain.from_iterable(defenders.values()))
         self.result: str | None = None
         self.unreadable = False  # it was rolled for, but there is no table and no claim
         self.spared: dict[Formation, Hex] = {}

@@ -30,7 +30,7 @@ class Withdrawal(Mover[Formation]):
         self._into_zones = into_zones
         self._length = game.options.retreat_length
         # Enemies in its own hex came too soon. That was their fault, and must not close every way out.
-        self.overrun = bool(game.position.enemies_at(game.hex_of(units[0]), units[0].side))
+        self.overrun = self.origin in game.enemy_posts[units[0].side]
 
     def ceiling(self) -> int:
         return self.cheapest_hex * (self._length or len(self.game.names))
@@ -39,8 +39,8 @@ class Withdrawal(Mover[Formation]):
         assert not isinstance(token, str)
         game, side = self.game, self.units[0].side
         faults: tuple[Fault, ...] = ()
-        if enemies := game.position.enemies_at(token, side):
-            faults = (self.held_by_enemy(token, enemies),)
+        if token in game.enemy_posts[side]:
+            faults = (self.held_by_enemy(token, game.position.enemies_at(token, side)),)
         elif not self._into_zones and game.control(token, side, self.origin):
             message = (
                 f"{doing(self.units, 'retreat')} into {game.names[token]}, "
@@ -72,7 +72,7 @@ def withdraw(mover: Withdrawal, journey: Journey) -> Trip:
     """Judge a retreat. One of a set length may not make it up by entering a hex again."""
     game, trip = mover.game, travel(mover, journey)
     length = game.options.retreat_length
-    if any(fault.rule is NO_ROUTE for fault in trip.faults):
+    if trip.faults and any(fault.rule is NO_ROUTE for fault in trip.faults):
         return trip._replace(unjudged=_NO_ROUTE)
     if not length or not trip.whole or (again := _first_repeat(mover.origin, trip.tokens)) is None:
         return trip
