@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from verifier.checking import origins
 from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
 from verifier.findings import Rule, rules_in
@@ -16,6 +17,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         "Any file": rules_in(document_codes),
         "Any game": (*rules_in(map_codes), *rules_in(engine_codes)),
         "Play by mail": rules_in(postal_codes),
+        "VASSAL logs": (origins.LOG_GAP, origins.UNDONE_ROLL, origins.LOG_DOUBT),
     }
     for name in rule_sets:
         if rules := find_rule_set(name):

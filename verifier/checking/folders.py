@@ -25,7 +25,7 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
             continue
         ours = 0
         closed: list[OSError] = []
-        for file in _json_files(path, closed):
+        for file in (each for each in files_in(path, closed) if each.lower().endswith(".json")):
             if not fresh(file):
                 ours += 1
             elif _is_foreign(report := check(file)):
@@ -36,12 +36,13 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
         for error in closed:
             yield _unchecked(error.filename, f"cannot read the folder: {(error.strerror or '').lower()}")
         if not ours and not closed:
-            yield _unchecked(
-                path, "there is nothing to check: the folder has no log, scenario or map named *.json"
-            )
+            message = "there is nothing to check: the folder has no log, scenario or map named *.json"
+            if any(file.lower().endswith(".vlog") for file in files_in(path, closed)):
+                message += "; for its VASSAL logs, give --scenario"
+            yield _unchecked(path, message)
 
 
-def _json_files(folder: str, closed: list[OSError]) -> Iterator[str]:
+def files_in(folder: str, closed: list[OSError]) -> Iterator[str]:
     """In one order on every machine. Hidden names and links to folders are passed over."""
     waiting = [folder]  # os.walk recurses, and a folder from a stranger can be deep
     while waiting:
@@ -55,9 +56,7 @@ def _json_files(folder: str, closed: list[OSError]) -> Iterator[str]:
             continue
         folders = [item.path for item in items if item.is_dir(follow_symlinks=False)]
         waiting += reversed(folders)
-        yield from (
-            item.path for item in items if item.name.lower().endswith(".json") and item.path not in folders
-        )
+        yield from (item.path for item in items if not item.is_dir(follow_symlinks=False))
 
 
 def _is_foreign(report: Report) -> bool:

@@ -1,9 +1,11 @@
 """Replays a loaded file, and turns what the replay finds into a report."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.loading import Loaded, amended
+from verifier.checking.origins import EXCUSABLE, gaps_in, unjudged_in
 from verifier.checking.report import Finding, Report
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
@@ -39,14 +41,24 @@ class Played(NamedTuple):
         return "standing" if passed else "fresh"
 
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
+        origin = self.loaded.entries[verdict.entry - 1].get("origin")
+        # In a game by mail nothing is imported, so there an origin excuses nothing.
+        excused = EXCUSABLE if origin and "unjudged" in origin and not self.sitting else ()
         for fault in verdict.faults:
-            yield self.loaded.document.finding(
+            if fault.rule in excused:
+                continue
+            finding = self.loaded.document.finding(
                 fault.within("entries", verdict.entry - 1),
                 side=verdict.side,
                 when=verdict.moment and str(verdict.moment),
                 rule=self.rules.citations.get(fault.rule.code),
                 state=self.state_of(verdict, fault.rule.code),
             )
+            yield _traced(finding, origin) if origin else finding
+
+
+def _traced(finding: Finding, origin: Raw) -> Finding:
+    return replace(finding, origin={"file": origin["file"], "step": origin["step"]})
 
 
 def play(
@@ -94,6 +106,15 @@ def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
+    imported: tuple[str, ...] = ()
+    if written := [entry for entry in loaded.entries[: played.entries] if "origin" in entry]:
+        gaps = [
+            _traced(loaded.document.finding(gap), loaded.entries[int(gap.at[1])]["origin"])
+            for gap in gaps_in(loaded.entries[: played.entries])
+        ]
+        findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
+        imported = tuple(unjudged_in(written))
+    imported += tuple(loaded.document.value.get("not_imported", ()))
     position = snapshot(game)
     is_log = loaded.kind == "log"
     return Report(
@@ -104,7 +125,7 @@ def report_of(played: Played) -> Report:
         rules=played.rules.name,
         rules_revision=played.rules.revision,
         findings=findings,
-        not_checked=(*played.rules.not_checked, *skipped) if is_log else (),
+        not_checked=(*played.rules.not_checked, *skipped, *imported) if is_log else (),
         position=position,
         digest=digest(position),
         dice=_dice_counts(played) if is_log else None,

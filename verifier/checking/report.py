@@ -25,6 +25,7 @@ class Finding:
     rule: str
     facts: Mapping[str, Any]
     state: str | None = None
+    origin: Mapping[str, Any] | None = None  # the VASSAL file and step, if it comes from one
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -2,9 +2,12 @@
 
 import click
 
+from verifier.cli.audit import audit
 from verifier.cli.check import check
 from verifier.cli.common import Program
+from verifier.cli.draft import draft
 from verifier.cli.explain import explain
+from verifier.cli.import_logs import import_logs
 from verifier.cli.join import join
 from verifier.cli.los import los
 from verifier.cli.map import export_map
@@ -18,7 +21,22 @@ from verifier.cli.show import show
 
 @click.group(
     cls=Program,
-    commands=[check, explain, join, los, export_map, moves, new, play, receive, send, show],
+    commands=[
+        audit,
+        check,
+        draft,
+        explain,
+        import_logs,
+        join,
+        los,
+        export_map,
+        moves,
+        new,
+        play,
+        receive,
+        send,
+        show,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="verifier", message="verifier %(version)s")

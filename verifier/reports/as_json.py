@@ -25,10 +25,12 @@ def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
     yield f'\n], "skipped": {json.dumps(skipped)}}}\n'
 
 
+def finding_value(finding: Finding) -> dict[str, object]:
+    return {key: getattr(finding, key) for key in _FINDING_KEYS if key != "origin" or finding.origin}
+
+
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:
     yield "["
     for index, finding in enumerate(findings):
-        yield (
-            f"{',' if index else ''}\n   {json.dumps({key: getattr(finding, key) for key in _FINDING_KEYS})}"
-        )
+        yield f"{',' if index else ''}\n   {json.dumps(finding_value(finding))}"
     yield "\n  ]" if findings else "]"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from verifier.checking.origins import step_in_words
 from verifier.checking.report import Finding, Report
 from verifier.prose import counted, listing
 from verifier.reports.terminal import COLOURS, bold, plain
@@ -38,13 +39,17 @@ def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
-    where = bold(f"{finding.file}:{finding.line}:{finding.column}:")
+    origin = finding.origin and f"{finding.origin['file']}, {step_in_words(finding.origin['step'])}"
+    is_direct = bool(finding.origin and finding.origin["file"] == finding.file)  # a VASSAL log has no lines
+    where = bold(f"{origin}:" if is_direct else f"{finding.file}:{finding.line}:{finding.column}:")
     code = bold(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity])
     entry = f"entry {finding.entry}: " if finding.entry else ""
     yield f"{where} {code} {entry}{plain(finding.message)}"
     details = [f"in {finding.when}", f"rule: {finding.rule}"] if finding.when else []
     if finding.state not in (None, "standing") and (finding.severity == "error" or finding.state != "fresh"):
         details.append(_STATES[finding.state or ""])
+    if origin and not is_direct:
+        details.append(f"from {origin}")
     if details:
         yield plain(f"    {'; '.join(details)}")
 

@@ -1,0 +1,70 @@
+import click
+
+from verifier.cli.common import CannotAnswerError, emit
+from verifier.cli.vassal_options import (
+    mapping_option,
+    module_option,
+    reveal_option,
+    scenario_option,
+    vassal_refusals,
+)
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, metavar="FILE.vlog|FOLDER...")
+@module_option
+@scenario_option
+@mapping_option
+@reveal_option
+@click.option("-o", "--output", metavar="LOG", help="The log to write. Only an earlier import is replaced.")
+@click.option(
+    "--events",
+    is_flag=True,
+    help="Only print the moves, dice and chat, hidden pieces too. Needs no scenario.",
+)
+def import_logs(
+    paths: tuple[str, ...],
+    module: str | None,
+    scenario: str | None,
+    mapping: str | None,
+    reveal: bool,
+    output: str | None,
+    events: bool,
+) -> None:
+    """Turn the VASSAL or VASL logs of a game, in any order, into one log."""
+    from verifier.reports.terminal import plain
+
+    if events and output:
+        raise CannotAnswerError("--events prints what was read and writes no log, so leave out -o")
+    if events:
+        _print_events(paths, module)
+        return
+    if not (scenario and output):
+        raise CannotAnswerError(
+            "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
+        )
+    from verifier.vassal.importing import Sources, import_game, save_import
+
+    with vassal_refusals():
+        imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
+        save_import(imported, output)
+    emit(map(plain, imported.summary(output)))
+
+
+def _print_events(paths: tuple[str, ...], module_path: str | None) -> None:
+    from verifier.reports.terminal import plain
+    from verifier.vassal.events import doubts_of, event_lines, events_of
+    from verifier.vassal.files import recordings_among
+    from verifier.vassal.module import Module
+    from verifier.vassal.screen import Screen
+    from verifier.vassal.series import Log, Series, games_among
+
+    with vassal_refusals():
+        module = Module(module_path) if module_path else None
+        logs = [Log(path, module) for path in recordings_among(paths)]
+        screen = Screen([log.recording for log in logs], reveal=True)
+        games = [Series(members) for members in games_among(logs)]
+        found = events_of(games, screen)
+        warnings = [plain(f"warning: {doubt}") for doubt in doubts_of(games, screen)]
+    emit(event_lines(found))
+    emit([*warnings, "note: this shows hidden pieces too, so do not pass it to an opponent"], err=True)
