@@ -12,8 +12,8 @@ LOG_GAP = Rule(
     "log-gap",
     "error",
     "a log starts where the last one ended",
-    "A piece is not, at the start of a VASSAL log, as it was at the end of the one before. Something was done "
-    "off the record, a log is missing, or the wrong file was loaded. The logs cannot say which.",
+    "A piece is not, at the start of a VASSAL log, as it was at the end of the one before. Something was "
+    "done off the record, a log is missing, or the wrong file was loaded. The logs cannot say which.",
     "F2 is in 0504, but was in 0305 at the end of red-1.vlog",
 )
 UNDONE_ROLL = Rule(

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -5,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from verifier.cli.common import UNCHECKED, emit, format_option
+from verifier.cli.vassal_options import mapping_option, module_option, reveal_option, scenario_option
 
 if TYPE_CHECKING:
     from verifier.checking.report import Report
@@ -23,6 +25,27 @@ def _since(context: click.Context, option: click.Parameter, value: str | None) -
     raise click.BadParameter("give an entry, as in 57; a mailing, as in m3; or last")
 
 
+def _checked(
+    paths: tuple[str, ...], skipped: list[str], options: tuple[str | None, str | None, str | None, bool]
+) -> Iterator["Report"]:
+    from verifier.checking.folders import check_all
+    from verifier.vassal.files import is_recording, recordings_in
+
+    is_asked_for = any(options)
+    vassal = [
+        path
+        for path in paths
+        if is_recording(path) or (is_asked_for and os.path.isdir(path) and recordings_in(path))
+    ]
+    if is_asked_for and not vassal:  # whatever they are, they were meant as VASSAL's
+        vassal = list(paths)
+    yield from check_all([path for path in paths if path not in vassal], skipped)
+    if vassal:
+        from verifier.vassal.importing import Sources, check_game
+
+        yield check_game(Sources(vassal, *options))
+
+
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE|FOLDER...")
 @format_option
@@ -33,14 +56,27 @@ def _since(context: click.Context, option: click.Parameter, value: str | None) -
     callback=_since,
     help="Show findings only from entry N, mailing N or the last mailing on. The verdict is the game's.",
 )
-def check(paths: tuple[str, ...], form: str, strict: bool, since: "Since | None") -> None:
+@scenario_option
+@module_option
+@mapping_option
+@reveal_option
+def check(
+    paths: tuple[str, ...],
+    form: str,
+    strict: bool,
+    since: "Since | None",
+    scenario: str | None,
+    module: str | None,
+    mapping: str | None,
+    reveal: bool,
+) -> None:
     """Replay logs and report every rule that was broken.
 
-    Scenarios and maps are checked too, and folders are searched for *.json.
+    Scenarios and maps are checked too, and folders are searched for *.json. The VASSAL logs of a game
+    are checked together, against --scenario.
 
     Exit status: 0 no errors, 1 a rule is broken, 2 something could not be checked.
     """
-    from verifier.checking.folders import check_all
     from verifier.checking.judging import breaks_a_rule
 
     status = 0
@@ -48,7 +84,7 @@ def check(paths: tuple[str, ...], form: str, strict: bool, since: "Since | None"
 
     def reports() -> Iterator["Report"]:
         nonlocal status
-        for report in check_all(paths, skipped):
+        for report in _checked(paths, skipped, (scenario, module, mapping, reveal)):
             warned = strict and breaks_a_rule(report.findings, ["warning"])
             status = max(status, _EXIT_STATUS[report.verdict], int(warned))
             yield since.filtered(report) if since else report

@@ -19,6 +19,10 @@ class CommandError(Exception):
         self.status = status
 
 
+def _is_sentence(value: Any) -> bool:
+    return isinstance(value, str) and value.count(" ") > 2
+
+
 def laid_out(value: Any, indent: str = "", depth: int = 3) -> str:
     flat = json.dumps(value, ensure_ascii=False)
     inner = indent + " "
@@ -30,7 +34,7 @@ def laid_out(value: Any, indent: str = "", depth: int = 3) -> str:
             for k, v in value.items()
         )
         return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+    if isinstance(value, list) and all(isinstance(item, dict) or _is_sentence(item) for item in value):
         return "[\n" + ",\n".join(inner + laid_out(item, inner, 0) for item in value) + f"\n{indent}]"
     return flat
 

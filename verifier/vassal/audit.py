@@ -63,7 +63,8 @@ def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> 
 
 def _row(link: Link, screen: Screen) -> dict[str, Any]:
     recording = link.log.recording
-    names = [each.player for step in recording.steps for each in (*step.said(), *step.rolls) if each.player]
+    names = [said.player for step in recording.steps for said in step.said()]
+    names += [roll.player for step in recording.steps for roll in step.rolls if roll.player]
     if link.previous is None:
         follows = "first"
     elif link.gaps:

@@ -78,4 +78,4 @@ def _dice_lines(dice: PlayerDice) -> Iterator[str]:
         fair = f"fair dice give {comparison.expected:.1f} of each"
         yield f"  faces 1 to {len(comparison.counts)}: {counts} ({fair}); {comparison.in_words()}"
     if dice.untested:
-        yield f"  {counted(dice.untested, 'roll')} not compared: the single faces or the kind of die are not known"
+        yield f"  {counted(dice.untested, 'roll')} not compared: their single faces are not known"

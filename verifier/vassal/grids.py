@@ -106,11 +106,17 @@ class HexGrid:
         """From a hex to three of its neighbours."""
         return [self._turned(x * self.dx, y * self.dy) for x, y in ((0, 1), (1, 0.5), (1, -0.5))]
 
-    def place(self, point: Point) -> Place:
+    def _cell(self, point: Point) -> tuple[int, int]:
         x, y = self._turned(*point)
         column = rounded((x - self._x0) / self.dx)
+        return column, rounded((y - self._y0 - column % 2 * self.dy / 2) / self.dy)
+
+    def centre_near(self, point: Point) -> Point:
+        return self._centre(*self._cell(point))
+
+    def place(self, point: Point) -> Place:
+        column, row = self._cell(point)
         is_odd = column % 2
-        row = rounded((y - self._y0 - is_odd * self.dy / 2) / self.dy)
         is_off_centre = math.dist(point, self._centre(column, row)) > OFF_CENTRE * self.dy
         # The divisors look crossed for an upright grid, but they are the engine's.
         last = rounded(self._size[0] / self.dy), rounded(self._size[1] / self.dx)

@@ -83,7 +83,8 @@ class Layout:
         played_with = recording.stamp.module
         if module and played_with and module.name and played_with != module.name:
             raise unreadable(
-                f"it was played with the module {quote(played_with)}, but {module.path} is {quote(module.name)}"
+                f"it was played with the module {quote(played_with)}, "
+                f"but {module.path} is {quote(module.name)}"
             )
 
     def _lay_vasl_boards(self, fields: Sequence[str]) -> None:

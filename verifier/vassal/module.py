@@ -70,7 +70,7 @@ class Module:
 
 def _maps(root: Element) -> dict[str, MapWindow]:
     """By name, and by the id that the engine makes for a map with none."""
-    found = {}
+    found: dict[str, MapWindow] = {}
     # Several traits and widgets have a mapName too.
     windows = [
         each

@@ -82,13 +82,13 @@ class Piece(NamedTuple):
         """Each with its state, outermost first, without the innermost."""
         return zip(self.kind.traits[:-1], states_of(self.state), strict=False)
 
-    def shown_name(self) -> str:
+    def shown_name(self, *, labelled: bool = True) -> str:
         """As its owner sees it."""
         name = self.kind.name
         for trait, state in reversed(list(self.traits())):
             if trait.kind == "emb2":
                 name = _layered(name, trait, whole_number(state.partition(";")[0]))
-            elif trait.kind == "label" and state:
+            elif trait.kind == "label" and state and labelled:
                 form = trait.field(12) or "$pieceName$ ($label$)"
                 name = clip(form, 100).replace("$pieceName$", name).replace("$label$", state[:1000])
             name = name[: 10 * _LONGEST_NAME]

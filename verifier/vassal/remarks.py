@@ -73,14 +73,14 @@ def _on_link(link: Link, screen: Screen) -> Iterator[Remark]:
         first, last = link.dropped[0], link.dropped[-1]
         span = f"steps {first.number} to {last.number}" if first is not last else f"step {first.number}"
         message = (
-            f"it takes over part-way through {first.log.path}, as in an interruption, and drops its {span}"
+            f"it takes over part-way through {first.log.name}, as in an interruption, and drops its {span}"
         )
         message += f", with {listing(rolls)}" if rolls else ""
         yield Remark(log, 0, LOG_DOUBT.fault(message, dropped=[each.number for each in link.dropped]))
     hint = ""
     if link.matches:
         hint = (
-            f"; it starts from the end of {link.matches.path} instead, so the wrong file may have been loaded"
+            f"; it starts from the end of {link.matches.name} instead, so the wrong file may have been loaded"
         )
     elif link.starts_over:
         hint = "; it starts from an earlier position instead, and plays on differently"
@@ -99,7 +99,7 @@ def _difference(change: Change, old: Log, new: Log, screen: Screen) -> tuple[str
     before, after = (piece if piece and piece.spot else None for piece in change)
     seen = [(piece, log.layout) for piece, log in ((before, old), (after, new)) if piece]
     if all(screen.is_unseen(*each) for each in seen):
-        return f"a hidden piece is not as it was at the end of {old.path}", {"piece": None}
+        return f"a hidden piece is not as it was at the end of {old.name}", {"piece": None}
     # To name a piece that is masked now would tell which of the masked ones it is.
     masked = [each for each in seen if screen.is_hidden(*each) and not screen.is_unseen(*each)]
     name = screen.name(*(masked or [each for each in seen if not screen.is_unseen(*each)])[0])
@@ -117,7 +117,7 @@ def _difference(change: Change, old: Log, new: Log, screen: Screen) -> tuple[str
         what = f"in {now} is now {quote(renamed)}, which it was not"
     else:
         what = f"in {now} is not flipped, marked or labelled as it was"
-    return f"{name} {what} at the end of {old.path}", {"piece": name, "from": was, "to": now}
+    return f"{name} {what} at the end of {old.name}", {"piece": name, "from": was, "to": now}
 
 
 def _rolled(roll: Roll, screen: Screen) -> str:

@@ -1,4 +1,4 @@
-"""Stands between a file's secrets and all output: passwords always, hidden pieces unless they are asked for."""
+"""Stands between a file's secrets and all output: passwords always, hidden pieces unless asked for."""
 
 import re
 from collections.abc import Sequence

@@ -1,6 +1,8 @@
 """Puts logs in order, and joins them into one line of play in which each step counts once."""
 
+import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -35,7 +37,7 @@ class Log:
 
     def __init__(self, path: str, module: Module | None) -> None:
         """Raises FileError."""
-        self.path = path
+        self.path = self.name = path
         self.recording: Recording = read_recording(path, module.buttons if module else None)
         self.layout = Layout(self.recording, module)
 
@@ -93,7 +95,11 @@ def _age(log: Log) -> tuple[object, ...]:
 
 
 def games_among(logs: Iterable[Log]) -> list[list[Log]]:
-    """Logs belong to one game if they share a module and a piece, even at one remove."""
+    """Those of one game share a module and a piece, even at one remove. Each gets its short name."""
+    logs = list(logs)
+    uses = Counter(os.path.basename(log.path) for log in logs)
+    for log in logs:
+        log.name = os.path.basename(log.path) if uses[os.path.basename(log.path)] == 1 else log.path
     games: list[tuple[set[tuple[str, str]], list[Log]]] = []
     for log in sorted(logs, key=_age):
         recording = log.recording
@@ -190,7 +196,7 @@ class Series:
         return Link(log, last, gaps, matches=next(older, None), starts_over=bool(starts))
 
     def _retraced(self, log: Log, at: int) -> tuple[int, dict[int, Step], int]:
-        """How far along the line the log repeats it; the steps that do; and how many of its own that takes."""
+        """How far the log repeats the line; the steps that do; and how many of its own that takes."""
         line, pairs, taken = self.line, {}, 0
         for step in log.recording.steps:
             ahead = at

@@ -102,10 +102,11 @@ def _board(fields: list[str]) -> VaslBoard:
 
 def _geometry(name: str) -> Geometry | None:
     """From the player's copy of the board, if that is at hand."""
-    folder = os.environ.get("VERIFIER_BOARDS", "")
+    folders = os.environ.get("VERIFIER_BOARDS", "").split(os.pathsep)
     wanted = (f"bd{name}".lower(), f"bd{name}.zip".lower())
-    files = sorted(os.listdir(folder)) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
-    for path in (os.path.join(folder, file) for file in files if file.lower() in wanted):
+    readable = (folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK))
+    files = ((folder, file) for folder in readable for file in sorted(os.listdir(folder)))
+    for path in (os.path.join(folder, file) for folder, file in files if file.lower() in wanted):
         with about(path):
             if geometry := _described(path):
                 return geometry

@@ -1,0 +1,374 @@
+"""From VASSAL logs to entries and verdicts. The import itself must never cause a finding."""
+
+import json
+import re
+import shlex
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+from vassal_samples import write_samples
+from vlogs import PASSWORDS, Game, hex_grid, module
+
+from verifier.documents.schemas import inlined, published
+
+ROOT = Path(__file__).parent.parent
+START = {"B1": "0303", "B2": "0306", "R1": "0604", "R2": "0807"}
+TABLE = {
+    "columns": [50],
+    "rows": dict(zip("123456", (["Ar"], ["-"], ["-"], ["Dr"], ["De"], ["Ex"]), strict=True)),
+}
+
+
+def unit(name, **more):
+    side = "russian" if name[0] == "R" else "french"
+    return {"id": name, "side": side, "type": "infantry", "strength": 4, "movement": 4, **more}
+
+
+def scenario(*more, **changes):
+    hexmap = {"version": 1, "grid": {"numbering": "ccrr", "columns": 12, "rows": 10}}
+    units = [*(unit(name, hex=place) for name, place in START.items()), *more]
+    base = {"version": 1, "rules": "1812", "sides": ["french", "russian"], "map": hexmap, "units": units}
+    return base | {"tables": {"combat": TABLE}} | changes
+
+
+def start(*more):
+    return Game(*START.items(), *more)
+
+
+@pytest.fixture
+def verdict(run, write, tmp_path):
+    """Checks the logs directly and by way of an import, which must agree."""
+
+    def ask(game, setting=None, *options, mapping=None):
+        game.save(tmp_path / "logs/last.vlog")
+        given = [tmp_path / "logs", "--scenario", write(setting or scenario(), "s.json"), *options]
+        given += [] if game.vasl else ["--module", module(tmp_path / "m.vmod")]
+        given += ["--mapping", write({"version": 1, **mapping}, "m.json")] if mapping else []
+        made = run("import", *given, "-o", tmp_path / "out.json")
+        assert made.exit_code == 0, made.output
+        direct, stored = (
+            json.loads(run("check", *each, "--format", "json").stdout)["files"][0]
+            for each in (given, [tmp_path / "out.json"])
+        )
+        found, again = (
+            [(each["code"], each["origin"]["step"]) for each in report["findings"]]
+            for report in (direct, stored)
+        )
+        assert (found, direct["not_checked"]) == (again, stored["not_checked"])
+        text = (tmp_path / "out.json").read_text("utf-8")
+        assert not any(password in text + made.output for password in PASSWORDS.values())
+        entries = [{k: v for k, v in each.items() if k != "origin"} for each in json.loads(text)["entries"]]
+        return {
+            "found": found,
+            "entries": entries,
+            "types": " ".join(entry["type"] for entry in entries),
+            "left": "\n".join(direct["not_checked"]),
+            "hexes": {name: each["hex"] for name, each in direct["position"]["units"].items()},
+            "text": text,
+        }
+
+    return ask
+
+
+def test_a_zone_violation_and_a_river_attack(run, tmp_path):
+    folder = ROOT / "samples/vassal"
+    log = folder / "logs/blue-1.vlog"
+    given = [log, "--module", folder / "ford.vmod", "--scenario", folder / "ford.scenario.json"]
+    result = run("check", *given, "--format", "json")
+    report = json.loads(result.stdout)
+    assert Draft202012Validator(inlined(published("report.schema.json"), "report.schema.json")).is_valid(
+        report
+    )
+    assert [(each["code"], each["origin"]) for each in report["files"][0]["findings"]] == [
+        ("zoc-stop", {"file": str(log), "step": 4}),
+        ("river-odds", {"file": str(log), "step": 8}),
+    ]
+    assert result.exit_code == 1
+    run("import", *given, "-o", tmp_path / "game.json")
+    assert "from blue-1.vlog, step 8" in run("check", tmp_path / "game.json").output
+
+
+def at_grips(game):
+    return game.drag("B1", "0403", "0504")
+
+
+HONEST = {
+    "a nudge": (lambda g: g.drag("B1", (212, 228)), "", {"B1": "0303"}),
+    "dragged back": (lambda g: g.drag("B1", "1210", "0303"), "", {"B1": "0303"}),
+    "undone": (lambda g: g.drag("B1", "1210").undo().drag("B1", "0304"), "move", {"B1": "0304"}),
+    "a leap": (lambda g: g.drag("B1", "0701"), "move", {"B1": "0701"}),
+    "too far, then corrected": (lambda g: g.drag("B1", "0901", "0501"), "move", {"B1": "0501"}),
+    "dithering": (lambda g: g.drag("B1", "0302", "0202", "0203", "0304", "0403"), "move", {"B1": "0403"}),
+    "by turns": (lambda g: g.drag("B1", "0302").drag("B2", "0307").drag("B1", "0301"), "move move", {}),
+    "parked aside": (lambda g: g.drag("B1", (5, 5), "0302"), "move", {"B1": "0302"}),
+    "a marker": (lambda g: g.put("marker", "0303").drag("marker", "1210"), "", {}),
+    "no tracker": (
+        lambda g: g.drag("B1", "0302").drag("R2", "0907").drag("B1", "0301"),
+        "move phase move phase move",
+        {},
+    ),
+    "retreat and advance": (
+        lambda g: (
+            at_grips(g).next_phase().say("B1 attacks 0604").roll(4).drag("R1", "0704").drag("B1", "0604")
+        ),
+        "move phase attack retreat advance",
+        {"R1": "0704", "B1": "0604"},
+    ),
+    "a loss": (
+        lambda g: at_grips(g).say("B1 attacks R1").roll(5).delete("R1"),
+        "move phase attack",
+        {"R1": None},
+    ),
+    "an exchange": (
+        lambda g: at_grips(g).say("B1 attacks R1").roll(6).delete("R1").drag("B1", (5, 5)),
+        "move phase attack lose",
+        {"B1": None},
+    ),
+    "talk before the roll": (
+        lambda g: at_grips(g).say("B1 attacks R1").say("wish me luck").roll(2),
+        "move phase attack roll",
+        {},
+    ),
+    "combat not typed": (
+        lambda g: at_grips(g).roll(4).drag("R1", "0704").drag("B1", "0604").next_phase(2),
+        "move edit edit phase",
+        {"R1": "0704", "B1": "0604"},
+    ),
+    "deleted for no reason": (lambda g: g.delete("R2"), "edit", {"R2": None}),
+    "typed, then dragged": (
+        lambda g: g.say("B1 0302 0301").drag("B1", "0302", "0301"),
+        "move",
+        {"B1": "0301"},
+    ),
+    "dragged, then typed": (lambda g: g.drag("B1", "0301").say("B1 0302 0301"), "move", {"B1": "0301"}),
+    "talk like orders": (
+        lambda g: g.say("draw").say("undo").say("B1 to 0302 next time").drag("B1", "0304"),
+        "move",
+        {},
+    ),
+    "a retreat still to come": (
+        lambda g: at_grips(g).say("B1 attacks R1").roll(4).next_phase(2),
+        "move phase attack",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize(("play", "types", "hexes"), HONEST.values(), ids=HONEST)
+def test_honest_play_raises_nothing(verdict, play, types, hexes):
+    result = verdict(play(start()))
+    assert (result["found"], result["types"]) == ([], types)
+    assert hexes.items() <= result["hexes"].items()
+
+
+@pytest.mark.parametrize(
+    ("play", "found"),
+    [
+        (lambda g: g.drag("B1", "0901"), ("no-route", 1)),
+        (lambda g: g.drag("B2", "0307", "0308", "0309", "0310", "0410", "0510"), ("move-allowance", 5)),
+        (lambda g: g.drag("B1", "0302").drag("R2", "0907").next_phase(), ("wrong-side", 2)),
+        (lambda g: g.next_phase().drag("B1", "0302"), ("wrong-phase", 2)),
+        (lambda g: at_grips(g).say("B1 attacks R1").roll(4).drag("R1", "0603"), ("zoc-retreat", 5)),
+    ],
+)
+def test_breaches_point_at_their_step(verdict, play, found):
+    assert [each for each in verdict(play(start()))["found"] if each[0] != "open-rule"] == [found]
+
+
+def test_a_tracker_that_is_put_back_is_forgiven(verdict):
+    game = start().next_phase(2)
+    game.phase = 0
+    assert verdict(game.step(game.tracker()).drag("B1", "0302"))["types"] == "move"
+
+
+def test_a_retreat_in_the_next_log_runs_into_a_move(verdict, tmp_path):
+    game = at_grips(start()).next_phase().say("B1 attacks R1").roll(4).next_phase()
+    game.save(tmp_path / "logs/first.vlog")
+    result = verdict(game.begin("Red").drag("R1", "0704").drag("R2", "0907"))
+    assert (result["found"], result["types"]) == ([], "move phase attack retreat phase move")
+
+
+def test_a_gap_is_a_finding_and_play_goes_on_from_it(verdict, tmp_path):
+    game = start().drag("B1", "0302").next_phase(2)
+    game.save(tmp_path / "logs/first.vlog")
+    result = verdict(game.drag("R2", "1210").begin("Red").drag("R2", "1209"))
+    assert (result["found"], result["hexes"]["R2"]) == ([("log-gap", 0)], "1209")
+
+
+def test_what_is_not_interpreted_is_listed(verdict):
+    game = start(("marker", "0101")).say("hello").roll(3).undo().roll(2).change("B1", level=2).delete("R2")
+    left = verdict(game.say("B1 attaks 0604").step("SNOTE\tsecret plan"))["left"]
+    for text in (
+        "1 piece that the scenario does not have: marker",
+        "not orders: 1 (last.vlog step 1)",
+        "step 2: North's roll of 3 (1d6) was undone",
+        "calls for: 1 (last.vlog step 4)",
+        "name: 1 (last.vlog step 5)",
+        "deleted or taken off the map, which no typed order explains (last.vlog step 6)",
+        "looks like an order",
+        "1 command of kinds that are not read",
+    ):
+        assert text in left
+
+
+def test_set_up_and_reinforcements(verdict):
+    late = unit("B4", enters={"turn": 2, "hexes": ["0101"]})
+    setting = scenario(unit("B3", setup={"hexes": ["0110"]}), late)
+    game = start(("B3", (5, 5))).drag("B3", "0110", "0109").put("B4", "0101").drag("B4", "0102")
+    result = verdict(game, setting)
+    assert (result["found"], result["types"]) == ([("too-early", 3)], "setup move move")
+
+
+def test_pieces_are_matched_by_label_hex_and_mapping(verdict):
+    game = Game(
+        ("Foot#1", "0303"), ("Foot#2", "0306"), ("marker", "0306"), ("Rifles", "0604"), ("Rest", "0604")
+    )
+    game.change("Foot#1", label="b1").begin().drag("Foot#1", "0302").drag("Foot#2", "0307")
+    game.next_phase(2).drag("Rifles", "0704")
+    assert "left off the map: R1 and R2" in verdict(game)["left"]
+    result = verdict(game, mapping={"pieces": {"Rifles@0604": "R1", "Rest": None}})
+    assert (result["found"], result["hexes"]) == ([], {"B1": "0302", "B2": "0307", "R1": "0704", "R2": None})
+
+
+@pytest.mark.parametrize("trait", ["mask", "hide"])
+def test_a_verdict_gives_no_hidden_piece_away(verdict, trait):
+    game = start().change("B1", **{trait: PASSWORDS["Blue"]}).drag("B1", "1210")
+    game.say(f"note: {PASSWORDS['Blue']}")
+    result = verdict(game)
+    assert (result["found"], result["hexes"]["B1"]) == ([], None)
+    assert "1210" not in result["text"]
+    assert "--reveal" in result["left"]
+    assert verdict(game, None, "--reveal")["found"] == [("no-route", 2)]
+
+
+def vasl_pixels(name):
+    column = ord(name[0]) - ord("A")
+    return round(400 + 56.25 * column), round(400 + 64.5 * (int(name[1:]) - 0.5 * (1 - column % 2)))
+
+
+def firefight():
+    pieces = ("4-6-7 1sq", "C3"), ("9-1", "C3"), ("LMG", "C3"), ("4-4-7 1sq", "K4")
+    return Game(*pieces, vasl="bd\t0\t0\tp\tVER\t6\t", place=vasl_pixels)
+
+
+FIREFIGHT = {
+    "version": 1,
+    "rules": "aslsk",
+    "sides": ["german", "russian"],
+    "map": {"version": 1, "grid": {"numbering": "asl", "columns": 33, "rows": 10, "board": "p"}},
+    "units": [
+        {"id": "G", "side": "german", "counter": "4-6-7", "hex": "C3"},
+        {"id": "Lt", "side": "german", "counter": "9-1", "hex": "C3"},
+        {"id": "MG", "side": "german", "counter": "lmg", "carried_by": "G"},
+        {"id": "R", "side": "russian", "counter": "4-4-7", "hex": "K4"},
+    ],
+}
+
+
+def test_a_vasl_turn(verdict):
+    game = firefight().step("CHAT* New: Axis Turn 1 - MPh *")
+    for piece in ("4-6-7 1sq", "LMG", "9-1"):  # six hexes, which takes the leader
+        game.drag(piece, "I3")
+    game.step("CHAT* Axis Turn 1 - AFPh *").say("G Lt fire at K4").roll(1, 2).roll(3, button="SA dr")
+    game.roll(6, 5, button="MC DR").change("4-4-7 1sq", level=2).put("DM", "K4")
+    game.step("CHAT* Axis Turn 1 - RtPh *").drag("4-4-7 1sq", "L4").step("CHAT* Axis Turn 1 - APh *")
+    result = verdict(game.drag(["4-6-7 1sq", "9-1", "LMG"], "J3"), FIREFIGHT)
+    assert (result["found"], result["types"]) == ([], "phase move phase fire roll phase rout phase advance")
+    assert result["entries"][3] == {"type": "fire", "units": ["G", "Lt"], "target": "K4", "dice": [1, 2]}
+
+
+def test_vasl_with_nothing_typed(verdict):
+    game = (
+        firefight().put("CX", "C3").drag(["4-6-7 1sq", "LMG"], "I3").roll(2, 2).change("4-4-7 1sq", level=2)
+    )
+    result = verdict(game.drag("4-4-7 1sq", "L4").drag("9-1", "D3"), FIREFIGHT)
+    assert (result["found"], result["types"]) == ([], "phase move edit phase rout phase advance")
+    assert result["entries"][1]["double_time"]
+    assert verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["found"] == [("no-route", 1)]
+
+
+@pytest.mark.parametrize(
+    "numbering",
+    [{}, {"stagger": True}, {"hType": "A", "vDescend": True}, {"sideways": True, "first": "V", "sep": "."}],
+    ids=str,
+)
+def test_a_draft_is_enough_for_a_verdict(run, tmp_path, numbering):
+    def place(column, row):
+        x, y = 40 + 60 * column, 35 + 70 * row + 35 * (column % 2)
+        return (y + 50, x + 50) if numbering.get("sideways") else (x + 50, y + 50)
+
+    game = Game(
+        ("Foot#1", place(2, 2)), ("Foot#2", place(2, 2)), ("R1", place(5, 3)), ("marker", place(1, 1))
+    )
+    log = game.drag("Foot#2", place(3, 2), place(4, 3), place(4, 4)).save(tmp_path / "a.vlog")
+    given = ["--module", module(tmp_path / "m.vmod", hex_grid(**numbering))]
+    assert run("draft", log, *given, "-o", tmp_path / "s.json").exit_code == 0
+    assert run("draft", log, *given, "-o", tmp_path / "s.json").exit_code == 2
+    result = run(
+        "check", log, *given, "--scenario", tmp_path / "s.json", "--mapping", tmp_path / "s.mapping.json"
+    )
+    assert re.findall(r"step (\d): error\[(.*?)]", result.output) == [("3", "zoc-stop")]
+    assert "still to be filled in" in result.output
+
+
+def test_a_vasl_draft(run, tmp_path):
+    run("draft", firefight().save(tmp_path / "a.vsav"), "-o", tmp_path / "s.json")
+    units = json.loads((tmp_path / "s.json").read_text())["units"]
+    assert [(each["counter"], each.get("hex", each.get("carried_by"))) for each in units] == [
+        ("4-6-7", "C3"),
+        ("9-1", "C3"),
+        ("lmg", units[0]["id"]),
+        ("4-4-7", "K4"),
+    ]
+    assert run("check", tmp_path / "s.json").exit_code == 0
+
+
+def test_refusals(run, write, tmp_path):
+    log, vmod = start().drag("B1", "0302").save(tmp_path / "a.vlog"), module(tmp_path / "m.vmod")
+    good, odd = write(scenario(), "s.json"), scenario()
+    odd["map"]["grid"]["low_columns"] = "odd"
+    strangers = write(scenario(units=[unit("B9", hex="0101")]), "other.json")
+    mapping = write({"version": 1, "pieces": {"x": "B11"}}, "m.json")
+    for options, cause in [
+        (["--module", vmod], "--scenario"),
+        (["--scenario", good], "--module"),
+        (["--module", vmod, "--scenario", write(odd, "odd.json")], "low_columns"),
+        (["--module", vmod, "--scenario", strangers], "none of its pieces"),
+        (["--module", vmod, "--scenario", good, "--mapping", mapping], 'did you mean "B1"?'),
+    ]:
+        result = run("check", log, *options)
+        assert (result.exit_code, cause in result.output) == (2, True), result.output
+    result = run("import", log, "--module", vmod, "--scenario", good, "-o", good)
+    assert (result.exit_code, json.loads(good.read_text())) == (2, scenario())
+
+
+def test_an_origin_excuses_no_breach(run, write):
+    origin = {"file": "a.vlog", "step": 1, "unjudged": "trust me"}
+    entries = [{"type": "move", "units": "B1", "to": "1210", "origin": origin}]
+    result = run("check", write({"version": 1, "scenario": scenario(), "entries": entries}))
+    assert (result.exit_code, "trust me (a.vlog step 1)" in result.output) == (1, True)
+
+
+def test_the_samples_are_current(tmp_path):
+    write_samples(tmp_path)
+    for path in tmp_path.rglob("*.v*"):
+        name = "buildFile.xml" if path.suffix == ".vmod" else "savedGame"
+        with (
+            zipfile.ZipFile(path) as new,
+            zipfile.ZipFile(ROOT / "samples/vassal" / path.relative_to(tmp_path)) as old,
+        ):
+            assert new.read(name) == old.read(name)
+
+
+def test_the_walkthrough_is_real(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "samples/vassal", tmp_path / "vassal"))
+    page = (ROOT / "docs/vassal.md").read_text("utf-8")
+    blocks = re.findall(r"^```shell-session\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    assert len(blocks) >= 4
+    for command, *shown in map(str.splitlines, blocks):
+        pattern = "".join("(?:.*\n)*?" if line == "..." else re.escape(line) + "\n" for line in shown)
+        output = run(*shlex.split(command)[2:]).output.replace("\\", "/")
+        assert re.fullmatch(pattern, output), output

@@ -1,0 +1,131 @@
+"""From VASSAL logs and a scenario to a log, and to its verdict."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.checking.draft import Draft
+from verifier.checking.judging import report_on
+from verifier.checking.loading import Loaded, load_file
+from verifier.checking.origins import finding_in, unjudged_in
+from verifier.checking.report import Finding, InputError, Report
+from verifier.checking.saving import as_loaded
+from verifier.documents.codes import UNREADABLE
+from verifier.documents.writing import CommandError, write_atomically
+from verifier.findings import FaultError
+from verifier.prose import counted, listing
+from verifier.vassal.container import FileError, about, unreadable
+from verifier.vassal.conversion import Conversion
+from verifier.vassal.drafting import FILL_IN
+from verifier.vassal.files import recordings_among
+from verifier.vassal.mapping import Glossary, read_glossary
+from verifier.vassal.module import Module
+from verifier.vassal.screen import Screen
+from verifier.vassal.series import Log, Series, games_among
+
+_MOST_REMARKS = 9_000  # the schema allows 10,000
+
+
+class Sources(NamedTuple):
+    paths: Sequence[str]
+    scenario: str | None
+    module: str | None
+    mapping: str | None
+    reveal: bool
+
+
+class Imported(NamedTuple):
+    loaded: Loaded
+    logs: Sequence[Log]
+
+    def summary(self, path: str) -> Iterator[str]:
+        entries, names = self.loaded.entries, listing(log.name for log in self.logs)
+        yield f"made {path}: {counted(len(entries), 'entry', 'entries')} from {names}"
+        if gaps := sum("gap" in entry["origin"] for entry in entries):
+            yield f"  {counted(gaps, 'gap')} between logs, which verifier check reports"
+        if left := [*unjudged_in(entries), *self.loaded.document.value["not_imported"]]:
+            yield "  not interpreted:"
+            yield from (f"    {what}" for what in left)
+
+
+def import_game(sources: Sources, path: str) -> Imported:
+    """The log as it would be at `path`. Raises FileError, InputError or CommandError."""
+    module = Module(sources.module) if sources.module else None
+    logs = [Log(each, module).read_through() for each in recordings_among(sources.paths)]
+    first, *others = games_among(logs)
+    with about(others[0][0].path if others else first[0].path):
+        if others:
+            raise unreadable(f"it has no piece in common with {first[0].path}; give the logs of one game")
+        if sources.scenario is None:
+            raise unreadable(
+                "a VASSAL log is checked against a scenario: give one with --scenario; verifier draft makes "
+                "one from a save, and verifier audit needs none"
+            )
+    for log in logs:
+        with about(log.path):
+            if log.layout.obstacle:
+                raise unreadable(log.layout.obstacle)
+    scenario = load_file(sources.scenario)
+    if scenario.kind == "map":
+        raise CommandError(f"{sources.scenario} is a map, not a scenario")
+    glossary = read_glossary(sources.mapping, scenario) if sources.mapping else Glossary()
+    # VASSAL's dice cannot be proved, so to ask for that would fault every roll.
+    whole = {
+        key: value for key, value in scenario.whole_scenario.items() if key not in ("$schema", "proved_dice")
+    }
+    boards = {"boards": scenario.board_digests} if scenario.board_digests else {}
+    opening = {"version": FORMAT_VERSION, "scenario": whole, **boards}
+    draft = Draft(as_loaded(path, {**opening, "entries": []}))
+    screen = Screen([log.recording for log in logs], reveal=sources.reveal)
+    conversion = Conversion(Series(first), draft, module, glossary, screen)
+    conversion.run()
+    left = list(conversion.not_imported())
+    if drafted := [unit["id"] for unit in whole["units"] if unit.get("note") == FILL_IN]:
+        left.insert(0, f"all that rests on the values of {listing(drafted)}, which are still to be filled in")
+    if scenario.whole_scenario.get("proved_dice"):
+        left.append("that dice are proved, as the scenario asks: VASSAL's cannot be")
+    if len(left) > _MOST_REMARKS:
+        left[_MOST_REMARKS:] = [f"{len(left) - _MOST_REMARKS:,} more things that were not interpreted"]
+    return Imported(as_loaded(path, {**opening, "not_imported": left, "entries": draft.written}), first)
+
+
+def save_import(imported: Imported, path: str) -> None:
+    """A game is imported afresh as each log comes in, so a file that holds nothing else is replaced."""
+    try:
+        old = load_file(path) if os.path.isfile(path) else None
+    except InputError:
+        old = None
+    is_import = old and "not_imported" in old.document.value and all("origin" in each for each in old.entries)
+    write_atomically(path, imported.loaded.document.source.text.encode(), replace=bool(is_import))
+
+
+def check_game(sources: Sources) -> Report:
+    """Bad input gives the verdict `unchecked`. Findings point at the VASSAL logs themselves."""
+    path = sources.paths[0]
+    try:
+        imported = import_game(sources, path)
+    except InputError as error:
+        return replace(error.report, file=path)
+    except (FaultError, CommandError) as error:
+        fault = error.faults[0] if isinstance(error, FaultError) else UNREADABLE.fault(str(error))
+        finding = finding_in(error.path if isinstance(error, FileError) else path, None, fault)
+        not_checked = ("everything, until the errors are mended",)
+        return Report(file=path, kind=None, verdict="unchecked", findings=(finding,), not_checked=not_checked)
+    paths = {log.name: log.path for log in imported.logs}
+
+    def traced(finding: Finding) -> Finding:
+        if not finding.origin:
+            return finding
+        file, step = paths[finding.origin["file"]], finding.origin["step"]
+        return replace(finding, file=file, line=step or 1, column=1, origin={"file": file, "step": step})
+
+    report = report_on(imported.loaded)
+    assert sources.scenario
+    # What is said of the scenario is told from its own file, since the log is in none.
+    remarks = load_file(sources.scenario).remarks if imported.loaded.remarks else ()
+    findings = (*remarks, *(traced(each) for each in report.findings if each.origin))
+    return replace(
+        report, file=path if len(sources.paths) == 1 else imported.logs[-1].path, findings=findings
+    )

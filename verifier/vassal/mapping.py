@@ -1,0 +1,55 @@
+"""The mapping file: what a module's pieces, words and hexes are called in a scenario."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from verifier.checking.documents import RefusalError, open_file
+from verifier.checking.loading import Loaded
+from verifier.checking.report import InputError, Report
+from verifier.documents.codes import SCHEMA
+from verifier.documents.schemas import inlined, published
+from verifier.documents.validation import Validator
+from verifier.engine.entries import NOTHING, Raw
+from verifier.findings import Fault, FaultError
+from verifier.maps.hexmap import without_remarks
+from verifier.prose import quote, suggestion
+
+_FILE = "mapping.schema.json"
+
+
+class Glossary(NamedTuple):
+    pieces: Mapping[str, str | None] = NOTHING  # None marks a piece that is no unit
+    words: Mapping[str, str] = NOTHING
+    hexes: Mapping[str, str] = NOTHING
+
+
+def read_glossary(path: str, scenario: Loaded) -> Glossary:
+    """Raises InputError."""
+    try:
+        document = open_file(path)
+        try:
+            value, faults = Validator(inlined(published(_FILE), _FILE)).conform(document.value, "the mapping")
+        except FaultError as error:
+            raise document.refusal(*error.faults) from error
+        if faults := faults or list(_unknown_names(value, scenario)):
+            raise document.refusal(*faults)
+    except RefusalError as error:
+        report = Report(file=path, kind=None, verdict="unchecked", findings=tuple(error.findings))
+        raise InputError(report) from error
+    return Glossary(*(without_remarks(value.get(key, NOTHING)) for key in Glossary._fields))
+
+
+def _unknown_names(value: Raw, loaded: Loaded) -> Iterator[Fault]:
+    assert loaded.scenario
+    calendar, grid = loaded.scenario.calendar, loaded.map.grid
+    units, words = {each.id for each in loaded.scenario.deployments}, (*calendar.sides, *calendar.phases)
+    for key, name in without_remarks(value.get("pieces", NOTHING)).items():
+        if name is not None and name not in units:
+            message = f"the scenario has no unit {quote(name)}{suggestion(name, sorted(units))}"
+            yield SCHEMA.fault(message, ("pieces", key))
+    for key, name in without_remarks(value.get("words", NOTHING)).items():
+        if name.lower() not in words:
+            yield SCHEMA.fault(f"{quote(name)} is no side or phase{suggestion(name, words)}", ("words", key))
+    for key, name in without_remarks(value.get("hexes", NOTHING)).items():
+        if grid.find(name) is None:
+            yield SCHEMA.fault(f"the map has no hex {quote(name)}: {grid.why_absent(name)}", ("hexes", key))

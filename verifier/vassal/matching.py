@@ -1,0 +1,141 @@
+"""Which piece is which unit: by the mapping, then by label or name, then by where it starts."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from verifier.engine.game import Game
+from verifier.engine.position import Unit
+from verifier.hexes.coordinates import Hex
+from verifier.orders.names import folded
+from verifier.vassal.mapping import Glossary
+from verifier.vassal.pieces import Piece
+
+NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
+_COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
+
+Locate = Callable[[Piece], Hex | None]
+
+
+def counter_in(name: str) -> str:
+    """The Starter Kit's name for the counter that is called this; or empty."""
+    found = _COUNTER.search(name.lower())
+    return found[1].replace("mtr", "mortar") if found else ""
+
+
+def counter_of(piece: Piece) -> str:
+    """Its label may name any other counter."""
+    return counter_in(piece.shown_name(labelled=False))
+
+
+def is_marker(piece: Piece) -> bool:
+    return not piece.kind.stacks or piece.properties().get("dbcountertype", "unit") != "unit"
+
+
+class Matching:
+    def __init__(self, game: Game[Any], glossary: Glossary) -> None:
+        self._game = game
+        self._given = {folded(key): unit for key, unit in glossary.pieces.items()}
+        self._by_name: dict[str, list[Unit]] = {}
+        for raw in game.scenario.document["units"]:
+            unit = game.position.units[raw["id"].strip()]
+            for name in {folded(unit.id), folded(raw.get("title", unit.id))}:
+                self._by_name.setdefault(name, []).append(unit)
+        self.units: dict[str, Unit] = {}  # by the piece's id
+        self.pieces: dict[Unit, Piece] = {}  # as each now is
+        self.sides: dict[str, str] = {}  # the scenario's, by the module's name for each
+        self.markers: set[str] = set()  # by the mapping's word
+
+    def bind(self, piece: Piece, unit: Unit) -> None:
+        self.units[piece.id], self.pieces[unit] = unit, piece
+        if side := folded(piece.side()):
+            self.sides.setdefault(side, unit.side)
+
+    def release(self, piece: Piece) -> None:
+        del self.pieces[self.units.pop(piece.id)]
+
+    def adopt(self, pieces: Iterable[Piece], locate: Locate) -> None:
+        """Match what can be matched of pieces that have come into view together."""
+        fresh = sorted(pieces, key=lambda piece: (len(piece.id), piece.id))
+        # Where two pieces claim one unit, it is the one that stands in its hex.
+        for claim in (self._mapped, self._labelled, self._named):
+            for must_be_there in (True, False):
+                for piece in self._unmatched(fresh):
+                    place = locate(piece)
+                    units = [unit for unit in claim(piece, place) if unit not in self.pieces]
+                    there = [unit for unit in units if unit.hex == place]
+                    if there or (len(units) == 1 and not must_be_there):
+                        self.bind(piece, (there or units)[0])
+        by_hex: dict[Hex | None, list[Piece]] = {}
+        for piece in self._unmatched(fresh):
+            by_hex.setdefault(locate(piece), []).append(piece)
+        for place, stack in by_hex.items():
+            if place is not None and not self._game.entry:
+                self._by_place(stack, self._game.position.at(place))
+        self._by_counter(self._unmatched(fresh), locate)
+
+    def _unmatched(self, pieces: Sequence[Piece]) -> list[Piece]:
+        return [piece for piece in pieces if piece.id not in self.units and piece.id not in self.markers]
+
+    def _mapped(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+        if not self._given:
+            return ()
+        names = [*piece.labels(), piece.shown_name(), piece.kind.name]
+        placed = [f"{name}@{self._game.names[place]}" for name in names] if place is not None else []
+        key = next((key for key in map(folded, (piece.id, *placed, *names)) if key in self._given), None)
+        if key is None:
+            return ()
+        if (unit := self._given[key]) is None:
+            self.markers.add(piece.id)
+            return ()
+        return [self._game.position.units[unit]]
+
+    def _labelled(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+        return [unit for label in piece.labels() for unit in self._by_name.get(folded(label), ())]
+
+    def _named(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+        names = (piece.shown_name(), piece.shown_name(labelled=False), piece.kind.name)
+        return next(filter(None, (self._by_name.get(folded(name)) for name in names)), ())
+
+    def _agrees(self, piece: Piece, unit: Unit) -> bool:
+        """Whether nothing on the piece speaks against it."""
+        side = folded(piece.side())
+        side = side if side in self._game.scenario.calendar.sides else self.sides.get(side, unit.side)
+        nation = getattr(unit, "nation", None)
+        is_foreign = nation and NATIONS.get(piece.kind.nation, nation) != nation
+        return side == unit.side and not is_foreign
+
+    def _has_counter(self, piece: Piece, unit: Unit) -> bool:
+        printed, wanted = counter_of(piece), str(unit.details().get("counter", ""))
+        return bool(printed) and printed == counter_in(wanted) and self._agrees(piece, unit)
+
+    def _by_place(self, stack: Sequence[Piece], there: Sequence[Unit]) -> None:
+        for piece in stack:  # like counters in one hex are alike in all else
+            alike = (unit for unit in there if unit not in self.pieces and self._has_counter(piece, unit))
+            if unit := next(alike, None):
+                self.bind(piece, unit)
+        units = [unit for unit in there if unit not in self.pieces]
+        if len(units) != 1:
+            return
+        has_counters = "counter" in units[0].details()
+        likely = [
+            piece
+            for piece in self._unmatched(stack)
+            if not is_marker(piece)
+            and self._agrees(piece, units[0])
+            and not (has_counters and counter_of(piece))
+        ]
+        if len(likely := [piece for piece in likely if piece.side()] or likely) == 1:
+            self.bind(likely[0], units[0])
+
+    def _by_counter(self, pieces: Sequence[Piece], locate: Locate) -> None:
+        """Units that are off the map have no hex to be known by."""
+        printed = [piece for piece in pieces if counter_of(piece)]
+        units = self._game.position.units.values() if printed else ()
+        waiting = [unit for unit in units if unit.hex is None and unit.eliminated_at is None]
+        waiting.sort(key=lambda unit: unit.deployment.arrives or 0)
+        for piece in printed:
+            alike = [unit for unit in waiting if unit not in self.pieces and self._has_counter(piece, unit)]
+            if alike:
+                place = locate(piece)
+                self.bind(piece, next((unit for unit in alike if place in unit.deployment.area), alike[0]))

@@ -1,0 +1,87 @@
+"""The entries that a run of drags could stand for. A drag records where it ends, and not the way."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.position import Unit
+from verifier.hexes.coordinates import Hex, adjacent
+from verifier.vassal.scribe import Scribe, ids_of
+from verifier.vassal.series import Played
+
+LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
+SECOND_THOUGHTS = "drags that were read as second thoughts, and not as steps of a path"
+
+
+class Stop(NamedTuple):
+    """Where one drag left a unit."""
+
+    hex: Hex | None
+    played: Played
+    is_deleted: bool = False
+    is_vague: bool = False  # on a hexside, or near a corner
+
+
+class Journey(NamedTuple):
+    entry: Raw
+    errors: set[str]
+    caveat: str = ""
+
+
+def without_loops(start: Hex | None, stops: Sequence[Stop]) -> list[Stop]:
+    """A nudge is no move, and to drag a piece back is to take the move back."""
+    kept: dict[Hex | None, Stop] = {}
+    for stop in stops:
+        if stop.hex == start:
+            kept.clear()
+        elif stop.hex is not None or stop is stops[-1]:
+            first = kept.get(stop.hex, stop)
+            while stop.hex in kept:
+                kept.popitem()
+            kept[stop.hex] = stop._replace(played=first.played)
+    return list(kept.values())
+
+
+def _straightened(start: Hex | None, path: Sequence[Hex]) -> list[Hex]:
+    """Without each hex that the next one could be a correction of."""
+    kept = [] if start is None else [start]
+    for place in path:
+        while len(kept) > 1 and adjacent(kept[-2], place):
+            kept.pop()
+        kept.append(place)
+    return kept if start is None else kept[1:]
+
+
+def _ways(game: Game[Any], start: Hex | None, path: Sequence[Hex]) -> Iterator[tuple[Raw, str]]:
+    """The most literal first."""
+    hexes = path if start is None else [start, *path]
+    if all(map(adjacent, hexes, hexes[1:])):
+        yield {"path": [game.names[place] for place in path]}, ""
+        if (shorter := _straightened(start, path)) != list(path):
+            yield {"path": [game.names[place] for place in shorter]}, SECOND_THOUGHTS
+        yield {"to": game.names[path[-1]]}, SECOND_THOUGHTS if len(path) > 1 else LEAPS
+    else:
+        yield {"to": game.names[path[-1]]}, LEAPS
+
+
+def journey(
+    scribe: Scribe, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
+) -> Journey:
+    """A reading that breaks no rule, if there is one; and else the most literal."""
+    game, path = scribe.game, [stop.hex for stop in stops if stop.hex is not None]
+    base = {"type": kind, "units": ids_of(units), **manner}
+    if kind in ("advance", "setup"):
+        entry = {**base, "to": game.names[path[-1]]}
+        return Journey(entry, scribe.errors(entry))
+    literal = None
+    for way, caveat in _ways(game, units[0].hex, path):
+        # Whoever goes a hex at a time shows his way. Only its length may come from changes of mind.
+        if literal and "to" in way and len(path) > 1 and literal.errors != {"move-allowance"}:
+            break
+        found = Journey({**base, **way}, scribe.errors({**base, **way}), caveat)
+        if not found.errors:
+            return found
+        literal = literal or found._replace(caveat="")
+    assert literal
+    return literal

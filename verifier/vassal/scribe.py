@@ -1,0 +1,84 @@
+"""Writes the entries of an import, each with its origin, and keeps count of what is left out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.checking.draft import Draft
+from verifier.checking.origins import EXCUSABLE, steps_in_words
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.position import Unit
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import neighbours
+from verifier.vassal.series import Played
+
+_OWED = "rolls, retreats and losses still owed, where some of the play was not understood"
+
+
+def ids_of(units: Sequence[Unit]) -> str | list[str]:
+    return units[0].id if len(units) == 1 else [unit.id for unit in units]
+
+
+def errors_in(faults: Sequence[Fault]) -> set[str]:
+    return {fault.rule.code for fault in faults if fault.rule.severity == "error"}
+
+
+class Scribe:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.is_murky = False  # something in this player turn was not understood
+        self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
+        self.doubtful: set[Unit] = set()  # their next drag may be more than a move
+        self._omitted: dict[str, list[tuple[str, int]]] = {}
+        self._embroiled_at = -1
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.draft.game
+
+    def errors(self, entry: Raw) -> set[str]:
+        """The codes that it would get. It changes nothing."""
+        try:
+            ruling = self.draft.played.replay.judge(self.draft.conformed(entry))
+        except FaultError as error:
+            return errors_in(error.faults)
+        return errors_in([ruling.stray.fault] if ruling.stray else ruling.faults)
+
+    def add(self, entry: Raw, played: Played, *, is_guess: bool = False, **remarks: str) -> None:
+        origin = {"file": played.log.name, "step": played.number, **remarks}
+        before = self.game.now
+        faults = self.draft.append({**entry, "origin": origin})
+        is_owing = entry["type"] != "edit" and any(fault.rule in EXCUSABLE for _, fault in faults)
+        if is_owing and (self.is_murky or is_guess):
+            origin.setdefault("unjudged", _OWED)
+        if self.game.now[:2] != before[:2]:
+            # A retreat is often made at the start of its owner's next log, and runs into his move.
+            self.doubtful, self.embroiled, self.is_murky = self.doubtful & self.embroiled, set(), False
+
+    def follow(self, units: Sequence[Unit], changes: Raw, played: Played, why: str) -> None:
+        """Do as the board does, without a judgement."""
+        entry = {"type": "edit", "units": ids_of(units), "set": changes, "reason": "as in the VASSAL log"}
+        if self.errors(entry):
+            self.omit(why, played)
+        else:
+            self.add(entry, played, unjudged=why)
+        self.is_murky = True
+
+    def suspect_combat(self) -> None:
+        """Units in contact may now retreat, advance or be lost for reasons that the log does not give."""
+        self.is_murky = True
+        if self._embroiled_at != self.game.entry and "retreat" in self.draft.rules.entry_types:
+            self._embroiled_at = self.game.entry
+            self.embroiled.update(filter(self.in_contact, self.game.position.units.values()))
+            self.doubtful |= self.embroiled
+
+    def in_contact(self, unit: Unit) -> bool:
+        position = self.game.position
+        beside = () if unit.hex is None else neighbours(unit.hex)
+        return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
+
+    def omit(self, what: str, played: Played) -> None:
+        self._omitted.setdefault(what, []).append((played.log.name, played.number))
+
+    def omissions(self) -> Iterator[str]:
+        return (f"{what}: {len(at):,} ({steps_in_words(at)})" for what, at in self._omitted.items())

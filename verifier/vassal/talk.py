@@ -1,0 +1,185 @@
+"""Chat lines that are typed orders, and the dice that are rolled after them."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from verifier.engine.entries import Raw, names
+from verifier.engine.position import Unit
+from verifier.findings import FaultError
+from verifier.hexes.coordinates import Hex
+from verifier.orders.details import AS_WRITTEN, Entry
+from verifier.orders.headings import is_in_turn, likely_phases
+from verifier.orders.names import OrderError
+from verifier.orders.pasted import Line
+from verifier.orders.procedure import NO_PHASE
+from verifier.orders.reading import Reader
+from verifier.postal.kinds import is_postal
+from verifier.prose import clip
+from verifier.vassal.chat import Roll
+from verifier.vassal.clock import Clock
+from verifier.vassal.drags import Drags
+from verifier.vassal.screen import Screen
+from verifier.vassal.scribe import Scribe
+from verifier.vassal.series import Played
+from verifier.vassal.trackers import Reading
+
+_TABLE_TALK = "chat lines that are not orders"
+_NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
+_UNSEEN = "orders that involve pieces not in view"
+_UNCALLED_FOR = "typed results of combat that was not typed, or not understood"
+_SPARE_ROLL = "rolls that no typed order clearly calls for"
+_TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
+
+_JOURNEYS = ("move", "retreat", "rout", "advance", "exit", "lose", "setup")
+_AFTERMATH = ("retreat", "advance", "lose", "roll", "select", "in-advance")
+_DICE_OF = {"attack": 1, "fire": 2, "rally": 2, "close-combat": 2}
+_NAME_KEYS = ("type", "units", "target", "path", "to", "hex", "leader", "defenders", "phase", "side")
+_LONGEST_ORDER = 2_000
+
+
+def _dice_of(roll: Roll) -> list[int]:
+    """Empty if it cannot be a roll of the rules: a sniper's, say. VASL's third die is for dust."""
+    dice = list(roll.dice[:2] if roll.button.endswith(" DR") else roll.dice)
+    return dice if all(1 <= die <= 6 for die in dice) and not roll.button.startswith("SA ") else []
+
+
+class Talk:
+    def __init__(
+        self, scribe: Scribe, clock: Clock, drags: Drags, screen: Screen, synonyms: Mapping[str, str]
+    ) -> None:
+        """`synonyms` are the scenario's names for the module's sides and hexes, by those in lower case."""
+        self._scribe, self._clock, self._drags, self._screen = scribe, clock, drags, screen
+        self._reader = Reader(scribe.draft.rules, scribe.game, scribe.draft.entries)
+        self._synonyms = synonyms
+        self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
+        self._taken: Roll | None = None  # went into the order before it
+        self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
+        self.out_of_view: set[Unit] = set()
+        self.masked_hexes: Callable[[], set[Hex | None]] = set
+        self.before_acting: Callable[[Unit, Played], object] = lambda unit, played: None
+
+    def say(self, text: str, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+        words = re.sub(
+            r"[\w.-]*\w", lambda word: self._synonyms.get(word[0].lower(), word[0]), text[:_LONGEST_ORDER]
+        )
+        line, scribe = Line(1, words.strip()), self._scribe
+        self._reader.follow(scribe.game, None, ())
+        if len(text) > _LONGEST_ORDER or not self._reader.looks_like_order(line):
+            scribe.omit(_TABLE_TALK, played)
+            return
+        try:
+            first = next(self._reader.orders(line))
+            dragged = self._drags.withdraw(self._units(first) if first["type"] in _JOURNEYS else ())
+            try:
+                self._drags.settle()  # before it is read in earnest, since it may name a unit for its hex
+                for order in self._reader.orders(line):
+                    self._take(order, played, next_roll if ";" not in text else lambda: None)
+                    self._reader.follow(scribe.game, None, ())
+            finally:
+                for unit, stop in dragged.items():
+                    self._drags.add(unit, stop)
+        except (OrderError, FaultError) as error:
+            self._drags.settle()
+            scribe.suspect_combat()
+            cause = (
+                clip(self._screen.text(str(error)), 150) if self._screen.text(text) == text else "unreadable"
+            )
+            scribe.omit(f"chat that looks like an order, but is not one ({cause})", played)
+
+    def _units(self, entry: Raw) -> list[Unit]:
+        units, listed = self._scribe.game.position.units, entry.get("units")
+        listed = listed if isinstance(listed, list) else [listed]
+        return [units[name] for name in listed if isinstance(name, str) and name in units]
+
+    def _screened(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            kept = {
+                key: item for key, item in value.items() if self._screen.text(key) == key or key in _NAME_KEYS
+            }
+            return {key: item if key in _NAME_KEYS else self._screened(item) for key, item in kept.items()}
+        if isinstance(value, list):
+            return list(map(self._screened, value))
+        return self._screen.text(value) if isinstance(value, str) else value
+
+    def _take(self, order: Entry, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+        scribe = self._scribe
+        is_vague = order.pop(NO_PHASE, False)
+        for key in (AS_WRITTEN, "origin"):
+            order.pop(key, None)
+        if order["type"] == "end" or (isinstance(order["type"], str) and is_postal(order)):
+            scribe.omit(_NOT_FOR_CHAT, played)
+            return
+        entry = self._screened(scribe.draft.conformed(order))
+        if entry["type"] == "phase":
+            side = entry.get("side") and scribe.game.side_named(entry["side"], ())
+            reading = Reading(entry.get("turn"), side, None if is_vague else entry["phase"])
+            self._clock.state(reading, played, runs_on=True)
+        elif entry["type"] == "note":
+            scribe.add(entry, played)
+        elif self._is_out_of_view(entry):
+            scribe.suspect_combat()
+            scribe.omit(_UNSEEN, played)
+        elif not self._is_done(entry):
+            self._play(entry, played, next_roll)
+
+    def _is_out_of_view(self, entry: Raw) -> bool:
+        targets = {self._scribe.game.grid.find(name) for name in names(entry.get("target", []))}
+        if not self.out_of_view.isdisjoint(self._units(entry)) or (targets and targets & self.masked_hexes()):
+            return True
+        return bool(self.out_of_view and self._scribe.errors(entry) & {"no-target", "unknown-unit"})
+
+    def _is_done(self, entry: Raw) -> bool:
+        """Whether it only says in words what drags or dice have done."""
+        if entry["type"] == "roll":
+            return self._latest == (entry["dice"], True)
+        if entry["type"] not in _JOURNEYS:
+            return False
+        end = entry.get("to") or entry.get("path", [None])[-1]
+        place = end and self._scribe.game.grid.find(end)
+        return (place is not None or not end) and all(unit.hex == place for unit in self._units(entry))
+
+    def _play(self, entry: Entry, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+        scribe, game, units = self._scribe, self._scribe.game, self._units(entry)
+        if entry["type"] not in _AFTERMATH or scribe.errors(entry):
+            self._clock.catch_up()
+        for unit in units if entry["type"] != "roll" else ():
+            self.before_acting(unit, played)
+        if entry["type"] in _AFTERMATH and scribe.is_murky and "not-due" in scribe.errors(entry):
+            scribe.omit(_UNCALLED_FOR, played)
+            return
+        if not is_in_turn(scribe.draft, entry, game.now) and (phases := likely_phases(scribe.draft, entry)):
+            self._clock.imply(phases[0], played)
+        if "dice" in entry and self._latest != (entry["dice"], False):
+            scribe.omit(_TYPED_DICE, played)
+        roll = None if "dice" in entry or game.owed.rolls else next_roll()
+        if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
+            entry["dice"], self._taken = _dice_of(roll), roll
+        owed = set(game.owed.rolls)
+        scribe.add(entry, played)
+        self._latest = [], False
+        if "dice" not in entry:
+            self._declared |= game.owed.rolls.keys() - owed
+        if entry["type"] in _JOURNEYS:
+            scribe.doubtful.update(units)  # the drags that go with it may be yet to come
+
+    def roll(self, rolls: Sequence[Roll], played: Played) -> None:
+        for roll in rolls:
+            dice = _dice_of(roll)
+            self._latest = dice, roll is self._taken or self._answer(dice, played)
+
+    def _answer(self, dice: list[int], played: Played) -> bool:
+        scribe = self._scribe
+        owed = scribe.game.owed.rolls
+        if owed or "retreat" in scribe.draft.rules.entry_types:
+            self._drags.settle()
+        fitting = [ticket for ticket, each in owed.items() if each.dice == len(dice)]
+        # Orders take their dice in turn. The checks that follow fire are rolled in any order.
+        if fitting and (len(owed) == 1 or self._declared.issuperset(fitting)):
+            entry = {"type": "roll", "dice": dice}
+            if "not-due" not in scribe.errors(entry):
+                scribe.add(entry, played)
+                return True
+        scribe.suspect_combat()
+        scribe.omit(_SPARE_ROLL, played)
+        return False
