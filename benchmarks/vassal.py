@@ -19,7 +19,10 @@ from vlogs import MAP, PASSWORDS, Game, joined, module, pixels
 PIECES, STEPS, SIDE = 1_000, 5_000, 60
 ROUNDS = 7
 # What VASSAL 3.7 adds to the state of a piece that has moved.
-_EXTRAS = ";8;OldZone;;UniqueID;{id};OldLocationName;0101;OldDeckName;;OldX;{0};OldY;{1};OldBoard;Field;OldMap;Main Map"
+_EXTRAS = (
+    ";8;OldZone;;UniqueID;{id};OldLocationName;0101;OldDeckName;;"
+    "OldX;{0};OldY;{1};OldBoard;Field;OldMap;Main Map"
+)
 
 
 class WordyGame(Game):
@@ -80,9 +83,8 @@ def main():
     print(f"{PIECES:,} pieces, {STEPS:,} steps: {1000 * once:.0f} ms, bare Python {1000 * bare:.1f} ms")
     print(f"  ratio {once / bare:.1f} (target: under 40)")
     print(f"{10 * STEPS:,} steps: {1000 * tenfold:.0f} ms; one step: {1000 * fixed:.0f} ms")
-    print(
-        f"  {tenfold / once:.1f} times as long, and {(tenfold - fixed) / (once - fixed):.1f} for the steps alone"
-    )
+    steps_alone = (tenfold - fixed) / (once - fixed)
+    print(f"  {tenfold / once:.1f} times as long, and {steps_alone:.1f} for the steps alone")
 
 
 if __name__ == "__main__":

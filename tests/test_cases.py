@@ -28,6 +28,7 @@ def read_games():
 
 GAMES = list(read_games())
 NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
+NEED_VASSAL = {"log-gap", "undone-roll", "log-doubt"}  # in test_vassal_audit.py
 NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
 
 
@@ -75,7 +76,9 @@ def test_every_rule_has_a_breach_with_a_twin():
     groups = catalogue(BUILT_IN)
     del groups["Any file"]  # bad files are in test_bad_input.py
     twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
-    assert {rule.code for rules in groups.values() for rule in rules} - twinned == NEED_SEALS | NEED_BOARDS
+    assert {
+        rule.code for rules in groups.values() for rule in rules
+    } - twinned == NEED_SEALS | NEED_BOARDS | NEED_VASSAL
 
 
 def test_cases_have_no_misspelt_keys():

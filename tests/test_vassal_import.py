@@ -134,7 +134,7 @@ HONEST = {
     ),
     "combat not typed": (
         lambda g: at_grips(g).roll(4).drag("R1", "0704").drag("B1", "0604").next_phase(2),
-        "move edit edit phase",
+        "move edit move phase",
         {"R1": "0704", "B1": "0604"},
     ),
     "deleted for no reason": (lambda g: g.delete("R2"), "edit", {"R2": None}),
@@ -145,7 +145,7 @@ HONEST = {
     ),
     "dragged, then typed": (lambda g: g.drag("B1", "0301").say("B1 0302 0301"), "move", {"B1": "0301"}),
     "talk like orders": (
-        lambda g: g.say("draw").say("undo").say("B1 to 0302 next time").drag("B1", "0304"),
+        lambda g: g.say("draw").say("undo").say("roll 4").say("B1 to 0302 next time").drag("B1", "0304"),
         "move",
         {},
     ),
@@ -272,12 +272,12 @@ def test_a_vasl_turn(verdict):
     game = firefight().step("CHAT* New: Axis Turn 1 - MPh *")
     for piece in ("4-6-7 1sq", "LMG", "9-1"):  # six hexes, which takes the leader
         game.drag(piece, "I3")
-    game.step("CHAT* Axis Turn 1 - AFPh *").say("G Lt fire at K4").roll(1, 2).roll(3, button="SA dr")
+    game.step("CHAT* Axis Turn 1 - AFPh *").say("G Lt fire at K4").roll(2, 3).roll(3, button="SA dr")
     game.roll(6, 5, button="MC DR").change("4-4-7 1sq", level=2).put("DM", "K4")
     game.step("CHAT* Axis Turn 1 - RtPh *").drag("4-4-7 1sq", "L4").step("CHAT* Axis Turn 1 - APh *")
     result = verdict(game.drag(["4-6-7 1sq", "9-1", "LMG"], "J3"), FIREFIGHT)
     assert (result["found"], result["types"]) == ([], "phase move phase fire roll phase rout phase advance")
-    assert result["entries"][3] == {"type": "fire", "units": ["G", "Lt"], "target": "K4", "dice": [1, 2]}
+    assert result["entries"][3] == {"type": "fire", "units": ["G", "Lt"], "target": "K4", "dice": [2, 3]}
 
 
 def test_vasl_with_nothing_typed(verdict):
@@ -287,7 +287,8 @@ def test_vasl_with_nothing_typed(verdict):
     result = verdict(game.drag("4-4-7 1sq", "L4").drag("9-1", "D3"), FIREFIGHT)
     assert (result["found"], result["types"]) == ([], "phase move edit phase rout phase advance")
     assert result["entries"][1]["double_time"]
-    assert verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["found"] == [("no-route", 1)]
+    assert verdict(firefight().drag(["4-6-7 1sq", "LMG"], "I3"), FIREFIGHT)["found"] == [("no-route", 1)]
+    assert "left a weapon behind" in verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["left"]
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ GOOD = obfuscated(Game(("B1", "0203")).drag("B1", "0303").text())
         ({"buildFile.xml": "<a/>"}, "it is a module"),
         ({"savedGame": GOOD[:-1]}, "truncated"),
         ({"savedGame": GOOD[:201]}, "truncated"),
-        ({"savedGame": GOOD[:-201] + b"0"}, "cut short"),
+        ({"savedGame": Game(("B1", "0203")).step(f"M/1001/{MAP}/21").text()}, "cut short"),
         ({"savedGame": "PLAYER\thunter2"}, 'begins with "PLAYER"'),
         ({"savedGame": GOOD, "savedata": ENTITIES}, "entities"),
         ({"savedGame": b"0" * 2_000_000}, "past the limit"),

@@ -6,6 +6,7 @@ from functools import partial
 
 from verifier.checking.draft import Draft
 from verifier.checking.origins import LOG_GAP, step_in_words
+from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER, OFF_MAP, Unit, ids
 from verifier.hexes.coordinates import Hex
 from verifier.orders.names import folded
@@ -249,14 +250,17 @@ class Conversion:
         if unit.hex is None or unit in self._talk.out_of_view:
             return False
         is_broken, counter = "broken" in piece.shown_name(labelled=False).lower(), counter_of(piece)
-        changes = {}
+        edits: list[Raw] = []
         if is_broken != (unit.status == "broken"):
-            changes["status"] = "broken" if is_broken else GOOD_ORDER
+            edits.append(
+                {"status": "broken", "marks": ["dm"]} if is_broken else {"status": GOOD_ORDER, "marks": []}
+            )
         if counter and counter != unit.details()["counter"] and counter != self._counters.get(unit):
-            changes["counter"] = self._counters[unit] = counter
-        for key, value in changes.items():
+            self._counters[unit] = counter
+            edits.append({"counter": counter})
+        for changes in edits:
             self._drags.settle()
-            self._scribe.follow([unit], {key: value}, played, _STATES)
+            self._scribe.follow([unit], changes, played, _STATES)
         return True
 
     def _phases(self, played: Played) -> None:

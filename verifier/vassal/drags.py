@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
-from verifier.hexes.coordinates import adjacent
+from verifier.hexes.coordinates import Hex, adjacent
 from verifier.vassal.clock import Clock
 from verifier.vassal.readings import Journey, Stop, journey, without_loops
 from verifier.vassal.scribe import Scribe
@@ -16,6 +16,7 @@ _RETURNED = "units that are on the board though the replay has them lost or off 
 _INTERLEAVED = "that each unit finished its move before the next began; its drags were joined"
 _WEAPON = "weapons that were dragged apart from their carriers"
 _VEHICLE = "moves of vehicles that need more than drags to be judged"
+_TOO_FAR = {"move-allowance", "no-route"}
 _LONGEST_RETREAT = 12  # drags
 
 
@@ -25,6 +26,7 @@ class Drags:
     def __init__(self, scribe: Scribe, clock: Clock) -> None:
         self._scribe, self._clock = scribe, clock
         self._run: dict[Unit, list[Stop]] = {}
+        self._ends: dict[Unit, Hex | None] = {}  # of the run that is being settled
         self._latest: list[Played] = []  # the last two steps with a drag
         self._mover: tuple[object, str | None] | None = None  # the file and the player of the latest move
         self.is_hurried = False  # a CX counter has been seen in this phase
@@ -44,6 +46,7 @@ class Drags:
 
     def settle(self) -> None:
         run, self._run = self._run, {}
+        self._ends = {unit: stops[-1].hex for unit, stops in run.items()}
         stacks: dict[object, dict[Unit, list[Stop]]] = {}
         for unit, stops in run.items():
             if unit.holds_ground and (kept := without_loops(unit.hex, stops)):
@@ -221,6 +224,9 @@ class Drags:
         scribe, clock, errors = self._scribe, self._clock, found.errors
         if any(getattr(unit, "is_vehicle", False) for unit in units):
             return _VEHICLE
+        carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
+        if errors & _TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
+            return "the cost of moves by units that may have left a weapon behind"
         if any(stop.is_vague for stop in stops):
             return "drags that end on a hexside or far from the centre of a hex"
         if "too-early" in errors and not clock.knows_turn:

@@ -11,6 +11,7 @@ from verifier.vassal.steps import UNMATCHED_UNDO, Step, UndoPointer
 from verifier.vassal.table import Table
 
 _PIECE_COMMANDS = ("D/", "M/", "+/", "-/")
+_NO_END = 'its saved game is truncated: it has no "end_save"'
 _NOTHING = ("", "null")
 _NO_PLAY = ("begin_save", "end_save", "MutableProperty\t", "GlobalProperty\t", "EXT\t")
 
@@ -40,6 +41,8 @@ def read_recording(path: str, buttons: Mapping[str, Button] | None = None) -> Re
     """Raises FileError. `buttons` are the module's, if it is at hand."""
     with about(path):
         text, stamp = read_game(path)
+        if "\x1bend_save" not in text:
+            raise unreadable(_NO_END)
         recording = Recording(path, stamp)
         _Reader(recording, buttons).read(command_groups(text))
         return recording
@@ -59,7 +62,7 @@ class _Reader:
             if "end_save" in group:
                 break
         else:
-            raise unreadable('its saved game is truncated: it has no "end_save"')
+            raise unreadable(_NO_END)
         table.take_changes()
         recording.start, recording.start_turns = dict(table.pieces), opening.turns
         pointer = UndoPointer()

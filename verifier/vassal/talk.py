@@ -27,7 +27,7 @@ from verifier.vassal.trackers import Reading
 _TABLE_TALK = "chat lines that are not orders"
 _NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
 _UNSEEN = "orders that involve pieces not in view"
-_UNCALLED_FOR = "typed results of combat that was not typed, or not understood"
+_UNCALLED_FOR = "typed rolls and results of combat that was not typed, or not understood"
 _SPARE_ROLL = "rolls that no typed order clearly calls for"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
 
@@ -145,7 +145,8 @@ class Talk:
             self._clock.catch_up()
         for unit in units if entry["type"] != "roll" else ():
             self.before_acting(unit, played)
-        if entry["type"] in _AFTERMATH and scribe.is_murky and "not-due" in scribe.errors(entry):
+        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and scribe.is_murky)
+        if may_be_talk and "not-due" in scribe.errors(entry):
             scribe.omit(_UNCALLED_FOR, played)
             return
         if not is_in_turn(scribe.draft, entry, game.now) and (phases := likely_phases(scribe.draft, entry)):
