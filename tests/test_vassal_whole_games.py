@@ -51,7 +51,9 @@ def in_vassal(name, folder, *, types, keeps_phases, by_hex):
             game.say(json.dumps({k: v for k, v in entry.items() if k not in ("dice", "claims")}))
         if "dice" in entry:
             game.roll(*entry["dice"], button="Other DR" if is_vasl else None)
-        changed = {key: state for key, state in board().items() if before.get(key, state) != state}
+        changed = {
+            key: state for key, state in board().items() if key in game.pieces and before[key] != state
+        }
         movers = [key for key, (place, _) in changed.items() if place and place != before[key][0]]
         path = entry.get("path", []) if by_hex and set(movers) >= {*names(entry.get("units", []))} else []
         for place in path[:-1] if movers and path and changed[movers[0]][0] == path[-1] else ():

@@ -45,7 +45,7 @@ class Played(NamedTuple):
         # In a game by mail nothing is imported, so there an origin excuses nothing.
         excused = EXCUSABLE if origin and "unjudged" in origin and not self.sitting else ()
         for fault in verdict.faults:
-            if fault.rule in excused:
+            if fault.rule.code in excused:
                 continue
             finding = self.loaded.document.finding(
                 fault.within("entries", verdict.entry - 1),

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from verifier.checking.report import Finding
-from verifier.engine.codes import MANUAL_EDIT, RESULT_OWED, ROLL_MISSING
 from verifier.engine.entries import Raw
 from verifier.findings import Fault, Rule
 from verifier.prose import listing
@@ -34,7 +33,7 @@ LOG_DOUBT = Rule(
 )
 
 # All that an origin can excuse, so that no forged one can hide a move or an attack that breaks a rule.
-EXCUSABLE = (MANUAL_EDIT, RESULT_OWED, ROLL_MISSING)
+EXCUSABLE = ("manual-edit", "result-owed", "roll-missing", "forced-loss")
 
 
 def finding_in(path: str, step: int | None, fault: Fault) -> Finding:

@@ -20,6 +20,8 @@ class Clock:
         self.is_kept = is_kept  # the players say when the turn passes
         self.is_exact = False  # they named the present phase
         self.knows_turn = True
+        self._has_guessed = False  # since they last stated it
+        self.is_ahead = False  # a guess has taken the replay past the phase that they state
 
     def state(self, reading: Reading, played: Played, *, runs_on: bool = False) -> None:
         """With `runs_on`, it is counted from the one stated before, and not from the last deed."""
@@ -36,9 +38,11 @@ class Clock:
         if calendar.number(goal) < calendar.number(game.now) or game.scenario.is_over_by(goal):
             if goal[:2] != game.now[:2] or phase:
                 self._scribe.omit(_OUT_OF_ORDER, played)
+            self.is_ahead = bool(phase) and self._has_guessed
             self._stated, self.is_exact = None, False
             return
         self._stated = goal, bool(phase), played
+        self.is_ahead = self._has_guessed = False
         self.is_kept |= bool(side or turn)
         self.knows_turn |= bool(turn)
 
@@ -55,12 +59,12 @@ class Clock:
             self.catch_up()
 
     def imply(self, goal: Moment, played: Played) -> bool:
-        """False if the game is over by then."""
+        """False if the game is over by then, or if the replay has to wait for the players."""
         game = self._scribe.game
-        if game.scenario.is_over_by(goal):
+        if game.scenario.is_over_by(goal) or self.is_ahead:
             return False
         if goal != game.now:
-            self.is_exact = False
+            self.is_exact, self._has_guessed = False, True
             self.knows_turn &= goal[:2] == game.now[:2]
             self._scribe.omit(_IMPLIED, played)
             self._scribe.add(heading_for(goal), played, is_guess=True)

@@ -47,10 +47,12 @@ class Drags:
     def settle(self) -> None:
         run, self._run = self._run, {}
         self._ends = {unit: stops[-1].hex for unit, stops in run.items()}
+        for unit, stops in run.items():  # all set-up comes before any move
+            del stops[: self._set_up(unit, stops)]
         stacks: dict[object, dict[Unit, list[Stop]]] = {}
         for unit, stops in run.items():
             if unit.holds_ground and (kept := without_loops(unit.hex, stops)):
-                key = unit.hex, unit.status, unit.awaits_setup, kept[-1].hex, kept[-1].is_deleted
+                key = unit.hex, unit.status, kept[-1].hex, kept[-1].is_deleted
                 stacks.setdefault(key, {})[unit] = kept
         for stack in stacks.values():
             self._settle_stack(stack)
@@ -81,7 +83,7 @@ class Drags:
             self._remove(units, last)
         elif units[0].status == ELIMINATED or (units[0].hex is None and not units[0].awaits_arrival):
             self._follow(units, last, _RETURNED)
-        elif taken := self._set_up(units, stops) or self._after_combat(units, stops):
+        elif taken := self._after_combat(units, stops):
             if stops[taken:]:
                 self._scribe.doubtful.update(units)
                 self._play(units, stops[taken:])
@@ -113,23 +115,24 @@ class Drags:
                     return stops[count - 1].played
         return stops[-1].played
 
-    def _set_up(self, units: Sequence[Unit], stops: Sequence[Stop]) -> int:
-        """How many of the drags place the units."""
-        if not units[0].awaits_setup:
+    def _set_up(self, unit: Unit, stops: Sequence[Stop]) -> int:
+        """How many of the drags place the unit."""
+        if not (unit.awaits_setup and unit.holds_ground):
             return 0
-        inside = [index for index, stop in enumerate(stops, 1) if stop.hex in units[0].deployment.area]
-        taken = max(inside, default=len(stops))
-        if self._scribe.game.begun:
-            self._follow(units, stops[taken - 1], "units that were set up after play began")
-        else:
-            self._record(journey(self._scribe, "setup", units, stops[:taken]), stops[:taken])
+        on_map = [(index, stop) for index, stop in enumerate(stops, 1) if stop.hex is not None]
+        inside = [(index, stop) for index, stop in on_map if stop.hex in unit.deployment.area]
+        taken, stop = (inside or on_map or [(0, stops[0])])[-1]
+        if taken and self._scribe.game.begun:
+            self._follow([unit], stop, "units that were set up after play began")
+        elif taken:
+            self._record(journey(self._scribe, "setup", [unit], [stop]), [stop])
         return taken
 
     def _is_due(self, unit: Unit) -> bool:
         if "retreat" not in self._scribe.draft.rules.entry_types or unit.hex is None:
             return False
         errors = self._scribe.errors(
-            {"type": "retreat", "units": unit.id, "to": self._scribe.game.where(unit)}
+            {"type": "retreat", "units": unit.id, "path": [self._scribe.game.where(unit)]}
         )
         return errors.isdisjoint(("not-due", "fortress-immune"))
 
@@ -184,9 +187,14 @@ class Drags:
         if "movement" in ahead:
             return "move" if clock.imply(now._replace(phase="movement"), played) else None
         is_one_hex = unit.hex is not None and adjacent(unit.hex, stops[-1].hex or 0)
-        if "advance" in ahead and (is_one_hex or now.phase == "advance"):
+        if "advance" in ahead and (is_one_hex or (now.phase == "advance" and clock.is_exact)):
             return "advance" if clock.imply(now._replace(phase="advance"), played) else None
+        if not (clock.is_kept or is_one_hex or unit in scribe.embroiled) and self._is_new_log(played):
+            return "move" if clock.imply(now._replace(turn=now.turn + 1, phase="movement"), played) else None
         return "move" if clock.is_exact and not (scribe.is_murky or scribe.in_contact(unit)) else None
+
+    def _is_new_log(self, played: Played) -> bool:
+        return self._mover is not None and self._mover[0] is not played.log
 
     def _out_of_turn(self, unit: Unit, played: Played, now: Moment) -> str | None:
         scribe, clock = self._scribe, self._clock
@@ -219,6 +227,17 @@ class Drags:
         else:
             self._record(found, stops)
 
+    def _may_be_led(self, unit: Unit) -> bool:
+        """By one who is hidden, or who came about in play."""
+        game = self._scribe.game
+        in_scenario = {each.id for each in game.scenario.deployments}
+        return any(
+            (other.hex is None and other.last_hex == unit.hex and other.status != ELIMINATED)
+            or (other.hex == unit.hex and other.id not in in_scenario)
+            for other in game.position.units.values()
+            if other.side == unit.side and getattr(other, "is_leader", False)
+        )
+
     def _doubt(self, found: Journey, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
         """Why a fault may be the import's, and not the player's; or empty."""
         scribe, clock, errors = self._scribe, self._clock, found.errors
@@ -227,14 +246,22 @@ class Drags:
         carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
         if errors & _TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
             return "the cost of moves by units that may have left a weapon behind"
+        if errors & _TOO_FAR and self._may_be_led(units[0]):
+            return "the cost of moves by units that may have had a leader whose piece is not known"
         if any(stop.is_vague for stop in stops):
             return "drags that end on a hexside or far from the centre of a hex"
         if "too-early" in errors and not clock.knows_turn:
             return "arrivals, where the turn is not known"
         if "moved-twice" in errors:
             return "units that were dragged again after their move"
-        if "cannot-move" in errors and any("pinned" in unit.marks for unit in units):
-            return "moves of units that the replay has pinned, though the players may not"
+        is_barred = all("prep-fire" in unit.marks for unit in units) or (
+            clock.is_exact and units[0].status == "broken"
+        )
+        is_unsure = scribe.may_have_drifted or any("pinned" in unit.marks for unit in units)
+        if "cannot-move" in errors and is_unsure and not is_barred:
+            return "moves of units that the replay has pinned or the like, though the board may not"
+        if clock.is_ahead or (found.entry["type"] != "move" and not clock.is_exact):
+            return _UNEXPLAINED
         may_end_in_advance = (
             "advance" in scribe.game.scenario.calendar.phases
             and not clock.is_exact
@@ -242,5 +269,7 @@ class Drags:
             and not journey(scribe, "move", units, stops[:-1]).errors
         )
         is_unplayable = errors & {"schema", "too-large", "unknown-unit", "unknown-hex"}
-        is_open = may_end_in_advance or is_unplayable or (found.entry["type"] == "rout" and scribe.is_murky)
+        is_open = (
+            may_end_in_advance or is_unplayable or (found.entry["type"] == "rout" and scribe.may_have_drifted)
+        )
         return _UNEXPLAINED if is_open or not scribe.doubtful.isdisjoint(units) else ""

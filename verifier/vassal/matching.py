@@ -129,13 +129,13 @@ class Matching:
             self.bind(likely[0], units[0])
 
     def _by_counter(self, pieces: Sequence[Piece], locate: Locate) -> None:
-        """Units that are off the map have no hex to be known by."""
+        """Units that arrive, come into view or come about in play have no starting hex to be known by."""
         printed = [piece for piece in pieces if counter_of(piece)]
         units = self._game.position.units.values() if printed else ()
-        waiting = [unit for unit in units if unit.hex is None and unit.eliminated_at is None]
+        waiting = [unit for unit in units if unit not in self.pieces and unit.eliminated_at is None]
         waiting.sort(key=lambda unit: unit.deployment.arrives or 0)
         for piece in printed:
-            alike = [unit for unit in waiting if unit not in self.pieces and self._has_counter(piece, unit)]
-            if alike:
-                place = locate(piece)
+            place = locate(piece)
+            near = (unit for unit in waiting if unit not in self.pieces and unit.hex in (None, place))
+            if alike := [unit for unit in near if self._has_counter(piece, unit)]:
                 self.bind(piece, next((unit for unit in alike if place in unit.deployment.area), alike[0]))

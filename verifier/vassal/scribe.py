@@ -12,7 +12,8 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import neighbours
 from verifier.vassal.series import Played
 
-_OWED = "rolls, retreats and losses still owed, where some of the play was not understood"
+_OWED = "rolls, retreats, losses and arrivals still owed, where some of the play was not understood"
+_LINGERING = 2  # player turns for which a marker can last
 
 
 def ids_of(units: Sequence[Unit]) -> str | list[str]:
@@ -31,10 +32,17 @@ class Scribe:
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
         self._omitted: dict[str, list[tuple[str, int]]] = {}
         self._embroiled_at = -1
+        self._clear_turns = _LINGERING  # player turns since the last murky one
 
     @property
     def game(self) -> Game[Any]:
         return self.draft.game
+
+    @property
+    def may_have_drifted(self) -> bool:
+        """Whether the replay's markers, such as DM or a pin, may no longer be those on the board."""
+        has_markers = "rally" in self.draft.rules.entry_types
+        return has_markers and (self.is_murky or self._clear_turns < _LINGERING)
 
     def errors(self, entry: Raw) -> set[str]:
         """The codes that it would get. It changes nothing."""
@@ -48,10 +56,11 @@ class Scribe:
         origin = {"file": played.log.name, "step": played.number, **remarks}
         before = self.game.now
         faults = self.draft.append({**entry, "origin": origin})
-        is_owing = entry["type"] != "edit" and any(fault.rule in EXCUSABLE for _, fault in faults)
+        is_owing = entry["type"] != "edit" and any(fault.rule.code in EXCUSABLE for _, fault in faults)
         if is_owing and (self.is_murky or is_guess):
             origin.setdefault("unjudged", _OWED)
         if self.game.now[:2] != before[:2]:
+            self._clear_turns = 0 if self.is_murky else self._clear_turns + 1
             # A retreat is often made at the start of its owner's next log, and runs into his move.
             self.doubtful, self.embroiled, self.is_murky = self.doubtful & self.embroiled, set(), False
 

@@ -30,7 +30,12 @@ _UNSEEN = "orders that involve pieces not in view"
 _UNCALLED_FOR = "typed rolls and results of combat that was not typed, or not understood"
 _SPARE_ROLL = "rolls that no typed order clearly calls for"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
+_ADRIFT = "orders that do not fit the replay, which has missed some of the play"
 
+_REST_ON_MARKERS = {
+    *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due", "rout-path"),
+    *("moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
+}
 _JOURNEYS = ("move", "retreat", "rout", "advance", "exit", "lose", "setup")
 _AFTERMATH = ("retreat", "advance", "lose", "roll", "select", "in-advance")
 _DICE_OF = {"attack": 1, "fire": 2, "rally": 2, "close-combat": 2}
@@ -149,8 +154,10 @@ class Talk:
         if may_be_talk and "not-due" in scribe.errors(entry):
             scribe.omit(_UNCALLED_FOR, played)
             return
-        if not is_in_turn(scribe.draft, entry, game.now) and (phases := likely_phases(scribe.draft, entry)):
-            self._clock.imply(phases[0], played)
+        if not self._reach_phase(entry, played):
+            scribe.suspect_combat()
+            scribe.omit(_ADRIFT, played)
+            return
         if "dice" in entry and self._latest != (entry["dice"], False):
             scribe.omit(_TYPED_DICE, played)
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
@@ -163,6 +170,16 @@ class Talk:
             self._declared |= game.owed.rolls.keys() - owed
         if entry["type"] in _JOURNEYS:
             scribe.doubtful.update(units)  # the drags that go with it may be yet to come
+
+    def _reach_phase(self, entry: Raw, played: Played) -> bool:
+        """Supply a forgotten phase. False if a fault of the order's could be the replay's own."""
+        scribe, clock = self._scribe, self._clock
+        is_adrift, now = scribe.may_have_drifted, scribe.game.now
+        may_be_forgotten = not (is_adrift and clock.is_exact) and not is_in_turn(scribe.draft, entry, now)
+        if may_be_forgotten and (phases := likely_phases(scribe.draft, entry)):
+            clock.imply(phases[0], played)
+        errors = scribe.errors(entry)
+        return not (errors and clock.is_ahead) and not (is_adrift and errors & _REST_ON_MARKERS)
 
     def roll(self, rolls: Sequence[Roll], played: Played) -> None:
         for roll in rolls:
