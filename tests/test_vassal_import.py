@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 from vassal_samples import write_samples
-from vlogs import PASSWORDS, Game, hex_grid, module
+from vlogs import PASSWORDS, Game, hex_grid, module, vasl_pixels
 
 from verifier.documents.schemas import inlined, published
 
@@ -191,11 +191,13 @@ def test_a_retreat_in_the_next_log_runs_into_a_move(verdict, tmp_path):
     assert (result["found"], result["types"]) == ([], "move phase attack retreat phase move")
 
 
-def test_a_gap_is_a_finding_and_play_goes_on_from_it(verdict, tmp_path):
+def test_a_gap_is_a_finding_and_play_goes_on_from_it(verdict, run, tmp_path):
     game = start().drag("B1", "0302").next_phase(2)
     game.save(tmp_path / "logs/first.vlog")
     result = verdict(game.drag("R2", "1210").begin("Red").drag("R2", "1209"))
     assert (result["found"], result["hexes"]["R2"]) == ([("log-gap", 0)], "1209")
+    assert "error[log-gap]" in run("explain", tmp_path / "out.json", "--entry", 2).output
+    assert "were not checked" in run("check", tmp_path).stderr
 
 
 def test_what_is_not_interpreted_is_listed(verdict):
@@ -242,11 +244,6 @@ def test_a_verdict_gives_no_hidden_piece_away(verdict, trait):
     assert "1210" not in result["text"]
     assert "--reveal" in result["left"]
     assert verdict(game, None, "--reveal")["found"] == [("no-route", 2)]
-
-
-def vasl_pixels(name):
-    column = ord(name[0]) - ord("A")
-    return round(400 + 56.25 * column), round(400 + 64.5 * (int(name[1:]) - 0.5 * (1 - column % 2)))
 
 
 def firefight():

@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from test_vassal_import import vasl_pixels
-from vlogs import Game, module, pixels
+from vlogs import Game, module, pixels, vasl_pixels
 
 from verifier.checking.draft import Draft
 from verifier.checking.loading import load_file

@@ -29,6 +29,11 @@ def pixels(name):
     return 50 + 40 + 60 * column, 50 + 35 + 70 * row + 35 * (column % 2)
 
 
+def vasl_pixels(name):
+    column = ord(name[0]) - ord("A")
+    return round(400 + 56.25 * column), round(400 + 64.5 * (int(name[1:]) - 0.5 * (1 - column % 2)))
+
+
 def zipped(path, members):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(path, "w") as archive:

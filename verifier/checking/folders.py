@@ -37,8 +37,6 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
             yield _unchecked(error.filename, f"cannot read the folder: {(error.strerror or '').lower()}")
         if not ours and not closed:
             message = "there is nothing to check: the folder has no log, scenario or map named *.json"
-            if any(file.lower().endswith(".vlog") for file in files_in(path, closed)):
-                message += "; for its VASSAL logs, give --scenario"
             yield _unchecked(path, message)
 
 

@@ -40,6 +40,12 @@ class Played(NamedTuple):
         passed = any(number > verdict.entry for side, number in acted.items() if side != verdict.side)
         return "standing" if passed else "fresh"
 
+    def gaps(self) -> Iterator[Finding]:
+        """Between the VASSAL logs that it was imported from."""
+        entries = self.loaded.entries
+        for gap in gaps_in(entries[: self.entries]):
+            yield _traced(self.loaded.document.finding(gap), entries[int(gap.at[1])]["origin"])
+
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
         origin = self.loaded.entries[verdict.entry - 1].get("origin")
         # In a game by mail nothing is imported, so there an origin excuses nothing.
@@ -106,15 +112,12 @@ def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
-    imported: tuple[str, ...] = ()
-    if written := [entry for entry in loaded.entries[: played.entries] if "origin" in entry]:
-        gaps = [
-            _traced(loaded.document.finding(gap), loaded.entries[int(gap.at[1])]["origin"])
-            for gap in gaps_in(loaded.entries[: played.entries])
-        ]
+    if gaps := tuple(played.gaps()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
-        imported = tuple(unjudged_in(written))
-    imported += tuple(loaded.document.value.get("not_imported", ()))
+    imported = (
+        *unjudged_in(loaded.entries[: played.entries]),
+        *loaded.document.value.get("not_imported", ()),
+    )
     position = snapshot(game)
     is_log = loaded.kind == "log"
     return Report(

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from verifier.checking import validators
 from verifier.checking.judging import Played, play
 from verifier.checking.loading import Loaded
+from verifier.checking.origins import unjudged_in
 from verifier.checking.report import Finding
 from verifier.engine.game import Game
 from verifier.engine.movement import Marcher, points
@@ -47,14 +48,19 @@ def account_of(loaded: Loaded, number: int) -> Account:
         if entry["type"] in POSTAL_TYPES
         else "it cannot be played, and changes nothing"
     )
+    findings = [
+        each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)
+    ]
+    findings += (gap for gap in played.gaps() if gap.entry == number)
+    unjudged = [what for what, numbers in game.unchecked.items() if number in numbers]
     return Account(
         loaded.document.source.locate(("entries", number - 1))[0],
         entry["type"],
         earlier.now,
         played.replay.workings or [idle],
         list(_changes(snapshot(earlier), snapshot(game))),
-        [each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)],
-        [what for what, numbers in game.unchecked.items() if number in numbers],
+        findings,
+        [*unjudged, *unjudged_in([entry])],
         list(waiting_for(game)),
     )
 

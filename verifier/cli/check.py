@@ -46,6 +46,16 @@ def _checked(
         yield check_game(Sources(vassal, *options))
 
 
+def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
+    """A folder's scenario may be legal, which says nothing of the game beside it."""
+    from verifier.checking.folders import files_in
+    from verifier.reports.terminal import plain
+
+    for folder in filter(os.path.isdir, paths):
+        if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
+            yield plain(f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario")
+
+
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE|FOLDER...")
 @format_option
@@ -97,4 +107,6 @@ def check(
         from verifier.reports.as_text import text_report
 
         emit(text_report(reports(), skipped))
+        if not (scenario or module):
+            emit(_unchecked_logs(paths), err=True)
     raise click.exceptions.Exit(status)
