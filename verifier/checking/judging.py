@@ -1,9 +1,11 @@
 """Replays a loaded file, and turns what the replay finds into a report."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.loading import Loaded, amended
+from verifier.checking.origins import EXCUSABLE, gaps_in, unjudged_in
 from verifier.checking.report import Finding, Report
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
@@ -38,15 +40,31 @@ class Played(NamedTuple):
         passed = any(number > verdict.entry for side, number in acted.items() if side != verdict.side)
         return "standing" if passed else "fresh"
 
+    def gaps(self) -> Iterator[Finding]:
+        """Between the VASSAL logs that it was imported from."""
+        entries = self.loaded.entries
+        for gap in gaps_in(entries[: self.entries]):
+            yield _traced(self.loaded.document.finding(gap), entries[int(gap.at[1])]["origin"])
+
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
+        origin = self.loaded.entries[verdict.entry - 1].get("origin")
+        # In a game by mail nothing is imported, so there an origin excuses nothing.
+        excused = EXCUSABLE if origin and "unjudged" in origin and not self.sitting else ()
         for fault in verdict.faults:
-            yield self.loaded.document.finding(
+            if fault.rule.code in excused:
+                continue
+            finding = self.loaded.document.finding(
                 fault.within("entries", verdict.entry - 1),
                 side=verdict.side,
                 when=verdict.moment and str(verdict.moment),
                 rule=self.rules.citations.get(fault.rule.code),
                 state=self.state_of(verdict, fault.rule.code),
             )
+            yield _traced(finding, origin) if origin else finding
+
+
+def _traced(finding: Finding, origin: Raw) -> Finding:
+    return replace(finding, origin={"file": origin["file"], "step": origin["step"]})
 
 
 def play(
@@ -105,6 +123,12 @@ def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
+    if gaps := tuple(played.gaps()):
+        findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
+    imported = (
+        *unjudged_in(loaded.entries[: played.entries]),
+        *loaded.document.value.get("not_imported", ()),
+    )
     position = snapshot(game)
     is_log = loaded.kind == "log"
     return Report(
@@ -115,7 +139,7 @@ def report_of(played: Played) -> Report:
         rules=played.rules.name,
         rules_revision=played.rules.revision,
         findings=findings,
-        not_checked=(*played.rules.not_checked, *skipped) if is_log else (),
+        not_checked=(*played.rules.not_checked, *skipped, *imported) if is_log else (),
         position=position,
         digest=digest(position),
         dice=_dice_counts(played) if is_log else None,
