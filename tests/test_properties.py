@@ -159,3 +159,16 @@ def test_entries_in_any_order_get_each_code_at_most_once(name, dice):
         if verdict := replay.play(number, entry, []):
             codes = [fault.rule.code for fault in verdict.faults]
             assert len(set(codes)) == len(codes)
+
+
+@settings(max_examples=25)
+@given(hedge_maps, some_hexes(LETTERED, 2), st.booleans())
+def test_the_quick_look_round_sees_what_the_full_line_does(hexmap, smoke, is_thick):
+    terrain = {"orchard": list(LETTERED.hexes)} if is_thick else hexmap["terrain"]
+    wide = hexmap | {"grid": hexmap["grid"] | {"columns": 9}, "terrain": terrain}
+    _, game = start(hedge_log()["scenario"] | {"map": wide, "units": []})
+    game.smoke.update({game.grid.hexes[name]: 2 for name in smoke})
+    for one in game.names:
+        assert game.seen(one, set(game.names)) == {
+            each for each in game.names if game.sight(one, each).is_clear
+        }

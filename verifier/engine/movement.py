@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
@@ -18,6 +19,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.prose import halves, listing
 
 EXIT = "exit"
+_COST = attrgetter("cost")
 
 
 class Marcher(Mover[U]):
@@ -65,7 +67,7 @@ class Marcher(Mover[U]):
         return self.earlier[unit].spent if unit in self.earlier else 0
 
     def cost(self, unit: U, steps: Sequence[Step]) -> int:
-        return sum([step.cost for step in self.steps_of(unit, steps)])
+        return sum(map(_COST, self.steps_of(unit, steps)))
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
         short = [

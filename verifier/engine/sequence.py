@@ -29,8 +29,8 @@ class Calendar(NamedTuple):
         return Moment(turn + 1, self.sides[side], self.phases[phase])
 
     def number(self, moment: Moment) -> int:
-        within = self.sides.index(moment.side) * len(self.phases) + self.phases.index(moment.phase)
-        return (moment.turn - 1) * self.turn_length + within
+        (sides, phases), (turn, side, phase) = self, moment
+        return ((turn - 1) * len(sides) + sides.index(side)) * len(phases) + phases.index(phase)
 
     def first_fit(self, now: Moment, phase: str, side: str | None, turn: int | None) -> Moment:
         """The first such phase from now on; or the last of them, if all are past."""

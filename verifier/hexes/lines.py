@@ -43,14 +43,15 @@ def line_between(start: Hex, end: Hex) -> Line:
         return side[0] + shift, side[1] + shift
 
     return Line(
-        tuple([place + shift for place in inside]),
-        tuple(
+        tuple(map(shift.__add__, inside)),
+        along
+        and tuple(
             [
                 Spine(moved(side), (moved(near[0]), moved(near[1])), (moved(far[0]), moved(far[1])))
                 for side, near, far in along
             ]
         ),
-        tuple([place + shift for place in grazed]),
+        tuple(map(shift.__add__, grazed)),
         tuple([(one + shift, other + shift) for one, other in met]),
         tuple(map(moved, entry)),
     )
@@ -70,6 +71,19 @@ def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> 
         if (start + one, start + other) in hexsides:
             return True
     return False
+
+
+@lru_cache(maxsize=4096)
+def footprint(offset: int) -> tuple[frozenset[int], bool]:
+    """Every hex that a line meets, its ends included, less its start; and whether it follows a hexside."""
+    start, end = _TRACED_FROM, _TRACED_FROM + offset
+    if not offset:
+        return frozenset([0]), False
+    corners = _corner_offsets(start, end)
+    width = max(corners)
+    met = _candidates(start, end, width)
+    follows = corners.count(width) > 1 and any(abs(aside) == width for _, aside in met)
+    return frozenset([0, offset, *(place - start for place, _ in met)]), follows
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.evidence import Mark
-from verifier.engine.position import Position, doing
+from verifier.engine.position import GOOD_ORDER, Position, doing
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.rules.starter_kit.ground import Ground
 from verifier.rules.starter_kit.pieces import Piece
@@ -49,7 +49,7 @@ class Advantages:
     def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
         steady, sides, doubtful = [], set(), False
         for unit in self.beside(hedge):
-            if unit.in_good_order:
+            if unit.status == GOOD_ORDER and not unit.is_weapon:
                 steady.append(unit)
                 sides.add(unit.side)
             if unit.doubts and unit.in_doubt:

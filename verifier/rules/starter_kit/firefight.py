@@ -9,7 +9,7 @@ from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
-from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside
+from verifier.hexes.coordinates import Hex, Hexside, neighbours
 from verifier.rules.starter_kit.advantage import Advantages, Hold
 from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
@@ -22,7 +22,6 @@ IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing o
 WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
 RECOVERY = "recovery"
 
-_HERE_AND_AROUND = (0, *DIRECTIONS)
 # Lines of sight that routs may ask for: at first, and more for each hex. A real hex asks for about ten.
 _SIGHT_BUDGET = (200_000, 40)
 
@@ -41,6 +40,7 @@ class Firefight(Game[Piece]):
         self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
         self.broken: dict[Piece, None] = {}
         self.held: dict[str, set[Hex]] = {side: set() for side in scenario.calendar.sides}
+        self._held_against = {side: self.held[self.opponent(side)] for side in self.held}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.smoke: dict[Hex, int] = {}
         self.shelled: set[Hex] = set()  # with smoke from ordnance, whose life is not followed
@@ -58,6 +58,7 @@ class Firefight(Game[Piece]):
         self.approach = Approach()
         self.sights = sights = Sights(self.ground, Screens(self.smoke, self._vehicle_hexes, self.parked_in))
         self.sight, self.seen = sights.between, sights.seen
+        self.prices: dict[tuple[Hex | None, Hex, bool], tuple[tuple[int, str], ...]] = {}  # of steps on foot
         self.ways_out: dict[Hex, list[tuple[int, Hex, int]]] = {}  # kept for routs
 
     # Reading the position.
@@ -71,14 +72,12 @@ class Firefight(Game[Piece]):
                 return unit
         return None
 
-    def enemies_beside(self, place: Hex, side: str) -> Iterator[Piece]:
+    def enemies_beside(self, place: Hex, side: str) -> list[Piece]:
         """Those in the hex itself, and in the six around it."""
-        stacks = self.position.stacks
-        for direction in _HERE_AND_AROUND:
-            if (near := place + direction) in stacks:
-                for unit in stacks[near]:
-                    if unit.side != side and unit.holds_ground:
-                        yield unit
+        held, around = self._held_against[side], neighbours(place)
+        if place not in held and held.isdisjoint(around):
+            return []
+        return [unit for near in (place, *around) for unit in self.position.enemies_at(near, side)]
 
     def enemy_hexes(self, side: str) -> set[Hex]:
         """Where there are enemy units whose state is known."""
@@ -141,24 +140,26 @@ class Firefight(Game[Piece]):
         for place in hexes:
             if place is not None:
                 self._review_occupants(place, stacks.get(place, ()))
-                if place in stacks and self.broken and self.begun:
-                    self._dismay(place)
-        self.advantages.review(hexes, self.entry, settled=settled)
-        super().review(hexes)
+        for place in hexes if self.broken and self.begun else ():
+            if place in stacks:
+                self._dismay(place)
+        if not self.ground.hedges_of.keys().isdisjoint(hexes):
+            self.advantages.review(hexes, self.entry, settled=settled)
+        if self.victory.owners:
+            super().review(hexes)
 
     def _review_occupants(self, place: Hex, stack: Sequence[Piece]) -> None:
-        sides = 0
-        for held in self.held.values():
-            held.discard(place)
+        first, second = self.held.values()
+        first.discard(place)
+        second.discard(place)
         if place in self._vehicle_hexes and not self.wrecks.get(place):
             self._vehicle_hexes.discard(place)
         for unit in stack:
-            if unit.holds_ground and place not in self.held[unit.side]:
+            if unit.holds_ground:
                 self.held[unit.side].add(place)
-                sides += 1
-            if unit.is_vehicle:
-                self._vehicle_hexes.add(place)
-        if sides > 1:
+                if unit.is_vehicle:
+                    self._vehicle_hexes.add(place)
+        if place in first and place in second:
             self.contested[place] = None
             if any(unit.holds_ground and not unit.is_broken for unit in stack):
                 return
@@ -174,12 +175,10 @@ class Firefight(Game[Piece]):
     def _dismay(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
         stacks = self.position.stacks
-        for direction in _HERE_AND_AROUND:
-            if (near := place + direction) in stacks:
-                for unit in stacks[near]:
-                    calm = unit.status == BROKEN and "dm" not in unit.marks
-                    if calm and any(self.enemies_beside(near, unit.side)):
-                        self.position.mark(unit, "dm")
+        for near in (place, *filter(stacks.__contains__, neighbours(place))):
+            for unit in stacks[near]:
+                if unit.status == BROKEN and "dm" not in unit.marks and self.enemies_beside(near, unit.side):
+                    self.position.mark(unit, "dm")
 
     def set_status(self, unit: Piece, status: str) -> None:
         unit.status = status
@@ -194,7 +193,7 @@ class Firefight(Game[Piece]):
             weapon.acquired = None
 
     def place(self, units: Sequence[Piece], place: Hex | None) -> None:
-        touched = [place, *(unit.hex for unit in units)] if not self.begun else ()
+        touched = () if self.begun else [place, *(unit.hex for unit in units)]
         for unit in units:
             if unit.weapons:
                 self._bring_weapons(unit, place)

@@ -39,7 +39,7 @@ class Ground:
         kinds = [kind for kind in TERRAIN if kind != "grain" or self.has_grain]
         self.drawing, self._buildings = hexmap.drawing, hexmap.buildings
         self._terrain = {place: TERRAIN[kind] for place, kind in hexmap.terrain_by_hex(kinds).items()}
-        self._levels = hexmap.levels
+        self.levels = hexmap.levels
         self.grid = hexmap.grid
         self.orchards_in_leaf: bool = options.get("orchard_in_leaf", True)
         self.hedges = hexmap.hexsides.get("hedge", frozenset())
@@ -48,7 +48,9 @@ class Ground:
             for place, across in hexmap.crossings("hedge").items()
         }
         self._roads = hexmap.crossings("road")
-        self.featured = {*self._terrain, *self._levels}  # every hex but open ground at level 0
+        self.hindering = {place for place, terrain in self._terrain.items() if terrain.hinders}
+        self.shelters = {place for place, terrain in self._terrain.items() if terrain.blocks}
+        self.featured = {*self._terrain, *self.levels}  # every hex but open ground at level 0
 
     def terrain(self, place: Hex) -> Terrain:
         return self._terrain.get(place, OPEN_GROUND)
@@ -66,7 +68,7 @@ class Ground:
         return whole
 
     def level(self, place: Hex) -> int:
-        return self._levels.get(place, 0)
+        return self.levels.get(place, 0)
 
     def hedge_between(self, here: Hex | None, there: Hex) -> bool:
         return here is not None and hexside(here, there) in self.hedges

@@ -5,7 +5,7 @@ from collections.abc import Set
 from functools import cache, partial
 
 from verifier.hexes.coordinates import Hex, distance
-from verifier.hexes.lines import runs_into
+from verifier.hexes.lines import footprint, runs_into
 from verifier.rules.starter_kit.drawn_sight import drawn_sight
 from verifier.rules.starter_kit.ground import Ground
 from verifier.rules.starter_kit.sight import BLINDING_HINDRANCE, Screens, Sight, obstacles_at, sight_between
@@ -52,16 +52,20 @@ class Sights:
         """Those that are in sight, beyond doubt."""
         self._make_room()
         looked_at, clear = self._looked_at, self._clear
-        for target in hexes - looked_at[viewer]:
-            self._remembered += 1
-            looked_at[viewer].add(target)
-            looked_at[target].add(viewer)
-            if not self._is_blocked(viewer, target):
-                clear[viewer].add(target)
-                clear[target].add(viewer)
+        if fresh := hexes - looked_at[viewer]:
+            self._remembered += len(fresh)
+            looked_at[viewer] |= fresh
+            for target in fresh:
+                looked_at[target].add(viewer)
+                if not self._is_blocked(viewer, target):
+                    clear[viewer].add(target)
+                    clear[target].add(viewer)
         found = clear[viewer].intersection(hexes)
-        if found and (self._screens.smoke or self._screens.vehicles):
-            return {target for target in found if not self._is_blinded(viewer, target)}
+        smoke, vehicles, _ = self._screens
+        if found and (smoke or vehicles):
+            screens = {place - viewer for place in (*smoke, *vehicles)}
+            screened = [target for target in found if not screens.isdisjoint(footprint(target - viewer)[0])]
+            found.difference_update([target for target in screened if self._is_blinded(viewer, target)])
         return found
 
     def glimpsed(self, viewer: Hex, hexes: Set[Hex]) -> list[Hex]:
@@ -84,7 +88,20 @@ class Sights:
 
     def _is_blocked(self, viewer: Hex, target: Hex) -> bool:
         """By the bare ground, or perhaps so."""
-        return self.is_plainly_blocked(viewer, target) or not self._unscreened(viewer, target).is_clear
+        ground = self._ground
+        level = ground.levels.get(viewer, 0)
+        if ground.drawing or level != ground.levels.get(target, 0):
+            return self.is_plainly_blocked(viewer, target) or not self._unscreened(viewer, target).is_clear
+        if runs_into(viewer, target, *self._obstacles(level)):
+            return True
+        met, follows_a_side = footprint(target - viewer)
+        # On the level, only a hexside that it follows or a mass of hindrances could still block it.
+        if (
+            follows_a_side
+            or len(ground.hindering.intersection(map(viewer.__add__, met))) >= BLINDING_HINDRANCE
+        ):
+            return not self._unscreened(viewer, target).is_clear
+        return False
 
     def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
         """Whether the screens block a line that the ground leaves clear."""

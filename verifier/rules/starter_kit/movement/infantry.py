@@ -46,14 +46,17 @@ def by_road(game: Firefight, here: Hex | None, there: Hex, *, cover: bool = Fals
 def infantry_charges(
     game: Firefight, here: Hex | None, there: Hex, *, cover: bool = False
 ) -> tuple[Charge, ...]:
-    ground = game.ground
-    terrain = ground.terrain(there)
-    cost, reason = (
-        (2, "road") if by_road(game, here, there, cover=cover) else (terrain.infantry, terrain.name)
-    )
-    if ground.climbs(here, there):
-        cost, reason = 2 * cost, f"uphill {reason}"
-    charges = ((cost, reason), _HEDGE) if ground.hedge_between(here, there) else ((cost, reason),)
+    charges = game.prices.get((here, there, cover))
+    if charges is None:
+        ground = game.ground
+        terrain = ground.terrain(there)
+        cost, reason = (
+            (2, "road") if by_road(game, here, there, cover=cover) else (terrain.infantry, terrain.name)
+        )
+        if ground.climbs(here, there):
+            cost, reason = 2 * cost, f"uphill {reason}"
+        charges = ((cost, reason), _HEDGE) if ground.hedge_between(here, there) else ((cost, reason),)
+        game.prices[here, there, cover] = charges
     return (*charges, SMOKE) if there in game.smoke else charges
 
 
