@@ -8,17 +8,15 @@ from verifier.hexes.coordinates import distance, neighbours
 from verifier.maps.hexmap import build_map
 from verifier.rules.russia_1812 import RULES
 
-COLUMNS, ROWS, UNITS_A_SIDE = 40, 30, 60
-SHARE_BY_DESTINATION = 0.1
 SIDES = ("french", "russian")
 
 
-def make_scenario(dice):
-    hexes = [f"{column:02}{row:02}" for column in range(1, COLUMNS + 1) for row in range(1, ROWS + 1)]
+def make_scenario(dice, columns, rows, units_a_side):
+    hexes = [f"{column:02}{row:02}" for column in range(1, columns + 1) for row in range(1, rows + 1)]
     rivers = [
         f"{column:02}{row:02}-{column + 1:02}{beside:02}"
-        for column in (10, 20, 30)
-        for row in range(1, ROWS)
+        for column in range(10, columns, 10)
+        for row in range(1, rows)
         for beside in (row, row + 1)
     ]
     towns = dice.sample(hexes, 60)
@@ -32,19 +30,19 @@ def make_scenario(dice):
             "zoc": "partial" if kind == "cavalry" else "total",
             "hex": place,
         }
-        for number, place in enumerate(dice.sample(hexes, 2 * UNITS_A_SIDE))
+        for number, place in enumerate(dice.sample(hexes, 2 * units_a_side))
     ]
     # No result eliminates, so that the armies last.
-    rows = {str(face): ["Ar", "Dr", "Dr"] if face < 4 else ["-", "-", "Dr"] for face in range(1, 7)}
+    results = {str(face): ["Ar", "Dr", "Dr"] if face < 4 else ["-", "-", "Dr"] for face in range(1, 7)}
     return {
         "version": 1,
         "rules": "1812",
         "sides": list(SIDES),
         "options": {"doubling": "once", "river_mixed": "all", "river_minimum": "after-doubling"},
-        "tables": {"combat": {"columns": [50, 100, 160], "rows": rows}},
+        "tables": {"combat": {"columns": [50, 100, 160], "rows": results}},
         "map": {
             "version": 1,
-            "grid": {"numbering": "ccrr", "columns": COLUMNS, "rows": ROWS},
+            "grid": {"numbering": "ccrr", "columns": columns, "rows": rows},
             "terrain": {"city": towns[:45], "fortress": towns[45:]},
             "hexsides": {"river": rivers, "bridge": rivers[::7]},
         },
@@ -53,8 +51,8 @@ def make_scenario(dice):
 
 
 class Players:
-    def __init__(self, scenario, dice):
-        self.dice = dice
+    def __init__(self, scenario, dice, share_by_destination):
+        self.dice, self.share_by_destination = dice, share_by_destination
         self.game = RULES.start(
             build_scenario(scenario, build_map(scenario["map"], []), RULES.phases, []), []
         )
@@ -73,7 +71,7 @@ class Players:
     def move(self, unit):
         """Wander for as long as the rules allow, never back towards the start."""
         names = self.game.names
-        column = RULES.marcher(self.game, RULES.entry_types["move"].read({"units": unit.id, "to": ""}))
+        column = RULES.marcher(self.game, {"units": unit.id, "to": ""})
         steps, here, state = [], unit.hex, column.start
         for _ in range(self.dice.randint(1, unit.movement + 2)):
             onward = [
@@ -86,7 +84,7 @@ class Players:
                 break
             steps.append(step)
             here, state = step.hex, step.state
-        if steps and self.dice.random() < SHARE_BY_DESTINATION:
+        if steps and self.dice.random() < self.share_by_destination:
             self.play(type="move", units=unit.id, to=names[here])
         elif steps:
             self.play(type="move", units=unit.id, path=[names[step.hex] for step in steps])
@@ -117,10 +115,10 @@ class Players:
                 return
 
 
-def make_log(length, seed=1812):
+def make_log(length, seed=1812, *, columns=40, rows=30, units_a_side=60, share_by_destination=0.1):
     dice = random.Random(seed)
-    scenario = make_scenario(dice)
-    players = Players(scenario, dice)
+    scenario = make_scenario(dice, columns, rows, units_a_side)
+    players = Players(scenario, dice, share_by_destination)
     while len(players.entries) < length:
         for side in SIDES:
             army = [unit for unit in players.game.position.units.values() if unit.side == side]

@@ -5,22 +5,24 @@ import random
 from starter_kit_play import play
 from starter_kit_play.scenarios import Board, platoon, vehicle
 
-COLUMNS, ROWS = 33, 10
 SIDES = ("american", "german")
 ENTRIES_A_TURN = 50  # well under the real figure, so that the waves do not run out
 TURNS_A_WAVE, TURNS_A_VEHICLE = 2, 20
 
 
-def make_scenario(dice, turns):
+def make_scenario(dice, turns, columns, rows, platoons):
     """Each side sends wave after wave to the far edge, and the exits keep the board from filling up."""
-    board = Board(dice, COLUMNS, ROWS)
-    edges = board.strip(0, 0), board.strip(COLUMNS - 1, COLUMNS - 1)
+    board = Board(dice, columns, rows)
+    edges = board.strip(0, 0), board.strip(columns - 1, columns - 1)
     units = []
     for turn in range(1, turns + 1, TURNS_A_WAVE):
         for side, edge in zip(SIDES, edges, strict=True):
-            first = dice.randrange(ROWS - 2)
-            where = {"enters": {"turn": turn, "hexes": edge[first : first + 3]}}
-            units += platoon(dice, side, f"{side[0].upper()}{turn}", 3, where)
+            for number in range(platoons):
+                first = dice.randrange(rows - 2)
+                where = {"enters": {"turn": turn, "hexes": edge[first : first + 3]}}
+                units += platoon(
+                    dice, side, f"{side[0].upper()}{turn}" + f"x{number}" * bool(number), 3, where
+                )
             if turn % TURNS_A_VEHICLE == 1:
                 units.append(vehicle(dice, side, f"{side[0].upper()}{turn}V", where))
     exits = [
@@ -39,8 +41,9 @@ def make_scenario(dice, turns):
     }
 
 
-def make_log(length, seed=1944):
-    scenario = make_scenario(random.Random(seed), length // ENTRIES_A_TURN + 1)
+def make_log(length, seed=1944, *, columns=33, rows=10, platoons=1):
+    turns = length // (ENTRIES_A_TURN * platoons) + 10 * (platoons > 1) + 1
+    scenario = make_scenario(random.Random(seed), turns, columns, rows, platoons)
     entries = play(scenario, seed, length=length)["entries"][:length]
     # Waves that never came would be timed too.
     last = max(entry.get("turn", 0) for entry in entries)

@@ -1,7 +1,6 @@
 """Times the verifier against its peers, in one run. The method is in docs/performance.md."""
 
 import compileall
-import io
 import json
 import platform
 import random
@@ -16,12 +15,20 @@ import chess
 import chess.pgn
 import long_1812
 import long_starter_kit
+import sealing
 
 import verifier
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 VERIFIER = Path(sys.executable).with_name("verifier")
 LONG_ROUNDS, SHORT_ROUNDS = 5, 25
+_READER = """
+import io, sys, time, chess.pgn
+stream, start = io.StringIO(sys.stdin.read()), time.perf_counter()
+while chess.pgn.read_game(stream):
+    pass
+print(time.perf_counter() - start)
+"""
 
 
 def random_pgn(moves, seed=1):
@@ -36,10 +43,12 @@ def random_pgn(moves, seed=1):
 
 
 def seconds_to_read(pgn):
-    stream, start = io.StringIO(pgn), time.perf_counter()
-    while chess.pgn.read_game(stream):
-        pass
-    return time.perf_counter() - start
+    """In a process of its own: in this one, the collector's walks over the long logs would slow the peer."""
+    return float(
+        subprocess.run(
+            [sys.executable, "-c", _READER], input=pgn, text=True, capture_output=True, check=True
+        ).stdout
+    )
 
 
 def seconds_to_run(*command):
@@ -53,16 +62,21 @@ def medians(rounds, *timers):
     return map(median, zip(*([timer() for timer in timers] for _ in range(rounds)), strict=True))
 
 
+def saved(log, folder, name="long.json"):
+    path = Path(folder, name)
+    path.write_text(json.dumps(log).replace('{"type"', '\n{"type"'))
+    return path
+
+
 def throughput(name, log, target, pgn, moves):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "long.json")
-        path.write_text(json.dumps(log).replace('{"type"', '\n{"type"'))
+        path = saved(log, folder)
         ours, theirs = medians(
             LONG_ROUNDS, lambda: seconds_to_run(VERIFIER, "check", path), lambda: seconds_to_read(pgn)
         )
     rate, peer = len(log["entries"]) / ours, moves / theirs
     print(f"{name}: {rate:,.0f} entries/s, python-chess {peer:,.0f} moves/s")
-    print(f"  ratio {rate / peer:.2f} (target: {target} or more)")
+    print(f"  ratio {rate / peer:.2f}" + f" (target: {target} or more)" * bool(target))
 
 
 def start_up(sample, target):
@@ -80,10 +94,15 @@ def main():
     compileall.compile_dir(Path(verifier.__file__).parent, quiet=1)  # as pip does on installing
     moves = 50_000
     pgn = random_pgn(moves)
-    throughput("1812, 100,000 entries", long_1812.make_log(100_000), 0.5, pgn, moves)
-    throughput("Starter Kit, 50,000 entries", long_starter_kit.make_log(50_000), 0.25, pgn, moves)
+    campaign = long_1812.make_log(100_000)
+    throughput("1812, 100,000 entries", campaign, 1, pgn, moves)
+    throughput("The same, sealed", sealing.sealed(campaign), None, pgn, moves)
+    throughput(
+        "1812, destinations only", long_1812.make_log(100_000, share_by_destination=1), 0.25, pgn, moves
+    )
+    throughput("Starter Kit, 50,000 entries", long_starter_kit.make_log(50_000), 0.5, pgn, moves)
     for sample in sorted(SAMPLES.glob("*.clean.json")):
-        start_up(sample, 12)
+        start_up(sample, 10)
 
 
 if __name__ == "__main__":

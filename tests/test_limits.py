@@ -2,6 +2,7 @@
 
 import pytest
 from games import formation, hedge_map, river_log, river_map, river_scenario
+from test_cases import GAMES
 
 import verifier
 
@@ -78,3 +79,13 @@ def test_a_destination_past_the_search_limit_is_listed_as_not_checked(write, mon
     assert report.findings == ()
     assert report.position["units"]["F1"]["hex"] == "0403"
     assert "limit on route searches was reached (entry 1)" in " ".join(report.not_checked)
+
+
+def test_what_follows_a_rout_past_the_search_limit_is_no_fault(write, monkeypatch):
+    monkeypatch.setattr("verifier.rules.starter_kit.firefight._SIGHT_BUDGET", (0, 0))
+    _, scenario, case = next(
+        game for game in GAMES if game[0].endswith("interdiction may be declined (twin)")
+    )
+    report = verifier.check(write({"version": 1, "scenario": scenario, "entries": case["entries"]}))
+    assert report.findings == ()
+    assert "whether an interdiction that is declined was due (entries 2-3)" in report.not_checked

@@ -22,7 +22,7 @@ IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing o
 WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
 RECOVERY = "recovery"
 
-# Lines of sight that routs may ask for: at first, and more for each hex. A real hex asks for about ten.
+# Lines of sight that routs may trace: at first, and more for each hex. A real hex needs about ten.
 _SIGHT_BUDGET = (200_000, 40)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Set
 from functools import cache, partial
 
+from verifier.engine.budget import Budget
 from verifier.hexes.coordinates import Hex, distance
 from verifier.hexes.lines import footprint, runs_into
 from verifier.rules.starter_kit.drawn_sight import drawn_sight
@@ -12,6 +13,7 @@ from verifier.rules.starter_kit.sight import BLINDING_HINDRANCE, Screens, Sight,
 
 _NO_SCREENS = Screens({}, set(), lambda place: None)
 _MOST_REMEMBERED = 200_000
+_RECALLED_FOR_ONE_TRACED = 16
 
 
 class Sights:
@@ -48,11 +50,14 @@ class Sights:
             return sight
         return self._trace(self._ground, viewer, target, self._screens)
 
-    def seen(self, viewer: Hex, hexes: Set[Hex]) -> set[Hex]:
-        """Those that are in sight, beyond doubt."""
+    def seen(self, viewer: Hex, hexes: Set[Hex], budget: Budget | None = None) -> set[Hex]:
+        """Those that are in sight, beyond doubt. Raises `SearchTooLongError` if the budget is spent."""
         self._make_room()
         looked_at, clear = self._looked_at, self._clear
-        if fresh := hexes - looked_at[viewer]:
+        fresh = hexes - looked_at[viewer]
+        if budget:
+            budget.spend(len(fresh) + len(hexes) // _RECALLED_FOR_ONE_TRACED)
+        if fresh:
             self._remembered += len(fresh)
             looked_at[viewer] |= fresh
             for target in fresh:

@@ -37,12 +37,15 @@ class _ForgoInterdictionRuling(Ruling):
         self.tickets = [
             each for each in game.owed.tickets_concerning(units) if INTERDICTION in rolls[each].purposes
         ]
-        if not self.tickets:
+        self.is_unjudged = not self.tickets and game.phase.unsure and game.now.phase == "rout"
+        if not (self.tickets or self.is_unjudged):
             self.faults = [
                 NOT_DUE.fault(f"an interdiction of {ids(units)} is declined, but none is owed", ("units",))
             ]
 
     def apply(self) -> None:
+        if self.is_unjudged:
+            self.game.not_checked("whether an interdiction that is declined was due")
         for ticket in self.tickets:
             self.game.owed.drop_roll(ticket)
             self.game.moot_when_lost.pop(ticket)()

@@ -79,8 +79,7 @@ class Danger:
         """The enemy hexes in sight. Raises `SearchTooLongError`."""
         if place not in self._visible:
             game = self._game
-            game.sight_budget.spend(len(self.enemy_hexes))
-            self._visible[place] = frozenset(game.seen(place, self.enemy_hexes))
+            self._visible[place] = frozenset(game.seen(place, self.enemy_hexes, game.sight_budget))
         return self._visible[place]
 
     def _in_sight_of(self, place: Hex) -> Set[Hex]:
