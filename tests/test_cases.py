@@ -30,6 +30,7 @@ GAMES = list(read_games())
 NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
 NEED_VASSAL = {"log-gap", "undone-roll", "log-doubt"}  # in test_vassal_audit.py
 NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
+NEED_THE_COMMAND = {"missing-finding", "unexpected-finding"}  # in test_expectations.py
 NOT_ON_LOGS = {"no-carrier"}  # in test_lint.py
 
 
@@ -78,7 +79,7 @@ def test_every_rule_has_a_breach_with_a_twin():
     del groups["Any file"]  # bad files are in test_bad_input.py
     del groups["Advice to authors"]  # in test_lint.py
     twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
-    exempt = NEED_SEALS | NEED_BOARDS | NEED_VASSAL | NOT_ON_LOGS
+    exempt = NEED_SEALS | NEED_BOARDS | NEED_VASSAL | NOT_ON_LOGS | NEED_THE_COMMAND
     assert {rule.code for rules in groups.values() for rule in rules} - twinned == exempt
 
 

@@ -1,7 +1,9 @@
 """Every finding code, from the rules themselves."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
+from verifier.checking import codes as expectation_codes
 from verifier.checking import origins
 from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
@@ -18,6 +20,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         "Any file": rules_in(document_codes),
         "Any game": (*rules_in(map_codes), *rules_in(engine_codes)),
         "Advice to authors": rules_in(lint_codes),
+        "Logs that state what they expect": rules_in(expectation_codes),
         "Play by mail": rules_in(postal_codes),
         "VASSAL logs": (origins.LOG_GAP, origins.UNDONE_ROLL, origins.LOG_DOUBT),
     }
@@ -25,3 +28,12 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         if rules := find_rule_set(name):
             groups[f"Rule set {name}"] = rules.rules
     return groups
+
+
+def rules_by_code(rule_sets: Iterable[str]) -> dict[str, Rule]:
+    """A plug-in that fails to load adds none: the files that ask for it are told so."""
+    groups = catalogue(())
+    for name in rule_sets:
+        with suppress(Exception):
+            groups |= catalogue([name])
+    return {rule.code: rule for rules in groups.values() for rule in rules}

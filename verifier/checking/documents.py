@@ -15,7 +15,7 @@ from verifier.prose import quote
 FORMAT_VERSION = 1
 
 # The key that makes the kind, then others by which to know a file in which that one is misspelt.
-_MARKS: dict[Kind, tuple[str, ...]] = {
+MARKS: dict[Kind, tuple[str, ...]] = {
     "log": ("entries", "scenario", "players"),
     "scenario": ("units", "sides"),
     "map": ("grid", "boards", "hexsides"),
@@ -76,8 +76,8 @@ class Document(NamedTuple):
 def kind_of(value: object) -> Kind | None:
     if not isinstance(value, dict):
         return None
-    by_first_mark = (kind for kind, marks in _MARKS.items() if marks[0] in value)
-    by_any_mark = (kind for kind, marks in _MARKS.items() if any(mark in value for mark in marks))
+    by_first_mark = (kind for kind, marks in MARKS.items() if marks[0] in value)
+    by_any_mark = (kind for kind, marks in MARKS.items() if any(mark in value for mark in marks))
     return next(by_first_mark, None) or next(by_any_mark, None)
 
 
@@ -117,7 +117,7 @@ def open_part(parent: Document, kind: Kind) -> Document:
         raise refusal(error.faults[0]) from error
     if os.path.realpath(path) in parent.chain:
         raise refusal(UNREADABLE.fault("the path loops, back to a file that leads here"))
-    if not any(f'"{mark}"' in text for mark in _MARKS[kind]):  # say nothing of what an unrelated file holds
+    if not any(f'"{mark}"' in text for mark in MARKS[kind]):  # say nothing of what an unrelated file holds
         raise refusal(UNREADABLE.fault(f"that file is not a {kind}" if text.strip() else "the file is empty"))
     document = _parsed(path, text, parent.chain)
     if (found := kind_of(document.value)) != kind:

@@ -1,16 +1,21 @@
 """Checks several files and folders. One that fails never stops the rest."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from verifier.checking.api import check
 from verifier.checking.documents import unopened
 from verifier.checking.report import Report
-from verifier.documents.codes import SCHEMA, UNREADABLE
+from verifier.documents.codes import UNREADABLE
+
+_PACKAGE_FOLDERS = ("node_modules", "site-packages")
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
-    """A report on each file, once. JSON of other kinds that is found in a folder is added to `skipped`."""
+def check_all(
+    paths: Iterable[str], skipped: list[str], check: Callable[[str], Report] = check
+) -> Iterator[Report]:
+    """A report on each file, once. What a folder holds of other programs is added to `skipped`."""
     seen: set[str] = set()
 
     def fresh(path: str) -> bool:
@@ -25,10 +30,10 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
             continue
         ours = 0
         closed: list[OSError] = []
-        for file in (each for each in files_in(path, closed) if each.lower().endswith(".json")):
+        for file in (each for each in files_in(path, closed, skipped) if each.lower().endswith(".json")):
             if not fresh(file):
                 ours += 1
-            elif _is_foreign(report := check(file)):
+            elif is_foreign(report := check(file)):
                 skipped.append(file)
             else:
                 ours += 1
@@ -40,12 +45,20 @@ def check_all(paths: Iterable[str], skipped: list[str]) -> Iterator[Report]:
             yield _unchecked(path, message)
 
 
-def files_in(folder: str, closed: list[OSError]) -> Iterator[str]:
-    """In one order on every machine. Hidden names and links to folders are passed over."""
+def files_in(folder: str, closed: list[OSError], skipped: list[str] | None = None) -> Iterator[str]:
+    """In one order on every machine. Hidden names and links to folders are passed over.
+
+    So are folders of installed packages, which are added to `skipped` with a closing slash.
+    """
     waiting = [folder]  # os.walk recurses, and a folder from a stranger can be deep
     while waiting:
+        current = waiting.pop()
+        if current != folder and _holds_packages(current):
+            if skipped is not None:
+                skipped.append(current + os.sep)
+            continue
         try:
-            with os.scandir(waiting.pop()) as found:
+            with os.scandir(current) as found:
                 items = sorted(
                     (item for item in found if not item.name.startswith(".")), key=lambda item: item.name
                 )
@@ -57,8 +70,18 @@ def files_in(folder: str, closed: list[OSError]) -> Iterator[str]:
         yield from (item.path for item in items if not item.is_dir(follow_symlinks=False))
 
 
-def _is_foreign(report: Report) -> bool:
-    return report.kind is None and report.findings[0].code == SCHEMA.code
+def _holds_packages(folder: str) -> bool:
+    marks = (os.path.join(folder, mark) for mark in _ENVIRONMENT_MARKS)
+    return os.path.basename(folder) in _PACKAGE_FOLDERS or any(map(os.path.exists, marks))
+
+
+def is_foreign(report: Report) -> bool:
+    """Whether the file is no log, scenario or map, not even a damaged one."""
+    if report.verdict != "unchecked":
+        return False
+    from verifier.checking.foreign import is_foreign_file, is_our_output
+
+    return is_our_output(report.file) or is_foreign_file(report.file)
 
 
 def _unchecked(path: str, message: str) -> Report:

@@ -26,6 +26,7 @@ class Finding:
     facts: Mapping[str, Any]
     state: str | None = None
     origin: Mapping[str, Any] | None = None  # the VASSAL file and step, if it comes from one
+    expected: bool = False  # only the `check` command compares a log with its "expect"
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -45,6 +46,8 @@ class Report:
     dice: Mapping[str, int] | None = None
     seals: Mapping[str, Any] | None = None
     hidden: int = 0
+    house_rules: Mapping[str, Any] | None = None  # this and the next are set by the `check` command alone
+    expectations: Literal["met", "unmet", "ignored"] | None = None
 
 
 class InputError(Exception):

@@ -4,8 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
 from verifier.checking.report import Report
 from verifier.postal.codes import SEAL_BROKEN
+
+_ALWAYS_SHOWN = (SEAL_BROKEN.code, MISSING_FINDING.code, UNEXPECTED_FINDING.code)
 
 
 class Since(NamedTuple):
@@ -19,13 +22,11 @@ class Since(NamedTuple):
         return starts[min(self.number or max(1, len(starts) - 1), len(starts)) - 1]
 
     def filtered(self, report: Report) -> Report:
-        """A broken seal is always shown, since it casts doubt on all that follows."""
+        """A broken seal casts doubt on all that follows, and an unmet expectation has no entry."""
         if report.verdict == "unchecked" or report.kind != "log":
             return report
         first = self.first_entry(report)
-        shown = [
-            each for each in report.findings if (each.entry or 1) >= first or each.code == SEAL_BROKEN.code
-        ]
+        shown = [each for each in report.findings if (each.entry or 1) >= first or each.code in _ALWAYS_SHOWN]
         return replace(report, findings=tuple(shown), hidden=len(report.findings) - len(shown))
 
 

@@ -1,18 +1,18 @@
 import os
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from verifier.cli.common import UNCHECKED, emit, format_option
+from verifier.cli.common import emit
+from verifier.cli.house_options import house_options, house_rules_from
 from verifier.cli.vassal_options import mapping_option, module_option, reveal_option, scenario_option
 
 if TYPE_CHECKING:
     from verifier.checking.report import Report
+    from verifier.checking.run import Run
     from verifier.checking.since import Since
-
-_EXIT_STATUS = {"legal": 0, "illegal": 1, "unchecked": UNCHECKED}
 
 
 def _since(context: click.Context, option: click.Parameter, value: str | None) -> "Since | None":
@@ -26,7 +26,7 @@ def _since(context: click.Context, option: click.Parameter, value: str | None) -
 
 
 def _checked(
-    paths: tuple[str, ...], skipped: list[str], options: tuple[str | None, str | None, str | None, bool]
+    paths: tuple[str, ...], run: "Run", options: tuple[str | None, str | None, str | None, bool]
 ) -> Iterator["Report"]:
     from verifier.checking.folders import check_all
     from verifier.vassal.files import is_recording, recordings_in
@@ -39,11 +39,40 @@ def _checked(
     ]
     if is_asked_for and not vassal:  # whatever they are, they were meant as VASSAL's
         vassal = list(paths)
-    yield from check_all([path for path in paths if path not in vassal], skipped)
+    yield from check_all([path for path in paths if path not in vassal], run.skipped, run.check)
     if vassal:
         from verifier.vassal.importing import Sources, check_game
 
-        yield check_game(Sources(vassal, *options))
+        yield run.ruled(check_game(Sources(vassal, *options)))
+
+
+def _changed(paths: tuple[str, ...], run: "Run") -> Iterator["Report"]:
+    from verifier.checking.changes import check_changed
+
+    return check_changed(paths, run.skipped, run.check, run.house_rules.config if run.house_rules else None)
+
+
+def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
+    if form == "text":
+        from verifier.reports.as_text import text_report
+
+        emit(text_report(reports, run.skipped))
+    elif form == "json":
+        from verifier.reports.as_json import json_report
+
+        sys.stdout.writelines(json_report(reports, run.skipped))
+    elif form == "sarif":
+        from verifier.reports.as_sarif import sarif_report
+
+        sys.stdout.writelines(sarif_report(reports, run.skipped))
+    elif form == "github":
+        from verifier.reports.as_github import github_report
+
+        sys.stdout.writelines(github_report(reports, run.skipped))
+    else:
+        from verifier.reports.as_junit import junit_report
+
+        sys.stdout.writelines(junit_report(reports, run))
 
 
 def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
@@ -53,12 +82,21 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
 
     for folder in filter(os.path.isdir, paths):
         if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
-            yield plain(f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario")
+            from verifier.reports.as_github import defused
+
+            note = f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario"
+            yield defused(plain(note))
 
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, metavar="FILE|FOLDER...")
-@format_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "sarif", "github", "junit"], case_sensitive=False),
+    default="text",
+    help="Text for people (the default), JSON for programs, or one of three for CI.",
+)
 @click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
 @click.option(
     "--since",
@@ -66,6 +104,12 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     callback=_since,
     help="Show findings only from entry N, mailing N or the last mailing on. The verdict is the game's.",
 )
+@click.option(
+    "--changed",
+    is_flag=True,
+    help="For hooks: skip files that are not ours, and check those that use the rest.",
+)
+@house_options
 @scenario_option
 @module_option
 @mapping_option
@@ -75,10 +119,12 @@ def check(
     form: str,
     strict: bool,
     since: "Since | None",
+    changed: bool,
     scenario: str | None,
     module: str | None,
     mapping: str | None,
     reveal: bool,
+    **house: Any,
 ) -> None:
     """Replay logs and report every rule that was broken.
 
@@ -87,26 +133,19 @@ def check(
 
     Exit status: 0 no errors, 1 a rule is broken, 2 something could not be checked.
     """
-    from verifier.checking.judging import breaks_a_rule
+    from verifier.checking.run import Run
 
-    status = 0
-    skipped: list[str] = []
+    vassal = (scenario, module, mapping, reveal)
+    if changed and (any(vassal) or any(map(os.path.isdir, paths))):
+        raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
+    run = Run(house_rules_from(**house), strict)
 
     def reports() -> Iterator["Report"]:
-        nonlocal status
-        for report in _checked(paths, skipped, (scenario, module, mapping, reveal)):
-            warned = strict and breaks_a_rule(report.findings, ["warning"])
-            status = max(status, _EXIT_STATUS[report.verdict], int(warned))
+        for report in _changed(paths, run) if changed else _checked(paths, run, vassal):
+            run.record(report)
             yield since.filtered(report) if since else report
 
-    if form == "json":
-        from verifier.reports.as_json import json_report
-
-        sys.stdout.writelines(json_report(reports(), skipped))
-    else:
-        from verifier.reports.as_text import text_report
-
-        emit(text_report(reports(), skipped))
-        if not (scenario or module):
-            emit(_unchecked_logs(paths), err=True)
-    raise click.exceptions.Exit(status)
+    _print(form, reports(), run)
+    if form != "json" and not (scenario or module):
+        emit(_unchecked_logs(paths), err=True)
+    raise click.exceptions.Exit(max(run.statuses.values(), default=0))

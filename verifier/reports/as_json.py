@@ -8,6 +8,7 @@ from verifier.checking.documents import FORMAT_VERSION
 from verifier.checking.report import Finding, Report
 
 _FINDING_KEYS = [field.name for field in fields(Finding)]
+_OPTIONAL_KEYS = ("position", "digest", "dice", "seals", "house_rules", "expectations")
 
 
 def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
@@ -17,7 +18,7 @@ def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
         yield ",\n {" if number else "\n {"
         for index, field in enumerate(fields(Report)):
             value = getattr(report, field.name)
-            if value is None and field.name in ("position", "digest", "dice", "seals"):
+            if value is None and field.name in _OPTIONAL_KEYS:
                 continue
             yield f'{"," if index else ""}\n  "{field.name}": '
             yield from _findings(value) if field.name == "findings" else [json.dumps(value)]
@@ -26,7 +27,8 @@ def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
 
 
 def finding_value(finding: Finding) -> dict[str, object]:
-    return {key: getattr(finding, key) for key in _FINDING_KEYS if key != "origin" or finding.origin}
+    values = ((key, getattr(finding, key)) for key in _FINDING_KEYS)
+    return {key: value for key, value in values if value or key not in ("origin", "expected")}
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:

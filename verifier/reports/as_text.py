@@ -6,7 +6,8 @@ from typing import Any
 
 from verifier.checking.origins import step_in_words
 from verifier.checking.report import Finding, Report
-from verifier.prose import counted, listing
+from verifier.prose import counted
+from verifier.reports.summary import EXPECTATIONS, Totals, verdict_in_words
 from verifier.reports.terminal import COLOURS, bold, plain
 
 STATES = {
@@ -18,40 +19,40 @@ STATES = {
 
 
 def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
-    verdicts: Counter[str] = Counter()
+    totals = Totals()
     for report in reports:
-        if verdicts:
+        if totals.verdicts:
             yield ""
-        verdicts[report.verdict] += 1
+        totals.add(report)
         for finding in report.findings:
             yield from finding_lines(finding)
-        yield from _summary(report)
-    if skipped or verdicts.total() > 1:
-        yield ""
-        tally = ", ".join(
-            f"{verdicts[verdict]} {verdict}"
-            for verdict in ("legal", "illegal", "unchecked")
-            if verdicts[verdict]
-        )
-        yield bold(f"{counted(verdicts.total(), 'file')}: {tally}")
-    if skipped:
-        yield plain(f"skipped {counted(len(skipped), 'JSON file')} of other kinds: {listing(skipped)}")
+        yield from summary_lines(report)
+    if closing := list(totals.lines(skipped)):
+        yield from [""] * bool(totals.verdicts) + closing
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
-    origin = finding.origin and f"{finding.origin['file']}, {step_in_words(finding.origin['step'])}"
     is_direct = bool(finding.origin and finding.origin["file"] == finding.file)  # a VASSAL log has no lines
-    where = bold(f"{origin}:" if is_direct else f"{finding.file}:{finding.line}:{finding.column}:")
+    where = bold(f"{_origin(finding)}:" if is_direct else f"{finding.file}:{finding.line}:{finding.column}:")
     code = bold(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity])
     entry = f"entry {finding.entry}: " if finding.entry else ""
     yield f"{where} {code} {entry}{plain(finding.message)}"
+    if details := details_of(finding):
+        yield plain(f"    {'; '.join(details)}")
+
+
+def details_of(finding: Finding) -> list[str]:
     details = [f"in {finding.when}", f"rule: {finding.rule}"] if finding.when else []
     if finding.state not in (None, "standing") and (finding.severity == "error" or finding.state != "fresh"):
         details.append(STATES[finding.state or ""])
-    if origin and not is_direct:
-        details.append(f"from {origin}")
-    if details:
-        yield plain(f"    {'; '.join(details)}")
+    if finding.origin and finding.origin["file"] != finding.file:
+        details.append(f"from {_origin(finding)}")
+    return details + ["expected by the log"] * finding.expected
+
+
+def _origin(finding: Finding) -> str:
+    assert finding.origin
+    return f"{finding.origin['file']}, {step_in_words(finding.origin['step'])}"
 
 
 def tally_of(report: Report) -> str:
@@ -64,10 +65,13 @@ def tally_of(report: Report) -> str:
     waived = len(report.findings) - severities.total()
     tally += [f"{waived} waived"] * bool(waived)
     tally += [f"{counted(report.hidden, 'earlier finding')} not shown"] * bool(report.hidden)
+    for change in ("silenced", "regraded"):
+        if report.house_rules and (number := sum(report.house_rules[change].values())):
+            tally.append(f"{number:,} {change}")
     return ", ".join(tally) or "no findings"
 
 
-def _summary(report: Report) -> Iterator[str]:
+def summary_lines(report: Report) -> Iterator[str]:
     scope = ""
     if report.verdict != "unchecked":
         scope = (
@@ -76,8 +80,10 @@ def _summary(report: Report) -> Iterator[str]:
             else f" in this {report.kind}"
         )
         scope += f" (rules {report.rules})" if report.rules else ""
-    verdict = bold(report.verdict, COLOURS[report.verdict])
+    verdict = bold(verdict_in_words(report), COLOURS[report.verdict])
     yield f"{bold(report.file + ':')} {verdict}, {tally_of(report)}{plain(scope)}"
+    if report.expectations:
+        yield f"  {EXPECTATIONS[report.expectations]}"
     if report.kind == "log" and report.position:
         yield from (f"  {line}" for line in state_lines(report.position))
     if report.seals:

@@ -1,0 +1,47 @@
+"""Checks what a commit changes: the files of ours among those named, and the files that use them."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from verifier.checking.documents import RefusalError, open_file
+from verifier.checking.folders import files_in, is_foreign
+from verifier.checking.report import Report
+
+
+def check_changed(
+    paths: Sequence[str], skipped: list[str], check: Callable[[str], Report], config: str | None
+) -> Iterator[Report]:
+    """Users are looked for under the current folder. A change to the configuration touches every file."""
+    nearby = [os.path.normpath(file) for file in files_in(os.curdir, []) if _is_json(file)]
+    touched = {os.path.realpath(path) for path in paths}
+    if config and os.path.realpath(config) in touched:
+        touched.update(map(os.path.realpath, nearby))
+    parts = {os.path.realpath(file): _part_named_by(file) for file in nearby}
+    for _ in ("a map's scenarios", "their logs"):
+        touched.update([file for file, part in parts.items() if part in touched])
+    named = [path for path in paths if _is_json(path) and os.path.lexists(path)]
+    for file in dict.fromkeys(map(os.path.normpath, (*named, *nearby))):
+        if os.path.realpath(file) in touched:
+            if is_foreign(report := check(file)):
+                skipped.append(file)
+            else:
+                yield report
+
+
+def _is_json(path: str) -> bool:
+    return path.lower().endswith(".json")
+
+
+def _part_named_by(file: str) -> str | None:
+    try:
+        value = open_file(file).value
+    except RefusalError:
+        return None
+    for key in ("scenario", "map"):
+        value = value.get(key, value) if isinstance(value, dict) else value
+    if not isinstance(value, str) or "\0" in value:
+        return None
+    name = value.strip().replace("\\", "/")
+    if name.startswith("//"):  # Windows would log in to that host
+        return None
+    return os.path.realpath(os.path.join(os.path.dirname(file), name))

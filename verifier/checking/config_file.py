@@ -1,0 +1,99 @@
+"""Reads house rules from `verifier.toml`, or from `[tool.verifier]` in `pyproject.toml`."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
+from verifier.documents.source import Source, read_text
+from verifier.findings import FaultError
+from verifier.prose import quote, suggestion
+
+MAX_CHARACTERS = 1_000_000
+_KEYS = ("select", "ignore", "severity")
+_STRING_OR_COMMENT = r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
+
+
+def read_config(path: str) -> HouseRules | None:
+    """None for a `pyproject.toml` that has no table of ours."""
+    try:
+        text = read_text(path)
+    except FaultError as error:
+        raise SettingError(f"{path}: cannot read the configuration: {error}") from error
+    if len(text) > MAX_CHARACTERS:
+        raise SettingError(f"{path}: the configuration is past the limit of {MAX_CHARACTERS:,} characters")
+    table, at = _parsed(path, text), tuple[str, ...]()
+    tools = table.get("tool")
+    if isinstance(tools, dict) and "verifier" in tools:
+        if os.path.basename(path) == "verifier.toml" and len(table) > 1:
+            with _located(path, text, "tool", "verifier"):
+                raise SettingError("put all keys at the top of the file, or all under [tool.verifier]")
+        table, at = tools["verifier"], ("tool", "verifier")
+    elif os.path.basename(path) == "pyproject.toml":
+        return None
+    return _rules_in(table, path, text, at)
+
+
+def _parsed(path: str, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, where = str(error).partition(" (at ")
+        line, column = re.findall("[0-9]+", where) or Source(path, text).line_and_column(len(text.rstrip()))
+        cause = "it nests too deeply" if isinstance(error, RecursionError) else cause[:1].lower() + cause[1:]
+        hint = "; a code or a severity needs straight quotes" * (cause == "invalid value")
+        raise SettingError(f"{path}:{line}:{column}: it is not valid TOML: {cause}{hint}") from error
+
+
+def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> HouseRules:
+    if not isinstance(table, dict):
+        with _located(path, text, *at):
+            raise SettingError("tool.verifier must be a table")
+    codes: dict[str, set[str]] = {}
+    for key, value in table.items():
+        with _located(path, text, *at, key):
+            _check_shape(key, value)
+        for word in value:
+            with _located(path, text, *at, key, word):
+                if key == "severity" and word in _KEYS:
+                    raise SettingError(f"{quote(word)} must come before the severity table")
+                codes.setdefault(key, set()).add(code_named(word, key))
+    severities = {}
+    for word, level in table.get("severity", {}).items():
+        with _located(path, text, *at, "severity", word):
+            severities[code_named(word, "severity")] = severity_named(level)
+    select = frozenset(codes.get("select", ())) or None
+    return HouseRules(select, frozenset(codes.get("ignore", ())), severities, path)
+
+
+def _check_shape(key: str, value: object) -> None:
+    if key not in _KEYS:
+        hint = suggestion(key, _KEYS) or '; the keys are "select", "ignore" and "severity"'
+        raise SettingError(f"unknown key {quote(key)}{hint}")
+    if key == "severity":
+        if not isinstance(value, dict):
+            raise SettingError('"severity" must be a table, as in severity = { river-gap = "error" }')
+    elif not isinstance(value, list) or not all(isinstance(word, str) for word in value):
+        raise SettingError(f'"{key}" must be a list of codes, as in {key} = ["river-gap"]')
+    elif key == "select" and not value:
+        raise SettingError('an empty "select" would silence everything; list some codes, or remove it')
+
+
+@contextmanager
+def _located(path: str, text: str, *words: str) -> Iterator[None]:
+    """`tomllib` keeps no places, so the words that lead to a value are looked for, each after the last."""
+    try:
+        yield
+    except SettingError as error:
+        bare = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " " * len(found[0]), text)
+        start = end = 0
+        if words[:2] == ("tool", "verifier") and (table := re.search(r"tool[\"' .]+verifier", bare)):
+            (start, end), words = table.span(), words[2:]
+        for word in words:
+            if found := re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])").search(bare, end):
+                start, end = found.span()
+        line, column = Source(path, text).line_and_column(start)
+        raise SettingError(f"{path}:{line}:{column}: {error}") from error

@@ -1,0 +1,120 @@
+"""Silences findings and changes their severity, after the plain report is made."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple, get_args
+
+from verifier.checking.catalogue import rules_by_code
+from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
+from verifier.checking.judging import breaks_a_rule
+from verifier.checking.report import Report
+from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE
+from verifier.findings import Severity
+from verifier.postal.codes import DICE_FORGED, SEAL_BROKEN
+from verifier.prose import quote, suggestion
+from verifier.rules import BUILT_IN, rule_set_names
+
+_FIXED = {
+    **{rule.code: "it leaves a file unchecked" for rule in (UNREADABLE, SCHEMA, TOO_LARGE)},
+    **{rule.code: "it shows that the log was tampered with" for rule in (SEAL_BROKEN, DICE_FORGED)},
+    **{rule.code: 'change the log\'s "expect" instead' for rule in (MISSING_FINDING, UNEXPECTED_FINDING)},
+}
+
+
+class SettingError(Exception):
+    """House rules that cannot be used. The message says where and why."""
+
+
+class HouseRules(NamedTuple):
+    select: frozenset[str] | None = None
+    ignore: frozenset[str] = frozenset()
+    severity: Mapping[str, Severity] = {}
+    config: str | None = None  # the file that they were read from
+    flags: bool = False
+
+    def under(self, flags: "HouseRules") -> "HouseRules":
+        """These rules, where the command line says nothing else."""
+        return HouseRules(
+            self.select if flags.select is None else flags.select,
+            (self.ignore - (flags.select or frozenset())) | flags.ignore,
+            {**self.severity, **flags.severity},
+            self.config,
+            flags.flags,
+        )
+
+    def silences(self, code: str) -> bool:
+        is_selected = self.select is None or code in self.select
+        return code not in _FIXED and (code in self.ignore or not is_selected)
+
+    def applied(self, report: Report) -> Report:
+        is_unchecked = report.verdict == "unchecked"
+        silenced: Counter[str] = Counter()
+        regraded: Counter[str] = Counter()
+        kept = []
+        for finding in report.findings:
+            severity = self.severity.get(finding.code, finding.severity)
+            if is_unchecked and finding.severity == "error":
+                kept.append(finding)
+            elif self.silences(finding.code):
+                silenced[finding.code] += 1
+            else:
+                regraded.update([finding.code] * (severity != finding.severity))
+                kept.append(replace(finding, severity=severity))
+        return replace(
+            report,
+            findings=tuple(kept),
+            verdict="unchecked" if is_unchecked else "illegal" if breaks_a_rule(kept) else "legal",
+            house_rules={
+                "config": self.config,
+                "flags": self.flags,
+                "silenced": dict(sorted(silenced.items())),
+                "regraded": dict(sorted(regraded.items())),
+                "plain_verdict": report.verdict,
+            },
+        )
+
+
+def code_named(written: str, setting: str) -> str:
+    code = written.strip().lower()
+    if code not in rules_by_code(BUILT_IN) and code not in (known := rules_by_code(rule_set_names())):
+        hint = suggestion(written, known) or "; verifier explain lists them"
+        raise SettingError(f"there is no finding code {quote(written)}{hint}")
+    if code in _FIXED and setting != "select":
+        raise SettingError(f"{code} cannot be silenced or given another severity: {_FIXED[code]}")
+    return code
+
+
+def severity_named(written: object) -> Severity:
+    severities: tuple[Severity, ...] = get_args(Severity)
+    word = str(written)
+    for severity in severities:
+        if word.strip().lower() == severity:
+            return severity
+    hint = suggestion(word, severities) or '; to silence a code, use "ignore"'
+    raise SettingError(f'a severity is "error", "warning" or "note", not {quote(word)}{hint}')
+
+
+def from_flags(select: tuple[str, ...], ignore: tuple[str, ...], severity: tuple[str, ...]) -> HouseRules:
+    """Each flag may be repeated, or hold a list with commas."""
+    codes: dict[str, set[str]] = {"select": set(), "ignore": set(), "severity": set()}
+    severities = {}
+    for flag, values in zip(codes, (select, ignore, severity), strict=True):
+        words = [word for value in values for word in value.split(",") if word.strip()]
+        try:
+            if values and not words:
+                raise SettingError("give at least one finding code")
+            for word in words:
+                if flag != "severity":
+                    codes[flag].add(code_named(word, flag))
+                elif "=" not in word:
+                    raise SettingError(f"write CODE=SEVERITY, as in river-gap=error, not {quote(word)}")
+                else:
+                    code, _, level = word.partition("=")
+                    severities[code_named(code, flag)] = severity_named(level)
+        except SettingError as error:
+            raise SettingError(f"--{flag}: {error}") from error
+    is_given = bool(select or ignore or severity)
+    return HouseRules(
+        frozenset(codes["select"]) or None, frozenset(codes["ignore"]), severities, None, is_given
+    )

@@ -1,0 +1,75 @@
+"""One run of `verifier check`: plain reports, then house rules, then each log's expectations."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from verifier.checking.judging import report_on
+from verifier.checking.loading import load_file
+from verifier.checking.report import Finding, InputError, Report
+from verifier.documents.source import read_text
+from verifier.findings import FaultError
+
+if TYPE_CHECKING:
+    from verifier.checking.house_rules import HouseRules
+
+_MAY_HAVE_OUR_TABLE = r"""(?m)^[ \t["']*+tool["' \t]*+(\.["' \t]*+verifier|[]=])"""
+
+
+class Run:
+    def __init__(self, house_rules: "HouseRules | None", strict: bool) -> None:
+        self.house_rules = house_rules
+        self.strict = strict
+        self.skipped: list[str] = []
+        self.statuses: dict[str, int] = {}  # the exit status that each file alone would give
+
+    def check(self, path: str) -> Report:
+        try:
+            loaded = load_file(path)
+            report = self.ruled(report_on(loaded))
+        except InputError as error:
+            return self.ruled(error.report)
+        if loaded.kind != "log" or "expect" not in loaded.document.value:
+            return report
+        from verifier.checking.expectations import compared
+
+        return compared(report, loaded, self.house_rules.silences if self.house_rules else lambda code: False)
+
+    def ruled(self, report: Report) -> Report:
+        return self.house_rules.applied(report) if self.house_rules else report
+
+    def is_failure(self, finding: Finding) -> bool:
+        counts = finding.severity == "error" or (self.strict and finding.severity == "warning")
+        return counts and finding.state != "waived" and not finding.expected
+
+    def record(self, report: Report) -> None:
+        fails = any(map(self.is_failure, report.findings))
+        status = 2 if report.verdict == "unchecked" else int(fails)
+        self.statuses[report.file] = max(status, self.statuses.get(report.file, 0))
+
+
+def config_candidates() -> Iterator[str]:
+    """From the current folder up to the root of its repository. A checked file's own folder has no say."""
+    try:
+        folder = os.getcwd()
+    except OSError:  # it has been deleted
+        return
+    while True:
+        own, shared = os.path.join(folder, "verifier.toml"), os.path.join(folder, "pyproject.toml")
+        if os.path.lexists(own):
+            yield os.path.relpath(own)
+        if os.path.isfile(shared) and _may_have_our_table(shared):
+            yield os.path.relpath(shared)
+        if os.path.lexists(os.path.join(folder, ".git")) or os.path.dirname(folder) == folder:
+            return
+        folder = os.path.dirname(folder)
+
+
+def _may_have_our_table(path: str) -> bool:
+    """Spares most runs the TOML reader, and the errors of a file that is none of our business."""
+    with suppress(FaultError):
+        text = read_text(path)
+        return "verifier" in text and bool(re.search(_MAY_HAVE_OUR_TABLE, text))
+    return False

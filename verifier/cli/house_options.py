@@ -1,0 +1,56 @@
+"""The options of `check` that set house rules."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from verifier.cli.common import CannotAnswerError, F
+
+if TYPE_CHECKING:
+    from verifier.checking.house_rules import HouseRules
+
+_OPTIONS = (
+    click.option("--select", multiple=True, metavar="CODE,...", help="Report only these findings."),
+    click.option("--ignore", multiple=True, metavar="CODE,...", help="Silence these findings."),
+    click.option(
+        "--severity", multiple=True, metavar="CODE=LEVEL,...", help="Make a code an error, warning or note."
+    ),
+    click.option(
+        "--config", metavar="FILE", help="Read house rules from here, not from the nearest verifier.toml."
+    ),
+    click.option("--no-config", is_flag=True, help="Read house rules from no file."),
+)
+
+
+def house_options(command: F) -> F:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def house_rules_from(
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    severity: tuple[str, ...],
+    config: str | None,
+    no_config: bool,
+) -> "HouseRules | None":
+    from verifier.checking.run import config_candidates
+
+    if config is not None and no_config:
+        raise click.UsageError("give --config or --no-config, not both")
+    files = [] if no_config else [*config_candidates()] if config is None else [config]
+    if not (files or select or ignore or severity):
+        return None
+    from verifier.checking.config_file import read_config
+    from verifier.checking.house_rules import SettingError, from_flags
+    from verifier.reports.as_github import defused
+
+    try:
+        flags = from_flags(select, ignore, severity)
+        from_file = next(filter(None, map(read_config, files)), None)
+    except SettingError as error:
+        raise CannotAnswerError(defused(str(error))) from error
+    if config is not None and from_file is None:
+        raise CannotAnswerError(f"{config} has no [tool.verifier] table")
+    return from_file.under(flags) if from_file else flags if flags.flags else None

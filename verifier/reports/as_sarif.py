@@ -1,0 +1,114 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from verifier.checking.catalogue import rules_by_code
+from verifier.checking.report import Finding, Report
+from verifier.findings import Rule
+from verifier.reports.as_text import summary_lines
+from verifier.reports.for_ci import described, from_here, has_line, uncoloured
+from verifier.reports.summary import Totals
+from verifier.reports.terminal import plain
+
+Json = dict[str, Any]
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_FILE_KEYS = ("verdict", "rules", "rules_revision", "not_checked", "hidden", "house_rules", "expectations")
+
+
+def sarif_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
+    totals = Totals()
+    rules: dict[str, Json] = {}
+    results, files, notices = [], [], []
+    for report in reports:
+        totals.add(report)
+        known = rules_by_code([report.rules] if report.rules else [])
+        for finding, fingerprint in zip(report.findings, _fingerprints(report.findings), strict=True):
+            if finding.code not in rules:
+                stand_in = Rule(finding.code, finding.severity, finding.rule, finding.rule, finding.message)
+                rules[finding.code] = _descriptor(known.get(finding.code, stand_in))
+            results.append(_result(finding, report, list(rules).index(finding.code), fingerprint))
+        files.append({"uri": _uri(report.file)} | {key: getattr(report, key) for key in _FILE_KEYS})
+        notices.append(
+            {
+                "level": "error" if report.verdict == "unchecked" else "note",
+                "message": _message("\n".join(uncoloured(summary_lines(report)))),
+                "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(report.file)}}}],
+            }
+        )
+    notices += ({"level": "note", "message": _message(line)} for line in uncoloured(totals.lines(skipped)))
+    run = {
+        "tool": {"driver": {"name": "verifier", "version": version("verifier"), "rules": [*rules.values()]}},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+        "invocations": [
+            {"executionSuccessful": not totals.verdicts["unchecked"], "toolExecutionNotifications": notices}
+        ],
+        "properties": {"files": files, "skipped": [*map(_uri, skipped)], "silenced": totals.silenced},
+    }
+    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+
+
+def _descriptor(rule: Rule) -> Json:
+    return {
+        "id": rule.code,
+        "shortDescription": _message(rule.explanation.split(". ")[0].removesuffix(".") + "."),
+        "fullDescription": _message(rule.explanation),
+        "help": _message(f"{rule.explanation}\n\nSource: {rule.source}.\n\nExample: {plain(rule.example)}"),
+        "defaultConfiguration": {"level": rule.severity},
+    }
+
+
+def _result(finding: Finding, report: Report, rule_index: int, fingerprint: str) -> Json:
+    place: Json = {"artifactLocation": {"uri": _uri(finding.file)}}
+    if has_line(finding):
+        place["region"] = {"startLine": finding.line, "startColumn": finding.column}
+    suppressions = []
+    if finding.state == "waived":
+        suppressions.append({"kind": "inSource", "justification": "waived by a ruling"})
+    if finding.expected:
+        suppressions.append({"kind": "inSource", "justification": "expected by the log"})
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": _message(described(finding)),
+        "analysisTarget": {"uri": _uri(report.file)},
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"verifier/v1": fingerprint},
+        "suppressions": suppressions,
+        "properties": {key: getattr(finding, key) for key in ("entry", "side", "state", "facts", "origin")},
+    }
+
+
+def _fingerprints(findings: Sequence[Finding]) -> Iterator[str]:
+    """From what a finding is about, never from its line. A map's is the same through any scenario."""
+    seen: Counter[str] = Counter()
+    for finding in findings:
+        facts = {key: value for key, value in finding.facts.items() if key != "fix"}
+        subject = finding.entry or facts or finding.message  # an entry's number never changes
+        identity = json.dumps([_uri(finding.file), finding.code, subject], sort_keys=True)
+        seen[identity] += 1
+        yield hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:32]
+
+
+def _message(text: str) -> Json:
+    """In SARIF, braces mark an argument and `[text](address)` is a link."""
+    if "](" in text:
+        text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _uri(path: str) -> str:
+    place = from_here(path)
+    try:
+        return place.as_uri() if place.is_absolute() else quote(os.fsencode(place.as_posix()))
+    except UnicodeEncodeError:  # a name that this system's files cannot have
+        return quote(place.as_posix(), errors="backslashreplace")

@@ -1,0 +1,36 @@
+"""What the formats for CI share: a finding as one text, summaries without colour, and paths."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from verifier.checking.origins import step_in_words
+from verifier.checking.report import Finding
+from verifier.reports.as_text import details_of
+from verifier.reports.terminal import plain
+
+
+def uncoloured(lines: Iterable[str]) -> list[str]:
+    return [click.unstyle(line) for line in lines]
+
+
+def has_line(finding: Finding) -> bool:
+    """A VASSAL log has steps instead."""
+    return not (finding.origin and finding.origin["file"] == finding.file)
+
+
+def described(finding: Finding) -> str:
+    step = f"{step_in_words(finding.origin['step'])}: " if finding.origin and not has_line(finding) else ""
+    entry = f"entry {finding.entry}: " if finding.entry else ""
+    details = "; ".join(details_of(finding))
+    return plain(f"{step}{entry}{finding.message}" + f" ({details})" * bool(details))
+
+
+def from_here(path: str) -> Path:
+    """Relative to the current folder if it lies there, since CI knows files by their place in a checkout."""
+    tidy = Path(os.path.normpath(path))
+    if tidy.is_absolute() and tidy.is_relative_to(here := Path.cwd()):
+        return tidy.relative_to(here)
+    return tidy
