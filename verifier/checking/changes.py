@@ -19,7 +19,7 @@ def check_changed(
     parts = {os.path.realpath(file): _part_named_by(file) for file in nearby}
     for _ in ("a map's scenarios", "their logs"):
         touched.update([file for file, part in parts.items() if part in touched])
-    named = [path for path in paths if _is_json(path) and os.path.lexists(path)]
+    named = [path for path in paths if _is_json(path)]
     for file in dict.fromkeys(map(os.path.normpath, (*named, *nearby))):
         if os.path.realpath(file) in touched:
             if is_foreign(report := check(file)):
