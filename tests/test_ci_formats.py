@@ -43,9 +43,7 @@ def waived(seeded_mail, tmp_path):
     french.add({"type": "move", "units": "F3", "path": ["0701", "0601", "0501", "0401"]})
     french.send("--force")
     referee.write(french.entries)
-    referee.add(
-        {"type": "ruling", "action": "waive", "entry": 4, "code": "move-allowance", "reason": "agreed"}
-    )
+    referee.add({"type": "ruling", "action": "waive", "entry": 4, "code": "move-allowance"})
     referee.send()
     return referee.log
 

@@ -15,7 +15,8 @@ MISSING, UNEXPECTED = "missing-finding", "unexpected-finding"
 def checked(run, write):
     def check(log, *flags):
         result = run("check", write(log), "--format", "json", *flags)
-        assert REPORT.is_valid(report := json.loads(result.stdout))
+        report = json.loads(result.stdout)
+        assert REPORT.is_valid(report)
         (file,) = report["files"]
         return result.exit_code, file["verdict"], [each["code"] for each in file["findings"]]
 

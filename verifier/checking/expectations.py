@@ -8,6 +8,7 @@ from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding, Report
+from verifier.checking.validators import for_envelope
 from verifier.findings import Fault
 from verifier.prose import entry_numbers, quote, suggestion
 
@@ -23,7 +24,8 @@ def compared(report: Report, loaded: Loaded, is_silenced: Callable[[str], bool])
         unmatched.setdefault((finding.entry, finding.code), []).append(index)
     known = rules_by_code([report.rules or ""])
     missing = []
-    for item, expected in enumerate(loaded.document.value["expect"]):
+    log, _ = for_envelope("log").conform(loaded.document.value, "the log")  # with its slips mended
+    for item, expected in enumerate(log["expect"]):
         entry, code = expected.get("entry"), expected["code"].strip().lower()
         if indexes := unmatched.get((entry, code)):
             index = indexes.pop(0)

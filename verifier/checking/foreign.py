@@ -34,8 +34,12 @@ def is_foreign_file(path: str) -> bool:
         value = parse(text)
     except ParseError:
         return _is_foreign_wreck(text) and not path.lower().endswith((".map.json", ".scenario.json"))
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict) and "version" in value[0]:
+        value = value[0]  # wrapped by a script
     if not isinstance(value, dict):
         return True
+    if isinstance(value.get("grid"), dict) and "numbering" in value["grid"]:
+        return False
     filled = {key for key, item in value.items() if isinstance(item, dict | list)}
     return not _are_our_keys(list(value), filled, value.get("version") in (1, "1"))
 
