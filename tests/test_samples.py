@@ -125,3 +125,12 @@ def test_hedgerows_is_played_to_its_end(check):
     assert (position["turn"], position["side"], position["phase"]) == (7, "german", "close-combat")
     assert (position["victory"]["decided"], position["victory"]["winner"]) == (True, "american")
     assert position["waiting_for"] == []
+
+
+def test_the_samples_are_copied_out_but_never_over_anything(run, tmp_path):
+    folder = tmp_path / "my games"
+    assert run("samples", folder).exit_code == 0
+    assert run("check", folder / "berezina.clean.json").exit_code == 0
+    (folder / "berezina.clean.json").write_text("mine")
+    assert run("samples", folder).exit_code == 2
+    assert (folder / "berezina.clean.json").read_text() == "mine"

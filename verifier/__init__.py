@@ -1,6 +1,6 @@
 """The referee for hex wargames played by mail.
 
-The names in `__all__` are the public API. Every submodule is private, and may change in any release.
+The names in `__all__`, here and in `verifier.kit`, are the public API. Every other submodule is private.
 """
 
 from importlib import import_module

@@ -16,6 +16,7 @@ from verifier.cli.new import new
 from verifier.cli.play import play
 from verifier.cli.receive import receive
 from verifier.cli.report import report
+from verifier.cli.samples import samples
 from verifier.cli.schema import schema
 from verifier.cli.send import send
 from verifier.cli.show import show
@@ -37,6 +38,7 @@ from verifier.cli.show import show
         play,
         receive,
         report,
+        samples,
         schema,
         send,
         show,
@@ -47,5 +49,5 @@ from verifier.cli.show import show
 def main() -> None:
     """The referee for hex wargames played by mail: SPI's 1812, and ASL Starter Kit with hedges.
 
-    Start with: verifier check game.json
+    Start with: verifier check game.json. For games to try it on: verifier samples
     """

@@ -12,19 +12,21 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _SUFFIX = ".schema.json"
 
 
-def _folder() -> str:
+def shipped(folder: str) -> str:
     """Inside the package when installed, beside it in a checkout."""
-    inside = os.path.join(_PACKAGE, "schemas")
-    return inside if os.path.exists(inside) else os.path.join(os.path.dirname(_PACKAGE), "schemas")
+    inside = os.path.join(_PACKAGE, folder)
+    return inside if os.path.exists(inside) else os.path.join(os.path.dirname(_PACKAGE), folder)
 
 
 def published_kinds() -> list[str]:
-    return sorted(name.removesuffix(_SUFFIX) for name in os.listdir(_folder()) if name.endswith(_SUFFIX))
+    return sorted(
+        name.removesuffix(_SUFFIX) for name in os.listdir(shipped("schemas")) if name.endswith(_SUFFIX)
+    )
 
 
 @cache
 def published(name: str) -> Schema:
-    with open(os.path.join(_folder(), name), encoding="utf-8") as file:
+    with open(os.path.join(shipped("schemas"), name), encoding="utf-8") as file:
         schema: Schema = json.load(file)
     return schema
 

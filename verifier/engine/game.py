@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
 from verifier.engine.budget import Budget
-from verifier.engine.codes import UNKNOWN_UNIT
+from verifier.engine.codes import ENEMY_HEX, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.owed import Duty, Owed
-from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit
+from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit, ids
 from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
 from verifier.engine.victory import Victory
@@ -199,6 +199,16 @@ class Game(Generic[U]):
         self.not_checked(what)
 
     # Judging. These only read.
+
+    def mixed_stacks(self) -> Iterator[Fault]:
+        """Of the scenario, in a game where the two sides never share a hex."""
+        order = {unit_id: index for index, unit_id in enumerate(self.position.units)}
+        for place, stack in self.position.stacks.items():
+            if enemies := self.position.enemies_at(place, stack[0].side):
+                message = (
+                    f"{ids(enemies)} cannot start in {self.names[place]}, which is held by {stack[0].id}"
+                )
+                yield ENEMY_HEX.fault(message, ("units", order[enemies[0].id], "hex"))
 
     def duties(self, passing: Sequence[Moment]) -> Iterable[Duty]:
         """What is owed, and what these phases themselves require. The first of them is the present one."""

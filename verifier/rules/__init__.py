@@ -17,6 +17,8 @@ def find_rule_set(name: str) -> RuleSet | None:
 
         for point in entry_points(group=_ENTRY_POINT_GROUP, name=name):
             rules = point.load()
+            if getattr(rules, "name", None) != name or not hasattr(rules, "entry_types"):
+                raise TypeError(f'{point.value} is not an instance of RuleSet with the name "{name}"')
     return rules
 
 

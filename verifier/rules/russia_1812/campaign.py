@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from verifier.engine.codes import ENEMY_HEX, STACKING
+from verifier.engine.codes import STACKING
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
@@ -177,14 +177,10 @@ class Campaign(Game[Formation]):
     def scenario_faults(self) -> Iterator[Fault]:
         if self.table:
             yield from self.table.faults()
+        yield from self.mixed_stacks()
         order = {unit_id: index for index, unit_id in enumerate(self.position.units)}
         for place, stack in self.position.stacks.items():
-            if enemies := self.position.enemies_at(place, stack[0].side):
-                message = (
-                    f"{ids(enemies)} cannot start in {self.names[place]}, which is held by {stack[0].id}"
-                )
-                yield ENEMY_HEX.fault(message, ("units", order[enemies[0].id], "hex"))
-            elif crowd := self._crowd(place, stack):
+            if not self.position.enemies_at(place, stack[0].side) and (crowd := self._crowd(place, stack)):
                 yield self._stacking_fault(crowd, [place]).within("units", order[stack[-1].id], "hex")
 
     def _excess(self, stack: Iterable[Formation]) -> list[Formation]:
