@@ -175,7 +175,7 @@ def test_names_and_notes_stay_text(show, write):
     log["entries"].append({"type": "edit", "units": "<u>x</u>", "set": {"hex": "0204"}, "reason": HOSTILE})
     page = show(write(log), "#1")
     assert (page.title(), page.inner_text("h1"), page.inner_text("bdi")) == (HOSTILE,) * 3
-    assert HOSTILE in page.inner_text("#workings")
+    assert HOSTILE in page.inner_text("#words")
     page.keyboard.press("n")
     page.click("#forces summary")
     expect(page.locator("#units td").first).to_have_text("<u>x</u>")
@@ -204,3 +204,26 @@ def test_without_scripts_it_shows_the_end_and_the_findings(show, write):
     expect(page.locator("#findings")).to_contain_text("160% needs 7")
     assert page.locator("#stacks .counter").count() == 3
     expect(page.locator("#next")).to_be_hidden()
+
+
+def test_an_imported_game_points_at_its_vassal_logs(show, run, tmp_path):
+    folder, log = SAMPLES / "vassal", tmp_path / "ford.json"
+    given = ["--module", folder / "ford.vmod", "--scenario", folder / "ford.scenario.json"]
+    run("import", folder / "logs", *given, "-o", log)
+    page = show(log)
+    page.keyboard.press("n")
+    assert "blue-1.vlog, step 4" in page.inner_text("#when")
+    assert "From blue-1.vlog, step 4" in page.inner_text("#found")
+    page.select_option("#code", "log-gap")
+    page.click("#next-finding")
+    assert page.locator("#evidence-over *, #evidence-under *").count()
+    page.click("#next")
+    assert "changed place between logs" in page.inner_text("#unchecked")
+
+
+def test_orders_are_headed_in_words(show):
+    assert show(BEREZINA, "#40").inner_text("#words") == "RA1 retreats by 0908"
+    page = show(HEDGEROWS, "#24")
+    assert page.inner_text("#words") == "german claims the advantage at E3-F3"
+    page.keyboard.press("n")
+    assert page.inner_text("#words") == "US3 and US4 fire at F5"

@@ -126,6 +126,12 @@ def test_a_board_is_drawn_from_its_pixels(write, draw):
     assert pixels.getpixel((119 - left, 139 - top)) == wood
 
 
+def test_a_board_has_a_key_to_its_own_terrain(write, draw):
+    write(Sketch().box(WOODS, 100, 100, 119, 139).archive(), "bdq")
+    shown = words(draw("show", write({"version": 1, "boards": [{"id": "q"}]})))
+    assert ("woods" in shown, "grain" in shown) == (True, False)
+
+
 def test_names_stay_text(write, draw):
     log = river_log({"type": "note", "text": HOSTILE}, title=HOSTILE)
     log["scenario"]["units"][0]["id"] = '"><a>&'

@@ -78,6 +78,13 @@ def terrain_picture(hexmap: HexMap) -> tuple[bytes, tuple[int, int, int, int]]:
     return data.getvalue(), (-MARGIN, -MARGIN, image.width, image.height)
 
 
+def terrain_colours(hexmap: HexMap) -> dict[str, Colour]:
+    """Of what its drawing has, for a key."""
+    assert isinstance(hexmap.drawing, Pixels)
+    used = {_colour(patch) for patch in hexmap.drawing.patches}
+    return {kind: colour for kind, colour in {"hill": _GROUND[1], **_COLOURS}.items() if colour in used}
+
+
 def _colour(patch: Patch | None) -> Colour:
     return _GROUND[0] if patch is None else _COLOURS.get(patch.kind, _GROUND[patch.level])
 

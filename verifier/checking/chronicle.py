@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from verifier.checking.judging import play
 from verifier.checking.loading import Loaded
-from verifier.engine.entries import Raw, names
+from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Exhibit, Face, Leg, Mark, MarkKind, Track
 from verifier.engine.game import Game
 from verifier.engine.procedure import RollRuling
@@ -20,6 +20,7 @@ from verifier.engine.snapshot import waiting_for
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.postal.kinds import POSTAL_TYPES
 
+_MOST_SHIFTS = 50
 _HEXES_IN_FACTS: dict[str, MarkKind] = {
     "hex": "fault",
     "hexes": "fault",
@@ -60,7 +61,7 @@ def chronicle(loaded: Loaded, entries: int | None = None, *, since: int = 1) -> 
     recorder = played.replay
     assert isinstance(recorder, _Recorder)
     recorder.begin()
-    frames = recorder.frames
+    frames = _with_gaps_shown(recorder.frames, loaded.entries)
     # An entry that was never played comes after the last earlier one that was.
     least_to_come = list(accumulate((frame.entry for frame in reversed(frames)), min))[::-1]
     idle: dict[int, list[Frame]] = {}
@@ -72,6 +73,21 @@ def chronicle(loaded: Loaded, entries: int | None = None, *, since: int = 1) -> 
         workings = [] if is_postal and not undone else [f"it is not played: {why}"]
         idle.setdefault(index, []).append(Frame(number, *frames[index][1:4], workings=workings))
     return [each for index, frame in enumerate(frames) for each in (frame, *idle.get(index, ()))]
+
+
+def _with_gaps_shown(frames: Sequence[Frame], entries: Sequence[Raw]) -> list[Frame]:
+    """A gap between VASSAL logs is a note, and its evidence is in the edits that follow it."""
+    shown: list[Frame] = []
+    shifts: list[Exhibit] = []
+    for frame in reversed(frames):
+        origin = entries[frame.entry - 1].get("origin", NOTHING) if frame.entry else NOTHING
+        if "gap" in origin:
+            ends = [Mark("fault", each.legs[-1].hex) for each in shifts if isinstance(each, Track)]
+            shown.append(frame._replace(exhibits=[*shifts, *ends]))
+        else:
+            shown.append(frame)
+            shifts = [*frame.exhibits, *shifts][:_MOST_SHIFTS] if origin.get("step") == 0 else []
+    return shown[::-1]
 
 
 class _Recorder(Replay):

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from verifier.checking.chronicle import chronicle
 from verifier.checking.judging import play, report_of
 from verifier.checking.loading import Loaded
+from verifier.checking.origins import step_in_words
 from verifier.documents.writing import CommandError
 from verifier.maps.hexmap import without_remarks
 from verifier.page.steps import Steps
@@ -66,6 +67,7 @@ def game_page(loaded: Loaded) -> str:
         report=report,
         tally=tally_of(report),
         states=STATES,
+        step_in_words=step_in_words,
         standing=[click.unstyle(line) for line in state_lines(report.position)],
         seals=list(seal_lines(report.seals)) if report.seals else [],
         sides=sides,

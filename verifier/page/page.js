@@ -305,13 +305,13 @@ class Viewer {
 
   tell(step) {
     Object.assign($("number"), { textContent: `#${step.entry}`, hash: step.entry });
-    $("when").textContent = step.when;
+    $("when").textContent = step.origin ? `${step.when} · ${step.origin}` : step.when;
     $("words").textContent = step.words;
     $("claims").textContent = step.claims ? `claimed: ${step.claims}` : "";
     const dice = (step.dice ?? []).map((die, index, all) =>
       element("span", die, index === 0 && all.length === 2 ? "die coloured" : "die"),
     );
-    $("dice").replaceChildren(...dice, ...(dice.length ? [step.proved ? "proved by the seals" : "typed in"] : []));
+    $("dice").replaceChildren(...dice, ...(dice.length ? [step.proved ? "proved by the seals" : step.origin ? "as in the VASSAL log" : "typed in"] : []));
     for (const id of ["outcome", "workings", "changes", "unchecked"]) fill(id, step[id]);
     fill("waiting", this.position.values.get("waiting"));
     for (const finding of this.current ?? []) finding.removeAttribute("aria-current");

@@ -5,26 +5,46 @@ from typing import Any
 
 from verifier.checking.chronicle import Frame, Token
 from verifier.checking.loading import Loaded
+from verifier.checking.origins import step_in_words, unjudged_in
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Mark
 from verifier.maps.hexmap import without_remarks
 from verifier.orders.writing import in_plain_words
 from verifier.pictures.counters import state_of
 from verifier.pictures.easel import Easel, focus_of
-from verifier.prose import listing, quote
+from verifier.prose import clip, listing, quote
 from verifier.reports.as_text import waiting_lines
 from verifier.reports.terminal import plain
+
+_LONGEST_HEADLINE = 200
 
 
 def _headline(entry: Raw) -> str:
     """The dice and the claims have places of their own."""
     apart = ("claims",) if entry["type"] == "roll" else ("claims", "dice")
     words = in_plain_words({key: value for key, value in entry.items() if key not in apart})
-    if entry["type"] != "move":
-        return words
-    units = names(entry["units"])
-    sign, way = (" -> ", "by") if "path" in entry else (" to ", "to")
-    return f"{listing(units)} {'move' if len(units) > 1 else 'moves'} {way} {words.partition(sign)[2]}"
+    units = names(entry.get("units", []))
+    match entry["type"]:
+        case "note" if "gap" in entry.get("origin", NOTHING):
+            return "A gap between logs"
+        case "note":
+            return f"“{clip(entry['text'], _LONGEST_HEADLINE)}”"
+        case "advantage":
+            return f"{entry['side']} claims the advantage at {entry['hexside']}"
+        case "move":
+            sign, way = (" -> ", "by") if "path" in entry else (" to ", "to")
+            verb = "move" if len(units) > 1 else "moves"
+            return f"{listing(units)} {verb} {way} {words.partition(sign)[2]}"
+    if units and words.startswith(opening := " ".join(units) + " "):
+        verb, _, rest = words.removeprefix(opening).partition(" ")
+        way = " by" * ("path" in entry and verb.rstrip("s") in ("retreat", "rout"))
+        return f"{listing(units)} {verb}{way} {rest}".rstrip()
+    return words
+
+
+def _origin(entry: Raw) -> str:
+    origin = entry.get("origin")
+    return f"{origin['file']}, {step_in_words(origin['step'])}" if origin else ""
 
 
 def _claims(entry: Raw) -> str:
@@ -54,16 +74,19 @@ class Steps:
         self._state.update(changed)
         evidence = self._easel.evidence(frame.exhibits, frame.actors)
         changes = frame.changes if frame.entry else ()
+        is_told = entry.get("type") == "note" and len(entry["text"]) <= _LONGEST_HEADLINE
+        workings = () if is_told else frame.workings
         step = {
             "when": plain(str(frame.moment)),
             "words": plain(_headline(entry)) if entry else "The start",
+            "origin": plain(_origin(entry)),
             "claims": plain(_claims(entry)),
             "dice": entry.get("dice"),
             "proved": "proof" in entry,
             "outcome": [plain(line) for line in frame.outcome],
-            "workings": [plain(line) for line in frame.workings if line not in frame.outcome],
+            "workings": [plain(line) for line in workings if line not in frame.outcome],
             "changes": [plain(line) for old, new in changes if (line := self._change(old, new))],
-            "unchecked": self._unchecked.get(frame.entry),
+            "unchecked": [*self._unchecked.get(frame.entry, ()), *map(plain, unjudged_in([entry]))],
             "under": evidence.under,
             "over": evidence.over,
             "key": evidence.kinds,

@@ -53,8 +53,13 @@ def exhibit_key(exhibits: Exhibits, side: str) -> dict[str, tuple[Markup, str]]:
 
 
 def terrain_key(hexmap: HexMap) -> Iterator[tuple[Markup, str]]:
-    """Of the terrain that this map has. A board's own drawing needs none."""
+    """Of the terrain that this map has."""
     if hexmap.drawing:
+        from verifier.boards.picture import terrain_colours
+
+        for kind, colour in terrain_colours(hexmap).items():
+            patch = tag("rect", x=-11, y=-11, width=22, height=22, fill="#" + bytes(colour).hex())
+            yield _swatch((0, 0), 22, patch), kind.replace("-", " ")
         return
     bare = HexMap(Grid([("", _HEX)]), {}, {}, {})
     if hexmap.levels:
