@@ -8,9 +8,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from drawn import METADATA, Sketch, zipped
 from jsonschema import Draft202012Validator
 from vassal_samples import write_samples
-from vlogs import PASSWORDS, Game, hex_grid, module, vasl_pixels
+from vlogs import PASSWORDS, Game, hex_grid, module, pixels, vasl_pixels
 
 from verifier.documents.schemas import inlined, published
 
@@ -54,14 +55,19 @@ def verdict(run, write, tmp_path):
             for each in (given, [tmp_path / "out.json"])
         )
         found, again = (
-            [(each["code"], each["origin"]["step"]) for each in report["findings"]]
+            [(each["code"], each["origin"]["step"]) for each in report["findings"] if each.get("origin")]
             for report in (direct, stored)
         )
         assert (found, direct["not_checked"]) == (again, stored["not_checked"])
         text = (tmp_path / "out.json").read_text("utf-8")
         assert not any(password in text + made.output for password in PASSWORDS.values())
         entries = [{k: v for k, v in each.items() if k != "origin"} for each in json.loads(text)["entries"]]
+        notes = [entry["text"] for entry in entries if entry["type"] == "note"]
+        entries = [entry for entry in entries if entry["type"] != "note"]
         return {
+            "notes": notes,
+            "direct": [each["code"] for each in direct["findings"]],
+            "stored": [each["code"] for each in stored["findings"]],
             "found": found,
             "entries": entries,
             "types": " ".join(entry["type"] for entry in entries),
@@ -348,6 +354,83 @@ def test_an_origin_excuses_no_breach(run, write):
     entries = [{"type": "move", "units": "B1", "to": "1210", "origin": origin}]
     result = run("check", write({"version": 1, "scenario": scenario(), "entries": entries}))
     assert (result.exit_code, "trust me (a.vlog step 1)" in result.output) == (1, True)
+
+
+def test_what_an_origin_excuses_is_counted_in_a_warning(run, write, verdict):
+    origin = {"file": "a.vlog", "step": 1, "unjudged": "trust me"}
+    edit = {"type": "edit", "units": "B1", "set": {"hex": "1210"}, "reason": "none", "origin": origin}
+
+    def found(*entries):
+        path = write({"version": 1, "scenario": scenario(), "entries": list(entries)})
+        result = run("check", path, "--strict", "--format", "json")
+        assert result.exit_code == 1
+        return [(each["code"], each["entry"]) for each in json.loads(result.stdout)["files"][0]["findings"]]
+
+    assert found(edit, edit | {"units": "B2"}) == [("log-doubt", 2)]
+    assert found({"type": "move", "units": "B2", "to": "0307"}, edit) == [("manual-edit", 2)]
+    result = verdict(start().delete("R2"))
+    assert (result["direct"], result["stored"]) == ([], ["log-doubt"])
+
+
+def test_a_doubt_names_the_rule_that_it_spares(verdict):
+    assert (
+        "they would be zoc-stop: 1 (last.vlog step 3)"
+        in verdict(at_grips(start()).drag("B1", "0503"))["left"]
+    )
+
+
+def test_a_careless_drop_excuses_one_hex_and_no_more(verdict):
+    def dropped_low_in(name):
+        x, y = pixels(name)
+        return verdict(start().drag("B2", (x, y + 32)))
+
+    assert dropped_low_in("0808")["found"] == []  # five hexes off
+    assert dropped_low_in("0809")["found"] == [("no-route", 1)]
+
+
+def test_chat_is_kept_in_its_place(verdict, tmp_path):
+    game = start().say("<b>hello</b>").drag("B1", "0403", "0504").say(f"B1 attacks R1 or {PASSWORDS['Red']}")
+    result = verdict(game)
+    assert result["notes"] == ["North: <b>hello</b>", "North: B1 attacks R1 or [password]"]
+    assert [each["type"] for each in json.loads(result["text"])["entries"]] == ["note", "move", "note"]
+    assert "an attack or fire, but are not typed orders: 1 (last.vlog step 4)" in result["left"]
+
+
+def test_a_vassal_log_is_named_where_json_is_wanted(run, tmp_path):
+    result = run("report", start().save(tmp_path / "a.vlog"))
+    assert (result.exit_code, "verifier import" in result.output) == (2, True)
+
+
+def test_a_draft_with_no_terrain_allows_for_a_road(run, tmp_path):
+    def checked(end):
+        log = firefight().drag(["4-6-7 1sq", "LMG"], end).save(tmp_path / "a.vlog")
+        run("draft", log, "-o", tmp_path / "s.json")
+        return run("check", log, "--scenario", tmp_path / "s.json", "--mapping", tmp_path / "s.mapping.json")
+
+    assert (checked("H3").exit_code, checked("I3").exit_code) == (0, 1)
+    assert "the terrain, which is still to be filled in" in checked("D3").output
+
+
+@pytest.mark.parametrize(
+    ("picked", "start_at", "drags", "expected"),
+    [
+        ("bd\t0\t0\tq\tVER\t6\t", (513, 561), [(513, 626)], "qC4"),
+        # From qC6, over the seam at qD6, to the last row of a reversed r
+        ("bd\t0\t0\tq\tVER\t6\tbd\t0\t1\trr\tVER\t6\t", (513, 755), [(569, 787), (513, 819)], "rG6"),
+    ],
+)
+def test_a_draft_takes_the_boards_at_hand(run, write, tmp_path, picked, start_at, drags, expected):
+    for name in "qr":
+        sized = {"BoardMetadata.xml": METADATA.format('width="9" height="6"')}
+        write(zipped(Sketch().members() | sized), f"bd{name}")
+    game = Game(("4-6-7 1sq", start_at), ("4-4-7 1sq", (794, 529)), vasl=picked)
+    log, boards = game.drag("4-6-7 1sq", *drags).save(tmp_path / "a.vlog"), ["--boards", tmp_path]
+    run("draft", log, "-o", tmp_path / "s.json", *boards)
+    assert "boards" in json.loads((tmp_path / "s.json").read_text())["map"]
+    given = ["--scenario", tmp_path / "s.json", "--mapping", tmp_path / "s.mapping.json", *boards]
+    (report,) = json.loads(run("check", log, *given, "--format", "json").stdout)["files"]
+    assert (report["findings"], report["entries"]) == ([], 2)
+    assert report["position"]["units"]["GU1"]["hex"] in (expected, expected[1:])
 
 
 def test_the_samples_are_current(tmp_path):

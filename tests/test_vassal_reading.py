@@ -179,6 +179,24 @@ def test_a_half_rounds_up(events, tmp_path):
     assert name_of(events, tmp_path, hex_grid(), (70, 70)) == "0201"
 
 
+def test_a_grid_is_staggered_unless_it_says_not(events, tmp_path):
+    assert name_of(events, tmp_path, hex_grid().replace(' stagger="false"', ""), (220, 210)) == "0404"
+
+
+@pytest.mark.parametrize(
+    ("form", "name"),
+    [
+        ("{gridLocation}", "0403"),
+        ('{name + " + " + gridLocation}', "W + 0403"),
+        ('{"$name$/$gridLocation$"}', "W/0403"),
+        ("{gridLocation.trim()}", "0403"),
+    ],
+)
+def test_a_location_format_may_be_an_expression(events, tmp_path, form, name):
+    zone = tag("Zone", name="W", path="0,0;700,0;700,700;0,700", locationFormat=form, useParentGrid=True)
+    assert name_of(events, tmp_path, tag("ZonedGrid", zone, hex_grid()), (220, 210)) == name
+
+
 def test_zones_and_boards(events, tmp_path):
     own = hex_grid(vDescend=True)
     zones = tag(

@@ -52,7 +52,15 @@ def tag(kind, *children, **attributes):
 
 
 def hex_grid(sideways="false", x0=40, y0=35, kind="HexGridNumbering", **numbering):
-    return tag("HexGrid", tag(kind, **numbering), dx=60, dy=70, x0=x0, y0=y0, sideways=sideways)
+    return tag(
+        "HexGrid",
+        tag(kind, **{"stagger": "false", **numbering}),
+        dx=60,
+        dy=70,
+        x0=x0,
+        y0=y0,
+        sideways=sideways,
+    )
 
 
 def module(path, grid=None, *, size=(740, 735), phases=PHASES, extra="", boards=("Field",), **about):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.loading import Loaded, amended
-from verifier.checking.origins import EXCUSABLE, gaps_in, unjudged_in
+from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust, unjudged_in
 from verifier.checking.report import Finding, Report
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
@@ -28,6 +28,7 @@ class Played(NamedTuple):
     verdicts: list[Verdict]
     entries: int
     sitting: "Sitting | None"  # None if the log has nothing of play by mail in it
+    imported: int = 0  # the first so many entries; in a game by mail, none
 
     @property
     def game(self) -> Game[Any]:
@@ -46,10 +47,19 @@ class Played(NamedTuple):
         for gap in gaps_in(entries[: self.entries]):
             yield _traced(self.loaded.document.finding(gap), entries[int(gap.at[1])]["origin"])
 
+    def excuses(self, entry: int) -> Sequence[str]:
+        is_unjudged = entry <= self.imported and "unjudged" in self.loaded.entries[entry - 1]["origin"]
+        return EXCUSABLE if is_unjudged else ()
+
+    def taken_on_trust(self) -> Iterator[Finding]:
+        """Anyone can write an origin, so what origins excuse is never passed over in silence."""
+        found = ((each.entry, fault.rule.code) for each in self.verdicts for fault in each.faults)
+        if excused := [(entry, code) for entry, code in found if code in self.excuses(entry)]:
+            yield self.loaded.document.finding(on_trust(excused))
+
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
         origin = self.loaded.entries[verdict.entry - 1].get("origin")
-        # In a game by mail nothing is imported, so there an origin excuses nothing.
-        excused = EXCUSABLE if origin and "unjudged" in origin and not self.sitting else ()
+        excused = self.excuses(verdict.entry)
         for fault in verdict.faults:
             if fault.rule.code in excused:
                 continue
@@ -84,7 +94,8 @@ def play(
     assert scenario
     if not (scenario.document.get("proved_dice") or has_postal(written)):
         replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
-        return Played(loaded, rules, replay, replay.run(enumerate(written, 1)), len(written), None)
+        verdicts = replay.run(enumerate(written, 1))
+        return Played(loaded, rules, replay, verdicts, len(written), None, imported_run(written))
     from verifier.postal.history import History  # these bring in the cryptography
     from verifier.postal.ledger import Ledger
     from verifier.postal.sitting import Sitting
@@ -123,7 +134,7 @@ def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
-    if gaps := tuple(played.gaps()):
+    if gaps := (*played.gaps(), *played.taken_on_trust()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
     imported = (
         *unjudged_in(loaded.entries[: played.entries]),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from verifier.checking.report import Finding
 from verifier.engine.entries import Raw
 from verifier.findings import Fault, Rule
-from verifier.prose import listing
+from verifier.prose import counted, entry_numbers, listing
 
 LOG_GAP = Rule(
     "log-gap",
@@ -28,7 +28,8 @@ LOG_DOUBT = Rule(
     "warning",
     "the VASSAL file format",
     "A VASSAL log can be read, but something in it needs a look: steps that a later log drops, a change of "
-    "module version, a command for a piece that is not there, or pieces that miss the grid.",
+    "module version, a command for a piece that is not there, or pieces that miss the grid. In a JSON log, "
+    "it counts the entries that are excused only because the file says that they were imported.",
     'the module changes from version "1.0" to "1.1", which can alter counters',
 )
 
@@ -66,9 +67,24 @@ def steps_in_words(places: Iterable[tuple[str, int]]) -> str:
     parts = []
     for file, steps in by_file.items():
         numbers = [str(step) for step in steps if step]
-        counted = [f"step{'s' * (len(numbers) > 1)} {listing(numbers, most=30)}"] * bool(numbers)
-        parts.append(f"{file} {', '.join(['start'] * (0 in steps) + counted)}")
+        later = [f"step{'s' * (len(numbers) > 1)} {listing(numbers, most=30)}"] * bool(numbers)
+        parts.append(f"{file} {', '.join(['start'] * (0 in steps) + later)}")
     return "; ".join(parts)
+
+
+def imported_run(entries: Sequence[Raw]) -> int:
+    """How many entries can have come from an import, which starts a log and gives each entry an origin."""
+    return next((index for index, entry in enumerate(entries) if "origin" not in entry), len(entries))
+
+
+def on_trust(excused: Sequence[tuple[int, str]]) -> Fault:
+    """For the entry and code of each excused finding. It is on the last, so that a new one shows as new."""
+    numbers, codes = sorted({number for number, _ in excused}), sorted({code for _, code in excused})
+    message = (
+        f"this file says that it follows VASSAL logs, and so excuses {counted(len(excused), 'finding')} of "
+        f"{listing(codes)} ({entry_numbers(numbers)}); unless you imported it yourself, check those logs"
+    )
+    return LOG_DOUBT.fault(message, ("entries", numbers[-1] - 1), entries=numbers)
 
 
 def gaps_in(entries: Sequence[Raw]) -> Iterator[Fault]:

@@ -61,6 +61,8 @@ def read_bytes(path: str) -> bytes:
 
 
 def _decode(data: bytes) -> str:
+    if data.startswith(b"PK\3\4"):
+        raise FaultError(UNREADABLE.fault("it is a zip file, not text; verifier import reads VASSAL logs"))
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if encoding is None and b"\0" in data[:2]:  # UTF-16 with no mark: the first character is ASCII
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

@@ -13,7 +13,7 @@ from verifier.vassal.audit import Audit, PlayerDice, summary_of
 _FOLLOWS = {
     "first": "the first",
     "continues": "follows on",
-    "repeats": "follows on, after repeating {repeated} steps",
+    "repeats": "follows on, after repeating {repeated}",
     "interrupts": "interrupts the one before",
     "gap": "does not follow on",
 }
@@ -49,7 +49,7 @@ def audit_lines(audit: Audit, folder: str) -> Iterator[str]:
             (
                 row["file"],
                 counted(row["steps"], "step") if row["steps"] else "a save",
-                _FOLLOWS[row["follows"]].format(**row),
+                _FOLLOWS[row["follows"]].format(repeated=counted(row["repeated"], "step")),
                 listing(row["players"]),
             )
             for row in rows

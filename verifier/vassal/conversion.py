@@ -42,7 +42,7 @@ class Conversion:
     ) -> None:
         """Raises FileError if the logs do not fit the scenario."""
         self._series, self._screen, self._trackers = series, screen, module.trackers if module else []
-        self._scribe = scribe = Scribe(draft)
+        self._scribe = scribe = Scribe(draft, series.logs)
         self._locator = Locator(draft.game.grid, glossary)
         self._matching = Matching(draft.game, glossary)
         self._remarks = remarks_on(series, screen)
@@ -83,11 +83,12 @@ class Conversion:
             if step.lines_stand:
                 self._phases(played)
                 for said in step.said():
-                    self._talk.say(said.text, played, partial(self._next_roll, index))
+                    self._talk.say(said, played, partial(self._next_roll, index))
                 self._talk.roll(step.rolls, played)
             has_matched |= bool(self._matching.units)
         self._drags.settle()
         self._clock.finish()
+        self._scribe.write_chat()
         if not has_matched and not self._saw_hidden:
             with about(line[0].log.path):
                 raise unreadable(

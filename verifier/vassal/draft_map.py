@@ -13,6 +13,7 @@ from verifier.vassal.grids import HexGrid, Place, lettered, rounded
 from verifier.vassal.layout import Layout
 from verifier.vassal.vasl import Geometry, VaslBoard
 
+FILL_IN = "Fill in, then delete this note."
 _MOST_LINES = 99
 _MOST_HEXES = 4 * _MOST_LINES**2
 
@@ -32,6 +33,12 @@ class DraftMap(NamedTuple):
             return name
         is_inside = _is_ccrr(name) and int(name[:2]) <= grid["columns"] and int(name[2:]) <= grid["rows"]
         return name if is_inside and name not in self.value.get("omit", ()) else None
+
+
+def lacks_terrain(scenario: Mapping[str, Any]) -> bool:
+    """Whether its map is still as it was drafted."""
+    hexmap = scenario.get("map")
+    return isinstance(hexmap, dict) and hexmap.get("note") == FILL_IN
 
 
 def _is_ccrr(name: str) -> bool:
@@ -81,7 +88,7 @@ def _grid(names: set[str], low_columns: str) -> dict[str, Any]:
     columns, rows = max(int(name[:2]) for name in names), max(int(name[2:]) for name in names)
     grid = {"numbering": "ccrr", "columns": columns, "rows": rows, "low_columns": low_columns}
     omit = [name for name, _ in numbered_hexes(columns, rows, low_columns) if name not in names]
-    return {"version": 1, "grid": grid, **({"omit": omit} if omit else {})}
+    return {"version": 1, "note": FILL_IN, "grid": grid, **({"omit": omit} if omit else {})}
 
 
 def _as_named(cells: Mapping[Hex, Place]) -> DraftMap | None:
@@ -118,10 +125,11 @@ def _renumbered(cells: Mapping[Hex, Place]) -> DraftMap:
 
 
 def _of_vasl(boards: list[VaslBoard]) -> dict[str, Any]:
-    if len(boards) == 1:  # so that a first verdict needs no board at hand
+    if len(boards) == 1 and not boards[0].has_terrain:  # so that a first verdict needs no board at hand
         geometry = boards[0].geometry or Geometry()
         columns, rows = rounded(geometry.size[0] / geometry.dx) + 1, rounded(geometry.size[1] / geometry.dy)
-        return {"grid": {"numbering": "asl", "columns": columns, "rows": rows, "board": boards[0].name}}
+        grid = {"numbering": "asl", "columns": columns, "rows": rows, "board": boards[0].name}
+        return {"note": FILL_IN, "grid": grid}
     return {"boards": list(map(_vasl_board, boards))}
 
 

@@ -11,14 +11,13 @@ from verifier.orders.names import folded
 from verifier.prose import counted, listing
 from verifier.rules.starter_kit.counters import counters_of
 from verifier.vassal.container import about, unreadable
-from verifier.vassal.draft_map import draft_map
+from verifier.vassal.draft_map import FILL_IN, draft_map
 from verifier.vassal.matching import NATIONS, counter_of, is_marker
 from verifier.vassal.module import Module
 from verifier.vassal.pieces import Piece
 from verifier.vassal.screen import Screen
 from verifier.vassal.series import Log
 
-FILL_IN = "Fill in, then delete this note."
 _ANY_DISTANCE = 99  # so that no move is called too long before the real allowance is given
 _LONGEST_ID = 40
 
@@ -76,6 +75,8 @@ def write_draft(save: str, module: str | None, output: str, *, reveal: bool) -> 
         told.append('the pieces do not show two sides, so set the "side" of each unit')
     if "boards" in hexmap.value:
         told.append("the map is made of VASL boards, so give their folder with --boards")
+    elif recording.is_vasl:
+        told.append("the map has no terrain; for a Starter Kit board, draft with --boards to get its own")
     return told
 
 

@@ -6,7 +6,7 @@ from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.vassal.clock import Clock
-from verifier.vassal.readings import Journey, Stop, journey, without_loops
+from verifier.vassal.readings import TOO_FAR, Journey, Stop, as_dragged, is_near_miss, journey, without_loops
 from verifier.vassal.scribe import Scribe
 from verifier.vassal.series import Played
 
@@ -16,7 +16,6 @@ _RETURNED = "units that are on the board though the replay has them lost or off 
 _INTERLEAVED = "that each unit finished its move before the next began; its drags were joined"
 _WEAPON = "weapons that were dragged apart from their carriers"
 _VEHICLE = "moves of vehicles that need more than drags to be judged"
-_TOO_FAR = {"move-allowance", "no-route"}
 _LONGEST_RETREAT = 12  # drags
 
 
@@ -223,7 +222,7 @@ class Drags:
         if units[0].side == scribe.game.now.side:
             self._mover = stops[-1].played.log, stops[-1].played.step.mover
         if why := found.errors and self._doubt(found, units, stops):
-            self._follow(units, stops[-1], why)
+            self._follow(units, stops[-1], as_dragged(why, found.errors))
         else:
             self._record(found, stops)
 
@@ -244,12 +243,16 @@ class Drags:
         if any(getattr(unit, "is_vehicle", False) for unit in units):
             return _VEHICLE
         carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
-        if errors & _TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
+        if errors & TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
             return "the cost of moves by units that may have left a weapon behind"
-        if errors & _TOO_FAR and self._may_be_led(units[0]):
+        if errors & TOO_FAR and self._may_be_led(units[0]):
             return "the cost of moves by units that may have had a leader whose piece is not known"
-        if any(stop.is_vague for stop in stops):
+        if any(stop.is_vague for stop in stops) and is_near_miss(scribe, found, units, stops):
             return "drags that end on a hexside or far from the centre of a hex"
+        if scribe.lacks_cover and (
+            found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(scribe, found, units, stops))
+        ):
+            return "routs, and moves that a road could allow, on a map with no terrain yet"
         if "too-early" in errors and not clock.knows_turn:
             return "arrivals, where the turn is not known"
         if "moved-twice" in errors:

@@ -50,12 +50,21 @@ def number_in(element: Element, key: str, default: float) -> float:
     return value
 
 
-def flag_in(element: Element, key: str) -> bool:
-    return element.get(key, "").lower() == "true"
+def flag_in(element: Element, key: str, default: str = "false") -> bool:
+    return element.get(key, default).lower() == "true"
 
 
 def _filled(form: str, values: Mapping[str, str]) -> str:
-    return re.sub(r"\$(\w+)\$", lambda found: values.get(found[1], ""), form[:200])
+    """A form in braces is an expression. One that does more than join texts gives the grid's own name."""
+    form = form[:200]
+    if not (expression := re.fullmatch(r"\s*\{(.*)\}\s*", form, re.DOTALL)):
+        return re.sub(r"\$(\w+)\$", lambda found: values.get(found[1], ""), form)
+    terms = [term for term in re.findall(r'"[^"]*"|[\w$]+|\S', expression[1]) if term != "+"]
+    if all(term[0] == '"' or term.strip("$") in values for term in terms):
+        return "".join(
+            _filled(term[1:-1], values) if term[0] == '"' else values[term.strip("$")] for term in terms
+        )
+    return values["gridLocation"]
 
 
 class _Axis(NamedTuple):
@@ -126,7 +135,7 @@ class HexGrid:
             column = last[of_column] - column
         if descends[of_row]:
             row = last[of_row] - row
-        if is_odd and flag_in(self._numbering, "stagger"):
+        if is_odd and flag_in(self._numbering, "stagger", "true"):
             row += -1 if descends[of_row] else 1
         names = {"column": self._across.written(column), "row": self._down.written(row)}
         order = 1 if self._numbering.get("first", "H").startswith("H") else -1
@@ -202,7 +211,7 @@ class BoardGrids:
                 place = _place_on(zone.grid, point)
                 name = _filled(zone.form, {"name": zone.name, "gridLocation": place.name})
                 # A box that lies over the grid, and goes by its own name, is no hex.
-                hexes = place.hexes if "$gridLocation$" in zone.form else ()
+                hexes = place.hexes if "gridLocation" in zone.form else ()
                 return place._replace(name=name or zone.name, hexes=hexes)
         place = _place_on(self._background, point)
         return place._replace(name=place.name or OFF_BOARD)

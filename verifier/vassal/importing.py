@@ -18,7 +18,7 @@ from verifier.findings import FaultError
 from verifier.prose import counted, listing
 from verifier.vassal.container import FileError, about, unreadable
 from verifier.vassal.conversion import Conversion
-from verifier.vassal.drafting import FILL_IN
+from verifier.vassal.draft_map import FILL_IN, lacks_terrain
 from verifier.vassal.files import recordings_among
 from verifier.vassal.mapping import Glossary, read_glossary
 from verifier.vassal.module import Module
@@ -84,6 +84,8 @@ def import_game(sources: Sources, path: str) -> Imported:
     left = list(conversion.not_imported())
     if drafted := [unit["id"] for unit in whole["units"] if unit.get("note") == FILL_IN]:
         left.insert(0, f"all that rests on the values of {listing(drafted)}, which are still to be filled in")
+    if lacks_terrain(whole):
+        left.insert(0, "all that rests on the terrain, which is still to be filled in")
     if scenario.whole_scenario.get("proved_dice"):
         left.append("that dice are proved, as the scenario asks: VASSAL's cannot be")
     if len(left) > _MOST_REMARKS:
@@ -125,6 +127,7 @@ def check_game(sources: Sources) -> Report:
     assert sources.scenario
     # What is said of the scenario is told from its own file, since the log is in none.
     remarks = load_file(sources.scenario).remarks if imported.loaded.remarks else ()
+    # The warning that origins are taken on trust has none itself, and is dropped: these are our own.
     findings = (*remarks, *(traced(each) for each in report.findings if each.origin))
     return replace(
         report, file=path if len(sources.paths) == 1 else imported.logs[-1].path, findings=findings

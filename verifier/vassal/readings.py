@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
-from verifier.hexes.coordinates import Hex, adjacent
+from verifier.hexes.coordinates import Hex, adjacent, neighbours
+from verifier.prose import listing
 from verifier.vassal.scribe import Scribe, ids_of
 from verifier.vassal.series import Played
 
 LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
 SECOND_THOUGHTS = "drags that were read as second thoughts, and not as steps of a path"
+TOO_FAR = {"move-allowance", "no-route"}
 
 
 class Stop(NamedTuple):
@@ -27,6 +29,11 @@ class Journey(NamedTuple):
     entry: Raw
     errors: set[str]
     caveat: str = ""
+
+
+def as_dragged(doubt: str, errors: set[str]) -> str:
+    """So that a referee can tell which of the doubts are worth stepping to."""
+    return f"{doubt}; taken as they stand, they would be {listing(sorted(errors))}"
 
 
 def without_loops(start: Hex | None, stops: Sequence[Stop]) -> list[Stop]:
@@ -81,7 +88,20 @@ def journey(
             break
         found = Journey({**base, **way}, scribe.errors({**base, **way}), caveat)
         if not found.errors:
-            return found
+            return found._replace(caveat=as_dragged(caveat, literal.errors)) if literal else found
         literal = literal or found._replace(caveat="")
     assert literal
     return literal
+
+
+def is_near_miss(scribe: Scribe, found: Journey, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
+    """False for a move that is too long even if it was meant to end in the next hex."""
+    game, end = scribe.game, stops[-1].hex
+    if end is None or not found.errors <= TOO_FAR:
+        return True
+    manner = {key: value for key, value in found.entry.items() if key != "path"}
+    return any(
+        place == units[0].hex or not scribe.errors({**manner, "to": game.names[place]})
+        for place in (end, *neighbours(end))
+        if place in game.grid
+    )

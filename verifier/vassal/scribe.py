@@ -1,5 +1,6 @@
 """Writes the entries of an import, each with its origin, and keeps count of what is left out."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,7 +11,8 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import neighbours
-from verifier.vassal.series import Played
+from verifier.vassal.draft_map import lacks_terrain
+from verifier.vassal.series import Log, Played
 
 _OWED = "rolls, retreats, losses and arrivals still owed, where some of the play was not understood"
 _LINGERING = 2  # player turns for which a marker can last
@@ -25,8 +27,12 @@ def errors_in(faults: Sequence[Fault]) -> set[str]:
 
 
 class Scribe:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, logs: Sequence[Log]) -> None:
         self.draft = draft
+        # Only the Starter Kit has terrain that helps a unit on its way.
+        self.lacks_cover = "rout" in draft.rules.entry_types and lacks_terrain(draft.value["scenario"])
+        self._order = {log: index for index, log in enumerate(logs)}
+        self._chat: deque[tuple[Played, str]] = deque()
         self.is_murky = False  # something in this player turn was not understood
         self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
@@ -52,7 +58,21 @@ class Scribe:
             return errors_in(error.faults)
         return errors_in([ruling.stray.fault] if ruling.stray else ruling.faults)
 
+    def overhear(self, text: str, played: Played) -> None:
+        """Chat waits for the drags before it, which are written late."""
+        self._chat.append((played, text))
+
+    def write_chat(self, until: Played | None = None) -> None:
+        while self._chat and (until is None or self._place(self._chat[0][0]) <= self._place(until)):
+            played, text = self._chat.popleft()
+            origin = {"file": played.log.name, "step": played.number}
+            self.draft.append({"type": "note", "text": text, "origin": origin})
+
+    def _place(self, played: Played) -> tuple[int, int]:
+        return self._order[played.log], played.number
+
     def add(self, entry: Raw, played: Played, *, is_guess: bool = False, **remarks: str) -> None:
+        self.write_chat(played)
         origin = {"file": played.log.name, "step": played.number, **remarks}
         before = self.game.now
         faults = self.draft.append({**entry, "origin": origin})

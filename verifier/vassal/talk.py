@@ -10,13 +10,13 @@ from verifier.findings import FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.orders.details import AS_WRITTEN, Entry
 from verifier.orders.headings import is_in_turn, likely_phases
-from verifier.orders.names import OrderError
+from verifier.orders.names import OrderError, folded
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE
 from verifier.orders.reading import Reader
 from verifier.postal.kinds import is_postal
 from verifier.prose import clip
-from verifier.vassal.chat import Roll
+from verifier.vassal.chat import Roll, Said
 from verifier.vassal.clock import Clock
 from verifier.vassal.drags import Drags
 from verifier.vassal.screen import Screen
@@ -25,6 +25,7 @@ from verifier.vassal.series import Played
 from verifier.vassal.trackers import Reading
 
 _TABLE_TALK = "chat lines that are not orders"
+_IN_PROSE = "chat lines that speak of a unit and of an attack or fire, but are not typed orders"
 _NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
 _UNSEEN = "orders that involve pieces not in view"
 _UNCALLED_FOR = "typed rolls and results of combat that was not typed, or not understood"
@@ -41,6 +42,7 @@ _AFTERMATH = ("retreat", "advance", "lose", "roll", "select", "in-advance")
 _DICE_OF = {"attack": 1, "fire": 2, "rally": 2, "close-combat": 2}
 _NAME_KEYS = ("type", "units", "target", "path", "to", "hex", "leader", "defenders", "phase", "side")
 _LONGEST_ORDER = 2_000
+_COMBAT = re.compile(r"\b(attack|fir(e|ing)|shoot|vs\b)")
 
 
 def _dice_of(roll: Roll) -> list[int]:
@@ -64,14 +66,16 @@ class Talk:
         self.masked_hexes: Callable[[], set[Hex | None]] = set
         self.before_acting: Callable[[Unit, Played], object] = lambda unit, played: None
 
-    def say(self, text: str, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+    def say(self, said: Said, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+        text = said.text
         words = re.sub(
             r"[\w.-]*\w", lambda word: self._synonyms.get(word[0].lower(), word[0]), text[:_LONGEST_ORDER]
         )
         line, scribe = Line(1, words.strip()), self._scribe
         self._reader.follow(scribe.game, None, ())
         if len(text) > _LONGEST_ORDER or not self._reader.looks_like_order(line):
-            scribe.omit(_TABLE_TALK, played)
+            scribe.omit(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
+            self._overhear(said, played)
             return
         try:
             first = next(self._reader.orders(line))
@@ -91,6 +95,17 @@ class Talk:
                 clip(self._screen.text(str(error)), 150) if self._screen.text(text) == text else "unreadable"
             )
             scribe.omit(f"chat that looks like an order, but is not one ({cause})", played)
+            self._overhear(said, played)
+
+    def _overhear(self, said: Said, played: Played) -> None:
+        text = self._screen.text(said.text)[:_LONGEST_ORDER]
+        self._scribe.overhear(f"{self._screen.player(said.player)}: {text}", played)
+
+    def _speaks_of_combat(self, text: str) -> bool:
+        text = folded(text)
+        return bool(_COMBAT.search(text)) and any(
+            folded(name) in text for name in self._scribe.game.position.units if len(name) > 1
+        )
 
     def _units(self, entry: Raw) -> list[Unit]:
         units, listed = self._scribe.game.position.units, entry.get("units")

@@ -60,6 +60,11 @@ class VaslBoard(NamedTuple):
     geometry: Geometry | None
 
     @property
+    def has_terrain(self) -> bool:
+        """Whether it is a Starter Kit board, and is at hand."""
+        return bool(re.fullmatch("[m-z]", self.name) and any(_copies(self.name)))
+
+    @property
     def size(self) -> Size:
         full = (self.geometry or Geometry()).size
         width, height = (
@@ -100,13 +105,17 @@ def _board(fields: list[str]) -> VaslBoard:
     return VaslBoard(name, int(column), int(row), is_reversed, crop, zoom, is_altered, _geometry(name))
 
 
-def _geometry(name: str) -> Geometry | None:
-    """From the player's copy of the board, if that is at hand."""
+def _copies(name: str) -> Iterator[str]:
     folders = os.environ.get("VERIFIER_BOARDS", "").split(os.pathsep)
     wanted = (f"bd{name}".lower(), f"bd{name}.zip".lower())
     readable = (folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK))
     files = ((folder, file) for folder in readable for file in sorted(os.listdir(folder)))
-    for path in (os.path.join(folder, file) for folder, file in files if file.lower() in wanted):
+    return (os.path.join(folder, file) for folder, file in files if file.lower() in wanted)
+
+
+def _geometry(name: str) -> Geometry | None:
+    """From the player's copy of the board, if that is at hand."""
+    for path in _copies(name):
         with about(path):
             if geometry := _described(path):
                 return geometry
