@@ -29,6 +29,13 @@ def read_games():
 GAMES = list(read_games())
 NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
 NEED_VASSAL = {"log-gap", "undone-roll", "log-doubt"}  # in test_vassal_audit.py
+NEED_A_FOLDER = {  # in test_tournament.py
+    "scenario-differs",
+    "duplicate-game",
+    "game-fork",
+    "shared-dice",
+    "roster-mismatch",
+}
 NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
 NOT_ON_LOGS = {"no-carrier"}  # in test_lint.py
 
@@ -78,7 +85,7 @@ def test_every_rule_has_a_breach_with_a_twin():
     del groups["Any file"]  # bad files are in test_bad_input.py
     del groups["Advice to authors"]  # in test_lint.py
     twinned = {code for *_, case in GAMES if "twin" in case for _, code in case["findings"]}
-    exempt = NEED_SEALS | NEED_BOARDS | NEED_VASSAL | NOT_ON_LOGS
+    exempt = NEED_A_FOLDER | NEED_SEALS | NEED_BOARDS | NEED_VASSAL | NOT_ON_LOGS
     assert {rule.code for rules in groups.values() for rule in rules} - twinned == exempt
 
 

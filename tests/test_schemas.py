@@ -12,7 +12,7 @@ import verifier
 from verifier.documents.schemas import inlined, published
 
 ROOT = Path(__file__).parent.parent
-KINDS = ("log", "scenario", "map", "mapping", "report")
+KINDS = ("log", "scenario", "map", "mapping", "report", "audit")
 
 
 def whole(kind):

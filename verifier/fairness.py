@@ -1,18 +1,23 @@
 """Compares the faces that came up with what fair dice give. It knows no game, and accuses nobody.
 
 The statistic is Pearson's. Its tail is counted exactly for small samples of ordinary dice, and otherwise
-taken from the chi-squared distribution, once each face is expected ten times.
+taken from the chi-squared distribution, once each face is expected ten times. That is too thin far out, just
+where an audit of many players looks, so there the tail for ordinary dice is summed exactly too.
 """
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 LEVEL = 0.01  # how often fair dice are called unusual, over all the comparisons of one audit
 _FEWEST_A_FACE, _APPROXIMATE_FROM = 5, 10
 _MOST_SIDES_EXACTLY = 6
+_MOST_DICE_EXACTLY = 2000
+_BEYOND_DOUBT = 1e-12
 
 
 class Comparison(NamedTuple):
@@ -57,6 +62,8 @@ def compare_with_fair(counts: Sequence[int], comparisons: int = 1) -> Comparison
         p_value = sum(number for total, number in ways.items() if total >= squares) / sides**dice
     else:
         p_value = _chi_squared_tail(sides * squares / dice - dice, sides - 1)
+        if sides == 6 and dice <= _MOST_DICE_EXACTLY and _BEYOND_DOUBT < p_value < LEVEL:
+            p_value = max(_BEYOND_DOUBT, 1 - _share_more_even(counts))
     return Comparison(tuple(counts), p_value, p_value * comparisons < LEVEL)
 
 
@@ -77,6 +84,36 @@ def _ways_by_squares(dice: int, sides: int) -> Counter[int]:
         repeats = math.prod(factorials[each] for each in (*counts, *map(counts.count, set(counts))))
         ways[sum(count * count for count in counts)] += factorials[dice] * factorials[sides] // repeats
     return ways
+
+
+def _share_more_even(counts: Sequence[int]) -> float:
+    """For six faces. The counts are Poisson variables with a given sum, so two halves can be listed apart."""
+    dice = sum(counts)
+
+    def poisson(count: int, mean: float) -> float:
+        return math.exp(count * math.log(mean) - mean - math.lgamma(count + 1))
+
+    limit = sum((6 * count - dice) ** 2 for count in counts)
+    everyone = ((count, (6 * count - dice) ** 2) for count in range(dice + 1))
+    faces = {count: (spread, poisson(count, dice / 6)) for count, spread in everyone if spread < limit}
+
+    def half(total: int) -> list[tuple[int, float]]:
+        """The spread and chance of each way for three faces to have this many dice."""
+        room = limit - (6 * total - 3 * dice) ** 2 // 3  # the other three are at least this far out
+        return sorted(
+            (spread, (1, 3, 6)[len({a, b, c}) - 1] * faces[a][1] * faces[b][1] * faces[c][1])
+            for a in (faces if room > 0 else ())
+            for b in range(a, (total - a) // 2 + 1)
+            if (c := total - a - b) in faces and (spread := faces[a][0] + faces[b][0] + faces[c][0]) < room
+        )
+
+    share = 0.0
+    for total in range(dice // 2 + 1):
+        others = half(dice - total)
+        spreads, below = [spread for spread, _ in others], [0.0, *accumulate(chance for _, chance in others)]
+        within = sum(chance * below[bisect_left(spreads, limit - spread)] for spread, chance in half(total))
+        share += within * (1 if 2 * total == dice else 2)
+    return share / poisson(dice, dice)
 
 
 def _chi_squared_tail(statistic: float, freedom: int) -> float:

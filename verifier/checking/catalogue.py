@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from verifier.checking import origins
+from verifier.checking import audit_codes, origins
 from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
 from verifier.findings import Rule, rules_in
@@ -20,6 +20,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         "Advice to authors": rules_in(lint_codes),
         "Play by mail": rules_in(postal_codes),
         "VASSAL logs": (origins.LOG_GAP, origins.UNDONE_ROLL, origins.LOG_DOUBT),
+        "Tournaments": rules_in(audit_codes),
     }
     for name in rule_sets:
         if rules := find_rule_set(name):

@@ -1,43 +1,140 @@
 import os
+import sys
+from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, emit_json, format_option
+from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, emit_json, load_game, refusals
 from verifier.cli.vassal_options import module_option, reveal_option, vassal_refusals
+
+if TYPE_CHECKING:
+    from verifier.tournament.audit import Audit
+    from verifier.tournament.reading import Reader
+    from verifier.vassal.audit import Audit as VassalAudit
 
 
 @click.command()
 @click.argument("folder")
+@click.option(
+    "--scenario",
+    "scenarios",
+    metavar="FILE",
+    multiple=True,
+    help="The official scenario. Give it once for each that the tournament uses.",
+)
+@click.option("--roster", metavar="FILE.csv", help="Who holds which key: lines of name, fingerprint.")
+@click.option("--html", metavar="FOLDER", help="Also write index.html there, and each game's map report.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    default="text",
+    help="Text for people (the default), JSON for programs, or CSV with a row for each game.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. By default, up to one a core."
+)
+@click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
 @module_option
 @reveal_option
-@format_option
-@click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
-def audit(folder: str, module: str | None, reveal: bool, form: str, strict: bool) -> None:
-    """Audit a folder of VASSAL logs, of any game: gaps between logs, undone rolls, and dice.
+def audit(
+    folder: str,
+    scenarios: tuple[str, ...],
+    roster: str | None,
+    html: str | None,
+    form: str,
+    jobs: int | None,
+    strict: bool,
+    module: str | None,
+    reveal: bool,
+) -> None:
+    """Audit a tournament's games, or the VASSAL logs of any game.
 
-    Exit status: 0 no gaps, 1 a gap, 2 a file could not be read.
+    Games (*.json) get a row each, totals, and a search for copies and shared dice. VASSAL logs are searched
+    for gaps and undone rolls. A folder with both gets both audits.
+
+    Exit status: 0 no errors, 1 an error in a game or across games, 2 a file could not be checked.
     """
+    from verifier.tournament.gathering import audit_folder
+    from verifier.vassal.audit_report import audit_lines, audit_value
     from verifier.vassal.files import recordings_in
 
     if not os.path.isdir(folder):
         raise CannotAnswerError(f"{folder} is not a folder; give the folder that holds the logs")
-    if recordings := recordings_in(folder):
-        raise click.exceptions.Exit(_audit_vassal(folder, recordings, module, reveal, form, strict))
-    raise CannotAnswerError(f"there is nothing to audit: {folder} has no VASSAL log or save")
+    recordings = recordings_in(folder)
+    vassal = _audit_vassal(recordings, module, reveal) if recordings else None
+    with vassal_refusals():
+        games = audit_folder(_reader(folder, scenarios, roster, html), jobs, recordings)
+    if games.games:
+        _show(games, vassal, form, html)
+    elif vassal is None:
+        raise CannotAnswerError(
+            f"there is nothing to audit: {folder} has no game (*.json), VASSAL log or save"
+        )
+    elif scenarios or roster or html or form == "csv":
+        raise CannotAnswerError(
+            f"--scenario, --roster, --html and CSV are for games (*.json), and {folder} has only "
+            "VASSAL logs; verifier import makes a game of those"
+        )
+    elif form == "json":
+        emit_json(audit_value(vassal))
+    else:
+        emit(audit_lines(vassal, folder))
+    raise click.exceptions.Exit(max(games.status(strict=strict), _vassal_status(vassal, strict)))
 
 
-def _audit_vassal(
-    folder: str, paths: list[str], module: str | None, reveal: bool, form: str, strict: bool
-) -> int:
-    from verifier.vassal.audit import audit_logs
+def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None) -> "Reader":
+    from verifier.tournament.official import Official, terms_of
+    from verifier.tournament.reading import Reader
+    from verifier.tournament.roster import read_roster
+
+    officials = []
+    for path in scenarios:
+        loaded = load_game(path, None)
+        assert loaded.scenario
+        officials.append(Official(path, terms_of(loaded.scenario, loaded.board_digests)))
+    return Reader(folder, officials, None if roster is None else read_roster(roster), html)
+
+
+def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | None) -> None:
+    from verifier.documents.writing import write_atomically
+    from verifier.reports.terminal import plain
+    from verifier.tournament.as_data import csv_bytes, json_pieces
+    from verifier.tournament.as_text import text_lines
+    from verifier.vassal.audit import summary_of
     from verifier.vassal.audit_report import audit_lines, audit_value
+
+    aside = [f"the VASSAL logs are audited only in text and JSON: {summary_of(vassal)}"] if vassal else []
+    if form == "json":
+        sys.stdout.writelines(json_pieces(games, audit_value(vassal) if vassal else None))
+    elif form == "csv":
+        sys.stdout.buffer.writelines(csv_bytes(games))
+        skipped = [f"skipped, as no game: {', '.join(games.skipped)}"] * bool(games.skipped)
+        emit((plain(f"note: {each}") for each in (*skipped, *aside)), err=True)
+    else:
+        emit(text_lines(games))
+        emit(["", *audit_lines(vassal, games.folder)] if vassal else [])
+    if html is not None:
+        from verifier.tournament.index import index_page
+
+        path = os.path.join(html, "index.html")
+        with refusals():
+            write_atomically(
+                path, index_page(games._replace(not_checked=[*aside, *games.not_checked])).encode()
+            )
+        emit([plain(f"wrote {path}")], err=True)
+
+
+def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "VassalAudit":
+    from verifier.vassal.audit import audit_logs
     from verifier.vassal.module import Module
 
     with vassal_refusals():
-        result = audit_logs(paths, Module(module) if module else None, reveal=reveal)
-    if form == "json":
-        emit_json(audit_value(result))
-    else:
-        emit(audit_lines(result, folder))
+        return audit_logs(paths, Module(module) if module else None, reveal=reveal)
+
+
+def _vassal_status(result: "VassalAudit | None", strict: bool) -> int:
+    if result is None:
+        return 0
     failing = ("error", "warning") if strict else ("error",)
     return int(any(each.severity in failing for each in result.findings)) if result.is_whole else UNCHECKED

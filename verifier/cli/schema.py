@@ -8,7 +8,7 @@ from verifier.cli.common import CannotAnswerError, emit_json
 def schema(kind: str) -> None:
     """Print a JSON Schema, complete in itself, for an editor or a validator.
 
-    KIND is log, scenario, map, report, mailing or mapping.
+    KIND is log, scenario, map, report, audit, mailing or mapping.
     """
     from verifier.documents.schemas import bundled, published_kinds
     from verifier.prose import listing, quote, suggestion

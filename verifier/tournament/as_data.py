@@ -1,0 +1,125 @@
+"""A tournament's audit as JSON, which `audit.schema.json` describes, and as CSV."""
+
+import csv
+import io
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from verifier.checking.documents import FORMAT_VERSION
+from verifier.reports.as_json import finding_value
+from verifier.reports.terminal import plain
+from verifier.tournament import wording
+from verifier.tournament.audit import Audit
+from verifier.tournament.summary import Seat, Summary
+from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
+
+_COUNTED = dict(zip(SEVERITIES, ("errors", "warnings", "notes", "waived"), strict=True))
+_PLAIN = (
+    "file",
+    "verdict",
+    "scenario",
+    "rules",
+    "entries",
+    "turn",
+    "ended",
+    "winner",
+    "seals",
+    "unsealed",
+    "last_seal",
+    "edits",
+    "rulings",
+)
+_OF_A_SIDE = ("side", "player", "key", "errors", "warnings")
+_COLUMNS = (
+    *_PLAIN[:2],
+    *(f"{key}_{number}" for number in (1, 2) for key in _OF_A_SIDE),
+    *_PLAIN[2:6],
+    *("to_move", "since_entry", "since_date", "ended", "winner", "winning_player"),
+    *_PLAIN[8:],
+    *("rolls_proved", "rolls_typed", "errors", "warnings", "copy_of", "audit"),
+)
+
+
+def json_pieces(audit: Audit, vassal: dict[str, Any] | None) -> Iterator[str]:
+    """A line for each game, player and finding, so that the whole is never held. All of it is ASCII."""
+    lists: dict[str, Iterable[object]] = {
+        "games": (_game_value(audit, game) for game in audit.games),
+        "findings": map(finding_value, audit.all_findings()),
+        "players": map(_player_value, audit.players),
+        "codes": (total._asdict() for total in audit.codes),
+        "skipped": audit.skipped,
+        "not_checked": audit.not_checked,
+    }
+    yield f'{{"version": {FORMAT_VERSION}, "kind": "tournament", "run_length": {audit.run_length}'
+    for key, values in lists.items():
+        yield f',\n "{key}": ['
+        yield from (f"{',' * bool(index)}\n  {json.dumps(value)}" for index, value in enumerate(values))
+        yield "]"
+    yield (f',\n "vassal": {json.dumps(vassal)}' if vassal else "") + "}\n"
+
+
+def _game_value(audit: Audit, game: Summary) -> dict[str, Any]:
+    return {key: getattr(game, key) for key in _PLAIN} | {
+        "sides": [_side_value(audit, game, seat) for seat in game.seats],
+        "to_move": game.to_move and game.to_move._asdict(),
+        "dice": {"proved": game.proved, "typed": game.typed},
+        "codes": [
+            {"side": each.side, "code": each.code, "severity": each.severity, "findings": each.number}
+            for each in game.tallies
+        ],
+        "copy_of": audit.originals.get(game.file),
+        "page": game.page,
+        "not_checked": game.not_checked,
+    }
+
+
+def _side_value(audit: Audit, game: Summary, seat: Seat) -> dict[str, Any]:
+    counts = wording.severities(tally for tally in game.tallies if tally.side == seat.side)
+    named = {"side": seat.side, "player": audit.names.of(seat), "key": seat.key}
+    return named | {key: counts[severity] for severity, key in _COUNTED.items()}
+
+
+def _player_value(player: Player) -> dict[str, Any]:
+    return {
+        "player": player.name,
+        **{key: player.counts[key] for key in ("games", *OUTCOMES)},
+        **{key: player.counts[severity] for severity, key in _COUNTED.items()},
+        "dice": player.dice.as_value(),
+    }
+
+
+def csv_bytes(audit: Audit) -> Iterator[bytes]:
+    """UTF-8 with its mark, without which Excel misreads names."""
+    yield b"\xef\xbb\xbf" + _line(_COLUMNS)
+    for game in audit.games:
+        row, counts = _game_value(audit, game), wording.severities(game.tallies)
+        for number, side in enumerate(row["sides"], 1):
+            row |= {f"{key}_{number}": side[key] for key in _OF_A_SIDE}
+        row |= zip(("to_move", "since_entry", "since_date"), game.to_move or (), strict=False)
+        row |= {
+            "winning_player": wording.player_of(audit, game, game.winner),
+            "rolls_proved": game.proved,
+            "rolls_typed": game.typed,
+            "errors": counts["error"],
+            "warnings": counts["warning"],
+            "audit": " | ".join(f"{each.code}: {each.message}" for each in audit.findings.get(game.file, ())),
+        }
+        yield _line(row.get(column) for column in _COLUMNS)
+
+
+def _line(cells: Iterable[object]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow(_inert(cell) if isinstance(cell, str) else cell for cell in cells)
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    """No spreadsheet takes it for a formula, even one that splits cells at semicolons."""
+
+    def defused(part: str) -> str:
+        start = unicodedata.normalize("NFKC", part).lstrip(' "')
+        return "'" + part if start.startswith(("=", "+", "-", "@")) else part
+
+    return ";".join(map(defused, plain(text).split(";")))

@@ -1,0 +1,72 @@
+"""A tournament's audit, for a terminal."""
+
+from collections.abc import Iterator
+
+from verifier.prose import counted, listing
+from verifier.reports.as_text import finding_lines
+from verifier.reports.terminal import bold, plain, table
+from verifier.tournament import wording
+from verifier.tournament.audit import Audit
+from verifier.tournament.summary import Summary
+
+_HEADINGS = (
+    "file",
+    "verdict",
+    "players",
+    "scenario",
+    "turn",
+    "standing",
+    "seals",
+    "rolls",
+    "edits",
+    "rulings",
+    "findings",
+)
+
+
+def text_lines(audit: Audit) -> Iterator[str]:
+    yield bold("Games")
+    yield from table([_HEADINGS, *(_cells(audit, game) for game in audit.games)])
+    if findings := audit.all_findings():
+        yield from ("", bold("Across games, and files not checked"))
+        for finding in findings:
+            yield from finding_lines(finding)
+    if audit.players:
+        yield from ("", bold("Players"))
+        yield from table([wording.PLAYER_HEADINGS, *map(wording.player_cells, audit.players)])
+    if audit.codes:
+        yield from ("", bold("Codes"))
+        yield from table(
+            [("code", "severity", "findings", "games"), *(list(map(str, each)) for each in audit.codes)]
+        )
+    if audit.players:
+        yield from ("", bold("Dice"))
+        rows = ([each.name, *map(str, each.dice.counts), each.dice.in_words()] for each in audit.players)
+        yield from table([["player", *"123456", ""], *rows])
+        yield from (f"  {line}" for line in wording.odds(audit))
+    yield from ("", f"{bold(audit.folder + ':')} {wording.headline(audit)}")
+    if audit.skipped:
+        yield plain(
+            f"  skipped, as no game: {counted(len(audit.skipped), 'file')} ({listing(audit.skipped)})"
+        )
+    yield "  not checked:"
+    yield from (plain(f"    {what}") for what in audit.not_checked)
+
+
+def _cells(audit: Audit, game: Summary) -> list[str]:
+    found = "; ".join([*wording.findings_by_side(game), *wording.flags(audit, game)])
+    if game.verdict == "unchecked":
+        return [game.file, game.verdict, *[""] * (len(_HEADINGS) - 3), found]
+    return [
+        game.file,
+        game.verdict,
+        " v ".join(wording.players(audit, game)),
+        game.scenario or "untitled",
+        str(game.turn),
+        wording.standing(audit, game),
+        wording.seals(game),
+        wording.dice(game),
+        str(game.edits),
+        str(game.rulings),
+        found,
+    ]

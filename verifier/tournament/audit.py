@@ -1,0 +1,107 @@
+"""Sets the summaries of a folder's games against each other."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from verifier.checking.audit_codes import GAME_FORK, SHARED_DICE
+from verifier.checking.loading import Loaded, load_file
+from verifier.checking.report import Finding
+from verifier.prose import counted
+from verifier.tournament.copies import families, relation
+from verifier.tournament.reading import Reader
+from verifier.tournament.runs import Run, shared_runs, telling_length
+from verifier.tournament.summary import Summary
+from verifier.tournament.totals import CodeTotal, Names, Player, code_totals, player_totals
+
+
+class Audit(NamedTuple):
+    folder: str
+    games: Sequence[Summary]
+    findings: Mapping[str, Sequence[Finding]]  # by game: the audit's own, and why a file is unchecked
+    originals: Mapping[str, str]  # for each copy, the file that is counted in its place
+    names: Names
+    players: Sequence[Player]
+    codes: Sequence[CodeTotal]
+    run_length: int
+    skipped: Sequence[str]
+    not_checked: Sequence[str]
+
+    def all_findings(self) -> list[Finding]:
+        return [finding for game in self.games for finding in self.findings.get(game.file, ())]
+
+    def status(self, *, strict: bool) -> int:
+        if any(game.verdict == "unchecked" for game in self.games):
+            return 2
+        failing = ("error", "warning") if strict else ("error",)
+        tallies = (tally for game in self.games for tally in game.tallies)
+        severities = {each.severity for each in tallies} | {each.severity for each in self.all_findings()}
+        return int(not severities.isdisjoint(failing))
+
+
+def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]) -> Audit:
+    """Raises InputError if a file that has to be read again has changed since."""
+
+    def again(game: Summary) -> Loaded:
+        return load_file(os.path.join(reader.folder, *game.file.split("/")))
+
+    findings = {game.file: list(game.findings) for game in games if game.findings}
+    originals, forked = {}, set()
+    for original, *copies in families(games):
+        loaded = again(original)
+        for game in copies:
+            copy = again(game)
+            fault = relation(copy, loaded, original.file)
+            findings.setdefault(game.file, []).append(copy.document.finding(fault))
+            originals[game.file] = original.file
+            if fault.rule is GAME_FORK:
+                forked.add(original.file)
+    length = telling_length(sum(len(game.faces) for game in games))
+    for ours, theirs in shared_runs(games, originals, length):
+        finding = _shared(ours, again(ours.stream.game), theirs, again(theirs.stream.game))
+        findings.setdefault(ours.stream.game.file, []).append(finding)
+    kept, names = [game for game in games if game.file not in originals], Names(games, reader.roster)
+    across = (each for game in games if game.verdict != "unchecked" for each in findings.get(game.file, ()))
+    return Audit(
+        reader.folder,
+        games,
+        findings,
+        originals,
+        names,
+        player_totals(kept, names, forked),
+        code_totals(kept, across),
+        length,
+        skipped,
+        list(_not_checked(reader, games)),
+    )
+
+
+def _shared(ours: Run, here: Loaded, theirs: Run, there: Loaded) -> Finding:
+    def entries(run: Run, loaded: Loaded) -> list[int]:
+        numbers = [number for number, entry in enumerate(loaded.entries, 1) for _ in entry.get("dice", ())]
+        return [numbers[min(place, len(numbers) - 1)] if numbers else 1 for place in run.places()]
+
+    def whose(run: Run) -> str:
+        game, seat, _ = run.stream
+        return "" if seat is None else f" of {game.seats[seat].side}"
+
+    (first, last), other, span = entries(ours, here), theirs.stream.game.file, entries(theirs, there)
+    message = (
+        f"{ours.length:,} dice{whose(ours)} in a row, in entries {first} to {last}, "
+        f"are those{whose(theirs)} in {other}, entries {span[0]} to {span[1]}"
+    )
+    fault = SHARED_DICE.fault(
+        message, ("entries", first - 1), dice=ours.length, other=other, other_entry=span[0]
+    )
+    return here.document.finding(fault)
+
+
+def _not_checked(reader: Reader, games: Sequence[Summary]) -> Iterator[str]:
+    if not reader.officials:
+        yield "whether the scenarios are the official ones: give --scenario"
+    if not reader.roster and any(game.seals in ("intact", "broken") for game in games):
+        yield "whose the keys are: give --roster"
+    yield "whether a game's last entries were dropped, unless another copy of it is here"
+    for what, number in Counter(what for game in games for what in game.not_checked).items():
+        yield f"{what} ({counted(number, 'game')})"

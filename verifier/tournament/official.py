@@ -1,0 +1,117 @@
+"""Compares a game's scenario with the director's, in all that bears on play."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from verifier.checking.audit_codes import SCENARIO_DIFFERS
+from verifier.checking.judging import Played
+from verifier.engine.entries import Raw
+from verifier.engine.scenario import Scenario
+from verifier.findings import Fault
+from verifier.hexes.coordinates import coordinates
+from verifier.maps.hexmap import without_remarks
+from verifier.prose import clip
+
+Terms = dict[str, Any]  # by name: a value as JSON text, or a sorted list of names whose order means nothing
+
+_UNORDERED = ("hexes", "marks", "places")
+_MOST_SHOWN, _MOST_KEPT = 5, 50
+
+
+class Official(NamedTuple):
+    name: str
+    terms: Terms
+
+
+def essentials(value: Any) -> Any:
+    """Without remarks, empty parts, letter case or stray spaces."""
+    if isinstance(value, Mapping):
+        parts = ((key.strip().lower(), essentials(item)) for key, item in without_remarks(value).items())
+        return {key: item for key, item in parts if item not in (None, {}, [])}
+    if isinstance(value, list):
+        return list(map(essentials, value))
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def terms_of(scenario: Scenario, boards: Raw) -> Terms:
+    hexmap, grid = scenario.map, scenario.map.grid
+    rest = {key: value for key, value in scenario.document.items() if key not in ("map", "units", "version")}
+    terms = dict(_flattened("", essentials(rest | {"start": scenario.start._asdict()})))
+    terms["units"] = sorted(unit.id for unit in scenario.deployments)
+    for unit, written in zip(scenario.deployments, scenario.document["units"], strict=True):
+        terms |= _flattened(f"unit {unit.id} ", essentials({**written, "id": None}))
+        if unit.hex is not None:
+            terms[f"unit {unit.id} hex"] = grid.names[unit.hex]
+    terms["map hexes"] = sorted(grid.names.values())
+    # Which columns sit low changes what touches what, and no name shows it.
+    column, height = coordinates(min(grid.names, default=0))
+    terms["map low columns"] = "odd" if (column + height) % 2 else "even"
+    for kind, places in hexmap.terrain.items():
+        terms[f"map {kind}"] = sorted(grid.names[place] for place in places)
+    for kind, sides in hexmap.hexsides.items():
+        terms[f"map {kind} hexsides"] = sorted(map(grid.hexside_name, sides))
+    terms["map levels"] = sorted(f"{grid.names[place]} at {level}" for place, level in hexmap.levels.items())
+    terms["map buildings"] = sorted(
+        "+".join(sorted(grid.names.get(place, "") for place in each)) for each in hexmap.buildings or ()
+    )
+    terms |= {f"drawing of board {board}": digest[:16] for board, digest in boards.items()}
+    return {name: value for name, value in terms.items() if value}
+
+
+def _flattened(prefix: str, value: Raw) -> Iterator[tuple[str, Any]]:
+    for key, item in value.items():
+        if key == "conditions" and isinstance(item, list):
+            item = {str(number): each for number, each in enumerate(item, 1)}
+        if isinstance(item, dict):
+            yield from _flattened(f"{prefix}{key} ", item)
+        elif key in _UNORDERED and isinstance(item, list):
+            yield prefix + key, sorted(str(each).upper() for each in item)
+        else:
+            yield prefix + key, item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
+
+
+def differences(ours: Terms, theirs: Terms) -> list[str]:
+    lone_units = tuple(f"unit {unit} " for unit in set(ours.get("units", ())) ^ set(theirs.get("units", ())))
+    found = []
+    for name in {**theirs, **ours}:
+        one, other = ours.get(name), theirs.get(name)
+        if one == other or name.startswith(lone_units):
+            continue
+        if all(each is None or isinstance(each, list) for each in (one, other)):
+            changes = (
+                ("with", set(one or ()) - set(other or ())),
+                ("without", set(other or ()) - set(one or ())),
+            )
+            words = [f"{verb} {clip(' '.join(sorted(names)))}" for verb, names in changes if names]
+            found += [f"{name} {' and '.join(words)}"] * bool(words)
+        elif one is None or other is None:
+            found.append(
+                f"{name} is {f'added, as {clip(str(one))}' if one else f'left out, not {clip(str(other))}'}"
+            )
+        else:
+            found.append(f"{name} is {clip(str(one))}, not {clip(str(other))}")
+    return found
+
+
+def scenario_faults(played: Played, officials: Sequence[Official]) -> Iterator[Fault]:
+    """Against the nearest of them. The players' own amendments count as differences; a referee's do not."""
+    loaded = played.loaded
+    if not officials or not loaded.scenario:
+        return
+    authority = played.sitting.ledger.authority if played.sitting else {}
+    amenders = {each.by for at, each in authority.items() if loaded.entries[at - 1]["action"] == "amend"}
+    versions = [played.game.scenario, *[loaded.scenario] * (amenders == {"by the referee"})]
+    candidates = (
+        (differences(terms_of(version, loaded.board_digests), official.terms), official.name)
+        for version in versions
+        for official in officials
+    )
+    found, name = min(candidates, key=lambda candidate: len(candidate[0]))
+    if found:
+        more = f"; and {len(found) - _MOST_SHOWN:,} more" * (len(found) > _MOST_SHOWN)
+        what = "the scenario, as amended by a ruling," if amenders else "the scenario"
+        message = f"{what} differs from {name}: {'; '.join(found[:_MOST_SHOWN])}{more}"
+        yield SCENARIO_DIFFERS.fault(message, ("scenario",), official=name, differences=found[:_MOST_KEPT])

@@ -1,0 +1,204 @@
+"""Turns one file into its summary. This is the work that is spread over processes."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from verifier.checking.documents import unopened
+from verifier.checking.judging import Played, play, report_of
+from verifier.checking.loading import Loaded, load_file
+from verifier.checking.report import Finding, InputError, Report
+from verifier.documents.codes import SCHEMA, UNREADABLE
+from verifier.documents.writing import CommandError, write_atomically
+from verifier.engine.entries import Raw
+from verifier.engine.replay import Replay, Verdict
+from verifier.engine.ruling import Ruling
+from verifier.maps.hexmap import without_remarks
+from verifier.prose import clip
+from verifier.tournament.copies import marks_of
+from verifier.tournament.official import Official, scenario_faults
+from verifier.tournament.roster import Roster
+from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, folded
+
+PAGES = "games"
+_LONGEST_NAME = 100
+
+
+class Reader(NamedTuple):
+    folder: str
+    officials: Sequence[Official] = ()
+    roster: Roster | None = None
+    site: str | None = None  # where the pages go
+
+    def read(self, path: str) -> Summary | None:
+        """None if it is JSON of another kind, a scenario or a map."""
+        try:
+            return self._summary(load_file(path))
+        except InputError as error:
+            report = error.report
+            is_other = report.kind != "log" if report.kind else report.findings[0].code == SCHEMA.code
+            return None if is_other else self._unchecked(path, report.findings)
+        except Exception as error:  # one game must not cost the director the rest
+            return self.failed(path, f"the verifier failed on this file, with {clip(repr(error), 200)}")
+
+    def failed(self, path: str, why: str) -> Summary:
+        return self._unchecked(path, [unopened(path).finding(UNREADABLE.fault(why))])
+
+    def name_of(self, path: str) -> str:
+        return os.path.relpath(path, self.folder).replace(os.sep, "/")
+
+    def _unchecked(self, path: str, findings: Sequence[Finding]) -> Summary:
+        first = next(each for each in findings if each.severity == "error")
+        return Summary(self.name_of(path), "unchecked", _tallies(findings), (first,))
+
+    def _summary(self, loaded: Loaded) -> Summary | None:
+        if loaded.kind != "log":
+            return None
+        played = play(loaded, make_replay=_Attributing)
+        report, file = report_of(played), self.name_of(loaded.document.source.path)
+        assert report.position
+        assert report.dice
+        seats, seals = _seats(played, report), report.seals or {}
+        faults = [
+            *scenario_faults(played, self.officials),
+            *(self.roster.faults(played, seats) if self.roster else ()),
+        ]
+        kinds = Counter(entry["type"] for entry in loaded.entries)
+        ended, winner = _result(report.position)
+        faces, rollers = _dice(played)
+        page, no_page = self._page(loaded, file)
+        return Summary(
+            file,
+            report.verdict,
+            _tallies(report.findings),
+            tuple(map(loaded.document.finding, faults)),
+            scenario=_scenario_name(loaded),
+            rules=report.rules,
+            entries=report.entries,
+            seats=seats,
+            turn=report.position["turn"],
+            to_move=None if ended else _to_move(played, report.position, seals),
+            ended=ended,
+            winner=winner,
+            seals=("intact" if seals["intact"] else "broken") if seals else "none",
+            unsealed=seals.get("unsealed", report.entries),
+            last_seal=seals["mailings"][-1]["hash"] if seals.get("mailings") else None,
+            proved=report.dice["proved"],
+            typed=report.dice["typed"],
+            edits=kinds["edit"],
+            rulings=kinds["ruling"],
+            not_checked=(*_not_checked(played, report, rollers), *no_page),
+            faces=faces,
+            rollers=rollers,
+            marks=marks_of(loaded),
+            page=page,
+        )
+
+    def _page(self, loaded: Loaded, file: str) -> tuple[str | None, list[str]]:
+        """Its address, or why there is none."""
+        if self.site is None:
+            return None, []
+        from verifier.page.building import game_page
+
+        # The hash keeps apart names that differ only in case, or in letters that an address cannot hold.
+        words = re.sub("[^a-z0-9]+", "-", file[:-5].lower())[-60:].strip("-")
+        page = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(file)).hexdigest()[:10]}.html"
+        try:
+            write_atomically(os.path.join(self.site, page), game_page(loaded).encode())
+        except CommandError as error:
+            return None, [f"its map report is not written: {error}"]
+        return page, []
+
+
+class _Attributing(Replay):
+    """Notes the side that each roll is made for."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.rolled_for: dict[int, str | None] = {}
+        self._playing: Raw | None = None
+
+    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
+        self._playing = entry
+        return super().play(number, entry, workings)
+
+    def judge(self, entry: Raw) -> Ruling:
+        ruling = super().judge(entry)
+        if entry is self._playing and "dice" in entry:
+            self.rolled_for[self.game.entry] = ruling.actors[0].side if ruling.actors else ruling.side
+        return ruling
+
+
+def _dice(played: Played) -> tuple[bytes, bytes]:
+    """Typed dice under a seal are its signer's, whichever side they were rolled for."""
+    assert isinstance(played.replay, _Attributing)
+    seats = {side: index for index, side in enumerate(played.game.scenario.calendar.sides)}
+    faces, rollers = bytearray(), bytearray()
+    for number, entry in enumerate(played.loaded.entries, 1):
+        if dice := entry.get("dice"):
+            signer = (
+                played.sitting.ledger.signer_of(number) if played.sitting and "proof" not in entry else None
+            )
+            side = signer or played.replay.rolled_for.get(number)
+            faces.extend(map(int, dice))
+            rollers.extend([seats.get(side or "", NOBODY)] * len(dice))
+    return bytes(faces), bytes(rollers)
+
+
+def _tallies(findings: Iterable[Finding]) -> tuple[Tally, ...]:
+    kinds = Counter(
+        (each.side, each.code, "waived" if each.state == "waived" else each.severity) for each in findings
+    )
+    return tuple(Tally(*kind, number) for kind, number in kinds.items())
+
+
+def _seats(played: Played, report: Report) -> tuple[Seat, ...]:
+    players = without_remarks(played.loaded.document.value.get("players", {}))
+    names = {side.strip().lower(): name for side, name in players.items() if folded(name)}
+    keys = {key["role"]: key for key in (report.seals or {}).get("keys", ())}
+
+    def seat(side: str) -> Seat:
+        key = keys.get(side, {})
+        name = " ".join((names.get(side) or key.get("name") or "").split())
+        return Seat(side, clip(name, _LONGEST_NAME) or None, key.get("fingerprint"))
+
+    return tuple(map(seat, played.game.scenario.calendar.sides))
+
+
+def _scenario_name(loaded: Loaded) -> str | None:
+    path = loaded.document.value["scenario"]
+    file = path.replace("\\", "/").rpartition("/")[2] if isinstance(path, str) else None
+    return clip(loaded.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or file
+
+
+def _result(position: Raw) -> tuple[str | None, str | None]:
+    if ended := position.get("ended"):
+        return ended["reason"], ended["winner"]
+    victory = position.get("victory")
+    return ("victory", victory["winner"]) if victory and victory["decided"] else (None, None)
+
+
+def _to_move(played: Played, position: Raw, seals: Raw) -> Turn:
+    """Mailings alternate, so by mail it is the move of whoever did not send the last."""
+    sides = played.game.scenario.calendar.sides
+    sent = [each for each in seals.get("mailings", ()) if each["signer"] in sides]
+    if sent and seals["intact"]:
+        last = seals["mailings"][-1]
+        other = next(side for side in sides if side != sent[-1]["signer"])
+        return Turn(seals["asked"]["side"] if seals["asked"] else other, last["entry"], last["date"])
+    if owed := position["waiting_for"]:
+        return Turn(owed[0]["side"], owed[0]["entry"] or played.replay.turn_began.get(position["side"]), None)
+    return Turn(position["side"], played.replay.turn_began.get(position["side"]), None)
+
+
+def _not_checked(played: Played, report: Report, rollers: bytes) -> Iterator[str]:
+    """The kinds alone. `check` gives the entries."""
+    yield from played.rules.not_checked
+    yield from played.game.unchecked
+    if len(report.not_checked) > len(played.rules.not_checked) + len(played.game.unchecked):
+        yield "what the import from VASSAL could not vouch for"
+    if NOBODY in rollers:
+        yield "the fairness of dice that no side is known to have rolled"

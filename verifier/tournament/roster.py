@@ -1,0 +1,99 @@
+"""The director's list of who holds which key."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.checking.audit_codes import ROSTER_MISMATCH
+from verifier.checking.judging import Played
+from verifier.documents.source import read_text
+from verifier.documents.writing import CommandError
+from verifier.findings import Fault, FaultError
+from verifier.postal.kinds import REFEREE
+from verifier.postal.signing import fingerprint
+from verifier.prose import quote
+from verifier.tournament.summary import Seat, folded
+
+_HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key"), "role": ("role",)}
+
+
+class Holder(NamedTuple):
+    name: str
+    is_referee: bool
+
+
+class Roster(NamedTuple):
+    holders: dict[str, Holder]  # by fingerprint
+
+    def faults(self, played: Played, seats: Sequence[Seat]) -> Iterator[Fault]:
+        """Of every key that was ever enrolled, since one that was replaced has sealed mailings too."""
+        for seat in seats:
+            if seat.key is None:
+                message = f"{seat.side} has no key in this game, so nothing shows who played that side"
+                yield ROSTER_MISMATCH.fault(message, role=seat.side, fingerprint=None)
+        chains = played.sitting.ledger.chains if played.sitting else {}
+        names = {seat.side: seat.name for seat in seats}
+        for index, entry in enumerate(played.loaded.entries):
+            role = entry.get("side", REFEREE).strip().lower() if entry["type"] == "join" else ""
+            if any(chain.salt == entry["salt"] for chain in chains.get(role, ())):
+                key = fingerprint(entry["key"])
+                if why := self._objection(key, role, names.get(role)):
+                    message = f"the key of {role}, {key}, {why}"
+                    yield ROSTER_MISMATCH.fault(message, ("entries", index), role=role, fingerprint=key)
+
+    def _objection(self, key: str, role: str, name: str | None) -> str | None:
+        holder = self.holders.get(key)
+        if holder is None:
+            return "is not on the roster"
+        if role == REFEREE and not holder.is_referee:
+            return f"is that of {quote(holder.name)}, whom the roster does not list as a referee"
+        if name and folded(name) != folded(holder.name):
+            return f"is that of {quote(holder.name)}, but the game names {quote(name)}"
+        return None
+
+
+def read_roster(path: str) -> Roster:
+    """CSV as a spreadsheet saves it. Without headings, the columns are name, fingerprint and role."""
+    try:
+        lines = read_text(path).splitlines()
+    except FaultError as error:
+        raise CommandError(f"cannot read the roster {path}: {error}") from error
+    first = next((line for line in lines if line.strip()), "")
+    rows = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
+    columns = {"name": 0, "key": 1, "role": 2}
+    holders: dict[str, Holder] = {}
+    try:
+        for row in (row for row in rows if "".join(row).strip()):
+            headed = {
+                what: at
+                for what, words in _HEADINGS.items()
+                for at, cell in enumerate(row)
+                if folded(cell) in words
+            }
+            if not holders and {"name", "key"} <= headed.keys():
+                columns = headed
+                continue
+            cells = {what: " ".join(row[at].split()) for what, at in columns.items() if at < len(row)}
+            _enter(holders, cells.get("name", ""), cells.get("key", ""), cells.get("role", ""))
+    except (csv.Error, ValueError) as error:
+        raise CommandError(f"{path}:{rows.line_num}: {error}") from error
+    if not holders:
+        raise CommandError(f"{path} lists nobody; give a line for each key: name, fingerprint")
+    return Roster(holders)
+
+
+def _enter(holders: dict[str, Holder], name: str, written: str, role: str) -> None:
+    digits = re.sub("[- ]", "", written.lower())
+    if not re.fullmatch("[0-9a-f]{24}", digits):
+        raise ValueError(
+            f"{quote(written)} is not a fingerprint, which is six groups of four digits and letters, as "
+            "verifier join prints it; a line is: name, fingerprint"
+        )
+    if not name:
+        raise ValueError("this key has no name")
+    key = "-".join(re.findall("....", digits))
+    earlier = holders.get(key, Holder(name, False))
+    if folded(earlier.name) != folded(name):
+        raise ValueError(f"this key is already listed for {quote(earlier.name)}")
+    holders[key] = Holder(earlier.name, earlier.is_referee or folded(role) == REFEREE)

@@ -1,0 +1,72 @@
+"""The little that is kept of each game, so that a thousand of them fit where a few logs would."""
+
+import sys
+import unicodedata
+from typing import NamedTuple
+
+from verifier.checking.report import Finding
+
+
+class Seat(NamedTuple):
+    side: str
+    name: str | None
+    key: str | None  # its fingerprint
+
+
+class Tally(NamedTuple):
+    """How many findings of one kind a side has."""
+
+    side: str | None
+    code: str
+    severity: str  # or "waived"
+    number: int
+
+
+class Turn(NamedTuple):
+    """Whose move it is, and since when. Only a seal states a date."""
+
+    side: str
+    entry: int | None
+    date: str | None
+
+
+class Summary(NamedTuple):
+    file: str  # within the folder, with forward slashes
+    verdict: str
+    tallies: tuple[Tally, ...]
+    findings: tuple[Finding, ...]  # why it is unchecked; or how it differs from what the director holds
+    scenario: str | None = None
+    rules: str | None = None
+    entries: int = 0
+    seats: tuple[Seat, ...] = ()
+    turn: int | None = None
+    to_move: Turn | None = None
+    ended: str | None = None  # how
+    winner: str | None = None
+    seals: str | None = None  # "none", "intact" or "broken"
+    unsealed: int = 0
+    last_seal: str | None = None
+    proved: int = 0
+    typed: int = 0
+    edits: int = 0
+    rulings: int = 0
+    not_checked: tuple[str, ...] = ()
+    faces: bytes = b""  # every die, as written
+    rollers: bytes = b""  # for each, the index of its seat, or NOBODY
+    marks: tuple[bytes, ...] = ()  # two files that have one in common hold the same game
+    page: str | None = None
+
+    def faces_of(self, seat: int) -> bytes:
+        return bytes(face for face, roller in zip(self.faces, self.rollers, strict=True) if roller == seat)
+
+    def compacted(self) -> "Summary":
+        """Most games leave the same things unchecked, and can share the words."""
+        return self._replace(not_checked=tuple(map(sys.intern, self.not_checked)))
+
+
+NOBODY = 255
+
+
+def folded(name: str) -> str:
+    """Two spellings of a name are one player if they agree in this."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
