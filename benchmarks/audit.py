@@ -16,7 +16,8 @@ METER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_maxrss, used.ru_utime + used.ru_stime)
 """
 
 
@@ -30,10 +31,10 @@ def write_game(path):
 
 
 def measured(folder, jobs):
-    """Seconds, and the peak megabytes of the largest process."""
+    """Seconds, the peak megabytes of the largest process, and the processor seconds of all."""
     audit = [sys.executable, "-m", "verifier", "audit", str(folder), "--format", "json", "--jobs", str(jobs)]
-    seconds, peak = map(float, subprocess.check_output([sys.executable, "-c", METER, *audit]).split())
-    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+    seconds, peak, work = map(float, subprocess.check_output([sys.executable, "-c", METER, *audit]).split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), work
 
 
 def main(rounds):
@@ -45,6 +46,7 @@ def main(rounds):
         runs = [[measured(folder, jobs) for folder in (whole, few) for jobs in (1, 2)] for _ in range(rounds)]
     one, two, few_one, few_two = ([*map(median, zip(*each, strict=True))] for each in zip(*runs, strict=True))
     print(f"{GAMES} games: {two[0]:.1f} s on two, {one[0]:.1f} s on one: {two[0] / one[0]:.2f} (under 0.65)")
+    print(f"processor time: {two[2]:.1f} s on two, {one[2]:.1f} s on one")
     for jobs, large, small in ((1, one[1], few_one[1]), (2, two[1], few_two[1])):
         print(f"--jobs {jobs}: {large:.1f} MB, {small:.1f} MB for {FEW}: {large / small:.2f} (under 1.5)")
 

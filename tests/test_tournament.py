@@ -137,6 +137,7 @@ def test_a_fork_is_more_than_a_shared_opening(audit, shared, names, ids, is_fork
         a=duel([*opening, 1], "North", "South", RESIGNS, **ids), b=duel([*opening, 2], *names, **ids)
     )
     assert found["found"] == [("b", "game-fork", 2 * shared + 2)] * is_fork
+    assert found["games"][0]["forked"] == is_fork
     assert (found["status"], found["by_name"]["North"]["won"]) == (int(is_fork), int(not is_fork))
 
 
@@ -337,7 +338,7 @@ def test_names_stay_text(run, write, tmp_path):
     assert "\x1b" not in index + run("audit", tmp_path / "cup").output
     (link,) = re.findall('<a href="(.*?)"', index)
     assert (tmp_path / "site" / link).is_file()
-    assert index.count('class="bar"') == 12
+    assert index.count('class="bar"') == 6  # only one of them has rolled
 
 
 def test_both_kinds_in_one_folder(audit, run, tmp_path):

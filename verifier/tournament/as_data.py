@@ -38,7 +38,7 @@ _COLUMNS = (
     *_PLAIN[2:6],
     *("to_move", "since_entry", "since_date", "ended", "winner", "winning_player"),
     *_PLAIN[8:],
-    *("rolls_proved", "rolls_typed", "errors", "warnings", "copy_of", "audit"),
+    *("rolls_proved", "rolls_typed", "errors", "warnings", "copy_of", "forked", "audit"),
 )
 
 
@@ -70,6 +70,7 @@ def _game_value(audit: Audit, game: Summary) -> dict[str, Any]:
             for each in game.tallies
         ],
         "copy_of": audit.originals.get(game.file),
+        "forked": game.file in audit.forked,
         "page": game.page,
         "not_checked": game.not_checked,
     }

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import GAME_FORK, SHARED_DICE
@@ -21,6 +21,7 @@ class Audit(NamedTuple):
     games: Sequence[Summary]
     findings: Mapping[str, Sequence[Finding]]  # by game: the audit's own, and why a file is unchecked
     originals: Mapping[str, str]  # for each copy, the file that is counted in its place
+    forked: Set[str]  # the files that are counted, but with no result
     names: Names
     players: Sequence[Player]
     codes: Sequence[CodeTotal]
@@ -68,6 +69,7 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
         games,
         findings,
         originals,
+        forked,
         names,
         player_totals(kept, names, forked),
         code_totals(kept, across),

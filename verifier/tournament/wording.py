@@ -26,6 +26,10 @@ def player_of(audit: Audit, game: Summary, side: str | None) -> str | None:
 
 
 def standing(audit: Audit, game: Summary) -> str:
+    return _as_written(audit, game) + " (forked)" * (game.file in audit.forked)
+
+
+def _as_written(audit: Audit, game: Summary) -> str:
     if turn := game.to_move:
         since = turn.date or (f"entry {turn.entry}" if turn.entry else "the start")
         return f"{player_of(audit, game, turn.side) or turn.side} to move since {since}"
@@ -54,7 +58,7 @@ def findings_by_side(game: Summary) -> list[str]:
             for each in SEVERITIES
             if counts[each] and each != "note"
         ]
-        parts += [f"{side or 'file'}: {', '.join(words)}"] * bool(words)
+        parts += [f"{side or 'neither side'}: {', '.join(words)}"] * bool(words)
     return parts
 
 
