@@ -77,6 +77,7 @@ def test_the_other_commands(log, run, tmp_path):
     reach = json.loads(run("moves", GAME, "B1", "--entry", 0, "--format", "json").output)["destinations"]
     assert {each["hex"]: each["cost"] for each in reach}["0202"] == 2
     assert run("report", GAME, "-o", tmp_path / "page.html").exit_code == 0
+    assert "1 illegal" in run("audit", GAME.parent).output
     assert "swamp" in (tmp_path / "page.html").read_text("utf-8")
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from verifier.checking import audit_codes, origins
 from verifier.checking import codes as expectation_codes
-from verifier.checking import origins
 from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
 from verifier.findings import Rule, rules_in
@@ -23,6 +23,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         "Logs that state what they expect": rules_in(expectation_codes),
         "Play by mail": rules_in(postal_codes),
         "VASSAL logs": (origins.LOG_GAP, origins.UNDONE_ROLL, origins.LOG_DOUBT),
+        "Tournaments": rules_in(audit_codes),
     }
     for name in rule_sets:
         if rules := find_rule_set(name):
