@@ -1,0 +1,66 @@
+"""Lists all that a program may rely on.
+
+To record an addition: python tests/surface.py > tests/frozen/surface.txt
+"""
+
+import dataclasses
+import inspect
+
+import click
+
+import verifier
+from verifier import kit
+from verifier.checking.catalogue import rules_by_code
+from verifier.cli import main
+from verifier.documents.schemas import bundled, published_kinds
+from verifier.rules import BUILT_IN
+
+# As docs/rule-sets.md lists them. Those that only an instance has are tried by test_kit.py.
+KIT_MEMBERS = {
+    "RuleSet": "terrain hexsides unit_keys actions rules not_checked",
+    "Movement": "points_of phase costs objections",
+    "Action": "keys objections apply workings",
+    "Game": "terrain has_hexside neighbours units_at place eliminate not_checked",
+    "Rule": "code severity source explanation example fault",
+}
+
+
+def _callable(name, value):
+    yield f"name {name}"
+    for index, each in enumerate(
+        inspect.signature(value).parameters.values() if inspect.isfunction(value) else ()
+    ):
+        place = "keyword" if each.kind is each.KEYWORD_ONLY else index
+        yield f"argument {name} {each.name} {place}" + " optional" * (each.default is not each.empty)
+
+
+def _python():
+    for name in verifier.__all__:
+        value = getattr(verifier, name)
+        yield from _callable(f"verifier.{name}", value)
+        if dataclasses.is_dataclass(value):
+            yield from (f"field verifier.{name}.{field.name}" for field in dataclasses.fields(value))
+    for name in kit.__all__:
+        yield from _callable(f"verifier.kit.{name}", getattr(kit, name))
+        for member in KIT_MEMBERS.get(name, "").split():
+            yield from _callable(f"verifier.kit.{name}.{member}", getattr(getattr(kit, name), member))
+
+
+def _commands():
+    for name, command in main.commands.items():
+        yield f"command {name}"
+        for option in (each for each in command.params if isinstance(each, click.Option)):
+            yield from (f"flag {name} {flag}" + " required" * option.required for flag in option.opts)
+            yield from (
+                f"choice {name} {option.opts[-1]} {each}" for each in getattr(option.type, "choices", ())
+            )
+
+
+def surface():
+    codes = (f"code {rule.code} {rule.severity}" for rule in rules_by_code(BUILT_IN).values())
+    keys = (f"key {kind} {key}" for kind in published_kinds() for key in bundled(kind).get("properties", ()))
+    return sorted({*_python(), *_commands(), *codes, *keys})
+
+
+if __name__ == "__main__":
+    print(*surface(), sep="\n")
