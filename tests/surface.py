@@ -1,10 +1,11 @@
 """Lists all that a program may rely on.
 
-To record an addition: python tests/surface.py > tests/frozen/surface.txt
+To record additions: python tests/surface.py >> tests/frozen/surface.txt
 """
 
 import dataclasses
 import inspect
+from pathlib import Path
 
 import click
 
@@ -15,14 +16,7 @@ from verifier.cli import main
 from verifier.documents.schemas import bundled, published_kinds
 from verifier.rules import BUILT_IN
 
-# As docs/rule-sets.md lists them. Those that only an instance has are tried by test_kit.py.
-KIT_MEMBERS = {
-    "RuleSet": "terrain hexsides unit_keys actions rules not_checked",
-    "Movement": "points_of phase costs objections",
-    "Action": "keys objections apply workings",
-    "Game": "terrain has_hexside neighbours units_at place eliminate not_checked",
-    "Rule": "code severity source explanation example fault",
-}
+RECORD = Path(__file__).parent / "frozen/surface.txt"
 
 
 def _callable(name, value):
@@ -41,9 +35,12 @@ def _python():
         if dataclasses.is_dataclass(value):
             yield from (f"field verifier.{name}.{field.name}" for field in dataclasses.fields(value))
     for name in kit.__all__:
-        yield from _callable(f"verifier.kit.{name}", getattr(kit, name))
-        for member in KIT_MEMBERS.get(name, "").split():
-            yield from _callable(f"verifier.kit.{name}.{member}", getattr(getattr(kit, name), member))
+        value = getattr(kit, name)
+        yield from _callable(f"verifier.kit.{name}", value)
+        if value is kit.Rule or getattr(value, "__module__", None) == kit.__name__:
+            members = (each for each in {*vars(value), *value.__annotations__} if not each.startswith("_"))
+            for member in members:
+                yield from _callable(f"verifier.kit.{name}.{member}", getattr(value, member, None))
 
 
 def _commands():
@@ -63,4 +60,5 @@ def surface():
 
 
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    for line in sorted(set(surface()) - set(RECORD.read_text("utf-8").splitlines())):
+        print(line)

@@ -98,3 +98,39 @@ def test_a_broken_plug_in_is_named(install, run, target):
     result = run("check", GAME)
     assert result.exit_code == 2
     assert 'the rule set "outposts" fails to load' in result.output
+
+
+def test_a_plug_in_may_pick_any_name_for_its_own_members(log, write, monkeypatch):
+    import outposts
+
+    for name in ("step", "allowance", "cost", "faults", "route", "start", "marcher", "citations"):
+        for kind in (outposts.Marching, outposts.Attack, outposts.Outposts):
+            monkeypatch.setattr(kind, name, None, raising=False)
+    assert [each.code for each in verifier.check(write(log)).findings] == ["move-allowance", "outnumbered"]
+
+
+def test_an_action_reads_and_changes_the_game(log, write, monkeypatch):
+    import outposts
+
+    def apply(self):
+        game, here = self.game, self.units[0].hex
+        game.place(
+            self.defenders(), next(each for each in game.neighbours(here) if game.name(each) == "0202")
+        )
+        river = game.has_hexside("river", here, self.hexes["target"])
+        game.not_checked(f"{game.turn} {game.side} {game.phase} {river}")
+
+    monkeypatch.setattr(outposts.Attack, "apply", apply)
+    report = verifier.check(write(log))
+    assert report.position["units"]["R1"]["hex"] == "0202"
+    assert any("1 blue fight False" in each for each in report.not_checked)
+
+
+def test_a_phase_that_the_rule_set_lacks_is_named(log, run, monkeypatch):
+    import outposts
+
+    monkeypatch.setattr(outposts.Marching, "phase", "movement")
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    result = run("check", GAME)
+    assert result.exit_code == 2
+    assert 'has the phase "movement", which is not in phases' in result.output

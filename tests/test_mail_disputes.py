@@ -211,5 +211,9 @@ def test_since_hides_findings_but_not_the_verdict(erred, since, shown):
     french, russian, _ = erred
     russian.post(french, "protest 4 move-allowance")
     report = checked(french.log, "--since", since)
-    assert (len(report["findings"]), report["hidden"], report["verdict"]) == (shown, 1 - shown, "illegal")
+    assert (len(report["findings"]), report["earlier_findings"], report["verdict"]) == (
+        shown,
+        1 - shown,
+        "illegal",
+    )
     command("check", french.log, "--since", "soon", status=2)

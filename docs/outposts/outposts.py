@@ -33,7 +33,7 @@ class Attack(kit.Action):
         held = sum(unit.values["men"] for unit in self.defenders())
         if men <= held:
             who = ", ".join(unit.id for unit in self.units)
-            yield OUTNUMBERED.fault(f"{who} attacks {self.game.names[target]} with {men} men against {held}")
+            yield OUTNUMBERED.fault(f"{who} attacks {self.game.name(target)} with {men} men against {held}")
 
     def apply(self):
         self.game.eliminate(self.defenders())

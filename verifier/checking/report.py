@@ -45,7 +45,7 @@ class Report:
     digest: str | None = None
     dice: Mapping[str, int] | None = None
     seals: Mapping[str, Any] | None = None
-    hidden: int = 0
+    earlier_findings: int = 0
     house_rules: Mapping[str, Any] | None = None  # this and the next are set by the `check` command alone
     expectations: Literal["met", "unmet", "ignored"] | None = None
 

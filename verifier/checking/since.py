@@ -27,7 +27,7 @@ class Since(NamedTuple):
             return report
         first = self.first_entry(report)
         shown = [each for each in report.findings if (each.entry or 1) >= first or each.code in _ALWAYS_SHOWN]
-        return replace(report, findings=tuple(shown), hidden=len(report.findings) - len(shown))
+        return replace(report, findings=tuple(shown), earlier_findings=len(report.findings) - len(shown))
 
 
 def read_since(text: str) -> Since | None:

@@ -20,6 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 UNCHECKED = 2
 _INTERRUPTED = 130
+_READS_NO_MAP = ("samples", "schema")
 
 format_option = click.option(
     "--format",
@@ -81,7 +82,8 @@ class Program(click.Group):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for command in self.commands.values():
-            command.params.append(BOARDS_OPTION)
+            if command.name not in _READS_NO_MAP:
+                command.params.append(BOARDS_OPTION)
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage

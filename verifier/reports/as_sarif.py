@@ -20,7 +20,15 @@ from verifier.reports.terminal import plain
 Json = dict[str, Any]
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_FILE_KEYS = ("verdict", "rules", "rules_revision", "not_checked", "hidden", "house_rules", "expectations")
+_FILE_KEYS = (
+    "verdict",
+    "rules",
+    "rules_revision",
+    "not_checked",
+    "earlier_findings",
+    "house_rules",
+    "expectations",
+)
 
 
 def sarif_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:

@@ -64,7 +64,9 @@ def tally_of(report: Report) -> str:
     ]
     waived = len(report.findings) - severities.total()
     tally += [f"{waived} waived"] * bool(waived)
-    tally += [f"{counted(report.hidden, 'earlier finding')} not shown"] * bool(report.hidden)
+    tally += [f"{counted(report.earlier_findings, 'earlier finding')} not shown"] * bool(
+        report.earlier_findings
+    )
     for change in ("silenced", "regraded"):
         if report.house_rules and (number := sum(report.house_rules[change].values())):
             tally.append(f"{number:,} {change}")

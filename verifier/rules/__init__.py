@@ -9,17 +9,20 @@ _ENTRY_POINT_GROUP = "verifier.rules"
 
 
 def find_rule_set(name: str) -> RuleSet | None:
-    rules: RuleSet | None = None
     if name in BUILT_IN:
-        rules = import_module(BUILT_IN[name]).RULES
-    else:
-        from importlib.metadata import entry_points  # scanning them doubles the start-up
+        rules: RuleSet = import_module(BUILT_IN[name]).RULES
+        return rules
+    from importlib.metadata import entry_points  # scanning them doubles the start-up
 
-        for point in entry_points(group=_ENTRY_POINT_GROUP, name=name):
-            rules = point.load()
-            if getattr(rules, "name", None) != name or not hasattr(rules, "entry_types"):
-                raise TypeError(f'{point.value} is not an instance of RuleSet with the name "{name}"')
-    return rules
+    from verifier import kit
+    from verifier.rules.plug_in import fitted
+
+    for point in entry_points(group=_ENTRY_POINT_GROUP, name=name):
+        given = point.load()
+        if not isinstance(given, kit.RuleSet) or given.name != name:
+            raise TypeError(f'{point.value} is not an instance of kit.RuleSet with the name "{name}"')
+        return fitted(given)
+    return None
 
 
 def rule_set_names() -> list[str]:

@@ -1,0 +1,177 @@
+"""Fits a rule set that is written on `verifier.kit` to the engine's private protocol."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import cast
+
+from verifier import kit
+from verifier.documents import plug_in_schemas
+from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
+from verifier.engine.evidence import Face
+from verifier.engine.exits import ExitRuling
+from verifier.engine.game import Game
+from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.position import Deployment, Unit
+from verifier.engine.routes import Step, Token
+from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
+from verifier.engine.ruling import Ruling, out_of_turn
+from verifier.engine.scenario import Scenario
+from verifier.engine.travel import travel
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, hexside, neighbours
+
+
+class _Unit(Unit):
+    def __init__(self, deployment: Deployment, values: Raw) -> None:
+        super().__init__(deployment)
+        self.values = values
+
+    def label(self) -> str:
+        return ", ".join(f"{key} {value}" for key, value in self.values.items())
+
+    def face(self) -> Face:
+        figures = (str(value) for key, value in self.values.items() if key != "type")
+        return Face(str(self.values.get("type", "")), "-".join(figures))
+
+
+class _Game(Game[_Unit]):
+    def __init__(self, scenario: Scenario, rules: kit.RuleSet) -> None:
+        super().__init__(scenario)
+        self.public: kit.Game = _PublicGame(self, tuple(rules.terrain))
+        for deployment, raw in zip(scenario.deployments, scenario.document["units"], strict=True):
+            unit = _Unit(deployment, {key: raw[key] for key in rules.unit_keys})
+            self.position.units[unit.id] = unit
+            self.position.put(unit, deployment.hex)
+        self.review(list(self.position.stacks))
+
+
+class _PublicGame:
+    def __init__(self, game: _Game, terrain: tuple[str, ...]) -> None:
+        self._game, self._terrain = game, game.scenario.map.terrain_by_hex(terrain)
+
+    @property
+    def turn(self) -> int:
+        return self._game.now.turn
+
+    @property
+    def side(self) -> str:
+        return self._game.now.side
+
+    @property
+    def phase(self) -> str:
+        return self._game.now.phase
+
+    def name(self, place: Hex) -> str:
+        return self._game.names[place]
+
+    def terrain(self, place: Hex) -> str:
+        return self._terrain.get(place, "clear")
+
+    def has_hexside(self, kind: str, one: Hex, other: Hex) -> bool:
+        return hexside(one, other) in self._game.scenario.map.hexsides.get(kind, ())
+
+    def neighbours(self, place: Hex) -> list[Hex]:
+        return [beside for beside in neighbours(place) if beside in self._game.names]
+
+    def units_at(self, place: Hex) -> list[_Unit]:
+        return list(self._game.position.at(place))
+
+    def place(self, units: Sequence[kit.Unit], place: Hex) -> None:
+        self._game.place(cast(Sequence[_Unit], units), place)
+
+    def eliminate(self, units: Sequence[kit.Unit]) -> None:
+        self._game.eliminate(cast(Sequence[_Unit], units))
+
+    def not_checked(self, what: str) -> None:
+        self._game.not_checked(what)
+
+
+class _Marcher(Marcher[_Unit]):
+    cheapest_hex = 1
+
+    def __init__(self, game: _Game, units: Sequence[_Unit], movement: type[kit.Movement]) -> None:
+        super().__init__(game, units)
+        self._movement, self.phase = movement(game.public, tuple(units)), movement.phase
+
+    def allowance(self, unit: _Unit, steps: Sequence[Step]) -> int:
+        return self._movement.points_of(unit)
+
+    def ceiling(self) -> int:
+        return min(self._movement.points_of(unit) - self.spent_before(unit) for unit in self.units)
+
+    def step(self, here: Hex | None, state: None, token: Token) -> Step:
+        assert not isinstance(token, str)
+        charges = tuple(self._movement.costs(here, token))
+        faults = list(self._movement.objections(here, token))
+        if enemies := self.game.position.enemies_at(token, self.units[0].side):
+            faults.append(self.held_by_enemy(token, enemies))
+        return Step(token, token, None, sum(cost for cost, _ in charges), charges, tuple(faults))
+
+
+class _ActionRuling(Ruling):
+    timed = True
+
+    def __init__(self, action: type[kit.Action], game: _Game, entry: Raw) -> None:
+        self.actors = units = game.units_on_map(names(entry["units"]))
+        hexes = {
+            key: game.hex_named(entry[key], (key,)) for key, shape in action.keys.items() if shape == kit.HEX
+        }
+        self.stray = out_of_turn(game, units, entry["type"], tuple(action.phases), game.now.side)
+        self._action = action(game.public, tuple(units), entry, hexes)
+        self.faults = list(self._action.objections())
+
+    def workings(self) -> Iterable[str]:
+        return self._action.workings()
+
+    def apply(self) -> None:
+        self._action.apply()
+
+
+class _RuleSet(RuleSet):
+    has_levels = False
+    citations = NOTHING
+
+    def __init__(self, given: kit.RuleSet) -> None:
+        self._given, self._movement = given, given.movement
+        self.name, self.revision, self.phases = given.name, given.revision, tuple(given.phases)
+        self.terrain, self.hexsides = tuple(given.terrain), tuple(given.hexsides)
+        self.rules, self.not_checked = tuple(given.rules), tuple(given.not_checked)
+        self.entry_types = {
+            **COMMON_ENTRY_TYPES,
+            "move": EntryType(as_written, self._move),
+            "exit": EntryType(as_written, self._exit),
+            **{
+                name: EntryType(as_written, partial(_ActionRuling, action))
+                for name, action in given.actions.items()
+            },
+        }
+        keys = {name: action.keys for name, action in given.actions.items()}
+        self.entry_schema = plug_in_schemas.for_entries(self.phases, keys)
+        self.scenario_schema = plug_in_schemas.for_scenario(self.phases, given.unit_keys)
+
+    def start(self, scenario: Scenario, faults: list[Fault]) -> _Game:
+        game = _Game(scenario, self._given)
+        faults += game.mixed_stacks()
+        return game
+
+    def marcher(self, game: _Game, move: Raw) -> _Marcher:
+        return _Marcher(game, game.units_named(names(move["units"])), self._movement)
+
+    def _move(self, game: _Game, entry: Raw) -> Ruling:
+        marcher = self.marcher(game, entry)
+        return MoveRuling(marcher, travel(marcher, Journey.read(entry)), entry.get("claims", NOTHING))
+
+    def _exit(self, game: _Game, entry: Raw) -> Ruling:
+        return ExitRuling(_Marcher(game, game.units_on_map(names(entry["units"])), self._movement))
+
+
+def _check_phases(given: kit.RuleSet) -> None:
+    used = {given.movement.phase, *(phase for action in given.actions.values() for phase in action.phases)}
+    if unknown := used - set(given.phases):
+        raise ValueError(f'its movement or an action has the phase "{min(unknown)}", which is not in phases')
+
+
+@cache  # compiled schemas are kept by rule set
+def fitted(given: kit.RuleSet) -> RuleSet:
+    _check_phases(given)
+    return _RuleSet(given)
