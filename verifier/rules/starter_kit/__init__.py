@@ -54,7 +54,7 @@ _ENTRY_TYPES = {
 class StarterKit(RuleSet):
     def __init__(self) -> None:
         self.name = "aslsk"
-        self.revision = 1
+        self.revision = 2
         self.phases = (
             "rally",
             "prep-fire",

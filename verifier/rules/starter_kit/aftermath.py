@@ -8,7 +8,7 @@ from verifier.engine.owed import Outcome
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.pieces import MAY_BE_PINNED, Piece
 from verifier.rules.starter_kit.throws import (
     MORALE_WORDS,
     PASS_OR_FAIL,
@@ -246,6 +246,10 @@ class PinCheck(Check):
     def play(self, dice: Dice, results: Results) -> None:
         if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
             self.aftermath.pin(self.unit)
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units, MAY_BE_PINNED)
+        self.finish()
 
 
 class MoraleCheck(Check):

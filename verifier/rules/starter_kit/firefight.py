@@ -13,7 +13,14 @@ from verifier.hexes.coordinates import Hex, Hexside, neighbours
 from verifier.rules.starter_kit.advantage import Advantages, Hold
 from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_BE_REDUCED, MELEE, Piece
+from verifier.rules.starter_kit.pieces import (
+    BROKEN,
+    MAY_BE_HARMED,
+    MAY_BE_PINNED,
+    MAY_BE_REDUCED,
+    MELEE,
+    Piece,
+)
 from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.sight import Screens
 from verifier.rules.starter_kit.sights import Sights
@@ -103,6 +110,12 @@ class Firefight(Game[Piece]):
         """An entry is judged before the rolls that it overtakes have lapsed, so it must allow for them."""
         rolls = (self.owed.rolls[ticket] for ticket in self.owed.tickets_concerning([piece]))
         return next((roll for roll in rolls if purpose in roll.purposes), None)
+
+    def may_be_pinned(self, unit: Piece) -> bool:
+        """By a check that is missing, or still owed."""
+        if unit.doubts and (unit.in_doubt or MAY_BE_PINNED in unit.doubts):
+            return True
+        return bool(self.owed.rolls and self.owed_for(unit, "morale"))
 
     def holder_of(self, weapon: Piece) -> Piece | None:
         """Who has it, or may have after an attempt to recover it that has no roll."""
@@ -291,9 +304,20 @@ class Firefight(Game[Piece]):
         units = [unit for unit in units if unit.hex is not None and not unit.is_weapon]
         for unit in units:
             unit.doubts = unit.doubts.union(doubts or [MAY_BE_HARMED], [MAY_BE_REDUCED] * unit.is_broken)
+            if MAY_BE_PINNED in doubts:
+                self.turn.may_be_pinned.add(unit)
+        charge = self.approach.charge
+        if charge and charge in self.charges and self.charges[charge].placer in units:
+            # He may have been stopped in the act, and have it still.
+            self.unsettled[charge] = self.charges[charge].placer
         self.phase.unsure = True
         self.advantages.review([unit.hex for unit in units], self.entry)
         self.not_checked(IN_DOUBT)
+
+    def rule_out_pins(self, units: Iterable[Piece]) -> None:
+        """They have moved, or the player turn is over."""
+        for unit in self.turn.may_be_pinned.intersection(units):
+            unit.doubts -= {MAY_BE_PINNED}
 
     def take_up(self, weapon: Piece) -> None:
         """It is handled, so the players take an attempt to recover it to have succeeded."""

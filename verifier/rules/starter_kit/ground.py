@@ -49,7 +49,6 @@ class Ground:
         }
         self._roads = hexmap.crossings("road")
         self.hindering = {place for place, terrain in self._terrain.items() if terrain.hinders}
-        self.shelters = {place for place, terrain in self._terrain.items() if terrain.blocks}
         self.featured = {*self._terrain, *self.levels}  # every hex but open ground at level 0
 
     def terrain(self, place: Hex) -> Terrain:

@@ -2,7 +2,7 @@
 
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_REDUCED, MELEE, Piece
+from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_PINNED, MAY_BE_REDUCED, MELEE, Piece
 
 
 def pin(game: Firefight, unit: Piece) -> None:
@@ -14,7 +14,7 @@ def break_unit(game: Firefight, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.position.set_marks(unit, (unit.marks - {"pinned", "cx"}).union(["dm"], [MELEE] * unit.in_melee))
     # One whose state was not known may have been broken already, and so be reduced now.
-    unit.doubts = frozenset([MAY_BE_REDUCED] if unit.doubts else ())
+    unit.doubts = frozenset([MAY_BE_REDUCED] if unit.doubts - {MAY_BE_PINNED} else ())
     game.set_status(unit, BROKEN)
     game.review([unit.hex], settled=True)
 

@@ -9,7 +9,7 @@ MELEE = "melee"  # the status of an unbroken unit that is locked in one, and the
 
 # What a roll that was never recorded may have done to a unit.
 MAY_BE_HARMED, MAY_HAVE_RALLIED, MAY_BE_REDUCED = "harmed", "rallied", "reduced"
-MAY_BE_BOGGED = "bogged"
+MAY_BE_BOGGED, MAY_BE_PINNED = "bogged", "pinned"
 
 # Facing i is the vertex between directions i and i + 1, clockwise from north.
 FACING_NAMES = ("north-east", "east", "south-east", "south-west", "west", "north-west")

@@ -100,6 +100,7 @@ class TurnRecord:
         self.fired_at: dict[Piece, int] = {}  # the entry of each piece's latest shot
         self.carried: dict[Piece, Piece] = {}  # weapons moved in the movement phase, and by whom
         self.driven: set[Piece] = set()  # vehicles that have moved; cleared after advancing fire
+        self.may_be_pinned: set[Piece] = set()  # by a check that was never rolled
         self.began_exhausted: set[Piece] = set()  # CX when the movement phase began
 
 

@@ -88,6 +88,7 @@ class Engagement(Firefight):
                     self.eliminate([*unit.weapons, unit], "for not entering in its turn")
             case "close-combat":
                 lock_in_melee(self)
+                self.rule_out_pins(self.turn.may_be_pinned)
                 self.turn = TurnRecord()
                 self.turn.opened = self.entry
         self.phase = PhaseRecord()
@@ -124,7 +125,8 @@ class Engagement(Firefight):
         yield from self._plights_in(passing)
         due_now = self.charges and any(moment.phase == "advancing-fire" for moment in passing)
         for piece, charge in self.charges.items() if due_now else ():
-            if not charge.overdue:
+            at_risk = piece is self.approach.charge and self.owed.tickets_concerning([charge.placer])
+            if not (charge.overdue or at_risk or piece in self.unsettled):
                 text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
                 yield _Task(charge.entry, "attack", "advancing-fire", [piece], text)
         if self.now.phase in ("movement", "advance") and (due := self._stragglers(self.now)):

@@ -8,15 +8,15 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.prose import halves
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.pieces import MAY_BE_PINNED, Piece
 
 MOST_HALF_SQUADS = 6
 MOST_LEADERS = 4
 
 
 def half_squads(unit: Piece) -> int:
-    whole = (unit.kind == "squad" and not unit.doubts) or any(each.is_heavy_gun for each in unit.weapons)
-    return 2 if whole else 1
+    whole = unit.kind == "squad" and unit.doubts <= {MAY_BE_PINNED}
+    return 2 if whole or any(each.is_heavy_gun for each in unit.weapons) else 1
 
 
 def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Fault | None:

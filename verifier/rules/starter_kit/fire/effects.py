@@ -123,6 +123,8 @@ def _inflict(aftermath: Aftermath, result: str, units: Sequence[Piece], column: 
 
 
 def _kill(aftermath: Aftermath, victims: Sequence[Piece], units: Sequence[Piece], column: int) -> None:
+    for unit in victims:  # a charge that he was placing is still his, and shares his weapons' fate
+        harm.spoil_charge(aftermath.game, unit)
     weapons = [weapon for unit in victims for weapon in unit.weapons]
     for unit in victims:
         aftermath.kill(unit)

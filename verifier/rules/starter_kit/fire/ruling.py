@@ -119,10 +119,10 @@ class FireRuling(Ruling):
         if self.foreign or (aim.shot.targets and not aim.victims):
             doubtful |= {"firepower", "drm"}
         if any(unit.doubts for unit in group.crew):
-            doubtful.add("firepower")
+            doubtful |= {"firepower", "drm"} if group.weapon == "mortar" else {"firepower"}
         if any(unit.doubts for unit in group.directors):
             doubtful.add("drm")
-        if aim.shot.at_movers and any(unit.in_doubt for unit in aim.victims):  # they may be pinned
+        if aim.shot.at_movers and any(map(game.may_be_pinned, aim.victims)):
             doubtful |= {"ffmo", "drm"}
         if game.phase.hazy and any(game.phase.hazy.intersection(line.touched) for line in aim.lines.values()):
             doubtful |= {"hindrance", "ffmo", "drm"}

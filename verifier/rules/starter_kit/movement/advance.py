@@ -96,6 +96,7 @@ class AdvanceRuling(Ruling):
     def apply(self) -> None:
         game = self.game
         game.presume(self.units, GOOD_ORDER)
+        game.rule_out_pins(self.units)
         take_along(game, self.units)
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry

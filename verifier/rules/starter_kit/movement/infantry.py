@@ -270,6 +270,8 @@ class Patrol(Marcher[Piece]):
         """Whether this is assault movement."""
         game = self.game
         game.presume(self.units, GOOD_ORDER)
+        if game.turn.may_be_pinned:
+            game.rule_out_pins(self.units)
         for unit in self.units:
             if self._manner.double_time:
                 game.position.mark(unit, "cx")

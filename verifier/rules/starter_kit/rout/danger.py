@@ -10,7 +10,7 @@ from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.rights import UNDIRECTED_RANGE
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
-from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.pieces import MAY_BE_PINNED, MAY_HAVE_RALLIED, Piece
 
 _HARMLESS_TO_MAKE = ("fire", "effect", "smoke", "recovery")
 
@@ -112,7 +112,7 @@ class Danger:
             return False
         if unit.is_pinned or "cx" in unit.marks or "malfunctioned" in piece.marks:
             return False
-        if is_unsure(game, unit) or piece in game.unsettled:
+        if is_unsure(game, unit) or MAY_BE_PINNED in unit.doubts or piece in game.unsettled:
             return False
         if piece.kind == "mortar":
             return not (piece.is_captured or game.ground.terrain(game.hex_of(piece)).is_building)
@@ -142,7 +142,10 @@ class Danger:
             if game.sights.glimpsed(place, near) or any(hazy):
                 return CLOSE_CALL
         weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self.enemy_hexes]
-        for spot in (*self.doubtful, *weapons):
+        pinned = [
+            unit.hex for unit in game.turn.may_be_pinned if unit.doubts and unit.hex in self.enemy_hexes
+        ]
+        for spot in (*self.doubtful, *weapons, *pinned):
             if (
                 spot is not None
                 and distance(spot, place) <= UNDIRECTED_RANGE
