@@ -1,9 +1,12 @@
 """The documentation is run, so that it stays true."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
+from drawn import Sketch
 
 import verifier
 from verifier.reports.reference import reference_lines
@@ -32,6 +35,24 @@ def test_output_is_real(run, block):
     pattern = "".join("(?:.*\n)*?" if line == "..." else re.escape(line) + "\n" for line in shown)
     output = run(*command.split()[2:]).output
     assert re.fullmatch(pattern, output), output
+
+
+@pytest.mark.parametrize("block", [each for each in blocks("sh") if ".venv" not in each.values[0]])
+def test_shell_examples_work(run, write, tmp_path, monkeypatch, block):
+    """The blocks that install are run by .ci/run and .ci/delivery, or are benchmarks."""
+    shutil.copytree("samples", tmp_path / "samples")
+    write(Sketch().archive(), "vasl/boards/bdp")
+    write("from,to\nC2,E5\n", "pairs.csv")
+    monkeypatch.chdir(tmp_path)
+    for line in block.splitlines():
+        program, *words = shlex.split(line.partition(" > ")[0], comments=True)
+        if program == "export":
+            monkeypatch.setenv(*words[0].replace("~", str(tmp_path)).split("="))
+        elif program == "mkdir":
+            Path(*words).mkdir()
+        else:
+            result = run(*words)
+            assert (program, result.exit_code) == ("verifier", "exit status 1" in line), result.output
 
 
 @pytest.mark.parametrize("block", blocks("python"))

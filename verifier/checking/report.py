@@ -11,7 +11,7 @@ Kind = Literal["log", "scenario", "map"]
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Finding:
-    """One thing found. `file`, `line` and `column` point at the entry, or at the faulty value in it."""
+    """One thing found. `file`, `line` and `column` lead to the wrong value, or else to its entry."""
 
     code: str
     severity: Severity

@@ -139,7 +139,7 @@ MOVED_TWICE = Rule(
     "moved-twice",
     "error",
     "movement",
-    "Units may carry a move on, together or apart, until a unit that was not among them moves. After that "
+    "A move may take several entries, and its stack may split on the way. Once any other unit moves, "
     "they are finished for the phase. The second move is judged as if it were the first.",
     "F1 moves again: the move began at entry 1, and was over once F2 moved",
 )
@@ -210,14 +210,14 @@ RESULT_OWED = Rule(
     "error",
     "combat results",
     "A phase ends with a retreat, a loss or a possible rout not carried out. It is reported once, on the "
-    "phase entry. The units stay as they are, and paying late is no further finding.",
+    "phase entry. Nothing is moved or removed for the player, who may still make it good.",
     "turn 1, french combat ends, but R1 owes a retreat for the Dr of entry 1",
 )
 ROLL_MISSING = Rule(
     "roll-missing",
     "warning",
     "dice",
-    "A roll is still owed when its phase ends, or when a unit that it concerns acts again, and so has no "
+    "A roll that was owed is overtaken, by the next phase or by an action of its units, and so has no "
     "effect. It is also given for a result that is claimed with no dice.",
     "no roll was made for the attack of F1 on 0304 (entry 1), so nothing comes of it",
 )

@@ -15,7 +15,7 @@ NOT_ADJACENT = Rule(
     "the map",
     "Two hexes must touch and do not: two steps of a path, an attacker and its target, the two ends of an "
     "advance, or the two hexes of a hexside. After a gap in a path the units are placed at its end, and "
-    "the rest of that entry is not judged.",
+    "nothing else in the entry is checked.",
     "the path of F1 jumps from 0101 to 0103, which are 2 hexes apart",
 )
 UNKNOWN_TERRAIN = Rule(

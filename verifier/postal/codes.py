@@ -87,7 +87,7 @@ RULING = Rule(
     "note",
     "play by mail: disputes",
     "Every ruling is shown, with who stands behind it. It counts under an enrolled referee's seal or both "
-    "players'. In a log with no seals it counts, and is shown as unsigned.",
+    "players'. A log with no seals takes it on trust, and calls it unsigned.",
     "the river-odds of entry 57 is waived, by the referee",
 )
 BAD_RULING = Rule(

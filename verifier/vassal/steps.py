@@ -14,7 +14,7 @@ _FARTHEST = 100  # steps to look back over, when the one that the engine's point
 
 
 class Step:
-    """One action, and one press of the step button on replay."""
+    """What VASSAL's step button plays at a time."""
 
     def __init__(self, number: int) -> None:
         self.number = number  # from 1; 0 stands for the start of a file

@@ -9,8 +9,8 @@ ZOC_STOP = Rule(
     "error",
     _ZONES,
     "A unit that enters an enemy-controlled hex must stop there. Cavalry and leaders may go on from a hex "
-    "that is only partially controlled, for 2 more MP. A unit controls its six neighbours, except across an "
-    "unbridged river, and friendly units do not cancel that.",
+    "that is only partially controlled, for 2 more MP. Control reaches every adjacent hex that is not "
+    "behind an unbridged river, and friendly units do not cancel that.",
     "F1 (infantry) goes on from 0303 to 0402, but must stop in 0303, under the total control of R1 in 0304",
 )
 ZOC_TO_ZOC = Rule(

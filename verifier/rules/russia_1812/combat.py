@@ -261,7 +261,7 @@ class AttackRuling(Ruling):
                 f", for {listing(causes)}" if causes else ""
             )
         if odds.percent is None:
-            yield "a defence of 0 passes any minimum, and uses the last column"
+            yield "against a defence of 0, no minimum applies and the last column does"
         else:
             yield f"percent: 100 x {odds.attack} / {odds.defence} = {odds.percent}, rounded down"
         if odds.minimum_base:

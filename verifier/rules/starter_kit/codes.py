@@ -31,8 +31,8 @@ HEDGE_ADVANTAGE = Rule(
     "error",
     "hedge sheet, TEM and advantage",
     "A side is said to hold the advantage at a hedge and does not, or a claim would be right only if the "
-    "other side held it. A side gains a hedge hexside when all the Good Order units in its two hexes are "
-    "its own, and keeps it until the same is true of the enemy. The holder's fire across that hexside, from "
+    "other side held it. A side gains a hedge hexside when it alone has Good Order units beside it, "
+    "and keeps it until the same is true of the enemy. The holder's fire across that hexside, from "
     "the next hex, meets no hedge TEM.",
     "german claims the advantage, but american has held C6-D6 since entry 4, when F was the only Good Order "
     "unit beside it",
@@ -68,9 +68,9 @@ FIRE_GROUP = Rule(
     "fire-group",
     "error",
     "Starter Kit 3.2.2",
-    "A fire group must stand in one hex or a chain of adjacent hexes, in which a lone leader is no link. "
-    "Mortars, flamethrowers, demolition charges and vehicles fire alone. Units and machine guns in one hex "
-    "that fire at one target in one phase must do so together.",
+    "A fire group may have no gap between its hexes, and a leader alone does not close one. "
+    "Mortars, flamethrowers, demolition charges and vehicles fire alone. Units and machine guns of a stack "
+    "may not take separate shots at the same target during a phase.",
     "F and G cannot fire as a group: no chain of firers joins C1 to E1",
 )
 CANNOT_RALLY = Rule(
@@ -127,8 +127,8 @@ NO_LOS = Rule(
     "no-los",
     "warning",
     "hedge sheet, LOS; Starter Kit 3.2.1",
-    "The target is out of sight. Such a shot is legal, but wasted. Of its claims only los and "
-    "result are judged.",
+    "The target is out of sight. The shot breaks no rule and does nothing, so no claim is checked "
+    "but los and result.",
     "A (B7) fires at F9, but the hedge D8-E9 blocks the line",
 )
 AGREED_SIGHT = Rule(
