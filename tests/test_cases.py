@@ -55,10 +55,7 @@ def stateless(findings):
     return [replace(finding, state=None) for finding in findings]
 
 
-@pytest.mark.parametrize(("scenario", "case"), [pytest.param(*game[1:], id=game[0]) for game in GAMES])
-def test_case(write, scenario, case):
-    path = write({"version": 1, "scenario": scenario, "entries": case["entries"]})
-    report = verifier.check(path)
+def check_report(report, case):
     messages = "\n".join(finding.message for finding in report.findings)
     found = [[finding.entry, finding.code] for finding in report.findings]
     assert sorted(found, key=str) == sorted(case["findings"], key=str), messages
@@ -70,6 +67,9 @@ def test_case(write, scenario, case):
         assert subset(report.position, case["position"]) == case["position"]
     if "waiting" in case:
         assert [[item["what"], item["side"]] for item in report.position["waiting_for"]] == case["waiting"]
+
+
+def check_accounts(path, report, case):
     # An account is as things stood when its entry was written. What goes back may have changed that since,
     # and so may the dice for an interruption.
     back = [number for number, entry in enumerate(case["entries"], 1) if goes_back(entry)]
@@ -79,6 +79,14 @@ def test_case(write, scenario, case):
         account = account_of(loaded, number)
         final = [finding for finding in report.findings if finding.entry == number]
         assert number < settled or stateless(account.findings) == stateless(final)
+
+
+@pytest.mark.parametrize(("scenario", "case"), [pytest.param(*game[1:], id=game[0]) for game in GAMES])
+def test_case(write, scenario, case):
+    path = write({"version": 1, "scenario": scenario, "entries": case["entries"]})
+    report = verifier.check(path)
+    check_report(report, case)
+    check_accounts(path, report, case)
 
 
 def test_every_rule_has_a_breach_with_a_twin():
