@@ -49,11 +49,11 @@ def test_limit(write, limit, make):
 def test_file_size_is_judged_before_parsing(write):
     path = write("not JSON")
     with path.open("r+b") as file:
-        file.truncate(64 * 2**20 + 1)
+        file.truncate(32 * 2**20 + 1)
     assert [finding.code for finding in verifier.check(path).findings] == ["too-large"]
 
 
-@pytest.mark.parametrize("text", ["[" * 500_000, f"[{'0,' * 5_000_000}0]"], ids=["deep", "wide"])
+@pytest.mark.parametrize("text", ["[" * 500_000, f"[{'0,' * 3_000_000}0]"], ids=["deep", "wide"])
 def test_values_are_counted_before_they_are_built(write, text):
     assert [finding.code for finding in verifier.check(write(text)).findings] == ["too-large"]
 

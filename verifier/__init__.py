@@ -3,9 +3,7 @@
 The names in `__all__`, here and in `verifier.kit`, are the public API. Every other submodule is private.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # importing typing takes long enough for a Ctrl-C to land in it, and print a traceback
 if TYPE_CHECKING:
     from verifier.checking.api import Finding, InputError, Log, Report, check, load, replay
 
@@ -16,7 +14,9 @@ if not TYPE_CHECKING:
     # Loaded on first use, so that `verifier --help` does not wait for the engine.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            return getattr(import_module("verifier.checking.api"), name)
+            from verifier.checking import api
+
+            return getattr(api, name)
         raise AttributeError(f"module 'verifier' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import struct
-import zipfile
 import zlib
 from typing import NamedTuple
 
@@ -13,7 +12,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 from numpy.typing import NDArray
 
-from verifier.documents.codes import TOO_LARGE, UNREADABLE
+from verifier.documents.archives import inflated, member, opened
+from verifier.documents.codes import TOO_LARGE, unreadable
 from verifier.documents.source import read_bytes
 from verifier.findings import FaultError
 from verifier.prose import quote
@@ -24,6 +24,7 @@ COLUMN_WIDTH, HALF_HEX = 225, 129  # in quarters of a pixel
 _MOST_COLUMNS, _MOST_ROWS = 51, 22
 _MOST_BYTES = 12 * 2**20  # of a member, unpacked: twice what the largest board needs
 _MOST_BLOCKS = 100_000
+_METADATA_HEAD = 2**16  # only its first tag is read
 _STANDARD_GEOMETRY = {"A1CenterX": 0, "A1CenterY": 32.25, "hexWidth": 56.25, "hexHeight": 64.5}
 _UNSET = -999
 
@@ -37,23 +38,13 @@ class Board(NamedTuple):
     digest: str  # of the pixels, however they are packed
 
 
-def _unreadable(message: str) -> FaultError:
-    return FaultError(UNREADABLE.fault(message))
-
-
-def _too_large(member: str) -> FaultError:
-    return FaultError(
-        TOO_LARGE.fault(f"its {member} is past the limit of {_MOST_BYTES:,} bytes", limit=_MOST_BYTES)
-    )
-
-
 def read_board(path: str) -> Board:
     """Raises FaultError, with a message that does not name the path."""
-    members = _in_folder(path) if os.path.isdir(path) else _in_zip(read_bytes(path))
+    members = _in_folder(path) if os.path.isdir(path) else _in_zip(path)
     if METADATA not in members:
-        raise _unreadable(f"it has no {METADATA}, so it is a legacy board, which has no data on sight")
+        raise unreadable(f"it has no {METADATA}, so it is a legacy board, which has no data on sight")
     if PIXELS not in members:
-        raise _unreadable(f"it has no {PIXELS}, which is the drawing that sight is judged from")
+        raise unreadable(f"it has no {PIXELS}, which is the drawing that sight is judged from")
     return _decoded(_name_in(members[METADATA]), _joined(_gunzipped(members[PIXELS])))
 
 
@@ -62,45 +53,24 @@ def _in_folder(path: str) -> dict[str, bytes]:
     paths = {name: os.path.join(inner if os.path.isdir(inner) else path, name) for name in (METADATA, PIXELS)}
     members = {name: read_bytes(each) for name, each in paths.items() if os.path.exists(each)}
     if not members and not os.path.exists(os.path.join(path, "data")):  # a legacy board has that
-        raise _unreadable(f"it is a folder with no {METADATA}; name one board, such as bdp")
+        raise unreadable(f"it is a folder with no {METADATA}; name one board, such as bdp")
     return members
 
 
-def _in_zip(data: bytes) -> dict[str, bytes]:
-    if not data.startswith(b"PK"):
-        raise _unreadable("it is not a board archive, which is a zip file" if data else "the file is empty")
-    members = {}
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for info in sorted(archive.infolist(), key=lambda each: each.filename.count("/")):
-                name = info.filename.replace("\\", "/").rpartition("/")[2]
-                if name not in (METADATA, PIXELS) or name in members:
-                    continue
-                # The other methods unpack without a bound.
-                if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise _unreadable(f"its {name} is compressed in a way that VASL does not read")
-                with archive.open(info) as member:
-                    members[name] = member.read(_MOST_BYTES + 1)
-                if len(members[name]) > _MOST_BYTES:
-                    raise _too_large(name)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-        ValueError,
-        struct.error,
-    ) as error:
-        raise _unreadable("the archive is truncated or damaged; download it again") from error
-    return members
+def _in_zip(path: str) -> dict[str, bytes]:
+    with opened(path, "board archive") as archive:
+        deepest_first = sorted(archive.namelist(), key=lambda each: each.count("/"))[::-1]
+        paths = {each.replace("\\", "/").rpartition("/")[2]: each for each in deepest_first}
+        wanted = (name for name in (METADATA, PIXELS) if name in paths)
+        return {name: member(archive, paths[name], _MOST_BYTES) or b"" for name in wanted}
 
 
 def _name_in(metadata: bytes) -> str | None:
     try:
-        attributes: dict[str, str] = next(iterparse(io.BytesIO(metadata), events=("start",)))[1].attrib
+        elements = iterparse(io.BytesIO(metadata[:_METADATA_HEAD]), events=("start",), forbid_dtd=True)
+        attributes: dict[str, str] = next(elements)[1].attrib
     except (ParseError, DefusedXmlException, StopIteration, ValueError, LookupError) as error:
-        raise _unreadable(f"its {METADATA} is damaged") from error
+        raise unreadable(f"its {METADATA} is damaged") from error
     for key, standard in _STANDARD_GEOMETRY.items():
         try:
             is_standard = (
@@ -109,37 +79,31 @@ def _name_in(metadata: bytes) -> str | None:
         except ValueError:
             is_standard = False
         if not is_standard:
-            raise _unreadable(
+            raise unreadable(
                 f"its hexes are not those of a standard board ({key} is {quote(attributes[key])})"
             )
     if attributes.get("altHexGrain", "").lower() == "true":
-        raise _unreadable("its hexes are not those of a standard board (altHexGrain)")
+        raise unreadable("its hexes are not those of a standard board (altHexGrain)")
     return attributes.get("name")
 
 
 def _gunzipped(data: bytes) -> bytes:
-    stream = zlib.decompressobj(zlib.MAX_WBITS | 16)
     try:
-        plain = stream.decompress(data, _MOST_BYTES + 1)
+        return inflated(zlib.decompressobj(zlib.MAX_WBITS | 16), data, PIXELS, _MOST_BYTES)
     except zlib.error as error:
-        raise _unreadable(f"its {PIXELS} is damaged, or is not gzip data") from error
-    if len(plain) > _MOST_BYTES:
-        raise _too_large(PIXELS)
-    if not stream.eof:
-        raise _unreadable(f"its {PIXELS} is truncated")
-    return plain
+        raise unreadable(f"its {PIXELS} is damaged, or is not gzip data") from error
 
 
 def _joined(stream: bytes) -> bytes:
     """The contents of a Java serialization stream that holds only blocks of bytes."""
     if not stream.startswith(b"\xac\xed\x00\x05"):
-        raise _unreadable(f"its {PIXELS} is not in VASL's format")
+        raise unreadable(f"its {PIXELS} is not in VASL's format")
     blocks: list[bytes] = []
     at = 4
     while at < len(stream):
         width = {0x7A: 4, 0x77: 1}.get(stream[at])
         if width is None or len(blocks) == _MOST_BLOCKS:
-            raise _unreadable(f"its {PIXELS} is in an older format of VASL's; download the board again")
+            raise unreadable(f"its {PIXELS} is in an older format of VASL's; download the board again")
         start = at + 1 + width
         at = start + int.from_bytes(stream[at + 1 : start])
         blocks.append(stream[start:at])
@@ -148,18 +112,18 @@ def _joined(stream: bytes) -> bytes:
 
 def _decoded(name: str | None, content: bytes) -> Board:
     if len(content) < 16:
-        raise _unreadable(f"its {PIXELS} is truncated")
+        raise unreadable(f"its {PIXELS} is truncated")
     columns, rows, width, height = struct.unpack_from(">4i", content)
     if columns > _MOST_COLUMNS or rows > _MOST_ROWS:
         message = f"it is {columns} by {rows} hexes, past the limit of {_MOST_COLUMNS} by {_MOST_ROWS}"
         raise FaultError(TOO_LARGE.fault(message))
     fits = abs(4 * width - COLUMN_WIDTH * (columns - 1)) <= 6 and abs(2 * height - HALF_HEX * rows) <= 3
     if columns < 2 or rows < 1 or not fits:
-        raise _unreadable(
+        raise unreadable(
             f"its hexes are not those of a standard board: {columns} by {rows} in {width} by {height} pixels"
         )
     if len(content) < 16 + 2 * width * height:
-        raise _unreadable(f"its {PIXELS} is truncated")
+        raise unreadable(f"its {PIXELS} is truncated")
     pixels = np.frombuffer(content, np.uint8, 2 * width * height, 16).reshape(width, height, 2)
     digest = hashlib.sha256(memoryview(content)[: 16 + pixels.size]).hexdigest()
     return Board(name, columns, rows, pixels[:, :, 0].astype(np.int8), pixels[:, :, 1].copy(), digest)

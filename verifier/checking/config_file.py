@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
-from verifier.documents.source import Source, read_text
+from verifier.documents.places import Source
+from verifier.documents.source import read_text
 from verifier.findings import FaultError
 from verifier.prose import quote, suggestion
 
@@ -19,6 +20,16 @@ _STRING_OR_COMMENT = r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 
 def read_config(path: str) -> HouseRules | None:
     """None for a `pyproject.toml` that has no table of ours."""
+    try:
+        return _read(path)
+    except SettingError as error:
+        if os.path.islink(path) and os.path.isfile(path):  # in a pull request, it could lead anywhere
+            message = "it links to a file that is no valid configuration; to see why, give that to --config"
+            raise SettingError(f"{path}: {message}") from error
+        raise
+
+
+def _read(path: str) -> HouseRules | None:
     try:
         text = read_text(path)
     except FaultError as error:

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from verifier.checking.likeness import is_surely, was_surely
 from verifier.checking.report import Finding, Kind
-from verifier.documents.codes import SCHEMA, UNREADABLE
-from verifier.documents.parsing import ParseError, parse
-from verifier.documents.source import Source, read_text
+from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
+from verifier.documents.parsing import ParseError, Tally, parse
+from verifier.documents.places import Source
+from verifier.documents.source import read_text
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.prose import quote
 
@@ -34,6 +36,7 @@ class Document(NamedTuple):
     base: Pointer  # where it lies in that file
     value: Any
     chain: tuple[str, ...]  # the files that led here, this one last
+    tally: Tally  # of all those
 
     def finding(
         self,
@@ -83,13 +86,17 @@ def kind_of(value: object) -> Kind | None:
 
 def unopened(path: str) -> Document:
     """Stands for a file that has no text to point into."""
-    return Document(Source(path, ""), (), None, ())
+    return Document(Source(path, ""), (), None, (), Tally())
 
 
-def open_file(path: str, text: str | None = None) -> Document:
-    """With `text`, the file as it would be if it held that."""
+def open_file(path: str, text: str | None = None, *, any_kind: bool = False) -> Document:
+    """With `text`, the file as it would be if it held that. `any_kind`: it is no log, scenario or map."""
     try:
-        return _parsed(path, read_text(path) if text is None else text, ())
+        if any_kind or text is not None or not os.path.islink(path):
+            return _parsed(path, read_text(path) if text is None else text, None)
+        if document := _parsed_if_ours(path, read_text(path), None, MARKS):
+            return document
+        raise unreadable("it links to a file that is not known for a log, scenario or map; check that one")
     except FaultError as error:
         fault = error.faults[0]
         raise unopened(path).refusal(
@@ -101,7 +108,7 @@ def open_part(parent: Document, kind: Kind) -> Document:
     """The scenario of a log or the map of a scenario: the object itself, or the file that it names."""
     written = parent.value[kind]
     if isinstance(written, dict):
-        return Document(parent.source, (*parent.base, kind), written, parent.chain)
+        return parent._replace(base=(*parent.base, kind), value=written)
 
     def refusal(fault: Fault) -> RefusalError:
         message = f"cannot read the {kind} {quote(written)}: {fault.message}"
@@ -117,18 +124,34 @@ def open_part(parent: Document, kind: Kind) -> Document:
         raise refusal(error.faults[0]) from error
     if os.path.realpath(path) in parent.chain:
         raise refusal(UNREADABLE.fault("the path loops, back to a file that leads here"))
-    if not any(f'"{mark}"' in text for mark in MARKS[kind]):  # say nothing of what an unrelated file holds
-        raise refusal(UNREADABLE.fault(f"that file is not a {kind}" if text.strip() else "the file is empty"))
-    document = _parsed(path, text, parent.chain)
+    if not text.strip():
+        raise refusal(UNREADABLE.fault("the file is empty"))
+    document = _parsed_if_ours(path, text, parent, (kind,))
+    if document is None:
+        message = f"that file is not a {kind}, or is too faulty to be known for one; check it by itself"
+        raise refusal(UNREADABLE.fault(message))
     if (found := kind_of(document.value)) != kind:
-        raise refusal(UNREADABLE.fault(f"that file is {f'a {found}, ' if found else ''}not a {kind}"))
+        raise refusal(UNREADABLE.fault(f"that file is a {found}, not a {kind}"))
     return document
 
 
-def _parsed(path: str, text: str, chain: tuple[str, ...]) -> Document:
-    source = Source(path, text)
+def _parsed_if_ours(path: str, text: str, parent: Document | None, kinds: Iterable[Kind]) -> Document | None:
+    """A stranger's path or link could lead to any file, and a finding would quote from it."""
     try:
-        return Document(source, (), parse(text), (*chain, os.path.realpath(path)))
+        document = _parsed(path, text, parent)
+    except RefusalError as refusal:
+        if refusal.findings[0].code == TOO_LARGE.code or any(was_surely(kind, text) for kind in kinds):
+            raise
+        return None
+    found = kind_of(document.value)
+    return document if found and is_surely(found, document.value) else None
+
+
+def _parsed(path: str, text: str, parent: Document | None) -> Document:
+    source = Source(path, text)
+    chain, tally = (parent.chain, parent.tally) if parent else ((), Tally())
+    try:
+        return Document(source, (), parse(text, tally), (*chain, os.path.realpath(path)), tally)
     except ParseError as error:
         line, column = source.line_and_column(error.offset)
         raise RefusalError(

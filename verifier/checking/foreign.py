@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from verifier.checking.documents import MARKS
@@ -54,7 +53,7 @@ def is_our_output(path: str) -> bool:
 def _is_foreign_wreck(text: str) -> bool:
     if any(all(re.search(rf"{key}[{_QUOTES}]?\s*+:", text) for key in pair) for pair in _TELLING_PAIRS):
         return False
-    members = dict(_top_members(text[:_MOST_SCANNED]))
+    members = top_members(text)
     if not members:
         return text.lstrip().startswith("[")
     filled = {key for key, start in members.items() if start.startswith(("{", "["))}
@@ -64,13 +63,15 @@ def _is_foreign_wreck(text: str) -> bool:
     return has_a_stranger and not _are_our_keys(list(members), filled, is_version_1)
 
 
-def _top_members(text: str) -> Iterator[tuple[str, str]]:
-    depth = 0
-    for token in re.finditer(_TOKEN, text):
+def top_members(text: str) -> dict[str, str]:
+    """The outermost keys of damaged JSON, each with the start of its value."""
+    members, depth = {}, 0
+    for token in re.finditer(_TOKEN, text[:_MOST_SCANNED]):
         if token[4]:
             depth += 1 if token[4] in "[{" else -1
         elif token[3] is not None and depth == 1:
-            yield token[1] or token[2] or "", token[3]
+            members[token[1] or token[2] or ""] = token[3]
+    return members
 
 
 def _keys_of(kind: str) -> set[str]:

@@ -85,25 +85,41 @@ class Program(click.Group):
             if command.name not in _READS_NO_MAP:
                 command.params.append(BOARDS_OPTION)
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _plain_endings():  # --help and --version print here
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage
         atexit.register(gc.freeze)  # nor need they be swept up one by one as the process ends
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a Windows console lacks most letters
                 stream.reconfigure(errors="backslashreplace")
+        with _plain_endings():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _plain_endings() -> Iterator[None]:
+    """click would end an interrupt or a closed pipe with status 1, and repeat an argument as it is."""
+    try:
         try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
-        except OSError as error:
-            # Python flushes once more as it exits, and would print a traceback.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(UNCHECKED)
-            raise CannotAnswerError(f"cannot write the report: {error.strerror}") from error
+            yield
+        finally:
+            sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        from verifier.reports.terminal import plain
+
+        raise click.UsageError(plain(error.format_message()), error.ctx) from error
+    except KeyboardInterrupt as error:
+        raise click.exceptions.Exit(_INTERRUPTED) from error
+    except BrokenPipeError as error:
+        raise click.exceptions.Exit(UNCHECKED) from error
+    except OSError as error:
+        what = f"cannot use {error.filename}" if error.filename else "cannot write the report"
+        raise CannotAnswerError(f"{what}: {(error.strerror or 'it failed').lower()}") from error
 
 
 def emit(lines: Iterable[str], *, err: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Finding codes for a file that cannot be checked."""
 
-from verifier.findings import Rule
+from verifier.findings import FaultError, Rule
 
 UNREADABLE = Rule(
     "unreadable",
@@ -26,3 +26,11 @@ TOO_LARGE = Rule(
     "The file is past one of the stated limits, each of which is far above real use.",
     '"path" is past the limit of 1,000 steps in a path',
 )
+
+
+def unreadable(message: str) -> FaultError:
+    return FaultError(UNREADABLE.fault(message))
+
+
+def too_large(what: str, limit: int, unit: str) -> FaultError:
+    return FaultError(TOO_LARGE.fault(f"{what} is past the limit of {limit:,} {unit}", limit=limit))

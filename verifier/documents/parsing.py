@@ -8,11 +8,12 @@ from itertools import accumulate
 from typing import Any
 
 from verifier.documents.codes import TOO_LARGE, UNREADABLE
+from verifier.documents.source import MAX_FILE_BYTES
 from verifier.findings import Rule
 from verifier.prose import clip, quote
 
 MAX_NESTING = 64
-MAX_VALUES = 5_000_000
+MAX_VALUES = 3_000_000  # keys too, since one can take more memory than a value
 _EXACT_INTEGERS = 2**53
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 
@@ -20,7 +21,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
 _FENCE = "```|~~~"
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",'))
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
 _DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
@@ -39,10 +40,17 @@ class _AmbiguousError(Exception):
     """Raised from inside the reader, which does not say where it is."""
 
 
-def parse(text: str) -> Any:
+class Tally:
+    """What has been read so far. A log, its scenario and its map are held at once, so they share one."""
+
+    size = values = 0
+
+
+def parse(text: str, tally: Tally | None = None) -> Any:
     data = text.encode()
-    _refuse_if_too_large(text, data)
+    _refuse_if_too_large(text, data, tally or Tally())
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
+    del data
     try:
         value = json.loads(
             text, object_pairs_hook=_object, parse_int=integer, parse_float=_number, parse_constant=_number
@@ -59,17 +67,22 @@ def parse(text: str) -> Any:
     return value
 
 
-def _refuse_if_too_large(text: str, data: bytes) -> None:
+def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
     """Count values and nesting before any value is built."""
+    subject = "with the files that lead to it, it" if tally.size else "it"
+    tally.size += len(data)
+    if tally.size > MAX_FILE_BYTES:
+        raise ParseError(TOO_LARGE, f"{subject} is past the limit of {MAX_FILE_BYTES:,} bytes of UTF-8", 0)
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     # What lies between quotes is text. Most strings are empty by now, and go in one sweep.
     data = data.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
-    if data.count(b'"') <= 4 * MAX_VALUES:
+    if data.count(b'"') <= 2 * MAX_VALUES + 2:
         data = re.sub(rb'"[^"]*+"?', b"", data)
-    if len(data) - data.count(b"]") - data.count(b"}") > MAX_VALUES:
-        raise ParseError(TOO_LARGE, f"it holds more than the limit of {MAX_VALUES:,} values", 0)
-    if max(accumulate(array("b", data.translate(_DEPTH_CHANGES, b',"'))), default=0) > MAX_NESTING:
+    tally.values += len(data) - data.count(b"]") - data.count(b"}")
+    if tally.values > MAX_VALUES:
+        raise ParseError(TOO_LARGE, f"{subject} is past the limit of {MAX_VALUES:,} keys and values", 0)
+    if max(accumulate(array("b", data.translate(_DEPTH_CHANGES, b',:"'))), default=0) > MAX_NESTING:
         raise next(_refusals(text), ParseError(TOO_LARGE, _TOO_DEEP, 0))
 
 

@@ -1,18 +1,14 @@
-"""A file's text: reading it safely, decoding it, and finding a value's line and column."""
+"""A file's text: reading it safely, and decoding it."""
 
 import codecs
 import errno
-import json
 import os
-import re
 import stat
-from bisect import bisect_right
-from functools import cached_property
 
 from verifier.documents.codes import TOO_LARGE, UNREADABLE
-from verifier.findings import FaultError, Pointer
+from verifier.findings import FaultError
 
-MAX_FILE_BYTES = 64 * 2**20
+MAX_FILE_BYTES = 32 * 2**20
 
 _BYTE_ORDER_MARKS = (  # UTF-32's first, since one of them begins with UTF-16's
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -27,8 +23,6 @@ _CAUSES = {
     errno.ELOOP: "its symbolic links loop",
     errno.EACCES: "permission is denied",
 }
-_SEPARATORS = re.compile(r"[\s,:]*")
-_DECODER = json.JSONDecoder()
 
 
 def read_text(path: str) -> str:
@@ -78,55 +72,3 @@ def _decode(data: bytes) -> str:
             f"it is not valid {error.encoding.upper()} text at byte {error.start + 1:,}; save it as UTF-8"
         )
         raise FaultError(UNREADABLE.fault(message)) from error
-
-
-class Source:
-    """The text of a JSON file. Nothing is scanned until a position is asked for."""
-
-    def __init__(self, path: str, text: str) -> None:
-        self.path = path
-        self.text = text
-        self._children: dict[int, dict[str | int, tuple[int, int]]] = {}
-
-    def line_and_column(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
-
-    def locate(self, pointer: Pointer) -> tuple[int, int]:
-        """Where the pointer leads, or the nearest value around it. A member is found at its key."""
-        start = value = _skip(self.text, 0)
-        for step in pointer:
-            child = self._children_at(value).get(step)
-            if child is None:
-                break
-            start, value = child
-        return self.line_and_column(start)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
-
-    def _children_at(self, offset: int) -> dict[str | int, tuple[int, int]]:
-        """Where each member of the object or list at this offset starts, and where its value does."""
-        if offset in self._children:
-            return self._children[offset]
-        text = self.text
-        children: dict[str | int, tuple[int, int]] = {}
-        opener = text[offset : offset + 1]
-        at = _skip(text, offset + 1)
-        while opener in ("{", "[") and text[at] not in "]}":
-            start, key = at, len(children)
-            if opener == "{":
-                key, at = _DECODER.raw_decode(text, at)
-                at = _skip(text, at)
-            children[key] = (start, at)
-            at = _skip(text, _DECODER.raw_decode(text, at)[1])
-        if at - offset > 2000:  # a small value is quicker to scan again than to keep
-            self._children[offset] = children
-        return children
-
-
-def _skip(text: str, offset: int) -> int:
-    match = _SEPARATORS.match(text, offset)
-    assert match  # the pattern also matches nothing
-    return match.end()

@@ -17,6 +17,8 @@ def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
 
     Raises `FaultError` at the first limit that is passed, before any time is spent on what lies inside.
     """
+    if not schema:
+        return value
     if isinstance(value, str):
         value = _tidied_word(value, schema)
     elif type(value) is int:

@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import stat
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 BROKEN_RULE, REFUSED = 1, 2
@@ -48,12 +48,19 @@ def log_text(log: dict[str, Any]) -> str:
     return f'{{\n{"".join(head)} "entries": [{entries}\n ]\n}}\n'
 
 
+def scratch_beside(path: str) -> str:
+    """Hidden, so that one which a kill leaves behind is never taken for a game."""
+    return os.path.join(os.path.dirname(path), f".verifier-{secrets.token_hex(8)}.tmp")
+
+
 def write_atomically(path: str, data: bytes, *, mode: int = 0o666, replace: bool = True) -> None:
     target = os.path.realpath(path)
-    scratch = os.path.join(os.path.dirname(target), f".verifier-{secrets.token_hex(8)}.tmp")
+    scratch = scratch_beside(target)
     try:
         if os.path.exists(target) and not (replace and os.access(target, os.W_OK)):
             raise FileExistsError if not replace else PermissionError(0, "permission is denied")
+        if os.path.exists(target) and not os.path.isfile(target):
+            raise OSError(0, "it is a folder, a device or a pipe, not a file")
         with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
             file.flush()
@@ -70,3 +77,14 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o666, replace: bool
     finally:
         with suppress(OSError, ValueError):
             os.unlink(scratch)
+
+
+def write_together(files: dict[str, bytes]) -> None:
+    """New files, of which none is left if one fails, so that the command can be run again."""
+    if taken := [path for path in files if os.path.lexists(path)]:
+        raise CommandError(f"{taken[0]} already exists, and is left as it is")
+    with ExitStack() as undoing:
+        for path, data in files.items():
+            write_atomically(path, data, replace=False)
+            undoing.callback(os.unlink, path)
+        undoing.pop_all()

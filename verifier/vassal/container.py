@@ -2,28 +2,27 @@
 
 import binascii
 import lzma
-import os
 import re
-import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import ParseError, fromstring
+from defusedxml.ElementTree import ParseError, XMLParser
 
-from verifier.documents.codes import TOO_LARGE, UNREADABLE
-from verifier.documents.source import read_bytes
+from verifier.documents.archives import inflated, member, opened
+from verifier.documents.codes import too_large, unreadable
 from verifier.findings import FaultError
 from verifier.prose import clip, quote
 
 GAME = "savedGame"
-MOST_GAME_BYTES = 256 * 2**20
+MOST_GAME_BYTES = 48 * 2**20  # of commands
 MOST_METADATA_BYTES = 2**20
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, struct.error, OSError)
+MOST_XML_PARTS = 1_000_000
+_MOST_XZ_MEMORY = 128 * 2**20
 
 
 class FileError(FaultError):
@@ -46,14 +45,6 @@ class Stamp(NamedTuple):
     saved: int = 0  # by the player's clock, in milliseconds
 
 
-def unreadable(message: str) -> FaultError:
-    return FaultError(UNREADABLE.fault(message))
-
-
-def too_large(what: str, limit: int, unit: str) -> FaultError:
-    return FaultError(TOO_LARGE.fault(f"{what} is past the limit of {limit:,} {unit}", limit=limit))
-
-
 @contextmanager
 def about(path: str) -> Iterator[None]:
     """Lay any fault at this file's door."""
@@ -65,40 +56,22 @@ def about(path: str) -> Iterator[None]:
         raise FileError(path, error) from error
 
 
-@contextmanager
-def opened(path: str, kind: str) -> Iterator[zipfile.ZipFile]:
-    """Never read whole, since a module can hold hundreds of megabytes of pictures."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        read_bytes(path)  # which names the cause
-    try:
-        with open(path, "rb") as file:
-            if (start := file.read(2)) != b"PK":
-                raise unreadable(f"it is not a {kind}, which is a zip file" if start else "the file is empty")
-            with zipfile.ZipFile(file) as archive:
-                yield archive
-    except _DAMAGE as error:
-        raise unreadable("the file is truncated or damaged; ask for it again") from error
-
-
-def member(archive: zipfile.ZipFile, name: str, limit: int, *, head: bool = False) -> bytes | None:
-    """None if there is no such member. With `head`, a longer one is cut short rather than refused."""
-    try:
-        info = archive.getinfo(name)
-    except KeyError:
-        return None
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others have no bound
-        raise unreadable(f"its {name} is compressed in a way that VASSAL does not read")
-    if info.file_size > limit and not head:
-        raise too_large(f"its {name}, unpacked,", limit, "bytes")
-    with archive.open(info) as stream:
-        return stream.read(min(limit, info.file_size + 1))
-
-
 def parsed_xml(data: bytes, name: str) -> Element:
+    if data.count(b"<") + data.count(b"=") > MOST_XML_PARTS:
+        raise too_large(f"its {name}", MOST_XML_PARTS, "tags and attributes")
+
+    def refuse_namespace(*declaration: object) -> None:
+        raise unreadable(f"its {name} declares an XML namespace, which VASSAL never writes")
+
+    # An entity, a default attribute or a namespace is written once, and copied wherever it is used.
+    parser = XMLParser(target=TreeBuilder(), forbid_dtd=True)
+    parser.parser.StartNamespaceDeclHandler = refuse_namespace
     try:
-        root: Element = fromstring(data)
+        parser.feed(data)
+        root: Element = parser.close()
     except DefusedXmlException as error:
-        raise unreadable(f"its {name} declares XML entities, which VASSAL never writes") from error
+        message = f"its {name} declares XML entities or a document type, which VASSAL never writes"
+        raise unreadable(message) from error
     except (ParseError, ValueError, LookupError) as error:
         raise unreadable(f"its {name} is not well-formed XML: {clip(str(error))}") from error
     return root
@@ -111,7 +84,7 @@ def whole_number(text: str, default: int = 0) -> int:
 def read_game(path: str) -> tuple[str, Stamp]:
     """The commands of a log or a save, as one text. Raises FaultError."""
     with opened(path, "VASSAL log or save") as archive:
-        data = member(archive, GAME, MOST_GAME_BYTES)
+        data = member(archive, GAME, 2 * MOST_GAME_BYTES + 16)  # a mark, and two digits a byte
         if data is None:
             is_module = any(name.startswith("buildFile") for name in archive.namelist())
             raise unreadable(
@@ -126,7 +99,10 @@ def read_game(path: str) -> tuple[str, Stamp]:
         save.get("VassalVersion", ""),
         whole_number(save.get("dateSaved", "")),
     )
-    text = _revealed(data).decode("utf-8", "replace").removeprefix("\ufeff")
+    data = _revealed(data)
+    if len(data) > MOST_GAME_BYTES:
+        raise too_large(f"its {GAME}, unpacked,", MOST_GAME_BYTES, "bytes")
+    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
     if not text.startswith("begin_save"):
         start = re.split(r"[\t/;\x1b]", text[:10])[0]  # a password could follow any of these
         raise unreadable(f'its {GAME} begins with {quote(start)}, not with "begin_save"')
@@ -142,11 +118,13 @@ def _revealed(data: bytes) -> bytes:
     try:
         if data.startswith((b"!VCSK", b"!VCSZ")):
             plain = _unmasked(binascii.unhexlify(data[5:].rstrip()))
-            return _inflated(zlib.decompressobj(), plain) if data.startswith(b"!VCSZ") else plain
+            is_packed = data.startswith(b"!VCSZ")
+            return inflated(zlib.decompressobj(), plain, GAME, MOST_GAME_BYTES) if is_packed else plain
         if data.startswith((b"VOBS", b"!VOBS")):
             return _unmasked(data[data.index(b"S") + 1 :])
         if data.startswith(b"!VOXZ"):
-            return _inflated(lzma.LZMADecompressor(memlimit=MOST_GAME_BYTES), _unmasked(data[5:]))
+            stream = lzma.LZMADecompressor(memlimit=_MOST_XZ_MEMORY)
+            return inflated(stream, _unmasked(data[5:]), GAME, MOST_GAME_BYTES)
     except (binascii.Error, IndexError, zlib.error, lzma.LZMAError) as error:
         raise unreadable(f"its {GAME} is truncated or damaged") from error
     return data
@@ -155,13 +133,3 @@ def _revealed(data: bytes) -> bytes:
 def _unmasked(data: bytes) -> bytes:
     """The first byte is the key."""
     return data[1:].translate(bytes(byte ^ data[0] for byte in range(256)))
-
-
-def _inflated(stream: "zlib._Decompress | lzma.LZMADecompressor", data: bytes) -> bytes:
-    limit = MOST_GAME_BYTES // 2  # as much as the usual two digits a byte allow
-    plain = stream.decompress(data, limit + 1)
-    if len(plain) > limit:
-        raise too_large(f"its {GAME}, unpacked,", limit, "bytes")
-    if not stream.eof:
-        raise unreadable(f"its {GAME} is truncated")
-    return plain

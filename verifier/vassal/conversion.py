@@ -6,6 +6,7 @@ from functools import partial
 
 from verifier.checking.draft import Draft
 from verifier.checking.origins import LOG_GAP, step_in_words
+from verifier.documents.codes import unreadable
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER, OFF_MAP, Unit, ids
 from verifier.hexes.coordinates import Hex
@@ -13,7 +14,7 @@ from verifier.orders.names import folded
 from verifier.prose import counted, listing
 from verifier.vassal.chat import Roll
 from verifier.vassal.clock import Clock
-from verifier.vassal.container import about, unreadable, whole_number
+from verifier.vassal.container import about, whole_number
 from verifier.vassal.drags import Drags
 from verifier.vassal.locating import Locator
 from verifier.vassal.mapping import Glossary

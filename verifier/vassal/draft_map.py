@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from verifier.documents.codes import too_large, unreadable
 from verifier.hexes.coordinates import DIRECTIONS, Hex, coordinates, hex_at
 from verifier.hexes.grid import numbered_hexes
-from verifier.vassal.container import too_large, unreadable
 from verifier.vassal.grids import HexGrid, Place, lettered, rounded
 from verifier.vassal.layout import Layout
 from verifier.vassal.vasl import Geometry, VaslBoard

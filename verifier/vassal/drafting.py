@@ -1,16 +1,16 @@
 """Drafts a scenario from a save: the grid and the set-up are real, and the user fills in the rest."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.documents.writing import CommandError, laid_out, write_atomically
+from verifier.documents.codes import unreadable
+from verifier.documents.writing import laid_out, write_together
 from verifier.orders.names import folded
 from verifier.prose import counted, listing
 from verifier.rules.starter_kit.counters import counters_of
-from verifier.vassal.container import about, unreadable
+from verifier.vassal.container import about
 from verifier.vassal.draft_map import FILL_IN, draft_map
 from verifier.vassal.matching import NATIONS, counter_of, is_marker
 from verifier.vassal.module import Module
@@ -60,10 +60,7 @@ def write_draft(save: str, module: str | None, output: str, *, reveal: bool) -> 
         path = re.sub(r"(\.scenario)?(\.json)?$", ".mapping.json", output, count=1)
         files[path] = {"version": 1, **mapping}
         told.append(f"made {path}, which says what is what; give it with --mapping")
-    if taken := [path for path in files if os.path.lexists(path)]:
-        raise CommandError(f"{taken[0]} already exists, and is left as it is")
-    for path, value in files.items():
-        write_atomically(path, (laid_out(value) + "\n").encode(), replace=False)
+    write_together({path: (laid_out(value) + "\n").encode() for path, value in files.items()})
     used = {each.piece.id for each in drafted}
     if left := [screen.name(piece, layout) for piece in seen if piece.id not in used]:
         told.append(

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from verifier.vassal.container import too_large
+from verifier.documents.codes import too_large
 
 ESCAPE = "\x1b"
-MOST_COMMANDS = 3_000_000
+MOST_COMMANDS = 1_000_000
+LONGEST_COMMAND = 1_000_000
 MOST_TRAITS = 1_000
 _DEEPEST_QUOTES = 50
 

@@ -12,8 +12,9 @@ def is_recording(path: str) -> bool:
         return True
     if path.lower().endswith(".json") or not os.path.isfile(path):
         return False
+    from verifier.documents.archives import opened
     from verifier.findings import FaultError
-    from verifier.vassal.container import GAME, opened
+    from verifier.vassal.container import GAME
 
     try:
         with opened(path, "log") as archive:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from verifier.documents.codes import unreadable
 from verifier.prose import clip, quote
-from verifier.vassal.container import unreadable
 
 Point = tuple[float, float]
 Size = tuple[float, float]

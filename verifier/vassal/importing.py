@@ -12,11 +12,11 @@ from verifier.checking.loading import Loaded, load_file
 from verifier.checking.origins import finding_in, unjudged_in
 from verifier.checking.report import Finding, InputError, Report
 from verifier.checking.saving import as_loaded
-from verifier.documents.codes import UNREADABLE
+from verifier.documents.codes import UNREADABLE, unreadable
 from verifier.documents.writing import CommandError, write_atomically
 from verifier.findings import FaultError
 from verifier.prose import counted, listing
-from verifier.vassal.container import FileError, about, unreadable
+from verifier.vassal.container import FileError, about
 from verifier.vassal.conversion import Conversion
 from verifier.vassal.draft_map import FILL_IN, lacks_terrain
 from verifier.vassal.files import recordings_among

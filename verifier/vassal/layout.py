@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from verifier.documents.codes import too_large, unreadable
 from verifier.prose import listing, quote
 from verifier.vassal import vasl
-from verifier.vassal.container import about, too_large, unreadable, whole_number
+from verifier.vassal.container import about, whole_number
 from verifier.vassal.grids import OFF_BOARD, BoardGrids, Place, Point, Size
 from verifier.vassal.module import MapWindow, Module
 from verifier.vassal.pieces import Spot

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from verifier.documents.codes import unreadable
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.hexes.grid import Grid
-from verifier.vassal.container import about, unreadable
+from verifier.vassal.container import about
 from verifier.vassal.grids import HexGrid
 from verifier.vassal.layout import Layout
 from verifier.vassal.mapping import Glossary

@@ -26,7 +26,7 @@ class Glossary(NamedTuple):
 def read_glossary(path: str, scenario: Loaded) -> Glossary:
     """Raises InputError."""
     try:
-        document = open_file(path)
+        document = open_file(path, any_kind=True)
         try:
             value, faults = Validator(inlined(published(_FILE), _FILE)).conform(document.value, "the mapping")
         except FaultError as error:

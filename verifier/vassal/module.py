@@ -5,12 +5,14 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from verifier.documents.archives import member, opened
+from verifier.documents.codes import unreadable
 from verifier.prose import quote
 from verifier.vassal.chat import Button
-from verifier.vassal.container import GAME, about, member, opened, parsed_xml, unreadable, whole_number
+from verifier.vassal.container import GAME, about, parsed_xml, whole_number
 from verifier.vassal.grids import BoardGrids, Size, class_of, flag_in, number_in
 
-_MOST_BUILD_BYTES = 64 * 2**20
+_MOST_BUILD_BYTES = 32 * 2**20
 _IMAGE_HEAD = 4 * 2**20
 _PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from verifier.documents.codes import too_large, unreadable
 from verifier.vassal.chat import Button, rolls_in
-from verifier.vassal.container import Stamp, about, read_game, unreadable
-from verifier.vassal.fields import command_groups, split
+from verifier.vassal.container import Stamp, about, read_game
+from verifier.vassal.fields import LONGEST_COMMAND, command_groups, split
 from verifier.vassal.pieces import Piece
 from verifier.vassal.steps import UNMATCHED_UNDO, Step, UndoPointer
 from verifier.vassal.table import Table
@@ -90,6 +91,8 @@ class _Reader:
             command = logged.removeprefix("LOG\t")
             if command in _NOTHING:
                 continue
+            if len(command) > LONGEST_COMMAND:
+                raise too_large("one of its commands", LONGEST_COMMAND, "characters")
             if command.startswith(_PIECE_COMMANDS):
                 table.run(command)
             elif command.startswith("CHAT"):

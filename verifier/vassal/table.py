@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from verifier.vassal.container import too_large, unreadable
+from verifier.documents.codes import too_large, unreadable
 from verifier.vassal.fields import chain, chained, split
 from verifier.vassal.pieces import Kind, Piece, Spot
 

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from verifier.documents.archives import member, opened
+from verifier.documents.codes import unreadable
 from verifier.documents.source import read_bytes
 from verifier.prose import quote
-from verifier.vassal.container import MOST_METADATA_BYTES, about, member, opened, parsed_xml, unreadable
+from verifier.vassal.container import MOST_METADATA_BYTES, about, parsed_xml
 from verifier.vassal.grids import OFF_CENTRE, Place, Point, Size, flag_in, lettered, number_in, rounded
 
 EDGE = 400, 400

@@ -1,0 +1,47 @@
+"""Whether a file that another one leads to is surely ours. If it is not, no message may quote from it."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from verifier.checking.report import Kind
+
+_SCENARIO_KEYS = ("rules", "map", "sides", "units")
+_LAYOUT_KEYS = {"version", "boards", "omit"}
+_BOARD_KEYS = {"id", "name", "row", "column", "reversed", "crop"}
+_NUMBERING = re.compile(r"numbering\W{1,9}(ccrr|asl)\b", re.IGNORECASE)
+
+
+def is_surely(kind: Kind, value: Any) -> bool:
+    """One telling key is not enough: other programs have "units", "grid" and "boards" too."""
+    if not isinstance(value, dict):
+        return False
+    if kind != "map":
+        return _has_the_keys(kind, value)
+    grid, boards = value.get("grid"), value.get("boards")
+    if isinstance(grid, dict):
+        return "numbering" in grid
+    return (
+        "version" in value
+        and _has_only(_LAYOUT_KEYS, value)
+        and isinstance(boards, list)
+        and all(isinstance(board, dict) and _has_only(_BOARD_KEYS, board) for board in boards)
+    )
+
+
+def was_surely(kind: Kind, text: str) -> bool:
+    """The same for a text that is not JSON."""
+    from verifier.checking.foreign import top_members
+
+    keys = top_members(text)
+    return "grid" in keys and bool(_NUMBERING.search(text)) if kind == "map" else _has_the_keys(kind, keys)
+
+
+def _has_the_keys(kind: Kind, keys: Collection[str]) -> bool:
+    if kind == "log":
+        return "scenario" in keys and "entries" in keys
+    return ("sides" in keys and "units" in keys) or sum(key in keys for key in _SCENARIO_KEYS) >= 3
+
+
+def _has_only(known: set[str], value: dict[str, Any]) -> bool:
+    return all(key in known or key in ("$schema", "title", "note") or key.startswith("x-") for key in value)

@@ -1,0 +1,107 @@
+"""Finds the line and column of a value in a JSON text, without building any value again."""
+
+import json
+import re
+from functools import cache
+
+from verifier.findings import Pointer
+
+_BLOCK = 1024  # characters
+_WORTH_KEEPING = 2000  # a smaller value is quicker to scan again
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_SEPARATORS = r"[\s,:]*+"
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
+    """Separators; a simple value; and all up to a bracket that is not part of a shallow value."""
+    shallow = rf'(?:[^][{{}}"]++|{_STRING})*+'
+    for _ in range(2):
+        shallow = rf'(?:[^][{{}}"]++|{_STRING}|[\[{{]{shallow}[]}}])*+'
+    return re.compile(_SEPARATORS), re.compile(rf"{_STRING}|[^]}},\s]*+"), re.compile(shallow)
+
+
+class _Members:
+    """Where those of one list or object start, as far as it has been scanned."""
+
+    def __init__(self, text: str, offset: int) -> None:
+        self._text, self._is_object = text, text[offset] == "{"
+        self._starts: dict[str | int, int] = {}
+        self._latest: int | None = None  # a value that is not yet passed over
+        self.reached = offset + 1
+
+    def find(self, step: str | int) -> tuple[int, int] | None:
+        """Where the member starts, and where its value does."""
+        text, starts = self._text, self._starts
+        while step not in starts:
+            if self._latest is not None:
+                self.reached, self._latest = _end_of(text, self._latest), None
+            start = _skip(text, self.reached)
+            if text[start] in "]}":
+                return None
+            if self._is_object:
+                end = _end_of(text, start)
+                key = text[start + 1 : end - 1]
+                starts[json.loads(text[start:end]) if "\\" in key else key] = start
+                self._latest = _skip(text, end)
+            else:
+                starts[len(starts)] = self._latest = start
+        start = starts[step]
+        return start, _skip(text, _end_of(text, start)) if self._is_object else start
+
+
+class Source:
+    """The text of a JSON file. Nothing is scanned until a position is asked for."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self._members: dict[int, _Members] = {}
+        self._blocks = [(1, 0)]  # the line that each begins in, and where that line starts
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        while len(self._blocks) <= offset // _BLOCK:
+            self._blocks.append(self._line_at(len(self._blocks) - 1, len(self._blocks) * _BLOCK))
+        line, start = self._line_at(offset // _BLOCK, offset)
+        return line, offset - start + 1
+
+    def locate(self, pointer: Pointer) -> tuple[int, int]:
+        """Where the pointer leads, or the nearest value around it. A member is found at its key."""
+        start = value = root = _skip(self.text, 0)
+        for step in pointer:
+            if self.text[value : value + 1] not in ("{", "["):
+                break
+            members = self._members.get(value) or _Members(self.text, value)
+            found = members.find(step)
+            if value == root or members.reached - value > _WORTH_KEEPING:
+                self._members[value] = members
+            if found is None:
+                break
+            start, value = found
+        return self.line_and_column(start)
+
+    def _line_at(self, block: int, offset: int) -> tuple[int, int]:
+        line, start = self._blocks[block]
+        breaks = self.text.count("\n", block * _BLOCK, offset)
+        return line + breaks, self.text.rfind("\n", 0, offset) + 1 if breaks else start
+
+
+def _past(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    assert match  # each pattern also matches nothing
+    return match.end()
+
+
+def _skip(text: str, offset: int) -> int:
+    return _past(_patterns()[0], text, offset)
+
+
+def _end_of(text: str, offset: int) -> int:
+    _, simple, shallow = _patterns()
+    if text[offset] not in "[{":
+        return _past(simple, text, offset)
+    depth = 1
+    while depth:
+        offset = _past(shallow, text, offset + 1)
+        depth += 1 if text[offset] in "[{" else -1
+    return offset + 1
