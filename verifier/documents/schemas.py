@@ -32,7 +32,10 @@ def published(name: str) -> Schema:
 
 
 def inlined(schema: Any, file: str = "") -> Any:
-    """A copy with each `$ref` replaced by what it names, so that no validator ever fetches anything."""
+    """With each `$ref` replaced by what it names, so that no validator ever fetches anything.
+
+    What was named is shared, and must not be changed.
+    """
     if isinstance(schema, list):
         return [inlined(item, file) for item in schema]
     if not isinstance(schema, dict):
@@ -41,10 +44,15 @@ def inlined(schema: Any, file: str = "") -> Any:
     if "$ref" not in schema:
         return own
     target_file, _, fragment = schema["$ref"].partition("#")
-    target = published(target_file or file)
+    return _named(target_file or file, fragment) | own
+
+
+@cache
+def _named(file: str, fragment: str) -> Any:
+    target = published(file)
     for key in fragment.split("/")[1:]:
         target = target[key]
-    return inlined(target, target_file or file) | own
+    return inlined(target, file)
 
 
 def for_one_type(schema: Schema, kind: str) -> Schema:

@@ -103,17 +103,18 @@ def _hexsides_crossed(offset: int) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=4096)
 def _traced(start: Hex, end: Hex) -> Line:
-    inside: list[Hex] = []
+    corners = _corner_offsets(start, end)
+    width = max(corners)
+    candidates = _candidates(start, end, width)
+    crossed = [place for place, aside in candidates if -width < aside < width]
+    if len(crossed) == len(candidates):  # it touches no vertex, so it goes from each hex into the next
+        return Line(tuple(crossed), (), (), tuple(map(hexside, crossed, crossed[1:])), _entry(start, end))
     grazed: list[Hex] = []
     along: dict[Hexside, Spine] = {}
     met: dict[Hexside, None] = {}
-    corners = _corner_offsets(start, end)
-    width = max(corners)
-    for place, aside in _candidates(start, end, width):
+    for place, aside in candidates:
         offsets = [aside + corner for corner in corners]
-        if abs(aside) < width:
-            inside.append(place)
-        elif offsets.count(0) == 1:
+        if abs(aside) == width and offsets.count(0) == 1:
             grazed.append(place)
         before = offsets[-1]
         for index, after in enumerate(offsets):
@@ -123,7 +124,7 @@ def _traced(start: Hex, end: Hex) -> Line:
                 if before == after == 0:
                     along[side] = _spine(start, end, place, index)
             before = after
-    return Line(tuple(inside), tuple(along.values()), tuple(grazed), tuple(met), _entry(start, end))
+    return Line(tuple(crossed), tuple(along.values()), tuple(grazed), tuple(met), _entry(start, end))
 
 
 def _centre(place: Hex, origin: Hex) -> Point:
@@ -136,6 +137,7 @@ def _progress(point: Point, heading: Point) -> int:
     return point[0] * heading[0] + 3 * point[1] * heading[1]
 
 
+@lru_cache(maxsize=4096)
 def _corner_offsets(start: Hex, end: Hex) -> list[int]:
     """For each corner of either end hex, a number whose sign says on which side of the line it lies."""
     dx, dy = _centre(end, start)
@@ -148,15 +150,15 @@ def _candidates(start: Hex, end: Hex, width: int) -> list[tuple[Hex, int]]:
     dx, dy = heading = _centre(end, start)
     found, length = [], _progress(heading, heading)
     for step in range(min(0, dx // 3), max(0, dx // 3) + 1):
-        x = 3 * step
+        x, level = 3 * step, start + hex_at(step, 0) - _TRACED_FROM
         if dx:
             middle = dy * abs(x)  # where the line crosses this column, times the length of dx
             lowest, highest = -((width - middle) // abs(dx)), (middle + width) // abs(dx)
         else:
             lowest, highest = min(0, dy), max(0, dy)
         for y in range(lowest + (lowest + step) % 2, highest + 1, 2):
-            if 0 < (progress := _progress((x, y), heading)) < length:
-                found.append((progress, start + hex_at(step, y) - _TRACED_FROM, dx * y - dy * x))
+            if 0 < (progress := x * dx + 3 * y * dy) < length:  # as in `_progress`
+                found.append((progress, level + y, dx * y - dy * x))
     return [(place, aside) for _, place, aside in sorted(found)]
 
 

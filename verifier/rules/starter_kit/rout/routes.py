@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from verifier.engine.codes import MOVE_ALLOWANCE
@@ -89,11 +90,12 @@ class Flee(Mover[Piece]):
     def ceiling(self) -> int:
         return self.allowance - self.spent
 
-    def _search(self) -> Iterator[Reached]:
+    def _search(self, *, looking: bool = True) -> Iterator[Reached]:
         """Every legal way on, the cheapest first, and of those the lowest hexes.
 
         It gives the same as `routes` would, but looks round only from the hexes that it goes on from, and
-        drops a way that has seen all that a cheaper one to the same hex has.
+        drops a way that has seen all that a cheaper one to the same hex has. Unless `looking`, it heeds only
+        the enemies that it has seen so far.
         """
         game, ceiling, stacks = self.game, self.ceiling(), self.game.position.stacks
         assert self.origin is not None
@@ -114,7 +116,7 @@ class Flee(Mover[Piece]):
                     if cost + self.cheapest_hex <= ceiling:
                         heappush(queue, (cost + self.cheapest_hex, route, True, seen, stage))
                 continue
-            if len(route) > 1 and not self._blind:
+            if looking and len(route) > 1 and not self._blind:
                 seen |= self.danger.seen_from(here)
             cost, barred = cost - self.cheapest_hex, 0
             for enemy in seen:
@@ -126,25 +128,40 @@ class Flee(Mover[Piece]):
                     heappush(queue, (cost + price, (*route, there), False, seen, self._stage(stage, there)))
 
     def _choose_goals(self) -> None:
+        """Looking round is slow, and can only close ways. So it is first tried on the best ways alone."""
+        self.goals, doubt = {}, self.rests_on
+        ways = self._ways_to_shelter(self._search(looking=False))
+        if not self._blind and not all(self._stays_open(route) for route in ways):
+            self.rests_on = doubt
+            ways = self._ways_to_shelter(self._search())
+        self.goals = {route[-1]: binds for route, binds in ways.items()}
+
+    def _ways_to_shelter(self, search: Iterator[Reached]) -> dict[tuple[Hex, ...], bool]:
+        """The best to each, as far as the nearest that binds; and whether it does."""
         game, origin, known = self.game, self.origin, self.start.seen
         assert origin is not None
-        self.goals = {}
-        goals: dict[Hex, bool] = {}
+        ways, passed = {}, {origin}
         building, nearest = game.ground.building(origin), None
-        for cost, route, _ in self._search():
+        for cost, route, _ in search:
             place = route[-1]
             if nearest is not None and cost > nearest:
                 break
-            if (
-                game.ground.terrain(place).blocks
-                and place != origin
-                and place not in goals
-                and self._is_safe(place)
-            ):
+            if game.ground.terrain(place).blocks and place not in passed and self._is_safe(place):
+                passed.add(place)
                 farther = all(distance(place, enemy) > distance(origin, enemy) for enemy in known)
-                goals[place] = farther and place not in building and not self._may_be_closed(route)
-                nearest = cost if goals[place] else nearest
-        self.goals = goals
+                ways[route] = farther and place not in building and not self._may_be_closed(route)
+                nearest = cost if ways[route] else nearest
+        return ways
+
+    def _stays_open(self, route: Sequence[Hex]) -> bool:
+        """Whether no enemy that comes into sight on the way bars a later step."""
+        met: frozenset[Hex] = frozenset()
+        for here, there in pairwise(route[1:]):
+            met |= self.danger.seen_from(here) - self.start.seen
+            bit = 1 << DIRECTIONS.index(there - here)
+            if any(_closing(enemy - here) & bit for enemy in met):
+                return False
+        return True
 
     def _is_safe(self, place: Hex) -> bool:
         enemies = self.start.seen if self._blind else self.start.seen | self.danger.enemy_hexes
