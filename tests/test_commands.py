@@ -190,6 +190,8 @@ def test_los_reads_pairs_as_a_spreadsheet_saves_them(run, write):
         ("explain game.json", "--entry N"),
         ("explain game.json --entry 4", "no entry 4"),
         ("show map.json", "is a map"),
+        ("show game.json --orders --format json", "not JSON"),
+        ("import game.vlog --events --scenario game.json", "leave out"),
         ("show absent.json", "no such file"),
         ("moves game.json F9", 'no unit "F9"'),
         ("moves game.json F1 F2", "not one stack"),

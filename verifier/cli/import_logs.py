@@ -34,8 +34,8 @@ def import_logs(
     """Turn the VASSAL or VASL logs of a game, in any order, into one log."""
     from verifier.reports.terminal import plain
 
-    if events and output:
-        raise CannotAnswerError("--events prints what was read and writes no log, so leave out -o")
+    if events and (output or scenario or mapping):
+        raise CannotAnswerError("--events only prints what was read: leave out -o, --scenario and --mapping")
     if events:
         _print_events(paths, module)
         return

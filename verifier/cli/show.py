@@ -25,6 +25,8 @@ def show(log: str, entry: int | None, form: str, orders: bool, output: str | Non
     """
     if output and (orders or form == "json"):
         raise click.UsageError("-o draws a picture, so it goes with neither --orders nor --format json")
+    if orders and form == "json":
+        raise click.UsageError("--orders prints typed orders, not JSON")
     if output:
         from verifier.pictures.stills import position_picture
 

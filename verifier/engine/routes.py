@@ -64,7 +64,7 @@ class Mover(ABC, Generic[U]):
         """What bears on a path through these hexes, for a picture of it."""
         return ()
 
-    def ways_on(self, here: Hex, state: Any) -> list[Hex]:
+    def ways_on(self, here: Hex, state: Any) -> Sequence[Hex]:
         """The neighbours that a search for a legal route need try."""
         return neighbours(here)
 
@@ -123,7 +123,7 @@ def routes(
         settled.add((here, state))
         yield estimate, steps
         if here is None:
-            onward = mover.entry_hexes()
+            onward: Sequence[Hex] = mover.entry_hexes()
         else:
             onward = mover.ways_on(here, state) if lawful else neighbours(here)
         for there in onward:

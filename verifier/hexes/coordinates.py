@@ -30,10 +30,10 @@ def adjacent(one: Hex, other: Hex) -> bool:
     return other - one in _ADJACENT
 
 
-def neighbours(place: Hex) -> list[Hex]:
-    """In the order of `DIRECTIONS`, which is spelt out for speed."""
-    right, left = place + _COLUMN, place - _COLUMN
-    return [place - 2, right - 1, right + 1, place + 2, left + 1, left - 1]
+@lru_cache(maxsize=1 << 14)  # more than any map has
+def neighbours(place: Hex) -> tuple[Hex, ...]:
+    """In the order of `DIRECTIONS`."""
+    return tuple(map(place.__add__, DIRECTIONS))
 
 
 def distance(one: Hex, other: Hex) -> int:
