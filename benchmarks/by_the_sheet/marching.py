@@ -1,4 +1,4 @@
-"""1812 movement. A hex is (column, row), both from 1. A search tries every step from every state."""
+"""1812 movement. A hex is (column, row), both from 1. Routes grow a step at a time, every way."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,11 +93,10 @@ class Front:
             for (here, walkers), path in ways.items():
                 for there in self.country.neighbours[here]:
                     after, faults = self.follow(walkers, here, [there])
-                    if not faults:
-                        way = (*path, there)
+                    cost, way = after[0].spent - stack[0].spent, (*path, there)
+                    if not faults and (there not in best or cost <= best[there][0]):
                         longer[there, after] = min(way, longer.get((there, after), way))
-                        route = (after[0].spent - stack[0].spent, way)
-                        best[there] = min(route, best.get(there, route))
+                        best[there] = min((cost, way), best.get(there, (cost, way)))
             ways = longer
         best.pop(start, None)
         return best
