@@ -24,8 +24,6 @@ from pathlib import Path
 
 from mutations import mutants_of
 
-import verifier
-
 ROOT = Path(__file__).resolve().parent.parent
 RULES = ROOT / "verifier" / "rules"
 PARTS = {  # The first that fits a file. Those named in FIRST are done before any of the rest.
@@ -113,8 +111,7 @@ class Bench:
 
     def play(self, number, with_accounts):
         _, path, case = self.games[number]
-        report = verifier.check(path)
-        check_report(report, case)
+        report = check_report(path, case)
         if with_accounts:
             check_accounts(path, report, case)
 

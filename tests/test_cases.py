@@ -1,6 +1,7 @@
 """Runs the rule cases in cases/*.json. Their format is in cases/README.md."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,7 +56,8 @@ def stateless(findings):
     return [replace(finding, state=None) for finding in findings]
 
 
-def check_report(report, case):
+def check_report(path, case):
+    report = verifier.check(path)
     messages = "\n".join(finding.message for finding in report.findings)
     found = [[finding.entry, finding.code] for finding in report.findings]
     assert sorted(found, key=str) == sorted(case["findings"], key=str), messages
@@ -63,10 +65,18 @@ def check_report(report, case):
         assert text in messages
     for text in case.get("not_checked", []):
         assert text in "\n".join(report.not_checked)
+    if case.get("all_checked"):
+        assert not [text for text in report.not_checked if re.search(r"\(entr(y|ies) ", text)]
+    if "facts" in case:
+        assert subset(dict(report.findings[-1].facts), case["facts"]) == case["facts"]
+    for number, texts in case.get("explains", {}).items():
+        workings = "\n".join(account_of(load_file(str(path)), int(number)).workings)
+        assert [text for text in texts if text not in workings] == [], workings
     if "position" in case:
         assert subset(report.position, case["position"]) == case["position"]
     if "waiting" in case:
         assert [[item["what"], item["side"]] for item in report.position["waiting_for"]] == case["waiting"]
+    return report
 
 
 def check_accounts(path, report, case):
@@ -84,9 +94,7 @@ def check_accounts(path, report, case):
 @pytest.mark.parametrize(("scenario", "case"), [pytest.param(*game[1:], id=game[0]) for game in GAMES])
 def test_case(write, scenario, case):
     path = write({"version": 1, "scenario": scenario, "entries": case["entries"]})
-    report = verifier.check(path)
-    check_report(report, case)
-    check_accounts(path, report, case)
+    check_accounts(path, check_report(path, case), case)
 
 
 def test_every_rule_has_a_breach_with_a_twin():
@@ -107,6 +115,9 @@ def test_cases_have_no_misspelt_keys():
         "findings",
         "says",
         "not_checked",
+        "all_checked",
+        "facts",
+        "explains",
         "position",
         "waiting",
         "twin",
