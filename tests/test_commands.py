@@ -79,7 +79,7 @@ def test_names_cannot_steer_a_terminal(run, write, command):
     scenario = river_scenario(units=[formation(name, "0101")])
     path = write(river_log({"type": "move", "units": name, "to": "0806"}, scenario=scenario))
     output = run(*command, path, *[name] * (command[0] == "moves")).output
-    assert r"F\x1b[2J\n\u202e\x9b1" in output
+    assert r"F\x1b[2J \u202e\x9b1" in output  # a line break in an id counts as a space
     assert output.replace("\n", "").isprintable()
 
 

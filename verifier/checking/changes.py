@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from verifier.checking.documents import RefusalError, open_file
 from verifier.checking.folders import files_in, is_foreign
 from verifier.checking.report import Report
+from verifier.documents.paths import path_from
+from verifier.spelling import with_folded_keys
 
 
 def check_changed(
@@ -29,7 +31,8 @@ def check_changed(
 
 
 def _is_json(path: str) -> bool:
-    return path.lower().endswith(".json")
+    """A Mac leaves a ._ twin beside each file on another system's disk."""
+    return path.lower().endswith(".json") and not os.path.basename(path).startswith("._")
 
 
 def _part_named_by(file: str) -> str | None:
@@ -38,10 +41,8 @@ def _part_named_by(file: str) -> str | None:
     except RefusalError:
         return None
     for key in ("scenario", "map"):
-        value = value.get(key, value) if isinstance(value, dict) else value
+        value = with_folded_keys(value).get(key, value) if isinstance(value, dict) else value
     if not isinstance(value, str) or "\0" in value:
         return None
-    name = value.strip().replace("\\", "/")
-    if name.startswith("//"):  # Windows would log in to that host
-        return None
-    return os.path.realpath(os.path.join(os.path.dirname(file), name))
+    path = path_from(file, value)
+    return path and os.path.realpath(path)

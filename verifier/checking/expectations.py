@@ -11,6 +11,7 @@ from verifier.checking.report import Finding, Report
 from verifier.checking.validators import for_envelope
 from verifier.findings import Fault
 from verifier.prose import entry_numbers, quote, suggestion
+from verifier.spelling import lowered
 
 _MOST_HINTS = 20  # each is a search, and the list may be an opponent's
 
@@ -26,7 +27,7 @@ def compared(report: Report, loaded: Loaded, is_silenced: Callable[[str], bool])
     missing = []
     log, _ = for_envelope("log").conform(loaded.document.value, "the log")  # with its slips mended
     for item, expected in enumerate(log["expect"]):
-        entry, code = expected.get("entry"), expected["code"].strip().lower()
+        entry, code = expected.get("entry"), lowered(expected["code"])
         if indexes := unmatched.get((entry, code)):
             index = indexes.pop(0)
             findings[index] = replace(findings[index], expected=True)

@@ -10,12 +10,13 @@ from verifier.documents.schemas import published
 from verifier.documents.source import read_text
 from verifier.findings import FaultError
 from verifier.prose import nearest
+from verifier.spelling import CURLY_QUOTES, folded, with_folded_keys
 
 _ANYBODYS_KEYS = {"version", "$schema", "title", "note"}
 _TELLING_PAIRS = (("scenario", "entries"), ("sides", "units"), ("rules", "map"), ("grid", "numbering"))
 _MOST_KEYS = 200
 _MOST_SCANNED = 1_000_000
-_QUOTES = "\"'\u201c\u201d\u2018\u2019"
+_QUOTES = "\"'" + CURLY_QUOTES
 # A comment; a key, however it is quoted, and how its value starts; a string or a word; a bracket.
 _TOKEN = (
     r"(?://|#).*|/\*(?s:.*?)(?:\*/|\Z)"
@@ -37,7 +38,8 @@ def is_foreign_file(path: str) -> bool:
         value = value[0]  # wrapped by a script
     if not isinstance(value, dict):
         return True
-    if isinstance(value.get("grid"), dict) and "numbering" in value["grid"]:
+    value = with_folded_keys(value)
+    if isinstance(value.get("grid"), dict) and "numbering" in with_folded_keys(value["grid"]):
         return False
     filled = {key for key, item in value.items() if isinstance(item, dict | list)}
     return not _are_our_keys(list(value), filled, value.get("version") in (1, "1"))
@@ -70,7 +72,7 @@ def top_members(text: str) -> dict[str, str]:
         if token[4]:
             depth += 1 if token[4] in "[{" else -1
         elif token[3] is not None and depth == 1:
-            members[token[1] or token[2] or ""] = token[3]
+            members[folded(token[1] or token[2] or "")] = token[3]
     return members
 
 

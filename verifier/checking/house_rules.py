@@ -14,6 +14,7 @@ from verifier.findings import Severity
 from verifier.postal.codes import DICE_FORGED, SEAL_BROKEN
 from verifier.prose import quote, suggestion
 from verifier.rules import BUILT_IN, rule_set_names
+from verifier.spelling import lowered
 
 _FIXED = {
     **{rule.code: "it leaves a file unchecked" for rule in (UNREADABLE, SCHEMA, TOO_LARGE)},
@@ -76,7 +77,7 @@ class HouseRules(NamedTuple):
 
 
 def code_named(written: str, setting: str) -> str:
-    code = written.strip().lower()
+    code = lowered(written)
     if code not in rules_by_code(BUILT_IN) and code not in (known := rules_by_code(rule_set_names())):
         hint = suggestion(written, known) or "; verifier explain lists them"
         raise SettingError(f"there is no finding code {quote(written)}{hint}")
@@ -89,7 +90,7 @@ def severity_named(written: object) -> Severity:
     severities: tuple[Severity, ...] = get_args(Severity)
     word = str(written)
     for severity in severities:
-        if word.strip().lower() == severity:
+        if lowered(word) == severity:
             return severity
     hint = suggestion(word, severities) or '; to silence a code, use "ignore"'
     raise SettingError(f'a severity is "error", "warning" or "note", not {quote(word)}{hint}')

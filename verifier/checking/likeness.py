@@ -1,10 +1,11 @@
 """Whether a file that another one leads to is surely ours. If it is not, no message may quote from it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from verifier.checking.report import Kind
+from verifier.spelling import with_folded_keys
 
 _SCENARIO_KEYS = ("rules", "map", "sides", "units")
 _LAYOUT_KEYS = {"version", "boards", "omit"}
@@ -16,16 +17,22 @@ def is_surely(kind: Kind, value: Any) -> bool:
     """One telling key is not enough: other programs have "units", "grid" and "boards" too."""
     if not isinstance(value, dict):
         return False
+    value = with_folded_keys(value)
     if kind != "map":
         return _has_the_keys(kind, value)
     grid, boards = value.get("grid"), value.get("boards")
     if isinstance(grid, dict):
-        return "numbering" in grid
+        return "numbering" in with_folded_keys(grid)
+    boards = (
+        boards.get("value", [boards]) if isinstance(boards, dict) else boards
+    )  # as PowerShell writes lists
     return (
         "version" in value
         and _has_only(_LAYOUT_KEYS, value)
         and isinstance(boards, list)
-        and all(isinstance(board, dict) and _has_only(_BOARD_KEYS, board) for board in boards)
+        and all(
+            isinstance(board, dict) and _has_only(_BOARD_KEYS, with_folded_keys(board)) for board in boards
+        )
     )
 
 
@@ -43,5 +50,5 @@ def _has_the_keys(kind: Kind, keys: Collection[str]) -> bool:
     return ("sides" in keys and "units" in keys) or sum(key in keys for key in _SCENARIO_KEYS) >= 3
 
 
-def _has_only(known: set[str], value: dict[str, Any]) -> bool:
+def _has_only(known: set[str], value: Mapping[str, Any]) -> bool:
     return all(key in known or key in ("$schema", "title", "note") or key.startswith("x-") for key in value)

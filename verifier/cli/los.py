@@ -70,14 +70,16 @@ def los(
 
 def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
     from verifier.checking.questions import QuestionError
-    from verifier.documents.pairs import read_pairs
+    from verifier.documents.source import read_text
+    from verifier.documents.tables import rows_of
     from verifier.findings import FaultError
 
     yield "from,to,range,blocked,hindrance,close"
     line = 1
     try:
-        for line, viewer, target in read_pairs(path):  # noqa: B007 - the handler names the line
-            start, end, view = lookout.view(viewer, target, in_full=False)
+        rows = rows_of(read_text(path), {"from": ["from"], "to": ["to"]})
+        for line, row in rows:  # noqa: B007 - the handler names the line
+            start, end, view = lookout.view(row["from"], row["to"], in_full=False)
             yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},{view.close:d}"
     except FaultError as error:
         raise CannotAnswerError(f"{path}: {error}") from error

@@ -3,11 +3,14 @@
 import json
 import re
 from functools import cache
+from itertools import islice
 
 from verifier.findings import Pointer
+from verifier.spelling import folded
 
 _BLOCK = 1024  # characters
 _WORTH_KEEPING = 2000  # a smaller value is quicker to scan again
+_MOST_KEYS_TIDIED = 1000
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SEPARATORS = r"[\s,:]*+"
 
@@ -27,6 +30,7 @@ class _Members:
     def __init__(self, text: str, offset: int) -> None:
         self._text, self._is_object = text, text[offset] == "{"
         self._starts: dict[str | int, int] = {}
+        self._by_folded: dict[str | int, str] | None = None
         self._latest: int | None = None  # a value that is not yet passed over
         self.reached = offset + 1
 
@@ -38,7 +42,7 @@ class _Members:
                 self.reached, self._latest = _end_of(text, self._latest), None
             start = _skip(text, self.reached)
             if text[start] in "]}":
-                return None
+                return self._find_alike(step)
             if self._is_object:
                 end = _end_of(text, start)
                 key = text[start + 1 : end - 1]
@@ -48,6 +52,14 @@ class _Members:
                 starts[len(starts)] = self._latest = start
         start = starts[step]
         return start, _skip(text, _end_of(text, start)) if self._is_object else start
+
+    def _find_alike(self, step: str | int) -> tuple[int, int] | None:
+        """A key may have been tidied since it was read."""
+        if self._by_folded is None:
+            keys = islice(self._starts, _MOST_KEYS_TIDIED)
+            self._by_folded = {folded(key): key for key in keys if isinstance(key, str)}
+        written = self._by_folded.get(step)
+        return None if written is None else self.find(written)
 
 
 class Source:
@@ -73,6 +85,13 @@ class Source:
                 break
             members = self._members.get(value) or _Members(self.text, value)
             found = members.find(step)
+            if found is None and isinstance(step, int) and self.text[value] == "{":  # it stands for a list
+                listed = members.find("value")
+                found = (
+                    _Members(self.text, listed[1]).find(step)
+                    if listed and self.text[listed[1]] == "["
+                    else (start, value)
+                )
             if value == root or members.reached - value > _WORTH_KEEPING:
                 self._members[value] = members
             if found is None:

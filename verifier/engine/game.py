@@ -17,6 +17,7 @@ from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import hex_named
 from verifier.prose import quote, suggestion
+from verifier.spelling import folded, trimmed
 
 # Looking for the nearest id reads them all, so a log of nothing but slips gets only so many hints.
 _MOST_SUGGESTIONS = 100
@@ -102,10 +103,16 @@ class Game(Generic[U]):
                 raise FaultError(UNKNOWN_UNIT.fault(f"{unit.id} is not on the map", at, unit=unit.id))
         return units
 
+    def find_unit(self, name: str) -> U | None:
+        """However its id is spaced, and in any letter case if only one unit fits."""
+        if unit := self.position.units.get(trimmed(name)):
+            return unit
+        matches = self._by_folded_id.get(folded(name), ())
+        return matches[0] if len(matches) == 1 else None
+
     def _loosely_named(self, name: str, at: Pointer) -> U:
-        matches = self._by_folded_id.get(name.strip().casefold(), ())
-        if len(matches) == 1:
-            return matches[0]
+        if unit := self.find_unit(name):
+            return unit
         self._suggestions += 1
         hint = suggestion(name, self.position.units) if self._suggestions <= _MOST_SUGGESTIONS else ""
         raise FaultError(UNKNOWN_UNIT.fault(f"the scenario has no unit {quote(name)}{hint}", at, unit=name))
@@ -114,12 +121,12 @@ class Game(Generic[U]):
     def _by_folded_id(self) -> dict[str, list[U]]:
         found: dict[str, list[U]] = {}
         for unit in self.position.units.values():
-            found.setdefault(unit.id.casefold(), []).append(unit)
+            found.setdefault(folded(unit.id), []).append(unit)
         return found
 
     def add_unit(self, unit: U) -> None:
         """Take in a unit that comes about in play."""
-        self._by_folded_id.setdefault(unit.id.casefold(), []).append(unit)
+        self._by_folded_id.setdefault(folded(unit.id), []).append(unit)
         self.position.units[unit.id] = unit
 
     def hex_of(self, unit: Unit) -> Hex:

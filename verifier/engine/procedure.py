@@ -14,6 +14,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import counted, listing, quote
+from verifier.spelling import lowered
 
 
 class SetupRuling(Ruling):
@@ -98,7 +99,7 @@ class RollRuling(Ruling):
     def _fits(self, roll: OwedRoll, ticket: int = 0) -> bool:
         purpose = self.entry.purpose
         if isinstance(purpose, str):
-            purpose = purpose.strip().lower()
+            purpose = lowered(purpose)
         if purpose not in (None, roll.entry, str(roll.entry), *roll.purposes):
             return False
         count, units = len(self.entry.dice), self.units
@@ -157,6 +158,8 @@ class EditRuling(Ruling):
         self.units = game.units_named(entry.units, eliminated=True)
         self.side = self.units[0].side
         self.changes = changes = without_remarks(entry.changes)
+        if "marks" in changes:
+            changes["marks"] = list(map(lowered, changes["marks"]))
         game.judge_edit(self.units, changes)
         self.given = None if changes.get("hex") is None else game.hex_named(changes["hex"], ("set", "hex"))
         described = (

@@ -11,6 +11,7 @@ from verifier.engine.terms import Terms, read_terms
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import HexMap, each_named, hex_named
 from verifier.prose import listing, quote, suggestion
+from verifier.spelling import folded, lowered, trimmed
 
 
 class Scenario(NamedTuple):
@@ -33,8 +34,12 @@ class Scenario(NamedTuple):
 
 
 def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:
-    side = name.strip().lower()
+    side = lowered(name)
     if side not in sides:
+        if alike := [
+            each for each in sides if folded(each) == folded(side)
+        ]:  # as for an SS that was a sharp s
+            return alike[0]
         message = f"{quote(name)} is not a side: the sides are {listing(sides)}{suggestion(name, sides)}"
         raise FaultError(UNKNOWN_SIDE.fault(message, at))
     return side
@@ -42,7 +47,7 @@ def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:
 
 def build_scenario(document: Raw, hexmap: HexMap, phases: Sequence[str], faults: list[Fault]) -> Scenario:
     """Build the scenario of a document that fits the schema. What is added to `faults` gets a stand-in."""
-    sides = tuple(side.strip().lower() for side in document["sides"])
+    sides = tuple(map(lowered, document["sides"]))
     if len(set(sides)) < len(sides):
         faults.append(BAD_SCENARIO.fault(f"both sides are called {quote(sides[0])}", ("sides", 1)))
     given = document.get("start", NOTHING)
@@ -104,6 +109,6 @@ def _deployment(
     key = "enters" if "enters" in unit else "setup"
     later = unit.get(key, NOTHING)
     area = each_named(hex_named, hexmap.grid, later.get("hexes", ()), (*at, key, "hexes"), faults)
-    if side != unit["side"].strip().lower():  # kept off the map, where it would seem to meet the enemy
+    if folded(side) != folded(unit["side"]):  # kept off the map, where it would seem to meet the enemy
         place, area = None, frozenset()
-    return Deployment(unit["id"].strip(), side, place, area, later.get("turn"), unit.get("points"))
+    return Deployment(trimmed(unit["id"]), side, place, area, later.get("turn"), unit.get("points"))

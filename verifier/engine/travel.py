@@ -21,6 +21,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.prose import clip, counted, halves, listing
+from verifier.spelling import lowered
 
 
 class Trip(NamedTuple):
@@ -86,7 +87,7 @@ def tokens_of(game: Game[Any], journey: Journey, words: Sequence[str] = ()) -> l
     for index, name in enumerate(journey.path):
         if name in exact:
             tokens.append(exact[name])
-        elif (word := name.strip().lower()) in words:
+        elif (word := lowered(name)) in words:
             tokens.append(word)
         else:
             tokens.append(game.hex_named(name, ("path", index)))

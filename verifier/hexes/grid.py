@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verifier.hexes.coordinates import Hex, Hexside, hex_at
+from verifier.spelling import lowered, trimmed
 
 _DASH = re.compile("[-\u2010-\u2015\u2212]")  # mail programs turn hyphens into dashes
+_CYRILLIC_TWINS = str.maketrans(
+    "\u0410\u0412\u0421\u0415\u041d\u041a\u041c\u041e\u0420\u0422\u0425", "ABCEHKMOPTX"
+)
 
 
 class Grid:
@@ -38,9 +42,9 @@ class Grid:
         """The hex of this name, in any letter case, with or without the board's name."""
         if name in self.hexes:
             return self.hexes[name]
-        if self._board and (bare := name.strip().removeprefix(self._board.lower())) in self.hexes:
+        if self._board and (bare := trimmed(name).removeprefix(self._board.lower())) in self.hexes:
             return self.hexes[bare]  # on board a, aA1 is not AA1
-        tidy = name.strip().upper()
+        tidy = lowered(name).upper()
         if tidy in self.hexes:
             return self.hexes[tidy]
         place = self._aliases.get(tidy)
@@ -70,12 +74,13 @@ class Grid:
         if boards := [each for each in in_full if self.find(each) is not None]:
             return f"on a map of several boards, say which: {' or '.join(boards)}"
         meant = next((each for each in _respellings(name) if each in self.hexes), None)
-        return f'{extent}; did you mean "{meant}"?' if meant else extent
+        letters = "" if name.isascii() else ", in Latin letters"
+        return f'{extent}; did you mean "{meant}"{letters}?' if meant else extent
 
 
 def _respellings(name: str) -> Iterator[str]:
     """What a name may be a slip for: "403", "4.3" and "O4O3" for 0403; "C03" and "C-3" for C3."""
-    tidy = name.strip().upper()
+    tidy = name.strip().upper().translate(_CYRILLIC_TWINS)
     if lettered := re.fullmatch(r"([A-Z]{1,2})\W*0?([0-9]{1,2})", tidy):
         yield lettered[1] + lettered[2]
     if numbered := re.fullmatch(r"([0-9]{1,2})(?:\W+|(?=..$))([0-9]{1,2})", tidy.replace("O", "0")):

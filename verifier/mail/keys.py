@@ -3,20 +3,27 @@
 import hmac
 import json
 import os
+import re
 import secrets
 from collections.abc import Iterator
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from verifier.checking.documents import FORMAT_VERSION
+from verifier.documents.parsing import ParseError, parse
+from verifier.documents.places import Source
+from verifier.documents.schemas import Schema
 from verifier.documents.source import read_text
+from verifier.documents.tidying import tidied
 from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.postal.dice import CHAIN_LENGTH, Chain, is_link_of, walk
 from verifier.postal.signing import canonical, signed_bytes
+from verifier.spelling import trimmed
 
 _PRIVATE = 0o600
+_SHAPE: Schema = {"properties": {"version": {"type": "integer"}, "private_key": {}}}
 _WARNING = "The private key of a verifier player. Keep a copy somewhere safe, and never send it to anybody."
 
 
@@ -37,14 +44,22 @@ class Key:
     @classmethod
     def open(cls, path: str) -> "Key":
         try:
-            content = json.loads(read_text(path))
+            text = read_text(path)
+            content = tidied(parse(text), _SHAPE)
             if content["version"] > FORMAT_VERSION:
                 raise CommandError(f"the key {path} needs a newer verifier")
-            return cls(path, bytes.fromhex(content["private_key"]))
+            key = cls(path, bytes.fromhex(trimmed(str(content["private_key"]))))
+        except ParseError as error:
+            line, _ = Source(path, text).line_and_column(error.offset)
+            cause = re.sub("[0-9a-f]{8,}", "...", str(error))  # a key without its quotes looks like a number
+            cause = f"line {line}: {cause}" if "private_key" in text.lower() else "it is not a key file"
+            raise CommandError(f"cannot read the key {path}: {cause}") from error
         except FaultError as error:
             raise CommandError(f"cannot read the key {path}: {error}") from error
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
+        except (ValueError, LookupError, TypeError) as error:
             raise CommandError(f"{path} is not a key file, and is left as it is") from error
+        key._record_text()  # so that a damaged record stops a command before it has changed anything
+        return key
 
     @property
     def is_exposed(self) -> bool:
@@ -70,13 +85,15 @@ class Key:
             )
         return link
 
-    def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
+    def _record_text(self) -> str:
         try:
-            lines = read_text(self._record).splitlines() if os.path.exists(self._record) else []
+            return read_text(self._record) if os.path.exists(self._record) else ""
         except FaultError as error:
             raise CommandError(f"cannot read {self._record}: {error}") from error
-        for words in map(str.split, lines):
-            if len(words) == 4 and words[:2] == [game, deed] and words[2].isdecimal():
+
+    def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
+        for words in map(str.split, self._record_text().splitlines()):
+            if len(words) == 4 and words[:2] == [game, deed] and re.fullmatch("[0-9]{1,9}", words[2]):
                 yield int(words[2]), words[3]
 
     def vet(self, game: str, deed: str, mailing: int, digest: str) -> bool:
@@ -98,7 +115,7 @@ class Key:
     def record(self, game: str, deed: str, mailing: int, digest: str) -> None:
         if self.vet(game, deed, mailing, digest):
             return
-        old = read_text(self._record) if os.path.exists(self._record) else ""
+        old = self._record_text()
         write_atomically(
             self._record,
             f"{old.rstrip()}\n{game} {deed} {mailing} {digest}\n".lstrip().encode(),

@@ -10,6 +10,7 @@ from verifier.documents.parsing import ParseError, parse
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import plain_marks
 from verifier.prose import quote
+from verifier.spelling import lowered
 
 T = TypeVar("T")
 
@@ -117,7 +118,7 @@ class Cursor:
         start = self._start()
         if start not in self._phrases:
             self._phrases[start] = [
-                (" ".join(self._text[start:end].lower().replace("-", " ").replace("_", " ").split()), end)
+                (lowered(self._text[start:end].replace("-", " ").replace("_", " ")), end)
                 for end in reversed(self._word_ends(_MOST_WORDS_IN_A_PHRASE))
             ]
         for words, end in self._phrases[start]:

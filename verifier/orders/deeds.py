@@ -8,6 +8,7 @@ from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_flags
 from verifier.orders.names import Names, OrderError
 from verifier.prose import listing, nearest, quote
+from verifier.spelling import lowered
 
 NO_VERB = "no verb"  # a key for the reader: the order gave only units and hexes
 
@@ -185,9 +186,9 @@ class Deeds:
             if key == "hex":
                 changes[key] = None if cursor.word("none") else self._hex(cursor, "edit")
             elif key == "marks":
-                changes[key] = [mark for mark in (cursor.value() or "").lower().split("+") if mark != "none"]
+                changes[key] = [mark for mark in lowered(cursor.value() or "").split("+") if mark != "none"]
             else:
-                changes[key] = (cursor.value() or "").lower()
+                changes[key] = lowered(cursor.value() or "")
         if not changes or not cursor.word("because"):
             raise OrderError(f"an edit needs what changes and why, as in '{vocabulary.EXAMPLES['edit']}'")
         entry |= {"set": changes, "reason": cursor.text()}

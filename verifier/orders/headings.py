@@ -52,7 +52,7 @@ def interruptible_moves(draft: Draft, entry: Raw) -> Iterator[int]:
         return
     mailings = sitting.ledger.mailings if sitting else ()
     first = mailings[-1].first if mailings else draft.played.replay.turn_began.get(game.now.side, 0) + 1
-    side, target = game.position.units[names(entry["units"])[0]].side, game.grid.find(entry["target"])
+    firer, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
     for number, move in enumerate(draft.entries[first - 1 :], first):
         counts = not sitting or not (number in sitting.history.dropped or number in sitting.schedule.void)
         if (
@@ -60,6 +60,6 @@ def interruptible_moves(draft: Draft, entry: Raw) -> Iterator[int]:
             and counts
             and target in map(game.grid.find, move.get("path", [move.get("to")]))
         ):
-            mover = game.position.units.get(names(move["units"])[0])
-            if mover and mover.side != side:
+            mover = game.find_unit(names(move["units"])[0])
+            if mover and firer and mover.side != firer.side:
                 yield number

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Any
 
+from verifier import spelling
 from verifier.engine.game import Game
 from verifier.orders.pasted import plain_marks
 from verifier.prose import listing, quote
@@ -16,7 +17,7 @@ class OrderError(Exception):
 
 
 def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", plain_marks(name).casefold()).split())
+    return spelling.folded(plain_marks(name))
 
 
 def _bare(name: str) -> str:
@@ -44,7 +45,8 @@ class Names:
         if typed in self.game.position.units:
             return typed
         if typed not in self._found:
-            self._found[typed] = self._folded.get(folded(typed)) or self._bare.get(_bare(typed) or "-", [])
+            alike = self._folded.get(folded(typed)) or self._bare.get(_bare(typed) or "-", [])
+            self._found[typed] = [name for name in alike if name == spelling.trimmed(typed)] or alike
         matches = self._found[typed]
         if len(matches) > 1:
             raise OrderError(f"{quote(typed)} could be {listing(matches, 'or')}; type it exactly")

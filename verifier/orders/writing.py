@@ -17,6 +17,7 @@ from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import Reader
 from verifier.postal.kinds import POSTAL_TYPES
+from verifier.spelling import trimmed
 
 
 def _json(value: Any) -> str:
@@ -187,7 +188,7 @@ def order_lines(played: Played) -> Iterator[str]:
     game, reader = played.game, Reader(played.rules, played.game, ())
     calendar, now = game.scenario.calendar, game.scenario.start
     irregular, ids = _irregular(played), {unit.upper() for unit in game.position.units}
-    unplaced = {unit["id"] for unit in game.scenario.document["units"] if "setup" in unit}
+    unplaced = {trimmed(unit["id"]) for unit in game.scenario.document["units"] if "setup" in unit}
     idle = {each.entry for each in played.verdicts if any(fault.rule is PHASE_ORDER for fault in each.faults)}
     idle.update(played.sitting.history.dropped if played.sitting else ())
     for number, entry in enumerate(played.loaded.entries[: played.entries], 1):

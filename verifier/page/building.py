@@ -23,6 +23,7 @@ from verifier.pictures.easel import Easel, asset
 from verifier.pictures.stills import title_of
 from verifier.reports.as_text import STATES, seal_lines, state_lines, tally_of
 from verifier.reports.terminal import plain
+from verifier.spelling import lowered
 
 MOST_ENTRIES = 20_000
 _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
@@ -71,7 +72,7 @@ def game_page(loaded: Loaded) -> str:
         standing=[click.unstyle(line) for line in state_lines(report.position)],
         seals=list(seal_lines(report.seals)) if report.seals else [],
         sides=sides,
-        players={side.strip().lower(): name for side, name in players.items()},
+        players={lowered(side): name for side, name in players.items()},
         easel=easel,
         scene=easel.scene(easel.exhibits.layers(frames[-1].markers), easel.exhibits.layers(())),
         symbols=asset("symbols.svg"),

@@ -10,6 +10,7 @@ from verifier.postal.kinds import POSTAL_TYPES, REFEREE, is_play
 from verifier.postal.ledger import Ledger, Mailing
 from verifier.postal.signing import fingerprint
 from verifier.prose import entry_numbers, quote
+from verifier.spelling import lowered
 
 FOLLOWERS = ("roll", "select", "forgo")  # they settle a shot, and so go wherever it does
 
@@ -52,7 +53,7 @@ class History:
             self._lock(number)
         elif kind == "take-back":
             yield self._take_back(number, sorted(entry["entries"]))
-        elif kind == "protest" and entry["code"] == ON_BEHALF.code:
+        elif kind == "protest" and lowered(entry["code"]) == ON_BEHALF.code:
             yield from self._disown(number, entry["entry"])
         elif kind == "ruling" and number not in self.ledger.authority:
             waiting = (

@@ -5,6 +5,8 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any
 
+from verifier.spelling import folded
+
 REFEREE = "referee"
 POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree"))
 _POSTAL_KEYS = frozenset(("during", "on_behalf", "proof"))
@@ -18,7 +20,7 @@ def is_play(entry: Mapping[str, Any]) -> bool:
 def is_concession(entry: Mapping[str, Any], to: str) -> bool:
     """Whether it gives the game up, and to nobody but this side."""
     gives_up = entry["type"] == "end" and entry["reason"] in ("resignation", "forfeit")
-    return gives_up and entry.get("winner", to).strip().lower() == to
+    return gives_up and folded(entry.get("winner", to)) == folded(to)
 
 
 def is_postal(entry: Mapping[str, Any]) -> bool:

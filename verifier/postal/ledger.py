@@ -11,6 +11,7 @@ from verifier.postal.codes import SEAL_BROKEN
 from verifier.postal.dice import Chain
 from verifier.postal.kinds import REFEREE
 from verifier.prose import counted, entry_numbers
+from verifier.spelling import lowered
 
 
 class Member(NamedTuple):
@@ -117,7 +118,7 @@ class Ledger:
         return next((chain for chain in reversed(self.chains.get(side, ())) if chain.base < mailing), None)
 
     def _join(self, number: int, entry: Raw) -> None:
-        role = entry["side"].strip().lower() if "side" in entry else REFEREE
+        role = lowered(entry["side"]) if "side" in entry else REFEREE
         member = Member(role, entry.get("name"), entry["key"], number)
         why, adopts = None, entry["opening"] != self.opening
         if not signing.is_signed_by(member.key, self.game, self._log["entries"][number - 1]):

@@ -14,6 +14,7 @@ from verifier.postal.history import History
 from verifier.postal.interruptions import Schedule
 from verifier.postal.kinds import REFEREE
 from verifier.postal.signing import fingerprint
+from verifier.spelling import lowered
 
 
 class Sitting:
@@ -82,9 +83,9 @@ class Sitting:
     def _hear_disputes(self) -> None:
         for number, entry in enumerate(self.history.entries, 1):
             if entry["type"] == "protest":
-                self._add(number, *self._protest(number, entry["entry"], entry["code"]))
+                self._add(number, *self._protest(number, entry["entry"], lowered(entry["code"])))
         for number, ruling in self.history.decisions.items():
-            target, code, action = ruling["entry"], ruling["code"], ruling["action"]
+            target, code, action = ruling["entry"], lowered(ruling["code"]), ruling["action"]
             if code == SEAL_BROKEN.code:
                 self._add(
                     number,

@@ -12,6 +12,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import clip
+from verifier.spelling import lowered
 
 Terms = dict[str, Any]  # by name: a value as JSON text, or a sorted list of names whose order means nothing
 
@@ -27,13 +28,13 @@ class Official(NamedTuple):
 def essentials(value: Any) -> Any:
     """Without remarks, empty parts, letter case or stray spaces."""
     if isinstance(value, Mapping):
-        parts = ((key.strip().lower(), essentials(item)) for key, item in without_remarks(value).items())
+        parts = ((lowered(key), essentials(item)) for key, item in without_remarks(value).items())
         return {key: item for key, item in parts if item not in (None, {}, [])}
     if isinstance(value, list):
         return list(map(essentials, value))
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value.strip().lower() if isinstance(value, str) else value
+    return lowered(value) if isinstance(value, str) else value
 
 
 def terms_of(scenario: Scenario, boards: Raw) -> Terms:

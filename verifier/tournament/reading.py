@@ -19,6 +19,7 @@ from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruling import Ruling
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import clip
+from verifier.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
 from verifier.tournament.roster import Roster
@@ -158,12 +159,12 @@ def _tallies(findings: Iterable[Finding]) -> tuple[Tally, ...]:
 
 def _seats(played: Played, report: Report) -> tuple[Seat, ...]:
     players = without_remarks(played.loaded.document.value.get("players", {}))
-    names = {side.strip().lower(): name for side, name in players.items() if folded(name)}
+    names = {lowered(side): name for side, name in players.items() if folded(name)}
     keys = {key["role"]: key for key in (report.seals or {}).get("keys", ())}
 
     def seat(side: str) -> Seat:
         key = keys.get(side, {})
-        name = " ".join((names.get(side) or key.get("name") or "").split())
+        name = trimmed(names.get(side) or key.get("name") or "")
         return Seat(side, clip(name, _LONGEST_NAME) or None, key.get("fingerprint"))
 
     return tuple(map(seat, played.game.scenario.calendar.sides))

@@ -1,6 +1,5 @@
 """The director's list of who holds which key."""
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,14 +7,16 @@ from typing import NamedTuple
 from verifier.checking.audit_codes import ROSTER_MISMATCH
 from verifier.checking.judging import Played
 from verifier.documents.source import read_text
+from verifier.documents.tables import rows_of
 from verifier.documents.writing import CommandError
 from verifier.findings import Fault, FaultError
 from verifier.postal.kinds import REFEREE
 from verifier.postal.signing import fingerprint
 from verifier.prose import quote
+from verifier.spelling import lowered
 from verifier.tournament.summary import Seat, folded
 
-_HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key"), "role": ("role",)}
+_HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}
 
 
 class Holder(NamedTuple):
@@ -35,7 +36,7 @@ class Roster(NamedTuple):
         chains = played.sitting.ledger.chains if played.sitting else {}
         names = {seat.side: seat.name for seat in seats}
         for index, entry in enumerate(played.loaded.entries):
-            role = entry.get("side", REFEREE).strip().lower() if entry["type"] == "join" else ""
+            role = lowered(entry.get("side", REFEREE)) if entry["type"] == "join" else ""
             if any(chain.salt == entry["salt"] for chain in chains.get(role, ())):
                 key = fingerprint(entry["key"])
                 if why := self._objection(key, role, names.get(role)):
@@ -55,36 +56,22 @@ class Roster(NamedTuple):
 
 def read_roster(path: str) -> Roster:
     """CSV as a spreadsheet saves it. Without headings, the columns are name, fingerprint and role."""
-    try:
-        lines = read_text(path).splitlines()
-    except FaultError as error:
-        raise CommandError(f"cannot read the roster {path}: {error}") from error
-    first = next((line for line in lines if line.strip()), "")
-    rows = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
-    columns = {"name": 0, "key": 1, "role": 2}
     holders: dict[str, Holder] = {}
     try:
-        for row in (row for row in rows if "".join(row).strip()):
-            headed = {
-                what: at
-                for what, words in _HEADINGS.items()
-                for at, cell in enumerate(row)
-                if folded(cell) in words
-            }
-            if not holders and {"name", "key"} <= headed.keys():
-                columns = headed
-                continue
-            cells = {what: " ".join(row[at].split()) for what, at in columns.items() if at < len(row)}
-            _enter(holders, cells.get("name", ""), cells.get("key", ""), cells.get("role", ""))
-    except (csv.Error, ValueError) as error:
-        raise CommandError(f"{path}:{rows.line_num}: {error}") from error
+        for line, row in rows_of(read_text(path), _HEADINGS, {"role": ["role"]}, needs_heading=False):
+            try:
+                _enter(holders, row["name"], row["key"], row["role"])
+            except ValueError as error:
+                raise CommandError(f"{path}:{line}: {error}") from error
+    except FaultError as error:
+        raise CommandError(f"cannot read the roster {path}: {error}") from error
     if not holders:
         raise CommandError(f"{path} lists nobody; give a line for each key: name, fingerprint")
     return Roster(holders)
 
 
 def _enter(holders: dict[str, Holder], name: str, written: str, role: str) -> None:
-    digits = re.sub("[- ]", "", written.lower())
+    digits = re.sub("[- \u2010-\u2015]", "", written.lower())
     if not re.fullmatch("[0-9a-f]{24}", digits):
         raise ValueError(
             f"{quote(written)} is not a fingerprint, which is six groups of four digits and letters, as "

@@ -4,6 +4,7 @@ import sys
 import unicodedata
 from typing import NamedTuple
 
+from verifier import spelling
 from verifier.checking.report import Finding
 
 
@@ -69,4 +70,4 @@ NOBODY = 255
 
 def folded(name: str) -> str:
     """Two spellings of a name are one player if they agree in this."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return spelling.folded(unicodedata.normalize("NFKC", name))

@@ -8,6 +8,7 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
 from verifier.orders.names import folded
+from verifier.spelling import trimmed
 from verifier.vassal.mapping import Glossary
 from verifier.vassal.pieces import Piece
 
@@ -38,7 +39,7 @@ class Matching:
         self._given = {folded(key): unit for key, unit in glossary.pieces.items()}
         self._by_name: dict[str, list[Unit]] = {}
         for raw in game.scenario.document["units"]:
-            unit = game.position.units[raw["id"].strip()]
+            unit = game.position.units[trimmed(raw["id"])]
             for name in {folded(unit.id), folded(raw.get("title", unit.id))}:
                 self._by_name.setdefault(name, []).append(unit)
         self.units: dict[str, Unit] = {}  # by the piece's id

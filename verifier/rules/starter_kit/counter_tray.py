@@ -9,10 +9,7 @@ from verifier.maps.hexmap import without_remarks
 from verifier.prose import listing, quote, suggestion
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.counters import MMC_KINDS, NATIONS, WEAPON_KINDS, Counter, counters_of
-
-
-def _tidy(name: str) -> str:
-    return name.strip().lower()
+from verifier.spelling import lowered
 
 
 def _own_counter(name: str, raw: Raw) -> Counter:
@@ -29,7 +26,7 @@ def _own_counter(name: str, raw: Raw) -> Counter:
 
 class CounterTray:
     def __init__(self, own: Raw) -> None:
-        self._written = {_tidy(name): name for name in without_remarks(own)}
+        self._written = {lowered(name): name for name in without_remarks(own)}
         self._own = {name: _own_counter(name, own[written]) for name, written in self._written.items()}
         self._sound: set[tuple[str | None, str]] = set()
 
@@ -66,7 +63,7 @@ class CounterTray:
         return found
 
     def _find(self, nation: str | None, name: str, at: Pointer) -> Counter:
-        tidy, printed = _tidy(name), counters_of(nation)
+        tidy, printed = lowered(name), counters_of(nation)
         if counter := self._own.get(tidy) or printed.get(tidy):
             return counter
         if nation is None and any(tidy in counters_of(each) for each in NATIONS):

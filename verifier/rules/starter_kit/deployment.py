@@ -16,6 +16,7 @@ from verifier.rules.starter_kit.counters import NATIONS
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import overstacking
+from verifier.spelling import trimmed
 
 
 def deploy(game: Firefight, faults: list[Fault]) -> None:
@@ -31,7 +32,7 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
     declared = {deployment.id for deployment in game.scenario.deployments}
     for piece, index in listed.items():
         if carrier := document["units"][index].get("carried_by"):
-            faults += _hand_over(game, piece, carrier.strip(), declared, ("units", index, "carried_by"))
+            faults += _hand_over(game, piece, trimmed(carrier), declared, ("units", index, "carried_by"))
     faults += _stack_faults(game, listed)
     for side, elr in without_remarks(game.options.get("elr", NOTHING)).items():
         try:
@@ -85,7 +86,7 @@ def _facings(game: Firefight, vehicle: Piece, written: str) -> frozenset[int]:
 
 
 def _hand_over(game: Firefight, weapon: Piece, name: str, declared: set[str], at: Pointer) -> list[Fault]:
-    carrier = game.position.units.get(name)
+    carrier = game.find_unit(name)
     if carrier is None:
         message = f"{weapon.id} is carried by {quote(name)}, which is no unit{suggestion(name, declared)}"
         fault = UNKNOWN_UNIT.fault(message, at).with_fix(f"write the id of {weapon.side} infantry")

@@ -13,6 +13,7 @@ from verifier.findings import Fault
 from verifier.prose import Words, quote, spelt_out
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.spelling import lowered
 
 UNKNOWN_WORD = "a claimed result that is not one of the words for that roll"
 
@@ -103,7 +104,7 @@ class Throw(ABC):
         return []
 
     def claimed(self, word: str) -> str | None:
-        return self.claimable.get(word.strip().lower().replace(" ", "-"))
+        return self.claimable.get(lowered(word).replace(" ", "-"))
 
     def owe(self) -> None:
         game = self.game

@@ -16,6 +16,7 @@ from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.throws import terms_text, total
+from verifier.spelling import trimmed
 
 
 class CloseCombatRuling(Ruling):
@@ -97,7 +98,10 @@ class CloseCombatRuling(Ruling):
             truths = {"odds": Truth(odds.name, odds.working)}
             if not self.skips_ambush:
                 truths["drm"] = Truth(total(terms), terms_text(terms) or "no modifier applies")
-            tidy = {**claims, "odds": "".join(claims.get("odds", odds.name).split()).replace(":", "-")}
+            tidy = {
+                **claims,
+                "odds": trimmed(claims.get("odds", odds.name)).replace(" ", "").replace(":", "-"),
+            }
             yield from claim_faults(self.assault.subject, claims, truths, wrong_claims(tidy, truths))
 
     def apply(self) -> None:

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_right
 
+from verifier.spelling import lowered
+
 WHOLE = 64
 COLUMNS = (1, 2, 4, 6, 8, 12, 16, 20, 24, 30, 36)
 NO_EFFECT = "-"
@@ -49,7 +51,7 @@ def result_of(column: int, final_roll: int) -> str:
 
 
 def result_named(word: str) -> str | None:
-    tidy = "".join(word.upper().split())
+    tidy = lowered(word).upper().replace(" ", "")
     return tidy if _WORD.fullmatch(tidy) else NO_EFFECT if tidy in _NO_EFFECT_WORDS else None
 
 

@@ -31,6 +31,7 @@ from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, MAY_BE_B
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Term
 from verifier.rules.starter_kit.trail import Trail
+from verifier.spelling import lowered
 
 _TRACKED_HEDGE: Charge = (2, "hedge")
 _WHEELED_HEDGE: Charge = (6, "hedge")
@@ -69,7 +70,7 @@ class Drive(Marcher[Piece]):
         self._dice, self._manner = move.dice, move.manner
         self._tracked = is_tracked(vehicle)
         self._may_be_free = vehicle.is_bogged and may_be_free(game, vehicle)
-        words = [word.strip().lower() for word in move.journey.path]
+        words = list(map(lowered, move.journey.path))
         self._only_hatches = bool(words) and all(word in _HATCHES for word in words)
         if self._only_hatches and game.now.phase == "advance":
             self.phase = "advance"
