@@ -34,6 +34,8 @@ def run() -> None:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
     except SystemExit as ending:
         status = ending.code
+    except KeyboardInterrupt:
+        interrupts.append(0)
     except MemoryError:
         complaint = "there is not enough memory"
     except BaseException as error:  # a library in Rust panics with one of these

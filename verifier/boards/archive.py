@@ -13,9 +13,8 @@ from defusedxml.ElementTree import ParseError, iterparse
 from numpy.typing import NDArray
 
 from verifier.documents.archives import inflated, member, opened
-from verifier.documents.codes import TOO_LARGE, unreadable
+from verifier.documents.codes import TOO_LARGE, TooLargeError, unreadable
 from verifier.documents.source import read_bytes
-from verifier.findings import FaultError
 from verifier.prose import quote
 
 METADATA, PIXELS = "BoardMetadata.xml", "LOSData"
@@ -116,7 +115,7 @@ def _decoded(name: str | None, content: bytes) -> Board:
     columns, rows, width, height = struct.unpack_from(">4i", content)
     if columns > _MOST_COLUMNS or rows > _MOST_ROWS:
         message = f"it is {columns} by {rows} hexes, past the limit of {_MOST_COLUMNS} by {_MOST_ROWS}"
-        raise FaultError(TOO_LARGE.fault(message))
+        raise TooLargeError(TOO_LARGE.fault(message))
     fits = abs(4 * width - COLUMN_WIDTH * (columns - 1)) <= 6 and abs(2 * height - HALF_HEX * rows) <= 3
     if columns < 2 or rows < 1 or not fits:
         raise unreadable(

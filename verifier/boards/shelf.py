@@ -52,7 +52,7 @@ def _found(board: str, folders: Sequence[str], at: Pointer) -> Survey:
             try:
                 return surveyed(path)
             except FaultError as error:
-                message = f"cannot read board {board} ({path}): {error}"
+                message = f"cannot read board {board} ({path}): {error.faults[0].message}"
                 raise FaultError(error.faults[0]._replace(message=message, at=at)) from error
     message = (
         f"board {board} is not at hand: there is no bd{board} in {listing(map(quote, folders), 'or')}; "
@@ -81,16 +81,25 @@ def _cropped(board: Survey, crop: Mapping[str, Any], at: Pointer) -> frozenset[H
     return kept
 
 
+def _too_many_pixels() -> FaultError:
+    return FaultError(
+        TOO_LARGE.fault(f"the layout is past the limit of {_MOST_PIXELS:,} pixels", ("boards",))
+    )
+
+
 def map_of_boards(
     boards: Sequence[Mapping[str, Any]], folders: Sequence[str]
 ) -> tuple[HexMap, dict[str, str]]:
     """The map, and the digest of each board in it. Raises FaultError."""
     cells: dict[tuple[int, int], Tile] = {}
-    digests = {}
+    digests, pixels = {}, 0
     for index, raw in enumerate(boards):
         at, name = ("boards", index), raw.get("name", raw["id"])
         board = _found(raw["id"], folders, (*at, "id"))
         digests[raw["id"].lower()] = board.board.digest
+        pixels += board.board.codes.size  # a crop saves no memory
+        if pixels > _MOST_PIXELS:
+            raise _too_many_pixels()
         row = raw.get("row", 1)
         cell = row, raw.get("column", 1 + max((column for each, column in cells if each == row), default=0))
         if cell in cells:
@@ -126,9 +135,7 @@ def _abutted(cells: Mapping[tuple[int, int], Tile]) -> list[Tile]:
 
     tops, lefts = starts(0, 2), starts(1, 0)
     if COLUMN_WIDTH * lefts[0] * HALF_HEX * tops[0] > 16 * _MOST_PIXELS:
-        raise FaultError(
-            TOO_LARGE.fault(f"the layout is past the limit of {_MOST_PIXELS:,} pixels", ("boards",))
-        )
+        raise _too_many_pixels()
     tiles = []
     for index, (cell, tile) in enumerate(cells.items()):
         column, height = lefts[cell[1]] - extents[cell][0], tops[cell[0]] - extents[cell][2]

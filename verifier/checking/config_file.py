@@ -8,12 +8,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
+from verifier.documents.codes import too_large
 from verifier.documents.places import Source
 from verifier.documents.source import read_text
 from verifier.findings import FaultError
 from verifier.prose import quote, suggestion
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 250_000
+_DEEPEST_KEY = 32  # tomllib's memory goes by the square of this
+_TOO_DEEP = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_DEEPEST_KEY}}}"""
 _KEYS = ("select", "ignore", "severity")
 _STRING_OR_COMMENT = r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 
@@ -35,7 +38,9 @@ def _read(path: str) -> HouseRules | None:
     except FaultError as error:
         raise SettingError(f"{path}: cannot read the configuration: {error}") from error
     if len(text) > MAX_CHARACTERS:
-        raise SettingError(f"{path}: the configuration is past the limit of {MAX_CHARACTERS:,} characters")
+        raise SettingError(f"{path}: {too_large('the configuration', MAX_CHARACTERS, 'characters')}")
+    if re.search(_TOO_DEEP, text):
+        raise SettingError(f"{path}: {too_large('a dotted key', _DEEPEST_KEY, 'parts')}")
     table, at = _parsed(path, text), tuple[str, ...]()
     tools = table.get("tool")
     if isinstance(tools, dict) and "verifier" in tools:
@@ -67,7 +72,7 @@ def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> House
     for key, value in table.items():
         with _located(path, text, *at, key):
             _check_shape(key, value)
-        for word in value:
+        for word in dict.fromkeys(value):
             with _located(path, text, *at, key, word):
                 if key == "severity" and word in _KEYS:
                     raise SettingError(f"{quote(word)} must come before the severity table")

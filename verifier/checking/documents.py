@@ -89,11 +89,15 @@ def unopened(path: str) -> Document:
     return Document(Source(path, ""), (), None, (), Tally())
 
 
-def open_file(path: str, text: str | None = None, *, any_kind: bool = False) -> Document:
+def open_file(
+    path: str, text: str | None = None, *, written_from: Any = None, any_kind: bool = False
+) -> Document:
     """With `text`, the file as it would be if it held that. `any_kind`: it is no log, scenario or map."""
     try:
-        if any_kind or text is not None or not os.path.islink(path):
-            return _parsed(path, read_text(path) if text is None else text, None)
+        if text is not None:
+            return _parsed(path, text, None, written_from)
+        if any_kind or not os.path.islink(path):
+            return _parsed(path, read_text(path), None)
         if document := _parsed_if_ours(path, read_text(path), None, MARKS):
             return document
         raise unreadable("it links to a file that is not known for a log, scenario or map; check that one")
@@ -147,11 +151,11 @@ def _parsed_if_ours(path: str, text: str, parent: Document | None, kinds: Iterab
     return document if found and is_surely(found, document.value) else None
 
 
-def _parsed(path: str, text: str, parent: Document | None) -> Document:
+def _parsed(path: str, text: str, parent: Document | None, written_from: Any = None) -> Document:
     source = Source(path, text)
     chain, tally = (parent.chain, parent.tally) if parent else ((), Tally())
     try:
-        return Document(source, (), parse(text, tally), (*chain, os.path.realpath(path)), tally)
+        return Document(source, (), parse(text, tally, written_from), (*chain, os.path.realpath(path)), tally)
     except ParseError as error:
         line, column = source.line_and_column(error.offset)
         raise RefusalError(

@@ -19,6 +19,7 @@ class Draft:
         self.loaded, self.rules = loaded, loaded.rules
         self.written: list[Raw] = list(loaded.document.value["entries"])  # as seals see them
         self.entries = list(loaded.entries)  # tidied
+        self.replayed = 0  # entries, over every replay from the start
         self.replay_all()
 
     @property
@@ -30,6 +31,7 @@ class Draft:
         return self.played.game
 
     def replay_all(self) -> None:
+        self.replayed += len(self.entries)
         document = self.loaded.document._replace(value=self.value)
         self.played = play(
             self.loaded._replace(document=document, entries=self.entries), outcomes=self._outcomes

@@ -45,7 +45,9 @@ class Loaded(NamedTuple):
     board_folder: str | None = None
 
 
-def load_file(path: str, text: str | None = None, *, boards: str | None = None) -> Loaded:
+def load_file(
+    path: str, text: str | None = None, *, written_from: Any = None, boards: str | None = None
+) -> Loaded:
     """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
     loader = _Loader(boards)
     loaded = None
@@ -54,7 +56,7 @@ def load_file(path: str, text: str | None = None, *, boards: str | None = None) 
             loader.kind = "map"
             document, hexmap = open_archive(path)
             return Loaded(document, "map", hexmap, None, None, (), ())
-        loaded = loader.load(open_file(path, text))
+        loaded = loader.load(open_file(path, text, written_from=written_from))
     if loaded is None:
         rules = loader.rules
         raise InputError(

@@ -4,27 +4,32 @@ from typing import Any
 
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import InputError
-from verifier.documents.source import MAX_FILE_BYTES, read_text
-from verifier.documents.writing import CommandError, log_text, write_atomically
+from verifier.documents.codes import TOO_LARGE
+from verifier.documents.source import read_text
+from verifier.documents.writing import CommandError, log_bytes, write_atomically
 from verifier.findings import FaultError
 
 
 def as_loaded(path: str, log: dict[str, Any]) -> Loaded:
     """The log as it would be read back. Raises CommandError if it could not be."""
-    text = log_text(log)
-    if len(text.encode()) > MAX_FILE_BYTES:
-        raise CommandError(f"{path} would be past the limit of {MAX_FILE_BYTES:,} bytes")
+    log = {**log, "entries": list(log["entries"])}
     try:
-        return load_file(path, text)
+        return load_file(path, log_bytes(log).decode(), written_from=log)
+    except UnicodeEncodeError as error:
+        raise CommandError(f"{path} would not be a valid log: a name is not valid UTF-8 text") from error
     except InputError as error:
         finding = next(each for each in error.report.findings if each.severity == "error")
         where = f"entry {finding.entry}: " if finding.entry else ""
-        raise CommandError(f"{path} would not be a valid log: {where}{finding.message}") from error
+        code = f" [{finding.code}]" * (finding.code == TOO_LARGE.code)
+        raise CommandError(f"{path} would not be a valid log: {where}{finding.message}{code}") from error
 
 
 def save_log(old: Loaded, log: dict[str, Any]) -> Loaded:
+    return save_loaded(old, as_loaded(old.document.source.path, log))
+
+
+def save_loaded(old: Loaded, new: Loaded) -> Loaded:
     path = old.document.source.path
-    new = as_loaded(path, log)
     try:
         unchanged = read_text(path) == old.document.source.text
     except FaultError:

@@ -9,6 +9,8 @@ from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, re
 if TYPE_CHECKING:
     from verifier.mail.desk import Desk
 
+_MOST_LINES = 300_000
+
 
 @click.command()
 @click.argument("log")
@@ -46,18 +48,21 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
 
 
 def _text_of(path: str | None) -> str:
-    from verifier.documents.source import MAX_FILE_BYTES, decoded, read_text
+    from verifier.documents.codes import too_large
+    from verifier.documents.source import MAX_FILE_BYTES, decoded, read_bytes
     from verifier.findings import FaultError
 
     try:
-        if path not in (None, "-"):
-            return read_text(str(path))
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path in (None, "-") else read_bytes(str(path))
         if len(data) > MAX_FILE_BYTES:
-            raise CannotAnswerError(f"the orders are past the limit of {MAX_FILE_BYTES:,} bytes")
-        return decoded(data)
+            raise too_large("the text", MAX_FILE_BYTES, "bytes")
+        text = decoded(data)
+        breaks = sum(map(text.count, "\n\v\f\x85\u2028\u2029"))
+        if breaks - text.endswith("\n") >= _MOST_LINES:
+            raise too_large("the text", _MOST_LINES, "lines")
     except FaultError as error:
         raise CannotAnswerError(f"cannot read the orders {path or ''}: {error}".replace(" :", ":")) from error
+    return text
 
 
 def _typed(desk: "Desk") -> Iterator[str]:

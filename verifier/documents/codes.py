@@ -32,5 +32,11 @@ def unreadable(message: str) -> FaultError:
     return FaultError(UNREADABLE.fault(message))
 
 
+class TooLargeError(FaultError):
+    def __str__(self) -> str:
+        """A command that prints no findings still gives the code."""
+        return f"{self.faults[0].message} [{TOO_LARGE.code}]"
+
+
 def too_large(what: str, limit: int, unit: str) -> FaultError:
-    return FaultError(TOO_LARGE.fault(f"{what} is past the limit of {limit:,} {unit}", limit=limit))
+    return TooLargeError(TOO_LARGE.fault(f"{what} is past the limit of {limit:,} {unit}", limit=limit))

@@ -14,11 +14,14 @@ from verifier.prose import clip, quote
 
 MAX_NESTING = 64
 MAX_VALUES = 3_000_000  # keys too, since one can take more memory than a value
+MAX_KEYS = 100_000
 _EXACT_INTEGERS = 2**53
+_TOO_WIDE = f"an object is past the limit of {MAX_KEYS:,} keys"
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
+_SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{_STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
 _FENCE = "```|~~~"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
@@ -45,10 +48,22 @@ class Tally:
 
     size = values = 0
 
+    @property
+    def is_over(self) -> bool:
+        return self.size > MAX_FILE_BYTES or self.values > MAX_VALUES
 
-def parse(text: str, tally: Tally | None = None) -> Any:
+
+def has_only_small_integers(text: str) -> bool:
+    """Whether valid JSON has no other number, found without building anything."""
+    return bool(re.fullmatch(_SMALL_INTEGERS, text))
+
+
+def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> Any:
+    """A text that we have just written need not be built again: that could double the memory."""
     data = text.encode()
     _refuse_if_too_large(text, data, tally or Tally())
+    if written_from is not None and has_only_small_integers(text):
+        return written_from
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
     del data
     try:
@@ -69,7 +84,7 @@ def parse(text: str, tally: Tally | None = None) -> Any:
 
 def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
     """Count values and nesting before any value is built."""
-    subject = "with the files that lead to it, it" if tally.size else "it"
+    subject = "with what was read before it, it" if tally.size else "it"
     tally.size += len(data)
     if tally.size > MAX_FILE_BYTES:
         raise ParseError(TOO_LARGE, f"{subject} is past the limit of {MAX_FILE_BYTES:,} bytes of UTF-8", 0)
@@ -82,14 +97,16 @@ def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
     tally.values += len(data) - data.count(b"]") - data.count(b"}")
     if tally.values > MAX_VALUES:
         raise ParseError(TOO_LARGE, f"{subject} is past the limit of {MAX_VALUES:,} keys and values", 0)
+    if len(data) > MAX_KEYS and b":," * MAX_KEYS in data:  # one with lists or objects in it is met later
+        raise ParseError(TOO_LARGE, _TOO_WIDE, 0)
     if max(accumulate(array("b", data.translate(_DEPTH_CHANGES, b',:"'))), default=0) > MAX_NESTING:
         raise next(_refusals(text), ParseError(TOO_LARGE, _TOO_DEEP, 0))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
-    if len(members) != len(pairs):
-        raise _AmbiguousError
+    if not len(pairs) == len(members) <= MAX_KEYS:
+        raise ParseError(TOO_LARGE, _TOO_WIDE, 0) if len(pairs) > MAX_KEYS else _AmbiguousError
     return members
 
 

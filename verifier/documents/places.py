@@ -5,6 +5,7 @@ import re
 from functools import cache
 from itertools import islice
 
+from verifier.documents.parsing import MAX_NESTING
 from verifier.findings import Pointer
 from verifier.spelling import folded
 
@@ -116,11 +117,17 @@ def _skip(text: str, offset: int) -> int:
 
 
 def _end_of(text: str, offset: int) -> int:
-    _, simple, shallow = _patterns()
-    if text[offset] not in "[{":
-        return _past(simple, text, offset)
-    depth = 1
+    end = end_of_brackets(text, offset) if text[offset] in "[{" else _past(_patterns()[1], text, offset)
+    assert end  # the text has been parsed
+    return end
+
+
+def end_of_brackets(text: str, offset: int) -> int | None:
+    """Where the list or object that starts here is closed, if it is. Nothing else of it is checked."""
+    shallow, depth = _patterns()[2], 1
     while depth:
         offset = _past(shallow, text, offset + 1)
+        if depth > MAX_NESTING or text[offset : offset + 1] in ("", '"'):
+            return None
         depth += 1 if text[offset] in "[{" else -1
     return offset + 1

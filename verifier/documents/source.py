@@ -5,7 +5,7 @@ import errno
 import os
 import stat
 
-from verifier.documents.codes import TOO_LARGE, UNREADABLE
+from verifier.documents.codes import TOO_LARGE, UNREADABLE, TooLargeError
 from verifier.findings import FaultError
 
 MAX_FILE_BYTES = 32 * 2**20
@@ -44,7 +44,7 @@ def read_bytes(path: str) -> bytes:
             raise FaultError(UNREADABLE.fault(f"it is {kind}, not a file"))
         if status.st_size > MAX_FILE_BYTES:
             message = f"it has {status.st_size:,} bytes, past the limit of {MAX_FILE_BYTES:,}"
-            raise FaultError(TOO_LARGE.fault(message, limit=MAX_FILE_BYTES))
+            raise TooLargeError(TOO_LARGE.fault(message, limit=MAX_FILE_BYTES))
         with open(path, "rb") as file:
             return file.read(status.st_size)
     except OSError as error:

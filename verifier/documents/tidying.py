@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from verifier.documents.codes import TOO_LARGE
+from verifier.documents.codes import TOO_LARGE, TooLargeError
 from verifier.documents.schemas import Schema
-from verifier.findings import FaultError, Pointer
+from verifier.findings import Pointer
 from verifier.prose import quote
 
 _SIZE_KEYWORDS: dict[type, str] = {list: "maxItems", dict: "maxProperties", str: "maxLength"}
@@ -87,4 +87,4 @@ def _enforce_limit(value: Any, schema: Schema, at: Pointer) -> None:
         key = next((step for step in reversed(at) if isinstance(step, str)), "")
         what = "characters" if isinstance(value, str) else schema["x-limit"]
         message = f"{quote(key)} is past the limit of {limit:,} {what}: it has {size:,}"
-        raise FaultError(TOO_LARGE.fault(message, at, limit=limit, size=size))
+        raise TooLargeError(TOO_LARGE.fault(message, at, limit=limit, size=size))

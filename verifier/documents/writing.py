@@ -9,6 +9,8 @@ from typing import Any
 
 BROKEN_RULE, REFUSED = 1, 2
 _WIDTH = 110
+_MOST_LAID_OUT = 20_000  # a longer list or object is for no reader, and stays on one line
+_flat = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class CommandError(Exception):
@@ -24,28 +26,27 @@ def _is_sentence(value: Any) -> bool:
 
 
 def laid_out(value: Any, indent: str = "", depth: int = 3) -> str:
-    flat = json.dumps(value, ensure_ascii=False)
+    flat = _flat(value)
     inner = indent + " "
     if depth == 0 or len(flat) + len(indent) <= _WIDTH:
         return flat
-    if isinstance(value, dict):
-        members = (
-            f"{inner}{json.dumps(k, ensure_ascii=False)}: {laid_out(v, inner, depth - 1)}"
-            for k, v in value.items()
-        )
+    if isinstance(value, dict) and len(value) <= _MOST_LAID_OUT:
+        del flat
+        members = (f"{inner}{_flat(k)}: {laid_out(v, inner, depth - 1)}" for k, v in value.items())
         return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    if isinstance(value, list) and all(isinstance(item, dict) or _is_sentence(item) for item in value):
+    is_list = isinstance(value, list) and len(value) <= _MOST_LAID_OUT
+    if is_list and all(isinstance(item, dict) or _is_sentence(item) for item in value):
         return "[\n" + ",\n".join(inner + laid_out(item, inner, 0) for item in value) + f"\n{indent}]"
     return flat
 
 
-def log_text(log: dict[str, Any]) -> str:
+def log_bytes(log: dict[str, Any]) -> bytes:
     """One entry a line, so that a finding's line is easy to find."""
     head = (
         f" {json.dumps(key)}: {laid_out(value, ' ', 3)},\n" for key, value in log.items() if key != "entries"
     )
-    entries = ",".join(f"\n  {json.dumps(entry, ensure_ascii=False)}" for entry in log["entries"])
-    return f'{{\n{"".join(head)} "entries": [{entries}\n ]\n}}\n'
+    entries = b",".join(b"\n  " + _flat(entry).encode() for entry in log["entries"])
+    return b'{\n%b "entries": [%b\n ]\n}\n' % (b"".join(map(str.encode, head)), entries)
 
 
 def scratch_beside(path: str) -> str:

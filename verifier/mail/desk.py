@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from verifier.checking.draft import Draft
 from verifier.checking.loading import Loaded
 from verifier.checking.saving import save_log
+from verifier.documents.codes import too_large
+from verifier.documents.schemas import published
+from verifier.documents.writing import CommandError
 from verifier.engine.codes import ROLL_MISSING
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.mail.letters import without_json_hint
@@ -17,6 +20,7 @@ from verifier.reports.as_text import state_lines, waiting_lines
 from verifier.reports.terminal import COLOURS, bold, plain
 
 _MOST_UNREADABLE = 50
+_MOST_REPLAYED = 500_000  # each order that changes the past replays the log from its start
 
 
 class Desk:
@@ -43,6 +47,7 @@ class Desk:
         """`first` is the number of the first line."""
         skipped: dict[str, list[int]] = {}
         self._owed_roll = bool(self._draft.game.owed.rolls)
+        self._draft.replayed = 0
         for line in lines_of(text, first):
             try:
                 is_order = not line.skipped or (line.skipped != QUOTED and self._clerk.looks_like_order(line))
@@ -54,6 +59,7 @@ class Desk:
                     skipped.setdefault(line.skipped, []).append(line.number)
                     continue
                 for taken in self._clerk.take(line):
+                    self._keep_within_limits(line)
                     # After a line that was not understood the position is wrong, and would give false alarms.
                     yield from () if self.unreadable else self._report(line, taken)
             except OrderError as error:
@@ -65,6 +71,16 @@ class Desk:
         for why, numbers in skipped.items():
             lines = entry_numbers(sorted(set(numbers))).replace("entries", "lines").replace("entry", "line")
             yield plain(f"{self._source}: skipped {lines}, as {why}")
+
+    def _keep_within_limits(self, line: Line) -> None:
+        entries = published("log.schema.json")["properties"]["entries"]["maxItems"]
+        if len(self._draft.entries) > entries:
+            cause = too_large("the log", entries, "entries")
+        elif self._draft.replayed > _MOST_REPLAYED:
+            cause = too_large("the work for take-backs and rulings", _MOST_REPLAYED, "entries replayed")
+        else:
+            return
+        raise CommandError(f"nothing is appended: at {self._source}:{line.number}, {cause}")
 
     def _message(self, line: Line, severity: str, code: str, text: str) -> str:
         where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])

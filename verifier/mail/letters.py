@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.message import EmailMessage
@@ -17,6 +17,7 @@ from verifier.checking.judging import Played, report_of
 from verifier.checking.report import Report
 from verifier.documents.source import read_bytes
 from verifier.documents.writing import CommandError
+from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.orders.writing import in_plain_words
 from verifier.postal.ledger import Mailing
@@ -24,6 +25,8 @@ from verifier.prose import clip, quote
 from verifier.reports.as_text import seal_lines, state_lines
 from verifier.reports.terminal import plain
 
+# So that a mail, once encoded, is within the limits on what is received.
+LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
 _OWN_MAIL = re.compile(rb"\Z|(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
 
 
@@ -53,7 +56,12 @@ def _body(played: Played, mailing: Mailing) -> Iterator[str]:
     report = report_of(played)
     assert report.position
     assert report.seals
-    yield from account_lines(played, report, mailing.first)
+    room = _LONGEST_ACCOUNT
+    for line in account_lines(played, report, mailing.first):
+        if (room := room - len(line.encode()) - 1) < 0:
+            yield "The rest is too long to tell here; verifier receive shows it."
+            break
+        yield line
     yield ""
     yield from state_lines(report.position)
     yield from seal_lines(report.seals)
@@ -79,6 +87,10 @@ def _header_text(text: str) -> str:
     return plain(text).replace("=?", "= ?")
 
 
+def packed(entries: Sequence[Raw]) -> str:
+    return ",\n".join(map(json.dumps, entries))
+
+
 def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> bytes:
     """For the last mailing of a log. The same seal always gives the same mail."""
     assert played.sitting
@@ -92,7 +104,7 @@ def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> b
     message["Message-ID"] = f"<{mailing.hash[:32]}@verifier.invalid>"
     message["X-Unsent"] = "1"  # so that a mail program opens it as a draft
     message.set_content("\n".join(map(click.unstyle, _body(played, mailing))) + "\n", cte="quoted-printable")
-    entries = ",\n".join(map(json.dumps, log["entries"][mailing.first - 1 : mailing.entry]))
+    entries = packed(log["entries"][mailing.first - 1 : mailing.entry])
     head = f'"version": {FORMAT_VERSION}, "game": "{ledger.game}", "first": {mailing.first}'
     attachment = f'{{{head}, "mailing": [\n{entries}\n]}}\n'
     message.add_attachment(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verifier.checking.judging import breaks_a_rule, play, report_of
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
-from verifier.checking.saving import save_log
+from verifier.checking.saving import save_loaded
 from verifier.documents.writing import write_atomically
 from verifier.mail.answering import answer, objections, open_request
 from verifier.mail.enrolment import role_of, sound_ledger
@@ -28,13 +28,16 @@ class Receipt(NamedTuple):
 
 
 def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
-    delivery, parcels = Delivery(loaded, None, ()), [] if path is None else parcels_in(path)
+    delivery, parcels = (
+        Delivery(loaded, None, ()),
+        [] if path is None else parcels_in(path, loaded.document.tally),
+    )
     if parcels:
         delivery = receive(loaded, parcels, accept=accept, set_aside=set_aside)
     role = role_of(key, sound_ledger(delivery.log)) if key else None
     first, remarks = delivery.first, list(_set_aside(delivery))
     if first:
-        loaded = save_log(loaded, delivery.log.document.value)
+        loaded = save_loaded(loaded, delivery.log)
     have = loaded.document.value
     logs = (each.entries for each in parcels if each.log and each.game == have["game"])
     if any(entries != have["entries"][: len(entries)] for entries in logs):

@@ -6,11 +6,13 @@ from datetime import UTC, datetime
 from verifier.checking.draft import Draft
 from verifier.checking.loading import Loaded
 from verifier.checking.saving import save_log
+from verifier.documents.codes import too_large
 from verifier.documents.writing import BROKEN_RULE, CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
 from verifier.mail.enrolment import role_of, sound_ledger
 from verifier.mail.keys import Key
+from verifier.mail.letters import LONGEST_MAILING, packed
 from verifier.postal.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.postal.dice import CHAIN_LENGTH
 from verifier.postal.kinds import REFEREE
@@ -28,6 +30,8 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
     if last and last.signer == role and not unsealed:
         key.record(ledger.game, "sealed", last.number, last.hash)
         return loaded
+    if len(packed(loaded.document.value["entries"][ledger.sealed :])) > LONGEST_MAILING:
+        raise CommandError(f"nothing is sealed: {too_large('the mailing', LONGEST_MAILING, 'bytes')}")
     draft = Draft(loaded)
     _refuse_out_of_turn(draft, ledger, role, unsealed)
     assert draft.played.sitting

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
+from verifier.documents.codes import too_large
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
@@ -75,7 +76,7 @@ class Reader:
     def orders(self, line: Line) -> Iterator[Entry]:
         """Each is read only when asked for, so the one before can be played first. Raises OrderError."""
         if len(line.text) > _LONGEST_LINE and not line.text.startswith("{"):
-            raise OrderError(f"the line is past the limit of {_LONGEST_LINE:,} characters")
+            raise OrderError(str(too_large("the line", _LONGEST_LINE, "characters")))
         try:
             line.text.encode()
         except UnicodeEncodeError as error:
@@ -92,7 +93,7 @@ class Reader:
                     raise self._deeds.stuck(cursor, str(entry["type"]))
             yield entry
         if cursor.next_order():
-            raise OrderError(f"the line is past the limit of {_MOST_ON_A_LINE} orders")
+            raise OrderError(str(too_large("the line", _MOST_ON_A_LINE, "orders")))
 
     def _order(self, cursor: Cursor) -> Entry:
         start = cursor.at

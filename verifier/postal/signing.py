@@ -10,9 +10,10 @@ import rfc8785
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from verifier.documents.parsing import has_only_small_integers
 from verifier.engine.entries import Raw
 
-_BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
+_NO_RARE_KEY = r'(?:[^"]++|"(?:[^"\\\U00010000-\U0010ffff]++|\\.)*+"|"(?:[^"\\]++|\\.)*+"(?!:))*+'
 _PRIME = 2**255 - 19
 
 
@@ -21,9 +22,14 @@ def canonical(purpose: str, value: Any) -> bytes:
     tagged = {"protocol": f"verifier/1/{purpose}", "value": value}
     # The standard library is far faster. It differs only in writing fractions and in sorting rare letters.
     text = json.dumps(tagged, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    fractions: list[str] = []
-    json.loads(text, parse_float=fractions.append)
-    return rfc8785.dumps(tagged) if fractions or _BEYOND_16_BITS.search(text) else text.encode()
+    if has_only_small_integers(text) and not _has_a_rare_key(text):
+        return text.encode()
+    del text
+    return rfc8785.dumps(tagged)
+
+
+def _has_a_rare_key(text: str) -> bool:
+    return not (text.isascii() or re.fullmatch(_NO_RARE_KEY, text))
 
 
 def hashed(purpose: str, value: Any) -> str:

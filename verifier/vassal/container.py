@@ -30,10 +30,10 @@ class FileError(FaultError):
 
     def __init__(self, path: str, error: FaultError) -> None:
         super().__init__(*error.faults)
-        self.path = path
+        self.path, self._cause = path, str(error)
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.faults[0].message}"
+        return f"{self.path}: {self._cause}"
 
 
 class Stamp(NamedTuple):

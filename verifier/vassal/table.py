@@ -10,7 +10,7 @@ UNKNOWN_ID = "a command names a piece that is not in the game"
 STALE_MEMBER = "a stack lists a piece that is not in the game"
 WRONG_START = "a piece is moved from a place where it was not, as after Load Continuation on another position"
 MOST_PIECES = 100_000
-_MOST_WORK = 5_000_000  # one short command can move a tall stack
+_MOST_WORK = 1_000_000  # one short command can move a tall stack
 
 
 class Change(NamedTuple):
