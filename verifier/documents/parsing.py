@@ -53,16 +53,11 @@ class Tally:
         return self.size > MAX_FILE_BYTES or self.values > MAX_VALUES
 
 
-def has_only_small_integers(text: str) -> bool:
-    """Whether valid JSON has no other number, found without building anything."""
-    return bool(re.fullmatch(_SMALL_INTEGERS, text))
-
-
 def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> Any:
     """A text that we have just written need not be built again: that could double the memory."""
     data = text.encode()
     _refuse_if_too_large(text, data, tally or Tally())
-    if written_from is not None and has_only_small_integers(text):
+    if written_from is not None and re.fullmatch(_SMALL_INTEGERS, text):
         return written_from
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
     del data

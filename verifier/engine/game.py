@@ -52,11 +52,11 @@ class Ending(NamedTuple):
 
 
 class Game(Generic[U]):
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, position: Position[U] | None = None) -> None:
         self.scenario = scenario
         self.grid = scenario.map.grid
         self.names = self.grid.names
-        self.position: Position[U] = Position()
+        self.position: Position[U] = Position() if position is None else position
         self.owed = Owed()
         self.now = scenario.start
         self.entry = 0  # the number of the entry being played

@@ -10,10 +10,12 @@ import rfc8785
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from verifier.documents.parsing import has_only_small_integers
 from verifier.engine.entries import Raw
 
-_NO_RARE_KEY = r'(?:[^"]++|"(?:[^"\\\U00010000-\U0010ffff]++|\\.)*+"|"(?:[^"\\]++|\\.)*+"(?!:))*+'
+# With no fraction, and no key that has a letter beyond 16 bits.
+_PLAIN = (
+    r'(?:[^"0-9]++|"(?:[^"\\\U00010000-\U0010ffff]++|\\.)*+"|[0-9]++(?![.e])|"(?:[^"\\]++|\\.)*+"(?!:))*+'
+)
 _PRIME = 2**255 - 19
 
 
@@ -22,14 +24,10 @@ def canonical(purpose: str, value: Any) -> bytes:
     tagged = {"protocol": f"verifier/1/{purpose}", "value": value}
     # The standard library is far faster. It differs only in writing fractions and in sorting rare letters.
     text = json.dumps(tagged, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    if has_only_small_integers(text) and not _has_a_rare_key(text):
+    if re.fullmatch(_PLAIN, text):
         return text.encode()
     del text
     return rfc8785.dumps(tagged)
-
-
-def _has_a_rare_key(text: str) -> bool:
-    return not (text.isascii() or re.fullmatch(_NO_RARE_KEY, text))
 
 
 def hashed(purpose: str, value: Any) -> str:

@@ -14,7 +14,8 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
 from verifier.rules.russia_1812.options import CombatTable, Options, result_named
-from verifier.rules.russia_1812.units import CONTROL_NAMES, TOTAL, UNCONTROLLED, Battle, Formation
+from verifier.rules.russia_1812.posts import Posts
+from verifier.rules.russia_1812.units import CONTROL_NAMES, PARTIAL, TOTAL, UNCONTROLLED, Battle, Formation
 from verifier.rules.russia_1812.ways import WaysFrom
 
 TERRAIN = ("city", "fortress")
@@ -23,7 +24,8 @@ _ZONES_SHOWN = 2  # how many hexes from a path an enemy may be
 
 class Campaign(Game[Formation]):
     def __init__(self, scenario: Scenario) -> None:
-        super().__init__(scenario)
+        posts = Posts(scenario.calendar.sides)
+        super().__init__(scenario, posts)
         document = scenario.document
         self.chosen_options: Raw = document.get("options", NOTHING)
         self.options = Options.read(self.chosen_options)
@@ -38,9 +40,8 @@ class Campaign(Game[Formation]):
         self.riverside = {*self.fords, *self.bridges}
         self.fortresses = {place for place, kind in self.terrain.items() if kind == "fortress"}
         self.ways_from = WaysFrom(self.names, self.terrain, self.fords)
-        sides = scenario.calendar.sides
-        self._posts: dict[str, set[Hex]] = {side: set() for side in sides}  # where each has units
-        self.enemy_posts = {side: self._posts[self.opponent(side)] for side in sides}
+        self.enemy_posts = {side: posts.held[self.opponent(side)] for side in posts.held}
+        self._enemy_counts = {side: posts.counts[self.opponent(side)] for side in posts.held}
         self.entered: set[Hex] = set()  # in this phase
         self.force_marched: set[Formation] = set()  # in this phase
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
@@ -58,9 +59,11 @@ class Campaign(Game[Formation]):
         strongest = UNCONTROLLED
         for beside in self.ways_from[place].in_touch & self.enemy_posts[side]:
             if beside != but_from:
-                for unit in self.position.stacks[beside]:
-                    if unit.side != side and unit.control > strongest:
-                        strongest = unit.control
+                counts = self._enemy_counts[side][beside]
+                if counts[TOTAL]:
+                    return TOTAL
+                if counts[PARTIAL]:
+                    strongest = PARTIAL
         return strongest
 
     def control_text(self, place: Hex, side: str, but_from: Hex | None = None) -> str:
@@ -101,17 +104,6 @@ class Campaign(Game[Formation]):
     def note_payment(self, battle: Battle) -> None:
         if battle.bout < self.bout:
             self.paid_late.add(battle)
-
-    def review(self, hexes: Sequence[Hex | None]) -> None:
-        stacks, (first, second) = self.position.stacks, self._posts.values()
-        for place in hexes:
-            first.discard(place)
-            second.discard(place)
-            if place in stacks:
-                for unit in stacks[place]:
-                    self._posts[unit.side].add(place)
-        if self.victory.owners:
-            super().review(hexes)
 
     def march(self, units: Sequence[Formation], hexes: Sequence[Hex]) -> None:
         self.entered.update(hexes)
@@ -171,7 +163,10 @@ class Campaign(Game[Formation]):
                 yield self._stacking_fault(f"as {self.now} ends, {found}", crowds)
 
     def judge_setup(self, units: Sequence[Formation], place: Hex) -> Iterator[Fault]:
-        if crowd := self._crowd(place, dict.fromkeys([*self.position.at(place), *units])):
+        limit, stack = self.options.stacking_limit, self.position.at(place)
+        if not limit or len(stack) + len(units) <= limit:
+            return
+        if crowd := self._crowd(place, dict.fromkeys([*stack, *units])):
             yield self._stacking_fault(crowd, [place]).within("to")
 
     def scenario_faults(self) -> Iterator[Fault]:
