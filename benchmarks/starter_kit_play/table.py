@@ -46,7 +46,7 @@ class Table:
         self.replay = Replay(RULES, self.game)
         self.entries = []
         self.log = {"version": 1, "scenario": scenario, "entries": self.entries}
-        self.random, self.habits = random.Random(seed), habits
+        self.seed, self.random, self.habits = seed, random.Random(seed), habits
         self._played = 0
         self._insist(faults)
         # Thinking takes far more searches than checking does, and must not use up a log's allowance.

@@ -32,12 +32,17 @@ def play(scenario, seed, *, habits=None, length=None):
 
     With a `length`, play stops at the first phase that begins after so many entries.
     """
-    table = Table(scenario, seed, habits or Habits())
+    return play_on(Table(scenario, seed, habits or Habits()), length)
+
+
+def play_on(table, length=None):
+    """From the set-up; or, if play has begun, from the next phase."""
     game, calendar = table.game, table.game.scenario.calendar
-    _set_up(table)
+    if not game.begun:
+        _set_up(table)
     last = game.scenario.last_moment
     stop = calendar.number(last) + 1 if last else _TURNS_IF_UNLIMITED * calendar.turn_length
-    for now in map(calendar.moment, range(calendar.number(game.now), stop)):
+    for now in map(calendar.moment, range(calendar.number(game.now) + game.begun, stop)):
         if length and len(table.entries) >= length:
             return table.log
         if game.victory.won_outright():
@@ -47,5 +52,5 @@ def play(scenario, seed, *, habits=None, length=None):
     table.play(type="end", reason="completed")
     if game.ending.winner:
         table.entries[-1]["winner"] = game.ending.winner
-    table.play(type="note", text=f"Played by machine, from seed {seed}.")
+    table.play(type="note", text=f"Played by machine, from seed {table.seed}.")
     return table.log

@@ -1,0 +1,1 @@
+"""Whole random legal games of both rule sets, from a seed."""

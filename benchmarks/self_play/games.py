@@ -1,0 +1,91 @@
+"""A game from a seed, and what the checker makes of it."""
+
+import json
+import random
+from typing import NamedTuple
+
+from starter_kit_play.turns import play_on
+
+from self_play import firefights, scenarios_1812
+from self_play.by_mail import PostalGenerals, PostalTable
+from self_play.generals import Generals
+from self_play.post import post_for
+from verifier import InputError
+from verifier.checking.judging import report_on
+from verifier.checking.loading import load_file
+from verifier.documents.schemas import published
+
+
+class Game(NamedTuple):
+    log: dict
+    hexes: dict  # where the players have each unit at the end
+    winner: str | None
+
+
+def log_of(scenario, entries):
+    return {"version": 1, "scenario": scenario, "entries": entries}
+
+
+def _campaign(seed, sealed):
+    dice = random.Random(seed)
+    scenario = scenarios_1812.random_scenario(dice)
+    if sealed:
+        scenario["proved_dice"] = "tables" in scenario and dice.random() < 0.5
+        with post_for(scenario, dice) as post:
+            players = PostalGenerals(scenario, dice, post).play()
+            log = post.finished()
+    else:
+        players = Generals(scenario, dice).play()
+        log = log_of(scenario, players.entries)
+    return Game(log, {unit.id: unit.hex for unit in players.sheet.units}, players.winner)
+
+
+def _firefight(seed, sealed):
+    dice = random.Random(seed)
+    habits = firefights.random_habits(dice)
+    if sealed:
+        scenario = firefights.skirmish(dice) | {"proved_dice": dice.random() < 0.5}
+        with post_for(scenario, dice) as post:
+            play_on(table := PostalTable(scenario, seed, habits, post))
+            log = post.finished()
+    else:
+        log = play_on(table := firefights.CasualTable(firefights.random_scenario(dice), seed, habits))
+    game = table.game
+    hexes = {unit.id: game.names.get(unit.hex) for unit in game.position.units.values()}
+    return Game(log, hexes, game.ending.winner)
+
+
+def play(rules, seed, *, sealed=False):
+    return {"1812": _campaign, "aslsk": _firefight}[rules](seed, sealed)
+
+
+def check(log):
+    """From its text, as `verifier check` reads a file."""
+    try:
+        return report_on(load_file("game.json", json.dumps(log)))
+    except InputError as error:
+        return error.report
+
+
+def accusations(log, report):
+    """Its errors and warnings, but for the warning that every edit gets."""
+    return [
+        finding
+        for finding in report.findings
+        if finding.severity != "note"
+        and not (finding.code == "manual-edit" and log["entries"][finding.entry - 1]["type"] == "edit")
+    ]
+
+
+def disagreements(game):
+    """Between the players of a legal game and the checker."""
+    report = check(game.log)
+    if found := accusations(game.log, report):
+        return [f"entry {each.entry}: {each.code}: {each.message}" for each in found]
+    hexes = {name: unit["hex"] for name, unit in report.position["units"].items()}
+    pairs = {"hexes": (game.hexes, hexes), "winner": (game.winner, report.position["ended"]["winner"])}
+    return [f"{what}: {ours}, but the report has {its}" for what, (ours, its) in pairs.items() if ours != its]
+
+
+def entry_types(rules):
+    return set(published("log.schema.json")["$defs"][rules]["properties"]["type"]["enum"])

@@ -1,0 +1,146 @@
+"""Carries a game between two folders by the real `join`, `send` and `receive`, with some disputes."""
+
+import json
+import shutil
+import tempfile
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from unittest.mock import patch
+
+from click.testing import CliRunner
+
+from verifier.cli import main
+
+REFEREE = "referee"
+
+
+class RefusalError(Exception):
+    """A command would not take part in a legal game."""
+
+
+class _StoppedClock(datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return cls(2030, 1, 1, tzinfo=tz)
+
+
+@contextmanager
+def post_for(scenario, dice):
+    """Keys and seals come from `dice` too, so that a seed always gives the same game."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("secrets.token_bytes", dice.randbytes),
+        patch("verifier.mail.sending.datetime", _StoppedClock),
+        patch("os.fsync"),
+    ):
+        yield Post(Path(folder), scenario, dice)
+
+
+def _run(*words):
+    result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    if result.exit_code:
+        raise RefusalError(f"verifier {words[0]}: {result.output}")
+
+
+class Post:
+    def __init__(self, folder, scenario, dice):
+        self._folder, self._dice, self._sides = folder, dice, scenario["sides"]
+        self._has_referee = dice.random() < 0.4
+        self._disputed = dice.choice([0.05, 0.05, 0.3])  # the share of orders that are undone
+        self.holder = self._sides[0]  # who writes the next mailing
+        self._unsaved = []
+        (folder / "scenario.json").write_text(json.dumps(scenario), "utf-8")
+        source = folder / "new.json"
+        _run("new", folder / "scenario.json", "-o", source)
+        roles = [*self._sides, *[REFEREE] * self._has_referee]
+        for role in roles:
+            source = shutil.copy(source, self._log(role))
+            seat = ["--referee"] if role == REFEREE else ["--side", role]
+            _run("join", source, *seat, "--key", self._key(role))
+        for role in roles[:-1]:
+            self._receive(role, source, "--accept")
+
+    def _log(self, role):
+        return self._folder / f"{role}.json"
+
+    def _key(self, role):
+        return self._folder / f"{role}.key"
+
+    def _other(self, side):
+        return self._sides[side == self._sides[0]]
+
+    def _saved(self):
+        """The holder's copy, with all that he has written."""
+        path = self._log(self.holder)
+        log = json.loads(path.read_text("utf-8"))
+        if self._unsaved:
+            log["entries"] += self._unsaved
+            self._unsaved = []
+            path.write_text(json.dumps(log), "utf-8")
+        return log
+
+    def _receive(self, role, path, *flags):
+        _run("receive", self._log(role), path, "--key", self._key(role), *flags)
+
+    def _send(self, *receivers, asks=False):
+        self._saved()
+        mail, flags = self._folder / "turn.eml", [] if asks else ["--no-dice"]
+        _run("send", self._log(self.holder), "--key", self._key(self.holder), "-o", mail, *flags)
+        for role in receivers or [self._other(self.holder)]:
+            self._receive(role, mail, *["--accept"] * asks)  # there may be an edit to accept
+            self.holder = role
+
+    def hand_to(self, side):
+        if self.holder != side:
+            self._send()
+
+    def _add(self, author, **entry):
+        self.hand_to(author)
+        self._unsaved.append(entry)
+        return len(self._saved()["entries"])
+
+    def write(self, author, entry):
+        is_routine = entry["type"] in ("retreat", "rout", "lose")
+        if entry["type"] in ("move", "advance", "attack", "fire") and self._dice.random() < self._disputed:
+            self._undo(author, self._add(author, **entry))
+        elif is_routine and self._dice.random() < 3 * self._disputed:
+            made_for_him = self._add(self._other(author), **entry)
+            if self._dice.random() < 0.3:
+                return
+            self._add(author, type="protest", entry=made_for_him, code="on-behalf")
+        self.hand_to(author)
+        self._unsaved.append(entry)
+
+    def _undo(self, author, number):
+        rewind, other = {"type": "ruling", "action": "rewind", "entry": number}, self._other(author)
+        if self._dice.random() < 0.4:
+            self._add(author, type="take-back", entries=[number])
+        elif self._has_referee:
+            self._send()
+            self._receive(REFEREE, self._log(other))
+            self.holder, self._unsaved = REFEREE, [rewind]
+            self._send(other, author)
+        else:
+            self._add(author, type="agree", entry=self._add(other, **rewind))
+
+    def rolls(self):
+        """Ask for the dice that are owed. The opponent gives them, and holds the next mailing."""
+        try:
+            self._send(asks=True)
+        except RefusalError as refusal:
+            if "[early-request]" not in str(refusal):
+                raise
+            self._send()  # he has his chance to fire, and lets it go
+            self._send()
+            self._send(asks=True)
+        entries = self._saved()["entries"]
+        return entries[max(at for at, entry in enumerate(entries, 1) if entry["type"] == "seal") :]
+
+    def finished(self):
+        """The log, once both players hold the same one."""
+        self._send()
+        first, second = (json.loads(self._log(side).read_text("utf-8")) for side in self._sides)
+        if first != second:
+            raise RefusalError("the two copies of the game differ")
+        return first
