@@ -8,11 +8,13 @@ import zlib
 from pathlib import Path
 
 from drawn import METADATA, WOODS, Sketch, layout
+from games import formation, river_scenario
 from vlogs import MAP, Game, module, obfuscated, zipped
 
 from limit_trials import DIE, MIB, Trial, limit, save
 
-MEMBER, GAME, COMMANDS, XML = 12 * MIB, 48 * MIB, 1_000_000, 32 * MIB
+MEMBER, GAME, COMMANDS, XML = 12 * MIB, 32 * MIB, 1_000_000, 32 * MIB
+BOMB = 1_024 * MIB  # more than there is room for
 _READ = ["import --events a.vlog --module m.vmod", "audit . --module m.vmod"]
 
 
@@ -95,9 +97,22 @@ def _filled(size, step):
     return [*steps, "CHAT".ljust(99 + room - count * (len(step(0).encode()) + 1), "a")]
 
 
-def _commands(size, *steps):
-    count = size - 1 - Game(("B1", "0203")).text().count("\x1b")
-    return _log((list(steps) * count)[:count])
+def _commands(size, *commands):
+    """Ten to a step."""
+    count = size - Game(("B1", "0203")).text().count("\x1b")
+    flat = (list(commands) * count)[:count]
+    return _log("\\\x1b".join(flat[at : at + 10]) for at in range(0, count, 10))
+
+
+def _kinds(traits, fields):
+    """Those of the game's own piece count too."""
+    own = Game(("B1", "0203"))
+    kind = own.kind(own.pieces["B1"])
+    traits, fields = traits - kind.count("\t") - 1, fields - kind.count(";")
+    pieces = [_piece(number, 100, "mark" + ";ab" * 8) for number in range(traits // 100 - 1)]
+    traits, fields = traits - 100 * len(pieces), fields - (99 * 8 + 4) * len(pieces)
+    last = _piece(999_999, traits, "mark").replace("mark", "mark" + ";ab" * (fields - 4), 1)
+    return _log([f"CHAT{DIE}"], [*pieces, last])
 
 
 def _piece(number, traits=1, trait="mark;a"):
@@ -143,8 +158,15 @@ def _boards(size):
     return _READ[:1]
 
 
+def _imported(size):
+    """The unit goes to and fro in one phase."""
+    _log((_TO_AND_FRO * size)[:size])
+    save("s.json", river_scenario(units=[formation("B1", "0203", side="french")]))
+    return ["check a.vlog --module m.vmod --scenario s.json"]
+
+
 _DAMAGED = {"past_shows": "damaged"}
-_TO_AND_FRO = f"M/1001/{MAP}/90/85/null/{MAP}/210/225/null/a", f"M/1001/{MAP}/210/225/null/{MAP}/90/85/null/a"
+_TO_AND_FRO = f"M/1001/{MAP}/90/85/null/{MAP}/150/260/null/a", f"M/1001/{MAP}/150/260/null/{MAP}/90/85/null/a"
 TRIALS = [
     limit("board, columns", 51, lambda size: _board(size, 22)),
     limit("board, rows", 22, lambda size: _board(9, size)),
@@ -155,51 +177,43 @@ TRIALS = [
     limit("board, layout of standard boards", 24, lambda size: _layout(size, 33, 10)),
     Trial("board, layout of 30,000,000 pixels", lambda size: _layout(size, 51, 22), 7, 24),
     limit("board, list of members", 8 * MIB, _members),
-    Trial("board, zip bomb", _board_bomb, None, 1_200 * MIB),
-    Trial(
-        "board, zip bomb that lies", lambda size: _board_bomb(size, lying=True), None, 1_200 * MIB, **_DAMAGED
-    ),
+    Trial("board, zip bomb", _board_bomb, None, BOMB),
+    Trial("board, zip bomb that lies", lambda size: _board_bomb(size, lying=True), None, BOMB, **_DAMAGED),
     Trial(
         "board, gzip bomb",
         lambda size: _board(LOSData=_packed_zeros(zlib.compressobj(1, wbits=31), size)),
         None,
-        1_200 * MIB,
+        BOMB,
     ),
     limit(
-        "vassal, size", GAME, lambda size: _log(_filled(size, lambda _: f"CHAT<a> - {DIE}".ljust(99, "a")))
+        "vassal, size", GAME, lambda size: _log(_filled(size, lambda _: f"CHAT<a> - {DIE}".ljust(399, "a")))
     ),
-    limit(
-        "vassal, size, as fields of traits",
-        GAME,
-        lambda size: _log(
-            _filled(size, lambda number: _piece(number, 20, "mark" + ";ab" * 20)), encode=str.encode
-        ),
-    ),
+    limit("vassal, traits over all kinds", 500_000, lambda size: _kinds(size, 4_000_000)),
+    limit("vassal, fields over all kinds", 4_000_000, lambda size: _kinds(500_000, size)),
+    limit("vassal, steps", 100_000, lambda size: _log((_TO_AND_FRO * size)[:size])),
     limit("vassal, commands, of chat", COMMANDS, lambda size: _commands(size, "CHAT<a> - b")),
     limit("vassal, commands, of dice", COMMANDS, lambda size: _commands(size, "CHAT*** 1d6 = 3 *** <a>")),
-    limit("vassal, commands, of moves", COMMANDS, lambda size: _commands(size, *_TO_AND_FRO)),
     limit("vassal, one command", 1_000_000, lambda size: _log([f"CHAT{DIE}".ljust(size, "a")])),
     limit("vassal, pieces", 100_000, lambda size: _log([], map(_piece, range(size - 1)))),
     limit("vassal, traits", 1_000, lambda size: _log([], [_piece(0, size)])),
     Trial("vassal, changes to pieces", _tall_stack, 900_000, 1_000_000, past_seconds=60),
+    Trial("vassal, steps, imported", _imported, 100_000),
     limit("vassal, boards", 200, _boards),
     limit("vassal, module's XML", XML, _long_xml),
     limit("vassal, module's tags", 1_000_000, _busy_xml),
     limit("vassal, module's nested tags", 1_000_000, lambda size: _busy_xml(size, nested=True)),
-    Trial("vassal, zip bomb", _log_bomb, None, 1_200 * MIB),
-    Trial(
-        "vassal, zip bomb that lies", lambda size: _log_bomb(size, lying=True), None, 1_200 * MIB, **_DAMAGED
-    ),
+    Trial("vassal, zip bomb", _log_bomb, None, BOMB),
+    Trial("vassal, zip bomb that lies", lambda size: _log_bomb(size, lying=True), None, BOMB, **_DAMAGED),
     Trial(
         "vassal, zlib bomb",
         lambda size: _saved(b"!VCSZ00" + _packed_zeros(zlib.compressobj(1), size).hex().encode()),
         None,
-        1_200 * MIB,
+        BOMB,
     ),
     Trial(
         "vassal, xz bomb",
         lambda size: _saved(b"!VOXZ\0" + _packed_zeros(lzma.LZMACompressor(preset=0), size)),
         None,
-        1_200 * MIB,
+        BOMB,
     ),
 ]

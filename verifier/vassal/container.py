@@ -19,7 +19,7 @@ from verifier.findings import FaultError
 from verifier.prose import clip, quote
 
 GAME = "savedGame"
-MOST_GAME_BYTES = 48 * 2**20  # of commands
+MOST_GAME_BYTES = 32 * 2**20  # of commands
 MOST_METADATA_BYTES = 2**20
 MOST_XML_PARTS = 1_000_000
 _MOST_XZ_MEMORY = 128 * 2**20

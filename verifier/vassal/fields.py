@@ -6,6 +6,7 @@ from verifier.documents.codes import too_large
 
 ESCAPE = "\x1b"
 MOST_COMMANDS = 1_000_000
+MOST_STEPS = 100_000
 LONGEST_COMMAND = 1_000_000
 MOST_TRAITS = 1_000
 _DEEPEST_QUOTES = 50
@@ -26,6 +27,11 @@ def split(text: str, delimiter: str) -> list[str]:
     if "'" in text:
         return [each[1:-1] if len(each) > 1 and each[0] == each[-1] == "'" else each for each in fields]
     return fields
+
+
+def steps_in(text: str, start: int) -> int:
+    """How many top-level fields follow the one at this offset."""
+    return text.count(ESCAPE, start) - text.count("\\" + ESCAPE, start)
 
 
 def command_groups(text: str) -> Iterator[list[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from verifier.documents.codes import too_large, unreadable
 from verifier.vassal.chat import Button, rolls_in
 from verifier.vassal.container import Stamp, about, read_game
-from verifier.vassal.fields import LONGEST_COMMAND, command_groups, split
+from verifier.vassal.fields import LONGEST_COMMAND, MOST_STEPS, command_groups, split, steps_in
 from verifier.vassal.pieces import Piece
 from verifier.vassal.steps import UNMATCHED_UNDO, Step, UndoPointer
 from verifier.vassal.table import Table
@@ -44,6 +44,8 @@ def read_recording(path: str, buttons: Mapping[str, Button] | None = None) -> Re
         text, stamp = read_game(path)
         if "\x1bend_save" not in text:
             raise unreadable(_NO_END)
+        if steps_in(text, text.index("\x1bend_save") + 1) > MOST_STEPS:
+            raise too_large("it", MOST_STEPS, "steps")
         recording = Recording(path, stamp)
         _Reader(recording, buttons).read(command_groups(text))
         return recording

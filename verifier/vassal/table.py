@@ -10,6 +10,7 @@ UNKNOWN_ID = "a command names a piece that is not in the game"
 STALE_MEMBER = "a stack lists a piece that is not in the game"
 WRONG_START = "a piece is moved from a place where it was not, as after Load Continuation on another position"
 MOST_PIECES = 100_000
+_MOST_TRAITS, _MOST_FIELDS = 500_000, 4_000_000  # over all kinds of piece
 _MOST_WORK = 1_000_000  # one short command can move a tall stack
 
 
@@ -79,7 +80,7 @@ class Table:
         self._stack_of: dict[str, _Stack] = {}
         self._guessed: set[str] = set()  # pieces that joined whatever stack lay where they landed
         self._before: dict[str, Piece | None] = {}
-        self._work = 0
+        self._work = self._traits = self._fields = 0
 
     def take_changes(self) -> list[Change]:
         """Since this was last called. Pieces that moved are in the order of their moves."""
@@ -134,8 +135,17 @@ class Table:
         if len(self.pieces) >= MOST_PIECES:
             raise too_large("it", MOST_PIECES, "pieces")
         if kind not in self._kinds:
-            self._kinds[kind] = Kind(kind)
+            self._kinds[kind] = self._new_kind(kind)
         self._set(Piece(name, self._kinds[kind], state, _spot_in(state)))
+
+    def _new_kind(self, text: str) -> Kind:
+        self._traits += text.count("\t") + 1
+        self._fields += text.count(";")
+        if self._traits > _MOST_TRAITS:
+            raise too_large("it", _MOST_TRAITS, "traits over all its kinds of piece")
+        if self._fields > _MOST_FIELDS:
+            raise too_large("it", _MOST_FIELDS, "fields over all its kinds of piece")
+        return Kind(text)
 
     def _remove(self, name: str) -> None:
         if stack := self._stacks.pop(name, None):
