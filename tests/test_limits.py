@@ -1,10 +1,17 @@
 """Each limit in docs/formats.md: a file at the limit is checked, and one past it is `too-large`."""
 
+import json
+
 import pytest
 from games import formation, hedge_map, river_log, river_map, river_scenario
+from post import start
 from test_cases import GAMES
+from vlogs import Game, module, zipped
 
 import verifier
+from verifier.checking.loading import load_file
+from verifier.checking.saving import save_log
+from verifier.documents.writing import CommandError
 
 
 def nested(levels):
@@ -89,3 +96,108 @@ def test_what_follows_a_rout_past_the_search_limit_is_no_fault(write, monkeypatc
     report = verifier.check(write({"version": 1, "scenario": scenario, "entries": case["entries"]}))
     assert report.findings == ()
     assert "whether an interdiction that is declined was due (entries 2-3)" in report.not_checked
+
+
+def test_a_log_shares_its_limits_with_the_files_that_it_names(write, monkeypatch):
+    monkeypatch.setattr("verifier.documents.parsing.MAX_VALUES", 1_000)
+    ballast = {"x-a": [0] * 600}
+    scenario, log = write(river_scenario(**ballast), "s.json"), write(river_log(scenario="s.json", **ballast))
+    assert verifier.check(scenario).verdict == "legal"
+    assert [(each.code, each.file) for each in verifier.check(log).findings] == [("too-large", str(scenario))]
+
+
+@pytest.mark.parametrize("value", [0, []])
+def test_keys_in_an_object(write, value):
+    log = river_log(**{"x-a": dict.fromkeys(map(str, range(100_001)), value)})
+    assert [finding.code for finding in verifier.check(write(json.dumps(log))).findings] == ["too-large"]
+
+
+@pytest.mark.parametrize(
+    "gap", ["\n" * 3_000, " " * 3_000, "\n" + " " * 1_023], ids=["lines", "line", "both"]
+)
+def test_a_place_is_found_behind_long_and_deep_values(write, gap):
+    head = json.dumps({'x-\u00e9"': [nested(9), {"]": '\\"}['}], **river_log(entries=[])})[:-2] + gap
+    (finding,) = verifier.check(write(head + "7]}")).findings
+    lines = head.split("\n")
+    assert (finding.line, finding.column) == (len(lines), len(lines[-1]) + 1)
+
+
+@pytest.mark.parametrize(
+    ("constant", "limit", "step"),
+    [
+        ("verifier.mail.desk._MOST_REPLAYED", 3, "play"),
+        ("verifier.mail.sending.LONGEST_MAILING", 99, "send"),
+        ("verifier.mail.parcels._MOST_LINES", 9, "receive"),
+        ("verifier.mail.parcels._MOST_PARTS", 1, "receive"),
+        ("verifier.documents.parsing.MAX_VALUES", 300, "receive"),
+    ],
+)
+def test_a_command_that_meets_a_limit_changes_nothing(
+    tmp_path, seeded_mail, monkeypatch, constant, limit, step
+):
+    french, russian = start(tmp_path)
+    french.add({"type": "note", "text": "", "x-a": [0] * 99})
+    if step == "receive":
+        french.send()
+    before = french.value, russian.value
+    monkeypatch.setattr(constant, limit)
+    attempts = {
+        "play": lambda: french.play("F3 0802; undo; F3 0701", status=2),
+        "send": lambda: french.send(status=2),
+        "receive": lambda: russian.receive(french.mail, status=2),
+    }
+    assert "[too-large]" in attempts[step]()
+    assert (french.value, russian.value) == before
+
+
+def test_lines_of_orders(write, run):
+    assert (
+        "100,000 lines [too-large]" in run("play", write(river_log()), write("\n" * 100_001, "orders")).output
+    )
+
+
+def test_a_log_that_could_not_be_read_back_is_not_saved(tmp_path, write):
+    loaded = load_file(str(write(river_log())))
+    before = (tmp_path / "game.json").read_bytes()
+    for value in (2**53, 1e300, float("nan"), "\ud800", nested(64)):
+        with pytest.raises(CommandError, match="would not be a valid log"):
+            save_log(loaded, river_log(**{"x-a": value}))
+    assert (tmp_path / "game.json").read_bytes() == before
+
+
+def test_a_key_of_many_parts_is_not_handed_to_the_toml_reader(write, run):
+    config = write("a" + '."b" . c' * 16 + "=1", "c.toml")
+    assert "[too-large]" in run("check", write(river_log()), "--config", config).output
+
+
+@pytest.mark.parametrize(
+    ("constant", "limit"),
+    [
+        ("verifier.documents.archives.MOST_INDEX_BYTES", 99),
+        ("verifier.vassal.container.MOST_XML_PARTS", 9),
+        ("verifier.vassal.recording.MOST_STEPS", 1),
+        ("verifier.vassal.recording.LONGEST_COMMAND", 50),
+        ("verifier.vassal.table._MOST_TRAITS", 5),
+        ("verifier.vassal.table._MOST_FIELDS", 9),
+    ],
+)
+def test_limits_of_vassal_files(tmp_path, run, monkeypatch, constant, limit):
+    log = Game(("B1", "0203")).drag("B1", "0303", "0403").save(tmp_path / "a.vlog")
+    given = "import", "--events", log, "--module", module(tmp_path / "m.vmod")
+    assert run(*given).exit_code == 0
+    monkeypatch.setattr(constant, limit)
+    assert "[too-large]" in run(*given).stderr
+
+
+@pytest.mark.parametrize("xml", ['<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><a/>', '<a xmlns="b"/>'])
+def test_xml_that_copies_itself_is_refused(tmp_path, run, xml):
+    log = Game(("B1", "0203")).save(tmp_path / "a.vlog")
+    result = run("import", "--events", log, "--module", zipped(tmp_path / "m", {"buildFile": xml}))
+    assert "which VASSAL never writes" in result.stderr
+
+
+def test_amendments_that_fail_are_not_tried_for_ever(write):
+    rulings = [{"type": "ruling", "action": "amend", "scenario": {"turns": 0}}] * 21
+    *tried, last = verifier.check(write(river_log(*rulings))).findings
+    assert {each.code for each in (*tried, last)} == {"bad-ruling"}
+    assert ["20 have failed" in each.message for each in (tried[-1], last)] == [False, True]

@@ -55,9 +55,18 @@ def _full_log(command_line):
 def _dear_mailing(size):
     french, _ = start(Path("."))
     french.add(_NOTE | {"x-a": "@"})
-    french.log.write_text(french.log.read_text().replace('"@"', _chains(size - 1_000)))
+    french.log.write_text(french.log.read_text().replace('"@"', _chains(size - 1_000).replace(DIE, "k")))
     yield _SEND
     yield _RECEIVE
+
+
+def _dearest_mailing(size):
+    """Too long for `send`, so it is sealed by another program, and comes as the whole log."""
+    french, _ = start(Path("."))
+    french.add(_NOTE | {"x-a": json.loads(_chains(size - 1_000))})
+    french.seal_by_hand()
+    save(french.log, french.value)
+    yield "receive russian/game.json french/game.json"
 
 
 def _dear_log(size):
@@ -115,8 +124,8 @@ def _heavy_mailing(size):
         yield _RECEIVE
 
 
-def _rulings(size):
-    rulings = [{"type": "ruling", "action": "amend", "scenario": {"turns": at + 9}} for at in range(size)]
+def _rulings(size, turns=9):
+    rulings = [{"type": "ruling", "action": "amend", "scenario": {"turns": turns}} for _ in range(size)]
     return river_log(*rulings, scenario=long_game()["scenario"])
 
 
@@ -129,13 +138,14 @@ TRIALS = [
     limit("orders, characters in a line", 200_000, _played(lambda size: "F1" + " " * (size - 6) + "0303")),
     limit("orders in a line", 100, _played(lambda size: "; ".join(["combat"] * size))),
     Trial("orders of a legal game", _played(_long_orders, lambda _: long_game() | {"entries": []}), 100_000),
-    limit("orders, lines", ENTRIES, _played(lambda size: "note a word\n" * size)),
+    limit("orders, lines", 100_000, _played(lambda size: "note a word\n" * size)),
     Trial("orders, take-backs", _played(lambda size: "F1 0303\nundo\n" * size), 700, 710, **_LATE),
     limit("orders, onto a full log", ENTRIES, _full_log("play french/game.json orders.txt"), **_LATE),
     limit("take-back", 1_000, checked(_take_back)),
     limit(
-        "amendments", 20, checked(_rulings), statuses=(0,), past_statuses=(1,), past_shows="20 times at most"
+        "amendments", 20, checked(_rulings), statuses=(0,), past_statuses=(0,), past_shows="20 times at most"
     ),
+    Trial("amendments that fail", checked(lambda size: _rulings(size, 0)), 100_000, shows="20 have failed"),
     Trial("mailing, entries", _long_mailing, ENTRIES, statuses=(0,)),
     Trial("mailing, entries", _received(_attachment), None, ENTRIES + 1),
     Trial("mailing, sealing a full log", _full_log(_SEND), None, ENTRIES + 1, **_LATE),
@@ -147,6 +157,7 @@ TRIALS = [
         **_LATE,
     ),
     Trial("mailing, values", _dear_mailing, VALUES, statuses=(0,)),
+    Trial("mailing, values, from another program", _dearest_mailing, VALUES, statuses=(0,)),
     Trial("mailing, values in a new log", _dear_log, VALUES, statuses=(0,)),
     Trial("mailing, values in a whole log", _dear_log, VALUES // 2, statuses=(0,)),
     limit("mailing, bytes", 20 * MIB, _heavy_mailing, statuses=(0,)),

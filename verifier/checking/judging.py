@@ -100,15 +100,14 @@ def play(
     from verifier.postal.ledger import Ledger
     from verifier.postal.sitting import Sitting
 
-    versions = [loaded]
+    latest = loaded
 
     def amend(patch: Raw) -> None:
-        versions.append(amended(versions[-1], patch))
+        nonlocal latest
+        latest = amended(latest, patch)
 
     history = History(written, Ledger(loaded.document.value, written, scenario.calendar.sides), amend)
-    replay = make_replay(
-        rules, rules.start(versions[-1].scenario or scenario, []), explain, outcomes=outcomes
-    )
+    replay = make_replay(rules, rules.start(latest.scenario or scenario, []), explain, outcomes=outcomes)
     sitting = Sitting(rules, replay, history)
     return Played(loaded, rules, replay, sitting.verdicts(), len(written), sitting)
 

@@ -9,7 +9,7 @@ from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, re
 if TYPE_CHECKING:
     from verifier.mail.desk import Desk
 
-_MOST_LINES = 300_000
+_MOST_LINES = 100_000
 
 
 @click.command()

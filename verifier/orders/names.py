@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from verifier import spelling
@@ -20,6 +21,7 @@ def folded(name: str) -> str:
     return spelling.folded(plain_marks(name))
 
 
+@lru_cache(maxsize=4096)  # each word is tried as several kinds of name
 def _bare(name: str) -> str:
     """Without its accents and full stops, and with spaces for dashes."""
     letters = _ACCENTS.sub("", unicodedata.normalize("NFD", folded(name)))
@@ -35,6 +37,8 @@ class Names:
         for name in units:
             self._folded.setdefault(folded(name), []).append(name)
             self._bare.setdefault(_bare(name), []).append(name)
+        sides = reversed(game.scenario.calendar.sides)
+        self._sides = {_bare(side) + end: side for side in sides for end in ("", "s", "'s")}
         self._found: dict[str, list[str]] = {}
         self.most_words = max((len(re.split(r"\W+", name)) for name in self._folded), default=1)
 
@@ -57,8 +61,4 @@ class Names:
         return None if place is None else self.game.names[place]
 
     def side(self, typed: str) -> str | None:
-        name = _bare(typed)
-        sides = self.game.scenario.calendar.sides
-        if typed in sides:
-            return typed
-        return next((side for side in sides if name in (_bare(side) + end for end in ("", "s", "'s"))), None)
+        return typed if typed in self.game.scenario.calendar.sides else self._sides.get(_bare(typed))

@@ -14,7 +14,7 @@ from verifier.spelling import lowered
 
 FOLLOWERS = ("roll", "select", "forgo")  # they settle a shot, and so go wherever it does
 
-_MOST_AMENDMENTS = 20
+_MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
 
 
 class History:
@@ -26,6 +26,7 @@ class History:
         self.dropped: dict[int, int] = {}  # each entry that no longer counts, and the entry that saw to it
         self.faults: dict[int, list[Fault]] = {}
         self.amendments: list[int] = []
+        self._failed_amendments = 0
         self.decisions: dict[int, Raw] = {}  # the rulings that uphold or waive
         self.rewound: set[int] = set()  # the seals of mailings whose requests went with a rewind
         self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
@@ -194,9 +195,12 @@ class History:
         if action == "amend":
             if len(self.amendments) == _MOST_AMENDMENTS:
                 return f"a scenario can be amended {_MOST_AMENDMENTS} times at most"
+            if self._failed_amendments == _MOST_FAILED_AMENDMENTS:
+                return f"no amendment is tried after {_MOST_FAILED_AMENDMENTS} have failed"
             try:
                 self._amend(ruling["scenario"])
             except FaultError as error:
+                self._failed_amendments += 1
                 return str(error)
             self.amendments.append(at)
         elif ruling["entry"] >= number:
