@@ -23,7 +23,7 @@ _LONGEST_MARCH = 3  # times the allowance
 class Russia1812(RuleSet):
     def __init__(self) -> None:
         self.name = "1812"
-        self.revision = 2
+        self.revision = 3
         self.phases = ("movement", "combat")
         self.terrain = TERRAIN
         self.hexsides = ("river", "bridge", "border", "supply-boundary")

@@ -155,13 +155,14 @@ class AdvanceRuling(Ruling):
     def _fault(self, unit: Formation) -> Fault | None:
         game = self.game
         deed = f"{unit.id} advances from {game.where(unit)} to {game.names[self.place]}"
-        if not adjacent(game.hex_of(unit), self.place):
+        objection = self._objection(unit)
+        # After an attack from too far away, the distance has had its finding.
+        if objection and not adjacent(game.hex_of(unit), self.place):
             apart = distance(game.hex_of(unit), self.place)
             slip = f"{deed}, {apart} hexes away"
             if not apart:
                 slip = f"{unit.id} advances to {game.where(unit)}, where it already is"
             return NOT_ADJACENT.fault(f"{slip}; an advance is one hex", ("to",), unit=unit.id)
-        objection = self._objection(unit)
         return NOT_DUE.fault(f"{deed}, but {objection}", unit=unit.id) if objection else None
 
     def _battle(self, unit: Formation) -> Battle | None:
@@ -190,6 +191,8 @@ class AdvanceRuling(Ruling):
         for unit in self.units:
             if battle := self._battle(unit):
                 battle.advanced.add(unit)
+                if not (self.faults or adjacent(self.game.hex_of(unit), self.place)):
+                    self.game.not_checked("the length of an advance after an attack from too far away")
                 if battle.unreadable:
                     self.game.not_checked(_UNKNOWN_RESULT)
         self.game.place(self.units, self.place)

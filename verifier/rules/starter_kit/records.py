@@ -109,6 +109,7 @@ class PhaseRecord:
         self.opened = 0  # the entry that began it
         self.unsure = False  # a roll is missing or not judged, so others may follow that nobody owes
         self.last_targets: Sequence[Piece] = ()  # of the latest attack
+        self.struck_out_of_turn: list[Piece] = []
         self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made
         self.hazy: set[Hex] = set()  # where smoke may or may not have been placed
         self.volleys: dict[tuple[Hex, Hex], int] = {}  # the entry in which a hex first fired at another

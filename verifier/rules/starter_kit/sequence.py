@@ -64,6 +64,8 @@ class Engagement(Firefight):
             begin_close_combat(self)
 
     def end_phase(self, ending: Moment) -> None:
+        if self.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
+            self.cast_doubt(self.phase.struck_out_of_turn)
         for mark in _MARKS_REMOVED_AFTER.get(ending.phase, ()):
             for unit in self.position.marked(mark):
                 self.position.unmark(unit, mark)
@@ -187,6 +189,12 @@ class Engagement(Firefight):
         return (
             "rolls for guns and vehicles" if any(unit.kind in ("vehicle", "gun") for unit in units) else None
         )
+
+    def lose_track(self, entry: Raw) -> None:
+        self.phase.unsure = True
+        target = self.grid.find(entry["target"]) if entry["type"] == "fire" else None
+        if target is not None and (struck := self.position.at(target)):
+            self.cast_doubt(struck, MAY_BE_HARMED, MAY_BE_REDUCED)
 
     def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
         super().let_roll_pass(units, what)

@@ -222,6 +222,9 @@ class FireRuling(Ruling):
         for firer in group.firers if game.unsettled else ():
             game.settle_weapon(firer.piece)
         game.phase.last_targets = shot.targets
+        if self.stray:  # in its own phase it might have had other targets and modifiers
+            game.cast_doubt(shot.targets)
+            game.phase.struck_out_of_turn += shot.targets
         if self.foreign or any(unit.is_vehicle for unit in shot.targets):
             game.phase.unsure = True
             game.not_checked("fire by guns and vehicles, and at vehicles")
