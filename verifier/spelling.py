@@ -31,6 +31,14 @@ def folded(name: str) -> str:
     return lowered(name).casefold()
 
 
+def legible(name: str) -> str:
+    """A file's name or an argument, with any bytes that the locale could not decode taken for UTF-8."""
+    try:
+        return name.encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:  # half a character, which a name on Windows can hold
+        return name.encode(errors="replace").decode()
+
+
 def with_folded_keys(value: Mapping[str, T]) -> Mapping[str, T]:
     """For a first look at an object, before a schema has said how its keys are spelt."""
     return {folded(key): item for key, item in value.items()} if len(value) <= _MOST_KEYS else value

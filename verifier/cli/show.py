@@ -1,3 +1,6 @@
+import io
+import sys
+
 import click
 
 from verifier.cli.common import (
@@ -39,6 +42,8 @@ def show(log: str, entry: int | None, form: str, orders: bool, output: str | Non
     if orders:
         from verifier.orders.writing import order_lines
 
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # a file of orders must lose no letter to the locale
         emit(order_lines(played))
     elif form == "json":
         emit_json(snapshot(played.game))

@@ -15,6 +15,7 @@ from verifier.mail.keys import Key
 from verifier.postal.kinds import REFEREE
 from verifier.postal.ledger import Ledger
 from verifier.postal.signing import adoption_hash, fingerprint, is_self_contained, opening_hash
+from verifier.spelling import legible
 
 
 def _opening(loaded: Loaded) -> dict[str, Any]:
@@ -26,13 +27,14 @@ def _opening(loaded: Loaded) -> dict[str, Any]:
 def _side(loaded: Loaded, name: str) -> str:
     assert loaded.scenario
     try:
-        return side_named(loaded.scenario.calendar.sides, name, ())
+        return side_named(loaded.scenario.calendar.sides, legible(name), ())
     except FaultError as error:
         raise CommandError(str(error)) from error
 
 
 def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
-    named = {"players": {_side(scenario, side): name for side, name in players.items()}} if players else {}
+    names = {_side(scenario, side): legible(name) for side, name in players.items()}
+    named = {"players": names} if names else {}
     loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
     write_atomically(path, loaded.document.source.text.encode(), replace=False)
     return loaded
@@ -81,7 +83,7 @@ def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> t
     entry = {
         "type": "join",
         **({} if side is None else {"side": role}),
-        **({"name": name} if name else {}),
+        **({"name": legible(name)} if name else {}),
         "key": key.public,
         "opening": adoption_hash(opening, log["entries"]) if adopts else opening,
         **key.new_chain(log["game"]),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from verifier.spelling import legible
 from verifier.vassal.container import about
 from verifier.vassal.layout import Layout
 from verifier.vassal.module import Module
@@ -99,7 +100,8 @@ def games_among(logs: Iterable[Log]) -> list[list[Log]]:
     logs = list(logs)
     uses = Counter(os.path.basename(log.path) for log in logs)
     for log in logs:
-        log.name = os.path.basename(log.path) if uses[os.path.basename(log.path)] == 1 else log.path
+        name = os.path.basename(log.path)
+        log.name = legible(name if uses[name] == 1 else log.path)
     games: list[tuple[set[tuple[str, str]], list[Log]]] = []
     for log in sorted(logs, key=_age):
         recording = log.recording
