@@ -89,6 +89,22 @@ def _counted(value):
     return {"value": list(map(_counted, value)), "Count": len(value)} if isinstance(value, list) else value
 
 
+def as_text_edit(text):
+    """Rich text, laid out as TextEdit lays it out."""
+
+    def escaped(char):
+        if char.isascii():
+            return "\\" + char if char in "\\{}\n" else char
+        return f"\\'{ord(char):x}" if ord(char) < 256 else f"\\uc0\\u{ord(char)} "
+
+    return (
+        "{\\rtf1\\ansi\\ansicpg1252\\cocoartf2761\n\\cocoatextscaling0\\cocoaplatform0"
+        "{\\fonttbl\\f0\\fswiss\\fcharset0 Helvetica;}\n{\\colortbl;\\red255\\green255\\blue255;}\n"
+        "{\\*\\expandedcolortbl;;}\n\\pard\\tx566\\pardirnatural\n\n\\f0\\fs24 \\cf0 "
+        f"{''.join(map(escaped, text))}}}"
+    ).encode()
+
+
 HABITS = {
     "stray spaces": lambda log, chance: each_value(_words(_spaced, chance), log),
     "non-breaking spaces": lambda log, chance: each_value(_words(_unbreakable, chance), log),

@@ -74,7 +74,7 @@ def test_all_faults_are_reported_at_once_each_at_its_line(write):
         {{"type": "attack", "units": "F1", "traget": "0102", "dice": [7]}},
         {{"type": "phase", "phase": "combta"}},
         {{"type": "move", "units": "F1"}},
-        {{"type": "move", "units": "F1", "path": "0102"}},
+        {{"type": "move", "units": "F1", "path": "0102, 0103"}},
         4]}}"""
     findings = verifier.check(write(text)).findings
     expected = [

@@ -100,6 +100,7 @@ def postal_games():
             _forwarded(mail),
             _forwarded(theirs["turn.eml"], "application", "octet-stream"),
             _forwarded(attachment.decode(), cte="quoted-printable"),
+            _forwarded(attachment.decode(), charset="utf-16", cte="base64"),
             b"From a Tue Jan  1 00:00:00 2030\n" + theirs["turn.eml"],
         ]
         games.append((ours, theirs, arrivals))

@@ -5,6 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+from habits import HABITS, as_text_edit
+
 from fuzzing import samples
 from fuzzing.mutation import json_value, mutated, words
 from fuzzing.samples import encoded, files_in
@@ -42,6 +44,8 @@ def orders(chance):
         typed.append(words(chance, line, _order_words()) if chance.random() < rate else line)
     text = chance.choice(("{}", "{}", _MAIL)).format(chance.choice(("\n", "\n", "; ")).join(typed))
     data = text.encode(chance.choice(("utf-8", "utf-8", "utf-16")))
+    if chance.randrange(20) == 0:
+        data = words(chance, as_text_edit(text).decode()).encode()
     files = {"game.json": encoded(log | {"entries": log["entries"][:played]}), "orders": data}
     return Case(files, ["play", "game.json", "orders", *chance.choice(([], ["--force"], ["--force"]))])
 
@@ -190,6 +194,8 @@ def documents(chance):
         case 1:
             return _spoilt(chance, {"game.json": encoded(log["scenario"])}, "game.json", *commands[:11])
     log = log | {"entries": json_value(chance, log["entries"])}
+    if chance.randrange(3) == 0:
+        log = chance.choice(list(HABITS.values()))(log, chance)
     return Case({"game.json": encoded(log)}, chance.choice(commands).split())
 
 

@@ -10,14 +10,18 @@ from typing import Any
 from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
 from verifier.documents.codes import too_large
 from verifier.documents.places import Source
+from verifier.documents.schemas import Schema
 from verifier.documents.source import read_text
+from verifier.documents.tidying import tidied
 from verifier.findings import FaultError
 from verifier.prose import quote, suggestion
+from verifier.spelling import CURLY_QUOTES
 
 MAX_CHARACTERS = 250_000
 _DEEPEST_KEY = 32  # tomllib's memory goes by the square of this
 _TOO_DEEP = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_DEEPEST_KEY}}}"""
 _KEYS = ("select", "ignore", "severity")
+_SHAPE: Schema = {"properties": {key: {} for key in _KEYS}}
 _STRING_OR_COMMENT = r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|#.*"""
 
 
@@ -41,6 +45,7 @@ def _read(path: str) -> HouseRules | None:
         raise SettingError(f"{path}: {too_large('the configuration', MAX_CHARACTERS, 'characters')}")
     if re.search(_TOO_DEEP, text):
         raise SettingError(f"{path}: {too_large('a dotted key', _DEEPEST_KEY, 'parts')}")
+    text = re.sub(r"[^\S\t\n]", " ", text)  # a non-breaking space can mean nothing else here
     table, at = _parsed(path, text), tuple[str, ...]()
     tools = table.get("tool")
     if isinstance(tools, dict) and "verifier" in tools:
@@ -61,6 +66,13 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
         line, column = re.findall("[0-9]+", where) or Source(path, text).line_and_column(len(text.rstrip()))
         cause = "it nests too deeply" if isinstance(error, RecursionError) else cause[:1].lower() + cause[1:]
         hint = "; a code or a severity needs straight quotes" * (cause == "invalid value")
+        faulty = text.split("\n")[int(line) - 1]
+        if re.search(f"[{CURLY_QUOTES}]", faulty.partition("#")[0]):
+            cause, hint = "it has curly (smart) quotes", '; use straight ones (")'
+        elif faulty.startswith(("//", "/*"), int(column) - 1):
+            cause, hint = "a comment starts with #", ""
+        elif re.search(r",\s*+$", faulty[: int(column) - 1]) and faulty.startswith("}", int(column) - 1):
+            cause, hint = 'a comma comes before "}"', ""
         raise SettingError(f"{path}:{line}:{column}: it is not valid TOML: {cause}{hint}") from error
 
 
@@ -68,6 +80,7 @@ def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> House
     if not isinstance(table, dict):
         with _located(path, text, *at):
             raise SettingError("tool.verifier must be a table")
+    table = tidied(table, _SHAPE)
     codes: dict[str, set[str]] = {}
     for key, value in table.items():
         with _located(path, text, *at, key):
@@ -109,7 +122,7 @@ def _located(path: str, text: str, *words: str) -> Iterator[None]:
         if words[:2] == ("tool", "verifier") and (table := re.search(r"tool[\"' .]+verifier", bare)):
             (start, end), words = table.span(), words[2:]
         for word in words:
-            if found := re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])").search(bare, end):
+            if found := re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])", re.IGNORECASE).search(bare, end):
                 start, end = found.span()
         line, column = Source(path, text).line_and_column(start)
         raise SettingError(f"{path}:{line}:{column}: {error}") from error

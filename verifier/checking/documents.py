@@ -1,6 +1,7 @@
 """Opens logs, scenarios and maps, whether they are files of their own or lie inside another."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,10 +10,12 @@ from verifier.checking.likeness import is_surely, was_surely
 from verifier.checking.report import Finding, Kind
 from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
 from verifier.documents.parsing import ParseError, Tally, parse
+from verifier.documents.paths import path_from
 from verifier.documents.places import Source
 from verifier.documents.source import read_text
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.prose import quote
+from verifier.spelling import with_folded_keys
 
 FORMAT_VERSION = 1
 
@@ -79,8 +82,9 @@ class Document(NamedTuple):
 def kind_of(value: object) -> Kind | None:
     if not isinstance(value, dict):
         return None
-    by_first_mark = (kind for kind, marks in MARKS.items() if marks[0] in value)
-    by_any_mark = (kind for kind, marks in MARKS.items() if any(mark in value for mark in marks))
+    keys = with_folded_keys(value)
+    by_first_mark = (kind for kind, marks in MARKS.items() if marks[0] in keys)
+    by_any_mark = (kind for kind, marks in MARKS.items() if any(mark in keys for mark in marks))
     return next(by_first_mark, None) or next(by_any_mark, None)
 
 
@@ -118,10 +122,9 @@ def open_part(parent: Document, kind: Kind) -> Document:
         message = f"cannot read the {kind} {quote(written)}: {fault.message}"
         return parent.refusal(fault._replace(message=message, at=(kind,)))
 
-    name = written.strip().replace("\\", "/")
-    if name.startswith("//") or "://" in name:  # Windows would log in to that host
+    path = path_from(parent.source.path, written)
+    if path is None:
         raise refusal(UNREADABLE.fault("it must be a file on this computer, not a network address"))
-    path = os.path.join(os.path.dirname(parent.source.path), name)
     try:
         text = read_text(path)
     except FaultError as error:
@@ -165,7 +168,8 @@ def _parsed(path: str, text: str, parent: Document | None, written_from: Any = N
 
 def refuse_later_formats(document: Document, kind: Kind) -> None:
     """Say only that a file is from a later release: its other keys may be right for that one."""
-    version = document.value.get("version")
+    version = with_folded_keys(document.value).get("version")
+    version = int(version) if isinstance(version, str) and re.fullmatch("[0-9]{1,9}", version) else version
     if type(version) is int and version > FORMAT_VERSION:
         message = (
             f"this {kind} has format version {version} and needs a newer verifier; "

@@ -28,6 +28,7 @@ from verifier.lint.codes import UNREACHABLE_HEX
 from verifier.maps.hexmap import HexMap, build_map, without_remarks
 from verifier.prose import clip, listing, quote, suggestion
 from verifier.rules import BUILT_IN, find_rule_set, rule_set_names
+from verifier.spelling import lowered
 
 
 class Loaded(NamedTuple):
@@ -40,7 +41,7 @@ class Loaded(NamedTuple):
     scenario: Scenario | None
     entries: Sequence[Raw]
     remarks: tuple[Finding, ...]  # warnings and notes on the scenario and the map
-    whole_scenario: Raw = NOTHING  # as it was written, with its map inside it
+    whole_scenario: Raw = NOTHING  # with its slips mended, and its map inside it
     board_digests: Raw = NOTHING
     board_folder: str | None = None
 
@@ -188,7 +189,6 @@ class _Loader:
                 yield UNREADABLE.fault(message, ("boards", board), board=board)
 
     def read_scenario(self, document: Document) -> None:
-        written = document.value
         document, faults = self._conformed(document, "scenario", validators.for_envelope("scenario"))
         if _sound(document, "rules", faults):
             self.rules = _rules_named(document.value["rules"], faults)
@@ -198,8 +198,7 @@ class _Loader:
         self._add(document, faults)
         if _sound(document, "map", faults):
             map_document = open_part(document, "map")
-            self.whole_scenario = {**written, "map": map_document.value}
-            self._map(map_document)
+            self.whole_scenario = {**document.value, "map": self._map(map_document)}
         if self.rules and self.map and _has_its_shape(faults):
             self._start(document, self.rules, self.map)
 
@@ -223,7 +222,8 @@ class _Loader:
             faults += _not_from_stand_ins(own, scenario, faults)
         self._add(document, faults, advice)
 
-    def _map(self, document: Document) -> None:
+    def _map(self, document: Document) -> Any:
+        """Gives the map as it was written, with its slips mended."""
         document, faults = self._conformed(document, "map", validators.for_map(self.rules))
         warnings: list[Fault] = []
         if _has_its_shape(faults):
@@ -239,6 +239,7 @@ class _Loader:
             if self._for_an_author:
                 warnings += map_advice(written, self.map, self.rules)
         self._add(document, faults, warnings)
+        return document.value
 
 
 def _has_its_shape(faults: Sequence[Fault]) -> bool:
@@ -267,7 +268,7 @@ def _sound(document: Document, key: str, faults: Sequence[Fault]) -> bool:
 
 def _rules_named(name: str, faults: list[Fault]) -> RuleSet | None:
     try:
-        rules = find_rule_set(name.strip().lower())
+        rules = find_rule_set(lowered(name))
     except Exception as error:  # a plug-in is somebody else's code
         faults.append(
             UNREADABLE.fault(

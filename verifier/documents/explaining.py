@@ -1,5 +1,6 @@
 """Says in plain words why a value does not fit its schema."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -9,12 +10,13 @@ from jsonschema.validators import extend
 
 from verifier.documents.codes import SCHEMA
 from verifier.documents.schemas import Schema
+from verifier.documents.tidying import REMARK_KEYS
 from verifier.engine import codes as engine_codes
 from verifier.findings import Fault, Pointer, rules_in
 from verifier.maps import codes as map_codes
 from verifier.prose import clip, counted, listing, nearest, quote, suggestion
 
-_REMARK_KEYS = ("$schema", "title", "note")
+_CUT_BY_POWERSHELL = ("@{", "System.Object[]", "System.Collections.")
 _RULES = {rule.code: rule for rule in (*rules_in(engine_codes), *rules_in(map_codes))}
 _TYPE_NAMES = {
     "array": "a list",
@@ -82,7 +84,7 @@ def _describe(error: ValidationError, subject: str) -> Iterator[tuple[Pointer, s
     schema: Any = error.schema
     name = _name(at, subject)
     if error.validator == "additionalProperties":
-        known = [*schema.get("properties", ()), *_REMARK_KEYS]
+        known = [*schema.get("properties", ()), *REMARK_KEYS]
         for key in _unknown_keys(value, schema):
             hint = suggestion(key, known) or f"; expected {listing(map(quote, known[:-3] or known), 'or')}"
             yield (*at, key), f"unknown key {quote(key)} in {name}{hint}"
@@ -102,14 +104,14 @@ def _describe(error: ValidationError, subject: str) -> Iterator[tuple[Pointer, s
 
 def _unknown_keys(value: dict[str, Any], schema: Schema) -> Iterator[str]:
     known = schema.get("properties", ())
-    return (key for key in value if key not in known and key not in _REMARK_KEYS and not key.startswith("x-"))
+    return (key for key in value if key not in known and key not in REMARK_KEYS and not key.startswith("x-"))
 
 
 def _absent(keys: list[str], value: dict[str, Any], schema: Schema) -> list[str]:
     """The keys that are missing, bar those that are reported as misspelt."""
     misspelt = set()
     if schema.get("additionalProperties") is False:
-        known = [*schema.get("properties", ()), *_REMARK_KEYS]
+        known = [*schema.get("properties", ()), *REMARK_KEYS]
         misspelt = {nearest(key, known) for key in islice(_unknown_keys(value, schema), 20)}
     return [key for key in keys if key not in value and key not in misspelt]
 
@@ -121,12 +123,22 @@ def _name(at: Pointer, subject: str) -> str:
     return f"item {last + 1} of {_name(at[:-1], subject)}" if isinstance(last, int) else quote(last)
 
 
+def _depth_hint(value: Any, kinds: list[str]) -> str:
+    """Below its depth, which is 2 unless it is told, PowerShell writes a list or an object as a text."""
+    text = value if isinstance(value, str) else ""
+    is_joined = "array" in kinds and re.fullmatch(r"[\w-]++(?: [\w-]++)++", text)
+    if is_joined or text.startswith(_CUT_BY_POWERSHELL):
+        return "; if PowerShell wrote the file, give ConvertTo-Json -Depth 20"
+    return ""
+
+
 def _expectation(error: ValidationError, value: Any, schema: Schema) -> str:
     wanted: Any = error.validator_value
     match error.validator:
         case "type":
             kinds = [wanted] if isinstance(wanted, str) else wanted
-            return f"must be {listing((_TYPE_NAMES[kind] for kind in kinds), 'or')}, not {quote(value)}"
+            names = listing((_TYPE_NAMES[kind] for kind in kinds), "or")
+            return f"must be {names}, not {quote(value)}{_depth_hint(value, kinds)}"
         case "enum":
             hint = suggestion(value, map(str, wanted)) if isinstance(value, str) else ""
             return f"must be {listing(map(quote, wanted), 'or', most=30)}, not {quote(value)}{hint}"

@@ -3,7 +3,8 @@
 import json
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -11,6 +12,7 @@ from verifier.documents.codes import TOO_LARGE, UNREADABLE
 from verifier.documents.source import MAX_FILE_BYTES
 from verifier.findings import Rule
 from verifier.prose import clip, quote
+from verifier.spelling import CURLY_QUOTES, INVISIBLE
 
 MAX_NESTING = 64
 MAX_VALUES = 3_000_000  # keys too, since one can take more memory than a value
@@ -23,6 +25,10 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
 _SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{_STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
+_ODD_SPACE = r"[^\S \t\n\r]"
+_HEX_ZEROS = r"(?<![\w.+-])(?=0[0-9]{3}(?![\w.+-]))0{1,3}"
+_UP_TO_A_SLIP = rf'((?:{_STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}++|{_HEX_ZEROS}|)'
+_CURLY_CLOSE = rf"[{CURLY_QUOTES}](?=\s*+(?:[]:,}}]|$))"
 _FENCE = "```|~~~"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -62,11 +68,9 @@ def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> An
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
     del data
     try:
-        value = json.loads(
-            text, object_pairs_hook=_object, parse_int=integer, parse_float=_number, parse_constant=_number
-        )
+        value = _loaded(text, integer)
     except json.JSONDecodeError as error:
-        raise ParseError(UNREADABLE, *_syntax_cause(text, error)) from error
+        raise ParseError(UNREADABLE, *_syntax_cause(error.doc, error)) from error
     except _AmbiguousError as error:
         raise next(_refusals(text)) from error
     if "\\ud" in text or "\\uD" in text:
@@ -75,6 +79,19 @@ def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> An
                 message = f"{escape[0]} is half of a surrogate pair, and so not a character"
                 raise ParseError(UNREADABLE, message, escape.start())
     return value
+
+
+def _loaded(text: str, integer: Callable[[str], object] | None) -> Any:
+    """Odd spaces, and the 0 of a hex such as 0304 that has no quotes, become spaces: so nothing moves."""
+    loads = partial(
+        json.loads, object_pairs_hook=_object, parse_int=integer, parse_float=_number, parse_constant=_number
+    )
+    try:
+        return loads(text)
+    except json.JSONDecodeError as error:
+        if not (text[error.pos : error.pos + 1].isspace() or text[error.pos - 1 : error.pos] == "0"):
+            raise
+    return loads(re.sub(_UP_TO_A_SLIP, lambda found: found[1] + " " * len(found[2]), text))
 
 
 def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
@@ -164,12 +181,18 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
             f"the JSON is inside a Markdown code fence; delete the {fence[0]} lines and any text outside them"
         )
         return cause, fence.start()
-    if not before and not re.search(r'[{]\s*"', text):
+    if (
+        not before
+        and not re.search(rf'[{{]\s*+["{CURLY_QUOTES}]', text)
+        and not text.startswith(("//", "/*"), at)
+    ):
         return "it is not a JSON file", at
     if here in ("]", "}") and before.endswith(","):
         return f'a comma comes before "{here}", which JSON does not allow', len(before) - 1
     if error.msg.startswith("Illegal trailing comma"):  # the same slip, as Python 3.13 reports it
         return f'a comma comes before "{text[at + 1 :].lstrip()[:1]}", which JSON does not allow', at
+    if (closer := _curly_closer(text, error)) is not None:
+        return _quotes_cause(text[closer]), closer
     if not here or error.msg.startswith("Unterminated string"):
         cause = "the file ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
     elif error.msg.startswith("Invalid control character"):
@@ -178,16 +201,37 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
         cause = "a backslash in a string must be doubled; in a path, write / instead"
     elif here in "/#":
         cause = 'JSON has no comments; put remarks in a "note" key'
-    elif here in "\u201c\u201d\u201e\u2018\u2019'":
-        kind = "single" if here == "'" else "curly (smart)"
-        cause = f'{kind} quotes are not JSON; use straight double quotes (")'
-    elif here.isspace() or here in "\u200b\ufeff":
-        cause = f"U+{ord(here):04X} looks like a space but is not one; replace it with a plain space"
+    elif here in CURLY_QUOTES + "'":
+        cause = _quotes_cause(here)
+    elif here in INVISIBLE:
+        cause = f"U+{ord(here):04X} cannot be seen, but stands here; delete it"
     elif here.isdigit() and text[at - 1 : at] == "0":
         return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
     elif error.msg == "Extra data":
         cause = "there is more text after the end of the JSON"
+    elif here.isalpha() and before[-1:] in ("{", "[", ",", ":"):
+        cause = "a word needs double quotes round it, unless it is true, false or null in lower case"
     else:
         wanted = error.msg.removeprefix("Expecting ").replace("'", '"').removesuffix(" delimiter")
         cause = f"it is not valid JSON: expected {'a value' if wanted == 'value' else wanted} here"
     return cause, at
+
+
+def _quotes_cause(mark: str) -> str:
+    kind = "single" if mark == "'" else "curly (smart)"
+    return f'{kind} quotes are not JSON; use straight double quotes (")'
+
+
+def _curly_closer(text: str, error: json.JSONDecodeError) -> int | None:
+    """Where a string that opens with a straight quote was closed with a curly one, and so ran on."""
+    at = error.pos
+    if error.msg.startswith("Unterminated string"):
+        start, end = at, len(text)
+    elif error.msg.startswith("Invalid control character"):
+        start, end = text.rfind('"', 0, at), at
+    elif text[at - 1 : at] == '"' and text[at : at + 1] not in "/#":
+        start, end = text.rfind('"', 0, at - 1), at - 1
+    else:
+        return None
+    found = re.compile(_CURLY_CLOSE).search(text, start + 1, end)
+    return found.start() if found else None

@@ -17,6 +17,9 @@ _BYTE_ORDER_MARKS = (  # UTF-32's first, since one of them begins with UTF-16's
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_ZIP_CAUSE = (
+    "it is a zip file, not text; save a document as plain text, or give a VASSAL log to verifier import"
+)
 _CAUSES = {
     errno.ENOENT: "there is no such file",
     errno.ENOTDIR: "there is no such file",
@@ -32,7 +35,15 @@ def read_text(path: str) -> str:
 
 def decoded(data: bytes) -> str:
     text = _decode(data).lstrip("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if text.startswith("{\\rtf"):
+        from verifier.documents.rich_text import plain_text
+
+        text = plain_text(text)
+    if "\r" not in text:
+        return text
+    return (
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    )  # the first: converted twice
 
 
 def read_bytes(path: str) -> bytes:
@@ -56,7 +67,9 @@ def read_bytes(path: str) -> bytes:
 
 def _decode(data: bytes) -> str:
     if data.startswith(b"PK\3\4"):
-        raise FaultError(UNREADABLE.fault("it is a zip file, not text; verifier import reads VASSAL logs"))
+        raise FaultError(UNREADABLE.fault(_ZIP_CAUSE))
+    if data.startswith(b"\0\5\x16\7"):
+        raise FaultError(UNREADABLE.fault("it is a Mac's notes on another file; give the one without ._"))
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     if encoding is None and b"\0" in data[:2]:  # UTF-16 with no mark: the first character is ASCII
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

@@ -8,17 +8,21 @@ from verifier.documents.codes import TOO_LARGE, TooLargeError
 from verifier.documents.schemas import Schema
 from verifier.findings import Pointer
 from verifier.prose import quote
+from verifier.spelling import folded, trimmed
 
+REMARK_KEYS = ("$schema", "title", "note")
 _SIZE_KEYWORDS: dict[type, str] = {list: "maxItems", dict: "maxProperties", str: "maxLength"}
 
 
 def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
-    """Put words in the schema's letter case, and numbers in or out of quotes. The value is not changed.
+    """Spell keys and words as the schema does, and put numbers in or out of quotes, in a copy.
 
     Raises `FaultError` at the first limit that is passed, before any time is spent on what lies inside.
     """
     if not schema:
         return value
+    if schema.get("type") in ("array", ["string", "array"]) and not isinstance(value, list):
+        value = _as_list(value, schema)
     if isinstance(value, str):
         value = _tidied_word(value, schema)
     elif type(value) is int:
@@ -30,10 +34,39 @@ def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
             return value
         return [tidied(item, schema["items"], (*at, index)) for index, item in enumerate(value)]
     if isinstance(value, dict):
+        value = _with_known_keys(value, schema)
         value = {key: tidied(item, _member_schema(schema, key), (*at, key)) for key, item in value.items()}
         for branch in _branches(value, schema):
             value = tidied(value, branch, at)
     return value
+
+
+def _as_list(value: Any, schema: Schema) -> Any:
+    """Undo two habits of PowerShell: it unwraps a list of one item, and can wrap any list in an object."""
+    if isinstance(value, dict) and value.keys() == {"value", "Count"} and isinstance(value["value"], list):
+        return value["value"]
+    if schema["type"] != "array" or schema.get("minItems", 1) > 1:
+        return value
+    items = schema.get("items", {"type": "object"})  # the envelopes say nothing of entries and units
+    if isinstance(value, dict):
+        is_item = items.get("type") == "object" and any(isinstance(each, str) for each in value.values())
+    else:
+        is_word = type(value) is int or (isinstance(value, str) and re.fullmatch(r"\s*+[^\s,]++\s*+", value))
+        is_item = bool(is_word) and items.get("type") not in ("object", "array")
+    return [value] if is_item else value
+
+
+def _with_known_keys(value: dict[str, Any], schema: Schema) -> dict[str, Any]:
+    """A key that is there twice, in two spellings, is left to be reported."""
+    known = schema.get("properties")
+    if known is None or value.keys() <= known.keys():
+        return value
+    result = {}
+    for key, item in value.items():
+        meant = key if key in known or key.startswith("x-") else folded(key)
+        is_known = meant in known or meant in REMARK_KEYS or meant.startswith("x-")
+        result[meant if is_known and meant not in value and meant not in result else key] = item
+    return result
 
 
 def _member_schema(schema: Schema, key: str) -> Schema:
@@ -58,15 +91,17 @@ def _tidied_word(word: str, schema: Schema) -> Any:
     choices = schema.get("enum", [schema["const"]] if "const" in schema else ())
     if word in choices:
         return word
-    folded = word.strip().casefold()
-    for choice in choices:
-        if folded == str(choice).casefold():
-            return choice
     kind = schema.get("type")
-    if kind in ("integer", "number") and re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]{1,15})?", folded):
-        return int(float(folded)) if float(folded).is_integer() else float(folded)
-    if kind == "boolean" and folded in ("true", "false"):
-        return folded == "true"
+    if kind == "string" and not choices:
+        return trimmed(word) if "pattern" in schema else word
+    bare = folded(word)
+    for choice in choices:
+        if bare == str(choice).casefold():
+            return choice
+    if kind in ("integer", "number") and re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]{1,15})?", bare):
+        return int(float(bare)) if float(bare).is_integer() else float(bare)
+    if kind == "boolean" and bare in ("true", "false"):
+        return bare == "true"
     return word
 
 

@@ -1,12 +1,14 @@
 """Finds the mailings in what arrives: a mail, a forwarded one, a mailbox, an attachment or a whole log."""
 
+import codecs
 import email
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from email.message import Message
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verifier.checking.documents import FORMAT_VERSION
 from verifier.documents.codes import TooLargeError, too_large
@@ -18,15 +20,23 @@ from verifier.documents.validation import Validator
 from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
+from verifier.spelling import CURLY_QUOTES, with_folded_keys
 
 _MOST_PARTS = 10_000
 _MOST_LINES = 1_000_000  # the standard reader makes an object of each
 _DEEPEST = 8  # mails attached to mails
 _OUTLOOK = b"\xd0\xcf\x11\xe0"
+_RICH_TEXT = b"{\\rtf"
 _ZIP = b"PK\x03\x04"
 _APPLE_LENGTH = re.compile(r"\A[0-9]{1,10} *\r?\n")  # the first line of an .emlx file
 _MAIL = re.compile(r"(From |[!-9;-~]+:)")
-_MAILING = re.compile(r'\{\s*"version"[^{}]{0,200}"mailing"\s*:')
+_MAIL_BYTES = re.compile(_MAIL.pattern.encode())
+_QUOTE = f'["{CURLY_QUOTES}]'
+_MAILING = re.compile(
+    rf"\{{\s*+(?://.{{0,200}}+\s*+)?{_QUOTE}version{_QUOTE}[^{{}}]{{0,200}}{_QUOTE}mailing{_QUOTE}\s*+:",
+    re.IGNORECASE,
+)
+_CODE_PAGE = re.compile(r"(windows-|cp|iso-8859-|koi8-|mac)\w{1,12}")
 
 
 class Parcel(NamedTuple):
@@ -68,22 +78,46 @@ def parcels_in(path: str, log: Tally) -> list[Parcel]:
 
 def _in_bytes(data: bytes, depth: int, allowance: _Allowance) -> Iterator[Parcel]:
     try:
-        text = decoded(data.replace(b"\r\r\n", b"\r\n")).lstrip()
+        text = decoded(data).lstrip()
     except FaultError:
+        if depth == 0 and data.startswith(_RICH_TEXT):
+            raise
         text = data.decode("latin-1")
     text = _APPLE_LENGTH.sub("", text)
     if text.startswith("{"):
-        yield from _in_json(_first_value(text, 0) or text, allowance.tally)
+        yield from _in_json(_first_value(text, 0) or text, allowance.tally, is_given=depth == 0)
     elif _MAIL.match(text) and depth < _DEEPEST:
         allowance.lines += text.count("\n") + text.count("\r")
         if allowance.lines > _MOST_LINES:
             raise too_large("it", _MOST_LINES, "lines of mail")
-        data = text.encode()
+        # Each part has an encoding of its own, so the mail's bytes are kept unless it was saved in another.
+        data = _with_line_feeds(data) if _MAIL_BYTES.match(data) else text.encode()
         del text
         for mail in re.split(rb"\n(?=From )", data) if data.startswith(b"From ") else [data]:
             yield from _in_message(_parsed(mail), depth, allowance)
     elif (pasted := _MAILING.search(text)) and (value := _first_value(text, pasted.start())):
         yield from _in_json(value, allowance.tally)
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _restored(payload: bytes, part: Message) -> bytes:
+    """Undo what a mail program does to an attachment that it takes for text."""
+    if payload.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in payload[:2]:
+        # It ends each line with two single bytes, which puts all the rest of UTF-16 out of step.
+        payload = payload.replace(b"\r\n", b"\n").rstrip(b"\n")
+        return payload[: len(payload) // 2 * 2]
+    with suppress(ValueError, LookupError, TypeError):
+        if _CODE_PAGE.fullmatch(charset := part.get_content_charset("")) and not _is_utf8(payload):
+            return payload.decode(charset).encode()
+    return payload
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A program that knows no better labels any attachment with its own code page."""
+    return len(data.decode(errors="ignore").encode()) == len(data)
 
 
 def _first_value(text: str, start: int) -> str | None:
@@ -107,7 +141,8 @@ def _in_message(message: Message, depth: int, allowance: _Allowance) -> Iterator
         payload = None if part.is_multipart() else part.get_payload(decode=True)
         encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
         if isinstance(payload, bytes) and part.get_content_maintype() != "image":
-            yield from _in_bytes(payload, depth + 1, allowance)
+            if not payload.startswith(_RICH_TEXT):  # which is the mail's body over again, and slow to read
+                yield from _in_bytes(_restored(payload, part), depth + 1, allowance)
         elif part.get_content_type() == "message/rfc822" and encoding == "base64":
             # Against the standard, but common. The parser has taken the encoded text for a mail's body.
             inner = Message()
@@ -121,14 +156,16 @@ def _validator() -> Validator:
     return Validator(inlined(published("mailing.schema.json"), "mailing.schema.json"))
 
 
-def _in_json(text: str, tally: Tally) -> Iterator[Parcel]:
+def _in_json(text: str, tally: Tally, *, is_given: bool = False) -> Iterator[Parcel]:
+    """`is_given`: it is the file itself, and not one of a mail's parts, which could be anything."""
     try:
-        value: Any = parse(text, tally)
+        value = with_folded_keys(parse(text, tally))
     except ParseError as error:
         if tally.is_over:
             raise TooLargeError(error.fault) from error
-        if _MAILING.match(text):
-            raise CommandError(f"the mailing was damaged on its way: {error}") from error
+        if is_given or _MAILING.match(text):
+            line = text.count("\n", 0, error.offset) + 1
+            raise CommandError(f"the mailing was damaged on its way, in its line {line}: {error}") from error
         return
     if "entries" in value and "scenario" in value:
         entries = value["entries"]
@@ -143,4 +180,4 @@ def _in_json(text: str, tally: Tally) -> Iterator[Parcel]:
         tidy, faults = _validator().conform(value, "the mailing", 1)
         if faults:
             raise CommandError(f"the mailing has been altered: {faults[0].message}")
-        yield Parcel(tidy["game"], tidy["first"], value["mailing"], None)
+        yield Parcel(tidy["game"], tidy["first"], tidy["mailing"], None)

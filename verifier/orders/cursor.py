@@ -1,12 +1,12 @@
 """Reads the words of one line, knowing the names in the game."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
 from verifier.documents.parsing import ParseError, parse
+from verifier.documents.places import end_of_brackets
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import plain_marks
 from verifier.prose import quote
@@ -204,14 +204,15 @@ class Cursor:
         if self._text[start : start + 1] != "{":
             return None
         for text in (self._written, self._text):
+            end = end_of_brackets(text, start) or len(text)
             try:
-                end = json.JSONDecoder().raw_decode(text, start)[1]
                 value: dict[str, Any] = parse(text[start:end])
-            except (ValueError, RecursionError, ParseError):
+            except ParseError as error:
+                cause = str(error).replace("the file", "the line")
                 continue
             self.at = end
             return value
-        raise OrderError("what stands in braces is not valid JSON")
+        raise OrderError(f"what stands in braces cannot be read: {cause}")
 
     def several(self, read: Callable[[], T | None]) -> list[T]:
         found = list(islice(iter(read, None), _MOST_IN_A_LIST + 1))

@@ -16,6 +16,7 @@ from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_details
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import read_heading, read_procedure
+from verifier.spelling import folded
 
 _LONGEST_LINE = 200_000
 _MOST_ON_A_LINE = 100
@@ -98,7 +99,12 @@ class Reader:
     def _order(self, cursor: Cursor) -> Entry:
         start = cursor.at
         if (entry := cursor.json_object()) is not None:
-            return {"type": None, **entry, AS_WRITTEN: "entry"}
+            key = (
+                "type"
+                if "type" in entry
+                else next((each for each in entry if folded(each) == "type"), "type")
+            )
+            return {"type": entry.pop(key, None), **entry, AS_WRITTEN: "entry"}
         if heading := read_heading(cursor, tuple(self._rules.phases)):
             end = cursor.at
             if (
