@@ -51,15 +51,12 @@ def shortfall(outcome, statuses, words, seconds):
 
 
 def attempts(trial):
-    """Each with its size, whether it is to be refused, and what is expected."""
+    """Each with its size, its side of the limit, and what is expected."""
     if trial.within is not None:
-        yield trial.within, False, (trial.statuses, trial.shows, SECONDS_TO_CHECK)
+        yield trial.within, "within", (trial.statuses, trial.shows, SECONDS_TO_CHECK)
     if trial.past is not None:
-        yield (
-            trial.past,
-            True,
-            (trial.past_statuses, trial.past_shows, trial.past_seconds or SECONDS_TO_REFUSE),
-        )
+        side, seconds = ("late", SECONDS_TO_CHECK) if trial.is_met_late else ("past", SECONDS_TO_REFUSE)
+        yield trial.past, side, (trial.past_statuses, trial.past_shows, seconds)
 
 
 def main(words):
@@ -67,12 +64,11 @@ def main(words):
     trials = [*documents.TRIALS, *play_by_mail.TRIALS, *archives.TRIALS]
     worst, counts = {}, Counter()
     for trial in (each for each in trials if not words or any(word in each.name for word in words)):
-        for size, is_past, expected in attempts(trial):
+        for size, side, expected in attempts(trial):
             with tempfile.TemporaryDirectory() as folder, chdir(folder):
                 for command in trial.make(size):
                     outcome = capped(command)
                     fault = shortfall(outcome, *expected)
-                    side = "past" if is_past else "within"
                     counts.update([side, *["short"] * bool(fault)])
                     worst[side] = tuple(map(max, worst.get(side, (0, 0)), outcome[1:3]))
                     print(
@@ -82,7 +78,7 @@ def main(words):
                         flush=True,
                     )
     for side, (seconds, megabytes) in worst.items():
-        print(f"{counts[side]} runs {side} a limit: at worst {seconds:.1f} s and {megabytes:.0f} MB")
+        print(f"{side}: {counts[side]} runs, at worst {seconds:.1f} s and {megabytes:.0f} MB")
     print(f"{counts['short']} fell short")
     return int(bool(counts["short"]) or not worst)
 

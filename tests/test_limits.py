@@ -4,7 +4,7 @@ import json
 
 import pytest
 from games import formation, hedge_map, river_log, river_map, river_scenario
-from post import start
+from post import checked, start
 from test_cases import GAMES
 from vlogs import Game, module, zipped
 
@@ -201,3 +201,14 @@ def test_amendments_that_fail_are_not_tried_for_ever(write):
     *tried, last = verifier.check(write(river_log(*rulings))).findings
     assert {each.code for each in (*tried, last)} == {"bad-ruling"}
     assert ["20 have failed" in each.message for each in (tried[-1], last)] == [False, True]
+
+
+def test_too_many_findings_leave_a_log_unchecked(write, run, tmp_path, monkeypatch):
+    monkeypatch.setattr("verifier.checking.judging.MOST_FINDINGS", 2)
+    lost = {"type": "lose", "units": "nobody"}
+    assert verifier.check(write(river_log(lost, lost))).verdict == "illegal"
+    path = write(river_log(lost, lost, lost))
+    assert [(each["code"], each["entry"]) for each in checked(path)["findings"]] == [("too-large", 3)]
+    for result in (run("check", path, "--ignore", "unknown-unit"), run("audit", tmp_path)):
+        assert result.exit_code == 2
+        assert "limit of 2 findings" in result.output

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+LATE = {"is_met_late": True}
 MIB = 2**20
 DIE = "\U0001f3b2"  # one such character makes Python hold a whole text at four bytes a character
 
@@ -18,7 +19,7 @@ class Trial(NamedTuple):
     shows: str = ""
     past_statuses: tuple[int, ...] = (2,)
     past_shows: str = "too-large"
-    past_seconds: float | None = None  # where the limit is only met in the course of the work
+    is_met_late: bool = False  # only the work itself shows that the limit is passed
 
 
 def limit(name, most, make, **expected):

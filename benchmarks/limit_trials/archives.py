@@ -11,7 +11,7 @@ from drawn import METADATA, WOODS, Sketch, layout
 from games import formation, river_scenario
 from vlogs import MAP, Game, module, obfuscated, zipped
 
-from limit_trials import DIE, MIB, Trial, limit, save
+from limit_trials import DIE, LATE, MIB, Trial, limit, save
 
 MEMBER, GAME, COMMANDS, XML = 12 * MIB, 32 * MIB, 1_000_000, 32 * MIB
 BOMB = 1_024 * MIB  # more than there is room for
@@ -196,7 +196,7 @@ TRIALS = [
     limit("vassal, one command", 1_000_000, lambda size: _log([f"CHAT{DIE}".ljust(size, "a")])),
     limit("vassal, pieces", 100_000, lambda size: _log([], map(_piece, range(size - 1)))),
     limit("vassal, traits", 1_000, lambda size: _log([], [_piece(0, size)])),
-    Trial("vassal, changes to pieces", _tall_stack, 900_000, 1_000_000, past_seconds=60),
+    Trial("vassal, changes to pieces", _tall_stack, 900_000, 1_000_000, **LATE),
     Trial("vassal, steps, imported", _imported, 100_000),
     limit("vassal, boards", 200, _boards),
     limit("vassal, module's XML", XML, _long_xml),

@@ -7,7 +7,7 @@ import long_1812
 from games import formation, hedge_log, hedge_map, river_log, river_map, river_scenario
 from test_limits import LIMITS
 
-from limit_trials import DIE, MIB, Trial, checked, compact, limit, save
+from limit_trials import DIE, LATE, MIB, Trial, checked, compact, limit, save
 
 BYTES, VALUES, ENTRIES = 32 * MIB, 3_000_000, 300_000
 HEXES = [f"{column:02}{row:02}" for column in range(1, 100) for row in range(1, 100)]
@@ -124,9 +124,16 @@ def _kit_army(size):
 
 
 def _faulty(size):
-    """Each entry is an error: the unit goes to and fro for ever, far past its allowance."""
+    """Each entry is one error, a leap across the map."""
     places = islice(cycle(["0505", "0101"]), size)
     return river_log(*({"type": "move", "units": "F2", "path": [place]} for place in places))
+
+
+def _very_faulty(size):
+    """Each entry has several errors: the unit goes into the enemy and out again, with a false claim."""
+    places = islice(cycle(["0503", "0403"]), size)
+    moves = ({"type": "move", "units": "F2", "path": [place], "claims": {"cost": 9}} for place in places)
+    return river_log(*moves)
 
 
 def _victory(**condition):
@@ -224,7 +231,7 @@ TRIALS = [
         limit(f"values, as {name}", VALUES, checked(lambda size, f=filling: stuffed(river_log(), f, size)))
         for name, filling in _FILLINGS.items()
     ),
-    limit("values, over three files", VALUES, _three_files),
+    limit("values, over three files", VALUES, _three_files, **LATE),
     Trial(
         "values, as unknown keys",
         checked(
@@ -250,7 +257,10 @@ TRIALS = [
     ),
     *(limit(name, most, checked(make)) for name, (most, make) in (LIMITS | _LISTS).items()),
     Trial("entries of a legal game", checked(_long_page), 100_000, statuses=(0,)),
-    Trial("entries, each with a finding", checked(_faulty, *FORMATS), ENTRIES, statuses=(1,), shows="300000"),
+    Trial("findings", checked(_faulty, *FORMATS), 100_000, statuses=(1,), shows="100000"),
+    Trial("findings", checked(_faulty), None, 100_001, **LATE),
+    Trial("findings, one in each entry", checked(_faulty), None, ENTRIES, **LATE),
+    Trial("findings, several in each entry", checked(_very_faulty), None, 270_000, **LATE),
     Trial(
         "entries, each against the schema",
         checked(lambda size: river_log(*[{"type": "mvoe", "units": "F1"}] * size)),

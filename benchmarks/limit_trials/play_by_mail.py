@@ -7,13 +7,12 @@ from pathlib import Path
 from games import river_log
 from post import skirmish, start
 
-from limit_trials import DIE, MIB, Trial, checked, compact, limit, save
+from limit_trials import DIE, LATE, MIB, Trial, checked, compact, limit, save
 from limit_trials.documents import BYTES, ENTRIES, VALUES, _chains, long_game, padded, stuffed
 from verifier.orders.writing import in_words
 
 _SEND = "send french/game.json --key french/my.key -o french/turn.eml"
 _RECEIVE = "receive russian/game.json french/turn.eml --key russian/my.key"
-_LATE = {"past_seconds": 60}
 _NOTE = {"type": "note", "text": f"{DIE} a word"}
 
 
@@ -139,8 +138,8 @@ TRIALS = [
     limit("orders in a line", 100, _played(lambda size: "; ".join(["combat"] * size))),
     Trial("orders of a legal game", _played(_long_orders, lambda _: long_game() | {"entries": []}), 100_000),
     limit("orders, lines", 100_000, _played(lambda size: "note a word\n" * size)),
-    Trial("orders, take-backs", _played(lambda size: "F1 0303\nundo\n" * size), 700, 710, **_LATE),
-    limit("orders, onto a full log", ENTRIES, _full_log("play french/game.json orders.txt"), **_LATE),
+    Trial("orders, take-backs", _played(lambda size: "F1 0303\nundo\n" * size), 700, 710, **LATE),
+    limit("orders, onto a full log", ENTRIES, _full_log("play french/game.json orders.txt"), **LATE),
     limit("take-back", 1_000, checked(_take_back)),
     limit(
         "amendments", 20, checked(_rulings), statuses=(0,), past_statuses=(0,), past_shows="20 times at most"
@@ -148,13 +147,13 @@ TRIALS = [
     Trial("amendments that fail", checked(lambda size: _rulings(size, 0)), 100_000, shows="20 have failed"),
     Trial("mailing, entries", _long_mailing, ENTRIES, statuses=(0,)),
     Trial("mailing, entries", _received(_attachment), None, ENTRIES + 1),
-    Trial("mailing, sealing a full log", _full_log(_SEND), None, ENTRIES + 1, **_LATE),
+    Trial("mailing, sealing a full log", _full_log(_SEND), None, ENTRIES + 1, **LATE),
     Trial(
         "mailing, joining a full log",
         _full_log("join french/game.json --referee --key k"),
         None,
         ENTRIES + 1,
-        **_LATE,
+        **LATE,
     ),
     Trial("mailing, values", _dear_mailing, VALUES, statuses=(0,)),
     Trial("mailing, values, from another program", _dearest_mailing, VALUES, statuses=(0,)),

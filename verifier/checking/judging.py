@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from verifier.checking.loading import Loaded, amended
 from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust, unjudged_in
 from verifier.checking.report import Finding, Report
+from verifier.documents.codes import TOO_LARGE
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.replay import Replay, Verdict
@@ -17,6 +18,8 @@ from verifier.prose import entry_numbers
 
 if TYPE_CHECKING:
     from verifier.postal.sitting import Sitting
+
+MOST_FINDINGS = 100_000
 
 
 class Played(NamedTuple):
@@ -131,7 +134,9 @@ def breaks_a_rule(findings: Iterable[Finding], severities: Sequence[str] = ("err
 
 def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
-    findings = (*loaded.remarks, *(each for verdict in played.verdicts for each in played.findings(verdict)))
+    excess = _excess_of_findings(played)
+    listed = () if excess else played.verdicts
+    findings = (*loaded.remarks, *excess, *(each for verdict in listed for each in played.findings(verdict)))
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
     if gaps := (*played.gaps(), *played.taken_on_trust()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
@@ -144,7 +149,7 @@ def report_of(played: Played) -> Report:
     return Report(
         file=loaded.document.source.path,
         kind=loaded.kind,
-        verdict="illegal" if breaks_a_rule(findings) else "legal",
+        verdict="unchecked" if excess else "illegal" if breaks_a_rule(findings) else "legal",
         entries=played.entries,
         rules=played.rules.name,
         rules_revision=played.rules.revision,
@@ -155,6 +160,20 @@ def report_of(played: Played) -> Report:
         dice=_dice_counts(played) if is_log else None,
         seals=sitting.seals() if sitting else None,
     )
+
+
+def _excess_of_findings(played: Played) -> list[Finding]:
+    """At the last entry, so that it is new to whoever has just received the log."""
+    found = sum(len(verdict.faults) for verdict in played.verdicts)
+    if found <= MOST_FINDINGS:
+        return []
+    first = next(verdict for verdict in played.verdicts if verdict.faults)
+    message = (
+        f"the log is past the limit of {MOST_FINDINGS:,} findings: it has {found:,}, "
+        f"and the first is {first.faults[0].rule.code} in entry {first.entry}"
+    )
+    at = "entries", played.entries - 1
+    return [played.loaded.document.finding(TOO_LARGE.fault(message, at, limit=MOST_FINDINGS, size=found))]
 
 
 def _dice_counts(played: Played) -> dict[str, int]:

@@ -61,7 +61,8 @@ def sarif_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[
         ],
         "properties": {"files": files, "skipped": [*map(_uri, skipped)], "silenced": totals.silenced},
     }
-    yield json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=1) + "\n"
+    yield from json.JSONEncoder(indent=1).iterencode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+    yield "\n"
 
 
 def _descriptor(rule: Rule) -> Json:

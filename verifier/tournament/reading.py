@@ -61,6 +61,8 @@ class Reader(NamedTuple):
             return None
         played = play(loaded, make_replay=_Attributing)
         report, file = report_of(played), self.name_of(loaded.document.source.path)
+        if report.verdict == "unchecked":
+            return self._unchecked(report.file, report.findings)
         assert report.position
         assert report.dice
         seats, seals = _seats(played, report), report.seals or {}

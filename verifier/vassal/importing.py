@@ -124,6 +124,10 @@ def check_game(sources: Sources) -> Report:
         return replace(finding, file=file, line=step or 1, column=1, origin={"file": file, "step": step})
 
     report = report_on(imported.loaded)
+    if report.verdict == "unchecked":
+        return replace(
+            report, file=path, findings=tuple(replace(each, line=1, column=1) for each in report.findings)
+        )
     assert sources.scenario
     # What is said of the scenario is told from its own file, since the log is in none.
     remarks = load_file(sources.scenario).remarks if imported.loaded.remarks else ()
