@@ -177,8 +177,9 @@ def test_a_key_of_many_parts_is_not_handed_to_the_toml_reader(write, run):
         ("verifier.vassal.container.MOST_XML_PARTS", 9),
         ("verifier.vassal.recording.MOST_STEPS", 1),
         ("verifier.vassal.recording.LONGEST_COMMAND", 50),
-        ("verifier.vassal.table._MOST_TRAITS", 5),
-        ("verifier.vassal.table._MOST_FIELDS", 9),
+        ("verifier.vassal.table.MOST_TRAITS", 5),
+        ("verifier.vassal.table._MOST_TRAITS_IN_ALL", 5),
+        ("verifier.vassal.table._MOST_FIELDS_IN_ALL", 9),
     ],
 )
 def test_limits_of_vassal_files(tmp_path, run, monkeypatch, constant, limit):

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from verifier.documents.codes import too_large, unreadable
-from verifier.vassal.fields import chain, chained, split
+from verifier.vassal.fields import MOST_TRAITS, chain, chained, split
 from verifier.vassal.pieces import Kind, Piece, Spot
 
 UNKNOWN_ID = "a command names a piece that is not in the game"
 STALE_MEMBER = "a stack lists a piece that is not in the game"
 WRONG_START = "a piece is moved from a place where it was not, as after Load Continuation on another position"
 MOST_PIECES = 100_000
-_MOST_TRAITS, _MOST_FIELDS = 500_000, 4_000_000  # over all kinds of piece
+_MOST_TRAITS_IN_ALL, _MOST_FIELDS_IN_ALL = 500_000, 4_000_000  # over all kinds of piece
 _MOST_WORK = 1_000_000  # one short command can move a tall stack
 
 
@@ -139,12 +139,14 @@ class Table:
         self._set(Piece(name, self._kinds[kind], state, _spot_in(state)))
 
     def _new_kind(self, text: str) -> Kind:
-        self._traits += text.count("\t") + 1
+        if (traits := text.count("\t") + 1) > MOST_TRAITS:
+            raise too_large("one of its pieces", MOST_TRAITS, "traits")
+        self._traits += traits
         self._fields += text.count(";")
-        if self._traits > _MOST_TRAITS:
-            raise too_large("it", _MOST_TRAITS, "traits over all its kinds of piece")
-        if self._fields > _MOST_FIELDS:
-            raise too_large("it", _MOST_FIELDS, "fields over all its kinds of piece")
+        if self._traits > _MOST_TRAITS_IN_ALL:
+            raise too_large("it", _MOST_TRAITS_IN_ALL, "traits over all its kinds of piece")
+        if self._fields > _MOST_FIELDS_IN_ALL:
+            raise too_large("it", _MOST_FIELDS_IN_ALL, "fields over all its kinds of piece")
         return Kind(text)
 
     def _remove(self, name: str) -> None:
