@@ -109,6 +109,13 @@ def test_hex_numbers_without_quotes_keep_their_zeros(write):
     )
 
 
+def test_only_so_many_slips_are_mended(write, monkeypatch):
+    monkeypatch.setattr("verifier.documents.parsing._MOST_SLIPS", 2)
+    text = text_of(river_log())
+    assert found(write(text.replace(": ", ":\u00a0 \u00a0", 2))) == FOUND
+    assert "U+00A0" in verifier.check(write(text.replace(": ", ":\u00a0", 3))).findings[0].message
+
+
 def test_a_key_in_two_spellings_is_an_error(write):
     (finding,) = verifier.check(
         write(river_log({"type": "move", "units": "F1", "to": "0303", "To": "0202"}))

@@ -25,9 +25,10 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
 _SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{_STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
+_MOST_SLIPS = 1_000_000  # each takes memory to mend; the next is reported
 _ODD_SPACE = r"[^\S \t\n\r]"
 _HEX_ZEROS = r"(?<![\w.+-])(?=0[0-9]{3}(?![\w.+-]))0{1,3}"
-_UP_TO_A_SLIP = rf'((?:{_STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}++|{_HEX_ZEROS}|)'
+_UP_TO_A_SLIP = rf'((?:{_STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}\s*+|{_HEX_ZEROS}|)'
 _CURLY_CLOSE = rf"[{CURLY_QUOTES}](?=\s*+(?:[]:,}}]|$))"
 _FENCE = "```|~~~"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
@@ -91,7 +92,7 @@ def _loaded(text: str, integer: Callable[[str], object] | None) -> Any:
     except json.JSONDecodeError as error:
         if not (text[error.pos : error.pos + 1].isspace() or text[error.pos - 1 : error.pos] == "0"):
             raise
-    return loads(re.sub(_UP_TO_A_SLIP, lambda found: found[1] + " " * len(found[2]), text))
+    return loads(re.sub(_UP_TO_A_SLIP, lambda found: found[1] + " " * len(found[2]), text, count=_MOST_SLIPS))
 
 
 def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
@@ -203,8 +204,8 @@ def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
         cause = 'JSON has no comments; put remarks in a "note" key'
     elif here in CURLY_QUOTES + "'":
         cause = _quotes_cause(here)
-    elif here in INVISIBLE:
-        cause = f"U+{ord(here):04X} cannot be seen, but stands here; delete it"
+    elif here.isspace() or here in INVISIBLE:
+        cause = f"U+{ord(here):04X} stands here unseen, and is no plain space; delete it"
     elif here.isdigit() and text[at - 1 : at] == "0":
         return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
     elif error.msg == "Extra data":
