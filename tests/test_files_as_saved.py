@@ -83,6 +83,21 @@ def test_a_habit_in_three_files_of_a_folder_and_in_a_game_begun_from_them(write,
     assert verifier.check(tmp_path / "new.json").position["units"][GUARD]["hex"] == "0303"
 
 
+@pytest.mark.usefixtures("seeded_mail")
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_habit_in_a_log_that_is_audited_played_on_and_sealed(write, tmp_path, habit):
+    whole = LOG | {"players": {"grande armée": "René"}, "expect": [{"entry": 3, "code": "river-odds"}]}
+    log = write(HABITS[habit](whole, random.Random(0)), "cup/game.json")
+    command("check", log)  # status 0, since the finding is expected
+    assert "ren" in command("audit", log.parent, status=1).lower()
+    command("play", log, text="note: on")
+    for side in LOG["scenario"]["sides"]:
+        command("join", log, "--side", side, "--key", tmp_path / side)
+    command("send", log, "--key", tmp_path / "grande armée", "-o", tmp_path / "turn.eml")
+    report = verifier.check(log)
+    assert (report.entries, report.seals["intact"], found(log)[0]) == (7, True, FOUND[0])
+
+
 @pytest.mark.parametrize("save", SAVES)
 def test_a_log_as_saved(write, save):
     clean, other = verifier.check(write(LOG, "clean.json")), verifier.check(write(SAVES[save](text_of(LOG))))

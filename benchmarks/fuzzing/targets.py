@@ -22,6 +22,10 @@ def _spoilt(chance, files, name, *commands):
     return Case({**files, name: mutated(chance, files[name])}, chance.choice(commands).split())
 
 
+def _with_a_habit(chance, log):
+    return log if chance.randrange(3) else chance.choice(list(HABITS.values()))(log, chance)
+
+
 @cache
 def _order_words():
     """The phrases and examples of the manual."""
@@ -46,7 +50,8 @@ def orders(chance):
     data = text.encode(chance.choice(("utf-8", "utf-8", "utf-16")))
     if chance.randrange(20) == 0:
         data = words(chance, as_text_edit(text).decode()).encode()
-    files = {"game.json": encoded(log | {"entries": log["entries"][:played]}), "orders": data}
+    log = log | {"entries": log["entries"][:played]}
+    files = {"game.json": encoded(_with_a_habit(chance, log)), "orders": data}
     return Case(files, ["play", "game.json", "orders", *chance.choice(([], ["--force"], ["--force"]))])
 
 
@@ -194,9 +199,7 @@ def documents(chance):
         case 1:
             return _spoilt(chance, {"game.json": encoded(log["scenario"])}, "game.json", *commands[:11])
     log = log | {"entries": json_value(chance, log["entries"])}
-    if chance.randrange(3) == 0:
-        log = chance.choice(list(HABITS.values()))(log, chance)
-    return Case({"game.json": encoded(log)}, chance.choice(commands).split())
+    return Case({"game.json": encoded(_with_a_habit(chance, log))}, chance.choice(commands).split())
 
 
 def rosters(chance):

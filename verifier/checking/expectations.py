@@ -8,7 +8,6 @@ from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding, Report
-from verifier.checking.validators import for_envelope
 from verifier.findings import Fault
 from verifier.prose import entry_numbers, quote, suggestion
 from verifier.spelling import lowered
@@ -25,8 +24,7 @@ def compared(report: Report, loaded: Loaded, is_silenced: Callable[[str], bool])
         unmatched.setdefault((finding.entry, finding.code), []).append(index)
     known = rules_by_code([report.rules or ""])
     missing = []
-    log, _ = for_envelope("log").conform(loaded.document.value, "the log")  # with its slips mended
-    for item, expected in enumerate(log["expect"]):
+    for item, expected in enumerate(loaded.document.value["expect"]):
         entry, code = expected.get("entry"), lowered(expected["code"])
         if indexes := unmatched.get((entry, code)):
             index = indexes.pop(0)

@@ -117,7 +117,9 @@ class _Loader:
         self.kind = kind_of(document.value)
         entries: Sequence[Raw] = ()
         if self.kind == "log":
-            entries = self._log(document)
+            # Seals are over the scenario and the entries as written, and this leaves those alone.
+            document, faults = self._conformed(document, "log", validators.for_envelope("log"))
+            entries = self._log(document, faults)
         elif self.kind == "scenario":
             self.read_scenario(document)
         elif self.kind == "map":
@@ -153,8 +155,7 @@ class _Loader:
             raise document.refusal(*error.faults) from error
         return document._replace(value=value), faults
 
-    def _log(self, document: Document) -> Sequence[Raw]:
-        document, faults = self._conformed(document, "log", validators.for_envelope("log"))
+    def _log(self, document: Document, faults: list[Fault]) -> Sequence[Raw]:
         self._add(document, faults)
         if _sound(document, "scenario", faults):
             with self.gathering():
