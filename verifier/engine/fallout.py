@@ -82,11 +82,13 @@ class Fallout:
 
     def _repeats_in_move(self, ruling: Ruling, fault: Fault) -> bool:
         """A unit that had no right to move, or has gone too far, is not told so again at each step."""
-        if not isinstance(ruling, MoveRuling) or fault.rule.code not in ("move-allowance", "cannot-move"):
+        is_too_far = fault.rule is codes.NO_ROUTE and "allowance" in fault.facts
+        rule = codes.MOVE_ALLOWANCE if is_too_far else fault.rule
+        if not isinstance(ruling, MoveRuling) or rule.code not in ("move-allowance", "cannot-move"):
             return False
         name = fault.facts.get("unit")
         earlier = (progress.entry for unit, progress in ruling.marcher.earlier.items() if unit.id == name)
         began = next(earlier, self._game.entry)
-        is_repeat = began < self._game.entry and self._marred.get((name, fault.rule)) == began
-        self._marred[name, fault.rule] = began
+        is_repeat = began < self._game.entry and self._marred.get((name, rule)) == began
+        self._marred[name, rule] = began
         return is_repeat
