@@ -16,6 +16,7 @@ from verifier.cli import main
 from verifier.documents.schemas import bundled, published_kinds
 from verifier.rules import BUILT_IN
 
+KIT_ATTRIBUTES = {"Action": ("game", "units", "entry", "hexes"), "Movement": ("game", "units")}
 RECORD = Path(__file__).parent / "frozen/surface.txt"
 
 
@@ -39,7 +40,7 @@ def _python():
         yield from _callable(f"verifier.kit.{name}", value)
         if value is kit.Rule or getattr(value, "__module__", None) == kit.__name__:
             members = (each for each in {*vars(value), *value.__annotations__} if not each.startswith("_"))
-            for member in members:
+            for member in (*members, *KIT_ATTRIBUTES.get(name, ())):
                 yield from _callable(f"verifier.kit.{name}.{member}", getattr(value, member, None))
 
 

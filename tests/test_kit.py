@@ -134,3 +134,14 @@ def test_a_phase_that_the_rule_set_lacks_is_named(log, run, monkeypatch):
     result = run("check", GAME)
     assert result.exit_code == 2
     assert 'has the phase "movement", which is not in phases' in result.output
+
+
+@pytest.mark.parametrize("name", ["move", "phase", "ruling", "seal"])
+def test_an_action_cannot_replace_a_common_entry(log, run, monkeypatch, name):
+    import outposts
+
+    monkeypatch.setattr(outposts.Outposts, "actions", {name: outposts.Attack})
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    result = run("check", GAME)
+    assert result.exit_code == 2
+    assert f'its action "{name}" has the name of an entry' in result.output

@@ -208,8 +208,10 @@ def test_too_many_findings_leave_a_log_unchecked(write, run, tmp_path, monkeypat
     monkeypatch.setattr("verifier.checking.judging.MOST_FINDINGS", 2)
     lost = {"type": "lose", "units": "nobody"}
     assert verifier.check(write(river_log(lost, lost))).verdict == "illegal"
-    path = write(river_log(lost, lost, lost))
-    assert [(each["code"], each["entry"]) for each in checked(path)["findings"]] == [("too-large", 3)]
+    monkeypatch.setattr("verifier.checking.judging._LISTED_OF_TOO_MANY", 1)
+    path = write(river_log(lost, lost, {"type": "move", "units": "F1", "to": "9999"}, lost))
+    found = [(each["code"], each["entry"]) for each in checked(path)["findings"]]
+    assert found == [("unknown-unit", 1), ("unknown-hex", 3), ("too-large", 4)]
     for result in (run("check", path, "--ignore", "unknown-unit"), run("audit", tmp_path)):
         assert result.exit_code == 2
         assert "limit of 2 findings" in result.output

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verifier.postal.sitting import Sitting
 
 MOST_FINDINGS = 100_000
+_LISTED_OF_TOO_MANY = 100  # entries
 
 
 class Played(NamedTuple):
@@ -135,8 +136,8 @@ def breaks_a_rule(findings: Iterable[Finding], severities: Sequence[str] = ("err
 def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     excess = _excess_of_findings(played)
-    listed = () if excess else played.verdicts
-    findings = (*loaded.remarks, *excess, *(each for verdict in listed for each in played.findings(verdict)))
+    listed = _worth_listing(played.verdicts) if excess else played.verdicts
+    findings = (*loaded.remarks, *(each for verdict in listed for each in played.findings(verdict)), *excess)
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
     if gaps := (*played.gaps(), *played.taken_on_trust()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
@@ -162,15 +163,24 @@ def report_of(played: Played) -> Report:
     )
 
 
+def _worth_listing(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
+    """The first few, and the first of each code, so that padding cannot bury a broken seal."""
+    seen: set[str] = set()
+    for index, verdict in enumerate(verdicts):
+        codes = {fault.rule.code for fault in verdict.faults}
+        if index < _LISTED_OF_TOO_MANY or not codes <= seen:
+            seen |= codes
+            yield verdict
+
+
 def _excess_of_findings(played: Played) -> list[Finding]:
     """At the last entry, so that it is new to whoever has just received the log."""
     found = sum(len(verdict.faults) for verdict in played.verdicts)
     if found <= MOST_FINDINGS:
         return []
-    first = next(verdict for verdict in played.verdicts if verdict.faults)
     message = (
         f"the log is past the limit of {MOST_FINDINGS:,} findings: it has {found:,}, "
-        f"and the first is {first.faults[0].rule.code} in entry {first.entry}"
+        "of which only the earliest, and the first of each code, are listed"
     )
     at = "entries", played.entries - 1
     return [played.loaded.document.finding(TOO_LARGE.fault(message, at, limit=MOST_FINDINGS, size=found))]

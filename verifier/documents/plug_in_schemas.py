@@ -5,7 +5,7 @@ from typing import Any
 
 from verifier.documents.schemas import Schema, inlined
 
-_AS_PUBLISHED = ("setup", "exit", "end", "note", "take-back", "protest", "ruling", "agree", "join", "seal")
+AS_PUBLISHED = ("setup", "exit", "end", "note", "take-back", "protest", "ruling", "agree", "join", "seal")
 _OF_ANY_UNIT = ("id", "side", "hex", "enters", "setup", "points")
 
 
@@ -24,7 +24,7 @@ def _with(schema: Schema, keys: Mapping[str, Any], *, required: bool = False) ->
 
 
 def for_entries(phases: Sequence[str], actions: Mapping[str, Mapping[str, Any]]) -> Schema:
-    kinds = {name: _entry(name) for name in _AS_PUBLISHED} | {
+    kinds = {name: _entry(name) for name in AS_PUBLISHED} | {
         "phase": _with(_entry("1812-phase"), {"phase": {"enum": list(phases)}}),
         "move": _with(_entry("1812-move"), {"march": None}),
         "roll": _with(_entry("1812-roll"), {"claims": None}),

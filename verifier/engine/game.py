@@ -201,9 +201,6 @@ class Game(Generic[U]):
     def end_phase(self, ending: Moment) -> None:
         """Called for each phase that ends, those that pass empty too."""
 
-    def lose_track(self, entry: Raw) -> None:
-        """Called for an entry that cannot be played, but may have had results that the players go on from."""
-
     def let_roll_pass(self, units: Sequence[U], what: str) -> None:
         """Accept a roll for which `unmodelled_roll` found a possible purpose."""
         self.not_checked(what)

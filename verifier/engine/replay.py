@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from verifier.engine.codes import PHASE_ORDER, TOO_EARLY
 from verifier.engine.entries import End, Raw
-from verifier.engine.fallout import Fallout
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
 from verifier.engine.procedure import SetupRuling
@@ -52,7 +51,6 @@ class Replay:
         self._wants_outcomes = outcomes
         self._explained = explained
         self._entry_types = rules.entry_types
-        self._fallout = Fallout(game, rules.routine)
         self._stray_run: _StrayRun | None = None
         self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
 
@@ -73,11 +71,8 @@ class Replay:
         try:
             ruling = self.judge(entry)
         except FaultError as error:
-            if game.ending:
-                return Verdict(number, None, moment, [self._after_end()])
-            if not self._completed_by_their_count(entry, error):
-                self._fallout.note_unplayed(entry)
-                return Verdict(number, None, moment, error.faults)
+            if game.ending or not self._completed_by_their_count(entry, error):
+                return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
             ruling = EndRuling(game, End.read(entry), on_trust=True)
             game.not_checked(TURN_IN_DOUBT)
         side = ruling.actors[0].side if ruling.actors else ruling.side
@@ -96,8 +91,6 @@ class Replay:
             faults = self._within_stray_run(ruling, faults)
         if self._turn_in_doubt:
             faults = self._within_doubt(ruling, faults)
-        if faults:
-            faults = self._fallout.sift(ruling, faults)
         if ruling.begins_play:
             game.begun = True
             if side and not isinstance(ruling, PhaseRuling):

@@ -165,7 +165,9 @@ class _RuleSet(RuleSet):
         return ExitRuling(_Marcher(game, game.units_on_map(names(entry["units"])), self._movement))
 
 
-def _check_phases(given: kit.RuleSet) -> None:
+def _check_names(given: kit.RuleSet) -> None:
+    if taken := {*COMMON_ENTRY_TYPES, "move", "exit", *plug_in_schemas.AS_PUBLISHED} & set(given.actions):
+        raise ValueError(f'its action "{min(taken)}" has the name of an entry that every game has')
     used = {given.movement.phase, *(phase for action in given.actions.values() for phase in action.phases)}
     if unknown := used - set(given.phases):
         raise ValueError(f'its movement or an action has the phase "{min(unknown)}", which is not in phases')
@@ -173,5 +175,5 @@ def _check_phases(given: kit.RuleSet) -> None:
 
 @cache  # compiled schemas are kept by rule set
 def fitted(given: kit.RuleSet) -> RuleSet:
-    _check_phases(given)
+    _check_names(given)
     return _RuleSet(given)

@@ -190,12 +190,6 @@ class Engagement(Firefight):
             "rolls for guns and vehicles" if any(unit.kind in ("vehicle", "gun") for unit in units) else None
         )
 
-    def lose_track(self, entry: Raw) -> None:
-        self.phase.unsure = True
-        target = self.grid.find(entry["target"]) if entry["type"] == "fire" else None
-        if target is not None and (struck := self.position.at(target)):
-            self.cast_doubt(struck, MAY_BE_HARMED, MAY_BE_REDUCED)
-
     def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
         super().let_roll_pass(units, what)
         if what is not _WASTED_SHOT:
