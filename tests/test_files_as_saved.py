@@ -392,3 +392,9 @@ def test_names_that_the_locale_cannot_decode(write, tmp_path):
     (folder / "logs/red-1.vlog").rename(folder / "logs/caf\udce9.vlog")
     given = ["--module", folder / "ford.vmod", "--scenario", folder / "ford.scenario.json"]
     assert "caf\ufffd.vlog" in command("import", folder / "logs", *given, "-o", tmp_path / "imported.json")
+
+
+@pytest.mark.parametrize("dash", "\u2013\u2014\u2212")
+def test_an_autocorrected_dash_is_still_no_effect(write, dash):
+    table = {"columns": [100], "rows": {face: [dash] for face in "123456"}}
+    assert verifier.check(write(river_scenario(tables={"combat": table}))).verdict == "legal"

@@ -1,8 +1,11 @@
 """The tutorial's game, installed as its pyproject.toml says, through every command."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -145,3 +148,20 @@ def test_an_action_cannot_replace_a_common_entry(log, run, monkeypatch, name):
     result = run("check", GAME)
     assert result.exit_code == 2
     assert f'its action "{name}" has the name of an entry' in result.output
+
+
+def test_a_plug_in_that_is_not_installed_is_the_only_finding():
+    (finding,) = verifier.check(GAME).findings
+    assert finding.message.endswith("if it is a plug-in, install it")
+
+
+def test_a_plug_in_is_named_for_its_own_bug(log, tmp_path):
+    source = tmp_path / "site/outposts.py"
+    lines = source.read_text("utf-8").replace('values["speed"]', 'values["sped"]').splitlines()
+    source.write_text("\n".join(lines), "utf-8")
+    path = os.pathsep.join([str(source.parent), str(DOCS.parent)])
+    command = [sys.executable, "-m", "verifier", "check", GAME]
+    result = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True)
+    line = next(number for number, text in enumerate(lines, 1) if "sped" in text)
+    assert result.returncode == 2
+    assert result.stderr == f"Error: a plug-in failed, with KeyError in outposts, line {line}\n"

@@ -1,5 +1,6 @@
 """Take-backs, choices for the opponent, protests and rulings in a sealed game."""
 
+import re
 import shutil
 
 import pytest
@@ -114,7 +115,9 @@ def test_a_late_referee_needs_both_players(tmp_path):
     french, russian = start(tmp_path)
     french.post(russian, "F3 0802")
     referee = Player(tmp_path / "late", "referee")
-    assert "replace key 5" in referee.join(russian.log)
+    told = referee.join(russian.log)
+    assert "replace key 5" in told
+    assert "to a player" in told
     assert "not enrolled" in referee.send(status=2)
     russian.receive(referee.log)
     russian.post(french, "ruling replace key 5")
@@ -217,3 +220,22 @@ def test_since_hides_findings_but_not_the_verdict(erred, since, shown):
         "illegal",
     )
     command("check", french.log, "--since", "soon", status=2)
+
+
+def test_a_rewind_into_a_request_leaves_it_to_be_made_again(tmp_path):
+    french, russian = start(tmp_path)
+    french.play("combat; F1 attack 0203; F1 attack 0203", "--force")
+    french.send("--force")
+    russian.receive(french.log, status=1)
+    russian.post(french, "protest 5 attacked-twice")
+    french.post(russian, "ruling rewind 5", status=1)
+    russian.post(french, f"agree {russian.last('ruling')}")
+    assert russian.report.dice["proved"] == 0
+    french.post(russian)
+    assert russian.report.dice["proved"] == 1
+
+
+def test_the_receiver_is_told_what_was_not_checked(tmp_path):
+    french, russian = start(tmp_path)
+    french.add({"type": "move", "units": "F3", "path": ["0802"], "march": 2}, {"type": "lose", "units": "F3"})
+    assert re.search(r"^not checked: .*attrition.* \(entr", french.post(russian), re.MULTILINE)

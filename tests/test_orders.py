@@ -113,6 +113,7 @@ CAMPAIGN = {
     "turn 2 russian movement": e("phase", phase="movement", side="russian", turn=2),
     "*** Turn 2: Russian Movement Phase ***": e("phase", phase="movement", side="russian", turn=2),
     "F1 sets up 0304": e("setup", "F1", to="0304"),
+    "F1 F2 attack 0504 roll 4 1/2ex": ATTACK | {"dice": [4], "claims": {"result": "1/2ex"}},
     "F1 F2 attack 0504 roll 4": ATTACK | {"dice": [4]},
     "attack F1 F2 against R1, rolled a 4": ATTACK | {"dice": [4]},
     "F1 & F2 vs. 0504 dr 4": ATTACK | {"dice": [4]},

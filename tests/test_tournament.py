@@ -175,7 +175,8 @@ def test_uneven_dice_accuse_nobody(audit):
     ("changes", "words"),
     [
         ({"turns": 3}, "turns is added, as 3"),
-        ({"options": {}}, "options river_minimum is left out"),
+        ({"options": {"doubling": "each"}}, "options doubling is added, as each"),
+        ({"units": [formation("F1", "0203", zoc="none"), *river_scenario()["units"][1:]]}, "F1 zoc is added"),
         ({"units": river_scenario()["units"][1:]}, ": units without F1"),
         (
             {"units": [formation("F1", "0203", strength=9), *river_scenario()["units"][1:]]},
@@ -193,6 +194,22 @@ def test_a_scenario_that_differs(audit, write, changes, words):
     found = audit("--scenario", write(river_scenario(), "official.json"), a=game)
     assert (found["found"], found["status"]) == ([("a", "scenario-differs", None)], 1)
     assert words in found["said"]
+
+
+def test_defaults_and_other_spellings_are_no_difference(audit, write):
+    def tables(result):
+        return {"combat": {"columns": [100], "rows": {face: [result] for face in "123456"}}}
+
+    first, *others = river_scenario()["units"]
+    spelt_out = river_scenario(
+        tables=tables("1/2ex"),
+        units=[first | {"bonus": 0, "zoc": "total", "points": first["strength"]}, *others],
+        options={"doubling": "once"},
+        proved_dice=False,
+    )
+    official = write(river_scenario(tables=tables("½ex"), options={}), "official.json")
+    found = audit("--scenario", official, a={"version": 1, "scenario": spelt_out, "entries": []})
+    assert (found["found"], found["status"]) == ([], 0)
 
 
 def test_a_scenario_that_is_only_written_otherwise(audit, write):

@@ -96,6 +96,7 @@ class _Loader:
     def __init__(self, board_folder: str | None) -> None:
         self._board_folder = board_folder
         self._board_digests: dict[str, str] = {}
+        self._lacks_its_rules = False  # it may be a plug-in's, whose terrain and entries are unknown here
         self.findings: list[Finding] = []
         self.kind: Kind | None = None
         self.rules: RuleSet | None = None
@@ -168,7 +169,7 @@ class _Loader:
                     self._add(document, error.faults)
         if _sound(document, "boards", faults):
             self._add(document, list(self._changed_boards(document.value["boards"])))
-        if not _sound(document, "entries", faults):
+        if self._lacks_its_rules or not _sound(document, "entries", faults):
             return ()
         entries: list[Any] = document.value["entries"]
         rules = self.rules or _likeliest_rules(entries)
@@ -193,11 +194,12 @@ class _Loader:
         document, faults = self._conformed(document, "scenario", validators.for_envelope("scenario"))
         if _sound(document, "rules", faults):
             self.rules = _rules_named(document.value["rules"], faults)
+            self._lacks_its_rules = self.rules is None
         if self.rules:
             document, more = self._conformed(document, "scenario", validators.for_scenario(self.rules))
             faults += more
         self._add(document, faults)
-        if _sound(document, "map", faults):
+        if _sound(document, "map", faults) and not self._lacks_its_rules:
             map_document = open_part(document, "map")
             self.whole_scenario = {**document.value, "map": self._map(map_document)}
         if self.rules and self.map and _has_its_shape(faults):
@@ -279,9 +281,8 @@ def _rules_named(name: str, faults: list[Fault]) -> RuleSet | None:
         return None
     if rules is None:
         known = rule_set_names()
-        message = (
-            f'"rules" must be {listing(map(quote, known), "or")}, not {quote(name)}{suggestion(name, known)}'
-        )
+        hint = suggestion(name, known) or "; if it is a plug-in, install it"
+        message = f'"rules" must be {listing(map(quote, known), "or")}, not {quote(name)}{hint}'
         faults.append(SCHEMA.fault(message, ("rules",)))
     return rules
 

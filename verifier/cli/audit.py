@@ -92,7 +92,9 @@ def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: s
     for path in scenarios:
         loaded = load_game(path, None)
         assert loaded.scenario
-        officials.append(Official(os.path.basename(path), terms_of(loaded.scenario, loaded.board_digests)))
+        assert loaded.rules
+        terms = terms_of(loaded.scenario, loaded.rules, loaded.board_digests)
+        officials.append(Official(os.path.basename(path), terms))
     return Reader(folder, officials, None if roster is None else read_roster(roster), html)
 
 

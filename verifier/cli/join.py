@@ -31,11 +31,14 @@ def join(log: str, side: str | None, referee: bool, key_path: str, name: str | N
         lines.append(f"by joining you accept the game as it stands before entry {mine}")
     if not referee and "referee" in ledger.members:
         lines.append("the referee's rulings will bind you: check that key with the referee before you play")
+    rulers = "the referee"
+    if "referee" not in ledger.members:
+        rulers = "a player, who receives it and sends that ruling for the other to agree to"
     for number, member in ledger.applicants.items():
         if member.key == key.public and member not in ledger.members.values():
             lines.append(
                 f"play has begun, so your key ({fingerprint(key.public)}) counts only after the ruling "
-                f'"replace key {number}": pass {log} to the referee'
+                f'"replace key {number}": pass {log} to {rulers}'
             )
     lines += (f"{side} has yet to join: pass {log} on" for side in ledger.sides if side not in ledger.members)
     emit(map(plain, lines))

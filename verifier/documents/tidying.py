@@ -8,9 +8,10 @@ from verifier.documents.codes import TOO_LARGE, TooLargeError
 from verifier.documents.schemas import Schema
 from verifier.findings import Pointer
 from verifier.prose import quote
-from verifier.spelling import folded, trimmed
+from verifier.spelling import DASHES, folded, trimmed
 
 REMARK_KEYS = ("$schema", "title", "note")
+_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
 _SIZE_KEYWORDS: dict[type, str] = {list: "maxItems", dict: "maxProperties", str: "maxLength"}
 
 
@@ -94,7 +95,7 @@ def _tidied_word(word: str, schema: Schema) -> Any:
     kind = schema.get("type")
     if kind == "string" and not choices:
         return trimmed(word) if "pattern" in schema else word
-    bare = folded(word)
+    bare = folded(word).translate(_DASHES)
     for choice in choices:
         if bare == str(choice).casefold():
             return choice

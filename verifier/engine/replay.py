@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from verifier.engine.codes import PHASE_ORDER, TOO_EARLY
+from verifier.engine.codes import CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
 from verifier.engine.entries import End, Raw
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
 from verifier.engine.procedure import SetupRuling
 from verifier.engine.ruleset import RuleSet
-from verifier.engine.ruling import Ruling
+from verifier.engine.ruling import Ruling, with_more_claims
 from verifier.engine.sequence import Moment
 from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError
@@ -168,5 +168,7 @@ class Replay:
 def each_code_once(faults: Sequence[Fault]) -> list[Fault]:
     first: dict[str, Fault] = {}
     for fault in faults:
-        first.setdefault(fault.rule.code, fault)
+        earlier = first.setdefault(fault.rule.code, fault)
+        if earlier is not fault and fault.rule is CLAIM_MISMATCH:
+            first[fault.rule.code] = with_more_claims(earlier, fault)
     return list(first.values())

@@ -66,6 +66,10 @@ class RuleSet(Protocol):
         """Warnings for an author, a series for each lint. A faulty unit may be missing or off the map."""
         return ()
 
+    def in_one_spelling(self, scenario: Raw) -> Raw:
+        """For comparing two scenarios. The defaults that its schema states are seen to elsewhere."""
+        return scenario
+
     def marcher(self, game: Any, move: Any) -> Marcher[Any]:
         """The rules of movement for the units of a typed move entry."""
 

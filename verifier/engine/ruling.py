@@ -114,6 +114,16 @@ def wrong_claims(claims: Raw, truths: Mapping[str, Truth]) -> list[str]:
     return [key for key, truth in truths.items() if key in claims and claims[key] != truth.value]
 
 
+def with_more_claims(fault: Fault, more: Fault) -> Fault:
+    """A shot and its roll are judged apart, and a wrong result is played, so it must not go unsaid."""
+    one: Any = fault.facts
+    other: Any = more.facts
+    if not other.get("claimed", {}).keys() - one.get("claimed", {}).keys():
+        return fault
+    facts = {key: one.get(key, {}) | other[key] for key in ("claimed", "actual")}
+    return fault._replace(message=f"{fault.message}; also, {more.message}", facts={**one, **facts})
+
+
 def claim_faults(
     subject: str, claims: Raw, truths: Mapping[str, Truth], wrong: Sequence[str], rule: Rule = CLAIM_MISMATCH
 ) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from verifier.checking.judging import breaks_a_rule, play, report_of
+from verifier.checking.judging import Played, breaks_a_rule, play, report_of
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
 from verifier.checking.saving import save_loaded
@@ -18,6 +18,7 @@ from verifier.mail.letters import account_lines
 from verifier.mail.parcels import parcels_in
 from verifier.mail.receiving import Delivery, receive
 from verifier.orders.writing import in_words
+from verifier.prose import entry_numbers
 from verifier.reports.as_text import finding_lines, seal_lines, state_lines
 from verifier.reports.terminal import plain
 
@@ -60,9 +61,16 @@ def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, 
     new = [finding for finding in report.findings if first and (finding.entry or 0) >= first]
     lines = [line for finding in held if finding not in new for line in finding_lines(finding)]
     lines += account_lines(played, report, first) if first else ()
+    lines += _not_checked(played, first) if first else ()
     lines += state_lines(report.position or {})
     lines += seal_lines(report.seals) if report.seals else ()
     return Receipt([*lines, *map(plain, remarks)], bool(held) or (breaks_a_rule(new) and not accept))
+
+
+def _not_checked(played: Played, first: int) -> Iterator[str]:
+    for what, numbers in played.game.unchecked.items():
+        if new := sorted({number for number in numbers if number >= first}):
+            yield plain(f"not checked: {what} ({entry_numbers(new)})")
 
 
 def _choice(finding: Finding) -> str:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 # A Wingdings arrow becomes "à" in plain text.
 _GAP = re.compile(r"(?:[\s,:>&+*_=()\[\]!-]+|\.(?!\w)|/(?!/)|(?:and|\u00e0)(?=\s+\S))*", re.IGNORECASE)
 _WORD = re.compile(r'(?:#(?=\d))?[^\s,:;>&+*=()\[\]!"{#/-]+')
-_NUMBER = re.compile(r"(#?)([0-9]{1,9})(?![^\s,:;>&+*=()\[\]!/.#{-]|\.\d)")
+_NUMBER = re.compile(r"(#?)([0-9]{1,9})(?![^\s,:;>&+*=()\[\]!/.#{-]|\.\d|/2[eE][xX])")
 _LEAD = re.compile(r"\s*(?:[=:]\s*)?")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _VALUE = re.compile(r"[^\s,;()\[\]]+")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from verifier.spelling import DASHES
+
 QUOTED, HEADER, GREETING, SIGNATURE = "quoted", "a mail header", "a greeting", "a signature"
 
 _BREAK = re.compile("[\v\f\x85\u2028\u2029]")  # Word's soft return, and its like
@@ -28,7 +30,7 @@ _COMMENT = re.compile(r"#(?!\d)|//")
 _LONGEST_COURTESY = 400
 _RULE = re.compile(r"[-=*_~.\s]*")
 _LOOKALIKES = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    dict.fromkeys(DASHES, "-")
     | dict.fromkeys("\u2192\u21d2\uf0e8\u21e8\u2794\u279c\u27a1\u27f6\uf0e0", ">")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019\u201a", "'")

@@ -39,8 +39,8 @@ def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
             marks.append(play.hexdigest())
             break
     else:
-        if loaded.entries or names:
-            terms = sorted(map(str, terms_of(loaded.scenario, loaded.board_digests).items()))
+        if loaded.rules and (loaded.entries or names):
+            terms = sorted(map(str, terms_of(loaded.scenario, loaded.rules, loaded.board_digests).items()))
             marks.append([play.hexdigest(), names, game, keys, terms])
     return tuple(hashlib.sha256(json.dumps(mark, sort_keys=True).encode()).digest()[:16] for mark in marks)
 
@@ -96,7 +96,11 @@ def relation(copy: Loaded, original: Loaded, name: str) -> Fault:
             )
             return GAME_FORK.fault(message, ("entries", here - 1), other=name, other_entry=there)
     if changes := differences(
-        *(terms_of(each.scenario, each.board_digests) for each in (copy, original) if each.scenario)
+        *(
+            terms_of(each.scenario, each.rules, each.board_digests)
+            for each in (copy, original)
+            if each.scenario and each.rules
+        )
     ):
         message = f"this has the play of {name}, but another scenario: {listing(changes, most=5)}"
         return GAME_FORK.fault(message, ("scenario",), other=name, other_entry=None)

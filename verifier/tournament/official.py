@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from verifier.checking.audit_codes import SCENARIO_DIFFERS
 from verifier.checking.judging import Played
+from verifier.documents.schemas import Schema, envelope, inlined
 from verifier.engine.entries import Raw
+from verifier.engine.ruleset import RuleSet
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
@@ -37,12 +40,33 @@ def essentials(value: Any) -> Any:
     return lowered(value) if isinstance(value, str) else value
 
 
-def terms_of(scenario: Scenario, boards: Raw) -> Terms:
+def _without_defaults(value: Any, schema: Any) -> Any:
+    if isinstance(schema, dict) and isinstance(value, list):
+        return [_without_defaults(item, schema.get("items")) for item in value]
+    if not (isinstance(schema, dict) and isinstance(value, Mapping)):
+        return value
+    known, other = schema.get("properties", {}), schema.get("additionalProperties")
+    return {
+        key: _without_defaults(item, known.get(key, other))
+        for key, item in value.items()
+        if not (isinstance(known.get(key), dict) and item == known[key].get("default"))
+    }
+
+
+@cache
+def _schemas(rules: RuleSet) -> tuple[Schema, Schema]:
+    return envelope("scenario"), inlined(rules.scenario_schema)
+
+
+def terms_of(scenario: Scenario, rules: RuleSet, boards: Raw) -> Terms:
     hexmap, grid = scenario.map, scenario.map.grid
-    rest = {key: value for key, value in scenario.document.items() if key not in ("map", "units", "version")}
+    document = rules.in_one_spelling({key: each for key, each in scenario.document.items() if key != "map"})
+    for schema in _schemas(rules):
+        document = _without_defaults(document, schema)
+    rest = {key: value for key, value in document.items() if key not in ("units", "version")}
     terms = dict(_flattened("", essentials(rest | {"start": scenario.start._asdict()})))
     terms["units"] = sorted(unit.id for unit in scenario.deployments)
-    for unit, written in zip(scenario.deployments, scenario.document["units"], strict=True):
+    for unit, written in zip(scenario.deployments, document["units"], strict=True):
         terms |= _flattened(f"unit {unit.id} ", essentials({**written, "id": None}))
         if unit.hex is not None:
             terms[f"unit {unit.id} hex"] = grid.names[unit.hex]
@@ -106,7 +130,7 @@ def scenario_faults(played: Played, officials: Sequence[Official]) -> Iterator[F
     amenders = {each.by for at, each in authority.items() if loaded.entries[at - 1]["action"] == "amend"}
     versions = [played.game.scenario, *[loaded.scenario] * (amenders == {"by the referee"})]
     candidates = (
-        (differences(terms_of(version, loaded.board_digests), official.terms), official.name)
+        (differences(terms_of(version, played.rules, loaded.board_digests), official.terms), official.name)
         for version in versions
         for official in officials
     )

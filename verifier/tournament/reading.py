@@ -12,7 +12,7 @@ from verifier.checking.folders import is_foreign
 from verifier.checking.judging import Played, play, report_of
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import Finding, InputError, Report
-from verifier.documents.codes import UNREADABLE
+from verifier.documents.codes import TOO_LARGE, UNREADABLE
 from verifier.documents.writing import CommandError, write_atomically
 from verifier.engine.entries import Raw
 from verifier.engine.replay import Replay, Verdict
@@ -53,7 +53,8 @@ class Reader(NamedTuple):
         return os.path.relpath(path, self.folder).replace(os.sep, "/")
 
     def _unchecked(self, path: str, findings: Sequence[Finding]) -> Summary:
-        first = next(each for each in findings if each.severity == "error")
+        errors = [each for each in findings if each.severity == "error"]
+        first = next((each for each in errors if each.code == TOO_LARGE.code), errors[0])
         return Summary(self.name_of(path), "unchecked", _tallies(findings), (first,))
 
     def _summary(self, loaded: Loaded) -> Summary | None:

@@ -15,6 +15,8 @@ from verifier.rules.russia_1812.combat import Attack, AttackRuling
 from verifier.rules.russia_1812.dice import DieRuling
 from verifier.rules.russia_1812.movement import Column, Move, judge_exit
 from verifier.rules.russia_1812.open_march import judge_march
+from verifier.rules.russia_1812.options import CombatTable
+from verifier.rules.russia_1812.units import without_usual_values
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
 _LONGEST_MARCH = 3  # times the allowance
@@ -62,6 +64,14 @@ class Russia1812(RuleSet):
             crowded_areas(game, lambda unit: unit.type != "leader" or not limit, limit, "units"),
             unreachable_goals(game, lambda unit, _: _LONGEST_MARCH * unit.movement + 1),  # and an advance
         ]
+
+    def in_one_spelling(self, scenario: Raw) -> Raw:
+        tables = scenario.get("tables", {})
+        if "combat" in tables:
+            table = CombatTable.read(tables["combat"])
+            rows = dict(zip("123456", table.rows, strict=True))
+            tables = {**tables, "combat": {"columns": table.columns, "rows": rows}}
+        return {**scenario, "tables": tables, "units": list(map(without_usual_values, scenario["units"]))}
 
     def marcher(self, game: Campaign, move: Raw) -> Column:
         return Column(game, Move.read(move))

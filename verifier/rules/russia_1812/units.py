@@ -13,6 +13,16 @@ UNCONTROLLED, PARTIAL, TOTAL = range(3)
 CONTROL_NAMES = ("none", "partial", "total")
 
 
+def _usual_zone(unit: Raw) -> str:
+    return "none" if unit["type"] in ("leader", "supply") else "total"
+
+
+def without_usual_values(unit: Raw) -> Raw:
+    """Those defaults that follow from its other keys."""
+    usual = {"zoc": _usual_zone(unit), "points": unit.get("strength", 0)}
+    return {key: value for key, value in unit.items() if value != usual.get(key)}
+
+
 class Formation(Unit):
     def __init__(self, deployment: Deployment, raw: Raw) -> None:
         super().__init__(deployment)
@@ -21,8 +31,7 @@ class Formation(Unit):
         self.bonus: int = raw.get("bonus", 0)
         self.movement: int = raw["movement"]
         self.mounted = self.type in ("cavalry", "leader")
-        default_zone = "none" if self.type in ("leader", "supply") else "total"
-        self.control = CONTROL_NAMES.index(raw.get("zoc", default_zone))
+        self.control = CONTROL_NAMES.index(raw.get("zoc", _usual_zone(raw)))
         # The latest of each, kept until the unit next moves or attacks, so that a late payment is recognised.
         self.battle: Battle | None = None
         self.retreat: Retreat | None = None
