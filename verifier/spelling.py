@@ -7,6 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
+REMARK_KEYS = ("$schema", "title", "note")
 DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
@@ -30,6 +31,11 @@ def lowered(name: str) -> str:
 def folded(name: str) -> str:
     """Only for comparing."""
     return lowered(name).casefold()
+
+
+def is_remark(key: str) -> bool:
+    """Whether any object may carry the key, for its author's own use."""
+    return key in REMARK_KEYS or key.startswith("x-")
 
 
 def legible(name: str) -> str:

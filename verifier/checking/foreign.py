@@ -8,21 +8,14 @@ from verifier.checking.documents import MARKS
 from verifier.documents.parsing import ParseError, parse
 from verifier.documents.schemas import published
 from verifier.documents.source import read_text
+from verifier.documents.syntax import ANY_QUOTES, top_members
 from verifier.findings import FaultError
 from verifier.prose import nearest
-from verifier.spelling import CURLY_QUOTES, folded, with_folded_keys
+from verifier.spelling import REMARK_KEYS, with_folded_keys
 
-_ANYBODYS_KEYS = {"version", "$schema", "title", "note"}
+_ANYBODYS_KEYS = {"version", *REMARK_KEYS}
 _TELLING_PAIRS = (("scenario", "entries"), ("sides", "units"), ("rules", "map"), ("grid", "numbering"))
 _MOST_KEYS = 200
-_MOST_SCANNED = 1_000_000
-_QUOTES = "\"'" + CURLY_QUOTES
-# A comment; a key, however it is quoted, and how its value starts; a string or a word; a bracket.
-_TOKEN = (
-    r"(?://|#).*|/\*(?s:.*?)(?:\*/|\Z)"
-    rf"|(?:[{_QUOTES}]([^{_QUOTES}\n]{{0,200}}+)[{_QUOTES}]|([\w$]++))\s*+:\s*+(?=(.{{0,3}}))"
-    r'|"(?:[^"\\\n]|\\.)*+"?|[\w$]++|([][{}])'
-)
 
 
 def is_foreign_file(path: str) -> bool:
@@ -53,7 +46,7 @@ def is_our_output(path: str) -> bool:
 
 
 def _is_foreign_wreck(text: str) -> bool:
-    if any(all(re.search(rf"{key}[{_QUOTES}]?\s*+:", text) for key in pair) for pair in _TELLING_PAIRS):
+    if any(all(re.search(rf"{key}[{ANY_QUOTES}]?\s*+:", text) for key in pair) for pair in _TELLING_PAIRS):
         return False
     members = top_members(text)
     if not members:
@@ -63,17 +56,6 @@ def _is_foreign_wreck(text: str) -> bool:
     ours = _ANYBODYS_KEYS.union(*(_keys_of(kind) for kind in MARKS))
     has_a_stranger = any(key not in ours and not key.startswith("x-") for key in members)
     return has_a_stranger and not _are_our_keys(list(members), filled, is_version_1)
-
-
-def top_members(text: str) -> dict[str, str]:
-    """The outermost keys of damaged JSON, each with the start of its value."""
-    members, depth = {}, 0
-    for token in re.finditer(_TOKEN, text[:_MOST_SCANNED]):
-        if token[4]:
-            depth += 1 if token[4] in "[{" else -1
-        elif token[3] is not None and depth == 1:
-            members[folded(token[1] or token[2] or "")] = token[3]
-    return members
 
 
 def _keys_of(kind: str) -> set[str]:

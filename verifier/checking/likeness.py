@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from verifier.checking.report import Kind
-from verifier.spelling import with_folded_keys
+from verifier.documents.syntax import top_members
+from verifier.spelling import is_remark, with_folded_keys
 
 _SCENARIO_KEYS = ("rules", "map", "sides", "units")
 _LAYOUT_KEYS = {"version", "boards", "omit"}
@@ -38,8 +39,6 @@ def is_surely(kind: Kind, value: Any) -> bool:
 
 def was_surely(kind: Kind, text: str) -> bool:
     """The same for a text that is not JSON."""
-    from verifier.checking.foreign import top_members
-
     keys = top_members(text)
     return "grid" in keys and bool(_NUMBERING.search(text)) if kind == "map" else _has_the_keys(kind, keys)
 
@@ -51,4 +50,4 @@ def _has_the_keys(kind: Kind, keys: Collection[str]) -> bool:
 
 
 def _has_only(known: set[str], value: Mapping[str, Any]) -> bool:
-    return all(key in known or key in ("$schema", "title", "note") or key.startswith("x-") for key in value)
+    return all(key in known or is_remark(key) for key in value)

@@ -10,11 +10,11 @@ from jsonschema.validators import extend
 
 from verifier.documents.codes import SCHEMA
 from verifier.documents.schemas import Schema
-from verifier.documents.tidying import REMARK_KEYS
 from verifier.engine import codes as engine_codes
 from verifier.findings import Fault, Pointer, rules_in
 from verifier.maps import codes as map_codes
 from verifier.prose import clip, counted, listing, nearest, quote, suggestion
+from verifier.spelling import REMARK_KEYS, is_remark
 
 _CUT_BY_POWERSHELL = ("@{", "System.Object[]", "System.Collections.")
 _RULES = {rule.code: rule for rule in (*rules_in(engine_codes), *rules_in(map_codes))}
@@ -104,7 +104,7 @@ def _describe(error: ValidationError, subject: str) -> Iterator[tuple[Pointer, s
 
 def _unknown_keys(value: dict[str, Any], schema: Schema) -> Iterator[str]:
     known = schema.get("properties", ())
-    return (key for key in value if key not in known and key not in REMARK_KEYS and not key.startswith("x-"))
+    return (key for key in value if key not in known and not is_remark(key))
 
 
 def _absent(keys: list[str], value: dict[str, Any], schema: Schema) -> list[str]:

@@ -10,9 +10,9 @@ from typing import Any
 
 from verifier.documents.codes import TOO_LARGE, UNREADABLE
 from verifier.documents.source import MAX_FILE_BYTES
+from verifier.documents.syntax import syntax_cause
 from verifier.findings import Rule
 from verifier.prose import clip, quote
-from verifier.spelling import CURLY_QUOTES, INVISIBLE
 
 MAX_NESTING = 64
 MAX_VALUES = 3_000_000  # keys too, since one can take more memory than a value
@@ -21,16 +21,14 @@ _EXACT_INTEGERS = 2**53
 _TOO_WIDE = f"an object is past the limit of {MAX_KEYS:,} keys"
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = rf"{_STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
-_SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{_STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = rf"{STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
+_SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
 _ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
 _MOST_SLIPS = 1_000_000  # each takes memory to mend; the next is reported
 _ODD_SPACE = r"[^\S \t\n\r]"
 _HEX_ZEROS = r"(?<![\w.+-])(?=0[0-9]{3}(?![\w.+-]))0{1,3}"
-_UP_TO_A_SLIP = rf'((?:{_STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}\s*+|{_HEX_ZEROS}|)'
-_CURLY_CLOSE = rf"[{CURLY_QUOTES}](?=\s*+(?:[]:,}}]|$))"
-_FENCE = "```|~~~"
+_UP_TO_A_SLIP = rf'((?:{STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}\s*+|{_HEX_ZEROS}|)'
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
@@ -71,7 +69,7 @@ def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> An
     try:
         value = _loaded(text, integer)
     except json.JSONDecodeError as error:
-        raise ParseError(UNREADABLE, *_syntax_cause(error.doc, error)) from error
+        raise ParseError(UNREADABLE, *syntax_cause(error.doc, error)) from error
     except _AmbiguousError as error:
         raise next(_refusals(text)) from error
     if "\\ud" in text or "\\uD" in text:
@@ -167,72 +165,3 @@ def _number_cause(written: str) -> str | None:
     if leading and abs(float(leading[0])) >= _EXACT_INTEGERS:
         return f"the number {clip(leading[0])} is too large to be exact: it must be below 2^53"
     return None
-
-
-def _syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
-    """Name the usual slips, and say where each starts."""
-    at = error.pos
-    here, before = text[at : at + 1], text[:at].rstrip()
-    if not before and not here:
-        return "the file is empty", 0
-    # A fence is the cause only where it lies outside the JSON: before it, or straight after it.
-    fence = re.search(_FENCE, text) if not before else re.compile(_FENCE).match(text, at)
-    if fence and "{" in text:
-        cause = (
-            f"the JSON is inside a Markdown code fence; delete the {fence[0]} lines and any text outside them"
-        )
-        return cause, fence.start()
-    if (
-        not before
-        and not re.search(rf'[{{]\s*+["{CURLY_QUOTES}]', text)
-        and not text.startswith(("//", "/*"), at)
-    ):
-        return "it is not a JSON file", at
-    if here in ("]", "}") and before.endswith(","):
-        return f'a comma comes before "{here}", which JSON does not allow', len(before) - 1
-    if error.msg.startswith("Illegal trailing comma"):  # the same slip, as Python 3.13 reports it
-        return f'a comma comes before "{text[at + 1 :].lstrip()[:1]}", which JSON does not allow', at
-    if (closer := _curly_closer(text, error)) is not None:
-        return _quotes_cause(text[closer]), closer
-    if not here or error.msg.startswith("Unterminated string"):
-        cause = "the file ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
-    elif error.msg.startswith("Invalid control character"):
-        cause = "a string holds a tab or runs past the end of its line: check its closing quote"
-    elif error.msg.startswith("Invalid \\"):
-        cause = "a backslash in a string must be doubled; in a path, write / instead"
-    elif here in "/#":
-        cause = 'JSON has no comments; put remarks in a "note" key'
-    elif here in CURLY_QUOTES + "'":
-        cause = _quotes_cause(here)
-    elif here.isspace() or here in INVISIBLE:
-        cause = f"U+{ord(here):04X} stands here unseen, and is no plain space; delete it"
-    elif here.isdigit() and text[at - 1 : at] == "0":
-        return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
-    elif error.msg == "Extra data":
-        cause = "there is more text after the end of the JSON"
-    elif here.isalpha() and before[-1:] in ("{", "[", ",", ":"):
-        cause = "a word needs double quotes round it, unless it is true, false or null in lower case"
-    else:
-        wanted = error.msg.removeprefix("Expecting ").replace("'", '"').removesuffix(" delimiter")
-        cause = f"it is not valid JSON: expected {'a value' if wanted == 'value' else wanted} here"
-    return cause, at
-
-
-def _quotes_cause(mark: str) -> str:
-    kind = "single" if mark == "'" else "curly (smart)"
-    return f'{kind} quotes are not JSON; use straight double quotes (")'
-
-
-def _curly_closer(text: str, error: json.JSONDecodeError) -> int | None:
-    """Where a string that opens with a straight quote was closed with a curly one, and so ran on."""
-    at = error.pos
-    if error.msg.startswith("Unterminated string"):
-        start, end = at, len(text)
-    elif error.msg.startswith("Invalid control character"):
-        start, end = text.rfind('"', 0, at), at
-    elif text[at - 1 : at] == '"' and text[at : at + 1] not in "/#":
-        start, end = text.rfind('"', 0, at - 1), at - 1
-    else:
-        return None
-    found = re.compile(_CURLY_CLOSE).search(text, start + 1, end)
-    return found.start() if found else None

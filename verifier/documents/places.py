@@ -5,24 +5,23 @@ import re
 from functools import cache
 from itertools import islice
 
-from verifier.documents.parsing import MAX_NESTING
+from verifier.documents.parsing import MAX_NESTING, STRING
 from verifier.findings import Pointer
 from verifier.spelling import folded
 
 _BLOCK = 1024  # characters
 _WORTH_KEEPING = 2000  # a smaller value is quicker to scan again
 _MOST_KEYS_TIDIED = 1000
-_STRING = r'"(?:[^"\\]++|\\.)*+"'
 _SEPARATORS = r"[\s,:]*+"
 
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     """Separators; a simple value; and all up to a bracket that is not part of a shallow value."""
-    shallow = rf'(?:[^][{{}}"]++|{_STRING})*+'
+    shallow = rf'(?:[^][{{}}"]++|{STRING})*+'
     for _ in range(2):
-        shallow = rf'(?:[^][{{}}"]++|{_STRING}|[\[{{]{shallow}[]}}])*+'
-    return re.compile(_SEPARATORS), re.compile(rf"{_STRING}|[^]}},\s]*+"), re.compile(shallow)
+        shallow = rf'(?:[^][{{}}"]++|{STRING}|[\[{{]{shallow}[]}}])*+'
+    return re.compile(_SEPARATORS), re.compile(rf"{STRING}|[^]}},\s]*+"), re.compile(shallow)
 
 
 class _Members:

@@ -8,9 +8,8 @@ from verifier.documents.codes import TOO_LARGE, TooLargeError
 from verifier.documents.schemas import Schema
 from verifier.findings import Pointer
 from verifier.prose import quote
-from verifier.spelling import DASHES, folded, trimmed
+from verifier.spelling import DASHES, folded, is_remark, trimmed
 
-REMARK_KEYS = ("$schema", "title", "note")
 _DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
 _SIZE_KEYWORDS: dict[type, str] = {list: "maxItems", dict: "maxProperties", str: "maxLength"}
 
@@ -65,7 +64,7 @@ def _with_known_keys(value: dict[str, Any], schema: Schema) -> dict[str, Any]:
     result = {}
     for key, item in value.items():
         meant = key if key in known or key.startswith("x-") else folded(key)
-        is_known = meant in known or meant in REMARK_KEYS or meant.startswith("x-")
+        is_known = meant in known or is_remark(meant)
         result[meant if is_known and meant not in value and meant not in result else key] = item
     return result
 

@@ -9,6 +9,7 @@ from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexs
 from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX
 from verifier.maps.drawing import Drawing
 from verifier.prose import quote
+from verifier.spelling import is_remark
 
 T = TypeVar("T")
 
@@ -121,8 +122,4 @@ def without_omitted(hexmap: HexMap, document: Mapping[str, Any], faults: list[Fa
 
 def without_remarks(mapping: Mapping[str, T]) -> dict[str, T]:
     """Drop the keys that any object may carry for its author's own use."""
-    return {
-        key: value
-        for key, value in mapping.items()
-        if key not in ("$schema", "title", "note") and not key.startswith("x-")
-    }
+    return {key: value for key, value in mapping.items() if not is_remark(key)}

@@ -17,14 +17,14 @@ class OrderError(Exception):
     """A line cannot be read, or could mean two things."""
 
 
-def folded(name: str) -> str:
+def loosened(name: str) -> str:
     return spelling.folded(plain_marks(name))
 
 
 @lru_cache(maxsize=4096)  # each word is tried as several kinds of name
 def _bare(name: str) -> str:
     """Without its accents and full stops, and with spaces for dashes."""
-    letters = _ACCENTS.sub("", unicodedata.normalize("NFD", folded(name)))
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFD", loosened(name)))
     return " ".join(re.sub(r"\.(?!\d)|[-_]", " ", letters).split())
 
 
@@ -35,7 +35,7 @@ class Names:
         self._folded: dict[str, list[str]] = {}
         self._bare: dict[str, list[str]] = {}
         for name in units:
-            self._folded.setdefault(folded(name), []).append(name)
+            self._folded.setdefault(loosened(name), []).append(name)
             self._bare.setdefault(_bare(name), []).append(name)
         sides = reversed(game.scenario.calendar.sides)
         self._sides = {_bare(side) + end: side for side in sides for end in ("", "s", "'s")}
@@ -49,7 +49,7 @@ class Names:
         if typed in self.game.position.units:
             return typed
         if typed not in self._found:
-            alike = self._folded.get(folded(typed)) or self._bare.get(_bare(typed) or "-", [])
+            alike = self._folded.get(loosened(typed)) or self._bare.get(_bare(typed) or "-", [])
             self._found[typed] = [name for name in alike if name == spelling.trimmed(typed)] or alike
         matches = self._found[typed]
         if len(matches) > 1:

@@ -12,7 +12,7 @@ from verifier.findings import Fault
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import clip, counted, listing
 from verifier.tournament.official import differences, essentials, terms_of
-from verifier.tournament.summary import Summary, folded
+from verifier.tournament.summary import Summary, name_key
 
 # Players repeat their openings, but not their dice: equal play through this many is one game.
 DICE_OF_ANY_PLAYERS, DICE_OF_THE_SAME_PLAYERS = 12, 6
@@ -24,7 +24,7 @@ def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
     keys: dict[str, str] = {}
     for entry in loaded.entries:
         if entry["type"] == "join" and "side" in entry:
-            keys.setdefault(folded(entry["side"]), entry["key"])
+            keys.setdefault(name_key(entry["side"]), entry["key"])
     marks: list[object] = []
     if game:  # alone it is not enough: a director may send one new log to every pair
         marks.append([game, keys] if len(keys) > 1 else [game, keys, names])
@@ -47,7 +47,7 @@ def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
 
 def _names(loaded: Loaded) -> dict[str, str]:
     players = without_remarks(loaded.document.value.get("players", {}))
-    return {folded(side): folded(name) for side, name in players.items() if folded(name)}
+    return {name_key(side): name_key(name) for side, name in players.items() if name_key(name)}
 
 
 def _play_of(loaded: Loaded) -> Iterator[tuple[int, Any]]:

@@ -23,7 +23,7 @@ from verifier.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
 from verifier.tournament.roster import Roster
-from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, folded
+from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, name_key
 
 PAGES = "games"
 _LONGEST_NAME = 100
@@ -162,7 +162,7 @@ def _tallies(findings: Iterable[Finding]) -> tuple[Tally, ...]:
 
 def _seats(played: Played, report: Report) -> tuple[Seat, ...]:
     players = without_remarks(played.loaded.document.value.get("players", {}))
-    names = {lowered(side): name for side, name in players.items() if folded(name)}
+    names = {lowered(side): name for side, name in players.items() if name_key(name)}
     keys = {key["role"]: key for key in (report.seals or {}).get("keys", ())}
 
     def seat(side: str) -> Seat:

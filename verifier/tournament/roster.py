@@ -14,7 +14,7 @@ from verifier.postal.kinds import REFEREE
 from verifier.postal.signing import fingerprint
 from verifier.prose import quote
 from verifier.spelling import lowered
-from verifier.tournament.summary import Seat, folded
+from verifier.tournament.summary import Seat, name_key
 
 _HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}
 
@@ -49,7 +49,7 @@ class Roster(NamedTuple):
             return "is not on the roster"
         if role == REFEREE and not holder.is_referee:
             return f"is that of {quote(holder.name)}, whom the roster does not list as a referee"
-        if name and folded(name) != folded(holder.name):
+        if name and name_key(name) != name_key(holder.name):
             return f"is that of {quote(holder.name)}, but the game names {quote(name)}"
         return None
 
@@ -81,6 +81,6 @@ def _enter(holders: dict[str, Holder], name: str, written: str, role: str) -> No
         raise ValueError("this key has no name")
     key = "-".join(re.findall("....", digits))
     earlier = holders.get(key, Holder(name, False))
-    if folded(earlier.name) != folded(name):
+    if name_key(earlier.name) != name_key(name):
         raise ValueError(f"this key is already listed for {quote(earlier.name)}")
-    holders[key] = Holder(earlier.name, earlier.is_referee or folded(role) == REFEREE)
+    holders[key] = Holder(earlier.name, earlier.is_referee or name_key(role) == REFEREE)

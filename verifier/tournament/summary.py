@@ -68,6 +68,6 @@ class Summary(NamedTuple):
 NOBODY = 255
 
 
-def folded(name: str) -> str:
+def name_key(name: str) -> str:
     """Two spellings of a name are one player if they agree in this."""
     return spelling.folded(unicodedata.normalize("NFKC", name))

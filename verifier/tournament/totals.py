@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.checking.report import Finding
 from verifier.fairness import Comparison, compare_with_fair
 from verifier.tournament.roster import Roster
-from verifier.tournament.summary import Seat, Summary, folded
+from verifier.tournament.summary import Seat, Summary, name_key
 
 SEVERITIES = ("error", "warning", "note", "waived")
 OUTCOMES = ("won", "lost", "drawn", "open")
@@ -22,12 +22,12 @@ class Names:
         seats = [seat for game in games for seat in game.seats]
         self._spellings: dict[str, str] = {}
         for name in filter(None, (*listed.values(), *(seat.name for seat in seats))):
-            self._spellings.setdefault(folded(name), name)
+            self._spellings.setdefault(name_key(name), name)
         self._by_key = {seat.key: seat.name for seat in reversed(seats) if seat.key and seat.name} | listed
 
     def of(self, seat: Seat) -> str | None:
         name = seat.name or self._by_key.get(seat.key or "")
-        return self._spellings[folded(name)] if name else seat.key and f"key {seat.key}"
+        return self._spellings[name_key(name)] if name else seat.key and f"key {seat.key}"
 
 
 class Player(NamedTuple):
@@ -57,7 +57,7 @@ def player_totals(games: Iterable[Summary], names: Names, forked: Collection[str
     rollers = sum(map(bool, faces.values()))
     return [
         Player(name, counts[name], compare_with_fair([faces[name][face] for face in _FACES], rollers))
-        for name in sorted(counts, key=lambda name: (-counts[name]["won"], folded(name), name))
+        for name in sorted(counts, key=lambda name: (-counts[name]["won"], name_key(name), name))
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from verifier.documents.codes import unreadable
 from verifier.documents.writing import laid_out, write_together
-from verifier.orders.names import folded
+from verifier.orders.names import loosened
 from verifier.prose import counted, listing
 from verifier.rules.starter_kit.counters import counters_of
 from verifier.vassal.container import about
@@ -84,7 +84,7 @@ def _plain(placed: Sequence[tuple[Piece, str]], log: Log, screen: Screen) -> Ite
         if piece.side() if has_sides else not is_marker(piece):
             printed = re.search(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])", piece.shown_name(labelled=False))
             strength, movement = map(int, printed.groups()) if printed else (1, _ANY_DISTANCE)
-            side = folded(screen.text(piece.side()))[:_LONGEST_ID] or first
+            side = loosened(screen.text(piece.side()))[:_LONGEST_ID] or first
             values = {"type": "infantry", "strength": strength, "movement": movement}
             yield _Drafted(piece, {"side": side, **values, "hex": place})
 
@@ -111,15 +111,15 @@ def _give_carriers(units: Sequence[dict[str, Any]]) -> None:
 
 def _name_units(drafted: Sequence[_Drafted], seen: Sequence[Piece], screen: Screen) -> dict[str, str]:
     """A unit goes by its piece's label or name if no other has it. Gives the rest, by the piece's id."""
-    uses = Counter(name for piece in seen for name in {*map(folded, (*piece.labels(), piece.kind.name))})
+    uses = Counter(name for piece in seen for name in {*map(loosened, (*piece.labels(), piece.kind.name))})
     taken, numbers, mapping = set(uses), Counter[str](), {}
     for piece, unit in drafted:
         names = [*piece.labels(), *([] if "counter" in unit else [piece.kind.name.strip()])]
         usable = (name for name in names if 0 < len(name) <= _LONGEST_ID and screen.text(name) == name)
-        name = next((name for name in usable if uses[folded(name)] == 1), None)
+        name = next((name for name in usable if uses[loosened(name)] == 1), None)
         if name is None:
             initial = unit["side"][:1].upper()
-            while name is None or folded(name) in taken:
+            while name is None or loosened(name) in taken:
                 numbers[initial] += 1
                 name = f"{initial}U{numbers[initial]}"  # unlike any hex's name
             mapping[piece.id] = name
@@ -128,7 +128,7 @@ def _name_units(drafted: Sequence[_Drafted], seen: Sequence[Piece], screen: Scre
 
 
 def _roster(log: Log, screen: Screen) -> list[str]:
-    sides = (folded(screen.text(side))[:_LONGEST_ID] for side in log.recording.roster.values())
+    sides = (loosened(screen.text(side))[:_LONGEST_ID] for side in log.recording.roster.values())
     return [side for side in dict.fromkeys(sides) if side not in ("", "<observer>", "solo", "solitaire")]
 
 

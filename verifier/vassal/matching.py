@@ -7,7 +7,7 @@ from typing import Any
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
-from verifier.orders.names import folded
+from verifier.orders.names import loosened
 from verifier.spelling import trimmed
 from verifier.vassal.mapping import Glossary
 from verifier.vassal.pieces import Piece
@@ -36,11 +36,11 @@ def is_marker(piece: Piece) -> bool:
 class Matching:
     def __init__(self, game: Game[Any], glossary: Glossary) -> None:
         self._game = game
-        self._given = {folded(key): unit for key, unit in glossary.pieces.items()}
+        self._given = {loosened(key): unit for key, unit in glossary.pieces.items()}
         self._by_name: dict[str, list[Unit]] = {}
         for raw in game.scenario.document["units"]:
             unit = game.position.units[trimmed(raw["id"])]
-            for name in {folded(unit.id), folded(raw.get("title", unit.id))}:
+            for name in {loosened(unit.id), loosened(raw.get("title", unit.id))}:
                 self._by_name.setdefault(name, []).append(unit)
         self.units: dict[str, Unit] = {}  # by the piece's id
         self.pieces: dict[Unit, Piece] = {}  # as each now is
@@ -49,7 +49,7 @@ class Matching:
 
     def bind(self, piece: Piece, unit: Unit) -> None:
         self.units[piece.id], self.pieces[unit] = unit, piece
-        if side := folded(piece.side()):
+        if side := loosened(piece.side()):
             self.sides.setdefault(side, unit.side)
 
     def release(self, piece: Piece) -> None:
@@ -83,7 +83,7 @@ class Matching:
             return ()
         names = [*piece.labels(), piece.shown_name(), piece.kind.name]
         placed = [f"{name}@{self._game.names[place]}" for name in names] if place is not None else []
-        key = next((key for key in map(folded, (piece.id, *placed, *names)) if key in self._given), None)
+        key = next((key for key in map(loosened, (piece.id, *placed, *names)) if key in self._given), None)
         if key is None:
             return ()
         if (unit := self._given[key]) is None:
@@ -92,15 +92,15 @@ class Matching:
         return [self._game.position.units[unit]]
 
     def _labelled(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
-        return [unit for label in piece.labels() for unit in self._by_name.get(folded(label), ())]
+        return [unit for label in piece.labels() for unit in self._by_name.get(loosened(label), ())]
 
     def _named(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
         names = (piece.shown_name(), piece.shown_name(labelled=False), piece.kind.name)
-        return next(filter(None, (self._by_name.get(folded(name)) for name in names)), ())
+        return next(filter(None, (self._by_name.get(loosened(name)) for name in names)), ())
 
     def _agrees(self, piece: Piece, unit: Unit) -> bool:
         """Whether nothing on the piece speaks against it."""
-        side = folded(piece.side())
+        side = loosened(piece.side())
         side = side if side in self._game.scenario.calendar.sides else self.sides.get(side, unit.side)
         nation = getattr(unit, "nation", None)
         is_foreign = nation and NATIONS.get(piece.kind.nation, nation) != nation

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from verifier.engine.sequence import Calendar
-from verifier.orders.names import folded
+from verifier.orders.names import loosened
 from verifier.orders.vocabulary import PHASE_NAMES
 from verifier.vassal.container import whole_number
 from verifier.vassal.fields import split
@@ -38,14 +38,14 @@ class Wording:
         if len(axis := [side for side in calendar.sides if side in _AXIS]) == 1:
             words |= {"allied" if side not in axis else "axis": side for side in calendar.sides}
         for given in names:
-            words |= {folded(word).replace("-", " "): name.lower() for word, name in given.items() if word}
+            words |= {loosened(word).replace("-", " "): name.lower() for word, name in given.items() if word}
         self._words = words
         self.sides = {word: name for word, name in words.items() if name in calendar.sides}
         longest_first = sorted(words, key=lambda word: (-len(word), word))
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def read(self, text: str) -> Reading:
-        text = folded(text[:200]).replace("-", " ")
+        text = loosened(text[:200]).replace("-", " ")
         names = [self._words[word] for word in self._pattern.findall(text)]
         turn = re.search(r"\bturn ([0-9]{1,4})\b", text)
         return Reading(
