@@ -260,7 +260,14 @@ TRIALS = [
     Trial("findings", checked(_faulty, *FORMATS), 100_000, statuses=(1,), shows="100000"),
     Trial("findings", checked(_faulty), None, 100_001, **LATE),
     Trial("findings, one in each entry", checked(_faulty), None, ENTRIES, **LATE),
-    Trial("findings, several in each entry", checked(_very_faulty), None, 270_000, **LATE),
+    Trial(
+        "findings, several in each entry",
+        checked(_very_faulty),
+        None,
+        240_000,
+        past_shows="100,000 findings",
+        **LATE,
+    ),
     Trial(
         "entries, each against the schema",
         checked(lambda size: river_log(*[{"type": "mvoe", "units": "F1"}] * size)),

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -61,7 +62,9 @@ def sarif_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[
         ],
         "properties": {"files": files, "skipped": [*map(_uri, skipped)], "silenced": totals.silenced},
     }
-    yield from json.JSONEncoder(indent=1).iterencode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+    pieces = json.JSONEncoder(indent=1).iterencode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+    while batch := "".join(islice(pieces, 10_000)):  # all at once, they would take many times its memory
+        yield batch
     yield "\n"
 
 
