@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from post import ROOT, start
 
+import verifier
 from verifier.cli import main
 
 with pytest.MonkeyPatch.context() as patch:
@@ -36,6 +37,12 @@ def test_a_planted_failure_is_seen(monkeypatch, misdeed, failure):
     monkeypatch.setattr(main.commands["check"], "callback", lambda **options: misdeed())
     case = Case({"game.json": b"{}"}, ["check", "game.json", "--format", "json"])
     assert failure in tried(case, seconds=None).failure
+
+
+def test_a_respelt_signature_breaks_its_seal(write):
+    text = (ROOT / "tests/sealed/game.json").read_text("utf-8")
+    report = verifier.check(write(text.replace('"signature"', '"Signature"')))
+    assert "seal-broken" in [finding.code for finding in report.findings]
 
 
 @pytest.mark.usefixtures("seeded_mail")

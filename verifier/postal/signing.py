@@ -71,7 +71,7 @@ def is_signed_by(key: str, game: str, entry: Raw) -> bool:
     try:
         public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
         public.verify(bytes.fromhex(entry["signature"]), signed_bytes(game, entry))
-    except (InvalidSignature, ValueError):
+    except (InvalidSignature, ValueError, KeyError):  # the last, if the key "signature" is respelt
         return False
     return not _is_weak(key)
 
