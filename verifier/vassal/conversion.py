@@ -10,7 +10,7 @@ from verifier.documents.codes import unreadable
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER, OFF_MAP, Unit, ids
 from verifier.hexes.coordinates import Hex
-from verifier.orders.names import folded
+from verifier.orders.names import loosened
 from verifier.prose import counted, listing
 from verifier.vassal.chat import Roll
 from verifier.vassal.clock import Clock
@@ -64,7 +64,7 @@ class Conversion:
         )
         self._adopt(list(first.log.recording.start.values()), first)
         self._wording = Wording(draft.game.scenario.calendar, self._matching.sides, glossary.words)
-        unit_names = set(map(folded, draft.game.position.units))
+        unit_names = set(map(loosened, draft.game.position.units))
         synonyms = self._wording.sides | {name.lower(): place for name, place in glossary.hexes.items()}
         synonyms = {word: name for word, name in synonyms.items() if word not in unit_names}
         self._talk = Talk(scribe, self._clock, self._drags, screen, synonyms)

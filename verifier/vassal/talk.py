@@ -10,7 +10,7 @@ from verifier.findings import FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.orders.details import AS_WRITTEN, Entry
 from verifier.orders.headings import is_in_turn, likely_phases
-from verifier.orders.names import OrderError, folded
+from verifier.orders.names import OrderError, loosened
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE
 from verifier.orders.reading import Reader
@@ -102,9 +102,9 @@ class Talk:
         self._scribe.overhear(f"{self._screen.player(said.player)}: {text}", played)
 
     def _speaks_of_combat(self, text: str) -> bool:
-        text = folded(text)
+        text = loosened(text)
         return bool(_COMBAT.search(text)) and any(
-            folded(name) in text for name in self._scribe.game.position.units if len(name) > 1
+            loosened(name) in text for name in self._scribe.game.position.units if len(name) > 1
         )
 
     def _units(self, entry: Raw) -> list[Unit]:
