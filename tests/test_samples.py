@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -134,3 +135,8 @@ def test_the_samples_are_copied_out_but_never_over_anything(run, tmp_path):
     (folder / "berezina.clean.json").write_text("mine")
     assert run("samples", folder).exit_code == 2
     assert (folder / "berezina.clean.json").read_text() == "mine"
+
+
+def test_the_suggested_command_can_be_pasted(run, tmp_path):
+    suggested = run("samples", tmp_path / "my games").output.partition("now try: ")[2]
+    assert run(*shlex.split(suggested)[1:]).exit_code == 1

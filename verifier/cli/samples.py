@@ -18,7 +18,15 @@ def samples(folder: str) -> None:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or "it failed"
         raise CannotAnswerError(f"cannot write {folder}: {cause.lower()}") from error
-    emit([plain(f"made {folder}; now try: verifier check {os.path.join(folder, 'berezina.disputed.json')}")])
+    game = _as_typed(os.path.join(folder, "berezina.disputed.json"))
+    emit([plain(f"made {folder}; now try: verifier check {game}")])
+
+
+def _as_typed(path: str) -> str:
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
 
 
 def _is_empty(folder: str) -> bool:
