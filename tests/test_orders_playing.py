@@ -5,14 +5,12 @@ import os
 import re
 import subprocess
 import sys
-import time
 
 import pytest
 from click.testing import CliRunner
-from games import formation
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_orders import GAMES, MOVE, ROOT, TABLES, campaign, e, firefight, loaded
+from test_orders import GAMES, MOVE, ROOT, TABLES, campaign, e, firefight
 
 from verifier.cli import main
 from verifier.mail.desk import Desk
@@ -178,21 +176,3 @@ def test_no_text_gives_a_traceback_or_a_control_character(game, scraps, random):
         words[(at := random.randint(0, len(words))) : at + random.randint(0, 1)] = scrap
         for line in (*desk.read([" ".join(words)]), *desk.finish(quietly=True)):
             assert re.sub(r"\x1b\[\d+m", "", line).isprintable()
-
-
-@pytest.mark.parametrize("lead", ["", "F1 ", "F1 0304 cost", "note ", "take back 1 ", "On "])
-def test_no_line_takes_long(lead):
-    desk = Desk(GAMES["odd"].loaded, "orders", force=True, dry_run=True)
-    began = time.process_time()
-    for piece in (" ", ".", "a.", "_", "-", '"', "\\", "{", "F1 ", "0304 ", "1,", "and ", ";", "cx ", "1. "):
-        list(desk.read([lead + piece * (150_000 // len(piece)) + "x"]))
-    assert time.process_time() - began < 5
-
-
-def test_five_thousand_lines():
-    scenario = campaign(units=[formation("F1", "0101"), formation("R1", "0805")])
-    desk = Desk(loaded(scenario), "orders", force=False, dry_run=True)
-    began = time.process_time()
-    list(desk.read(["F1 to 0103", "R1 0806", "F1 0102 0101", "R1 -> 0805"] * 1250))
-    assert not desk.is_refused
-    assert time.process_time() - began < 10

@@ -25,6 +25,15 @@ def _played(orders, log=None):
     return files
 
 
+def _repetitive_lines(size):
+    """Such lines are slow if a pattern goes back over them."""
+    pieces = (" ", ".", "a.", "_", "-", '"', "\\", "{", "F1 ", "0304 ", "1,", "and ", ";", "cx ", "1. ")
+    for lead in ("", "F1 ", "F1 0304 cost", "note ", "take back 1 ", "On "):
+        save("game.json", river_log(entries=[]))
+        save("orders.txt", "\n".join(lead + piece * (size // len(piece)) + "x" for piece in pieces))
+        yield "play game.json orders.txt --dry-run"
+
+
 def _long_orders(size):
     return "\n".join(map(in_words, long_game()["entries"][:size]))
 
@@ -135,6 +144,7 @@ def _take_back(size):
 TRIALS = [
     limit("orders, file size", BYTES, _played(lambda size: padded(f"# {DIE}\ncombat", size))),
     limit("orders, characters in a line", 200_000, _played(lambda size: "F1" + " " * (size - 6) + "0303")),
+    Trial("orders, repetitive lines", _repetitive_lines, 150_000, statuses=(0, 1, 2)),
     limit("orders in a line", 100, _played(lambda size: "; ".join(["combat"] * size))),
     Trial("orders of a legal game", _played(_long_orders, lambda _: long_game() | {"entries": []}), 100_000),
     limit("orders, lines", 100_000, _played(lambda size: "note a word\n" * size)),
