@@ -56,7 +56,7 @@ def test_no_detour_is_shorter(hexes):
     assert distance(one, other) == distance(other, one) <= distance(one, via) + distance(via, other)
 
 
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(hedge_maps)
 def test_sight_is_reciprocal(hexmap):
     rules, game = start(hedge_log()["scenario"] | {"map": hexmap, "units": []})
@@ -87,7 +87,7 @@ def hedge_positions(draw):
     return hedge_log()["scenario"] | {"map": draw(hedge_maps), "units": units}
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(river_positions() | hedge_positions())
 def test_a_destination_is_legal_exactly_when_some_path_to_it_is(scenario):
     rules, game = start(scenario)
@@ -120,13 +120,13 @@ def test_a_report_does_not_depend_on_the_hash_seed():
     ]
     outputs = {
         subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONHASHSEED": seed}).stdout
-        for seed in ("1", "2")
+        for seed in ("1", "2", "3")
     }
     (output,) = outputs
     assert any(file["findings"] for file in json.loads(output)["files"])
 
 
-@settings(max_examples=250)
+@settings(max_examples=400)
 @given(value=json_values | damaged(river_log()) | damaged(hedge_log()))
 def test_no_json_value_crashes_the_reader(write, value):
     report = verifier.check(write(json.dumps(value)))
@@ -140,7 +140,7 @@ def test_no_bytes_crash_the_reader(write, cut, junk):
     assert report.verdict == "illegal" or (report.verdict == "unchecked" and report.findings)
 
 
-@settings(max_examples=20)
+@settings(max_examples=40)
 @given(name=st.sampled_from(["berezina", "hedgerows"]), dice=st.integers().map(random.Random))
 def test_entries_in_any_order_get_each_code_at_most_once(name, dice):
     samples = Path(__file__).parents[1] / "samples"

@@ -148,7 +148,7 @@ def senseless_log(seed):
     return {"version": 1, "scenario": scenario, "entries": [*entries, {"type": "end", "reason": "completed"}]}
 
 
-@pytest.mark.parametrize("first", range(0, 40, 20))
+@pytest.mark.parametrize("first", range(0, 80, 20))
 def test_senseless_logs_are_judged(write, first):
     for seed in range(first, first + 20):
         path = write(senseless_log(seed))
