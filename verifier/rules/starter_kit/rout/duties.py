@@ -8,6 +8,7 @@ from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, may_be_menaced, menace, why_it_must_rout
 from verifier.rules.starter_kit.rout.routes import Flee
 
@@ -60,7 +61,7 @@ def _plight(game: Firefight, unit: Piece) -> Plight | None:
         threat = danger.unjudged_threat(None, place) if danger else ""
     elif not flight.lawful:
         return None  # that has had its finding, and the unit stays where its player put it
-    elif flight.unfinished and not unit.is_pinned and (ways := Flee(game, [unit], flight).choices()[0]):
+    elif flight.unfinished and not unit.is_pinned and (ways := choices(Flee(game, [unit], flight))[0]):
         return Plight(unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry)
     elif near := menace(game, unit, place):
         return Plight(unit, f"its rout of entry {flight.entry} ended {near}", "")
@@ -70,7 +71,7 @@ def _plight(game: Firefight, unit: Piece) -> Plight | None:
 
 
 def _way_out(flee: Flee, why: str) -> Plight:
-    unit, ways = flee.units[0], flee.choices()[0]
+    unit, ways = flee.units[0], choices(flee)[0]
     if not ways:
         return Plight(unit, f"{why}, and has no legal rout", "")
     may_err = flee.danger.doubtful or flee.game.ground.drawing

@@ -20,6 +20,7 @@ from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import stray_weapons, without_carried_weapons
 from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
 from verifier.rules.starter_kit.records import Flight
+from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT
 from verifier.rules.starter_kit.rout.interdiction import interdict
@@ -163,7 +164,7 @@ class RoutRuling(Ruling):
                 self.unjudged.append(_OVERTAKEN)
                 return
             if fault.rule in (ROUT_PATH, MOVE_ALLOWANCE):
-                ways, facts = flee.choices(self.trip.tokens[-1] if self.trip.tokens else None)
+                ways, facts = choices(flee, self.trip.tokens[-1] if self.trip.tokens else None)
                 could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
                 fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
             yield fault
