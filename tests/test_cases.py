@@ -65,7 +65,14 @@ def check_report(path, case):
         assert text in messages
     for text in case.get("not_checked", []):
         assert text in "\n".join(report.not_checked)
+    if "on_trust" in case:
+        assert [item["entry"] for item in report.on_trust] == case["on_trust"], report.on_trust
+    for text in case.get("trusts", []):
+        assert text in "\n".join(item["why"] for item in report.on_trust)
+    if "verdict" in case:
+        assert report.verdict == case["verdict"], report.on_trust
     if case.get("all_checked"):
+        assert report.on_trust == ()
         assert not [text for text in report.not_checked if re.search(r"\(entr(y|ies) ", text)]
     if "facts" in case:
         assert subset(dict(report.findings[-1].facts), case["facts"]) == case["facts"]
@@ -115,6 +122,9 @@ def test_cases_have_no_misspelt_keys():
         "findings",
         "says",
         "not_checked",
+        "on_trust",
+        "trusts",
+        "verdict",
         "all_checked",
         "facts",
         "explains",

@@ -76,7 +76,7 @@ class Game(Protocol):
     def eliminate(self, units: Sequence[Unit]) -> None: ...
 
     def not_checked(self, what: str) -> None:
-        """Have the report say that this was let pass in the present entry."""
+        """Let this pass unjudged. The present entry is then on trust, and the game is not `legal`."""
 
 
 class Movement:

@@ -7,8 +7,8 @@ from typing import NamedTuple, get_args
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
-from verifier.checking.judging import breaks_a_rule
 from verifier.checking.report import Report
+from verifier.checking.verdicts import verdict_on
 from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE
 from verifier.findings import Severity
 from verifier.postal.codes import DICE_FORGED, SEAL_BROKEN
@@ -65,7 +65,7 @@ class HouseRules(NamedTuple):
         return replace(
             report,
             findings=tuple(kept),
-            verdict="unchecked" if is_unchecked else "illegal" if breaks_a_rule(kept) else "legal",
+            verdict="unchecked" if is_unchecked else verdict_on(kept, report.on_trust),
             house_rules={
                 "config": self.config,
                 "flags": self.flags,

@@ -1,18 +1,20 @@
 """Replays a loaded file, and turns what the replay finds into a report."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.loading import Loaded, amended
 from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust, unjudged_in
-from verifier.checking.report import Finding, Report
+from verifier.checking.report import Coverage, Finding, OnTrust, Report
+from verifier.checking.verdicts import verdict_on
 from verifier.documents.codes import TOO_LARGE
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.snapshot import digest, snapshot
+from verifier.engine.uncertainty import Unverified
 from verifier.postal.kinds import has_postal
 from verifier.prose import entry_numbers
 
@@ -60,6 +62,24 @@ class Played(NamedTuple):
         found = ((each.entry, fault.rule.code) for each in self.verdicts for fault in each.faults)
         if excused := [(entry, code) for entry, code in found if code in self.excuses(entry)]:
             yield self.loaded.document.finding(on_trust(excused))
+
+    def on_trust(self) -> list[OnTrust]:
+        """One item for each entry, with all its reasons."""
+        unverified = list(self.game.uncertainty.on_trust)
+        if self.sitting:
+            unverified = self.sitting.without_consent(unverified)
+        by_entry: dict[int, list[Unverified]] = {}
+        for each in sorted(unverified, key=lambda each: each.entry):
+            by_entry.setdefault(each.entry, []).append(each)
+        return [self._trust_item(number, reasons) for number, reasons in by_entry.items()]
+
+    def _trust_item(self, number: int, reasons: Sequence[Unverified]) -> OnTrust:
+        line, _ = self.loaded.document.source.locate(("entries", number - 1))
+        why = "; ".join(dict.fromkeys(each.why for each in reasons))
+        item = OnTrust(entry=number, side=reasons[0].side, why=why, line=line)
+        if origin := self.loaded.entries[number - 1].get("origin"):
+            item["origin"] = {"file": origin["file"], "step": origin["step"]}
+        return item
 
     def findings(self, verdict: Verdict) -> Iterator[Finding]:
         origin = self.loaded.entries[verdict.entry - 1].get("origin")
@@ -129,10 +149,6 @@ def report_on(loaded: Loaded, entries: int | None = None) -> Report:
     return report_of(play(loaded, entries))
 
 
-def breaks_a_rule(findings: Iterable[Finding], severities: Sequence[str] = ("error",)) -> bool:
-    return any(finding.severity in severities and finding.state != "waived" for finding in findings)
-
-
 def report_of(played: Played) -> Report:
     loaded, game, sitting = played.loaded, played.game, played.sitting
     excess = _excess_of_findings(played)
@@ -145,17 +161,21 @@ def report_of(played: Played) -> Report:
         *unjudged_in(loaded.entries[: played.entries]),
         *loaded.document.value.get("not_imported", ()),
     )
+    subjects = (*played.rules.not_checked, *game.uncertainty.subjects)
+    trusted = tuple(played.on_trust())
     position = snapshot(game)
     is_log = loaded.kind == "log"
     return Report(
         file=loaded.document.source.path,
         kind=loaded.kind,
-        verdict="unchecked" if excess else "illegal" if breaks_a_rule(findings) else "legal",
+        verdict="unchecked" if excess else verdict_on(findings, trusted),
         entries=played.entries,
         rules=played.rules.name,
         rules_revision=played.rules.revision,
         findings=findings,
-        not_checked=(*played.rules.not_checked, *skipped, *imported) if is_log else (),
+        coverage=Coverage(judged=played.entries - len(trusted), total=played.entries),
+        on_trust=trusted,
+        not_checked=(*subjects, *skipped, *imported) if is_log else (),
         position=position,
         digest=digest(position),
         dice=_dice_counts(played) if is_log else None,

@@ -1,12 +1,30 @@
 """What checking a file gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NotRequired, TypedDict
 
 from verifier.findings import Severity
 
 Kind = Literal["log", "scenario", "map"]
+VerdictName = Literal["legal", "incomplete", "illegal", "unchecked"]
+
+
+class Coverage(TypedDict):
+    """How many of a log's actions were judged. The rest are on trust."""
+
+    judged: int
+    total: int
+
+
+class OnTrust(TypedDict):
+    """An action that changed the position or the result, and that the replay could not check."""
+
+    entry: int | None  # None for an action in a VASSAL log that became no entry
+    side: str | None
+    why: str
+    line: int
+    origin: NotRequired[Mapping[str, Any]]  # the VASSAL file and step, if it comes from one
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -35,11 +53,13 @@ class Report:
 
     file: str
     kind: Kind | None
-    verdict: Literal["legal", "illegal", "unchecked"]
+    verdict: VerdictName
     entries: int = 0
     rules: str | None = None
     rules_revision: int | None = None
     findings: tuple[Finding, ...] = ()
+    coverage: Coverage = field(default_factory=lambda: Coverage(judged=0, total=0))
+    on_trust: tuple[OnTrust, ...] = ()
     not_checked: tuple[str, ...] = ()
     position: Mapping[str, Any] | None = None
     digest: str | None = None

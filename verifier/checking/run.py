@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from verifier.checking.judging import report_on
 from verifier.checking.loading import load_file
 from verifier.checking.report import Finding, InputError, Report
+from verifier.checking.verdicts import EXIT_STATUS, worst_status
 from verifier.documents.source import read_text
 from verifier.findings import FaultError
 
@@ -19,9 +20,10 @@ _MAY_HAVE_OUR_TABLE = r"""(?m)^[ \t["']*+tool["' \t]*+(\.["' \t]*+verifier|[]=])
 
 
 class Run:
-    def __init__(self, house_rules: "HouseRules | None", strict: bool) -> None:
+    def __init__(self, house_rules: "HouseRules | None", strict: bool, trust: bool = False) -> None:
         self.house_rules = house_rules
         self.strict = strict
+        self.trust = trust
         self.skipped: list[str] = []
         self.statuses: dict[str, int] = {}  # the exit status that each file alone would give
 
@@ -45,9 +47,16 @@ class Run:
         return counts and finding.state != "waived" and not finding.expected
 
     def record(self, report: Report) -> None:
-        fails = any(map(self.is_failure, report.findings))
-        status = 2 if report.verdict == "unchecked" else int(fails)
-        self.statuses[report.file] = max(status, self.statuses.get(report.file, 0))
+        self.statuses[report.file] = worst_status([self._status(report), self.statuses.get(report.file, 0)])
+
+    def _status(self, report: Report) -> int:
+        if report.verdict == "unchecked":
+            return EXIT_STATUS["unchecked"]
+        if any(map(self.is_failure, report.findings)):
+            return EXIT_STATUS["illegal"]
+        if report.on_trust and not self.trust:
+            return EXIT_STATUS["incomplete"]
+        return EXIT_STATUS["legal"]
 
 
 def config_candidates() -> Iterator[str]:

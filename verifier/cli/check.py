@@ -98,6 +98,7 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     help="Text for people (the default), JSON for programs, or one of three for CI.",
 )
 @click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
+@click.option("--trust", is_flag=True, help="Let the verdict incomplete give exit status 0, and not 3.")
 @click.option(
     "--since",
     metavar="N|mN|last",
@@ -118,6 +119,7 @@ def check(
     paths: tuple[str, ...],
     form: str,
     strict: bool,
+    trust: bool,
     since: "Since | None",
     changed: bool,
     scenario: str | None,
@@ -131,14 +133,16 @@ def check(
     Scenarios and maps are checked too, and folders are searched for *.json. The VASSAL logs of a game
     are checked together, against --scenario.
 
-    Exit status: 0 no errors, 1 a rule is broken, 2 something could not be checked.
+    Exit status: 0 legal, 1 a rule is broken, 2 a file could not be checked, 3 no error was found, but
+    something was taken on trust.
     """
     from verifier.checking.run import Run
+    from verifier.checking.verdicts import worst_status
 
     vassal = (scenario, module, mapping, reveal)
     if changed and (any(vassal) or any(map(os.path.isdir, paths))):
         raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
-    run = Run(house_rules_from(**house), strict)
+    run = Run(house_rules_from(**house), strict, trust)
 
     def reports() -> Iterator["Report"]:
         for report in _changed(paths, run) if changed else _checked(paths, run, vassal):
@@ -148,4 +152,4 @@ def check(
     _print(form, reports(), run)
     if form != "json" and not (scenario or module):
         emit(_unchecked_logs(paths), err=True)
-    raise click.exceptions.Exit(max(run.statuses.values(), default=0))
+    raise click.exceptions.Exit(worst_status(run.statuses.values()))

@@ -12,6 +12,7 @@ from verifier.engine.owed import Duty, Owed
 from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit, ids
 from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
+from verifier.engine.uncertainty import Uncertainty
 from verifier.engine.victory import Victory
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex
@@ -60,6 +61,7 @@ class Game(Generic[U]):
         self.owed = Owed()
         self.now = scenario.start
         self.entry = 0  # the number of the entry being played
+        self.acting_side: str | None = None  # whose entry that is
         self.begun = False  # whether set-up is over
         self.ending: Ending | None = None
         self.progress: dict[Unit, Progress] = {}  # of each unit that has moved in this phase
@@ -67,7 +69,7 @@ class Game(Generic[U]):
         self.moving: Sequence[U] = ()  # those of them that moved last
         self.standing_orders: list[StandingOrder] = []
         self.carried_out: list[tuple[int, int]] = []  # the entry that set each off, and its own
-        self.unchecked: dict[str, list[int]] = {}  # what was not judged, and in which entries
+        self.uncertainty = Uncertainty(self)
         self.judging_budget = Budget(*JUDGING_BUDGET)
         self.explaining_budget = Budget(*EXPLAINING_BUDGET)
         self.victory = Victory(scenario.terms, self.position, self.names)
@@ -142,10 +144,11 @@ class Game(Generic[U]):
         return second if side == first else first
 
     def not_checked(self, what: str) -> None:
-        """Record that something in the present entry was let pass unjudged."""
-        entries = self.unchecked.setdefault(what, [])
-        if not entries or entries[-1] != self.entry:
-            entries.append(self.entry)
+        self.uncertainty.leave_unchecked(what)
+
+    @property
+    def unchecked(self) -> dict[str, list[int]]:
+        return self.uncertainty.unchecked
 
     # Changing the position. A rule set overrides these to keep its own state in step.
 
@@ -194,6 +197,12 @@ class Game(Generic[U]):
                 self.position.unmark(unit, EXITED)
         self.victory.recount(units)
         self.review(hexes)
+
+    def let_lapse(self, tickets: Sequence[int]) -> None:
+        """Give up rolls that are owed. Each might have changed something, so going without is on trust."""
+        for ticket in tickets:
+            self.uncertainty.take_on_trust(f"no roll was made for {self.owed.rolls[ticket].named}")
+        self.owed.let_lapse(tickets)
 
     def begin_phase(self) -> None:
         """Called for each phase that begins, those that pass empty too."""

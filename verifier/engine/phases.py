@@ -60,7 +60,7 @@ class _Passage(Ruling):
                 game.now = moment
                 game.begin_phase()
             if game.owed.rolls:
-                game.owed.let_lapse(self._lapsing())
+                game.let_lapse(self._lapsing())
             game.end_phase(moment)
             game.progress = {}
             game.may_carry_on = game.moving = ()

@@ -189,6 +189,7 @@ class EditRuling(Ruling):
         return unit.last_hex if unit.status == ELIMINATED else unit.hex
 
     def apply(self) -> None:
+        self.game.uncertainty.take_on_trust(f"{self.summary} by hand")
         status = self.changes.get("status")
         if status == ELIMINATED:
             self.game.eliminate(self.units)

@@ -65,7 +65,7 @@ class Replay:
     def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
         """Judge and apply one entry, adding its arithmetic to `workings` if that is given."""
         game = self.game
-        game.entry, moment = number, game.now
+        game.entry, game.acting_side, moment = number, None, game.now
         if number == self._explained:
             workings = self.workings
         try:
@@ -75,7 +75,7 @@ class Replay:
                 return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
             ruling = EndRuling(game, End.read(entry), on_trust=True)
             game.not_checked(TURN_IN_DOUBT)
-        side = ruling.actors[0].side if ruling.actors else ruling.side
+        side = game.acting_side = ruling.actors[0].side if ruling.actors else ruling.side
         if game.ending and not ruling.allowed_after_end:
             return Verdict(number, side, moment, [self._after_end()])
         if workings is not None:
@@ -86,7 +86,7 @@ class Replay:
         conduct = self.watch(entry, ruling) if self.watch else ()
         if game.owed.rolls and (tickets := ruling.overtaken(game)):
             faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
-            game.owed.let_lapse(tickets)
+            game.let_lapse(tickets)
         if ruling.stray or self._stray_run:
             faults = self._within_stray_run(ruling, faults)
         if self._turn_in_doubt:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from verifier.checking.judging import Played, breaks_a_rule, play, report_of
+from verifier.checking.judging import Played, play, report_of
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
 from verifier.checking.saving import save_loaded
+from verifier.checking.verdicts import breaks_a_rule
 from verifier.documents.writing import write_atomically
 from verifier.mail.answering import answer, objections, open_request
 from verifier.mail.enrolment import role_of, sound_ledger

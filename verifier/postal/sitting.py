@@ -7,6 +7,7 @@ from itertools import accumulate
 from verifier.engine.entries import Raw
 from verifier.engine.replay import Replay, Verdict, each_code_once
 from verifier.engine.ruleset import RuleSet
+from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault
 from verifier.postal.codes import BAD_PROTEST, BAD_RULING, SEAL_BROKEN
 from verifier.postal.conduct import Conduct
@@ -38,6 +39,10 @@ class Sitting:
 
     def verdicts(self) -> list[Verdict]:
         return [self._verdicts[number] for number in sorted(self._verdicts)]
+
+    def without_consent(self, unverified: list[Unverified]) -> list[Unverified]:
+        """What stays on trust."""
+        return unverified
 
     def _play(self, number: int, entry: Raw) -> None:
         self.conduct.catch_up(number)

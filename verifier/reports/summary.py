@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.checking.report import Report
+from verifier.checking.verdicts import VERDICTS
 from verifier.prose import counted, listing
 from verifier.reports.terminal import bold, plain
 
@@ -34,7 +35,7 @@ class Totals:
 
     def lines(self, skipped: Sequence[str]) -> Iterator[str]:
         if skipped or self.verdicts.total() != 1:
-            verdicts = [each for each in ("legal", "illegal", "unchecked") if self.verdicts[each]]
+            verdicts = [each for each in VERDICTS if self.verdicts[each]]
             tally = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in verdicts)
             for state, words in (("met", "as expected"), ("unmet", "not as expected")):
                 tally += f"; {self._expectations[state]} {words}" * bool(self._expectations[state])

@@ -9,6 +9,7 @@ COLOURS = {
     "warning": "yellow",
     "note": "cyan",
     "legal": "green",
+    "incomplete": "yellow",
     "illegal": "red",
     "unchecked": "red",
 }

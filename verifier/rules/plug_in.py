@@ -83,7 +83,7 @@ class _PublicGame:
         self._game.eliminate(cast(Sequence[_Unit], units))
 
     def not_checked(self, what: str) -> None:
-        self._game.not_checked(what)
+        self._game.uncertainty.take_on_trust(f"not checked: {what}")
 
 
 class _Marcher(Marcher[_Unit]):
