@@ -24,6 +24,7 @@ class OnTrust(TypedDict):
     side: str | None
     why: str
     line: int
+    file: NotRequired[str]  # where it is not the report's own, as with the VASSAL logs of one game
     origin: NotRequired[Mapping[str, Any]]  # the VASSAL file and step, if it comes from one
 
 
@@ -65,7 +66,8 @@ class Report:
     digest: str | None = None
     dice: Mapping[str, int] | None = None
     seals: Mapping[str, Any] | None = None
-    earlier_findings: int = 0
+    earlier_findings: int = 0  # this and the next count what --since leaves out
+    earlier_on_trust: int = 0
     house_rules: Mapping[str, Any] | None = None  # this and the next are set by the `check` command alone
     expectations: Literal["met", "unmet", "ignored"] | None = None
 

@@ -27,7 +27,14 @@ class Since(NamedTuple):
             return report
         first = self.first_entry(report)
         shown = [each for each in report.findings if (each.entry or 1) >= first or each.code in _ALWAYS_SHOWN]
-        return replace(report, findings=tuple(shown), earlier_findings=len(report.findings) - len(shown))
+        trusted = [each for each in report.on_trust if each["entry"] is None or each["entry"] >= first]
+        return replace(
+            report,
+            findings=tuple(shown),
+            earlier_findings=len(report.findings) - len(shown),
+            on_trust=tuple(trusted),
+            earlier_on_trust=len(report.on_trust) - len(trusted),
+        )
 
 
 def read_since(text: str) -> Since | None:

@@ -21,7 +21,8 @@ from verifier.maps.hexmap import without_remarks
 from verifier.page.steps import Steps
 from verifier.pictures.easel import Easel, asset
 from verifier.pictures.stills import title_of
-from verifier.reports.as_text import STATES, seal_lines, state_lines, tally_of
+from verifier.reports.as_text import STATES, seal_lines, state_lines
+from verifier.reports.headline import tally_of
 from verifier.reports.terminal import plain
 from verifier.spelling import lowered
 

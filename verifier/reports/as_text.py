@@ -1,14 +1,16 @@
 """The text report: location, code and one sentence for each finding, then a summary."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.checking.origins import step_in_words
-from verifier.checking.report import Finding, Report
+from verifier.checking.report import Finding, OnTrust, Report
 from verifier.prose import counted
+from verifier.reports.headline import tally_of
 from verifier.reports.summary import EXPECTATIONS, Totals, verdict_in_words
 from verifier.reports.terminal import COLOURS, bold, plain
+
+MOST_ON_TRUST = 200  # listed for one file
 
 STATES = {
     "fresh": "fresh: the opponent has not played on",
@@ -26,6 +28,7 @@ def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
         totals.add(report)
         for finding in report.findings:
             yield from finding_lines(finding)
+        yield from trust_lines(report)
         yield from summary_lines(report)
     if closing := list(totals.lines(skipped)):
         yield from [""] * bool(totals.verdicts) + closing
@@ -55,35 +58,37 @@ def _origin(finding: Finding) -> str:
     return f"{finding.origin['file']}, {step_in_words(finding.origin['step'])}"
 
 
-def tally_of(report: Report) -> str:
-    severities = Counter(finding.severity for finding in report.findings if finding.state != "waived")
-    tally = [
-        counted(severities[severity], severity)
-        for severity in ("error", "warning", "note")
-        if severities[severity]
-    ]
-    waived = len(report.findings) - severities.total()
-    tally += [f"{waived} waived"] * bool(waived)
-    tally += [f"{counted(report.earlier_findings, 'earlier finding')} not shown"] * bool(
-        report.earlier_findings
-    )
-    for change in ("silenced", "regraded"):
-        if report.house_rules and (number := sum(report.house_rules[change].values())):
-            tally.append(f"{number:,} {change}")
-    return ", ".join(tally) or "no findings"
+def trust_lines(report: Report) -> Iterator[str]:
+    for item in report.on_trust[:MOST_ON_TRUST]:
+        yield trust_line(report, item)
+    if (more := len(report.on_trust) - MOST_ON_TRUST) > 0:
+        yield f"{bold(report.file + ':')} {more:,} more on trust; --format json lists them all"
+
+
+def trust_line(report: Report, item: OnTrust) -> str:
+    file, origin = item.get("file", report.file), item.get("origin")
+    where = f"{file}:{item['line']}:1:"
+    if origin and origin["file"] == file:
+        where = f"{file}, {step_in_words(origin['step'])}:"
+    return f"{bold(where)} {bold('on trust:', COLOURS['incomplete'])} {plain(trust_in_words(item, file))}"
+
+
+def trust_in_words(item: OnTrust, file: str | None = None) -> str:
+    """As in "entry 57, french: De is claimed, with no die". An origin in `file` goes without saying."""
+    whose = [f"entry {item['entry']}"] if item["entry"] else []
+    if item["side"]:
+        whose.append(item["side"])
+    words = f"{', '.join(whose)}: {item['why']}" if whose else item["why"]
+    origin = item.get("origin")
+    if origin and origin["file"] != file:
+        words += f" (from {origin['file']}, {step_in_words(origin['step'])})"
+    return words
 
 
 def summary_lines(report: Report) -> Iterator[str]:
-    scope = ""
-    if report.verdict != "unchecked":
-        scope = (
-            f" in {counted(report.entries, 'entry', 'entries')}"
-            if report.kind == "log"
-            else f" in this {report.kind}"
-        )
-        scope += f" (rules {report.rules})" if report.rules else ""
+    rules = f" (rules {report.rules})" if report.rules and report.verdict != "unchecked" else ""
     verdict = bold(verdict_in_words(report), COLOURS[report.verdict])
-    yield f"{bold(report.file + ':')} {verdict}, {tally_of(report)}{plain(scope)}"
+    yield f"{bold(report.file + ':')} {verdict}, {tally_of(report)}{plain(rules)}"
     if report.expectations:
         yield f"  {EXPECTATIONS[report.expectations]}"
     if report.kind == "log" and report.position:
