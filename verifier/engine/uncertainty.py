@@ -1,6 +1,9 @@
 """What a replay could not check. Rules ask it what is in doubt, and tell it all that they let pass."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol, TypeVar
+
+T = TypeVar("T")
 
 
 class Unverified(NamedTuple):
@@ -24,6 +27,37 @@ class Uncertainty:
         self.on_trust: dict[Unverified, None] = {}  # in order, each once
         self.unchecked: dict[str, list[int]] = {}  # by what it was, with its entries
         self.subjects: dict[str, None] = {}
+        self._benefits: list[str] | None = None  # None unless an entry of the log is being judged or played
+
+    def give_benefit(self, why: str) -> None:
+        """A rule lets something pass for want of knowing better. It may say so while it only reads.
+
+        The entry goes on trust if it is then played. One that is only tried out leaves no trace.
+        """
+        if self._benefits is not None:
+            self._benefits.append(why)
+
+    def noting(self, ask: Callable[[], T]) -> tuple[T, list[str]]:
+        """The answer, and each benefit of a doubt that went into it. For the replay, and not for rules."""
+        outer = self._benefits
+        self._benefits = benefits = []
+        try:
+            return ask(), benefits
+        finally:
+            self._benefits = outer
+
+    def play(self, apply: Callable[[], None], benefits: Iterable[str]) -> None:
+        """Apply the present entry. The benefits that judging it gave go on trust, and any that this gives."""
+        for why in (*benefits, *self.noting(apply)[1]):
+            self.take_on_trust(why)
+
+    def other_values(self, known: T, possible: Callable[[], Iterable[T]]) -> list[T]:
+        """What else something could be. The doubts that `possible` asks about count only if there is any."""
+        values, benefits = self.noting(lambda: [each for each in dict.fromkeys(possible()) if each != known])
+        if values:
+            for why in benefits:
+                self.give_benefit(why)
+        return values
 
     def take_on_trust(self, why: str, side: str | None = None) -> None:
         """Unchecked, the present entry changes the position or the result, or leaves a due change undone.
