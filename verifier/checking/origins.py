@@ -93,9 +93,14 @@ def gaps_in(entries: Sequence[Raw]) -> Iterator[Fault]:
             yield LOG_GAP.fault(entry["origin"]["gap"], ("entries", index))
 
 
+def doubts_in(origin: Raw) -> list[str]:
+    """Why the import cannot vouch for the entry. A blank reason counts too, since it excuses as much."""
+    return [origin[key].strip() or "no reason is given" for key in ("unjudged", "assumed") if key in origin]
+
+
 def unjudged_in(entries: Sequence[Raw]) -> Iterator[str]:
     places: dict[str, list[tuple[str, int]]] = {}
     for origin in [entry["origin"] for entry in entries if "origin" in entry]:
-        if "unjudged" in origin:
-            places.setdefault(origin["unjudged"], []).append((origin["file"], origin["step"]))
+        for why in doubts_in(origin):
+            places.setdefault(why, []).append((origin["file"], origin["step"]))
     return (f"{what} ({steps_in_words(where)})" for what, where in places.items())
