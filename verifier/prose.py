@@ -57,12 +57,10 @@ def entry_numbers(numbers: Sequence[int]) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that this one is most likely a slip for."""
-    from difflib import get_close_matches  # only a faulty file pays for it
+    """The known word that this one is a slip for. One that only looks like it has another meaning."""
+    from verifier.slips import word_meant  # only a faulty file pays for it
 
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(clip(word).strip().casefold(), by_folded, n=1)
-    return by_folded[matches[0]] if matches else None
+    return word_meant(clip(word), known)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from verifier.findings import Fault
 from verifier.lint.forces import late_reinforcements
 from verifier.lint.lists import map_repeats, scenario_repeats, two_terrains
 from verifier.lint.rivers import Waters
+from verifier.lint.totals import empty_sides
 from verifier.maps.codes import UNKNOWN_HEX
 from verifier.maps.hexmap import HexMap
 from verifier.prose import listing, quote
@@ -74,4 +75,5 @@ def map_advice(document: Raw, hexmap: HexMap, rules: RuleSet | None) -> list[Fau
 
 def scenario_advice(game: Game[Any], rules: RuleSet) -> list[Fault]:
     scenario = game.scenario
-    return _first_of_each(scenario_repeats(scenario), late_reinforcements(scenario), *rules.lints(game))
+    common = scenario_repeats(scenario), empty_sides(scenario), late_reinforcements(scenario)
+    return _first_of_each(*common, *rules.lints(game))

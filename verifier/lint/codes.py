@@ -50,3 +50,18 @@ UNREACHABLE_HEX = Rule(
     "at their best speed over open ground, unopposed. Retreats and routs are not counted.",
     "french cannot reach 2015 by the end of turn 1, even at full speed over open ground",
 )
+EMPTY_SIDE = Rule(
+    "empty-side",
+    "warning",
+    "the scenario's units",
+    "A side has no units, on the map or to come.",
+    "russian has no units",
+)
+UNREACHABLE_TOTAL = Rule(
+    "unreachable-total",
+    "warning",
+    "the scenario's victory conditions",
+    "A side must cost the enemy more points than all his units are worth, or must exit more points than it "
+    "can bring to the exit. Units that play might create are not counted.",
+    "french must cost the enemy 45 points, but all the enemy's units are worth 30",
+)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from verifier.engine.entries import NOTHING, names
 from verifier.engine.game import Game
-from verifier.engine.position import Unit, ids
+from verifier.engine.position import Deployment, Unit, ids
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import Hex, neighbours
@@ -84,6 +84,17 @@ def _spread(grid: Grid, origins: dict[frozenset[Hex], float]) -> dict[Hex, float
     return left
 
 
+def _starting_area(deployment: Deployment) -> frozenset[Hex]:
+    return deployment.area if deployment.hex is None else frozenset([deployment.hex])
+
+
+def _most_steps(scenario: Scenario, deployment: Deployment, speed: float) -> float:
+    """A reinforcement that is too late has its own finding, so here it is given a turn."""
+    first_turn = max(scenario.start.turn, deployment.arrives or 1)
+    turns = max(1, _last_turn(scenario, deployment.side) + 1 - first_turn)
+    return speed * turns if speed else 0
+
+
 def _reach(game: Game[Any], pace: Pace, side: str, goal: Goal) -> dict[Hex, float] | None:
     """None if a unit's faults leave it unknown."""
     scenario = game.scenario
@@ -95,13 +106,29 @@ def _reach(game: Game[Any], pace: Pace, side: str, goal: Goal) -> dict[Hex, floa
         speed = pace(unit, goal) if unit else inf
         if speed is None:
             continue
-        area = deployment.area if deployment.hex is None else frozenset([deployment.hex])
+        area = _starting_area(deployment)
         if not area:
             return None
-        # A reinforcement that is too late has its own finding, so here it is given a turn.
-        turns = max(1, _last_turn(scenario, side) + 1 - max(scenario.start.turn, deployment.arrives or 1))
-        origins[area] = max(origins.get(area, 0), speed and speed * turns)
+        origins[area] = max(origins.get(area, 0), _most_steps(scenario, deployment, speed))
     return _spread(game.grid, origins)
+
+
+def units_able_to_exit(game: Game[Any], pace: Pace, side: str, exits: frozenset[Hex]) -> list[Unit]:
+    """A unit with no place of its own, such as a carried weapon, is counted if any other is."""
+    steps_short = _spread(game.grid, {exits: 0})
+    able, unplaced = [], []
+    for unit in game.position.units.values():
+        deployment = unit.deployment
+        if deployment.side != side:
+            continue
+        area, speed = _starting_area(deployment), pace(unit, "exit")
+        if not area or speed is None:
+            unplaced.append(unit)
+            continue
+        nearest = min(-steps_short.get(place, -inf) for place in area)
+        if nearest < inf and nearest <= _most_steps(game.scenario, deployment, speed):
+            able.append(unit)
+    return able + unplaced if able else []
 
 
 def _goals(game: Game[Any]) -> Iterator[tuple[str, Goal, list[Hex], Pointer]]:

@@ -2,23 +2,38 @@
 
 from collections.abc import Iterator
 
-from verifier.findings import Fault
+from verifier.engine.position import ids
+from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
+from verifier.lint.totals import names_only_its_sides, unreachable_totals
+from verifier.maps.hexmap import without_remarks
 from verifier.prose import quote
 from verifier.rules.starter_kit.codes import NO_CARRIER
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
 
+MISSING_ELR = Rule(
+    "missing-elr",
+    "warning",
+    "the scenario's ELR",
+    "Units that a failed morale check could replace have no ELR, so such checks are taken on trust. This is "
+    "advice to an author, which a log does not show.",
+    "german has no ELR for G1 and G2, so their failed morale checks would be taken on trust",
+)
+LINT_RULES = (MISSING_ELR,)
+
 _INFANTRY_PACE = 10  # 6 MF with a leader, 2 for double time, 1 for a road, and an advance
 
 
 def lints(game: Firefight) -> list[Iterator[Fault]]:
     return [
+        _missing_elr(game),
         _loose_weapons(game),
         crowded_areas(game, lambda unit: unit.is_mmc and half_squads(unit), MOST_HALF_SQUADS, "half-squads"),
         crowded_areas(game, lambda unit: unit.is_leader, MOST_LEADERS, "leaders"),
         unreachable_goals(game, _pace),
+        unreachable_totals(game, _pace),
     ]
 
 
@@ -26,6 +41,25 @@ def _pace(unit: Piece, goal: Goal) -> int | None:
     if unit.is_vehicle:
         return None if goal == "building" else 2 * unit.mp  # half an MP a hex, by road
     return _INFANTRY_PACE if unit.is_mmc or (unit.is_leader and goal == "exit") else None
+
+
+def _missing_elr(game: Firefight) -> Iterator[Fault]:
+    scenario = game.scenario
+    if not names_only_its_sides(scenario) or len(game.elr) < len(
+        without_remarks(game.options.get("elr", {}))
+    ):
+        return
+    lacking: dict[str, list[Piece]] = {}
+    for deployment, raw in zip(scenario.deployments, scenario.document["units"], strict=True):
+        unit = game.position.units.get(deployment.id)
+        if unit and unit.counter.replacement and unit.side not in game.elr and "elr" not in raw:
+            lacking.setdefault(unit.side, []).append(unit)
+    for side, units in lacking.items():
+        message = f"{side} has no ELR for {ids(units)}, so a failed morale check would be taken on trust"
+        fault = MISSING_ELR.fault(message, ("sides", scenario.calendar.sides.index(side)))
+        yield fault.with_fix(
+            f'give the scenario card\'s ELR, as in "options": {{"elr": {{{quote(side)}: 3}}}}'
+        )
 
 
 def _loose_weapons(game: Firefight) -> Iterator[Fault]:
