@@ -3,13 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from games import formation, river_log, river_scenario
+from games import formation, river_log, river_map, river_scenario
 from post import REPORT, ROOT
 
 import verifier
 
 EDIT = {"type": "edit", "units": "F2", "set": {"hex": "0102"}, "reason": "agreed"}
 BOTH = [("manual-edit", "warning"), ("river-odds", "error")]
+RAISE, RAISED = 'severity.manual-edit = "error"', [("manual-edit", "error"), ("river-odds", "error")]
 
 
 @pytest.fixture(autouse=True)
@@ -34,33 +35,92 @@ def found(run, game):
     ("config", "flags", "status", "findings"),
     [
         ("", "", 1, BOTH),
-        ("", "--ignore river-odds", 0, BOTH[:1]),
-        ("", "--ignore River-Odds,manual-edit --strict", 0, []),
-        ("", "--select manual-edit", 0, BOTH[:1]),
+        ("", "--ignore river-odds", 3, BOTH[:1]),
+        ("", "--ignore river-odds --trust", 0, BOTH[:1]),
+        ("", "--ignore River-Odds,manual-edit --strict", 3, []),
+        ("", "--select manual-edit", 3, BOTH[:1]),
         ("", "--select manual-edit --select river-odds --ignore manual-edit", 1, BOTH[1:]),
-        ("", "--severity river-odds=note", 0, [BOTH[0], ("river-odds", "note")]),
-        ('ignore = ["river-odds"]', "", 0, BOTH[:1]),
-        ('ignore = ["river-odds"]', "--no-config", 1, BOTH),
-        ('ignore = ["river-odds"]', "--ignore manual-edit", 0, []),
+        ("", "--severity river-odds=note", 3, [BOTH[0], ("river-odds", "note")]),
+        ('ignore = ["river-odds"]', "", 3, BOTH[:1]),
+        ('ignore = ["river-odds"]', "--ignore manual-edit", 3, []),
         ('ignore = ["river-odds"]', "--select river-odds", 1, BOTH[1:]),
         ('select = ["manual-edit"]', "--select river-odds", 1, BOTH[1:]),
         ('select = ["manual-edit"]\nseverity.manual-edit = "error"', "", 1, [("manual-edit", "error")]),
         ('[severity]\nriver-odds = "note"', "--severity river-odds=error", 1, BOTH),
     ],
 )
-def test_flags_outrank_the_file(found, write, config, flags, status, findings):
+def test_flags_outrank_a_named_file(found, write, config, flags, status, findings):
+    assert found("--config", write(config, "house.toml"), *flags.split()) == (status, findings)
+
+
+@pytest.mark.parametrize(
+    ("config", "flags", "status", "findings"),
+    [
+        ('ignore = ["river-odds", "manual-edit"]', "", 1, BOTH),
+        ('select = ["stray-bridge"]', "", 1, BOTH),
+        ('severity = {river-odds = "warning", manual-edit = "note"}', "", 1, BOTH),
+        (RAISE, "", 1, RAISED),
+        (RAISE, "--no-config", 1, BOTH),
+        (f'ignore = ["manual-edit"]\n{RAISE}', "", 1, RAISED),
+        (RAISE, "--severity manual-edit=note", 1, [("manual-edit", "note"), BOTH[1]]),
+        (RAISE, "--ignore manual-edit", 1, BOTH[1:]),
+        ('ignore = ["river-odds"]', "--ignore manual-edit", 1, BOTH[1:]),
+        ('ignore = ["manual-edit"]', "--ignore river-odds", 3, BOTH[:1]),
+    ],
+)
+def test_a_found_file_can_raise_but_not_excuse_play(found, write, config, flags, status, findings):
     write(config, "verifier.toml")
     assert found(*flags.split()) == (status, findings)
 
 
+@pytest.mark.parametrize("config", ['ignore = ["duplicate-hex"]', 'select = ["stray-bridge"]'])
+def test_a_found_file_can_silence_advice(found, write, config):
+    hexmap = river_map(terrain={"city": ["0101", "0101"]})
+    log, alone = write(river_log(scenario=river_scenario(map=hexmap))), write(hexmap, "m.json")
+    assert found("--strict", path=alone) == (1, [("duplicate-hex", "warning")])
+    write(config, "verifier.toml")
+    assert found("--strict", path=alone) == (0, [])
+    assert found(path=log) == (1, BOTH[1:])
+
+
+def test_a_found_file_cannot_hide_a_gap_between_vassal_logs(run, write):
+    write('ignore = ["log-gap"]', "verifier.toml")
+    sample = ROOT / "samples/vassal"
+    options = "--module", sample / "ford.vmod", "--scenario", sample / "ford.scenario.json"
+    output = run("check", sample / "logs", *options).stdout
+    assert "error[log-gap]" in output
+    assert "(1 log-gap): only a flag or --config" in output
+
+
+def test_the_report_says_what_of_a_found_file_was_ignored(run, write, game):
+    write('select = ["manual-edit"]', "verifier.toml")
+    said = "verifier.toml is ignored where it would silence or lower 1 finding in play (1 river-odds)"
+    for form in ("text", "sarif", "github", "junit"):
+        assert said in run("check", game, "--format", form).stdout
+    rules = json.loads(run("check", game, "--format", "json").stdout)["files"][0]["house_rules"]
+    assert (rules["ignored"], rules["silenced"]) == ({"river-odds": 1}, {})
+
+
+@pytest.mark.parametrize("config", ["trust = true", 'ignore = ["on-trust"]', 'severity.on-trust = "note"'])
+def test_no_file_turns_off_trust(run, write, config):
+    assert run("check", write(river_log(EDIT)), "--config", write(config, "house.toml")).exit_code == 2
+
+
+def test_silencing_an_edit_leaves_it_on_trust(run, write):
+    result = run("check", write(river_log(EDIT)), "--ignore", "manual-edit")
+    assert result.exit_code == 3
+    assert "incomplete, no errors in 0 of 1 action; 1 on trust; 1 silenced" in result.stdout
+
+
 def test_how_the_file_is_found(found, write, monkeypatch, tmp_path):
-    write('[tool.verifier]\nignore = ["manual-edit"]', "pyproject.toml")
-    assert found()[1] == BOTH[1:]
-    write('\ufeffignore = [\r\n"river-odds"]'.encode("utf-16-le"), "verifier.toml")
-    assert found()[1] == BOTH[:1]
-    assert found("--config", "pyproject.toml")[1] == BOTH[1:]
+    write(f"[tool.verifier]\n{RAISE}", "pyproject.toml")
+    assert found()[1] == RAISED
+    write('\ufeffignore = [\r\n"river-gap"]'.encode("utf-16-le"), "verifier.toml")
+    assert found()[1] == BOTH
+    assert found("--config", "pyproject.toml")[1] == RAISED
+    write(RAISE, "verifier.toml")
     monkeypatch.chdir(write("[broken", "below/pyproject.toml").parent)
-    assert found()[1] == BOTH[:1]
+    assert found()[1] == RAISED
     (tmp_path / "below/.git").mkdir()
     assert found()[1] == BOTH
 
@@ -73,10 +133,12 @@ def test_a_file_beside_an_opponents_log_has_no_say(found, write):
 @pytest.mark.parametrize("form", ["text", "sarif", "github", "junit"])
 def test_every_summary_names_the_file_and_counts_the_silenced(run, write, game, form):
     write('ignore = ["river-odds"]', "verifier.toml")
-    output = run("check", game, "--format", form).stdout
-    assert "legal by house rules (illegal without them), 1 warning, 1 silenced" in output
+    named = "check", game, "--config", "verifier.toml", "--format"
+    output = run(*named, form).stdout
+    assert "incomplete by house rules (illegal without them), no errors in 3 of 4 actions" in output
+    assert "1 on trust; 1 warning, 1 silenced" in output
     assert "house rules from verifier.toml: 1 finding silenced (1 river-odds)" in output
-    rules = json.loads(run("check", game, "--format", "json").stdout)["files"][0]["house_rules"]
+    rules = json.loads(run(*named, "json").stdout)["files"][0]["house_rules"]
     assert (rules["config"], rules["silenced"]) == ("verifier.toml", {"river-odds": 1})
     assert verifier.check(game).verdict == "illegal"
 

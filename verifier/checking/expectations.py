@@ -1,11 +1,11 @@
 """Compares a report with the findings that its log says it expects. The verdict is never touched."""
 
 import json
-from collections.abc import Callable
 from dataclasses import replace
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
+from verifier.checking.house_rules import HouseRules
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding, Report
 from verifier.findings import Fault
@@ -15,7 +15,7 @@ from verifier.spelling import lowered
 _MOST_HINTS = 20  # each is a search, and the list may be an opponent's
 
 
-def compared(report: Report, loaded: Loaded, is_silenced: Callable[[str], bool]) -> Report:
+def compared(report: Report, loaded: Loaded, house_rules: HouseRules | None) -> Report:
     if any(entry["type"] in ("join", "seal") for entry in loaded.entries):
         return replace(report, expectations="ignored")
     findings = list(report.findings)
@@ -29,7 +29,7 @@ def compared(report: Report, loaded: Loaded, is_silenced: Callable[[str], bool])
         if indexes := unmatched.get((entry, code)):
             index = indexes.pop(0)
             findings[index] = replace(findings[index], expected=True)
-        elif not (code in known and is_silenced(code)):
+        elif not (code in known and house_rules and house_rules.silences(code, in_play=entry is not None)):
             missing.append((item, entry, code))
     surplus = [finding for finding in findings if not finding.expected]
     for number, (item, entry, code) in enumerate(missing):

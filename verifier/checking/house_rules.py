@@ -7,8 +7,9 @@ from typing import NamedTuple, get_args
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
-from verifier.checking.report import Report
-from verifier.checking.verdicts import verdict_on
+from verifier.checking.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
+from verifier.checking.report import Finding, Report
+from verifier.checking.verdicts import ON_TRUST, verdict_on
 from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE
 from verifier.findings import Severity
 from verifier.postal.codes import DICE_FORGED, SEAL_BROKEN
@@ -21,6 +22,8 @@ _FIXED = {
     **{rule.code: "it shows that the log was tampered with" for rule in (SEAL_BROKEN, DICE_FORGED)},
     **{rule.code: 'change the log\'s "expect" instead' for rule in (MISSING_FINDING, UNEXPECTED_FINDING)},
 }
+_OF_VASSAL_LOGS = (LOG_GAP.code, LOG_DOUBT.code, UNDONE_ROLL.code)  # these may have neither entry nor step
+_RISING: tuple[Severity, ...] = ("note", "warning", "error")
 
 
 class SettingError(Exception):
@@ -33,35 +36,59 @@ class HouseRules(NamedTuple):
     severity: Mapping[str, Severity] = {}
     config: str | None = None  # the file that they were read from
     flags: bool = False
+    # A file that was only found may have come with an opponent's log. Then the flags alone can excuse play.
+    for_play: "HouseRules | None" = None
 
-    def under(self, flags: "HouseRules") -> "HouseRules":
-        """These rules, where the command line says nothing else."""
+    def under(self, flags: "HouseRules", *, is_named: bool) -> "HouseRules":
+        """A file's rules, where the command line says nothing else."""
         return HouseRules(
             self.select if flags.select is None else flags.select,
             (self.ignore - (flags.select or frozenset())) | flags.ignore,
             {**self.severity, **flags.severity},
             self.config,
             flags.flags,
+            None if is_named else flags,
         )
 
-    def silences(self, code: str) -> bool:
+    def silences(self, code: str, *, in_play: bool) -> bool:
+        if in_play and self.for_play:
+            return self.for_play.silences(code, in_play=True)
         is_selected = self.select is None or code in self.select
         return code not in _FIXED and (code in self.ignore or not is_selected)
+
+    def _asked_for(self, finding: Finding) -> Severity | None:
+        """None to silence it."""
+        if self.silences(finding.code, in_play=False):
+            return None
+        return self.severity.get(finding.code, finding.severity)
+
+    def _granted(self, finding: Finding) -> Severity | None:
+        if self.for_play is None or _is_advice(finding):
+            return self._asked_for(finding)
+        least = self.for_play._asked_for(finding)
+        if least is None:
+            return None
+        return max(least, self.severity.get(finding.code, least), key=_RISING.index)
 
     def applied(self, report: Report) -> Report:
         is_unchecked = report.verdict == "unchecked"
         silenced: Counter[str] = Counter()
         regraded: Counter[str] = Counter()
+        ignored: Counter[str] = Counter()
         kept = []
         for finding in report.findings:
-            severity = self.severity.get(finding.code, finding.severity)
             if is_unchecked and finding.severity == "error":
                 kept.append(finding)
-            elif self.silences(finding.code):
+                continue
+            severity = self._granted(finding)
+            if severity != self._asked_for(finding):
+                ignored[finding.code] += 1
+            if severity is None:
                 silenced[finding.code] += 1
-            else:
-                regraded.update([finding.code] * (severity != finding.severity))
-                kept.append(replace(finding, severity=severity))
+                continue
+            if severity != finding.severity:
+                regraded[finding.code] += 1
+            kept.append(replace(finding, severity=severity))
         return replace(
             report,
             findings=tuple(kept),
@@ -71,13 +98,22 @@ class HouseRules(NamedTuple):
                 "flags": self.flags,
                 "silenced": dict(sorted(silenced.items())),
                 "regraded": dict(sorted(regraded.items())),
+                "ignored": dict(sorted(ignored.items())),
                 "plain_verdict": report.verdict,
             },
         )
 
 
+def _is_advice(finding: Finding) -> bool:
+    """About a scenario or a map, and not about play."""
+    is_of_play = finding.entry is not None or finding.origin is not None or finding.code in _OF_VASSAL_LOGS
+    return not is_of_play and finding.severity != "error"
+
+
 def code_named(written: str, setting: str) -> str:
     code = lowered(written)
+    if code == ON_TRUST.code:
+        raise SettingError(f"house rules cannot change what is {code}; --trust lets it give exit status 0")
     if code not in rules_by_code(BUILT_IN) and code not in (known := rules_by_code(rule_set_names())):
         hint = suggestion(written, known) or "; verifier explain lists them"
         raise SettingError(f"there is no finding code {quote(written)}{hint}")

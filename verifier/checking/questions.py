@@ -7,7 +7,7 @@ from verifier.checking import validators
 from verifier.checking.judging import Played, play
 from verifier.checking.loading import Loaded
 from verifier.checking.origins import unjudged_in
-from verifier.checking.report import Finding
+from verifier.checking.report import Finding, OnTrust
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.movement import Marcher, points
@@ -37,12 +37,13 @@ class Account(NamedTuple):
     workings: Sequence[str]
     changes: Sequence[str]
     findings: Sequence[Finding]
+    on_trust: Sequence[OnTrust]
     unchecked: Sequence[str]
     waiting_for: Sequence[Mapping[str, object]]
 
 
 def account_of(loaded: Loaded, number: int) -> Account:
-    """As things stood when it was written."""
+    """As things stood when it was written. Only later entries can show whether it stays on trust."""
     earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
     game, entry = played.game, loaded.entries[number - 1]
     idle = (
@@ -54,7 +55,7 @@ def account_of(loaded: Loaded, number: int) -> Account:
         each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)
     ]
     findings += (gap for gap in played.gaps() if gap.entry == number)
-    unjudged = [what for what, numbers in game.unchecked.items() if number in numbers]
+    unjudged = [what for what, numbers in game.uncertainty.unchecked.items() if number in numbers]
     return Account(
         loaded.document.source.locate(("entries", number - 1))[0],
         entry["type"],
@@ -62,6 +63,7 @@ def account_of(loaded: Loaded, number: int) -> Account:
         played.replay.workings or [idle],
         list(_changes(snapshot(earlier), snapshot(game))),
         findings,
+        [item for item in play(loaded).on_trust() if item["entry"] == number],
         [*unjudged, *unjudged_in([entry])],
         list(waiting_for(game)),
     )

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from verifier.checking.judging import report_on
@@ -20,10 +21,11 @@ _MAY_HAVE_OUR_TABLE = r"""(?m)^[ \t["']*+tool["' \t]*+(\.["' \t]*+verifier|[]=])
 
 
 class Run:
-    def __init__(self, house_rules: "HouseRules | None", strict: bool, trust: bool = False) -> None:
+    def __init__(self, house_rules: "HouseRules | None", *, strict: bool, trust: bool, expect: bool) -> None:
         self.house_rules = house_rules
         self.strict = strict
         self.trust = trust
+        self.expect = expect
         self.skipped: list[str] = []
         self.statuses: dict[str, int] = {}  # the exit status that each file alone would give
 
@@ -35,9 +37,11 @@ class Run:
             return self.ruled(error.report)
         if loaded.kind != "log" or "expect" not in loaded.document.value:
             return report
+        if not self.expect:
+            return replace(report, expectations="ignored")
         from verifier.checking.expectations import compared
 
-        return compared(report, loaded, self.house_rules.silences if self.house_rules else lambda code: False)
+        return compared(report, loaded, self.house_rules)
 
     def ruled(self, report: Report) -> Report:
         return self.house_rules.applied(report) if self.house_rules else report

@@ -3,9 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from verifier.checking.report import Finding, OnTrust, VerdictName
+from verifier.findings import Rule
 
 VERDICTS: tuple[VerdictName, ...] = ("legal", "incomplete", "illegal", "unchecked")  # each outranks the last
 EXIT_STATUS: dict[VerdictName, int] = {"legal": 0, "incomplete": 3, "illegal": 1, "unchecked": 2}
+
+# No finding, but the formats for CI need a rule to file it under.
+ON_TRUST = Rule(
+    "on-trust",
+    "warning",
+    "nothing that a player writes alone may help him, unless the replay has checked it",
+    "An action was taken on trust. It changes the position or the result, or leaves a required change "
+    "undone, and the replay could not check it. With no error the verdict is incomplete, and the exit status "
+    "is 3 unless --trust is given.",
+    "De is claimed, with no die",
+)
 
 
 def breaks_a_rule(findings: Iterable[Finding]) -> bool:

@@ -64,11 +64,11 @@ def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
     elif form == "sarif":
         from verifier.reports.as_sarif import sarif_report
 
-        sys.stdout.writelines(sarif_report(reports, run.skipped))
+        sys.stdout.writelines(sarif_report(reports, run))
     elif form == "github":
         from verifier.reports.as_github import github_report
 
-        sys.stdout.writelines(github_report(reports, run.skipped))
+        sys.stdout.writelines(github_report(reports, run))
     else:
         from verifier.reports.as_junit import junit_report
 
@@ -99,11 +99,12 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
 )
 @click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
 @click.option("--trust", is_flag=True, help="Let the verdict incomplete give exit status 0, and not 3.")
+@click.option("--expect", is_flag=True, help='Pass a log whose findings are those that its "expect" lists.')
 @click.option(
     "--since",
     metavar="N|mN|last",
     callback=_since,
-    help="Show findings only from entry N, mailing N or the last mailing on. The verdict is the game's.",
+    help="Show only what is new from entry N, mailing N or the last mailing on. The verdict is the game's.",
 )
 @click.option(
     "--changed",
@@ -120,6 +121,7 @@ def check(
     form: str,
     strict: bool,
     trust: bool,
+    expect: bool,
     since: "Since | None",
     changed: bool,
     scenario: str | None,
@@ -142,7 +144,7 @@ def check(
     vassal = (scenario, module, mapping, reveal)
     if changed and (any(vassal) or any(map(os.path.isdir, paths))):
         raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
-    run = Run(house_rules_from(**house), strict, trust)
+    run = Run(house_rules_from(**house), strict=strict, trust=trust, expect=expect)
 
     def reports() -> Iterator["Report"]:
         for report in _changed(paths, run) if changed else _checked(paths, run, vassal):

@@ -16,7 +16,9 @@ _OPTIONS = (
         "--severity", multiple=True, metavar="CODE=LEVEL,...", help="Make a code an error, warning or note."
     ),
     click.option(
-        "--config", metavar="FILE", help="Read house rules from here, not from the nearest verifier.toml."
+        "--config",
+        metavar="FILE",
+        help="Read house rules from here. A verifier.toml that is only found cannot excuse play.",
     ),
     click.option("--no-config", is_flag=True, help="Read house rules from no file."),
 )
@@ -53,4 +55,6 @@ def house_rules_from(
         raise CannotAnswerError(defused(str(error))) from error
     if config is not None and from_file is None:
         raise CannotAnswerError(f"{config} has no [tool.verifier] table")
-    return from_file.under(flags) if from_file else flags if flags.flags else None
+    if from_file:
+        return from_file.under(flags, is_named=config is not None)
+    return flags if flags.flags else None

@@ -8,7 +8,7 @@ from verifier.checking.questions import Account, Reach
 from verifier.engine.snapshot import snapshot
 from verifier.findings import Rule
 from verifier.prose import counted
-from verifier.reports.as_text import finding_lines, state_lines, waiting_lines
+from verifier.reports.as_text import finding_lines, state_lines, trust_line, waiting_lines
 from verifier.reports.terminal import COLOURS, bold, plain, table
 
 
@@ -59,7 +59,8 @@ def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
         yield from (plain(f"  {line}") for line in account.changes)
     for finding in account.findings:
         yield from finding_lines(finding)
-    if not account.findings:
+    yield from (trust_line(path, item) for item in account.on_trust)
+    if not (account.findings or account.on_trust):
         yield "no findings"
     yield from (plain(f"not checked: {what}") for what in account.unchecked)
     yield from waiting_lines(account.waiting_for)

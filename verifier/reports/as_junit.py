@@ -1,4 +1,4 @@
-"""JUnit XML: a suite for each file, with a case for its verdict and one for each finding."""
+"""JUnit XML: a suite for each file, with a case for its verdict, each finding and each action on trust."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verifier.checking.report import Finding, Report
 from verifier.checking.run import Run
+from verifier.checking.verdicts import ON_TRUST
 from verifier.reports.as_text import finding_lines, summary_lines
-from verifier.reports.for_ci import described, from_here, has_line, uncoloured
+from verifier.reports.for_ci import described, from_here, has_line, trust_findings, uncoloured
 from verifier.reports.summary import Totals
 from verifier.reports.terminal import plain
 
@@ -35,6 +36,9 @@ def junit_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
 def _suite(report: Report, run: Run) -> Element:
     name = plain(from_here(report.file).as_posix())
     suite = Element("testsuite", name=name)
+    properties = SubElement(suite, "properties")
+    for key, value in {"verdict": report.verdict, **report.coverage}.items():
+        SubElement(properties, "property", name=key, value=str(value))
     problem = "error" if report.verdict == "unchecked" else "failure"
     summary = uncoloured(summary_lines(report))
     verdict = SubElement(suite, "testcase", classname=name, name="verdict", file=name)
@@ -42,7 +46,7 @@ def _suite(report: Report, run: Run) -> Element:
         SubElement(verdict, problem, type=report.verdict, message=summary[0])
     SubElement(verdict, "system-out").text = "\n".join(summary)
     titles: Counter[str] = Counter()
-    for finding in report.findings:
+    for finding in (*report.findings, *trust_findings(report, is_allowed=run.trust)):
         title = _title(finding)
         titles[title] += 1  # readers keep one case of each name
         title += f" ({titles[title]})" * (titles[title] > 1)
@@ -51,10 +55,11 @@ def _suite(report: Report, run: Run) -> Element:
         if has_line(finding):
             case.set("line", str(finding.line))
         text = "\n".join(uncoloured(finding_lines(finding)))
-        if run.is_failure(finding):
+        is_on_trust = finding.code == ON_TRUST.code
+        if run.is_failure(finding) or (is_on_trust and not run.trust):
             SubElement(case, problem, type=finding.code, message=described(finding)).text = text
             continue
-        if finding.state == "waived":
+        if finding.state == "waived" or is_on_trust:
             SubElement(case, "skipped", message=described(finding))
         SubElement(case, "system-out").text = text
     return suite

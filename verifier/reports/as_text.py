@@ -60,13 +60,13 @@ def _origin(finding: Finding) -> str:
 
 def trust_lines(report: Report) -> Iterator[str]:
     for item in report.on_trust[:MOST_ON_TRUST]:
-        yield trust_line(report, item)
+        yield trust_line(report.file, item)
     if (more := len(report.on_trust) - MOST_ON_TRUST) > 0:
         yield f"{bold(report.file + ':')} {more:,} more on trust; --format json lists them all"
 
 
-def trust_line(report: Report, item: OnTrust) -> str:
-    file, origin = item.get("file", report.file), item.get("origin")
+def trust_line(path: str, item: OnTrust) -> str:
+    file, origin = item.get("file", path), item.get("origin")
     where = f"{file}:{item['line']}:1:"
     if origin and origin["file"] == file:
         where = f"{file}, {step_in_words(origin['step'])}:"

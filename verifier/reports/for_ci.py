@@ -1,19 +1,45 @@
 """What the formats for CI share: a finding as one text, summaries without colour, and paths."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from verifier.checking.origins import step_in_words
-from verifier.checking.report import Finding
+from verifier.checking.report import Finding, Report
+from verifier.checking.verdicts import ON_TRUST
 from verifier.reports.as_text import details_of
 from verifier.reports.terminal import plain
 
 
 def uncoloured(lines: Iterable[str]) -> list[str]:
     return [click.unstyle(line) for line in lines]
+
+
+def is_settled(finding: Finding) -> bool:
+    """Nobody has to act on it."""
+    return finding.state == "waived" or finding.expected
+
+
+def trust_findings(report: Report, *, is_allowed: bool) -> Iterator[Finding]:
+    """What is on trust, in the shape of findings. Once `--trust` allows it, it is only a note."""
+    for item in report.on_trust:
+        whose = f" from {item['side']}" if item["side"] else ""
+        yield Finding(
+            code=ON_TRUST.code,
+            severity="note" if is_allowed else ON_TRUST.severity,
+            entry=item["entry"],
+            side=item["side"],
+            when=None,
+            file=item.get("file", report.file),
+            line=item["line"],
+            column=1,
+            message=f"taken on trust{whose}: {item['why']}",
+            rule=ON_TRUST.source,
+            facts={},
+            origin=item.get("origin"),
+        )
 
 
 def has_line(finding: Finding) -> bool:

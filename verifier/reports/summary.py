@@ -13,7 +13,7 @@ from verifier.reports.terminal import bold, plain
 EXPECTATIONS = {
     "met": "passes as a test: the findings are exactly those that the log expects",
     "unmet": "fails as a test: the findings are not those that the log expects",
-    "ignored": 'the log\'s "expect" is ignored, as in any game that is joined or sealed',
+    "ignored": 'the log\'s "expect" is ignored: it counts only with --expect, and never in a game by mail',
 }
 
 
@@ -22,6 +22,7 @@ class Totals:
         self.verdicts: Counter[str] = Counter()
         self.silenced: Counter[str] = Counter()
         self.regraded: Counter[str] = Counter()
+        self._ignored: Counter[str] = Counter()
         self._expectations: Counter[str | None] = Counter()
         self._house_rules: Mapping[str, Any] | None = None
 
@@ -32,6 +33,7 @@ class Totals:
             self._house_rules = report.house_rules
             self.silenced.update(report.house_rules["silenced"])
             self.regraded.update(report.house_rules["regraded"])
+            self._ignored.update(report.house_rules["ignored"])
 
     def lines(self, skipped: Sequence[str]) -> Iterator[str]:
         if skipped or self.verdicts.total() != 1:
@@ -46,11 +48,23 @@ class Totals:
             yield plain(
                 f"skipped {counted(len(folders), 'folder')} of installed packages: {listing(folders)}"
             )
-        if rules := self._house_rules:
-            sources = [rules["config"]] * bool(rules["config"]) + ["the command line"] * rules["flags"]
-            changes = [f"{counted(self.silenced.total(), 'finding')} silenced{_by_code(self.silenced)}"]
-            changes += [f"{self.regraded.total():,} regraded{_by_code(self.regraded)}"] * bool(self.regraded)
-            yield plain(f"house rules from {listing(sources)}: {'; '.join(changes)}")
+        if self._house_rules:
+            yield from map(plain, self._house_lines(self._house_rules))
+
+    def _house_lines(self, rules: Mapping[str, Any]) -> Iterator[str]:
+        sources = [rules["config"]] if rules["config"] else []
+        if rules["flags"]:
+            sources.append("the command line")
+        changes = f"{counted(self.silenced.total(), 'finding')} silenced{_by_code(self.silenced)}"
+        if self.regraded:
+            changes += f"; {self.regraded.total():,} regraded{_by_code(self.regraded)}"
+        yield f"house rules from {listing(sources)}: {changes}"
+        if self._ignored:
+            yield (
+                f"{rules['config']} is ignored where it would silence or lower "
+                f"{counted(self._ignored.total(), 'finding')} in play{_by_code(self._ignored)}: "
+                "only a flag or --config can do that"
+            )
 
 
 def _by_code(counts: Mapping[str, int]) -> str:
