@@ -69,11 +69,11 @@ class Replay:
         if number == self._explained:
             workings = self.workings
         try:
-            ruling = self.judge(entry)
+            ruling, benefits = game.uncertainty.noting(lambda: self.judge(entry))
         except FaultError as error:
             if game.ending or not self._completed_by_their_count(entry, error):
                 return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
-            ruling = EndRuling(game, End.read(entry), on_trust=True)
+            ruling, benefits = EndRuling(game, End.read(entry), on_trust=True), []
             game.not_checked(TURN_IN_DOUBT)
         side = game.acting_side = ruling.actors[0].side if ruling.actors else ruling.side
         if game.ending and not ruling.allowed_after_end:
@@ -95,7 +95,7 @@ class Replay:
             game.begun = True
             if side and not isinstance(ruling, PhaseRuling):
                 self.last_acted[side] = number
-        ruling.apply()
+        game.uncertainty.play(ruling.apply, benefits)
         if game.now is not moment and game.now[:2] != moment[:2]:
             self.turn_began[game.now.side] = number
         if conduct or game.standing_orders:
