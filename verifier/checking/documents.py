@@ -12,7 +12,8 @@ from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
 from verifier.documents.parsing import ParseError, Tally, parse
 from verifier.documents.paths import path_from
 from verifier.documents.places import Source
-from verifier.documents.source import read_text
+from verifier.documents.private_keys import HOLDS_A_KEY, unsealed_key_offset
+from verifier.documents.source import decoded, is_unicode, not_unicode, read_bytes
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.prose import quote
 from verifier.spelling import with_folded_keys
@@ -73,7 +74,16 @@ class Document(NamedTuple):
         )
 
     def findings(self, faults: Iterable[Fault]) -> list[Finding]:
-        return sorted(map(self.finding, faults), key=lambda finding: (finding.line, finding.column))
+        """For faults in the file's form, as against those in play."""
+        found = (self.finding(self._with_encoding(fault)) for fault in faults)
+        return sorted(found, key=lambda finding: (finding.line, finding.column))
+
+    def _with_encoding(self, fault: Fault) -> Fault:
+        """An error that quotes letters beyond ASCII may come of reading them wrongly."""
+        files = self.tally.not_unicode
+        if not files or fault.rule.severity != "error" or fault.rule is UNREADABLE or fault.message.isascii():
+            return fault
+        return fault._replace(message=f"{fault.message}. The cause may be that {not_unicode(files)}")
 
     def refusal(self, *faults: Fault) -> RefusalError:
         return RefusalError(self.findings(faults))
@@ -99,10 +109,12 @@ def open_file(
     """With `text`, the file as it would be if it held that. `any_kind`: it is no log, scenario or map."""
     try:
         if text is not None:
-            return _parsed(path, text, None, written_from)
+            return _parsed(path, text, None, Tally(), written_from)
+        tally = Tally()
+        text = _read(path, tally)
         if any_kind or not os.path.islink(path):
-            return _parsed(path, read_text(path), None)
-        if document := _parsed_if_ours(path, read_text(path), None, MARKS):
+            return _parsed(path, text, None, tally)
+        if document := _parsed_if_ours(path, text, None, tally, MARKS):
             return document
         raise unreadable("it links to a file that is not known for a log, scenario or map; check that one")
     except FaultError as error:
@@ -120,20 +132,22 @@ def open_part(parent: Document, kind: Kind) -> Document:
 
     def refusal(fault: Fault) -> RefusalError:
         message = f"cannot read the {kind} {quote(written)}: {fault.message}"
+        if parent.tally.not_unicode and not written.isascii():
+            message += f". The cause may be that {not_unicode(parent.tally.not_unicode)}"
         return parent.refusal(fault._replace(message=message, at=(kind,)))
 
     path = path_from(parent.source.path, written)
     if path is None:
         raise refusal(UNREADABLE.fault("it must be a file on this computer, not a network address"))
     try:
-        text = read_text(path)
+        text = _read(path, parent.tally)
     except FaultError as error:
         raise refusal(error.faults[0]) from error
     if os.path.realpath(path) in parent.chain:
         raise refusal(UNREADABLE.fault("the path loops, back to a file that leads here"))
     if not text.strip():
         raise refusal(UNREADABLE.fault("the file is empty"))
-    document = _parsed_if_ours(path, text, parent, (kind,))
+    document = _parsed_if_ours(path, text, parent, parent.tally, (kind,))
     if document is None:
         message = f"that file is not a {kind}, or is too faulty to be known for one; check it by itself"
         raise refusal(UNREADABLE.fault(message))
@@ -142,10 +156,20 @@ def open_part(parent: Document, kind: Kind) -> Document:
     return document
 
 
-def _parsed_if_ours(path: str, text: str, parent: Document | None, kinds: Iterable[Kind]) -> Document | None:
+def _read(path: str, tally: Tally) -> str:
+    data = read_bytes(path)
+    text = decoded(data)
+    if not (text.isascii() or is_unicode(data)):
+        tally.not_unicode += (path,)
+    return text
+
+
+def _parsed_if_ours(
+    path: str, text: str, parent: Document | None, tally: Tally, kinds: Iterable[Kind]
+) -> Document | None:
     """A stranger's path or link could lead to any file, and a finding would quote from it."""
     try:
-        document = _parsed(path, text, parent)
+        document = _parsed(path, text, parent, tally)
     except RefusalError as refusal:
         if refusal.findings[0].code == TOO_LARGE.code or any(was_surely(kind, text) for kind in kinds):
             raise
@@ -154,10 +178,14 @@ def _parsed_if_ours(path: str, text: str, parent: Document | None, kinds: Iterab
     return document if found and is_surely(found, document.value) else None
 
 
-def _parsed(path: str, text: str, parent: Document | None, written_from: Any = None) -> Document:
+def _parsed(
+    path: str, text: str, parent: Document | None, tally: Tally, written_from: Any = None
+) -> Document:
     source = Source(path, text)
-    chain, tally = (parent.chain, parent.tally) if parent else ((), Tally())
+    chain = parent.chain if parent else ()
     try:
+        if (offset := unsealed_key_offset(text)) is not None:
+            raise ParseError(UNREADABLE, HOLDS_A_KEY.message, offset)
         return Document(source, (), parse(text, tally, written_from), (*chain, os.path.realpath(path)), tally)
     except ParseError as error:
         line, column = source.line_and_column(error.offset)

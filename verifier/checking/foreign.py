@@ -7,7 +7,7 @@ from contextlib import suppress
 from verifier.checking.documents import MARKS
 from verifier.documents.parsing import ParseError, parse
 from verifier.documents.schemas import published
-from verifier.documents.source import read_text
+from verifier.documents.source import decoded, read_bytes
 from verifier.documents.syntax import ANY_QUOTES, top_members
 from verifier.findings import FaultError
 from verifier.prose import nearest
@@ -20,7 +20,7 @@ _MOST_KEYS = 200
 
 def is_foreign_file(path: str) -> bool:
     try:
-        text = read_text(path)
+        text = decoded(read_bytes(path))
     except FaultError:
         return False
     try:

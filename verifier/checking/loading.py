@@ -25,6 +25,7 @@ from verifier.engine.scenario import Scenario, build_scenario, side_named
 from verifier.findings import Fault, FaultError
 from verifier.lint.advice import map_advice, scenario_advice, terrain_warnings, with_usual_fix
 from verifier.lint.codes import UNREACHABLE_HEX
+from verifier.lint.terrain_names import with_terrain_explained
 from verifier.maps.hexmap import HexMap, build_map, without_remarks
 from verifier.prose import clip, listing, quote, suggestion
 from verifier.rules import BUILT_IN, find_rule_set, rule_set_names
@@ -57,7 +58,7 @@ def load_file(
             loader.kind = "map"
             document, hexmap = open_archive(path)
             return Loaded(document, "map", hexmap, None, None, (), ())
-        loaded = loader.load(open_file(path, text, written_from=written_from))
+        loaded = _unless_misread(loader.load(open_file(path, text, written_from=written_from)))
     if loaded is None:
         rules = loader.rules
         raise InputError(
@@ -71,6 +72,16 @@ def load_file(
                 not_checked=("everything, until the errors are mended",),
             )
         )
+    return loaded
+
+
+def _unless_misread(loaded: Loaded | None) -> Loaded | None:
+    """Here, so that no command takes a garbled name for a broken rule."""
+    if loaded and loaded.entries and loaded.document.tally.not_unicode:
+        from verifier.checking.misreading import misread_names  # which needs a replay, and so this module
+
+        if faults := misread_names(loaded):
+            raise loaded.document.refusal(*faults)
     return loaded
 
 
@@ -241,6 +252,9 @@ class _Loader:
             warnings = terrain_warnings(written, self.map, self.rules)
             if self._for_an_author:
                 warnings += map_advice(written, self.map, self.rules)
+        if faults:
+            built_in = [rules for rules in map(find_rule_set, BUILT_IN) if rules]
+            faults = [with_terrain_explained(fault, self.rules, built_in) for fault in faults]
         self._add(document, faults, warnings)
         return document.value
 

@@ -5,8 +5,8 @@ from typing import Any
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import InputError
 from verifier.documents.codes import TOO_LARGE
-from verifier.documents.source import read_text
-from verifier.documents.writing import CommandError, log_bytes, write_atomically
+from verifier.documents.source import decoded, not_unicode, read_bytes
+from verifier.documents.writing import CommandError, locked, log_bytes, write_atomically
 from verifier.findings import FaultError
 
 
@@ -29,14 +29,23 @@ def save_log(old: Loaded, log: dict[str, Any]) -> Loaded:
 
 
 def save_loaded(old: Loaded, new: Loaded) -> Loaded:
+    refuse_to_garble(old)
     path = old.document.source.path
-    try:
-        unchanged = read_text(path) == old.document.source.text
-    except FaultError:
-        unchanged = False
-    if not unchanged:
-        raise CommandError(
-            f"{path} was changed by something else meanwhile, so it is left as it is; try again"
-        )
-    write_atomically(path, new.document.source.text.encode())
+    with locked(path):
+        try:
+            unchanged = decoded(read_bytes(path)) == old.document.source.text
+        except FaultError:
+            unchanged = False
+        if not unchanged:
+            raise CommandError(
+                f"{path} was changed by something else meanwhile, so it is left as it is; try again"
+            )
+        write_atomically(path, new.document.source.text.encode(), objection=lambda same: None)
     return new
+
+
+def refuse_to_garble(loaded: Loaded, *, with_its_parts: bool = False) -> None:
+    """Before its text is written anew. `with_its_parts`: so is that of the files that it names."""
+    own = loaded.document.source.path
+    if files := [path for path in loaded.document.tally.not_unicode if with_its_parts or path == own]:
+        raise CommandError(f"nothing is written: {not_unicode(files)}")

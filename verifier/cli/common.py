@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,12 +15,14 @@ import click
 if TYPE_CHECKING:
     from verifier.checking.judging import Played
     from verifier.checking.loading import Loaded
+    from verifier.documents.stamps import Subject
     from verifier.mail.keys import Key
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 UNCHECKED = 2
 _INTERRUPTED = 130
+_KEY_DIGITS = r"""(?:^|[\s="':])[0-9a-fA-F]{64}(?:$|[\s"',\\])"""
 _READS_NO_MAP = ("samples", "schema")
 
 format_option = click.option(
@@ -88,6 +91,17 @@ class Program(click.Group):
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with _plain_endings():  # --help and --version print here
             return super().make_context(*args, **kwargs)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Many messages repeat an argument, so one that could be a key goes no further."""
+        for before, argument in zip(["", *args], args, strict=False):
+            is_commit = "--changed" in (before, argument.partition("=")[0])
+            if re.search(_KEY_DIGITS, argument) and not is_commit and not os.path.lexists(argument):
+                raise CannotAnswerError(
+                    "an argument looks like a private key, which is never shown; "
+                    "give the name of your key file, with --key"
+                )
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage
@@ -161,7 +175,21 @@ def load_game(path: str, entry: int | None) -> "Loaded":
     return loaded
 
 
-def load_log(path: str) -> "Loaded":
+def load_log(path: str, *, lock: bool = True) -> "Loaded":
+    """A log that the command will change. Other commands wait for it until this one ends."""
+    from verifier.checking.saving import refuse_to_garble
+    from verifier.documents.writing import locked, refuse_link
+
+    with refusals():
+        refuse_link(path)
+        if lock:
+            click.get_current_context().with_resource(locked(path))
+        loaded = read_log(path)
+        refuse_to_garble(loaded)
+    return loaded
+
+
+def read_log(path: str) -> "Loaded":
     loaded = load_or_exit(path, None)
     if loaded.kind != "log":
         raise CannotAnswerError(f"{path} is a {loaded.kind}, not a log; start one with verifier new")
@@ -179,20 +207,30 @@ def refusals() -> Iterator[None]:
         raise (CannotAnswerError if error.status == UNCHECKED else BrokenRuleError)(str(error)) from error
 
 
-def save(path: str, text: str) -> None:
-    from verifier.documents.writing import write_atomically
+def save(path: str, text: str, subject: "Subject") -> None:
+    """A page or a picture."""
+    from verifier.documents.stamps import write_stamped
     from verifier.reports.terminal import plain
 
     with refusals():
-        write_atomically(path, text.encode())
+        write_stamped(path, text.encode(), subject)
     emit([plain(f"wrote {path}")])
 
 
+def save_picture(path: str, text: str, loaded: "Loaded") -> None:
+    from verifier.checking.subjects import picture_subject
+    from verifier.pictures.stills import title_of
+
+    save(path, text, picture_subject(loaded, title_of(loaded)))
+
+
 def open_key(path: str) -> "Key":
+    """Its record is locked until the command ends. Call it after `load_log`, so that locks keep one order."""
     from verifier.mail.keys import Key
     from verifier.reports.terminal import plain
 
     key = Key.open(path)
+    click.get_current_context().with_resource(key.locked())
     if key.is_exposed:
         emit([plain(f"warning: other users can read your key; run: chmod 600 {path}")], err=True)
     return key

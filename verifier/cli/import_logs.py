@@ -16,7 +16,12 @@ from verifier.cli.vassal_options import (
 @scenario_option
 @mapping_option
 @reveal_option
-@click.option("-o", "--output", metavar="LOG", help="The log to write. Only an earlier import is replaced.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="LOG",
+    help="The log to write. Only an untouched import of this game is replaced.",
+)
 @click.option(
     "--events",
     is_flag=True,
@@ -43,11 +48,13 @@ def import_logs(
         raise CannotAnswerError(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
-    from verifier.vassal.importing import Sources, import_game, save_import
+    from verifier.checking.loading import load_file
+    from verifier.checking.reimport import write_import
+    from verifier.vassal.importing import Sources, import_game
 
     with vassal_refusals():
         imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
-        save_import(imported, output)
+        write_import(output, imported.loaded, load_file(scenario), imported.logs[0].path)
     emit(map(plain, imported.summary(output)))
 
 

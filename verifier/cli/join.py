@@ -13,6 +13,7 @@ from verifier.cli.common import emit, load_log, refusals
 @click.option("--name", metavar="NAME", help="What you are called in reports.")
 def join(log: str, side: str | None, referee: bool, key_path: str, name: str | None) -> None:
     """Enrol your key in a game. Pass the log once round for this, before play."""
+    from verifier.checking.saving import refuse_to_garble
     from verifier.mail import enrolment
     from verifier.postal.signing import fingerprint
     from verifier.reports.terminal import plain
@@ -20,7 +21,9 @@ def join(log: str, side: str | None, referee: bool, key_path: str, name: str | N
     if referee == (side is not None):
         raise click.UsageError("give either --side or --referee")
     with refusals():
-        loaded, key = enrolment.join(load_log(log), side, key_path, name)
+        loaded = load_log(log)
+        refuse_to_garble(loaded, with_its_parts=True)  # since the scenario is copied into it
+        loaded, key = enrolment.join(loaded, side, key_path, name)
         ledger = enrolment.sound_ledger(loaded)
     lines = [f"your key is in {key_path}: keep a copy, and never send it to anybody"]
     for member in ledger.members.values():

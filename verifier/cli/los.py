@@ -43,17 +43,18 @@ def los(
     from verifier.checking.questions import Lookout, QuestionError
     from verifier.reports.terminal import plain
 
+    source = shelved(map_path)
     try:
-        lookout = Lookout(load_or_exit(shelved(map_path), entry), entry)
+        lookout = Lookout(load_or_exit(source, entry), entry)
         if pairs:
             emit(["\n".join(_answers(lookout, pairs))])
             return
         start, end, view = lookout.view(*hexes)
         if output:
-            from verifier.documents.writing import write_atomically
+            from verifier.documents.stamps import Subject, write_stamped
 
             with refusals():
-                write_atomically(output, lookout.picture(start, end, view))
+                write_stamped(output, lookout.picture(start, end, view), Subject(source, None))
     except QuestionError as error:
         raise CannotAnswerError(str(error)) from error
     if form == "json":

@@ -28,4 +28,4 @@ def export_map(board: str, output: str | None) -> None:
         emit([text])
         return
     with refusals():
-        write_atomically(output, f"{text}\n".encode(), replace=False)
+        write_atomically(output, f"{text}\n".encode())

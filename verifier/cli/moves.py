@@ -8,7 +8,7 @@ from verifier.cli.common import (
     format_option,
     output_option,
     replay_to,
-    save,
+    save_picture,
 )
 
 
@@ -47,7 +47,7 @@ def moves(
     if output:
         from verifier.pictures.stills import reach_picture
 
-        save(output, reach_picture(played.loaded, entry, reach))
+        save_picture(output, reach_picture(played.loaded, entry, reach), played.loaded)
     elif form == "json":
         emit_json({"summary": reach.summary, "destinations": [each._asdict() for each in reach.destinations]})
     else:

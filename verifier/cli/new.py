@@ -10,6 +10,7 @@ from verifier.cli.common import CannotAnswerError, emit, load_game, refusals
 def new(scenario: str, output: str, players: tuple[str, ...]) -> None:
     """Start a log, with the scenario and its map inside it."""
     from verifier.checking.judging import play
+    from verifier.checking.saving import refuse_to_garble
     from verifier.engine.snapshot import snapshot
     from verifier.mail.enrolment import new_log
     from verifier.reports.as_text import finding_lines, state_lines
@@ -19,6 +20,7 @@ def new(scenario: str, output: str, players: tuple[str, ...]) -> None:
         raise CannotAnswerError("write --player as SIDE=NAME, as in --player french=Ney")
     loaded = load_game(scenario, None)
     with refusals():
+        refuse_to_garble(loaded, with_its_parts=True)
         log = new_log(loaded, output, dict(player.split("=", 1) for player in players))
     emit(line for finding in loaded.remarks for line in finding_lines(finding))
     emit([plain(f"made {output}"), *state_lines(snapshot(play(log).game))])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, refusals
+from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, read_log, refusals
 
 if TYPE_CHECKING:
     from verifier.mail.desk import Desk
@@ -28,41 +28,45 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
     F fires at C6 3,4    A rolls 4,5               if Dr, R1 to 0604
 
     If any line is illegal (exit status 1) or cannot be read (2), nothing is appended. At the prompt each
-    line stands or falls by itself.
+    line stands or falls by itself. An order that can only be taken on trust is appended, and marked.
     """
     from verifier.mail.desk import Desk
 
     if orders in (None, "-") and sys.stdin is None:
         raise CannotAnswerError("there is no standard input; give a file of orders")
     prompted = orders is None and sys.stdin.isatty()
+    source = "orders" if orders in (None, "-") else str(orders)
+    # Read before the log is locked, since whoever is typing them may take any time.
+    text, is_unicode = ("", True) if prompted else _text_of(orders)
     with refusals():
-        desk = Desk(
-            load_log(log), "orders" if orders in (None, "-") else str(orders), force=force, dry_run=dry_run
-        )
+        # At the prompt the log is locked only as each line is saved.
+        loaded = read_log(log) if dry_run else load_log(log, lock=not prompted)
+        desk = Desk(loaded, source, force=force, dry_run=dry_run, is_unicode=is_unicode)
         if prompted:
             _prompt(desk, dry_run)
             return
-        emit(desk.read(_text_of(orders).split("\n")))
+        emit(desk.read(text.split("\n")))
         emit(desk.finish())
     raise click.exceptions.Exit(UNCHECKED if desk.unreadable else int(desk.is_refused))
 
 
-def _text_of(path: str | None) -> str:
+def _text_of(path: str | None) -> tuple[str, bool]:
+    """The orders, and whether they were saved as Unicode."""
     from verifier.documents.codes import too_large
-    from verifier.documents.source import MAX_FILE_BYTES, decoded, read_bytes
+    from verifier.documents.source import MAX_FILE_BYTES, decoded, is_unicode, quotable, read_bytes
     from verifier.findings import FaultError
 
     try:
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path in (None, "-") else read_bytes(str(path))
         if len(data) > MAX_FILE_BYTES:
             raise too_large("the text", MAX_FILE_BYTES, "bytes")
-        text = decoded(data)
+        text = quotable(decoded(data))
         breaks = sum(map(text.count, "\n\v\f\x85\u2028\u2029"))
         if breaks - text.endswith("\n") >= _MOST_LINES:
             raise too_large("the text", _MOST_LINES, "lines")
     except FaultError as error:
         raise CannotAnswerError(f"cannot read the orders {path or ''}: {error}".replace(" :", ":")) from error
-    return text
+    return text, is_unicode(data)
 
 
 def _typed(desk: "Desk") -> Iterator[str]:

@@ -13,8 +13,10 @@ def report(log: str, output: str | None) -> None:
 
     Anyone can open it, step through the game, and see each finding where it happened.
     """
+    from verifier.checking.subjects import page_subject
     from verifier.page.building import game_page
 
+    loaded = load_game(log, None)
     with refusals():
-        page = game_page(load_game(log, None))
-    save(output or f"{os.path.splitext(log)[0]}.html", page)
+        page = game_page(loaded)
+    save(output or f"{os.path.splitext(log)[0]}.html", page, page_subject(loaded))

@@ -22,18 +22,23 @@ def send(
 ) -> None:
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
     from verifier.checking.judging import play, report_of
-    from verifier.documents.writing import write_atomically
-    from verifier.mail.letters import account_lines, addressed, letter, refuse_to_overwrite
+    from verifier.documents.writing import refuse_to_replace, write_atomically
+    from verifier.mail.enrolment import role_of, sound_ledger
+    from verifier.mail.letters import account_lines, addressed, letter
+    from verifier.mail.resending import objection_to_mail
     from verifier.mail.sending import seal
     from verifier.reports.as_text import seal_lines, state_lines
     from verifier.reports.terminal import plain
 
     with refusals():
         addressed(sender, recipients)  # so that a slip is refused before anything is sealed
-        refuse_to_overwrite(output)
-        played = play(seal(load_log(log), open_key(key_path), dice=not no_dice, force=force), outcomes=True)
-        refuse_to_overwrite(output)  # sealing may have made the key's record
-        write_atomically(output, letter(played, sender, recipients))
+        loaded, key = load_log(log), open_key(key_path)
+        ledger = sound_ledger(loaded)
+        objection = objection_to_mail(loaded, role_of(key, ledger))
+        refuse_to_replace(output, objection)
+        key.refuse_to_reveal(loaded.document.value["entries"], ledger.sealed)
+        played = play(seal(loaded, key, dice=not no_dice, force=force), outcomes=True)
+        write_atomically(output, letter(played, sender, recipients), objection=objection)
     report = report_of(played)
     assert played.sitting
     emit(account_lines(played, report, played.sitting.ledger.mailings[-1].first))

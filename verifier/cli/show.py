@@ -11,7 +11,7 @@ from verifier.cli.common import (
     load_or_exit,
     output_option,
     replay_to,
-    save,
+    save_picture,
 )
 
 
@@ -33,7 +33,8 @@ def show(log: str, entry: int | None, form: str, orders: bool, output: str | Non
     if output:
         from verifier.pictures.stills import position_picture
 
-        save(output, position_picture(load_or_exit(log, entry), entry))
+        loaded = load_or_exit(log, entry)
+        save_picture(output, position_picture(loaded, entry), loaded)
         return
     from verifier.engine.snapshot import snapshot
     from verifier.reports.answers import position_lines

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from verifier.documents.codes import TOO_LARGE, UNREADABLE
+from verifier.documents.private_keys import key_offset
 from verifier.documents.source import MAX_FILE_BYTES
 from verifier.documents.syntax import syntax_cause
 from verifier.findings import Rule
@@ -52,6 +53,7 @@ class Tally:
     """What has been read so far. A log, its scenario and its map are held at once, so they share one."""
 
     size = values = 0
+    not_unicode: tuple[str, ...] = ()  # the paths of files that may have been misread
 
     @property
     def is_over(self) -> bool:
@@ -71,6 +73,8 @@ def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> An
     except json.JSONDecodeError as error:
         raise ParseError(UNREADABLE, *syntax_cause(error.doc, error)) from error
     except _AmbiguousError as error:
+        if (offset := key_offset(text)) is not None:  # without its quotes, a key can look like a number
+            raise ParseError(UNREADABLE, "a private key needs double quotes round it", offset) from error
         raise next(_refusals(text)) from error
     if "\\ud" in text or "\\uD" in text:
         for escape in re.finditer(_ESCAPE, text):

@@ -26,7 +26,7 @@ def _with(schema: Schema, keys: Mapping[str, Any], *, required: bool = False) ->
 def for_entries(phases: Sequence[str], actions: Mapping[str, Mapping[str, Any]]) -> Schema:
     kinds = {name: _entry(name) for name in AS_PUBLISHED} | {
         "phase": _with(_entry("1812-phase"), {"phase": {"enum": list(phases)}}),
-        "move": _with(_entry("1812-move"), {"march": None}),
+        "move": _with(_entry("1812-move"), dict.fromkeys(("march", "dice", "dice_source"))),
         "roll": _with(_entry("1812-roll"), {"claims": None}),
         "edit": _entry("1812-edit"),
     }

@@ -2,21 +2,19 @@
 
 import codecs
 import errno
+import json
 import os
 import stat
+from collections.abc import Sequence
 
 from verifier.documents.codes import TOO_LARGE, UNREADABLE, TooLargeError
+from verifier.documents.private_keys import HOLDS_A_KEY, key_offset
 from verifier.findings import FaultError
+from verifier.prose import listing
 
 MAX_FILE_BYTES = 32 * 2**20
 
-_BYTE_ORDER_MARKS = (  # UTF-32's first, since one of them begins with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_AS_WINDOWS_1252 = "verifier-windows-1252"
 _ZIP_CAUSE = (
     "it is a zip file, not text; save a document as plain text, or give a VASSAL log to verifier import"
 )
@@ -29,11 +27,34 @@ _CAUSES = {
 
 
 def read_text(path: str) -> str:
-    """Read a file in whichever encoding it was saved, with its line ends made plain."""
-    return decoded(read_bytes(path))
+    """A file that a message may quote from. One that holds a private key is refused."""
+    return quotable(decoded(read_bytes(path)))
+
+
+def quotable(text: str) -> str:
+    if key_offset(text) is not None:
+        raise FaultError(HOLDS_A_KEY)
+    return text
+
+
+def is_unicode(data: bytes) -> bool:
+    """If it is not, nothing says which code page it is in, and so which letters it means."""
+    try:
+        data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def not_unicode(paths: Sequence[str]) -> str:
+    """The cause and the cure, for a message."""
+    if len(paths) == 1:
+        return f"{paths[0]} is not saved as Unicode, so its letters can be misread; save it as UTF-8"
+    return f"{listing(paths)} are not saved as Unicode, so their letters can be misread; save them as UTF-8"
 
 
 def decoded(data: bytes) -> str:
+    """With its line ends made plain."""
     text = _decode(data).lstrip("\ufeff")
     if text.startswith("{\\rtf"):
         from verifier.documents.rich_text import plain_text
@@ -70,18 +91,22 @@ def _decode(data: bytes) -> str:
         raise FaultError(UNREADABLE.fault(_ZIP_CAUSE))
     if data.startswith(b"\0\5\x16\7"):
         raise FaultError(UNREADABLE.fault("it is a Mac's notes on another file; give the one without ._"))
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:  # UTF-16 with no mark: the first character is ASCII
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(json.detect_encoding(data), _AS_WINDOWS_1252)
     except UnicodeDecodeError as error:
-        if encoding is None:
-            try:
-                return data.decode("cp1252")  # what Windows editors call ANSI
-            except UnicodeDecodeError:
-                pass
         message = (
             f"it is not valid {error.encoding.upper()} text at byte {error.start + 1:,}; save it as UTF-8"
         )
         raise FaultError(UNREADABLE.fault(message)) from error
+
+
+def _rest_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Which Western editors call ANSI. The five bytes that it lacks show that a file is not in it."""
+    assert isinstance(error, UnicodeDecodeError)
+    rest = error.object[error.start :].decode("cp1252", "replace")
+    if error.encoding != "utf-8" or "\ufffd" in rest:
+        raise error
+    return rest, len(error.object)
+
+
+codecs.register_error(_AS_WINDOWS_1252, _rest_as_windows_1252)

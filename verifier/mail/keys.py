@@ -5,7 +5,8 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -13,9 +14,9 @@ from verifier.checking.documents import FORMAT_VERSION
 from verifier.documents.parsing import ParseError, parse
 from verifier.documents.places import Source
 from verifier.documents.schemas import Schema
-from verifier.documents.source import read_text
+from verifier.documents.source import decoded, is_unicode, read_bytes
 from verifier.documents.tidying import tidied
-from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
+from verifier.documents.writing import BROKEN_RULE, CommandError, locked, refuse_to_replace, write_atomically
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.postal.dice import CHAIN_LENGTH, Chain, is_link_of, walk
@@ -23,6 +24,7 @@ from verifier.postal.signing import canonical, signed_bytes
 from verifier.spelling import trimmed
 
 _PRIVATE = 0o600
+_RECORDED = re.compile(r"\s[0-9]{1,9}\s+[0-9a-f]{64}")
 _SHAPE: Schema = {"properties": {"version": {"type": "integer"}, "private_key": {}}}
 _WARNING = "The private key of a verifier player. Keep a copy somewhere safe, and never send it to anybody."
 
@@ -38,20 +40,20 @@ class Key:
     def create(cls, path: str) -> "Key":
         seed = secrets.token_bytes(32)
         content = {"version": FORMAT_VERSION, "note": _WARNING, "private_key": seed.hex()}
-        write_atomically(path, json.dumps(content, indent=1).encode() + b"\n", mode=_PRIVATE, replace=False)
+        write_atomically(path, json.dumps(content, indent=1).encode() + b"\n", mode=_PRIVATE)
         return cls(path, seed)
 
     @classmethod
     def open(cls, path: str) -> "Key":
         try:
-            text = read_text(path)
+            text = decoded(read_bytes(path))
             content = tidied(parse(text), _SHAPE)
             if content["version"] > FORMAT_VERSION:
                 raise CommandError(f"the key {path} needs a newer verifier")
             key = cls(path, bytes.fromhex(trimmed(str(content["private_key"]))))
         except ParseError as error:
             line, _ = Source(path, text).line_and_column(error.offset)
-            cause = re.sub("[0-9a-f]{8,}", "...", str(error))  # a key without its quotes looks like a number
+            cause = re.sub("[0-9a-fA-F]{8,}", "...", str(error))
             cause = f"line {line}: {cause}" if "private_key" in text.lower() else "it is not a key file"
             raise CommandError(f"cannot read the key {path}: {cause}") from error
         except FaultError as error:
@@ -65,6 +67,19 @@ class Key:
     def is_exposed(self) -> bool:
         """Whether other users of this computer can read it. Windows keeps that elsewhere."""
         return os.name == "posix" and bool(os.stat(self.path).st_mode & 0o077)
+
+    def locked(self) -> AbstractContextManager[None]:
+        """Held from `vet` to `record`, so that two copies of a log cannot both be sealed or answered."""
+        refuse_to_replace(self._record, _objection_to_record)  # now, before the log is changed
+        return locked(self._record)
+
+    def refuse_to_reveal(self, entries: Sequence[Raw], sealed: int) -> None:
+        """Before the entries after the first so many are mailed."""
+        for number, entry in enumerate(entries[sealed:], sealed + 1):
+            if self._seed.hex() in json.dumps(entry).lower():
+                raise CommandError(
+                    f"nothing is sealed: entry {number} holds your private key; delete it from the log"
+                )
 
     def signed(self, game: str, entry: Raw) -> Raw:
         return {**entry, "signature": self._signer.sign(signed_bytes(game, entry)).hex()}
@@ -87,7 +102,7 @@ class Key:
 
     def _record_text(self) -> str:
         try:
-            return read_text(self._record) if os.path.exists(self._record) else ""
+            return decoded(read_bytes(self._record)) if os.path.exists(self._record) else ""
         except FaultError as error:
             raise CommandError(f"cannot read {self._record}: {error}") from error
 
@@ -113,11 +128,21 @@ class Key:
         raise CommandError(f"your key has already {deed} {what} (see {self._record}): {cure}", BROKEN_RULE)
 
     def record(self, game: str, deed: str, mailing: int, digest: str) -> None:
-        if self.vet(game, deed, mailing, digest):
-            return
-        old = self._record_text()
-        write_atomically(
-            self._record,
-            f"{old.rstrip()}\n{game} {deed} {mailing} {digest}\n".lstrip().encode(),
-            mode=_PRIVATE,
-        )
+        with self.locked():
+            if self.vet(game, deed, mailing, digest):
+                return
+            text = f"{self._record_text().rstrip()}\n{game} {deed} {mailing} {digest}\n".lstrip()
+            write_atomically(self._record, text.encode(), mode=_PRIVATE, objection=_objection_to_record)
+
+
+def _objection_to_record(old: bytes) -> str | None:
+    """A record that somebody has added remarks to is still one, and they are kept."""
+    if not is_unicode(old):
+        return "is not saved as Unicode"
+    text = decoded(old)
+    return None if not text.strip() or _RECORDED.search(text) else "is not the record of a key"
+
+
+def public_half(digits: str) -> str:
+    """Of the key that these 64 digits would be."""
+    return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(digits)).public_key().public_bytes_raw().hex()
