@@ -6,9 +6,11 @@ from typing import NamedTuple
 from verifier.checking.draft import Draft
 from verifier.engine.entries import Raw
 from verifier.engine.routes import token_name
+from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
-from verifier.orders.details import AS_WRITTEN, Entry
-from verifier.orders.headings import heading_for, interruptible_moves, is_in_turn, likely_phases
+from verifier.orders import vocabulary
+from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
+from verifier.orders.headings import heading_for, interruptible_moves, is_in_turn, kind_of_fire, likely_phases, other_kind_of_fire
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE
@@ -62,6 +64,7 @@ class Clerk:
     def _take(self, order: Entry) -> Iterator[Taken]:
         draft = self._draft
         as_written, vague = order.pop(AS_WRITTEN, None), order.pop(NO_PHASE, False)
+        stated = order.pop(STATED_PHASE, None)
         try:
             entry = draft.conformed(order)
         except FaultError as error:
@@ -71,9 +74,10 @@ class Clerk:
         elif entry["type"] == "phase":
             yield self._heading(entry, vague)
         elif is_in_turn(draft, entry, draft.game.now):
+            self._refuse_other_fire(entry, stated)
             yield self._record(entry if as_written else self._routed(entry))
         else:
-            yield from self._out_of_turn(entry, bool(as_written))
+            yield from self._out_of_turn(entry, bool(as_written), stated)
 
     def _record(self, entry: Raw, remark: str = "") -> Taken:
         faults = self._draft.append(entry)
@@ -109,9 +113,16 @@ class Clerk:
             else entry
         )
 
-    def _out_of_turn(self, entry: Raw, as_written: bool) -> Iterator[Taken]:
+    def _out_of_turn(self, entry: Raw, as_written: bool, stated: str | None) -> Iterator[Taken]:
+        """`stated` is the phase that the order's verb names."""
         draft = self._draft
-        moves, phases = list(interruptible_moves(draft, entry)), likely_phases(draft, entry)
+        moves, phases = interruptible_moves(draft, entry), likely_phases(draft, entry)
+        if stated:
+            phases = [moment for moment in phases if moment.phase == stated]
+            if vocabulary.ENEMY_TURN_FIRE.get(stated) != vocabulary.FIRST_FIRE:
+                moves = []
+        elif len(phases) == 1:
+            self._refuse_two_kinds_of_fire(entry, moves, phases[0])
         if len(moves) == 1 and not phases:
             yield self._record({**entry, "during": moves[0]}, f"it interrupts the move of entry {moves[0]}")
         elif len(phases) == 1 and not moves and not self._leaves_something_owed(heading_for(phases[0])):
@@ -121,6 +132,43 @@ class Clerk:
             ways = [f'"during {number}" after it' for number in moves]
             ways += (f'"{moment.side} {moment.phase}" before it' for moment in phases)
             yield self._record(entry, f"write {listing(ways, 'or')}" if ways else "")
+
+    def _refuse_other_fire(self, entry: Raw, stated: str | None) -> None:
+        """As for "F prep fires" in the advancing fire phase."""
+        now = self._draft.game.now
+        if stated and stated != now.phase:
+            said = (vocabulary.OWN_TURN_FIRE | vocabulary.ENEMY_TURN_FIRE)[stated]
+            actual = kind_of_fire(self._draft, entry, now) or "fire of another kind"
+            raise OrderError(
+                f'it says {said}, but in {now} it would be {actual}; for {actual}, write just "fires"; '
+                f"for {said}, {self._way_to(said)}"
+            )
+
+    def _refuse_two_kinds_of_fire(self, entry: Raw, moves: list[int], goal: Moment) -> None:
+        other = other_kind_of_fire(self._draft, entry, goal)
+        if moves:
+            other = vocabulary.FIRST_FIRE
+            way = "write " + listing((f'"during {number}"' for number in moves), "or") + " after it"
+        elif other:
+            way = self._way_to(other)
+        else:
+            return
+        later = kind_of_fire(self._draft, entry, goal) or "later fire"
+        raise OrderError(
+            f"it could be {other} or {later}; for {other}, {way}; "
+            f'for {later}, write "{goal.side} {goal.phase}" before it'
+        )
+
+    def _way_to(self, fire: str) -> str:
+        """What to do, to make a shot that kind of fire."""
+        if fire == vocabulary.FIRST_FIRE:
+            return 'name a hex that an enemy moves through in his movement phase, with "during" and his entry'
+        kinds = vocabulary.OWN_TURN_FIRE | vocabulary.ENEMY_TURN_FIRE
+        phase = next(phase for phase, kind in kinds.items() if kind == fire)
+        phases, now = self._draft.rules.phases, self._draft.game.now
+        if phases.index(phase) > phases.index(now.phase):
+            return f'write "{phase}" before it'
+        return f"take back what has been played since the {phase} phase"
 
     def _leaves_something_owed(self, heading: Raw) -> bool:
         return any(fault.rule.severity != "note" for fault in self._draft.played.replay.judge(heading).faults)

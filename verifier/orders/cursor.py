@@ -22,6 +22,7 @@ _LEAD = re.compile(r"\s*(?:[=:]\s*)?")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _VALUE = re.compile(r"[^\s,;()\[\]]+")
 _COMMENT = re.compile(r"#(?!\d)|//")
+DIE_FACES = frozenset("123456")
 _LONGEST_NAME = 200  # as typed, which may be with spaces to spare
 _MOST_WORDS_IN_A_PHRASE = 4
 _MOST_IN_A_LIST = 1000
@@ -33,6 +34,7 @@ class Cursor:
     def __init__(self, text: str, names: Names) -> None:
         self._written, self._text, self.names = text, plain_marks(text), names
         self.at = 0
+        self.unquoted = ""  # free text that has taken the rest of the line
         # Each place is asked about many times, as one reading after another is tried.
         self._starts: dict[int, int] = {}
         self._phrases: dict[int, list[tuple[str, int]]] = {}
@@ -101,6 +103,12 @@ class Cursor:
             raise OrderError(
                 f"{quote(unit)} could be one unit or {len(words)}; put it in quotes, or commas between them"
             )
+        head, _, face = typed.rpartition(" ")
+        if unit and not quoted and " " not in unit and face in DIE_FACES and self.names.unit(head):
+            raise OrderError(
+                f"{quote(typed)} could be {unit}, or {head} and a die; "
+                f'write {quote(unit)} or "{head} roll {face}"'
+            )
         return unit
 
     def hex(self) -> str | None:
@@ -145,6 +153,31 @@ class Cursor:
             return None
         self.at = digits.end()
         return int(digits[2])
+
+    def ahead(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """A match where the next word begins. It is not taken."""
+        return pattern.match(self._text, self._start())
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        found = self.ahead(pattern)
+        self.at = found.end() if found else self.at
+        return found
+
+    def touches(self, pattern: re.Pattern[str]) -> bool:
+        """Whether it matches just here, with no gap."""
+        return bool(pattern.match(self._text, self.at))
+
+    @property
+    def gap(self) -> str:
+        """The spaces and marks before the next word."""
+        return self._text[self.at : self._start()]
+
+    def sign(self) -> str:
+        """That of a number which comes next, if it has one. A dash in "C6 - 3,4" or "C6-3,4" is none."""
+        gap = self.gap
+        if gap.rstrip().endswith("+"):
+            return "+"
+        return "-" if gap.endswith("-") and gap.strip("-") else ""
 
     def follows_dash(self) -> bool:
         return self._text[self.at : self._start()].strip() == "-"
@@ -192,7 +225,8 @@ class Cursor:
         if (quoted := self.string()) is not None and self.sees(self._sequel):
             return quoted
         self.at = len(self._text)
-        return self._written[len(self._text) - len(self._text[before:].lstrip(" :,-")) :].strip()
+        self.unquoted = self._written[len(self._text) - len(self._text[before:].lstrip(" :,-")) :].strip()
+        return self.unquoted
 
     def _sequel(self) -> bool:
         if self.is_done or self.peek() == "{" or self.word("as written"):

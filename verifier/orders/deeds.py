@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from verifier.engine.ruleset import RuleSet
 from verifier.orders import vocabulary
-from verifier.orders.cursor import Cursor, phrases
-from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_flags
+from verifier.orders.cursor import DIE_FACES, Cursor, phrases
+from verifier.orders.details import AS_WRITTEN, FLAGS, STATED_PHASE, Entry, read_flags
+from verifier.orders.figures import sees_figures
 from verifier.orders.names import Names, OrderError
 from verifier.prose import listing, nearest, quote
 from verifier.spelling import lowered
@@ -16,11 +17,16 @@ _VERBS = phrases(vocabulary.VERBS)
 _LINKS = dict.fromkeys(("to", "into", "at", "from", "with"), "link")
 _KEYWORDS = _VERBS | _LINKS | FLAGS
 _OF_WEAPONS = ("drop", "repair", "destroy", "transfer")
-_DIE_FACES = frozenset("123456")
 
 
 def one_or_many(names: Sequence[str]) -> str | list[str]:
     return names[0] if len(names) == 1 else list(names)
+
+
+def _refuse_bare_march(cursor: Cursor) -> None:
+    """As a verb, "march" is also the plural of "marches"."""
+    if cursor.sees(lambda: cursor.word("march") and (cursor.hex() or cursor.word("to", "into", "from", "via"))):
+        raise OrderError('"march" could be a plain move or a forced march; write "move" or "force march"')
 
 
 class Deeds:
@@ -28,8 +34,10 @@ class Deeds:
         self._rules, self._names, self._game = rules, names, names.game
         self.suggests = True  # looking for the nearest word is slow
 
-    def _verb(self, cursor: Cursor) -> str | None:
+    def _verb(self, cursor: Cursor, entry: Entry) -> str | None:
         start, known = cursor.at, self._rules.entry_types
+        if phase := cursor.phrase(vocabulary.FIRE_VERB_PHASES):
+            entry[STATED_PHASE], cursor.at = phase, start
         verb = cursor.phrase(_VERBS)
         if verb is None or verb in known:
             return verb
@@ -40,9 +48,9 @@ class Deeds:
 
     def read(self, cursor: Cursor) -> Entry:
         start = cursor.at
-        verb = None if cursor.unit() else self._verb(cursor)
+        entry: Entry = {"type": None}
+        verb = None if cursor.unit() else self._verb(cursor, entry)
         cursor.at = cursor.at if verb else start
-        entry: Entry = {"type": verb}
         if verb == "forgo":
             entry["what"] = cursor.phrase(vocabulary.FORGONE)
             cursor.word("of", "for")
@@ -50,8 +58,10 @@ class Deeds:
         if not units and verb not in ("roll", "advance"):
             raise self.stuck(cursor, verb)
         entry |= {"units": one_or_many(units)} if units else {}
+        if not verb:
+            _refuse_bare_march(cursor)
         read_flags(cursor, entry)
-        verb = verb or self._verb(cursor)
+        verb = verb or self._verb(cursor, entry)
         if verb is None:
             unplaced = self._game.position.units[units[0]].awaits_setup
             verb = "rout" if entry.get("low_crawl") else "setup" if unplaced else "move"
@@ -69,7 +79,7 @@ class Deeds:
 
         def subject() -> str | None:
             nonlocal keyword
-            if verb == "roll" and cursor.peek() in _DIE_FACES:
+            if verb == "roll" and cursor.peek() in DIE_FACES:
                 return None
             is_keyword = bool(units) and cursor.sees(lambda: cursor.phrase(_KEYWORDS))
             if (units and cursor.follows(">")) or (is_keyword and quoting):
@@ -121,9 +131,9 @@ class Deeds:
             entry |= {"to": place} if place else {}
         elif kind in ("attack", "fire", "smoke", "place-charge"):
             cursor.word("at", "on", "into", "in", "against")
-            targets = [self._target(cursor, units[0]) or self._hex(cursor, kind)]
+            targets = [self._target(cursor, kind, units[0]) or self._hex(cursor, kind)]
             if kind == "attack":
-                targets += self._more(cursor, lambda: self._target(cursor, units[0]))
+                targets += self._more(cursor, lambda: self._target(cursor, kind, units[0]))
             entry["target"] = one_or_many(list(dict.fromkeys(targets)))
         elif kind == "close-combat":
             cursor.word("with", "against", "vs")
@@ -202,7 +212,7 @@ class Deeds:
 
     def _refuse_die(self, cursor: Cursor) -> None:
         face = cursor.peek()
-        if face not in _DIE_FACES or not cursor.sees(lambda: cursor.unit() == face):
+        if face not in DIE_FACES or not cursor.sees(lambda: cursor.unit() == face):
             return
         if not cursor.sees(lambda: cursor.several(cursor.unit) and cursor.word(*vocabulary.DICE)):
             raise OrderError(f'{face} could be a unit or a die; write "roll {face}", or the unit in quotes')
@@ -213,12 +223,23 @@ class Deeds:
         def item() -> str | None:
             if cursor.sees(lambda: cursor.word(*vocabulary.DICE) and cursor.number(6)):
                 return None
+            if (figures := sees_figures(cursor)) and not cursor.sees(lambda: self._longer_id(cursor, figures)):
+                if unit := cursor.unit():
+                    raise OrderError(
+                        f"{quote(figures)} could be a claim, or name the unit {unit}; "
+                        'put "odds" or "fp" before a claim, or the unit in quotes'
+                    )
+                return None
             self._refuse_die(cursor)
             return read()
 
         return cursor.several(item)
 
-    def _target(self, cursor: Cursor, attacker: str) -> str | None:
+    def _longer_id(self, cursor: Cursor, figures: str) -> bool:
+        """As "1/2 Jaegers" is, which only begins like a claim."""
+        return len(cursor.unit() or "") > len(figures)
+
+    def _target(self, cursor: Cursor, kind: str, attacker: str) -> str | None:
         """A hex, or a unit that stands for its hex."""
         units, word = self._game.position.units, cursor.peek()
         if place := cursor.hex():
@@ -231,8 +252,13 @@ class Deeds:
                     )
             return place
         start, name = cursor.at, cursor.unit()
-        if name and self._game.position.units[name].hex is not None:
-            return self._game.where(self._game.position.units[name])
+        if name and kind in ("attack", "fire") and units[name].side == units[attacker].side:
+            raise OrderError(
+                f"{name} could be meant to join in, or to stand for its hex; "
+                "put it before the verb, or name the hex"
+            )
+        if name and units[name].hex is not None:
+            return self._game.where(units[name])
         cursor.at = start
         return None
 

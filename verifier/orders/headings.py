@@ -6,6 +6,7 @@ from verifier.checking.draft import Draft
 from verifier.engine.entries import Raw, names
 from verifier.engine.sequence import Moment
 from verifier.findings import FaultError
+from verifier.orders import vocabulary
 
 
 def heading_for(moment: Moment) -> Raw:
@@ -45,13 +46,51 @@ def _has_played(draft: Draft) -> bool:
     return latest > 0 and draft.played.replay.turn_began.get(now.side, 0) < latest
 
 
-def interruptible_moves(draft: Draft, entry: Raw) -> Iterator[int]:
-    """The enemy's latest moves through the target of a shot."""
-    game, sitting = draft.game, draft.played.sitting
+def kind_of_fire(draft: Draft, entry: Raw, moment: Moment) -> str | None:
+    """What the entry would be called at that moment; None if it is no shot, or its side has no fire then."""
+    firer = draft.game.find_unit(names(entry["units"])[0]) if entry["type"] == "fire" else None
+    if firer is None:
+        return None
+    kinds = vocabulary.OWN_TURN_FIRE if firer.side == moment.side else vocabulary.ENEMY_TURN_FIRE
+    return kinds.get(moment.phase)
+
+
+def other_kind_of_fire(draft: Draft, entry: Raw, goal: Moment) -> str | None:
+    """What a shot may be meant as, if not as the fire of the later phase `goal`.
+
+    That is the fire that its side has now, or has only just had, or would lose by going on to the goal.
+    """
+    calendar, now = draft.game.scenario.calendar, draft.game.now
+    present, last = calendar.number(now), calendar.number(goal)
+    if last == present + 1:
+        return kind_of_fire(draft, entry, now)
+    turn_began = present - present % len(calendar.phases)
+    for number in (*range(present, turn_began - 1, -1), *range(present + 1, last)):
+        if kind := kind_of_fire(draft, entry, calendar.moment(number)):
+            return kind
+    return None
+
+
+def changes_kind_of_fire(draft: Draft, entry: Raw, goal: Moment) -> bool:
+    return other_kind_of_fire(draft, entry, goal) is not None
+
+
+def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
+    """The enemy's moves through the target of a shot: in the latest mailing, or else in this player turn."""
     if entry["type"] != "fire" or "during" in entry:
-        return
-    mailings = sitting.ledger.mailings if sitting else ()
-    first = mailings[-1].first if mailings else draft.played.replay.turn_began.get(game.now.side, 0) + 1
+        return []
+    sitting = draft.played.sitting
+    turn_began = draft.played.replay.turn_began.get(draft.game.now.side, 0)
+    if sitting and sitting.ledger.mailings:
+        if mailed := list(_moves_through(draft, entry, sitting.ledger.mailings[-1].first)):
+            return mailed
+        if kind_of_fire(draft, entry, draft.game.now) != vocabulary.FIRST_FIRE:
+            return []
+    return list(_moves_through(draft, entry, turn_began + 1))
+
+
+def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
+    game, sitting = draft.game, draft.played.sitting
     firer, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
     for number, move in enumerate(draft.entries[first - 1 :], first):
         counts = not sitting or not (number in sitting.history.dropped or number in sitting.schedule.void)

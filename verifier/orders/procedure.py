@@ -14,6 +14,7 @@ NO_PHASE = "no phase"  # a key for the clerk: the heading named only a turn
 
 _OPENERS = phrases(vocabulary.OPENERS)
 _MOST_AT_ONCE = 1000
+_MOST_COUNTED_BACK = 9  # past this, "undo 57" can only be an entry's number
 
 
 @cache
@@ -58,6 +59,7 @@ def read_procedure(cursor: Cursor, latest: int | None) -> Entry | None:
         raise OrderError(f'name the side, as in "{cursor.names.game.now.side} resigns"')
     if cursor.word("draw", "draw agreed"):
         return {"type": "end", "reason": "draw"}
+    _refuse_counted_undo(cursor, latest)
     match cursor.phrase(_OPENERS):
         case "note":
             return {"type": "note", "text": cursor.text()}
@@ -74,6 +76,18 @@ def read_procedure(cursor: Cursor, latest: int | None) -> Entry | None:
         case "agree":
             return {"type": "agree", "entry": required_number(cursor, "the number of the ruling")}
     return None
+
+
+def _refuse_counted_undo(cursor: Cursor, latest: int | None) -> None:
+    start = cursor.at
+    count = cursor.number(_MOST_COUNTED_BACK, hashed=False) if cursor.word("undo") else None
+    is_alone = not cursor.sees(lambda: cursor.number() or cursor.word("to", "through", "thru"))
+    cursor.at = start
+    if count and is_alone and latest and latest > 1 and count <= latest:
+        raise OrderError(
+            f'"undo {count}" could mean entry {count} or the last {count}; '
+            f'write "take back {count}", or "undo" once for each'
+        )
 
 
 def _advantage(cursor: Cursor) -> Entry:
@@ -100,10 +114,26 @@ def _end(cursor: Cursor) -> Entry:
     reason = cursor.phrase(vocabulary.END_REASONS)
     if reason is None:
         raise OrderError('to end the game, say why: "end completed", "end draw" or "french resigns"')
-    cursor.word("winner")
+    is_named_winner = cursor.word("winner")
     winner = cursor.side()
-    cursor.word("wins", "win")
+    is_named_winner |= cursor.word("wins", "win")
+    if winner and not is_named_winner and reason in ("resignation", "forfeit"):
+        raise OrderError(
+            f"{winner} could be the winner or the loser; "
+            f'write "end {reason} {winner} wins" or "{winner} {"forfeits" if reason == "forfeit" else "resigns"}"'
+        )
     return {"type": "end", "reason": reason} | ({"winner": winner} if winner else {})
+
+
+def _refuse_odd_joint(cursor: Cursor, before: int) -> None:
+    """As in "12...14" and "12: 14"."""
+    is_odd = not cursor.follows_dash() and any(mark in cursor.gap for mark in ".:>-")
+    if is_odd and cursor.sees(cursor.number):
+        after = cursor.peek()
+        raise OrderError(
+            f'that could be two entries, a run or a reason; write "{before}, {after}" or "{before}-{after}", '
+            "or put the reason in quotes"
+        )
 
 
 def _entry_numbers(cursor: Cursor, latest: int | None) -> list[int]:
@@ -111,6 +141,8 @@ def _entry_numbers(cursor: Cursor, latest: int | None) -> list[int]:
     numbers: list[int] = []
     while True:
         spans = bool(numbers) and (cursor.follows_dash() or cursor.word("to", "through", "thru"))
+        if numbers:
+            _refuse_odd_joint(cursor, numbers[-1])
         number = cursor.number()
         if number is None and spans and not cursor.follows_dash():
             raise OrderError(f"the run from {numbers[-1]} needs its last entry")

@@ -16,6 +16,7 @@ from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_details
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import read_heading, read_procedure
+from verifier.prose import quote
 from verifier.spelling import folded
 
 _LONGEST_LINE = 200_000
@@ -51,16 +52,13 @@ class Reader:
 
     def looks_like_order(self, line: Line) -> bool:
         """Even like a mistyped one, if it begins with a unit and names a hex."""
-        self._deeds.suggests = False
         try:
-            cursor = Cursor(self._text_of(line), self._names)
-            if cursor.unit() and any(map(self._names.hex, line.text[:200].replace(",", " ").split()[1:])):
-                return True
-            return any(order["type"] != "note" for order in self.orders(line))
+            begins_with_unit = Cursor(self._text_of(line), self._names).unit()
         except OrderError:
             return False
-        finally:
-            self._deeds.suggests = True
+        if begins_with_unit and any(map(self._names.hex, line.text[:200].replace(",", " ").split()[1:])):
+            return True
+        return self._is_order(line)
 
     def _text_of(self, line: Line) -> str:
         """What looks like a list number may be an id, or the start of one, as in "1. Garde"."""
@@ -92,9 +90,29 @@ class Reader:
                 read_details(cursor, entry)
                 if not cursor.is_done:
                     raise self._deeds.stuck(cursor, str(entry["type"]))
+            if entry["type"] != "note" and entry.get("note") != cursor.unquoted:
+                self._refuse_swallowed_order(cursor.unquoted)
             yield entry
         if cursor.next_order():
             raise OrderError(str(too_large("the line", _MOST_ON_A_LINE, "orders")))
+
+    def _refuse_swallowed_order(self, text: str) -> None:
+        """An unquoted reason or source runs to the end of the line, over any semicolon."""
+        for piece in text.split(";")[1:_MOST_ON_A_LINE]:
+            if self._is_order(Line(0, piece.strip())):
+                raise OrderError(
+                    f"{quote(piece.strip())} could be another order, or part of the text before it; "
+                    "put the text in quotes"
+                )
+
+    def _is_order(self, line: Line) -> bool:
+        suggests, self._deeds.suggests = self._deeds.suggests, False
+        try:
+            return any(order["type"] != "note" for order in self.orders(line))
+        except OrderError:
+            return False
+        finally:
+            self._deeds.suggests = suggests
 
     def _order(self, cursor: Cursor) -> Entry:
         start = cursor.at

@@ -47,6 +47,8 @@ FLAGS = {
     "low_crawl": "low crawl, low crawls, crawl, crawls",
     "cover": "cover, in cover",
     "all_mp": "all mp",
+    "before_combat": "before combat",
+    "attrition": "to attrition, by attrition, attrition",
     "on_behalf": "on behalf, on his behalf, on her behalf, on your behalf, for you",
 }
 PHASE_NAMES = {
@@ -88,6 +90,19 @@ CLAIMS = (
     *("los", "range", "hindrance", "tem", "ffmo", "firepower", "drm", "odds"),
 )
 CLAIM_WORDS = {key: key for key in CLAIMS} | {"defense": "defence", "fp": "firepower"}
+# The claims that numbers may make with no word before them, as in "6+1" or "3-2".
+FIGURES = {
+    "fire": ("firepower", "drm"),
+    "close-combat": ("odds", "drm"),
+    "attack": ("odds", "percent"),
+    "rally": ("drm",),
+}
+# What fire is called in each phase that has any: that of the side whose turn it is, and that of the other.
+OWN_TURN_FIRE = {"prep-fire": "prep fire", "advancing-fire": "advancing fire"}
+FIRST_FIRE = "first fire"
+ENEMY_TURN_FIRE = {"movement": FIRST_FIRE, "defensive-fire": "final fire"}
+FIRE_VERB_PHASES = {"prep fires": "prep-fire", "first fires": "movement", "final fires": "defensive-fire"}
+ONE_DIE = ("attack",)  # the kinds of attack that do not roll a pair
 DICE = ("roll", "rolls", "rolled", "rolling", "dice", "die", "die roll", "dice roll", "dr")
 RESULTS = {word.lower(): word for word in ("Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "\u00bdex", "1/2ex")}
 EDIT_KEYS = ("hex", "status", "counter", "marks")

@@ -172,7 +172,7 @@ def _comparable(entry: Raw) -> Entry:
 
 def _irregular(played: Played) -> set[int]:
     """The entries that the clerk might complete or put a heading before, were they typed afresh."""
-    numbers = set(played.game.unchecked.get(OUT_OF_TURN, ()))
+    numbers = set(played.game.uncertainty.unchecked.get(OUT_OF_TURN, ()))
     numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
     if sitting := played.sitting:
         numbers.update(sitting.schedule.void)
