@@ -9,7 +9,7 @@ from games import formation, hedge_map, river_map, river_scenario
 
 from verifier.checking.draft import Draft
 from verifier.checking.loading import load_file
-from verifier.orders.details import AS_WRITTEN
+from verifier.orders.details import AS_WRITTEN, STATED_PHASE
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import Reader
@@ -89,7 +89,8 @@ def read(game, text):
     reader = Reader(draft.rules, draft.game, draft.entries)
     reader.follow(draft.game, 1, ())
     orders = [order for line in lines_of([text]) for order in reader.orders(line)]
-    return [draft.conformed({k: v for k, v in order.items() if k != AS_WRITTEN}) for order in orders]
+    private = (AS_WRITTEN, STATED_PHASE)
+    return [draft.conformed({k: v for k, v in order.items() if k not in private}) for order in orders]
 
 
 def ahead(then, *results):
@@ -109,6 +110,11 @@ CAMPAIGN = {
     "F1 from 0303 to 0606": e("move", "F1", to="0606"),
     "F1 0304 0404 march 2": MOVE | {"march": 2},
     "F1 force marches 0304 0404": MOVE | {"march": 2},
+    "F1 0304 0404 march 2 roll 4": MOVE | {"march": 2, "dice": [4]},
+    "F3 lost to attrition": e("lose", "F3", attrition=True),
+    "lose F3 by attrition": e("lose", "F3", attrition=True),
+    "R1 retreats 0604 before combat": e("retreat", "R1", path=["0604"], before_combat=True),
+    "R1 retreats before combat to 0604": e("retreat", "R1", to="0604", before_combat=True),
     "combat": e("phase", phase="combat"),
     "turn 2 russian movement": e("phase", phase="movement", side="russian", turn=2),
     "*** Turn 2: Russian Movement Phase ***": e("phase", phase="movement", side="russian", turn=2),
@@ -164,6 +170,9 @@ STARTER_KIT = {
     "F fires at C6 (tem 1, ffmo no, result NMC)": FIRE
     | {"claims": {"tem": 1, "ffmo": False, "result": "NMC"}},
     "F fires at C6 drm \u22121 = K/2.": FIRE | {"claims": {"drm": -1, "result": "K/2"}},
+    "F prep fires at C6": FIRE,
+    "A first fires at C5": e("fire", "A", target="C5"),
+    "A final fires at C5": e("fire", "A", target="C5"),
     "A fires at C5 during 12": e("fire", "A", target="C5", during=12),
     "A rolls 4,5": e("roll", "A", dice=[4, 5]),
     "A rolls 3 for wound": e("roll", "A", dice=[3], **{"for": "wound"}),

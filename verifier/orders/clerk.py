@@ -10,7 +10,14 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.orders import vocabulary
 from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
-from verifier.orders.headings import heading_for, interruptible_moves, is_in_turn, kind_of_fire, likely_phases, other_kind_of_fire
+from verifier.orders.headings import (
+    heading_for,
+    interruptible_moves,
+    is_in_turn,
+    kind_of_fire,
+    likely_phases,
+    other_kind_of_fire,
+)
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE

@@ -25,7 +25,9 @@ def one_or_many(names: Sequence[str]) -> str | list[str]:
 
 def _refuse_bare_march(cursor: Cursor) -> None:
     """As a verb, "march" is also the plural of "marches"."""
-    if cursor.sees(lambda: cursor.word("march") and (cursor.hex() or cursor.word("to", "into", "from", "via"))):
+    if cursor.sees(
+        lambda: cursor.word("march") and (cursor.hex() or cursor.word("to", "into", "from", "via"))
+    ):
         raise OrderError('"march" could be a plain move or a forced march; write "move" or "force march"')
 
 
@@ -223,7 +225,9 @@ class Deeds:
         def item() -> str | None:
             if cursor.sees(lambda: cursor.word(*vocabulary.DICE) and cursor.number(6)):
                 return None
-            if (figures := sees_figures(cursor)) and not cursor.sees(lambda: self._longer_id(cursor, figures)):
+            if (figures := sees_figures(cursor)) and not cursor.sees(
+                lambda: self._longer_id(cursor, figures)
+            ):
                 if unit := cursor.unit():
                     raise OrderError(
                         f"{quote(figures)} could be a claim, or name the unit {unit}; "

@@ -135,7 +135,7 @@ def _claims(entry: Entry) -> Entry:
 
 
 def _claim(cursor: Cursor, entry: Entry, key: str) -> None:
-    if key == "odds" and not cursor.follows(">") and (odds := read_odds(cursor)):
+    if key == "odds" and (odds := read_odds(cursor)):
         put(_claims(entry), key, odds)
         return
     if key == "firepower" and not cursor.sign() and (claims := read_firepower(cursor)):

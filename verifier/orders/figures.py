@@ -72,6 +72,7 @@ def read_firepower(cursor: Cursor) -> dict[str, Any] | None:
 
 
 def read_odds(cursor: Cursor) -> str | None:
+    beyond = ">" if cursor.gap.lstrip(" ,(") == ">" else ""  # the last column of a table, as in >10-1
     found = cursor.take(_ODDS)
     if found is None:
         return None
@@ -79,7 +80,7 @@ def read_odds(cursor: Cursor) -> str | None:
     if not (attack and defence):
         raise OrderError(f"{quote(found[0])} is not odds, which are written as 3-2")
     if attack.denominator == defence.denominator == 1:
-        return f"{attack}-{defence}"
+        return f"{beyond}{attack}-{defence}"
     ratio = attack / defence
     return f"{ratio.numerator}-{ratio.denominator}"
 
@@ -87,9 +88,7 @@ def read_odds(cursor: Cursor) -> str | None:
 def _modifier(cursor: Cursor, kind: str, found: re.Match[str]) -> dict[str, Any]:
     text = cursor.sign() + found["drm"]
     if "drm" not in vocabulary.FIGURES.get(kind, ()):
-        raise OrderError(
-            f"{quote(text)} is a modifier, not a die; give each die as it fell, and the rules add the modifiers"
-        )
+        raise OrderError(f"{quote(text)} is a modifier, not a die; give only the dice, as they fell")
     cursor.take(_MODIFIER)
     return {"drm": int(text)}
 

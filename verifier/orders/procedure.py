@@ -118,9 +118,10 @@ def _end(cursor: Cursor) -> Entry:
     winner = cursor.side()
     is_named_winner |= cursor.word("wins", "win")
     if winner and not is_named_winner and reason in ("resignation", "forfeit"):
+        gives_up = "forfeits" if reason == "forfeit" else "resigns"
         raise OrderError(
             f"{winner} could be the winner or the loser; "
-            f'write "end {reason} {winner} wins" or "{winner} {"forfeits" if reason == "forfeit" else "resigns"}"'
+            f'write "end {reason} {winner} wins" or "{winner} {gives_up}"'
         )
     return {"type": "end", "reason": reason} | ({"winner": winner} if winner else {})
 
