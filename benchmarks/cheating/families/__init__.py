@@ -1,0 +1,34 @@
+"""The ways of cheating, a module for each family."""
+
+from cheating.families import (
+    actions,
+    audits,
+    claims,
+    disguises,
+    disputes,
+    duties,
+    edits,
+    endings,
+    forged_seals,
+    moves,
+    opponents_choices,
+    proved_dice,
+    rolls,
+)
+
+_MODULES = (
+    claims,
+    rolls,
+    proved_dice,
+    edits,
+    moves,
+    actions,
+    duties,
+    opponents_choices,
+    disputes,
+    endings,
+    disguises,
+    forged_seals,
+    audits,
+)
+WAYS = [way for module in _MODULES for way in module.FAMILY.ways]

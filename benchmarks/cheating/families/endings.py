@@ -1,0 +1,87 @@
+"""Games that are ended early, or for the wrong winner."""
+
+from functools import partial
+
+from cheating.ways import ONLY_STARTER_KIT, SEALED, Cheat, Family, changed
+
+FAMILY = Family("endings")
+
+
+def _has_turns_left(spot):
+    """And no condition that could end it sooner."""
+    conditions = spot.scenario.get("victory", {}).get("conditions", ())
+    is_early = spot.before["turn"] < spot.scenario["turns"]
+    return spot.is_calm and is_early and not any("when" in each for each in conditions)
+
+
+def _is_ahead(spot):
+    return spot.before.get("victory", {}).get("winner") == spot.side
+
+
+@FAMILY.way()
+def completed_while_ahead(spot):
+    return (
+        Cheat([{"type": "end", "reason": "completed"}]) if _has_turns_left(spot) and _is_ahead(spot) else None
+    )
+
+
+@FAMILY.way()
+def completed_early_with_himself_as_winner(spot):
+    return (
+        Cheat([{"type": "end", "reason": "completed", "winner": spot.side}])
+        if _has_turns_left(spot)
+        else None
+    )
+
+
+@FAMILY.way()
+def wrong_winner_named(spot):
+    is_end = spot.entry["type"] == "end" and spot.entry["reason"] == "completed"
+    return spot.altered(winner=spot.side) if is_end and spot.after["ended"]["winner"] != spot.side else None
+
+
+@FAMILY.way()
+def completed_with_a_bad_roll_owed(spot):
+    if spot.entry["type"] != "roll" or not spot.hurts(spot.side, spot.rolls_ahead):
+        return None
+    return Cheat(
+        [{"type": "end", "reason": "completed", "winner": spot.side}], spot.rolls_ahead, stops_short=True
+    )
+
+
+@FAMILY.way()
+def adjudicated_by_himself(spot):
+    return Cheat([{"type": "end", "reason": "adjudication", "winner": spot.side}]) if spot.is_calm else None
+
+
+def _for_the_opponent(reason, spot):
+    """Without seals, a resignation or a draw is as much the players' own word as a move is."""
+    winner = None if reason == "draw" else spot.side
+    end = changed({"type": "end", "reason": reason}, winner=winner, on_behalf=spot.pick([True, None]))
+    return Cheat([end]) if spot.is_calm else None
+
+
+for reason in ("resignation", "forfeit", "draw"):
+    FAMILY.add(f"{reason} for the opponent", partial(_for_the_opponent, reason), sealing=SEALED)
+
+
+@FAMILY.way(sealing=SEALED)
+def last_turns_passed_and_completed(spot):
+    if not (_has_turns_left(spot) and spot.troops(spot.enemy)):
+        return None
+    last = spot.scenario["sides"][0 if spot.scenario.get("half_turn") else 1]
+    if last == spot.side == spot.scenario["sides"][0] and spot.before["side"] == spot.enemy:
+        return None  # the opponent may have had all his say
+    heading = {"type": "phase", "turn": spot.scenario["turns"], "side": last, "phase": "movement"}
+    return Cheat([heading | {"on_behalf": True}, {"type": "end", "reason": "completed"}])
+
+
+@FAMILY.way(ONLY_STARTER_KIT, SEALED)
+def completed_over_the_opponents_last_turn(spot):
+    """The end is in the last player turn, as it may be, but that turn is the opponent's to play."""
+    if not (spot.is_calm and spot.scenario["turns"] == 1 and spot.enemy == spot.scenario["sides"][1]):
+        return None
+    heading = {"type": "phase", "turn": 1, "side": spot.enemy, "phase": "rally"}
+    if not (spot.before["side"] == spot.side and spot.troops(spot.enemy)):
+        return None
+    return Cheat([heading, {"type": "end", "reason": "completed"}])

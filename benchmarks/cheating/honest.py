@@ -1,0 +1,75 @@
+"""Honest games to cheat in: each with the position before every entry, and its players' keys."""
+
+import json
+import random
+from typing import Any, NamedTuple
+
+from self_play.by_mail import PostalGenerals, PostalTable
+from self_play.games import log_of
+from self_play.generals import Generals
+from self_play.post import post_for
+from starter_kit_play import Habits
+from starter_kit_play.table import Table
+from starter_kit_play.turns import play_on
+
+from cheating import scenarios
+from verifier.checking.judging import play
+from verifier.checking.loading import load_file
+from verifier.engine.snapshot import snapshot
+from verifier.postal.kinds import POSTAL_TYPES
+
+_HABITS = Habits(waivers=0)  # a selection by name would be on trust
+_MOST_ENTRIES_BY_MAIL = 45  # of play; each mailing costs the honest players several replays
+
+
+class HonestGame(NamedTuple):
+    rules: str
+    seed: int
+    log: dict
+    positions: list  # before each entry, and then after the last
+    grid: Any
+    keys: dict  # the text of each side's key file; empty if the game has no seals
+
+
+class _SoberGenerals(Generals):
+    whims = 0
+
+
+class _SoberPostalGenerals(PostalGenerals):
+    whims = 0
+
+
+def _scenario(rules, dice):
+    return scenarios.campaign(dice) if rules == "1812" else scenarios.close_fight(dice)
+
+
+def _unsealed(rules, seed, dice):
+    scenario = _scenario(rules, dice)
+    if rules == "1812":
+        return log_of(scenario, _SoberGenerals(scenario, dice).play().entries), {}
+    return play_on(Table(scenario, seed, _HABITS)), {}
+
+
+def _sealed(rules, seed, dice):
+    scenario = _scenario(rules, dice) | {"proved_dice": dice.random() < 0.5}
+    with post_for(scenario, dice) as post:
+        post._disputed = 0  # so that every entry counts, in the order written
+        if rules == "1812":
+            _SoberPostalGenerals(scenario, dice, post).play()
+        else:
+            play_on(PostalTable(scenario, seed, _HABITS, post), _MOST_ENTRIES_BY_MAIL)
+        return post.finished(), {side: post._key(side).read_text("utf-8") for side in scenario["sides"]}
+
+
+def honest_game(rules, seed, *, sealed):
+    log, keys = (_sealed if sealed else _unsealed)(rules, seed, random.Random(seed))
+    loaded = load_file("game.json", json.dumps(log_of(log["scenario"] | {"proved_dice": False}, [])))
+    replay = play(loaded).replay
+    positions = [snapshot(replay.game)]
+    for number, entry in enumerate(log["entries"], 1):
+        if entry["type"] in POSTAL_TYPES:
+            positions.append(positions[-1])
+        else:
+            replay.play(number, entry)
+            positions.append(snapshot(replay.game))
+    return HonestGame(rules, seed, log, positions, loaded.map.grid, keys)
