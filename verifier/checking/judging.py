@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from verifier.checking.imported import coverage_of, with_imported
 from verifier.checking.loading import Loaded, amended
-from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust, unjudged_in
-from verifier.checking.report import Coverage, Finding, OnTrust, Report
+from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust
+from verifier.checking.report import Finding, OnTrust, Report
 from verifier.checking.verdicts import verdict_on
 from verifier.documents.codes import TOO_LARGE
 from verifier.engine.entries import Raw
@@ -157,12 +158,10 @@ def report_of(played: Played) -> Report:
     skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
     if gaps := (*played.gaps(), *played.taken_on_trust()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
-    imported = (
-        *unjudged_in(loaded.entries[: played.entries]),
-        *loaded.document.value.get("not_imported", ()),
-    )
+    imported = loaded.document.value.get("import_notes", ())
     subjects = (*played.rules.not_checked, *game.uncertainty.subjects)
-    trusted = tuple(played.on_trust())
+    written = loaded.entries[: played.entries]
+    trusted = with_imported(played.on_trust(), loaded.document, written, game.position.units)
     position = snapshot(game)
     is_log = loaded.kind == "log"
     return Report(
@@ -173,7 +172,7 @@ def report_of(played: Played) -> Report:
         rules=played.rules.name,
         rules_revision=played.rules.revision,
         findings=findings,
-        coverage=Coverage(judged=played.entries - len(trusted), total=played.entries),
+        coverage=coverage_of(written, trusted),
         on_trust=trusted,
         not_checked=(*subjects, *skipped, *imported) if is_log else (),
         position=position,
