@@ -9,8 +9,10 @@ import pytest
 import verifier
 from verifier.checking.catalogue import catalogue
 from verifier.lint.advice import MOST_OF_A_KIND
+from verifier.prose import nearest
 
-ADVICE = {"no-carrier", *(rule.code for rule in catalogue([])["Advice to authors"])}
+ADVICE = {"no-carrier", "missing-elr", "missing-strength", "missing-table", "odds-columns"}
+ADVICE |= {rule.code for rule in catalogue([])["Advice to authors"]}
 BOARDS = Path(__file__).parent.parent.parent / "shared/data/boards"
 
 # Between columns 4 and 5, from the top edge to the bottom.
@@ -31,26 +33,53 @@ def board(**keys):
 
 
 def corps(name="F1", side="french", **keys):
-    return {"id": name, "side": side, "type": "infantry", "movement": 2, **(keys or {"hex": "0101"})}
+    return {
+        "id": name,
+        "side": side,
+        "type": "infantry",
+        "strength": 3,
+        "movement": 2,
+        **(keys or {"hex": "0101"}),
+    }
 
 
 def piece(name="G1", counter="4-6-7", side="german", **keys):
     return {"id": name, "side": side, "counter": counter, **(keys or {"hex": "A1"})}
 
 
+def with_both_sides(units, *reserves):
+    sides = {unit["side"] for unit in units}
+    return [*units, *(unit for unit in reserves if unit["side"] not in sides)]
+
+
 def campaign(*units, **keys):
     common = {"version": 1, "rules": "1812", "map": field(), "sides": ["french", "russian"]}
-    return {**common, "units": list(units or [corps()]), **keys}
+    units = with_both_sides(units or [corps()], corps("R9", "russian", hex="1504"))
+    return {**common, "units": units, "tables": table(), **keys}
 
 
 def firefight(*units, **keys):
     common = {"version": 1, "rules": "aslsk", "map": board(), "sides": ["german", "american"]}
-    return {**common, "units": list(units or [piece()]), **keys}
+    reserves = piece("G9", hex="R3"), piece("A9", "6-6-6", "american", hex="S3")
+    options = {"elr": {"german": 3, "american": 4}} | keys.pop("options", {})
+    return {**common, "units": with_both_sides(units or [piece()], *reserves), "options": options, **keys}
+
+
+def without(document, key):
+    return {name: value for name, value in document.items() if name != key}
+
+
+def scoring(side, **part):
+    return {"conditions": [{"side": side, **part}]}
 
 
 def table(columns=(100, 200), faces="123456", key="rows", **rows):
     whole = {face: ["-", "Dr"] for face in faces if f"r{face}" not in rows}
     return {"combat": {"columns": list(columns), key: whole | {k[1:]: row for k, row in rows.items()}}}
+
+
+def columns(*headings):
+    return {"combat": {"@columns": list(headings), "rows": dict.fromkeys("123456", ["-"] * len(headings))}}
 
 
 def aim(side, *places, **keys):
@@ -147,6 +176,34 @@ FAULTS = [
     ("unreachable-hex", campaign(turns=1, victory=exits("0901", "2001", key="@hexes")), '"turns"'),
     ("unreachable-hex", firefight(turns=1, victory=aim("german", "@M1")), '"turns"'),
     ("unreachable-hex", firefight(piece("L", "9-1"), victory=aim("german", "@A2")), "such a unit"),
+    ("empty-side", campaign(units=[corps()], sides=["french", "@russian"]), "add its units"),
+    ("missing-table", without(campaign(), "tables") | at("tables", {}), '"combat"'),
+    ("odds-columns", campaign(tables=columns(1, 2, 3)), "200 for 2-1"),
+    ("odds-columns", campaign(tables=columns(1, 10)), "200 for 2-1"),
+    ("odds-columns", campaign(tables=columns(11, 21, 31)), "200 for 2-1"),
+    (
+        "missing-elr",
+        firefight(sides=["german", "@american"], options={"elr": {"german": 3}}),
+        '"american": 3',
+    ),
+    # The enemy is one corps of 3, or one squad of 2.
+    ("unreachable-total", campaign(victory=scoring("french", losses=at("enemy_at_least", 4))), "3 or fewer"),
+    ("unreachable-total", firefight(victory=scoring("german", losses=at("enemy_at_least", 3))), "2 or fewer"),
+    (
+        "unreachable-total",
+        campaign(victory=scoring("french", exit={"hexes": ["0201"], "@at_least": 4})),
+        "3 or fewer",
+    ),
+    (
+        "unreachable-total",
+        campaign(
+            corps(),
+            corps("F2", hex="2001"),
+            turns=1,
+            victory=scoring("french", exit={"hexes": ["0201"], "@at_least": 6}),
+        ),
+        "3 or fewer",
+    ),
 ]
 
 SOUND = {
@@ -180,6 +237,24 @@ SOUND = {
     ),
     "an area just large enough": campaign(
         corps(), corps("F2", setup={"hexes": ["0101", "0102"]}), options=ONE_A_HEX
+    ),
+    "a leader and a depot with no strength, and a unit of 0": campaign(
+        without(corps(), "strength") | {"type": "leader"},
+        without(corps("F2"), "strength") | {"type": "supply"},
+        corps("F3") | {"strength": 0},
+    ),
+    "columns from 0": campaign(tables=table(columns=(0, 100))),
+    "a side that only arrives": campaign(corps(), corps("R1", "russian", enters=arriving(2, "0404"))),
+    "no ELR for a side that nothing replaces": firefight(
+        piece("T", "fully-tracked", hex="A1", mp=12), piece("C", "2-2-8"), options={"elr": {"american": 3}}
+    ),
+    "an ELR for each unit": firefight(piece() | {"elr": 2}, options={"elr": {"american": 3}}),
+    "every enemy point": campaign(victory=scoring("french", losses={"enemy_at_least": 3})),
+    "every point to exit, some of them to come": campaign(
+        corps(),
+        corps("F2", enters=arriving(2)) | {"points": 5},
+        turns=2,
+        victory=scoring("french", exit={"hexes": ["0201"], "at_least": 8}),
     ),
     "a gun in its place": firefight(piece(), piece("W", "gun"), piece("M", "mortar-81")),
     "a carried weapon": firefight(piece(), piece("W", "lmg", carried_by="G1")),
@@ -218,8 +293,8 @@ def test_a_fault_has_its_code_place_and_fix(write, code, document, fix):
 
 
 def test_all_advice_is_tried_and_only_warns():
-    assert {code for code, *_ in FAULTS} >= ADVICE
-    rules = [rule for group in catalogue(["aslsk"]).values() for rule in group if rule.code in ADVICE]
+    assert {code for code, *_ in FAULTS} >= ADVICE - {"missing-strength"}  # it points at an object
+    rules = [rule for group in catalogue(["1812", "aslsk"]).values() for rule in group if rule.code in ADVICE]
     assert {rule.severity for rule in rules} == {"warning"}
 
 
@@ -257,6 +332,55 @@ def test_all_faults_are_reported_at_once(write):
         *("river-gap", "stacking", "unknown-hex", "unknown-option", "unknown-result", "unknown-terrain"),
         *("unplaced-unit", "unsorted-table"),
     ]
+
+
+@pytest.mark.parametrize("kind", ["infantry", "cavalry", "artillery"])
+def test_a_combat_unit_with_no_strength(write, kind):
+    scenario = campaign(corps(), without(corps("F2"), "strength") | {"type": kind})
+    [finding] = verifier.check(write(scenario)).findings
+    assert (finding.code, finding.facts["unit"]) == ("missing-strength", "F2")
+    assert verifier.check(write({"version": 1, "scenario": scenario, "entries": []})).findings == ()
+
+
+def test_a_scenario_with_no_tables_or_options_at_all(write, run):
+    for scenario, codes in (
+        (without(campaign(), "tables"), ["missing-table"]),
+        (without(firefight(), "options"), ["missing-elr", "missing-elr"]),
+    ):
+        path = write(scenario)
+        assert [finding.code for finding in verifier.check(path).findings] == codes
+        assert run("check", "--strict", path).exit_code == 1
+
+
+@pytest.mark.parametrize("word", ["forest", "Forests", "wood"])
+@pytest.mark.parametrize(
+    ("holder", "says", "fix"),
+    [
+        (lambda terrain: field(terrain=terrain), "1812 has no woods", 'write "woods" for aslsk'),
+        (lambda terrain: campaign(map=field(terrain=terrain)), "1812 has no woods", "remove the list"),
+        (lambda terrain: firefight(map=board(terrain=terrain)), 'did you mean "woods"?', 'write "woods"'),
+    ],
+)
+def test_a_forest_is_woods_and_no_fortress(write, word, holder, says, fix):
+    [finding] = verifier.check(write(holder({word: []}))).findings
+    assert (finding.code, says in finding.message) == ("unknown-terrain", True)
+    assert finding.facts["fix"].startswith(fix)
+    assert "fortress" not in finding.message
+
+
+@pytest.mark.parametrize(
+    ("typed", "known", "is_slip"),
+    [
+        *(("calvary", "cavalry", True), ("omve", "move", True), ("prep_fire", "prep-fire", True)),
+        *(("stacking", "stacking_limit", True), ("467", "4-6-7", True), ("F22", "F2", True)),
+        *(("forest", "fortress", False), ("ridge", "bridge", False), ("boulder", "border", False)),
+        *(("grass", "grain", False), ("prussian", "russian", False), ("unbroken", "broken", False)),
+        *(("maximum_range", "minimum_range", False), ("own_at_least", "own_at_most", False)),
+        *(("4-6-8", "4-6-7", False), ("mortar-82", "mortar-81", False), ("mmg", "hmg", False)),
+    ],
+)
+def test_only_a_slip_gets_a_suggestion(typed, known, is_slip):
+    assert nearest(typed, [known]) == (known if is_slip else None)
 
 
 def test_a_weapon_that_is_nowhere_is_told_of_carriers(write):

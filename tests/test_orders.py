@@ -158,6 +158,14 @@ CAMPAIGN = {
     "ruling rewind 57": ruling("rewind", entry=57),
     "ruling replace key 60": ruling("replace-key", entry=60),
     'ruling amend {"turns": 8}': ruling("amend", scenario={"turns": 8}),
+    "accept 5 7-9": e("accept", entries=[5, 7, 8, 9]),
+    "I accept 5: fair enough": e("accept", entries=[5], text="fair enough"),
+    "protest 5": e("protest", entry=5, code="proposal"),
+    "protest 5 proposal": e("protest", entry=5, code="proposal"),
+    "protest 5: reasons": e("protest", entry=5, code="proposal", text="reasons"),
+    "protest 5 because it was not agreed": e("protest", entry=5, code="proposal", text="it was not agreed"),
+    "protest 57: river-odds": e("protest", entry=57, code="river-odds"),
+    "ruling waive 5 proposal": ruling("waive", entry=5, code="proposal"),
     "agree 61": e("agree", entry=61),
 }
 FIRE = e("fire", "F", target="C6")
@@ -323,6 +331,7 @@ def test_an_order_may_follow_a_heading():
         ("1812", "if Dr, F1 to 0504", "needs its verb"),
         ("1812", "F1 fires at 0504", "1812 rules have no"),
         ("1812", "take back 12 till 14", "before a reason"),
+        ("1812", "accept", "numbers of the entries"),
         ("1812", "turn 1 turn 2 combat", "twice"),
         ("1812", '"F1 0304', "not closed"),
         ("1812", "note \udcff", "UTF-8"),

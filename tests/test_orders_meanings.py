@@ -178,7 +178,7 @@ def starting_in(phase):
         ("movement", "F D5; A fires at D6", 'for final fire, write "american defensive-fire" before it'),
         ("prep-fire", "A fires at D6", "first fire or final fire"),
         ("prep-fire", "G E6; F fires at C6", "prep fire or advancing fire; for prep fire, take back"),
-        ("rout", "F fires at C6", "advancing fire or final fire"),
+        ("movement", "G E6; rout; F fires at C6", "advancing fire or final fire"),
         ("advancing-fire", "F prep fires at C6", "it says prep fire, but"),
         ("defensive-fire", "A first fires at D6", "it would be final fire"),
         ("movement", "F D5; A final fires at D5", 'for final fire, write "defensive-fire" before it'),

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from verifier.checking.catalogue import rules_by_code
 from verifier.findings import FaultError
 from verifier.maps.hexmap import hexside_named
 from verifier.orders import vocabulary
@@ -9,10 +10,12 @@ from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.details import Entry, put, read_details, required_number
 from verifier.orders.names import OrderError
 from verifier.prose import quote
+from verifier.spelling import lowered
 
 NO_PHASE = "no phase"  # a key for the clerk: the heading named only a turn
 
 _OPENERS = phrases(vocabulary.OPENERS)
+_PROPOSAL = "proposal"  # stands for a finding code, in a protest of something that awaits consent
 _MOST_AT_ONCE = 1000
 _MOST_COUNTED_BACK = 9  # past this, "undo 57" can only be an entry's number
 
@@ -68,9 +71,12 @@ def read_procedure(cursor: Cursor, latest: int | None) -> Entry | None:
         case "end":
             return _end(cursor)
         case "take-back":
-            return _with_reasons(cursor, {"type": "take-back", "entries": _entry_numbers(cursor, latest)})
+            numbers = [latest] if latest and cursor.is_done else _entry_numbers(cursor, "take-back")
+            return _with_reasons(cursor, {"type": "take-back", "entries": numbers})
+        case "accept":
+            return _with_reasons(cursor, {"type": "accept", "entries": _entry_numbers(cursor, "accept")})
         case "protest":
-            return _with_reasons(cursor, {"type": "protest", **_finding(cursor)})
+            return _with_reasons(cursor, _protest(cursor))
         case "ruling":
             return _with_reasons(cursor, _ruling(cursor))
         case "agree":
@@ -137,7 +143,7 @@ def _refuse_odd_joint(cursor: Cursor, before: int) -> None:
         )
 
 
-def _entry_numbers(cursor: Cursor, latest: int | None) -> list[int]:
+def _entry_numbers(cursor: Cursor, kind: str) -> list[int]:
     cursor.word("entry", "entries")
     numbers: list[int] = []
     while True:
@@ -153,10 +159,23 @@ def _entry_numbers(cursor: Cursor, latest: int | None) -> list[int]:
             raise OrderError(f"{numbers[-1]}-{number} is not a run of at most {_MOST_AT_ONCE:,} entries")
         numbers += range(numbers[-1] + 1, number + 1) if spans else [number]
         if len(numbers) > _MOST_AT_ONCE:
-            raise OrderError(f"at most {_MOST_AT_ONCE:,} entries can be taken back at once")
-    if not numbers and (latest is None or not cursor.is_done):
-        raise OrderError(f'it needs the numbers of the entries, as in "{vocabulary.EXAMPLES["take-back"]}"')
-    return list(dict.fromkeys(numbers)) or [latest or 0]
+            raise OrderError(f"at most {_MOST_AT_ONCE:,} entries can be named at once")
+    if not numbers:
+        raise OrderError(f'it needs the numbers of the entries, as in "{vocabulary.EXAMPLES[kind]}"')
+    return list(dict.fromkeys(numbers))
+
+
+def _protest(cursor: Cursor) -> Entry:
+    """With no code it is of a proposal. After a colon, the first word of a reason is not taken for a code."""
+    start = cursor.at
+    number = required_number(cursor, 'the number of the entry, and any code of its finding: "57 river-odds"')
+    codes = {_PROPOSAL, *rules_by_code([lowered(cursor.names.game.scenario.document["rules"])])}
+    has_code = cursor.sees(lambda: (cursor.value() or "").lower().rstrip(":") in codes)
+    has_reason = cursor.follows(":") or cursor.follows(" - ") or cursor.is_quoted
+    if not has_code and (cursor.is_done or has_reason or cursor.peek().lower() in ("because", "{")):
+        return {"type": "protest", "entry": number, "code": _PROPOSAL}
+    cursor.at = start
+    return {"type": "protest", **_finding(cursor)}
 
 
 def _finding(cursor: Cursor) -> Entry:
