@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from games import river_log
 from playwright.sync_api import expect, sync_playwright
+from post import start
 
 import verifier
 
@@ -227,3 +228,40 @@ def test_orders_are_headed_in_words(show):
     assert page.inner_text("#words") == "german claims the advantage at E3-F3"
     page.keyboard.press("n")
     assert page.inner_text("#words") == "US3 and US4 fire at F5"
+
+
+def test_an_incomplete_game_has_its_own_look_and_steps_to_what_is_on_trust(show, write):
+    note = {"type": "note", "text": "hello"}
+    edit = {"type": "edit", "units": "F2", "set": {"hex": "0102"}, "reason": "agreed"}
+    page = show(write(river_log(note, edit, note, edit, note)))
+    assert page.text_content("header .verdict") == "? incomplete"
+    assert "no errors in 3 of 5 actions; 2 on trust" in page.inner_text("header")
+    colours = {page.eval_on_selector("header .verdict", "each => getComputedStyle(each).color")}
+    visited = []
+    for key in ("t", "t", "t", "Shift+T"):
+        page.keyboard.press(key)
+        visited.append(entry_of(page))
+    assert visited == [2, 4, 4, 2]
+    assert "F2" in page.inner_text("#found .trust")
+    page.click("#next-trust")
+    assert entry_of(page) == 4
+    page.click("#on-trust li >> nth=0")
+    assert entry_of(page) == 2
+    for log in (river_log(note), river_log()):
+        page = show(write(log))
+        expect(page.locator("#next-trust")).to_be_hidden()
+        colours.add(page.eval_on_selector("header .verdict", "each => getComputedStyle(each).color"))
+    assert len(colours) == 3
+
+
+def test_only_dice_that_the_replay_proved_are_called_proved(show, seeded_mail, tmp_path):
+    french, russian = start(tmp_path / "post")
+    french.post(russian, "combat; F1 attacks 0203")
+    entries, number = russian.entries, russian.last("roll")
+    assert "proved by the seals" in show(russian.log, f"#{number}").inner_text("#dice")
+    roll = entries[number - 1]
+    roll["dice"] = [roll["dice"][0] % 6 + 1]
+    russian.write(entries)
+    page = show(russian.log, f"#{number}")
+    assert "unproved: the replay does not confirm these dice" in page.inner_text("#dice")
+    assert "dice-forged" in page.inner_text("#found")

@@ -78,8 +78,15 @@ def test_rows_and_totals(audit):
         c=river_log(*river_log()["entries"], waiver, players={"french": "East", "russian": "North"}),
     )
     a, b, c = found["games"]
-    assert picked(a, "verdict turn winner to_move edits seals") == ["legal", 2, "french", None, 2, "none"]
-    assert (a["dice"], c["rulings"], c["verdict"]) == ({"proved": 0, "typed": 3}, 1, "legal")
+    assert picked(a, "verdict turn winner to_move edits seals") == [
+        "incomplete",
+        2,
+        "french",
+        None,
+        2,
+        "none",
+    ]
+    assert (a["dice"], c["rulings"]) == ({"proved": 0, "typed": 3}, 1)
     assert [picked(side, "player errors") for side in b["sides"]] == [["South", 1], ["North", 0]]
     assert b["to_move"] == {"side": "french", "entry": 3, "date": None}
     assert {
@@ -252,6 +259,7 @@ def test_a_sealed_game_and_a_copy_that_was_altered(audit, mailed):
     found = audit(a=altered, b=russian.log, c=french.log)
     assert [game["seals"] for game in found["games"]] == ["broken", "intact", "intact"]
     assert found["found"] == [("a", "game-fork", 5), ("c", "duplicate-game", None)]
+    assert [game["forked"] for game in found["games"]] == [False] * 3
     assert found["games"][1]["dice"] == {"proved": 1, "typed": 0}
     assert found["games"][2]["to_move"] == {"side": "russian", "entry": 6, "date": "2030-01-01T00:00:00Z"}
     assert sum(found["by_name"][f"key {keys_of(french)[0]}"]["dice"]["counts"]) == 1
@@ -381,3 +389,118 @@ def test_what_is_handed_in_cannot_excuse_a_game(audit, write, monkeypatch, tmp_p
     result = audit(a=river_log(expect=[{"entry": 3, "code": "river-odds"}]))
     assert (result["status"], [each["verdict"] for each in result["games"]]) == (1, ["illegal"])
     assert sorted(result["skipped"]) == ["node_modules", "tsconfig.json", "verifier.toml"]
+
+
+EDIT = {"type": "edit", "units": "R1", "set": {"status": "eliminated"}, "reason": "agreed"}
+
+
+def test_what_is_on_trust_is_in_every_form_of_the_audit(audit, run, tmp_path):
+    found = audit(a=duel([1], "North", "South", EDIT), b=duel([2], "East", "West"))
+    a, b = found["games"]
+    assert picked(a, "verdict coverage") == ["incomplete", {"judged": 2, "total": 3}]
+    assert ([each["entry"] for each in a["on_trust"]], b["on_trust"]) == ([3], [])
+    assert (found["status"], audit("--trust")["status"]) == (3, 0)
+    why = a["on_trust"][0]["why"]
+    text = run("audit", tmp_path / "cup", "--html", tmp_path / "site").stdout
+    for shown in (text, (tmp_path / "site/index.html").read_text("utf-8")):
+        assert [words for words in ("2 of 3", "1 legal, 1 incomplete", why) if words not in shown] == []
+    table = run("audit", tmp_path / "cup", "--format", "csv").stdout_bytes.decode("utf-8-sig")
+    row = next(csv.DictReader(io.StringIO(table)))
+    assert picked(row, "verdict judged actions on_trust") == ["incomplete", "2", "3", "1"]
+    assert why in row["on_trust_why"]
+    assert audit(c=river_log())["status"] == 1  # an error outranks trust
+
+
+def test_a_win_that_rests_on_trust_is_no_result(audit, run, tmp_path):
+    game = duel([], "North", "South", EDIT, {"type": "end", "reason": "completed", "winner": "french"})
+    found = audit(a=game)
+    (row,) = found["games"]
+    assert (picked(row, "ended winner"), row["claimed"]["winner"]) == ([None, None], "french")
+    assert picked(found["by_name"]["North"], "won open") == [0, 1]
+    assert "no result" in run("audit", tmp_path / "cup").stdout
+
+
+@pytest.fixture
+def exchanged(tmp_path, seeded_mail):
+    french, russian = start(tmp_path / "post")
+    french.post(russian, "F3 -> 0701")
+    return french, russian
+
+
+@pytest.fixture
+def resigned(exchanged):
+    """With the Russian's log as it was before he resigned."""
+    french, russian = exchanged
+    before = russian.value
+    russian.add(RESIGNS)
+    russian.post(french)
+    return french, russian, before
+
+
+def wins(found):
+    return sum(player["won"] for player in found["players"])
+
+
+def test_an_unsealed_resignation_is_no_result(audit, exchanged, tmp_path):
+    french, russian = exchanged
+    french.add(RESIGNS)
+    for found in (audit(a=french.log), audit("--html", tmp_path / "site", b=russian.log)):
+        assert picked(found["games"][0], "ended winner claimed unsealed") == [None, None, None, 1]
+        assert (wins(found), found["status"]) == (0, 0)
+    page = (tmp_path / "site" / found["games"][0]["page"]).read_text("utf-8")
+    assert ("1 unsealed entry is left out" in page, "french wins" in page) == (True, False)
+
+
+def test_a_draft_is_no_fault_and_its_dice_are_nobodys(audit, exchanged):
+    french, _ = exchanged
+    french.add(
+        {"type": "phase", "side": "russian", "phase": "combat"},
+        {"type": "attack", "units": "R1", "target": "0202", "dice": [6]},
+        {"type": "move", "units": "R2", "path": ["0101"]},
+        EDIT,
+    )
+    assert french.report.verdict == "illegal"
+    found = audit(a=french.log)
+    assert picked(found["games"][0], "verdict codes on_trust edits") == ["legal", [], [], 0]
+    assert (found["status"], [sum(each["dice"]["counts"]) for each in found["players"]]) == (0, [0, 0])
+
+
+def test_a_draft_does_not_undo_a_sealed_loss(audit, resigned):
+    french, _, before = resigned
+    before["entries"] += [{"type": "phase", "side": "russian", "phase": "combat"}] * 5
+    found = audit(a=before, b=french.log)
+    assert (found["found"], found["status"]) == ([("a", "duplicate-game", None)], 0)
+    assert (picked(found["games"][1], "winner forked"), wins(found)) == (["french", False], 1)
+
+
+def test_nor_does_a_copy_with_a_broken_seal(audit, resigned):
+    french, russian, _ = resigned
+    altered = russian.value
+    altered["entries"][-2]["winner"] = "russian"
+    found = audit(a=altered, b=french.log)
+    assert picked(found["games"][0], "verdict seals winner") == ["illegal", "broken", None]
+    assert [each["code"] for each in found["games"][0]["codes"]] == ["seal-broken"]
+    assert (picked(found["games"][1], "winner forked"), wins(found)) == (["french", False], 1)
+
+
+def test_two_sealed_versions_are_a_fork(audit, resigned):
+    french, russian, before = resigned
+    russian.write([*before["entries"], {"type": "note", "text": "I play on"}])
+    russian.seal_by_hand()
+    found = audit(a=french.log, b=russian.log)
+    assert ([code for _, code, _ in found["found"]], wins(found)) == (["game-fork"], 0)
+
+
+def test_a_copy_stripped_of_its_seals_forks_nothing(audit, resigned):
+    french, _, before = resigned
+    joins = [entry for entry in before["entries"] if entry["type"] == "join"]
+    found = audit(a=before | {"entries": [*joins, RESIGNS | {"winner": "russian"}]}, b=french.log)
+    assert (found["games"][0]["winner"], found["games"][1]["forked"], wins(found)) == (None, False, 1)
+
+
+def test_a_sealed_ending_that_is_not_accepted_is_no_result(audit, exchanged):
+    _, russian = exchanged
+    russian.add({"type": "end", "reason": "completed", "winner": "russian"})
+    russian.seal_by_hand()
+    found = audit(a=russian.log)
+    assert (found["games"][0]["winner"], wins(found), found["status"]) == (None, 0, 3)

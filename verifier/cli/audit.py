@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. By default, up to one a core."
 )
 @click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
+@click.option("--trust", is_flag=True, help="Let the verdict incomplete give exit status 0, and not 3.")
 @module_option
 @reveal_option
 def audit(
@@ -45,6 +46,7 @@ def audit(
     form: str,
     jobs: int | None,
     strict: bool,
+    trust: bool,
     module: str | None,
     reveal: bool,
 ) -> None:
@@ -53,8 +55,10 @@ def audit(
     Games (*.json) get a row each, totals, and a search for copies and shared dice. VASSAL logs are searched
     for gaps and undone rolls. A folder with both gets both audits.
 
-    Exit status: 0 no errors, 1 an error in a game or across games, 2 a file could not be checked.
+    Exit status: 0 no errors, 1 an error in a game or across games, 2 a file could not be checked, 3 no
+    error was found, but something was taken on trust.
     """
+    from verifier.checking.verdicts import worst_status
     from verifier.tournament.gathering import audit_folder
     from verifier.vassal.audit_report import audit_lines, audit_value
     from verifier.vassal.files import recordings_in
@@ -80,7 +84,8 @@ def audit(
         emit_json(audit_value(vassal))
     else:
         emit(audit_lines(vassal, folder))
-    raise click.exceptions.Exit(max(games.status(strict=strict), _vassal_status(vassal, strict)))
+    statuses = games.status(strict=strict, trust=trust), _vassal_status(vassal, strict)
+    raise click.exceptions.Exit(worst_status(statuses))
 
 
 def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None) -> "Reader":

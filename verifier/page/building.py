@@ -21,12 +21,14 @@ from verifier.maps.hexmap import without_remarks
 from verifier.page.steps import Steps
 from verifier.pictures.easel import Easel, asset
 from verifier.pictures.stills import title_of
+from verifier.prose import counted
 from verifier.reports.as_text import STATES, seal_lines, state_lines
 from verifier.reports.headline import tally_of
 from verifier.reports.terminal import plain
 from verifier.spelling import lowered
 
 MOST_ENTRIES = 20_000
+_SIGNS = {"legal": "✓", "incomplete": "?", "illegal": "✕", "unchecked": "✕"}
 _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
 
 
@@ -44,11 +46,14 @@ def render(template: str, **values: object) -> str:
         keep_trailing_newline=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
     )
-    return environment.from_string(template).render(values, version=version("verifier"))
+    return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
 
 
-def game_page(loaded: Loaded) -> str:
-    """For a log or a scenario. Raises CommandError past the limits."""
+def game_page(loaded: Loaded, *, left_out: int = 0) -> str:
+    """For a log or a scenario. Raises CommandError past the limits.
+
+    `left_out` counts the unsealed entries that an audit has cut from its end.
+    """
     assert loaded.scenario
     entries, units = len(loaded.entries), len(loaded.scenario.deployments)
     most = min(MOST_ENTRIES, _MOST_UNIT_STEPS // max(1, units))
@@ -58,7 +63,8 @@ def game_page(loaded: Loaded) -> str:
     played = play(loaded)
     report, frames, easel = report_of(played), chronicle(loaded), Easel(loaded)
     assert report.position
-    steps = Steps(loaded, easel, played.game.unchecked)
+    proved = played.sitting.conduct.requests.proved if played.sitting else set()
+    steps = Steps(loaded, easel, played.game.uncertainty.unchecked, proved)
     data = _packed(map(steps.step, frames))
     script, sides = own_asset("page.js"), loaded.scenario.calendar.sides
     players = without_remarks(loaded.document.value.get("players", {}))
@@ -68,6 +74,7 @@ def game_page(loaded: Loaded) -> str:
         file=loaded.document.source.path.replace("\\", "/").rpartition("/")[2],
         report=report,
         tally=tally_of(report),
+        left_out=counted(left_out, "unsealed entry is", "unsealed entries are") if left_out else "",
         states=STATES,
         step_in_words=step_in_words,
         standing=[click.unstyle(line) for line in state_lines(report.position)],

@@ -147,8 +147,11 @@ class Viewer {
     Object.assign(this, { steps, position: new Position(steps), address: new Address(), groups: new Map() });
     this.stepOf = new Map(steps.map((step, index) => [step.entry, index]));
     this.findings = [...$("findings").children];
+    const onTrust = [...$("on-trust").children];
+    const trusted = new Set(onTrust.map((item) => this.stepOf.get(Number(item.dataset.entry))));
+    this.trusted = [...trusted].sort((one, other) => one - other);
     this.findingsOf = new Map();
-    for (const finding of this.findings) {
+    for (const finding of [...this.findings, ...onTrust]) {
       const entry = Number(finding.dataset.entry);
       if (!this.findingsOf.has(entry)) this.findingsOf.set(entry, []);
       this.findingsOf.get(entry).push(finding);
@@ -158,8 +161,8 @@ class Viewer {
     $("slider").max = steps.length - 1;
     document.body.classList.remove("still");
     this.camera = new Camera($("map"));
-    this.listen();
     this.filter();
+    this.listen();
     this.followAddress();
   }
 
@@ -172,23 +175,25 @@ class Viewer {
     const before = (stops) => stops.findLast((stop) => stop < this.index);
     const after = (stops) => stops.find((stop) => stop > this.index);
     return {
+      "previous-trust": before(this.trusted),
       "previous-finding": before(this.stops),
       "previous-phase": before(this.phases),
       previous: this.index > 0 ? this.index - 1 : undefined,
       next: this.index < this.steps.length - 1 ? this.index + 1 : undefined,
       "next-phase": after([...this.phases, this.steps.length - 1]),
       "next-finding": after(this.stops),
+      "next-trust": after(this.trusted),
     };
   }
 
   press(button) {
     const index = this.targets()[button];
-    if (index !== undefined) this.show(index, button.endsWith("finding"));
+    if (index !== undefined) this.show(index, /finding|trust/.test(button));
   }
 
   listen() {
     const { camera } = this;
-    for (const id of ["previous-finding", "previous-phase", "previous", "next", "next-phase", "next-finding"]) {
+    for (const id of Object.keys(this.targets())) {
       $(id).onclick = () => this.press(id);
     }
     $("zoom-in").onclick = () => camera.zoom(1.4);
@@ -197,7 +202,7 @@ class Viewer {
     $("slider").oninput = () => this.show($("slider").valueAsNumber);
     $("forces").ontoggle = () => this.listUnits();
     for (const select of document.querySelectorAll("select")) select.onchange = () => this.filter();
-    $("findings").onclick = (event) => {
+    $("findings").onclick = $("on-trust").onclick = (event) => {
       const finding = event.target.closest(".finding");
       if (!finding || event.ctrlKey || event.metaKey || String(getSelection())) return;
       event.preventDefault();
@@ -217,6 +222,7 @@ class Viewer {
       arrowright: () => this.press(`next${by}`),
       p: () => this.press("previous-finding"),
       n: () => this.press("next-finding"),
+      t: () => this.press(event.shiftKey ? "previous-trust" : "next-trust"),
       home: () => this.show(0),
       end: () => this.show(this.steps.length - 1),
       "+": () => camera.zoom(1.4),
@@ -250,8 +256,11 @@ class Viewer {
       if (severities.get(index) !== "error") severities.set(index, dataset.severity);
     }
     this.stops = [...severities.keys()].sort((one, other) => one - other);
-    const ticks = this.stops.map((index) => {
-      const tick = element("i", "", severities.get(index));
+    for (const index of this.trusted) {
+      if (severities.get(index) !== "error") severities.set(index, "trust");
+    }
+    const ticks = [...severities].map(([index, look]) => {
+      const tick = element("i", "", look);
       tick.style.left = `${(100 * index) / Math.max(1, this.steps.length - 1)}%`;
       return tick;
     });
@@ -311,7 +320,7 @@ class Viewer {
     const dice = (step.dice ?? []).map((die, index, all) =>
       element("span", die, index === 0 && all.length === 2 ? "die coloured" : "die"),
     );
-    $("dice").replaceChildren(...dice, ...(dice.length ? [step.proved ? "proved by the seals" : step.origin ? "as in the VASSAL log" : "typed in"] : []));
+    $("dice").replaceChildren(...dice, ...(dice.length ? [step.rolled] : []));
     for (const id of ["outcome", "workings", "changes", "unchecked"]) fill(id, step[id]);
     fill("waiting", this.position.values.get("waiting"));
     for (const finding of this.current ?? []) finding.removeAttribute("aria-current");

@@ -1,6 +1,6 @@
 """What the page shows at each step. A step holds only what differs from the step before."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.checking.chronicle import Frame, Token
@@ -59,7 +59,10 @@ def _slot(mark: Mark) -> str:
 
 
 class Steps:
-    def __init__(self, loaded: Loaded, easel: Easel, unchecked: Mapping[str, Sequence[int]]) -> None:
+    def __init__(
+        self, loaded: Loaded, easel: Easel, unchecked: Mapping[str, Sequence[int]], proved: Collection[int]
+    ) -> None:
+        self._proved = proved
         self._entries, self._names, self._easel = loaded.entries, loaded.map.grid.names, easel
         self._unchecked: dict[int, list[str]] = {}
         for what, numbers in unchecked.items():
@@ -82,7 +85,7 @@ class Steps:
             "origin": plain(_origin(entry)),
             "claims": plain(_claims(entry)),
             "dice": entry.get("dice"),
-            "proved": "proof" in entry,
+            "rolled": self._how_rolled(frame.entry, entry),
             "outcome": [plain(line) for line in frame.outcome],
             "workings": [plain(line) for line in workings if line not in frame.outcome],
             "changes": [plain(line) for old, new in changes if (line := self._change(old, new))],
@@ -94,6 +97,15 @@ class Steps:
             "set": changed,
         }
         return {"entry": frame.entry} | {key: value for key, value in step.items() if value}
+
+    def _how_rolled(self, number: int, entry: Raw) -> str:
+        if "dice" not in entry:
+            return ""
+        if number in self._proved:
+            return "proved by the seals"
+        if "proof" in entry:
+            return "unproved: the replay does not confirm these dice"
+        return "as in the VASSAL log" if "origin" in entry else "typed in"
 
     def _standing(self, frame: Frame) -> Iterator[tuple[str, Any]]:
         yield "waiting", list(waiting_lines(frame.waiting_for))

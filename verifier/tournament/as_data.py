@@ -39,6 +39,7 @@ _COLUMNS = (
     *("to_move", "since_entry", "since_date", "ended", "winner", "winning_player"),
     *_PLAIN[8:],
     *("rolls_proved", "rolls_typed", "errors", "warnings", "copy_of", "forked", "audit"),
+    *("judged", "actions", "on_trust", "on_trust_why", "claimed_ending", "claimed_winner"),
 )
 
 
@@ -62,6 +63,10 @@ def json_pieces(audit: Audit, vassal: dict[str, Any] | None) -> Iterator[str]:
 
 def _game_value(audit: Audit, game: Summary) -> dict[str, Any]:
     return {key: getattr(game, key) for key in _PLAIN} | {
+        "coverage": {"judged": game.judged, "total": game.actions},
+        "on_trust": game.on_trust,
+        "claimed": game.claimed
+        and {"ended": game.claimed.how, "winner": game.claimed.winner, "why": game.claimed.doubt},
         "sides": [_side_value(audit, game, seat) for seat in game.seats],
         "to_move": game.to_move and game.to_move._asdict(),
         "dice": {"proved": game.proved, "typed": game.typed},
@@ -101,6 +106,12 @@ def csv_bytes(audit: Audit) -> Iterator[bytes]:
         row |= zip(("to_move", "since_entry", "since_date"), game.to_move or (), strict=False)
         row |= {
             "winning_player": wording.player_of(audit, game, game.winner),
+            "judged": game.judged,
+            "actions": game.actions,
+            "on_trust": len(game.on_trust),
+            "on_trust_why": " | ".join(wording.on_trust(game)),
+            "claimed_ending": game.claimed and game.claimed.how,
+            "claimed_winner": game.claimed and game.claimed.winner,
             "rolls_proved": game.proved,
             "rolls_typed": game.typed,
             "errors": counts["error"],

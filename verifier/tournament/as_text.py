@@ -12,6 +12,7 @@ from verifier.tournament.summary import Summary
 _HEADINGS = (
     "file",
     "verdict",
+    "judged",
     "players",
     "scenario",
     "turn",
@@ -31,6 +32,9 @@ def text_lines(audit: Audit) -> Iterator[str]:
         yield from ("", bold("Across games, and files not checked"))
         for finding in findings:
             yield from finding_lines(finding)
+    if trusted := [game for game in audit.games if game.on_trust]:
+        yield from ("", bold("On trust"))
+        yield from table((game.file, line) for game in trusted for line in wording.on_trust(game))
     if audit.players:
         yield from ("", bold("Players"))
         yield from table([wording.PLAYER_HEADINGS, *map(wording.player_cells, audit.players)])
@@ -60,6 +64,7 @@ def _cells(audit: Audit, game: Summary) -> list[str]:
     return [
         game.file,
         game.verdict,
+        wording.judged(game),
         " v ".join(wording.players(audit, game)),
         game.scenario or "untitled",
         str(game.turn),

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from verifier.checking.audit_codes import GAME_FORK, SHARED_DICE
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import Finding
+from verifier.checking.verdicts import EXIT_STATUS
 from verifier.prose import counted
-from verifier.tournament.copies import families, relation
+from verifier.tournament.copies import families, is_binding, relation
 from verifier.tournament.reading import Reader
 from verifier.tournament.runs import Run, shared_runs, telling_length
 from verifier.tournament.summary import Summary
@@ -32,13 +33,18 @@ class Audit(NamedTuple):
     def all_findings(self) -> list[Finding]:
         return [finding for game in self.games for finding in self.findings.get(game.file, ())]
 
-    def status(self, *, strict: bool) -> int:
+    def status(self, *, strict: bool, trust: bool) -> int:
         if any(game.verdict == "unchecked" for game in self.games):
-            return 2
+            return EXIT_STATUS["unchecked"]
         failing = ("error", "warning") if strict else ("error",)
         tallies = (tally for game in self.games for tally in game.tallies)
         severities = {each.severity for each in tallies} | {each.severity for each in self.all_findings()}
-        return int(not severities.isdisjoint(failing))
+        if not severities.isdisjoint(failing):
+            return EXIT_STATUS["illegal"]
+        # What an earlier copy has on trust may have been agreed since.
+        if not trust and any(game.on_trust and game.file not in self.originals for game in self.games):
+            return EXIT_STATUS["incomplete"]
+        return EXIT_STATUS["legal"]
 
 
 def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]) -> Audit:
@@ -47,17 +53,25 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
     def again(game: Summary) -> Loaded:
         return load_file(os.path.join(reader.folder, *game.file.split("/")))
 
+    def counted_part(game: Summary) -> Loaded:
+        loaded = again(game)
+        return loaded._replace(entries=loaded.entries[: game.extent.counted])
+
     findings = {game.file: list(game.findings) for game in games if game.findings}
     originals, forked = {}, set()
     for original, *copies in families(games):
-        loaded = again(original)
+        loaded = counted_part(original)
         for game in copies:
-            copy = again(game)
+            copy = again(game) if game.seals == "broken" else counted_part(game)  # to show what was altered
             fault = relation(copy, loaded, original.file)
+            if fault.rule is GAME_FORK and is_binding(fault, game, original):
+                forked.add(original.file)
+            elif fault.rule is GAME_FORK:
+                fault = fault._replace(
+                    message=f"{fault.message}; no sound seal covers this, so {original.file} stands"
+                )
             findings.setdefault(game.file, []).append(copy.document.finding(fault))
             originals[game.file] = original.file
-            if fault.rule is GAME_FORK:
-                forked.add(original.file)
     length = telling_length(sum(len(game.faces) for game in games))
     for ours, theirs in shared_runs(games, originals, length):
         finding = _shared(ours, again(ours.stream.game), theirs, again(theirs.stream.game))

@@ -67,18 +67,31 @@ def families(games: Sequence[Summary]) -> Iterator[list[Summary]]:
         return index
 
     first_with: dict[bytes, int] = {}
-    for index, game in enumerate(games):
-        for mark in game.marks:
-            one, other = head(first_with.setdefault(mark, index)), head(index)
-            heads[max(one, other)] = min(one, other)
+    is_sealed = [bool(game.extent.binding) for game in games]  # for a head, whether any of its family is
+    for index in sorted(range(len(games)), key=lambda index: not is_sealed[index]):
+        for mark in games[index].marks:
+            one, other = sorted((head(first_with.setdefault(mark, index)), head(index)))
+            if is_sealed[one] and is_sealed[other] and not games[index].extent.binding:
+                continue  # anybody could write a file that looks like both, and so make them a fork
+            heads[other] = one
+            is_sealed[one] = is_sealed[one] or is_sealed[other]
     members: dict[int, list[Summary]] = {}
     for index, game in enumerate(games):
         members.setdefault(head(index), []).append(game)
     for family in members.values():
         if len(family) > 1:
-            yield sorted(
-                family, key=lambda game: (game.seals == "broken", game.unsealed - game.entries, -game.entries)
-            )
+            yield sorted(family, key=_precedence)
+
+
+def _precedence(game: Summary) -> tuple[int, bool, int, int]:
+    return -game.extent.binding, game.seals == "broken", -game.extent.counted, -game.entries
+
+
+def is_binding(fork: Fault, copy: Summary, original: Summary) -> bool:
+    """Whether a fork costs the game its result. Against a sealed game, only a sealed entry can."""
+    if not original.extent.binding:
+        return True
+    return fork.at[0] == "entries" and int(fork.at[1]) < copy.extent.binding
 
 
 def relation(copy: Loaded, original: Loaded, name: str) -> Fault:

@@ -5,6 +5,8 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from verifier.checking.documents import unopened
@@ -23,6 +25,7 @@ from verifier.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
 from verifier.tournament.roster import Roster
+from verifier.tournament.sealed import extent_of, result_of
 from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, name_key
 
 PAGES = "games"
@@ -60,49 +63,57 @@ class Reader(NamedTuple):
     def _summary(self, loaded: Loaded) -> Summary | None:
         if loaded.kind != "log":
             return None
-        played = play(loaded, make_replay=_Attributing)
-        report, file = report_of(played), self.name_of(loaded.document.source.path)
+        whole = play(loaded, make_replay=_Attributing)
+        extent = extent_of(whole)
+        seals: Raw = (whole.sitting and whole.sitting.seals()) or {}
+        played = whole
+        if extent.counted < whole.entries:
+            played = play(loaded._replace(entries=loaded.entries[: extent.counted]))
+        report, file = _with_broken_seal(report_of(played), whole), self.name_of(loaded.document.source.path)
         if report.verdict == "unchecked":
             return self._unchecked(report.file, report.findings)
         assert report.position
         assert report.dice
-        seats, seals = _seats(played, report), report.seals or {}
+        seats = _seats(played, seals)
         faults = [
             *scenario_faults(played, self.officials),
-            *(self.roster.faults(played, seats) if self.roster else ()),
+            *(self.roster.faults(whole, seats) if self.roster else ()),
         ]
-        kinds = Counter(entry["type"] for entry in loaded.entries)
-        ended, winner = _result(report.position)
-        faces, rollers = _dice(played)
-        page, no_page = self._page(loaded, file)
-        return Summary(
+        kinds = Counter(entry["type"] for entry in played.loaded.entries)
+        answers = _answers_in_draft(whole, extent.counted)
+        faces, rollers = _dice(whole, max(answers, default=extent.counted))
+        is_broken = bool(seals) and not seals["intact"]  # then its page must show where
+        page, no_page = self._page(loaded if is_broken else played.loaded, file, whole.entries)
+        summary = Summary(
             file,
             report.verdict,
             _tallies(report.findings),
             tuple(map(loaded.document.finding, faults)),
             scenario=_scenario_name(loaded),
             rules=report.rules,
-            entries=report.entries,
+            entries=whole.entries,
+            extent=extent,
+            judged=report.coverage["judged"],
+            actions=report.coverage["total"],
+            on_trust=report.on_trust,
             seats=seats,
             turn=report.position["turn"],
-            to_move=None if ended else _to_move(played, report.position, seals),
-            ended=ended,
-            winner=winner,
-            seals=("intact" if seals["intact"] else "broken") if seals else "none",
-            unsealed=seals.get("unsealed", report.entries),
+            seals=("broken" if is_broken else "intact") if seals else "none",
+            unsealed=seals.get("unsealed", whole.entries),
             last_seal=seals["mailings"][-1]["hash"] if seals.get("mailings") else None,
-            proved=report.dice["proved"],
+            proved=report.dice["proved"] + len(answers),
             typed=report.dice["typed"],
             edits=kinds["edit"],
             rulings=kinds["ruling"],
             not_checked=(*_not_checked(played, report, rollers), *no_page),
             faces=faces,
             rollers=rollers,
-            marks=marks_of(loaded),
+            marks=marks_of(played.loaded if extent.binding else loaded),
             page=page,
         )
+        return _with_standing(summary, played, report)
 
-    def _page(self, loaded: Loaded, file: str) -> tuple[str | None, list[str]]:
+    def _page(self, loaded: Loaded, file: str, written: int) -> tuple[str | None, list[str]]:
         """Its address, or why there is none."""
         if self.site is None:
             return None, []
@@ -112,7 +123,8 @@ class Reader(NamedTuple):
         words = re.sub("[^a-z0-9]+", "-", file[:-5].lower())[-60:].strip("-")
         page = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(file)).hexdigest()[:10]}.html"
         try:
-            write_atomically(os.path.join(self.site, page), game_page(loaded).encode())
+            text = game_page(loaded, left_out=written - len(loaded.entries))
+            write_atomically(os.path.join(self.site, page), text.encode())
         except CommandError as error:
             return None, [f"its map report is not written: {error}"]
         return page, []
@@ -137,12 +149,38 @@ class _Attributing(Replay):
         return ruling
 
 
-def _dice(played: Played) -> tuple[bytes, bytes]:
+def _with_broken_seal(report: Report, whole: Played) -> Report:
+    """The one fault past the last sound seal that counts. It is no side's."""
+    broken = whole.sitting.ledger.broken if whole.sitting else None
+    if broken is None or report.verdict == "unchecked":
+        return report
+    number, fault = broken
+    sound = (each for each in report.findings if each.code != fault.rule.code)
+    finding = whole.loaded.document.finding(fault.within("entries", number - 1))
+    return replace(report, verdict="illegal", findings=(*sound, finding))
+
+
+def _with_standing(summary: Summary, played: Played, report: Report) -> Summary:
+    assert report.position
+    result = result_of(report)
+    if result and not result.doubt:
+        return summary._replace(ended=result.how, winner=result.winner)
+    return summary._replace(claimed=result, to_move=_to_move(played, report.position, report.seals or {}))
+
+
+def _answers_in_draft(whole: Played, counted: int) -> list[int]:
+    """The proved rolls that open the draft. They need no seal, since nobody could have chosen them."""
+    proved = whole.sitting.conduct.requests.proved if whole.sitting else set()
+    rolls = (number for number, entry in enumerate(whole.loaded.entries, 1) if "dice" in entry)
+    return list(takewhile(proved.__contains__, (number for number in rolls if number > counted)))
+
+
+def _dice(played: Played, last: int) -> tuple[bytes, bytes]:
     """Typed dice under a seal are its signer's, whichever side they were rolled for."""
     assert isinstance(played.replay, _Attributing)
     seats = {side: index for index, side in enumerate(played.game.scenario.calendar.sides)}
     faces, rollers = bytearray(), bytearray()
-    for number, entry in enumerate(played.loaded.entries, 1):
+    for number, entry in enumerate(played.loaded.entries[:last], 1):
         if dice := entry.get("dice"):
             signer = (
                 played.sitting.ledger.signer_of(number) if played.sitting and "proof" not in entry else None
@@ -160,10 +198,10 @@ def _tallies(findings: Iterable[Finding]) -> tuple[Tally, ...]:
     return tuple(Tally(*kind, number) for kind, number in kinds.items())
 
 
-def _seats(played: Played, report: Report) -> tuple[Seat, ...]:
+def _seats(played: Played, seals: Raw) -> tuple[Seat, ...]:
     players = without_remarks(played.loaded.document.value.get("players", {}))
     names = {lowered(side): name for side, name in players.items() if name_key(name)}
-    keys = {key["role"]: key for key in (report.seals or {}).get("keys", ())}
+    keys = {key["role"]: key for key in seals.get("keys", ())}
 
     def seat(side: str) -> Seat:
         key = keys.get(side, {})
@@ -177,13 +215,6 @@ def _scenario_name(loaded: Loaded) -> str | None:
     path = loaded.document.value["scenario"]
     file = path.replace("\\", "/").rpartition("/")[2] if isinstance(path, str) else None
     return clip(loaded.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or file
-
-
-def _result(position: Raw) -> tuple[str | None, str | None]:
-    if ended := position.get("ended"):
-        return ended["reason"], ended["winner"]
-    victory = position.get("victory")
-    return ("victory", victory["winner"]) if victory and victory["decided"] else (None, None)
 
 
 def _to_move(played: Played, position: Raw, seals: Raw) -> Turn:
@@ -201,9 +232,10 @@ def _to_move(played: Played, position: Raw, seals: Raw) -> Turn:
 
 def _not_checked(played: Played, report: Report, rollers: bytes) -> Iterator[str]:
     """The kinds alone. `check` gives the entries."""
-    yield from played.rules.not_checked
-    yield from played.game.unchecked
-    if len(report.not_checked) > len(played.rules.not_checked) + len(played.game.unchecked):
+    uncertainty = played.game.uncertainty
+    kinds = (*played.rules.not_checked, *uncertainty.subjects, *uncertainty.unchecked)
+    yield from kinds
+    if len(report.not_checked) > len(kinds):
         yield "what the import from VASSAL could not vouch for"
     if NOBODY in rollers:
         yield "the fairness of dice that no side is known to have rolled"

@@ -5,7 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 from verifier import spelling
-from verifier.checking.report import Finding
+from verifier.checking.report import Finding, OnTrust
+from verifier.tournament.sealed import Extent, Result
 
 
 class Seat(NamedTuple):
@@ -39,11 +40,16 @@ class Summary(NamedTuple):
     scenario: str | None = None
     rules: str | None = None
     entries: int = 0
+    extent: Extent = Extent(0, 0)
+    judged: int = 0
+    actions: int = 0
+    on_trust: tuple[OnTrust, ...] = ()
     seats: tuple[Seat, ...] = ()
     turn: int | None = None
     to_move: Turn | None = None
     ended: str | None = None  # how
     winner: str | None = None
+    claimed: Result | None = None  # in place of those two, a result that does not count
     seals: str | None = None  # "none", "intact" or "broken"
     unsealed: int = 0
     last_seal: str | None = None

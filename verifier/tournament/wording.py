@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from verifier.checking.verdicts import VERDICTS
 from verifier.fairness import LEVEL
 from verifier.prose import counted
+from verifier.reports.as_text import trust_in_words
 from verifier.tournament.audit import Audit
 from verifier.tournament.runs import ODDS
 from verifier.tournament.summary import Summary, Tally
 from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
 
+_MOST_ON_TRUST = 10  # listed for one game
 PLAYER_HEADINGS = ("player", "games", *OUTCOMES, "errors", "warnings")
 
 
@@ -26,19 +29,35 @@ def player_of(audit: Audit, game: Summary, side: str | None) -> str | None:
 
 
 def standing(audit: Audit, game: Summary) -> str:
-    return _as_written(audit, game) + " (forked)" * (game.file in audit.forked)
+    words = _as_written(audit, game)
+    return f"{words} (forked)" if game.file in audit.forked else words
 
 
 def _as_written(audit: Audit, game: Summary) -> str:
+    if claimed := game.claimed:
+        return f"no result: {claimed.doubt} (as written, {_result(audit, game, claimed.how, claimed.winner)})"
     if turn := game.to_move:
         since = turn.date or (f"entry {turn.entry}" if turn.entry else "the start")
         return f"{player_of(audit, game, turn.side) or turn.side} to move since {since}"
-    if game.winner:
-        how = "" if game.ended in ("completed", "victory") else f" by {game.ended}"
-        return f"{player_of(audit, game, game.winner) or game.winner} won{how}"
-    if game.ended == "draw":
-        return "drawn"
-    return f"ended ({game.ended}), no winner stated" if game.ended else ""
+    return _result(audit, game, game.ended, game.winner) if game.ended else ""
+
+
+def _result(audit: Audit, game: Summary, ended: str, winner: str | None) -> str:
+    if winner:
+        how = "" if ended in ("completed", "victory") else f" by {ended}"
+        return f"{player_of(audit, game, winner) or winner} won{how}"
+    return "drawn" if ended == "draw" else f"ended ({ended}), no winner stated"
+
+
+def judged(game: Summary) -> str:
+    return f"{game.judged:,} of {game.actions:,}"
+
+
+def on_trust(game: Summary) -> list[str]:
+    lines = [trust_in_words(item) for item in game.on_trust[:_MOST_ON_TRUST]]
+    if more := len(game.on_trust) - len(lines):
+        lines.append(f"and {more:,} more")
+    return lines
 
 
 def severities(tallies: Iterable[Tally]) -> Counter[str]:
@@ -81,9 +100,7 @@ def dice(game: Summary) -> str:
 
 def headline(audit: Audit) -> str:
     verdicts = Counter(game.verdict for game in audit.games)
-    tally = ", ".join(
-        f"{verdicts[each]:,} {each}" for each in ("legal", "illegal", "unchecked") if verdicts[each]
-    )
+    tally = ", ".join(f"{verdicts[each]:,} {each}" for each in VERDICTS if verdicts[each])
     across = sum(
         len(audit.findings.get(game.file, ())) for game in audit.games if game.verdict != "unchecked"
     )
