@@ -9,7 +9,8 @@ from verifier.checking.judging import play
 from verifier.checking.loading import load_file
 from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
-from verifier.rules.russia_1812.movement import Move, judge_move
+from verifier.rules.russia_1812.forced_march import judge_move
+from verifier.rules.russia_1812.movement import Move
 from verifier.rules.russia_1812.open_march import OpenMarch, judge_march
 
 

@@ -144,14 +144,13 @@ class MoveRuling(Ruling):
         if not tokens:
             return
         game = marcher.game
-        if not self.trip.whole:
-            game.not_checked(self.trip.unjudged)
+        self.trip.report_unjudged(game, marcher.units[0].side)
         for unit in marcher.units:
             began = marcher.earlier[unit].entry if unit in marcher.earlier else game.entry
             spent = marcher.spent_before(unit) + marcher.cost(unit, steps)
             game.progress[unit] = Progress(began, spent, marcher.memo(unit, steps))
         if marcher.origin is None and not all(unit.awaits_arrival for unit in marcher.units):
-            game.not_checked("where a unit that had left the map comes back")
+            game.uncertainty.take_on_trust("a unit that had left the map comes back, where its player likes")
         if not self.stray:  # a move out of turn does not end the other side's
             game.may_carry_on = game.may_carry_on if marcher.carries_on else marcher.units
             game.moving = marcher.units

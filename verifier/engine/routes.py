@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, Generic, NamedTuple
 
+from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import ENEMY_HEX
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, distance, neighbours
+from verifier.hexes.coordinates import Hex, distance, lowest_shortest_path, neighbours
 from verifier.prose import halves
 
 Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
@@ -52,6 +53,10 @@ class Mover(ABC, Generic[U]):
     @abstractmethod
     def ceiling(self) -> int:
         """No route that costs more can be legal."""
+
+    def least_cost(self, here: Hex, there: Hex) -> int | None:
+        """No legal step to this neighbour costs less, in any state. None if there is no such step."""
+        return self.cheapest_hex
 
     def steps_of(self, unit: U, steps: Sequence[Step]) -> Sequence[Step]:
         """The steps as this unit pays for them, if the stack does not all pay alike."""
@@ -145,6 +150,45 @@ def find_route(mover: Mover[Any], goal: Hex) -> list[Step] | None:
         if (steps[-1].hex if steps else mover.origin) == goal and not mover.shortfall(steps):
             return mover.completed(steps)
     return None
+
+
+def is_out_of_reach(mover: Mover[Any], goal: Hex) -> bool:
+    """Whether the ground alone rules out every route. This is far less work than finding one."""
+    origin, ceiling = mover.origin, mover.ceiling()
+    if origin is None:
+        return all(mover.cheapest_hex * (1 + distance(each, goal)) > ceiling for each in mover.entry_hexes())
+    if _straight_cost_is_within(mover, origin, goal, ceiling):
+        return False
+    try:
+        return goal not in mover.game.explaining_budget.spend_on(_hexes_on_the_way(mover, origin, goal))
+    except SearchTooLongError:
+        return False
+
+
+def _straight_cost_is_within(mover: Mover[Any], origin: Hex, goal: Hex, ceiling: int) -> bool:
+    spent = 0
+    for here, there in pairwise([origin, *(origin + each for each in lowest_shortest_path(goal - origin))]):
+        cost = mover.least_cost(here, there) if there in mover.game.names else None
+        if cost is None:
+            return False
+        spent += cost
+    return spent <= ceiling
+
+
+def _hexes_on_the_way(mover: Mover[Any], origin: Hex, goal: Hex) -> Iterator[Hex]:
+    """Each hex from which the goal might still be reached, at the least that each step could cost."""
+    ceiling, seen = mover.ceiling(), set()
+    queue = [(mover.cheapest_hex * distance(origin, goal), 0, origin)]
+    while queue and queue[0][0] <= ceiling:
+        _, spent, here = heappop(queue)
+        if here in seen:
+            continue
+        seen.add(here)
+        yield here
+        for there in neighbours(here):
+            if there in mover.game.names and (cost := mover.least_cost(here, there)) is not None:
+                hoped = spent + cost + mover.cheapest_hex * distance(there, goal)
+                heappush(queue, (hoped, spent + cost, there))
 
 
 def cheapest_route(mover: Mover[Any], goal: Hex, *, lawful: bool) -> list[Step] | None:

@@ -16,12 +16,14 @@ from verifier.engine.codes import (
 from verifier.engine.entries import Journey
 from verifier.engine.game import Game
 from verifier.engine.position import doing, ids
-from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, token_name
+from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, is_out_of_reach, token_name
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.prose import clip, counted, halves, listing
 from verifier.spelling import lowered
+
+UNSEARCHED = "no route to the destination was looked for, since the limit on route searches was reached"
 
 
 class Trip(NamedTuple):
@@ -39,6 +41,15 @@ class Trip(NamedTuple):
     def route(self) -> Sequence[Token]:
         """The way taken, if it is a legal one."""
         return self.tokens if self.whole and not self.faults else ()
+
+    def report_unjudged(self, game: Game[Any], side: str) -> None:
+        """Called as it is played. What a fault cut short has had its finding; anything else is on trust."""
+        if self.whole:
+            return
+        if self.unjudged == UNSEARCHED:
+            game.uncertainty.take_on_trust(self.unjudged, side)
+        else:
+            game.uncertainty.leave_unchecked(self.unjudged)
 
 
 def travel(mover: Mover[Any], journey: Journey) -> Trip:
@@ -58,7 +69,9 @@ def travel(mover: Mover[Any], journey: Journey) -> Trip:
     try:
         route = find_route(mover, goal)
     except SearchTooLongError:
-        return Trip(tokens, (), faults, "destinations, once the limit on route searches was reached")
+        if not is_out_of_reach(mover, goal):
+            return Trip(tokens, (), faults, UNSEARCHED)
+        route = None
     if route is None:
         fault, attempt = _no_route(mover, goal)
         return Trip(tokens, (), [*faults, fault], "the cost of a move that has no legal route", attempt)

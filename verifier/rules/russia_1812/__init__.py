@@ -4,28 +4,39 @@ from collections.abc import Iterator
 
 from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
+from verifier.engine.ruling import Ruling
 from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceRuling
 from verifier.findings import Fault, rules_in
-from verifier.lint.forces import crowded_areas, unreachable_goals
 from verifier.rules.russia_1812 import codes
 from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
 from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
 from verifier.rules.russia_1812.combat import Attack, AttackRuling
 from verifier.rules.russia_1812.dice import DieRuling
+from verifier.rules.russia_1812.lints import LINT_RULES, lints
 from verifier.rules.russia_1812.movement import Column, Move, judge_exit
 from verifier.rules.russia_1812.open_march import judge_march
 from verifier.rules.russia_1812.options import CombatTable
 from verifier.rules.russia_1812.units import without_usual_values
+from verifier.rules.russia_1812.unknown_rules import AttritionRuling, RetreatBeforeCombatRuling
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
-_LONGEST_MARCH = 3  # times the allowance
+
+
+def _judge_retreat(game: Campaign, entry: Raw) -> Ruling:
+    judge = RetreatBeforeCombatRuling if entry.get("before_combat") else RetreatRuling
+    return judge(game, Journey.read(entry))
+
+
+def _judge_loss(game: Campaign, entry: Raw) -> Ruling:
+    judge = AttritionRuling if entry.get("attrition") else LoseRuling
+    return judge(game, Units.read(entry))
 
 
 class Russia1812(RuleSet):
     def __init__(self) -> None:
         self.name = "1812"
-        self.revision = 3
+        self.revision = 4
         self.phases = ("movement", "combat")
         self.terrain = TERRAIN
         self.hexsides = ("river", "bridge", "border", "supply-boundary")
@@ -33,16 +44,16 @@ class Russia1812(RuleSet):
         self.entry_types = COMMON_ENTRY_TYPES | {
             "move": EntryType(as_written, judge_march),
             "attack": EntryType(Attack.read, AttackRuling),
-            "retreat": EntryType(Journey.read, RetreatRuling),
+            "retreat": EntryType(as_written, _judge_retreat),
             "advance": EntryType(Placement.read, AdvanceRuling),
-            "lose": EntryType(Units.read, LoseRuling),
+            "lose": EntryType(as_written, _judge_loss),
             "roll": EntryType(Roll.read, DieRuling),
             "in-advance": EntryType(as_written, InAdvanceRuling),
             "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/1812"}
-        self.rules = rules_in(codes)
+        self.rules = (*rules_in(codes), *LINT_RULES)
         self.citations = {
             "move-allowance": "1812 terrain chart, movement point costs",
             "no-route": "1812 terrain chart, movement point costs and zones of control",
@@ -51,7 +62,7 @@ class Russia1812(RuleSet):
             "stacking": "1812, open rule: the scenario's stacking_limit",
         }
         self.routine = ("retreat", "lose", "advance", "roll", "in-advance")
-        self.not_checked = ("supply",)
+        self.not_checked = ()
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Campaign:
         game = Campaign(scenario)
@@ -59,11 +70,7 @@ class Russia1812(RuleSet):
         return game
 
     def lints(self, game: Campaign) -> list[Iterator[Fault]]:
-        limit = game.options.stacking_limit
-        return [
-            crowded_areas(game, lambda unit: unit.type != "leader" or not limit, limit, "units"),
-            unreachable_goals(game, lambda unit, _: _LONGEST_MARCH * unit.movement + 1),  # and an advance
-        ]
+        return lints(game)
 
     def in_one_spelling(self, scenario: Raw) -> Raw:
         tables = scenario.get("tables", {})

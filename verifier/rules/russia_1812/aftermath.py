@@ -12,12 +12,13 @@ from verifier.engine.tracks import trip_evidence
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
+from verifier.prose import counted
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, ZOC_RETREAT
-from verifier.rules.russia_1812.units import Battle, Formation
+from verifier.rules.russia_1812.units import Battle, ForcedMarch, Formation
 from verifier.rules.russia_1812.withdrawal import Withdrawal, withdraw
 
-_UNKNOWN_RESULT = "retreats, losses and advances after an attack whose result is not known"
+_UNKNOWN_RESULT = "after an attack whose result is not known"
 
 
 def _result_unknown(game: Campaign, unit: Formation) -> bool:
@@ -34,6 +35,9 @@ def _uncalled_for(game: Campaign, unit: Formation, deed: str) -> Fault:
         )
         return FORTRESS_IMMUNE.fault(message, ("units",), unit=unit.id, result=battle.result)
     latest = ""
+    if unit.march and unit.march.result and unit.march.moment == game.now:
+        asked = "only one unit" if unit.march.result.costs_a_unit else "no loss"
+        latest = f": the forced march of entry {unit.march.entry} asks {asked}"
     if battle and unit in game.fought:
         latest = f": the attack of entry {battle.entry} has had no roll"
         if battle.result:
@@ -46,7 +50,7 @@ class RetreatRuling(Ruling):
     def __init__(self, game: Campaign, journey: Journey) -> None:
         self.game = game
         self.actors = units = game.units_on_map(journey.units)
-        self.mover = Withdrawal(game, units, game.options.retreat_into_zoc)
+        self.mover = Withdrawal(game, units, game.options.retreat_into_zoc, game.options.retreat_length)
         self.trip = withdraw(self.mover, journey)
         self.unknown: list[Formation] = []
         self.faults = faults = []
@@ -68,7 +72,9 @@ class RetreatRuling(Ruling):
         codes = {fault.rule for fault in self.trip.faults}
         if "retreat_into_zoc" in self.game.chosen_options or not codes & {ZOC_RETREAT, NO_ROUTE}:
             return
-        other = withdraw(Withdrawal(self.game, self.mover.units, into_zones=True), journey)
+        other = withdraw(
+            Withdrawal(self.game, self.mover.units, into_zones=True, length=self.mover.length), journey
+        )
         if {fault.rule for fault in other.faults} != codes:
             message = (
                 f'with the option "retreat_into_zoc": true, {ids(self.actors)} could retreat through zones'
@@ -76,14 +82,17 @@ class RetreatRuling(Ruling):
             yield OPEN_RULE.fault(message, options=["retreat_into_zoc"])
 
     def apply(self) -> None:
+        uncertainty, side, length = self.game.uncertainty, self.actors[0].side, len(self.trip.tokens)
         if self.unknown:
-            self.game.not_checked(_UNKNOWN_RESULT)
-        if not self.trip.whole:
-            self.game.not_checked(self.trip.unjudged)
-        elif len(self.trip.tokens) > 1 and not self.game.options.retreat_length:
-            self.game.not_checked('the length of retreats, for want of the option "retreat_length"')
-        if self.mover.overrun:
-            self.game.not_checked("the zones of enemies that were already in the hex of a retreating unit")
+            uncertainty.take_on_trust(f"{doing(self.unknown, 'retreat')} {_UNKNOWN_RESULT}", side)
+        self.trip.report_unjudged(self.game, side)
+        if self.trip.whole and length > 1 and not self.mover.length:
+            retreat = f"{doing(self.actors, 'retreat')} {counted(length, 'hex', 'hexes')}"
+            uncertainty.take_on_trust(f'{retreat}, and the scenario sets no "retreat_length"', side)
+        if self.mover.overrun:  # by an error or an edit, which answers for it
+            uncertainty.leave_unchecked(
+                "the zones of enemies that were already in the hex of a retreating unit"
+            )
         for unit in self.mover.units:
             if unit.retreat:
                 self.game.note_payment(unit.retreat.battle)
@@ -91,7 +100,8 @@ class RetreatRuling(Ruling):
         self.mover.go(self.trip.tokens, self.trip.steps)
 
     def workings(self) -> Iterator[str]:
-        yield from dict.fromkeys(unit.retreat.describe() for unit in self.mover.units if unit.retreat)
+        retreats = dict.fromkeys(unit.retreat for unit in self.mover.units)
+        yield from (retreat.describe() for retreat in retreats if retreat and retreat.debtors())
         path = " ".join(token_name(self.game, token) for token in self.trip.tokens) or "no hex"
         yield f"{doing(self.actors, 'retreat')} from {self.game.where(self.actors[0])} by {path}"
 
@@ -101,13 +111,30 @@ def _paid_by_losing(unit: Formation) -> list[Battle]:
     return [debt.battle for debt in (unit.retreat, exchange) if debt]
 
 
+def _follows_the_eliminated(unit: Formation) -> bool:
+    return unit.battle is not None and unit.battle.result == "Ae" and unit in unit.battle.followers
+
+
 class LoseRuling(Ruling):
     def __init__(self, game: Campaign, entry: Units) -> None:
         self.game = game
         self.actors = self.units = self._still_to_lose(entry.units)
-        unowed = [unit for unit in self.units if not self._owes(unit)]
-        self.unknown = [unit for unit in unowed if _result_unknown(game, unit)]
-        self.faults = [_uncalled_for(game, unit, "is lost") for unit in unowed if unit not in self.unknown]
+        self.unknown: list[Formation] = []
+        self.stragglers: list[Formation] = []
+        self.faults = faults = []
+        paid: set[ForcedMarch] = set()
+        for unit in self.units:
+            march = unit.march
+            if _paid_by_losing(unit) or _follows_the_eliminated(unit):
+                continue
+            if march and march.debtors() and march not in paid:
+                paid.add(march)
+            elif march and march.result is None and march.moment == game.now:
+                self.stragglers.append(unit)
+            elif _result_unknown(game, unit):
+                self.unknown.append(unit)
+            else:
+                faults.append(_uncalled_for(game, unit, "is lost"))
 
     def _still_to_lose(self, names: Sequence[str]) -> list[Formation]:
         """An entry that pays for a result may also restate the losses that this result has already cost."""
@@ -126,12 +153,13 @@ class LoseRuling(Ruling):
                     raise FaultError(error.faults[0]._replace(at=("units", index))) from error
         return living
 
-    def _owes(self, unit: Formation) -> bool:
-        return bool(_paid_by_losing(unit)) or unit in self.game.force_marched
-
     def apply(self) -> None:
-        if self.unknown:
-            self.game.not_checked(_UNKNOWN_RESULT)
+        for units, why in (
+            (self.unknown, _UNKNOWN_RESULT),
+            (self.stragglers, "on a forced march whose result is not known"),
+        ):
+            if units:
+                self.game.uncertainty.take_on_trust(f"{doing(units, 'are', 'is')} lost {why}", units[0].side)
         for unit in self.units:
             for battle in _paid_by_losing(unit):
                 self.game.note_payment(battle)
@@ -139,7 +167,10 @@ class LoseRuling(Ruling):
 
     def workings(self) -> Iterator[str]:
         duties = (
-            duty for unit in self.units for duty in (unit.retreat, unit.exchange) if duty and duty.debtors()
+            duty
+            for unit in self.units
+            for duty in (unit.retreat, unit.exchange, unit.march)
+            if duty and duty.debtors()
         )
         yield from dict.fromkeys(duty.describe() for duty in duties)
         yield f"{doing(self.units, 'are', 'is')} lost: {sum(unit.strength for unit in self.units)} strength"
@@ -150,7 +181,21 @@ class AdvanceRuling(Ruling):
         self.game = game
         self.actors = self.units = game.units_on_map(entry.units)
         self.place = game.hex_named(entry.to, ("to",))
-        self.faults = [fault for unit in self.units if (fault := self._fault(unit))]
+        self.pursuers = [unit for unit in self.units if self._pursues(unit)]
+        self.faults = [
+            fault for unit in self.units if unit not in self.pursuers and (fault := self._fault(unit))
+        ]
+
+    def _pursues(self, unit: Formation) -> bool:
+        """Whether it follows up a retreat before combat. The rule for that is not at hand."""
+        game = self.game
+        return (
+            self.place in game.vacated
+            and unit.side == game.now.side
+            and adjacent(game.hex_of(unit), self.place)
+            and not game.position.enemies_at(self.place, unit.side)
+            and self._objection(unit) is not None
+        )
 
     def _fault(self, unit: Formation) -> Fault | None:
         game = self.game
@@ -171,7 +216,7 @@ class AdvanceRuling(Ruling):
 
     def _objection(self, unit: Formation) -> str | None:
         battle = self._battle(unit)
-        if battle is None or unit not in battle.attackers:
+        if battle is None or (unit not in battle.attackers and unit not in battle.followers):
             return "it has made no attack in this phase"
         if self.place not in battle.defenders_by_hex:
             return f"its attack (entry {battle.entry}) was not on defenders in that hex"
@@ -188,14 +233,24 @@ class AdvanceRuling(Ruling):
         return None
 
     def apply(self) -> None:
+        game, name = self.game, self.game.names[self.place]
         for unit in self.units:
-            if battle := self._battle(unit):
+            battle = self._battle(unit)
+            if battle:
                 battle.advanced.add(unit)
-                if not (self.faults or adjacent(self.game.hex_of(unit), self.place)):
-                    self.game.not_checked("the length of an advance after an attack from too far away")
-                if battle.unreadable:
-                    self.game.not_checked(_UNKNOWN_RESULT)
-        self.game.place(self.units, self.place)
+            if why := self._doubt(unit, battle):
+                game.uncertainty.take_on_trust(f"{unit.id} advances to {name} {why}", unit.side)
+        game.place(self.units, self.place)
+        game.entered.add(self.place)
+
+    def _doubt(self, unit: Formation, battle: Battle | None) -> str | None:
+        if unit in self.pursuers:
+            return "after a retreat before combat"
+        if self.faults or battle is None:
+            return None
+        if battle.unreadable:
+            return _UNKNOWN_RESULT
+        return None if adjacent(self.game.hex_of(unit), self.place) else "from a hex that is not next to it"
 
     def workings(self) -> Iterator[str]:
         for unit in self.units:

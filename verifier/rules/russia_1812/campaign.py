@@ -13,7 +13,7 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import listing
-from verifier.rules.russia_1812.options import CombatTable, Options, result_named
+from verifier.rules.russia_1812.options import CombatTable, Options, read_march_table, result_named
 from verifier.rules.russia_1812.posts import Posts
 from verifier.rules.russia_1812.units import CONTROL_NAMES, PARTIAL, TOTAL, UNCONTROLLED, Battle, Formation
 from verifier.rules.russia_1812.ways import WaysFrom
@@ -29,8 +29,9 @@ class Campaign(Game[Formation]):
         document = scenario.document
         self.chosen_options: Raw = document.get("options", NOTHING)
         self.options = Options.read(self.chosen_options)
-        table = document.get("tables", NOTHING).get("combat")
-        self.table = CombatTable.read(table) if table else None
+        tables = document.get("tables", NOTHING)
+        self.table = CombatTable.read(tables["combat"]) if "combat" in tables else None
+        self.march_table = read_march_table(tables.get("march", NOTHING))
         self.terrain = scenario.map.terrain_by_hex(TERRAIN)
         self.bridges = scenario.map.crossings("bridge")
         self.fords = {  # unbridged river hexsides
@@ -43,7 +44,9 @@ class Campaign(Game[Formation]):
         self.enemy_posts = {side: posts.held[self.opponent(side)] for side in posts.held}
         self._enemy_counts = {side: posts.counts[self.opponent(side)] for side in posts.held}
         self.entered: set[Hex] = set()  # in this phase
-        self.force_marched: set[Formation] = set()  # in this phase
+        self.vacated: set[Hex] = set()  # by retreats before combat, in this player turn
+        self.followers: list[Formation] = []  # of the attacks of this phase
+        self.left_out: set[Formation] = set()  # of their stacks' attacks in this phase, and reported
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
         self.bout = 0  # how many combat phases have ended
         self.paid_late: set[Battle] = set()  # earlier battles, paid for in this phase
@@ -53,6 +56,9 @@ class Campaign(Game[Formation]):
             unit = self.position.units[deployment.id] = Formation(deployment, raw)
             self.position.put(unit, deployment.hex)
         self.review(list(self.position.stacks))
+        self._has_supply = bool(scenario.map.crossings("supply-boundary")) or any(
+            unit.type == "supply" for unit in self.position.units.values()
+        )
 
     def control(self, place: Hex, side: str, but_from: Hex | None = None) -> int:
         """The strongest control that the enemies of this side have over a hex, those in one hex aside."""
@@ -88,12 +94,16 @@ class Campaign(Game[Formation]):
                 words = f"under {self.control_text(place, side, but_from)}"
                 yield Mark("total-zone" if control == TOTAL else "partial-zone", place, words=words)
 
-    def across_river(self, one: Hex, other: Hex) -> bool:
+    def across_river(self, one: Hex, other: Hex | None) -> bool:
         return other in self.fords.get(one, ()) or other in self.bridges.get(one, ())
 
     def close_accounts(self, units: Sequence[Formation], *, moving: bool) -> None:
         """Units that move or attack again are past paying late. A move also stands for a retreat."""
+        if self._has_supply:  # it could bear on any move or attack
+            self.uncertainty.touch_subject("supply")
         for unit in units:
+            if unit.march and unit.march.moment != self.now:
+                unit.march = None
             if unit.retreat and (moving or unit.retreat.battle.bout < self.bout):
                 unit.retreat = None
             if unit.exchange and unit.exchange.battle.bout < self.bout:
@@ -135,13 +145,17 @@ class Campaign(Game[Formation]):
     def end_phase(self, ending: Moment) -> None:
         if ending.phase == "combat":
             self.bout += 1
+            for unit in self.followers:  # they owed nothing, so they cannot pay late
+                unit.battle = unit.retreat = unit.exchange = None
+            self.followers.clear()
             self.fought.clear()
             self.unrolled.clear()
-        elif self.options.stacking_limit:
+            self.left_out.clear()
+            self.vacated.clear()
+        if self.options.stacking_limit:
             for place in self.entered:
                 self._overstacked.update(self._excess(self.position.at(place)))
         self.entered.clear()
-        self.force_marched.clear()
         self.paid_late.clear()
 
     def calls_for(self, deed: str, unit: Unit, results: Sequence[str]) -> bool:
@@ -154,7 +168,7 @@ class Campaign(Game[Formation]):
         return deed != "lose" or bool(unit.exchange and unit.exchange.debtors())
 
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
-        if self.now.phase == "movement" and self.options.stacking_limit:
+        if self.options.stacking_limit:
             stacks = ((place, self._excess(self.position.at(place))) for place in sorted(self.entered))
             crowds = {
                 place: self._crowd(place, stack) for place, stack in stacks if set(stack) - self._overstacked
@@ -177,6 +191,9 @@ class Campaign(Game[Formation]):
         for place, stack in self.position.stacks.items():
             if not self.position.enemies_at(place, stack[0].side) and (crowd := self._crowd(place, stack)):
                 yield self._stacking_fault(crowd, [place]).within("units", order[stack[-1].id], "hex")
+
+    def has_room(self, place: Hex, units: Sequence[Formation]) -> bool:
+        return not self._excess(dict.fromkeys([*self.position.at(place), *units]))
 
     def _excess(self, stack: Iterable[Formation]) -> list[Formation]:
         """The units that count, if they are over the limit. Enemies in a stack are another rule's matter."""

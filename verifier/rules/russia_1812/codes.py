@@ -58,6 +58,15 @@ ATTACKED_TWICE = Rule(
     "attacked-twice",
     "error",
     "1812, by the usual practice of SPI's games: combat",
-    "No unit attacks twice in one combat phase, and none is attacked twice.",
+    "No unit attacks twice in one combat phase, and none is attacked twice. A unit that has retreated "
+    "into a fresh stack does not shield it.",
     "F1 already attacked in this phase, at entry 1",
+)
+SPLIT_STACK = Rule(
+    "split-stack",
+    "error",
+    "1812 errata, Combat B",
+    "If one unit of a stack attacks, all of it must join that attack, unless it is in a fortress. "
+    "A unit with neither strength nor bonus need not be listed.",
+    "F1 attacks 0305, but F2 in 0304 must join the attack: outside a fortress a stack attacks as a whole",
 )

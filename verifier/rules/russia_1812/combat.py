@@ -1,36 +1,32 @@
-"""Attacks, and the results of the combat table."""
+"""Attacks: who takes part, at what odds, and what the die says."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Self
 
-from verifier.engine.codes import NO_TARGET, OPEN_RULE, ROLL_MISSING
+from verifier.engine.codes import CLAIM_MISMATCH, NO_TARGET, OPEN_RULE, ROLL_MISSING
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Exhibit, Mark, Ray
 from verifier.engine.owed import Outcome, OwedRoll
-from verifier.engine.position import ELIMINATED, doing, ids
+from verifier.engine.position import doing, ids
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex, adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import listing
+from verifier.prose import listing, quote
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
-from verifier.rules.russia_1812.odds import RIVER_MINIMUM, odds_of, other_readings
+from verifier.rules.russia_1812.odds import (
+    RIVER_MINIMUM,
+    is_fair_ratio,
+    odds_of,
+    other_readings,
+    rounded_ratio,
+)
 from verifier.rules.russia_1812.options import result_named
-from verifier.rules.russia_1812.units import Battle, Exchange, Formation, Retreat
-
-_EFFECTS = {
-    "-": "no effect",
-    "Ae": "the attackers are eliminated",
-    "De": "the defenders are eliminated",
-    "Ar": "the attackers retreat",
-    "Ars": "the attackers retreat",
-    "Dr": "the defenders retreat",
-    "Drs": "the defenders retreat",
-    "Ex": "the defenders are eliminated, and the attackers lose as much printed strength",
-    "½ex": "the defenders are eliminated, and the attackers lose half as much printed strength",
-}
-_FORTRESS_IGNORES = ("Dr", "Drs", "½ex")
+from verifier.rules.russia_1812.results import carry_out, effect_of
+from verifier.rules.russia_1812.stacks import draw_up, split_stack_fault
+from verifier.rules.russia_1812.units import Formation
 
 
 class Attack(NamedTuple):
@@ -61,7 +57,7 @@ class AttackRuling(Ruling):
                     defenders[place] = units
         if not defenders:
             raise FaultError(NO_TARGET.fault(f"{self.subject}, where there is no enemy unit", ("target",)))
-        self.battle = Battle(game.entry, game.bout, attackers, defenders)
+        self.battle, self.left_out = draw_up(game, attackers, defenders)
         self.odds = odds_of(game, self.battle, game.options)
         self.stray = out_of_turn(game, attackers, "attack", ("combat",), game.now.side)
         self.result, claimed = self._read(attack.dice, attack.claims, self._odds_truths())
@@ -87,6 +83,8 @@ class AttackRuling(Ruling):
                     message = f"{unit.id} attacks {game.names[place]} from {whence}"
                     yield NOT_ADJACENT.fault(message, ("target",), unit=unit.id)
                     break
+        if self.left_out:
+            yield split_stack_fault(game, self.subject, self.left_out)
         is_fresh = game.fought.keys().isdisjoint(battle.attackers + battle.defenders)
         if not is_fresh and (repeats := list(self._repeats())):
             yield ATTACKED_TWICE.fault(f"{self.subject}, but in this phase {listing(repeats)}")
@@ -105,7 +103,8 @@ class AttackRuling(Ruling):
     def _repeats(self) -> Iterator[str]:
         for attacking, units in ((True, self.battle.attackers), (False, self.battle.defenders)):
             for unit in units:
-                if (earlier := self.game.fought.get(unit)) and (unit in earlier.attackers) == attacking:
+                earlier = None if unit in self.battle.fugitives else self.game.fought.get(unit)
+                if earlier and (unit not in earlier.defenders) == attacking:
                     deed = "already attacked" if attacking else "was already attacked"
                     yield f"{unit.id} {deed} at entry {earlier.entry}"
 
@@ -119,12 +118,16 @@ class AttackRuling(Ruling):
         if claims.get("attack", odds.attack) != odds.attack:
             truths["attack"] = Truth(odds.attack, _strengths(self.battle.attackers))
         if claims.get("defence", odds.defence) != odds.defence:
-            truths["defence"] = Truth(
-                odds.defence, f"{ids(self.battle.defenders)}: {odds.describe_defence()}"
-            )
+            defenders = self._counting(self.battle.defenders)
+            truths["defence"] = Truth(odds.defence, f"{ids(defenders)}: {odds.describe_defence()}")
         if "percent" in claims and odds.defence and claims["percent"] != odds.percent:
             truths["percent"] = Truth(odds.percent, odds.describe())
+        if "odds" in claims and odds.defence and not is_fair_ratio(claims["odds"], odds, self.game.table):
+            truths["odds"] = Truth(rounded_ratio(odds), odds.describe())
         return truths
+
+    def _counting(self, defenders: Sequence[Formation]) -> list[Formation]:
+        return [unit for unit in defenders if unit not in self.battle.fugitives]
 
     def _from_table(self, dice: tuple[int, ...]) -> Truth | None:
         table = self.game.table
@@ -151,12 +154,33 @@ class AttackRuling(Ruling):
             else:
                 truths["result"] = rolled
             result = result or str(rolled.value)
+        elif result and not dice and (impossible := self._impossible(result)):
+            faults.append(impossible)
+            result = None
         elif result and not dice:
-            message = f'{self.subject}: "{result}" is claimed with no die, and is played unchecked'
+            message = f'{self.subject}: "{result}" is claimed with no die, and is played on trust'
             faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
         if wrong := wrong_claims(stated, truths):
             faults += claim_faults(self.subject, stated, truths, wrong)
         return result, faults
+
+    def _impossible(self, result: str) -> Fault | None:
+        """The fault of a claim that no die gives."""
+        table = self.game.table
+        if table is None:
+            return None
+        column = table.column(self.odds.percent)
+        possible = list(dict.fromkeys(row[column] for row in table.rows))
+        is_spared = self._all_in_fortresses() and ("Dr" in possible or "Drs" in possible)
+        if result in possible or (result == "-" and is_spared):
+            return None
+        message = (
+            f'{self.subject}: "{result}" is claimed with no die, and is not played: the '
+            f"{table.columns[column]}% column has only {listing(map(quote, possible))}"
+        )
+        return CLAIM_MISMATCH.fault(
+            message, ("claims", "result"), claimed={"result": result}, actual={"result": possible}
+        )
 
     def _all_in_fortresses(self) -> bool:
         return all(defence.fortress for defence in self.odds.hexes)
@@ -165,15 +189,20 @@ class AttackRuling(Ruling):
         """The die for a result that was claimed without one. That result has been played, and stands."""
         _, faults = self._read(dice, {"result": self.result}, {})
         faults = [fault._replace(at=("dice",)) for fault in faults] or self._read(dice, claims, {})[1]
-        return Outcome(faults, self._working(dice, self.result), self._note_missing_table)
+        return Outcome(faults, self._working(dice, self.result), self._confirm)
 
-    def _note_missing_table(self) -> None:
-        if self.game.table is None:
-            self.game.not_checked("combat results, for want of a combat table")
+    def _unrolled_claim(self, result: str) -> Unverified:
+        return Unverified(self.battle.entry, self.actors[0].side, f"{result} is claimed, with no die")
+
+    def _confirm(self) -> None:
+        if self.game.table and self.result:
+            self.game.uncertainty.on_trust.pop(self._unrolled_claim(self.result), None)
 
     def _late_roll(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
+        if self.game.vacated:  # some defenders may have retreated before combat
+            self.odds = odds_of(self.game, self.battle, self.game.options)
         result, faults = self._read(dice, claims, {})
-        return Outcome(faults, self._working(dice, result), lambda: self._conclude(result, rolled=True))
+        return Outcome(faults, self._working(dice, result), lambda: self._conclude(result))
 
     def _working(self, dice: tuple[int, ...], result: str | None) -> str:
         if rolled := self._from_table(dice):
@@ -185,41 +214,45 @@ class AttackRuling(Ruling):
         if result is None:
             return working
         played = "" if rolled and rolled.value == result else f'; "{result}" is played'
-        return f"{working}{played}: {self._effect(result)}"
-
-    def _effect(self, result: str) -> str:
-        forts = [self.game.names[defence.hex] for defence in self.odds.hexes if defence.fortress]
-        if not forts or result not in _FORTRESS_IGNORES:
-            return _EFFECTS[result]
-        spared = f"the fortress in {listing(forts)} spares its defenders"
-        if len(forts) < len(self.odds.hexes):
-            return f"{spared}; elsewhere {_EFFECTS[result]}"
-        return f"{spared}, but the attackers still pay" if result == "½ex" else spared
+        return f"{working}{played}: {effect_of(self.game, self.odds, result)}"
 
     def apply(self) -> None:
         game, battle = self.game, self.battle
         game.close_accounts(battle.attackers, moving=False)
         if len(battle.defenders_by_hex) < len(self.targets):
-            game.not_checked("target hexes with no enemy unit in them, which were left out of the attack")
-        for unit in (*battle.attackers, *battle.defenders):
+            game.uncertainty.leave_unchecked(
+                "target hexes with no enemy unit in them, which were left out of the attack"
+            )
+        for unit in (*battle.attackers, *battle.followers, *battle.defenders):
             game.fought[unit] = unit.battle = battle
-        if "percent" in self.attack.claims and not self.odds.defence:
-            game.not_checked("a percentage claimed against a defence of 0")
-        self._conclude(self.result, rolled=bool(self.attack.dice))
-
-    def _conclude(self, result: str | None, rolled: bool) -> None:
-        game, battle = self.game, self.battle
-        if rolled:
-            self._note_missing_table()
-        elif result:
-            game.not_checked("combat results claimed with no die")
+        game.followers += battle.followers
+        game.left_out.update(self.left_out)
+        if not self.odds.defence and ("percent" in self.attack.claims or "odds" in self.attack.claims):
+            game.uncertainty.leave_unchecked("odds or a percentage claimed against a defence of 0")
+        if self.attack.dice:
+            self._conclude(self.result)
+        elif self.result:
+            claim = self._unrolled_claim(self.result)
+            game.uncertainty.take_on_trust(claim.why, claim.side)
             game.unrolled.append(self._roll(self._confirming_roll))
-        if result:
-            _carry_out(game, battle, result)
-        elif rolled:
+            carry_out(game, battle, self.result)
+        elif "result" in self.attack.claims:  # no die gives it; one finding covers what follows from it
             battle.unreadable = True
+            game.unrolled.append(self._roll(self._late_roll))
         else:
-            game.owed.add_roll(self._roll(self._late_roll))
+            battle.ticket = game.owed.add_roll(self._roll(self._late_roll))
+
+    def _conclude(self, result: str | None) -> None:
+        """The die has been rolled."""
+        game, battle = self.game, self.battle
+        if game.table is None:
+            what = f"{result} is claimed" if result else "the attack has no result"
+            game.uncertainty.take_on_trust(
+                f"{what}, and the scenario has no combat table", self.actors[0].side
+            )
+        battle.unreadable = result is None
+        if result:
+            carry_out(game, battle, result)
 
     def _roll(self, read: Callable[[tuple[int, ...], Raw], Outcome]) -> OwedRoll:
         battle = self.battle
@@ -251,15 +284,19 @@ class AttackRuling(Ruling):
         game, odds = self.game, self.odds
         yield self.subject
         yield f"attack: {_strengths(self.battle.attackers)} = {odds.attack}"
+        if idle := [unit for unit in self.actors if unit not in self.battle.attackers]:
+            yield f"{doing(idle, 'change')} nothing, with neither strength nor bonus"
         for place in self.targets:
             if place not in self.battle.defenders_by_hex:
                 yield f"{game.names[place]} holds no enemy unit, and is left out"
         for defence in odds.hexes:
             causes = ["a fortress"] * defence.fortress + ["a river"] * defence.river
-            strengths = _strengths(self.battle.defenders_by_hex[defence.hex])
+            strengths = _strengths(self._counting(self.battle.defenders_by_hex[defence.hex]))
             yield f"defence of {game.names[defence.hex]}: {strengths} = {defence.describe()}" + (
                 f", for {listing(causes)}" if causes else ""
             )
+        if self.battle.fugitives:
+            yield f"{doing(self.battle.fugitives, 'add')} nothing, having retreated there in this phase"
         if odds.percent is None:
             yield "against a defence of 0, no minimum applies and the last column does"
         else:
@@ -277,36 +314,3 @@ def _strengths(units: Sequence[Formation]) -> str:
         if unit.bonus:
             terms.append(f"{unit.bonus} ({unit.id}'s bonus)")
     return " + ".join(terms)
-
-
-def _carry_out(game: Campaign, battle: Battle, result: str) -> None:
-    battle.result = result
-    if result in _FORTRESS_IGNORES and not game.fortresses.isdisjoint(battle.defenders_by_hex):
-        battle.spared = {
-            unit: place
-            for place, units in battle.defenders_by_hex.items()
-            if place in game.fortresses
-            for unit in units
-        }
-    attackers, defenders = battle.attackers, battle.defenders
-    if battle.entry != game.entry:
-        attackers = [unit for unit in attackers if unit.status != ELIMINATED]
-    if battle.spared:
-        defenders = [unit for unit in defenders if unit not in battle.spared]
-    if result in ("Ars", "Drs"):
-        game.not_checked("what the s of Ars and Drs adds to a retreat")
-    if result == "Ae":
-        game.eliminate(attackers)
-    elif result in ("De", "Ex", "½ex"):
-        game.eliminate(defenders)
-    elif result != "-":
-        retreating = attackers if result in ("Ar", "Ars") else defenders
-        retreat = Retreat(battle, retreating)
-        game.owed.duties.append(retreat)
-        for unit in retreating:
-            unit.retreat = retreat
-    if result in ("Ex", "½ex"):
-        exchange = Exchange(battle, attackers)
-        game.owed.duties.append(exchange)
-        for unit in attackers:
-            unit.exchange = exchange

@@ -1,4 +1,4 @@
-"""Movement: terrain, rivers, zones of control and forced marches."""
+"""Movement: terrain, rivers, zones of control and the allowance."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
@@ -6,10 +6,8 @@ from typing import NamedTuple, Self
 from verifier.engine.entries import NOTHING, Journey, Raw, Units
 from verifier.engine.evidence import Mark
 from verifier.engine.exits import ExitRuling
-from verifier.engine.movement import EXIT, Marcher, MoveRuling
-from verifier.engine.position import doing
+from verifier.engine.movement import EXIT, Marcher
 from verifier.engine.routes import Charge, Step, Token
-from verifier.engine.travel import travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.campaign import Campaign
@@ -27,10 +25,13 @@ class Move(NamedTuple):
     journey: Journey
     march: int
     claims: Raw
+    dice: tuple[int, ...] = ()
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
-        return cls(Journey.read(raw), raw.get("march", 1), raw.get("claims", NOTHING))
+        return cls(
+            Journey.read(raw), raw.get("march", 1), raw.get("claims", NOTHING), tuple(raw.get("dice", ()))
+        )
 
 
 class Column(Marcher[Formation]):
@@ -40,7 +41,7 @@ class Column(Marcher[Formation]):
 
     def __init__(self, game: Campaign, move: Move) -> None:
         super().__init__(game, game.units_named(move.journey.units))
-        self.start = self.carries_on
+        self.start = self.carries_on and self.spent_before(self.units[0]) > 0
         self._side = self.units[0].side
         self._march = move.march
         self._on_foot = [unit for unit in self.units if not unit.mounted]
@@ -48,6 +49,11 @@ class Column(Marcher[Formation]):
 
     def ceiling(self) -> int:
         return min(self.allowance(unit, ()) - self.spent_before(unit) for unit in self.units)
+
+    def least_cost(self, here: Hex, there: Hex) -> int | None:
+        if there in self.game.enemy_posts[self._side]:
+            return None
+        return self.game.ways_from[here].steps[there].cost
 
     def step(self, here: Hex | None, state: bool, token: Token) -> Step:
         assert not isinstance(token, str)
@@ -118,36 +124,27 @@ class Column(Marcher[Formation]):
         return self.game.zones_near(hexes, self._side)
 
     def memo(self, unit: Formation, steps: Sequence[Step]) -> int:
-        """A forced march, once declared, holds for the rest of the move."""
-        return max(self._march, int(self.earlier[unit].memo)) if self.carries_on else self._march
+        """A forced march, or the lack of one, is settled when the move starts."""
+        return int(self.earlier[unit].memo) if self.carries_on else self._march
 
     def allowance(self, unit: Formation, steps: Sequence[Step]) -> int:
         return 2 * unit.movement * self.memo(unit, steps)
 
     def allowance_working(self, unit: Formation, steps: Sequence[Step]) -> str:
         march = self.memo(unit, steps)
-        return f"{unit.movement} x {march} for a forced march" if march > 1 else ""
+        if self.carries_on and unit.march and unit.march.result and not unit.march.result.succeeds:
+            return "its forced march failed"
+        terms = [f"{unit.movement} x {march} for a forced march"] if march > 1 else []
+        if self._march > march:
+            terms.append(f"a march of {self._march} had to be declared when the move started")
+        return "; ".join(terms)
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
-        game = self.game
-        game.march(self.units, [token for token in tokens if not isinstance(token, str)])
-        if self._march > 1:
-            game.force_marched.update(self.units)
-            game.not_checked("forced-march attrition")
+        self.game.march(self.units, hexes_of(tokens))
 
 
-def judge_move(game: Campaign, move: Move) -> MoveRuling:
-    column = Column(game, move)
-    ruling = MoveRuling(column, travel(column, move.journey), move.claims)
-    if stray := ruling.stray:
-        owed = (unit.retreat for unit in column.units if unit.retreat)
-        if retreat := next((each for each in owed if each.battle.bout == game.bout), None):
-            message = (
-                f"{doing(column.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
-                'for that retreat, whose type should be "retreat"'
-            )
-            ruling.stray = stray._replace(fault=stray.fault._replace(message=message))
-    return ruling
+def hexes_of(tokens: Sequence[Token]) -> list[Hex]:
+    return [token for token in tokens if not isinstance(token, str)]
 
 
 def judge_exit(game: Campaign, entry: Units) -> ExitRuling:

@@ -1,11 +1,12 @@
 """The odds of an attack: fortresses, rivers, and what the open rules would change."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.campaign import Campaign
-from verifier.rules.russia_1812.options import Options
+from verifier.rules.russia_1812.options import CombatTable, Options
 from verifier.rules.russia_1812.units import Battle, Formation
 
 RIVER_MINIMUM = 160
@@ -64,8 +65,10 @@ def odds_of(game: Campaign, battle: Battle, options: Options) -> Odds:
     hexes, defence, dry, has_river = [], 0, 0, False
     for place, defenders in battle.defenders_by_hex.items():
         printed, fortress, river = _force(defenders), place in game.fortresses, False
+        if battle.fugitives:
+            printed -= _force([unit for unit in defenders if unit in battle.fugitives])
         if place in game.riverside:
-            crossing = (game.across_river(game.hex_of(unit), place) for unit in battle.attackers)
+            crossing = (game.across_river(place, post) for post in battle.posts)
             river = all(crossing) if options.river_mixed == "all" else any(crossing)
         doubled = printed << (fortress + river if options.doubling == "each" else fortress or river)
         hexes.append(Defence(place, printed, fortress, river, doubled))
@@ -77,8 +80,30 @@ def odds_of(game: Campaign, battle: Battle, options: Options) -> Odds:
 def _force(units: Sequence[Formation]) -> int:
     force = 0
     for unit in units:
-        force += unit.strength + unit.bonus
+        force += unit.force
     return force
+
+
+def rounded_ratio(odds: Odds) -> str:
+    """As players call it, in the defender's favour: 9 against 4 is 2-1. There must be some defence."""
+    if odds.attack >= odds.defence:
+        return f"{odds.attack // odds.defence}-1"
+    return f"1-{-(-odds.defence // odds.attack)}" if odds.attack else "0-1"
+
+
+def is_fair_ratio(written: str, odds: Odds, table: CombatTable | None) -> bool:
+    """Whether a ratio such as "3-2" is the true one, or is that rounded down as players do."""
+    match = re.fullmatch(r"([0-9]{1,9})[-:]([0-9]{1,9})", written)
+    if match is None or not int(match[2]):
+        return False
+    attack, defence = int(match[1]), int(match[2])
+    if attack * odds.defence == odds.attack * defence or f"{attack}-{defence}" == rounded_ratio(odds):
+        return True
+    if not attack or attack * odds.defence > odds.attack * defence:
+        return False
+    if (attack, defence) == (3, 2) and odds.attack < 2 * odds.defence:
+        return True
+    return table is not None and table.column(100 * attack // defence) == table.column(odds.percent)
 
 
 def other_readings(game: Campaign, battle: Battle, odds: Odds) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,8 @@ from verifier.engine.routes import Token
 from verifier.engine.ruling import Ruling
 from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
 from verifier.rules.russia_1812.campaign import Campaign
-from verifier.rules.russia_1812.movement import Move, judge_move
+from verifier.rules.russia_1812.forced_march import judge_move
+from verifier.rules.russia_1812.movement import Move
 from verifier.rules.russia_1812.units import Formation
 from verifier.rules.russia_1812.ways import FORD_COST, HEX_COST
 
@@ -24,7 +25,7 @@ def judge_march(game: Campaign, entry: Raw) -> Ruling:
 
 def _open_march(game: Campaign, entry: Raw) -> "OpenMarch | None":
     now, written = game.now, entry["units"]
-    if now.phase != "movement" or "march" in entry:
+    if now.phase != "movement" or "march" in entry or "dice" in entry:
         return None
     stack: list[Formation] = []
     for name in (written,) if isinstance(written, str) else written:

@@ -28,6 +28,28 @@ def result_named(written: str) -> str:
     return "½ex" if written == "1/2ex" else written
 
 
+class MarchResult(NamedTuple):
+    name: str
+    succeeds: bool
+    costs_a_unit: bool
+
+
+_MARCH_RESULTS = {
+    result.name: result
+    for result in (
+        MarchResult("success", succeeds=True, costs_a_unit=False),
+        MarchResult("failure", succeeds=False, costs_a_unit=False),
+        MarchResult("success-loss", succeeds=True, costs_a_unit=True),
+        MarchResult("failure-loss", succeeds=False, costs_a_unit=True),
+    )
+}
+
+
+def read_march_table(raw: Raw) -> dict[int, list[MarchResult]]:
+    """By the multiple of the allowance, the results for a die of 1 to 6."""
+    return {int(key): [_MARCH_RESULTS[name] for name in raw[key]] for key in ("2", "3") if key in raw}
+
+
 class CombatTable(NamedTuple):
     columns: Sequence[int]
     rows: Sequence[Sequence[str]]  # for a die of 1 to 6

@@ -1,4 +1,4 @@
-"""Formations, and what combat leaves them owing."""
+"""Formations, and what combat and forced marches leave them owing."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -6,8 +6,10 @@ from itertools import chain
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, Deployment, Unit, doing
+from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex
 from verifier.prose import halves
+from verifier.rules.russia_1812.options import MarchResult
 
 UNCONTROLLED, PARTIAL, TOTAL = range(3)
 CONTROL_NAMES = ("none", "partial", "total")
@@ -29,6 +31,7 @@ class Formation(Unit):
         self.type: str = raw["type"]
         self.strength: int = raw.get("strength", 0)
         self.bonus: int = raw.get("bonus", 0)
+        self.force = self.strength + self.bonus
         self.movement: int = raw["movement"]
         self.mounted = self.type in ("cavalry", "leader")
         self.control = CONTROL_NAMES.index(raw.get("zoc", _usual_zone(raw)))
@@ -36,6 +39,7 @@ class Formation(Unit):
         self.battle: Battle | None = None
         self.retreat: Retreat | None = None
         self.exchange: Exchange | None = None
+        self.march: ForcedMarch | None = None
 
     def printed_points(self) -> int:
         return self.strength
@@ -62,12 +66,49 @@ class Battle:
         self.entry = entry
         self.bout = bout  # how many combat phases had ended before it
         self.attackers = attackers
+        self.posts = [unit.hex for unit in attackers]  # where they attacked from
+        # Units of no force in those hexes. They may share the attackers' lot, but never have to.
+        self.followers: Sequence[Formation] = ()
+        self.fugitives: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
+        self.ticket: int | None = None  # of its roll, if that was left owed
         self.defenders_by_hex = defenders
         self.defenders = list(chain.from_iterable(defenders.values()))
         self.result: str | None = None
-        self.unreadable = False  # it was rolled for, but there is no table and no claim
+        self.unreadable = False  # it has been fought, but with no result that could be played
         self.spared: dict[Formation, Hex] = {}
         self.advanced: set[Formation] = set()
+
+    @property
+    def is_fought(self) -> bool:
+        return self.result is not None or self.unreadable
+
+    def release(self, defender: Formation) -> None:
+        """It has got away before the roll."""
+        self.defenders.remove(defender)
+        for place, units in list(self.defenders_by_hex.items()):
+            if defender in units:
+                units.remove(defender)
+            if not units:
+                del self.defenders_by_hex[place]
+
+
+class ForcedMarch:
+    """One attempt at a forced march, and the loss that its roll may call for."""
+
+    what = "loss"
+
+    def __init__(self, entry: int, moment: Moment, units: Sequence[Formation]) -> None:
+        self.entry, self.moment, self.phase = entry, moment, moment.phase
+        self._units = units
+        self.result: MarchResult | None = None  # until it is read from a table
+
+    def debtors(self) -> Sequence[Formation]:
+        if self.result is None or not self.result.costs_a_unit:
+            return ()
+        return () if any(unit.status == ELIMINATED for unit in self._units) else self._units
+
+    def describe(self) -> str:
+        return f"{doing(self._units, 'owe')} the loss of one unit for the forced march of entry {self.entry}"
 
 
 class Retreat:

@@ -8,7 +8,7 @@ from verifier.engine.entries import Journey
 from verifier.engine.evidence import Mark
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, token_name
-from verifier.engine.travel import Trip, travel
+from verifier.engine.travel import UNSEARCHED, Trip, travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.prose import counted
@@ -25,15 +25,20 @@ class Withdrawal(Mover[Formation]):
     game: Campaign
     start = 0
 
-    def __init__(self, game: Campaign, units: Sequence[Formation], into_zones: bool) -> None:
+    def __init__(
+        self, game: Campaign, units: Sequence[Formation], into_zones: bool, length: int | None
+    ) -> None:
         super().__init__(game, units)
         self._into_zones = into_zones
-        self._length = game.options.retreat_length
+        self.length = length
         # Enemies in its own hex came too soon. That was their fault, and must not close every way out.
         self.overrun = self.origin in game.enemy_posts[units[0].side]
 
     def ceiling(self) -> int:
-        return self.cheapest_hex * (self._length or len(self.game.names))
+        return self.cheapest_hex * (self.length or len(self.game.names))
+
+    def least_cost(self, here: Hex, there: Hex) -> int | None:
+        return None if self.step(here, 0, there).faults else self.cheapest_hex
 
     def step(self, here: Hex | None, state: int, token: Token) -> Step:
         assert not isinstance(token, str)
@@ -47,8 +52,13 @@ class Withdrawal(Mover[Formation]):
                 f"under {game.control_text(token, side, self.origin)}"
             )
             faults = (ZOC_RETREAT.fault(message, hex=game.names[token]),)
-        count = min(state + 1, self._length + 1) if self._length else 0
+        count = min(state + 1, self.length + 1) if self.length else 0
         return Step(token, token, count, self.cheapest_hex, (), faults)
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        super().go(tokens, steps)
+        if tokens:
+            self.game.entered.add(self.game.hex_of(self.units[0]))
 
     def surroundings(self, hexes: Sequence[Hex]) -> Iterator[Mark]:
         return self.game.zones_near(hexes, self.units[0].side, self.origin)
@@ -59,19 +69,19 @@ class Withdrawal(Mover[Formation]):
                 f"{doing(self.units, 'end')} the retreat in {self.game.where(self.units[0])}, where it began"
             )
             return RETREAT_LENGTH.fault(message, length=0)
-        if self._length and len(steps) != self._length:
+        if self.length and len(steps) != self.length:
             message = (
                 f"{doing(self.units, 'retreat')} {counted(len(steps), 'hex', 'hexes')}, "
-                f"but the scenario sets exactly {self._length}"
+                f"but the scenario sets exactly {self.length}"
             )
-            return RETREAT_LENGTH.fault(message, length=len(steps), required=self._length)
+            return RETREAT_LENGTH.fault(message, length=len(steps), required=self.length)
         return None
 
 
 def withdraw(mover: Withdrawal, journey: Journey) -> Trip:
     """Judge a retreat. One of a set length may not make it up by entering a hex again."""
     game, trip = mover.game, travel(mover, journey)
-    length = game.options.retreat_length
+    length = mover.length
     if trip.faults and any(fault.rule is NO_ROUTE for fault in trip.faults):
         return trip._replace(unjudged=_NO_ROUTE)
     if not length or not trip.whole or (again := _first_repeat(mover.origin, trip.tokens)) is None:
@@ -88,7 +98,7 @@ def withdraw(mover: Withdrawal, journey: Journey) -> Trip:
     try:
         path = next(filter(None, game.judging_budget.spend_on(_simple_paths(mover, goal, length))), None)
     except SearchTooLongError:
-        return Trip([goal], (), [], "destinations, once the limit on route searches was reached")
+        return Trip([goal], (), [], UNSEARCHED)
     if path is None:
         message = f"{ids(mover.units)} cannot reach {game.names[goal]} by a retreat of exactly {hexes}"
         return Trip([goal], (), [NO_ROUTE.fault(message, ("to",), to=game.names[goal])], _NO_ROUTE)
