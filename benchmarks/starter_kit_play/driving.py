@@ -46,7 +46,7 @@ def drive(table, outlook, vehicle):
     game = table.game
     if "bogged" in vehicle.marks:
         table.attempt(type="bog-removal", units=vehicle.id, dice=2)
-    if vehicle.hindered_by("bogged", "immobilised"):
+    if table.game.unable(vehicle, "bogged", "immobilised"):
         return
     if vehicle.hex in game.victory.exits(vehicle.side) and table.attempt(type="exit", units=vehicle.id):
         return

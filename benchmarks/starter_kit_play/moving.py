@@ -80,7 +80,9 @@ def _still_going(game, party, place):
     return [
         unit
         for unit in party
-        if unit.hex == place and not unit.hindered_by("pinned", "prep-fire") and unit not in game.phase.halted
+        if unit.hex == place
+        and not game.unable(unit, "pinned", "prep-fire")
+        and unit not in game.phase.halted
     ]
 
 

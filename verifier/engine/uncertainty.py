@@ -40,7 +40,8 @@ class Uncertainty:
     def noting(self, ask: Callable[[], T]) -> tuple[T, list[str]]:
         """The answer, and each benefit of a doubt that went into it. For the replay, and not for rules."""
         outer = self._benefits
-        self._benefits = benefits = []
+        benefits: list[str] = []
+        self._benefits = benefits
         try:
             return ask(), benefits
         finally:

@@ -17,7 +17,7 @@ from verifier.rules.starter_kit.fire.ruling import FireRuling
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import TERRAIN
 from verifier.rules.starter_kit.hedge_claims import AdvantageRuling
-from verifier.rules.starter_kit.lints import lints
+from verifier.rules.starter_kit.lints import LINT_RULES, lints
 from verifier.rules.starter_kit.movement import chores
 from verifier.rules.starter_kit.movement.advance import judge_advance
 from verifier.rules.starter_kit.movement.bog import BogRemovalRuling
@@ -54,7 +54,7 @@ _ENTRY_TYPES = {
 class StarterKit(RuleSet):
     def __init__(self) -> None:
         self.name = "aslsk"
-        self.revision = 2
+        self.revision = 3
         self.phases = (
             "rally",
             "prep-fire",
@@ -71,7 +71,7 @@ class StarterKit(RuleSet):
         self.entry_types = COMMON_ENTRY_TYPES | _ENTRY_TYPES
         self.entry_schema = {"$ref": "log.schema.json#/$defs/aslsk"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/aslsk"}
-        self.rules = rules_in(codes)
+        self.rules = (*rules_in(codes), *LINT_RULES)
         self.citations = {
             "move-allowance": "Starter Kit 3.3; hedge sheet, movement",
             "no-route": "Starter Kit 3.3; hedge sheet, movement",
@@ -83,11 +83,7 @@ class StarterKit(RuleSet):
             "result-owed": "Starter Kit 3.6, rout; 4.3, demolition charges",
         }
         self.routine = ("rout", "lose", "roll", "select")
-        self.not_checked = (
-            "the order of steps in the rally phase, and of declarations in close combat",
-            "a half-squad's fire after it has placed a charge",
-            "that a leader defends in close combat with the unit that he attacked with",
-        )
+        self.not_checked = ()
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Firefight:
         game = Engagement(scenario)

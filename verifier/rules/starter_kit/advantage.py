@@ -8,6 +8,7 @@ from verifier.engine.position import GOOD_ORDER, Position, doing
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.rules.starter_kit.ground import Ground
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.uncertainty import StarterKitUncertainty
 
 
 class Hold(NamedTuple):
@@ -19,12 +20,12 @@ class Hold(NamedTuple):
 
 
 class Advantages:
-    def __init__(self, ground: Ground, position: Position[Piece]) -> None:
+    def __init__(self, ground: Ground, position: Position[Piece], uncertainty: StarterKitUncertainty) -> None:
         self._ground = ground
         self._position = position
         self.holds: dict[Hexside, Hold] = {}
         self.keepers: dict[Hexside, set[Piece]] = {}  # all who have had it to themselves under this hold
-        self.in_doubt: set[Hexside] = set()  # the holder turns on a unit whose state is not known
+        self._uncertainty = uncertainty
 
     def holder(self, hedge: Hexside) -> str | None:
         return self.holds[hedge].side if hedge in self.holds else None
@@ -47,18 +48,13 @@ class Advantages:
                         self._review_hedge(hedge, entry, settled=settled)
 
     def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
-        steady, sides, doubtful = [], set(), False
-        for unit in self.beside(hedge):
+        steady, sides, beside = [], set(), self.beside(hedge)
+        for unit in beside:
             if unit.status == GOOD_ORDER and not unit.is_weapon:
                 steady.append(unit)
                 sides.add(unit.side)
-            if unit.doubts and unit.in_doubt:
-                doubtful = True
         alone = len(sides) == 1
-        if doubtful:
-            self.in_doubt.add(hedge)
-        elif alone or settled:
-            self.in_doubt.discard(hedge)
+        self._uncertainty.review_hedge(hedge, beside, is_settled=alone or settled)
         if alone and steady[0].side != self.holder(hedge):
             self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
             self.keepers[hedge] = set(steady)

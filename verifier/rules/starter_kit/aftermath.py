@@ -1,14 +1,16 @@
 """All that follows from one attack on one hex: casualties, morale checks, and then leader loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.owed import Outcome
+from verifier.engine.position import GOOD_ORDER
 from verifier.hexes.coordinates import Hex
+from verifier.prose import quote
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_PINNED, Piece
+from verifier.rules.starter_kit.pieces import BROKEN, Condition, Piece
 from verifier.rules.starter_kit.throws import (
     MORALE_WORDS,
     PASS_OR_FAIL,
@@ -20,6 +22,7 @@ from verifier.rules.starter_kit.throws import (
     sum_text,
     total,
 )
+from verifier.rules.starter_kit.uncertainty import Doubt
 from verifier.rules.starter_kit.wounds import Wound
 
 _WORST_ROLL = 12
@@ -50,6 +53,7 @@ class Aftermath:
         self._open = 1
         self._fallen: dict[Piece, _Fall] = {}
         self.checking: list[Piece] = []  # leaders whose own checks or wounds are still owed
+        self.wounded: set[Piece] = set()  # those of them that roll for a wound
         self.held_back: list[tuple[Check, Dice, Raw]] = []  # made before those, and turning on them
 
     def hold(self) -> None:
@@ -74,7 +78,7 @@ class Aftermath:
             self.checking.remove(unit)
             held, self.held_back = self.held_back, []
             for check, dice, claims in held:
-                check.outcome(dice, claims).apply()
+                check.resume(dice, claims)
         self.release()
 
     def company(self) -> list[Piece]:
@@ -140,8 +144,11 @@ class Aftermath:
         if unit.is_leader:
             self.hold()
             self.checking.append(unit)
+            self.wounded.add(unit)
             Wound(self.game, unit, self.kill, self.rolled_for).owe()
         elif unit.kind == "squad":
+            if self.game.uncertainty.may_be(unit, Doubt.REDUCED):  # a half-squad would die of it
+                self.game.cast_doubt([unit], Doubt.HARMED)
             harm.halve(self.game, unit)
         else:
             self.kill(unit)
@@ -151,6 +158,10 @@ def _in_checking_order(units: Sequence[Piece]) -> list[Piece]:
     """Leaders first, the best of them first."""
     alive = [unit for unit in units if not unit.is_lost]
     return sorted(alive, key=lambda unit: (0, -unit.morale, unit.leadership) if unit.is_leader else (1, 0, 0))
+
+
+def _better(one: int | None, other: int | None) -> int | None:
+    return min((each for each in (one, other) if each is not None), default=None)
 
 
 class Check(Throw):
@@ -163,31 +174,28 @@ class Check(Throw):
         super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
         self.aftermath, self.unit, self.drm = aftermath, unit, drm
 
-    def helpers(self) -> list[Piece]:
+    def leaders(self) -> list[Piece]:
+        """Those whose modifier counts, if they are in a state to lead. Not even a +1 can be declined."""
         unit = self.unit
         return [
             leader
             for leader in self.aftermath.company()
-            if leader.can_lead
+            if leader.is_leader
             and leader.side == unit.side
-            and leader.leadership < 0
             and (leader.morale > unit.morale or not unit.is_leader)
         ]
 
-    def is_uncertain(self) -> bool:
-        return any(unit.doubts for unit in (self.unit, *self.helpers()))
+    def helpers(self) -> list[Piece]:
+        return [leader for leader in self.leaders() if leader.can_lead]
 
     def read(self, dice: Dice) -> Reading:
-        return self._read_with(dice, self.helpers())
-
-    def _read_with(self, dice: Dice, helpers: Sequence[Piece]) -> Reading:
         terms = [self.drm]
-        if helpers:
+        if helpers := self.helpers():
             best = min(helpers, key=lambda leader: leader.leadership)
             terms.append((best.leadership, f"leader {best.id}"))
         original = sum(dice)
         final = original + total(terms)
-        results = self.results(original, final)
+        results = self.results(self.unit.condition, original, final)
 
         def working() -> str:
             morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
@@ -201,36 +209,85 @@ class Check(Throw):
     def remarks(self, results: Results, original: int, final: int) -> str:
         return ""
 
-    def results(self, original: int, final: int) -> Results:
+    def results(self, unit: Condition, original: int, final: int) -> Results:
         raise NotImplementedError
+
+    def _results_with(self, dice: Dice, unit: Condition, modifiers: Iterable[int]) -> list[Results]:
+        return [self.results(unit, sum(dice), sum(dice) + self.drm[0] + each) for each in modifiers]
+
+    def _modifiers(self, others: Callable[[Piece], Iterable[int | None]]) -> list[int]:
+        """What the best leadership may be, given what else each leader may lend. None is nothing at all."""
+        best: set[int | None] = {None}
+        for leader in self.leaders():
+            options = {leader.leadership if leader.can_lead else None, *others(leader)}
+            best = {_better(earlier, each) for earlier in best for each in options}
+        return sorted({each or 0 for each in best})
+
+    def _if_in_doubt(self, leader: Piece) -> Iterator[int | None]:
+        uncertainty = self.game.uncertainty
+        if leader.is_pinned or leader.in_melee:
+            return
+        for condition in uncertainty.other_conditions(leader):
+            yield None if condition.is_broken else condition.leadership
+        if uncertainty.may_be(leader, Doubt.PINNED):
+            yield None
+
+    def _if_checking(self, leader: Piece) -> Iterator[int | None]:
+        if leader in self.aftermath.checking and leader.can_lead:
+            yield None
+            if leader in self.aftermath.wounded:
+                yield leader.leadership + ("wounded" not in leader.marks)
+
+    def _conditions(self) -> list[Condition]:
+        return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        modifiers = self._modifiers(self._if_in_doubt)
+        for condition in self._conditions():
+            yield from self._results_with(dice, condition, modifiers)
+
+    def accept(self, dice: Dice, claim: str, results: Results) -> Results:
+        """A claim that is true only of a broken unit, or of an unbroken one, shows which it is."""
+        modifiers = self._modifiers(self._if_in_doubt)
+        broken = {
+            condition.is_broken
+            for condition in self._conditions()
+            if any(claim in each for each in self._results_with(dice, condition, modifiers))
+        }
+        if len(broken) == 1:
+            self.game.presume([self.unit], BROKEN if True in broken else GOOD_ORDER)
+        return results
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         if not self._waits_for_leader(dice, claims):
             return super().outcome(dice, claims)
 
         def hold_back() -> None:
-            if "result" in claims:
-                self.game.not_checked("the result claimed for a check made before its leader's")
             self.aftermath.held_back.append((self, dice, claims))
 
         return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
 
     def _waits_for_leader(self, dice: Dice, claims: Raw) -> bool:
-        checking = self.aftermath.checking
-        if not checking:
+        if not self.aftermath.checking:
             return False
-        helpers = self.helpers()
-        certain = [leader for leader in helpers if leader not in checking]
-        if certain == helpers:
-            return False
+        possible = set(self._results_with(dice, self.unit.condition, self._modifiers(self._if_checking)))
         claim = self.claimed(claims.get("result", ""))
-        best, worst = (self._read_with(dice, each).results for each in (helpers, certain))
-        # A claim that is wrong whatever becomes of him need not wait. Less help may mean a pin.
-        between = ("pinned",) if "pass" in best and "fail" in worst else ()
-        return best != worst and claim in (None, *best, *worst, *between)
+        # A claim that is wrong whatever becomes of him need not wait.
+        return len(possible) > 1 and (claim is None or any(claim in each for each in possible))
+
+    def resume(self, dice: Dice, claims: Raw) -> None:
+        """Play a check that waited. Its entry can no longer be faulted, so a wrong claim is set aside."""
+        outcome = self.outcome(dice, claims)
+        if outcome.faults:
+            claim = quote(claims["result"])
+            self.game.uncertainty.give_benefit(
+                f"{claim} was claimed for {self.named}, but its dice are played"
+            )
+            outcome = self.outcome(dice, NOTHING)
+        outcome.apply()
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units)
+        self.game.cast_doubt(self.units, Doubt.HARMED)
         self.finish()
 
     def finish(self) -> None:
@@ -240,37 +297,67 @@ class Check(Throw):
 class PinCheck(Check):
     purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
 
-    def results(self, original: int, final: int) -> Results:
-        return ("pinned", "fail") if final > self.unit.morale and not self.unit.is_broken else ("pass",)
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        return ("pinned", "fail") if final > unit.morale and not unit.is_broken else ("pass",)
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        if "pass" in results:
+            self.game.cast_doubt(self.units, Doubt.PINNED)
 
     def play(self, dice: Dice, results: Results) -> None:
         if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
             self.aftermath.pin(self.unit)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, MAY_BE_PINNED)
+        self.game.cast_doubt(self.units, Doubt.PINNED)
         self.finish()
 
 
 class MoraleCheck(Check):
     purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
 
-    def results(self, original: int, final: int) -> Results:
-        unit = self.unit
-        reduction = ("reduced",) if unit.kind in ("squad", "leader") else ("eliminated", "reduced")
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        survives = unit.counter.kind in ("squad", "leader")
+        reduction = ("reduced",) if survives else ("eliminated", "reduced")
         if original < _WORST_ROLL and final <= unit.morale:
             return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
         if unit.is_broken:
             return ("eliminated", "fail") if original == _WORST_ROLL else (*reduction, "fail")
-        if original == _WORST_ROLL and "eliminated" in reduction:
+        if original == _WORST_ROLL and not survives:
             return (*reduction, "broken", "fail")
-        elr = self.game.elr.get(unit.side)
-        replaced = elr is not None and final - unit.morale > elr and unit.counter.replacement is not None
-        return ("broken", *reduction * (original == _WORST_ROLL), *["replaced"] * replaced, "fail")
+        effects = ["broken", *reduction] if original == _WORST_ROLL else ["broken"]
+        elr = self.game.elr_of(self.unit)
+        if elr is not None and final - unit.morale > elr and unit.counter.replacement is not None:
+            effects.append("replaced")
+        return (*effects, "fail")
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        unit = self.unit
+        lacks_elr = self.game.elr_of(unit) is None and unit.counter.replacement is not None
+        for results in super().other_results(dice, is_disputed=is_disputed):
+            yield results
+            if lacks_elr and results[0] == "broken":
+                self.game.uncertainty.give_benefit(
+                    f"{unit.id} fails a morale check, and the scenario gives no ELR to say if it is replaced"
+                )
+                yield (*results[:-1], "replaced", "fail")
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        """With no ELR, a unit is replaced only if that is claimed."""
+        if all(set(each) ^ set(results) <= {"replaced"} for each in others):
+            return
+        if "pass" in results and any("fail" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.HARMED)
+        elif "pass" in results:
+            self.game.cast_doubt(self.units, Doubt.PINNED)
+        elif any("pass" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.RALLIED)
+        elif any("eliminated" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.HARMED)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         remarks = [f"an original {_WORST_ROLL}"] * (original == _WORST_ROLL)
-        if results[0] == "broken" and (elr := self.game.elr.get(self.unit.side)) is not None:
+        if results[0] == "broken" and (elr := self.game.elr_of(self.unit)) is not None:
             remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
             remarks += ["it is never replaced"] * (self.unit.counter.replacement is None)
         return f" ({'; '.join(remarks)})" if remarks else ""

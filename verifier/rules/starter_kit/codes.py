@@ -9,7 +9,7 @@ UNKNOWN_COUNTER = Rule(
     "Starter Kit 1.2, the counters",
     "A unit's counter is not one that its nationality has, or its nationality is not known. A side that is "
     "not named for a nationality must give one to each squad, half-squad, crew and weapon.",
-    'there is no american counter "4-6-7"; did you mean "6-6-7"?',
+    'there is no american counter "666"; did you mean "6-6-6"?',
 )
 BAD_CARRIER = Rule(
     "bad-carrier",
@@ -96,16 +96,26 @@ CANNOT_ACT = Rule(
     "error",
     "Starter Kit 3.1, 3.3, 3.8 and 4",
     "A unit throws smoke, places a charge, handles a weapon, keeps its DM, tries to free a vehicle or fights "
-    "in close combat without being able to; or it is attacked twice in one close combat phase.",
+    "in close combat without being able to; it is attacked twice in one close combat phase; or a leader "
+    "defends apart from the unit that he attacks with.",
     "A cannot throw smoke: it has no smoke exponent",
 )
 OUT_OF_ORDER = Rule(
     "out-of-order",
     "error",
-    "Starter Kit 3.6 and 3.8",
-    "The side whose turn it is routs after the other side has, or an ambushed side attacks before the "
-    "ambusher has finished. It is reported once, and the entry is played.",
+    "Starter Kit 3.1, 3.6 and 3.8",
+    "A stack takes the steps of the rally phase out of order. The side whose turn it is routs after the "
+    "other side has, or adds a close combat attack once the enemy has replied; or an ambushed side attacks "
+    "before the ambusher has finished. The entry is played.",
     "F routs after A did at entry 7, but american, whose turn it is, routs first",
+)
+HARMLESS_ORDER = Rule(
+    "harmless-order",
+    "note",
+    "Starter Kit 3.1 and 3.8",
+    "Entries are out of order, but neither can bear on the other: steps of the rally phase in different "
+    "stacks, or a close combat reply that is written before the attack.",
+    "a repair by american should have come before a self-rally by american (entry 1)",
 )
 FORCED_LOSS = Rule(
     "forced-loss",
@@ -119,8 +129,8 @@ NOT_MODELLED = Rule(
     "not-modelled",
     "note",
     "Starter Kit 4.4, 6 and 7",
-    "The entry uses guns or armour combat, which are not judged. Rolls that follow it in the phase are let "
-    "pass. Record what came of it with an edit.",
+    "The entry uses guns or armour combat, which are not judged. It is on trust, and so are the rolls "
+    "that could follow from it. Record what came of it with an edit.",
     "fire by a vehicle (T) is not judged; record its effect with an edit",
 )
 NO_LOS = Rule(
@@ -145,8 +155,8 @@ CLOSE_SIGHT = Rule(
     "note",
     "Starter Kit 3.2.1",
     "On a map of boards, the line would be judged otherwise if it were shifted 1.5 pixels, and the entry has "
-    'no "sight" to decide it. It is taken as clear, unless los is claimed as false, and nothing that turns '
-    "on it is judged.",
+    'no "sight" to decide it. It is taken as clear, unless los is claimed as false, and the shot is on '
+    "trust.",
     "F fires from C3 at H5: the line is too close to call (woods in E4), and is taken as clear",
 )
 SIGHT_MISMATCH = Rule(

@@ -16,7 +16,7 @@ from verifier.rules.starter_kit.counters import NATIONS
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import overstacking
-from verifier.spelling import trimmed
+from verifier.spelling import lowered, trimmed
 
 
 def deploy(game: Firefight, faults: list[Fault]) -> None:
@@ -39,7 +39,25 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
             game.elr[game.side_named(side, ("options", "elr", side))] = elr
         except FaultError as error:
             faults += error.faults
+    faults += _exempt_from_cowering(game, declared)
     faults += _first_holds(game, listed)
+
+
+def _exempt_from_cowering(game: Firefight, declared: set[str]) -> Iterator[Fault]:
+    sides = {lowered(side): side for side in game.scenario.calendar.sides}
+    exempt_sides = set()
+    for index, name in enumerate(game.options.get("never_cower", ())):
+        if lowered(name) in sides:
+            exempt_sides.add(sides[lowered(name)])
+        elif unit := game.find_unit(name):
+            unit.never_cowers = True
+        elif trimmed(name) not in declared:
+            hint = suggestion(name, [*declared, *sides.values()])
+            message = f"{quote(name)} never cowers, but is neither a unit nor a side{hint}"
+            fault = UNKNOWN_UNIT.fault(message, ("options", "never_cower", index))
+            yield fault.with_fix("write the id of a unit, or the name of a side")
+    for unit in game.position.units.values():
+        unit.never_cowers |= unit.side in exempt_sides
 
 
 def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
@@ -53,6 +71,9 @@ def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
         raise FaultError(
             BAD_SCENARIO.fault(f"{piece.id} is not infantry, so it is never broken or in melee", ("status",))
         )
+    if "elr" in raw and not piece.is_infantry:
+        raise FaultError(BAD_SCENARIO.fault(f'{piece.id} has "elr", but is not infantry', ("elr",)))
+    piece.elr = raw.get("elr")
     for key in ("mp", "facing", "ground_pressure", "unreliable"):
         if key in raw and not piece.is_vehicle:
             raise FaultError(BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not a vehicle", (key,)))

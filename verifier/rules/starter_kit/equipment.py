@@ -12,8 +12,9 @@ from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
 from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
 from verifier.rules.starter_kit.fire.rights import Rights
-from verifier.rules.starter_kit.firefight import RECOVERY, Firefight
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.rally_order import RallyStep, record_step, step_order_faults
 from verifier.rules.starter_kit.throws import (
     PASS_OR_FAIL,
     Dice,
@@ -24,6 +25,7 @@ from verifier.rules.starter_kit.throws import (
     total,
     words,
 )
+from verifier.rules.starter_kit.uncertainty import RECOVERY, WEAPON_DOUBTS, Doubt
 
 _RECOVERS_ON = 5
 _RUINS_ON = 6
@@ -49,16 +51,17 @@ def _holder_bar(game: Firefight, weapon: Piece) -> str | None:
         return "it is not a weapon"
     if (holder := game.holder_of(weapon)) is None:
         return "nobody has it"
-    return holder.hindered_by() and f"its holder, {holder.id}, is not in Good Order"
+    return game.unable(holder) and f"its holder, {holder.id}, is not in Good Order"
 
 
 def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
     if not (unit.is_infantry and weapon.is_weapon):
         return "only infantry recovers, and only weapons"
-    finder = game.unsettled.get(weapon)  # who may have taken it away, and fallen
-    if weapon.hex != unit.hex and not (finder and finder.is_lost and finder.last_hex == unit.hex):
-        return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
-    if weapon.carrier and not weapon.carrier.in_doubt:
+    if weapon.hex != unit.hex:
+        finder = game.uncertainty.possible_holder(weapon)  # who may have taken it away, and fallen
+        if not (finder and finder.is_lost and finder.last_hex == unit.hex):
+            return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
+    if weapon.carrier and not game.uncertainty.is_state_unknown(weapon.carrier):
         return f"{weapon.carrier.id} has it"
     return "it has been placed" if weapon in game.charges else None
 
@@ -87,7 +90,7 @@ class Recovery(Throw):
     def lapse(self) -> None:
         (unit,), (weapon,) = self.units, self.affects
         if unit.is_infantry and weapon.is_weapon:
-            self.game.unsettled[weapon] = unit
+            self.game.uncertainty.doubt_holder(weapon, unit)
         super().lapse()
 
 
@@ -116,7 +119,7 @@ class Repair(Throw):
 
     def lapse(self) -> None:
         if (weapon := self.units[0]).is_weapon:
-            self.game.unsettled[weapon] = weapon.carrier
+            self.game.uncertainty.doubt([weapon], Doubt.REPAIRED)
         super().lapse()
 
 
@@ -125,6 +128,7 @@ class _Handling(Ruling):
 
     timed = True
     verb: str
+    step: RallyStep | None = None
     outcomes: Sequence[Outcome] = ()
 
     def __init__(self, game: Firefight, entry: Action, phases: tuple[str, ...], side: str | None) -> None:
@@ -137,6 +141,8 @@ class _Handling(Ruling):
         self.faults = [
             fault for weapon in self.weapons if (fault := cannot(weapon, f"be {self.verb}", self.bar(weapon)))
         ]
+        if self.step and not self.faults:
+            self.faults = list(step_order_faults(game, self.holders, self.step))
 
     def bar(self, weapon: Piece) -> str | None:
         return _holder_bar(self.game, weapon)
@@ -144,6 +150,8 @@ class _Handling(Ruling):
     def apply(self) -> None:
         for weapon in self.weapons:
             self.game.take_up(weapon)
+        if self.step:
+            record_step(self.game, self.holders, self.step)
         self.play()
 
     def play(self) -> None:
@@ -167,7 +175,9 @@ class DropRuling(_Handling):
             return super().bar(weapon)
         holder = weapon.carrier
         load = sum(each.counter.portage for each in holder.weapons)
-        if holder.in_doubt or (holder.is_broken and load > holder.portage_capacity):
+        if (holder.is_broken and load > holder.portage_capacity) or self.game.uncertainty.is_state_unknown(
+            holder
+        ):
             return None
         return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
 
@@ -178,6 +188,7 @@ class DropRuling(_Handling):
 
 class TransferRuling(_Handling):
     verb = "handed over"
+    step = RallyStep.TRANSFER
 
     def __init__(self, game: Firefight, entry: Action) -> None:
         (self.receiver,) = game.units_on_map(entry.others, "receiver")
@@ -191,7 +202,7 @@ class TransferRuling(_Handling):
             return why
         if not receiver.is_infantry or receiver.side != holder.side or receiver.hex != holder.hex:
             return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
-        if receiver.hindered_by():
+        if game.unable(receiver):
             return f"{receiver.id} is not in Good Order"
         if recovered := game.phase.done.get((weapon, "recovered")):
             return f"it was only just recovered (entry {recovered})"
@@ -200,7 +211,7 @@ class TransferRuling(_Handling):
     def play(self) -> None:
         game = self.game
         if any((unit, "advance") in game.phase.done for unit in (*self.holders, self.receiver)):
-            game.not_checked("whether a weapon may change hands after an advance")
+            game.uncertainty.take_on_trust("a weapon changes hands after an advance")
         game.presume([*self.holders, self.receiver], GOOD_ORDER)
         take_action(game, [*self.holders, self.receiver], "a transfer")
         for weapon in self.weapons:
@@ -210,6 +221,7 @@ class TransferRuling(_Handling):
 
 class RepairRuling(_Handling):
     verb = "repaired"
+    step = RallyStep.REPAIR
 
     def __init__(self, game: Firefight, entry: Action) -> None:
         super().__init__(game, entry, ("rally",), None)
@@ -223,7 +235,9 @@ class RepairRuling(_Handling):
     def bar(self, weapon: Piece) -> str | None:
         if (why := super().bar(weapon)) or (holder := self.game.holder_of(weapon)) is None:
             return why
-        if "malfunctioned" not in weapon.marks and weapon not in self.game.unsettled:
+        if "malfunctioned" not in weapon.marks and not self.game.uncertainty.may_be(
+            weapon, Doubt.MALFUNCTIONED
+        ):
             return "it has not malfunctioned"
         if weapon.home != holder.side:
             return "it is captured"
@@ -237,8 +251,8 @@ class RepairRuling(_Handling):
         take_action(game, self.holders, "a repair")
         for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
             game.phase.done[weapon, "repair"] = game.entry
-            if weapon in game.unsettled:
-                del game.unsettled[weapon]
+            if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
+                game.uncertainty.resolve(weapon)
                 game.position.mark(weapon, "malfunctioned")
             outcome.apply()
 
@@ -281,12 +295,15 @@ class RecoveryRuling(Ruling):
         self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
         self.stray = out_of_turn(game, self.actors, "recover a weapon", ("rally", "movement"), None)
         self.outcome = Recovery(game, self.unit, weapon).attempt(entry.dice, entry.claims)
-        why = self.unit.hindered_by() or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
+        why = game.unable(self.unit) or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
         self.faults = [*filter(None, [cannot(self.unit, f"recover {weapon.id}", why)]), *self.outcome.faults]
+        if not why:
+            self.faults += step_order_faults(game, [self.unit], RallyStep.RECOVERY)
 
     def apply(self) -> None:
         self.game.presume([self.unit], GOOD_ORDER)
         take_action(self.game, [self.unit], "a recovery")
+        record_step(self.game, [self.unit], RallyStep.RECOVERY)
         self.outcome.apply()
 
     def workings(self) -> list[str]:

@@ -6,41 +6,33 @@ from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
-from verifier.engine.owed import OwedRoll
 from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
 from verifier.hexes.coordinates import Hex, Hexside, neighbours
 from verifier.rules.starter_kit.advantage import Advantages, Hold
 from verifier.rules.starter_kit.counter_tray import CounterTray
 from verifier.rules.starter_kit.ground import Ground
-from verifier.rules.starter_kit.pieces import (
-    BROKEN,
-    MAY_BE_HARMED,
-    MAY_BE_PINNED,
-    MAY_BE_REDUCED,
-    MELEE,
-    Piece,
-)
+from verifier.rules.starter_kit.pieces import BROKEN, MELEE, Piece
 from verifier.rules.starter_kit.records import Approach, Charge, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.sight import Screens
 from verifier.rules.starter_kit.sights import Sights
-
-IN_DOUBT = "whatever turns on the state of a unit after a roll that is missing or not judged"
-WEAPON_IN_DOUBT = "the state of a weapon after a roll that is missing"
-RECOVERY = "recovery"
+from verifier.rules.starter_kit.uncertainty import STATE_DOUBTS, WEAPON_DOUBTS, Doubt, StarterKitUncertainty
 
 # Lines of sight that routs may trace: at first, and more for each hex. A real hex needs about ten.
 _SIGHT_BUDGET = (200_000, 40)
 
 
 class Firefight(Game[Piece]):
+    uncertainty: StarterKitUncertainty
+
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
         self.options: Raw = scenario.document.get("options", NOTHING)
         self.tray = CounterTray(scenario.document.get("counters", NOTHING))
+        self.uncertainty = StarterKitUncertainty(self, self.tray)
         self.elr: dict[str, int] = {}
         self.ground = Ground(scenario.map, self.options)
-        self.advantages = Advantages(self.ground, self.position)
+        self.advantages = Advantages(self.ground, self.position, self.uncertainty)
         self.named_holders: dict[Hexside, str] = {}  # from the scenario
         self.sight_budget = Budget(*_SIGHT_BUDGET)
         self._vehicle_hexes: set[Hex] = set()  # with wrecks
@@ -50,12 +42,9 @@ class Firefight(Game[Piece]):
         self._held_against = {side: self.held[self.opponent(side)] for side in self.held}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.smoke: dict[Hex, int] = {}
-        self.shelled: set[Hex] = set()  # with smoke from ordnance, whose life is not followed
         self.residual: dict[Hex, int] = {}
         self.wrecks: dict[Hex, list[Piece]] = {}
         self.charges: dict[Piece, Charge] = {}
-        # Weapons that a missing roll may have broken, mended or picked up, and who would then have them.
-        self.unsettled: dict[Piece, Piece | None] = {}
         self.late_routs: set[Piece] = set()  # owed when their phase ended
         self.moot_when_lost: dict[int, Callable[[], None]] = {}  # by ticket, with what follows then
         # By ticket: how to settle each random selection that is owed, and how many it chooses.
@@ -87,42 +76,35 @@ class Firefight(Game[Piece]):
         return [unit for near in (place, *around) for unit in self.position.enemies_at(near, side)]
 
     def enemy_hexes(self, side: str) -> set[Hex]:
-        """Where there are enemy units whose state is known."""
-        held = self.held[self.opponent(side)]
-        if IN_DOUBT not in self.unchecked:
-            return held
-        return {
-            place
-            for place in held
-            for unit in self.position.at(place)
-            if unit.side != side and unit.holds_ground and not (unit.doubts and unit.in_doubt)
-        }
+        return self._held_against[side]
+
+    def elr_of(self, unit: Piece) -> int | None:
+        return self.elr.get(unit.side) if unit.elr is None else unit.elr
+
+    def unable(self, unit: Piece, *marks: str) -> str | None:
+        """Why it cannot act: its state, or one of these marks."""
+        if unit.status != GOOD_ORDER:
+            excuse = Doubt.DISENGAGED if unit.status == MELEE else Doubt.RALLIED
+            if not self.uncertainty.may_be(unit, excuse):
+                return "it is in melee" if unit.status == MELEE else f"it is {unit.status}"
+        for mark in marks:
+            if mark in unit.marks:
+                return "it has prep fired" if mark == "prep-fire" else f"it is {mark}"
+        return None
 
     def is_inexperienced(self, unit: Piece) -> bool:
         if unit.counter.quality == "green" and unit.hex is not None:
             return not any(
-                other.is_leader and other.side == unit.side and not other.is_broken
+                other.is_leader and other.side == unit.side and other.in_good_order
                 for other in self.position.at(unit.hex)
             )
         return unit.counter.quality in ("green", "conscript")
-
-    def owed_for(self, piece: Piece, purpose: str) -> OwedRoll | None:
-        """An entry is judged before the rolls that it overtakes have lapsed, so it must allow for them."""
-        rolls = (self.owed.rolls[ticket] for ticket in self.owed.tickets_concerning([piece]))
-        return next((roll for roll in rolls if purpose in roll.purposes), None)
-
-    def may_be_pinned(self, unit: Piece) -> bool:
-        """By a check that is missing, or still owed."""
-        if unit.doubts and (unit.in_doubt or MAY_BE_PINNED in unit.doubts):
-            return True
-        return bool(self.owed.rolls and self.owed_for(unit, "morale"))
 
     def holder_of(self, weapon: Piece) -> Piece | None:
         """Who has it, or may have after an attempt to recover it that has no roll."""
         if weapon.carrier or not weapon.is_weapon:
             return weapon.carrier
-        roll = self.owed_for(weapon, RECOVERY)
-        holder = self.position.units[roll.units[0].id] if roll else self.unsettled.get(weapon)
+        holder = self.uncertainty.possible_holder(weapon)
         return holder if holder and holder.hex is not None and holder.is_infantry else None
 
     def markers(self) -> Iterator[Mark]:
@@ -244,8 +226,7 @@ class Firefight(Game[Piece]):
     def hand_over(self, weapon: Piece, holder: Piece | None) -> None:
         if weapon.carrier:
             weapon.carrier.weapons.remove(weapon)
-        if weapon in self.unsettled:  # whether it works may still be unknown
-            self.unsettled[weapon] = holder
+        self.uncertainty.resolve_holder(weapon)
         weapon.carrier, weapon.acquired = holder, None
         if holder:
             self.charges.pop(weapon, None)
@@ -257,14 +238,13 @@ class Firefight(Game[Piece]):
     def eliminate(self, units: Sequence[Piece], why: str = "") -> None:
         hexes = [unit.hex for unit in units]
         for unit in units:
-            unit.doubts = frozenset()
+            self.uncertainty.resolve(unit)
             self.broken.pop(unit, None)
             self.charges.pop(unit, None)
             if unit.is_vehicle and unit.hex is not None:
                 self.wrecks.setdefault(unit.hex, []).append(unit)
             for weapon in [unit] if unit.is_weapon else list(unit.weapons):
                 self.hand_over(weapon, None)
-            self.unsettled.pop(unit, None)
         super().eliminate(units, why)
         self.advantages.review(hexes, self.entry, settled=True)
         for ticket in self.owed.tickets_concerning(units):
@@ -284,9 +264,11 @@ class Firefight(Game[Piece]):
                 self.wrecks[unit.last_hex].remove(unit)
             if "counter" in changes:
                 unit.become(self.tray.named(unit.nation, changes["counter"]))
-                unit.doubts -= {MAY_BE_REDUCED}
+                self.uncertainty.resolve(unit, Doubt.REDUCED)
             if "status" in changes:
-                unit.doubts &= {MAY_BE_REDUCED}
+                self.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
+            if "marks" in changes:
+                self.uncertainty.resolve(unit, *WEAPON_DOUBTS, Doubt.PINNED, Doubt.BOGGED, Doubt.FREED)
         super().edit(units, places, changes)
         for unit in units:
             self.set_status(unit, unit.status if unit.is_infantry else GOOD_ORDER)
@@ -297,54 +279,63 @@ class Firefight(Game[Piece]):
             self._bring_weapons(unit, unit.hex)
         self.review(hexes, settled="status" in changes)
 
-    # What a missing roll leaves unknown.
+    # Keeping the position in step with what is in doubt.
 
-    def cast_doubt(self, units: Sequence[Piece], *doubts: str) -> None:
+    def cast_doubt(self, units: Sequence[Piece], *doubts: Doubt) -> None:
         """These units may have changed in a way that the log does not show."""
         units = [unit for unit in units if unit.hex is not None and not unit.is_weapon]
-        for unit in units:
-            unit.doubts = unit.doubts.union(doubts or [MAY_BE_HARMED], [MAY_BE_REDUCED] * unit.is_broken)
-            if MAY_BE_PINNED in doubts:
-                self.turn.may_be_pinned.add(unit)
+        self.uncertainty.doubt(units, *doubts)
+        if Doubt.HARMED in doubts:
+            self.uncertainty.doubt([unit for unit in units if unit.is_broken], Doubt.REDUCED)
+            for unit in units:
+                self._allow_aftermath(unit)
         charge = self.approach.charge
         if charge and charge in self.charges and self.charges[charge].placer in units:
             # He may have been stopped in the act, and have it still.
-            self.unsettled[charge] = self.charges[charge].placer
-        self.phase.unsure = True
+            self.uncertainty.doubt_holder(charge, self.charges[charge].placer)
         self.advantages.review([unit.hex for unit in units], self.entry)
-        self.not_checked(IN_DOUBT)
+
+    def _allow_aftermath(self, unit: Piece) -> None:
+        """Its weapons may have shared its fate, and a leader's loss shakes his stack."""
+        touched = list(unit.weapons)
+        if unit.is_leader:
+            touched += (each for each in self.position.at(self.hex_of(unit)) if each.side == unit.side)
+        if touched:
+            self.uncertainty.allow_rolls(touched, f"what became of {unit.id} may have called for more rolls")
 
     def rule_out_pins(self, units: Iterable[Piece]) -> None:
-        """They have moved, or the player turn is over."""
-        for unit in self.turn.may_be_pinned.intersection(units):
-            unit.doubts -= {MAY_BE_PINNED}
+        """They move, so the players take them not to be pinned."""
+        for unit in units:
+            if self.uncertainty.may_be(unit, Doubt.PINNED):
+                self.uncertainty.resolve(unit, Doubt.PINNED)
 
     def take_up(self, weapon: Piece) -> None:
         """It is handled, so the players take an attempt to recover it to have succeeded."""
         if weapon.carrier is None and (holder := self.holder_of(weapon)):
-            self.not_checked(WEAPON_IN_DOUBT)
-            self.unsettled.pop(weapon, None)
             self.hand_over(weapon, holder)
 
     def settle_weapon(self, weapon: Piece) -> None:
         """It is fired, so the players take it to be in hand and working."""
-        if weapon in self.unsettled:
+        if weapon not in self.charges:
             self.take_up(weapon)
-            self.unsettled.pop(weapon, None)
-            self.not_checked(WEAPON_IN_DOUBT)
+        if self.uncertainty.may_be(weapon, Doubt.REPAIRED):
             self.position.unmark(weapon, "malfunctioned")
+        if self.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
+            self.uncertainty.resolve(weapon, *WEAPON_DOUBTS)
 
     def presume(self, units: Iterable[Piece], status: str) -> None:
         """What a unit in doubt does shows the state that the players take it to be in."""
         for unit in units:
-            if unit.doubts and unit.in_doubt and unit.hex is not None:
-                self.not_checked(IN_DOUBT)
-                if status == BROKEN and not unit.is_broken:
-                    unit.doubts |= {MAY_BE_REDUCED}
+            if not self.uncertainty.is_state_unknown(unit) or unit.hex is None:
+                continue
+            if status == BROKEN:
+                if not unit.is_broken:
                     self.position.set_marks(unit, (unit.marks - {"pinned", "cx"}) | {"dm"})
                     self.set_status(unit, BROKEN)
-                elif status == GOOD_ORDER and not unit.hindered_by():
+                self.uncertainty.resolve_as_broken(unit)
+            else:
+                if not self.unable(unit):
                     self.position.unmark(unit, "dm", MELEE)
                     self.set_status(unit, GOOD_ORDER)
-                unit.doubts &= {MAY_BE_REDUCED}
-                self.review([unit.hex], settled=True)
+                self.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
+            self.review([unit.hex], settled=True)

@@ -2,7 +2,8 @@
 
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_PINNED, MAY_BE_REDUCED, MELEE, Piece
+from verifier.rules.starter_kit.pieces import BROKEN, MELEE, Piece
+from verifier.rules.starter_kit.uncertainty import STATE_DOUBTS, Doubt
 
 
 def pin(game: Firefight, unit: Piece) -> None:
@@ -13,14 +14,13 @@ def pin(game: Firefight, unit: Piece) -> None:
 def break_unit(game: Firefight, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.position.set_marks(unit, (unit.marks - {"pinned", "cx"}).union(["dm"], [MELEE] * unit.in_melee))
-    # One whose state was not known may have been broken already, and so be reduced now.
-    unit.doubts = frozenset([MAY_BE_REDUCED] if unit.doubts - {MAY_BE_PINNED} else ())
+    game.uncertainty.resolve_as_broken(unit)
     game.set_status(unit, BROKEN)
     game.review([unit.hex], settled=True)
 
 
 def rally(game: Firefight, unit: Piece) -> None:
-    unit.doubts &= {MAY_BE_REDUCED}
+    game.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
     game.set_status(unit, MELEE if unit.in_melee else GOOD_ORDER)
     game.position.unmark(unit, "dm", MELEE)
     game.review([unit.hex], settled=True)
@@ -44,13 +44,8 @@ def replace(game: Firefight, unit: Piece) -> None:
 
 def malfunction(game: Firefight, weapon: Piece) -> None:
     weapon.acquired = None
+    game.uncertainty.resolve(weapon)
     game.position.mark(weapon, "malfunctioned")
-
-
-def unsettle(game: Firefight, weapon: Piece) -> None:
-    """A missing roll may have put it out of action."""
-    if not weapon.is_lost:
-        game.unsettled[weapon] = weapon.carrier
 
 
 def spoil_charge(game: Firefight, unit: Piece) -> None:
@@ -58,5 +53,7 @@ def spoil_charge(game: Firefight, unit: Piece) -> None:
     charge = game.approach.charge
     if charge in game.charges and charge and game.charges[charge].placer is unit:
         del game.charges[charge]
+        if (usage := game.turn.usage.get(unit)) and charge in usage.weapons:
+            usage.weapons.remove(charge)
         game.position.unmark(charge, "placed")
         game.hand_over(charge, unit)

@@ -9,7 +9,7 @@ from verifier.maps.hexmap import hexside_named
 from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.cover import Shot, contested_hedges
 from verifier.rules.starter_kit.entries import Advantage
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.firefight import Firefight
 
 
 def as_hedge_faults(game: Firefight, shot: Shot, faults: Iterable[Fault]) -> Iterator[Fault]:
@@ -32,16 +32,12 @@ class AdvantageRuling(Ruling):
         self.hedge = hedge = hexside_named(game.grid, entry.hexside, ("hexside",))
         advantages = game.advantages
         self.state = advantages.history(hedge) if hedge in game.ground.hedges else "there is no hedge there"
-        if advantages.holder(hedge) != self.side and hedge not in advantages.in_doubt:
+        if advantages.holder(hedge) != self.side and not game.uncertainty.may_have_other_holder([hedge]):
             message = (
                 f"the advantage at {game.grid.hexside_name(hedge)} is claimed for {self.side}, "
                 f"but {self.state}"
             )
             self.faults = [Fault(HEDGE_ADVANTAGE, message, (), advantages.facts(hedge))]
-
-    def apply(self) -> None:
-        if self.hedge in self.game.advantages.in_doubt:
-            self.game.not_checked(IN_DOUBT)
 
     def evidence(self) -> list[Mark]:
         if self.hedge in self.game.ground.hedges:

@@ -1,6 +1,6 @@
 """A leader who steps forward after a roll of 2."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import ClassVar
 
@@ -9,6 +9,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 CREATING_ROLL = 2
 _NOBODY = "-"
@@ -46,6 +47,10 @@ class LeaderCreation(Throw):
         working = f"{sum_text(dice, self._terms)}: {'no leader' if name == _NOBODY else name}"
         return Reading((name,), f"{working}\n{self._sequel}".strip())
 
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        if self.game.uncertainty.may_be(self.units[0], Doubt.REDUCED):  # so its morale may be lower
+            yield self.read((dice[0] + 1,)).results
+
     def play(self, dice: Dice, results: Results) -> None:
         self._then(None if results[0] == _NOBODY else self._create(results[0]))
 
@@ -55,6 +60,7 @@ class LeaderCreation(Throw):
         free = next(each for each in ids if each not in game.position.units)
         deployment = Deployment(free, unit.side, self._place, frozenset(), None)
         leader = Piece(deployment, unit.nation, game.tray.named(unit.nation, name))
+        leader.elr = unit.elr
         game.add_unit(leader)
         game.place([leader], self._place)
         return leader

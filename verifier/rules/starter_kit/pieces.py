@@ -1,5 +1,7 @@
 """A counter in play."""
 
+from typing import NamedTuple
+
 from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, Deployment, Unit
 from verifier.rules.starter_kit.counters import MMC_KINDS, Counter
@@ -7,15 +9,29 @@ from verifier.rules.starter_kit.counters import MMC_KINDS, Counter
 BROKEN = "broken"
 MELEE = "melee"  # the status of an unbroken unit that is locked in one, and the mark of a broken one
 
-# What a roll that was never recorded may have done to a unit.
-MAY_BE_HARMED, MAY_HAVE_RALLIED, MAY_BE_REDUCED = "harmed", "rallied", "reduced"
-MAY_BE_BOGGED, MAY_BE_PINNED = "bogged", "pinned"
 
 # Facing i is the vertex between directions i and i + 1, clockwise from north.
 FACING_NAMES = ("north-east", "east", "south-east", "south-west", "west", "north-west")
 ANY_FACING = frozenset(range(6))
 
 _POINTS = {"squad": 2, "half-squad": 1, "crew": 1, "leader": 1, "vehicle": 5}
+
+
+class Condition(NamedTuple):
+    """How a unit of infantry stands, or may."""
+
+    counter: Counter
+    is_broken: bool
+    is_wounded: bool
+
+    @property
+    def morale(self) -> int:
+        printed = self.counter.broken_morale if self.is_broken else self.counter.morale
+        return printed - self.is_wounded
+
+    @property
+    def leadership(self) -> int:
+        return self.counter.leadership + self.is_wounded
 
 
 class Piece(Unit):
@@ -29,7 +45,8 @@ class Piece(Unit):
         self.is_infantry = counter.family == "infantry"
         self.holds_ground = not self.is_weapon
         self.become(counter)
-        self.doubts: frozenset[str] = frozenset()
+        self.elr: int | None = None  # its own, where that differs from its side's
+        self.never_cowers = False
         self.carrier: Piece | None = None
         self.weapons: list[Piece] = []
         self.acquired: tuple[str, int] | None = None  # a mortar's hex, and its modifier there
@@ -78,14 +95,12 @@ class Piece(Unit):
         return self.kind == "gun" and not self.counter.portage
 
     @property
-    def in_doubt(self) -> bool:
-        """Whether its state is not known, and so can accuse nobody."""
-        return MAY_BE_HARMED in self.doubts or MAY_HAVE_RALLIED in self.doubts
+    def condition(self) -> Condition:
+        return Condition(self.counter, self.is_broken, "wounded" in self.marks)
 
     @property
     def morale(self) -> int:
-        printed = self.counter.broken_morale if self.is_broken else self.counter.morale
-        return printed - ("wounded" in self.marks)
+        return self.condition.morale
 
     @property
     def leadership(self) -> int:
@@ -93,7 +108,7 @@ class Piece(Unit):
 
     @property
     def can_lead(self) -> bool:
-        return self.is_leader and self.status in (GOOD_ORDER, MELEE) and not self.is_pinned
+        return self.is_leader and self.status == GOOD_ORDER and not self.is_pinned
 
     @property
     def portage_capacity(self) -> int:
@@ -113,15 +128,6 @@ class Piece(Unit):
     def points_lost(self) -> int:
         halved = self.printed.kind == "squad" and self.kind == "half-squad"
         return super().points_lost() or (self.points() // 2 if halved else 0)
-
-    def hindered_by(self, *marks: str) -> str | None:
-        """Why it cannot act: its state, or one of these marks."""
-        if self.status != GOOD_ORDER and MAY_HAVE_RALLIED not in self.doubts:
-            return "it is in melee" if self.status == MELEE else f"it is {self.status}"
-        for mark in marks:
-            if mark in self.marks:
-                return "it has prep fired" if mark == "prep-fire" else f"it is {mark}"
-        return None
 
     def label(self) -> str:
         return self.counter.name + (f" with {self.carrier.id}" if self.carrier else "")

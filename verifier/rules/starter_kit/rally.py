@@ -1,11 +1,10 @@
 """Rallying, and desperation morale."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.codes import OPEN_RULE
-from verifier.engine.entries import NOTHING, Raw, Units
-from verifier.engine.owed import Outcome
+from verifier.engine.entries import NOTHING, Units
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault
@@ -16,14 +15,8 @@ from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import busy, take_action
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.pieces import (
-    BROKEN,
-    MAY_BE_HARMED,
-    MAY_BE_REDUCED,
-    MAY_HAVE_RALLIED,
-    MELEE,
-    Piece,
-)
+from verifier.rules.starter_kit.pieces import BROKEN, MELEE, Piece
+from verifier.rules.starter_kit.rally_order import RallyStep, record_step, step_order_faults
 from verifier.rules.starter_kit.throws import (
     Dice,
     Reading,
@@ -35,10 +28,10 @@ from verifier.rules.starter_kit.throws import (
     total,
     words,
 )
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _DESPERATION = 4
 _FATE = 12
-_MORALE_IN_DOUBT = 2  # the most that an unrecorded loss or replacement is taken to have cost
 _RALLY = "a rally"
 _OPTION = "self_rally_beside_leader"
 
@@ -57,10 +50,6 @@ class RallyRoll(Throw):
         super().__init__(game, [unit], f"the rally of {unit.id}" + (f" by {leader.id}" if leader else ""))
         self.unit, self._leader, self._may_create = unit, leader, may_create
         self._waits_on_leader = waits_on_leader
-        self._may_have_failed = False
-
-    def is_uncertain(self) -> bool:
-        return bool(self.unit.doubts or (self._leader and self._leader.doubts)) or self._is_early()
 
     def _is_early(self) -> bool:
         return self._leader is not None and _is_trying(self.game, self._leader)
@@ -68,7 +57,7 @@ class RallyRoll(Throw):
     def _is_void(self) -> bool:
         """Whether the leader was to rally himself first, and failed."""
         return bool(
-            self._waits_on_leader and self._leader and self._leader.hindered_by() and not self._is_early()
+            self._waits_on_leader and self._leader and self.game.unable(self._leader) and not self._is_early()
         )
 
     def _margin(self, dice: Dice) -> int:
@@ -76,14 +65,43 @@ class RallyRoll(Throw):
             self.unit.counter.broken_morale - ("wounded" in self.unit.marks) - sum(dice) - total(self.terms())
         )
 
-    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        # A unit that broke on a missing roll may be under DM, though the log shows none.
-        slack = _MORALE_IN_DOUBT + _DESPERATION * (
-            MAY_BE_HARMED in self.unit.doubts and "dm" not in self.unit.marks
-        )
-        shaky = self._is_early() or (self.is_uncertain() and self._margin(dice) < slack)
-        self._may_have_failed = shaky and "result" not in claims
-        return super().outcome(dice, claims)
+    def other_modifiers(self) -> set[int]:
+        """What the total of its modifiers may be, for all that the log shows."""
+        uncertainty, unit, leader = self.game.uncertainty, self.unit, self._leader
+        found = {total(self.terms())}
+        if leader:
+            changes = {each.leadership - leader.leadership for each in uncertainty.other_conditions(leader)}
+            found.update([drm + change for drm in found for change in changes])
+        if "dm" not in unit.marks and uncertainty.may_be(unit, Doubt.HARMED):
+            found.update([drm + _DESPERATION for drm in found])
+        elif "dm" in unit.marks and self._may_be_unthreatened():
+            found.update([drm - _DESPERATION for drm in found])
+        return found
+
+    def _may_be_unthreatened(self) -> bool:
+        """Whether the enemies beside it, who keep it under DM, may all be dead."""
+        game, unit = self.game, self.unit
+        enemies = [] if unit.hex is None else game.enemies_beside(unit.hex, unit.side)
+        return bool(enemies) and all(game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies)
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        uncertainty = self.game.uncertainty
+        if self._is_void():
+            return
+        if self._leader and self._is_early() and uncertainty.awaits_roll(self._leader, "rally"):
+            yield ("failed",)
+        if sum(dice) == _FATE:
+            return
+        for condition in (self.unit.condition, *uncertainty.other_conditions(self.unit)):
+            morale = condition._replace(is_broken=True).morale
+            for drm in self.other_modifiers():
+                yield ("rallied",) if sum(dice) + drm <= morale else ("failed",)
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        if "rallied" in results:
+            self.game.cast_doubt(self.units, Doubt.HARMED)
+        elif ("rallied",) in others:
+            self.game.cast_doubt(self.units, Doubt.RALLIED)
 
     def terms(self) -> list[Term]:
         unit, leader = self.unit, self._leader
@@ -111,21 +129,18 @@ class RallyRoll(Throw):
             return
         if self._may_create and sum(dice) == CREATING_ROLL:
             LeaderCreation(game, unit, unit.hex).owe()
-        if "rallied" in results and self._may_have_failed:
-            harm.rally(game, unit)
-            game.cast_doubt([unit], MAY_BE_HARMED)
-        elif "rallied" in results:
+        elif self._may_create and not dice:
+            game.uncertainty.allow_rolls([unit], f"{self.subject} may have made a leader", at_risk=False)
+        if "rallied" in results:
             harm.rally(game, unit)
         elif "reduced" in results:
             aftermath = Aftermath(game, Scene(unit.hex))
             aftermath.reduce(unit)
             aftermath.release()
-        elif MAY_BE_REDUCED in unit.doubts and dice:  # its morale may not be what the log shows
-            game.cast_doubt([unit], MAY_HAVE_RALLIED)
 
     def lapse(self) -> None:
         if not self._is_void():
-            self.game.cast_doubt(self.units, MAY_HAVE_RALLIED)
+            self.game.cast_doubt(self.units, Doubt.RALLIED)
 
 
 def _is_trying(game: Firefight, leader: Piece) -> bool:
@@ -142,7 +157,6 @@ class RallyRuling(Ruling):
         self.actors = self.units = units = game.units_on_map(entry.units)
         self.leader = next(iter(game.units_on_map(entry.others, "leader")), None)
         self.stray = out_of_turn(game, units, "rally", ("rally",), None)
-        self.claims = entry.claims
         self.once: list[tuple[Piece | str, str]] = []  # what this entry uses up of its side's chances
         leader = self.leader
         self.leader_tries = bool(
@@ -159,8 +173,11 @@ class RallyRuling(Ruling):
             )
             for unit in units
         ]
-        self.subject, self.is_uncertain = rolls[0].subject, rolls[0].is_uncertain()
-        if "drm" in entry.claims and not self.is_uncertain:
+        self.subject = rolls[0].subject
+        if not any(fault.rule is CANNOT_RALLY for fault in faults):
+            faults += step_order_faults(game, units, self._step(units[0]))
+        drm = entry.claims.get("drm")
+        if drm not in (None, total(rolls[0].terms())) and drm not in rolls[0].other_modifiers():
             truths = {"drm": Truth(total(rolls[0].terms()), terms_text(rolls[0].terms()))}
             faults += claim_faults(rolls[0].subject, entry.claims, truths, wrong_claims(entry.claims, truths))
         self.outcomes = [
@@ -171,6 +188,9 @@ class RallyRuling(Ruling):
 
     def _helper(self, unit: Piece) -> Piece | None:
         return None if self.leader is unit else self.leader
+
+    def _step(self, unit: Piece) -> RallyStep:
+        return RallyStep.RALLY_BY_LEADER if self._helper(unit) else RallyStep.SELF_RALLY
 
     def _first_to(self, unit: Piece, what: str) -> int | None:
         """Use up a chance that a side has once in the phase; or give the entry that already did."""
@@ -187,9 +207,9 @@ class RallyRuling(Ruling):
         why: str | None
         if earlier := game.phase.done.get((unit, "rally")):
             why = f"it has already tried, at entry {earlier}"
-        elif not unit.is_broken and MAY_BE_HARMED not in unit.doubts:
+        elif not unit.is_broken and not game.uncertainty.may_be(unit, Doubt.HARMED):
             why = "it is not broken"
-        elif unit.in_melee and MAY_HAVE_RALLIED not in unit.doubts:
+        elif unit.in_melee and not game.uncertainty.may_be(unit, Doubt.DISENGAGED):
             why = "it is in melee"
         else:
             why = self._leader_bar(unit, leader) if leader else self._self_rally_bar(unit)
@@ -204,7 +224,8 @@ class RallyRuling(Ruling):
 
     def _leaders_with(self, unit: Piece) -> list[Piece]:
         stack = self.game.position.at(self.game.hex_of(unit))
-        return [each for each in stack if each.can_lead and each.side == unit.side and not each.in_doubt]
+        leaders = [each for each in stack if each.can_lead and each.side == unit.side]
+        return [each for each in leaders if not self.game.uncertainty.is_state_unknown(each)]
 
     def _leader_bar(self, unit: Piece, leader: Piece) -> str | None:
         game = self.game
@@ -212,7 +233,7 @@ class RallyRuling(Ruling):
             return f"{leader.id} is not a leader of its side"
         if leader.hex != unit.hex:
             return f"{leader.id} is in {game.where(leader)}, not in {game.where(unit)}"
-        if leader.hindered_by() and not self.leader_tries:
+        if game.unable(leader) and not self.leader_tries:
             return f"{leader.id} is not in Good Order"
         return busy(game, leader, _RALLY)
 
@@ -234,10 +255,9 @@ class RallyRuling(Ruling):
 
     def apply(self) -> None:
         game = self.game
-        if "drm" in self.claims and self.is_uncertain:
-            game.not_checked("claims of drm")
         for unit in self.units:
-            if MAY_HAVE_RALLIED in unit.doubts:  # the players take the melee to be over
+            record_step(game, [unit], self._step(unit))
+            if game.uncertainty.may_be(unit, Doubt.DISENGAGED):  # the players take the melee to be over
                 game.position.unmark(unit, MELEE)
         game.presume(self.units, BROKEN)
         if self.leader and self.leader not in self.units:
@@ -266,7 +286,7 @@ class KeepDesperationRuling(Ruling):
 
     def _bar(self, unit: Piece) -> str | None:
         game, place = self.game, self.game.hex_of(unit)
-        if "dm" not in unit.marks and not unit.in_doubt:
+        if "dm" not in unit.marks and not game.uncertainty.may_be(unit, Doubt.HARMED):
             return "it has none"
         if game.ground.terrain(place).blocks and not any(game.enemies_beside(place, unit.side)):
             return f"it is in {game.ground.terrain(place).name}"

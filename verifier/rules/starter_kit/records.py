@@ -17,13 +17,24 @@ class Approach:
         self.spent = spent  # in this hex, in halves
         self.assault = assault
         self.on_road = on_road
-        self.shots: dict[Piece | Hex, int] = {}  # by each firer, and from each hex
+        self.expenditures = int(spent > 0)  # entering the hex is one, whatever it costs
+        self.shots: dict[Piece, int] = {}  # by each firer
+        self.attacks: dict[Hex, int] = {}  # from each hex, leaving out those that repeat the one before
+        self.last_firers: dict[Hex, set[Piece]] = {}
         self.residual_met: dict[Piece, int] = {}  # the modifier with which residual fire attacked each
         self.charge: Piece | None = None  # being placed, and so still at risk
 
     @property
     def shots_allowed(self) -> int:
         return max(1, self.spent // 2)
+
+    def spend(self, cost: int) -> None:
+        self.spent += cost
+        self.expenditures += cost > 0
+
+    def repeats_attack(self, place: Hex, firers: Sequence[Piece]) -> bool:
+        """Whether any of these took part in the latest attack from the hex."""
+        return not self.last_firers.get(place, set()).isdisjoint(firers)
 
 
 class Usage:
@@ -61,6 +72,7 @@ class Flight(NamedTuple):
     lawful: bool
     crawled: bool
     late: bool = False  # it was owed when its phase ended
+    chose_afresh: bool = False  # it met an enemy on the way, so its goals are not known
 
 
 class Fighter(NamedTuple):
@@ -74,6 +86,14 @@ class Fighter(NamedTuple):
     broken: bool
 
 
+class Declaration(NamedTuple):
+    """One close combat attack."""
+
+    entry: int
+    attackers: Sequence[Piece]
+    defenders: Sequence[Piece]
+
+
 class Brawl:
     """The close combat in one hex."""
 
@@ -82,11 +102,11 @@ class Brawl:
         self.settle = settle  # called after each result
         self.ambush_rolls: dict[str, int] = {}
         self.ambusher: str | None = None
-        self.ambush_unknown = False
+        self.declarations: list[Declaration] = []
         self.attacking: dict[Piece, int] = {}  # with the entry
         self.attacked: dict[Piece, int] = {}
         self.resolved: dict[str, int] = {}  # each side's first attack to be rolled
-        self.disorder_reported = False  # that the ambushed side struck first
+        self.disorder_reported = False  # that the wrong side struck first
         self.missed: set[Piece] = set()  # attacked, to no effect
         self.before: dict[Piece, Fighter] = {}  # casualties, as they were
 
@@ -100,23 +120,22 @@ class TurnRecord:
         self.fired_at: dict[Piece, int] = {}  # the entry of each piece's latest shot
         self.carried: dict[Piece, Piece] = {}  # weapons moved in the movement phase, and by whom
         self.driven: set[Piece] = set()  # vehicles that have moved; cleared after advancing fire
-        self.may_be_pinned: set[Piece] = set()  # by a check that was never rolled
         self.began_exhausted: set[Piece] = set()  # CX when the movement phase began
 
 
 class PhaseRecord:
     def __init__(self) -> None:
         self.opened = 0  # the entry that began it
-        self.unsure = False  # a roll is missing or not judged, so others may follow that nobody owes
         self.last_targets: Sequence[Piece] = ()  # of the latest attack
         self.struck_out_of_turn: list[Piece] = []
         self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made
-        self.hazy: set[Hex] = set()  # where smoke may or may not have been placed
         self.volleys: dict[tuple[Hex, Hex], int] = {}  # the entry in which a hex first fired at another
         self.kept_rate: dict[Piece, Callable[[], None]] = {}  # with what follows from giving it up
         self.halted: dict[Piece, str] = {}  # why a unit's move is over
         self.done: dict[tuple[Piece | str, str], int] = {}  # things that a unit or a side may do only once
         self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
+        # The first entry of each step of the rally phase, by side and hex. None stands for any hex.
+        self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
         self.flights: dict[Piece, Flight] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
         self.brawls: dict[Hex, Brawl] = {}

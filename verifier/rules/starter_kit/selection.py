@@ -7,10 +7,10 @@ from verifier.engine.entries import Units
 from verifier.engine.position import doing, ids
 from verifier.engine.ruling import Ruling
 from verifier.prose import listing
-from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was never made
 
@@ -74,10 +74,8 @@ class Selection(Throw):
         self._then([*self.chosen, *chosen])
 
     def lapse(self) -> None:
-        self.game.cast_doubt([*self.chosen, *self.units], MAY_BE_HARMED, MAY_BE_REDUCED)
-        for unit in self.units:
-            if unit.is_weapon:
-                harm.unsettle(self.game, unit)
+        self.game.cast_doubt([*self.chosen, *self.units], Doubt.HARMED, Doubt.REDUCED)
+        self.game.uncertainty.doubt([unit for unit in self.units if unit.is_weapon], Doubt.MALFUNCTIONED)
         self._then(None)
 
 
@@ -105,7 +103,8 @@ class SelectRuling(Ruling):
 
     def apply(self) -> None:
         if self.ticket is not None:
-            self.game.not_checked("random selections made without dice")
+            chosen = doing(self.units, "are", "is")
+            self.game.uncertainty.take_on_trust(f"{chosen} chosen in a random selection, with no dice")
             self.game.owed.drop_roll(self.ticket)
             self.game.selections.pop(self.ticket)[0](self.units)
 

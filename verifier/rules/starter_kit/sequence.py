@@ -15,12 +15,13 @@ from verifier.rules.starter_kit.chances import could_fire_at, has_a_choice
 from verifier.rules.starter_kit.close_combat.brawls import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS, UNKNOWN_COUNTER
 from verifier.rules.starter_kit.deployment import setup_faults
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.rally import lift_desperation
 from verifier.rules.starter_kit.records import Approach, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import Plight, plights
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _MARKS_REMOVED_AFTER = {
     "defensive-fire": ("first-fire", "final-fire"),
@@ -65,7 +66,7 @@ class Engagement(Firefight):
 
     def end_phase(self, ending: Moment) -> None:
         if self.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
-            self.cast_doubt(self.phase.struck_out_of_turn)
+            self.cast_doubt(self.phase.struck_out_of_turn, Doubt.HARMED)
         for mark in _MARKS_REMOVED_AFTER.get(ending.phase, ()):
             for unit in self.position.marked(mark):
                 self.position.unmark(unit, mark)
@@ -90,26 +91,30 @@ class Engagement(Firefight):
                     self.eliminate([*unit.weapons, unit], "for not entering in its turn")
             case "close-combat":
                 lock_in_melee(self)
-                self.rule_out_pins(self.turn.may_be_pinned)
                 self.turn = TurnRecord()
                 self.turn.opened = self.entry
         self.phase = PhaseRecord()
-        self.phase.hazy.update(self.shelled)
+        self.uncertainty.end_phase(ends_turn=ending.phase == "close-combat")
         self.moot_when_lost.clear()
         self.selections.clear()
 
     def _end_routs(self) -> None:
         for plight in list(plights(self)):
             if self.turn.opened == self.entry:  # pins and CX may have gone since the heading was judged
-                self.not_checked("routs in a player turn that has no entries")
+                self.uncertainty.take_on_trust(
+                    f"the rout of {plight.unit.id} falls in a player turn that has no entries",
+                    plight.unit.side,
+                )
             if plight.ways:
                 self.late_routs.add(plight.unit)
             elif plight.is_fatal:
                 self.eliminate([plight.unit], "for failure to rout")
             else:
-                self.not_checked(plight.unjudged)
+                self.uncertainty.take_on_trust(
+                    f"{plight.unit.id} does not rout, and {plight.unjudged}", plight.unit.side
+                )
                 if plight.may_be_lost:
-                    self.cast_doubt([plight.unit], MAY_BE_HARMED)
+                    self.cast_doubt([plight.unit], Doubt.HARMED)
 
     def _plights_in(self, passing: Sequence[Moment]) -> Iterable[Plight]:
         """Those of the first rout phase among these."""
@@ -128,7 +133,7 @@ class Engagement(Firefight):
         due_now = self.charges and any(moment.phase == "advancing-fire" for moment in passing)
         for piece, charge in self.charges.items() if due_now else ():
             at_risk = piece is self.approach.charge and self.owed.tickets_concerning([charge.placer])
-            if not (charge.overdue or at_risk or piece in self.unsettled):
+            if not (charge.overdue or at_risk or self.uncertainty.possible_holder(piece)):
                 text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
                 yield _Task(charge.entry, "attack", "advancing-fire", [piece], text)
         if self.now.phase in ("movement", "advance") and (due := self._stragglers(self.now)):
@@ -184,13 +189,25 @@ class Engagement(Firefight):
         unchosen = len(dice) == 2 and not self.selections.keys().isdisjoint(
             self.owed.tickets_concerning(units)
         )
-        if self.phase.unsure or unchosen or any(unit.in_doubt for unit in units):
-            return IN_DOUBT
-        return (
-            "rolls for guns and vehicles" if any(unit.kind in ("vehicle", "gun") for unit in units) else None
-        )
+        if unchosen:
+            return "a check is rolled before the random selection that would call for it"
+        if self.uncertainty.may_owe_roll(units):
+            return "what the roll does is not played"
+        if units and all(unit.kind in ("vehicle", "gun") for unit in units):
+            return "a roll for a gun or a vehicle is not judged"
+        return None
 
     def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
-        super().let_roll_pass(units, what)
-        if what is not _WASTED_SHOT:
-            self.cast_doubt(units or self.phase.last_targets, MAY_BE_HARMED, MAY_BE_REDUCED)
+        if what is _WASTED_SHOT:
+            self.uncertainty.leave_unchecked(what)
+            return
+        self.uncertainty.take_on_trust(what)
+        exposed = [
+            unit
+            for unit in units or self.phase.last_targets
+            if unit.kind in ("vehicle", "gun")
+            or self.owed.tickets_concerning([unit])
+            or self.uncertainty.may_be_at_risk(unit)
+        ]
+        self.cast_doubt(exposed, Doubt.HARMED, Doubt.REDUCED)
+        self.uncertainty.doubt([unit for unit in exposed if unit.is_weapon], Doubt.MALFUNCTIONED)

@@ -1,21 +1,20 @@
 """Rolls of the dice: how one is owed, read, checked against its claim, and played."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from operator import itemgetter
 from typing import ClassVar, NamedTuple
 
-from verifier.engine.codes import ROLL_MISSING
+from verifier.engine.codes import CLAIM_MISMATCH, ROLL_MISSING
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.ruling import Truth, claim_faults
 from verifier.findings import Fault
-from verifier.prose import Words, quote, spelt_out
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.prose import Words, listing, quote, spelt_out
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.spelling import lowered
-
-UNKNOWN_WORD = "a claimed result that is not one of the words for that roll"
 
 Dice = tuple[int, ...]
 Term = tuple[int, str]  # a modifier, and what it is for
@@ -49,6 +48,10 @@ MORALE_WORDS = words(
 ) | {"-": "pass", "no-effect": "pass"}
 
 
+def every_roll(dice: int) -> list[Dice]:
+    return list(product(range(1, 7), repeat=dice))
+
+
 def total(terms: Iterable[Term]) -> int:
     return sum(map(_AMOUNT, terms))
 
@@ -80,6 +83,10 @@ class Throw(ABC):
         self.entry = game.entry
         self.ticket: int | None = None
 
+    @property
+    def named(self) -> str:
+        return f"{self.subject} (entry {self.entry})" if self.entry else self.subject
+
     @abstractmethod
     def read(self, dice: Dice) -> Reading: ...
 
@@ -89,15 +96,24 @@ class Throw(ABC):
 
     def lapse(self) -> None:
         """The roll was never made."""
-        self.game.phase.unsure = True
+        self.game.uncertainty.allow_rolls(self.units, f"no roll was made for {self.named}", at_risk=False)
         self.finish()
 
     def finish(self) -> None:  # noqa: B027
         """Called once it is played, has lapsed, or is no longer needed."""
 
-    def is_uncertain(self) -> bool:
-        """Whether the players may know something about the roll that the log does not show."""
-        return any(unit.doubts for unit in (*self.units, *self.affects))
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterable[Results]:
+        """What the dice give for other values of what is unknown. `is_disputed`: the claim does not fit."""
+        return ()
+
+    def accept(self, dice: Dice, claim: str, results: Results) -> Results:
+        """Before a claim is played that only one of `other_results` holds. Gives what is to be played."""
+        return results
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        """After the roll is played with no claim to say which of these the players found."""
+        why = f"{self.subject} may have had another result"
+        self.game.uncertainty.allow_rolls([*self.units, *self.affects], why)
 
     def background(self) -> list[str]:
         """What the roll rests on, for a reader who has not seen the entry that called for it."""
@@ -130,58 +146,75 @@ class Throw(ABC):
         """For an entry that may carry its own dice."""
         if dice:
             return self.outcome(dice, claims)
-        claim = self.claimed(claims["result"]) if "result" in claims else None
+        claim = self._claim_in(claims)
         if claim is None:
-            return Outcome((), f"the roll for {self.subject} is owed", self._owe_despite(claims))
+            return Outcome((), f"the roll for {self.subject} is owed", self.owe)
+        possible = self._possible_results()
+        if claim not in possible:
+            message = (
+                f"{self.subject}: result is claimed as {quote(claims['result'])}, with no dice, "
+                f"but a roll could give only {listing(map(quote, possible), 'or')}"
+            )
+            return Outcome([CLAIM_MISMATCH.fault(message, ("claims", "result"))], message, self.owe)
         message = (
             f"{self.subject}: the result {quote(claim)} is claimed with no dice, and is played as claimed"
         )
+        self.game.uncertainty.give_benefit(f"{quote(claim)} is claimed for {self.subject}, with no dice")
         fault = ROLL_MISSING.fault(message, ("claims", "result"))
-        return Outcome([fault], message, self._playing((), (claim,), None))
+        return Outcome([fault], message, lambda: self._play_out((), (claim,)))
 
-    def _owe_despite(self, claims: Raw) -> Callable[[], None]:
-        def apply() -> None:
-            if "result" in claims:
-                self.game.not_checked(UNKNOWN_WORD)
-            self.owe()
+    def _claim_in(self, claims: Raw) -> str | None:
+        if "result" not in claims:
+            return None
+        claim = self.claimed(claims["result"])
+        if claim is None:
+            word = quote(claims["result"])
+            self.game.uncertainty.give_benefit(f"{word} is claimed, which is no word for {self.subject}")
+        return claim
 
-        return apply
+    def _possible_results(self) -> list[str]:
+        found: dict[str, None] = {}
+        for dice in every_roll(self.dice):
+            for results in (self.read(dice).results, *self.other_results(dice, is_disputed=True)):
+                found.update(dict.fromkeys(results))
+        return list(found)
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        reading = self.read(dice)
-        results, remarks = reading.results, []
+        reading, claim = self.read(dice), self._claim_in(claims)
+        results = reading.results
+        is_disputed = claim is not None and claim not in results
+        others = self.game.uncertainty.other_values(
+            results, lambda: self.other_results(dice, is_disputed=is_disputed)
+        )
+        excused = next((each for each in others if is_disputed and claim in each), None)
+        is_played = is_disputed and bool(dice)  # with no dice, nothing could have given it
         faults: list[Fault] = []
-        unjudged = IN_DOUBT if self.is_uncertain() else None
-        if "result" in claims:
-            claim = self.claimed(claims["result"])
-            if claim is None:
-                unjudged = UNKNOWN_WORD
-            elif claim not in results:
-                if not unjudged:
-                    lines = [*self.background(), *reading.working.splitlines()]
-                    truth = {"result": Truth(results[0], "; ".join(lines))}
-                    faults += self.mismatch(
-                        dice, claim, claim_faults(self.subject, claims, truth, ["result"])
-                    )
-                results = (claim,)
-                remarks.append(f"the claimed result, {claim}, is played")
+        if claim and is_disputed and not excused:
+            lines = [*self.background(), *reading.working.splitlines()]
+            truth = {"result": Truth(results[0], "; ".join(lines))}
+            faults += self.mismatch(dice, claim, claim_faults(self.subject, claims, truth, ["result"]))
 
         def working() -> str:
+            remarks = [f"the claimed result, {claim}, is played"] if is_played else []
             return "\n".join([*(() if self.ticket is None else self.background()), reading.working, *remarks])
 
-        return Outcome(faults, working, self._playing(dice, results, unjudged))
+        def apply() -> None:
+            if claim and excused:
+                self._play_out(dice, self.accept(dice, claim, excused))
+            elif claim and is_played:
+                self._play_out(dice, (claim,))
+            else:
+                self._play_out(dice, results, () if claim else others)
+
+        return Outcome(faults, working, apply)
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
         """The findings for a result that is claimed wrongly."""
         return faults
 
-    def _playing(self, dice: Dice, results: Results, unjudged: str | None) -> Callable[[], None]:
-        def apply() -> None:
-            self.game.moot_when_lost.pop(self.ticket or 0, None)
-            if unjudged:
-                self.game.not_checked(unjudged)
-                self.game.phase.unsure |= unjudged is IN_DOUBT
-            self.play(dice, results)
-            self.finish()
-
-        return apply
+    def _play_out(self, dice: Dice, results: Results, others: Sequence[Results] = ()) -> None:
+        self.game.moot_when_lost.pop(self.ticket or 0, None)
+        self.play(dice, results)
+        if others:
+            self.leave_open(results, others)
+        self.finish()

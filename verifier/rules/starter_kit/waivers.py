@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
+from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.engine.ruling import Ruling
 from verifier.rules.starter_kit.entries import Action
@@ -12,6 +13,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.rout.duties import plights
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
 from verifier.rules.starter_kit.selection import SelectRuling, selection_for
+from verifier.rules.starter_kit.uncertainty import WEAPON_DOUBTS, Doubt
 
 
 class _ForgoRateRuling(Ruling):
@@ -37,15 +39,12 @@ class _ForgoInterdictionRuling(Ruling):
         self.tickets = [
             each for each in game.owed.tickets_concerning(units) if INTERDICTION in rolls[each].purposes
         ]
-        self.is_unjudged = not self.tickets and game.phase.unsure and game.now.phase == "rout"
-        if not (self.tickets or self.is_unjudged):
+        if not (self.tickets or (game.now.phase == "rout" and game.uncertainty.may_owe_roll(units))):
             self.faults = [
                 NOT_DUE.fault(f"an interdiction of {ids(units)} is declined, but none is owed", ("units",))
             ]
 
     def apply(self) -> None:
-        if self.is_unjudged:
-            self.game.not_checked("whether an interdiction that is declined was due")
         for ticket in self.tickets:
             self.game.owed.drop_roll(ticket)
             self.game.moot_when_lost.pop(ticket)()
@@ -69,16 +68,11 @@ class _LoseRuling(Ruling):
         self.named = units
         self.actors = self.units = [unit for unit in units if not unit.is_lost]
         cornered = list(plights(game, self.units)) if game.now.phase == "rout" else []
-        self.unjudged = [
-            *(
-                unit
-                for unit in self.units
-                if unit.in_doubt or unit in game.unsettled or unit.kind in ("vehicle", "gun")
-            ),
-            *(plight.unit for plight in cornered if plight.unjudged),
-        ]
-        allowed = {*self.unjudged, *(plight.unit for plight in cornered if plight.is_fatal)}
         ways = {plight.unit: f"; it could {plight.ways}" for plight in cornered if plight.ways}
+        doomed = {plight.unit for plight in cornered if not plight.ways}
+        for plight in cornered:
+            if plight.unjudged:
+                game.uncertainty.give_benefit(plight.unjudged)
         self.faults = [
             NOT_DUE.fault(
                 f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
@@ -86,12 +80,26 @@ class _LoseRuling(Ruling):
                 unit=unit.id,
             )
             for unit in self.units
-            if unit not in allowed and not game.owed.tickets_concerning([unit])
+            if unit not in doomed and not self._may_be_lost(unit)
         ]
 
+    def _may_be_lost(self, unit: Piece) -> bool:
+        """Whether something that the log does not show could have killed it."""
+        game, uncertainty = self.game, self.game.uncertainty
+        if unit.kind in ("vehicle", "gun"):
+            uncertainty.give_benefit(f"{unit.id} is lost to armour combat, which is not judged")
+            return True
+        if uncertainty.may_be(unit, Doubt.HARMED, *WEAPON_DOUBTS):
+            return True
+        if unit.is_weapon and unit.carrier and uncertainty.may_be(unit.carrier, Doubt.HARMED):
+            return True
+        # A squad outlives a 12 in a rally, but may then have nowhere to rout.
+        if (unit.kind != "squad" or game.now.phase == "rout") and uncertainty.is_state_unknown(unit):
+            return True
+        rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
+        return any(_could_kill(roll, unit) for roll in rolls)  # those lapse, which is on trust
+
     def apply(self) -> None:
-        if self.unjudged:
-            self.game.not_checked("whether a loss was due")
         self.game.eliminate(self.units)
         self.game.phase.done.update({(unit, "lose"): self.game.entry for unit in self.named})
 
@@ -103,6 +111,15 @@ def _may_be_restated(game: Firefight, unit: Piece) -> bool:
     """A loss may be written down once, in its own phase; at any time, if a phase's end caused it."""
     fresh = (unit.eliminated_at or 0) > game.phase.opened and (unit, "lose") not in game.phase.done
     return fresh or bool(unit.eliminated_for)
+
+
+def _could_kill(roll: OwedRoll, unit: Piece) -> bool:
+    purpose = roll.purposes[0]
+    if purpose in ("fire", "effect", "close-combat"):  # a last stand is a morale check for its firers
+        return unit in roll.affects or unit.is_weapon or "final-fire" in unit.marks
+    if purpose == "rally":
+        return unit.kind != "squad"
+    return purpose not in ("ptc", "smoke", "recovery", "ambush", "leader-creation")
 
 
 def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total, words
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _FATAL_WOUND = 5
 
@@ -26,6 +27,11 @@ class Wound(Throw):
         result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
         return Reading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
 
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> list[Results]:
+        if "wounded" not in self.leader.marks and self.game.uncertainty.may_be(self.leader, Doubt.REDUCED):
+            return [self.read((dice[0] + 1,)).results]
+        return []
+
     def play(self, dice: Dice, results: Results) -> None:
         if "eliminated" in results:
             self._kill(self.leader)
@@ -33,7 +39,7 @@ class Wound(Throw):
             self.game.position.mark(self.leader, "wounded")
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, MAY_BE_HARMED, MAY_BE_REDUCED)
+        self.game.cast_doubt(self.units, Doubt.HARMED, Doubt.REDUCED)
         self.finish()
 
     def finish(self) -> None:

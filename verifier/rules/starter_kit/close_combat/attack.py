@@ -1,23 +1,27 @@
 """The roll for one close combat attack."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.aftermath import Aftermath, Scene
+from verifier.rules.starter_kit.close_combat.brawls import AMBUSH
 from verifier.rules.starter_kit.close_combat.odds import EVEN, Odds, as_fighter, odds_of
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Brawl, Fighter
 from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _NO_EFFECT = "-"
-_COLUMNS_IN_DOUBT = 3  # what halving a side, or breaking it, can be worth
+_COLUMNS_IN_DOUBT = 3  # what halving a side can be worth
+_AGAINST_BROKEN = 2
+_NEW_LEADER = 3  # the most that he adds, in columns and modifier
 
 
 class Assault(Throw):
@@ -36,23 +40,56 @@ class Assault(Throw):
         self.brawl, self.defenders = brawl, defenders
         self.affects = defenders
         self.is_ambushed = self.dies_with_units = brawl.ambusher not in (None, self.side)
-        self.uncertain = self._may_be_refigured = self._may_be_worse = False
+        self._may_be_refigured = False
 
-    def is_uncertain(self) -> bool:
-        return self._may_be_refigured or self._leeway() > 0
+    def other_columns(self) -> range:
+        """How far the odds may be from ours, through rolls that the log does not show."""
+        uncertainty = self.game.uncertainty
+        weaker = self._awaits_ambusher() or any(
+            uncertainty.may_be(unit, Doubt.HARMED, Doubt.REDUCED, Doubt.PINNED) for unit in self.units
+        )
+        if any(unit in self.brawl.before for unit in self.units):  # in an ambush, casualties would not reply
+            weaker = weaker or uncertainty.may_have_ambush(self.brawl.place)
+        stronger = any(uncertainty.may_be(unit, Doubt.HARMED, Doubt.REDUCED) for unit in self.defenders)
+        return range(-_COLUMNS_IN_DOUBT if weaker else 0, _COLUMNS_IN_DOUBT + 1 if stronger else 1)
 
-    def _leeway(self) -> int:
-        """By how much the players' sum may differ from ours, through rolls that the log does not show."""
-        changed = self._awaits_ambusher() or any(unit.doubts for unit in (*self.units, *self.defenders))
-        return (self.uncertain or self.brawl.ambush_unknown) + _COLUMNS_IN_DOUBT * changed
+    def other_modifiers(self) -> range:
+        """The same of the modifier."""
+        uncertainty, least, most = self.game.uncertainty, 0, 0
+        if uncertainty.may_have_ambush(self.brawl.place) or uncertainty.awaits_roll(self.units[0], AMBUSH):
+            least, most = -1, 1
+        if any(uncertainty.may_be(unit, Doubt.HARMED) for unit in self.defenders):
+            least -= _AGAINST_BROKEN
+        if any(uncertainty.may_be(unit, Doubt.RALLIED) for unit in self.defenders):
+            most += _AGAINST_BROKEN
+        for leader in self.units:
+            doubts = Doubt.HARMED, Doubt.REDUCED, Doubt.PINNED
+            if leader.leadership < 0 and (self._awaits_ambusher() or uncertainty.may_be(leader, *doubts)):
+                most -= leader.leadership
+        return range(least, most + 1)
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        columns, modifiers = self.other_columns(), self.other_modifiers()
+        least, most = modifiers[0] - columns[-1], modifiers[-1] - columns[0]
+        if is_disputed and self._creator(dice):
+            self.game.uncertainty.give_benefit(f"{self.subject} is claimed before the roll for a new leader")
+            least -= _NEW_LEADER
+        if least or most:
+            margin = sum(dice) + total(self.terms()) - self.odds().kill_number
+            yield from (self._results(margin + change) for change in range(least, most + 1))
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        if any(each[0] != _NO_EFFECT for each in others):
+            self.lapse()
 
     def _awaits_ambusher(self) -> bool:
         """Whether it is not yet known who survives to make this reply."""
-        return self.is_ambushed and any(
-            ticket != self.ticket
-            for ticket in self.game.owed.tickets_concerning(self.units)
-            if self._may_harm(ticket)
-        )
+        if not self.is_ambushed:
+            return False
+        tickets = self.game.owed.tickets_concerning(self.units)
+        if awaits := any(ticket != self.ticket and self._may_harm(ticket) for ticket in tickets):
+            self.game.uncertainty.give_benefit(f"{self.subject} is rolled before the ambush is resolved")
+        return awaits
 
     def _may_harm(self, ticket: int) -> bool:
         roll = self.game.owed.rolls[ticket]
@@ -61,11 +98,11 @@ class Assault(Throw):
     def _attackers(self) -> list[Fighter]:
         """Casualties strike back in full, unless they were ambushed."""
         if self.is_ambushed:
-            return [as_fighter(unit) for unit in self.units if not unit.is_lost]
-        return [self.brawl.before.get(unit) or as_fighter(unit) for unit in self.units]
+            return [as_fighter(self.game, unit) for unit in self.units if not unit.is_lost]
+        return [self.brawl.before.get(unit) or as_fighter(self.game, unit) for unit in self.units]
 
     def _defenders(self) -> list[Fighter]:
-        return [self.brawl.before.get(unit) or as_fighter(unit) for unit in self.defenders]
+        return [self.brawl.before.get(unit) or as_fighter(self.game, unit) for unit in self.defenders]
 
     def odds(self) -> Odds:
         return odds_of(self._attackers(), self._defenders())
@@ -83,13 +120,15 @@ class Assault(Throw):
 
     def read(self, dice: Dice) -> Reading:
         odds, terms = self.odds(), self.terms()
-        final = sum(dice) + total(terms)
-        results: Results = ("eliminated",) if final < odds.kill_number else (_NO_EFFECT,)
-        if final == odds.kill_number:
-            fatal = all(unit.kind in ("half-squad", "crew") for unit in self.defenders)
-            results = ("reduced", "eliminated") if fatal and len(self.defenders) == 1 else ("reduced",)
+        results = self._results(sum(dice) + total(terms) - odds.kill_number)
         said = "no effect" if results[0] == _NO_EFFECT else results[0]
         return Reading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
+
+    def _results(self, above_kill_number: int) -> Results:
+        if above_kill_number:
+            return ("eliminated",) if above_kill_number < 0 else (_NO_EFFECT,)
+        fatal = all(unit.kind in ("half-squad", "crew") for unit in self.defenders)
+        return ("reduced", "eliminated") if fatal and len(self.defenders) == 1 else ("reduced",)
 
     def _creator(self, dice: Dice) -> Piece | None:
         return (
@@ -98,10 +137,6 @@ class Assault(Throw):
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         self._may_be_refigured = bool(self._creator(dice)) and self.read(dice).results[0] != "eliminated"
-        leeway = 0 if "result" in claims else self._leeway()
-        self._may_be_worse = (
-            bool(leeway) and sum(dice) + total(self.terms()) - leeway <= self.odds().kill_number
-        )
         outcome = super().outcome(dice, claims)
         reply = self.brawl.resolved.get(self.game.opponent(self.side))
         if self.brawl.ambusher != self.side or not reply or self.brawl.disorder_reported:
@@ -117,7 +152,7 @@ class Assault(Throw):
         brawl = self.brawl
         if dice and brawl.ambusher == self.side and game.opponent(self.side) in brawl.resolved:
             if brawl.disorder_reported:
-                game.not_checked("attacks out of order in an ambush, beyond the first")
+                game.uncertainty.leave_unchecked("attacks out of order in an ambush, beyond the first")
             brawl.disorder_reported = True
         brawl.resolved.setdefault(self.side, self.entry)
         waits = self._may_be_refigured and results == self.read(dice).results
@@ -139,20 +174,18 @@ class Assault(Throw):
         self.units = [*self.units, leader]
         self.brawl.attacking[leader] = self.entry
         if creator in self.brawl.attacked and creator not in self.brawl.missed:
-            self.game.not_checked("the effect of a new leader on an enemy attack that was declared before")
-            self.game.cast_doubt([leader], MAY_BE_HARMED)
+            why = f"what the enemy's attack on {creator.id} does to the new leader is not judged"
+            self.game.uncertainty.take_on_trust(why)
+            self.game.cast_doubt([leader], Doubt.HARMED)
 
     def _inflict(self, result: str) -> None:
         game, brawl = self.game, self.brawl
-        if self._may_be_worse and result != "eliminated":
-            self.lapse()
-        elif result == _NO_EFFECT:
-            brawl.missed.update(self.defenders)
         if result == _NO_EFFECT:
+            brawl.missed.update(self.defenders)
             return
         targets = [unit for unit in self.defenders if not unit.is_lost]
         for unit in targets:
-            brawl.before.setdefault(unit, as_fighter(unit))
+            brawl.before.setdefault(unit, as_fighter(self.game, unit))
         aftermath = Aftermath(game, Scene(brawl.place, then=brawl.settle), leader_loss=False)
 
         def strike(chosen: Sequence[Piece] | None) -> None:
@@ -163,4 +196,4 @@ class Assault(Throw):
         select(game, targets, len(targets) if result == "eliminated" else 1, "casualty reduction", strike)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.defenders, MAY_BE_HARMED, MAY_BE_REDUCED)
+        self.game.cast_doubt(self.defenders, Doubt.HARMED, Doubt.REDUCED)

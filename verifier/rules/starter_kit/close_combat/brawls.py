@@ -5,10 +5,11 @@ from typing import ClassVar
 
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, MELEE, Piece
+from verifier.rules.starter_kit.pieces import MELEE, Piece
 from verifier.rules.starter_kit.records import Brawl
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total
 from verifier.rules.starter_kit.trail import Standing
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 AMBUSH = "ambush"
 _AMBUSH_MARGIN = 3
@@ -61,7 +62,7 @@ class AmbushRoll(Throw):
             (int(any("cx" in unit.marks for unit in units)), "CX"),
             (int(any(unit.is_pinned for unit in units)), "pinned"),
             (int(any(map(self.game.is_inexperienced, units))), "inexperienced"),
-            min([*leaders, (0, "")]),
+            min(leaders, default=(0, "")),  # a +1 cannot be declined
         ]
 
     def _ambusher(self, dice: Dice) -> str | None:
@@ -81,7 +82,7 @@ class AmbushRoll(Throw):
         self._brawl.ambush_rolls[self.side] = dice[0] + total(self._terms())
 
     def lapse(self) -> None:
-        self._brawl.ambush_unknown = True
+        self.game.uncertainty.doubt_ambush(self._brawl.place)
 
 
 def lock_in_melee(game: Firefight) -> None:
@@ -96,6 +97,8 @@ def lock_in_melee(game: Firefight) -> None:
                     game.position.mark(unit, MELEE)
                 else:
                     game.set_status(unit, MELEE)
-            if all(enemy.in_doubt for enemy in enemies):  # they may be dead, and the hex free
-                game.cast_doubt(units, MAY_HAVE_RALLIED)
+            if all(
+                game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies
+            ):  # they may be dead, and the hex free
+                game.cast_doubt(units, Doubt.DISENGAGED)
         game.review([place])

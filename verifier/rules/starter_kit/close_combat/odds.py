@@ -1,16 +1,31 @@
 """The close combat table."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.prose import halves
-from verifier.rules.starter_kit.pieces import MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Fighter
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 # A column's kill number is its place in the row, counting "<1-8" as 0.
 _RATIOS = ((1, 8), (1, 6), (1, 4), (1, 2), (1, 1), (3, 2), (2, 1), (3, 1), (4, 1), (6, 1), (8, 1), (10, 1))
 _NAMES = ("<1-8", *(f"{attack}-{defence}" for attack, defence in _RATIOS), ">10-1")
 EVEN = _NAMES.index("1-1")
+
+
+def column_named(name: str) -> int | None:
+    """Players often give the two strengths, as in "6-4", and not the column that they come to."""
+    if name in _NAMES:
+        return _NAMES.index(name)
+    strengths = re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", name)
+    return _column(int(strengths[1]), int(strengths[2])) if strengths else None
+
+
+def _column(attack: int, defence: int) -> int:
+    return sum(attack * against >= defence * to for to, against in _RATIOS) + (attack > 10 * defence)
 
 
 class Odds(NamedTuple):
@@ -22,17 +37,19 @@ class Odds(NamedTuple):
         return _NAMES[self.kill_number]
 
 
-def as_fighter(unit: Piece) -> Fighter:
+def as_fighter(game: Firefight, unit: Piece) -> Fighter:
     firepower = 2 if unit.is_leader else 2 * unit.counter.firepower
-    helpless = unit.is_broken and MAY_HAVE_RALLIED not in unit.doubts
+    helpless = unit.is_broken and not game.uncertainty.may_be(unit, Doubt.RALLIED)
     attack = 0 if helpless else firepower // 2 if unit.is_pinned and unit.is_mmc else firepower
-    leadership = min(0, unit.leadership) if unit.can_lead else 0
-    return Fighter(unit, attack, firepower, leadership, "cx" in unit.marks, unit.is_broken)
+    leads = unit.is_leader and not (unit.is_broken or unit.is_pinned or unit.is_lost)  # in melee too
+    return Fighter(
+        unit, attack, firepower, min(0, unit.leadership) if leads else 0, "cx" in unit.marks, unit.is_broken
+    )
 
 
 def odds_of(attackers: Sequence[Fighter], defenders: Sequence[Fighter]) -> Odds:
     attack, defence = sum(each.attack for each in attackers), sum(each.defence for each in defenders)
-    number = sum(attack * against >= defence * to for to, against in _RATIOS) + (attack > 10 * defence)
+    number = _column(attack, defence)
     ours = " + ".join(f"{halves(each.attack)} ({each.unit.id})" for each in attackers)
     theirs = " + ".join(f"{halves(each.defence)} ({each.unit.id})" for each in defenders)
     return Odds(

@@ -11,11 +11,15 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.close_combat.attack import Assault
 from verifier.rules.starter_kit.close_combat.brawls import AMBUSH, new_brawl
-from verifier.rules.starter_kit.codes import cannot, not_modelled
+from verifier.rules.starter_kit.close_combat.declarations import leader_faults, order_faults
+from verifier.rules.starter_kit.close_combat.odds import column_named
+from verifier.rules.starter_kit.codes import OUT_OF_ORDER, cannot, not_modelled
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Declaration
 from verifier.rules.starter_kit.throws import terms_text, total
+from verifier.rules.starter_kit.uncertainty import Doubt
 from verifier.spelling import trimmed
 
 
@@ -23,7 +27,7 @@ class CloseCombatRuling(Ruling):
     timed = True
 
     def __init__(self, game: Firefight, entry: Action) -> None:
-        self.game, self.claims = game, entry.claims
+        self.game = game
         self.actors = self.attackers = self._fighters(entry.units, "units")
         place, side = self._hex_of(self.attackers[0]), self.attackers[0].side
         self.brawl = game.phase.brawls.get(place) or new_brawl(game, place)
@@ -43,13 +47,13 @@ class CloseCombatRuling(Ruling):
         self.stray = out_of_turn(game, self.attackers, "fight in close combat", ("close-combat",), None)
         self.vehicles = [unit for unit in (*self.attackers, *self.defenders) if unit.is_vehicle]
         self.faults = faults = [fault for fault in self._faults() if fault]
+        self.declaration = Declaration(game.entry, self.attackers, self.defenders)
+        if not (faults or self.vehicles):
+            faults += (*leader_faults(self.brawl, self.declaration), *order_faults(game, self.brawl, side))
         if self.vehicles:
             faults.append(not_modelled(f"close combat with a vehicle ({ids(self.vehicles)})"))
             return
         self.assault = Assault(game, self.brawl, self.attackers, self.defenders)
-        self.is_judged = not self.assault.is_uncertain()
-        self.skips_ambush = bool(self.overtaken(game))
-        self.assault.uncertain = self.skips_ambush
         self.outcome = self.assault.attempt(entry.dice, entry.claims)
         faults += (*self._claim_faults(entry.claims), *self.outcome.faults)
 
@@ -85,24 +89,31 @@ class CloseCombatRuling(Ruling):
                 yield NOT_STACKED.fault(message, ("units",))
             elif unit in brawl.attacking:
                 yield cannot(unit, "attack", f"it has already attacked, at entry {brawl.attacking[unit]}")
-            elif MAY_HAVE_RALLIED not in unit.doubts:
-                broken = brawl.before[unit].broken if unit in brawl.before else unit.is_broken
-                yield cannot(unit, "attack", "it is broken" if broken else None)
+            elif brawl.before[unit].broken if unit in brawl.before else unit.is_broken:
+                yield cannot(
+                    unit, "attack", None if game.uncertainty.may_be(unit, Doubt.RALLIED) else "it is broken"
+                )
         for unit in self.defenders:
             if unit in brawl.attacked:
                 yield cannot(unit, "be attacked", f"it already has been, at entry {brawl.attacked[unit]}")
 
     def _claim_faults(self, claims: Raw) -> Iterator[Fault]:
-        if claims and self.is_judged:
-            odds, terms = self.assault.odds(), self.assault.terms()
-            truths = {"odds": Truth(odds.name, odds.working)}
-            if not self.skips_ambush:
-                truths["drm"] = Truth(total(terms), terms_text(terms) or "no modifier applies")
-            tidy = {
-                **claims,
-                "odds": trimmed(claims.get("odds", odds.name)).replace(" ", "").replace(":", "-"),
-            }
-            yield from claim_faults(self.assault.subject, claims, truths, wrong_claims(tidy, truths))
+        if not claims:
+            return
+        assault = self.assault
+        odds, terms = assault.odds(), assault.terms()
+        truths = {
+            "odds": Truth(odds.name, odds.working),
+            "drm": Truth(total(terms), terms_text(terms) or "no modifier applies"),
+        }
+        claimed_odds = trimmed(claims.get("odds", odds.name)).replace(" ", "").replace(":", "-")
+        column = column_named(claimed_odds)
+        wrong = wrong_claims({**claims, "odds": odds.name if column == odds.kill_number else None}, truths)
+        if "odds" in wrong and column is not None and column - odds.kill_number in assault.other_columns():
+            wrong.remove("odds")
+        if "drm" in wrong and claims["drm"] - total(terms) in assault.other_modifiers():
+            wrong.remove("drm")
+        yield from claim_faults(assault.subject, claims, truths, wrong)
 
     def apply(self) -> None:
         game, brawl = self.game, self.brawl
@@ -110,13 +121,15 @@ class CloseCombatRuling(Ruling):
         game.presume([unit for unit in self.attackers if unit.is_broken], GOOD_ORDER)
         brawl.attacking.update(dict.fromkeys(self.attackers, game.entry))
         brawl.attacked.update(dict.fromkeys(self.defenders, game.entry))
+        brawl.declarations.append(self.declaration)
+        if brawl.ambusher is None and any(fault.rule is OUT_OF_ORDER for fault in self.faults):
+            brawl.disorder_reported = True
         if self.vehicles:
-            game.not_checked("close combat with vehicles")
-            game.cast_doubt([*self.attackers, *self.defenders], MAY_BE_HARMED, MAY_BE_REDUCED)
+            game.uncertainty.take_on_trust(
+                f"close combat with a vehicle ({ids(self.vehicles)}) is not judged"
+            )
+            game.cast_doubt([*self.attackers, *self.defenders], Doubt.HARMED, Doubt.REDUCED)
             return
-        for key in ("odds", "drm"):
-            if key in self.claims and (not self.is_judged or (key == "drm" and self.skips_ambush)):
-                game.not_checked(f"claims of {key}")
         self.outcome.apply()
 
     def workings(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from verifier.rules.starter_kit.codes import AGREED_SIGHT, CLOSE_SIGHT, NO_LOS, 
 from verifier.rules.starter_kit.entries import Fire
 from verifier.rules.starter_kit.sight import Sight
 
-CLOSE_CALL = "whatever turns on a line of sight that is too close to call"
+CLOSE_CALL = "it turns on a line of sight that is too close to call"
 
 
 class Agreement:
@@ -33,6 +33,15 @@ class Agreement:
         if self._found == "blocked" and not sight.block:
             return sight._replace(terrain_block="what the players found on the board")
         return sight._replace(terrain_block=None) if self._found == "clear" else sight
+
+    def unchecked_line(self) -> str | None:
+        """Why it is a player's word, or a guess, that decides whether a line is clear."""
+        if self.is_guessed:
+            return f"the line is too close to call, and is taken as {self._found}"
+        differs = any(
+            bool(sight.block) != bool(self._measured[place].block) for place, sight in self.lines.items()
+        )
+        return f'"sight" decides that the line is {self._found}' if differs or self._doubts else None
 
     @property
     def needs_remark(self) -> bool:

@@ -80,6 +80,10 @@ class Aim:
             )
         return None
 
+    def is_road_in_doubt(self) -> bool:
+        lines = self.shot.lines.values()
+        return self.road_guess() is not None and any(sight.on_road is None for sight in lines)
+
     def cover(self, supposed: Supposition) -> Cover:
         return cover_of(self.game, self.shot, supposed)
 

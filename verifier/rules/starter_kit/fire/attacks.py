@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from verifier.engine.codes import OPEN_RULE
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.findings import Fault
@@ -18,7 +17,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results
 
 _STEADY = ("elite", "first-line")
-_AS_DECLARED = "a result that fits a shot as it was declared, though an earlier roll has changed its target"
+_AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll has changed its target"
 
 
 def scene_of(aim: Aim) -> Scene:
@@ -33,11 +32,13 @@ class Burst(TableRoll):
         self.aim, self._discharge, self._supposed = aim, discharge, supposed
         self._cover, self._declared = cover, self.blows
         troops = [unit for unit in aim.group.crew if unit.is_mmc] if aim.leadership is None else []
-        self._exempt = [
-            unit for unit in troops if unit.nation == "british" and unit.counter.quality in _STEADY
-        ]
-        cowers = len(troops) > len(self._exempt) or (troops and self.game.options.get("british_cower", False))
+        cowers = any(map(self._may_cower, troops))
         self._cowering = 1 + any(map(self.game.is_inexperienced, troops)) if cowers else 0
+
+    def _may_cower(self, unit: Piece) -> bool:
+        if unit.nation == "british" and unit.counter.quality in _STEADY and not unit.never_cowers:
+            return bool(self.game.options.get("british_cower", True))
+        return not unit.never_cowers
 
     def shift(self, dice: Dice) -> int:
         return self._cowering if dice and dice[0] == dice[1] else 0
@@ -80,29 +81,11 @@ class Burst(TableRoll):
         if self._gives(dice, self.blows, claim) or not self._gives(dice, self._declared, claim):
             return super().outcome(dice, claims)
         self.blows = self._declared
-        outcome = super().outcome(dice, claims)
-
-        def apply() -> None:
-            self.game.not_checked(_AS_DECLARED)
-            outcome.apply()
-
-        return outcome._replace(apply=apply)
+        self.game.uncertainty.give_benefit(_AS_DECLARED)
+        return super().outcome(dice, claims)
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        outcome = super().outcome(dice, claims) if self.ticket is None else self._late_outcome(dice, claims)
-        if (
-            self._exempt
-            and not self._cowering
-            and len(set(dice)) == 1
-            and "british_cower" not in self.game.options
-        ):
-            message = (
-                f'{self.subject}: with the option "british_cower": true, these doubles would cost a column'
-            )
-            return outcome._replace(
-                faults=[*outcome.faults, OPEN_RULE.fault(message, options=["british_cower"])]
-            )
-        return outcome
+        return super().outcome(dice, claims) if self.ticket is None else self._late_outcome(dice, claims)
 
     def play(self, dice: Dice, results: Results) -> None:
         aim, shift = self.aim, self.shift(dice)
@@ -113,8 +96,7 @@ class Burst(TableRoll):
         )
         super().play(dice, results)
         if leaves and aim.shot.lines and not dice:
-            self.game.phase.unsure = True  # cowering and rate of fire decide the residual fire
-            self.game.not_checked("the residual fire left by a shot with no dice")
+            self.game.uncertainty.doubt_residual(aim.target)  # cowering and rate of fire decide it
 
         def residue(idle: Collection[Piece]) -> None:
             if leaves:
@@ -126,6 +108,8 @@ class Burst(TableRoll):
     def lapse(self) -> None:
         self._discharge.lapse()
         if self.aim.shot.lines:
+            if self.aim.shot.at_movers:
+                self.game.uncertainty.doubt_residual(self.aim.target)
             super().lapse()
 
 

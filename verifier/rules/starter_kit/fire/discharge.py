@@ -22,6 +22,7 @@ from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 # Given the weapons that add nothing to it, leaves residual fire.
 Residue = Callable[[Collection[Piece]], None]
@@ -69,7 +70,8 @@ class Discharge:
 
     def _rate(self, firer: Firer) -> int:
         weapon, unit = firer.piece, firer.unit
-        lone = weapon.kind == "mortar" and unit.is_leader
+        helped = any(leader.hex == unit.hex and leader.can_lead for leader in self.group.directors)
+        lone = weapon.kind == "mortar" and unit.is_leader and not helped
         # A repeat shot at movers spends all that the unit holds; in final fire, only what is marked.
         spent = unit in self._repeating if self.group.phase == "movement" else firer.marker
         if unit.is_pinned or lone or spent or self.group.phase == "advancing-fire":
@@ -83,7 +85,7 @@ class Discharge:
         if self._target is not None:
             for place in {firer.hex for firer in bound_to_group(group)}:
                 game.phase.volleys[place, self._target] = game.entry
-                self._count_shot(place)
+                self._count_attack(place)
         for firer in group.firers:
             if firer.piece.kind != "dc":
                 self._record(firer.piece, firer.unit)
@@ -102,7 +104,14 @@ class Discharge:
             ):
                 mark_fired(game, piece, FINAL_FIRE)
 
-    def _count_shot(self, shooter: Piece | Hex) -> None:
+    def _count_attack(self, place: Hex) -> None:
+        approach = self.game.approach
+        if self.group.phase == "movement":
+            if not approach.repeats_attack(place, self.group.units):
+                approach.attacks[place] = approach.attacks.get(place, 0) + 1
+            approach.last_firers[place] = {firer.piece for firer in self.group.firers}
+
+    def _count_shot(self, shooter: Piece) -> None:
         if self.group.phase == "movement":
             shots = self.game.approach.shots
             shots[shooter] = shots.get(shooter, 0) + 1
@@ -207,8 +216,6 @@ class Discharge:
                 aftermath.release()
 
     def lapse(self) -> None:
-        for weapon in self._rates:
-            harm.unsettle(self.game, weapon)
-            self.game.not_checked("rate of fire and breakdown, for a shot with no dice")
+        self.game.uncertainty.doubt(self._rates, Doubt.MALFUNCTIONED)
         if self.protective:
-            self.game.cast_doubt([*self.protective, *self.group.directors])
+            self.game.cast_doubt([*self.protective, *self.group.directors], Doubt.HARMED)

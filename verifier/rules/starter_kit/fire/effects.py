@@ -1,6 +1,6 @@
 """One roll on the fire table, and what each result does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -9,10 +9,21 @@ from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.aftermath import Aftermath, Scene
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.selection import select
-from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
+from verifier.rules.starter_kit.throws import (
+    Dice,
+    Reading,
+    Results,
+    Term,
+    Throw,
+    sum_text,
+    total,
+    words,
+)
+from verifier.rules.starter_kit.uncertainty import Doubt
 
+_BEST_ROLLS = ((1, 1), (1, 2))  # the first may cower
 _HARMLESS = {NO_EFFECT, "PTC"}  # to a broken unit
 
 
@@ -38,10 +49,20 @@ class TableRoll(Throw):
         super().__init__(game, rollers, subject)
         self.scene, self.blows = scene, blows
         self.affects = [unit for unit in blows if unit not in rollers]
-        self.uncertain = False
+        # How else it may fall, for all that the log shows; given whether a claim disputes it.
+        self.other_blows: Callable[[bool], Iterable[Mapping[Piece, Blow]]] = lambda is_disputed: ()
 
-    def is_uncertain(self) -> bool:
-        return self.uncertain
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        return (self._results(dice, blows) for blows in self.other_blows(is_disputed))
+
+    def accept(self, dice: Dice, claim: str, results: Results) -> Results:
+        return (claim,)
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        self.game.uncertainty.allow_rolls(self.blows, f"{self.subject} may have had another result")
+
+    def _results(self, dice: Dice, blows: Mapping[Piece, Blow]) -> Results:
+        return tuple(dict.fromkeys([self.result(dice, blow) for blow in blows.values()])) or (NO_EFFECT,)
 
     def claimed(self, word: str) -> str | None:
         return result_named(word)
@@ -54,8 +75,7 @@ class TableRoll(Throw):
         return result_of(blow.column - self.shift(dice), sum(dice) + total(blow.terms))
 
     def read(self, dice: Dice) -> Reading:
-        results = [self.result(dice, blow) for blow in dict.fromkeys(self.blows.values())]
-        return Reading(tuple(results) or (NO_EFFECT,), partial(self._working, dice))
+        return Reading(self._results(dice, self.blows), partial(self._working, dice))
 
     def _working(self, dice: Dice) -> str:
         alike: dict[Blow, list[Piece]] = {}
@@ -73,7 +93,7 @@ class TableRoll(Throw):
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
         for unit, blow in self.blows.items():
             calm = unit.is_broken and "dm" not in unit.marks
-            if calm and {self.result(dice, blow) for dice in ((1, 1), (1, 2))} - _HARMLESS:
+            if calm and {self.result(dice, blow) for dice in _BEST_ROLLS} - _HARMLESS:
                 self.game.position.mark(unit, "dm")
 
     def play(self, dice: Dice, results: Results) -> None:
@@ -97,7 +117,17 @@ class TableRoll(Throw):
         aftermath.release()
 
     def lapse(self) -> None:
-        self.game.cast_doubt(list(self.blows), MAY_BE_HARMED, MAY_BE_REDUCED)
+        """Each target is in doubt only as far as the best roll would have gone."""
+        ways = [self.blows, *self.other_blows(False)]
+        for unit in self.blows:
+            results = {self.result(dice, blows[unit]) for blows in ways for dice in _BEST_ROLLS}
+            if any("K" in result for result in results):
+                self.game.cast_doubt([unit], Doubt.HARMED, Doubt.REDUCED)
+            elif results - _HARMLESS:
+                self.game.cast_doubt([unit], Doubt.HARMED)
+            elif "PTC" in results and not unit.is_broken:
+                self.game.cast_doubt([unit], Doubt.PINNED)
+        self.game.uncertainty.allow_rolls(self.units, f"no roll was made for {self.named}", at_risk=False)
         self.scene.then()
 
 
@@ -165,6 +195,5 @@ class WeaponLoss(Throw):
             harm.malfunction(self.game, self.units[0])
 
     def lapse(self) -> None:
-        harm.unsettle(self.game, self.units[0])
-        self.game.not_checked("the fate of a weapon whose holder was killed, for want of a roll")
+        self.game.uncertainty.doubt(self.units, Doubt.MALFUNCTIONED)
         super().lapse()

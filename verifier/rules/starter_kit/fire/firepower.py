@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verifier.rules.starter_kit.counters import Counter
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
 from verifier.rules.starter_kit.fire.rights import is_long_shot
 from verifier.rules.starter_kit.fire.table import WHOLE, amount
@@ -18,8 +19,17 @@ class Share(NamedTuple):
     working: str
 
 
-def share_of(group: FireGroup, firer: Firer, reach: int, targets: Sequence[Piece]) -> Share:
-    piece, counter = firer.piece, firer.piece.counter
+def share_of(
+    group: FireGroup,
+    firer: Firer,
+    reach: int,
+    targets: Sequence[Piece],
+    counter: Counter | None = None,
+    *,
+    is_pinned: bool = False,
+) -> Share:
+    """`counter` and `is_pinned` suppose it to be other than the log shows."""
+    piece, counter = firer.piece, counter or firer.piece.counter
     printed = MORTAR_COLUMNS[counter.calibre][0] if piece.kind == "mortar" else counter.firepower
     firepower, working = WHOLE * printed, f"{piece.id} {printed}"
     if piece.kind in ("mortar", "dc"):
@@ -31,7 +41,7 @@ def share_of(group: FireGroup, firer: Firer, reach: int, targets: Sequence[Piece
     for halved, why in (
         (reach > counter.range, "long range"),
         (advancing, "advancing fire"),
-        (firer.unit.is_pinned, "pinned"),
+        (is_pinned or firer.unit.is_pinned, "pinned"),
         (firer.marker, "it has fired before"),
         (
             firer.unit.is_leader and piece.kind == "machine-gun" and piece not in group.assistants,

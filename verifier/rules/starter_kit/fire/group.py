@@ -43,6 +43,21 @@ def usage_of(game: Firefight, unit: Piece) -> Usage:
     return usage
 
 
+def chains(hexes: Sequence[Hex]) -> list[list[Hex]]:
+    """The hexes, parted into runs of adjacent ones."""
+    found, apart = [], set(hexes)
+    for first in hexes:
+        if first in apart:
+            apart.remove(first)
+            joined = [first]
+            for place in joined:  # it grows as the chain does
+                links = apart.intersection(neighbours(place))
+                apart -= links
+                joined += links
+            found.append(joined)
+    return found
+
+
 class FireGroup:
     def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
         self.game = game
@@ -69,12 +84,13 @@ class FireGroup:
         return "prep-fire" if now.phase in ("rally", "prep-fire") else "advancing-fire"
 
     def _firer(self, piece: Piece) -> Firer:
-        unit = piece.carrier or self.game.unsettled.get(piece) or piece
+        unit = piece if piece in self.game.charges else self.game.holder_of(piece) or piece
         marker = defensive_marker(piece) if self.defending and piece.marks else None
-        if marker is None and self.phase == "movement" and piece is not unit and unit.marks:
+        if marker is None and self.defending and piece is not unit and unit.marks:
             # A unit with no shot left can take up another weapon only for a repeat shot.
             usage = usage_of(self.game, unit)
-            if piece not in usage.weapons and usage.count >= capacity(unit):
+            may_repeat = self.phase == "movement" or (piece.kind == "machine-gun" and unit.is_mmc)
+            if may_repeat and piece not in usage.weapons and usage.count >= capacity(unit):
                 marker = defensive_marker(unit)
         return Firer(piece, unit, self.game.hex_of(piece), marker)
 
@@ -91,7 +107,7 @@ class FireGroup:
         """The modifier for the firers in these hexes, if every one of them has a leader to direct it."""
         best: dict[Hex | None, Term] = {}
         for leader in self.directors:
-            if leader.hex in hexes and not leader.is_pinned and not leader.hindered_by():
+            if leader.hex in hexes and not leader.is_pinned and not self.game.unable(leader):
                 term = (leader.leadership, f"leader {leader.id} in {self.game.where(leader)}")
                 best[leader.hex] = min(term, best.get(leader.hex, term))
         return max(best.values()) if best and len(best) == len(hexes) else None
@@ -111,13 +127,9 @@ class FireGroup:
         for firer in self.firers if len(self.firers) > 1 else ():
             if firer.piece.kind not in SMALL_ARMS:
                 return f"{firer.piece.id} ({firer.piece.counter.name}) fires alone"
-        joined, apart = self.hexes[:1], set(self.hexes[1:])
-        for place in joined if apart else ():  # it grows as the chain does
-            links = [beside for beside in neighbours(place) if beside in apart]
-            apart.difference_update(links)
-            joined += links
+        joined, *apart = chains(self.hexes)
         if apart:
-            return f"no chain of firers joins {names[joined[0]]} to {names[min(apart)]}"
+            return f"no chain of firers joins {names[joined[0]]} to {names[min(map(min, apart))]}"
         for unit in self.units:
             if unit.hex not in self.hexes:
                 return f"{unit.id} ({self.game.where(unit)}) is not in a hex with any firer"

@@ -1,6 +1,6 @@
 """A mortar's roll to hit, and then its roll for effect."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar
 
 from verifier.rules.starter_kit.cover import Cover
@@ -11,9 +11,11 @@ from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
 from verifier.rules.starter_kit.fire.firepower import MORTAR_COLUMNS
 from verifier.rules.starter_kit.fire.residual import leave_residual
 from verifier.rules.starter_kit.fire.table import column_of
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.fire.variants import Variants
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total, words
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _CRITICAL_ROLL = 2
 _BEST_ACQUISITION = -2
@@ -25,16 +27,24 @@ def to_hit_number(calibre: int, reach: int) -> int:
     return 7 - min(band, 1) if calibre in (50, 51) else max(4, 7 - max(0, band - 1))
 
 
+def _results(dice: Dice, *, hits: bool) -> Results:
+    if not hits:
+        return ("miss",)
+    return ("critical", "hit") if sum(dice) == _CRITICAL_ROLL else ("hit",)
+
+
 class ToHit(Throw):
     purposes = ("fire", "attack", "to-hit", "hit")
     claimable: ClassVar = words(hit="", critical="critical-hit ch", miss="- no-effect")
     dies_with_units = False
 
-    def __init__(self, aim: Aim, cover: Cover, discharge: Discharge, subject: str) -> None:
+    def __init__(
+        self, aim: Aim, cover: Cover, discharge: Discharge, variants: Variants, subject: str
+    ) -> None:
         super().__init__(aim.game, aim.group.units, subject)
         self.aim, self._cover, self._discharge = aim, cover, discharge
         self.affects = aim.victims
-        self.uncertain = False
+        self._variants = variants
         self._mortar = mortar = aim.group.firers[0].piece
         self._calibre = mortar.counter.calibre
         self._number = to_hit_number(self._calibre, aim.worst.range) if aim.worst else None
@@ -43,8 +53,11 @@ class ToHit(Throw):
         self._residual_shift = aim.residual_shift(cover)
         self._moving = {unit: aim.moving_terms(unit, cover) for unit in aim.victims}
 
-    def is_uncertain(self) -> bool:
-        return self.uncertain
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        variants = self._variants
+        for variant in variants.others(is_disputed=is_disputed, ticket=self.ticket):
+            final = sum(dice) + min(variants.drm(variant, unit) for unit in self._terms)
+            yield _results(dice, hits=bool(variant.firepower and self._number and final <= self._number))
 
     def acquire(self) -> None:
         mortar, name = self._mortar, self.game.names[self.aim.target]
@@ -56,9 +69,7 @@ class ToHit(Throw):
         return [unit for unit, terms in self._terms.items() if number and sum(dice) + total(terms) <= number]
 
     def read(self, dice: Dice) -> Reading:
-        results: Results = ("miss",)
-        if self._hit(dice):
-            results = ("critical", "hit") if sum(dice) == _CRITICAL_ROLL else ("hit",)
+        results = _results(dice, hits=bool(self._hit(dice)))
         sums = " or ".join(dict.fromkeys(sum_text(dice, terms) for terms in self._terms.values()))
         working = (
             f"{sums}; {self._number} or less hits: {results[0]}" if self._number else "the shot is wasted"
@@ -95,11 +106,12 @@ class ToHit(Throw):
         }
         subject = f"the effect of the hit by {self._mortar.id} on {self.game.names[self.aim.target]}"
         effect = TableRoll(self.game, self.units, subject, scene_of(self.aim), blows)
-        effect.uncertain = self.uncertain
         effect.dismay()
         effect.owe()
 
     def lapse(self) -> None:
         self._discharge.lapse()
-        if self._number:
-            self.game.cast_doubt(self.affects, MAY_BE_HARMED, MAY_BE_REDUCED)
+        if self._hit((1, 1)):
+            self.game.cast_doubt(self.affects, Doubt.HARMED, Doubt.REDUCED)
+            if self.aim.shot.at_movers:
+                self.game.uncertainty.doubt_residual(self.aim.target)

@@ -1,6 +1,7 @@
 """Residual fire: what a shot at movers leaves in their hex, and its attack on those who come after."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
@@ -14,6 +15,9 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Term, total
 from verifier.rules.starter_kit.trail import Trail
+
+_MOST_RESIDUAL = 12
+_MOST_FOR_SMOKE = 4  # with the loss of FFMO
 
 
 def leave_residual(game: Firefight, place: Hex, column: int, shift: int) -> None:
@@ -35,9 +39,21 @@ def _terms(game: Firefight, place: Hex, unit: Piece, approach: Approach) -> Iter
     yield from fuel_terms(unit)
 
 
+def _other_blows(game: Firefight, place: Hex, blows: dict[Piece, Blow]) -> Iterator[dict[Piece, Blow]]:
+    """A shot with no dice may have left more, and smoke may lie there."""
+    least = next(iter(blows.values())).column
+    most = column_of(_MOST_RESIDUAL) if game.uncertainty.may_have_residual(place) else least
+    smoke = _MOST_FOR_SMOKE if game.uncertainty.possible_smoke([place]) else 0
+    for column, drm in product(range(least, most + 1), range(smoke + 1)):
+        yield {unit: Blow(column, (*blow.terms, (drm, "smoke"))) for unit, blow in blows.items()}
+
+
 def meet_residual(game: Firefight, trail: Trail, units: Sequence[Piece]) -> None:
     """The units have entered a hex, or spent MF in it."""
     place, approach = game.hex_of(units[0]), game.approach
+    if game.uncertainty.may_have_residual(place):
+        game.uncertainty.allow_rolls(units, f"{ids(units)} may have met residual fire in {game.names[place]}")
+        game.phase.last_targets = units
     if place not in game.residual:
         return
     firepower = game.residual[place]
@@ -56,7 +72,8 @@ def meet_residual(game: Firefight, trail: Trail, units: Sequence[Piece]) -> None
             return
         subject = f"the residual fire ({firepower} FP) on {ids(struck)} in {game.names[place]}"
         roll = ResidualFire(game, list(struck), subject, scene, struck)
-        roll.entry, roll.uncertain = entry, game.phase.unsure
+        roll.entry = entry
+        roll.other_blows = lambda is_disputed: _other_blows(game, place, struck)
         roll.owe()
 
     trail.hazard(attack)

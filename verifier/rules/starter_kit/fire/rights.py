@@ -10,6 +10,7 @@ from verifier.rules.starter_kit.codes import CANNOT_FIRE, FIRE_GROUP, OUT_OF_RAN
 from verifier.rules.starter_kit.fire.group import (
     COWERED,
     FINAL_FIRE,
+    FIRST_FIRE,
     PREP_FIRE,
     SMALL_ARMS,
     FireGroup,
@@ -19,6 +20,7 @@ from verifier.rules.starter_kit.fire.group import (
     usage_of,
 )
 from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 UNDIRECTED_RANGE = 16  # of a machine gun against unbroken infantry
 _LIGHT_ENOUGH = 2  # portage points of a machine gun that can fire after it has been carried
@@ -50,7 +52,7 @@ class Rights:
                 yield CANNOT_FIRE.fault(f"{piece.id} cannot fire {shot}: {why}", ("units",), unit=piece.id)
             yield from self._range_faults(firer, reach)
         for leader in (*group.directors, *group.assistants.values()):
-            if why := leader.hindered_by() or self._cannot_direct(leader):
+            if why := self.game.unable(leader) or self._cannot_direct(leader):
                 message = f"{leader.id} cannot direct the fire at {names[self.target]}: {why}"
                 yield CANNOT_FIRE.fault(message, ("units",), unit=leader.id)
         yield from group.faults()
@@ -63,7 +65,7 @@ class Rights:
             return (
                 "it is in Motion"
                 if "motion" in piece.marks and game.now.phase == PREP_FIRE
-                else piece.hindered_by()
+                else game.unable(piece)
             )
         if piece in game.charges:
             early = game.now.phase == "movement" and not self.group.defending
@@ -72,11 +74,11 @@ class Rights:
             return (
                 "a charge is placed in the movement phase, with place-charge, and explodes in advancing fire"
             )
-        if "malfunctioned" in piece.marks and piece not in game.unsettled:
+        if "malfunctioned" in piece.marks and not game.uncertainty.may_be(piece, Doubt.REPAIRED):
             return "it has malfunctioned"
         if unit is piece:
             return None if piece.kind == "gun" else "nobody has it"
-        if unit.hindered_by():
+        if game.unable(unit):
             return f"its holder, {unit.id}, is not in Good Order"
         if piece.kind == "ft" and unit.is_pinned:
             return f"its holder, {unit.id}, is pinned"
@@ -124,6 +126,11 @@ class Rights:
                 return None  # a repeat shot may use what the unit had forfeited
         elif firer.marker == FINAL_FIRE:
             return f"it is marked Final Fire{self._since(piece)}"
+        elif firer.marker and unit.is_mmc and defensive_marker(unit) == FIRST_FIRE:
+            # Final fire at the next hex may use what first fire left, but no more weapons than it can man.
+            weapons = {*usage.weapons, *(each.piece for each in group.firers if each.unit is unit)} - {unit}
+            if len(weapons) <= capacity(unit):
+                return None
         used = [*[unit] * (usage.own is not None), *usage.weapons]
         used += [each.piece for each in group.firers if each.unit is unit and each.piece not in used]
         if usage.directed:
@@ -141,7 +148,7 @@ class Rights:
         if piece in game.charges:
             return None
         if firer.hex in game.contested:
-            enemies = [unit for unit in game.position.enemies_at(firer.hex, piece.side) if not unit.in_doubt]
+            enemies = self._known_enemies(firer.hex)
             if enemies and reach:
                 return f"an enemy in its own hex ({ids(enemies)}) keeps it from firing out"
             if enemies and not any(unit.is_vehicle for unit in (piece, *enemies)):
@@ -159,9 +166,15 @@ class Rights:
         for gap, place in sorted(
             (distance(firer.hex, place), place) for place in game.seen(firer.hex, closer)
         ):
-            nearer = f"{ids(game.position.enemies_at(place, piece.side))} in {game.names[place]}"
-            return f"{subsequent} at range {reach} is beyond {nearer}, at {gap}"
+            if enemies := self._known_enemies(place):
+                return (
+                    f"{subsequent} at range {reach} is beyond {ids(enemies)} in {game.names[place]}, at {gap}"
+                )
         return None
+
+    def _known_enemies(self, place: Hex) -> list[Piece]:
+        enemies = self.game.position.enemies_at(place, self.group.side)
+        return [unit for unit in enemies if not self.game.uncertainty.is_state_unknown(unit)]
 
     def _protective_bar(self, firer: Firer, reach: int) -> str | None:
         piece, unit = firer.piece, firer.unit
@@ -216,8 +229,10 @@ class Rights:
         for firer in bound_to_group(self.group):
             earlier = game.phase.volleys.get((firer.hex, self.target))
             if self.group.phase == "movement":
-                late = approach.shots.get(firer.hex, 0) >= approach.shots_allowed
-                earlier = earlier if late and firer.piece not in approach.shots else None
+                # Entering a hex is one expenditure, however many shots its cost allows each firer.
+                is_late = approach.attacks.get(firer.hex, 0) >= max(1, approach.expenditures)
+                if not is_late or approach.repeats_attack(firer.hex, self.group.units):
+                    continue
             if earlier:
                 message = (
                     f"{firer.piece.id} fires from {game.names[firer.hex]} at {game.names[self.target]} apart "

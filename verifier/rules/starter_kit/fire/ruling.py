@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING
 from verifier.engine.evidence import Exhibit
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
-from verifier.engine.ruling import Ruling, Stray, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.ruling import Ruling, Stray, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
@@ -16,23 +16,23 @@ from verifier.prose import listing
 from verifier.rules.starter_kit.codes import not_modelled
 from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line, with_other_holder
 from verifier.rules.starter_kit.entries import Fire
-from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.attacks import Burst, Explosion, scene_of
 from verifier.rules.starter_kit.fire.discharge import Discharge
 from verifier.rules.starter_kit.fire.effects import TableRoll
 from verifier.rules.starter_kit.fire.evidence import shot_evidence
-from verifier.rules.starter_kit.fire.group import FireGroup
+from verifier.rules.starter_kit.fire.group import FireGroup, chains
 from verifier.rules.starter_kit.fire.mortars import ToHit
 from verifier.rules.starter_kit.fire.rights import Rights
-from verifier.rules.starter_kit.fire.table import result_named
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.fire.table import NO_EFFECT, amount, result_named
+from verifier.rules.starter_kit.fire.variants import ROAD_COVER, Variants
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
-from verifier.rules.starter_kit.pieces import MAY_BE_HARMED, MAY_BE_REDUCED, Piece
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _ATTACKER_PHASES = ("prep-fire", "advancing-fire")
 _DEFENDER_PHASES = ("movement", "defensive-fire")
-_ROAD_COVER = "the cover of movers on a road through trees, which turns on the drawing"
 
 
 class FireRuling(Ruling):
@@ -46,16 +46,23 @@ class FireRuling(Ruling):
         targets = self._targets(target)
         self.stray = self._out_of_turn()
         self.aim = aim = Aim(group, target, targets, fire)
+        faults = list(Rights(group, target, targets).faults())
+        self.agreement = aim.agreement
+        self.others = self._separate_attacks()
+        if self.others:
+            apart = {unit for other in self.others for unit in other.actors}
+            self.group = group = FireGroup(game, [unit for unit in group.units if unit not in apart])
+            self.aim = aim = Aim(group, target, targets, fire)
         self.foreign = [firer.piece for firer in group.firers if firer.piece.kind in ("gun", "vehicle")]
-        self.unjudged: list[str] = []
+        self.unjudged_claims: list[str] = []
         self.supposed = self._supposition()
         self.cover = aim.cover(self.supposed)
         self.discharge = Discharge(group, target, in_turn=not self.stray)
-        self.doubtful = self._doubtful_claims()
+        self.variants = Variants(aim, self.supposed, is_out_of_turn=bool(self.stray))
         self.throw = self._throw()
         self.outcome = self._outcome()
         self.faults = [
-            *Rights(group, target, targets).faults(),
+            *faults,
             *(self._claim_faults() if fire.claims else ()),
             *self.outcome.faults,
             *self._remarks(),
@@ -85,6 +92,16 @@ class FireRuling(Ruling):
             why = "where there is no enemy unit"
         raise FaultError(NO_TARGET.fault(f"{self.subject}, {why}", ("target",)))
 
+    def _separate_attacks(self) -> list["FireRuling"]:
+        """A group that loses a link for want of sight falls apart. The dice are for the first part."""
+        group, seeing = self.group, list(self.aim.shot.lines)
+        if len(seeing) in (0, 1, len(group.hexes)) or any(group.faults()):
+            return []
+        parts = [tuple(unit.id for unit in group.units if unit.hex in chain) for chain in chains(seeing)[1:]]
+        return [
+            FireRuling(self.game, self.fire._replace(units=part, dice=(), claims=NOTHING)) for part in parts
+        ]
+
     def _out_of_turn(self) -> Stray | None:
         game, group = self.game, self.group
         now, first = game.now, group.units[0]
@@ -106,53 +123,54 @@ class FireRuling(Ruling):
         guess = aim.road_guess()
         if guess is None or not aim.shot.lines:
             return supposed
-        if all(sight.on_road is not None for sight in aim.shot.lines.values()):
+        if not aim.is_road_in_doubt():
             return supposed._replace(on_road=guess)
-        self.unjudged.append(_ROAD_COVER)
         readings = [supposed._replace(on_road=on_road) for on_road in (guess, not guess)]
-        return min(readings, key=lambda each: len(wrong_claims(claims, aim.truths(aim.cover(each), claims))))
+        best = min(readings, key=lambda each: len(wrong_claims(claims, aim.truths(aim.cover(each), claims))))
+        if best.on_road != guess:
+            self.game.uncertainty.give_benefit(ROAD_COVER)
+        return best
 
-    def _doubtful_claims(self) -> set[str]:
-        """The claims that turn on something that the log does not show."""
-        game, group, aim = self.game, self.group, self.aim
-        doubtful = set()
+    def _unmodelled_claims(self) -> set[str]:
+        """The claims that nothing could be held against. The shot is on trust as it is."""
+        aim, found = self.aim, set()
         if self.foreign or (aim.shot.targets and not aim.victims):
-            doubtful |= {"firepower", "drm"}
-        if any(unit.doubts for unit in group.crew):
-            doubtful |= {"firepower", "drm"} if group.weapon == "mortar" else {"firepower"}
-        if any(unit.doubts for unit in group.directors):
-            doubtful.add("drm")
-        if aim.shot.at_movers and any(map(game.may_be_pinned, aim.victims)):
-            doubtful |= {"ffmo", "drm"}
-        if game.phase.hazy and any(game.phase.hazy.intersection(line.touched) for line in aim.lines.values()):
-            doubtful |= {"hindrance", "ffmo", "drm"}
-        if game.ground.drawing and (close := self._close_claims()):
-            self.unjudged.append(CLOSE_CALL)
-            doubtful |= close
-        return doubtful
+            found |= {"firepower", "drm"}
+        if aim.agreement.is_guessed and len(aim.lines) > 1:
+            found |= {"los", "tem", "firepower"}
+        return found
 
-    def _close_claims(self) -> set[str]:
-        aim = self.aim
-        if aim.agreement.is_guessed:
-            return {"los", "hindrance", "ffmo", "drm", *["firepower", "tem"] * (len(aim.lines) > 1)}
-        unsure = any(sight.varies or sight.doubt for sight in aim.shot.lines.values())
-        return {"hindrance", "ffmo", "drm"} if unsure else set()
+    def _excused(self, wrong: Sequence[str]) -> set[str]:
+        """Of the wrong claims, the most that one other value of what is unknown would put right."""
+        variants, claims, best = self.variants, self.fire.claims, set[str]()
+        targets: Sequence[Piece | None] = self.aim.victims or [None]
+        for variant in variants.others(is_disputed=True):
+            values: dict[str, list[object]] = {
+                "firepower": [amount(variant.firepower)],
+                "hindrance": [variant.hindrance],
+                "tem": [variant.cover.tem],
+                "ffmo": [variant.cover.ffmo],
+                "drm": [variants.drm(variant, unit) for unit in targets],
+            }
+            best = max(best, {key for key in wrong if claims[key] in values.get(key, ())}, key=len)
+        return best
 
     def _throw(self) -> TableRoll | ToHit:
         aim, group, cover = self.aim, self.group, self.cover
         subject = f"the fire of {ids(group.units)} at {self.game.names[aim.target]}"
-        throw: TableRoll | ToHit
+        throw: TableRoll
         if self.foreign:
             throw = TableRoll(self.game, group.units, subject, scene_of(aim), aim.blows(cover))
         elif group.weapon == "mortar":
-            throw = ToHit(aim, cover, self.discharge, subject)
+            return ToHit(aim, cover, self.discharge, self.variants, subject)
         elif group.weapon == "dc":
             throw = Explosion(aim, cover, subject)
         else:
             throw = Burst(aim, cover, self.supposed, self.discharge, subject)
-        in_doubt = self.game.advantages.in_doubt
-        disputed = in_doubt and not in_doubt.isdisjoint(contested_hedges(aim.shot))
-        throw.uncertain = bool(self.doubtful or self.unjudged or self.stray or disputed)
+        variants = self.variants
+        throw.other_blows = lambda is_disputed: map(
+            variants.blows, variants.others(is_disputed=is_disputed, ticket=throw.ticket)
+        )
         return throw
 
     def _outcome(self) -> Outcome:
@@ -161,11 +179,19 @@ class FireRuling(Ruling):
             return self.throw.attempt(fire.dice, fire.claims)
         claimed = result_named(fire.claims.get("result", ""))
 
+        if not self.aim.shot.lines:
+            wrong = [] if claimed in (None, NO_EFFECT) else ["result"]
+            truths = {"result": Truth(NO_EFFECT, f"the line is blocked by {self.aim.agreement.blocks()}")}
+            faults = list(claim_faults(self.subject, fire.claims, truths, wrong))
+            return Outcome(faults, "the shot is wasted", lambda: None)
+
         def play() -> None:
+            if self.aim.shot.at_movers:
+                self.game.uncertainty.doubt_residual(self.target)
             if claimed:
                 self.throw.play((), (claimed,))
             else:
-                self.game.cast_doubt(self.aim.shot.targets, MAY_BE_HARMED, MAY_BE_REDUCED)
+                self.game.cast_doubt(self.aim.shot.targets, Doubt.HARMED, Doubt.REDUCED)
 
         return Outcome((), "its effect is not judged; a claimed result of the fire table is played", play)
 
@@ -174,30 +200,26 @@ class FireRuling(Ruling):
         if claims.keys() == {"result"}:
             return  # the roll judges that
         truths = aim.truths(self.cover, claims)
-        wrong = [key for key in wrong_claims(claims, truths) if key not in self.doubtful]
-        self._note_unjudged(claims, [key for key in truths if key not in self.doubtful])
+        judged = truths.keys() - self._unmodelled_claims()
+        self.unjudged_claims = [
+            key for key in without_remarks(claims) if key not in judged and key != "result"
+        ]
+        wrong = [key for key in wrong_claims(claims, truths) if key in judged]
         if not wrong:
             return
+        excused = self._excused(wrong)
+        wrong = [key for key in wrong if key not in excused]
         disputed: list[str] = []
         if contested_hedges(aim.shot):
             other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)
             disputed = [key for key in wrong if claims[key] == other[key].value]
         yield from claim_faults(self.subject, claims, truths, [key for key in wrong if key not in disputed])
-        if disputed and not self.game.advantages.in_doubt.isdisjoint(contested_hedges(aim.shot)):
-            self.unjudged.append(IN_DOUBT)
-        else:
-            yield from as_hedge_faults(
-                self.game, aim.shot, claim_faults(self.subject, claims, truths, disputed)
-            )
-
-    def _note_unjudged(self, claims: Raw, judged: Sequence[str]) -> None:
-        if rest := {key: None for key in claims if key not in judged and key != "result"}:
-            self.unjudged += (f"claims of {key}" for key in without_remarks(rest))
+        yield from as_hedge_faults(self.game, aim.shot, claim_faults(self.subject, claims, truths, disputed))
 
     def _remarks(self) -> Iterator[Fault]:
         aim, shot = self.aim, self.aim.shot
-        if aim.agreement.needs_remark:
-            yield from aim.agreement.remarks(self.subject)
+        if self.agreement.needs_remark:
+            yield from self.agreement.remarks(self.subject)
         if self.foreign:
             yield not_modelled(
                 f"fire by {listing(f'{each.id} ({each.counter.name})' for each in self.foreign)}"
@@ -216,18 +238,14 @@ class FireRuling(Ruling):
 
     def apply(self) -> None:
         game, group, throw, shot = self.game, self.group, self.throw, self.aim.shot
-        for what in self.unjudged:
-            game.not_checked(what)
+        self._own_up()
         game.presume([*group.crew, *group.directors], GOOD_ORDER)
-        for firer in group.firers if game.unsettled else ():
+        for firer in group.firers:
             game.settle_weapon(firer.piece)
         game.phase.last_targets = shot.targets
         if self.stray:  # in its own phase it might have had other targets and modifiers
-            game.cast_doubt(shot.targets)
+            game.cast_doubt(shot.targets, Doubt.HARMED)
             game.phase.struck_out_of_turn += shot.targets
-        if self.foreign or any(unit.is_vehicle for unit in shot.targets):
-            game.phase.unsure = True
-            game.not_checked("fire by guns and vehicles, and at vehicles")
         if not shot.lines and not self.fire.dice:
             game.phase.idle_shot = game.entry
         if isinstance(throw, ToHit):
@@ -236,10 +254,27 @@ class FireRuling(Ruling):
             throw.dismay()
         self.discharge.declare()
         if group.weapon == "dc":
-            if any(unit not in game.charges for unit in group.units if unit.is_weapon):
-                game.not_checked("the placing of a charge that has no place-charge entry")
             game.eliminate([firer.piece for firer in group.firers])
         self.outcome.apply()
+        for other in self.others:
+            other.apply()
+
+    def _own_up(self) -> None:
+        """Put on record what of the shot was not judged."""
+        game, group, shot, uncertainty = self.game, self.group, self.aim.shot, self.game.uncertainty
+        for key in self.unjudged_claims:
+            uncertainty.leave_unchecked(f"claims of {key}")
+        if why := self.agreement.unchecked_line():
+            uncertainty.take_on_trust(why)
+        vehicles = [unit for unit in shot.targets if unit.is_vehicle and shot.lines]
+        if self.foreign or vehicles:
+            what = f"by {ids(self.foreign)}" if self.foreign else f"at {ids(vehicles)}"
+            uncertainty.allow_rolls(group.units, f"fire {what} is not judged", at_risk=False)
+            uncertainty.allow_rolls(shot.targets if shot.lines else (), f"fire {what} is not judged")
+        if group.weapon == "dc" and (
+            unplaced := [each.piece for each in group.firers if each.piece not in game.charges]
+        ):
+            uncertainty.take_on_trust(f"{ids(unplaced)} is set off with no place-charge entry")
 
     def evidence(self) -> list[Exhibit]:
         return shot_evidence(self.aim)
@@ -266,3 +301,5 @@ class FireRuling(Ruling):
                 label = "modifiers to hit" if self.group.weapon == "mortar" else "all modifiers"
                 yield f"{label}: {truths['drm'].value:+} ({truths['drm'].working})"
         yield from self.outcome.working.splitlines()
+        for other in self.others:
+            yield f"the link to {ids(other.actors)} has no line of sight, so that is a separate attack"

@@ -83,10 +83,14 @@ class AdvanceRuling(Ruling):
     def _bar(self, patrol: Patrol, unit: Piece, step: Step) -> str | None:
         allowance = patrol.allowance(unit, [step])
         self.prices.append((unit, step, allowance))
-        why = "vehicles do not" if unit.is_vehicle else unit.hindered_by("pinned") or patrol.load_bar(unit)
+        why = (
+            "vehicles do not"
+            if unit.is_vehicle
+            else self.game.unable(unit, "pinned") or patrol.load_bar(unit)
+        )
         if step.cost >= allowance and unit.is_infantry:
             self.exhausted.append(unit)
-            if "cx" in unit.marks and not unit.in_doubt:
+            if "cx" in unit.marks and not self.game.uncertainty.is_state_unknown(unit):
                 return why or f"it is CX, and the hex costs {self._costs(step, allowance)}"
         return why
 
@@ -101,12 +105,13 @@ class AdvanceRuling(Ruling):
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry
             if any(weapon.is_heavy_gun for weapon in unit.weapons):
-                game.not_checked("the manhandling of guns")
+                game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
         for unit in self.exhausted:
             game.position.mark(unit, "cx")
         if self.armour:
-            game.phase.unsure = True
-            game.not_checked("checks to advance on a vehicle")
+            game.uncertainty.allow_rolls(
+                self.units, "the check to advance on a vehicle is not judged", at_risk=False
+            )
         if self.place is None:
             game.take_off(self.units)
         else:

@@ -8,10 +8,11 @@ from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
-from verifier.rules.starter_kit.pieces import MAY_BE_BOGGED, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _STRANDS_AT = 12
 _GROUND_PRESSURE = {"low": 0, "normal": 1, "high": 2}
@@ -28,7 +29,7 @@ def is_tracked(vehicle: Piece) -> bool:
 
 def may_be_free(game: Firefight, vehicle: Piece) -> bool:
     """It has tried to get free, and the log does not show with what luck."""
-    return MAY_HAVE_RALLIED in vehicle.doubts or game.owed_for(vehicle, _REMOVAL) is not None
+    return game.uncertainty.may_be(vehicle, Doubt.FREED) or game.uncertainty.awaits_roll(vehicle, _REMOVAL)
 
 
 def bog_terms(vehicle: Piece) -> list[Term]:
@@ -63,7 +64,7 @@ class StrandingRoll(Throw):
 
     def lapse(self) -> None:
         if self._terms:  # a roll to start has none, and cannot bog it
-            self.units[0].doubts |= {MAY_BE_BOGGED}
+            self.game.uncertainty.doubt(self.units, Doubt.BOGGED)
         super().lapse()
 
     def finish(self) -> None:
@@ -97,7 +98,7 @@ class Unbogging(Throw):
 
     def play(self, dice: Dice, results: Results) -> None:
         game, vehicle = self.game, self._vehicle
-        vehicle.doubts = frozenset()
+        game.uncertainty.resolve(vehicle)
         if vehicle.hex is None:
             return
         if "freed" not in results:
@@ -106,10 +107,10 @@ class Unbogging(Throw):
         game.position.set_marks(vehicle, (vehicle.marks - {"bogged", "mired"}) | {"motion"})
         spent = 2 * min(self._cost(dice), vehicle.mp) if dice else 2
         game.progress[vehicle] = Progress(self.entry, spent, MORE)
-        game.approach.spent = spent
+        game.approach.spend(spent)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, MAY_BE_HARMED, MAY_HAVE_RALLIED)
+        self.game.cast_doubt(self.units, Doubt.FREED)
 
 
 class BogRemovalRuling(Ruling):
@@ -127,19 +128,20 @@ class BogRemovalRuling(Ruling):
         vehicle = self.vehicle
         if len(self.units) > 1:
             return "one vehicle tries at a time"
-        if not vehicle.is_vehicle or not (vehicle.is_bogged or MAY_BE_BOGGED in vehicle.doubts):
+        if not vehicle.is_vehicle or not (
+            vehicle.is_bogged or self.game.uncertainty.may_be(vehicle, Doubt.BOGGED)
+        ):
             return "it is not bogged"
         if (progress := self.game.progress.get(vehicle)) and progress.memo != FRESH:  # hatches are no move
             return f"that must open its move, which began at entry {progress.entry}"
-        return vehicle.hindered_by("immobilised", "prep-fire")
+        return self.game.unable(vehicle, "immobilised", "prep-fire")
 
     def apply(self) -> None:
         game, vehicle = self.game, self.vehicle
         if not vehicle.is_vehicle:
             return
         game.progress[vehicle] = Progress(game.entry, 0, MORE)
-        if MAY_BE_BOGGED in vehicle.doubts:
-            game.not_checked(IN_DOUBT)
+        if game.uncertainty.may_be(vehicle, Doubt.BOGGED):
             game.position.set_marks(vehicle, (vehicle.marks - {"motion"}) | {"bogged"})
         if not self.stray:
             game.may_carry_on = game.moving = [vehicle]

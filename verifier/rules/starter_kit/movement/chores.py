@@ -16,6 +16,7 @@ from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
+from verifier.rules.starter_kit.fire.group import usage_of
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import Patrol, infantry_charges
 from verifier.rules.starter_kit.pieces import Piece
@@ -45,7 +46,7 @@ class _Chore(MoveRuling):
             for unit in game.position.at(game.hex_of(worker))
             if unit.side == worker.side
             and unit.is_infantry
-            and not unit.hindered_by("pinned", "prep-fire")
+            and not game.unable(unit, "pinned", "prep-fire")
             and (unit in game.may_carry_on if joining else unit not in game.progress)
         ]
         self.were_moving = [unit for unit in game.moving if joining and unit.hex == worker.hex]
@@ -101,13 +102,18 @@ class SmokeRoll(Throw):
         self._squad, self._target = squad, target
         self._exponent = squad.counter.smoke
         self.exhausted = "cx" in squad.marks
-        self._made_hazy = False
 
     def owe(self) -> None:
-        """Others may move or fire before the die is cast."""
-        self._made_hazy = self._target not in self.game.phase.hazy
-        self.game.phase.hazy.add(self._target)
+        self.game.uncertainty.await_smoke(self._squad, self._target)
         super().owe()
+
+    def finish(self) -> None:
+        self.game.uncertainty.await_smoke(self._squad, None)
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        for condition in self.game.uncertainty.other_conditions(self._squad):
+            if not condition.is_broken:
+                yield ("pass",) if dice[0] + self.exhausted <= condition.counter.smoke else ("fail",)
 
     def read(self, dice: Dice) -> Reading:
         terms = [(int(self.exhausted), "CX")]
@@ -118,16 +124,14 @@ class SmokeRoll(Throw):
         )
 
     def play(self, dice: Dice, results: Results) -> None:
-        if self._made_hazy:
-            self.game.phase.hazy.discard(self._target)
         if "pass" in results:
             self.game.smoke[self._target] = _GRENADE_SMOKE
         if dice == (_FUMBLE,):
             self.game.phase.halted[self._squad] = f"its move ended with a 6 for smoke (entry {self.entry})"
 
     def lapse(self) -> None:
-        self.game.phase.hazy.add(self._target)
-        self.game.not_checked("smoke for which no roll was made")
+        if 1 + self.exhausted <= self._exponent:
+            self.game.uncertainty.doubt_smoke(self._target)
         super().lapse()
 
 
@@ -155,10 +159,9 @@ class SmokeRuling(_Chore):
 
     def apply(self) -> None:
         if self.ordnance:
-            self.game.phase.hazy.add(self.target)
-            self.game.shelled.add(self.target)
-            self.game.phase.unsure = True
-            self.game.not_checked("smoke shells and dischargers")
+            why = "smoke shells and dischargers are not judged"
+            self.game.uncertainty.allow_rolls([self.worker, *self.worker.weapons], why, at_risk=False)
+            self.game.uncertainty.doubt_smoke(self.target, lasting=True)
         else:
             super().apply()
 
@@ -173,7 +176,11 @@ class PlaceChargeRuling(_Chore):
     def __init__(self, game: Firefight, entry: Action) -> None:
         units, self.target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
         placer = game.holder_of(units[0]) or units[0]
-        near = (*placer.weapons, *game.position.at(game.hex_of(placer)), *game.unsettled)
+        near = (
+            *placer.weapons,
+            *game.position.at(game.hex_of(placer)),
+            *game.uncertainty.possible_weapons(placer),
+        )
         charges = [weapon for weapon in near if weapon.kind == "dc" and game.holder_of(weapon) is placer]
         self.charge = next((each for each in (*units, *charges) if each in charges), None)
         (cost, reason), *rest = infantry_charges(game, placer.hex, self.target)
@@ -194,6 +201,7 @@ class PlaceChargeRuling(_Chore):
             game.position.put(charge, self.target)
             game.position.mark(charge, "placed")
             game.approach.charge = charge
+            game.turn.usage.setdefault(placer, usage_of(game, placer)).weapons.append(charge)
 
 
 class _PickUpRuling(_Chore):

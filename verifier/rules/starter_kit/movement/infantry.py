@@ -18,6 +18,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.stacking import overstacking
 from verifier.rules.starter_kit.trail import Trail
+from verifier.rules.starter_kit.uncertainty import Doubt
 
 _HEDGE: Charge = (2, "hedge")
 SMOKE: Charge = (2, "smoke")
@@ -141,7 +142,7 @@ class Patrol(Marcher[Piece]):
             factors = [(8, unit.counter.kind)]
         if unit.is_mmc and pace.leaders:
             factors.append((4, "leader"))
-        if pace.double_time:
+        if pace.double_time and "wounded" not in unit.marks:
             factors.append((4, "double time"))
         if (unit.weapons or pace.carried) and (excess := -self._capacity(unit) - lent) > 0:
             factors.append((-2 * excess, "portage"))
@@ -198,7 +199,7 @@ class Patrol(Marcher[Piece]):
         faults = []
         if here is None or token in game.position.stacks:
             enemies = game.position.enemies_at(token, self.units[0].side)
-            if enemies := [enemy for enemy in enemies if not enemy.in_doubt]:
+            if enemies := [enemy for enemy in enemies if not game.uncertainty.may_be(enemy, Doubt.HARMED)]:
                 faults.append(self.held_by_enemy(token, enemies))
             if crowd := overstacking(game, token, self.units):
                 faults.append(crowd)
@@ -215,7 +216,7 @@ class Patrol(Marcher[Piece]):
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         faults = list(stray_weapons(self.units))
         for unit in self.units:
-            why = unit.hindered_by("pinned", "prep-fire") or self.game.phase.halted.get(unit)
+            why = self.game.unable(unit, "pinned", "prep-fire") or self.game.phase.halted.get(unit)
             if why := why or (self.load_bar(unit) if unit.weapons and _hexes_in(steps) else None):
                 faults.append(CANNOT_MOVE.fault(f"{unit.id} cannot move: {why}", ("units",), unit=unit.id))
             elif why := self._double_time_bar(unit):
@@ -240,11 +241,12 @@ class Patrol(Marcher[Piece]):
     def _double_time_bar(self, unit: Piece) -> str | None:
         if not self._manner.double_time:
             return None
-        if "wounded" in unit.marks:
+        declared = unit in self.earlier and getattr(self.earlier[unit].memo, "double_time", False)
+        if "wounded" in unit.marks and not declared:
             return "it is wounded"
-        if unit in self.game.turn.began_exhausted and not unit.in_doubt:
+        if unit in self.game.turn.began_exhausted and not self.game.uncertainty.is_state_unknown(unit):
             return "it began this phase CX"
-        if unit in self.earlier and not getattr(self.earlier[unit].memo, "double_time", False):
+        if unit in self.earlier and not declared:
             return "that must be declared before its move begins"
         return None
 
@@ -270,8 +272,7 @@ class Patrol(Marcher[Piece]):
         """Whether this is assault movement."""
         game = self.game
         game.presume(self.units, GOOD_ORDER)
-        if game.turn.may_be_pinned:
-            game.rule_out_pins(self.units)
+        game.rule_out_pins(self.units)
         for unit in self.units:
             if self._manner.double_time:
                 game.position.mark(unit, "cx")
@@ -284,7 +285,7 @@ class Patrol(Marcher[Piece]):
             for weapon in unit.weapons:
                 game.turn.carried[weapon] = unit
                 if weapon.is_heavy_gun:
-                    game.not_checked("the manhandling of guns")
+                    game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
         trail, here = Trail(game, units), self.origin
         for index, there in enumerate(tokens):
             assert not isinstance(there, str)
@@ -292,8 +293,7 @@ class Patrol(Marcher[Piece]):
             cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
             on_road = by_road(game, here, there, cover=self._manner.cover)
             game.approach = Approach(here, cost, assault=assault, on_road=on_road)
-            if game.residual:
-                meet_residual(game, trail, units)
+            meet_residual(game, trail, units)
             here = there
         trail.run()
 
@@ -303,7 +303,7 @@ class Patrol(Marcher[Piece]):
         if not moved_last:
             game.approach = Approach(assault=assault)
         game.approach.charge = None  # one that was being placed is now safely there
-        game.approach.spent += cost
+        game.approach.spend(cost)
         trail = Trail(game, self.units)
         meet_residual(game, trail, self.units)
         return trail

@@ -27,18 +27,6 @@ def _marcher(game: Firefight, listed: Sequence[Piece], move: Move) -> Marcher[Pi
     return Patrol(game, units, move.manner)
 
 
-class _HazyMoveRuling(MoveRuling):
-    def play(self) -> None:
-        self.marcher.game.not_checked("the cost of a move through smoke for which no roll was made")
-        super().play()
-
-
-class _DriveOffRuling(ExitRuling):
-    def play(self) -> None:
-        self.marcher.game.not_checked("the facing and the start of a vehicle as it leaves the map")
-        super().play()
-
-
 def judge_move(game: Firefight, move: Move) -> MoveRuling:
     marcher, journey = marcher_for(game, move), move.journey
     to, origin = journey.to, marcher.origin
@@ -51,8 +39,8 @@ def judge_move(game: Firefight, move: Move) -> MoveRuling:
     ):
         journey = journey._replace(path=(to,), to=None)
     trip = travel(marcher, journey)
-    if game.phase.hazy and game.phase.hazy.intersection(trip.tokens):
-        return _HazyMoveRuling(marcher, trip, NOTHING)
+    if game.uncertainty.possible_smoke(trip.tokens):  # the move is played as if there were none
+        return MoveRuling(marcher, trip, NOTHING)
     return MoveRuling(marcher, trip, move.claims)
 
 
@@ -61,4 +49,6 @@ def judge_exit(game: Firefight, entry: Units) -> Ruling:
     if game.now.phase == "advance":
         return AdvanceRuling(game, units, None)
     marcher = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
-    return _DriveOffRuling(marcher) if isinstance(marcher, Drive) else ExitRuling(marcher)
+    if isinstance(marcher, Drive) and not marcher.can_drive_off():
+        game.uncertainty.give_benefit(f"{marcher.vehicle.id} leaves the map with no turn or start on record")
+    return ExitRuling(marcher)

@@ -27,10 +27,11 @@ from verifier.rules.starter_kit.movement.bog import (
     stranding,
 )
 from verifier.rules.starter_kit.movement.infantry import SMOKE
-from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, MAY_BE_BOGGED, Piece
+from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, Piece
 from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Term
 from verifier.rules.starter_kit.trail import Trail
+from verifier.rules.starter_kit.uncertainty import Doubt
 from verifier.spelling import lowered
 
 _TRACKED_HEDGE: Charge = (2, "hedge")
@@ -101,7 +102,7 @@ class Drive(Marcher[Piece]):
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         vehicle = self.vehicle
         stranded = ("immobilised",) if self._may_be_free else ("immobilised", "bogged", "mired")
-        why = None if self._only_hatches else vehicle.hindered_by(*stranded, "prep-fire")
+        why = None if self._only_hatches else self.game.unable(vehicle, *stranded, "prep-fire")
         if len(self.units) > 1:
             why = "a vehicle moves by itself, not in a stack"
         elif self._manner.assault or self._manner.double_time:
@@ -119,6 +120,13 @@ class Drive(Marcher[Piece]):
         charges = ((cost, EXIT), *[(2, "start")] * (not self.start.under_way))
         after = self.start._replace(extent=min(self.start.extent + 1, MORE))
         return Step(EXIT, None, after, sum(each for each, _ in charges), charges, ())
+
+    def can_drive_off(self) -> bool:
+        """Whether it faces the edge, and needs no roll to start."""
+        state, here = self.start, self.game.hex_of(self.vehicle)
+        ahead = self.ways_on(here, state._replace(under_way=True))
+        starts = state.under_way or not self.vehicle.unreliable
+        return starts and any(place not in self.game.names for place in ahead)
 
     def step(self, here: Hex | None, state: Driving, token: Token) -> Step:
         if not isinstance(token, str):
@@ -251,7 +259,8 @@ class Drive(Marcher[Piece]):
             if self._may_be_free:
                 game.position.unmark(vehicle, "bogged", "mired")
             game.presume([vehicle], GOOD_ORDER)
-            vehicle.doubts -= {MAY_BE_BOGGED}
+            if game.uncertainty.may_be(vehicle, Doubt.BOGGED, Doubt.FREED):
+                game.uncertainty.resolve(vehicle, Doubt.BOGGED, Doubt.FREED)
             game.turn.driven.add(vehicle)
         if vehicle not in self.earlier:
             game.approach = Approach()
@@ -266,12 +275,12 @@ class Drive(Marcher[Piece]):
             if not isinstance(step.token, str):
                 game.approach = Approach(vehicle.hex)
                 trail.enter(step.token)
-            game.approach.spent += step.cost
+            game.approach.spend(step.cost)
             for roll in (roll for before, roll in rolls if not before):
                 trail.hazard(roll)
             state = step.state
         if dice:
-            game.not_checked("dice given with a move that owes no bog check")
+            game.uncertainty.leave_unchecked("dice given with a move that owes no bog check")
         if len(steps) < len(tokens):
             super().go(tokens[len(steps) :], ())
             stops = tokens[-1] == "stop" or len(tokens) == 1  # a destination alone implies the stop
@@ -281,7 +290,8 @@ class Drive(Marcher[Piece]):
         self._settle(state)
         trail.run()
         if "motion" in vehicle.marks and game.progress[vehicle].spent < 2 * vehicle.mp:
-            game.not_checked("whether a vehicle left in Motion had the MP to go on")
+            # It may declare more MP than a hex costs, so it could have spent them all on the way.
+            game.uncertainty.leave_unchecked("whether a vehicle left in Motion had the MP to go on")
 
     def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: Scene) -> None:
         def strand() -> None:

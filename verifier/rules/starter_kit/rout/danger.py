@@ -8,19 +8,12 @@ from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.rights import UNDIRECTED_RANGE
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND
-from verifier.rules.starter_kit.pieces import MAY_BE_PINNED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.ground import OPEN_GROUND, ORCHARD, WOODS
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.uncertainty import WEAPON_DOUBTS, Doubt
 
-_HARMLESS_TO_MAKE = ("fire", "effect", "smoke", "recovery")
-
-
-def is_unsure(game: Firefight, unit: Piece) -> bool:
-    """Whether its state turns on a roll that is missing, or still owed."""
-    if (in_doubt := unit.in_doubt) or not game.owed.rolls:
-        return in_doubt
-    rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
-    return any(unit in roll.affects or roll.purposes[0] not in _HARMLESS_TO_MAKE for roll in rolls)
+UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
 
 
 class Danger:
@@ -31,24 +24,14 @@ class Danger:
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
         self.enemy_hexes = game.held[game.opponent(unit.side)]  # where there is one whose state is
-        if game.owed.rolls or IN_DOUBT in game.unchecked:
-            self._sort_out_doubts()
+        if unsure := game.uncertainty.open_fates(game.opponent(unit.side)):
+            self._sort_out_doubts(unsure)
 
-    def _sort_out_doubts(self) -> None:
-        game, side, stacks = self._game, self._unit.side, self._game.position.stacks
-        owing = game.owed.rolls
-        unsure = {
-            enemy: place
-            for place in self.enemy_hexes
-            for enemy in stacks.get(place, ())
-            if (owing or enemy.doubts)
-            and enemy.side != side
-            and enemy.holds_ground
-            and is_unsure(game, enemy)
-        }
-        self.doubtful = sorted(set(unsure.values()))
+    def _sort_out_doubts(self, unsure: Sequence[Piece]) -> None:
+        game, side, units = self._game, self._unit.side, set(unsure)
+        self.doubtful = sorted(set(map(game.hex_of, unsure)))
         self.enemy_hexes = self.enemy_hexes.difference(
-            [place for place in self.doubtful if unsure.keys() >= set(game.position.enemies_at(place, side))]
+            [place for place in self.doubtful if units.issuperset(game.position.enemies_at(place, side))]
         )
 
     def might_bar(self, route: Sequence[Hex]) -> bool:
@@ -112,7 +95,7 @@ class Danger:
             return False
         if unit.is_pinned or "cx" in unit.marks or "malfunctioned" in piece.marks:
             return False
-        if is_unsure(game, unit) or MAY_BE_PINNED in unit.doubts or piece in game.unsettled:
+        if game.uncertainty.is_fate_open(unit) or self._may_be_silenced(piece):
             return False
         if piece.kind == "mortar":
             return not (piece.is_captured or game.ground.terrain(game.hex_of(piece)).is_building)
@@ -125,40 +108,58 @@ class Danger:
             return len(crew) > 1
         return piece.is_mmc or piece.kind == "machine-gun"
 
+    def _may_be_silenced(self, piece: Piece) -> bool:
+        return self._game.uncertainty.may_be(piece.carrier or piece, Doubt.PINNED) or (
+            self._game.uncertainty.may_be(piece, *WEAPON_DOUBTS)
+        )
+
     def unjudged_threat(self, source: Hex | None, place: Hex) -> str:
-        """What might interdict there, for all that the log shows; in the words of `not_checked`."""
+        """Why something might interdict there, for all that the log shows."""
         game, ground = self._game, self._game.ground
         if ground.terrain(place) is not OPEN_GROUND:
-            by_road = source is not None and ground.road_between(source, place)
-            caught = by_road and any(self.interdictors(source, place, on_road=True))
-            return "interdiction on a road through trees" if caught else ""
-        for post in self._in_sight_of(place):
-            for piece in game.position.at(post):
-                if piece.kind in ("vehicle", "gun"):
-                    return "interdiction by vehicles and guns"
+            return (
+                "interdiction on a road through trees is not judged"
+                if self._is_on_road(source, place)
+                else ""
+            )
+        in_sight = [piece for post in sorted(self._in_sight_of(place)) for piece in game.position.at(post)]
+        if any(piece.kind in ("vehicle", "gun") and piece.side != self._unit.side for piece in in_sight):
+            return "interdiction by vehicles and guns is not judged"
         if ground.drawing:
             near = {post for post in self.enemy_hexes if distance(post, place) <= UNDIRECTED_RANGE}
             hazy = (game.sight(post, place).varies for post in near & self._in_sight_of(place))
             if game.sights.glimpsed(place, near) or any(hazy):
                 return CLOSE_CALL
-        weapons = [weapon.hex for weapon in game.unsettled if weapon.hex in self.enemy_hexes]
-        pinned = [
-            unit.hex for unit in game.turn.may_be_pinned if unit.doubts and unit.hex in self.enemy_hexes
-        ]
-        for spot in (*self.doubtful, *weapons, *pinned):
-            if (
-                spot is not None
-                and distance(spot, place) <= UNDIRECTED_RANGE
-                and not game.sight(spot, place).block
+        for spot in self.doubtful:
+            if distance(spot, place) <= UNDIRECTED_RANGE and not game.sight(spot, place).block:
+                return UNKNOWN_ENEMY
+        for piece in in_sight:
+            if distance(game.hex_of(piece), place) <= UNDIRECTED_RANGE and (
+                self._may_be_silenced(piece) or game.uncertainty.possible_weapons(piece)
             ):
-                return IN_DOUBT
+                return UNKNOWN_ENEMY
         return ""
+
+    def _is_on_road(self, source: Hex | None, place: Hex) -> bool:
+        """Whether a router on a road through trees may be seen clear of them, as a mover would be."""
+        game, ground = self._game, self._game.ground
+        if (
+            source is None
+            or not ground.road_between(source, place)
+            or ground.terrain(place) not in (WOODS, ORCHARD)
+        ):
+            return False
+        for piece in self.interdictors(source, place, on_road=True):
+            sight = game.sight(game.hex_of(piece), place)
+            if sight.on_road is not False and (ground.drawing or any(map(ground.has_road_at, sight.entry))):
+                return True
+        return False
 
 
 def menace(game: Firefight, unit: Piece, place: Hex) -> str | None:
     """The unbroken enemies next to a hex, or in it; a broken unit cannot stay there."""
     for enemy in game.enemies_beside(place, unit.side):
-        if not (enemy.is_broken or is_unsure(game, enemy)):
+        if not (enemy.is_broken or game.uncertainty.is_fate_open(enemy)):
             return f"{'with' if enemy.hex == place else 'next to'} {enemy.id} in {game.where(enemy)}"
     return None
 
@@ -166,13 +167,15 @@ def menace(game: Firefight, unit: Piece, place: Hex) -> str | None:
 def may_be_menaced(game: Firefight, unit: Piece) -> bool:
     """Whether an enemy beside it may be unbroken, for all that the log shows."""
     return any(
-        is_unsure(game, enemy) and (not enemy.is_broken or MAY_HAVE_RALLIED in enemy.doubts)
+        game.uncertainty.may_be(enemy, Doubt.RALLIED)
+        if enemy.is_broken
+        else game.uncertainty.is_fate_open(enemy)
         for enemy in game.enemies_beside(game.hex_of(unit), unit.side)
     )
 
 
 def why_it_must_rout(game: Firefight, unit: Piece, danger: Danger | None = None) -> str | None:
-    if unit.hex is None or not unit.is_broken or unit.in_melee or unit.in_doubt:
+    if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
         return None
     if near := menace(game, unit, unit.hex):
         return f"it is {near}"

@@ -5,14 +5,20 @@ from typing import NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.rout.choices import choices
-from verifier.rules.starter_kit.rout.danger import Danger, may_be_menaced, menace, why_it_must_rout
+from verifier.rules.starter_kit.rout.danger import (
+    UNKNOWN_ENEMY,
+    Danger,
+    may_be_menaced,
+    menace,
+    why_it_must_rout,
+)
 from verifier.rules.starter_kit.rout.routes import Flee
 
-SEARCH_LIMIT = "routs, once the limit on route searches was reached"
+SEARCH_LIMIT = "the rout was not searched, since the limit on route searches was reached"
 
 
 class Plight(NamedTuple):
@@ -41,7 +47,7 @@ class Plight(NamedTuple):
 def plights(game: Firefight, units: Iterable[Piece] | None = None) -> Iterator[Plight]:
     """Of these units, or of all."""
     for unit in list(game.broken if units is None else units):
-        if unit.hex is None or not unit.is_broken or unit.in_melee or unit.in_doubt:
+        if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
             continue
         try:
             plight = None if game.owed.tickets_concerning([unit]) else _plight(game, unit)
@@ -66,7 +72,7 @@ def _plight(game: Firefight, unit: Piece) -> Plight | None:
     elif near := menace(game, unit, place):
         return Plight(unit, f"its rout of entry {flight.entry} ended {near}", "")
     if may_be_menaced(game, unit):
-        return Plight(unit, "", "", unjudged=IN_DOUBT)
+        return Plight(unit, "", "", unjudged=UNKNOWN_ENEMY)
     return Plight(unit, "", "", unjudged=threat, may_be_lost=False) if threat else None
 
 
@@ -76,5 +82,5 @@ def _way_out(flee: Flee, why: str) -> Plight:
         return Plight(unit, f"{why}, and has no legal rout", "")
     may_err = flee.danger.doubtful or flee.game.ground.drawing
     if may_err and all(map(flee.may_be_barred, flee.destinations().values())):
-        return Plight(unit, why, "", unjudged=IN_DOUBT if flee.danger.doubtful else CLOSE_CALL)
+        return Plight(unit, why, "", unjudged=UNKNOWN_ENEMY if flee.danger.doubtful else CLOSE_CALL)
     return Plight(unit, why, ways)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.aftermath import Aftermath, MoraleCheck, Scene
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.pieces import Condition, Piece
 from verifier.rules.starter_kit.throws import Dice, Results
 
 INTERDICTION = "interdiction"
@@ -19,12 +19,12 @@ class Interdiction(MoraleCheck):
         self.subject += f" by {ids(enemies)}" if len(enemies) == 1 else f" by {enemies[0].id} or others"
         self._enemies = enemies
 
-    def helpers(self) -> list[Piece]:
-        return [unit for unit in self.aftermath.scene.movers if unit.can_lead]
+    def leaders(self) -> list[Piece]:
+        return [unit for unit in self.aftermath.scene.movers if unit.is_leader and unit is not self.unit]
 
-    def results(self, original: int, final: int) -> Results:
-        results = super().results(original, final)
-        return ("pinned", "pass") if results == ("pass",) and final == self.unit.morale else results
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        results = super().results(unit, original, final)
+        return ("pinned", "pass") if results == ("pass",) and final == unit.morale else results
 
     def play(self, dice: Dice, results: Results) -> None:
         if len(self._enemies) == 1:

@@ -16,12 +16,13 @@ from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighb
 from verifier.prose import halves, listing
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.firefight import IN_DOUBT, Firefight
+from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import infantry_charges
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Flight
-from verifier.rules.starter_kit.rout.danger import Danger, is_unsure, menace
+from verifier.rules.starter_kit.rout.danger import Danger, menace
 from verifier.rules.starter_kit.stacking import overstacking
+from verifier.rules.starter_kit.uncertainty import STATE_DOUBTS, Doubt
 
 _ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6
 _FULL_STACK = 3
@@ -170,14 +171,17 @@ class Flee(Mover[Piece]):
     def _may_be_closed(self, route: Sequence[Hex]) -> bool:
         """Whether a unit in doubt, or one that it may see, could bar the way or fill a hex of it."""
         stacks = map(self.game.position.at, route[1:])
-        crowded = any(len(stack) >= _FULL_STACK and any(unit.doubts for unit in stack) for stack in stacks)
+        crowded = any(len(stack) >= _FULL_STACK and any(map(self._may_be_smaller, stack)) for stack in stacks)
         if crowded or (self.danger.doubtful and self.danger.might_bar(route)):
-            self.rests_on = IN_DOUBT
+            self.rests_on = "which shelter it must make for turns on a unit whose state is not known"
         elif self.danger.might_see_more(route):
             self.rests_on = CLOSE_CALL
         else:
             return False
         return True
+
+    def _may_be_smaller(self, unit: Piece) -> bool:
+        return self.game.uncertainty.may_be(unit, Doubt.REDUCED, *STATE_DOUBTS)
 
     def may_be_barred(self, route: Sequence[Hex]) -> bool:
         return (bool(self.danger.doubtful) and self.danger.might_bar(route)) or self.danger.might_see_more(
@@ -203,7 +207,7 @@ class Flee(Mover[Piece]):
 
     def _enemies_in(self, place: Hex) -> list[Piece]:
         enemies = self.game.position.enemies_at(place, self.units[0].side)
-        return enemies and [unit for unit in enemies if not is_unsure(self.game, unit)]
+        return enemies and [unit for unit in enemies if not self.game.uncertainty.is_fate_open(unit)]
 
     def _no_room(self, place: Hex) -> bool:
         return bool(self._enemies_in(place) or overstacking(self.game, place, self.units))

@@ -18,7 +18,7 @@ from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PAT
 from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import stray_weapons, without_carried_weapons
-from verifier.rules.starter_kit.pieces import BROKEN, MAY_BE_HARMED, MAY_HAVE_RALLIED, Piece
+from verifier.rules.starter_kit.pieces import BROKEN, Piece
 from verifier.rules.starter_kit.records import Flight
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
@@ -27,9 +27,10 @@ from verifier.rules.starter_kit.rout.interdiction import interdict
 from verifier.rules.starter_kit.rout.load import shed_weapons
 from verifier.rules.starter_kit.rout.routes import EXPOSED, Flee
 from verifier.rules.starter_kit.trail import Trail
+from verifier.rules.starter_kit.uncertainty import Doubt
 
-_UNSEEN_ENEMY = "the choice of shelter by a rout that could not see every enemy"
-_OVERTAKEN = "the path of a late rout, once play has moved on"
+_UNSEEN_ENEMY = "which shelter it had to make for is not known, since it could not see every enemy"
+_OVERTAKEN = "the path of a late rout cannot be judged once play has moved on"
 _OUT_OF_ORDER = "routs out of order, beyond the first"
 
 
@@ -49,7 +50,7 @@ class RoutRuling(Ruling):
         if earlier and (earlier.crawled or not (earlier.unfinished or self.routers[0] in game.phase.routing)):
             self.earlier = None
         self.unfinished = self.is_guessed = self.chose_afresh = False
-        self.unjudged: list[str] = []
+        self.remarks: list[str] = []  # what goes unjudged only because of an error that has been found
         self.faults = faults = [*self._unit_faults(), *self._order_faults()]
         self.flee: Flee | None
         try:
@@ -83,9 +84,9 @@ class RoutRuling(Ruling):
 
     def _bar(self, unit: Piece) -> str | None:
         game, earlier = self.game, self.earlier
-        if unit.in_melee and MAY_HAVE_RALLIED not in unit.doubts:
+        if unit.in_melee and not game.uncertainty.may_be(unit, Doubt.DISENGAGED):
             return "it is in melee"
-        if unit.is_pinned and not unit.in_doubt:
+        if unit.is_pinned and not game.uncertainty.may_be(unit, Doubt.HARMED):
             return "it is pinned"
         if earlier is None:
             return None
@@ -95,7 +96,11 @@ class RoutRuling(Ruling):
             )
         stack = game.position.at(game.hex_of(unit))
         left = [each for each in stack if game.phase.flights.get(each) is earlier and each not in self.units]
-        if left and all(each.can_lead and not (each.in_doubt or unit.in_doubt) for each in left):
+        if (
+            left
+            and all(each.can_lead for each in left)
+            and not any(map(game.uncertainty.is_state_unknown, (unit, *left)))
+        ):
             return (
                 f"{left[0].id} set out with it at entry {earlier.entry}, and must be listed to stay with it"
             )
@@ -111,7 +116,7 @@ class RoutRuling(Ruling):
         ):
             return  # it has only now been flushed out, by a leader who went along with a rout
         if (side, _OUT_OF_ORDER) in game.phase.done:
-            self.unjudged.append(_OUT_OF_ORDER)
+            self.remarks.append(_OUT_OF_ORDER)
             return
         yield OUT_OF_ORDER.fault(
             f"{doing(self.routers, 'rout')} after the other side began to (entry {first}), "
@@ -120,14 +125,14 @@ class RoutRuling(Ruling):
 
     def _not_due(self, unit: Piece) -> str | None:
         game = self.game
-        if MAY_BE_HARMED in unit.doubts or self._pays_late(unit):
+        if self._pays_late(unit) or game.uncertainty.may_be(unit, Doubt.HARMED):
             return None
         if not unit.is_broken:
             return "it is not broken" + ", and may only go along with a unit that is" * unit.is_leader
-        if "dm" in unit.marks or unit.in_doubt or why_it_must_rout(game, unit):
+        if "dm" in unit.marks or game.uncertainty.is_state_unknown(unit) or why_it_must_rout(game, unit):
             return None
         if threat := Danger(game, unit).unjudged_threat(None, game.hex_of(unit)):
-            self.unjudged.append(threat)
+            game.uncertainty.give_benefit(threat)
             return None
         return "it is not under DM, and nothing forces it to"
 
@@ -161,7 +166,7 @@ class RoutRuling(Ruling):
         overtaken = self.is_late and (self.game.now.phase != "advance" or bool(self.game.phase.done))
         for fault in faults[:1]:
             if fault.rule is ROUT_PATH and overtaken:
-                self.unjudged.append(_OVERTAKEN)
+                self.game.uncertainty.give_benefit(_OVERTAKEN)
                 return
             if fault.rule in (ROUT_PATH, MOVE_ALLOWANCE):
                 ways, facts = choices(flee, self.trip.tokens[-1] if self.trip.tokens else None)
@@ -189,7 +194,9 @@ class RoutRuling(Ruling):
         if self.unfinished or self._follows_what_it_sees(flee, steps, may_stop_short=halted):
             return True
         if self.earlier and not self.earlier.lawful:
-            self.unjudged.append("the rest of a rout that has had a finding")
+            self.game.uncertainty.give_benefit(
+                "the rest of a rout is not judged where its start could not be"
+            )
             return True
         return False
 
@@ -197,15 +204,18 @@ class RoutRuling(Ruling):
         self.chose_afresh = flee.follows_what_it_sees(
             steps, may_stop_short=may_stop_short, crawls=self.entry.low_crawl
         )
-        self.unjudged += [_UNSEEN_ENEMY] * self.chose_afresh
+        if self.chose_afresh and may_stop_short and not self.entry.low_crawl:
+            self.game.uncertainty.give_benefit(_UNSEEN_ENEMY)  # so the rest of it cannot be required
         return self.chose_afresh
 
     def apply(self) -> None:
         game, trip, phase = self.game, self.trip, self.game.phase
-        for what in self.unjudged:
-            game.not_checked(what)
+        for what in self.remarks:
+            game.uncertainty.leave_unchecked(what)
         if self.flee and self.flee.rests_on:
-            game.not_checked(self.flee.rests_on)
+            game.uncertainty.take_on_trust(self.flee.rests_on)
+        if self.earlier and self.earlier.chose_afresh:
+            game.uncertainty.take_on_trust(_UNSEEN_ENEMY)
         if not trip.whole:
             self._let_interdiction_pass(trip.unjudged)
         if any(fault.rule is OUT_OF_ORDER for fault in self.faults):
@@ -231,16 +241,16 @@ class RoutRuling(Ruling):
                 and self.faults
                 and (self.is_guessed or game.position.enemies_at(token, self.units[0].side))
             ):
-                self._let_interdiction_pass("interdiction of a rout that has no legal route")
+                self._let_interdiction_pass("a rout that has no legal route may have been interdicted")
             elif enemies:
                 trail.hazard(partial(interdict, game, enemies, game.entry))
             elif unjudged:
                 self._let_interdiction_pass(unjudged)
         trail.run()
 
-    def _let_interdiction_pass(self, what: str) -> None:
-        self.game.phase.unsure, self.game.phase.last_targets = True, self.units
-        self.game.not_checked(what)
+    def _let_interdiction_pass(self, why: str) -> None:
+        self.game.phase.last_targets = self.units
+        self.game.uncertainty.allow_rolls(self.units, why)
 
     def _threats(self) -> Iterator[tuple[int, list[Piece], str]]:
         """Who interdicts each step; or if nobody is known to, what might."""
@@ -270,6 +280,7 @@ class RoutRuling(Ruling):
                 lawful,
                 self.entry.low_crawl,
                 self.is_late,
+                self.chose_afresh,
             )
         game.phase.flights.update(dict.fromkeys(self.units, flight))
 

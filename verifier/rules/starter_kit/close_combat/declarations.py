@@ -1,0 +1,58 @@
+"""In what order the attacks in a hex are declared, and whom a leader stands with in them."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.position import ids
+from verifier.findings import Fault
+from verifier.rules.starter_kit.codes import CANNOT_ACT, HARMLESS_ORDER, OUT_OF_ORDER
+from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.records import Brawl, Declaration
+
+
+def order_faults(game: Firefight, brawl: Brawl, side: str) -> Iterator[Fault]:
+    """Starter Kit 3.8: the attacker declares all his attacks in a hex, and then the defender."""
+    if side != game.now.side or brawl.ambusher is not None:
+        return  # after an ambush it is the order of the rolls that counts
+    replies = [each for each in brawl.declarations if each.attackers[0].side != side]
+    if not replies or brawl.disorder_reported or game.uncertainty.may_have_ambush(brawl.place):
+        return
+    late = f"{side} attacks in {game.names[brawl.place]} after the reply of entry {replies[0].entry}"
+    if len(replies) < len(brawl.declarations) and brawl.declarations[0] is not replies[0]:
+        yield OUT_OF_ORDER.fault(f"{late}, but the side whose turn it is declares all its attacks first")
+    else:  # the defender did not wait, and the results are simultaneous
+        yield HARMLESS_ORDER.fault(f"{late}, which should have waited for it")
+
+
+def leader_faults(brawl: Brawl, latest: Declaration) -> Iterator[Fault]:
+    """Starter Kit 3.8: a leader defends with the unit that he attacks with."""
+    declarations = [*brawl.declarations, latest]
+    for attack in declarations:
+        troops = [unit for unit in attack.attackers if unit.is_mmc]
+        for leader in attack.attackers:
+            if not (leader.is_leader and troops):
+                continue
+            parted = _attack_that_parts(leader, troops, declarations)
+            if parted and latest in (attack, parted):
+                other = parted if attack is latest else attack
+                message = (
+                    f"{leader.id} cannot both attack with {ids(troops)} and defend apart "
+                    f"(entry {other.entry}): a leader attacks and defends with one unit, or does both alone"
+                )
+                key = "units" if attack is latest else "defenders"
+                yield CANNOT_ACT.fault(message, (key,), unit=leader.id)
+
+
+def _attack_that_parts(
+    leader: Piece, troops: Sequence[Piece], declarations: Sequence[Declaration]
+) -> Declaration | None:
+    """The first after which he can be stacked on none of these units."""
+    possible = set(troops)
+    for each in declarations:
+        if leader in each.defenders:
+            possible.intersection_update(each.defenders)
+        else:
+            possible.difference_update(each.defenders)
+        if not possible:
+            return each
+    return None
