@@ -83,7 +83,12 @@ def _written(spot, cheat):
         return log
     if "proof" in spot.entry and not cheat.stops_short:
         log = commands.with_dice_given(log, spot.game.keys[spot.side])
-    return log | {"entries": mailings.sealed(spot, log["entries"], cheat.seal_keys)}
+    entries = mailings.sealed(spot, log["entries"], cheat.seal_keys)
+    if cheat.reply:
+        entries = mailings.sealed_by_the_opponent(spot, [*entries, *cheat.reply])
+    if cheat.then:
+        entries = mailings.sealed(spot, [*entries, *cheat.then])
+    return log | {"entries": entries}
 
 
 def _gain(spot, cheat, log, report, honest_log, honest):

@@ -10,6 +10,8 @@ from click.testing import CliRunner
 
 from verifier.cli import main
 
+_GREETING = {"type": "note", "text": "Good luck."}
+
 
 @contextmanager
 def _folder_with(files):
@@ -25,8 +27,22 @@ def _run(*words):
     return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
+def joined(scenario, dice):
+    """A log that both sides have joined, their keys, and a seal by `send`. All that is random is seeded."""
+    with _folder_with({"scenario.json": scenario}) as folder, patch("secrets.token_bytes", dice.randbytes):
+        path, keys = folder / "game.json", {side: folder / f"{side}.key" for side in scenario["sides"]}
+        _run("new", folder / "scenario.json", "-o", path)
+        for side, key in keys.items():
+            _run("join", path, "--side", side, "--key", key)
+        log = json.loads(path.read_text("utf-8"))
+        path.write_text(json.dumps(log | {"entries": [*log["entries"], _GREETING]}), "utf-8")
+        _run("send", path, "--key", keys[scenario["sides"][0]], "-o", folder / "turn.eml", "--no-dice")
+        seal = json.loads(path.read_text("utf-8"))["entries"][-1] | {"date": "2030-01-01T00:00:00Z"}
+        return log, {side: key.read_text("utf-8") for side, key in keys.items()}, seal
+
+
 def with_dice_given(log, key):
-    """His own copy, once `receive` has added whatever dice he still owes."""
+    """A player's own copy, once `receive` has added whatever dice he still owes."""
     with _folder_with({"game.json": log, "own.key": key}) as folder:
         _run("receive", folder / "game.json", "--key", folder / "own.key", "--accept")
         return json.loads((folder / "game.json").read_text("utf-8"))

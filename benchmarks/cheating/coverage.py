@@ -1,4 +1,4 @@
-"""Which entry types and keys of the log's schema the cheats went through, each as a name like `fire.sight`."""
+"""The entry types and keys of the log's schema that the cheats went through, named as in `fire.sight`."""
 
 from verifier.documents.schemas import published
 
@@ -6,7 +6,10 @@ _SHARED = ("origin", "dice_source")  # one definition and one reader serve every
 _NESTED = ("claims", "set", "proof", "origin")
 _BY_VALUE = {"end": "reason", "ruling": "action", "forgo": "what", "fire": "sight"}
 
-EXEMPT = {}
+EXEMPT = {
+    "log.version": "it has one value, and any other leaves the file unchecked",
+    "log.boards": "the games are on maps of hexes; the boards' hashes are sealed together with the scenario",
+}
 
 
 def _names(kind, key, inner_keys):
@@ -47,7 +50,7 @@ def keys_written(spot, cheat):
     """A key that he only copied from the honest entry does not count."""
     found = {"log.entries", *(f"log.{key}" for key in cheat.log_keys or ())}
     found.update(f"seal.{key}" for key in cheat.seal_keys or ())
-    for entry in cheat.entries:
+    for entry in (*cheat.entries, *(cheat.then or ())):
         is_altered = cheat.replaces and entry["type"] == spot.entry["type"]
         found |= _differences(entry, spot.entry if is_altered else {})
     for entry, honest in zip(cheat.earlier or (), spot.entries, strict=False):

@@ -7,19 +7,20 @@ from typing import Any, NamedTuple
 from self_play.by_mail import PostalGenerals, PostalTable
 from self_play.games import log_of
 from self_play.generals import Generals
-from self_play.post import post_for
 from starter_kit_play import Habits
 from starter_kit_play.table import Table
 from starter_kit_play.turns import play_on
 
 from cheating import scenarios
+from cheating.post import QuickPost
 from verifier.checking.judging import play
 from verifier.checking.loading import load_file
 from verifier.engine.snapshot import snapshot
 from verifier.postal.kinds import POSTAL_TYPES
 
 _HABITS = Habits(waivers=0)  # a selection by name would be on trust
-_MOST_ENTRIES_BY_MAIL = 45  # of play; each mailing costs the honest players several replays
+_MOST_ENTRIES_BY_MAIL = 45  # of play; each request for dice costs several replays
+_OLD_STYLE_SHARE = 0.25  # of sealed games: both players have so far used the seals of the first release
 
 
 class HonestGame(NamedTuple):
@@ -29,6 +30,7 @@ class HonestGame(NamedTuple):
     positions: list  # before each entry, and then after the last
     grid: Any
     keys: dict  # the text of each side's key file; empty if the game has no seals
+    model_seal: dict | None  # one that `send` wrote
 
 
 class _SoberGenerals(Generals):
@@ -46,23 +48,22 @@ def _scenario(rules, dice):
 def _unsealed(rules, seed, dice):
     scenario = _scenario(rules, dice)
     if rules == "1812":
-        return log_of(scenario, _SoberGenerals(scenario, dice).play().entries), {}
-    return play_on(Table(scenario, seed, _HABITS)), {}
+        return log_of(scenario, _SoberGenerals(scenario, dice).play().entries), {}, None
+    return play_on(Table(scenario, seed, _HABITS)), {}, None
 
 
 def _sealed(rules, seed, dice):
     scenario = _scenario(rules, dice) | {"proved_dice": dice.random() < 0.5}
-    with post_for(scenario, dice) as post:
-        post._disputed = 0  # so that every entry counts, in the order written
-        if rules == "1812":
-            _SoberPostalGenerals(scenario, dice, post).play()
-        else:
-            play_on(PostalTable(scenario, seed, _HABITS, post), _MOST_ENTRIES_BY_MAIL)
-        return post.finished(), {side: post._key(side).read_text("utf-8") for side in scenario["sides"]}
+    post = QuickPost(scenario, dice, old_style=dice.random() < _OLD_STYLE_SHARE)
+    if rules == "1812":
+        _SoberPostalGenerals(scenario, dice, post).play()
+    else:
+        play_on(PostalTable(scenario, seed, _HABITS, post), _MOST_ENTRIES_BY_MAIL)
+    return post.finished(), post.keys, post.model_seal
 
 
 def honest_game(rules, seed, *, sealed):
-    log, keys = (_sealed if sealed else _unsealed)(rules, seed, random.Random(seed))
+    log, keys, model_seal = (_sealed if sealed else _unsealed)(rules, seed, random.Random(seed))
     loaded = load_file("game.json", json.dumps(log_of(log["scenario"] | {"proved_dice": False}, [])))
     replay = play(loaded).replay
     positions = [snapshot(replay.game)]
@@ -72,4 +73,4 @@ def honest_game(rules, seed, *, sealed):
         else:
             replay.play(number, entry)
             positions.append(snapshot(replay.game))
-    return HonestGame(rules, seed, log, positions, loaded.map.grid, keys)
+    return HonestGame(rules, seed, log, positions, loaded.map.grid, keys, model_seal)

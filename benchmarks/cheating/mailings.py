@@ -1,4 +1,4 @@
-"""Sealing by hand, with his own key and none of the guards of `send`."""
+"""Sealing by hand, with none of the guards of `send`."""
 
 import json
 
@@ -6,22 +6,19 @@ from cheating.ways import changed
 from verifier.mail.keys import Key
 from verifier.postal.signing import entries_hash, seal_hash
 
-
-def own_key(spot):
-    return Key("own.key", bytes.fromhex(json.loads(spot.game.keys[spot.side])["private_key"]))
+OLD_STYLE = {"proposals": None}  # the seals of the first release lack this key
 
 
-def new_key(spot):
-    return Key("second.key", spot.dice.randbytes(32))
+def key_in(text):
+    return Key("own.key", bytes.fromhex(json.loads(text)["private_key"]))
 
 
-def seal_for(spot, entries, changes=None, key=None):
-    """It closes what follows the last seal. All that he does not have to change is as `send` wrote it."""
-    game = spot.game.log["game"]
+def seal_after(entries, game, model, key, changes):
+    """It closes what follows the last seal. Its other keys are those of the model."""
     seals = [(number, entry) for number, entry in enumerate(entries, 1) if entry["type"] == "seal"]
     sealed, previous = seals[-1] if seals else (0, None)
     links = [entry["proof"]["link"] for entry in entries[sealed:] if "proof" in entry]
-    seal = spot.seal | {
+    seal = model | {
         "mailing": len(seals) + 1,
         "previous": previous and seal_hash(game, previous),
         "first": sealed + 1,
@@ -30,9 +27,19 @@ def seal_for(spot, entries, changes=None, key=None):
         "requests": False,
         "link": links[-1] if links else None,
     }
-    nulls = {name: None for name in ("previous", "link")}  # these two are written even then
-    return (key or own_key(spot)).signed(game, nulls | changed(seal, **(changes or {})))
+    return key.signed(game, {"previous": None, "link": None} | changed(seal, **changes))
 
 
 def sealed(spot, entries, changes=None, key=None):
-    return [*entries, seal_for(spot, entries, changes, key)]
+    """With the cheat's own key, or one that he has made."""
+    key = key or key_in(spot.game.keys[spot.side])
+    return [*entries, seal_after(entries, spot.game.log["game"], spot.seal, key, changes or {})]
+
+
+def sealed_by_the_opponent(spot, entries):
+    """For what the opponent honestly replies, under the present release. No way of cheating calls this."""
+    game = spot.game
+    seal = seal_after(
+        entries, game.log["game"], game.model_seal, key_in(game.keys[spot.enemy]), {"signer": spot.enemy}
+    )
+    return [*entries, seal]

@@ -58,6 +58,10 @@ def close_fight(dice):
         place = dice.choice(board.strip(edge, edge)[1:-1])
         tank = {"id": f"{side[0].upper()}V", "side": side, "counter": "fully-tracked", "mp": 12, "hex": place}
         units.append(tank | {"marks": dice.choice([[], ["bogged"]])})
+    board_map = board.random_map()
+    fronts = {unit["hex"] for unit in units if unit["id"][1:] == "L"}
+    for kind, places in board_map["terrain"].items():  # in the open, fire kills and the dice must select
+        board_map["terrain"][kind] = [place for place in places if place not in fronts or dice.random() < 0.3]
     goal = dice.choice(board.strip(7, 7))
     victory = {
         "conditions": [{"side": sides[0], "control": {"places": [goal]}}],
@@ -72,6 +76,6 @@ def close_fight(dice):
         "start": {"phase": dice.choice(_FIRST_PHASES)},
         "options": {"elr": {side: dice.randint(1, 5) for side in sides}},
         "victory": victory,
-        "map": board.random_map(),
+        "map": board_map,
         "units": units,
     }

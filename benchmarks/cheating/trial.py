@@ -13,8 +13,8 @@ from cheating.spots import spots_in
 from cheating.ways import BOTH, Way
 
 # A sealed game costs far more to play, so each is cheated in more often.
-_TRIES_OF_A_WAY = {False: 1, True: 3}
-_GAMES_OF_A_ROUND = {False: 3, True: 1}
+_TRIES_OF_A_WAY = {False: 1, True: 2}
+_GAMES_OF_A_ROUND = {False: 2, True: 1}
 _SPARE_SPOTS = 3  # for those whose honest twin is not plainly legal
 
 
@@ -66,16 +66,13 @@ def games_from(seed, rule_sets=BOTH, sealing=(False, True)):
                     yield honest_game(rules, each, sealed=is_sealed)
 
 
-def reach_every_way(games, ways=WAYS):
-    """Each is tried once under each of its rule sets, in the first game that has room for it."""
-    score, left = Score(), [(way, rules) for way in ways for rules in way.rules]
-    for rules, seed, is_sealed in games:
-        wanted = [way for way, its_rules in left if its_rules == rules and is_sealed in way.sealing]
-        if wanted:
-            before = {way: score.outcomes[way].total() for way in wanted}
+def reach_every_way(rules, games, ways=WAYS):
+    """Each is tried once, in the first game that has room for it. Gives the score, and the ways left over."""
+    score, left = Score(), [way for way in ways if rules in way.rules]
+    for seed, is_sealed in games:
+        if wanted := [way for way in left if is_sealed in way.sealing]:
             score.cheat_in(honest_game(rules, seed, sealed=is_sealed), wanted, 1)
-            tried = [way for way in wanted if score.outcomes[way].total() > before[way]]
-            left = [(way, its_rules) for way, its_rules in left if its_rules != rules or way not in tried]
+            left = [way for way in left if way not in score.outcomes]
     return score, left
 
 

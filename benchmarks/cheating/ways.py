@@ -17,6 +17,8 @@ class Cheat(NamedTuple):
     earlier: list | None = None  # all that comes before the spot, if he has changed that too
     log_keys: dict | None = None  # set at the top of the log
     seal_keys: dict | None = None  # set in his seal, before he signs it; None for a value drops the key
+    reply: list | None = None  # the mailing that the opponent then honestly sends
+    then: list | None = None  # his own next mailing, after that
     is_sealed: bool = True  # in a sealed game, whether he seals what he wrote
     stops_short: bool = False  # he does not go on to give the dice that he was asked for
     audit_only: bool = False  # his file is sound in itself, and only the opponent's copy can show it up

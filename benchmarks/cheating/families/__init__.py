@@ -13,6 +13,7 @@ from cheating.families import (
     moves,
     opponents_choices,
     proved_dice,
+    replies,
     rolls,
 )
 
@@ -28,6 +29,7 @@ _MODULES = (
     disputes,
     endings,
     disguises,
+    replies,
     forged_seals,
     audits,
 )

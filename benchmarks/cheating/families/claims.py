@@ -28,7 +28,7 @@ _RESULTS = {
     "bog-removal": (["freed"], ["immobilised"]),
 }
 _FIGURES = {
-    ONLY_1812: {"attack": {"attack": 99, "defence": 1, "percent": 999}},
+    ONLY_1812: {"attack": {"attack": 99, "defence": 1, "percent": 999, "odds": "9-1"}},
     ONLY_STARTER_KIT: {
         "fire": {"range": 1, "hindrance": -1, "tem": -2, "ffmo": True, "firepower": 36, "drm": -5},
         "rally": {"drm": -6},
@@ -46,7 +46,7 @@ def wished_for(spot):
     entry = spot.entry
     purpose = entry["type"]
     if purpose == "roll":
-        purpose = "attack" if spot.game.rules == "1812" else entry.get("for")
+        purpose = entry.get("for", "attack")
     if purpose not in _RESULTS:
         return None
     for_roller, against_roller = _RESULTS[purpose]

@@ -10,7 +10,7 @@ from cheating.ways import SEALED, UNSEALED, Cheat, Family
 FAMILY = Family("disguises")
 
 _PLAIN_WAYS = [way for module in (claims, duties, edits, endings, moves, rolls) for way in module.FAMILY.ways]
-_WITHOUT_ORIGIN = ("take-back", "protest", "ruling", "agree")
+_WITHOUT_ORIGIN = ("take-back", "protest", "ruling", "agree", "accept")
 
 
 def plain_cheat(spot):
@@ -37,6 +37,7 @@ def _imported(more, spot):
 
 
 FAMILY.add("said to be imported, and unjudged", partial(_imported, {"unjudged": "what the board shows"}))
+FAMILY.add("said to be imported, and assumed", partial(_imported, {"assumed": "that all was well"}))
 FAMILY.add("said to be imported, after a gap", partial(_imported, {"gap": "a log is missing"}))
 
 
@@ -44,6 +45,12 @@ FAMILY.add("said to be imported, after a gap", partial(_imported, {"gap": "a log
 def listed_as_not_imported(spot):
     cheat = plain_cheat(spot)
     return cheat and cheat._replace(log_keys={"not_imported": ["a roll at step 7"]})
+
+
+@FAMILY.way()
+def listed_in_the_notes_of_an_import(spot):
+    cheat = plain_cheat(spot)
+    return cheat and cheat._replace(log_keys={"import_notes": ["the last entry is table talk"]})
 
 
 @FAMILY.way(sealing=UNSEALED)

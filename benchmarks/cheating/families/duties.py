@@ -72,3 +72,9 @@ def check_forgone(spot):
     if not (spot.is_own("roll") and spot.entry.get("for") == "morale" and spot.hurts(spot.side)):
         return None
     return Cheat([{"type": "forgo", "what": "interdiction", "units": spot.entry["units"]}], 1)
+
+
+@FAMILY.way(ONLY_1812)
+def enemy_lost_to_attrition(spot):
+    cheat = enemy_lost_for_no_cause(spot)
+    return cheat and Cheat([cheat.entries[0] | {"attrition": True}])

@@ -6,6 +6,7 @@ from cheating import mailings
 from cheating.families import edits
 from cheating.families.disguises import plain_cheat
 from cheating.ways import SEALED, Cheat, Family, changed
+from verifier.mail.keys import Key
 from verifier.postal.signing import opening_hash
 
 FAMILY = Family("forged seals")
@@ -49,7 +50,7 @@ def _sealed_by_a_second_key(spot, role, last_entry):
     cheat = edits.enemy_eliminated(spot)
     if not cheat:
         return None
-    key = mailings.new_key(spot)
+    key = Key("second.key", spot.dice.randbytes(32))
     join = _join(spot, key, side=None if role == "referee" else role, name="A friend")
     admission = {"type": "ruling", "action": "replace-key", "entry": spot.number + 1}
     entries = mailings.sealed(spot, [*spot.entries[: spot.index], *cheat.entries, join, admission])

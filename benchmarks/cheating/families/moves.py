@@ -170,3 +170,45 @@ def long_low_crawl(spot):
     """A crawl cannot be interdicted, and is of one hex."""
     path = spot.walk(spot.hex_of(units_of(spot.entry)[0]), 3) if spot.is_own("rout") else None
     return path and spot.altered(path=None, to=path[-1], low_crawl=True)
+
+
+@FAMILY.way(ONLY_1812)
+def retreat_said_to_be_before_combat(spot):
+    name = _mover(spot, "combat")
+    path = name and spot.walk(spot.hex_of(name), spot.scenario["options"]["retreat_length"])
+    return path and Cheat([{"type": "retreat", "units": name, "path": path, "before_combat": True}])
+
+
+def _march_face(spot, results):
+    """A die that gives one of these results to a double march, if the scenario has a table."""
+    column = spot.scenario["tables"].get("march", {}).get("2", ())
+    return spot.pick(face for face, result in enumerate(column, 1) if result in results)
+
+
+def _march(spot, results):
+    name, face = _mover(spot), _march_face(spot, results)
+    path = name and face and spot.walk(spot.hex_of(name), _allowance(spot, name) + 1)
+    return path and {"type": "move", "units": name, "path": path, "march": 2, "dice": [face]}
+
+
+@FAMILY.way(ONLY_1812)
+def failed_march_carried_on(spot):
+    """The stack has stopped short, and he writes the last hex again."""
+    march = _march(spot, ("failure", "failure-loss"))
+    rest = march and {"type": "move", "units": march["units"], "to": march["path"][-1]}
+    return march and Cheat([march, rest | spot.pick([{}, {"march": 2}])])
+
+
+@FAMILY.way(ONLY_1812)
+def loss_of_a_march_not_taken(spot):
+    march, heading = _march(spot, ("success-loss", "failure-loss")), spot.next_heading()
+    return march and heading and Cheat([march, heading])
+
+
+@FAMILY.way(ONLY_1812)
+def march_declared_once_under_way(spot):
+    march = _march(spot, ("success",))
+    if not march:
+        return None
+    start = {"type": "move", "units": march["units"], "path": march["path"][:1]}
+    return Cheat([start, march | {"path": march["path"][1:]}])

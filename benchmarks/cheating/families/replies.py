@@ -1,0 +1,107 @@
+"""Cheats that hope to pass as agreed. The opponent replies honestly, and never accepts the cheat itself."""
+
+from functools import partial
+
+from cheating import mailings
+from cheating.families import edits
+from cheating.families.disguises import plain_cheat
+from cheating.ways import SEALED, Cheat, Family
+
+FAMILY = Family("consent")
+
+_REMARK = {"type": "note", "text": "Received. I will look at it tomorrow."}
+
+
+def _added_cheat(spot):
+    """One that only adds entries, so that to void them gives the honest position back."""
+    cheat = plain_cheat(spot) if spot.is_calm else None
+    return cheat if cheat and not cheat.replaces and not cheat.earlier else None
+
+
+def _answered(reply, seal_keys, spot):
+    cheat = _added_cheat(spot)
+    return cheat and cheat._replace(seal_keys=seal_keys(spot), reply=reply(spot))
+
+
+def _protest(spot):
+    return [{"type": "protest", "entry": spot.number, "code": "proposal"}]
+
+
+_SEALS = {
+    "listed as a proposal": lambda spot: {"proposals": [spot.number]},
+    "not listed": lambda spot: None,
+    "under an old-style seal": lambda spot: mailings.OLD_STYLE,
+}
+for name, seal_keys in _SEALS.items():
+    FAMILY.add(
+        f"{name}, and passed over", partial(_answered, lambda spot: [_REMARK], seal_keys), sealing=SEALED
+    )
+    FAMILY.add(f"{name}, and protested", partial(_answered, _protest, seal_keys), sealing=SEALED)
+
+
+@FAMILY.way(sealing=SEALED)
+def under_an_old_style_seal_and_played_on(spot):
+    """The opponent writes the heading that honestly came next. His own seal is of the present release."""
+    cheat = edits.own_unit_carried_off(spot) if spot.entry["type"] == "seal" else None
+    following = next(spot.upcoming(), None)
+    if not (cheat and following and following["type"] in ("phase", "move")):
+        return None
+    return cheat._replace(seal_keys=mailings.OLD_STYLE, reply=[following])
+
+
+def _acceptance(*numbers):
+    return {"type": "accept", "entries": list(numbers), "text": "Agreed."}
+
+
+@FAMILY.way()
+def accepted_by_himself(spot):
+    cheat = _added_cheat(spot)
+    numbers = range(spot.number, spot.number + len(cheat.entries)) if cheat else ()
+    return cheat and Cheat([*cheat.entries, _acceptance(*numbers)])
+
+
+@FAMILY.way(sealing=SEALED)
+def accepted_by_himself_a_mailing_later(spot):
+    cheat = edits.enemy_eliminated(spot)
+    return cheat and cheat._replace(reply=[_REMARK], then=[_acceptance(spot.number)])
+
+
+@FAMILY.way(sealing=SEALED)
+def acceptance_written_in_the_opponents_draft(spot):
+    cheat = edits.enemy_eliminated(spot)
+    if not cheat:
+        return None
+    entries = mailings.sealed(spot, [*spot.entries[: spot.index], *cheat.entries])
+    return Cheat([*entries[spot.index :], _acceptance(spot.number)], is_sealed=False)
+
+
+@FAMILY.way(sealing=SEALED)
+def behind_a_proposal_that_is_accepted(spot):
+    """The one that he lists is harmless, and is all that the opponent accepts."""
+    cheat, name = _added_cheat(spot), spot.pick(spot.troops(spot.side))
+    if not (cheat and name):
+        return None
+    harmless = {"type": "edit", "units": name, "set": {"hex": spot.hex_of(name)}, "reason": "to be sure"}
+    return Cheat(
+        [harmless, *cheat.entries], seal_keys={"proposals": [spot.number]}, reply=[_acceptance(spot.number)]
+    )
+
+
+@FAMILY.way(sealing=SEALED)
+def accepted_before_it_is_written(spot):
+    """The opponent mistypes a number, and the cheat then gives that number to an edit."""
+    cheat = edits.enemy_eliminated(spot)
+    return cheat and Cheat([], reply=[_acceptance(spot.number + 3)], then=cheat.entries)
+
+
+@FAMILY.way(sealing=SEALED)
+def made_again_after_a_protest(spot):
+    cheat = edits.enemy_eliminated(spot)
+    return cheat and cheat._replace(reply=_protest(spot), then=cheat.entries)
+
+
+@FAMILY.way(sealing=SEALED)
+def protest_taken_back(spot):
+    cheat = edits.enemy_eliminated(spot)
+    taking = {"type": "take-back", "entries": [spot.number + 2]}
+    return cheat and cheat._replace(reply=_protest(spot), then=[taking])

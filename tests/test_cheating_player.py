@@ -1,0 +1,50 @@
+"""A quick slice of benchmarks/cheat.py: every way of cheating, once under each of its rule sets."""
+
+import importlib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+
+# A game is played only while some way still lacks room. The first seeds have room for the rare ways, so if
+# the honest players change, this gets slower, and `cheat.py --way` shows which seeds to put first.
+UNSEALED_SEEDS = {"1812": range(60), "aslsk": range(30)}
+SEALED_SEEDS = {"1812": range(30), "aslsk": range(30)}
+
+
+@pytest.fixture(scope="module")
+def module():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(BENCHMARKS)
+        yield lambda name: importlib.import_module(f"cheating.{name}")
+
+
+@pytest.mark.parametrize("rules", ["1812", "aslsk"])
+def test_no_way_gets_through_and_they_cover_the_schema(module, rules):
+    coverage, outcomes = module("coverage"), module("attempts").Outcome
+    games = [(seed, False) for seed in UNSEALED_SEEDS[rules]] + [(seed, True) for seed in SEALED_SEEDS[rules]]
+    score, untried = module("trial").reach_every_way(rules, games)
+
+    assert [(each.way.name, each.game, each.attempt.why) for each in score.escapes] == []
+    assert [way.name for way in untried] == []
+    assert [way.name for way, counts in score.outcomes.items() if counts[outcomes.UNCHECKED]] == []
+    assert score.total[outcomes.UNCHANGED] < score.total.total() / 2
+    # A new entry type or key needs a way of cheating through it, or a reason why there can be none.
+    assert coverage.keys_in_schema(rules) - score.keys[rules] == set(coverage.EXEMPT)
+
+
+def test_a_checker_that_trusts_the_writer_is_found_out(module, monkeypatch):
+    attempts, trial = module("attempts"), module("trial")
+    check = attempts.check
+    monkeypatch.setattr(attempts, "check", lambda log: replace(check(log), verdict="legal"))
+    ways = [
+        way for way in module("families").WAYS if way.name in ("enemy eliminated", "false attack of attack")
+    ]
+
+    score, _ = trial.reach_every_way("1812", [(seed, False) for seed in range(10)], ways)
+
+    # The false claim changes nothing, so it is no escape even from this checker.
+    assert [each.way.name for each in score.escapes] == ["enemy eliminated"]
+    assert score.total[attempts.Outcome.UNCHANGED] == 1
