@@ -4,12 +4,13 @@ import json
 import re
 
 import pytest
+from games import hedge_map
 from test_orders import GAMES, campaign, e, firefight, loaded, read
 
 from verifier.checking.draft import Draft
 from verifier.orders.clerk import Clerk
 from verifier.orders.names import OrderError
-from verifier.orders.pasted import lines_of
+from verifier.orders.pasted import Line, lines_of
 from verifier.orders.reading import Reader
 
 
@@ -150,6 +151,18 @@ def recorded(scenario, orders):
     for line in lines_of([orders]):
         assert not any(taken.is_illegal for taken in clerk.take(line))
     return draft.entries
+
+
+def test_claimed_odds_and_firepower_are_judged_and_the_dice_stay_owed():
+    """F1's 6 against R1's 6 is 1-1. F's 6 FP is doubled at the next hex."""
+    for scenario, orders, right, wrong in (
+        (campaign(), "F1 0304 0404; F1 attacks R1", "1:1", "3-2"),
+        (firefight(map=hedge_map(hexsides={})), "PFPh; F fires at A", "12+0", "6+1"),
+    ):
+        entry = recorded(scenario, f"{orders} {right}")[-1]
+        assert ("claims" in entry, "dice" in entry) == (True, False)
+        *_, taken = Clerk(Draft(loaded(scenario))).take(Line(1, f"{orders} {wrong}"))
+        assert [fault.rule.code for _, fault in taken.faults] == ["claim-mismatch"]
 
 
 def test_a_die_is_not_taken_into_an_id():

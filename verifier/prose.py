@@ -1,6 +1,7 @@
 """Small pieces of English that messages share."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 _LONGEST_QUOTE = 60
@@ -22,7 +23,9 @@ def quote(value: object) -> str:
         return "an object"
     if isinstance(value, list):
         return "a list"
-    return json.dumps(clip(value) if isinstance(value, str) else value, ensure_ascii=False)
+    if isinstance(value, str):
+        value = clip(re.sub("[0-9a-fA-F]{32,}", "[digits hidden]", value))  # they could be a private key
+    return json.dumps(value, ensure_ascii=False)
 
 
 def listing(words: Iterable[str], joiner: str = "and", most: int = 12) -> str:

@@ -45,14 +45,12 @@ def _pace(unit: Piece, goal: Goal) -> int | None:
 
 def _missing_elr(game: Firefight) -> Iterator[Fault]:
     scenario = game.scenario
-    if not names_only_its_sides(scenario) or len(game.elr) < len(
-        without_remarks(game.options.get("elr", {}))
-    ):
+    has_misspelt_side = len(game.elr) < len(without_remarks(game.options.get("elr", {})))
+    if has_misspelt_side or not names_only_its_sides(scenario):
         return
     lacking: dict[str, list[Piece]] = {}
-    for deployment, raw in zip(scenario.deployments, scenario.document["units"], strict=True):
-        unit = game.position.units.get(deployment.id)
-        if unit and unit.counter.replacement and unit.side not in game.elr and "elr" not in raw:
+    for unit in game.position.units.values():
+        if unit.counter.replacement and game.elr_of(unit) is None:
             lacking.setdefault(unit.side, []).append(unit)
     for side, units in lacking.items():
         message = f"{side} has no ELR for {ids(units)}, so a failed morale check would be taken on trust"
