@@ -169,12 +169,13 @@ class Campaign(Game[Formation]):
 
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if self.options.stacking_limit:
-            stacks = ((place, self._excess(self.position.at(place))) for place in sorted(self.entered))
-            crowds = {
-                place: self._crowd(place, stack) for place, stack in stacks if set(stack) - self._overstacked
-            }
-            if found := listing(filter(None, crowds.values())):
-                yield self._stacking_fault(f"as {self.now} ends, {found}", crowds)
+            stacks = {place: self._excess(self.position.at(place)) for place in sorted(self.entered)}
+            crowded = [place for place, stack in stacks.items() if set(stack) - self._overstacked]
+            if crowded:
+                found = listing(filter(None, (self._crowd(place, stacks[place]) for place in crowded)))
+                fault = self._stacking_fault(f"as {self.now} ends, {found}", crowded)
+                # After a retreat, they need not be units of the side whose phase it is.
+                yield fault._replace(facts={**fault.facts, "side": stacks[crowded[0]][0].side})
 
     def judge_setup(self, units: Sequence[Formation], place: Hex) -> Iterator[Fault]:
         limit, stack = self.options.stacking_limit, self.position.at(place)
@@ -210,4 +211,5 @@ class Campaign(Game[Formation]):
 
     def _stacking_fault(self, crowds: str, places: Iterable[Hex]) -> Fault:
         limit, hexes = self.options.stacking_limit, [self.names[place] for place in places]
-        return STACKING.fault(f"{crowds}, but the limit is {limit}, leaders aside", limit=limit, hexes=hexes)
+        message = f"{crowds}, but the limit is {limit}, leaders aside"
+        return STACKING.fault(message, limit=limit, hexes=hexes)
