@@ -26,7 +26,7 @@ def test_a_finding_reads_alone(run, write):
         "(6 against 2 doubled to 4); 160% needs 7",
         "    in turn 1, french combat; rule: 1812 terrain chart, river hexsides; "
         "fresh: the opponent has not played on",
-        f"{path}: illegal, 1 error in 3 entries (rules 1812)",
+        f"{path}: illegal, 1 error in 3 of 3 actions (rules 1812)",
         "  play is in turn 1, french combat",
         "  waiting for french: 1 die for the attack of F1 on 0503 (entry 3)",
         "  not checked: supply",
@@ -58,7 +58,8 @@ def test_no_heading_is_suggested_for_a_move_after_its_phase(run, write):
 
 def test_a_warning_fails_only_when_strict(run, write):
     path = write(river_log(EDIT))
-    assert (run("check", path).exit_code, run("check", "--strict", path).exit_code) == (0, 1)
+    statuses = [run("check", *flags, path).exit_code for flags in ([], ["--trust"], ["--trust", "--strict"])]
+    assert statuses == [3, 0, 1]
 
 
 def test_a_folder_is_searched_in_order_and_foreign_files_are_listed(run, write, tmp_path):

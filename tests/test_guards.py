@@ -193,7 +193,7 @@ def test_control_characters_in_a_game_are_spelt_out(run, write, log, unit):
     path = write(named(log), f"in{NASTY}/game{NASTY}.json")
     write({}, f"in{NASTY}/other{NASTY}.json")
     official = write(named(log)["scenario"] | {"turns": 9, "note": NASTY}, f"s{NASTY}.json")
-    assert harmless(run, "check", path).exit_code in (0, 1)
+    assert harmless(run, "check", path).exit_code in (0, 1, 3)
     for args in (
         *(("check", path.parent, official, "--format", form) for form in FORMATS),
         *(
@@ -303,7 +303,7 @@ def test_control_characters_in_vassal_files_are_spelt_out(run, write):
         ("import", *given, *scenario, "-o", f"out{NASTY}.json"),
         ("draft", f"in{NASTY}/a{NASTY}.vlog", *given[1:], "-o", f"s{NASTY}.json"),
     ):
-        assert harmless(run, *args).exit_code in (0, 1), args
+        assert harmless(run, *args).exit_code in (0, 1, 3), args
 
 
 # Failures of the machine
@@ -343,7 +343,7 @@ def desk(tmp_path_factory):
     for name, value in texts.items():
         (folder / name).write_text(json.dumps(value))
     (folder / "orders.txt").write_text("note a word")
-    (folder / "picture.svg").write_text("an older picture")
+    command("moves", folder / "scenario.json", "F1", "-o", folder / "picture.svg")  # an older picture
     (folder / "bda").write_bytes(Sketch().archive())
     return folder
 

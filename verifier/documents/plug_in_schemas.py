@@ -5,7 +5,19 @@ from typing import Any
 
 from verifier.documents.schemas import Schema, inlined
 
-AS_PUBLISHED = ("setup", "exit", "end", "note", "take-back", "protest", "ruling", "agree", "join", "seal")
+AS_PUBLISHED = (
+    "setup",
+    "exit",
+    "end",
+    "note",
+    "take-back",
+    "protest",
+    "ruling",
+    "agree",
+    "accept",
+    "join",
+    "seal",
+)
 _OF_ANY_UNIT = ("id", "side", "hex", "enters", "setup", "points")
 
 
