@@ -33,7 +33,7 @@ def show(browser, run, tmp_path):
     trouble, pages = [], []
 
     def opened(log, address="", **settings):
-        target = tmp_path / "game.html"
+        target = tmp_path / f"game{len(pages) or ''}.html"  # no game's page replaces another's
         assert run("report", log, "-o", target).exit_code == 0
         page = browser.new_page(**{"viewport": {"width": 1200, "height": 800}} | settings)
         page.on("console", lambda message: trouble.append(message.text))

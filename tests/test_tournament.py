@@ -290,6 +290,14 @@ def test_a_roster_shows_a_borrowed_name_and_dropped_seals(audit, write):
     assert 'is that of "North", but the game names "West"' in found["said"]
 
 
+def test_a_roster_in_a_code_page_is_blamed_and_not_the_player(audit, write):
+    sealed = ROOT / "docs/cup/games/d.json"
+    west, east = (side["key"] for side in audit(a=sealed)["games"][0]["sides"])
+    found = audit("--roster", write(f"Запад,{west}\nEast,{east}".encode("cp1251"), "roster.csv"))
+    assert (found["status"], found["found"]) == (2, [("a", "unreadable", None)])
+    assert "roster.csv is not saved as Unicode" in found["said"]
+
+
 @pytest.mark.parametrize(
     ("roster", "said"),
     [

@@ -104,7 +104,6 @@ def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: s
 
 
 def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | None) -> None:
-    from verifier.documents.writing import write_atomically
     from verifier.reports.terminal import plain
     from verifier.tournament.as_data import csv_bytes, json_pieces
     from verifier.tournament.as_text import text_lines
@@ -122,13 +121,14 @@ def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | N
         emit(text_lines(games))
         emit(["", *audit_lines(vassal, games.folder)] if vassal else [])
     if html is not None:
+        from verifier.checking.subjects import audit_subject
+        from verifier.documents.stamps import write_stamped
         from verifier.tournament.index import index_page
 
         path = os.path.join(html, "index.html")
+        page = index_page(games._replace(not_checked=[*aside, *games.not_checked]))
         with refusals():
-            write_atomically(
-                path, index_page(games._replace(not_checked=[*aside, *games.not_checked])).encode()
-            )
+            write_stamped(path, page.encode(), audit_subject(games.folder))
         emit([plain(f"wrote {path}")], err=True)
 
 

@@ -8,7 +8,9 @@ from contextlib import closing
 import click
 
 from verifier.checking.folders import files_in
-from verifier.documents.writing import CommandError
+from verifier.checking.subjects import audit_subject
+from verifier.documents.stamps import refuse_stamped
+from verifier.documents.writing import make_folder
 from verifier.tournament.audit import Audit, audit_games
 from verifier.tournament.pool import read_all, usual_jobs
 from verifier.tournament.reading import PAGES, Reader
@@ -26,7 +28,10 @@ def audit_folder(reader: Reader, jobs: int | None, others: Sequence[str]) -> Aud
     ]
     paths = [path for path in files if path.lower().endswith(".json")]
     if reader.site is not None and paths:
-        _make_folder(os.path.join(reader.site, PAGES))
+        refuse_stamped(
+            os.path.join(reader.site, "index.html"), audit_subject(reader.folder)
+        )  # before any page
+        make_folder(reader.site, PAGES)
     with (
         closing(read_all(reader, paths, jobs or usual_jobs(len(paths)))) as results,
         click.progressbar(
@@ -55,10 +60,3 @@ def _is_page(reader: Reader, path: str) -> bool:
         return False
     site = os.path.abspath(reader.site)
     return os.path.dirname(os.path.abspath(path)) in (site, os.path.join(site, PAGES))
-
-
-def _make_folder(path: str) -> None:
-    try:
-        os.makedirs(path, exist_ok=True)
-    except OSError as error:
-        raise CommandError(f"cannot make the folder {path}: {(error.strerror or '').lower()}") from error

@@ -14,8 +14,10 @@ from verifier.checking.folders import is_foreign
 from verifier.checking.judging import Played, play, report_of
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import Finding, InputError, Report
+from verifier.checking.subjects import page_subject
 from verifier.documents.codes import TOO_LARGE, UNREADABLE
-from verifier.documents.writing import CommandError, write_atomically
+from verifier.documents.stamps import write_stamped
+from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruling import Ruling
@@ -24,7 +26,7 @@ from verifier.prose import clip
 from verifier.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
-from verifier.tournament.roster import Roster
+from verifier.tournament.roster import MisreadNameError, Roster
 from verifier.tournament.sealed import extent_of, result_of
 from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, name_key
 
@@ -46,6 +48,8 @@ class Reader(NamedTuple):
             report = error.report
             is_other = report.kind != "log" if report.kind else is_foreign(report)
             return None if is_other else self._unchecked(path, report.findings)
+        except MisreadNameError as error:
+            return self.failed(path, str(error))
         except Exception as error:  # one game must not cost the director the rest
             return self.failed(path, f"the verifier failed on this file, with {clip(repr(error), 200)}")
 
@@ -124,7 +128,7 @@ class Reader(NamedTuple):
         page = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(file)).hexdigest()[:10]}.html"
         try:
             text = game_page(loaded, left_out=written - len(loaded.entries))
-            write_atomically(os.path.join(self.site, page), text.encode())
+            write_stamped(os.path.join(self.site, page), text.encode(), page_subject(loaded))
         except CommandError as error:
             return None, [f"its map report is not written: {error}"]
         return page, []

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from verifier.checking.audit_codes import ROSTER_MISMATCH
 from verifier.checking.judging import Played
-from verifier.documents.source import read_text
+from verifier.documents.private_keys import masked
+from verifier.documents.source import decoded, is_unicode, not_unicode, read_bytes
 from verifier.documents.tables import rows_of
 from verifier.documents.writing import CommandError
 from verifier.findings import Fault, FaultError
@@ -19,6 +20,10 @@ from verifier.tournament.summary import Seat, name_key
 _HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}
 
 
+class MisreadNameError(Exception):
+    """A name does not match, and the roster's encoding may be to blame."""
+
+
 class Holder(NamedTuple):
     name: str
     is_referee: bool
@@ -26,6 +31,7 @@ class Holder(NamedTuple):
 
 class Roster(NamedTuple):
     holders: dict[str, Holder]  # by fingerprint
+    encoding_doubt: str | None = None  # the cause and the cure, if the file is not Unicode
 
     def faults(self, played: Played, seats: Sequence[Seat]) -> Iterator[Fault]:
         """Of every key that was ever enrolled, since one that was replaced has sealed mailings too."""
@@ -50,6 +56,9 @@ class Roster(NamedTuple):
         if role == REFEREE and not holder.is_referee:
             return f"is that of {quote(holder.name)}, whom the roster does not list as a referee"
         if name and name_key(name) != name_key(holder.name):
+            if self.encoding_doubt and not holder.name.isascii():
+                message = f"{quote(holder.name)} is not {quote(name)}, perhaps because {self.encoding_doubt}"
+                raise MisreadNameError(message)
             return f"is that of {quote(holder.name)}, but the game names {quote(name)}"
         return None
 
@@ -58,7 +67,8 @@ def read_roster(path: str) -> Roster:
     """CSV as a spreadsheet saves it. Without headings, the columns are name, fingerprint and role."""
     holders: dict[str, Holder] = {}
     try:
-        for line, row in rows_of(read_text(path), _HEADINGS, {"role": ["role"]}, needs_heading=False):
+        data = read_bytes(path)
+        for line, row in rows_of(decoded(data), _HEADINGS, {"role": ["role"]}, needs_heading=False):
             try:
                 _enter(holders, row["name"], row["key"], row["role"])
             except ValueError as error:
@@ -67,14 +77,14 @@ def read_roster(path: str) -> Roster:
         raise CommandError(f"cannot read the roster {path}: {error}") from error
     if not holders:
         raise CommandError(f"{path} lists nobody; give a line for each key: name, fingerprint")
-    return Roster(holders)
+    return Roster(holders, None if is_unicode(data) else not_unicode([path]))
 
 
 def _enter(holders: dict[str, Holder], name: str, written: str, role: str) -> None:
     digits = re.sub("[- \u2010-\u2015]", "", written.lower())
     if not re.fullmatch("[0-9a-f]{24}", digits):
         raise ValueError(
-            f"{quote(written)} is not a fingerprint, which is six groups of four digits and letters, as "
+            f"{quote(masked(written))} is not a fingerprint, which is six groups of four digits and letters, as "
             "verifier join prints it; a line is: name, fingerprint"
         )
     if not name:
