@@ -13,7 +13,7 @@ def random_scenario(dice):
     scenario["turns"] = dice.randint(3, 6)
     scenario["options"] |= {switch: dice.random() < 0.5 for switch in _SWITCHES if dice.random() < 0.5}
     if dice.random() < 0.2:
-        del scenario["options"]["elr"]
+        scenario["options"]["never_cower"] = [attacker]
     if dice.random() < 0.2:
         scenario["half_turn"] = True
     if dice.random() < 0.4:
@@ -23,6 +23,8 @@ def random_scenario(dice):
     for unit in scenario["units"]:
         if unit["counter"].endswith("mg") and dice.random() < 0.15:
             unit["marks"] = ["malfunctioned"]
+        elif unit["counter"][0].isdigit() and dice.random() < 0.1:
+            unit["elr"] = dice.randint(0, 5)
     return scenario
 
 
@@ -37,7 +39,7 @@ def skirmish(dice):
     ]
     victory = {"conditions": [{"side": sides[0], "control": {"places": [posts[1]]}}], "otherwise": sides[1]}
     head = {"version": 1, "rules": "aslsk", "sides": sides, "turns": 2, "victory": victory}
-    return head | {"map": board.random_map(), "units": units}
+    return head | {"map": board.random_map(), "units": units, "options": {"elr": dict.fromkeys(sides, 3)}}
 
 
 def random_habits(dice):
@@ -53,6 +55,10 @@ class CasualTable(Table):
             for stack in self.stacks(self.game.now.side)[:1]:
                 marks = sorted(stack[0].marks | {"cx"})
                 super().play(type="edit", units=stack[0].id, set={"marks": marks}, reason="a long march")
+
+    def settle_by_hand(self, unit):
+        self.play(type="edit", units=unit.id, set={"status": "eliminated"}, reason="cut down as it ran")
+        return True
 
     def _insist(self, faults):
         super()._insist([fault for fault in faults if fault.rule.code != "manual-edit"])

@@ -48,7 +48,9 @@ def drive(table, outlook, vehicle):
         table.attempt(type="bog-removal", units=vehicle.id, dice=2)
     if table.game.unable(vehicle, "bogged", "immobilised"):
         return
-    if vehicle.hex in game.victory.exits(vehicle.side) and table.attempt(type="exit", units=vehicle.id):
+    leaves = vehicle.hex in game.victory.exits(vehicle.side)
+    leaves = leaves and not table.leans_on_doubt(type="exit", units=vehicle.id)
+    if leaves and table.attempt(type="exit", units=vehicle.id):
         return
     goal = outlook.goal([vehicle])
     if goal is not None and (steps := _route(table, vehicle, goal)):

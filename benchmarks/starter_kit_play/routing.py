@@ -21,9 +21,10 @@ def _rout(table, unit):
     ends, crawls = flee.destinations(), flee.crawls()
     path = list(ends[max(ends, key=appeal)][1:]) if ends else []
     exposed = any(map(any, map(flee.danger.interdictors, [unit.hex, *path], path)))
-    if crawls and (not path or (exposed and table.chance(0.3))):
+    unjudged = any(map(flee.danger.unjudged_threat, [unit.hex, *path], path))
+    if crawls and (not path or unjudged or (exposed and table.chance(0.3))):
         table.play(type="rout", units=unit.id, path=[names[max(crawls, key=appeal)]], low_crawl=True)
-    elif path:
+    elif path and not (unjudged and table.settle_by_hand(unit)):
         way = {"path": [names[place] for place in path]}
         stack = table.steady(unit.hex, unit.side)
         # A leader who would be left alone goes along, if that is safe.
@@ -31,14 +32,22 @@ def _rout(table, unit):
         escorted = safe and len(stack) == 1 and stack[0].can_lead
         if escorted and table.attempt(type="rout", units=named([unit, *stack]), **way):
             return
-        if table.chance(table.habits.destinations):
+        if table.chance(table.habits.destinations) and _is_safe_by_default(table, flee, path[-1]):
             way = {"to": names[path[-1]]}
         table.play(type="rout", units=unit.id, **way)
 
 
+def _is_safe_by_default(table, flee, place):
+    """Whether the way that the verifier finds to a destination meets no interdiction that it cannot judge."""
+    (unit,) = flee.units
+    route = table.judge(type="rout", units=unit.id, to=table.game.names[place]).route()
+    return not any(map(flee.danger.unjudged_threat, [unit.hex, *route], route))
+
+
 def _plight(game, side):
     if any(unit.side == side and why_it_must_rout(game, unit) for unit in game.broken):
-        return next((plight for plight in plights(game) if plight.unit.side == side), None)
+        own = (plight for plight in plights(game) if plight.unit.side == side)
+        return next((plight for plight in own if not plight.unjudged), None)
     return None
 
 
@@ -57,3 +66,6 @@ def rout(table, outlook):
                 _rout(table, plight.unit)
             else:
                 table.play(type="lose", units=plight.unit.id)
+    for plight in list(plights(game)):
+        if plight.unjudged:
+            table.settle_by_hand(plight.unit)

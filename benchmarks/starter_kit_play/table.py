@@ -17,7 +17,7 @@ class Habits(NamedTuple):
     claims: float = 0.4
     destinations: float = 0.1  # `to` in place of a path
     late_dice: float = 0.1  # in a `roll` entry of their own
-    waivers: float = 0.1  # a selection without dice, or an interdiction declined
+    waivers: float = 0.1  # an interdiction declined
 
 
 class IllegalPlayError(Exception):
@@ -86,13 +86,20 @@ class Table:
             self.play(**entry, **self.own_dice(dice))
         return bool(ruling)
 
+    def leans_on_doubt(self, **entry):
+        return bool(self.game.uncertainty.noting(lambda: self.judge(**entry))[1])
+
+    def settle_by_hand(self, unit):
+        """A broken unit cannot escape an interdiction that is not judged. Whether the players edit it away."""
+        return False
+
     def own_dice(self, count):
         return {"dice": self.dice(count)} if count and not self.chance(self.habits.late_dice) else {}
 
     def play(self, **entry):
         self._write(entry)
         while self.game.owed.rolls:
-            self._write(self._answer(*next(iter(self.game.owed.rolls.items()))))
+            self._write(self._answer(next(iter(self.game.owed.rolls.values()))))
 
     def _write(self, entry):
         # Nobody heads a phase in which nothing happened.
@@ -107,14 +114,11 @@ class Table:
         if faults := [fault for fault in faults if fault.rule.severity != "note"]:
             raise IllegalPlayError(faults, self.log)
 
-    def _answer(self, ticket, roll):
+    def _answer(self, roll):
         shell = "effect" in roll.purposes and roll.units[0].kind == "mortar"
         purpose = "effect" if shell else roll.purposes[0]
-        if purpose in ("selection", "interdiction") and self.chance(self.habits.waivers):
-            if purpose == "interdiction":
-                return {"type": "forgo", "units": named(roll.units), "what": purpose}
-            chosen = self.random.sample(roll.units, self.game.selections[ticket][1])
-            return {"type": "select", "units": named(chosen)}
+        if purpose == "interdiction" and self.chance(self.habits.waivers):
+            return {"type": "forgo", "units": named(roll.units), "what": purpose}
         entry = {"type": "roll", "units": named(roll.units), "for": purpose, "dice": self.dice(roll.dice)}
         if self.chance(self.habits.claims) and (claims := true_result(roll.read.__self__, entry["dice"])):
             entry["claims"] = claims

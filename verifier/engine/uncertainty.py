@@ -68,6 +68,10 @@ class Uncertainty:
         present = self._present
         self.on_trust[Unverified(present.entry, side or present.acting_side, why)] = None
 
+    def confirm(self, item: Unverified) -> None:
+        """A later entry has checked it after all."""
+        self.on_trust.pop(item, None)
+
     def leave_unchecked(self, what: str) -> None:
         """Something in the present entry was not judged, and can change neither position nor result."""
         entries = self.unchecked.setdefault(what, [])

@@ -108,6 +108,7 @@ class Brawl:
         self.resolved: dict[str, int] = {}  # each side's first attack to be rolled
         self.disorder_reported = False  # that the wrong side struck first
         self.missed: set[Piece] = set()  # attacked, to no effect
+        self.latecomers: set[Piece] = set()  # leaders created by a unit that was already under attack
         self.before: dict[Piece, Fighter] = {}  # casualties, as they were
 
 

@@ -89,6 +89,9 @@ class _LoseRuling(Ruling):
         if unit.kind in ("vehicle", "gun"):
             uncertainty.give_benefit(f"{unit.id} is lost to armour combat, which is not judged")
             return True
+        if unit.hex in game.phase.brawls and unit in game.phase.brawls[unit.hex].latecomers:
+            uncertainty.give_benefit(f"{unit.id} is lost to an attack that was declared before he appeared")
+            return True
         if uncertainty.may_be(unit, Doubt.HARMED, *WEAPON_DOUBTS):
             return True
         if unit.is_weapon and unit.carrier and uncertainty.may_be(unit.carrier, Doubt.HARMED):

@@ -174,9 +174,7 @@ class Assault(Throw):
         self.units = [*self.units, leader]
         self.brawl.attacking[leader] = self.entry
         if creator in self.brawl.attacked and creator not in self.brawl.missed:
-            why = f"what the enemy's attack on {creator.id} does to the new leader is not judged"
-            self.game.uncertainty.take_on_trust(why)
-            self.game.cast_doubt([leader], Doubt.HARMED)
+            self.brawl.latecomers.add(leader)
 
     def _inflict(self, result: str) -> None:
         game, brawl = self.game, self.brawl

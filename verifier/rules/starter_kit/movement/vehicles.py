@@ -95,6 +95,15 @@ class Drive(Marcher[Piece]):
     def ceiling(self) -> int:
         return 2 * self.vehicle.mp + _DEAREST_STEP
 
+    def least_cost(self, here: Hex, there: Hex) -> int:
+        ground = self.game.ground
+        if ground.road_between(here, there):
+            return self.cheapest_hex
+        terrain = ground.terrain(there)
+        if self._tracked:
+            return terrain.tracked or self.vehicle.mp
+        return terrain.wheeled or 2 * self.vehicle.mp
+
     def memo(self, unit: Piece, steps: Sequence[Step]) -> int:
         state: Driving = steps[-1].state if steps else self.start
         return state.extent
