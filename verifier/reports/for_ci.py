@@ -25,7 +25,7 @@ def is_settled(finding: Finding) -> bool:
 def trust_findings(report: Report, *, is_allowed: bool) -> Iterator[Finding]:
     """What is on trust, in the shape of findings. Once `--trust` allows it, it is only a note."""
     for item in report.on_trust:
-        whose = f" from {item['side']}" if item["side"] else ""
+        whose = f" ({item['side']})" if item["side"] else ""
         yield Finding(
             code=ON_TRUST.code,
             severity="note" if is_allowed else ON_TRUST.severity,

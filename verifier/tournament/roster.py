@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.checking.audit_codes import ROSTER_MISMATCH
 from verifier.checking.judging import Played
 from verifier.documents.private_keys import masked
-from verifier.documents.source import decoded, is_unicode, not_unicode, read_bytes
+from verifier.documents.source import is_unicode, not_unicode, read_bytes, read_text
 from verifier.documents.tables import rows_of
 from verifier.documents.writing import CommandError
 from verifier.findings import Fault, FaultError
@@ -67,8 +67,8 @@ def read_roster(path: str) -> Roster:
     """CSV as a spreadsheet saves it. Without headings, the columns are name, fingerprint and role."""
     holders: dict[str, Holder] = {}
     try:
-        data = read_bytes(path)
-        for line, row in rows_of(decoded(data), _HEADINGS, {"role": ["role"]}, needs_heading=False):
+        doubt = None if is_unicode(read_bytes(path)) else not_unicode([path])
+        for line, row in rows_of(read_text(path), _HEADINGS, {"role": ["role"]}, needs_heading=False):
             try:
                 _enter(holders, row["name"], row["key"], row["role"])
             except ValueError as error:
@@ -77,15 +77,15 @@ def read_roster(path: str) -> Roster:
         raise CommandError(f"cannot read the roster {path}: {error}") from error
     if not holders:
         raise CommandError(f"{path} lists nobody; give a line for each key: name, fingerprint")
-    return Roster(holders, None if is_unicode(data) else not_unicode([path]))
+    return Roster(holders, doubt)
 
 
 def _enter(holders: dict[str, Holder], name: str, written: str, role: str) -> None:
     digits = re.sub("[- \u2010-\u2015]", "", written.lower())
     if not re.fullmatch("[0-9a-f]{24}", digits):
         raise ValueError(
-            f"{quote(masked(written))} is not a fingerprint, which is six groups of four digits and letters, as "
-            "verifier join prints it; a line is: name, fingerprint"
+            f"{quote(masked(written))} is not a fingerprint, which is six groups of four digits and "
+            "letters, as verifier join prints it; a line is: name, fingerprint"
         )
     if not name:
         raise ValueError("this key has no name")
