@@ -101,15 +101,22 @@ class Players:
 
     def attack(self, unit):
         game = self.game
+        stack = [each for each in game.position.at(unit.hex) if each not in game.fought]
+        if unit not in stack:
+            return
         for place in neighbours(unit.hex):
             enemies = game.position.enemies_at(place, unit.side)
             if not enemies or not all(map(self.way_out, (unit, *enemies))):
                 continue
-            entry = {"units": unit.id, "target": game.names[place], "dice": [self.dice.randint(1, 6)]}
+            entry = {
+                "units": [each.id for each in stack],
+                "target": game.names[place],
+                "dice": [self.dice.randint(1, 6)],
+            }
             ruling = self.judge(type="attack", **entry)
             if not ruling.faults:
                 self.play(type="attack", **entry, claims={"percent": ruling.odds.percent})
-                for beaten in (unit, *enemies):
+                for beaten in (*stack, *enemies):
                     if beaten.retreat:
                         self.play(type="retreat", units=beaten.id, path=[game.names[self.way_out(beaten)]])
                 return

@@ -35,6 +35,21 @@ def test_legal_games_reach_every_entry_type_and_are_not_accused(module, rules, s
     assert score.unreached == set()
 
 
+def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_fight(module):
+    games, used = module("self_play.games"), set()
+    for game in map(games.loose_campaign, range(25)):
+        assert games.disagreements(game) == []
+        entries = game.log["entries"]
+        unverifiable = {
+            number
+            for number, entry in enumerate(entries, 1)
+            if entry["type"] == "attack" or entry.keys() & {"march", "attrition", "before_combat"}
+        }
+        assert unverifiable <= {item["entry"] for item in games.check(game.log).on_trust}
+        used.update(*entries)
+    assert used >= {"target", "march", "attrition", "before_combat"}
+
+
 @pytest.mark.parametrize(
     ("rules", "seeds"), [("1812", range(500)), ("aslsk", ROOMY_FIREFIGHTS)], ids=BUILT_IN
 )

@@ -14,9 +14,11 @@ _LAST_MOVES = ("moved-twice", "stacking", "cannot-exit")  # made once the rest h
 _BLUNDERS = {
     "move": (*_BAD_PATHS, *_LAST_MOVES, "no-route", "not-stacked", "wrong-side"),
     "set-up": ("bad-setup",),
-    "attack": ("river-odds", "attacked-twice", "not-adjacent"),
+    "attack": ("river-odds", "attacked-twice", "not-adjacent", "split-stack"),
+    "advance": ("stacking",),
+    "march declared late": ("move-allowance",),
     "misread table": ("claim-mismatch",),
-    "retreat": ("zoc-retreat", "retreat-length", "enemy-hex", "fortress-immune", "not-due"),
+    "retreat": ("zoc-retreat", "retreat-length", "enemy-hex", "fortress-immune", "not-due", "stacking"),
     "debt left unpaid": ("result-owed",),
 }
 WAYS = [Way("1812", code, PLAYED, name, None) for name, codes in _BLUNDERS.items() for code in codes]
@@ -61,6 +63,8 @@ class Blunderers(Generals):
             blunder = {"no-route": self._overreach, "not-stacked": self._gather, "wrong-side": self._butt_in}
             blunder.get(self.code, self._bad_path)(side)
         super().movement(side)
+        if self._tempted("march declared late"):
+            self._march_late(side)
         if self.code in _LAST_MOVES and self._tempted("move"):
             self._bad_path(side)
 
@@ -95,6 +99,18 @@ class Blunderers(Generals):
                 self.leg([unit], onward)
             return None
         return None
+
+    def _march_late(self, side):
+        """The last stack to move goes on further than it can, as if it had declared a forced march."""
+        sheet = self.sheet
+        for unit in [each for each in sheet.may_carry_on if each.hex and sheet.pace[each] == 1][:1]:
+            path = self._heedless_path(unit)
+            if not path or sheet.move_breaches([unit], path) != {self.code}:
+                continue
+            if sheet.spent[unit] and sheet.spent[unit] + sheet.cost([unit], path) <= 3 * unit.movement:
+                self._commit()
+                self.write(side, type="move", units=unit.id, path=path, march=3)
+                sheet.move([unit], path)
 
     def _room_for(self, units):
         sheet, side = self.sheet, units[0].side
@@ -143,7 +159,7 @@ class Blunderers(Generals):
     def _bad_attack(self, side):
         if not self._tempted("attack", 0.8):
             return
-        battles = self.battles(side, fresh=False)
+        battles = self.battles(side, fresh=False, whole=self.code != "split-stack")
         if self.code == "not-adjacent":
             pairs = zip(self.sheet.army(side), self.sheet.army(self.opponent(side)), strict=False)
             battles = (Battle(self.sheet, [unit], [enemy.hex]) for unit, enemy in pairs)
@@ -177,7 +193,21 @@ class Blunderers(Generals):
             battle.result = "-" if self.faulty else battle.result  # no advance, which would be a second fault
         return super().pay(battle)
 
+    def advancing(self, able, place):
+        if self.sheet.is_crowded(place, able[0].side, able) and self._tempted("advance", 1):
+            self._commit()
+            return able
+        return super().advancing(able, place)
+
     def retreat(self, units, path):
+        if self.code == "stacking" and self._tempted("retreat", 1):
+            bad = self.way_back(units, {self.code})
+            # A stack that is attacked afterwards might be within the limit again when the phase ends.
+            if bad and not any(
+                self.sheet.enemies(each, units[0].side) for each in self.sheet.beside[bad[-1]]
+            ):
+                super().retreat(units, bad)
+                return self._commit()
         if self.code in ("zoc-retreat", "retreat-length", "enemy-hex") and self._tempted("retreat", 0.8):
             length = self.dice.randint(1, 3) if self.code == "retreat-length" else None
             if bad := self.way_back(units, {self.code}, length):

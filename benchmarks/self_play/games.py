@@ -8,7 +8,7 @@ from starter_kit_play.turns import play_on
 
 from self_play import firefights, scenarios_1812
 from self_play.by_mail import PostalGenerals, PostalTable
-from self_play.generals import Generals
+from self_play.generals import Generals, LooseGenerals
 from self_play.post import post_for
 from verifier import InputError
 from verifier.checking.judging import report_on
@@ -20,6 +20,7 @@ class Game(NamedTuple):
     log: dict
     hexes: dict  # where the players have each unit at the end
     winner: str | None
+    is_loose: bool = False  # its players did not try to keep off trust
 
 
 def log_of(scenario, entries):
@@ -30,7 +31,7 @@ def _campaign(seed, sealed):
     dice = random.Random(seed)
     scenario = scenarios_1812.random_scenario(dice)
     if sealed:
-        scenario["proved_dice"] = "tables" in scenario and dice.random() < 0.5
+        scenario["proved_dice"] = dice.random() < 0.5
         with post_for(scenario, dice) as post:
             players = PostalGenerals(scenario, dice, post).play()
             log = post.finished()
@@ -38,6 +39,14 @@ def _campaign(seed, sealed):
         players = Generals(scenario, dice).play()
         log = log_of(scenario, players.entries)
     return Game(log, {unit.id: unit.hex for unit in players.sheet.units}, players.winner)
+
+
+def loose_campaign(seed):
+    dice = random.Random(seed)
+    scenario = scenarios_1812.random_scenario(dice) | {"tables": {}}
+    players = LooseGenerals(scenario, dice).play()
+    hexes = {unit.id: unit.hex for unit in players.sheet.units}
+    return Game(log_of(scenario, players.entries), hexes, players.winner, is_loose=True)
 
 
 def _firefight(seed, sealed):
@@ -77,11 +86,19 @@ def accusations(log, report):
     ]
 
 
+def needless_trust(log, report):
+    """What it takes on trust, beyond the players' own edits and rulings."""
+    entries = log["entries"]
+    return [item for item in report.on_trust if entries[item["entry"] - 1]["type"] not in ("edit", "ruling")]
+
+
 def disagreements(game):
     """Between the players of a legal game and the checker."""
     report = check(game.log)
     if found := accusations(game.log, report):
         return [f"entry {each.entry}: {each.code}: {each.message}" for each in found]
+    if not game.is_loose and (trusted := needless_trust(game.log, report)):
+        return [f"entry {each['entry']}: on trust: {each['why']}" for each in trusted]
     hexes = {name: unit["hex"] for name, unit in report.position["units"].items()}
     pairs = {"hexes": (game.hexes, hexes), "winner": (game.winner, report.position["ended"]["winner"])}
     return [f"{what}: {ours}, but the report has {its}" for what, (ours, its) in pairs.items() if ours != its]

@@ -1,7 +1,7 @@
 """Two players of 1812. They go by `Sheet` alone, and never ask the checker."""
 
 from self_play.scenarios_1812 import RESULTS
-from self_play.sheet_1812 import Battle, Sheet
+from self_play.sheet_1812 import Battle, March, Sheet
 
 
 def named(units):
@@ -10,6 +10,7 @@ def named(units):
 
 class Generals:
     whims = 0.005  # the chance in each phase of an edit, and of an early end
+    longest_free_retreat = 1  # where the scenario sets no length; a longer one would be on trust
 
     def __init__(self, scenario, dice):
         self.scenario, self.dice, self.sheet = scenario, dice, Sheet(scenario)
@@ -41,12 +42,12 @@ class Generals:
         self._unheaded.append(moment)
 
     def rolled(self, battles):
-        """The result of each attack that was declared with no die, in turn."""
+        """The result of each attack or march that was declared with no die, in turn."""
         for battle in self.dice.sample(battles, len(battles)):
             die = self.dice.randint(1, 6)
             result = battle.result_of(die)
-            claims = {"claims": {"result": result}} if self.chance(0.4) else {}
-            self.write(self.now["side"], type="roll", units=battle.attackers[0].id, dice=[die], **claims)
+            claims = {"claims": {"result": result}} if result in RESULTS and self.chance(0.4) else {}
+            self.write(self.now["side"], type="roll", units=battle.rollers[0].id, dice=[die], **claims)
             yield battle, result
 
     def rolls_later(self):
@@ -135,15 +136,16 @@ class Generals:
                 self.leg(stack, path, march, by_destination=True)
         elif path := self._wander(stack, march):
             self.leg(stack, path, march)
-        if stack[0] not in sheet.spent:
-            march = 1
-        elif self.chance(0.25) and (path := self._wander(going := self.some(stack), 1)):
-            self.leg(going, path)
-            stack = going
-        if stack[0].hex and not sheet.move_breaches(stack, [None]) and self.chance(0.6):
+        stack = [unit for unit in stack if unit.hex]
+        if not stack or sheet.spent.get(stack[0]) == 0:
+            return
+        if stack[0] in sheet.spent and self.chance(0.25):
+            going = self.some(stack)
+            if path := self._wander(going, 1):
+                self.leg(going, path)
+                stack = going
+        if not sheet.move_breaches(stack, [None]) and self.chance(0.6):
             self.leg(stack, [None])
-        elif march > 1 and self.chance(0.2):
-            self.lose(stack[:1])
 
     def _appeal(self, side):
         sheet = self.sheet
@@ -172,12 +174,32 @@ class Generals:
             entry["march"] = march
         if path[-1] and self.chance(0.4):
             entry["claims"] = {"cost": self.sheet.cost(stack, path)}
-        self.write(stack[0].side, **entry)
-        self.sheet.move(stack, path, march)
+        if march > 1 and self.sheet.march_table:
+            self._force_march(stack, path, entry)
+        else:
+            self.write(stack[0].side, **entry)
+            self.sheet.move(stack, path, march)
+
+    def _force_march(self, stack, path, entry):
+        sheet, side = self.sheet, stack[0].side
+        attempt = March(sheet, stack, entry["march"])
+        if self.rolls_later():
+            self.write(side, **entry)
+            ((_, result),) = self.rolled([attempt])
+        else:
+            die = self.dice.randint(1, 6)
+            self.write(side, **entry, dice=[die])
+            result = attempt.result_of(die)
+        if result.startswith("success"):
+            sheet.move(stack, path, entry["march"])
+        else:
+            sheet.move(stack, sheet.cut_short(stack, path))
+        if result.endswith("loss"):
+            self.lose([self.dice.choice(stack)])
 
     # Combat.
 
-    def battles(self, side, *, fresh=True):
+    def battles(self, side, *, fresh=True, whole=True):
         """One way to attack each enemy hex, legal or not. Each is drawn up as things then stand."""
         sheet = self.sheet
         posts = sorted({unit.hex for unit in sheet.army(self.opponent(side))})
@@ -186,6 +208,8 @@ class Generals:
             near = [unit for unit in near if not (fresh and unit in sheet.fought)]
             if near and sheet.enemies(place, side):
                 attackers = near if self.chance(0.6) else self.some(near)
+                if whole:
+                    attackers = [*attackers, *sheet.bound_to_join(attackers)]
                 more = [
                     each
                     for each in posts
@@ -219,9 +243,10 @@ class Generals:
         claims = {key: value for key, value in truths.items() if value is not None and self.chance(0.4)}
         claims |= more.pop("claims", {})
         target = battle.targets if len(battle.targets) > 1 else battle.targets[0]
-        entry = {"type": "attack", "units": named(battle.attackers), "target": target, **more}
+        entry = {"type": "attack", "units": named(battle.listed), "target": target, **more}
         self.write(battle.attackers[0].side, **entry, **({"claims": claims} if claims else {}))
-        self.sheet.fought.update(battle.attackers, battle.defenders)
+        self.sheet.fought.update(battle.attackers, battle.followers, battle.defenders)
+        self.sheet.attacked_in |= {unit: unit.hex for unit in battle.defenders}
 
     def fight(self, battle, orders=()):
         die, table = self.dice.randint(1, 6), self.sheet.table
@@ -234,7 +259,8 @@ class Generals:
     def _leave_orders(self, battle):
         """Each as the results that it is for, a unit, and its path."""
         orders, attacker, defender = [], battle.attackers[0], battle.defenders[0]
-        if self.chance(0.1) and (path := self.way_back([defender])):
+        has_room = "stacking_limit" not in self.sheet.options  # else its hex might fill up meanwhile
+        if has_room and self.chance(0.1) and (path := self.way_back([defender])):
             then = {"type": "retreat", "units": defender.id, "path": path}
             self.write(defender.side, type="in-advance", then=then, **{"if": ["Dr"]})
             orders.append((("Dr", "Drs"), defender, path))
@@ -258,9 +284,10 @@ class Generals:
     def way_back(self, units, breaches=frozenset(), length=None):
         """A retreat with just these breaches, if a few tries find one."""
         sheet = self.sheet
+        length = length or sheet.options.get("retreat_length")
         for _ in range(12):
             path = [units[0].hex]
-            for _ in range(length or sheet.options.get("retreat_length") or self.dice.randint(1, 2)):
+            for _ in range(length or self.dice.randint(1, self.longest_free_retreat)):
                 path.append(self.dice.choice(sheet.beside[path[-1]] or path))
             if len(set(path)) == len(path) and sheet.retreat_breaches(units, path[1:]) == breaches:
                 return path[1:]
@@ -286,10 +313,41 @@ class Generals:
         self.sheet.eliminate(units)
 
     def advance(self, battle):
-        able = [unit for unit in battle.attackers if not unit.is_lost]
+        able = [unit for unit in (*battle.attackers, *battle.followers) if not unit.is_lost]
         for place in battle.emptied():
             if able and self.chance(0.6):
-                going = self.some(able)
+                going = self.advancing(able, place)
                 able = [unit for unit in able if unit not in going]
-                self.write(going[0].side, type="advance", units=named(going), to=place)
-                self.sheet.put(going, place)
+                if going:
+                    self.write(going[0].side, type="advance", units=named(going), to=place)
+                    self.sheet.put(going, place)
+
+    def advancing(self, able, place):
+        going = self.some(able)
+        while going and self.sheet.is_crowded(place, going[0].side, going):
+            going.pop()
+        return going
+
+
+class LooseGenerals(Generals):
+    """They do what only the players can vouch for, in a scenario with no tables."""
+
+    longest_free_retreat = 2
+
+    def leg(self, stack, path, march=1, *, by_destination=False):
+        super().leg(stack, path, march, by_destination=by_destination)
+        if march > 1 and self.chance(0.2):
+            self.lose(stack[:1])
+
+    def combat(self, side):
+        sheet = self.sheet
+        for unit in sheet.army(self.opponent(side)):
+            is_threatened = any(sheet.enemies(place, unit.side) for place in sheet.beside[unit.hex])
+            if is_threatened and self.chance(0.1) and (path := self.way_back([unit])):
+                self.write(unit.side, type="retreat", units=unit.id, path=path, before_combat=True)
+                sheet.follow([unit], path)
+        super().combat(side)
+        for unit in sheet.army(side):
+            if self.chance(0.02):
+                self.write(side, type="lose", units=unit.id, attrition=True)
+                sheet.eliminate([unit])

@@ -3,6 +3,7 @@
 from self_play.sheet_1812 import neighbours_on
 
 RESULTS = ("-", "Ae", "Ar", "Ar", "Ars", "De", "Dr", "Dr", "Dr", "Drs", "Ex", "½ex", "1/2ex")
+_MARCH_RESULTS = ("success", "success", "failure", "success-loss", "failure-loss")
 _TYPES = ("infantry", "infantry", "infantry", "cavalry", "cavalry", "artillery", "supply", "leader")
 _OPTIONS = {
     "doubling": ("once", "each"),
@@ -98,10 +99,10 @@ def random_scenario(dice):
     hexes, half = list(beside), len(beside) // 2
     options = {name: dice.choice(values) for name, values in _OPTIONS.items() if dice.random() < 0.5}
     scenario = {"version": 1, "rules": "1812", "sides": sides, "turns": turns, "options": options}
-    if dice.random() < 0.9:
-        columns = sorted(dice.sample(range(20, 400, 10), dice.randint(1, 6)))
-        rows = {str(face): dice.choices(RESULTS, k=len(columns)) for face in range(1, 7)}
-        scenario["tables"] = {"combat": {"columns": columns, "rows": rows}}
+    columns = sorted(dice.sample(range(20, 400, 10), dice.randint(1, 6)))
+    rows = {str(face): dice.choices(RESULTS, k=len(columns)) for face in range(1, 7)}
+    marches = {multiple: dice.choices(_MARCH_RESULTS, k=6) for multiple in "23"}
+    scenario["tables"] = {"combat": {"columns": columns, "rows": rows}, "march": marches}
     if dice.random() < 0.85:
         scenario["victory"] = _victory(dice, sides, beside)
     if dice.random() < 0.15:

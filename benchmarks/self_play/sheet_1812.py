@@ -60,6 +60,7 @@ class Sheet:
         self.rivers = _both_ways(board["hexsides"]["river"]) | bridges
         self.fords = self.rivers - bridges
         self.table = scenario.get("tables", {}).get("combat")
+        self.march_table = scenario.get("tables", {}).get("march")
         self.units = [Unit(raw) for raw in scenario["units"]]
         self.stacks = defaultdict(list)
         for unit in self.units:
@@ -71,6 +72,7 @@ class Sheet:
 
     def begin_phase(self):
         self.spent, self.pace, self.may_carry_on, self.fought = {}, {}, (), set()
+        self.attacked_in = {}
 
     def army(self, side):
         return [unit for unit in self.units if unit.side == side and unit.hex]
@@ -138,7 +140,7 @@ class Sheet:
         side, carries_on, breaches = units[0].side, self._carries_on(units), set()
         for unit in units:
             cost, broken = self._walk(unit, path, under_way=carries_on)
-            spent, pace = (self.spent[unit], max(march, self.pace[unit])) if carries_on else (0, march)
+            spent, pace = (self.spent[unit], self.pace[unit]) if carries_on else (0, march)
             breaches |= broken
             if spent + cost > unit.movement * pace:
                 breaches.add("move-allowance")
@@ -180,12 +182,21 @@ class Sheet:
     def move(self, units, path, march=1):
         carries_on = self._carries_on(units)
         for unit in units:
-            spent, pace = (self.spent[unit], self.pace[unit]) if carries_on else (0, 1)
+            spent, pace = (self.spent[unit], self.pace[unit]) if carries_on else (0, march)
             self.spent[unit] = spent + self._walk(unit, path, under_way=carries_on)[0]
-            self.pace[unit] = max(pace, march)
-            unit.left_from = None if path[-1] else unit.hex
+            self.pace[unit] = pace
+            unit.left_from = unit.hex if None in path else None
         self.may_carry_on = self.may_carry_on if carries_on else units
         self.follow(units, path)
+
+    def cut_short(self, units, path):
+        """What is left of the path of a forced march that fails."""
+        for length in range(len(path), 0, -1):
+            part = path[:length]
+            affords = all(self._walk(unit, part, under_way=False)[0] <= unit.movement for unit in units)
+            if affords and not self.is_crowded(part[-1], units[0].side, units):
+                return part
+        return []
 
     def follow(self, units, path):
         for place in path:
@@ -200,19 +211,56 @@ class Sheet:
                 breaches.add("zoc-retreat")
         if len(path) != (length or len(path)):
             breaches.add("retreat-length")
+        if self.is_crowded(path[-1], side, units):
+            breaches.add("stacking")
         return breaches
+
+    def rest_of_stacks(self, units):
+        """Those with them that have not fought."""
+        return [
+            unit
+            for place in dict.fromkeys(each.hex for each in units)
+            for unit in self.stacks[place]
+            if unit.side == units[0].side and unit not in units and unit not in self.fought
+        ]
+
+    def bound_to_join(self, listed):
+        others = self.rest_of_stacks(attackers_among(listed))
+        return [unit for unit in others if unit.force and unit.hex not in self.fortresses]
+
+    def fugitives_in(self, place, side):
+        """Enemies that have retreated into a fresh stack."""
+        stack = self.enemies(place, side)
+        if self.fought.issuperset(stack):
+            return []
+        return [unit for unit in stack if unit in self.fought and self.attacked_in.get(unit) != place]
+
+
+def attackers_among(listed):
+    return [unit for unit in listed if unit.force] or listed
+
+
+class March:
+    def __init__(self, sheet, units, multiple):
+        self.rollers, self._results = units, sheet.march_table[str(multiple)]
+
+    def result_of(self, die):
+        return self._results[die - 1]
 
 
 class Battle:
-    def __init__(self, sheet, attackers, targets):
-        self.sheet, self.attackers, self.targets = sheet, attackers, targets
+    def __init__(self, sheet, listed, targets):
+        self.sheet, self.listed, self.targets = sheet, listed, targets
+        self.attackers = self.rollers = attackers = attackers_among(listed)
+        self.followers = [unit for unit in sheet.rest_of_stacks(attackers) if not unit.force]
         self.side = side = attackers[0].side
         options = sheet.options
         self.defenders = [unit for place in targets for unit in sheet.enemies(place, side)]
+        fugitives = [unit for place in targets for unit in sheet.fugitives_in(place, side)]
         self.attack = sum(unit.force for unit in attackers)
         self.defence, dry, crosses = 0, 0, False
         for place in targets:
-            printed = sum(unit.force for unit in sheet.enemies(place, side))
+            printed = sum(unit.force for unit in sheet.enemies(place, side) if unit not in fugitives)
             fortress = 2 if place in sheet.fortresses else 1
             counts = all if options["river_mixed"] == "all" else any
             river = 2 if counts((unit.hex, place) in sheet.rivers for unit in attackers) else 1
@@ -222,8 +270,10 @@ class Battle:
         self.percent = 100 * self.attack // self.defence if self.defence else None
         base = self.defence if options["river_minimum"] == "after-doubling" else dry
         self.breaches = {"river-odds"} if crosses and 100 * self.attack < 160 * base else set()
-        if not sheet.fought.isdisjoint([*attackers, *self.defenders]):
+        if not sheet.fought.isdisjoint({*attackers, *self.defenders}.difference(fugitives)):
             self.breaches.add("attacked-twice")
+        if sheet.bound_to_join(listed):
+            self.breaches.add("split-stack")
         if any(place not in sheet.beside[unit.hex] for unit in attackers for place in targets):
             self.breaches.add("not-adjacent")
         self.sheltered = [unit for unit in self.defenders if unit.hex in sheet.fortresses]
