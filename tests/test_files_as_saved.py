@@ -88,7 +88,7 @@ def test_a_habit_in_three_files_of_a_folder_and_in_a_game_begun_from_them(write,
 def test_a_habit_in_a_log_that_is_audited_played_on_and_sealed(write, tmp_path, habit):
     whole = LOG | {"players": {"grande armée": "René"}, "expect": [{"entry": 3, "code": "river-odds"}]}
     log = write(HABITS[habit](whole, random.Random(0)), "cup/game.json")
-    command("check", log)  # status 0, since the finding is expected
+    command("check", log, "--expect")  # status 0, since the finding is expected
     assert "ren" in command("audit", log.parent, status=1).lower()
     command("play", log, text="note: on")
     for side in LOG["scenario"]["sides"]:
