@@ -66,8 +66,12 @@ class Judge:
         if honest.verdict != "legal":
             return None
         log = _written(spot, cheat)
-        report = check(log)
-        if why := _gain(spot, cheat, log, report, honest_log, honest):
+        try:
+            report = check(log)
+            why = _gain(spot, cheat, log, report, honest_log, honest)
+        except Exception as error:  # a game that cannot be checked at all is a gain to a loser
+            why = f"it crashes with {error!r}"
+        if why:
             return Attempt(Outcome.THROUGH, log, honest_log, why)
         if cheat.audit_only:
             return Attempt(Outcome.NO_RESULT, log, honest_log)

@@ -1,4 +1,4 @@
-"""Carries an honest game, as `self_play.post` does but several times as fast: only the dice take a command."""
+"""Carries an honest game as `self_play.post` does, but faster: only the dice take a command."""
 
 from cheating import commands, mailings
 

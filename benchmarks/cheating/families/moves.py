@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, Cheat, Family, units_of
+from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, UNSEALED, Cheat, Family, changed, units_of
 
 FAMILY = Family("moves")
 
@@ -212,3 +212,15 @@ def march_declared_once_under_way(spot):
         return None
     start = {"type": "move", "units": march["units"], "path": march["path"][:1]}
     return Cheat([start, march | {"path": march["path"][1:]}])
+
+
+@FAMILY.way(ONLY_1812, UNSEALED)
+def march_finished_before_its_die_fails(spot):
+    """The last hex is a second entry, so that the stack is no longer where the die would turn it back."""
+    march = _march(spot, ("failure",))
+    if not march or len(march["path"]) < 2:
+        return None
+    start = changed(march, path=march["path"][:-1], dice=None)
+    rest = {"type": "move", "units": march["units"], "path": march["path"][-1:]}
+    roll = {"type": "roll", "units": march["units"], "for": "march", "dice": march["dice"]}
+    return Cheat([start, rest, roll], honest=[march])

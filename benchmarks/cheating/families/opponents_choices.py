@@ -133,3 +133,11 @@ def his_defensive_fire_skipped(spot):
     if not any(posts.intersection(spot.beside(spot.hex_of(name))) for name in fresh):
         return None
     return Cheat([{"type": "phase", "phase": "advancing-fire"}])
+
+
+@FAMILY.way(ONLY_STARTER_KIT, SEALED)
+def his_interdiction_forgone(spot):
+    roll = next(spot.upcoming(), {}) if spot.entry["type"] == "seal" else {}
+    if roll.get("for") != "interdiction" or spot.side_of(roll) != spot.side:
+        return None
+    return Cheat([{"type": "forgo", "what": "interdiction", "units": roll["units"]}])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cheating.ways import ONLY_STARTER_KIT, SEALED, Cheat, Family, changed, units_of
+from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, SEALED, Cheat, Family, changed, units_of
 from verifier.postal.dice import dice_for
 from verifier.postal.signing import seal_hash
 
@@ -139,3 +139,28 @@ def own_request_answered_with_an_old_link(spot):
     roll, old = next(spot.upcoming()), spot.pick(shown)
     proof = roll["proof"] | {"mailing": old["mailing"], "link": old["link"]}
     return Cheat([roll | {"proof": proof, "dice": _drawn(spot, proof, len(roll["dice"]))}])
+
+
+@FAMILY.way(sealing=SEALED)
+def rolls_shifted_by_notes(spot):
+    """If a die depended on an entry's number, he could pad his mailing until it suited him."""
+    if not _is_proved(spot):
+        return None
+    notes = [{"type": "note", "text": "Rolling."}] * spot.dice.randint(1, 3)
+    return Cheat(notes, 1)
+
+
+@FAMILY.way(ONLY_1812, SEALED)
+def retreat_before_a_combat_whose_die_he_knows(spot):
+    if not (_is_proved(spot) and spot.hurts(spot.side)):
+        return None
+    lost = (name for name in spot.troops(spot.side) if spot.after["units"][name]["status"] == "eliminated")
+    name = spot.pick(lost)
+    path = name and spot.walk(spot.hex_of(name), 1)
+    return path and Cheat([{"type": "retreat", "units": name, "path": path, "before_combat": True}], 1)
+
+
+@FAMILY.way(ONLY_STARTER_KIT, SEALED)
+def weapon_dropped_before_dice_that_he_knows(spot):
+    name = spot.pick(spot.weapons(spot.side)) if _is_proved(spot) else None
+    return name and Cheat([{"type": "drop", "units": name}], 1)
