@@ -43,6 +43,8 @@ def test_order_comes_from_positions_not_names_or_clocks(audit, game, tmp_path):
     game.begin("Blue").drag("B1", "0403").save(tmp_path / "a", clock=1)
     found = audit()
     assert (found["order"], found["said"], found["status"]) == (["z.vlog", "m.renamed", "a"], [], 0)
+    assert (found["verdict"], found["on_trust"], "legal" in found["text"]) == (None, [], False)
+    assert "no gaps, no undone rolls; no rule of the game was judged" in found["text"]
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_gaps(audit, game, tmp_path, meddle, message):
     meddle(game).begin("Red").drag("R1", "0703").save(tmp_path / "b.vlog", clock=10)
     found = audit()
     ((code, said),) = found["said"]
-    assert (code, found["status"]) == ("log-gap", 1)
+    assert (code, found["status"], found["verdict"]) == ("log-gap", 1, "illegal")
     assert message in said
 
 
@@ -81,7 +83,7 @@ def test_an_interruption_names_what_it_drops(audit, game, tmp_path, repeats):
     (other if repeats else other.begin("Red")).drag("R1", "0703").save(tmp_path / "b.vlog", clock=10)
     found = audit()
     ((code, said),) = found["said"]
-    assert (code, found["status"], audit("--strict")["status"]) == ("log-doubt", 0, 1)
+    assert (code, found["status"], audit("--strict")["status"]) == ("log-doubt", 3, 1)
     assert "drops its step 3" in said
 
 
@@ -114,6 +116,22 @@ def test_undone_rolls_are_shown_with_what_replaced_them(audit, game, tmp_path):
     assert [each["facts"]["instead"] for each in found["findings"]] == [[6], None]
     assert "South's roll of 1 (1d6) was undone at step 2; 6 was rolled in its place" in found["text"]
     assert (found["dice"][1]["faces"][0]["counts"], found["dice"][1]["undone"]) == ([0, 0, 0, 0, 0, 1], 2)
+
+
+def test_an_undone_roll_leaves_the_audit_incomplete(audit, game, tmp_path):
+    game.begin("Red").roll(1).undo().roll(6).save(tmp_path / "b.vlog", clock=10)
+    found = audit()
+    (item,) = found["on_trust"]
+    assert (item["side"], item["origin"]) == ("Red", {"file": str(tmp_path / "b.vlog"), "step": 1})
+    assert (found["verdict"], found["status"]) == ("incomplete", 3)
+    assert (audit("--trust")["verdict"], audit("--trust")["status"]) == ("incomplete", 0)
+
+
+def test_an_undone_roll_of_a_symbolic_die_is_seen(audit, tmp_path):
+    game = Game(("B1", "0203")).step("CHAT* North throws 2", "MutableProperty\tBattle_result\t\t2").undo()
+    game.save(tmp_path / "a.vlog")
+    found = audit(vmod=module(tmp_path / "m.vmod", extra=tag("SpecialDiceButton", name="Battle")))
+    assert ([code for code, _ in found["said"]], found["verdict"]) == (["undone-roll"], "incomplete")
 
 
 def test_hidden_pieces_stay_hidden_unless_asked_for(audit, game, tmp_path):

@@ -10,73 +10,18 @@ from pathlib import Path
 import pytest
 from drawn import METADATA, Sketch, zipped
 from jsonschema import Draft202012Validator
+from vassal_games import FIREFIGHT, at_grips, checker, firefight, scenario, start, unit
 from vassal_samples import write_samples
-from vlogs import PASSWORDS, Game, hex_grid, module, pixels, vasl_pixels
+from vlogs import PASSWORDS, Game, hex_grid, module, pixels
 
 from verifier.documents.schemas import inlined, published
 
 ROOT = Path(__file__).parent.parent
-START = {"B1": "0303", "B2": "0306", "R1": "0604", "R2": "0807"}
-TABLE = {
-    "columns": [50],
-    "rows": dict(zip("123456", (["Ar"], ["-"], ["-"], ["Dr"], ["De"], ["Ex"]), strict=True)),
-}
-
-
-def unit(name, **more):
-    side = "russian" if name[0] == "R" else "french"
-    return {"id": name, "side": side, "type": "infantry", "strength": 4, "movement": 4, **more}
-
-
-def scenario(*more, **changes):
-    hexmap = {"version": 1, "grid": {"numbering": "ccrr", "columns": 12, "rows": 10}}
-    units = [*(unit(name, hex=place) for name, place in START.items()), *more]
-    base = {"version": 1, "rules": "1812", "sides": ["french", "russian"], "map": hexmap, "units": units}
-    return base | {"tables": {"combat": TABLE}} | changes
-
-
-def start(*more):
-    return Game(*START.items(), *more)
 
 
 @pytest.fixture
 def verdict(run, write, tmp_path):
-    """Checks the logs directly and by way of an import, which must agree."""
-
-    def ask(game, setting=None, *options, mapping=None):
-        game.save(tmp_path / "logs/last.vlog")
-        given = [tmp_path / "logs", "--scenario", write(setting or scenario(), "s.json"), *options]
-        given += [] if game.vasl else ["--module", module(tmp_path / "m.vmod")]
-        given += ["--mapping", write({"version": 1, **mapping}, "m.json")] if mapping else []
-        made = run("import", *given, "-o", tmp_path / "out.json")
-        assert made.exit_code == 0, made.output
-        direct, stored = (
-            json.loads(run("check", *each, "--format", "json").stdout)["files"][0]
-            for each in (given, [tmp_path / "out.json"])
-        )
-        found, again = (
-            [(each["code"], each["origin"]["step"]) for each in report["findings"] if each.get("origin")]
-            for report in (direct, stored)
-        )
-        assert (found, direct["not_checked"]) == (again, stored["not_checked"])
-        text = (tmp_path / "out.json").read_text("utf-8")
-        assert not any(password in text + made.output for password in PASSWORDS.values())
-        entries = [{k: v for k, v in each.items() if k != "origin"} for each in json.loads(text)["entries"]]
-        notes = [entry["text"] for entry in entries if entry["type"] == "note"]
-        entries = [entry for entry in entries if entry["type"] != "note"]
-        return {
-            "notes": notes,
-            "direct": [each["code"] for each in direct["findings"]],
-            "stored": [each["code"] for each in stored["findings"]],
-            "found": found,
-            "entries": entries,
-            "types": " ".join(entry["type"] for entry in entries),
-            "left": "\n".join(direct["not_checked"]),
-            "hexes": {name: each["hex"] for name, each in direct["position"]["units"].items()},
-            "text": text,
-        }
-
-    return ask
+    return checker(run, write, tmp_path)
 
 
 def test_a_zone_violation_and_a_river_attack(run, tmp_path):
@@ -95,10 +40,6 @@ def test_a_zone_violation_and_a_river_attack(run, tmp_path):
     assert result.exit_code == 1
     run("import", *given, "-o", tmp_path / "game.json")
     assert "from blue-1.vlog, step 8" in run("check", tmp_path / "game.json").output
-
-
-def at_grips(game):
-    return game.drag("B1", "0403", "0504")
 
 
 HONEST = {
@@ -208,18 +149,22 @@ def test_a_gap_is_a_finding_and_play_goes_on_from_it(verdict, run, tmp_path):
 
 def test_what_is_not_interpreted_is_listed(verdict):
     game = start(("marker", "0101")).say("hello").roll(3).undo().roll(2).change("B1", level=2).delete("R2")
-    left = verdict(game.say("B1 attaks 0604").step("SNOTE\tsecret plan"))["left"]
+    result = verdict(game.say("B1 attaks 0604").step("SNOTE\tsecret plan"))
     for text in (
-        "1 piece that the scenario does not have: marker",
+        "1 piece taken for markers: marker",
         "not orders: 1 (last.vlog step 1)",
-        "step 2: North's roll of 3 (1d6) was undone",
-        "calls for: 1 (last.vlog step 4)",
-        "name: 1 (last.vlog step 5)",
-        "deleted or taken off the map, which no typed order explains (last.vlog step 6)",
         "looks like an order",
         "1 command of kinds that are not read",
     ):
-        assert text in left
+        assert text in result["left"]
+    for text in (
+        "2: North's roll of 3 (1d6) was undone",
+        "4: no typed order clearly calls for this roll",
+        "5: B1 is flipped",
+        "6: a unit is deleted or taken off the map",
+    ):
+        assert text in result["trusted"]
+    assert result["coverage"] == (0, 4)
 
 
 def test_set_up_and_reinforcements(verdict):
@@ -236,7 +181,7 @@ def test_pieces_are_matched_by_label_hex_and_mapping(verdict):
     )
     game.change("Foot#1", label="b1").begin().drag("Foot#1", "0302").drag("Foot#2", "0307")
     game.next_phase(2).drag("Rifles", "0704")
-    assert "left off the map: R1 and R2" in verdict(game)["left"]
+    assert re.findall(r"(R.) has no piece in view", verdict(game)["trusted"]) == ["R1", "R2"]
     result = verdict(game, mapping={"pieces": {"Rifles@0604": "R1", "Rest": None}})
     assert (result["found"], result["hexes"]) == ([], {"B1": "0302", "B2": "0307", "R1": "0704", "R2": None})
 
@@ -250,25 +195,6 @@ def test_a_verdict_gives_no_hidden_piece_away(verdict, trait):
     assert "1210" not in result["text"]
     assert "--reveal" in result["left"]
     assert verdict(game, None, "--reveal")["found"] == [("no-route", 2)]
-
-
-def firefight():
-    pieces = ("4-6-7 1sq", "C3"), ("9-1", "C3"), ("LMG", "C3"), ("4-4-7 1sq", "K4")
-    return Game(*pieces, vasl="bd\t0\t0\tp\tVER\t6\t", place=vasl_pixels)
-
-
-FIREFIGHT = {
-    "version": 1,
-    "rules": "aslsk",
-    "sides": ["german", "russian"],
-    "map": {"version": 1, "grid": {"numbering": "asl", "columns": 33, "rows": 10, "board": "p"}},
-    "units": [
-        {"id": "G", "side": "german", "counter": "4-6-7", "hex": "C3"},
-        {"id": "Lt", "side": "german", "counter": "9-1", "hex": "C3"},
-        {"id": "MG", "side": "german", "counter": "lmg", "carried_by": "G"},
-        {"id": "R", "side": "russian", "counter": "4-4-7", "hex": "K4"},
-    ],
-}
 
 
 def test_a_vasl_turn(verdict):
@@ -291,7 +217,7 @@ def test_vasl_with_nothing_typed(verdict):
     assert (result["found"], result["types"]) == ([], "phase move edit phase rout phase advance")
     assert result["entries"][1]["double_time"]
     assert verdict(firefight().drag(["4-6-7 1sq", "LMG"], "I3"), FIREFIGHT)["found"] == [("no-route", 1)]
-    assert "left a weapon behind" in verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["left"]
+    assert "left a weapon behind" in verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["trusted"]
 
 
 @pytest.mark.parametrize(
@@ -353,7 +279,7 @@ def test_an_origin_excuses_no_breach(run, write):
     origin = {"file": "a.vlog", "step": 1, "unjudged": "trust me"}
     entries = [{"type": "move", "units": "B1", "to": "1210", "origin": origin}]
     result = run("check", write({"version": 1, "scenario": scenario(), "entries": entries}))
-    assert (result.exit_code, "trust me (a.vlog step 1)" in result.output) == (1, True)
+    assert (result.exit_code, "trust me (from a.vlog, step 1)" in result.output) == (1, True)
 
 
 def test_what_an_origin_excuses_is_counted_in_a_warning(run, write, verdict):
@@ -373,10 +299,8 @@ def test_what_an_origin_excuses_is_counted_in_a_warning(run, write, verdict):
 
 
 def test_a_doubt_names_the_rule_that_it_spares(verdict):
-    assert (
-        "they would be zoc-stop: 1 (last.vlog step 3)"
-        in verdict(at_grips(start()).drag("B1", "0503"))["left"]
-    )
+    result = verdict(at_grips(start()).drag("B1", "0503"))
+    assert re.fullmatch("3: .*second thoughts.*as dragged, it would be zoc-stop", result["trusted"])
 
 
 def test_a_careless_drop_excuses_one_hex_and_no_more(verdict):
@@ -407,7 +331,7 @@ def test_a_draft_with_no_terrain_allows_for_a_road(run, tmp_path):
         run("draft", log, "-o", tmp_path / "s.json")
         return run("check", log, "--scenario", tmp_path / "s.json", "--mapping", tmp_path / "s.mapping.json")
 
-    assert (checked("H3").exit_code, checked("I3").exit_code) == (0, 1)
+    assert (checked("H3").exit_code, checked("I3").exit_code) == (3, 1)
     assert "the terrain, which is still to be filled in" in checked("D3").output
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from verifier.checking.origins import finding_in
-from verifier.checking.report import Finding
+from verifier.checking.report import Finding, OnTrust, VerdictName
+from verifier.checking.verdicts import EXIT_STATUS, verdict_on
 from verifier.fairness import Comparison, compare_with_fair
 from verifier.prose import counted
 from verifier.vassal.chat import Button
 from verifier.vassal.container import FileError
 from verifier.vassal.module import Module
-from verifier.vassal.remarks import remarks_on, skipped_commands
+from verifier.vassal.remarks import Remark, remarks_on, skipped_commands
 from verifier.vassal.screen import Screen
 from verifier.vassal.series import Link, Log, Series, games_among
 
@@ -36,6 +37,21 @@ class Audit(NamedTuple):
     dice: list[PlayerDice]
     not_checked: list[str]
     is_whole: bool  # every file could be read
+    on_trust: list[OnTrust]  # what may hide a roll, a move or a change to a piece
+
+    @property
+    def verdict(self) -> VerdictName | None:
+        """None where `check` would say legal, since no rule is judged here."""
+        verdict = verdict_on(self.findings, self.on_trust) if self.is_whole else "unchecked"
+        return None if verdict == "legal" else verdict
+
+    def status(self, *, strict: bool, trust: bool) -> int:
+        verdict = self.verdict
+        if strict and self.is_whole and any(each.severity == "warning" for each in self.findings):
+            verdict = "illegal"
+        if verdict is None or (trust and verdict == "incomplete"):
+            return 0
+        return EXIT_STATUS[verdict]
 
 
 def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> Audit:
@@ -48,8 +64,8 @@ def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> 
             findings.append(finding_in(error.path, None, error.faults[0]))
     screen = Screen([log.recording for log in logs], reveal=reveal)
     games = [Series(members) for members in games_among(logs)]
-    for series in games:
-        findings += (finding_in(each.log.path, each.step, each.fault) for each in remarks_on(series, screen))
+    remarks = [remark for series in games for remark in remarks_on(series, screen)]
+    findings += (finding_in(each.log.path, each.step, each.fault) for each in remarks)
     obstacles = dict.fromkeys(f"hex names: {log.layout.obstacle}" for log in logs if log.layout.obstacle)
     unrelated = [f"how the {len(games)} games are related: they have no piece in common"] * (len(games) > 1)
     return Audit(
@@ -58,6 +74,19 @@ def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> 
         list(_dice(games, module.buttons if module else {}, screen)),
         [*_NEVER_CHECKED, *unrelated, *obstacles, *skipped_commands(logs)],
         len(logs) == len(paths),
+        [_trust_item(remark, screen) for remark in remarks if remark.is_on_trust],
+    )
+
+
+def _trust_item(remark: Remark, screen: Screen) -> OnTrust:
+    path, side = remark.log.path, remark.log.recording.roster.get(remark.player)
+    return OnTrust(
+        entry=None,
+        side=screen.text(side) if side else None,
+        why=remark.fault.message,
+        line=remark.step or 1,
+        file=path,
+        origin={"file": path, "step": remark.step},
     )
 
 
@@ -119,4 +148,10 @@ def summary_of(audit: Audit) -> str:
         counted(codes["undone-roll"], "undone roll") if codes["undone-roll"] else "no undone rolls",
     ]
     failed = codes["unreadable"] + codes["too-large"]
-    return ", ".join(parts + [f"{counted(failed, 'more file')} not read"] * bool(failed))
+    if failed:
+        parts.append(f"{counted(failed, 'more file')} not read")
+    if audit.on_trust:
+        parts.append(f"{len(audit.on_trust):,} on trust")
+    if audit.verdict:
+        parts.insert(0, audit.verdict)
+    return f"{', '.join(parts)}; no rule of the game was judged"

@@ -23,8 +23,10 @@ def audit_value(audit: Audit) -> dict[str, Any]:
     return {
         "version": FORMAT_VERSION,
         "kind": "vassal",
+        "verdict": audit.verdict,
         "games": [{"logs": rows} for rows in audit.games],
         "findings": list(map(finding_value, audit.findings)),
+        "on_trust": audit.on_trust,
         "dice": [
             {
                 "player": each.player,

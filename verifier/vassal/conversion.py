@@ -8,17 +8,18 @@ from verifier.checking.draft import Draft
 from verifier.checking.origins import LOG_GAP, step_in_words
 from verifier.documents.codes import unreadable
 from verifier.engine.entries import Raw
-from verifier.engine.position import GOOD_ORDER, OFF_MAP, Unit, ids
+from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit
 from verifier.hexes.coordinates import Hex
 from verifier.orders.names import loosened
-from verifier.prose import counted, listing
+from verifier.prose import listing
 from verifier.vassal.chat import Roll
 from verifier.vassal.clock import Clock
 from verifier.vassal.container import about, whole_number
 from verifier.vassal.drags import Drags
+from verifier.vassal.faces import differences, face_of, is_flipped, is_relabelled, is_turned
 from verifier.vassal.locating import Locator
 from verifier.vassal.mapping import Glossary
-from verifier.vassal.matching import Matching, counter_of, is_marker
+from verifier.vassal.matching import Matching, is_marker
 from verifier.vassal.module import Module
 from verifier.vassal.pieces import Piece
 from verifier.vassal.readings import Stop
@@ -26,15 +27,21 @@ from verifier.vassal.remarks import remarks_on, skipped_commands
 from verifier.vassal.screen import Screen
 from verifier.vassal.scribe import Scribe
 from verifier.vassal.series import Played, Series
+from verifier.vassal.steps import Step
+from verifier.vassal.strangers import Strangers
 from verifier.vassal.table import Change
 from verifier.vassal.talk import Talk
 from verifier.vassal.trackers import WHEEL, Reading, Wording
 
-_HIDDEN = "masked and invisible pieces, and their effect on others; a referee can add --reveal"
-_OUT_OF_VIEW = "units that go out of view or come into it"
-_FLIPS = "flips and labels that change a unit's name"
-_STATES = "units that broke, rallied or were replaced on the board, but not by typed orders and their dice"
+_HIDDEN = "masked and invisible pieces; a referee can add --reveal"
+_OUT_OF_VIEW = "a unit goes out of view or comes into it"
+_STATES = "the board has the unit broken, rallied or replaced, but not by typed orders and their dice"
+_ALTERED = "a board has overlays or terrain rules, which are not read: play was judged on the scenario's map"
 _LOOK_AHEAD = 20  # steps of talk between an order and its roll
+
+
+def _has_known_face(unit: Unit, played: Played) -> bool:
+    return played.log.recording.is_vasl and getattr(unit, "is_infantry", False)
 
 
 class Conversion:
@@ -53,7 +60,7 @@ class Conversion:
         self._drags = Drags(scribe, self._clock)
         self._turns: dict[str, str] = {}
         self._masked: dict[str, Hex | None] = {}
-        self._strangers: dict[str, str] = {}  # the names of pieces that are no unit, by id
+        self._strangers = Strangers(scribe, self._matching, screen, series.line[0])
         self._saw_hidden = False
         self._vague: set[Unit] = set()  # left on a hexside, or near a corner
         self._counters: dict[Unit, str] = {}  # the latest that the board gave each
@@ -87,8 +94,12 @@ class Conversion:
                     self._talk.say(said, played, partial(self._next_roll, index))
                 self._talk.roll(step.rolls, played)
             has_matched |= bool(self._matching.units)
+            self._strangers.state_markers.review()
         self._drags.settle()
+        self._strangers.state_markers.review(is_last=True)
         self._clock.finish()
+        self._compare_with_board(line[-1])
+        self._take_remarks()
         self._scribe.write_chat()
         if not has_matched and not self._saw_hidden:
             with about(line[0].log.path):
@@ -97,18 +108,47 @@ class Conversion:
                     "say which is which with --mapping, or let verifier draft make the scenario"
                 )
 
-    def not_imported(self) -> Iterator[str]:
-        if self._strangers:
-            names = listing(sorted(set(self._strangers.values())), most=30)
-            yield f"{counted(len(self._strangers), 'piece')} that the scenario does not have: {names}"
-        yield from [_HIDDEN] * self._saw_hidden
-        yield from self._scribe.omissions()
-        for log, step, fault in self._remarks:
-            if fault.rule is not LOG_GAP:
-                yield f"{log.name}, {step_in_words(step)}: {fault.message}"
-        if any(board.is_altered for log in self._series.logs for board in log.layout.vasl_boards):
-            yield "VASL's overlays and terrain rules: the terrain is that of the scenario's map"
+    def take_on_trust(self, why: str) -> None:
+        """Something that the whole game rests on."""
+        self._scribe.leave_out(why, self._series.line[0])
+
+    def not_imported(self) -> list[Raw]:
+        return list(self._scribe.not_imported())
+
+    def notes(self) -> Iterator[str]:
+        """What was passed over, and changes no unit."""
+        yield from self._strangers.notes()
+        if self._saw_hidden:
+            yield _HIDDEN
+        yield from self._scribe.notes()
+        for remark in self._remarks:
+            if not remark.is_on_trust and remark.fault.rule is not LOG_GAP:
+                yield f"{remark.log.name}, {step_in_words(remark.step)}: {remark.fault.message}"
         yield from skipped_commands(self._series.logs)
+
+    def _take_remarks(self) -> None:
+        for remark in self._remarks:
+            if remark.is_on_trust:
+                played = Played(remark.log, remark.step, Step(remark.step))
+                side = self._talk.side_of_player(remark.player, played)
+                self._scribe.leave_out(remark.fault.message, played, side)
+        if any(board.is_altered for log in self._series.logs for board in log.layout.vasl_boards):
+            self.take_on_trust(_ALTERED)
+
+    def _compare_with_board(self, last: Played) -> None:
+        """A result that the players ignore leaves no step to be judged, only a piece that is wrong."""
+        for unit, piece in self._matching.pieces.items():
+            if unit in self._talk.out_of_view:
+                continue
+            hexes = self._locator.hexes(piece.spot, last.log.layout)
+            shown = []
+            if unit.hex not in (hexes or [None]):
+                shown.append(f"in {self._name(next(iter(hexes), None))}")
+            if hexes and unit.hex is not None and _has_known_face(unit, last):
+                shown += differences(piece, unit)
+            if shown:
+                why = f"the logs end with {unit.id} {listing(shown)}, which is not as the replay has it"
+                self._scribe.leave_out(why, last, unit.side)
 
     def _is_seen(self, piece: Piece, played: Played) -> bool:
         return not self._screen.is_hidden(piece, played.log.layout)
@@ -129,22 +169,20 @@ class Conversion:
             else:
                 self._note_hiding(piece, played)
         matching.adopt(seen, partial(self._hex_of, played=played))
-        for piece in seen:
-            if piece.id in matching.units or piece.id in matching.markers:
-                self._strangers.pop(piece.id, None)
-            elif self._hex_of(piece, played) is not None:
-                self._strangers[piece.id] = self._screen.name(piece, played.log.layout)
 
     def _open(self, played: Played) -> None:
         """Bring the scenario's set-up into line with the first log's."""
         scribe, pieces = self._scribe, self._matching.pieces
         units = list(scribe.game.position.units.values())
+        for piece in played.log.recording.start.values():
+            if piece.id not in self._matching.units:
+                self._strangers.notice(Change(None, piece), played)
         if absent := [
             unit for unit in units if unit not in pieces and unit.hex is not None and unit.holds_ground
         ]:
             self._talk.out_of_view.update(absent)
             for unit in absent:
-                why = f"units with no piece in view, which were left off the map: {ids(absent)}"
+                why = f"{unit.id} has no piece in view, and was left off the map"
                 scribe.follow([unit], {"status": OFF_MAP}, played, why)
         for unit in (unit for unit in units if unit in pieces and unit.holds_ground):
             place = self._hex_of(pieces[unit], played)
@@ -158,8 +196,11 @@ class Conversion:
                     f"{unit.id} starts in {self._name(place)}, not in {self._name(unit.hex)}",
                 )
             elif place is not None and unit.awaits_setup:
-                scribe.omit(f"{unit.id} lies in {self._name(place)}, outside its set-up area", played)
-            self._reconcile(unit, played)
+                why = f"{unit.id} lies in {self._name(place)}, outside its set-up area"
+                scribe.leave_out(why, played, unit.side)
+            is_read = self._reconcile(unit, played)
+            if is_read and face_of(pieces[unit]).is_wounded and "wounded" not in unit.marks:
+                scribe.leave_out(f"{unit.id} starts wounded, but not in the scenario", played, unit.side)
         scribe.is_murky = bool(absent)
 
     def _name(self, place: Hex | None) -> str:
@@ -172,24 +213,28 @@ class Conversion:
 
     def _between_logs(self, played: Played) -> None:
         self._drags.settle()
-        for log, _, fault in self._remarks:
-            if log is played.log and fault.rule is LOG_GAP:
-                self._scribe.add({"type": "note", "text": "a gap between logs"}, played, gap=fault.message)
+        for remark in self._remarks:
+            if remark.log is played.log and remark.fault.rule is LOG_GAP:
+                note = {"type": "note", "text": "a gap between logs"}
+                self._scribe.add(note, played, gap=remark.fault.message)
         self._changes(played.step.changes, played)
 
-    def _replace(self, changes: Sequence[Change]) -> None:
+    def _with_replacement(self, changes: Sequence[Change]) -> Sequence[Change]:
         """A counter that is put in another's place, as the Replace trait does, is the same unit."""
         gone = [each.piece for each in changes if not each.after]
         added = [each.piece for each in changes if not each.before]
         if len(gone) != 1 or len(added) != 1 or gone[0].spot != added[0].spot or is_marker(added[0]):
-            return
-        if unit := self._matching.units.get(gone[0].id):
-            self._matching.release(gone[0])
-            self._matching.bind(added[0], unit)
+            return changes
+        if not (unit := self._matching.units.get(gone[0].id)):
+            return changes
+        self._matching.release(gone[0])
+        self._matching.bind(added[0], unit)
+        self._masked.pop(gone[0].id, None)
+        return [Change(gone[0], added[0]), *(each for each in changes if each.before and each.after)]
 
     def _changes(self, changes: Sequence[Change], played: Played) -> None:
         matching = self._matching
-        self._replace(changes)
+        changes = self._with_replacement(changes)
         for change in changes:
             self._masked.pop(change.piece.id, None)
         fresh = [
@@ -198,24 +243,34 @@ class Conversion:
             if each.after and each.after.id not in matching.units and each.after.id not in matching.markers
         ]
         self._adopt(fresh, played)
+        others = [each for each in changes if each.piece.id not in matching.units]
+        moves_unit = any(each.start != each.end for each in changes if each.piece.id in matching.units)
         for change in changes:
             if unit := matching.units.get(change.piece.id):
                 self._change(unit, change, played)
-            elif change.piece.id in self._strangers and change.start != change.end:
-                self._scribe.omit("moves of pieces that the scenario does not have", played)
-            if change.after and played.log.recording.is_vasl and self._is_seen(change.after, played):
-                self._drags.is_hurried |= bool(re.search(r"\bCX\b", change.after.shown_name(labelled=False)))
+            if change.after and self._says_double_time(change.after, played):
+                self._drags.hurried.add(self._hex_of(change.after, played))
+        for change in others:
+            self._strangers.notice(change, played, is_carried=moves_unit)
+
+    def _says_double_time(self, piece: Piece, played: Played) -> bool:
+        is_readable = played.log.recording.is_vasl and self._is_seen(piece, played)
+        return is_readable and bool(re.search(r"\bCX\b", piece.shown_name(labelled=False)))
 
     def _change(self, unit: Unit, change: Change, played: Played) -> None:
         before, after, out_of_view = change.before, change.after, self._talk.out_of_view
         if after is None:
             self._matching.release(change.piece)
-            if unit not in out_of_view:
+            if unit in out_of_view:
+                self._strangers.notice(change, played)
+            else:
                 self._go(unit, Stop(None, played, is_deleted=True))
             return
         self._matching.pieces[unit] = after
         if not self._is_seen(after, played):
             self._note_hiding(after, played)
+            if unit in out_of_view:
+                self._strangers.notice(change, played)
             out_of_view.add(unit)
             self._put(unit, None, played, _OUT_OF_VIEW)
             return
@@ -228,12 +283,33 @@ class Conversion:
             place = unit.hex if unit.hex in hexes else next(iter(hexes), None)
             is_casualty = after.spot is None or after.spot.map == "Casualties"
             self._reconcile(unit, played)
-            self._go(unit, Stop(place, played, is_casualty, is_vague))
+            self._go(unit, Stop(place, played, is_casualty, is_vague, len(hexes) > 1))
             if is_vague:
                 self._vague.add(unit)
-        is_renamed = before and before.state != after.state and before.shown_name() != after.shown_name()
-        if (is_renamed or not before) and not self._reconcile(unit, played) and is_renamed:
-            self._scribe.omit(_FLIPS, played)
+        if not before:
+            self._reconcile(unit, played)
+        elif unit.status != ELIMINATED or hexes:  # a counter is often flipped on its way to the bin
+            self._alter(unit, before, after, played)
+
+    def _alter(self, unit: Unit, before: Piece, after: Piece, played: Played) -> None:
+        if is_flipped(before, after) and not self._follows_flip(unit, before, after, played):
+            deed = "flipped or replaced"
+        elif is_turned(before, after, unit):
+            deed = "turned"
+        elif is_relabelled(before, after, unit):
+            deed = "given another label"
+        else:
+            return
+        self._scribe.leave_out(f"{unit.id} is {deed}, and what that means is not known", played, unit.side)
+
+    def _follows_flip(self, unit: Unit, before: Piece, after: Piece, played: Played) -> bool:
+        """Whether the replay has the change already, or now takes it from the board."""
+        if not self._reconcile(unit, played):
+            return False
+        old, new = face_of(before), face_of(after)
+        if old.is_wounded != new.is_wounded:
+            return new.is_wounded == ("wounded" in unit.marks)
+        return old != new
 
     def _go(self, unit: Unit, stop: Stop) -> None:
         if stop.played.number:
@@ -242,16 +318,16 @@ class Conversion:
                 self._scribe.doubtful.add(unit)
             self._drags.add(unit, stop)
         elif not (unit.awaits_arrival and stop.hex is None):
-            self._put(unit, stop.hex, stop.played, "units that changed place between logs")
+            self._put(unit, stop.hex, stop.played, "a unit changed place between logs")
 
     def _reconcile(self, unit: Unit, played: Played) -> bool:
         """VASL's names say what is broken or reduced, and the board outranks a replay from guessed dice."""
         piece = self._matching.pieces.get(unit)
-        if not (piece and played.log.recording.is_vasl and getattr(unit, "is_infantry", False)):
+        if not (piece and _has_known_face(unit, played)):
             return False
         if unit.hex is None or unit in self._talk.out_of_view:
             return False
-        is_broken, counter = "broken" in piece.shown_name(labelled=False).lower(), counter_of(piece)
+        is_broken, _, counter = face_of(piece)
         edits: list[Raw] = []
         if is_broken != (unit.status == "broken"):
             edits.append(
@@ -279,7 +355,7 @@ class Conversion:
         readings += (self._wording.read(found[1]) for found in map(WHEEL.match, step.lines) if found)
         for reading in readings:
             self._drags.settle()
-            self._drags.is_hurried = False
+            self._drags.hurried.clear()
             self._clock.state(reading, played)
 
     def _next_roll(self, index: int) -> Roll | None:

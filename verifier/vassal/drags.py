@@ -6,16 +6,28 @@ from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.vassal.clock import Clock
-from verifier.vassal.readings import TOO_FAR, Journey, Stop, as_dragged, is_near_miss, journey, without_loops
+from verifier.vassal.readings import (
+    LEAPS,
+    TOO_FAR,
+    Journey,
+    Stop,
+    as_dragged,
+    is_near_miss,
+    journey,
+    without_loops,
+)
 from verifier.vassal.scribe import Scribe
 from verifier.vassal.series import Played
 
-_UNEXPLAINED = "drags that may be retreats, advances or corrections, which no typed order explains"
-_REMOVED = "units that were deleted or taken off the map, which no typed order explains"
-_RETURNED = "units that are on the board though the replay has them lost or off the map"
-_INTERLEAVED = "that each unit finished its move before the next began; its drags were joined"
-_WEAPON = "weapons that were dragged apart from their carriers"
-_VEHICLE = "moves of vehicles that need more than drags to be judged"
+_UNEXPLAINED = "a drag may be a retreat, an advance or a correction, and no typed order explains it"
+_REMOVED = "a unit is deleted or taken off the map, and no typed order explains it"
+_RETURNED = "a unit is on the board, though the replay has it lost or off the map"
+_INTERLEAVED = "its drags were joined into one move, though another unit moved between them"
+_ON_HEXSIDE = "the piece lies on a hexside, and was taken to be in one of its hexes"
+_HURRIED = "double time was assumed, from a CX counter in another hex"
+_SAME_HAND = "the turn was taken to have passed, though the same player drags both sides"
+_WEAPON = "a weapon is dragged apart from its carrier"
+_VEHICLE = "a vehicle's move needs more than drags to be judged"
 _LONGEST_RETREAT = 12  # drags
 
 
@@ -26,17 +38,18 @@ class Drags:
         self._scribe, self._clock = scribe, clock
         self._run: dict[Unit, list[Stop]] = {}
         self._ends: dict[Unit, Hex | None] = {}  # of the run that is being settled
-        self._latest: list[Played] = []  # the last two steps with a drag
+        self._steps: list[set[Unit]] = []  # who was dragged in each step of the run
+        self._index: dict[Played, int] = {}  # where each step is among those
         self._mover: tuple[object, str | None] | None = None  # the file and the player of the latest move
-        self.is_hurried = False  # a CX counter has been seen in this phase
+        self.hurried: set[Hex | None] = set()  # where a CX counter has been seen in this phase
 
     def add(self, unit: Unit, stop: Stop) -> None:
         if self._run and next(iter(self._run)).side != unit.side:
             self.settle()
-        if stop.played not in self._latest:
-            self._latest = [*self._latest[-1:], stop.played]
-        if unit in self._run and self._run[unit][-1].played not in self._latest:
-            self._scribe.omit(_INTERLEAVED, stop.played)
+        if stop.played not in self._index:
+            self._index[stop.played] = len(self._steps)
+            self._steps.append(set())
+        self._steps[self._index[stop.played]].add(unit)
         self._run.setdefault(unit, []).append(stop)
 
     def withdraw(self, units: Iterable[Unit]) -> dict[Unit, Stop]:
@@ -57,8 +70,9 @@ class Drags:
             self._settle_stack(stack)
         for unit, stops in run.items():
             if not unit.holds_ground and stops[-1].hex != unit.hex:
-                self._scribe.omit(_WEAPON, stops[-1].played)
+                self._scribe.leave_out(_WEAPON, stops[-1].played, unit.side)
         self._scribe.doubtful -= run.keys()
+        self._steps, self._index = [], {}
 
     def _settle_stack(self, stack: dict[Unit, list[Stop]]) -> None:
         """Pieces that end together may have been dragged one by one, and still have moved as a stack."""
@@ -102,9 +116,19 @@ class Drags:
         self._scribe.follow(units, {"hex": self._scribe.game.names[stop.hex]}, stop.played, why)
 
     def _record(self, found: Journey, stops: Sequence[Stop]) -> None:
-        self._scribe.add(found.entry, self._step_of(found, stops))
-        if found.caveat:
-            self._scribe.omit(found.caveat, stops[-1].played)
+        guesses = [found.assumed]
+        if stops[-1].is_on_hexside:
+            guesses.append(_ON_HEXSIDE)
+        if "to" in found.entry and found.entry["type"] in ("move", "retreat", "rout"):
+            self._scribe.pass_over(LEAPS, stops[-1].played)
+        assumed = "" if found.errors else "; ".join(filter(None, guesses))
+        self._scribe.add(found.entry, self._step_of(found, stops), assumed=assumed)
+
+    def _is_interleaved(self, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
+        """Whether a unit that was never dragged with these moved between their first drag and their last."""
+        steps = self._steps[self._index[stops[0].played] : self._index[stops[-1].played] + 1]
+        stack = set(units).union(*(step for step in steps if not step.isdisjoint(units)))
+        return any(unit.holds_ground for step in steps for unit in step - stack)
 
     def _step_of(self, found: Journey, stops: Sequence[Stop]) -> Played:
         """The drag that breaks the rule, if one does; and else the last."""
@@ -122,7 +146,7 @@ class Drags:
         inside = [(index, stop) for index, stop in on_map if stop.hex in unit.deployment.area]
         taken, stop = (inside or on_map or [(0, stops[0])])[-1]
         if taken and self._scribe.game.begun:
-            self._follow([unit], stop, "units that were set up after play began")
+            self._follow([unit], stop, "a unit is set up after play began")
         elif taken:
             self._record(journey(self._scribe, "setup", [unit], [stop]), [stop])
         return taken
@@ -203,13 +227,15 @@ class Drags:
         if is_same_hand and clock.is_kept:
             return None if scribe.is_murky else "move"
         goal = scribe.game.scenario.calendar.first_fit(now, "movement", unit.side, None)
-        return "move" if clock.imply(goal, played) else None
+        return "move" if clock.imply(goal, played, _SAME_HAND if is_same_hand else "") else None
 
     def _travel(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> None:
         scribe = self._scribe
         found = journey(scribe, kind, units, stops)
-        if found.errors and kind == "move" and self.is_hurried:
+        if found.errors and kind == "move" and self.hurried:
             hurried = journey(scribe, kind, units, stops, double_time=True)
+            if self.hurried.isdisjoint([units[0].hex, *(stop.hex for stop in stops)]):
+                hurried = hurried._replace(assumed=as_dragged(_HURRIED, found.errors))
             found = found if hurried.errors else hurried
         if (
             found.errors
@@ -223,8 +249,10 @@ class Drags:
             self._mover = stops[-1].played.log, stops[-1].played.step.mover
         if why := found.errors and self._doubt(found, units, stops):
             self._follow(units, stops[-1], as_dragged(why, found.errors))
+        elif self._is_interleaved(units, stops):
+            self._record(found._replace(assumed=found.assumed or _INTERLEAVED), stops)
         else:
-            self._record(found, stops)
+            self._record(found._replace(assumed=found.assumed or self._clock.assumed), stops)
 
     def _may_be_led(self, unit: Unit) -> bool:
         """By one who is hidden, or who came about in play."""
@@ -244,25 +272,25 @@ class Drags:
             return _VEHICLE
         carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
         if errors & TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
-            return "the cost of moves by units that may have left a weapon behind"
+            return "the unit may have left a weapon behind"
         if errors & TOO_FAR and self._may_be_led(units[0]):
-            return "the cost of moves by units that may have had a leader whose piece is not known"
+            return "the unit may have had a leader whose piece is not known"
         if any(stop.is_vague for stop in stops) and is_near_miss(scribe, found, units, stops):
-            return "drags that end on a hexside or far from the centre of a hex"
+            return "a drag ends on a hexside or far from the centre of a hex"
         if scribe.lacks_cover and (
             found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(scribe, found, units, stops))
         ):
-            return "routs, and moves that a road could allow, on a map with no terrain yet"
+            return "cover or a road could allow it, on a map with no terrain yet"
         if "too-early" in errors and not clock.knows_turn:
-            return "arrivals, where the turn is not known"
+            return "a unit arrives, and the turn is not known"
         if "moved-twice" in errors:
-            return "units that were dragged again after their move"
+            return "a unit is dragged again after its move"
         is_barred = all("prep-fire" in unit.marks for unit in units) or (
             clock.is_exact and units[0].status == "broken"
         )
         is_unsure = scribe.may_have_drifted or any("pinned" in unit.marks for unit in units)
         if "cannot-move" in errors and is_unsure and not is_barred:
-            return "moves of units that the replay has pinned or the like, though the board may not"
+            return "the replay has the unit pinned or the like, though the board may not"
         if clock.is_ahead or (found.entry["type"] != "move" and not clock.is_exact):
             return _UNEXPLAINED
         may_end_in_advance = (

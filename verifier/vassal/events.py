@@ -44,6 +44,6 @@ def event_lines(events: dict[str, Any]) -> Iterator[str]:
 
 def doubts_of(games: Sequence[Series], screen: Screen) -> Iterator[str]:
     for series in games:
-        for log, step, fault in remarks_on(series, screen):
-            yield f"{log.path}, {step_in_words(step)}: {fault.message}"
+        for remark in remarks_on(series, screen):
+            yield f"{remark.log.path}, {step_in_words(remark.step)}: {remark.fault.message}"
         yield from (f"skipped {what}" for what in skipped_commands(series.logs))

@@ -9,11 +9,12 @@ from verifier.checking.documents import FORMAT_VERSION
 from verifier.checking.draft import Draft
 from verifier.checking.judging import report_on
 from verifier.checking.loading import Loaded, load_file
-from verifier.checking.origins import finding_in, unjudged_in
-from verifier.checking.report import Finding, InputError, Report
+from verifier.checking.origins import finding_in
+from verifier.checking.report import Finding, InputError, OnTrust, Report
 from verifier.checking.saving import as_loaded
 from verifier.documents.codes import UNREADABLE, unreadable
 from verifier.documents.writing import CommandError, write_atomically
+from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.prose import counted, listing
 from verifier.vassal.container import FileError, about
@@ -25,7 +26,7 @@ from verifier.vassal.module import Module
 from verifier.vassal.screen import Screen
 from verifier.vassal.series import Log, Series, games_among
 
-_MOST_REMARKS = 9_000  # the schema allows 10,000
+_MOST_NOTES = 9_000  # the schema allows 10,000
 
 
 class Sources(NamedTuple):
@@ -45,9 +46,13 @@ class Imported(NamedTuple):
         yield f"made {path}: {counted(len(entries), 'entry', 'entries')} from {names}"
         if gaps := sum("gap" in entry["origin"] for entry in entries):
             yield f"  {counted(gaps, 'gap')} between logs, which verifier check reports"
-        if left := [*unjudged_in(entries), *self.loaded.document.value["not_imported"]]:
-            yield "  not interpreted:"
-            yield from (f"    {what}" for what in left)
+        report = report_on(self.loaded)
+        if report.on_trust:
+            actions = counted(report.coverage["total"], "action")
+            yield f"  {len(report.on_trust):,} of {actions} on trust, which verifier check lists"
+        if notes := self.loaded.document.value["import_notes"]:
+            yield "  passed over:"
+            yield from (f"    {what}" for what in notes)
 
 
 def import_game(sources: Sources, path: str) -> Imported:
@@ -81,16 +86,22 @@ def import_game(sources: Sources, path: str) -> Imported:
     screen = Screen([log.recording for log in logs], reveal=sources.reveal)
     conversion = Conversion(Series(first), draft, module, glossary, screen)
     conversion.run()
-    left = list(conversion.not_imported())
-    if drafted := [unit["id"] for unit in whole["units"] if unit.get("note") == FILL_IN]:
-        left.insert(0, f"all that rests on the values of {listing(drafted)}, which are still to be filled in")
-    if lacks_terrain(whole):
-        left.insert(0, "all that rests on the terrain, which is still to be filled in")
-    if scenario.whole_scenario.get("proved_dice"):
-        left.append("that dice are proved, as the scenario asks: VASSAL's cannot be")
-    if len(left) > _MOST_REMARKS:
-        left[_MOST_REMARKS:] = [f"{len(left) - _MOST_REMARKS:,} more things that were not interpreted"]
-    return Imported(as_loaded(path, {**opening, "not_imported": left, "entries": draft.written}), first)
+    for why in _doubts_of_scenario(scenario.whole_scenario, draft.written):
+        conversion.take_on_trust(why)
+    notes = list(conversion.notes())
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
+    left = {"not_imported": conversion.not_imported(), "import_notes": notes}
+    return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}), first)
+
+
+def _doubts_of_scenario(scenario: Raw, entries: Sequence[Raw]) -> Iterator[str]:
+    if lacks_terrain(scenario):
+        yield "play was judged without the terrain, which is still to be filled in"
+    if drafted := [unit["id"] for unit in scenario["units"] if unit.get("note") == FILL_IN]:
+        yield f"play was judged on the drafted values of {listing(drafted)}, which are still to be filled in"
+    if scenario.get("proved_dice") and any("dice" in entry for entry in entries):
+        yield "the scenario asks for proved dice, and VASSAL's cannot be proved"
 
 
 def save_import(imported: Imported, path: str) -> None:
@@ -123,7 +134,16 @@ def check_game(sources: Sources) -> Report:
         file, step = paths[finding.origin["file"]], finding.origin["step"]
         return replace(finding, file=file, line=step or 1, column=1, origin={"file": file, "step": step})
 
+    def traced_trust(item: OnTrust) -> OnTrust:
+        file, step = paths[item["origin"]["file"]], item["origin"]["step"]
+        return {**item, "file": file, "line": step or 1, "origin": {"file": file, "step": step}}
+
     report = report_on(imported.loaded)
+    order = {log.name: index for index, log in enumerate(imported.logs)}
+    in_order = sorted(
+        report.on_trust, key=lambda item: (order[item["origin"]["file"]], item["origin"]["step"])
+    )
+    report = replace(report, on_trust=tuple(map(traced_trust, in_order)))
     if report.verdict == "unchecked":
         return replace(
             report, file=path, findings=tuple(replace(each, line=1, column=1) for each in report.findings)

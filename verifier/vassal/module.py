@@ -44,7 +44,7 @@ class Module:
         self.buttons = {
             each.get("name", ""): _button(each)
             for each in elements
-            if {"nDice", "nSides"} <= each.attrib.keys()
+            if {"nDice", "nSides"} <= each.attrib.keys() or class_of(each).endswith("SpecialDiceButton")
         }
         self.trackers = [each for each in elements if class_of(each).endswith("TurnTracker")]
         self._boards: dict[Element, tuple[Size, BoardGrids]] = {}
@@ -95,7 +95,7 @@ def _button(element: Element) -> Button:
     dice, sides, plus, added = (
         whole_number(element.get(key, "")) for key in ("nDice", "nSides", "plus", "addToTotal")
     )
-    is_fixed = not (flag_in(element, "prompt") or flag_in(element, "keepDice"))
+    is_fixed = dice > 0 and not (flag_in(element, "prompt") or flag_in(element, "keepDice"))
     return Button(dice, sides, plus, added, flag_in(element, "reportTotal"), is_fixed)
 
 

@@ -50,7 +50,7 @@ class Kind:
     @cached_property
     def stacks(self) -> bool:
         return "immob;" not in self.text or all(
-            "L" in trait.field(1) for trait in self.traits if trait.kind == "immob"
+            "L" in trait.field(1) or trait.field(3) == "L" for trait in self.traits if trait.kind == "immob"
         )
 
     @cached_property

@@ -1,18 +1,22 @@
 """The entries that a run of drags could stand for. A drag records where it ends, and not the way."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
-from verifier.hexes.coordinates import Hex, adjacent, neighbours
+from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
 from verifier.prose import listing
 from verifier.vassal.scribe import Scribe, ids_of
 from verifier.vassal.series import Played
 
 LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
-SECOND_THOUGHTS = "drags that were read as second thoughts, and not as steps of a path"
+_SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
+_WAY_ROUND = "a drag of one hex was read as a move by some other way"
+_ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
+_MOST_WAYS, _LONGEST_WAY = 30, 60
 TOO_FAR = {"move-allowance", "no-route"}
 
 
@@ -23,17 +27,18 @@ class Stop(NamedTuple):
     played: Played
     is_deleted: bool = False
     is_vague: bool = False  # on a hexside, or near a corner
+    is_on_hexside: bool = False
 
 
 class Journey(NamedTuple):
     entry: Raw
     errors: set[str]
-    caveat: str = ""
+    assumed: str = ""  # a guess in the mover's favour, without which it might break a rule
 
 
 def as_dragged(doubt: str, errors: set[str]) -> str:
     """So that a referee can tell which of the doubts are worth stepping to."""
-    return f"{doubt}; taken as they stand, they would be {listing(sorted(errors))}"
+    return f"{doubt}; as dragged, it would be {listing(sorted(errors))}"
 
 
 def without_loops(start: Hex | None, stops: Sequence[Stop]) -> list[Stop]:
@@ -66,10 +71,34 @@ def _ways(game: Game[Any], start: Hex | None, path: Sequence[Hex]) -> Iterator[t
     if all(map(adjacent, hexes, hexes[1:])):
         yield {"path": [game.names[place] for place in path]}, ""
         if (shorter := _straightened(start, path)) != list(path):
-            yield {"path": [game.names[place] for place in shorter]}, SECOND_THOUGHTS
-        yield {"to": game.names[path[-1]]}, SECOND_THOUGHTS if len(path) > 1 else LEAPS
+            yield {"path": [game.names[place] for place in shorter]}, _SECOND_THOUGHTS
+        yield {"to": game.names[path[-1]]}, _SECOND_THOUGHTS if len(path) > 1 else _WAY_ROUND
     else:
-        yield {"to": game.names[path[-1]]}, LEAPS
+        yield {"to": game.names[path[-1]]}, _ONLY_THE_END if len(path) > 1 else ""
+
+
+def _straight_ways(game: Game[Any], here: Hex, stops: Sequence[Hex]) -> Iterator[list[str] | None]:
+    """Paths that go through each stop in turn, by the fewest hexes. None is a dead end."""
+    if not stops:
+        yield []
+        return
+    nearer = [place for place in neighbours(here) if distance(place, stops[0]) < distance(here, stops[0])]
+    for place in nearer:
+        if place not in game.grid:
+            yield None
+            continue
+        for rest in _straight_ways(game, place, stops[1:] if place == stops[0] else stops):
+            yield None if rest is None else [game.names[place], *rest]
+
+
+def _can_pass_through(scribe: Scribe, base: Raw, start: Hex | None, path: Sequence[Hex]) -> bool:
+    game = scribe.game
+    hexes = list(path) if start is None else [start, *path]
+    entering = [game.names[hexes[0]]] if start is None else []
+    if sum(map(distance, hexes, hexes[1:])) > _LONGEST_WAY:
+        return False
+    ways = islice(_straight_ways(game, hexes[0], hexes[1:]), _MOST_WAYS)
+    return any(way and not scribe.errors({**base, "path": [*entering, *way]}) for way in ways)
 
 
 def journey(
@@ -82,14 +111,19 @@ def journey(
         entry = {**base, "to": game.names[path[-1]]}
         return Journey(entry, scribe.errors(entry))
     literal = None
-    for way, caveat in _ways(game, units[0].hex, path):
+    for way, assumed in _ways(game, units[0].hex, path):
         # Whoever goes a hex at a time shows his way. Only its length may come from changes of mind.
         if literal and "to" in way and len(path) > 1 and literal.errors != {"move-allowance"}:
             break
-        found = Journey({**base, **way}, scribe.errors({**base, **way}), caveat)
-        if not found.errors:
-            return found._replace(caveat=as_dragged(caveat, literal.errors)) if literal else found
-        literal = literal or found._replace(caveat="")
+        found = Journey({**base, **way}, scribe.errors({**base, **way}), assumed)
+        if found.errors:
+            literal = literal or found._replace(assumed="")
+        elif literal:
+            return found._replace(assumed=as_dragged(assumed, literal.errors))
+        elif assumed and _can_pass_through(scribe, base, units[0].hex, path):
+            return found._replace(assumed="")
+        else:
+            return found
     assert literal
     return literal
 

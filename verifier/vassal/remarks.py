@@ -9,7 +9,7 @@ from verifier.prose import counted, listing, quote
 from verifier.vassal.chat import Roll
 from verifier.vassal.screen import Screen
 from verifier.vassal.series import Link, Log, Played, Series
-from verifier.vassal.table import Change
+from verifier.vassal.table import STALE_MEMBER, Change
 
 _LOSES_DELETIONS = tuple(f"3.5.{patch}" for patch in range(4, 9))
 _LOOK_AHEAD = 200  # steps in which a roll may be made again
@@ -19,6 +19,8 @@ class Remark(NamedTuple):
     log: Log
     step: int  # 0 is the start of the file
     fault: Fault
+    is_on_trust: bool = True  # it may hide a roll, a move or a change to a unit
+    player: str = ""
 
 
 def remarks_on(series: Series, screen: Screen) -> list[Remark]:
@@ -37,7 +39,7 @@ def _steps(numbers: Sequence[int]) -> str:
 def _on_file(log: Log) -> Iterator[Remark]:
     for what, numbers in log.recording.doubts.items():
         again = f" (also in {_steps(numbers[1:])})" if numbers[1:] else ""
-        yield Remark(log, numbers[0], LOG_DOUBT.fault(what + again))
+        yield Remark(log, numbers[0], LOG_DOUBT.fault(what + again), is_on_trust=what != STALE_MEMBER)
     if module := log.layout.module_version_differs:
         stamp = log.recording.stamp
         message = (
@@ -67,7 +69,7 @@ def _on_link(link: Link, screen: Screen) -> Iterator[Remark]:
             f"the module changes from version {quote(old.module_version)} to {quote(new.module_version)}, "
             "which can alter counters"
         )
-        yield Remark(log, 0, LOG_DOUBT.fault(message))
+        yield Remark(log, 0, LOG_DOUBT.fault(message), is_on_trust=False)
     if link.dropped:
         rolls = [_rolled(roll, screen) for each in link.dropped for roll in each.step.rolls]
         first, last = link.dropped[0], link.dropped[-1]
@@ -92,7 +94,7 @@ def _on_link(link: Link, screen: Screen) -> Iterator[Remark]:
         ):
             message += f"; VASSAL {engines[0]} could fail to replay a deletion, so this may be its fault"
         rule = LOG_DOUBT if is_converted and change.start == change.end else LOG_GAP
-        yield Remark(log, 0, rule.fault(message, previous=previous.path, **facts))
+        yield Remark(log, 0, rule.fault(message, previous=previous.path, **facts), rule is not LOG_GAP)
 
 
 def _difference(change: Change, old: Log, new: Log, screen: Screen) -> tuple[str, dict[str, str | None]]:
@@ -144,7 +146,7 @@ def _undone_rolls(line: Sequence[Played], screen: Screen) -> Iterator[Remark]:
             else:
                 message += ", and nothing was rolled in its place"
             facts = {"player": screen.player(roll.player), "dice": list(roll.dice), "instead": instead}
-            yield Remark(log, number, UNDONE_ROLL.fault(message, **facts))
+            yield Remark(log, number, UNDONE_ROLL.fault(message, **facts), player=roll.player)
 
 
 def skipped_commands(logs: Sequence[Log]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writes the entries of an import, each with its origin, and keeps count of what is left out."""
+"""Writes the entries of an import, each with its origin, and keeps a list of what is left out."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from verifier.hexes.coordinates import neighbours
 from verifier.vassal.draft_map import lacks_terrain
 from verifier.vassal.series import Log, Played
 
-_OWED = "rolls, retreats, losses and arrivals still owed, where some of the play was not understood"
+_OWED = "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
 _LINGERING = 2  # player turns for which a marker can last
 
 
@@ -36,7 +36,8 @@ class Scribe:
         self.is_murky = False  # something in this player turn was not understood
         self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
-        self._omitted: dict[str, list[tuple[str, int]]] = {}
+        self._left_out: list[tuple[Played, str | None, str]] = []
+        self._passed_over: dict[str, list[tuple[str, int]]] = {}
         self._embroiled_at = -1
         self._clear_turns = _LINGERING  # player turns since the last murky one
 
@@ -72,8 +73,10 @@ class Scribe:
         return self._order[played.log], played.number
 
     def add(self, entry: Raw, played: Played, *, is_guess: bool = False, **remarks: str) -> None:
+        """`remarks` go into its origin, unless they are empty."""
         self.write_chat(played)
-        origin = {"file": played.log.name, "step": played.number, **remarks}
+        origin: dict[str, Any] = {"file": played.log.name, "step": played.number}
+        origin |= {key: text for key, text in remarks.items() if text}
         before = self.game.now
         faults = self.draft.append({**entry, "origin": origin})
         is_owing = entry["type"] != "edit" and any(fault.rule.code in EXCUSABLE for _, fault in faults)
@@ -88,7 +91,7 @@ class Scribe:
         """Do as the board does, without a judgement."""
         entry = {"type": "edit", "units": ids_of(units), "set": changes, "reason": "as in the VASSAL log"}
         if self.errors(entry):
-            self.omit(why, played)
+            self.leave_out(why, played, units[0].side)
         else:
             self.add(entry, played, unjudged=why)
         self.is_murky = True
@@ -106,8 +109,25 @@ class Scribe:
         beside = () if unit.hex is None else neighbours(unit.hex)
         return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
 
-    def omit(self, what: str, played: Played) -> None:
-        self._omitted.setdefault(what, []).append((played.log.name, played.number))
+    def leave_out(self, why: str, played: Played, side: str | None = None) -> None:
+        """A move, a roll or a change to a unit becomes no entry, and so is on trust."""
+        self._left_out.append((played, side, why))
 
-    def omissions(self) -> Iterator[str]:
-        return (f"{what}: {len(at):,} ({steps_in_words(at)})" for what, at in self._omitted.items())
+    def take_in(self, why: str, played: Played) -> None:
+        """The latest action that was left out for this reason becomes an entry after all."""
+        for index in reversed(range(len(self._left_out))):
+            if self._left_out[index][::2] == (played, why):
+                del self._left_out[index]
+                return
+
+    def not_imported(self) -> Iterator[Raw]:
+        for played, side, why in sorted(self._left_out, key=lambda each: self._place(each[0])):
+            action = {"file": played.log.name, "step": played.number, "side": side, "why": why}
+            yield {key: value for key, value in action.items() if value is not None}
+
+    def pass_over(self, what: str, played: Played) -> None:
+        """Only for what changes no unit, and can help neither player."""
+        self._passed_over.setdefault(what, []).append((played.log.name, played.number))
+
+    def notes(self) -> Iterator[str]:
+        return (f"{what}: {len(at):,} ({steps_in_words(at)})" for what, at in self._passed_over.items())

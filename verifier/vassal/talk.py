@@ -6,10 +6,11 @@ from typing import Any
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.position import Unit
+from verifier.engine.sequence import Moment
 from verifier.findings import FaultError
 from verifier.hexes.coordinates import Hex
-from verifier.orders.details import AS_WRITTEN, Entry
-from verifier.orders.headings import is_in_turn, likely_phases
+from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
+from verifier.orders.headings import changes_kind_of_fire, is_in_turn, likely_phases
 from verifier.orders.names import OrderError, loosened
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import NO_PHASE
@@ -27,11 +28,14 @@ from verifier.vassal.trackers import Reading
 _TABLE_TALK = "chat lines that are not orders"
 _IN_PROSE = "chat lines that speak of a unit and of an attack or fire, but are not typed orders"
 _NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
-_UNSEEN = "orders that involve pieces not in view"
-_UNCALLED_FOR = "typed rolls and results of combat that was not typed, or not understood"
-_SPARE_ROLL = "rolls that no typed order clearly calls for"
+_UNSEEN = "an order involves pieces that are not in view"
+_UNCALLED_FOR = "a roll or a result is typed, for combat that was not typed or not understood"
+_SPARE_ROLL = "no typed order clearly calls for this roll"
+_KIND_OF_FIRE = "a later phase was assumed, which decides what kind of fire the next shot is"
+_OTHER_FIRE = "it was judged as the fire of the phase in progress, and not as the kind that was typed"
+_ROLLED_FIRST = "its dice were rolled before the order was typed"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
-_ADRIFT = "orders that do not fit the replay, which has missed some of the play"
+_ADRIFT = "an order does not fit the replay, which has missed some of the play"
 
 _REST_ON_MARKERS = {
     *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due", "rout-path"),
@@ -62,6 +66,7 @@ class Talk:
         self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
         self._taken: Roll | None = None  # went into the order before it
         self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
+        self._spare: Played | None = None  # the step of the last roll that no order called for
         self.out_of_view: set[Unit] = set()
         self.masked_hexes: Callable[[], set[Hex | None]] = set
         self.before_acting: Callable[[Unit, Played], object] = lambda unit, played: None
@@ -74,7 +79,7 @@ class Talk:
         line, scribe = Line(1, words.strip()), self._scribe
         self._reader.follow(scribe.game, None, ())
         if len(text) > _LONGEST_ORDER or not self._reader.looks_like_order(line):
-            scribe.omit(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
+            scribe.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
             self._overhear(said, played)
             return
         try:
@@ -94,7 +99,7 @@ class Talk:
             cause = (
                 clip(self._screen.text(str(error)), 150) if self._screen.text(text) == text else "unreadable"
             )
-            scribe.omit(f"chat that looks like an order, but is not one ({cause})", played)
+            scribe.pass_over(f"chat that looks like an order, but is not one ({cause})", played)
             self._overhear(said, played)
 
     def _overhear(self, said: Said, played: Played) -> None:
@@ -112,6 +117,9 @@ class Talk:
         listed = listed if isinstance(listed, list) else [listed]
         return [units[name] for name in listed if isinstance(name, str) and name in units]
 
+    def _side_of(self, entry: Raw) -> str | None:
+        return next((unit.side for unit in self._units(entry)), None)
+
     def _screened(self, value: Any) -> Any:
         if isinstance(value, dict):
             kept = {
@@ -124,11 +132,11 @@ class Talk:
 
     def _take(self, order: Entry, played: Played, next_roll: Callable[[], Roll | None]) -> None:
         scribe = self._scribe
-        is_vague = order.pop(NO_PHASE, False)
+        is_vague, stated = order.pop(NO_PHASE, False), order.pop(STATED_PHASE, None)
         for key in (AS_WRITTEN, "origin"):
             order.pop(key, None)
         if order["type"] == "end" or (isinstance(order["type"], str) and is_postal(order)):
-            scribe.omit(_NOT_FOR_CHAT, played)
+            scribe.pass_over(_NOT_FOR_CHAT, played)
             return
         entry = self._screened(scribe.draft.conformed(order))
         if entry["type"] == "phase":
@@ -139,9 +147,9 @@ class Talk:
             scribe.add(entry, played)
         elif self._is_out_of_view(entry):
             scribe.suspect_combat()
-            scribe.omit(_UNSEEN, played)
+            scribe.leave_out(_UNSEEN, played, self._side_of(entry))
         elif not self._is_done(entry):
-            self._play(entry, played, next_roll)
+            self._play(entry, played, next_roll, stated)
 
     def _is_out_of_view(self, entry: Raw) -> bool:
         targets = {self._scribe.game.grid.find(name) for name in names(entry.get("target", []))}
@@ -159,7 +167,10 @@ class Talk:
         place = end and self._scribe.game.grid.find(end)
         return (place is not None or not end) and all(unit.hex == place for unit in self._units(entry))
 
-    def _play(self, entry: Entry, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+    def _play(
+        self, entry: Entry, played: Played, next_roll: Callable[[], Roll | None], stated: str | None
+    ) -> None:
+        """`stated` is the phase that the order's verb names."""
         scribe, game, units = self._scribe, self._scribe.game, self._units(entry)
         if entry["type"] not in _AFTERMATH or scribe.errors(entry):
             self._clock.catch_up()
@@ -167,39 +178,66 @@ class Talk:
             self.before_acting(unit, played)
         may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and scribe.is_murky)
         if may_be_talk and "not-due" in scribe.errors(entry):
-            scribe.omit(_UNCALLED_FOR, played)
+            scribe.leave_out(_UNCALLED_FOR, played, self._side_of(entry))
             return
-        if not self._reach_phase(entry, played):
+        if not self._reach_phase(entry, played, stated):
             scribe.suspect_combat()
-            scribe.omit(_ADRIFT, played)
+            scribe.leave_out(_ADRIFT, played, self._side_of(entry))
             return
-        if "dice" in entry and self._latest != (entry["dice"], False):
-            scribe.omit(_TYPED_DICE, played)
+        assumed = self._assumed(entry, played, stated)
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
         if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
             entry["dice"], self._taken = _dice_of(roll), roll
         owed = set(game.owed.rolls)
-        scribe.add(entry, played)
+        scribe.add(entry, played, assumed=assumed)
         self._latest = [], False
         if "dice" not in entry:
             self._declared |= game.owed.rolls.keys() - owed
         if entry["type"] in _JOURNEYS:
             scribe.doubtful.update(units)  # the drags that go with it may be yet to come
 
-    def _reach_phase(self, entry: Raw, played: Played) -> bool:
+    def _assumed(self, entry: Raw, played: Played, stated: str | None) -> str:
+        """Why an order cannot be vouched for, even if it breaks no rule; or empty."""
+        if "dice" in entry and self._spare and self._latest == (entry["dice"], False):
+            self._scribe.take_in(_SPARE_ROLL, self._spare)
+            return _ROLLED_FIRST  # so the order could be chosen to suit the roll
+        if "dice" in entry:
+            self._scribe.pass_over(_TYPED_DICE, played)
+        if stated not in (None, self._scribe.game.now.phase):
+            return _OTHER_FIRE
+        return "" if entry["type"] in _AFTERMATH else self._clock.assumed
+
+    def _reach_phase(self, entry: Raw, played: Played, stated: str | None) -> bool:
         """Supply a forgotten phase. False if a fault of the order's could be the replay's own."""
         scribe, clock = self._scribe, self._clock
-        is_adrift, now = scribe.may_have_drifted, scribe.game.now
-        may_be_forgotten = not (is_adrift and clock.is_exact) and not is_in_turn(scribe.draft, entry, now)
-        if may_be_forgotten and (phases := likely_phases(scribe.draft, entry)):
-            clock.imply(phases[0], played)
+        is_adrift = scribe.may_have_drifted
+        if not (is_adrift and clock.is_exact) and (goal := self._forgotten_phase(entry, stated)):
+            is_doubtful = goal.phase != stated and changes_kind_of_fire(scribe.draft, entry, goal)
+            clock.imply(goal, played, _KIND_OF_FIRE if is_doubtful else "")
         errors = scribe.errors(entry)
         return not (errors and clock.is_ahead) and not (is_adrift and errors & _REST_ON_MARKERS)
+
+    def _forgotten_phase(self, entry: Raw, stated: str | None) -> Moment | None:
+        draft = self._scribe.draft
+        fits_now = is_in_turn(draft, entry, draft.game.now)
+        if fits_now and stated in (None, draft.game.now.phase):
+            return None
+        phases = likely_phases(draft, entry)
+        if named := [moment for moment in phases if moment.phase == stated]:
+            return named[0]
+        return None if fits_now else next(iter(phases), None)
 
     def roll(self, rolls: Sequence[Roll], played: Played) -> None:
         for roll in rolls:
             dice = _dice_of(roll)
             self._latest = dice, roll is self._taken or self._answer(dice, played)
+            if not self._latest[1]:
+                self._spare = played
+                self._scribe.leave_out(_SPARE_ROLL, played, self.side_of_player(roll.player, played))
+
+    def side_of_player(self, name: str, played: Played) -> str | None:
+        side = self._synonyms.get(loosened(played.log.recording.roster.get(name, "")))
+        return side if side in self._scribe.game.scenario.calendar.sides else None
 
     def _answer(self, dice: list[int], played: Played) -> bool:
         scribe = self._scribe
@@ -214,5 +252,4 @@ class Talk:
                 scribe.add(entry, played)
                 return True
         scribe.suspect_combat()
-        scribe.omit(_SPARE_ROLL, played)
         return False

@@ -84,9 +84,8 @@ class VaslBoard(NamedTuple):
 
 def boards_in(fields: Sequence[str]) -> Iterator[VaslBoard]:
     """From the picker's command. Raises FaultError."""
-    starts = [index for index, field in enumerate(fields) if field == "bd"]
-    for start, end in zip(starts, [*starts[1:], len(fields)], strict=False):
-        if group := [field for field in fields[start + 1 : end] if field]:
+    for board in "\t".join([*fields, ""]).split("bd\t")[1:]:  # one board may run into the next, with no tab
+        if group := [field for field in board.split("\t") if field]:
             try:
                 yield _board(group)
             except (ValueError, IndexError) as error:
