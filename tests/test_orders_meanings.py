@@ -50,7 +50,7 @@ AFTER_ATTACK = {
     **dict.fromkeys(("3-2", "3:2", "(3-2)", "3 to 2", "odds 3:2", "= 3-2"), claims(odds="3-2")),
     **dict.fromkeys(("3-2 4", "3-2 roll 4", "roll 4, 3-2", "4 (3:2)"), claims(odds="3-2") | {"dice": [4]}),
     **dict.fromkeys(("Dr, 4", "4 Dr", "Dr roll 4"), claims(result="Dr") | {"dice": [4]}),
-    **dict.fromkeys(("4", "(4)", "- 4", "DR 4"), {"dice": [4]}),
+    **{words: {"dice": [4]} for words in ("4", "(4)", "- 4", "DR 4")},
     "150%": claims(percent=150),
     "Dr 3-2": claims(result="Dr", odds="3-2"),
     "1:2 Ex": claims(odds="1-2", result="Ex"),

@@ -8,7 +8,7 @@ from verifier.maps.codes import UNKNOWN_TERRAIN
 from verifier.prose import listing, nearest, quote
 from verifier.spelling import folded
 
-_SYNONYMS = {
+_SYNONYMS: dict[str, dict[str, tuple[str, ...]]] = {
     "terrain": {
         "woods": ("forest", "forests", "woodland", "trees"),
         "city": ("cities",),

@@ -151,12 +151,16 @@ class Deeds:
         elif kind == "edit":
             self._edit(cursor, entry)
         elif kind in _OF_WEAPONS:
-            if weapons := self._more(cursor, cursor.unit):  # as in "F drops M"
-                self._check_carriers(units, weapons)
-                entry["units"] = one_or_many(weapons)
-            if kind == "transfer":
-                cursor.word("to")
-                entry["receiver"] = self._unit(cursor, kind)
+            self._weapons(cursor, entry, units)
+
+    def _weapons(self, cursor: Cursor, entry: Entry, units: Sequence[str]) -> None:
+        kind = entry["type"]
+        if weapons := self._more(cursor, cursor.unit):  # as in "F drops M"
+            self._check_carriers(units, weapons)
+            entry["units"] = one_or_many(weapons)
+        if kind == "transfer":
+            cursor.word("to")
+            entry["receiver"] = self._unit(cursor, kind)
 
     def _journey(self, cursor: Cursor, entry: Entry, units: Sequence[str]) -> None:
         origin = self._game.where(self._game.position.units[units[0]])
