@@ -75,3 +75,10 @@ def test_entries_after_the_last_seal_are_called_a_draft(run, seeded_mail, tmp_pa
     assert "draft" not in run("check", french.log).stdout.splitlines()[0].removeprefix(str(french.log))
     french.add(NOTE, NOTE)
     assert "; the last 2 entries are an unsealed draft" in run("check", french.log).stdout.splitlines()[0]
+
+
+def test_a_picture_of_an_entry_says_that_it_is_on_trust(run, write, tmp_path):
+    path, picture = write(river_log(NOTE, EDIT)), tmp_path / "entry.svg"
+    for entry, is_on_trust in ((1, False), (2, True)):
+        assert run("show", path, "--entry", entry, "-o", picture).exit_code == 0
+        assert ("on trust: F2" in picture.read_text("utf-8")) == is_on_trust

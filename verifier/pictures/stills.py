@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from verifier.checking.chronicle import Frame, chronicle
-from verifier.checking.judging import report_on
+from verifier.checking.judging import play, report_on
 from verifier.checking.loading import Loaded
 from verifier.checking.questions import Reach
 from verifier.engine.evidence import Exhibit, Mark
@@ -28,7 +28,7 @@ def title_of(loaded: Loaded) -> str:
 
 
 def position_picture(loaded: Loaded, entry: int | None) -> str:
-    """With `entry`, also its evidence and its findings."""
+    """With `entry`, also its evidence, its findings and whether it is on trust."""
     if loaded.kind == "map":
         return _picture(loaded, [], [], [])
     frames = chronicle(loaded, entry, since=entry or len(loaded.entries) + 1)
@@ -37,11 +37,11 @@ def position_picture(loaded: Loaded, entry: int | None) -> str:
     captions = [f"{frames[-1].moment}; {when}"]
     if entry:
         captions.append(f"{entry}. {in_plain_words(loaded.entries[entry - 1])}")
+        findings, on_trust = report_on(loaded, entry).findings, play(loaded).on_trust()
         captions += (
-            f"{each.severity}[{each.code}] {each.message}"
-            for each in report_on(loaded, entry).findings
-            if each.entry == entry
+            f"{each.severity}[{each.code}] {each.message}" for each in findings if each.entry == entry
         )
+        captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
     return _picture(loaded, frames, [each for frame in frames for each in frame.exhibits], captions)
 
 
