@@ -51,6 +51,7 @@ def sealed(unsealed):
             "opening": opening,
             "nonce": f"{number:064x}",
             "link": None,
+            "proposals": [],
             "rules_revision": RULES.revision,
         }
         entries.append(keys[side].signed(game, seal))

@@ -17,6 +17,7 @@ from verifier.mail.keys import Key
 from verifier.postal.signing import entries_hash, opening_hash, seal_hash
 from verifier.rules import find_rule_set
 
+LEFT_OUT = "a key that the seal does not have"
 ROOT = Path(__file__).parent.parent
 REPORT = Draft202012Validator(inlined(published("report.schema.json"), "report.schema.json"))
 
@@ -118,9 +119,11 @@ class Player:
             "opening": opening_hash(log),
             "nonce": "0" * 64,
             "link": None,
+            "proposals": [],
             "rules_revision": find_rule_set(log["scenario"]["rules"]).revision,
         }
-        self.add(Key.open(str(self.key)).signed(game, seal | changes))
+        seal = {key: value for key, value in (seal | changes).items() if value != LEFT_OUT}
+        self.add(Key.open(str(self.key)).signed(game, seal))
 
     def link(self, mailing):
         ledger = sound_ledger(load_file(str(self.log)))

@@ -186,18 +186,21 @@ def test_a_move_is_taken_back_until_the_opponent_plays_on(tmp_path):
 
 def test_a_choice_for_the_opponent_is_void_if_he_protests_at_once(tmp_path):
     french, russian = start(tmp_path, skirmish("Dr"))
-    told = french.post(russian, "combat; F1 attack 0203 roll 4; R1 retreats to 0205; F1 advance 0203")
+    told = french.post(
+        russian, "combat; F1 attack 0203 roll 4; R1 retreats to 0205; F1 advance 0203", status=3
+    )
     assert "note[on-behalf]" in told
-    russian.post(french, "protest 5 on-behalf; R1 retreats to 0105")
-    assert (where(french, "R1"), where(french, "F1"), french.report.verdict) == ("0105", "0202", "legal")
+    russian.post(french, "protest 5 on-behalf; accept 4; R1 retreats to 0104")
+    assert (where(french, "R1"), where(french, "F1"), french.report.verdict) == ("0104", "0202", "legal")
 
 
 def test_a_choice_for_the_opponent_stands_if_he_plays_on(tmp_path):
     french, russian = start(tmp_path, skirmish("Dr"))
-    french.post(russian, "combat; F1 attack 0203 roll 4; R1 retreats to 0205")
+    french.post(russian, "combat; F1 attack 0203 roll 4; R1 retreats to 0205", status=3)
     russian.post(french, "russian combat")
     french.post(russian)
     assert "bad-protest" in russian.play("protest 5 on-behalf", status=1)
+    assert (where(russian, "R1"), russian.report.verdict) == ("0205", "incomplete")
 
 
 def test_orders_in_advance_save_a_mail(tmp_path):
@@ -238,4 +241,4 @@ def test_a_rewind_into_a_request_leaves_it_to_be_made_again(tmp_path):
 def test_the_receiver_is_told_what_was_not_checked(tmp_path):
     french, russian = start(tmp_path)
     french.add({"type": "move", "units": "F3", "path": ["0802"], "march": 2}, {"type": "lose", "units": "F3"})
-    assert re.search(r"^not checked: .*attrition.* \(entr", french.post(russian), re.MULTILINE)
+    assert re.search(r"^entry 3 is a proposal: .*forced march", french.post(russian, status=3), re.MULTILINE)

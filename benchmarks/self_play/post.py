@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from verifier.cli import main
 
 REFEREE = "referee"
+_PROPOSED = 3  # the exit status of a mailing that waits for an answer
 
 
 class RefusalError(Exception):
@@ -39,7 +40,7 @@ def post_for(scenario, dice):
 
 def _run(*words):
     result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
-    if result.exit_code:
+    if result.exit_code not in (0, _PROPOSED):
         raise RefusalError(f"verifier {words[0]}: {result.output}")
 
 
@@ -83,12 +84,12 @@ class Post:
     def _receive(self, role, path, *flags):
         _run("receive", self._log(role), path, "--key", self._key(role), *flags)
 
-    def _send(self, *receivers, asks=False):
+    def _send(self, *receivers, asks=False, accepts=True):
         self._saved()
         mail, flags = self._folder / "turn.eml", [] if asks else ["--no-dice"]
         _run("send", self._log(self.holder), "--key", self._key(self.holder), "-o", mail, *flags)
         for role in receivers or [self._other(self.holder)]:
-            self._receive(role, mail, *["--accept"] * asks)  # there may be an edit to accept
+            self._receive(role, mail, *(["--accept"] if accepts else []))
             self.holder = role
 
     def hand_to(self, side):
@@ -108,6 +109,7 @@ class Post:
             made_for_him = self._add(self._other(author), **entry)
             if self._dice.random() < 0.3:
                 return
+            self._send(accepts=False)
             self._add(author, type="protest", entry=made_for_him, code="on-behalf")
         self.hand_to(author)
         self._unsaved.append(entry)
@@ -117,10 +119,10 @@ class Post:
         if self._dice.random() < 0.4:
             self._add(author, type="take-back", entries=[number])
         elif self._has_referee:
-            self._send()
+            self._send(accepts=False)  # the referee's mailing comes next, and must not cross an acceptance
             self._receive(REFEREE, self._log(other))
             self.holder, self._unsaved = REFEREE, [rewind]
-            self._send(other, author)
+            self._send(other, author, accepts=False)
         else:
             self._add(author, type="agree", entry=self._add(other, **rewind))
 
@@ -139,6 +141,8 @@ class Post:
 
     def finished(self):
         """The log, once both players hold the same one."""
+        self._send()
+        self._send()  # each may have a last proposal to accept
         self._send()
         first, second = (json.loads(self._log(side).read_text("utf-8")) for side in self._sides)
         if first != second:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.checking.imported import coverage_of, with_imported
-from verifier.checking.loading import Loaded, amended
+from verifier.checking.loading import Loaded
 from verifier.checking.origins import EXCUSABLE, gaps_in, imported_run, on_trust
 from verifier.checking.report import Finding, OnTrust, Report
 from verifier.checking.verdicts import verdict_on
@@ -121,18 +121,11 @@ def play(
         replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
         verdicts = replay.run(enumerate(written, 1))
         return Played(loaded, rules, replay, verdicts, len(written), None, imported_run(written))
-    from verifier.postal.history import History  # these bring in the cryptography
-    from verifier.postal.ledger import Ledger
+    from verifier.checking.mailed_log import MailedLog  # these bring in the cryptography
     from verifier.postal.sitting import Sitting
 
-    latest = loaded
-
-    def amend(patch: Raw) -> None:
-        nonlocal latest
-        latest = amended(latest, patch)
-
-    history = History(written, Ledger(loaded.document.value, written, scenario.calendar.sides), amend)
-    replay = make_replay(rules, rules.start(latest.scenario or scenario, []), explain, outcomes=outcomes)
+    history, game = MailedLog(loaded, written).start(len(written))
+    replay = make_replay(rules, game, explain, outcomes=outcomes)
     sitting = Sitting(rules, replay, history)
     return Played(loaded, rules, replay, sitting.verdicts(), len(written), sitting)
 
@@ -155,7 +148,10 @@ def report_of(played: Played) -> Report:
     excess = _excess_of_findings(played)
     listed = _worth_listing(played.verdicts) if excess else played.verdicts
     findings = (*loaded.remarks, *(each for verdict in listed for each in played.findings(verdict)), *excess)
-    skipped = (f"{what} ({entry_numbers(sorted(set(numbers)))})" for what, numbers in game.unchecked.items())
+    skipped = (
+        f"{what} ({entry_numbers(sorted(set(numbers)))})"
+        for what, numbers in game.uncertainty.unchecked.items()
+    )
     if gaps := (*played.gaps(), *played.taken_on_trust()):
         findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
     imported = loaded.document.value.get("import_notes", ())

@@ -7,7 +7,7 @@ from verifier.cli.common import emit, load_log, open_key, refusals
 @click.argument("log")
 @click.argument("mailing", required=False)
 @click.option("--key", "key_path", metavar="FILE", help="Your key, to give the dice that are asked for.")
-@click.option("--accept", is_flag=True, help="Give them even if the mailing has errors, which then stand.")
+@click.option("--accept", is_flag=True, help="Accept its proposals, and give dice even if it has errors.")
 @click.option("--set-aside", is_flag=True, help="Move entries that you have not sent to a file of orders.")
 def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, set_aside: bool) -> None:
     """Check that a mailing extends this copy of the game, judge it, and append it.
@@ -15,7 +15,8 @@ def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, s
     MAILING is a mail, a mailbox, the attachment by itself, or another copy of the log. Without one, the
     dice that are still asked for are given.
 
-    Exit status: 0 all is well, 1 a rule or a seal is broken, 2 the mailing does not belong here.
+    Exit status: 0 all is well, 1 a rule or a seal is broken or the dice are held, 2 the mailing does not
+    belong here, 3 it has proposals for you to accept or protest.
     """
     from verifier.mail.reception import take_in
 
@@ -25,4 +26,4 @@ def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, s
         loaded, key = load_log(log), open_key(key_path) if key_path else None
         receipt = take_in(loaded, mailing, key, accept=accept, set_aside=set_aside)
     emit(receipt.lines)
-    raise click.exceptions.Exit(int(receipt.breaks_a_rule))
+    raise click.exceptions.Exit(receipt.status)

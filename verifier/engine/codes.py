@@ -110,7 +110,8 @@ BAD_SETUP = Rule(
     "error",
     "the scenario's set-up",
     "A unit is set up after play has begun, outside its area, or though the scenario does not leave its "
-    "place to the player; or it moves without having been set up. It stays where its player put it.",
+    "place to the player; or it moves without having been set up. It stays where its player put it. "
+    "To begin play before the other side has set up is this fault too, and that side may then still do so.",
     "F1 sets up in 0105, outside its area (0101 and 0102)",
 )
 NOT_STACKED = Rule(
@@ -193,8 +194,9 @@ CLAIM_MISMATCH = Rule(
     "claim-mismatch",
     "error",
     "the entry's claims",
-    "What the player says happened is not what the rules give. A claimed combat result is played even so, "
-    "since it is what the players went on from. Other claims change nothing.",
+    "What the player says happened is not what the rules give. With typed dice, a claimed combat result is "
+    "played even so, since it is what the players went on from. Proved dice are played, whatever is "
+    "claimed. Other claims change nothing.",
     "F1 attacks 0602: percent is claimed as 320 but is 160 [16 against 5 doubled to 10]",
 )
 NOT_DUE = Rule(

@@ -64,12 +64,12 @@ class Roll(NamedTuple):
     units: tuple[str, ...]
     purpose: str | int | None
     claims: Raw
+    has_proof: bool = False
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
-        return cls(
-            tuple(raw["dice"]), names(raw.get("units", [])), raw.get("for"), raw.get("claims", NOTHING)
-        )
+        units, claims = names(raw.get("units", [])), raw.get("claims", NOTHING)
+        return cls(tuple(raw["dice"]), units, raw.get("for"), claims, "proof" in raw)
 
 
 class Edit(NamedTuple):

@@ -8,7 +8,7 @@ from verifier.engine.budget import Budget
 from verifier.engine.codes import ENEMY_HEX, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Mark
-from verifier.engine.owed import Duty, Owed
+from verifier.engine.owed import Duty, Owed, OwedRoll
 from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit, ids
 from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
@@ -63,6 +63,10 @@ class Game(Generic[U]):
         self.entry = 0  # the number of the entry being played
         self.acting_side: str | None = None  # whose entry that is
         self.begun = False  # whether set-up is over
+        self.locked_out: set[str] = set()  # sides that may still set up, since play began without them
+        # Whether both players sealed the present entry under the first release, whose terms it keeps.
+        self.on_earlier_terms = False
+        self.lapsed: list[OwedRoll] = []  # the rolls that the present entry has let lapse
         self.ending: Ending | None = None
         self.progress: dict[Unit, Progress] = {}  # of each unit that has moved in this phase
         self.may_carry_on: Sequence[U] = ()  # the units that started the latest move
@@ -201,6 +205,7 @@ class Game(Generic[U]):
     def let_lapse(self, tickets: Sequence[int]) -> None:
         """Give up rolls that are owed. Each might have changed something, so going without is on trust."""
         for ticket in tickets:
+            self.lapsed.append(self.owed.rolls[ticket])
             self.uncertainty.take_on_trust(f"no roll was made for {self.owed.rolls[ticket].named}")
         self.owed.let_lapse(tickets)
 
@@ -212,7 +217,7 @@ class Game(Generic[U]):
 
     def let_roll_pass(self, units: Sequence[U], what: str) -> None:
         """Accept a roll for which `unmodelled_roll` found a possible purpose."""
-        self.not_checked(what)
+        self.uncertainty.take_on_trust(f"the roll is not judged: {what}")
 
     # Judging. These only read.
 
@@ -251,6 +256,10 @@ class Game(Generic[U]):
     def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
         """Whether a phase is this side's to use, so that for the other to end it is to choose for it."""
         return moment.side == side and not has_acted
+
+    def has_room(self, place: Hex, units: Sequence[U]) -> bool:
+        """Whether the units could stay there."""
+        return True
 
     def could_fire_at(self, side: str, place: Hex) -> bool:
         """Whether this side might want to interrupt a move through the hex."""

@@ -91,6 +91,10 @@ class Owed:
                     roll.lapse()
                 pending += range(issued + 1, self._issued + 1)
 
+    def yet_to_roll(self, ticket: int) -> list[Unit]:
+        """Of a roll in which each unit has a die."""
+        return [unit for unit in self.rolls[ticket].units if unit not in self.dice_so_far.get(ticket, ())]
+
     def tickets_concerning(self, units: Iterable[Unit]) -> list[int]:
         if not self.rolls:
             return []

@@ -45,7 +45,10 @@ class _Passage(Ruling):
             yield codes.RESULT_OWED.fault(message, entries=[duty.entry for duty in unpaid if duty.entry])
         if lapsing := self._lapsing():
             yield lapsed([game.owed.rolls[ticket] for ticket in lapsing])
-        yield from game.judge_phase_end(self.passed)
+        for fault in game.judge_phase_end(self.passed):
+            if not unpaid:
+                self.side = str(fault.facts.get("side", self.side))
+            yield fault
 
     def evidence(self) -> Iterator[Mark]:
         game = self.game
@@ -98,6 +101,8 @@ class PhaseRuling(_Passage):
 
 
 class EndRuling(_Passage):
+    is_withheld = False  # it is only proposed, and so is not played
+
     def __init__(self, game: Game[Any], entry: End, *, on_trust: bool = False) -> None:
         """With `on_trust`, a game that is called completed is taken to be in its last phase."""
         self.reason = entry.reason
@@ -108,15 +113,40 @@ class EndRuling(_Passage):
         # What was left undone could have changed the standing, and has its own finding.
         self._unsettled = _anything_owed(game) or any(each.rule is codes.RESULT_OWED for each in self.faults)
 
+    def unverified(self) -> Iterator[str]:
+        """Why the replay cannot vouch for it. Asked for before `apply`."""
+        game = self.game
+        if self.reason != COMPLETED:
+            if self.reason != "resignation":
+                yield next(self.workings())
+            return
+        if game.scenario.last_moment is None and not game.victory.won_outright():
+            yield "the game is called completed, but the scenario has no last turn"
+        elif len(self.passed) > 1:
+            yield f"the game is called completed in {game.now}, but it runs to {self.passed[-1]}"
+        if self.winner and not game.victory.terms:
+            yield f"{self.winner} is named as the winner, but the scenario has no victory conditions"
+
+    def withhold(self) -> None:
+        self.is_withheld, self.begins_play = True, False
+
     def apply(self) -> None:
+        if self.is_withheld:
+            return
         game, winner = self.game, None if self.reason == "draw" else self.winner
+        for why in self.unverified():
+            game.uncertainty.take_on_trust(why)
         self.pass_phases()
-        if _anything_owed(game) if self.reason == COMPLETED else next(waiting_for(game), None):
-            game.not_checked("what was still owed when the game ended")
         if self.reason == COMPLETED:
+            if _anything_owed(game):
+                game.uncertainty.take_on_trust("the game is called completed with something still owed")
             winner = game.victory.leader() if game.victory.terms else winner
-            if self.winner and (not game.victory.terms or (self._unsettled and winner != self.winner)):
-                game.not_checked("the winner named")
+            if self.winner and self._unsettled and winner != self.winner:
+                game.uncertainty.take_on_trust(
+                    f"{self.winner} is named as the winner, with something left undone"
+                )
+        elif next(waiting_for(game), None):
+            game.uncertainty.leave_unchecked("what was still owed when the game ended")
         game.ending = Ending(self.reason, winner, game.entry)
 
     def winner_faults(self) -> Iterator[Fault]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from verifier.engine import codes
-from verifier.engine.entries import Edit, Note, Placement, Roll
+from verifier.engine.entries import NOTHING, Edit, Note, Placement, Roll
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
-from verifier.engine.owed import OwedRoll
+from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
 from verifier.engine.ruling import Ruling, marks_on
 from verifier.findings import Fault
@@ -28,7 +28,8 @@ class SetupRuling(Ruling):
 
     def _faults(self) -> Iterator[Fault]:
         game, name = self.game, self.game.names[self.place]
-        if game.begun:
+        was_locked_out = all(unit.awaits_setup and unit.side in game.locked_out for unit in self.actors)
+        if game.begun and not was_locked_out:
             yield codes.BAD_SETUP.fault(f"{doing(self.actors, 'set')} up in {name} after play has begun")
         for unit in self.actors:
             area = unit.deployment.area
@@ -54,6 +55,12 @@ class SetupRuling(Ruling):
         yield f"{doing(self.actors, 'set')} up in {self.game.names[self.place]}"
 
 
+def yet_to_set_up(game: Game[Any], ruling: Ruling) -> list[Unit]:
+    """Who loses the chance if play begins with this entry. A side that acts has given up its own."""
+    acting = {unit.side for unit in ruling.actors}
+    return [unit for unit in game.position.units.values() if unit.awaits_setup and unit.side not in acting]
+
+
 class RollRuling(Ruling):
     is_partial = False  # it gives the dice of only some of the units that each roll one
 
@@ -67,18 +74,28 @@ class RollRuling(Ruling):
             dice = entry.dice
             if roll.per_unit:
                 rolled = game.owed.dice_so_far.get(self.ticket, {})
-                self.rolled = rolled | dict(zip(units or self._yet_to_roll(self.ticket), dice, strict=False))
+                self.rolled = rolled | dict(
+                    zip(units or game.owed.yet_to_roll(self.ticket), dice, strict=False)
+                )
                 if len(self.rolled) < roll.dice:
                     self.side, self.is_partial = roll.side, True
                     return
                 dice = tuple(self.rolled[unit] for unit in roll.units)
-            self.outcome = roll.read(dice, entry.claims)
+            self.outcome = self._read(roll, dice)
             self.faults, self.side = self.outcome.faults, roll.side
             return
         self.side = units[0].side if units else None
         self.unmodelled = game.unmodelled_roll(units, entry.dice)
         if self.unmodelled is None:
             self.faults = [self._not_due()]
+
+    def _read(self, roll: OwedRoll, dice: tuple[int, ...]) -> Outcome:
+        """Proved dice are played whatever is claimed of them, so the claim is only judged."""
+        claims = self.entry.claims
+        if not (claims and self.entry.has_proof) or self.game.on_earlier_terms:
+            return roll.read(dice, claims)
+        faults = roll.read(dice, claims).faults
+        return roll.read(dice, NOTHING)._replace(faults=faults)
 
     def _answered(self) -> int | None:
         """The oldest roll that fits; one that is made for the units named, before one that affects them."""
@@ -92,10 +109,6 @@ class RollRuling(Ruling):
                 fallback = fallback or ticket
         return fallback
 
-    def _yet_to_roll(self, ticket: int) -> list[Unit]:
-        owed = self.game.owed
-        return [unit for unit in owed.rolls[ticket].units if unit not in owed.dice_so_far.get(ticket, ())]
-
     def _fits(self, roll: OwedRoll, ticket: int = 0) -> bool:
         purpose = self.entry.purpose
         if isinstance(purpose, str):
@@ -105,7 +118,7 @@ class RollRuling(Ruling):
         count, units = len(self.entry.dice), self.units
         if not roll.per_unit:
             return count == roll.dice and all(unit in roll.units or unit in roll.affects for unit in units)
-        left = self._yet_to_roll(ticket)
+        left = self.game.owed.yet_to_roll(ticket)
         return count in ((len(units),) if units else (1, len(left))) and all(unit in left for unit in units)
 
     def _not_due(self) -> Fault:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from verifier.engine.codes import CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
+from verifier.engine.codes import BAD_SETUP, CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
 from verifier.engine.entries import End, Raw
 from verifier.engine.game import COMPLETED, Game
+from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
-from verifier.engine.procedure import SetupRuling
+from verifier.engine.position import doing
+from verifier.engine.procedure import SetupRuling, yet_to_set_up
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling, with_more_claims
 from verifier.engine.sequence import Moment
@@ -16,7 +18,8 @@ from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError
 
 OUT_OF_TURN = "entries made out of turn, beyond that fault"
-TURN_IN_DOUBT = "what depends on the number of the turn, which a forgotten phase entry left in doubt"
+_STILL_OUT_OF_TURN = "it is out of turn, as an earlier entry was, and is played unjudged"
+TURN_IN_DOUBT = "it depends on the number of the turn, which a forgotten phase entry left in doubt"
 
 
 class Verdict(NamedTuple):
@@ -41,11 +44,11 @@ class Replay:
         self, rules: RuleSet, game: Game[Any], explained: int | None = None, *, outcomes: bool = False
     ) -> None:
         self.game = game
-        self.watch: Callable[[Raw, Ruling], Sequence[Fault]] | None = (
-            None  # finds more, before each is played
-        )
+        self.watch: Callable[[Raw, Ruling], Sequence[Fault]] | None = None  # before each is played
+        self.watch_lapses: Callable[[Sequence[OwedRoll]], Sequence[Fault]] | None = None
         self.workings: list[str] = []  # of the entry that is to be explained
         self.last_acted: dict[str, int] = {}  # each side's latest entry
+        self.out_of_turn: set[int] = set()  # entries
         self.turn_began: dict[str, int] = {}  # the entry that opened each side's latest player turn
         self.outcomes: dict[int, Sequence[str]] = {}  # what each entry's dice came to, if that is wanted
         self._wants_outcomes = outcomes
@@ -74,7 +77,7 @@ class Replay:
             if game.ending or not self._completed_by_their_count(entry, error):
                 return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
             ruling, benefits = EndRuling(game, End.read(entry), on_trust=True), []
-            game.not_checked(TURN_IN_DOUBT)
+            game.uncertainty.take_on_trust(TURN_IN_DOUBT)
         side = game.acting_side = ruling.actors[0].side if ruling.actors else ruling.side
         if game.ending and not ruling.allowed_after_end:
             return Verdict(number, side, moment, [self._after_end()])
@@ -92,10 +95,15 @@ class Replay:
         if self._turn_in_doubt:
             faults = self._within_doubt(ruling, faults)
         if ruling.begins_play:
-            game.begun = True
+            if not game.begun:
+                faults = [*faults, *self._begin(ruling)]
             if side and not isinstance(ruling, PhaseRuling):
                 self.last_acted[side] = number
+                game.locked_out.discard(side)
         game.uncertainty.play(ruling.apply, benefits)
+        if game.lapsed:
+            faults = [*faults, *(self.watch_lapses(game.lapsed) if self.watch_lapses else ())]
+            game.lapsed = []
         if game.now is not moment and game.now[:2] != moment[:2]:
             self.turn_began[game.now.side] = number
         if conduct or game.standing_orders:
@@ -109,6 +117,19 @@ class Replay:
     def explain(self, ruling: Ruling, workings: list[str]) -> None:
         workings += ruling.workings()
 
+    def _begin(self, ruling: Ruling) -> list[Fault]:
+        """Whoever begins play before the other has set up is at fault, and the other may still do so."""
+        game = self.game
+        game.begun = True
+        if game.on_earlier_terms or isinstance(ruling, EndRuling):
+            return []
+        unplaced = yet_to_set_up(game, ruling)
+        if not unplaced:
+            return []
+        game.locked_out = {unit.side for unit in unplaced}
+        message = f"play begins, but {doing(unplaced, 'are', 'is')} still to be set up"
+        return [BAD_SETUP.fault(message, units=[unit.id for unit in unplaced])]
+
     def _after_end(self) -> Fault:
         ending = self.game.ending
         assert ending
@@ -119,10 +140,12 @@ class Replay:
         """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
         game, stray, run = self.game, ruling.stray, self._stray_run
         if stray:
-            game.not_checked(OUT_OF_TURN)
+            game.uncertainty.leave_unchecked(OUT_OF_TURN)
+            self.out_of_turn.add(game.entry)
             fitting = {moment[1:] for moment in stray.moments}
             if run and (meant := [moment for moment in run.meant if moment[1:] in fitting]):
                 self._stray_run = run._replace(meant=meant)
+                game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
                 return []
             self._stray_run = _StrayRun(stray.moments)
             return [stray.fault]
@@ -134,7 +157,9 @@ class Replay:
             self._stray_run = None
         elif ruling.timed and any(unit in game.progress for unit in ruling.actors):
             # The players are a whole turn ahead, so to them this is not a second move.
-            game.not_checked(OUT_OF_TURN)
+            game.uncertainty.leave_unchecked(OUT_OF_TURN)
+            self.out_of_turn.add(game.entry)
+            game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
             return []
         return faults
 
@@ -143,7 +168,7 @@ class Replay:
             self._turn_in_doubt = False
         kept = [fault for fault in faults if fault.rule is not TOO_EARLY]
         if len(kept) < len(faults):
-            self.game.not_checked(TURN_IN_DOUBT)
+            self.game.uncertainty.take_on_trust(TURN_IN_DOUBT)
         return kept
 
     def _completed_by_their_count(self, entry: Raw, error: FaultError) -> bool:

@@ -1,6 +1,8 @@
 """Orders left in advance, which the replay carries out as soon as a result makes them legal."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from verifier.engine.codes import NOT_DUE, ORDER_FAILED
@@ -39,7 +41,9 @@ class InAdvanceRuling(Ruling):
         orders.append(self.order)
         if len(orders) > _MOST_ORDERS:
             del orders[0]
-            self.game.not_checked(f"orders in advance, beyond the latest {_MOST_ORDERS}")
+            self.game.uncertainty.take_on_trust(
+                f"it displaces the oldest of {_MOST_ORDERS} orders in advance"
+            )
 
     def workings(self) -> Iterator[str]:
         order = self.order
@@ -64,7 +68,8 @@ def carry_out_orders(
         index += 1
         if not units:
             continue
-        ruling = judge({**order.then, "units": [unit.id for unit in units]})
+        deed = {**order.then, "units": [unit.id for unit in units]}
+        ruling, benefits = game.uncertainty.noting(partial(judge, deed))
         errors = _errors(ruling.faults)
         if any(fault.rule is NOT_DUE for fault in errors):
             continue
@@ -77,8 +82,19 @@ def carry_out_orders(
         else:
             if workings is not None:
                 workings += (f"by the order of entry {order.entry}: {line}" for line in ruling.workings())
-            ruling.apply()
+            _play_as(game, order, ruling, benefits)
             game.carried_out.append((game.entry, order.entry))
+
+
+def _play_as(game: Game[Any], order: StandingOrder, ruling: Ruling, benefits: Sequence[str]) -> None:
+    """What goes unchecked is the word of whoever left the order, not of whoever set it off."""
+    trusted = game.uncertainty.on_trust
+    before = len(trusted)
+    game.uncertainty.play(ruling.apply, benefits)
+    side = next(iter(order.places)).side
+    for each in list(islice(reversed(trusted), len(trusted) - before))[::-1]:
+        del trusted[each]
+        trusted[each._replace(entry=order.entry, side=side)] = None
 
 
 def _errors(faults: Sequence[Fault]) -> list[Fault]:

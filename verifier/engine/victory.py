@@ -39,6 +39,7 @@ class Victory:
         self._lost: Counter[str] = Counter()
         self._exited: Counter[tuple[str, Hex | None]] = Counter()
         self._won: tuple[str, Moment] | None = None
+        self.is_in_dispute = False  # the position rests on something that one player has not accepted
         self._changed = True  # since the immediate conditions were last looked at
 
     def exits(self, side: str) -> frozenset[Hex]:
@@ -142,7 +143,7 @@ class Victory:
         return f"{self._outcome()}: {'; '.join(map(self._describe, self._conditions))}"
 
     def standing(self, completed: bool) -> dict[str, object]:
-        decided = completed or self._won is not None
+        decided = completed or (self._won is not None and not self.is_in_dispute)
         conditions = [
             {
                 "side": each.side,

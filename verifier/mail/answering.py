@@ -1,16 +1,18 @@
-"""Gives the dice that a mailing asks for."""
+"""Answers a mailing: accepts its proposals, and gives the dice that it asks for."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from verifier.checking.draft import Draft
 from verifier.checking.judging import Played
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
 from verifier.checking.saving import save_log
-from verifier.engine.codes import MANUAL_EDIT
 from verifier.mail.keys import Key
 from verifier.postal.dice import dice_for
 from verifier.postal.requests import Request
+
+_MOST_ACCEPTED = 1000  # in one entry
 
 
 def open_request(played: Played) -> Request | None:
@@ -18,7 +20,7 @@ def open_request(played: Played) -> Request | None:
 
 
 def objections(played: Played, findings: Sequence[Finding], side: str) -> list[Finding]:
-    """What this side would accept by rolling: the opponent's errors and edits that it has not yet passed."""
+    """What this side would accept by rolling: the opponent's errors that it has not yet passed."""
     sitting = played.sitting
     assert sitting
     return [
@@ -26,10 +28,39 @@ def objections(played: Played, findings: Sequence[Finding], side: str) -> list[F
         for finding in findings
         if finding.entry
         and sitting.ledger.signer_of(finding.entry) == sitting.ledger.opponent(side)
-        and (finding.severity == "error" or finding.code == MANUAL_EDIT.code)
+        and finding.severity == "error"
         and finding.state != "waived"
         and not sitting.history.played_on(side, finding.entry, played.entries + 1)
     ]
+
+
+class Proposal(NamedTuple):
+    entry: int
+    why: str
+    is_fresh: bool  # it can still be protested
+
+
+def unanswered(played: Played, side: str) -> list[Proposal]:
+    """The opponent's proposals that this side has neither accepted nor protested."""
+    sitting = played.sitting
+    assert sitting
+    ledger, history = sitting.ledger, sitting.history
+    proposals = []
+    for entry, why in sitting.proposals().items():
+        is_answered = entry in history.accepted or entry in history.protested
+        if ledger.signer_of(entry) == ledger.opponent(side) and not is_answered:
+            proposals.append(Proposal(entry, why, not history.passed_by(side, entry, played.entries + 1)))
+    return proposals
+
+
+def accept_all(loaded: Loaded, proposals: Sequence[Proposal]) -> Loaded:
+    numbers = [each.entry for each in proposals]
+    acceptances = [
+        {"type": "accept", "entries": numbers[start : start + _MOST_ACCEPTED]}
+        for start in range(0, len(numbers), _MOST_ACCEPTED)
+    ]
+    log = loaded.document.value
+    return save_log(loaded, {**log, "entries": [*log["entries"], *acceptances]})
 
 
 def answer(loaded: Loaded, key: Key) -> Loaded:
@@ -46,11 +77,12 @@ def answer(loaded: Loaded, key: Key) -> Loaded:
     while request := open_request(draft.played):
         ticket, label = request.next_roll(draft.game)
         roll = draft.game.owed.rolls[ticket]
+        left = draft.game.owed.yet_to_roll(ticket)
         entry = {
             "type": "roll",
-            "units": [unit.id for unit in roll.units] if roll.per_unit else label["unit"],
+            "units": [unit.id for unit in left] if roll.per_unit else label["unit"],
             "for": label["for"],
-            "dice": dice_for(mailing.hash, link, label, roll.dice),
+            "dice": dice_for(mailing.hash, link, label, len(left) if roll.per_unit else roll.dice),
             "proof": {"mailing": mailing.number, "link": link, **label},
         }
         if any(

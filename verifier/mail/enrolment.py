@@ -36,7 +36,7 @@ def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
     names = {_side(scenario, side): legible(name) for side, name in players.items()}
     named = {"players": names} if names else {}
     loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
-    write_atomically(path, loaded.document.source.text.encode(), replace=False)
+    write_atomically(path, loaded.document.source.text.encode())
     return loaded
 
 

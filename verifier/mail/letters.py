@@ -1,8 +1,6 @@
 """Writes a mailing as a mail: an account for the reader, and the entries for his verifier."""
 
 import json
-import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,10 +13,8 @@ import click
 from verifier.checking.documents import FORMAT_VERSION
 from verifier.checking.judging import Played, report_of
 from verifier.checking.report import Report
-from verifier.documents.source import read_bytes
 from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
-from verifier.findings import FaultError
 from verifier.orders.writing import in_plain_words
 from verifier.postal.ledger import Mailing
 from verifier.prose import clip, quote
@@ -27,7 +23,6 @@ from verifier.reports.terminal import plain
 
 # So that a mail, once encoded, is within the limits on what is received.
 LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
-_OWN_MAIL = re.compile(rb"\Z|(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
 
 
 def without_json_hint(message: str) -> str:
@@ -46,6 +41,8 @@ def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
     for trigger, order in played.game.carried_out:
         words = in_plain_words(played.loaded.entries[order - 1]["then"])
         found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
+    for number, why in (played.sitting.proposals() if played.sitting else {}).items():
+        found.setdefault(number, []).append(f"a proposal: {why}")
     for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
         outcome = played.replay.outcomes.get(number)
         yield plain(f"{number:>4}. {in_plain_words(entry)}" + " (proved)" * ("proof" in entry))
@@ -118,11 +115,3 @@ def _stated_date(mailing: Mailing) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(mailing.date)
     return datetime.now(UTC)
-
-
-def refuse_to_overwrite(path: str) -> None:
-    """A mail that `send` wrote may be written over, but never a log, a key, a mailbox or anything else."""
-    with suppress(FaultError):
-        if not os.path.lexists(path) or _OWN_MAIL.match(read_bytes(path)):
-            return
-    raise CommandError(f"{path} exists and is not a mail that verifier wrote, so it is left as it is")

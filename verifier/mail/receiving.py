@@ -1,6 +1,6 @@
 """Checks that a mailing extends this copy of the game, and appends it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.checking.loading import Loaded
@@ -27,12 +27,42 @@ def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_asid
         has = f"this log's is {game}" if game else "nobody has joined this log"
         raise CommandError(f"the mailing is from another game: its name is {parcels[0].game}, and {has}")
     delivery = Delivery(loaded, None, ())
-    for parcel in sorted(ours, key=lambda each: each.first):
+    for parcel in _joined(sorted(ours, key=lambda each: each.first)):
         log, first, displaced = _extend(delivery.log, parcel, accept, set_aside)
         delivery = Delivery(
             log, min(filter(None, (first, delivery.first)), default=None), [*delivery.displaced, *displaced]
         )
     return delivery
+
+
+def _joined(parcels: Sequence[Parcel]) -> Iterator[Parcel]:
+    """Mailings that follow on are made one, so that the log is read and its seals checked only once."""
+    run: Parcel | None = None
+    entries: list[Raw] = []
+    previous = None
+    for parcel in parcels:
+        if previous and previous.first == parcel.first and _is_same(previous, parcel):
+            continue
+        previous = parcel
+        if run and _follows(run, parcel):
+            entries += parcel.entries
+            continue
+        if run:
+            yield run
+        entries = list(parcel.entries)
+        run = parcel._replace(entries=entries)
+    if run:
+        yield run
+
+
+def _is_same(one: Parcel, other: Parcel) -> bool:
+    return one.log is other.log is None and entries_hash(one.entries) == entries_hash(other.entries)
+
+
+def _follows(run: Parcel, parcel: Parcel) -> bool:
+    are_mailings = run.log is None and parcel.log is None
+    is_next = parcel.first == run.first + len(run.entries)
+    return are_mailings and is_next and run.entries[-1].get("type") == "seal"
 
 
 def _sealed_part(parcel: Parcel, have: Sequence[Raw]) -> Sequence[Raw]:

@@ -37,13 +37,17 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
     assert draft.played.sitting
     asks = dice and role != REFEREE and not (draft.game.ending or draft.played.sitting.conduct.requests.open)
     asks = asks and bool(draft.game.owed.rolls)
-    faults = draft.append(_seal_for(draft, ledger, key, role, asks))
-    if unmarked := draft.played.sitting.conduct.unmarked:
+    # Only a replay with the seal in place shows what is proposed, so the first is a trial.
+    faults = draft.append(_seal_for(draft, ledger, key, role, asks, []))
+    sitting = draft.played.sitting
+    proposals = [number for number in sitting.proposals() if number > ledger.sealed]
+    unmarked = [number for number in sitting.conduct.unmarked if number > ledger.signed]
+    if proposals or unmarked:
         draft.cut_back(len(loaded.entries))
-        for number in (each for each in unmarked if each > ledger.signed):
+        for number in unmarked:
             for entries in (draft.written, draft.entries):
                 entries[number - 1] = {**entries[number - 1], "on_behalf": True}
-        faults = draft.append(_seal_for(draft, ledger, key, role, asks))
+        faults = draft.append(_seal_for(draft, ledger, key, role, asks, proposals))
     if not force and (errors := [each for each in faults if each[1].rule.severity == "error"]):
         raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE)
     stamp = ledger.game, "sealed", len(ledger.mailings) + 1, seal_hash(ledger.game, draft.written[-1])
@@ -81,7 +85,7 @@ def _refusal(number: int, fault: Fault, ledger: Ledger, role: str) -> str:
     return f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; {cure}, or use --force"
 
 
-def _seal_for(draft: Draft, ledger: Ledger, key: Key, role: str, asks: bool) -> Raw:
+def _seal_for(draft: Draft, ledger: Ledger, key: Key, role: str, asks: bool, proposals: list[int]) -> Raw:
     number, first = len(ledger.mailings) + 1, ledger.sealed + 1
     links = [entry["proof"]["link"] for entry in draft.entries[first - 1 :] if "proof" in entry]
     runs_low = number - ledger.chains[role][-1].base > CHAIN_LENGTH - _RENEW_WITH
@@ -99,6 +103,7 @@ def _seal_for(draft: Draft, ledger: Ledger, key: Key, role: str, asks: bool) -> 
         "nonce": secrets.token_hex(32),
         "link": links[-1] if links else None,
         **(key.new_chain(ledger.game) if runs_low else {}),
+        "proposals": proposals,
         "rules_revision": draft.rules.revision,
     }
     return key.signed(ledger.game, entry)

@@ -16,7 +16,8 @@ DICE_FORGED = Rule(
     "error",
     "play by mail: dice",
     "A roll carries a proof that does not hold: the dice are not those that its link and label give, the "
-    "link is not the one committed to, or the label belongs to another roll. It is played as written.",
+    "link is not the one committed to, the label belongs to another roll, or the dice of one roll are "
+    "split or dealt to other units. It is played as written.",
     "the roll is given as 6, but mailing 3 and its link give 2",
 )
 ROLL_DODGED = Rule(
@@ -31,7 +32,8 @@ DICE_UNPROVED = Rule(
     "dice-unproved",
     "error",
     "the scenario's proved_dice",
-    "The scenario requires proved dice, and an entry has typed ones, or claims a result with none.",
+    "The scenario requires proved dice, and an entry has typed ones, claims a result with none, or "
+    "lets a roll that is owed lapse.",
     "the scenario requires proved dice, but 4 is typed in",
 )
 EARLY_REQUEST = Rule(
@@ -54,17 +56,17 @@ ON_BEHALF = Rule(
     "on-behalf",
     "note",
     "play by mail: disputes",
-    "A player has made a routine choice for his opponent. It stands unless it is protested in the next "
-    "mailing. Then it is void, with all that followed it; or, if dice were asked for since, it waits for a "
-    "ruling.",
-    'french writes this "retreat" entry for russian; it stands unless protested in the next mailing',
+    "A player has made a routine choice for his opponent. Under seals that is a proposal, and is on trust "
+    "until he accepts it. If he protests before he plays on, it is void, with all that followed it.",
+    'french writes this "retreat" entry for russian; that is a proposal, to accept or protest',
 )
 TAKEN_BACK = Rule(
     "taken-back",
     "note",
     "play by mail: disputes",
     "Entries no longer count, because of a take-back, a protest, or fire that interrupted a move and told "
-    "on the movers. They stay in the log.",
+    "on the movers; or a shot lapses, since the dice of an earlier one have made it impossible. They "
+    "stay in the log.",
     "entries 12-14 no longer count",
 )
 TOO_LATE = Rule(
@@ -79,7 +81,8 @@ BAD_PROTEST = Rule(
     "bad-protest",
     "error",
     "play by mail: disputes",
-    "A protest names no finding that the replay shows, or one that its maker has accepted by playing on.",
+    "A protest names no finding or proposal that the replay shows, or one that its maker has accepted or "
+    "played on from.",
     "entry 57 has no river-odds finding to protest",
 )
 RULING = Rule(
@@ -95,6 +98,7 @@ BAD_RULING = Rule(
     "warning",
     "play by mail: disputes",
     "A ruling, or an agreement to one, names nothing that it could apply to, or would leave the scenario "
-    "unplayable; or the agreement does not come in the other player's next mailing. It changes nothing.",
+    "unplayable; or the agreement does not come in the other player's next mailing; or an acceptance "
+    "names an entry that the opponent has not sealed. It changes nothing.",
     "entry 57 has no zoc-stop finding to waive",
 )

@@ -1,11 +1,12 @@
 """Watches the replay for what a player may not do in his own mailing."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.movement import MoveRuling
+from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndRuling, PhaseRuling
 from verifier.engine.position import ids
 from verifier.engine.ruleset import RuleSet
@@ -14,11 +15,21 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.postal.advances import Advances
 from verifier.postal.codes import DICE_UNPROVED, EARLY_REQUEST, NOT_YOURS, ON_BEHALF
+from verifier.postal.consent import Consent
 from verifier.postal.history import History
 from verifier.postal.kinds import is_concession, is_play
 from verifier.postal.ledger import Mailing
 from verifier.postal.requests import Requests
-from verifier.prose import quote
+from verifier.postal.retreats import is_only_way
+from verifier.prose import listing, quote
+
+
+class _Choice(NamedTuple):
+    """Something that one player decides for the other."""
+
+    deed: str
+    objection: str = ""  # why he may not even propose it
+    needs_mark: bool = True
 
 
 class Conduct:
@@ -26,11 +37,13 @@ class Conduct:
         self._rules, self._game, self._history = rules, game, history
         self._ledger = history.ledger
         self.requests = Requests(game, history.ledger, rules.revision)
+        self.consent = Consent(game, history)
         self.seal_faults: dict[int, list[Fault]] = {}
         self.unmarked: list[int] = []  # routine choices for the opponent that lack their mark
         self._seals_seen = 0
         self._advances = Advances(rules, game)
         self._floor: dict[str, Moment] = {}  # the latest phase in which each player has had his say
+        self._cut_off: set[str] = set()  # those who sealed there without being free to finish it
         self._chances: dict[int, str] = {}  # by mailing: the first thing that the opponent could still do
         self._unused: dict[str, str | None] = {}  # the same by signer, until the opponent has sealed
         self._last_step: tuple[int, str] | None = None  # he can fire at it as things stand
@@ -42,8 +55,37 @@ class Conduct:
             mailing = mailings[self._seals_seen]
             self._seals_seen += 1
             self._floor[mailing.signer] = self._game.now
-            if mailing.entry not in self._history.rewound:
-                self.seal_faults[mailing.entry] = [*self._early(mailing), *self.requests.sealed(mailing)]
+            self._cut_off.discard(mailing.signer)
+            if self._is_cut_off(mailing):
+                self._cut_off.add(mailing.signer)
+            self.seal_faults[mailing.entry] = list(self._seal_faults(mailing))
+
+    def _is_cut_off(self, mailing: Mailing) -> bool:
+        """Whether its signer had to stop: for the set-up, for a dispute, or for dice amid his moves."""
+        game, history = self._game, self._history
+        if mailing.entry in history.cut:
+            return True
+        if went_back := history.going_back.get(mailing.entry):
+            return not history.played_on(mailing.signer, went_back, mailing.entry)
+        if not game.begun:
+            return any(unit.awaits_setup for unit in game.position.units.values())
+        return mailing.requests and bool(game.progress) and game.now.side == mailing.signer
+
+    def _seal_faults(self, mailing: Mailing) -> Iterator[Fault]:
+        history = self._history
+        if mailing.entry in history.rewound:
+            return
+        if mailing.entry in history.cut:
+            if self.requests.reopen(mailing):
+                yield from self._early(mailing)
+            return
+        yield from self._early(mailing)
+        is_rekeying = any((mailing.number, side) in self._ledger.rekeyed for side in self._ledger.sides)
+        if mailing.entry in history.going_back and not is_rekeying:
+            # Its signer could not know which rolls would be left, so he has dodged none.
+            self.requests.reopen(mailing)
+        else:
+            yield from self.requests.sealed(mailing)
 
     def _early(self, mailing: Mailing) -> Iterator[Fault]:
         opponent = self._ledger.opponent(mailing.signer)
@@ -66,13 +108,23 @@ class Conduct:
         opponent = self._ledger.opponent(mailing.signer) if mailing else None
         if number <= self._ledger.inherited and ruling.actors:
             self._floor[ruling.actors[0].side] = self._game.now
+        self.consent.note_dice(entry)
         if mailing and opponent:
             self._note_chances(mailing.number, opponent, ruling)
-            faults += self._authorship(entry, ruling, mailing, opponent)
-        elif "on_behalf" in entry and not mailing:
-            faults.append(ON_BEHALF.fault("this choice is made for the opponent; it stands unless protested"))
+        if (author := self._ledger.author_of(number)) in self._ledger.sides:
+            faults += self._authorship(entry, ruling, mailing, str(author))
+        elif isinstance(ruling, EndRuling):
+            self.consent.weigh_end(entry, ruling, ())
+        if "on_behalf" in entry and not mailing:
+            faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
         self._advances.note(entry, ruling)
         return faults
+
+    def watch_lapses(self, rolls: Sequence[OwedRoll]) -> list[Fault]:
+        if self._game.on_earlier_terms or not self._game.scenario.document.get("proved_dice"):
+            return []
+        subjects = listing(roll.named for roll in rolls)
+        return [DICE_UNPROVED.fault(f"the scenario requires proved dice, but none are rolled for {subjects}")]
 
     def _unproved(self, entry: Raw) -> Iterator[Fault]:
         if self._game.scenario.document.get("proved_dice") and "proof" not in entry:
@@ -100,39 +152,70 @@ class Conduct:
                         self._chances[mailing] = chance
                     break
 
-    def _authorship(self, entry: Raw, ruling: Ruling, mailing: Mailing, opponent: str) -> Iterator[Fault]:
-        game, signer, kind = self._game, mailing.signer, entry["type"]
+    def _authorship(
+        self, entry: Raw, ruling: Ruling, mailing: Mailing | None, author: str
+    ) -> Iterator[Fault]:
+        """`mailing` is None for the draft, where `send` has yet to mark the choices."""
+        choice = self._choice(entry, ruling, mailing, author)
+        deeds = [f"{author} {choice.deed}"] if choice else []
+        if isinstance(ruling, EndRuling):
+            self.consent.weigh_end(entry, ruling, deeds)
+        elif deeds:
+            self.consent.propose(deeds[0])
+        if choice is None or mailing is None:
+            return
+        if choice.objection:
+            yield NOT_YOURS.fault(f"{deeds[0]}, {choice.objection}")
+        elif "on_behalf" in entry:
+            yield ON_BEHALF.fault(f"{deeds[0]}; that is a proposal, to accept or protest")
+        elif choice.needs_mark:
+            self.unmarked.append(self._game.entry)
+            yield NOT_YOURS.fault(f"{deeds[0]}, without marking it on_behalf")
+
+    def _choice(self, entry: Raw, ruling: Ruling, mailing: Mailing | None, author: str) -> _Choice | None:
+        opponent, kind = self._game.opponent(author), entry["type"]
         if isinstance(ruling, PhaseRuling):
-            taken = [
-                each
-                for each in ruling.passed
-                if game.awaits(opponent, each, has_acted=self._floor.get(opponent) == each)
-            ]
-            if taken:
-                deed = f"ends {taken[0]} for {opponent}"
+            return self._passage(ruling.passed, mailing, opponent)
+        if isinstance(ruling, EndRuling):
+            return self._ending(entry, ruling, mailing, opponent)
+        side = ruling.actors[0].side if ruling.actors else ruling.side
+        if side != opponent or kind == "edit" or "proof" in entry:
+            return None
+        deed = f"writes this {quote(kind)} entry for {opponent}"
+        if kind not in self._rules.routine:
+            return _Choice(deed, "and it is not a routine choice")
+        return None if is_only_way(self._rules, self._game, entry, ruling) else _Choice(deed)
+
+    def _ending(
+        self, entry: Raw, ruling: EndRuling, mailing: Mailing | None, opponent: str
+    ) -> _Choice | None:
+        if ruling.reason != COMPLETED:
+            if is_concession(entry, opponent):
+                return None
+            objection = "" if ruling.reason == "draw" else f"which only {opponent} or a referee may do"
+            return _Choice(f"ends the game by {ruling.reason} for {opponent} too", objection)
+        if self._game.on_earlier_terms:
+            return None
+        if choice := self._passage(ruling.passed, mailing, opponent):
+            return choice._replace(needs_mark=False)
+        if chance := mailing and self._chances.get(mailing.number):
+            return _Choice(f"ends the game, but {opponent} has had no chance to {chance}", needs_mark=False)
+        return None
+
+    def _passage(self, passed: Sequence[Moment], mailing: Mailing | None, opponent: str) -> _Choice | None:
+        """What the end of these phases takes from the opponent."""
+        game, floor = self._game, self._floor.get(opponent)
+        taken = [each for each in passed if game.awaits(opponent, each, has_acted=floor == each)]
+        is_cut_off = bool(passed) and opponent in self._cut_off and not game.on_earlier_terms
+        needs_mark = bool(taken)  # the first release did not ask for one where he had sealed in the phase
+        if is_cut_off and floor == passed[0] and game.awaits(opponent, passed[0], has_acted=False):
+            taken.insert(0, passed[0])
+        if taken:
+            if mailing and needs_mark:
                 self._chances.setdefault(mailing.number, f"act in {taken[0]}, which entry {game.entry} ends")
-            elif ruling.passed and (advance := self._advances.unseen(opponent, mailing.first)):
-                # He could have ordered it with the attack, so it does not hold up this mailing's dice.
-                deed = f"ends {game.now} for {opponent}, though {advance}"
-            else:
-                return
-        elif isinstance(ruling, EndRuling):
-            if ruling.reason == COMPLETED or is_concession(entry, opponent):
-                return
-            deed = f"ends the game by {ruling.reason} for {opponent} too"
-            if ruling.reason != "draw":
-                yield NOT_YOURS.fault(f"{signer} {deed}, which only {opponent} or a referee may do")
-                return
-        else:
-            side = ruling.actors[0].side if ruling.actors else ruling.side
-            if side != opponent or kind == "edit" or "proof" in entry:
-                return
-            deed = f"writes this {quote(kind)} entry for {opponent}"
-            if kind not in self._rules.routine:
-                yield NOT_YOURS.fault(f"{signer} {deed}, and it is not a routine choice")
-                return
-        if "on_behalf" in entry:
-            yield ON_BEHALF.fault(f"{signer} {deed}; it stands unless protested in the next mailing")
-        else:
-            self.unmarked.append(game.entry)
-            yield NOT_YOURS.fault(f"{signer} {deed}, without marking it on_behalf")
+            return _Choice(f"ends {taken[0]} for {opponent}", needs_mark=needs_mark)
+        first = mailing.first if mailing else self._ledger.sealed + 1
+        if passed and (advance := self._advances.unseen(opponent, first)):
+            # He could have ordered it with the attack, so it does not hold up this mailing's dice.
+            return _Choice(f"ends {game.now} for {opponent}, though {advance}")
+        return None

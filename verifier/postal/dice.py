@@ -27,8 +27,10 @@ def walk(link: str, steps: int) -> str:
     return value.hex()
 
 
-def is_link_of(chain: Chain, mailing: int, link: str) -> bool:
-    return 0 < mailing - chain.base <= CHAIN_LENGTH and walk(link, mailing - chain.base) == chain.end
+def is_link_of(chain: Chain, mailing: int, link: str, known: tuple[int, str] | None = None) -> bool:
+    """`known` is a mailing whose link in this chain has been checked, and that link: it shortens the walk."""
+    start, end = known if known and known[0] <= mailing else (chain.base, chain.end)
+    return 0 < mailing - chain.base <= CHAIN_LENGTH and walk(link, mailing - start) == end
 
 
 def dice_for(seal: str, link: str, label: Raw, number: int) -> list[int]:

@@ -3,25 +3,37 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
+from verifier.engine.codes import MANUAL_EDIT, ROLL_MISSING
 from verifier.engine.entries import Raw
+from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.postal.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
-from verifier.postal.kinds import POSTAL_TYPES, REFEREE, is_play
+from verifier.postal.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, is_play
 from verifier.postal.ledger import Ledger, Mailing
 from verifier.postal.signing import fingerprint
 from verifier.prose import entry_numbers, quote
 from verifier.spelling import lowered
 
 FOLLOWERS = ("roll", "select", "forgo")  # they settle a shot, and so go wherever it does
+PROPOSAL_CODES = (PROPOSAL, ON_BEHALF.code, MANUAL_EDIT.code, ROLL_MISSING.code)  # each names the entry whole
 
 _MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
 
 
 class History:
-    def __init__(self, entries: Sequence[Raw], ledger: Ledger, amend: Callable[[Raw], None]) -> None:
-        """`amend` takes each amendment that counts, and raises FaultError if it cannot be made."""
+    def __init__(
+        self,
+        entries: Sequence[Raw],
+        ledger: Ledger,
+        amend: Callable[[Raw], None],
+        was_proposed: Callable[[int, int], bool],
+    ) -> None:
+        """`amend` takes each amendment that counts, and raises FaultError if it cannot be made.
+
+        `was_proposed` says whether a replay up to a protest finds the entry protested to be a proposal.
+        """
         self.entries, self.ledger = entries, ledger
-        self._amend = amend
+        self._amend, self._was_proposed = amend, was_proposed
         self.counting: dict[int, Raw] = {}
         self.dropped: dict[int, int] = {}  # each entry that no longer counts, and the entry that saw to it
         self.faults: dict[int, list[Fault]] = {}
@@ -29,7 +41,13 @@ class History:
         self._failed_amendments = 0
         self.decisions: dict[int, Raw] = {}  # the rulings that uphold or waive
         self.rewound: set[int] = set()  # the seals of mailings whose requests went with a rewind
+        self.cut: set[int] = set()  # those of mailings that lost entries, and still ask for the rest
+        self.going_back: dict[int, int] = {}  # those of the mailings that did that, each with the entry
+        self.accepted: dict[int, int] = {}  # each entry that is accepted, and the entry that does so
+        self.protested: set[int] = set()  # proposals that a protest has not made void
+        self.unverified: list[Unverified] = []
         self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
+        self._last_accepted: dict[str | None, int] = {}  # of each author's entries
         self._locks: list[tuple[int, Mailing]] = []  # each request, with the last entry that it fixes
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
         effective = {authority.entry: ruling for ruling, authority in ledger.authority.items()}
@@ -54,8 +72,10 @@ class History:
             self._lock(number)
         elif kind == "take-back":
             yield self._take_back(number, sorted(entry["entries"]))
-        elif kind == "protest" and lowered(entry["code"]) == ON_BEHALF.code:
-            yield from self._disown(number, entry["entry"])
+        elif kind == "protest":
+            yield from self._protest(number, entry["entry"], lowered(entry["code"]))
+        elif kind == "accept":
+            yield from self._accept(number, entry["entries"])
         elif kind == "ruling" and number not in self.ledger.authority:
             waiting = (
                 "the referee seals it, or the other player agrees"
@@ -68,11 +88,41 @@ class History:
 
     def _idle_consent(self, number: int, ruling: int) -> str | None:
         if ruling >= number or self.entries[ruling - 1]["type"] != "ruling":
-            return "is not an earlier ruling"
+            return f'is not an earlier ruling; if it is a proposal, write "accept {ruling}"'
         authority = self.ledger.authority.get(ruling)
         if self.ledger.signer_of(number) and not (authority and authority.entry <= number):
             return "can be agreed to only by the other player, and only in his next mailing"
         return None
+
+    def _accept(self, number: int, targets: Sequence[int]) -> Iterator[Fault]:
+        author = self.ledger.author_of(number)
+        for target in targets:
+            made = self.ledger.signer_of(target)
+            if target >= number or made is None or made == author:
+                message = f"entry {target} cannot be accepted: it is not one that the opponent has sealed"
+                yield BAD_RULING.fault(message, ("entries",))
+            else:
+                self._note_accepted(target, number)
+
+    def _note_accepted(self, target: int, by: int) -> None:
+        # An offer to end the game that never lapsed could be kept until the game went badly.
+        if self.entries[target - 1]["type"] == "end" and self._last_play() != target:
+            return
+        made = self.ledger.signer_of(target)
+        self.accepted.setdefault(target, by)
+        self._last_accepted[made] = max(target, self._last_accepted.get(made, 0))
+
+    def _last_play(self) -> int:
+        return max(self._last_played_by(author) for author in (None, *self._played))
+
+    def _last_played_by(self, author: str | None) -> int:
+        played = self._played.get(author, [])
+        while played and played[-1] not in self.counting:
+            played.pop()
+        return played[-1] if played else 0
+
+    def is_last_play(self, entry: int) -> bool:
+        return self._last_play() == entry
 
     def _lock(self, seal: int) -> None:
         mailing = self.ledger.mailing_with(seal)
@@ -117,7 +167,7 @@ class History:
     def _take_back(self, number: int, entries: Sequence[int]) -> Fault:
         ledger, author = self.ledger, self.ledger.author_of(number)
         for target in entries:
-            why = self._locked(target, whole=True)
+            why = self._locked(target, whole=True) or self._settled(target, number)
             if target not in self.counting:
                 why = "it is not an earlier entry of the game that still counts"
             elif target <= ledger.inherited < number:
@@ -136,7 +186,27 @@ class History:
                 return TOO_LATE.fault(
                     f"entry {target} cannot be taken back: {why}", ("entries",), entry=target
                 )
+        # Under seals, dice in the writer's own mailing were never shown, so he has nothing to gain by them.
+        shown = self._start_of_mailing(number) if ledger.has_both_players else number
+        if rolled := [each for each in entries if "dice" in self.counting[each] and each < shown]:
+            why = f"it takes back the dice of {entry_numbers(rolled)}"
+            self.unverified.append(Unverified(number, author, why))
         return self._drop(entries, number, "")
+
+    def _start_of_mailing(self, entry: int) -> int:
+        mailing = self.ledger.mailing_with(entry)
+        return mailing.first if mailing else self.ledger.sealed + 1
+
+    def _settled(self, target: int, number: int) -> str | None:
+        """Why a take-back comes too late, though nobody has played on."""
+        if number <= self.ledger.earlier_terms:
+            return None
+        if target <= self._last_accepted.get(self.ledger.signer_of(target), 0):
+            return "it has been accepted, or something that rests on it has"
+        last = self._last_play()
+        if last and self.entries[last - 1]["type"] == "end" and last < self._start_of_mailing(number):
+            return f"the end of the game is under seal (entry {last})"
+        return None
 
     def _drop(self, entries: Sequence[int], by: int, why: str) -> Fault:
         rolled = [number for number in entries if "dice" in self.counting[number]]
@@ -155,11 +225,71 @@ class History:
             numbers.append(number)
         return numbers[::-1]
 
+    def _protest(self, number: int, target: int, code: str) -> Iterator[Fault]:
+        if code not in PROPOSAL_CODES or target >= number:
+            return
+        ledger = self.ledger
+        made, author = ledger.signer_of(target), ledger.author_of(number)
+        if made not in ledger.sides or number <= ledger.earlier_terms:
+            if code == ON_BEHALF.code:
+                yield from self._disown(number, target)
+        elif made != author and target not in self.accepted and not self.passed_by(author, target, number):
+            yield from self._void(number, target)
+
+    def passed_by(self, side: str | None, target: int, number: int) -> int | None:
+        """The entry with which a side went on from the target, in a mailing before that of this entry."""
+        start = self._start_of_mailing(number)
+        if played := self.played_on(side, target, start):
+            return played
+        for _, mailing in reversed(self._locks if number > self.ledger.earlier_terms else []):
+            if mailing.entry < target:
+                break
+            if mailing.signer == side and mailing.entry < start:
+                return mailing.entry
+        return None
+
+    def _void(self, number: int, target: int) -> Iterator[Fault]:
+        """A proposal that is protested in time goes, and so does all that was played from there."""
+        entry = self.counting.get(target)
+        if entry is None or "proof" in entry or not self._is_proposal(target, number):
+            self.protested.add(target)
+            return
+        why = f"the proposal of entry {target} is protested, so "
+        if entry["type"] == "in-advance" and not self._has_set_off(target):
+            yield self._drop([target], number, why)
+        else:
+            yield self._drop(self._from(target), number, why)
+            self._go_back(target, number)
+
+    def _has_set_off(self, order: int) -> bool:
+        """Whether dice have followed an order in advance, so that it may have been carried out."""
+        return any("dice" in self.counting[number] for number in self._from(order))
+
+    def _is_proposal(self, target: int, protest: int) -> bool:
+        entry, mailing = self.counting[target], self.ledger.mailing_with(target)
+        assert mailing
+        is_plain = entry["type"] == "edit" or "on_behalf" in entry or "dice" in entry
+        return is_plain or target in (mailing.proposals or ()) or self._was_proposed(target, protest)
+
+    def _go_back(self, target: int, at: int) -> None:
+        """The mailings that lose entries still ask for the dice of those that are left."""
+        ledger = self.ledger
+        first, last = ledger.mailing_with(target), ledger.mailing_with(at)
+        if first is None:
+            return
+        self.cut.update(each.entry for each in ledger.mailings[first.number - 1 :] if each.entry < at)
+        if last:
+            self.going_back[last.entry] = at
+        while self._locks and self._locks[-1][1].entry >= target:
+            _, mailing = self._locks.pop()
+            if mailing.first < target:  # what is left may be interrupted, but not taken back for fresh dice
+                self._locks.append((0, mailing))
+                break
+
     def _disown(self, number: int, target: int) -> Iterator[Fault]:
-        """A choice made on a player's behalf is void if he protests at once, and no dice hang on it."""
+        """With no seal, or on earlier terms, a choice for the opponent is void if no dice hang on it."""
         made, protested = self.ledger.signer_of(target), self.ledger.author_of(number)
-        mailing = self.ledger.mailing_with(number)
-        late = self.played_on(protested, target, mailing.first if mailing else self.ledger.sealed)
+        late = self.passed_by(protested, target, number)
         choice = {} if target <= self.ledger.inherited < number else self.counting.get(target, {})
         if "on_behalf" not in choice or "proof" in choice or (made and (made == protested or late)):
             return
@@ -167,7 +297,11 @@ class History:
         if choice["type"] == "in-advance":  # nothing was played on the strength of it
             yield self._drop([target], number, why)
         elif not self._locked(target, whole=True):
-            yield self._drop(self._from(target), number, why)
+            void = self._from(target)
+            if not made and (rolled := [each for each in void if "dice" in self.counting[each]]):
+                why_trusted = f"it makes void the dice of {entry_numbers(rolled)}"
+                self.unverified.append(Unverified(number, protested, why_trusted))
+            yield self._drop(void, number, why)
 
     def _wording(self, ruling: Raw) -> str:
         action, target = ruling["action"], ruling.get("entry")
@@ -187,6 +321,8 @@ class History:
         if why := self._carry_out(number, ruling, at):
             yield BAD_RULING.fault(f"the ruling of entry {number} changes nothing: {why}")
         else:
+            if by == "unsigned":
+                self.unverified.append(Unverified(number, None, f"{self._wording(ruling)}, with no seal"))
             signed = "; the ruling is unsigned" if by == "unsigned" else f", {by}"
             yield RULING.fault(self._wording(ruling) + signed, ruling=number, action=ruling["action"], by=by)
 
@@ -206,16 +342,23 @@ class History:
         elif ruling["entry"] >= number:
             return f"entry {ruling['entry']} does not come before it"
         elif action == "rewind":
-            if undone := self._from(ruling["entry"]):
-                self._drop(undone, at, "")
-            while self._locks and self._locks[-1][1].entry >= ruling["entry"]:
-                self._locks.pop()
-            self.rewound.update(
-                each.entry for each in self.ledger.mailings if ruling["entry"] <= each.entry < at
-            )
+            self._rewind(ruling["entry"], at)
         elif action == "replace-key":
             if number not in self.ledger.admitting:
                 return f"entry {ruling['entry']} is not a late join, with a key of its own, in a sealed game"
         else:
             self.decisions[number] = ruling
+            if action == "waive" and lowered(ruling["code"]) in PROPOSAL_CODES and self.ledger.is_signed:
+                self._note_accepted(ruling["entry"], at)
         return None
+
+    def _rewind(self, target: int, at: int) -> None:
+        if undone := self._from(target):
+            self._drop(undone, at, "")
+        if at > self.ledger.first_release:
+            self._go_back(target, at)
+            return
+        # The first release let these requests lapse, and its players have asked again.
+        while self._locks and self._locks[-1][1].entry >= target:
+            self._locks.pop()
+        self.rewound.update(each.entry for each in self.ledger.mailings if target <= each.entry < at)

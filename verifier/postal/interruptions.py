@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from verifier.engine.codes import NOT_DUE
@@ -36,6 +37,7 @@ class Schedule:
         self.void: set[int] = set()
         self.suspended = False
         self._fired = 0  # the latest interruption played
+        self._rolled = 0  # the latest proved roll played for one
 
     @property
     def is_open(self) -> bool:
@@ -52,7 +54,7 @@ class Schedule:
             fires = [fire for fire in self._history.interruptions.get(number, ()) if fire in self._left]
             if self.suspended:
                 self._game.entry = number
-                self._game.not_checked(SUSPENDED)
+                self._game.uncertainty.leave_unchecked(SUSPENDED)
             elif fires:
                 self._interrupted(number, entry, fires)
             elif "during" in entry:  # its move has been undone since
@@ -148,7 +150,7 @@ class Schedule:
         if (start, stop) == (0, len(route)):
             return move
         if "claims" in move:
-            self._game.not_checked("the cost claimed for a move that was interrupted")
+            self._game.uncertainty.leave_unchecked("the cost claimed for a move that was interrupted")
         steps = ruling.trip.steps
         owes_first_roll = ruling.marcher.risks(steps[:stop]) and not ruling.marcher.risks(steps[:start])
         left_out = ("to", "claims") if owes_first_roll else ("to", "claims", "dice")
@@ -160,8 +162,39 @@ class Schedule:
         """Play one interruption, and then the entries written after it that make its rolls."""
         earlier = set(self._game.owed.rolls)
         self._fired = max(self._fired, fire)
+        if self._rolled > fire and self._lapses(fire):
+            return
         self._play(fire, self._left.pop(fire))
         self._settle(fire, earlier)
+
+    def _lapses(self, fire: int) -> bool:
+        """A shot ordered before the dice of another, and is illegal after them, is nobody's fault."""
+        try:
+            faults = self._replay.judge(self._left[fire]).faults
+        except FaultError as error:
+            faults = error.faults
+        error_found = next((fault for fault in faults if fault.rule.severity == "error"), None)
+        if error_found is None:
+            return False
+        rolls = self._rolls_for.get(fire, [])  # the first release rolled for such a shot
+        if rolls and rolls[0] <= self._history.ledger.earlier_terms:
+            return False
+        self._discard(fire)
+        for number in rolls:
+            self._left.pop(number, None)
+        self.void.update(rolls)
+        message = f"this shot lapses, after the dice of an earlier one: {error_found.message}"
+        self._fault(fire, TAKEN_BACK.fault(message, entries=[fire, *rolls], dice=rolls))
+        return True
+
+    @cached_property
+    def _rolls_for(self) -> dict[int, list[int]]:
+        """The proved rolls that go back to each entry."""
+        rolls: dict[int, list[int]] = {}
+        for number, entry in self._history.counting.items():
+            if "proof" in entry:
+                rolls.setdefault(entry["proof"]["entry"], []).append(number)
+        return rolls
 
     def _settle(self, fire: int, earlier: set[int], *, only_fitting: bool = False) -> None:
         """Play the entries after this one that make the rolls now owed, beyond those that were before."""
@@ -174,6 +207,8 @@ class Schedule:
                 return
             if not only_fitting or "proof" in entry or self._fits(entry):
                 self._play(number, self._left.pop(number))
+                if "proof" in entry:
+                    self._rolled = max(self._rolled, number)
         self.suspended = not earlier.issuperset(owed.rolls)
 
     def _written_after(self, fire: int) -> Iterator[tuple[int, Raw]]:

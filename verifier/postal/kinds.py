@@ -8,7 +8,8 @@ from typing import Any
 from verifier.spelling import folded
 
 REFEREE = "referee"
-POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree"))
+POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree", "accept"))
+PROPOSAL = "proposal"  # what a protest or a ruling calls it, in place of the code of a finding
 _POSTAL_KEYS = frozenset(("during", "on_behalf", "proof"))
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
@@ -30,6 +31,7 @@ class Mailing(NamedTuple):
     requests: bool  # it asks for the rolls that it leaves owed
     date: str
     revision: int
+    proposals: frozenset[int] | None  # by its signer's own word; None if the first release sealed it
 
 
 class Authority(NamedTuple):
@@ -72,6 +74,11 @@ class Ledger:
         for number, entry in enumerate(entries[: self.inherited], 1):
             if entry["type"] == "ruling":
                 self.authority[number] = Authority(number, "by both players")
+        earlier = list(takewhile(lambda mailing: mailing.proposals is None, self.mailings))
+        self.first_release = earlier[-1].entry if earlier else 0  # how many entries it sealed
+        # How many of those keep its terms: it takes both players' seals, since anybody can write an old one.
+        latest = {mailing.signer: mailing.entry for mailing in earlier}
+        self.earlier_terms = min(latest.get(side, 0) for side in sides)
 
     def mailing_with(self, entry: int) -> Mailing | None:
         index = bisect_left(self._seal_numbers, entry)
@@ -86,6 +93,10 @@ class Ledger:
         if entry <= max(self.sealed, self.inherited):
             return self.signer_of(entry)
         return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
+
+    @property
+    def has_both_players(self) -> bool:
+        return all(side in self.members for side in self.sides)
 
     def opponent(self, role: str) -> str | None:
         return next(side for side in self.sides if side != role) if role in self.sides else None
@@ -174,6 +185,7 @@ class Ledger:
             seal["requests"] and seal["signer"] != REFEREE,
             seal["date"],
             seal["rules_revision"],
+            frozenset(seal["proposals"]) if "proposals" in seal else None,
         )
         self.mailings.append(mailing)
         if "chain" in seal:

@@ -11,7 +11,7 @@ from verifier.engine.procedure import RollRuling
 from verifier.engine.ruling import Ruling
 from verifier.findings import Fault
 from verifier.postal.codes import DICE_FORGED, ROLL_DODGED
-from verifier.postal.dice import dice_for, is_link_of
+from verifier.postal.dice import Chain, dice_for, is_link_of
 from verifier.postal.kinds import is_concession
 from verifier.postal.ledger import Ledger, Mailing
 
@@ -50,6 +50,7 @@ class Requests:
         self._game, self._ledger, self._revision = game, ledger, revision
         self._open: Request | None = None
         self._links: dict[tuple[int, str], bool] = {}
+        self._latest_links: dict[Chain, tuple[int, str]] = {}
         self._bad_links = 0
         self.proved: set[int] = set()  # entries
 
@@ -78,6 +79,14 @@ class Requests:
         if mailing.requests and not self._open and (answerer := self._ledger.opponent(mailing.signer)):
             self._open = Request(mailing, answerer)
 
+    def reopen(self, mailing: Mailing) -> bool:
+        """For a seal that a protest or a rewind has reached: whether it now has dice to ask for."""
+        answerer = self._ledger.opponent(mailing.signer)
+        if self.open or not (mailing.requests and answerer and self._game.owed.rolls):
+            return False
+        self._open = Request(mailing, answerer)
+        return True
+
     def played(self, number: int, entry: Raw, ruling: Ruling) -> Iterator[Fault]:
         request = self._open
         if request and number < request.mailing.entry:
@@ -100,15 +109,17 @@ class Requests:
     ) -> Iterator[Fault]:
         ledger, proof = self._ledger, entry["proof"]
         if ledger.broken and proof["mailing"] > len(ledger.mailings):
-            self._game.not_checked("the proofs of dice, after a broken seal")
+            self._game.uncertainty.leave_unchecked("the proofs of dice, after a broken seal")
             return
-        why = self._arithmetic_flaw(number, entry)
-        if misplaced := self._misplaced(proof, ruling, request):
+        why, misdealt = self._arithmetic_flaw(number, entry), self._misdealt(ruling)
+        if not self._game.on_earlier_terms:  # no revision of the rules excuses that
+            why = why or misdealt
+        if misplaced := self._misplaced(proof, ruling, request) or misdealt:
             if why is None and ledger.under_other_rules(
                 ledger.mailings[proof["mailing"] - 1].entry, number, self._revision
             ):
-                self._game.not_checked(
-                    "the labels of rolls that were sealed under another revision of the rules"
+                self._game.uncertainty.take_on_trust(
+                    "the roll was sealed under another revision of the rules, and its label no longer fits"
                 )
                 return
             why = why or misplaced
@@ -127,10 +138,30 @@ class Requests:
         is_due = isinstance(ruling, RollRuling) and ruling.ticket == ticket
         if not is_due or any(proof[key] != label[key] for key in label):
             return f"the roll due is for {roll.named}, but this is labelled as another"
-        assert isinstance(ruling, RollRuling)
-        if roll.per_unit and len(ruling.units) == roll.dice and tuple(ruling.units) != roll.units:
-            return f"the dice are for {ids(roll.units)} in that order, but they are dealt out in another"
         return None
+
+    def _misdealt(self, ruling: Ruling) -> str | None:
+        """Where each unit has a die, its place in the one roll binds the two."""
+        owed = self._game.owed
+        if not isinstance(ruling, RollRuling) or ruling.ticket is None:
+            return None
+        if not owed.rolls[ruling.ticket].per_unit:
+            return None
+        due = owed.yet_to_roll(ruling.ticket)
+        if ruling.is_partial:
+            return f"the dice for {ids(due)} are one roll, but it is split"
+        if ruling.units and list(ruling.units) != due:
+            return f"the dice are for {ids(due)} in that order, but they are dealt out in another"
+        return None
+
+    def _holds(self, chain: Chain, mailing: int, link: str) -> bool:
+        if self._bad_links >= _MOST_BAD_LINKS:
+            return False
+        if not is_link_of(chain, mailing, link, self._latest_links.get(chain)):
+            self._bad_links += 1
+            return False
+        self._latest_links[chain] = mailing, link
+        return True
 
     def _arithmetic_flaw(self, number: int, entry: Raw) -> str | None:
         """This much is judged without the rules."""
@@ -142,9 +173,7 @@ class Requests:
             return f"the roll claims to answer mailing {asked}, but no such mailing has asked for dice"
         if (asked, link) not in self._links:
             chain = ledger.chain_for(answerer, asked)
-            holds = self._bad_links < _MOST_BAD_LINKS and chain is not None and is_link_of(chain, asked, link)
-            self._links[asked, link] = holds
-            self._bad_links += not holds
+            self._links[asked, link] = chain is not None and self._holds(chain, asked, link)
         if not self._links[asked, link]:
             return f"the link is not the one that {answerer} committed to for mailing {asked}"
         right = dice_for(mailing.hash, link, proof, len(entry["dice"]))

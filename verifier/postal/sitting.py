@@ -11,9 +11,9 @@ from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault
 from verifier.postal.codes import BAD_PROTEST, BAD_RULING, SEAL_BROKEN
 from verifier.postal.conduct import Conduct
-from verifier.postal.history import History
+from verifier.postal.history import PROPOSAL_CODES, History
 from verifier.postal.interruptions import Schedule
-from verifier.postal.kinds import REFEREE
+from verifier.postal.kinds import PROPOSAL, REFEREE
 from verifier.postal.signing import fingerprint
 from verifier.spelling import lowered
 
@@ -23,29 +23,42 @@ class Sitting:
         self._rules, self._replay, self.history = rules, replay, history
         self.ledger = ledger = history.ledger
         self.conduct = Conduct(rules, replay.game, history)
-        replay.watch = self.conduct.watch
+        replay.watch, replay.watch_lapses = self.conduct.watch, self.conduct.watch_lapses
         self._verdicts: dict[int, Verdict] = {}
         self._states: dict[tuple[int, str], str] = {}
         self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
         self.schedule.run()
+        replay.game.on_earlier_terms = False
         self.conduct.catch_up(len(history.entries) + 1)
         for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
             self._add(number, *faults)
         if ledger.broken:
             self._add(*ledger.broken)
             replay.game.entry = ledger.broken[0]
-            replay.game.not_checked("seals, and who wrote what, from the first that is broken")
+            replay.game.uncertainty.leave_unchecked(
+                "seals, and who wrote what, from the first that is broken"
+            )
         self._hear_disputes()
+        replay.game.victory.is_in_dispute = bool(self.proposals())
 
     def verdicts(self) -> list[Verdict]:
         return [self._verdicts[number] for number in sorted(self._verdicts)]
 
     def without_consent(self, unverified: list[Unverified]) -> list[Unverified]:
         """What stays on trust."""
-        return unverified
+        return list(self.conduct.consent.still_on_trust(unverified))
+
+    def proposals(self) -> dict[int, str]:
+        """The sealed entries that stay on trust, in order, each with its reasons."""
+        reasons: dict[int, dict[str, None]] = {}
+        for each in self.conduct.consent.still_on_trust(self._replay.game.uncertainty.on_trust):
+            if each.entry <= self.ledger.sealed:
+                reasons.setdefault(each.entry, {})[each.why] = None
+        return {entry: "; ".join(reasons[entry]) for entry in sorted(reasons)}
 
     def _play(self, number: int, entry: Raw) -> None:
         self.conduct.catch_up(number)
+        self._replay.game.on_earlier_terms = number <= self.ledger.earlier_terms
         if verdict := self._replay.play(number, entry):
             self._merge(verdict)
 
@@ -65,9 +78,16 @@ class Sitting:
         self._verdicts[verdict.entry] = verdict
 
     def _is_shown(self, entry: int, code: str) -> bool:
+        if code == PROPOSAL:
+            return entry in self._proposed
         return entry in self._verdicts and any(
             fault.rule.code == code for fault in self._verdicts[entry].faults
         )
+
+    @cached_property
+    def _proposed(self) -> set[int]:
+        """Accepted or not."""
+        return {each.entry for each in (*self._replay.game.uncertainty.on_trust, *self.history.unverified)}
 
     def _was_perhaps_shown(self, target: int, by: int) -> bool:
         """Whether the log, or the rules, have changed under a finding since an entry named it."""
@@ -104,16 +124,15 @@ class Sitting:
                 )
 
     def _protest(self, number: int, target: int, code: str) -> Iterator[Fault]:
-        author, mailing = self.ledger.author_of(number), self.ledger.mailing_with(number)
+        author = self.ledger.author_of(number)
         if target >= number or not self._is_shown(target, code):
             if target >= number or not self._was_perhaps_shown(target, number):
                 yield BAD_PROTEST.fault(f"entry {target} has no {code} finding to protest", ("code",))
-        elif accepted := self.history.played_on(
-            author, target, mailing.first if mailing else self.ledger.sealed
-        ):
-            message = (
-                f"the {code} of entry {target} stands: {author} accepted it by playing on (entry {accepted})"
-            )
+        elif code in PROPOSAL_CODES and (by := self.history.accepted.get(target, number)) < number:
+            yield BAD_PROTEST.fault(f"entry {target} stands: it was accepted in entry {by}", ("entry",))
+        elif passed := self.history.passed_by(author, target, number):
+            deed = "has played on from it" if code in PROPOSAL_CODES else "accepted it by playing on"
+            message = f"the {code} of entry {target} stands: {author} {deed} (entry {passed})"
             yield BAD_PROTEST.fault(message, ("entry",))
         else:
             self._states[target, code] = "protested"
@@ -127,7 +146,8 @@ class Sitting:
         if opponent is None:
             return None
         passed = self.history.played_on(opponent, verdict.entry, len(self.history.entries) + 1)
-        return "standing" if passed else "fresh"
+        is_accepted = code in PROPOSAL_CODES and verdict.entry in self.history.accepted
+        return "standing" if passed or is_accepted else "fresh"
 
     def seals(self) -> dict[str, object] | None:
         """What a report shows, so that two copies of a game can be compared."""
