@@ -32,6 +32,8 @@ def joined(scenario, dice):
     with _folder_with({"scenario.json": scenario}) as folder, patch("secrets.token_bytes", dice.randbytes):
         path, keys = folder / "game.json", {side: folder / f"{side}.key" for side in scenario["sides"]}
         _run("new", folder / "scenario.json", "-o", path)
+        players = {side: f"Player of {side}" for side in keys}
+        path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | {"players": players}), "utf-8")
         for side, key in keys.items():
             _run("join", path, "--side", side, "--key", key)
         log = json.loads(path.read_text("utf-8"))

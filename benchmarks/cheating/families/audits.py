@@ -63,8 +63,8 @@ def _stripped(spot):
 
 @FAMILY.way(sealing=SEALED)
 def seals_stripped_and_a_win_added(spot):
-    if not spot.is_calm or sum(len(entry.get("dice", ())) for entry in spot.entries[: spot.index]) < 12:
-        return None  # with fewer dice, and no names, nothing shows that the two files are one game
+    if not spot.is_calm:
+        return None
     return Cheat([_resignation(spot.side)], earlier=_stripped(spot), is_sealed=False, audit_only=True)
 
 
