@@ -39,7 +39,13 @@ NEED_A_FOLDER = {  # in test_tournament.py
 }
 NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
 NEED_THE_COMMAND = {"missing-finding", "unexpected-finding"}  # in test_expectations.py
-NOT_ON_LOGS = {"no-carrier"}  # in test_lint.py
+NOT_ON_LOGS = {
+    "no-carrier",
+    "missing-elr",
+    "missing-strength",
+    "missing-table",
+    "odds-columns",
+}  # in test_lint.py
 
 
 def subset(actual, expected):
