@@ -76,6 +76,7 @@ UNJUDGED = {
         lambda g: at_grips(g).next_phase().roll(2).say("B1 attacks 0604 roll 2"),
         (5, "french", "rolled before the order"),
     ),
+    "a roll in other words": (lambda g: g.step("CHAT*** North throws 4 ***"), (1, None, "looks like a roll")),
     "a flip": (lambda g: g.change("R1", level=2), (1, "russian", "R1 is flipped")),
     "a flip with no name": (
         lambda g: with_unnamed_backs(g).change("R1", level=2),
@@ -252,6 +253,21 @@ def test_firepower_in_chat_is_a_claim_and_the_roll_goes_to_the_shot(verdict):
     assert (result["verdict"], result["coverage"]) == ("legal", (1, 1))
     result = verdict(shot(firefight(), "G fires at K4, 4+1").roll(6, 5), FIREFIGHT)
     assert (result["entries"][-1]["dice"], result["found"]) == ([6, 5], [("claim-mismatch", 2)])
+
+
+def test_a_claim_is_no_error_once_a_roll_was_missed(verdict):
+    result = verdict(shot(firefight().roll(3, 3), "G fires at K4, 4+1").roll(6, 5), FIREFIGHT)
+    assert (result["found"], result["entries"][-1]["dice"]) == ([], [6, 5])
+    assert "3: its claims were left out" in result["trusted"]
+
+
+def test_a_typed_vasl_turn_is_legal(verdict):
+    game = wheel(firefight(), "MPh").drag([SQUAD, "9-1", "LMG"], "I3")
+    wheel(game, "AFPh").say("G Lt fire at K4").roll(2, 3).roll(6, 5, button="MC DR")
+    wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4")
+    setting = FIREFIGHT | {"elr": {"german": 5, "russian": 5}}
+    result = verdict(wheel(game, "APh").drag([SQUAD, "9-1", "LMG"], "J3"), setting)
+    assert (result["trusted"], result["coverage"]) == ("", (5, 5))
 
 
 def test_a_shot_that_names_its_kind_brings_its_phase(verdict):

@@ -16,7 +16,7 @@ from verifier.vassal.chat import Roll
 from verifier.vassal.clock import Clock
 from verifier.vassal.container import about, whole_number
 from verifier.vassal.drags import Drags
-from verifier.vassal.faces import differences, face_of, is_flipped, is_relabelled, is_turned
+from verifier.vassal.faces import differences, face_of, has_known_face, is_flipped, unread_change
 from verifier.vassal.locating import Locator
 from verifier.vassal.mapping import Glossary
 from verifier.vassal.matching import Matching, is_marker
@@ -36,12 +36,9 @@ from verifier.vassal.trackers import WHEEL, Reading, Wording
 _HIDDEN = "masked and invisible pieces; a referee can add --reveal"
 _OUT_OF_VIEW = "a unit goes out of view or comes into it"
 _STATES = "the board has the unit broken, rallied or replaced, but not by typed orders and their dice"
+_UNREAD_ROLL = "a report looks like a roll, but its dice could not be read"
 _ALTERED = "a board has overlays or terrain rules, which are not read: play was judged on the scenario's map"
 _LOOK_AHEAD = 20  # steps of talk between an order and its roll
-
-
-def _has_known_face(unit: Unit, played: Played) -> bool:
-    return played.log.recording.is_vasl and getattr(unit, "is_infantry", False)
 
 
 class Conversion:
@@ -93,6 +90,8 @@ class Conversion:
                 for said in step.said():
                     self._talk.say(said, played, partial(self._next_roll, index))
                 self._talk.roll(step.rolls, played)
+                if step.has_unread_roll:
+                    self._scribe.leave_out(_UNREAD_ROLL, played)
             has_matched |= bool(self._matching.units)
             self._strangers.state_markers.review()
         self._drags.settle()
@@ -143,8 +142,8 @@ class Conversion:
             hexes = self._locator.hexes(piece.spot, last.log.layout)
             shown = []
             if unit.hex not in (hexes or [None]):
-                shown.append(f"in {self._name(next(iter(hexes), None))}")
-            if hexes and unit.hex is not None and _has_known_face(unit, last):
+                shown.append(f"in {self._name(hexes[0])}" if hexes else "off the map")
+            if hexes and unit.hex is not None and has_known_face(unit, last):
                 shown += differences(piece, unit)
             if shown:
                 why = f"the logs end with {unit.id} {listing(shown)}, which is not as the replay has it"
@@ -292,24 +291,11 @@ class Conversion:
             self._alter(unit, before, after, played)
 
     def _alter(self, unit: Unit, before: Piece, after: Piece, played: Played) -> None:
-        if is_flipped(before, after) and not self._follows_flip(unit, before, after, played):
-            deed = "flipped or replaced"
-        elif is_turned(before, after, unit):
-            deed = "turned"
-        elif is_relabelled(before, after, unit):
-            deed = "given another label"
-        else:
-            return
-        self._scribe.leave_out(f"{unit.id} is {deed}, and what that means is not known", played, unit.side)
-
-    def _follows_flip(self, unit: Unit, before: Piece, after: Piece, played: Played) -> bool:
-        """Whether the replay has the change already, or now takes it from the board."""
-        if not self._reconcile(unit, played):
-            return False
-        old, new = face_of(before), face_of(after)
-        if old.is_wounded != new.is_wounded:
-            return new.is_wounded == ("wounded" in unit.marks)
-        return old != new
+        is_followed = is_flipped(before, after) and self._reconcile(unit, played)
+        if deed := unread_change(before, after, unit, is_followed=is_followed):
+            self._scribe.leave_out(
+                f"{unit.id} is {deed}, and what that means is not known", played, unit.side
+            )
 
     def _go(self, unit: Unit, stop: Stop) -> None:
         if stop.played.number:
@@ -323,7 +309,7 @@ class Conversion:
     def _reconcile(self, unit: Unit, played: Played) -> bool:
         """VASL's names say what is broken or reduced, and the board outranks a replay from guessed dice."""
         piece = self._matching.pieces.get(unit)
-        if not (piece and _has_known_face(unit, played)):
+        if not (piece and has_known_face(unit, played)):
             return False
         if unit.hex is None or unit in self._talk.out_of_view:
             return False

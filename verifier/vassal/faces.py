@@ -8,6 +8,7 @@ from verifier.engine.position import Unit
 from verifier.orders.names import loosened
 from verifier.vassal.matching import counter_of
 from verifier.vassal.pieces import Piece
+from verifier.vassal.series import Played
 
 _FOLLOWS_PROPERTY = 22  # the field of a layer that changes with no command
 
@@ -18,6 +19,10 @@ class Face(NamedTuple):
     is_broken: bool
     is_wounded: bool
     counter: str
+
+
+def has_known_face(unit: Unit, played: Played) -> bool:
+    return played.log.recording.is_vasl and getattr(unit, "is_infantry", False)
 
 
 def face_of(piece: Piece) -> Face:
@@ -66,11 +71,27 @@ def is_changed(before: Piece, after: Piece) -> bool:
     return is_flipped(before, after) or before.labels() != after.labels()
 
 
-def is_turned(before: Piece, after: Piece, unit: Unit) -> bool:
+def _is_turned(before: Piece, after: Piece, unit: Unit) -> bool:
     """Players also turn a unit with no facing, to show that it has moved."""
     return _states(before, "rotate") != _states(after, "rotate") and bool(unit.details().get("facing"))
 
 
-def is_relabelled(before: Piece, after: Piece, unit: Unit) -> bool:
+def _is_relabelled(before: Piece, after: Piece, unit: Unit) -> bool:
     """A label may record a loss. One that only names the unit does not."""
     return any(loosened(label) != loosened(unit.id) for label in {*before.labels()} ^ {*after.labels()})
+
+
+def _is_understood(old: Face, new: Face, unit: Unit) -> bool:
+    if old.is_wounded != new.is_wounded:
+        return new.is_wounded == ("wounded" in unit.marks)
+    return old != new
+
+
+def unread_change(before: Piece, after: Piece, unit: Unit, *, is_followed: bool) -> str:
+    """Empty if there is none. `is_followed` says that the replay has taken a break or a counter from it."""
+    is_read = is_followed and _is_understood(face_of(before), face_of(after), unit)
+    if is_flipped(before, after) and not is_read:
+        return "flipped or replaced"
+    if _is_turned(before, after, unit):
+        return "turned"
+    return "given another label" if _is_relabelled(before, after, unit) else ""

@@ -1,6 +1,5 @@
 """From VASSAL logs and a scenario to a log, and to its verdict."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from verifier.checking.origins import finding_in
 from verifier.checking.report import Finding, InputError, OnTrust, Report
 from verifier.checking.saving import as_loaded
 from verifier.documents.codes import UNREADABLE, unreadable
-from verifier.documents.writing import CommandError, write_atomically
+from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
 from verifier.prose import counted, listing
@@ -102,16 +101,6 @@ def _doubts_of_scenario(scenario: Raw, entries: Sequence[Raw]) -> Iterator[str]:
         yield f"play was judged on the drafted values of {listing(drafted)}, which are still to be filled in"
     if scenario.get("proved_dice") and any("dice" in entry for entry in entries):
         yield "the scenario asks for proved dice, and VASSAL's cannot be proved"
-
-
-def save_import(imported: Imported, path: str) -> None:
-    """A game is imported afresh as each log comes in, so a file that holds nothing else is replaced."""
-    try:
-        old = load_file(path) if os.path.isfile(path) else None
-    except InputError:
-        old = None
-    is_import = old and "not_imported" in old.document.value and all("origin" in each for each in old.entries)
-    write_atomically(path, imported.loaded.document.source.text.encode(), replace=bool(is_import))
 
 
 def check_game(sources: Sources) -> Report:

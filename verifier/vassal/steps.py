@@ -31,6 +31,12 @@ class Step:
         return [said for line in self.lines if line[:1] != "*" and (said := typed(line))]
 
     @property
+    def has_unread_roll(self) -> bool:
+        """Whether it reports a number as a dice button does, in a wording that is not known."""
+        is_bare = not (self.changes or self.rolls or self.turns)
+        return is_bare and any(line.startswith("***") and re.search("[0-9]", line) for line in self.lines)
+
+    @property
     def is_comment(self) -> bool:
         return not (self.changes or self.rolls or self.turns or self.is_undo)
 

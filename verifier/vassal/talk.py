@@ -33,13 +33,14 @@ _UNCALLED_FOR = "a roll or a result is typed, for combat that was not typed or n
 _SPARE_ROLL = "no typed order clearly calls for this roll"
 _KIND_OF_FIRE = "a later phase was assumed, which decides what kind of fire the next shot is"
 _OTHER_FIRE = "it was judged as the fire of the phase in progress, and not as the kind that was typed"
+_OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
 _ROLLED_FIRST = "its dice were rolled before the order was typed"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
 _ADRIFT = "an order does not fit the replay, which has missed some of the play"
 
 _REST_ON_MARKERS = {
     *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due", "rout-path"),
-    *("moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
+    *("hedge-advantage", "moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
 }
 _JOURNEYS = ("move", "retreat", "rout", "advance", "exit", "lose", "setup")
 _AFTERMATH = ("retreat", "advance", "lose", "roll", "select", "in-advance")
@@ -185,6 +186,9 @@ class Talk:
             scribe.leave_out(_ADRIFT, played, self._side_of(entry))
             return
         assumed = self._assumed(entry, played, stated)
+        if scribe.may_have_drifted and "claims" in entry and "claim-mismatch" in scribe.errors(entry):
+            del entry["claims"]
+            assumed = assumed or _OTHER_FIGURES
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
         if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
             entry["dice"], self._taken = _dice_of(roll), roll
