@@ -9,7 +9,6 @@ from typing import Any
 from verifier.checking.judging import Played
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
-from verifier.engine.replay import OUT_OF_TURN
 from verifier.orders import vocabulary
 from verifier.orders.deeds import one_or_many
 from verifier.orders.details import AS_WRITTEN, Entry
@@ -172,7 +171,7 @@ def _comparable(entry: Raw) -> Entry:
 
 def _irregular(played: Played) -> set[int]:
     """The entries that the clerk might complete or put a heading before, were they typed afresh."""
-    numbers = set(played.game.uncertainty.unchecked.get(OUT_OF_TURN, ()))
+    numbers = set(played.replay.out_of_turn)
     numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
     if sitting := played.sitting:
         numbers.update(sitting.schedule.void)
