@@ -111,10 +111,12 @@ def test_the_shape_of_sarif(sarif, write):
         "artifactLocation": {"uri": "my%20games/%231%20%C3%A9%25.json"},
         "region": {"startLine": 4, "startColumn": 3, "endLine": 4, "endColumn": 4},
     }
-    (file,), (summary,) = found["properties"]["files"], found["invocations"][0]["toolExecutionNotifications"]
+    (file,) = found["properties"]["files"]
     assert (file["coverage"], file["on_trust"]) == ({"judged": 3, "total": 3}, [])
-    assert file["not_checked"] == ["supply"]
-    assert "not checked: supply" in summary["message"]["text"]
+    found, subject = sarif(write(river_map())), "whether its terrain suits a rule set"
+    (summary,) = found["invocations"][0]["toolExecutionNotifications"]
+    assert found["properties"]["files"][0]["not_checked"] == [subject]
+    assert f"not checked: {subject}" in summary["message"]["text"]
     assert not sarif("missing.json")["invocations"][0]["executionSuccessful"]
 
 

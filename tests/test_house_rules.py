@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from games import formation, river_log, river_map, river_scenario
-from post import REPORT, ROOT
+from post import REPORT, ROOT, skirmish
 
 import verifier
 
@@ -144,7 +144,7 @@ def test_every_summary_names_the_file_and_counts_the_silenced(run, write, game, 
 
 
 def test_what_leaves_a_file_unchecked_stays(found, write):
-    path = write(river_scenario(units=[formation("F1", "9999")]), "scenario.json")
+    path = write(skirmish(units=[formation("F1", "9999"), formation("R1", "0101")]), "scenario.json")
     for flags in ("--ignore unknown-hex", "--select river-gap", "--severity unknown-hex=note"):
         assert found(*flags.split(), path=path) == (2, [("unknown-hex", "error")])
 

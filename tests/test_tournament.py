@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from games import formation, river_log, river_map, river_scenario
 from jsonschema_rs import Draft202012Validator
-from post import firefight, skirmish, start
+from post import Player, command, firefight, skirmish, start
 
 from verifier.documents.schemas import bundled
 from verifier.tournament.pool import read_all
@@ -491,12 +491,43 @@ def test_nor_does_a_copy_with_a_broken_seal(audit, resigned):
     assert (picked(found["games"][1], "winner forked"), wins(found)) == (["french", False], 1)
 
 
-def test_two_sealed_versions_are_a_fork(audit, resigned):
+@pytest.mark.parametrize("notes", [1, 5])
+def test_a_loser_who_seals_a_second_version_keeps_his_loss(audit, resigned, notes):
     french, russian, before = resigned
-    russian.write([*before["entries"], {"type": "note", "text": "I play on"}])
+    russian.write([*before["entries"], *[{"type": "note", "text": "I play on"}] * notes])
     russian.seal_by_hand()
-    found = audit(a=french.log, b=russian.log)
-    assert ([code for _, code, _ in found["found"]], wins(found)) == (["game-fork"], 0)
+    found = audit(a=russian.log, b=french.log)
+    (fork,) = found["findings"]
+    assert (found["found"][0][:2], fork["side"]) == (("a", "game-fork"), "russian")
+    assert [picked(each, "won lost errors") for each in found["players"]] == [[1, 0, 0], [0, 1, 1]]
+
+
+def test_a_fork_of_a_game_that_goes_on_leaves_it_forked(audit, exchanged):
+    _, russian = exchanged
+    before, versions = russian.entries, {}
+    for text in "ab":
+        russian.write([*before, {"type": "note", "text": text}])
+        russian.seal_by_hand()
+        versions[text] = russian.value
+    found = audit(**versions)
+    assert (found["games"][0]["forked"], "russian has sealed both" in found["said"]) == (True, True)
+
+
+def test_a_version_under_other_keys_is_told_by_the_roster(audit, write, seeded_mail, tmp_path):
+    new, games = tmp_path / "new.json", {}
+    names = "--player", "french=North", "--player", "russian=South"
+    command("new", write(skirmish(), "s.json"), "-o", new, *names)
+    for name, winner in (("false", "russian"), ("true", "french")):
+        players = {side: Player(tmp_path / name / side, side) for side in ("french", "russian")}
+        players["french"].join(new)
+        players["russian"].join(players["french"].log)
+        loser = players["french" if winner == "russian" else "russian"]
+        loser.write([*players["russian"].entries, RESIGNS | {"winner": winner}])
+        loser.seal_by_hand()
+        games[name] = loser.log
+    assert wins(audit(**games)) == 0
+    roster = write("North,{}\nSouth,{}".format(*keys_of(loser)), "roster.csv")
+    assert picked(audit("--roster", roster)["by_name"]["North"], "games won") == [1, 1]
 
 
 def test_a_copy_stripped_of_its_seals_forks_nothing(audit, resigned):

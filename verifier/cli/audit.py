@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, emit_json, load_game, refusals
+from verifier.cli.common import CannotAnswerError, emit, emit_json, load_game, refusals
 from verifier.cli.vassal_options import module_option, reveal_option, vassal_refusals
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def audit(
         emit_json(audit_value(vassal))
     else:
         emit(audit_lines(vassal, folder))
-    statuses = games.status(strict=strict, trust=trust), _vassal_status(vassal, strict)
+    statuses = (each.status(strict=strict, trust=trust) for each in (games, vassal) if each is not None)
     raise click.exceptions.Exit(worst_status(statuses))
 
 
@@ -138,10 +138,3 @@ def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "Vassal
 
     with vassal_refusals():
         return audit_logs(paths, Module(module) if module else None, reveal=reveal)
-
-
-def _vassal_status(result: "VassalAudit | None", strict: bool) -> int:
-    if result is None:
-        return 0
-    failing = ("error", "warning") if strict else ("error",)
-    return int(any(each.severity in failing for each in result.findings)) if result.is_whole else UNCHECKED

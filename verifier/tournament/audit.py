@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from verifier.checking.audit_codes import GAME_FORK, SHARED_DICE
+from verifier.checking.audit_codes import SHARED_DICE
 from verifier.checking.loading import Loaded, load_file
 from verifier.checking.report import Finding
 from verifier.checking.verdicts import EXIT_STATUS
 from verifier.prose import counted
-from verifier.tournament.copies import families, is_binding, relation
+from verifier.tournament.copies import families
+from verifier.tournament.forks import settled
 from verifier.tournament.reading import Reader
 from verifier.tournament.runs import Run, shared_runs, telling_length
 from verifier.tournament.summary import Summary
@@ -53,25 +54,17 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
     def again(game: Summary) -> Loaded:
         return load_file(os.path.join(reader.folder, *game.file.split("/")))
 
-    def counted_part(game: Summary) -> Loaded:
-        loaded = again(game)
-        return loaded._replace(entries=loaded.entries[: game.extent.counted])
-
     findings = {game.file: list(game.findings) for game in games if game.findings}
     originals, forked = {}, set()
-    for original, *copies in families(games):
-        loaded = counted_part(original)
-        for game in copies:
-            copy = again(game) if game.seals == "broken" else counted_part(game)  # to show what was altered
-            fault = relation(copy, loaded, original.file)
-            if fault.rule is GAME_FORK and is_binding(fault, game, original):
-                forked.add(original.file)
-            elif fault.rule is GAME_FORK:
-                fault = fault._replace(
-                    message=f"{fault.message}; no sound seal covers this, so {original.file} stands"
-                )
-            findings.setdefault(game.file, []).append(copy.document.finding(fault))
-            originals[game.file] = original.file
+    forkers: dict[str, list[str]] = {}
+    for copies in families(games):
+        family = settled(copies, again)
+        if family.is_forked:
+            forked.add(family.counted.file)
+        for file, finding in family.findings.items():
+            findings.setdefault(file, []).append(finding)
+            originals[file] = family.counted.file
+        forkers[family.counted.file] = [each.side for each in family.findings.values() if each.side]
     length = telling_length(sum(len(game.faces) for game in games))
     for ours, theirs in shared_runs(games, originals, length):
         finding = _shared(ours, again(ours.stream.game), theirs, again(theirs.stream.game))
@@ -85,7 +78,7 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
         originals,
         forked,
         names,
-        player_totals(kept, names, forked),
+        player_totals(kept, names, forked, forkers),
         code_totals(kept, across),
         length,
         skipped,

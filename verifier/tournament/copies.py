@@ -58,7 +58,7 @@ def _play_of(loaded: Loaded) -> Iterator[tuple[int, Any]]:
 
 
 def families(games: Sequence[Summary]) -> Iterator[list[Summary]]:
-    """The copies of each game that has several, the one to be counted first."""
+    """The copies of each game that has several."""
     heads = list(range(len(games)))
 
     def head(index: int) -> int:
@@ -80,18 +80,7 @@ def families(games: Sequence[Summary]) -> Iterator[list[Summary]]:
         members.setdefault(head(index), []).append(game)
     for family in members.values():
         if len(family) > 1:
-            yield sorted(family, key=_precedence)
-
-
-def _precedence(game: Summary) -> tuple[int, bool, int, int]:
-    return -game.extent.binding, game.seals == "broken", -game.extent.counted, -game.entries
-
-
-def is_binding(fork: Fault, copy: Summary, original: Summary) -> bool:
-    """Whether a fork costs the game its result. Against a sealed game, only a sealed entry can."""
-    if not original.extent.binding:
-        return True
-    return fork.at[0] == "entries" and int(fork.at[1]) < copy.extent.binding
+            yield family
 
 
 def relation(copy: Loaded, original: Loaded, name: str) -> Fault:

@@ -21,6 +21,7 @@ from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.engine.replay import Replay, Verdict
 from verifier.engine.ruling import Ruling
+from verifier.findings import Fault
 from verifier.maps.hexmap import without_remarks
 from verifier.prose import clip
 from verifier.spelling import lowered, trimmed
@@ -79,10 +80,8 @@ class Reader(NamedTuple):
         assert report.position
         assert report.dice
         seats = _seats(played, seals)
-        faults = [
-            *scenario_faults(played, self.officials),
-            *(self.roster.faults(whole, seats) if self.roster else ()),
-        ]
+        mismatches = list(self.roster.faults(whole, seats)) if self.roster else []
+        faults = [*scenario_faults(played, self.officials), *mismatches]
         kinds = Counter(entry["type"] for entry in played.loaded.entries)
         answers = _answers_in_draft(whole, extent.counted)
         faces, rollers = _dice(whole, max(answers, default=extent.counted))
@@ -103,6 +102,7 @@ class Reader(NamedTuple):
             seats=seats,
             turn=report.position["turn"],
             seals=("broken" if is_broken else "intact") if seals else "none",
+            is_off_roster=any(_is_from_the_start(fault, seals) for fault in mismatches),
             unsealed=seals.get("unsealed", whole.entries),
             last_seal=seals["mailings"][-1]["hash"] if seals.get("mailings") else None,
             proved=report.dice["proved"] + len(answers),
@@ -162,6 +162,12 @@ def _with_broken_seal(report: Report, whole: Played) -> Report:
     sound = (each for each in report.findings if each.code != fault.rule.code)
     finding = whole.loaded.document.finding(fault.within("entries", number - 1))
     return replace(report, verdict="illegal", findings=(*sound, finding))
+
+
+def _is_from_the_start(fault: Fault, seals: Raw) -> bool:
+    """Not about a key that joined later, so that an earlier copy cannot outrank the game for lacking it."""
+    mailings = seals.get("mailings")
+    return not (fault.at and mailings) or int(fault.at[1]) < mailings[0]["entry"]
 
 
 def _with_standing(summary: Summary, played: Played, report: Report) -> Summary:

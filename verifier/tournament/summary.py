@@ -51,6 +51,7 @@ class Summary(NamedTuple):
     winner: str | None = None
     claimed: Result | None = None  # in place of those two, a result that does not count
     seals: str | None = None  # "none", "intact" or "broken"
+    is_off_roster: bool = False  # a key that it began with is not on the roster, or is somebody else's
     unsealed: int = 0
     last_seal: str | None = None
     proved: int = 0

@@ -1,7 +1,7 @@
 """Adds the games up, by player and by code."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from verifier.checking.report import Finding
@@ -43,7 +43,10 @@ class CodeTotal(NamedTuple):
     games: int
 
 
-def player_totals(games: Iterable[Summary], names: Names, forked: Collection[str]) -> list[Player]:
+def player_totals(
+    games: Iterable[Summary], names: Names, forked: Collection[str], forkers: Mapping[str, Sequence[str]]
+) -> list[Player]:
+    """`forkers` has, by game, a side for each fork that it has made."""
     counts: dict[str, Counter[str]] = {}
     faces: dict[str, Counter[int]] = {}
     for game in games:
@@ -53,6 +56,7 @@ def player_totals(games: Iterable[Summary], names: Names, forked: Collection[str
             own.update(("games", "open" if game.file in forked else _outcome(game, seat.side)))
             for tally in game.tallies:
                 own[tally.severity] += tally.number * (tally.side == seat.side)
+            own["error"] += forkers.get(game.file, ()).count(seat.side)
             faces.setdefault(name, Counter()).update(game.faces_of(index))
     rollers = sum(map(bool, faces.values()))
     return [

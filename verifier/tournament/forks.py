@@ -1,0 +1,98 @@
+"""Settles the copies of one game: which counts, whether a fork costs it its result, and who made the fork."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from verifier.checking.audit_codes import GAME_FORK
+from verifier.checking.loading import Loaded
+from verifier.checking.report import Finding
+from verifier.findings import Fault
+from verifier.spelling import lowered
+from verifier.tournament.copies import relation
+from verifier.tournament.summary import Summary
+
+
+class Copy(NamedTuple):
+    summary: Summary
+    loaded: Loaded  # without its draft
+
+
+class Comparison(NamedTuple):
+    fault: Fault
+    is_binding_fork: bool
+    forker: str | None  # the one side that has sealed both versions
+
+
+class Family(NamedTuple):
+    counted: Summary
+    is_forked: bool  # so that it has no result
+    findings: dict[str, Finding]  # one for each other copy
+
+
+def settled(games: Sequence[Summary], load: Callable[[Summary], Loaded]) -> Family:
+    def read(game: Summary) -> Copy:
+        loaded = load(game)
+        if game.seals == "broken":  # whole, to show what was altered
+            return Copy(game, loaded)
+        return Copy(game, loaded._replace(entries=loaded.entries[: game.extent.counted]))
+
+    ranked = sorted(games, key=_precedence)
+    original = read(ranked[0])
+    for game in ranked[1:]:
+        if game.winner not in (None, original.summary.winner):
+            copy = read(game)
+            if _is_loss_for(_compared(copy, original).forker, game):
+                original = copy
+    findings, is_forked, name = {}, False, original.summary.file
+    for game in ranked:
+        if game is original.summary:
+            continue
+        copy = read(game)
+        fault, is_binding, forker = _compared(copy, original)
+        if forker:
+            fault = fault._replace(message=f"{fault.message}; {forker} has sealed both")
+        if _is_loss_for(forker, original.summary):
+            fault = fault._replace(message=f"{fault.message}, so the loss in {name} stands")
+        elif is_binding:
+            is_forked = True
+        elif fault.rule is GAME_FORK:
+            fault = fault._replace(message=f"{fault.message}; no sound seal covers this, so {name} stands")
+        findings[game.file] = copy.loaded.document.finding(fault, side=forker)
+    return Family(original.summary, is_forked, findings)
+
+
+def _precedence(game: Summary) -> tuple[bool, int, bool, int, int]:
+    extent = game.extent
+    return game.is_off_roster, -extent.binding, game.seals == "broken", -extent.counted, -game.entries
+
+
+def _is_loss_for(side: str | None, game: Summary) -> bool:
+    return side is not None and game.winner not in (None, side)
+
+
+def _compared(copy: Copy, original: Copy) -> Comparison:
+    """Against a sealed game, only an entry that is sealed, and by keys on the roster, makes a fork bind."""
+    fault = relation(copy.loaded, original.loaded, original.summary.file)
+    if fault.rule is not GAME_FORK:
+        return Comparison(fault, False, None)
+    if not original.summary.extent.binding:
+        return Comparison(fault, True, None)
+    if fault.at[0] != "entries" or int(fault.at[1]) >= copy.summary.extent.binding:
+        return Comparison(fault, False, None)
+    if copy.summary.is_off_roster and not original.summary.is_off_roster:
+        return Comparison(fault, False, None)
+    there = fault.facts["other_entry"]
+    assert isinstance(there, int)
+    both = _signers(copy, int(fault.at[1])) & _signers(original, there - 1)
+    return Comparison(fault, True, both.pop()[0] if len(both) == 1 else None)
+
+
+def _signers(copy: Copy, start: int) -> set[tuple[str, str]]:
+    """The sides that have a sound seal from this index on, each with the key that it joined with."""
+    entries = copy.loaded.entries[: copy.summary.extent.binding]
+    keys: dict[str, str] = {}
+    for entry in entries:
+        if entry["type"] == "join" and "side" in entry:
+            keys.setdefault(lowered(entry["side"]), entry["key"])
+    signers = {entry["signer"] for entry in entries[start:] if entry["type"] == "seal"}
+    return {(side, key) for side, key in keys.items() if side in signers}
