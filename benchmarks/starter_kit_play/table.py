@@ -90,7 +90,7 @@ class Table:
         return bool(self.game.uncertainty.noting(lambda: self.judge(**entry))[1])
 
     def settle_by_hand(self, unit):
-        """A broken unit cannot escape an interdiction that is not judged. Whether the players edit it away."""
+        """Whether the players edit away a unit that cannot escape an interdiction that is not judged."""
         return False
 
     def own_dice(self, count):

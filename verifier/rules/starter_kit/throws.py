@@ -149,8 +149,7 @@ class Throw(ABC):
         claim = self._claim_in(claims)
         if claim is None:
             return Outcome((), f"the roll for {self.subject} is owed", self.owe)
-        possible = self._possible_results()
-        if claim not in possible:
+        if claim not in (possible := self._possible_results(claim)):
             message = (
                 f"{self.subject}: result is claimed as {quote(claims['result'])}, with no dice, "
                 f"but a roll could give only {listing(map(quote, possible), 'or')}"
@@ -172,10 +171,14 @@ class Throw(ABC):
             self.game.uncertainty.give_benefit(f"{word} is claimed, which is no word for {self.subject}")
         return claim
 
-    def _possible_results(self) -> list[str]:
-        found: dict[str, None] = {}
-        for dice in every_roll(self.dice):
-            for results in (self.read(dice).results, *self.other_results(dice, is_disputed=True)):
+    def _possible_results(self, claim: str) -> list[str]:
+        """All that any roll could give; or enough of them to hold the claim."""
+        rolls = every_roll(self.dice)
+        found = dict.fromkeys(word for dice in rolls for word in self.read(dice).results)
+        for dice in rolls:
+            if claim in found:
+                break
+            for results in self.other_results(dice, is_disputed=True):
                 found.update(dict.fromkeys(results))
         return list(found)
 

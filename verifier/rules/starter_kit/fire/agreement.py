@@ -15,11 +15,11 @@ CLOSE_CALL = "it turns on a line of sight that is too close to call"
 class Agreement:
     def __init__(self, fire: Fire, measured: Mapping[Hex, Sight], *, drawn: bool) -> None:
         self._found, self._measured, self._drawn = fire.sight, measured, drawn
-        self._doubts = [sight.doubt for sight in measured.values() if sight.doubt] if drawn else []
-        self.is_guessed = bool(self._doubts) and not fire.sight
+        self._near_misses = [sight.doubt for sight in measured.values() if sight.doubt] if drawn else []
+        self.is_guessed = bool(self._near_misses) and not fire.sight
         self.lines = measured
         self._contradicts = False
-        if self._doubts:
+        if self._near_misses:
             self._found = fire.sight or ("blocked" if fire.claims.get("los") is False else "clear")
             self.lines = {
                 place: self._as_found(each) if each.doubt else each for place, each in measured.items()
@@ -41,7 +41,7 @@ class Agreement:
         differs = any(
             bool(sight.block) != bool(self._measured[place].block) for place, sight in self.lines.items()
         )
-        return f'"sight" decides that the line is {self._found}' if differs or self._doubts else None
+        return f'"sight" decides that the line is {self._found}' if differs or self._near_misses else None
 
     @property
     def needs_remark(self) -> bool:
@@ -65,11 +65,11 @@ class Agreement:
             overruled = ', and "sight": "clear" cannot overrule a hedge' if found == "clear" else ""
             message = f"{subject} to no effect: the line is blocked by {self.blocks()}{overruled}"
             yield NO_LOS.fault(message, ("target",))
-        close = f"too close to call ({listing(dict.fromkeys(self._doubts))})"
+        close = f"too close to call ({listing(dict.fromkeys(self._near_misses))})"
         if self.is_guessed:
             message = f'{subject}: the line is {close}, and is taken as {found}; settle it with "sight"'
             yield CLOSE_SIGHT.fault(message, ("target",))
-        elif self._doubts:
+        elif self._near_misses:
             yield AGREED_SIGHT.fault(f"{said}; on the board it is {close}", ("sight",))
         elif not self._drawn and found and (found == "blocked" or not is_wasted):
             yield AGREED_SIGHT.fault(f"{said}; by hexes alone it is {truth}", ("sight",))
