@@ -29,7 +29,6 @@ def test_a_finding_reads_alone(run, write):
         f"{path}: illegal, 1 error in 3 of 3 actions (rules 1812)",
         "  play is in turn 1, french combat",
         "  waiting for french: 1 die for the attack of F1 on 0503 (entry 3)",
-        "  not checked: supply",
     ]
 
 

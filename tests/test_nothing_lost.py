@@ -23,6 +23,7 @@ from verifier.checking.loading import load_file
 from verifier.checking.saving import save_log
 from verifier.documents.writing import CommandError, locked
 from verifier.mail.keys import Key
+from verifier.mail.resending import objection_to_mail
 
 
 @pytest.fixture(autouse=True)
@@ -336,6 +337,13 @@ def test_a_mail_that_has_not_been_received_is_kept(players):
     assert "has not received" in refused(line)
     russian.receive(french.mail)
     run(line)
+
+
+def test_a_mail_of_the_last_release_is_known(tmp_path):
+    shutil.copytree(ROOT / "tests/frozen", "old")
+    log, mail = load_file("old/sealed.json"), Path("old/mailing.eml").read_bytes()
+    assert objection_to_mail(log, "french")(mail) is None
+    assert "another game" in objection_to_mail(load_file(str(start(tmp_path)[0].log)), "french")(mail)
 
 
 ADDITIONS = {
