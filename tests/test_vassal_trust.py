@@ -265,7 +265,7 @@ def test_a_typed_vasl_turn_is_legal(verdict):
     game = wheel(firefight(), "MPh").drag([SQUAD, "9-1", "LMG"], "I3")
     wheel(game, "AFPh").say("G Lt fire at K4").roll(2, 3).roll(6, 5, button="MC DR")
     wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4")
-    setting = FIREFIGHT | {"elr": {"german": 5, "russian": 5}}
+    setting = FIREFIGHT | {"options": {"elr": {"german": 5, "russian": 5}}}
     result = verdict(wheel(game, "APh").drag([SQUAD, "9-1", "LMG"], "J3"), setting)
     assert (result["trusted"], result["coverage"]) == ("", (5, 5))
 

@@ -141,7 +141,8 @@ class Conversion:
                 continue
             hexes = self._locator.hexes(piece.spot, last.log.layout)
             shown = []
-            if unit.hex not in (hexes or [None]):
+            is_in_place = unit.hex in hexes if hexes else unit.hex is None
+            if not is_in_place:
                 shown.append(f"in {self._name(hexes[0])}" if hexes else "off the map")
             if hexes and unit.hex is not None and has_known_face(unit, last):
                 shown += differences(piece, unit)
