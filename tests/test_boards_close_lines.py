@@ -24,7 +24,7 @@ def judged(write, sketch, entries, *units, phase="prep-fire"):
     return (
         sorted(finding.code for finding in report.findings),
         messages,
-        "too close" in str(report.not_checked),
+        "too close" in str(report.on_trust),
     )
 
 
@@ -36,7 +36,7 @@ def shot(units="A", target="C5", **keys):
 @pytest.mark.parametrize(("left", "right"), [(110, {1}), (112, {0, 1}), (114, {0, 1}), (115, {0})])
 def test_either_hindrance_may_be_claimed_at_the_edge_of_grain(write, claim, left, right):
     for value in (0, 1):
-        codes, _, is_close = judged(write, grain(left), [shot(claims={claim: value})])
+        codes, _, is_close = judged(write, grain(left), [shot(dice=[3, 4], claims={claim: value})])
         assert codes == ([] if value in right else ["claim-mismatch"])
         assert is_close == (len(right) == 2)
 

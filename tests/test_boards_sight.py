@@ -142,7 +142,7 @@ def test_fire_and_what_the_players_found(write, left, keys, codes):
     shot = {"type": "fire", "units": "A", "target": "C5", "dice": [6, 5], **keys}
     report = verifier.check(played(write, house(left), [shot], phase="prep-fire"))
     assert sorted(finding.code for finding in report.findings) == codes
-    assert "close-sight" not in codes or "too close to call" in "".join(report.not_checked)
+    assert "close-sight" not in codes or "too close to call" in str(report.on_trust)
 
 
 @pytest.mark.parametrize(("firer", "tem", "ffmo"), [("C1", 0, True), ("E4", 1, False)])
@@ -167,7 +167,7 @@ def test_only_a_unit_that_is_surely_seen_must_rout(write, left, codes):
     entries = [{"type": "phase", "phase": "advance"}]
     report = verifier.check(write({"version": 1, "scenario": game, "entries": entries}))
     assert [finding.code for finding in report.findings] == codes
-    assert ("too close to call" in "".join(report.not_checked)) == (left == 113)
+    assert ("too close to call" in str(report.on_trust)) == (left == 113)
 
 
 @pytest.mark.parametrize(("left", "codes"), [(110, []), (113, []), (115, ["rout-path"])])
@@ -202,7 +202,9 @@ def test_a_game_by_mail_needs_the_same_board_on_both_sides(write, tmp_path):
     other.join(one.log)
     other.post(one)
     assert "agreed-sight" in one.play("A fires at aC5 sight clear")
-    one.post(other)
+    one.send(status=None)
+    assert "proposal" in other.receive(one.mail, status=None)
+    other.receive(one.mail, "--accept")
     assert other.report.verdict == "legal"
     write(house(100, 120).archive(), "other/bda")
     assert other.report.verdict == "unchecked"

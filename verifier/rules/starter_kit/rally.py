@@ -119,8 +119,9 @@ class RallyRoll(Throw):
         results: Results = ("rallied",) if self._margin(dice) >= 0 else ("failed",)
         if sum(dice) == _FATE:
             results = ("reduced", "failed")
+        said = "eliminated" if sum(dice) == _FATE and self.unit.kind in ("half-squad", "crew") else results[0]
         return Reading(
-            results, lambda: f"{sum_text(dice, self.terms())} against broken morale {morale}: {results[0]}"
+            results, lambda: f"{sum_text(dice, self.terms())} against broken morale {morale}: {said}"
         )
 
     def play(self, dice: Dice, results: Results) -> None:

@@ -121,7 +121,7 @@ class Assault(Throw):
     def read(self, dice: Dice) -> Reading:
         odds, terms = self.odds(), self.terms()
         results = self._results(sum(dice) + total(terms) - odds.kill_number)
-        said = "no effect" if results[0] == _NO_EFFECT else results[0]
+        said = "no effect" if results[0] == _NO_EFFECT else results[-1]  # a half-squad dies of a reduction
         return Reading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
 
     def _results(self, above_kill_number: int) -> Results:
