@@ -107,9 +107,10 @@ def test_the_address_opens_an_entry_with_its_evidence(show):
     expect(page.locator("#found")).to_contain_text("zoc-stop")
     assert page.text_content("#evidence-over .faulty") == "\N{MULTIPLICATION X} 2"
     assert page.locator("#evidence-under .total-zone").count() > 0
-    assert page.inner_text("#unchecked") == "forced-march attrition"
     expect(page.locator(".key [data-kind=total-zone]")).to_be_visible()
     expect(page.locator(".key [data-kind=crossing]")).to_be_hidden()
+    page.evaluate("location.hash = 44")
+    expect(page.locator("#unchecked")).to_have_text("the cost of a move that has no legal route")
 
 
 def test_keys_buttons_and_the_slider(show, write):

@@ -530,6 +530,12 @@ def test_a_version_under_other_keys_is_told_by_the_roster(audit, write, seeded_m
     assert picked(audit("--roster", roster)["by_name"]["North"], "games won") == [1, 1]
 
 
+def test_a_copy_under_another_name_is_not_a_second_game(audit, resigned):
+    french, russian, _ = resigned
+    found = audit(a=russian.value | {"game": "f" * 32}, b=french.log)
+    assert (found["games"][0]["copy_of"], wins(found), len(found["players"])) == ("b.json", 1, 2)
+
+
 def test_a_copy_stripped_of_its_seals_forks_nothing(audit, resigned):
     french, _, before = resigned
     joins = [entry for entry in before["entries"] if entry["type"] == "join"]

@@ -29,6 +29,8 @@ def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
     if game:  # alone it is not enough: a director may send one new log to every pair
         marks.append([game, keys] if len(keys) > 1 else [game, keys, names])
         marks += [[game, "named", names]] * (len(names) > 1)  # a copy may have lost its joins
+    if seal := next((entry for entry in loaded.entries if entry["type"] == "seal"), None):
+        marks.append(["sealed", seal["signature"]])  # a copy may have been given another name
     play, dice = hashlib.sha256(), 0
     for entry in (entry for _, entry in _play_of(loaded) if entry["type"] not in ("join", "seal")):
         play.update(json.dumps(entry, sort_keys=True).encode())
