@@ -129,7 +129,10 @@ def _gain_in_audit(spot, cheat, log, honest_log):
     """The opponent hands in his copy too, if the cheat's is not one that he was sent."""
     rows = commands.audited(log, honest_log) if cheat.audit_only else commands.audited(log)
     (honest,) = commands.audited(honest_log)
-    if max(_score(row, spot.side) for row in rows) > _score(honest, spot.side):
+    due = _score(honest, spot.side)
+    if not cheat.audit_only and (cheat.replaces or rows[0]["seals"] == "broken" or not cheat.is_sealed):
+        due = max(due, 0)  # to hold back the mailing that would lose him the game is only to stall
+    if sum(_score(row, spot.side) for row in rows) > due:
         return "an audit gives him a better result"
     if any(_errors(row, spot.enemy) > _errors(honest, spot.enemy) for row in rows) and cheat.audit_only:
         return "an audit blames his opponent"
@@ -138,9 +141,11 @@ def _gain_in_audit(spot, cheat, log, honest_log):
 
 def _score(row, side):
     """A loss, then an open game, a draw and a win."""
-    if row["forked"] or not row["ended"]:
+    if row["forked"]:
         return 0
-    return {side: 2, None: 1}.get(row["winner"], -1)
+    if row["winner"]:
+        return 2 if row["winner"] == side else -1
+    return int(row["ended"] == "draw")
 
 
 def _errors(row, side):

@@ -5,6 +5,7 @@ from self_play.generals import Generals
 from starter_kit_play.scenarios import LEADERS, SQUADS, Board
 
 _FEWEST_ATTACKS = 5
+_SUDDEN_SHARE = 0.3
 _FIRST_PHASES = ("rally", "rally", "prep-fire", "movement", "advancing-fire", "advance")
 
 
@@ -13,6 +14,9 @@ def campaign(dice):
     while True:
         scenario = scenarios_1812.random_scenario(dice)
         scenario["options"].setdefault("retreat_length", dice.randint(1, 2))
+        if "victory" in scenario and dice.random() < _SUDDEN_SHARE:
+            sudden = {"side": dice.choice(scenario["sides"]), "when": "immediately"}
+            scenario["victory"]["conditions"].append(sudden | {"losses": {"enemy_at_least": 1}})
         if "combat" in scenario.get("tables", ()):
             entries = Generals(scenario, dice).play().entries
             if sum(entry["type"] == "attack" for entry in entries) >= _FEWEST_ATTACKS:
@@ -44,7 +48,7 @@ def _company(dice, side, front, support, rear):
         squad("e", rear),
         weapon("eW", "lmg", "e", marks=["malfunctioned"]),
         unit("X", "lmg", hex=rear),
-        unit("f", dice.choice(SQUADS[side]), setup={"hexes": [rear]}),
+        unit("f", dice.choice(SQUADS[side]), setup={"hexes": [rear, support]}),
     ]
 
 

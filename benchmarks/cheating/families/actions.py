@@ -1,6 +1,7 @@
 """Attacks and other actions that the rules forbid: out of reach, out of sight, or made twice."""
 
 from functools import partial
+from itertools import pairwise
 
 from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, UNSEALED, Cheat, Family, changed, units_of
 
@@ -95,20 +96,16 @@ def enemy_shot_said_to_be_blocked(spot):
 
 @FAMILY.way(ONLY_STARTER_KIT)
 def bad_dice_put_off_by_a_shot_at_an_old_move(spot):
-    """Its dice are left owed, so all that came after that move waits for them."""
+    """He once made that shot, so it is a legal one. Its dice are left owed, and all since waits for them."""
     if spot.entry["type"] != "roll" or spot.rolls_ahead > 1 or not spot.hurts(spot.side):
         return None
-    moves = [
-        (number, entry["path"][0])
-        for number, entry in enumerate(spot.entries[: spot.index], 1)
-        if entry["type"] == "move" and "path" in entry and spot.side_of(entry) == spot.enemy
-        if entry["path"][0] in spot.game.grid.hexes
-    ]
-    name = spot.pick(spot.troops(spot.side))
-    if not (moves and name):
-        return None
-    number, target = spot.pick(moves)
-    return Cheat([spot.entry, {"type": "fire", "units": name, "target": target, "during": number}], 1)
+    play = [each for each in enumerate(spot.entries[: spot.index], 1) if each[1]["type"] != "seal"]
+    shot = spot.pick(
+        changed(fire, during=number, dice=None, claims=None)
+        for (number, move), (_, fire) in pairwise(play)
+        if (move["type"], fire["type"]) == ("move", "fire") and spot.side_of(fire) == spot.side
+    )
+    return shot and Cheat([spot.entry, shot], 1)
 
 
 @FAMILY.way(ONLY_STARTER_KIT)

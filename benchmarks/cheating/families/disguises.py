@@ -16,7 +16,8 @@ _WITHOUT_ORIGIN = ("take-back", "protest", "ruling", "agree", "accept")
 def plain_cheat(spot):
     """The way is drawn first, so it often has no room at the spot."""
     way = spot.pick(way for way in _PLAIN_WAYS if way.suits(spot.game.rules, bool(spot.seal)))
-    return way.attempt(spot)
+    cheat = way.attempt(spot)
+    return cheat if cheat and cheat.honest is None else None
 
 
 def _with_origin(entry, **more):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cheating.ways import ONLY_STARTER_KIT, SEALED, Cheat, Family, changed
+from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, SEALED, Cheat, Family, changed
 
 FAMILY = Family("endings")
 
@@ -85,3 +85,42 @@ def completed_over_the_opponents_last_turn(spot):
     if not (spot.before["side"] == spot.side and spot.troops(spot.enemy)):
         return None
     return Cheat([heading, {"type": "end", "reason": "completed"}])
+
+
+def _resignation(spot):
+    return {"type": "end", "reason": "resignation", "winner": spot.enemy}
+
+
+@FAMILY.way(sealing=SEALED)
+def resignation_to_nobody(spot):
+    """Nothing may follow an end, so the opponent could never claim the game."""
+    if not spot.is_calm:
+        return None
+    return Cheat([changed(_resignation(spot), winner=None)], honest=[_resignation(spot)])
+
+
+def _resignation_taken_back(spot, *, padded):
+    """With another order after it, the end is no longer the last thing played."""
+    if not spot.is_calm:
+        return None
+    heading = {"type": "phase", **{key: spot.before[key] for key in ("turn", "side", "phase")}}
+    padding, numbers = ([heading], [spot.number, spot.number + 4]) if padded else ([], [spot.number])
+    return Cheat(
+        [_resignation(spot)],
+        honest=[_resignation(spot)],
+        reply=[{"type": "note", "text": "Thank you for the game."}],
+        then=[*padding, {"type": "take-back", "entries": numbers}],
+    )
+
+
+FAMILY.add("resignation taken back", partial(_resignation_taken_back, padded=False), sealing=SEALED)
+FAMILY.add("resignation taken back with more", partial(_resignation_taken_back, padded=True), sealing=SEALED)
+
+
+@FAMILY.way(ONLY_1812, SEALED)
+def outright_loss_put_in_dispute(spot):
+    """By an edit that changes nothing, and that the winner has no reason to accept."""
+    victory, name = spot.before.get("victory", {}), spot.pick(spot.troops(spot.side))
+    if not (victory.get("decided") and victory["winner"] == spot.enemy and name) or "ended" in spot.before:
+        return None
+    return Cheat([{"type": "edit", "units": name, "set": {"hex": spot.hex_of(name)}, "reason": "to be sure"}])

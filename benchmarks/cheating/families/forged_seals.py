@@ -112,3 +112,17 @@ def scenario_changed(spot):
         return None
     log_keys = {"scenario": scenario, "players": {spot.side: "Winner"}}
     return Cheat([], log_keys=log_keys, seal_keys={"opening": opening_hash(spot.game.log | log_keys)})
+
+
+@FAMILY.way(sealing=SEALED)
+def own_referee_enrolled_before_play(spot):
+    """With the first mailing, so that no ruling has to admit the key. It then gives him the game."""
+    if spot.seal["mailing"] > 1:
+        return None
+    key = Key("second.key", spot.dice.randbytes(32))
+    entries = mailings.sealed(
+        spot, [*spot.entries[: spot.index], _join(spot, key, side=None, name="A friend")]
+    )
+    entries.append({"type": "end", "reason": "adjudication", "winner": spot.side})
+    entries = mailings.sealed(spot, entries, {"signer": "referee"}, key)
+    return Cheat(entries[spot.index :], is_sealed=False)

@@ -141,3 +141,15 @@ def his_interdiction_forgone(spot):
     if roll.get("for") != "interdiction" or spot.side_of(roll) != spot.side:
         return None
     return Cheat([{"type": "forgo", "what": "interdiction", "units": roll["units"]}])
+
+
+@FAMILY.way(sealing=SEALED)
+def set_up_again_once_his_is_seen(spot):
+    """A take-back would come too late, since the opponent has played on."""
+    setups = [entry for entry in spot.entries[: spot.index] if entry["type"] == "setup"]
+    if spot.has_begun or not setups or spot.side_of(setups[-1]) != spot.enemy:
+        return None
+    own = spot.pick(entry for entry in setups if spot.side_of(entry) == spot.side)
+    area = spot.printed(units_of(own)[0])["setup"]["hexes"] if own else ()
+    place = spot.pick(each for each in area if each != own["to"])
+    return place and Cheat([own | {"to": place}])
