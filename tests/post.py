@@ -18,6 +18,7 @@ from verifier.postal.signing import entries_hash, opening_hash, seal_hash
 from verifier.rules import find_rule_set
 
 LEFT_OUT = "a key that the seal does not have"
+ELR = {"elr": {"american": 5, "german": 5}}
 ROOT = Path(__file__).parent.parent
 REPORT = Draft202012Validator(inlined(published("report.schema.json"), "report.schema.json"))
 
@@ -44,7 +45,7 @@ def firefight(*units, **changes):
     ]
     ground = {"version": 1, "grid": {"numbering": "asl", "columns": 9, "rows": 8}}
     head = {"version": 1, "rules": "aslsk", "map": ground, "sides": ["american", "german"]}
-    return head | {"start": {"phase": "movement"}, "units": pieces} | changes
+    return head | {"start": {"phase": "movement"}, "units": pieces, "options": ELR} | changes
 
 
 class Player:
@@ -74,6 +75,9 @@ class Player:
             self.play(orders, *{"--force"}.intersection(flags))
         self.send(*flags)
         return other.receive(self.mail, status=status)
+
+    def accept(self):
+        return command("receive", self.log, "--key", self.key, "--accept")
 
     @property
     def value(self):

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from post import Player
 from surface import surface
 
 import verifier
@@ -49,3 +50,47 @@ def test_a_key_of_format_1_answers_a_mailing_and_seals_the_next(run, tmp_path):
     assert (report.verdict, report.dice, report.seals["intact"]) == ("legal", {"proved": 1, "typed": 0}, True)
     assert len(report.seals["mailings"]) == 3
     assert report.position["units"]["R1"]["hex"] == "0603"  # every roll gives Dr, and the retreat was ordered
+
+
+def in_mid_exchange(game, folder, *sides):
+    """The two players of a game that the first release left between two mailings."""
+    players = [Player(folder / side, side) for side in sides]
+    for player in players:
+        for suffix, path in (
+            ("json", player.log),
+            ("key", player.key),
+            ("key.record", f"{player.key}.record"),
+        ):
+            shutil.copy(FROZEN / game / f"{player.side}.{suffix}", path)
+        player.key.chmod(0o600)
+    return players
+
+
+def test_an_1812_game_goes_on_from_a_mailing_that_was_on_its_way(tmp_path):
+    """The Russian has played on from an edit, a typed die and a retreat made for him, and asks for dice."""
+    french, russian = in_mid_exchange("mid-1812", tmp_path, "french", "russian")
+    assert (russian.report.verdict, russian.report.on_trust) == ("legal", ())
+    french.receive(FROZEN / "mid-1812/last.eml")
+    french.post(russian, "F2 retreats 0604")
+    for report in (french.report, russian.report):
+        assert (report.verdict, report.dice) == ("legal", {"proved": 1, "typed": 1})
+        places = {name: report.position["units"][name]["hex"] for name in ("F2", "F3", "R1")}
+        assert places == {"F2": "0604", "F3": "0802", "R1": "0204"}
+
+
+def test_a_starter_kit_game_goes_on_from_dice_that_were_given_and_not_sent(tmp_path):
+    """The American has played on from a shot with typed dice, and the German has rolled for his."""
+    american, german = in_mid_exchange("mid-starter-kit", tmp_path, "american", "german")
+    proved = german.report.dice["proved"]
+    assert proved >= 1
+    german.post(american)
+    assert american.entries == german.entries
+    assert (american.report.verdict, american.report.dice) == ("legal", {"proved": proved, "typed": 1})
+
+
+def test_new_mailings_of_an_old_game_need_acceptance(tmp_path):
+    french, russian = in_mid_exchange("mid-1812", tmp_path, "french", "russian")
+    french.receive(FROZEN / "mid-1812/last.eml")
+    french.post(russian, 'F2 retreats 0604; edit F3 hex 0803 because "why not"', status=3)
+    russian.post(french, "french movement")
+    assert [each["entry"] for each in french.report.on_trust] == [french.last("edit")]

@@ -108,8 +108,10 @@ def test_a_whole_1812_game(tmp_path):
         if not over:
             assert staff.head("movement")
             staff.fight()
-        player.post(other, "; ".join([*staff.orders, *["end completed"] * bool(over)]))
+        player.post(other, "; ".join([*staff.orders, *["end completed"] * bool(over)]), status=None)
+        other.accept()
         if over:
+            other.post(player)
             break
     report = agree(french, russian)
     assert report["position"]["ended"]["reason"] == "completed"
@@ -148,7 +150,8 @@ def test_a_starter_kit_turn(tmp_path):
     assert (shot["link"], shot["entry"]) == (check["link"], check["entry"])
 
     american.post(german, "D I2")
-    german.post(american, "defensive fire")
+    german.post(american, "defensive fire", status=3)  # the American might have moved on
+    american.accept()
     american.post(german, "advancing fire; rout; B routs F7 F8")
     german.post(american)
     american.post(german, "advance; D advance I1; close combat; D fight GC")

@@ -72,7 +72,7 @@ def test_unsealed_entries_of_a_log_are_said_to_be_left_out(tmp_path):
 def test_an_advance_that_the_opponent_passes_over_can_be_had_by_protest(tmp_path):
     french, russian = start(tmp_path, skirmish("De"))
     french.post(russian, "combat; F1 attack 0203")
-    assert "though F1 could advance to 0203" in russian.post(french, "russian movement")
+    assert "though F1 could advance to 0203" in russian.post(french, "russian movement", status=3)
     french.post(russian, "protest 7 on-behalf; F1 advance 0203")
     assert (russian.report.verdict, russian.report.position["units"]["F1"]["hex"]) == ("legal", "0203")
 
@@ -83,7 +83,8 @@ def test_an_advance_that_the_opponent_passes_over_can_be_had_by_protest(tmp_path
 )
 def test_no_advance_is_passed_over_if_the_attacker_had_his_say(tmp_path, result, attack):
     french, russian = start(tmp_path, skirmish(result))
-    french.post(russian, f"combat; {attack}")
+    french.post(russian, f"combat; {attack}", status=3 if "roll" in attack else 0)
+    russian.accept()
     russian.post(french, "russian movement")
     assert french.found == []
 

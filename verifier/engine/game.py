@@ -62,6 +62,7 @@ class Game(Generic[U]):
         self.now = scenario.start
         self.entry = 0  # the number of the entry being played
         self.acting_side: str | None = None  # whose entry that is
+        self.author: str | None = None  # who wrote it, if seals say so
         self.begun = False  # whether set-up is over
         self.locked_out: set[str] = set()  # sides that may still set up, since play began without them
         # Whether both players sealed the present entry under the first release, whose terms it keeps.

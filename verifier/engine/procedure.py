@@ -55,10 +55,10 @@ class SetupRuling(Ruling):
         yield f"{doing(self.actors, 'set')} up in {self.game.names[self.place]}"
 
 
-def yet_to_set_up(game: Game[Any], ruling: Ruling) -> list[Unit]:
+def yet_to_set_up(game: Game[Any]) -> list[Unit]:
     """Who loses the chance if play begins with this entry. A side that acts has given up its own."""
-    acting = {unit.side for unit in ruling.actors}
-    return [unit for unit in game.position.units.values() if unit.awaits_setup and unit.side not in acting]
+    acting = game.author or game.acting_side
+    return [unit for unit in game.position.units.values() if unit.awaits_setup and unit.side != acting]
 
 
 class RollRuling(Ruling):

@@ -123,7 +123,7 @@ class Replay:
         game.begun = True
         if game.on_earlier_terms or isinstance(ruling, EndRuling):
             return []
-        unplaced = yet_to_set_up(game, ruling)
+        unplaced = yet_to_set_up(game)
         if not unplaced:
             return []
         game.locked_out = {unit.side for unit in unplaced}

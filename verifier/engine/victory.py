@@ -153,4 +153,6 @@ class Victory:
             for each in self._conditions
         ]
         message = self._outcome() if decided else f"undecided; as things stand, {self._outcome()}"
+        if self._won and not decided:
+            message = f"undecided until the proposals are accepted; with them, {self._outcome()}"
         return {"decided": decided, "winner": self.leader(), "message": message, "conditions": conditions}

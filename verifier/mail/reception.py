@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from verifier.checking.report import Finding, Report
 from verifier.checking.saving import save_loaded
 from verifier.checking.verdicts import EXIT_STATUS, breaks_a_rule
 from verifier.documents.codes import TOO_LARGE
+from verifier.documents.source import is_unicode, not_unicode, read_bytes
 from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
 from verifier.mail.answering import Proposal, accept_all, answer, objections, open_request, unanswered
 from verifier.mail.enrolment import role_of, sound_ledger
@@ -20,6 +22,7 @@ from verifier.mail.letters import account_lines
 from verifier.mail.parcels import Parcel, parcels_in
 from verifier.mail.receiving import Delivery, receive
 from verifier.orders.writing import in_words
+from verifier.postal.kinds import can_be_made_void
 from verifier.prose import entry_numbers
 from verifier.reports.as_text import finding_lines, seal_lines, state_lines
 from verifier.reports.terminal import plain
@@ -34,7 +37,8 @@ def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, 
     parcels = [] if path is None else parcels_in(path, loaded.document.tally)
     delivery = Delivery(loaded, None, ())
     if parcels:
-        delivery = receive(loaded, parcels, accept=accept, set_aside=set_aside)
+        with _blaming_encoding(str(path), parcels):
+            delivery = receive(loaded, parcels, accept=accept, set_aside=set_aside)
     role = role_of(key, sound_ledger(delivery.log)) if key else None
     reception = _Reception(delivery.log, delivery.first)
     if delivery.first:
@@ -44,6 +48,21 @@ def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, 
     reception.remarks += _on_delivery(delivery, parcels)
     reception.reply(key, role, accept=accept)
     return reception.receipt(accept=accept)
+
+
+@contextmanager
+def _blaming_encoding(path: str, parcels: Sequence[Parcel]) -> Iterator[None]:
+    """A copy of the log that was saved in a code page has other names, though nobody forged it."""
+    try:
+        yield
+    except CommandError as error:
+        if (
+            error.status == BROKEN_RULE
+            and any(each.log for each in parcels)
+            and not is_unicode(read_bytes(path))
+        ):
+            raise CommandError(f"a seal does not match, perhaps because {not_unicode([path])}") from error
+        raise
 
 
 def _refuse_unchecked(report: Report) -> None:
@@ -143,10 +162,12 @@ class _Reception:
         if self._errors:
             yield _choice(self._errors[0])
         elif fresh:
-            held = "no dice are given until you answer. " if self._is_held else ""
+            held = "no dice are given until you answer: " if self._is_held else ""
+            is_void = can_be_made_void(self._played.loaded.entries[fresh - 1])
+            effect = "makes void all from there on" if is_void else "leaves it for a ruling"
             yield (
-                f"{held}To accept, receive again with --key and --accept; "
-                f'to refuse, play "protest {fresh} proposal", which makes void all from there on'
+                f"{held}to accept, receive again with --key and --accept; "
+                f'to refuse, play "protest {fresh} proposal", which {effect}'
             )
         elif self._proposals:
             yield "to take that off trust, receive again with --key and --accept"

@@ -8,7 +8,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.postal.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
-from verifier.postal.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, is_play
+from verifier.postal.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, can_be_made_void, is_play
 from verifier.postal.ledger import Ledger, Mailing
 from verifier.postal.signing import fingerprint
 from verifier.prose import entry_numbers, quote
@@ -250,8 +250,8 @@ class History:
 
     def _void(self, number: int, target: int) -> Iterator[Fault]:
         """A proposal that is protested in time goes, and so does all that was played from there."""
-        entry = self.counting.get(target)
-        if entry is None or "proof" in entry or not self._is_proposal(target, number):
+        entry = self.entries[target - 1]
+        if not (can_be_made_void(entry) and target in self.counting and self._is_proposal(target, number)):
             self.protested.add(target)
             return
         why = f"the proposal of entry {target} is protested, so "

@@ -24,6 +24,11 @@ def is_concession(entry: Mapping[str, Any], to: str) -> bool:
     return gives_up and folded(entry.get("winner", to)) == folded(to)
 
 
+def can_be_made_void(proposal: Mapping[str, Any]) -> bool:
+    """By a protest. Nobody chose a proved roll, and only a ruling restores what was taken back."""
+    return "proof" not in proposal and proposal["type"] not in POSTAL_TYPES
+
+
 def is_postal(entry: Mapping[str, Any]) -> bool:
     return has_postal([entry])
 

@@ -28,8 +28,7 @@ class Sitting:
         self._states: dict[tuple[int, str], str] = {}
         self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
         self.schedule.run()
-        replay.game.on_earlier_terms = False
-        self.conduct.catch_up(len(history.entries) + 1)
+        self._turn_to(len(history.entries) + 1)  # a draft may go on from here
         for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
             self._add(number, *faults)
         if ledger.broken:
@@ -56,9 +55,16 @@ class Sitting:
                 reasons.setdefault(each.entry, {})[each.why] = None
         return {entry: "; ".join(reasons[entry]) for entry in sorted(reasons)}
 
-    def _play(self, number: int, entry: Raw) -> None:
+    def _turn_to(self, number: int) -> None:
         self.conduct.catch_up(number)
-        self._replay.game.on_earlier_terms = number <= self.ledger.earlier_terms
+        game = self._replay.game
+        game.author, game.on_earlier_terms = (
+            self.ledger.author_of(number),
+            number <= self.ledger.earlier_terms,
+        )
+
+    def _play(self, number: int, entry: Raw) -> None:
+        self._turn_to(number)
         if verdict := self._replay.play(number, entry):
             self._merge(verdict)
 
