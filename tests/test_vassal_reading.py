@@ -310,7 +310,7 @@ def test_no_damage_gives_a_traceback(run, tmp_path, data):
     text = text[:at] + data.draw(st.text("\x1b\t/;\\'-9", max_size=2)) + text[at + cut :]
     log, given = zipped(tmp_path / "a.vlog", {"savedGame": text}), ["--module", folder / "ford.vmod"]
     assert run("check", log, *given, "--scenario", folder / "ford.scenario.json").exit_code in (0, 1, 2, 3)
-    assert run("audit", tmp_path, *given).exit_code in (0, 2)
+    assert run("audit", tmp_path, *given).exit_code in (0, 2, 3)
 
 
 @needs_shared

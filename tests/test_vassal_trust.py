@@ -261,13 +261,23 @@ def test_a_claim_is_no_error_once_a_roll_was_missed(verdict):
     assert "3: its claims were left out" in result["trusted"]
 
 
+def test_a_rout_may_go_on_after_its_interdiction(verdict):
+    game = wheel(firefight(), "MPh").drag([SQUAD, "9-1", "LMG"], "I3")
+    wheel(game, "AFPh").say("G Lt fire at K4").roll(2, 3).roll(6, 5).change(ENEMY, level=2)
+    result = verdict(wheel(game, "RtPh").drag(ENEMY, "L4").roll(1, 2).drag(ENEMY, "M5"), FIREFIGHT)
+    assert (result["found"], result["hexes"]["R"]) == ([], "M5")
+    assert "calls for this roll" not in result["trusted"]
+
+
 def test_a_typed_vasl_turn_is_legal(verdict):
     game = wheel(firefight(), "MPh").drag([SQUAD, "9-1", "LMG"], "I3")
     wheel(game, "AFPh").say("G Lt fire at K4").roll(2, 3).roll(6, 5, button="MC DR")
-    wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4")
+    wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4").roll(
+        1, 2
+    )  # interdicted
     setting = FIREFIGHT | {"options": {"elr": {"german": 5, "russian": 5}}}
     result = verdict(wheel(game, "APh").drag([SQUAD, "9-1", "LMG"], "J3"), setting)
-    assert (result["trusted"], result["coverage"]) == ("", (5, 5))
+    assert (result["trusted"], result["coverage"]) == ("", (6, 6))
 
 
 def test_a_shot_that_names_its_kind_brings_its_phase(verdict):

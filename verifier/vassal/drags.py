@@ -52,6 +52,11 @@ class Drags:
         self._steps[self._index[stop.played]].add(unit)
         self._run.setdefault(unit, []).append(stop)
 
+    @property
+    def has_rout(self) -> bool:
+        """Whether a drag that is not yet settled may call for a roll."""
+        return any(unit.status == "broken" for unit in self._run)
+
     def withdraw(self, units: Iterable[Unit]) -> dict[Unit, Stop]:
         """The drags of units whose journey is also typed. Gives where each ended."""
         return {unit: self._run.pop(unit)[-1] for unit in units if unit in self._run}

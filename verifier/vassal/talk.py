@@ -246,7 +246,7 @@ class Talk:
     def _answer(self, dice: list[int], played: Played) -> bool:
         scribe = self._scribe
         owed = scribe.game.owed.rolls
-        if owed or "retreat" in scribe.draft.rules.entry_types:
+        if owed or self._drags.has_rout or "retreat" in scribe.draft.rules.entry_types:
             self._drags.settle()
         fitting = [ticket for ticket, each in owed.items() if each.dice == len(dice)]
         # Orders take their dice in turn. The checks that follow fire are rolled in any order.
