@@ -64,19 +64,12 @@ def log_bytes(log: dict[str, Any]) -> bytes:
 
 
 def write_atomically(
-    path: str,
-    data: bytes,
-    *,
-    mode: int = 0o666,
-    objection: Objection | None = None,
-    replace: bool | None = None,
+    path: str, data: bytes, *, mode: int = 0o666, objection: Objection | None = None
 ) -> None:
     """With no `objection` to ask, the file must be new.
 
     The name is given a new file, so another hard link to the old one keeps what it had.
     """
-    if objection is None and replace is not False and _is_unconverted(path, replace):
-        objection = lambda old: None  # noqa: E731
     scratch = _scratch_beside(path)
     with locked(path), _failing_as(f"cannot write {path}"):
         refuse_to_replace(path, objection)
@@ -91,10 +84,6 @@ def write_atomically(
         finally:
             with suppress(OSError, ValueError):
                 os.unlink(scratch)
-
-
-def _is_unconverted(path: str, replace: bool | None) -> bool:
-    return bool(replace) or path.endswith(".html")
 
 
 def write_together(files: Mapping[str, bytes]) -> None:
