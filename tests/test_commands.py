@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -42,10 +43,10 @@ def test_the_report_gives_the_standing_and_the_winner(run, write):
     assert "0303: control none -> french" in run("explain", path, "--entry", 1).output
 
 
-def test_a_completed_game_with_no_conditions_lists_its_winner_as_not_checked(run, write):
+def test_a_completed_game_with_no_conditions_takes_its_winner_on_trust(run, write):
     result = run("check", write(river_log({"type": "end", "reason": "completed", "winner": "russian"})))
-    assert result.exit_code == 0
-    assert "the winner named (entry 1)" in result.output
+    assert result.exit_code == 3
+    assert re.search("on trust: entry 1: .*russian is named as the winner", result.output)
 
 
 def test_no_heading_is_suggested_for_a_move_after_its_phase(run, write):

@@ -502,7 +502,7 @@ def test_an_audit_that_is_stopped_leaves_no_process_and_no_half_page(write, deed
     assert started(prelude, "audit", "games", "--jobs", "2", "--html", "site") == (status, b"")
     pages = [path.read_text("utf-8") for path in Path("site").rglob("*") if path.is_file()]
     assert pages
-    assert all(page.rstrip().endswith("</html>") for page in pages)
+    assert all(re.search(r"</html>\n<!-- verifier: .* -->\n\Z", page) for page in pages)
 
 
 @pytest.mark.parametrize(

@@ -282,8 +282,9 @@ def test_pages_and_pictures_of_the_last_release_are_known(write):
     write(river_log(), "other/game.json")
     assert "left as it is" in refused("audit other --html .")
     write(river_log(title="Ney & the ford"), "cup/ford.json")
-    for line in ("report cup/ford.json -o ford.html", "show cup/ford.json -o ford.svg", "audit cup --html ."):
-        run(line)
+    run("report cup/ford.json -o ford.html")
+    run("show cup/ford.json -o ford.svg")
+    run("audit cup --html .", status=1)  # for the attack across the river
 
 
 def test_no_page_of_an_audit_goes_through_a_link(players):
@@ -502,6 +503,14 @@ def test_a_seal_is_not_called_broken_for_its_encoding(players):
     french.post(russian, f"note {GUARD}")
     french.log.write_bytes(saved_in("cp1251", french.value))
     assert "not saved as Unicode" in refused("check french/game.json")
+
+
+def test_nor_is_a_copy_of_the_log_that_is_received(players, write):
+    french, _ = players
+    french.play(f"note {GUARD}")
+    french.send()
+    write(saved_in("cp1251", french.value), "copy.json")
+    assert "copy.json is not saved as Unicode" in refused("receive russian/game.json copy.json")
 
 
 def test_nothing_that_may_be_garbled_is_written(players, write):
