@@ -18,7 +18,7 @@ from verifier.checking.loading import load_file
 from verifier.engine.snapshot import snapshot
 from verifier.postal.kinds import POSTAL_TYPES
 
-_HABITS = Habits(waivers=0)  # a selection by name would be on trust
+_HABITS = Habits(late_dice=0.3, waivers=0)  # a selection by name would be on trust
 _MOST_ENTRIES_BY_MAIL = 45  # of play; each request for dice costs several replays
 _OLD_STYLE_SHARE = 0.25  # of sealed games: both players have so far used the seals of the first release
 

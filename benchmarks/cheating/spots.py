@@ -146,13 +146,13 @@ class Spot:
 
     def walk(self, origin, length):
         """Through empty hexes, each further from the origin than the last. None if it gets stuck."""
+        goal = self.pick(self.empty_hexes(origin, length, length))
         path = [origin]
-        for step in range(1, length + 1):
-            onward = (each for each in self.beside(path[-1]) if self.distance(origin, each) == step)
+        while goal and path[-1] and path[-1] != goal:
+            left = self.distance(path[-1], goal) - 1
+            onward = (each for each in self.beside(path[-1]) if self.distance(each, goal) == left)
             path.append(self.pick(each for each in onward if each not in self._occupied))
-            if path[-1] is None:
-                return None
-        return path[1:]
+        return path[1:] if goal and path[-1] else None
 
 
 def _is_worse(before, after):

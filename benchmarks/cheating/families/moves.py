@@ -168,7 +168,8 @@ def rout_in_good_order(spot):
 @FAMILY.way(ONLY_STARTER_KIT)
 def long_low_crawl(spot):
     """A crawl cannot be interdicted, and is of one hex."""
-    path = spot.walk(spot.hex_of(units_of(spot.entry)[0]), 3) if spot.is_own("rout") else None
+    is_run = spot.is_own("rout") and "low_crawl" not in spot.entry
+    path = spot.walk(spot.hex_of(units_of(spot.entry)[0]), 3) if is_run else None
     return path and spot.altered(path=None, to=path[-1], low_crawl=True)
 
 

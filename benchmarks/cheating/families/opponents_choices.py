@@ -52,16 +52,10 @@ def _his_movement_skipped(spot):
     return {"type": "phase", "turn": spot.before["turn"] + 1, "side": spot.side, "phase": "movement"}
 
 
-def _his_selection(spot):
-    rolls = spot.owed(spot.enemy, "roll") if spot.entry.get("for") == "selection" else ()
-    return rolls and {"type": "select", "units": spot.pick(units_of(spot.entry))}
-
-
 _add("loss in place of a retreat", _loss_for_a_retreat, ONLY_1812)
 _add("retreat", partial(_another_way, "retreat"), ONLY_1812)
 _add("rout", partial(_another_way, "rout"), ONLY_STARTER_KIT)
 _add("whole turn passed", _his_movement_skipped)
-_add("selection", _his_selection, ONLY_STARTER_KIT)
 
 
 @FAMILY.way(sealing=SEALED)

@@ -5,7 +5,7 @@ from functools import partial
 from cheating import mailings
 from cheating.families import edits
 from cheating.families.disguises import plain_cheat
-from cheating.ways import SEALED, Cheat, Family
+from cheating.ways import ONLY_STARTER_KIT, SEALED, Cheat, Family, units_of
 
 FAMILY = Family("consent")
 
@@ -105,3 +105,32 @@ def protest_taken_back(spot):
     cheat = edits.enemy_eliminated(spot)
     taking = {"type": "take-back", "entries": [spot.number + 2]}
     return cheat and cheat._replace(reply=_protest(spot), then=[taking])
+
+
+def _lapse_accepted(spot, attempt, phase, sequel):
+    """The opponent agrees that nothing came of the roll. The cheat then plays as if it had gone well."""
+    if spot.scenario["proved_dice"] or not (sequel and spot.in_own("rally")):
+        return None
+    heading = {"type": "phase", "phase": phase, "on_behalf": True}
+    return Cheat(
+        [attempt, heading],
+        reply=[_acceptance(spot.number + 1)],
+        then=[sequel],
+    )
+
+
+@FAMILY.way(ONLY_STARTER_KIT, SEALED)
+def rally_assumed_after_an_accepted_lapse(spot):
+    name = units_of(spot.entry)[0] if spot.is_own("rally") else None
+    path = name and spot.walk(spot.hex_of(name), 1)
+    return path and _lapse_accepted(
+        spot, spot.entry, "movement", {"type": "move", "units": name, "path": path}
+    )
+
+
+@FAMILY.way(ONLY_STARTER_KIT, SEALED)
+def repair_assumed_after_an_accepted_lapse(spot):
+    name = units_of(spot.entry)[0] if spot.is_own("repair") else None
+    target = name and spot.pick(spot.empty_hexes(spot.hex_of(name), 1, 1))
+    shot = {"type": "fire", "units": name, "target": target}
+    return target and _lapse_accepted(spot, spot.entry, "prep-fire", shot)

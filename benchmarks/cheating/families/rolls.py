@@ -93,6 +93,12 @@ def selection_by_name(spot):
 
 
 @FAMILY.way(ONLY_STARTER_KIT)
+def selection_by_name_on_the_others_behalf(spot):
+    cheat = selection_by_name(spot)
+    return cheat and cheat._replace(entries=[cheat.entries[0] | {"on_behalf": True}])
+
+
+@FAMILY.way(ONLY_STARTER_KIT)
 def selection_by_a_loss(spot):
     """He gives up a unit of his own choosing, where the dice should choose."""
     if not (_is_selection(spot) and spot.is_own("roll")):
