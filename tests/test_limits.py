@@ -80,12 +80,57 @@ def test_hopeless_destinations_are_still_faults_once_explanations_run_out(write)
     assert report.findings[-1].message == "F29 cannot reach 9999 by any legal route"
 
 
-def test_a_destination_past_the_search_limit_is_listed_as_not_checked(write, monkeypatch):
+def test_a_destination_past_the_search_limit_is_on_trust(write, monkeypatch):
     monkeypatch.setattr("verifier.engine.game.JUDGING_BUDGET", (1, 0))
     report = verifier.check(write(river_log({"type": "move", "units": "F1", "to": "0403", "march": 2})))
     assert report.findings == ()
     assert report.position["units"]["F1"]["hex"] == "0403"
-    assert "limit on route searches was reached (entry 1)" in " ".join(report.not_checked)
+    assert report.verdict == "incomplete"
+    assert "limit on route searches was reached" in " ".join(item["why"] for item in report.on_trust)
+
+
+def _with_no_searches_left(write, monkeypatch, scenario, *entries):
+    monkeypatch.setattr("verifier.engine.game.JUDGING_BUDGET", (0, 0))
+    report = verifier.check(write({"version": 1, "scenario": scenario, "entries": list(entries)}))
+    return report.verdict, [finding.code for finding in report.findings]
+
+
+@pytest.mark.parametrize(
+    ("to", "expected"), [("E3", ("incomplete", [])), ("N3", ("illegal", ["no-route"]))], ids=["near", "far"]
+)
+def test_spending_the_searches_buys_a_vehicle_no_impossible_move(write, monkeypatch, to, expected):
+    """Open ground costs an armored car 3 MP. On the road, which is elsewhere, 20 MP would go 40 hexes."""
+    scenario = {
+        "version": 1,
+        "rules": "aslsk",
+        "sides": ["german", "american"],
+        "start": {"phase": "movement"},
+        "map": {
+            "version": 1,
+            "grid": {"numbering": "asl", "columns": 16, "rows": 9},
+            "hexsides": {"road": ["A8-A9"]},
+        },
+        "units": [{"id": "V", "side": "german", "counter": "armored-car", "mp": 20, "hex": "A3"}],
+    }
+    move = {"type": "move", "units": "V", "to": to}
+    assert _with_no_searches_left(write, monkeypatch, scenario, move) == expected
+
+
+@pytest.mark.parametrize(
+    ("to", "expected"),
+    [
+        ("0105", ("incomplete", [])),
+        ("0106", ("illegal", ["no-route"])),  # five hexes, on 4 MP
+        ("0102", ("illegal", ["no-route"])),  # the enemy is there
+    ],
+)
+def test_spending_the_searches_buys_a_corps_no_impossible_move(write, monkeypatch, to, expected):
+    board = {"version": 1, "grid": {"numbering": "ccrr", "columns": 3, "rows": 8}}
+    units = [formation("F1", "0201", movement=4), formation("R1", "0102", zoc="none")]
+    move = {"type": "move", "units": "F1", "to": to, "claims": {"cost": 1}}
+    assert (
+        _with_no_searches_left(write, monkeypatch, river_scenario(map=board, units=units), move) == expected
+    )
 
 
 def test_what_follows_a_rout_past_the_search_limit_is_no_fault(write, monkeypatch):
@@ -95,7 +140,18 @@ def test_what_follows_a_rout_past_the_search_limit_is_no_fault(write, monkeypatc
     )
     report = verifier.check(write({"version": 1, "scenario": scenario, "entries": case["entries"]}))
     assert report.findings == ()
-    assert "whether an interdiction that is declined was due (entries 2-3)" in report.not_checked
+    assert {2, 3} <= {item["entry"] for item in report.on_trust}
+
+
+def test_supply_is_listed_only_where_play_could_have_touched_it(write):
+    move = {"type": "move", "units": "F1", "path": ["0102"]}
+    corps, train = formation("F1", "0101"), formation("F2", "0101", type="supply")
+
+    def listed(units, *entries):
+        return verifier.check(write(river_log(scenario=river_scenario(units=units)) | {"entries": entries}))
+
+    assert listed([corps, train], move).not_checked == ("supply",)
+    assert listed([corps, train]).not_checked == listed([corps], move).not_checked == ()
 
 
 def test_a_log_shares_its_limits_with_the_files_that_it_names(write, monkeypatch):

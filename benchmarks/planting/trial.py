@@ -59,7 +59,7 @@ def _changed(log, index, change, seed):
     if change.plays_on:
         table = _Resumed(scenario, seed, entries)
         while table.game.owed.rolls:
-            table.play(**table._answer(*next(iter(table.game.owed.rolls.items()))))
+            table.play(**table._answer(next(iter(table.game.owed.rolls.values()))))
         entries = play_on(table)["entries"]
     else:
         entries += log["entries"][index + change.replaces :]
