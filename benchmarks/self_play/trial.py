@@ -6,6 +6,7 @@ from collections import Counter
 from self_play import games
 
 SEALED_EVERY = {"1812": 100, "aslsk": 40}
+_ALWAYS_ON_TRUST = {"select"}  # so honest players roll instead
 
 
 class Score:
@@ -17,7 +18,7 @@ class Score:
 
     @property
     def unreached(self):
-        return games.entry_types(self.rules) - self.entries.keys()
+        return games.entry_types(self.rules) - self.entries.keys() - _ALWAYS_ON_TRUST
 
     def add(self, seed, *, sealed=False):
         self.games += 1

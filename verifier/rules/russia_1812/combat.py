@@ -196,7 +196,7 @@ class AttackRuling(Ruling):
 
     def _confirm(self) -> None:
         if self.game.table and self.result:
-            self.game.uncertainty.on_trust.pop(self._unrolled_claim(self.result), None)
+            self.game.uncertainty.confirm(self._unrolled_claim(self.result))
 
     def _late_roll(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
         if self.game.vacated:  # some defenders may have retreated before combat
