@@ -130,7 +130,8 @@ def rally_assumed_after_an_accepted_lapse(spot):
 
 @FAMILY.way(ONLY_STARTER_KIT, SEALED)
 def repair_assumed_after_an_accepted_lapse(spot):
-    name = units_of(spot.entry)[0] if spot.is_own("repair") else None
+    weapons = spot.weapons(spot.side) if spot.in_own("rally") else ()
+    name = spot.pick(each for each in weapons if "malfunctioned" in spot.units[each]["marks"])
     target = name and spot.pick(spot.empty_hexes(spot.hex_of(name), 1, 1))
     shot = {"type": "fire", "units": name, "target": target}
-    return target and _lapse_accepted(spot, spot.entry, "prep-fire", shot)
+    return target and _lapse_accepted(spot, {"type": "repair", "units": name}, "prep-fire", shot)
