@@ -82,3 +82,14 @@ def test_a_picture_of_an_entry_says_that_it_is_on_trust(run, write, tmp_path):
     for entry, is_on_trust in ((1, False), (2, True)):
         assert run("show", path, "--entry", entry, "-o", picture).exit_code == 0
         assert ("on trust: F2" in picture.read_text("utf-8")) == is_on_trust
+
+
+def test_an_explanation_says_that_a_protest_voided_its_entry(run, seeded_mail, tmp_path):
+    french, russian = start(tmp_path)
+    french.add(EDIT)
+    french.seal_by_hand()
+    assert "on trust: entry 3" in run("explain", french.log, "--entry", 3).stdout
+    russian.write([*french.entries, {"type": "protest", "entry": 3, "code": "manual-edit"}])
+    russian.seal_by_hand()
+    output = run("explain", russian.log, "--entry", 3).stdout
+    assert ("on trust:" in output, "it no longer counts: entry 5 took it back" in output) == (False, True)

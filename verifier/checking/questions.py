@@ -38,12 +38,13 @@ class Account(NamedTuple):
     changes: Sequence[str]
     findings: Sequence[Finding]
     on_trust: Sequence[OnTrust]
+    undone_by: int | None  # a later entry that took it back
     unchecked: Sequence[str]
     waiting_for: Sequence[Mapping[str, object]]
 
 
 def account_of(loaded: Loaded, number: int) -> Account:
-    """As things stood when it was written. Only later entries can show whether it stays on trust."""
+    """As things stood when it was written. Only later entries can show whether it stands, or is on trust."""
     earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
     game, entry = played.game, loaded.entries[number - 1]
     idle = (
@@ -56,6 +57,7 @@ def account_of(loaded: Loaded, number: int) -> Account:
     ]
     findings += (gap for gap in played.gaps() if gap.entry == number)
     unjudged = [what for what, numbers in game.uncertainty.unchecked.items() if number in numbers]
+    whole = play(loaded)
     return Account(
         loaded.document.source.locate(("entries", number - 1))[0],
         entry["type"],
@@ -63,7 +65,8 @@ def account_of(loaded: Loaded, number: int) -> Account:
         played.replay.workings or [idle],
         list(_changes(snapshot(earlier), snapshot(game))),
         findings,
-        [item for item in play(loaded).on_trust() if item["entry"] == number],
+        [item for item in whole.on_trust() if item["entry"] == number],
+        whole.sitting.history.dropped.get(number) if whole.sitting else None,
         [*unjudged, *unjudged_in([entry])],
         list(waiting_for(game)),
     )

@@ -60,7 +60,9 @@ def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
     for finding in account.findings:
         yield from finding_lines(finding)
     yield from (trust_line(path, item) for item in account.on_trust)
-    if not (account.findings or account.on_trust):
+    if account.undone_by:
+        yield f"it no longer counts: entry {account.undone_by} took it back"
+    elif not (account.findings or account.on_trust):
         yield "no findings"
     yield from (plain(f"not checked: {what}") for what in account.unchecked)
     yield from waiting_lines(account.waiting_for)
