@@ -1,9 +1,15 @@
-"""Seals a long 1812 log, a player turn to a mailing, without a replay for each as `send` would make."""
+"""Seals a long 1812 log, a player turn to a mailing, without a replay for each as `send` would make.
+
+Run by itself, it measures how the cost of `receive` grows with the number of mailings in a mailbox.
+"""
 
 import json
 import tempfile
+import time
+from email.message import EmailMessage
 from pathlib import Path
 
+import long_1812
 from click.testing import CliRunner
 
 from verifier.cli import main
@@ -57,3 +63,47 @@ def sealed(unsealed):
         entries.append(keys[side].signed(game, seal))
         done = len(entries)
     return log
+
+
+def _mails(log):
+    first = 1
+    for number, entry in enumerate(log["entries"], 1):
+        if entry["type"] == "seal":
+            mailing = {"version": 1, "game": log["game"], "first": first}
+            mail = EmailMessage()
+            mail["Subject"] = f"mailing {entry['mailing']}"
+            mail.set_content("Your turn.")
+            attachment = json.dumps(mailing | {"mailing": log["entries"][first - 1 : number]}).encode()
+            mail.add_attachment(attachment, "application", "json", filename="mailing.json")
+            yield b"From player@example.org\n" + mail.as_bytes()
+            first = number + 1
+
+
+def _seconds_to_receive(log, mails):
+    """The best of five, in processor time and without Python's start-up."""
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        copy, box = Path(folder, "log.json"), Path(folder, "mails.mbox")
+        box.write_bytes(b"\n".join(mails))
+        for _ in range(5):
+            copy.write_text(json.dumps(log | {"entries": log["entries"][:2]}))
+            start = time.process_time()
+            result = CliRunner().invoke(main, ["receive", str(copy), str(box)])
+            times.append(time.process_time() - start)
+            assert f"seals: {len(mails)} mailings, intact" in result.output, result.output[-500:]
+    return min(times)
+
+
+def measure_receiving(few=30):
+    entries = 1000
+    while len(_turns((unsealed := long_1812.make_log(entries))["entries"])) < 10 * few:
+        entries *= 2
+    log = sealed(unsealed)
+    mails = list(_mails(log))
+    small, large = (_seconds_to_receive(log, mails[:count]) for count in (few, 10 * few))
+    print(f"receive: {few} mailings {small:.2f} s, {10 * few} mailings {large:.2f} s")
+    print(f"  ratio {large / small:.1f} (target: 11 or less)")
+
+
+if __name__ == "__main__":
+    measure_receiving()

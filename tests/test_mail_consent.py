@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 from games import formation
-from post import LEFT_OUT, can_be_looked_at, command, firefight, skirmish, start, with_luck
+from post import LEFT_OUT, Player, can_be_looked_at, command, firefight, skirmish, start, with_luck
 
+import verifier
 from verifier.mail import receiving
 
 pytestmark = pytest.mark.usefixtures("seeded_mail")
@@ -41,7 +42,7 @@ def with_victory(condition, **changes):
     ("orders", "proposal"),
     [
         (f"{EDIT}; combat", 3),
-        ("combat; F2 attack 0606 roll 4; R2 retreats 0506", 4),
+        ("combat; F2 attack 0606 roll 4; R2 lost", 4),
         ("F3 0802 march 2; combat", 3),
     ],
 )
@@ -79,8 +80,10 @@ def test_nobody_accepts_his_own_proposal(tmp_path):
 
 @pytest.mark.parametrize("ruling", ["ruling waive 4 proposal", "ruling waive 4 manual-edit", "accept 4"])
 def test_a_referee_takes_it_off_trust(tmp_path, ruling):
-    french, _, referee = start(tmp_path, referee=True)
-    french.post(referee, EDIT)
+    french, russian, referee = start(tmp_path, referee=True)
+    french.post(russian, EDIT, status=3)
+    russian.post(french)
+    referee.receive(french.log)
     referee.post(french, ruling)
     assert (french.report.verdict, on_trust(french)) == ("legal", [])
 
@@ -230,6 +233,35 @@ def test_a_resignation_needs_no_acceptance_and_cannot_be_taken_back(tmp_path):
     assert (russian.report.verdict, russian.report.position["ended"]["winner"]) == ("legal", "russian")
     russian.post(french)
     assert "too-late" in french.play("take back 3", status=1)
+    french.add({"type": "phase", "phase": "combat"}, {"type": "take-back", "entries": [3, 6]})
+    assert (7, "too-late") in errors(french)
+
+
+def test_a_resignation_that_names_no_winner_is_to_the_opponent(tmp_path):
+    french, russian = start(tmp_path)
+    french.add({"type": "end", "reason": "resignation"})
+    french.post(russian)
+    assert russian.report.position["ended"]["winner"] == "russian"
+
+
+def test_the_loser_cannot_put_a_win_in_dispute_with_a_proposal_of_his_own(tmp_path):
+    french, russian = start(tmp_path, with_victory({"when": "immediately", "control": {"places": ["0802"]}}))
+    french.post(russian, "F3 0802; combat")
+    russian.post(french, EDIT, status=3)
+    assert french.report.position["victory"]["decided"]
+
+
+@pytest.mark.parametrize("order", ["ruling waive 3 proposal", "accept 3", "end adjudication french wins"])
+def test_a_referee_whom_one_player_enrolled_alone_settles_nothing(tmp_path, order):
+    french, _ = start(tmp_path)
+    french.play(EDIT)
+    double = Player(tmp_path / "double", "referee")
+    double.join(french.log)
+    shutil.copy(double.log, french.log)
+    french.post(double)
+    double.post(french, order)
+    assert (french.report.verdict, on_trust(french)[0]) == ("incomplete", 3)
+    assert "ended" not in french.report.position
 
 
 def test_an_end_that_is_not_sealed_is_on_trust(tmp_path):
@@ -293,6 +325,25 @@ def test_a_mailing_that_only_sets_up_does_not_give_up_the_first_move(unplaced):
     assert "ends turn 1, french movement for french" in told
     french.post(russian, "protest 6 proposal; F1 0203")
     assert (russian.report.verdict, unit(russian, "F1")["hex"]) == ("legal", "0203")
+
+
+def test_to_set_up_again_once_the_other_has_is_a_proposal(unplaced):
+    french, russian = unplaced
+    french.post(russian, "F1 sets up 0202; F1 sets up 0202")
+    russian.post(french, "R1 sets up 0606")
+    assert "F1 sets up again" in french.post(russian, "F1 sets up 0202", status=3)
+
+
+@pytest.mark.parametrize("dice", [{}, {"dice": [1, 2]}], ids=["puts off", "makes void"])
+def test_with_no_seals_a_shot_at_an_old_move_is_rid_of_later_dice_only_on_trust(write, dice):
+    entries = [
+        {"type": "move", "units": "A", "path": ["C5"]},
+        {"type": "phase", "phase": "advancing-fire"},
+        {"type": "fire", "units": "B", "target": "C1", "dice": [6, 5]},
+        {"type": "fire", "units": "G", "target": "C5", "during": 1, **dice},
+    ]
+    report = verifier.check(write({"version": 1, "scenario": firefight(), "entries": entries}))
+    assert (report.verdict, [each["entry"] for each in report.on_trust]) == ("incomplete", [4])
 
 
 def test_proved_dice_outrank_a_claim(tmp_path):

@@ -39,7 +39,7 @@ class Victory:
         self._lost: Counter[str] = Counter()
         self._exited: Counter[tuple[str, Hex | None]] = Counter()
         self._won: tuple[str, Moment] | None = None
-        self.is_in_dispute = False  # the position rests on something that one player has not accepted
+        self.is_in_dispute = False  # a win rests on something that the loser has not accepted
         self._changed = True  # since the immediate conditions were last looked at
 
     def exits(self, side: str) -> frozenset[Hex]:
@@ -83,6 +83,11 @@ class Victory:
         if self._changed and not self._won and (side := self.won_outright()):
             self._won = side, ending
         self._changed = False
+
+    @property
+    def winner(self) -> str | None:
+        """Who has won by an immediate condition, at the end of some phase."""
+        return self._won[0] if self._won else None
 
     def controller(self, place: Place) -> str | None:
         guards = self._sole_occupants(place) if len(place) == 1 else ()

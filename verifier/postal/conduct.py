@@ -108,7 +108,7 @@ class Conduct:
         opponent = self._ledger.opponent(mailing.signer) if mailing else None
         if number <= self._ledger.inherited and ruling.actors:
             self._floor[ruling.actors[0].side] = self._game.now
-        self.consent.note_dice(entry)
+        self.consent.weigh(entry, ruling)
         if mailing and opponent:
             self._note_chances(mailing.number, opponent, ruling)
         if (author := self._ledger.author_of(number)) in self._ledger.sides:

@@ -1,15 +1,19 @@
 """Which entries of a sealed game are proposals, and whether the other player has accepted them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.phases import EndRuling
+from verifier.engine.position import Unit, doing
+from verifier.engine.procedure import SetupRuling
+from verifier.engine.ruling import Ruling
 from verifier.engine.uncertainty import Unverified
 from verifier.postal.history import PROPOSAL_CODES, History
 from verifier.postal.kinds import REFEREE, is_concession
+from verifier.postal.ledger import BY_A_STRANGER
 from verifier.spelling import lowered
 
 
@@ -21,6 +25,8 @@ class Consent:
             for entry in history.entries
             if entry["type"] == "protest" and lowered(entry["code"]) in PROPOSAL_CODES
         }
+        self._set_up_at: dict[Unit, int] = {}
+        self._latest_setup: dict[str, int] = {}  # by side
         self._concessions: set[int] = set()
         self._open: dict[str | None, int] = {}  # of each author, a proposal that is not accepted
         self._looked_at = 0  # how many of the things on trust that takes in
@@ -33,7 +39,10 @@ class Consent:
         signer = ledger.signer_of(entry)
         if signer is None:
             return False
-        if signer == REFEREE or 0 < history.accepted.get(entry, 0) <= ledger.sealed:
+        if signer == REFEREE:
+            return not ledger.is_by_stranger(entry)
+        acceptance = history.accepted.get(entry)
+        if acceptance and acceptance <= ledger.sealed and not ledger.is_by_stranger(acceptance):
             return True
         return entry <= ledger.earlier_terms and self._was_let_stand(entry, signer)
 
@@ -54,10 +63,24 @@ class Consent:
         """The present entry needs the other player's word."""
         self._game.uncertainty.take_on_trust(why, self._ledger.author_of(self._game.entry))
 
-    def note_dice(self, entry: Raw) -> None:
+    def weigh(self, entry: Raw, ruling: Ruling) -> None:
+        """For each entry of play, before it is played."""
+        if self._ledger.is_by_stranger(self._game.entry):
+            self.propose(f"it is written {BY_A_STRANGER}")
+        if isinstance(ruling, SetupRuling):
+            self._weigh_setup(ruling.actors)
         if "dice" in entry and "proof" not in entry and self._ledger.has_both_players:
             dice = entry["dice"]
             self.propose(f"the roll of {', '.join(map(str, dice))} is typed in, and not proved")
+
+    def _weigh_setup(self, units: Sequence[Unit]) -> None:
+        number, side = self._game.entry, units[0].side
+        answered = self._latest_setup.get(self._game.opponent(side), 0)
+        moved = [unit for unit in units if self._set_up_at.get(unit, number) < answered]
+        if moved and self._ledger.has_both_players:
+            self.propose(f"{doing(moved, 'set')} up again, after the other side has set up")
+        self._latest_setup[side] = number
+        self._set_up_at.update(dict.fromkeys(units, number))
 
     def weigh_end(self, entry: Raw, ruling: EndRuling, deeds: Iterable[str]) -> None:
         """An end that is a proposal is not played until it is accepted. `deeds`: what it takes away."""
@@ -65,16 +88,20 @@ class Consent:
         signer = ledger.signer_of(number)
         opponent = ledger.opponent(signer) if signer else None
         if opponent is None:
-            if ledger.has_both_players and number > ledger.signed:
+            if ledger.is_by_stranger(number):
+                ruling.withhold()
+            elif ledger.has_both_players and number > ledger.signed:
                 self.propose("the end of the game is not sealed")
             return
         if is_concession(entry, opponent):
             self._concessions.add(number)
+            ruling.winner = opponent
             return
         reasons = [*ruling.unverified(), *deeds]
         if ruling.reason == COMPLETED and (earlier := self._open_proposal_of(signer)):
             reasons.append(f"the result rests on entry {earlier}, which {opponent} has not accepted")
-        is_played = number <= ledger.earlier_terms or number in self._history.accepted
+        acceptance = self._history.accepted.get(number)
+        is_played = number <= ledger.earlier_terms or (acceptance and not ledger.is_by_stranger(acceptance))
         if reasons and not is_played:
             ruling.withhold()
             if not self._history.is_last_play(number):

@@ -9,7 +9,7 @@ from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.postal.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
 from verifier.postal.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, can_be_made_void, is_play
-from verifier.postal.ledger import Ledger, Mailing
+from verifier.postal.ledger import BY_A_STRANGER, Ledger, Mailing
 from verifier.postal.signing import fingerprint
 from verifier.prose import entry_numbers, quote
 from verifier.spelling import lowered
@@ -47,6 +47,7 @@ class History:
         self.protested: set[int] = set()  # proposals that a protest has not made void
         self.unverified: list[Unverified] = []
         self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
+        self._ends: list[int] = []
         self._last_accepted: dict[str | None, int] = {}  # of each author's entries
         self._locks: list[tuple[int, Mailing]] = []  # each request, with the last entry that it fixes
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
@@ -66,6 +67,8 @@ class History:
             self.counting[number] = entry
             if "during" in entry:
                 self.interruptions.setdefault(entry["during"], []).append(number)
+            if kind == "end":
+                self._ends.append(number)
             if is_play(entry):
                 self._played.setdefault(self.ledger.author_of(number), []).append(number)
         elif kind == "seal":
@@ -203,9 +206,11 @@ class History:
             return None
         if target <= self._last_accepted.get(self.ledger.signer_of(target), 0):
             return "it has been accepted, or something that rests on it has"
-        last = self._last_play()
-        if last and self.entries[last - 1]["type"] == "end" and last < self._start_of_mailing(number):
-            return f"the end of the game is under seal (entry {last})"
+        while self._ends and self._ends[-1] not in self.counting:
+            self._ends.pop()
+        sealed = bisect_left(self._ends, self._start_of_mailing(number))
+        if sealed and target <= (end := self._ends[sealed - 1]):
+            return f"an end of the game is under seal (entry {end})"
         return None
 
     def _drop(self, entries: Sequence[int], by: int, why: str) -> Fault:
@@ -323,6 +328,8 @@ class History:
         else:
             if by == "unsigned":
                 self.unverified.append(Unverified(number, None, f"{self._wording(ruling)}, with no seal"))
+            elif self.ledger.is_by_stranger(at):
+                self.unverified.append(Unverified(at, None, f"{self._wording(ruling)}, {BY_A_STRANGER}"))
             signed = "; the ruling is unsigned" if by == "unsigned" else f", {by}"
             yield RULING.fault(self._wording(ruling) + signed, ruling=number, action=ruling["action"], by=by)
 

@@ -11,6 +11,7 @@ from verifier.engine.movement import MoveRuling
 from verifier.engine.position import Unit, ids
 from verifier.engine.replay import Replay
 from verifier.engine.routes import token_name
+from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.postal.codes import TAKEN_BACK, TOO_LATE
 from verifier.postal.history import FOLLOWERS, History
@@ -55,6 +56,7 @@ class Schedule:
             if self.suspended:
                 self._game.entry = number
                 self._game.uncertainty.leave_unchecked(SUSPENDED)
+                self._note_undone(self._fired, [number], "puts off")
             elif fires:
                 self._interrupted(number, entry, fires)
             elif "during" in entry:  # its move has been undone since
@@ -228,12 +230,21 @@ class Schedule:
         except FaultError:
             return False
 
+    def _note_undone(self, fire: int, entries: Sequence[int], deed: str) -> None:
+        """With no seals, a shot at an old move could be written to be rid of the dice that came after."""
+        written = self._history.entries
+        seen = [each for each in entries if "dice" in written[each - 1] or written[each - 1]["type"] == "end"]
+        if seen and seen[0] < fire and not self._history.ledger.has_both_players:
+            why = f"this fire at an earlier move {deed} the dice or the end that came after it"
+            self._history.unverified.append(Unverified(fire, None, why))
+
     def _cut_short(self, move: int, fire: int, movers: Sequence[Unit], *, beyond: bool) -> None:
         rest = [number for number in range(move + 1, fire) if number in self._left]
         void = [number for number in rest if self._left[number]["type"] != "note"]
         for number in void:
             self._left.pop(number)
         self.void.update(void)
+        self._note_undone(fire, void, "makes void")
         for number in (move, *void):
             for later in self._history.interruptions.get(number, ()):
                 if later in self._left:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from verifier.postal.dice import Chain
 from verifier.postal.kinds import REFEREE
 from verifier.prose import counted, entry_numbers
 from verifier.spelling import lowered
+
+BY_A_STRANGER = "by a referee whose join is not yet under the seals of both players"
 
 
 class Member(NamedTuple):
@@ -93,6 +96,20 @@ class Ledger:
         if entry <= max(self.sealed, self.inherited):
             return self.signer_of(entry)
         return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
+
+    def is_by_stranger(self, entry: int) -> bool:
+        """A referee who joins before play could be one player's second key, until the other has sealed."""
+        return self.signer_of(entry) == REFEREE and not self._have_both_sealed
+
+    @cached_property
+    def _have_both_sealed(self) -> bool:
+        """With their first keys, since a stranger could admit others."""
+        signers: set[str] = set()
+        for mailing in self.mailings:
+            signers.add(mailing.signer)
+            if any((mailing.number, side) in self.rekeyed for side in self.sides if side not in signers):
+                return False
+        return signers.issuperset(self.sides)
 
     @property
     def has_both_players(self) -> bool:

@@ -26,6 +26,7 @@ class Sitting:
         replay.watch, replay.watch_lapses = self.conduct.watch, self.conduct.watch_lapses
         self._verdicts: dict[int, Verdict] = {}
         self._states: dict[tuple[int, str], str] = {}
+        self._last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
         self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
         self.schedule.run()
         self._turn_to(len(history.entries) + 1)  # a draft may go on from here
@@ -38,7 +39,12 @@ class Sitting:
                 "seals, and who wrote what, from the first that is broken"
             )
         self._hear_disputes()
-        replay.game.victory.is_in_dispute = bool(self.proposals())
+        if winner := replay.game.victory.winner:
+            loser = replay.game.opponent(winner)
+            replay.game.victory.is_in_dispute = any(
+                entry <= self._last_before_win and ledger.signer_of(entry) != loser
+                for entry in self.proposals()
+            )
 
     def verdicts(self) -> list[Verdict]:
         return [self._verdicts[number] for number in sorted(self._verdicts)]
@@ -65,6 +71,8 @@ class Sitting:
 
     def _play(self, number: int, entry: Raw) -> None:
         self._turn_to(number)
+        if not self._replay.game.victory.winner:
+            self._last_before_win = max(self._last_before_win, number)
         if verdict := self._replay.play(number, entry):
             self._merge(verdict)
 
