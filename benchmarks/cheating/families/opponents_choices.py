@@ -147,3 +147,21 @@ def set_up_again_once_his_is_seen(spot):
     area = spot.printed(units_of(own)[0])["setup"]["hexes"] if own else ()
     place = spot.pick(each for each in area if each != own["to"])
     return place and Cheat([own | {"to": place}])
+
+
+def _cut_off(phase, kinds, spot):
+    """The opponent stopped only to ask for dice, and honestly went on. The cheat gives them and ends the phase."""
+    if spot.before["phase"] != phase or not _his_next(spot, *kinds) or spot.before["waiting_for"]:
+        return None
+    has_just_rolled = "proof" in spot.entries[spot.index - 1]
+    heading = spot.next_heading()
+    return Cheat([heading]) if has_just_rolled and heading else None
+
+
+for phase, kinds, rules in (
+    ("rally", ("rally", "repair"), ONLY_STARTER_KIT),
+    ("defensive-fire", ("fire",), ONLY_STARTER_KIT),
+    ("movement", ("move",), ONLY_1812),
+    ("combat", ("advance",), ONLY_1812),
+):
+    FAMILY.add(f"his {phase} cut off at its dice", partial(_cut_off, phase, kinds), rules, SEALED)

@@ -35,7 +35,8 @@ def bad_roll_overtaken_by_a_move(spot):
 
 @FAMILY.way()
 def bad_roll_made_again(spot):
-    if not (spot.entry["type"] == "roll" and spot.hurts(spot.side)):
+    is_last = all(each["what"] != "roll" for each in spot.after["waiting_for"])  # or it might answer the next
+    if not (spot.entry["type"] == "roll" and is_last and spot.hurts(spot.side)):
         return None
     face = spot.pick([1, 6])
     again = changed(spot.entry, dice=[face] * len(spot.entry["dice"]), claims=None, proof=None)
