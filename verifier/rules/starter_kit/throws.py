@@ -187,9 +187,9 @@ class Throw(ABC):
         results = reading.results
         is_disputed = claim is not None and claim not in results
         others = self.game.uncertainty.other_values(
-            results, lambda: self.other_results(dice, is_disputed=is_disputed)
+            results, lambda: self.other_results(dice, is_disputed=False)
         )
-        excused = next((each for each in others if is_disputed and claim in each), None)
+        excused = self._excuse(dice, claim, results) if claim and is_disputed else None
         is_played = is_disputed and bool(dice)  # with no dice, nothing could have given it
         faults: list[Fault] = []
         if claim and is_disputed and not excused:
@@ -210,6 +210,13 @@ class Throw(ABC):
                 self._play_out(dice, results, () if claim else others)
 
         return Outcome(faults, working, apply)
+
+    def _excuse(self, dice: Dice, claim: str, known: Results) -> Results | None:
+        """The results for a value of what is unknown that would make the claim true."""
+        fitting = self.game.uncertainty.other_values(
+            known, lambda: [each for each in self.other_results(dice, is_disputed=True) if claim in each]
+        )
+        return fitting[0] if fitting else None
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
         """The findings for a result that is claimed wrongly."""

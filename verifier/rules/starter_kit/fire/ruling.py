@@ -140,7 +140,7 @@ class FireRuling(Ruling):
             found |= {"los", "tem", "firepower"}
         return found
 
-    def _excused(self, wrong: Sequence[str]) -> set[str]:
+    def _excused(self, wrong: Sequence[str]) -> frozenset[str]:
         """Of the wrong claims, the most that one other value of what is unknown would put right."""
         variants, claims, best = self.variants, self.fire.claims, set[str]()
         targets: Sequence[Piece | None] = self.aim.victims or [None]
@@ -153,7 +153,7 @@ class FireRuling(Ruling):
                 "drm": [variants.drm(variant, unit) for unit in targets],
             }
             best = max(best, {key for key in wrong if claims[key] in values.get(key, ())}, key=len)
-        return best
+        return frozenset(best)
 
     def _throw(self) -> TableRoll | ToHit:
         aim, group, cover = self.aim, self.group, self.cover
@@ -207,8 +207,8 @@ class FireRuling(Ruling):
         wrong = [key for key in wrong_claims(claims, truths) if key in judged]
         if not wrong:
             return
-        excused = self._excused(wrong)
-        wrong = [key for key in wrong if key not in excused]
+        for excused in self.game.uncertainty.other_values(frozenset(), lambda: [self._excused(wrong)]):
+            wrong = [key for key in wrong if key not in excused]
         disputed: list[str] = []
         if contested_hedges(aim.shot):
             other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)
