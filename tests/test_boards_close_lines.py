@@ -41,6 +41,11 @@ def test_either_hindrance_may_be_claimed_at_the_edge_of_grain(write, claim, left
         assert is_close == (len(right) == 2)
 
 
+@pytest.mark.parametrize(("sketch", "hindrance"), [(grain(113), 2), (house(113), 1)], ids=["grain", "house"])
+def test_a_close_line_excuses_no_hindrance_that_it_does_not_pass(write, sketch, hindrance):
+    assert "claim-mismatch" in judged(write, sketch, [shot(claims={"hindrance": hindrance})])[0]
+
+
 @pytest.mark.parametrize("sketch", [grain(113), house(113)], ids=["hindrance", "obstacle"])
 @pytest.mark.parametrize("claims", [{"firepower": 8}, {"tem": 1}, {"range": 3}], ids=str)
 def test_a_close_line_excuses_no_other_claim(write, sketch, claims):

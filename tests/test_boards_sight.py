@@ -205,7 +205,7 @@ def test_a_game_by_mail_needs_the_same_board_on_both_sides(write, tmp_path):
     one.send(status=None)
     assert "proposal" in other.receive(one.mail, status=None)
     other.receive(one.mail, "--accept")
-    other.send(status=None)
+    other.send()
     assert other.report.verdict == "legal"
     write(house(100, 120).archive(), "other/bda")
     assert other.report.verdict == "unchecked"

@@ -45,6 +45,7 @@ def drawn_sight(ground: Ground, viewer: Hex, target: Hex, screens: Screens) -> S
         doubt=blocked[0].block if blocked and clear else None,
         obstacles=main.obstacles if main.block or not blocked else blocked[0].obstacles,
         varies=len(set(clear)) > 1,
+        shifted=tuple(clear),
         on_road=threads[0].is_on_road if len({thread.is_on_road for thread in threads}) == 1 else None,
         stops=tuple(stops),
     )

@@ -26,6 +26,7 @@ class Sight(NamedTuple):
     # The rest is known only from a drawing.
     doubt: str | None = None  # what it passes so near that it is too close to call
     varies: bool = False  # whether its hindrance is too close to call
+    shifted: tuple[int, ...] = ()  # the hindrance of each slight shift of the line that is clear
     on_road: bool | None = None  # whether it meets no trees in the target's hex; None if that is in doubt
     stops: tuple[Patch, ...] = ()  # what blocks it, or nearly does
 

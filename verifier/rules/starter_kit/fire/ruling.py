@@ -207,8 +207,9 @@ class FireRuling(Ruling):
         wrong = [key for key in wrong_claims(claims, truths) if key in judged]
         if not wrong:
             return
-        for excused in self.game.uncertainty.other_values(frozenset(), lambda: [self._excused(wrong)]):
-            wrong = [key for key in wrong if key not in excused]
+        excused = self.game.uncertainty.other_values(frozenset[str](), lambda: [self._excused(wrong)])
+        if excused:
+            wrong = [key for key in wrong if key not in excused[0]]
         disputed: list[str] = []
         if contested_hedges(aim.shot):
             other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)

@@ -102,9 +102,10 @@ class Variants:
                 smoke += (at for at in line.touched if at in game.smoke and at not in self._smoke_then)
                 self._uncertainty.give_benefit("smoke was placed after the shot was declared")
             most = max(most, line.hindrance + _MOST_SMOKE * len(smoke))
-        if any(line.varies or line.doubt for line in lines):
+        if any(each != line.hindrance for line in lines for each in line.shifted):
             self._uncertainty.give_benefit(CLOSE_CALL)
-            least, most = 0, _MOST_HINDRANCE
+            least = max(min((line.hindrance, *line.shifted)) for line in lines)
+            most += max(each - line.hindrance for line in lines for each in (line.hindrance, *line.shifted))
         return range(least, max(self._hindrance, min(most, _MOST_HINDRANCE)) + 1)
 
     def _firepowers(self) -> set[int]:
