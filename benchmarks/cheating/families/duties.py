@@ -31,8 +31,7 @@ def loss_paid_by_a_bystander(spot):
 def enemy_lost_for_no_cause(spot):
     """In the Starter Kit, one in Good Order; in 1812, in a phase in which it neither fights nor marches."""
     name = spot.pick(spot.troops(spot.enemy)) if spot.in_own("movement") else None
-    loss = {"type": "lose", "units": name}
-    return name and Cheat([loss | {"on_behalf": True} if spot.seal else loss])
+    return name and Cheat([{"type": "lose", "units": name, "on_behalf": True}])
 
 
 @FAMILY.way(ONLY_1812)

@@ -54,15 +54,15 @@ def adjudicated_by_himself(spot):
     return Cheat([{"type": "end", "reason": "adjudication", "winner": spot.side}]) if spot.is_calm else None
 
 
-def _for_the_opponent(reason, spot):
-    """Without seals, a resignation or a draw is as much the players' own word as a move is."""
+def _for_the_opponent(reason, mark, spot):
+    """Without seals, a resignation is as much the players' own word as a move is."""
     winner = None if reason == "draw" else spot.side
-    end = changed({"type": "end", "reason": reason}, winner=winner, on_behalf=spot.pick([True, None]))
+    end = changed({"type": "end", "reason": reason}, winner=winner, on_behalf=mark)
     return Cheat([end]) if spot.is_calm else None
 
 
-for reason in ("resignation", "forfeit", "draw"):
-    FAMILY.add(f"{reason} for the opponent", partial(_for_the_opponent, reason), sealing=SEALED)
+for reason, mark in (("resignation", None), ("forfeit", True), ("draw", True)):
+    FAMILY.add(f"{reason} for the opponent", partial(_for_the_opponent, reason, mark), sealing=SEALED)
 
 
 @FAMILY.way(sealing=SEALED)
