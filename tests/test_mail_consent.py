@@ -346,6 +346,32 @@ def test_with_no_seals_a_shot_at_an_old_move_is_rid_of_later_dice_only_on_trust(
     assert (report.verdict, [each["entry"] for each in report.on_trust]) == ("incomplete", [4])
 
 
+def test_an_order_that_names_both_sides_is_a_choice_for_the_opponent(tmp_path):
+    french, russian = start(tmp_path, skirmish("Dr"))
+    french.add({"type": "in-advance", "if": ["Dr"], "then": {"type": "lose", "units": ["F1", "R1"]}})
+    assert "entry 3 is a proposal" in french.post(russian, "combat; F1 attack 0203", status=1)
+    russian.play("protest 3 proposal")
+    command("receive", russian.log, "--key", russian.key)
+    assert (len(rolls(russian)), unit(russian, "R1")["hex"]) == (1, "0203")
+
+
+def test_what_an_order_in_advance_leaves_unchecked_is_its_writers_proposal(tmp_path):
+    french, russian = start(tmp_path, skirmish("Dr"))
+    russian.post(french, "if Dr, R1 to 0206")
+    french.post(russian, "combat; F1 attack 0203")
+    assert "entry 3 is still on trust" in russian.post(french)
+    assert [(each["entry"], each["side"]) for each in french.report.on_trust] == [(3, "russian")]
+
+
+def test_a_mailing_that_agrees_to_a_rewind_asks_for_the_dice_of_what_it_plays(tmp_path):
+    french, russian = start(tmp_path)
+    french.post(russian, "combat; F1 attack 0203", "--no-dice")
+    russian.post(french, "ruling rewind 4", "--no-dice")
+    french.add({"type": "agree", "entry": 6}, {"type": "attack", "units": "F1", "target": "0203"})
+    french.post(russian)
+    assert (len(rolls(russian)), russian.report.verdict) == (1, "legal")
+
+
 def test_proved_dice_outrank_a_claim(tmp_path):
     french, russian = start(tmp_path, skirmish("De"))
     french.post(russian, "combat; F1 attack 0203")

@@ -29,6 +29,6 @@ def test_two_new_players_reach_their_first_attack(tmp_path, monkeypatch):
         if words[0] == "echo":
             text, words = words[1], words[3:]
         assert words[0] == "verifier"
-        output = command(*words[1:], text=text)
+        output = command(*words[1:], text=text, status=3 if "is a proposal" in shown else 0)
         assert re.fullmatch("".join(map(pattern, shown.splitlines())), output), f"{line}\n{output}"
     assert "1 roll proved" in output

@@ -110,6 +110,8 @@ class Post:
             if self._dice.random() < 0.3:
                 return
             self._send(accepts=False)
+            if "on_behalf" not in self._saved()["entries"][made_for_him - 1]:
+                return  # it was the only way, and so no choice
             self._add(author, type="protest", entry=made_for_him, code="on-behalf")
         self.hand_to(author)
         self._unsaved.append(entry)

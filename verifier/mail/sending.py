@@ -34,12 +34,11 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
         raise CommandError(f"nothing is sealed: {too_large('the mailing', LONGEST_MAILING, 'bytes')}")
     draft = Draft(loaded)
     _refuse_out_of_turn(draft, ledger, role, unsealed)
-    assert draft.played.sitting
-    asks = dice and role != REFEREE and not (draft.game.ending or draft.played.sitting.conduct.requests.open)
-    asks = asks and bool(draft.game.owed.rolls)
+    asks = dice and role != REFEREE and _has_dice_to_ask_for(draft, ledger, key, role)
     # Only a replay with the seal in place shows what is proposed, so the first is a trial.
     faults = draft.append(_seal_for(draft, ledger, key, role, asks, []))
     sitting = draft.played.sitting
+    assert sitting
     proposals = [number for number in sitting.proposals() if number > ledger.sealed]
     unmarked = [number for number in sitting.conduct.unmarked if number > ledger.signed]
     if proposals or unmarked:
@@ -55,6 +54,17 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
     saved = save_log(loaded, draft.value)
     key.record(*stamp)
     return saved
+
+
+def _has_dice_to_ask_for(draft: Draft, ledger: Ledger, key: Key, role: str) -> bool:
+    length = len(draft.entries)
+    if any(entry["type"] == "agree" for entry in draft.entries[ledger.sealed :]):
+        draft.append(_seal_for(draft, ledger, key, role, False, []))  # only then does the ruling count
+    game, sitting = draft.game, draft.played.sitting
+    assert sitting
+    is_owed = bool(game.owed.rolls) and not (game.ending or sitting.conduct.requests.open)
+    draft.cut_back(length)
+    return is_owed
 
 
 def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.movement import MoveRuling
 from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndRuling, PhaseRuling
-from verifier.engine.position import ids
+from verifier.engine.position import ELIMINATED, ids
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.ruling import Ruling
 from verifier.engine.sequence import Moment
@@ -179,12 +179,20 @@ class Conduct:
         if isinstance(ruling, EndRuling):
             return self._ending(entry, ruling, mailing, opponent)
         side = ruling.actors[0].side if ruling.actors else ruling.side
-        if side != opponent or kind == "edit" or "proof" in entry:
+        if kind == "edit" or "proof" in entry or not (side == opponent or self._names_both_sides(entry)):
             return None
         deed = f"writes this {quote(kind)} entry for {opponent}"
         if kind not in self._rules.routine:
             return _Choice(deed, "and it is not a routine choice")
-        return None if is_only_way(self._rules, self._game, entry, ruling) else _Choice(deed)
+        if is_only_way(self._rules, self._game, entry, ruling):
+            return None
+        return _Choice(deed, needs_mark=side == opponent)
+
+    def _names_both_sides(self, entry: Raw) -> bool:
+        """A ruling goes by its first unit. The first release went by that alone."""
+        units = map(self._game.find_unit, names(entry.get("then", entry).get("units", [])))
+        sides = {unit.side for unit in units if unit and unit.status != ELIMINATED}
+        return len(sides) > 1 and not self._game.on_earlier_terms
 
     def _ending(
         self, entry: Raw, ruling: EndRuling, mailing: Mailing | None, opponent: str
