@@ -13,9 +13,9 @@ TESTS = Path(__file__).parent
 BENCHMARKS = TESTS.parent / "benchmarks"
 
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
-FIREFIGHTS = [8, 48, 68, 65]
-ROOMY_FIREFIGHTS = [31, 32, 44, 79]
-SEALED = {"1812": [31], "aslsk": [36]}
+FIREFIGHTS = [158, 107, 100, 83]
+ROOMY_FIREFIGHTS = [80, 131, 31, 32, 6]
+SEALED = {"1812": [4], "aslsk": [35]}
 
 
 @pytest.fixture

@@ -85,8 +85,9 @@ class RetreatRuling(Ruling):
         uncertainty, side, length = self.game.uncertainty, self.actors[0].side, len(self.trip.tokens)
         if self.unknown:
             uncertainty.take_on_trust(f"{doing(self.unknown, 'retreat')} {_UNKNOWN_RESULT}", side)
-        self.trip.report_unjudged(self.game, side)
-        if self.trip.whole and length > 1 and not self.mover.length:
+        if not self.trip.whole:
+            self.trip.report_unjudged(self.game, side)
+        elif length > 1 and not self.mover.length:
             retreat = f"{doing(self.actors, 'retreat')} {counted(length, 'hex', 'hexes')}"
             uncertainty.take_on_trust(f'{retreat}, and the scenario sets no "retreat_length"', side)
         if self.mover.overrun:  # by an error or an edit, which answers for it

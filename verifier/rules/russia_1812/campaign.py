@@ -51,6 +51,7 @@ class Campaign(Game[Formation]):
         self.bout = 0  # how many combat phases have ended
         self.paid_late: set[Battle] = set()  # earlier battles, paid for in this phase
         self.unrolled: list[OwedRoll] = []  # for results claimed with no die: welcome, but not owed
+        self._objectives = {each for place in self.victory.owners for each in place}
         self._overstacked: set[Formation] = set()  # reported, and still where they were then
         for deployment, raw in zip(scenario.deployments, document["units"], strict=True):
             unit = self.position.units[deployment.id] = Formation(deployment, raw)
@@ -118,14 +119,18 @@ class Campaign(Game[Formation]):
     def march(self, units: Sequence[Formation], hexes: Sequence[Hex]) -> None:
         self.entered.update(hexes)
         self.close_accounts(units, moving=True)
-        if self.victory.owners:  # only the control of places depends on the hexes between
+        if self._objectives:  # only the control of places depends on the hexes between
             for place in hexes[:-1]:
-                if self.victory.places_with((place,)):
+                if place in self._objectives:
                     self.place(units, place)
         self.place(units, hexes[-1])
 
     def place(self, units: Sequence[Formation], place: Hex | None) -> None:
-        super().place(units, place)
+        first = units[0].hex if len(units) == 1 else None
+        if first is None or first in self._objectives or place in self._objectives:
+            super().place(units, place)
+        else:  # the commonest step of all, and one that cannot change the score
+            self.position.put(units[0], place)
         if self._overstacked:
             self._overstacked.difference_update(units)
         if not self.begun and place is not None:

@@ -6,6 +6,8 @@ from verifier.engine.position import Position
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.units import Formation
 
+_NOBODY = [0, 0, 0]
+
 
 class Posts(Position[Formation]):
     def __init__(self, sides: Iterable[str]) -> None:
@@ -18,7 +20,7 @@ class Posts(Position[Formation]):
         if unit.hex is not None:
             left = counts[unit.hex]
             left[unit.control] -= 1
-            if not any(left):
+            if left == _NOBODY:
                 held.remove(unit.hex)
         if place is not None:
             if place not in counts:

@@ -18,7 +18,9 @@ def draw_up(
 
     Listing a unit with neither strength nor bonus changes nothing, unless it attacks with no other.
     """
-    attackers = [unit for unit in listed if unit.force] or listed
+    attackers = listed
+    if len(listed) > 1:
+        attackers = [unit for unit in listed if unit.force] or listed
     battle = Battle(game.entry, game.bout, attackers, defenders)
     left_out = []
     if others := _stacked_with(game, attackers):
