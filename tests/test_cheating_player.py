@@ -8,10 +8,10 @@ import pytest
 
 BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
 
-# A game is played only while some way still lacks room. The first seeds have room for the rare ways, so if
-# the honest players change, this gets slower, and `cheat.py --way` shows which seeds to put first.
-UNSEALED_SEEDS = {"1812": range(60), "aslsk": range(30)}
-SEALED_SEEDS = {"1812": range(30), "aslsk": range(30)}
+# A game is played only while some way still lacks room. The first few seeds have room for every way between
+# them. If the honest players change, the later ones are needed, and this gets slower but does not fail.
+UNSEALED_SEEDS = {"1812": [10, 25, *range(100, 160)], "aslsk": [30, 32, 7, *range(100, 160)]}
+SEALED_SEEDS = {"1812": [12, 1, 7, *range(100, 160)], "aslsk": [6, 8, *range(100, 130)]}
 
 
 @pytest.fixture(scope="module")
