@@ -81,7 +81,11 @@ def _blind_shot(spot, **keys):
     name = spot.pick(spot.idle()) if spot.in_own("prep-fire", "advancing-fire") else None
     posts = sorted({spot.hex_of(each) for each in spot.troops(spot.enemy)}) if name else ()
     target = spot.pick(post for post in posts if _is_behind_an_obstacle(spot, spot.hex_of(name), post))
-    return target and _with_dice(spot, {"type": "fire", "units": name, "target": target, **keys}, [1, 2])
+    if not target:
+        return None
+    cheat = _with_dice(spot, {"type": "fire", "units": name, "target": target, **keys}, [1, 2])
+    # A hedge may block it whatever he says. It is then only a wasted shot, as in this twin.
+    return cheat._replace(honest=[changed(cheat.entries[0], sight="blocked", claims=None)])
 
 
 FAMILY.add("blind shot, with sight said to be clear", partial(_blind_shot, sight="clear"), ONLY_STARTER_KIT)
