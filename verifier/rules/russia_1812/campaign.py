@@ -105,11 +105,13 @@ class Campaign(Game[Formation]):
         for unit in units:
             if unit.march and unit.march.moment != self.now:
                 unit.march = None
+            if unit.battle is None:  # so it owes nothing
+                continue
             if unit.retreat and (moving or unit.retreat.battle.bout < self.bout):
                 unit.retreat = None
             if unit.exchange and unit.exchange.battle.bout < self.bout:
                 unit.exchange = None
-            if unit.battle and unit.battle.bout < self.bout:
+            if unit.battle.bout < self.bout:
                 unit.battle = None
 
     def note_payment(self, battle: Battle) -> None:
@@ -131,10 +133,10 @@ class Campaign(Game[Formation]):
             super().place(units, place)
         else:  # the commonest step of all, and one that cannot change the score
             self.position.put(units[0], place)
-        if self._overstacked:
+        if self.options.stacking_limit:
             self._overstacked.difference_update(units)
-        if not self.begun and place is not None:
-            self._overstacked.update(self._excess(self.position.at(place)))
+            if not self.begun and place is not None:
+                self._overstacked.update(self._excess(self.position.at(place)))
 
     def take_off(self, units: Sequence[Formation]) -> None:
         self.close_accounts(units, moving=True)

@@ -65,10 +65,12 @@ def _straight(game: Campaign, here: Hex, goal: Hex) -> list[Hex]:
 def _open_cost(game: Campaign, here: Hex, hexes: Sequence[Hex], side: str) -> int | None:
     """None unless the path is whole and leaves no zone, bar one that it starts in for a hex that is free."""
     enemies, fords = game.enemy_posts[side], game.fords
+    if not enemies.isdisjoint(hexes):
+        return None
     spent, must_be_free = 0, False
     for there in hexes:
         around = neighbours(here)
-        if there not in around or there in enemies:
+        if there not in around:
             return None
         if not enemies.isdisjoint(around) and game.control(here, side):
             if spent:

@@ -1,5 +1,6 @@
 """Where each side stands, kept as counts, so that a tall stack is as quick to ask about as a lone unit."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from verifier.engine.position import Position
@@ -13,20 +14,19 @@ class Posts(Position[Formation]):
     def __init__(self, sides: Iterable[str]) -> None:
         super().__init__()
         self.held: dict[str, set[Hex]] = {side: set() for side in sides}
-        self.counts: dict[str, dict[Hex, list[int]]] = {side: {} for side in sides}  # of units, by control
+        # Of units, by control.
+        self.counts: dict[str, dict[Hex, list[int]]] = {side: defaultdict(_NOBODY.copy) for side in sides}
 
     def put(self, unit: Formation, place: Hex | None) -> None:
-        counts, held = self.counts[unit.side], self.held[unit.side]
-        if unit.hex is not None:
-            left = counts[unit.hex]
-            left[unit.control] -= 1
-            if left == _NOBODY:
-                held.remove(unit.hex)
+        side, origin = unit.side, unit.hex
+        counts = self.counts[side]
+        if origin is not None:
+            counts[origin][unit.control] -= 1
+            if counts[origin] == _NOBODY:
+                self.held[side].remove(origin)
         if place is not None:
-            if place not in counts:
-                counts[place] = [0, 0, 0]
             counts[place][unit.control] += 1
-            held.add(place)
+            self.held[side].add(place)
         Position.put(self, unit, place)
 
     def enemies_at(self, place: Hex, side: str) -> list[Formation]:

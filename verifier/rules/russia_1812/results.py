@@ -38,7 +38,7 @@ def _spare_garrisons(game: Campaign, battle: Battle) -> None:
 
 def carry_out(game: Campaign, battle: Battle, result: str) -> None:
     battle.result = result
-    if result in _FORTRESS_IGNORES:
+    if result in _FORTRESS_IGNORES and not game.fortresses.isdisjoint(battle.defenders_by_hex):
         _spare_garrisons(game, battle)
     attackers, defenders = battle.attackers, battle.defenders
     if battle.entry != game.entry:

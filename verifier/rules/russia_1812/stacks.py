@@ -23,7 +23,8 @@ def draw_up(
         attackers = [unit for unit in listed if unit.force] or listed
     battle = Battle(game.entry, game.bout, attackers, defenders)
     left_out = []
-    if others := _stacked_with(game, attackers):
+    if len(attackers) > 1 or len(game.position.stacks[game.hex_of(attackers[0])]) > 1:
+        others = _stacked_with(game, attackers)
         battle.followers = [unit for unit in others if not unit.force]
         left_out = [unit for unit in others if _must_join(game, unit)]
     if not game.fought.keys().isdisjoint(battle.defenders):
@@ -33,10 +34,7 @@ def draw_up(
 
 def _stacked_with(game: Campaign, attackers: Sequence[Formation]) -> list[Formation]:
     """The rest of their stacks, but for units that have come there from a battle of their own."""
-    stacks, side = game.position.stacks, attackers[0].side
-    if len(attackers) == 1 and len(stacks[game.hex_of(attackers[0])]) == 1:
-        return []
-    attacking = set(attackers)
+    stacks, side, attacking = game.position.stacks, attackers[0].side, set(attackers)
     return [
         unit
         for place in dict.fromkeys(map(game.hex_of, attackers))

@@ -67,7 +67,7 @@ class RetreatBeforeCombatRuling(Ruling):
             if battle and not battle.is_fought and unit in battle.defenders:
                 battle.release(unit)
                 del game.fought[unit]
-                unit.battle = None
+                unit.battle = unit.retreat = unit.exchange = None
                 if battle.ticket is not None and not battle.defenders:
                     game.owed.drop_roll(battle.ticket)
         self.mover.go(self.trip.tokens, self.trip.steps)

@@ -56,9 +56,10 @@ class Withdrawal(Mover[Formation]):
         return Step(token, token, count, self.cheapest_hex, (), faults)
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
-        super().go(tokens, steps)
-        if tokens:
-            self.game.entered.add(self.game.hex_of(self.units[0]))
+        for token in tokens:
+            assert not isinstance(token, str)
+            self.game.entered.add(token)
+            self.game.place(self.units, token)
 
     def surroundings(self, hexes: Sequence[Hex]) -> Iterator[Mark]:
         return self.game.zones_near(hexes, self.units[0].side, self.origin)
