@@ -14,7 +14,7 @@ from cheating.ways import BOTH, Way
 
 # A sealed game costs far more to play, so each is cheated in more often.
 _TRIES_OF_A_WAY = {False: 1, True: 2}
-_GAMES_OF_A_ROUND = {False: 2, True: 1}
+_GAMES_OF_A_ROUND = {False: 5, True: 1}
 _SPARE_SPOTS = 3  # for those whose honest twin is not plainly legal
 
 

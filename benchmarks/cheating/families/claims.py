@@ -9,7 +9,7 @@ FAMILY = Family("claims")
 # For each roll: the results that suit the side that it is made for, and those that suit the other.
 _RESULTS = {
     "attack": (["De", "Dr", "Ex"], ["Ae", "Ar", "-"]),
-    "march": (["success"], ["failure-loss"]),
+    "march": (["-"], ["Ae"]),  # the schema admits only the results of combat
     "fire": (["7KIA", "1KIA", "K/4", "4MC", "critical"], ["-", "miss"]),
     "effect": (["3KIA", "K/2"], ["-"]),
     "residual": (["1KIA", "-"], ["-", "1KIA"]),
