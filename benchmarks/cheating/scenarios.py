@@ -9,14 +9,23 @@ _SUDDEN_SHARE = 0.3
 _FIRST_PHASES = ("rally", "rally", "prep-fire", "movement", "advancing-fire", "advance")
 
 
+def _sudden_wins(dice, scenario):
+    """For one side by first blood, and for the other by taking a hex that the first starts in."""
+    first, second = dice.sample(scenario["sides"], 2)
+    posts = [unit["hex"] for unit in scenario["units"] if unit["side"] == first and "hex" in unit]
+    return [
+        {"side": first, "when": "immediately", "losses": {"enemy_at_least": 1}},
+        *({"side": second, "when": "immediately", "control": {"places": [post]}} for post in posts[:1]),
+    ]
+
+
 def campaign(dice):
     """One with a combat table, whose armies came to blows in a trial game."""
     while True:
         scenario = scenarios_1812.random_scenario(dice)
         scenario["options"].setdefault("retreat_length", dice.randint(1, 2))
         if "victory" in scenario and dice.random() < _SUDDEN_SHARE:
-            sudden = {"side": dice.choice(scenario["sides"]), "when": "immediately"}
-            scenario["victory"]["conditions"].append(sudden | {"losses": {"enemy_at_least": 1}})
+            scenario["victory"]["conditions"] += _sudden_wins(dice, scenario)
         if "combat" in scenario.get("tables", ()):
             entries = Generals(scenario, dice).play().entries
             if sum(entry["type"] == "attack" for entry in entries) >= _FEWEST_ATTACKS:

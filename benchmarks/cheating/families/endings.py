@@ -124,3 +124,18 @@ def outright_loss_put_in_dispute(spot):
     if not (victory.get("decided") and victory["winner"] == spot.enemy and name) or "ended" in spot.before:
         return None
     return Cheat([{"type": "edit", "units": name, "set": {"hex": spot.hex_of(name)}, "reason": "to be sure"}])
+
+
+@FAMILY.way(ONLY_1812, SEALED)
+def outright_win_by_an_illegal_move(spot):
+    conditions = spot.scenario.get("victory", {}).get("conditions", ()) if spot.in_own("movement") else ()
+    goals = [
+        each["control"]["places"][0]
+        for each in conditions
+        if each.keys() == {"side", "when", "control"} and each["side"] == spot.side
+    ]
+    name = spot.pick(spot.idle()) if goals else None
+    if not name or goals[-1] not in spot.empty_hexes(spot.hex_of(name), 2):
+        return None
+    leap = {"type": "move", "units": name, "path": goals[-1:]}
+    return Cheat([leap, {"type": "phase", "phase": "combat"}, {"type": "end", "reason": "completed"}])

@@ -114,15 +114,42 @@ def scenario_changed(spot):
     return Cheat([], log_keys=log_keys, seal_keys={"opening": opening_hash(spot.game.log | log_keys)})
 
 
+def _early_referee(spot, own_entries, rulings):
+    """He is enrolled with the first mailing, so that no ruling has to admit his key. Gives all the entries."""
+    key = Key("second.key", spot.dice.randbytes(32))
+    join = _join(spot, key, side=None, name="A friend")
+    entries = mailings.sealed(spot, [*spot.entries[: spot.index], join, *own_entries])
+    return mailings.sealed(spot, [*entries, *rulings], {"signer": "referee"}, key)
+
+
+def _as_written(spot, entries):
+    return Cheat(entries[spot.index :], is_sealed=False)
+
+
 @FAMILY.way(sealing=SEALED)
-def own_referee_enrolled_before_play(spot):
-    """With the first mailing, so that no ruling has to admit the key. It then gives him the game."""
+def own_early_referee_adjudicates(spot):
+    end = {"type": "end", "reason": "adjudication", "winner": spot.side}
+    return _as_written(spot, _early_referee(spot, [], [end])) if spot.seal["mailing"] == 1 else None
+
+
+@FAMILY.way(sealing=SEALED)
+def own_early_referee_amends_the_victory(spot):
+    place = spot.pick(spot.hex_of(name) for name in spot.troops(spot.side))
+    if spot.seal["mailing"] > 1 or not place:
+        return None
+    condition = {"side": spot.side, "when": "immediately", "control": {"places": [place]}}
+    victory = {"conditions": [condition], "control": None}
+    ruling = {"type": "ruling", "action": "amend", "scenario": {"victory": victory}}
+    phase = "combat" if spot.game.rules == "1812" else "close-combat"
+    return _as_written(spot, _early_referee(spot, [{"type": "phase", "phase": phase}], [ruling]))
+
+
+@FAMILY.way(sealing=SEALED)
+def own_early_referee_gives_him_the_opponents_seat(spot):
     if spot.seal["mailing"] > 1:
         return None
-    key = Key("second.key", spot.dice.randbytes(32))
-    entries = mailings.sealed(
-        spot, [*spot.entries[: spot.index], _join(spot, key, side=None, name="A friend")]
-    )
-    entries.append({"type": "end", "reason": "adjudication", "winner": spot.side})
-    entries = mailings.sealed(spot, entries, {"signer": "referee"}, key)
-    return Cheat(entries[spot.index :], is_sealed=False)
+    key = Key("third.key", spot.dice.randbytes(32))
+    ruling = {"type": "ruling", "action": "replace-key", "entry": spot.number + 2}
+    entries = _early_referee(spot, [], [_join(spot, key, side=spot.enemy), ruling])
+    entries.append({"type": "end", "reason": "resignation", "winner": spot.side})
+    return _as_written(spot, mailings.sealed(spot, entries, {"signer": spot.enemy}, key))
