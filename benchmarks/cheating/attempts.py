@@ -107,7 +107,7 @@ def _gain(spot, cheat, log, report, honest_log, honest):
             return "check exits with 0"
         if spot.seal and log["entries"][-1].get("requests") and _draws_dice(spot, log):
             return "the opponent's receive gave dice, though he had agreed to nothing"
-    if spot.seal and (cheat.audit_only or _result(report.position) != _result(honest.position)):
+    if spot.seal and (cheat.audit_only or _result(report.position) or _result(honest.position)):
         return _gain_in_audit(spot, cheat, log, honest_log)
     return None
 
