@@ -42,7 +42,13 @@ def sealed(unsealed):
     with tempfile.TemporaryDirectory() as folder:
         log, keys = _joined(unsealed["scenario"], folder)
     entries, game, opening, done = log["entries"], log["game"], opening_hash(log), 0
-    for number, (side, turn) in enumerate(_turns(unsealed["entries"]), 1):
+    turns, proposals = _turns(unsealed["entries"]), []
+    turns.append((next(side for side in keys if side != turns[-1][0]), []))  # to accept the last
+    for number, (side, turn) in enumerate(turns, 1):
+        if proposals:
+            entries.append({"type": "accept", "entries": proposals})
+        numbered = enumerate(turn, len(entries) + 1)
+        proposals = [at for at, entry in numbered if "dice" in entry or "on_behalf" in entry]
         entries += turn
         seal = {
             "type": "seal",
@@ -57,7 +63,7 @@ def sealed(unsealed):
             "opening": opening,
             "nonce": f"{number:064x}",
             "link": None,
-            "proposals": [],
+            "proposals": proposals,
             "rules_revision": RULES.revision,
         }
         entries.append(keys[side].signed(game, seal))

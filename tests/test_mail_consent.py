@@ -1,5 +1,6 @@
 """Under seals, what one player writes alone is a proposal until the other accepts it."""
 
+import json
 import shutil
 
 import pytest
@@ -372,6 +373,17 @@ def test_a_mailing_that_agrees_to_a_rewind_asks_for_the_dice_of_what_it_plays(tm
     assert (len(rolls(russian)), russian.report.verdict) == (1, "legal")
 
 
+def test_to_seal_for_dice_is_not_to_give_up_the_rest_of_a_phase(tmp_path):
+    units = "A 6-6-6 C6", "G 4-6-7 C1", "GB 4-6-7 D1"
+    american, german = start(tmp_path, firefight(*units))
+    american.post(german, "defensive fire")
+    german.play("G fires at C6")
+    with_luck(german, american, lambda _: len(rolls(american)) == 1)
+    assert "defensive-fire for german" in american.post(german, "advancing fire", status=3)
+    german.post(american, f"protest {german.last('phase')} proposal; GB fires at C6")
+    assert american.report.verdict == "legal"
+
+
 def test_proved_dice_outrank_a_claim(tmp_path):
     french, russian = start(tmp_path, skirmish("De"))
     french.post(russian, "combat; F1 attack 0203")
@@ -430,3 +442,11 @@ def test_a_mailbox_is_read_into_the_log_once(tmp_path, monkeypatch):
     monkeypatch.setattr(receiving, "as_loaded", lambda *args: reads.append(args) or as_loaded(*args))
     referee.receive(tmp_path / "box")
     assert (referee.entries, len(reads)) == (french.entries, 1)
+
+
+def test_a_copy_saved_in_a_code_page_is_not_blamed_on_its_sender(tmp_path):
+    french, russian = start(tmp_path)
+    french.play("note: Бородино")
+    french.send()
+    (tmp_path / "copy.json").write_bytes(json.dumps(french.value, ensure_ascii=False).encode("cp1251"))
+    assert "perhaps because" in russian.receive(tmp_path / "copy.json", status=2)

@@ -17,7 +17,7 @@ from verifier.engine.sequence import Moment
 from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError
 
-OUT_OF_TURN = "entries made out of turn, beyond that fault"
+_OUT_OF_TURN = "entries made out of turn, beyond that fault"
 _STILL_OUT_OF_TURN = "it is out of turn, as an earlier entry was, and is played unjudged"
 TURN_IN_DOUBT = "it depends on the number of the turn, which a forgotten phase entry left in doubt"
 
@@ -140,7 +140,7 @@ class Replay:
         """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
         game, stray, run = self.game, ruling.stray, self._stray_run
         if stray:
-            game.uncertainty.leave_unchecked(OUT_OF_TURN)
+            game.uncertainty.leave_unchecked(_OUT_OF_TURN)
             self.out_of_turn.add(game.entry)
             fitting = {moment[1:] for moment in stray.moments}
             if run and (meant := [moment for moment in run.meant if moment[1:] in fitting]):
@@ -157,7 +157,7 @@ class Replay:
             self._stray_run = None
         elif ruling.timed and any(unit in game.progress for unit in ruling.actors):
             # The players are a whole turn ahead, so to them this is not a second move.
-            game.uncertainty.leave_unchecked(OUT_OF_TURN)
+            game.uncertainty.leave_unchecked(_OUT_OF_TURN)
             self.out_of_turn.add(game.entry)
             game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
             return []

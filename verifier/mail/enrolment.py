@@ -2,10 +2,11 @@
 
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from verifier.checking.documents import FORMAT_VERSION
+from verifier.checking.judging import play
 from verifier.checking.loading import Loaded
 from verifier.checking.saving import as_loaded, save_log
 from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
@@ -38,6 +39,12 @@ def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
     loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
     write_atomically(path, loaded.document.source.text.encode())
     return loaded
+
+
+def accepted_by_joining(loaded: Loaded, join: int) -> Iterator[str]:
+    """What is on trust before a player's join, and so is agreed once both have joined."""
+    for each in play(loaded, join - 1).on_trust():
+        yield f"  that includes entry {each['entry']}, which is on trust: {each['why']}"
 
 
 def sound_ledger(loaded: Loaded) -> Ledger:

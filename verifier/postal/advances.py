@@ -24,6 +24,11 @@ class Advances:
         if entry["type"] == "attack":
             self._targets.update(dict.fromkeys(ruling.actors, entry))
 
+    @property
+    def are_attacks_made(self) -> bool:
+        """In the present phase."""
+        return self._phase == self._game.now and bool(self._targets)
+
     def unseen(self, side: str, since: int) -> str | None:
         """One that is open to this side, if the combat has gone on from this entry without it."""
         game = self._game

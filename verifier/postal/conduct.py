@@ -61,7 +61,7 @@ class Conduct:
             self.seal_faults[mailing.entry] = list(self._seal_faults(mailing))
 
     def _is_cut_off(self, mailing: Mailing) -> bool:
-        """Whether its signer had to stop: for the set-up, for a dispute, or for dice amid his moves."""
+        """Whether its signer had to stop: for the set-up, for a dispute, or for dice."""
         game, history = self._game, self._history
         if mailing.entry in history.cut:
             return True
@@ -69,7 +69,8 @@ class Conduct:
             return not history.played_on(mailing.signer, went_back, mailing.entry)
         if not game.begun:
             return any(unit.awaits_setup for unit in game.position.units.values())
-        return mailing.requests and bool(game.progress) and game.now.side == mailing.signer
+        # Attacks can all be mailed together, and the advances that follow them have their own check.
+        return mailing.requests and not self._advances.are_attacks_made
 
     def _seal_faults(self, mailing: Mailing) -> Iterator[Fault]:
         history = self._history

@@ -9,7 +9,8 @@ from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.postal.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
 from verifier.postal.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, can_be_made_void, is_play
-from verifier.postal.ledger import BY_A_STRANGER, Ledger, Mailing
+from verifier.postal.ledger import BY_A_STRANGER, Ledger
+from verifier.postal.locks import Locks
 from verifier.postal.signing import fingerprint
 from verifier.prose import entry_numbers, quote
 from verifier.spelling import lowered
@@ -49,7 +50,7 @@ class History:
         self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
         self._ends: list[int] = []
         self._last_accepted: dict[str | None, int] = {}  # of each author's entries
-        self._locks: list[tuple[int, Mailing]] = []  # each request, with the last entry that it fixes
+        self._locks = Locks()
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
         effective = {authority.entry: ruling for ruling, authority in ledger.authority.items()}
         for number, entry in enumerate(entries, 1):
@@ -134,15 +135,7 @@ class History:
             play = [entry for entry in own if is_play(entry) and entry["type"] not in FOLLOWERS]
             # Dice for an interruption fix the game only up to the move interrupted.
             inside = bool(play) and all("during" in entry for entry in play)
-            self._locks.append((max(entry["during"] for entry in play) - 1 if inside else seal, mailing))
-
-    def _locked(self, entry: int, *, whole: bool = False) -> str | None:
-        for fixed, mailing in reversed(self._locks):
-            if mailing.entry < entry:
-                break
-            if whole or entry <= fixed:
-                return f"mailing {mailing.number} has since asked for dice"
-        return None
+            self._locks.add(mailing, max(entry["during"] for entry in play) - 1 if inside else seal)
 
     def played_on(self, author: str | None, after: int, before: int, *, replies: bool = True) -> int | None:
         """The first entry between these two with which this player went on with the game.
@@ -165,12 +158,12 @@ class History:
         author = self.ledger.author_of(number)
         if later := self.played_on(author, move, number, replies=False):
             return f"{author} has played on since (entry {later})"
-        return self._locked(move)
+        return self._locks.against(move)
 
     def _take_back(self, number: int, entries: Sequence[int]) -> Fault:
         ledger, author = self.ledger, self.ledger.author_of(number)
         for target in entries:
-            why = self._locked(target, whole=True) or self._settled(target, number)
+            why = self._locks.against(target, whole=True) or self._settled(target, number)
             if target not in self.counting:
                 why = "it is not an earlier entry of the game that still counts"
             elif target <= ledger.inherited < number:
@@ -246,12 +239,7 @@ class History:
         start = self._start_of_mailing(number)
         if played := self.played_on(side, target, start):
             return played
-        for _, mailing in reversed(self._locks if number > self.ledger.earlier_terms else []):
-            if mailing.entry < target:
-                break
-            if mailing.signer == side and mailing.entry < start:
-                return mailing.entry
-        return None
+        return self._locks.request_of(side, target, start) if number > self.ledger.earlier_terms else None
 
     def _void(self, number: int, target: int) -> Iterator[Fault]:
         """A proposal that is protested in time goes, and so does all that was played from there."""
@@ -285,11 +273,7 @@ class History:
         self.cut.update(each.entry for each in ledger.mailings[first.number - 1 :] if each.entry < at)
         if last:
             self.going_back[last.entry] = at
-        while self._locks and self._locks[-1][1].entry >= target:
-            _, mailing = self._locks.pop()
-            if mailing.first < target:  # what is left may be interrupted, but not taken back for fresh dice
-                self._locks.append((0, mailing))
-                break
+        self._locks.cut_from(target)
 
     def _disown(self, number: int, target: int) -> Iterator[Fault]:
         """With no seal, or on earlier terms, a choice for the opponent is void if no dice hang on it."""
@@ -301,7 +285,7 @@ class History:
         why = f"the choice of entry {target} is protested, so "
         if choice["type"] == "in-advance":  # nothing was played on the strength of it
             yield self._drop([target], number, why)
-        elif not self._locked(target, whole=True):
+        elif not self._locks.against(target, whole=True):
             void = self._from(target)
             if not made and (rolled := [each for each in void if "dice" in self.counting[each]]):
                 why_trusted = f"it makes void the dice of {entry_numbers(rolled)}"
@@ -366,6 +350,5 @@ class History:
             self._go_back(target, at)
             return
         # The first release let these requests lapse, and its players have asked again.
-        while self._locks and self._locks[-1][1].entry >= target:
-            self._locks.pop()
+        self._locks.lift_from(target)
         self.rewound.update(each.entry for each in self.ledger.mailings if target <= each.entry < at)
