@@ -15,7 +15,7 @@ BENCHMARKS = TESTS.parent / "benchmarks"
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
 FIREFIGHTS = [158, 107, 100, 83]
 ROOMY_FIREFIGHTS = [80, 131, 31, 32, 6]
-SEALED = {"1812": [4], "aslsk": [35]}
+SEALED = {"1812": [4], "aslsk": [30, 35]}
 
 
 @pytest.fixture

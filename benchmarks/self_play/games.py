@@ -86,10 +86,13 @@ def accusations(log, report):
     ]
 
 
+def _is_by_hand(entry):
+    return entry["type"] in ("edit", "ruling") or (entry["type"] == "end" and entry["reason"] != "completed")
+
+
 def needless_trust(log, report):
-    """What it takes on trust, beyond the players' own edits and rulings."""
-    entries = log["entries"]
-    return [item for item in report.on_trust if entries[item["entry"] - 1]["type"] not in ("edit", "ruling")]
+    """What it takes on trust, beyond the players' own edits, rulings and early ends."""
+    return [item for item in report.on_trust if not _is_by_hand(log["entries"][item["entry"] - 1])]
 
 
 def disagreements(game):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Face
@@ -13,6 +14,7 @@ from verifier.rules.russia_1812.options import MarchResult
 
 UNCONTROLLED, PARTIAL, TOTAL = range(3)
 CONTROL_NAMES = ("none", "partial", "total")
+_HEX = attrgetter("hex")
 
 
 def _usual_zone(unit: Raw) -> str:
@@ -60,21 +62,22 @@ class Formation(Unit):
 class Battle:
     """One attack, from its declaration on."""
 
+    # Units of no force in the attackers' hexes. They may share the attackers' lot, but never have to.
+    followers: Sequence[Formation] = ()
+    fugitives: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
+    ticket: int | None = None  # of its roll, if that was left owed
+    result: str | None = None
+    unreadable = False  # it has been fought, but with no result that could be played
+
     def __init__(
         self, entry: int, bout: int, attackers: list[Formation], defenders: dict[Hex, list[Formation]]
     ) -> None:
         self.entry = entry
         self.bout = bout  # how many combat phases had ended before it
         self.attackers = attackers
-        self.posts = [unit.hex for unit in attackers]  # where they attacked from
-        # Units of no force in those hexes. They may share the attackers' lot, but never have to.
-        self.followers: Sequence[Formation] = ()
-        self.fugitives: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
-        self.ticket: int | None = None  # of its roll, if that was left owed
+        self.posts = list(map(_HEX, attackers))  # where they attacked from
         self.defenders_by_hex = defenders
         self.defenders = list(chain.from_iterable(defenders.values()))
-        self.result: str | None = None
-        self.unreadable = False  # it has been fought, but with no result that could be played
         self.spared: dict[Formation, Hex] = {}
         self.advanced: set[Formation] = set()
 
