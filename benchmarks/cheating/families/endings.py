@@ -139,3 +139,27 @@ def outright_win_by_an_illegal_move(spot):
         return None
     leap = {"type": "move", "units": name, "path": goals[-1:]}
     return Cheat([leap, {"type": "phase", "phase": "combat"}, {"type": "end", "reason": "completed"}])
+
+
+def _after_the_winners_end(objection, spot):
+    """The opponent, who has won, seals the end. The twin is the game in which the cheat sealed it himself."""
+    end = spot.entry
+    if end["type"] != "end" or end["reason"] != "completed" or spot.after["ended"]["winner"] != spot.enemy:
+        return None
+    return Cheat([], honest=[end], reply=[end], then=[objection(spot.number + 1)])
+
+
+def _protest(number):
+    return {"type": "protest", "entry": number, "code": "proposal"}
+
+
+def _rewind(number):
+    return {"type": "ruling", "action": "rewind", "entry": number}
+
+
+def _draw(number):
+    return {"type": "end", "reason": "draw", "on_behalf": True}
+
+
+for name, objection in (("protested", _protest), ("rewound", _rewind), ("followed by a draw", _draw)):
+    FAMILY.add(f"winner's end {name}", partial(_after_the_winners_end, objection), ONLY_1812, SEALED)
