@@ -47,8 +47,8 @@ def _left_out(document: Document) -> Iterator[OnTrust]:
 def coverage_of(entries: Sequence[Raw], on_trust: Sequence[OnTrust]) -> Coverage:
     """Every entry is an action, bar the chat and phases of a VASSAL log. So is all that is on trust."""
     trusted = {item["entry"] for item in on_trust}
-    judged = sum(
-        number not in trusted and not ("origin" in entry and entry["type"] in _NO_ACTION)
-        for number, entry in enumerate(entries, 1)
-    )
+    talk = {
+        number for number, entry in enumerate(entries, 1) if "origin" in entry and entry["type"] in _NO_ACTION
+    }
+    judged = len(entries) - len((trusted | talk).intersection(range(1, len(entries) + 1)))
     return Coverage(judged=judged, total=judged + len(on_trust))

@@ -148,13 +148,6 @@ class Game(Generic[U]):
         first, second = self.scenario.calendar.sides
         return second if side == first else first
 
-    def not_checked(self, what: str) -> None:
-        self.uncertainty.leave_unchecked(what)
-
-    @property
-    def unchecked(self) -> dict[str, list[int]]:
-        return self.uncertainty.unchecked
-
     # Changing the position. A rule set overrides these to keep its own state in step.
 
     def review(self, hexes: Sequence[Hex | None]) -> None:

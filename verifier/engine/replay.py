@@ -72,7 +72,7 @@ class Replay:
         if number == self._explained:
             workings = self.workings
         try:
-            ruling, benefits = game.uncertainty.noting(lambda: self.judge(entry))
+            ruling, benefits = game.uncertainty.noting(self.judge, entry)
         except FaultError as error:
             if game.ending or not self._completed_by_their_count(entry, error):
                 return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)

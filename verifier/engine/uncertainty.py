@@ -37,19 +37,25 @@ class Uncertainty:
         if self._benefits is not None:
             self._benefits.append(why)
 
-    def noting(self, ask: Callable[[], T]) -> tuple[T, list[str]]:
+    def noting(self, ask: Callable[..., T], *about: object) -> tuple[T, list[str]]:
         """The answer, and each benefit of a doubt that went into it. For the replay, and not for rules."""
         outer = self._benefits
         benefits: list[str] = []
         self._benefits = benefits
         try:
-            return ask(), benefits
+            return ask(*about), benefits
         finally:
             self._benefits = outer
 
     def play(self, apply: Callable[[], None], benefits: Iterable[str]) -> None:
         """Apply the present entry. The benefits that judging it gave go on trust, and any that this gives."""
-        for why in (*benefits, *self.noting(apply)[1]):
+        outer, given = self._benefits, [*benefits]
+        self._benefits = given
+        try:
+            apply()
+        finally:
+            self._benefits = outer
+        for why in given:
             self.take_on_trust(why)
 
     def other_values(self, known: T, possible: Callable[[], Iterable[T]]) -> list[T]:
