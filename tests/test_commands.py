@@ -123,6 +123,14 @@ def test_every_code_is_explained(run):
         assert rule.code in run("explain").output
 
 
+def test_the_code_that_ci_formats_give_to_actions_on_trust_is_explained(run):
+    result = run("explain", "on-trust")
+    assert result.exit_code == 0
+    assert "--trust" in result.output
+    assert "on-trust" in run("explain").output
+    assert 'did you mean "on-trust"?' in run("explain", "on-trst").output
+
+
 def test_an_attack_is_explained_with_its_arithmetic(run, write):
     output = run("explain", write(river_log()), "--entry", 3).output
     for line in ("attack: 6 (F1) = 6", "2 doubled to 4, for a river", "100 x 6 / 4 = 150", "river-odds"):

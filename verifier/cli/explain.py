@@ -29,12 +29,13 @@ def explain(subject: str | None, entry: int | None) -> None:
 
 def _explain_code(code: str | None) -> None:
     from verifier.checking.catalogue import catalogue
+    from verifier.checking.verdicts import ON_TRUST
     from verifier.prose import quote, suggestion
     from verifier.reports.answers import rule_lines
     from verifier.reports.terminal import bold, table
     from verifier.rules import rule_set_names
 
-    groups = catalogue(rule_set_names())
+    groups = catalogue(rule_set_names()) | {"Actions on trust, in the formats for CI": (ON_TRUST,)}
     if code is None:
         for heading, rules in groups.items():
             emit([bold(heading), *table((rule.code, rule.severity, rule.source) for rule in rules)])
