@@ -1,5 +1,6 @@
 """From VASSAL logs and a scenario to a log, and to its verdict."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from verifier.checking.origins import finding_in
 from verifier.checking.report import Finding, InputError, OnTrust, Report
 from verifier.checking.saving import as_loaded
 from verifier.documents.codes import UNREADABLE, unreadable
+from verifier.documents.source import not_unicode
 from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import FaultError
@@ -87,11 +89,22 @@ def import_game(sources: Sources, path: str) -> Imported:
     conversion.run()
     for why in _doubts_of_scenario(scenario.whole_scenario, draft.written):
         conversion.take_on_trust(why)
-    notes = list(conversion.notes())
+    notes = [*_doubts_of_encoding(scenario, glossary), *conversion.notes()]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
     left = {"not_imported": conversion.not_imported(), "import_notes": notes}
     return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}), first)
+
+
+def _doubts_of_encoding(scenario: Loaded, glossary: Glossary) -> Iterator[str]:
+    """A garbled name matches no piece and no typed order, which would otherwise look like a player's slip."""
+    files = list(glossary.not_unicode)
+    names = (unit["id"] + unit.get("title", "") for unit in scenario.whole_scenario["units"])
+    if not all(name.isascii() for name in names):
+        files += scenario.document.tally.not_unicode
+    if files:
+        cause = not_unicode([os.path.basename(path) for path in files])
+        yield f"pieces and orders whose names fail to match because {cause}"
 
 
 def _doubts_of_scenario(scenario: Raw, entries: Sequence[Raw]) -> Iterator[str]:

@@ -21,12 +21,16 @@ class Glossary(NamedTuple):
     pieces: Mapping[str, str | None] = NOTHING  # None marks a piece that is no unit
     words: Mapping[str, str] = NOTHING
     hexes: Mapping[str, str] = NOTHING
+    not_unicode: tuple[str, ...] = ()  # its path, if its names may have been misread
 
 
 def read_glossary(path: str, scenario: Loaded) -> Glossary:
     """Raises InputError."""
     try:
         document = open_file(path, any_kind=True)
+        own_doubt = document.tally.not_unicode
+        # A name can be misread in either of the files that are compared.
+        document.tally.not_unicode += scenario.document.tally.not_unicode
         try:
             value, faults = Validator(inlined(published(_FILE), _FILE)).conform(document.value, "the mapping")
         except FaultError as error:
@@ -36,7 +40,8 @@ def read_glossary(path: str, scenario: Loaded) -> Glossary:
     except RefusalError as error:
         report = Report(file=path, kind=None, verdict="unchecked", findings=tuple(error.findings))
         raise InputError(report) from error
-    return Glossary(*(without_remarks(value.get(key, NOTHING)) for key in Glossary._fields))
+    pieces, words, hexes = (without_remarks(value.get(key, NOTHING)) for key in ("pieces", "words", "hexes"))
+    return Glossary(pieces, words, hexes, own_doubt)
 
 
 def _unknown_names(value: Raw, loaded: Loaded) -> Iterator[Fault]:
