@@ -126,7 +126,8 @@ def test_an_action_reads_and_changes_the_game(log, write, monkeypatch):
     monkeypatch.setattr(outposts.Attack, "apply", apply)
     report = verifier.check(write(log))
     assert report.position["units"]["R1"]["hex"] == "0202"
-    assert any("1 blue fight False" in each for each in report.not_checked)
+    assert [item["why"] for item in report.on_trust] == ["not checked: 1 blue fight False"]
+    assert report.verdict == "incomplete"
 
 
 def test_a_phase_that_the_rule_set_lacks_is_named(log, run, monkeypatch):
