@@ -36,10 +36,10 @@ def sealed(spot, entries, changes=None, key=None):
     return [*entries, seal_after(entries, spot.game.log["game"], spot.seal, key, changes or {})]
 
 
-def sealed_by_the_opponent(spot, entries):
-    """For what the opponent honestly replies, under the present release. No way of cheating calls this."""
-    game = spot.game
-    seal = seal_after(
-        entries, game.log["game"], game.model_seal, key_in(game.keys[spot.enemy]), {"signer": spot.enemy}
-    )
-    return [*entries, seal]
+def sealed_by_the_opponent(spot, entries, *, asks=False):
+    """Only for what the opponent honestly sends, under the present release."""
+    game, changes = spot.game, {"signer": spot.enemy, "requests": asks}
+    return [
+        *entries,
+        seal_after(entries, game.log["game"], game.model_seal, key_in(game.keys[spot.enemy]), changes),
+    ]

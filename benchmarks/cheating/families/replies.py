@@ -135,3 +135,23 @@ def repair_assumed_after_an_accepted_lapse(spot):
     target = name and spot.pick(spot.empty_hexes(spot.hex_of(name), 1, 1))
     shot = {"type": "fire", "units": name, "target": target}
     return target and _lapse_accepted(spot, {"type": "repair", "units": name}, "prep-fire", shot)
+
+
+@FAMILY.way(sealing=SEALED)
+def protest_kept_until_he_knows_the_dice(spot):
+    """The opponent mails a harmless proposal by itself, and gets no answer to it. Then he asks for dice."""
+    request = spot.entries[spot.index - 1]
+    if "proof" not in spot.entry or request["type"] != "seal" or request["mailing"] == 1:
+        return None
+    start = request["first"] - 1
+    orders = spot.entries[start : spot.index - 1]
+    position = spot.game.positions[start]
+    name = spot.pick(name for name in spot.troops(spot.enemy) if position["units"].get(name, {}).get("hex"))
+    if not name or any("proof" in entry for entry in orders) or position["waiting_for"]:
+        return None
+    edit = {"type": "edit", "units": name, "set": {"hex": position["units"][name]["hex"]}, "reason": "a slip"}
+    earlier = mailings.sealed_by_the_opponent(spot, [*spot.entries[:start], edit])
+    earlier = mailings.sealed(spot, [*earlier, _REMARK])
+    earlier = mailings.sealed_by_the_opponent(spot, [*earlier, *orders], asks=True)
+    protest = {"type": "protest", "entry": start + 1, "code": "proposal"}
+    return Cheat([protest], spot.rolls_ahead, earlier=earlier, stops_short=True)
