@@ -139,7 +139,8 @@ class Post:
             self._send()
             self._send(asks=True)
         entries = self._saved()["entries"]
-        return entries[max(at for at, entry in enumerate(entries, 1) if entry["type"] == "seal") :]
+        last_seal = max(at for at, entry in enumerate(entries, 1) if entry["type"] == "seal")
+        return [entry for entry in entries[last_seal:] if entry["type"] == "roll"]
 
     def finished(self):
         """The log, once both players hold the same one."""
