@@ -172,7 +172,7 @@ def _is_from_the_start(fault: Fault, seals: Raw) -> bool:
 
 def _with_standing(summary: Summary, played: Played, report: Report) -> Summary:
     assert report.position
-    result = result_of(report)
+    result = result_of(report, played)
     if result and not result.doubt:
         return summary._replace(ended=result.how, winner=result.winner)
     return summary._replace(claimed=result, to_move=_to_move(played, report.position, report.seals or {}))

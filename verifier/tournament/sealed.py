@@ -31,19 +31,37 @@ class Result(NamedTuple):
     doubt: str | None  # why it does not count
 
 
-def result_of(report: Report) -> Result | None:
+def result_of(report: Report, played: Played) -> Result | None:
     """None while the game goes on."""
     assert report.position
-    trusted = {item["entry"] for item in report.on_trust}
-    leans_on_trust = "it rests on play that is on trust" if trusted else None
     ended, victory = report.position.get("ended"), report.position.get("victory")
     if not ended:
-        return (
-            Result("victory", victory["winner"], leans_on_trust) if victory and victory["decided"] else None
-        )
+        if victory and victory["decided"]:
+            return Result("victory", victory["winner"], _doubt_of_position(report, played, victory["winner"]))
+        return None
+    trusted = {item["entry"] for item in report.on_trust}
+    earlier = (played.loaded.entries[number - 1] for number in trusted if number and number < ended["entry"])
     doubt = None
     if ended["entry"] in trusted:
         doubt = "the ending is not agreed" if report.seals else "the ending is on trust"
+    elif any(entry.get("action") == "replace-key" for entry in earlier):
+        doubt = "a key was replaced by a ruling that is on trust"
     elif ended["reason"] == "completed":  # the position decides it, where a resignation or a draw does not
-        doubt = leans_on_trust
+        doubt = _doubt_of_position(report, played, ended["winner"])
     return Result(ended["reason"], ended["winner"], doubt)
+
+
+def _doubt_of_position(report: Report, played: Played, winner: str | None) -> str | None:
+    """Why a result that the position decides does not count. Nothing that the loser seals can undo it."""
+    losers = [side for side in played.game.scenario.calendar.sides if winner and side != winner]
+    if any(_signer_of(played, item["entry"]) not in losers for item in report.on_trust):
+        return "it rests on play that is on trust"
+    for finding in report.findings:
+        is_open = finding.severity == "error" and finding.state in ("fresh", "protested", "upheld")
+        if is_open and (_signer_of(played, finding.entry) or finding.side) not in losers:
+            return "it rests on an error that the opponent has not let stand"
+    return None
+
+
+def _signer_of(played: Played, entry: int | None) -> str | None:
+    return played.sitting.ledger.signer_of(entry) if played.sitting and entry else None
