@@ -32,6 +32,7 @@ def join(log: str, side: str | None, referee: bool, key_path: str, name: str | N
     mine = next((each.entry for each in ledger.members.values() if each.key == key.public), 0)
     if side and not ledger.mailings and any(each["type"] != "join" for each in loaded.entries[:mine]):
         lines.append(f"by joining you accept the game as it stands before entry {mine}")
+        lines += enrolment.accepted_by_joining(loaded, mine)
     if not referee and "referee" in ledger.members:
         lines.append("the referee's rulings will bind you: check that key with the referee before you play")
     rulers = "the referee"

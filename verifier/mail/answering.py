@@ -9,6 +9,7 @@ from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding
 from verifier.checking.saving import save_log
 from verifier.mail.keys import Key
+from verifier.postal.codes import DICE_FORGED
 from verifier.postal.dice import dice_for
 from verifier.postal.requests import Request
 
@@ -17,6 +18,17 @@ _MOST_ACCEPTED = 1000  # in one entry
 
 def open_request(played: Played) -> Request | None:
     return played.sitting.conduct.requests.open if played.sitting else None
+
+
+def first_stale_roll(played: Played) -> int | None:
+    """The first unsealed roll that is not the one due, as after a correction to the rules."""
+    sealed = played.sitting.ledger.sealed if played.sitting else played.entries
+    stale = (
+        verdict.entry
+        for verdict in played.verdicts
+        if verdict.entry > sealed and any(fault.rule is DICE_FORGED for fault in verdict.faults)
+    )
+    return min(stale, default=None)
 
 
 def objections(played: Played, findings: Sequence[Finding], side: str) -> list[Finding]:

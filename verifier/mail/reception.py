@@ -10,12 +10,20 @@ from typing import NamedTuple
 from verifier.checking.judging import MOST_FINDINGS, Played, play, report_of
 from verifier.checking.loading import Loaded
 from verifier.checking.report import Finding, Report
-from verifier.checking.saving import save_loaded
+from verifier.checking.saving import save_loaded, save_log
 from verifier.checking.verdicts import EXIT_STATUS, breaks_a_rule
 from verifier.documents.codes import TOO_LARGE
 from verifier.documents.source import is_unicode, not_unicode, read_bytes
 from verifier.documents.writing import BROKEN_RULE, CommandError, write_atomically
-from verifier.mail.answering import Proposal, accept_all, answer, objections, open_request, unanswered
+from verifier.mail.answering import (
+    Proposal,
+    accept_all,
+    answer,
+    first_stale_roll,
+    objections,
+    open_request,
+    unanswered,
+)
 from verifier.mail.enrolment import role_of, sound_ledger
 from verifier.mail.keys import Key
 from verifier.mail.letters import account_lines
@@ -109,6 +117,8 @@ class _Reception:
         last = ledger.mailings[-1].signer
         side = role or ledger.opponent(last)
         if side in ledger.sides and side != last:
+            if key:
+                self._drop_stale_rolls()
             self._weigh_proposals(str(side), accept=accept and key is not None)
         request = open_request(self._played)
         if request is None:
@@ -120,6 +130,21 @@ class _Reception:
             self.remarks.append(f"{asked}, which go in your next mailing: wait for the answer to your last")
         elif role == request.answerer:
             self._give_dice(key, request.answerer, accept=accept)
+
+    def _drop_stale_rolls(self) -> None:
+        """Each die is fixed by its request and its label, so to draw it again gives the player no choice."""
+        loaded, stale = self._played.loaded, first_stale_roll(self._played)
+        if stale is None:
+            return
+        self.remarks.append(
+            f"entry {stale} was not the roll that is due, so the dice are given anew from there"
+        )
+        later = loaded.entries[stale - 1 :]
+        if any("proof" not in entry for entry in later):
+            self.remarks += _set_aside(Delivery(loaded, None, later))
+        log = loaded.document.value
+        self._first = min(self._first or stale, stale)
+        self._replay(save_log(loaded, {**log, "entries": log["entries"][: stale - 1]}))
 
     def _weigh_proposals(self, side: str, *, accept: bool) -> None:
         self._proposals = unanswered(self._played, side)

@@ -10,6 +10,7 @@ from verifier.documents.codes import too_large
 from verifier.documents.writing import BROKEN_RULE, CommandError
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
+from verifier.mail.answering import first_stale_roll
 from verifier.mail.enrolment import role_of, sound_ledger
 from verifier.mail.keys import Key
 from verifier.mail.letters import LONGEST_MAILING, packed
@@ -34,6 +35,12 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
         raise CommandError(f"nothing is sealed: {too_large('the mailing', LONGEST_MAILING, 'bytes')}")
     draft = Draft(loaded)
     _refuse_out_of_turn(draft, ledger, role, unsealed)
+    if not force and (stale := first_stale_roll(draft.played)):
+        raise CommandError(
+            f"nothing is sealed: entry {stale} is not the roll that is due, and would count as forged; "
+            "run verifier receive with --key, which gives the right one",
+            BROKEN_RULE,
+        )
     asks = dice and role != REFEREE and _has_dice_to_ask_for(draft, ledger, key, role)
     # Only a replay with the seal in place shows what is proposed, so the first is a trial.
     faults = draft.append(_seal_for(draft, ledger, key, role, asks, []))
