@@ -35,13 +35,24 @@ def has_a_choice(game: Firefight, side: str, moment: Moment, *, has_acted: bool)
     broken = [unit for unit in game.broken if unit.side == side and unit.hex is not None]
     if moment.phase == "rally":
         mendable = (weapon for weapon in game.position.marked("malfunctioned") if weapon.carrier)
-        return any(_may_rally(game, unit, moment) for unit in broken) or any(w.side == side for w in mendable)
+        if any(weapon.side == side for weapon in mendable) or _may_recover(game, side):
+            return True
+        return any(_may_rally(game, unit, moment) for unit in broken)
     if moment.phase == "rout":
         return any("dm" in unit.marks and not unit.in_melee for unit in broken)
     if moment.phase == "close-combat":
         return bool(game.contested)
     targets = game.enemy_hexes(side) if side != moment.side else ()
     return any(could_fire_at(game, side, place, final=True) for place in targets)
+
+
+def _may_recover(game: Firefight, side: str) -> bool:
+    for place in game.held[side]:
+        stack = game.position.at(place)
+        loose = any(piece.is_weapon and not piece.carrier and piece not in game.charges for piece in stack)
+        if loose and any(unit.side == side and unit.is_infantry and unit.in_good_order for unit in stack):
+            return True
+    return False
 
 
 def _may_rally(game: Firefight, unit: Piece, moment: Moment) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.entries import NOTHING
+from verifier.engine.game import Game
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
 from verifier.engine.ruling import Ruling, out_of_turn
@@ -13,6 +14,7 @@ from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
 from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
 from verifier.rules.starter_kit.fire.rights import Rights
 from verifier.rules.starter_kit.firefight import Firefight
+from verifier.rules.starter_kit.movement.infantry import leader_overload
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.rally_order import RallyStep, record_step, step_order_faults
 from verifier.rules.starter_kit.throws import (
@@ -174,12 +176,19 @@ class DropRuling(_Handling):
         if self.game.now.phase != "rout" or weapon.carrier is None:
             return super().bar(weapon)
         holder = weapon.carrier
+        if holder.can_lead and leader_overload(holder):  # so that he can go along with a rout
+            return None
         load = sum(each.counter.portage for each in holder.weapons)
         if (holder.is_broken and load > holder.portage_capacity) or self.game.uncertainty.is_state_unknown(
             holder
         ):
             return None
         return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
+
+    def overtaken(self, game: Game[Piece]) -> Sequence[int]:
+        """A shot at the holder of a flamethrower falls harder, so that roll comes before the drop."""
+        holders = [weapon.carrier for weapon in self.weapons if weapon.kind == "ft" and weapon.carrier]
+        return game.owed.tickets_concerning([*self.weapons, *holders])
 
     def play(self) -> None:
         for weapon in self.weapons:

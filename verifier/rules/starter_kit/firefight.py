@@ -59,6 +59,11 @@ class Firefight(Game[Piece]):
 
     # Reading the position.
 
+    @property
+    def is_authored(self) -> bool:
+        """Whether seals show that one player wrote the present entry alone, so that he may pre-empt."""
+        return self.author in self.held and not self.on_earlier_terms
+
     def parked_in(self, place: Hex) -> Piece | None:
         """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
         if place not in self._vehicle_hexes:

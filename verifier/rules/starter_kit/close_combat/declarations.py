@@ -43,6 +43,24 @@ def leader_faults(brawl: Brawl, latest: Declaration) -> Iterator[Fault]:
                 yield CANNOT_ACT.fault(message, (key,), unit=leader.id)
 
 
+def pre_emptions(game: Firefight, brawl: Brawl, latest: Declaration) -> Iterator[str]:
+    """The opponent's choices that this attack settles, just by being sent first."""
+    enemy = game.opponent(latest.attackers[0].side)
+    waiting = [
+        unit
+        for unit in game.position.at(brawl.place)
+        if unit.side == enemy and unit.is_infantry and unit not in brawl.attacking
+    ]
+    has_struck = any(each.attackers[0].side == enemy for each in brawl.declarations)
+    if brawl.ambusher == enemy and not has_struck and not all(unit.is_broken for unit in waiting):
+        yield f"it comes before any attack by {enemy}, who made an ambush"
+    troops = [unit for unit in waiting if unit.is_mmc]
+    declarations = [*brawl.declarations, latest]
+    for leader in waiting:
+        if leader.is_leader and troops and _attack_that_parts(leader, troops, declarations) is latest:
+            yield f"it has {leader.id} fight apart from {ids(troops)}, which is for {enemy} to choose"
+
+
 def _attack_that_parts(
     leader: Piece, troops: Sequence[Piece], declarations: Sequence[Declaration]
 ) -> Declaration | None:

@@ -11,7 +11,7 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.close_combat.attack import Assault
 from verifier.rules.starter_kit.close_combat.brawls import AMBUSH, new_brawl
-from verifier.rules.starter_kit.close_combat.declarations import leader_faults, order_faults
+from verifier.rules.starter_kit.close_combat.declarations import leader_faults, order_faults, pre_emptions
 from verifier.rules.starter_kit.close_combat.odds import column_named
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER, cannot, not_modelled
 from verifier.rules.starter_kit.entries import Action
@@ -50,6 +50,9 @@ class CloseCombatRuling(Ruling):
         self.declaration = Declaration(game.entry, self.attackers, self.defenders)
         if not (faults or self.vehicles):
             faults += (*leader_faults(self.brawl, self.declaration), *order_faults(game, self.brawl, side))
+        if game.is_authored:
+            for why in pre_emptions(game, self.brawl, self.declaration):
+                game.uncertainty.give_benefit(why)
         if self.vehicles:
             faults.append(not_modelled(f"close combat with a vehicle ({ids(self.vehicles)})"))
             return

@@ -65,7 +65,10 @@ class FireGroup:
         self.side = units[0].side
         self.phase = self._phase()
         self.defending = self.side != game.now.side
-        self.firers = [self._firer(unit) for unit in units if not unit.is_leader]
+        self.firers: list[Firer] = []
+        for unit in units:
+            if not unit.is_leader:
+                self.firers.append(self._firer(unit))
         self.hexes = list(dict.fromkeys([firer.hex for firer in self.firers] or map(game.hex_of, units)))
         self.crew = list(dict.fromkeys([firer.unit for firer in self.firers]))
         self.directors: list[Piece] = []
@@ -90,7 +93,8 @@ class FireGroup:
             # A unit with no shot left can take up another weapon only for a repeat shot.
             usage = usage_of(self.game, unit)
             may_repeat = self.phase == "movement" or (piece.kind == "machine-gun" and unit.is_mmc)
-            if may_repeat and piece not in usage.weapons and usage.count >= capacity(unit):
+            taken_up = {each.piece for each in self.firers if each.unit is unit} - {unit, *usage.weapons}
+            if may_repeat and piece not in usage.weapons and usage.count + len(taken_up) >= capacity(unit):
                 marker = defensive_marker(unit)
         return Firer(piece, unit, self.game.hex_of(piece), marker)
 

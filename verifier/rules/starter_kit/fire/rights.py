@@ -24,6 +24,8 @@ from verifier.rules.starter_kit.uncertainty import Doubt
 
 UNDIRECTED_RANGE = 16  # of a machine gun against unbroken infantry
 _LIGHT_ENOUGH = 2  # portage points of a machine gun that can fire after it has been carried
+_MOST_WEAPONS = 2  # that one unit can man at once
+_BEFORE_ADVANCING_FIRE = ("movement", "defensive-fire")
 _ALLOWANCES = {"squad": "one weapon and its own firepower, or two weapons", "leader": "one weapon"}
 
 
@@ -68,7 +70,7 @@ class Rights:
                 else game.unable(piece)
             )
         if piece in game.charges:
-            early = game.now.phase == "movement" and not self.group.defending
+            early = game.now.phase in _BEFORE_ADVANCING_FIRE and not game.charges[piece].overdue
             return "a placed charge explodes in the advancing fire phase" if early else None
         if piece.kind == "dc" and game.now.phase != "advancing-fire":
             return (
@@ -109,6 +111,8 @@ class Rights:
                     f"it has already fired{self._since(piece)}"
                     + ", and kept no rate of fire" * piece.is_weapon
                 )
+            if group.phase == "advancing-fire" and piece.is_weapon and piece in game.turn.fired_at:
+                return f"it has already fired in this turn{self._since(piece)}"
             if entry := game.phase.done.get((piece, COWERED)):
                 return f"it has cowered (entry {entry})"
         elif firer.marker and piece.kind not in SMALL_ARMS:
@@ -123,7 +127,7 @@ class Rights:
                     f"where they spent {halves(approach.spent)} MF"
                 )
             if unit.is_mmc and defensive_marker(unit):
-                return None  # a repeat shot may use what the unit had forfeited
+                return self._too_many_weapons(firer)  # a repeat shot may use what the unit had forfeited
         elif firer.marker == FINAL_FIRE:
             return f"it is marked Final Fire{self._since(piece)}"
         elif firer.marker and unit.is_mmc and defensive_marker(unit) == FIRST_FIRE:
@@ -141,6 +145,13 @@ class Rights:
             return f"in one turn a {unit.kind} uses {allowed}, and {unit.id} would use {fired}"
         if piece.kind == "ft" and any(each.kind == "ft" and each is not piece for each in used):
             return f"{unit.id} has already used a flamethrower in this turn"
+        return None
+
+    def _too_many_weapons(self, firer: Firer) -> str | None:
+        unit = firer.unit
+        weapons = [each.piece for each in self.group.firers if each.unit is unit and each.piece is not unit]
+        if firer.piece in weapons[_MOST_WEAPONS:]:
+            return f"no unit mans more than two weapons, and {unit.id} would use {ids(weapons)}"
         return None
 
     def _barred_target(self, firer: Firer, reach: int) -> str | None:
@@ -186,8 +197,7 @@ class Rights:
                 gun for gun in unit.weapons if gun.kind == "machine-gun" and "malfunctioned" not in gun.marks
             ]
             listed = self.group.units
-            # Two weapons are the most that a unit can man.
-            if unit not in listed or sum(gun in listed for gun in guns) < min(len(guns), 2):
+            if unit not in listed or sum(gun in listed for gun in guns) < min(len(guns), _MOST_WEAPONS):
                 return f"final protective fire must use {ids([unit, *guns])} together"
         return None
 

@@ -104,6 +104,10 @@ class AdvanceRuling(Ruling):
         take_along(game, self.units)
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry
+            if unit.hex is None and not unit.awaits_arrival:
+                game.uncertainty.take_on_trust(
+                    f"{unit.id} had left the map, and comes back where its player likes"
+                )
             if any(weapon.is_heavy_gun for weapon in unit.weapons):
                 game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
         for unit in self.exhausted:

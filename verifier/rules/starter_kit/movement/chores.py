@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.entries import NOTHING
 from verifier.engine.movement import MoveRuling
 from verifier.engine.owed import Outcome
+from verifier.engine.position import ids
 from verifier.engine.routes import Charge as Cost
 from verifier.engine.routes import Step
 from verifier.engine.ruling import Ruling
@@ -16,7 +17,7 @@ from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
-from verifier.rules.starter_kit.fire.group import usage_of
+from verifier.rules.starter_kit.fire.group import capacity, usage_of
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import Patrol, infantry_charges
 from verifier.rules.starter_kit.pieces import Piece
@@ -186,8 +187,11 @@ class PlaceChargeRuling(_Chore):
         (cost, reason), *rest = infantry_charges(game, placer.hex, self.target)
         costs = ((cost, f"placing a charge, as for {reason} {game.names[self.target]}"), *rest)
         super().__init__(game, units, entry, "place-charge", costs)
+        why = None if self.charge else "it has none"
+        if self.charge and len(used := usage_of(game, placer).weapons) >= capacity(placer):
+            why = f"it has used {ids(used)} in this turn, and a {placer.kind} can use no more"
         self.add(
-            cannot(placer, "place a charge", None if self.charge else "it has none"),
+            cannot(placer, "place a charge", why),
             _too_far(game, placer, self.target, "places a charge", 1),
         )
 

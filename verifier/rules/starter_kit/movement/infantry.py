@@ -89,6 +89,18 @@ def stray_weapons(units: Sequence[Piece]) -> Iterator[Fault]:
             yield CANNOT_MOVE.fault(f"{unit.id} is a weapon, and cannot move without {who}", ("units",))
 
 
+def leader_overload(unit: Piece) -> str | None:
+    load = sum([weapon.counter.portage for weapon in unit.weapons])
+    if unit.is_leader and load > _MOST_FOR_A_LEADER:
+        return f"he has {load} PP of weapons, and a leader carries at most {_MOST_FOR_A_LEADER}"
+    return None
+
+
+def _is_assaulting(game: Firefight, unit: Piece) -> bool:
+    pace = game.progress[unit].memo if unit in game.progress else None
+    return isinstance(pace, Pace) and pace.assault
+
+
 class Patrol(Marcher[Piece]):
     """A stack on foot. Its state is whether every hexside that it has crossed was a road."""
 
@@ -101,6 +113,8 @@ class Patrol(Marcher[Piece]):
         """With `company`, the units spend MF without leaving the hex, and these others stay with them."""
         super().__init__(game, units)
         self.start = True
+        if self.carries_on and any(_is_assaulting(game, unit) for unit in units):
+            manner = manner._replace(assault=True)  # a stack moves in one manner
         self._manner = manner
         self._staying = company is not None
         leaders = frozenset([unit for unit in (*units, *(company or ())) if unit.is_leader])
@@ -230,9 +244,8 @@ class Patrol(Marcher[Piece]):
         return faults
 
     def load_bar(self, unit: Piece) -> str | None:
-        load = sum([weapon.counter.portage for weapon in unit.weapons])
-        if unit.is_leader and load > _MOST_FOR_A_LEADER:
-            return f"he has {load} PP of weapons, and a leader carries at most {_MOST_FOR_A_LEADER}"
+        if overload := leader_overload(unit):
+            return overload
         for weapon in unit.weapons if self.game.now.phase == "movement" else ():
             if (bearer := self.game.turn.carried.get(weapon, unit)) is not unit:
                 return f"{weapon.id} has already been carried by {bearer.id} in this phase"

@@ -17,12 +17,16 @@ from verifier.prose import counted, listing
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
 from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.movement.infantry import stray_weapons, without_carried_weapons
+from verifier.rules.starter_kit.movement.infantry import (
+    leader_overload,
+    stray_weapons,
+    without_carried_weapons,
+)
 from verifier.rules.starter_kit.pieces import BROKEN, Piece
 from verifier.rules.starter_kit.records import Flight
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT
+from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, plights
 from verifier.rules.starter_kit.rout.interdiction import interdict
 from verifier.rules.starter_kit.rout.load import shed_weapons
 from verifier.rules.starter_kit.rout.routes import EXPOSED, Flee
@@ -52,6 +56,7 @@ class RoutRuling(Ruling):
         self.unfinished = self.is_guessed = self.chose_afresh = False
         self.remarks: list[str] = []  # what goes unjudged only because of an error that has been found
         self.faults = faults = [*self._unit_faults(), *self._order_faults()]
+        self._note_pre_emption()
         self.flee: Flee | None
         try:
             self.flee = Flee(game, self.units, self.earlier)
@@ -78,9 +83,13 @@ class RoutRuling(Ruling):
                 yield CANNOT_MOVE.fault(f"{unit.id} cannot {verb}: {why}", ("units",), unit=unit.id)
             elif unit in self.routers and not unit.is_weapon and (objection := self._not_due(unit)):
                 yield NOT_DUE.fault(f"{unit.id} routs, but {objection}", ("units",), unit=unit.id)
-            elif unit in phase.flights and not self.earlier:
+            elif unit in phase.flights and not self._carries_on(unit):
                 message = f"{unit.id} routs again: its rout of entry {phase.flights[unit].entry} was over"
                 yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
+
+    def _carries_on(self, unit: Piece) -> bool:
+        """The MF left are those of the first unit, so one that has spent more cannot share them."""
+        return self.earlier is not None and self.game.phase.flights[unit].spent <= self.earlier.spent
 
     def _bar(self, unit: Piece) -> str | None:
         game, earlier = self.game, self.earlier
@@ -88,6 +97,8 @@ class RoutRuling(Ruling):
             return "it is in melee"
         if unit.is_pinned and not game.uncertainty.may_be(unit, Doubt.HARMED):
             return "it is pinned"
+        if unit not in self.routers and (overload := leader_overload(unit)):
+            return overload
         if earlier is None:
             return None
         if unit not in self.routers:
@@ -122,6 +133,15 @@ class RoutRuling(Ruling):
             f"{doing(self.routers, 'rout')} after the other side began to (entry {first}), "
             f"but {side}, whose turn it is, routs first"
         )
+
+    def _note_pre_emption(self) -> None:
+        """Under seals, the defender may not put the attacker in the wrong by sending his routs first."""
+        game, attacker = self.game, self.game.now.side
+        if not game.is_authored or self.units[0].side == attacker or game.now.phase != "rout":
+            return
+        waiting = (unit for unit in game.broken if unit.side == attacker and unit not in game.phase.flights)
+        if first := next((plight.unit for plight in plights(game, waiting) if plight.ways), None):
+            game.uncertainty.give_benefit(f"it comes before the rout of {first.id}, whose side routs first")
 
     def _not_due(self, unit: Piece) -> str | None:
         game = self.game
