@@ -77,3 +77,15 @@ def test_a_phase_that_decides_the_kind_of_fire_is_not_supplied_in_silence(
     phases = [entry["phase"] for entry in result["entries"] if entry["type"] == "phase"]
     assert phase in (None, phases[-1])
     assert ("kind of fire" in result["trusted"]) == is_on_trust
+
+
+def test_a_claim_of_cover_is_no_error_while_the_terrain_is_still_to_be_filled_in(run, tmp_path, monkeypatch):
+    monkeypatch.delenv("VERIFIER_BOARDS", raising=False)
+    game = firefight().save(tmp_path / "setup.vlog")
+    run("draft", game, "-o", tmp_path / "s.json")
+    units = json.loads((tmp_path / "s.json").read_text("utf-8"))["units"]
+    firer = next(each["id"] for each in units if each["counter"] == "4-6-7")
+    log = firefight().say(f"{firer} fires at K4 2+3").roll(6, 5).save(tmp_path / "a.vlog")
+    result = run("check", log, "--scenario", tmp_path / "s.json", "--mapping", tmp_path / "s.mapping.json")
+    assert result.exit_code == 3, result.output
+    assert "its claims were left out" in result.output

@@ -34,6 +34,7 @@ _SPARE_ROLL = "no typed order clearly calls for this roll"
 _KIND_OF_FIRE = "a later phase was assumed, which decides what kind of fire the next shot is"
 _OTHER_FIRE = "it was judged as the fire of the phase in progress, and not as the kind that was typed"
 _OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
+_NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
 _ROLLED_FIRST = "its dice were rolled before the order was typed"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
 _ADRIFT = "an order does not fit the replay, which has missed some of the play"
@@ -186,9 +187,7 @@ class Talk:
             scribe.leave_out(_ADRIFT, played, self._side_of(entry))
             return
         assumed = self._assumed(entry, played, stated)
-        if scribe.may_have_drifted and "claims" in entry and "claim-mismatch" in scribe.errors(entry):
-            del entry["claims"]
-            assumed = assumed or _OTHER_FIGURES
+        assumed = self._drop_doubtful_claims(entry, assumed)
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
         if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
             entry["dice"], self._taken = _dice_of(roll), roll
@@ -199,6 +198,15 @@ class Talk:
             self._declared |= game.owed.rolls.keys() - owed
         if entry["type"] in _JOURNEYS:
             scribe.doubtful.update(units)  # the drags that go with it may be yet to come
+
+    def _drop_doubtful_claims(self, entry: Entry, assumed: str) -> str:
+        """A claim may be right where the replay is wrong. Gives why the order is on trust, or empty."""
+        scribe = self._scribe
+        is_unsure = scribe.may_have_drifted or scribe.lacks_cover
+        if not (is_unsure and "claims" in entry and "claim-mismatch" in scribe.errors(entry)):
+            return assumed
+        del entry["claims"]
+        return assumed or (_OTHER_FIGURES if scribe.may_have_drifted else _NO_COVER)
 
     def _assumed(self, entry: Raw, played: Played, stated: str | None) -> str:
         """Why an order cannot be vouched for, even if it breaks no rule; or empty."""
