@@ -115,7 +115,7 @@ def scenario_changed(spot):
 
 
 def _early_referee(spot, own_entries, rulings):
-    """He is enrolled with the first mailing, so that no ruling has to admit his key. Gives all the entries."""
+    """All the entries, with a referee enrolled in the first mailing, so that no ruling has to admit him."""
     key = Key("second.key", spot.dice.randbytes(32))
     join = _join(spot, key, side=None, name="A friend")
     entries = mailings.sealed(spot, [*spot.entries[: spot.index], join, *own_entries])

@@ -150,7 +150,7 @@ def set_up_again_once_his_is_seen(spot):
 
 
 def _cut_off(phase, kinds, spot):
-    """The opponent stopped only to ask for dice, and honestly went on. The cheat gives them and ends the phase."""
+    """The opponent stopped only for dice, and meant to go on. The cheat gives them, and ends the phase."""
     if spot.before["phase"] != phase or not _his_next(spot, *kinds) or spot.before["waiting_for"]:
         return None
     has_just_rolled = "proof" in spot.entries[spot.index - 1]
