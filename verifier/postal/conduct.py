@@ -23,6 +23,8 @@ from verifier.postal.requests import Requests
 from verifier.postal.retreats import is_only_way
 from verifier.prose import listing, quote
 
+_ANSWERS = ("accept", "protest", "ruling", "agree")
+
 
 class _Choice(NamedTuple):
     """Something that one player decides for the other."""
@@ -69,8 +71,15 @@ class Conduct:
             return not history.played_on(mailing.signer, went_back, mailing.entry)
         if not game.begun:
             return any(unit.awaits_setup for unit in game.position.units.values())
+        if self._only_answers(mailing):
+            return True
         # Attacks can all be mailed together, and the advances that follow them have their own check.
         return mailing.requests and not self._advances.are_attacks_made
+
+    def _only_answers(self, mailing: Mailing) -> bool:
+        """With no play and no such entry either, a mailing is a pass."""
+        entries = self._history.entries[mailing.first - 1 : mailing.entry - 1]
+        return any(entry["type"] in _ANSWERS for entry in entries) and not any(map(is_play, entries))
 
     def _seal_faults(self, mailing: Mailing) -> Iterator[Fault]:
         history = self._history

@@ -49,6 +49,7 @@ class History:
         self.unverified: list[Unverified] = []
         self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
         self._ends: list[int] = []
+        self._rolled: list[int] = []  # the entries that have dice
         self._last_accepted: dict[str | None, int] = {}  # of each author's entries
         self._locks = Locks()
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
@@ -68,6 +69,8 @@ class History:
             self.counting[number] = entry
             if "during" in entry:
                 self.interruptions.setdefault(entry["during"], []).append(number)
+            if "dice" in entry:
+                self._rolled.append(number)
             if kind == "end":
                 self._ends.append(number)
             if is_play(entry):
@@ -187,7 +190,17 @@ class History:
         if rolled := [each for each in entries if "dice" in self.counting[each] and each < shown]:
             why = f"it takes back the dice of {entry_numbers(rolled)}"
             self.unverified.append(Unverified(number, author, why))
+        elif later := self._next_dice(entries[0], shown):
+            why = f"it takes back what came before the dice of entry {later}"
+            self.unverified.append(Unverified(number, author, why))
         return self._drop(entries, number, "")
+
+    def _next_dice(self, after: int, before: int) -> int | None:
+        """The first dice between these that still count. They may rest on what is taken back."""
+        index = bisect_left(self._rolled, after)
+        while index < len(self._rolled) and self._rolled[index] not in self.counting:
+            del self._rolled[index]
+        return self._rolled[index] if index < len(self._rolled) and self._rolled[index] < before else None
 
     def _start_of_mailing(self, entry: int) -> int:
         mailing = self.ledger.mailing_with(entry)
@@ -239,7 +252,18 @@ class History:
         start = self._start_of_mailing(number)
         if played := self.played_on(side, target, start):
             return played
-        return self._locks.request_of(side, target, start) if number > self.ledger.earlier_terms else None
+        if number <= self.ledger.earlier_terms:
+            return None
+        return self._locks.request_of(side, target, start) or self._silent_reply(side, target, start)
+
+    def _silent_reply(self, side: str | None, target: int, before: int) -> int | None:
+        """His seal since the target, if he was then asked for dice: a protest could be kept for bad ones."""
+        ledger, mailing = self.ledger, self.ledger.mailing_with(target)
+        if side is None or mailing is None:
+            return None
+        later = (ledger.mailings[index] for index in range(mailing.number, len(ledger.mailings)))
+        reply = next((each.entry for each in later if each.signer == side), before)
+        return reply if self._locks.request_of(ledger.opponent(side), reply, before) else None
 
     def _void(self, number: int, target: int) -> Iterator[Fault]:
         """A proposal that is protested in time goes, and so does all that was played from there."""
