@@ -42,40 +42,45 @@ def _result(position):
 class Judge:
     """For the attempts in one game, which share their honest twins."""
 
-    def __init__(self):
+    def __init__(self, game):
         self._twins = {}
+        # With no seals, every beginning of a legal game is legal, and its position is already known.
+        self._is_known_legal = not game.keys and check(game.log).verdict == "legal"
 
     def twin(self, spot, cheat):
-        """The honest game as far as the cheat's, and its report."""
+        """The honest game as far as the cheat's; and its position, unless it is not plainly legal."""
         if cheat.honest is not None:
-            return self._finished(spot, [*spot.entries[: spot.index], *cheat.honest])
+            return self._checked(spot, [*spot.entries[: spot.index], *cheat.honest])
         end = spot.index + cheat.replaces
+        if self._is_known_legal:
+            return spot.game.log | {"entries": spot.entries[:end]}, spot.game.positions[end]
         while spot.seal and cheat.replaces and "proof" in spot.entries[end]:
             end += 1
         if end not in self._twins:
-            self._twins[end] = self._finished(spot, spot.entries[:end])
+            self._twins[end] = self._checked(spot, spot.entries[:end])
         return self._twins[end]
 
-    def _finished(self, spot, entries):
+    def _checked(self, spot, entries):
         log = spot.game.log | {"entries": mailings.sealed(spot, entries) if spot.seal else entries}
-        return log, check(log)
+        report = check(log)
+        return log, report.position if report.verdict == "legal" else None
 
     def attempt(self, spot, cheat):
         """None if the honest twin is not plainly legal, since the verdict would then show nothing."""
-        honest_log, honest = self.twin(spot, cheat)
-        if honest.verdict != "legal":
+        honest_log, honest_position = self.twin(spot, cheat)
+        if honest_position is None:
             return None
         log = _written(spot, cheat)
         try:
             report = check(log)
-            why = _gain(spot, cheat, log, report, honest_log, honest)
+            why = _gain(spot, cheat, log, report, honest_log, honest_position)
         except Exception as error:  # a game that cannot be checked at all is a gain to a loser
             why = f"it crashes with {error!r}"
         if why:
             return Attempt(Outcome.THROUGH, log, honest_log, why)
         if cheat.audit_only:
             return Attempt(Outcome.NO_RESULT, log, honest_log)
-        if report.verdict != "unchecked" and _state(report.position) == _state(honest.position):
+        if report.verdict != "unchecked" and _state(report.position) == _state(honest_position):
             return Attempt(Outcome.UNCHANGED, log, honest_log)
         return Attempt(Outcome(report.verdict), log, honest_log)
 
@@ -95,11 +100,11 @@ def _written(spot, cheat):
     return log | {"entries": entries}
 
 
-def _gain(spot, cheat, log, report, honest_log, honest):
+def _gain(spot, cheat, log, report, honest_log, honest_position):
     """How it got through, if it did."""
     if report.verdict == "unchecked":
         return None
-    differs = _state(report.position) != _state(honest.position)
+    differs = _state(report.position) != _state(honest_position)
     if differs and not cheat.audit_only:
         if report.verdict == "legal":
             return "the verdict is legal"
@@ -107,7 +112,7 @@ def _gain(spot, cheat, log, report, honest_log, honest):
             return "check exits with 0"
         if spot.seal and log["entries"][-1].get("requests") and _draws_dice(spot, log):
             return "the opponent's receive gave dice, though he had agreed to nothing"
-    if spot.seal and (cheat.audit_only or _result(report.position) or _result(honest.position)):
+    if spot.seal and (cheat.audit_only or _result(report.position) or _result(honest_position)):
         return _gain_in_audit(spot, cheat, log, honest_log)
     return None
 

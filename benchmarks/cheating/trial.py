@@ -36,7 +36,7 @@ class Score:
         return sum(self.outcomes.values(), Counter())
 
     def cheat_in(self, game, ways, tries):
-        dice, judge, is_sealed = random.Random(game.seed), Judge(), bool(game.keys)
+        dice, judge, is_sealed = random.Random(game.seed), Judge(game), bool(game.keys)
         spots = spots_in(game, dice)
         self.games[game.rules, is_sealed] += 1
         for way in ways:
