@@ -14,6 +14,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def no_boards_of_the_developer(monkeypatch):
+    monkeypatch.delenv("VERIFIER_BOARDS", raising=False)
+
+
 @pytest.fixture
 def write(tmp_path):
     """Save bytes, text or a JSON value in a scratch folder, and give its path."""

@@ -141,10 +141,10 @@ def test_a_waived_finding_is_shown_and_fails_nothing(run, sarif, waived):
     assert "move-allowance" not in [each["ruleId"] for each in found["results"]]
     assert result["ruleId"] == "move-allowance"
     assert result["suppressions"] == [{"kind": "inSource", "justification": "waived by a ruling"}]
-    assert {level for level, _, _ in annotations(run("check", waived, "--format", "github").stdout)} == {
-        "notice"
-    }
-    suite = ElementTree.fromstring(run("check", waived, "--format", "junit").stdout)[0]
+    shown = annotations(run("check", waived, "--format", "github").stdout)
+    levels = {properties["title"]: level for level, properties, _ in shown}
+    assert levels == {"move-allowance": "notice", "ruling": "notice", "on-trust": "warning"}  # it is unsigned
+    suite = ElementTree.fromstring(run("check", waived, "--format", "junit", "--trust").stdout)[0]
     assert (suite.get("failures"), suite.get("skipped")) == ("0", "1")
 
 

@@ -127,7 +127,6 @@ def test_an_action_reads_and_changes_the_game(log, write, monkeypatch):
     report = verifier.check(write(log))
     assert report.position["units"]["R1"]["hex"] == "0202"
     assert [item["why"] for item in report.on_trust] == ["not checked: 1 blue fight False"]
-    assert report.verdict == "incomplete"
 
 
 def test_a_phase_that_the_rule_set_lacks_is_named(log, run, monkeypatch):

@@ -60,7 +60,7 @@ def test_reports_fit_their_schema(run, write, tmp_path):
     write({"name": "another program's"}, "other.json")
     write(river_log({"type": "end", "reason": "draw"}), "ended.json")
     report = json.loads(run("check", "--format", "json", ROOT / "samples", tmp_path).output)
-    assert {file["verdict"] for file in report["files"]} == {"legal", "illegal", "unchecked"}
+    assert {file["verdict"] for file in report["files"]} == {"legal", "incomplete", "illegal", "unchecked"}
     assert list(Draft202012Validator(whole("report")).iter_errors(report)) == []
 
 

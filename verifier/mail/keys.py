@@ -24,7 +24,7 @@ from verifier.postal.signing import canonical, signed_bytes
 from verifier.spelling import trimmed
 
 _PRIVATE = 0o600
-_RECORDED = re.compile(r"\s[0-9]{1,9}\s+[0-9a-f]{64}")
+_RECORDED = re.compile(r"\s[0-9]{1,9}\s+[0-9a-f]{64}|^[0-9a-f]{32} (?:sealed|answered) ", re.MULTILINE)
 _SHAPE: Schema = {"properties": {"version": {"type": "integer"}, "private_key": {}}}
 _WARNING = "The private key of a verifier player. Keep a copy somewhere safe, and never send it to anybody."
 
