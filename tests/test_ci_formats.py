@@ -145,7 +145,7 @@ def test_a_waived_finding_is_shown_and_fails_nothing(run, sarif, waived):
     levels = {properties["title"]: level for level, properties, _ in shown}
     assert levels == {"move-allowance": "notice", "ruling": "notice", "on-trust": "warning"}  # it is unsigned
     suite = ElementTree.fromstring(run("check", waived, "--format", "junit", "--trust").stdout)[0]
-    assert (suite.get("failures"), suite.get("skipped")) == ("0", "1")
+    assert (suite.get("failures"), suite.get("skipped")) == ("0", "2")  # the finding, and the trust
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file name")
