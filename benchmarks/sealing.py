@@ -13,9 +13,9 @@ import long_1812
 from click.testing import CliRunner
 
 from verifier.cli import main
-from verifier.mail.keys import Key
-from verifier.postal.signing import entries_hash, opening_hash, seal_hash
+from verifier.mailing.keys import Key
 from verifier.rules.russia_1812 import RULES
+from verifier.sealed.signing import entries_hash, opening_hash, seal_hash
 
 
 def _joined(scenario, folder):

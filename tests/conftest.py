@@ -51,5 +51,5 @@ def seeded_mail(monkeypatch):
             return cls(2030, 1, 1, tzinfo=tz)
 
     monkeypatch.setattr("secrets.token_bytes", chance.randbytes)
-    monkeypatch.setattr("verifier.mail.sending.datetime", Clock)
+    monkeypatch.setattr("verifier.mailing.send.datetime", Clock)
     monkeypatch.setattr("os.fsync", lambda file: None)

@@ -9,13 +9,13 @@ from games import formation, river_scenario
 from jsonschema_rs import Draft202012Validator
 
 import verifier
-from verifier.checking.loading import load_file
 from verifier.cli import main
-from verifier.documents.schemas import inlined, published
-from verifier.mail.enrolment import sound_ledger
-from verifier.mail.keys import Key
-from verifier.postal.signing import entries_hash, opening_hash, seal_hash
+from verifier.files.schemas import inlined, published
+from verifier.loading.game_file import load_file
+from verifier.mailing.enrolment import sound_ledger
+from verifier.mailing.keys import Key
 from verifier.rules import find_rule_set
+from verifier.sealed.signing import entries_hash, opening_hash, seal_hash
 
 LEFT_OUT = "a key that the seal does not have"
 ELR = {"elr": {"american": 5, "german": 5}}

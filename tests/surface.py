@@ -13,7 +13,7 @@ import verifier
 from verifier import kit
 from verifier.checking.catalogue import rules_by_code
 from verifier.cli import main
-from verifier.documents.schemas import bundled, published_kinds
+from verifier.files.schemas import bundled, published_kinds
 from verifier.rules import BUILT_IN
 
 KIT_ATTRIBUTES = {"Action": ("game", "units", "entry", "hexes"), "Movement": ("game", "units")}

@@ -9,8 +9,8 @@ import pytest
 
 import verifier
 from verifier.checking.catalogue import catalogue
-from verifier.checking.loading import load_file
-from verifier.checking.questions import account_of
+from verifier.judging.queries import account_of
+from verifier.loading.game_file import load_file
 from verifier.rules import BUILT_IN
 
 

@@ -12,7 +12,7 @@ from games import formation, river_log, river_map, river_scenario
 from jsonschema import Draft4Validator, FormatChecker
 from post import Player, command, skirmish
 
-from verifier.reports import as_sarif
+from verifier.output.reports import as_sarif
 
 ROOT = Path(__file__).parent.parent
 SARIF_SCHEMA = ROOT.parent / "shared/data/sarif-schema-2.1.0.json"

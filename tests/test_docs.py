@@ -9,7 +9,7 @@ import pytest
 from drawn import Sketch
 
 import verifier
-from verifier.reports.reference import reference_lines
+from verifier.output.reports.reference import reference_lines
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "samples/README.md", *sorted(ROOT.glob("docs/*.md"))]

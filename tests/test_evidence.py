@@ -8,12 +8,12 @@ from post import firefight, start
 from test_cases import GAMES
 
 import verifier
-from verifier.checking.chronicle import chronicle
-from verifier.checking.loading import load_file
 from verifier.engine.evidence import Mark, Ray, Track
-from verifier.pictures.counters import Counters
-from verifier.pictures.exhibits import Exhibits
-from verifier.pictures.geometry import box_round
+from verifier.judging.frames import chronicle
+from verifier.loading.game_file import load_file
+from verifier.output.pictures.counters import Counters
+from verifier.output.pictures.geometry import box_round
+from verifier.output.pictures.overlays import Exhibits
 
 
 @pytest.fixture

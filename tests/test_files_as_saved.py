@@ -19,7 +19,7 @@ from post import ROOT, command, start
 from test_cases import GAMES
 
 import verifier
-from verifier.postal.signing import fingerprint
+from verifier.sealed.signing import fingerprint
 
 GUARD, CORPS = "F1 Légion Бойцы", "R1 Légion Бойцы"
 LOG = with_foreign_names(river_log())
@@ -125,7 +125,7 @@ def test_hex_numbers_without_quotes_keep_their_zeros(write):
 
 
 def test_only_so_many_slips_are_mended(write, monkeypatch):
-    monkeypatch.setattr("verifier.documents.parsing._MOST_SLIPS", 2)
+    monkeypatch.setattr("verifier.files.parsing._MOST_SLIPS", 2)
     text = text_of(river_log())
     assert found(write(text.replace(": ", ":\u00a0 \u00a0", 2))) == FOUND
     assert "U+00A0" in verifier.check(write(text.replace(": ", ":\u00a0", 3))).findings[0].message

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from games import river_log, river_map, river_scenario
 
-from verifier.checking.foreign import is_foreign_file
+from verifier.loading.file_kind import is_foreign_file
 
 ROOT = Path(__file__).parent.parent
 OURS = [river_log(), river_scenario(), river_map(), river_log(scenario="s.json")]

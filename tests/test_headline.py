@@ -7,7 +7,7 @@ from games import river_log
 from post import REPORT, start
 
 import verifier
-from verifier.reports.as_text import MOST_ON_TRUST
+from verifier.output.reports.as_text import MOST_ON_TRUST
 
 EDIT = {"type": "edit", "units": "F2", "set": {"hex": "0102"}, "reason": "agreed"}
 NOTE = {"type": "note", "text": "hello"}

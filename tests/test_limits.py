@@ -9,9 +9,9 @@ from test_cases import GAMES
 from vlogs import Game, module, zipped
 
 import verifier
-from verifier.checking.loading import load_file
-from verifier.checking.saving import save_log
-from verifier.documents.writing import CommandError
+from verifier.files.writing import CommandError
+from verifier.loading.game_file import load_file
+from verifier.loading.saving import save_log
 
 
 def nested(levels):
@@ -155,7 +155,7 @@ def test_supply_is_listed_only_where_play_could_have_touched_it(write):
 
 
 def test_a_log_shares_its_limits_with_the_files_that_it_names(write, monkeypatch):
-    monkeypatch.setattr("verifier.documents.parsing.MAX_VALUES", 1_000)
+    monkeypatch.setattr("verifier.files.parsing.MAX_VALUES", 1_000)
     ballast = {"x-a": [0] * 600}
     scenario, log = write(river_scenario(**ballast), "s.json"), write(river_log(scenario="s.json", **ballast))
     assert verifier.check(scenario).verdict == "legal"
@@ -181,11 +181,11 @@ def test_a_place_is_found_behind_long_and_deep_values(write, gap):
 @pytest.mark.parametrize(
     ("constant", "limit", "step"),
     [
-        ("verifier.mail.desk._MOST_REPLAYED", 3, "play"),
-        ("verifier.mail.sending.LONGEST_MAILING", 99, "send"),
-        ("verifier.mail.parcels._MOST_LINES", 9, "receive"),
-        ("verifier.mail.parcels._MOST_PARTS", 1, "receive"),
-        ("verifier.documents.parsing.MAX_VALUES", 300, "receive"),
+        ("verifier.play_session._MOST_REPLAYED", 3, "play"),
+        ("verifier.mailing.send.LONGEST_MAILING", 99, "send"),
+        ("verifier.mailing.extract._MOST_LINES", 9, "receive"),
+        ("verifier.mailing.extract._MOST_PARTS", 1, "receive"),
+        ("verifier.files.parsing.MAX_VALUES", 300, "receive"),
     ],
 )
 def test_a_command_that_meets_a_limit_changes_nothing(
@@ -229,13 +229,13 @@ def test_a_key_of_many_parts_is_not_handed_to_the_toml_reader(write, run):
 @pytest.mark.parametrize(
     ("constant", "limit"),
     [
-        ("verifier.documents.archives.MOST_INDEX_BYTES", 99),
-        ("verifier.vassal.container.MOST_XML_PARTS", 9),
-        ("verifier.vassal.recording.MOST_STEPS", 1),
-        ("verifier.vassal.recording.LONGEST_COMMAND", 50),
-        ("verifier.vassal.table.MOST_TRAITS", 5),
-        ("verifier.vassal.table._MOST_TRAITS_IN_ALL", 5),
-        ("verifier.vassal.table._MOST_FIELDS_IN_ALL", 9),
+        ("verifier.files.archives.MOST_INDEX_BYTES", 99),
+        ("verifier.vassal.format.container.MOST_XML_PARTS", 9),
+        ("verifier.vassal.format.recording.MOST_STEPS", 1),
+        ("verifier.vassal.format.recording.LONGEST_COMMAND", 50),
+        ("verifier.vassal.format.piece_state.MOST_TRAITS", 5),
+        ("verifier.vassal.format.piece_state._MOST_TRAITS_IN_ALL", 5),
+        ("verifier.vassal.format.piece_state._MOST_FIELDS_IN_ALL", 9),
     ],
 )
 def test_limits_of_vassal_files(tmp_path, run, monkeypatch, constant, limit):
@@ -261,10 +261,10 @@ def test_amendments_that_fail_are_not_tried_for_ever(write):
 
 
 def test_too_many_findings_leave_a_log_unchecked(write, run, tmp_path, monkeypatch):
-    monkeypatch.setattr("verifier.checking.judging.MOST_FINDINGS", 2)
+    monkeypatch.setattr("verifier.judging.judged_log.MOST_FINDINGS", 2)
     lost = {"type": "lose", "units": "nobody"}
     assert verifier.check(write(river_log(lost, lost))).verdict == "illegal"
-    monkeypatch.setattr("verifier.checking.judging._LISTED_OF_TOO_MANY", 1)
+    monkeypatch.setattr("verifier.judging.judged_log._LISTED_OF_TOO_MANY", 1)
     path = write(river_log(lost, lost, {"type": "move", "units": "F1", "to": "9999"}, lost))
     found = [(each["code"], each["entry"]) for each in checked(path)["findings"]]
     assert found == [("unknown-unit", 1), ("unknown-hex", 3), ("too-large", 4)]

@@ -9,7 +9,7 @@ import pytest
 import verifier
 from verifier.checking.catalogue import catalogue
 from verifier.lint.advice import MOST_OF_A_KIND
-from verifier.prose import nearest
+from verifier.text.prose import nearest
 
 ADVICE = {"no-carrier", "missing-elr", "missing-strength", "missing-table", "odds-columns"}
 ADVICE |= {rule.code for rule in catalogue([])["Advice to authors"]}

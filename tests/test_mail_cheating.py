@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from post import checked, command, firefight, skirmish, start, with_luck
 
-from verifier.postal.dice import dice_for
+from verifier.sealed.dice import dice_for
 
 pytestmark = pytest.mark.usefixtures("seeded_mail")
 
@@ -256,7 +256,7 @@ def test_proved_dice_forbid_typed_ones(tmp_path):
 def test_a_chain_is_renewed_before_it_runs_out(tmp_path, monkeypatch):
     for module in ("postal.dice", "mail.keys", "mail.sending"):
         monkeypatch.setattr(f"verifier.{module}.CHAIN_LENGTH", 5)
-    monkeypatch.setattr("verifier.mail.sending._RENEW_WITH", 2)
+    monkeypatch.setattr("verifier.mailing.send._RENEW_WITH", 2)
     french, russian = start(tmp_path)
     for _ in range(6):
         french.post(russian, "french combat; F1 attack 0203")

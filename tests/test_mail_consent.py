@@ -8,7 +8,7 @@ from games import formation
 from post import LEFT_OUT, Player, can_be_looked_at, command, firefight, skirmish, start, with_luck
 
 import verifier
-from verifier.mail import receiving
+from verifier.mailing import append as receiving
 
 pytestmark = pytest.mark.usefixtures("seeded_mail")
 
@@ -425,7 +425,7 @@ def test_a_mailing_that_would_leave_the_log_unchecked_is_refused(tmp_path, monke
     french, russian = start(tmp_path)
     french.add(*[{"type": "move", "units": "nobody", "path": ["0101"]}] * 4)
     french.seal_by_hand()
-    monkeypatch.setattr("verifier.checking.judging.MOST_FINDINGS", 3)
+    monkeypatch.setattr("verifier.judging.judged_log.MOST_FINDINGS", 3)
     before = russian.log.read_bytes()
     assert "the mailing is refused" in russian.receive(french.log, status=2)
     assert russian.log.read_bytes() == before

@@ -5,12 +5,12 @@ import random
 import pytest
 from post import ROOT, can_be_looked_at, checked, command, firefight, start, with_luck
 
-from verifier.checking.draft import Draft
-from verifier.checking.loading import load_file
 from verifier.engine.routes import reachable
 from verifier.engine.snapshot import waiting_for
 from verifier.findings import FaultError
 from verifier.hexes.coordinates import distance
+from verifier.judging.draft import Draft
+from verifier.loading.game_file import load_file
 
 pytestmark = pytest.mark.usefixtures("seeded_mail")
 

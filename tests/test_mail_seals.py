@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from post import can_be_looked_at, checked, command, firefight, start
 
 import verifier
-from verifier.postal.dice import dice_for
-from verifier.postal.signing import canonical, is_signed_by
+from verifier.sealed.dice import dice_for
+from verifier.sealed.signing import canonical, is_signed_by
 
 FROZEN = Path(__file__).parent / "sealed"  # written by format version 1: never regenerate these
 LOG = json.loads((FROZEN / "game.json").read_text("utf-8"))

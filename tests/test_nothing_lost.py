@@ -19,11 +19,11 @@ from post import ROOT, command, skirmish, start
 from vlogs import Game, module
 
 import verifier
-from verifier.checking.loading import load_file
-from verifier.checking.saving import save_log
-from verifier.documents.writing import CommandError, locked
-from verifier.mail.keys import Key
-from verifier.mail.resending import objection_to_mail
+from verifier.files.writing import CommandError, locked
+from verifier.loading.game_file import load_file
+from verifier.loading.saving import save_log
+from verifier.mailing.keys import Key
+from verifier.mailing.resending import objection_to_mail
 
 
 @pytest.fixture(autouse=True)
@@ -92,7 +92,7 @@ def test_files_are_written_in_one_place():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call) and writes(node)
     }
-    assert writers == {"verifier/documents/writing.py", "verifier/documents/locking.py"}
+    assert writers == {"verifier/files/writing.py", "verifier/files/locking.py"}
 
 
 # Locks
@@ -125,10 +125,10 @@ def test_one_key_seals_one_of_two_copies_that_are_sent_at_once(tmp_path):
 @pytest.mark.parametrize("held", ["french/game.json", "french/my.key.record"])
 def test_a_command_that_waits_too_long_is_refused(tmp_path, monkeypatch, held):
     start(tmp_path)[0].play("F3 0701")
-    holding = "import sys; from verifier.documents.writing import locked\n"
+    holding = "import sys; from verifier.files.writing import locked\n"
     holding += f"with locked({held!r}): print(flush=True); sys.stdin.read()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    monkeypatch.setattr("verifier.documents.locking.PATIENCE", 0.1)
+    monkeypatch.setattr("verifier.files.locking.PATIENCE", 0.1)
     send = "send french/game.json --key french/my.key -o turn.eml"
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen([sys.executable, "-c", holding], env=environment, **pipes) as holder:

@@ -5,10 +5,10 @@ import random
 import pytest
 from games import formation, river_map, river_scenario
 
-from verifier.checking.judging import play
-from verifier.checking.loading import load_file
 from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.movement import Move
 from verifier.rules.russia_1812.open_march import OpenMarch, judge_march

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from games import formation, hedge_map, river_map, river_scenario
 
-from verifier.checking.draft import Draft
-from verifier.checking.loading import load_file
+from verifier.judging.draft import Draft
+from verifier.loading.game_file import load_file
 from verifier.orders.details import AS_WRITTEN, STATED_PHASE
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of

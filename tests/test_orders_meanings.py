@@ -7,8 +7,8 @@ import pytest
 from games import hedge_map
 from test_orders import GAMES, campaign, e, firefight, loaded, read
 
-from verifier.checking.draft import Draft
-from verifier.orders.clerk import Clerk
+from verifier.judging.draft import Draft
+from verifier.orders.interpreter import Clerk
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import Line, lines_of
 from verifier.orders.reading import Reader

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from test_orders import GAMES, MOVE, ROOT, TABLES, campaign, e, firefight, loaded
 
 from verifier.cli import main
-from verifier.mail.desk import Desk
+from verifier.play_session import Desk
 
 
 @pytest.fixture

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from test_cases import GAMES
 from test_orders import ODD_IDS, ROOT, campaign, e, loaded
 
-from verifier.checking.draft import Draft
-from verifier.checking.judging import play
-from verifier.checking.loading import load_file
-from verifier.checking.report import InputError
-from verifier.orders.clerk import Clerk
+from verifier.judging.draft import Draft
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
+from verifier.orders.interpreter import Clerk
 from verifier.orders.pasted import lines_of
 from verifier.orders.writing import order_lines
+from verifier.report import InputError
 
 
 def plainly(entry):

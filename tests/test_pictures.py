@@ -11,8 +11,8 @@ from drawn import WOODS, Sketch
 from games import formation, hedge_map, river_log, river_map, river_scenario
 from PIL import Image
 
-from verifier.checking.loading import load_file
-from verifier.page.building import game_page
+from verifier.loading.game_file import load_file
+from verifier.output.page.building import game_page
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 HOSTILE = '</text><script>alert("x")</script>&amp;\x1b[2J\u202e]]>'

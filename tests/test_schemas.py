@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from strategies import damaged
 
 import verifier
-from verifier.documents.schemas import inlined, published
+from verifier.files.schemas import inlined, published
 
 ROOT = Path(__file__).parent.parent
 KINDS = ("log", "scenario", "map", "mapping", "report", "audit")

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import verifier
-from verifier.checking.loading import load_file
-from verifier.checking.questions import account_of
+from verifier.judging.queries import account_of
+from verifier.loading.game_file import load_file
 
 PHASES = [
     "rally", "prep-fire", "movement", "defensive-fire", "advancing-fire", "rout", "advance", "close-combat",

@@ -18,7 +18,7 @@ from games import formation, river_log, river_map, river_scenario
 from jsonschema_rs import Draft202012Validator
 from post import Player, command, firefight, skirmish, start
 
-from verifier.documents.schemas import bundled
+from verifier.files.schemas import bundled
 from verifier.tournament.pool import read_all
 from verifier.tournament.reading import Reader
 

@@ -14,7 +14,7 @@ from vassal_games import FIREFIGHT, at_grips, checker, firefight, scenario, star
 from vassal_samples import write_samples
 from vlogs import PASSWORDS, Game, hex_grid, module, pixels
 
-from verifier.documents.schemas import inlined, published
+from verifier.files.schemas import inlined, published
 
 ROOT = Path(__file__).parent.parent
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from vlogs import MAP, PASSWORDS, Game, hex_grid, joined, module, nested, obfuscated, pixels, tag, zipped
 
-from verifier.vassal import container
-from verifier.vassal.fields import chain, command_groups, split
+from verifier.vassal.format import container
+from verifier.vassal.format.fields import chain, command_groups, split
 
 SHARED = Path(__file__).parent.parent.parent / "shared/data/vassal"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared VASSAL files are not here")

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from vlogs import Game, module, pixels, vasl_pixels
 
-from verifier.checking.draft import Draft
-from verifier.checking.loading import load_file
 from verifier.engine.entries import names
+from verifier.judging.draft import Draft
+from verifier.loading.game_file import load_file
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 DRAGGED = ("move", "retreat", "rout", "advance", "lose", "exit", "setup", "note")

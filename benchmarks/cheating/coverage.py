@@ -1,6 +1,6 @@
 """The entry types and keys of the log's schema that the cheats went through, named as in `fire.sight`."""
 
-from verifier.documents.schemas import published
+from verifier.files.schemas import published
 
 _SHARED = ("origin", "dice_source")  # one definition and one reader serve every type, so each counts once
 _NESTED = ("claims", "set", "proof", "origin")

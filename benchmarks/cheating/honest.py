@@ -13,10 +13,10 @@ from starter_kit_play.turns import play_on
 
 from cheating import scenarios
 from cheating.post import QuickPost
-from verifier.checking.judging import play
-from verifier.checking.loading import load_file
 from verifier.engine.snapshot import snapshot
-from verifier.postal.kinds import POSTAL_TYPES
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
+from verifier.sealed.kinds import POSTAL_TYPES
 
 _HABITS = Habits(late_dice=0.3, waivers=0)  # a selection by name would be on trust
 _MOST_ENTRIES_BY_MAIL = 45  # of play; each request for dice costs several replays

@@ -3,8 +3,8 @@
 import json
 
 from cheating.ways import changed
-from verifier.mail.keys import Key
-from verifier.postal.signing import entries_hash, seal_hash
+from verifier.mailing.keys import Key
+from verifier.sealed.signing import entries_hash, seal_hash
 
 OLD_STYLE = {"proposals": None}  # the seals of the first release lack this key
 

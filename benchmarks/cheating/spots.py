@@ -4,7 +4,7 @@ from functools import cached_property
 
 from cheating.ways import Cheat, changed, units_of
 from verifier.hexes.coordinates import distance, neighbours
-from verifier.postal.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import POSTAL_TYPES
 
 _BAD_MARKS = {"pinned", "wounded", "malfunctioned", "bogged", "mired", "immobilised"}
 _VEHICLES = ("fully-tracked", "armored-car")

@@ -18,10 +18,10 @@ import vlogs
 from vlogs import Game, hex_grid, tag
 
 from fuzzing.mutation import zipped
-from verifier.checking.judging import play
-from verifier.checking.loading import load_file
-from verifier.checking.report import InputError
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
 from verifier.orders.writing import order_lines
+from verifier.report import InputError
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -80,7 +80,7 @@ def postal_games():
             tempfile.TemporaryDirectory() as folder,
             mock.patch("secrets.token_bytes", random.Random(1812).randbytes),
             mock.patch(
-                "verifier.mail.sending.datetime", **{"now.return_value": datetime(2030, 1, 1, tzinfo=UTC)}
+                "verifier.mailing.send.datetime", **{"now.return_value": datetime(2030, 1, 1, tzinfo=UTC)}
             ),
         ):
             sender, receiver = post.start(Path(folder), scenario)

@@ -11,8 +11,8 @@ from fuzzing import samples
 from fuzzing.mutation import json_value, mutated, words
 from fuzzing.samples import encoded, files_in
 from fuzzing.trial import Case
-from verifier.mail.keys import Key
-from verifier.postal.signing import entries_hash, fingerprint
+from verifier.mailing.keys import Key
+from verifier.sealed.signing import entries_hash, fingerprint
 
 _REPORTS = [f"--format {form}" for form in ("text", "text", "json", "json", "sarif", "github", "junit")]
 _MAIL = "Subject: my turn\n\nHi Ann,\n\n{}\n\nCheers, Bo\n\nOn 1 May, at 10:00, Ann wrote:\n> F1 0304\n"

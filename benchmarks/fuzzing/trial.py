@@ -19,7 +19,7 @@ from jsonschema_rs import Draft202012Validator
 
 import verifier
 from verifier.cli import main
-from verifier.documents.schemas import inlined, published
+from verifier.files.schemas import inlined, published
 
 MOST_SECONDS = 5
 _CONTROL = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

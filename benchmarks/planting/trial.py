@@ -11,8 +11,8 @@ from starter_kit_play.turns import play_on
 
 from planting import blunders_1812, blunders_starter_kit, slips
 from planting.ways import Planted, Spot
-from verifier.checking.judging import play
-from verifier.checking.loading import load_file
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
 
 WAYS = sorted([*slips.WAYS, *blunders_1812.WAYS, *blunders_starter_kit.WAYS], key=lambda way: way[:4])
 

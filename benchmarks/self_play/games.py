@@ -11,9 +11,9 @@ from self_play.by_mail import PostalGenerals, PostalTable
 from self_play.generals import Generals, LooseGenerals
 from self_play.post import post_for
 from verifier import InputError
-from verifier.checking.judging import report_on
-from verifier.checking.loading import load_file
-from verifier.documents.schemas import published
+from verifier.files.schemas import published
+from verifier.judging.judged_log import report_on
+from verifier.loading.game_file import load_file
 
 
 class Game(NamedTuple):

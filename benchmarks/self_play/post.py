@@ -32,7 +32,7 @@ def post_for(scenario, dice):
     with (
         tempfile.TemporaryDirectory() as folder,
         patch("secrets.token_bytes", dice.randbytes),
-        patch("verifier.mail.sending.datetime", _StoppedClock),
+        patch("verifier.mailing.send.datetime", _StoppedClock),
         patch("os.fsync"),
     ):
         yield Post(Path(folder), scenario, dice)

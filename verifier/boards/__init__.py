@@ -1,1 +1,1 @@
-"""Private. VASL board archives: their pixels, the hex map in them, and lines across the drawing."""
+"""VASL board archives: their pixels, the hex map in them, and lines across the drawing."""

@@ -9,11 +9,11 @@ from verifier.boards import legend
 from verifier.boards.archive import Board
 from verifier.boards.geometry import centre, ends, slot, slots_of_pixels, stride
 from verifier.boards.legend import BRUSH, GRAIN, HEDGE, KINDS, OPEN, ORCHARD, ROAD, STONE, WOODEN, WOODS
-from verifier.documents.codes import UNREADABLE
+from verifier.files.codes import UNREADABLE
 from verifier.findings import FaultError
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, coordinates
 from verifier.hexes.grid import lettered_hexes
-from verifier.prose import listing
+from verifier.text.prose import listing
 
 # The percentage of a hex that makes it this terrain, whatever is at its centre. Buildings can miss the
 # centre, roads run through woods and orchards, and a third of a field is bare furrows.

@@ -1,1 +1,1 @@
-"""Private. From a path to a report: loads the files, runs the replay and locates what it finds."""
+"""What `verifier check` adds to a report: folders, house rules and expectations. Also the public API."""

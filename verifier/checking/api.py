@@ -2,9 +2,9 @@
 
 import os
 
-from verifier.checking.judging import report_on
-from verifier.checking.loading import Loaded, load_file
-from verifier.checking.report import Finding, InputError, Report
+from verifier.judging.judged_log import report_on
+from verifier.loading.game_file import Loaded, load_file
+from verifier.report import Finding, InputError, Report
 
 __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
 

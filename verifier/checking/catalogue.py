@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from verifier.checking import audit_codes, origins
+from verifier.checking import audit_codes
 from verifier.checking import codes as expectation_codes
-from verifier.documents import codes as document_codes
 from verifier.engine import codes as engine_codes
+from verifier.files import codes as document_codes
 from verifier.findings import Rule, rules_in
+from verifier.judging import origins
 from verifier.lint import codes as lint_codes
 from verifier.maps import codes as map_codes
-from verifier.postal import codes as postal_codes
 from verifier.rules import find_rule_set
+from verifier.sealed import codes as postal_codes
 
 
 def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 
-from verifier.checking.documents import RefusalError, open_file
 from verifier.checking.folders import files_in, is_foreign
-from verifier.checking.report import Report
-from verifier.documents.paths import path_from
-from verifier.spelling import with_folded_keys
+from verifier.files.paths import path_from
+from verifier.loading.documents import RefusalError, open_file
+from verifier.report import Report
+from verifier.text.spelling import with_folded_keys
 
 
 def check_changed(

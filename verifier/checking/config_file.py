@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
-from verifier.documents.codes import too_large
-from verifier.documents.places import Source
-from verifier.documents.schemas import Schema
-from verifier.documents.source import read_text
-from verifier.documents.tidying import tidied
+from verifier.files.codes import too_large
+from verifier.files.places import Source
+from verifier.files.schemas import Schema
+from verifier.files.source import read_text
+from verifier.files.tidying import tidied
 from verifier.findings import FaultError
-from verifier.prose import quote, suggestion
-from verifier.spelling import CURLY_QUOTES
+from verifier.text.prose import quote, suggestion
+from verifier.text.spelling import CURLY_QUOTES
 
 MAX_CHARACTERS = 250_000
 _DEEPEST_KEY = 32  # tomllib's memory goes by the square of this

@@ -6,11 +6,11 @@ from dataclasses import replace
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
 from verifier.checking.house_rules import HouseRules
-from verifier.checking.loading import Loaded
-from verifier.checking.report import Finding, Report
 from verifier.findings import Fault
-from verifier.prose import entry_numbers, quote, suggestion
-from verifier.spelling import lowered
+from verifier.loading.game_file import Loaded
+from verifier.report import Finding, Report
+from verifier.text.prose import entry_numbers, quote, suggestion
+from verifier.text.spelling import lowered
 
 _MOST_HINTS = 20  # each is a search, and the list may be an opponent's
 

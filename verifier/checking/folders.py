@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 
 from verifier.checking.api import check
-from verifier.checking.documents import unopened
-from verifier.checking.report import Report
-from verifier.documents.codes import UNREADABLE
+from verifier.files.codes import UNREADABLE
+from verifier.loading.documents import unopened
+from verifier.report import Report
 
 _PACKAGE_FOLDERS = ("node_modules", "site-packages")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -79,7 +79,7 @@ def is_foreign(report: Report) -> bool:
     """Whether the file is no log, scenario or map, not even a damaged one."""
     if report.verdict != "unchecked":
         return False
-    from verifier.checking.foreign import is_foreign_file, is_our_output
+    from verifier.loading.file_kind import is_foreign_file, is_our_output
 
     return is_our_output(report.file) or is_foreign_file(report.file)
 

@@ -7,15 +7,15 @@ from typing import NamedTuple, get_args
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
-from verifier.checking.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
-from verifier.checking.report import Finding, Report
-from verifier.checking.verdicts import ON_TRUST, verdict_on
-from verifier.documents.codes import SCHEMA, TOO_LARGE, UNREADABLE
+from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE
 from verifier.findings import Severity
-from verifier.postal.codes import DICE_FORGED, SEAL_BROKEN
-from verifier.prose import quote, suggestion
+from verifier.judging.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
+from verifier.report import Finding, Report
 from verifier.rules import BUILT_IN, rule_set_names
-from verifier.spelling import lowered
+from verifier.sealed.codes import DICE_FORGED, SEAL_BROKEN
+from verifier.text.prose import quote, suggestion
+from verifier.text.spelling import lowered
+from verifier.verdicts import ON_TRUST, verdict_on
 
 _FIXED = {
     **{rule.code: "it leaves a file unchecked" for rule in (UNREADABLE, SCHEMA, TOO_LARGE)},

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from verifier.checking.judging import report_on
-from verifier.checking.loading import load_file
-from verifier.checking.report import Finding, InputError, Report
-from verifier.checking.verdicts import EXIT_STATUS, worst_status
-from verifier.documents.source import read_text
+from verifier.files.source import read_text
 from verifier.findings import FaultError
+from verifier.judging.judged_log import report_on
+from verifier.loading.game_file import load_file
+from verifier.report import Finding, InputError, Report
+from verifier.verdicts import EXIT_STATUS, worst_status
 
 if TYPE_CHECKING:
     from verifier.checking.house_rules import HouseRules

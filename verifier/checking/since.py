@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
-from verifier.checking.report import Report
-from verifier.postal.codes import SEAL_BROKEN
+from verifier.report import Report
+from verifier.sealed.codes import SEAL_BROKEN
 
 _ALWAYS_SHOWN = (SEAL_BROKEN.code, MISSING_FINDING.code, UNEXPECTED_FINDING.code)
 

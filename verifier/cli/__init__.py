@@ -1,4 +1,4 @@
-"""Private. The `verifier` command. Each command imports what it needs when it runs."""
+"""The `verifier` command. Each command imports what it needs when it runs."""
 
 import click
 

@@ -10,7 +10,7 @@ from verifier.cli.vassal_options import module_option, reveal_option, vassal_ref
 if TYPE_CHECKING:
     from verifier.tournament.audit import Audit
     from verifier.tournament.reading import Reader
-    from verifier.vassal.audit import Audit as VassalAudit
+    from verifier.vassal.audit.findings import Audit as VassalAudit
 
 
 @click.command()
@@ -58,10 +58,10 @@ def audit(
     Exit status: 0 no errors, 1 an error in a game or across games, 2 a file could not be checked, 3 no
     error was found, but something was taken on trust.
     """
-    from verifier.checking.verdicts import worst_status
     from verifier.tournament.gathering import audit_folder
-    from verifier.vassal.audit_report import audit_lines, audit_value
-    from verifier.vassal.files import recordings_in
+    from verifier.vassal.audit.report import audit_lines, audit_value
+    from verifier.vassal.format.files import recordings_in
+    from verifier.verdicts import worst_status
 
     if not os.path.isdir(folder):
         raise CannotAnswerError(f"{folder} is not a folder; give the folder that holds the logs")
@@ -104,11 +104,11 @@ def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: s
 
 
 def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | None) -> None:
-    from verifier.reports.terminal import plain
+    from verifier.output.reports.terminal import plain
     from verifier.tournament.as_data import csv_bytes, json_pieces
     from verifier.tournament.as_text import text_lines
-    from verifier.vassal.audit import summary_of
-    from verifier.vassal.audit_report import audit_lines, audit_value
+    from verifier.vassal.audit.findings import summary_of
+    from verifier.vassal.audit.report import audit_lines, audit_value
 
     aside = [f"the VASSAL logs are audited only in text and JSON: {summary_of(vassal)}"] if vassal else []
     if form == "json":
@@ -121,8 +121,8 @@ def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | N
         emit(text_lines(games))
         emit(["", *audit_lines(vassal, games.folder)] if vassal else [])
     if html is not None:
-        from verifier.checking.subjects import audit_subject
-        from verifier.documents.stamps import write_stamped
+        from verifier.files.stamps import write_stamped
+        from verifier.output.subjects import audit_subject
         from verifier.tournament.index import index_page
 
         path = os.path.join(html, "index.html")
@@ -133,8 +133,8 @@ def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | N
 
 
 def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "VassalAudit":
-    from verifier.vassal.audit import audit_logs
-    from verifier.vassal.module import Module
+    from verifier.vassal.audit.findings import audit_logs
+    from verifier.vassal.format.module import Module
 
     with vassal_refusals():
         return audit_logs(paths, Module(module) if module else None, reveal=reveal)

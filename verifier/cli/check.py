@@ -10,9 +10,9 @@ from verifier.cli.house_options import house_options, house_rules_from
 from verifier.cli.vassal_options import mapping_option, module_option, reveal_option, scenario_option
 
 if TYPE_CHECKING:
-    from verifier.checking.report import Report
     from verifier.checking.run import Run
     from verifier.checking.since import Since
+    from verifier.report import Report
 
 
 def _since(context: click.Context, option: click.Parameter, value: str | None) -> "Since | None":
@@ -29,7 +29,7 @@ def _checked(
     paths: tuple[str, ...], run: "Run", options: tuple[str | None, str | None, str | None, bool]
 ) -> Iterator["Report"]:
     from verifier.checking.folders import check_all
-    from verifier.vassal.files import is_recording, recordings_in
+    from verifier.vassal.format.files import is_recording, recordings_in
 
     is_asked_for = any(options)
     vassal = [
@@ -41,7 +41,7 @@ def _checked(
         vassal = list(paths)
     yield from check_all([path for path in paths if path not in vassal], run.skipped, run.check)
     if vassal:
-        from verifier.vassal.importing import Sources, check_game
+        from verifier.vassal.importer.game import Sources, check_game
 
         yield run.ruled(check_game(Sources(vassal, *options)))
 
@@ -54,23 +54,23 @@ def _changed(paths: tuple[str, ...], run: "Run") -> Iterator["Report"]:
 
 def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
     if form == "text":
-        from verifier.reports.as_text import text_report
+        from verifier.output.reports.as_text import text_report
 
         emit(text_report(reports, run.skipped))
     elif form == "json":
-        from verifier.reports.as_json import json_report
+        from verifier.output.reports.as_json import json_report
 
         sys.stdout.writelines(json_report(reports, run.skipped))
     elif form == "sarif":
-        from verifier.reports.as_sarif import sarif_report
+        from verifier.output.reports.as_sarif import sarif_report
 
         sys.stdout.writelines(sarif_report(reports, run))
     elif form == "github":
-        from verifier.reports.as_github import github_report
+        from verifier.output.reports.as_github import github_report
 
         sys.stdout.writelines(github_report(reports, run))
     else:
-        from verifier.reports.as_junit import junit_report
+        from verifier.output.reports.as_junit import junit_report
 
         sys.stdout.writelines(junit_report(reports, run))
 
@@ -78,11 +78,11 @@ def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
 def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     """A folder's scenario may be legal, which says nothing of the game beside it."""
     from verifier.checking.folders import files_in
-    from verifier.reports.terminal import plain
+    from verifier.output.reports.terminal import plain
 
     for folder in filter(os.path.isdir, paths):
         if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
-            from verifier.reports.as_github import defused
+            from verifier.output.reports.as_github import defused
 
             note = f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario"
             yield defused(plain(note))
@@ -139,7 +139,7 @@ def check(
     something was taken on trust.
     """
     from verifier.checking.run import Run
-    from verifier.checking.verdicts import worst_status
+    from verifier.verdicts import worst_status
 
     vassal = (scenario, module, mapping, reveal)
     if changed and (any(vassal) or any(map(os.path.isdir, paths))):

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from verifier.checking.judging import Played
-    from verifier.checking.loading import Loaded
-    from verifier.documents.stamps import Subject
-    from verifier.mail.keys import Key
+    from verifier.files.stamps import Subject
+    from verifier.judging.judged_log import Played
+    from verifier.loading.game_file import Loaded
+    from verifier.mailing.keys import Key
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -70,7 +70,7 @@ class CannotAnswerError(click.ClickException):
     exit_code = UNCHECKED
 
     def format_message(self) -> str:
-        from verifier.reports.terminal import plain
+        from verifier.output.reports.terminal import plain
 
         return plain(self.message)
 
@@ -124,7 +124,7 @@ def _plain_endings() -> Iterator[None]:
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
-        from verifier.reports.terminal import plain
+        from verifier.output.reports.terminal import plain
 
         raise click.UsageError(plain(error.format_message()), error.ctx) from error
     except KeyboardInterrupt as error:
@@ -153,9 +153,9 @@ def emit_json(value: object) -> None:
 
 
 def load_or_exit(path: str, entry: int | None) -> "Loaded":
-    from verifier.checking.loading import load_file
-    from verifier.checking.report import InputError
-    from verifier.reports.as_text import text_report
+    from verifier.loading.game_file import load_file
+    from verifier.output.reports.as_text import text_report
+    from verifier.report import InputError
 
     try:
         loaded = load_file(path)
@@ -177,8 +177,8 @@ def load_game(path: str, entry: int | None) -> "Loaded":
 
 def load_log(path: str, *, lock: bool = True) -> "Loaded":
     """A log that the command will change. Other commands wait for it until this one ends."""
-    from verifier.checking.saving import refuse_to_garble
-    from verifier.documents.writing import locked, refuse_link
+    from verifier.files.writing import locked, refuse_link
+    from verifier.loading.saving import refuse_to_garble
 
     with refusals():
         refuse_link(path)
@@ -199,7 +199,7 @@ def read_log(path: str) -> "Loaded":
 @contextmanager
 def refusals() -> Iterator[None]:
     """For the commands that write files."""
-    from verifier.documents.writing import CommandError
+    from verifier.files.writing import CommandError
 
     try:
         yield
@@ -209,8 +209,8 @@ def refusals() -> Iterator[None]:
 
 def save(path: str, text: str, subject: "Subject") -> None:
     """A page or a picture."""
-    from verifier.documents.stamps import write_stamped
-    from verifier.reports.terminal import plain
+    from verifier.files.stamps import write_stamped
+    from verifier.output.reports.terminal import plain
 
     with refusals():
         write_stamped(path, text.encode(), subject)
@@ -218,16 +218,16 @@ def save(path: str, text: str, subject: "Subject") -> None:
 
 
 def save_picture(path: str, text: str, loaded: "Loaded") -> None:
-    from verifier.checking.subjects import picture_subject
-    from verifier.pictures.stills import title_of
+    from verifier.output.pictures.svg_file import title_of
+    from verifier.output.subjects import picture_subject
 
     save(path, text, picture_subject(loaded, title_of(loaded)))
 
 
 def open_key(path: str) -> "Key":
     """Its record is locked until the command ends. Call it after `load_log`, so that locks keep one order."""
-    from verifier.mail.keys import Key
-    from verifier.reports.terminal import plain
+    from verifier.mailing.keys import Key
+    from verifier.output.reports.terminal import plain
 
     key = Key.open(path)
     click.get_current_context().with_resource(key.locked())
@@ -237,6 +237,6 @@ def open_key(path: str) -> "Key":
 
 
 def replay_to(path: str, entry: int | None) -> "Played":
-    from verifier.checking.judging import play
+    from verifier.judging.judged_log import play
 
     return play(load_game(path, entry), entry)

@@ -13,8 +13,8 @@ from verifier.cli.vassal_options import module_option, reveal_option, vassal_ref
 )
 def draft(save: str, module: str | None, reveal: bool, output: str) -> None:
     """Draft a scenario and its map from a VASSAL save, or the start of a log, for you to fill in."""
-    from verifier.reports.terminal import plain
-    from verifier.vassal.drafting import write_draft
+    from verifier.output.reports.terminal import plain
+    from verifier.vassal.drafting.scenario import write_draft
 
     with vassal_refusals():
         lines = write_draft(save, module, output, reveal=reveal)

@@ -21,19 +21,19 @@ def explain(subject: str | None, entry: int | None) -> None:
     elif subject is None:
         raise click.UsageError("--entry needs a log")
     else:
-        from verifier.checking.questions import account_of
-        from verifier.reports.answers import account_lines
+        from verifier.judging.queries import account_of
+        from verifier.output.reports.answers import account_lines
 
         emit(account_lines(subject, entry, account_of(load_game(subject, entry), entry)))
 
 
 def _explain_code(code: str | None) -> None:
     from verifier.checking.catalogue import catalogue
-    from verifier.checking.verdicts import ON_TRUST
-    from verifier.prose import quote, suggestion
-    from verifier.reports.answers import rule_lines
-    from verifier.reports.terminal import bold, table
+    from verifier.output.reports.answers import rule_lines
+    from verifier.output.reports.terminal import bold, table
     from verifier.rules import rule_set_names
+    from verifier.text.prose import quote, suggestion
+    from verifier.verdicts import ON_TRUST
 
     groups = catalogue(rule_set_names()) | {"Actions on trust, in the formats for CI": (ON_TRUST,)}
     if code is None:

@@ -46,7 +46,7 @@ def house_rules_from(
         return None
     from verifier.checking.config_file import read_config
     from verifier.checking.house_rules import SettingError, from_flags
-    from verifier.reports.as_github import defused
+    from verifier.output.reports.as_github import defused
 
     try:
         flags = from_flags(select, ignore, severity)

@@ -37,7 +37,7 @@ def import_logs(
     events: bool,
 ) -> None:
     """Turn the VASSAL or VASL logs of a game, in any order, into one log."""
-    from verifier.reports.terminal import plain
+    from verifier.output.reports.terminal import plain
 
     if events and (output or scenario or mapping):
         raise CannotAnswerError("--events only prints what was read: leave out -o, --scenario and --mapping")
@@ -48,9 +48,9 @@ def import_logs(
         raise CannotAnswerError(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
-    from verifier.checking.loading import load_file
-    from verifier.checking.reimport import write_import
-    from verifier.vassal.importing import Sources, import_game
+    from verifier.loading.game_file import load_file
+    from verifier.vassal.importer.game import Sources, import_game
+    from verifier.vassal.importer.saving import write_import
 
     with vassal_refusals():
         imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
@@ -59,12 +59,12 @@ def import_logs(
 
 
 def _print_events(paths: tuple[str, ...], module_path: str | None) -> None:
-    from verifier.reports.terminal import plain
-    from verifier.vassal.events import doubts_of, event_lines, events_of
-    from verifier.vassal.files import recordings_among
-    from verifier.vassal.module import Module
-    from verifier.vassal.screen import Screen
-    from verifier.vassal.series import Log, Series, games_among
+    from verifier.output.reports.terminal import plain
+    from verifier.vassal.format.files import recordings_among
+    from verifier.vassal.format.module import Module
+    from verifier.vassal.format.redactor import Screen
+    from verifier.vassal.format.series import Log, Series, games_among
+    from verifier.vassal.importer.events import doubts_of, event_lines, events_of
 
     with vassal_refusals():
         module = Module(module_path) if module_path else None

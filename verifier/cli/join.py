@@ -13,10 +13,10 @@ from verifier.cli.common import emit, load_log, refusals
 @click.option("--name", metavar="NAME", help="What you are called in reports.")
 def join(log: str, side: str | None, referee: bool, key_path: str, name: str | None) -> None:
     """Enrol your key in a game. Pass the log once round for this, before play."""
-    from verifier.checking.saving import refuse_to_garble
-    from verifier.mail import enrolment
-    from verifier.postal.signing import fingerprint
-    from verifier.reports.terminal import plain
+    from verifier.loading.saving import refuse_to_garble
+    from verifier.mailing import enrolment
+    from verifier.output.reports.terminal import plain
+    from verifier.sealed.signing import fingerprint
 
     if referee == (side is not None):
         raise click.UsageError("give either --side or --referee")

@@ -14,7 +14,7 @@ from verifier.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from verifier.checking.questions import Lookout
+    from verifier.judging.queries import Lookout
 
 
 @click.command()
@@ -39,9 +39,9 @@ def los(
         raise click.UsageError("--pairs prints CSV, not JSON")
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
-    from verifier.checking.boards import shelved
-    from verifier.checking.questions import Lookout, QuestionError
-    from verifier.reports.terminal import plain
+    from verifier.judging.queries import Lookout, QuestionError
+    from verifier.loading.boards import shelved
+    from verifier.output.reports.terminal import plain
 
     source = shelved(map_path)
     try:
@@ -51,7 +51,7 @@ def los(
             return
         start, end, view = lookout.view(*hexes)
         if output:
-            from verifier.documents.stamps import Subject, write_stamped
+            from verifier.files.stamps import Subject, write_stamped
 
             with refusals():
                 write_stamped(output, lookout.picture(start, end, view), Subject(source, None))
@@ -70,10 +70,10 @@ def los(
 
 
 def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
-    from verifier.checking.questions import QuestionError
-    from verifier.documents.source import read_text
-    from verifier.documents.tables import rows_of
+    from verifier.files.source import read_text
+    from verifier.files.tables import rows_of
     from verifier.findings import FaultError
+    from verifier.judging.queries import QuestionError
 
     yield "from,to,range,blocked,hindrance,close"
     line = 1

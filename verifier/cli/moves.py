@@ -33,8 +33,8 @@ def moves(
 
     Outside its movement phase, the answer is for its next one.
     """
-    from verifier.checking.questions import QuestionError, reach_of
-    from verifier.reports.answers import reach_lines
+    from verifier.judging.queries import QuestionError, reach_of
+    from verifier.output.reports.answers import reach_lines
 
     manner = {key: value for key, value in (("march", march), ("double_time", double_time)) if value}
     if output and form == "json":
@@ -45,7 +45,7 @@ def moves(
     except QuestionError as error:
         raise CannotAnswerError(str(error)) from error
     if output:
-        from verifier.pictures.stills import reach_picture
+        from verifier.output.pictures.svg_file import reach_picture
 
         save_picture(output, reach_picture(played.loaded, entry, reach), played.loaded)
     elif form == "json":

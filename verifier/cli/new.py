@@ -9,12 +9,12 @@ from verifier.cli.common import CannotAnswerError, emit, load_game, refusals
 @click.option("--player", "players", multiple=True, metavar="SIDE=NAME", help="Name a side's player.")
 def new(scenario: str, output: str, players: tuple[str, ...]) -> None:
     """Start a log, with the scenario and its map inside it."""
-    from verifier.checking.judging import play
-    from verifier.checking.saving import refuse_to_garble
     from verifier.engine.snapshot import snapshot
-    from verifier.mail.enrolment import new_log
-    from verifier.reports.as_text import finding_lines, state_lines
-    from verifier.reports.terminal import plain
+    from verifier.judging.judged_log import play
+    from verifier.loading.saving import refuse_to_garble
+    from verifier.mailing.enrolment import new_log
+    from verifier.output.reports.as_text import finding_lines, state_lines
+    from verifier.output.reports.terminal import plain
 
     if not all("=" in player for player in players):
         raise CannotAnswerError("write --player as SIDE=NAME, as in --player french=Ney")

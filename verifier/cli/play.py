@@ -7,7 +7,7 @@ import click
 from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, read_log, refusals
 
 if TYPE_CHECKING:
-    from verifier.mail.desk import Desk
+    from verifier.play_session import Desk
 
 _MOST_LINES = 100_000
 
@@ -30,7 +30,7 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
     If any line is illegal (exit status 1) or cannot be read (2), nothing is appended. At the prompt each
     line stands or falls by itself. An order that can only be taken on trust is appended, and marked.
     """
-    from verifier.mail.desk import Desk
+    from verifier.play_session import Desk
 
     if orders in (None, "-") and sys.stdin is None:
         raise CannotAnswerError("there is no standard input; give a file of orders")
@@ -52,8 +52,8 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
 
 def _text_of(path: str | None) -> tuple[str, bool]:
     """The orders, and whether they were saved as Unicode."""
-    from verifier.documents.codes import too_large
-    from verifier.documents.source import MAX_FILE_BYTES, decoded, is_unicode, quotable, read_bytes
+    from verifier.files.codes import too_large
+    from verifier.files.source import MAX_FILE_BYTES, decoded, is_unicode, quotable, read_bytes
     from verifier.findings import FaultError
 
     try:
@@ -70,7 +70,7 @@ def _text_of(path: str | None) -> tuple[str, bool]:
 
 
 def _typed(desk: "Desk") -> Iterator[str]:
-    from verifier.reports.terminal import plain
+    from verifier.output.reports.terminal import plain
 
     while True:
         try:

@@ -18,7 +18,7 @@ def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, s
     Exit status: 0 all is well, 1 a rule or a seal is broken or the dice are held, 2 the mailing does not
     belong here, 3 it has proposals for you to accept or protest.
     """
-    from verifier.mail.reception import take_in
+    from verifier.mailing.receive import take_in
 
     if mailing is None and key_path is None:
         raise click.UsageError("give a mailing, or --key to give the dice that are asked for")

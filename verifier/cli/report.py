@@ -13,8 +13,8 @@ def report(log: str, output: str | None) -> None:
 
     Anyone can open it, step through the game, and see each finding where it happened.
     """
-    from verifier.checking.subjects import page_subject
-    from verifier.page.building import game_page
+    from verifier.output.page.building import game_page
+    from verifier.output.subjects import page_subject
 
     loaded = load_game(log, None)
     with refusals():

@@ -9,9 +9,9 @@ from verifier.cli.common import emit, refusals
 @click.argument("folder", default="samples")
 def samples(folder: str) -> None:
     """Copy the sample games into a new folder, by default ./samples."""
-    from verifier.documents.schemas import shipped
-    from verifier.documents.writing import copy_folder
-    from verifier.reports.terminal import plain
+    from verifier.files.schemas import shipped
+    from verifier.files.writing import copy_folder
+    from verifier.output.reports.terminal import plain
 
     with refusals():
         copy_folder(shipped("samples"), folder)

@@ -10,8 +10,8 @@ def schema(kind: str) -> None:
 
     KIND is log, scenario, map, report, audit, mailing or mapping.
     """
-    from verifier.documents.schemas import bundled, published_kinds
-    from verifier.prose import listing, quote, suggestion
+    from verifier.files.schemas import bundled, published_kinds
+    from verifier.text.prose import listing, quote, suggestion
 
     kinds, wanted = published_kinds(), kind.strip().lower()
     if wanted not in kinds:

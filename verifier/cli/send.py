@@ -21,14 +21,14 @@ def send(
     force: bool,
 ) -> None:
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
-    from verifier.checking.judging import play, report_of
-    from verifier.documents.writing import refuse_to_replace, write_atomically
-    from verifier.mail.enrolment import role_of, sound_ledger
-    from verifier.mail.letters import account_lines, addressed, letter
-    from verifier.mail.resending import objection_to_mail
-    from verifier.mail.sending import seal
-    from verifier.reports.as_text import seal_lines, state_lines
-    from verifier.reports.terminal import plain
+    from verifier.files.writing import refuse_to_replace, write_atomically
+    from verifier.judging.judged_log import play, report_of
+    from verifier.mailing.compose import account_lines, addressed, letter
+    from verifier.mailing.enrolment import role_of, sound_ledger
+    from verifier.mailing.resending import objection_to_mail
+    from verifier.mailing.send import seal
+    from verifier.output.reports.as_text import seal_lines, state_lines
+    from verifier.output.reports.terminal import plain
 
     with refusals():
         addressed(sender, recipients)  # so that a slip is refused before anything is sealed

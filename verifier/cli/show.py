@@ -31,13 +31,13 @@ def show(log: str, entry: int | None, form: str, orders: bool, output: str | Non
     if orders and form == "json":
         raise click.UsageError("--orders prints typed orders, not JSON")
     if output:
-        from verifier.pictures.stills import position_picture
+        from verifier.output.pictures.svg_file import position_picture
 
         loaded = load_or_exit(log, entry)
         save_picture(output, position_picture(loaded, entry), loaded)
         return
     from verifier.engine.snapshot import snapshot
-    from verifier.reports.answers import position_lines
+    from verifier.output.reports.answers import position_lines
 
     played = replay_to(log, entry)
     if orders:

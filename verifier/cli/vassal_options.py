@@ -23,8 +23,8 @@ reveal_option = click.option(
 
 @contextmanager
 def vassal_refusals() -> Iterator[None]:
-    from verifier.checking.report import InputError
     from verifier.findings import FaultError
+    from verifier.report import InputError
 
     try:
         with refusals():
@@ -32,7 +32,7 @@ def vassal_refusals() -> Iterator[None]:
     except FaultError as error:
         raise CannotAnswerError(str(error)) from error
     except InputError as error:
-        from verifier.reports.as_text import text_report
+        from verifier.output.reports.as_text import text_report
 
         emit(text_report([error.report], ()), err=True)
         raise click.exceptions.Exit(UNCHECKED) from error

@@ -1,1 +1,1 @@
-"""Private. Entries, the position, the sequence of play, movement and the replay. Knows no game."""
+"""Entries, the position, the sequence of play, movement and the replay. Knows no game."""

@@ -10,7 +10,7 @@ from verifier.engine.movement import Marcher, MoveRuling
 from verifier.engine.position import Unit
 from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
-from verifier.prose import listing
+from verifier.text.prose import listing
 
 
 def exit_faults(game: Game[Any], units: Sequence[Unit]) -> Iterator[Fault]:

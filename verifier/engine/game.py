@@ -17,8 +17,8 @@ from verifier.engine.victory import Victory
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import hex_named
-from verifier.prose import quote, suggestion
-from verifier.spelling import folded, trimmed
+from verifier.text.prose import quote, suggestion
+from verifier.text.spelling import folded, trimmed
 
 # Looking for the nearest id reads them all, so a log of nothing but slips gets only so many hints.
 _MOST_SUGGESTIONS = 100

@@ -9,14 +9,14 @@ from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Exhibit
 from verifier.engine.game import Game, Progress
+from verifier.engine.journey_evidence import trip_evidence
+from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import U, Unit, doing, ids
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges, token_name
-from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
-from verifier.engine.tracks import trip_evidence
 from verifier.engine.travel import Trip, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.prose import halves, listing
+from verifier.text.prose import halves, listing
 
 EXIT = "exit"
 _COST = attrgetter("cost")

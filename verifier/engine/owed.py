@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from verifier.engine.entries import Raw
 from verifier.engine.position import Unit
 from verifier.findings import Fault
-from verifier.prose import Words, spelt_out
+from verifier.text.prose import Words, spelt_out
 
 
 class Outcome(NamedTuple):

@@ -7,12 +7,12 @@ from verifier.engine import codes
 from verifier.engine.entries import End, Phase
 from verifier.engine.evidence import Mark
 from verifier.engine.game import COMPLETED, Ending, Game
+from verifier.engine.judgement import Ruling, marks_on
 from verifier.engine.owed import OwedRoll
-from verifier.engine.ruling import Ruling, marks_on
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
 from verifier.findings import Fault, FaultError
-from verifier.prose import counted, listing
+from verifier.text.prose import counted, listing
 
 
 def lapsed(rolls: Sequence[OwedRoll]) -> Fault:

@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from verifier.engine.evidence import Face
 from verifier.hexes.coordinates import Hex
-from verifier.prose import listing
+from verifier.text.prose import listing
 
 GOOD_ORDER = "good-order"
 OFF_MAP = "off-map"

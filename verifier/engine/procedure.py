@@ -7,14 +7,14 @@ from verifier.engine import codes
 from verifier.engine.entries import NOTHING, Edit, Note, Placement, Roll
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling, marks_on
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
-from verifier.engine.ruling import Ruling, marks_on
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import counted, listing, quote
-from verifier.spelling import lowered
+from verifier.text.prose import counted, listing, quote
+from verifier.text.spelling import lowered
 
 
 class SetupRuling(Ruling):

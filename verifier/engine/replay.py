@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from verifier.engine.codes import BAD_SETUP, CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
 from verifier.engine.entries import End, Raw
 from verifier.engine.game import COMPLETED, Game
+from verifier.engine.judgement import Ruling, with_more_claims
 from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
 from verifier.engine.position import doing
 from verifier.engine.procedure import SetupRuling, yet_to_set_up
 from verifier.engine.ruleset import RuleSet
-from verifier.engine.ruling import Ruling, with_more_claims
 from verifier.engine.sequence import Moment
 from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError

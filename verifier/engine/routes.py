@@ -13,7 +13,7 @@ from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance, lowest_shortest_path, neighbours
-from verifier.prose import halves
+from verifier.text.prose import halves
 
 Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
 Charge = tuple[int, str]  # a cost in halves, and what it is for

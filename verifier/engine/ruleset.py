@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from verifier.engine import entries, phases, procedure
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling
 from verifier.engine.movement import Marcher
-from verifier.engine.ruling import Ruling
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex

@@ -7,11 +7,11 @@ from verifier.engine.codes import BAD_SCENARIO, DUPLICATE_UNIT, UNKNOWN_SIDE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Deployment
 from verifier.engine.sequence import Calendar, Moment
-from verifier.engine.terms import Terms, read_terms
+from verifier.engine.victory_terms import Terms, read_terms
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import HexMap, each_named, hex_named
-from verifier.prose import listing, quote, suggestion
-from verifier.spelling import folded, lowered, trimmed
+from verifier.text.prose import listing, quote, suggestion
+from verifier.text.spelling import folded, lowered, trimmed
 
 
 class Scenario(NamedTuple):

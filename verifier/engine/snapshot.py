@@ -7,7 +7,7 @@ from typing import Any
 
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.position import Unit, doing
-from verifier.prose import counted
+from verifier.text.prose import counted
 
 
 def snapshot(game: Game[Any]) -> dict[str, Any]:

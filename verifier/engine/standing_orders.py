@@ -8,10 +8,10 @@ from typing import Any
 from verifier.engine.codes import NOT_DUE, ORDER_FAILED
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game, StandingOrder
+from verifier.engine.judgement import Ruling
 from verifier.engine.position import ELIMINATED, ids
-from verifier.engine.ruling import Ruling
 from verifier.findings import Fault, FaultError
-from verifier.prose import listing
+from verifier.text.prose import listing
 
 _MOST_ORDERS = 200
 

@@ -20,8 +20,8 @@ from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_rout
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import clip, counted, halves, listing
-from verifier.spelling import lowered
+from verifier.text.prose import clip, counted, halves, listing
+from verifier.text.spelling import lowered
 
 UNSEARCHED = "no route to the destination was looked for, since the limit on route searches was reached"
 

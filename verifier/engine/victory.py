@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from verifier.engine.position import Position, Unit
 from verifier.engine.sequence import Moment
-from verifier.engine.terms import Condition, Place, Terms
+from verifier.engine.victory_terms import Condition, Place, Terms
 from verifier.hexes.coordinates import Hex
-from verifier.prose import counted, listing
+from verifier.text.prose import counted, listing
 
 
 class _Account(NamedTuple):

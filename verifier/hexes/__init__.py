@@ -1,1 +1,1 @@
-"""Private. Hex coordinates, names and exact lines. Knows no game."""
+"""Hex coordinates, names and exact lines. Knows no game."""

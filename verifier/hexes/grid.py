@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verifier.hexes.coordinates import Hex, Hexside, hex_at
-from verifier.spelling import lowered, trimmed
+from verifier.text.spelling import lowered, trimmed
 
 _DASH = re.compile("[-\u2010-\u2015\u2212]")  # mail programs turn hyphens into dashes
 _CYRILLIC_TWINS = str.maketrans(

@@ -1,1 +1,1 @@
-"""Private. Advice to the authors of maps and scenarios. It knows no rule set."""
+"""Advice to the authors of maps and scenarios. It knows no rule set."""

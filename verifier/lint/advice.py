@@ -15,7 +15,7 @@ from verifier.lint.rivers import Waters
 from verifier.lint.totals import empty_sides
 from verifier.maps.codes import UNKNOWN_HEX
 from verifier.maps.hexmap import HexMap
-from verifier.prose import listing, quote
+from verifier.text.prose import listing, quote
 
 MOST_OF_A_KIND = 100
 

@@ -15,7 +15,7 @@ from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.hexes.grid import Grid
 from verifier.lint.codes import CROWDED_SETUP, LATE_REINFORCEMENT, UNREACHABLE_HEX
-from verifier.prose import listing
+from verifier.text.prose import listing
 
 Goal = Literal["hex", "building", "exit"]
 

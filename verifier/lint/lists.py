@@ -11,7 +11,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.hexes.grid import Grid
 from verifier.lint.codes import DUPLICATE_HEX
 from verifier.maps.hexmap import HexMap, hex_named, hexside_named, without_remarks
-from verifier.prose import quote
+from verifier.text.prose import quote
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from verifier.hexes.grid import Grid, split_hexside
 from verifier.lint.codes import RIVER_GAP, STRAY_BRIDGE
 from verifier.lint.lists import readable
 from verifier.maps.hexmap import hexside_named
-from verifier.prose import quote
+from verifier.text.prose import quote
 
 Corner = frozenset[Hex]  # the three hexes that meet there
 

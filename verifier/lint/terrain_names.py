@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from verifier.engine.ruleset import RuleSet
 from verifier.findings import Fault
 from verifier.maps.codes import UNKNOWN_TERRAIN
-from verifier.prose import listing, nearest, quote
-from verifier.spelling import folded
+from verifier.text.prose import listing, nearest, quote
+from verifier.text.spelling import folded
 
 _SYNONYMS: dict[str, dict[str, tuple[str, ...]]] = {
     "terrain": {

@@ -5,12 +5,12 @@ from typing import Any
 
 from verifier.engine.game import Game
 from verifier.engine.scenario import Scenario
-from verifier.engine.terms import Condition
+from verifier.engine.victory_terms import Condition
 from verifier.findings import Fault, Pointer
 from verifier.lint.codes import EMPTY_SIDE, UNREACHABLE_TOTAL
 from verifier.lint.forces import Pace, units_able_to_exit
-from verifier.prose import counted
-from verifier.spelling import folded
+from verifier.text.prose import counted
+from verifier.text.spelling import folded
 
 
 def names_only_its_sides(scenario: Scenario) -> bool:

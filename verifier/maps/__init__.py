@@ -1,1 +1,1 @@
-"""Private. Terrain by hex and by hexside. Knows what is where, not what it does."""
+"""Terrain by hex and by hexside. Knows what is where, not what it does."""

@@ -8,8 +8,8 @@ from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside
 from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexside
 from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX
 from verifier.maps.drawing import Drawing
-from verifier.prose import quote
-from verifier.spelling import is_remark
+from verifier.text.prose import quote
+from verifier.text.spelling import is_remark
 
 T = TypeVar("T")
 

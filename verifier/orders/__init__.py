@@ -1,1 +1,1 @@
-"""Private. Typed orders: terse lines to entries, and back."""
+"""Typed orders: terse lines to entries, and back."""

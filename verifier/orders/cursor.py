@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
-from verifier.documents.parsing import ParseError, parse
-from verifier.documents.places import end_of_brackets
+from verifier.files.parsing import ParseError, parse
+from verifier.files.places import end_of_brackets
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import plain_marks
-from verifier.prose import quote
-from verifier.spelling import lowered
+from verifier.text.prose import quote
+from verifier.text.spelling import lowered
 
 T = TypeVar("T")
 

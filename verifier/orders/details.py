@@ -8,7 +8,7 @@ from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.dice import read_dice, sees_dice, sees_number
 from verifier.orders.figures import read_figures, read_firepower, read_odds, sees_figures
 from verifier.orders.names import OrderError
-from verifier.prose import quote
+from verifier.text.prose import quote
 
 Entry = dict[str, Any]
 

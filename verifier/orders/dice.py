@@ -4,7 +4,7 @@ from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
 from verifier.orders.figures import sees_figures
 from verifier.orders.names import OrderError
-from verifier.prose import quote
+from verifier.text.prose import quote
 
 _MOST_DICE = 1000
 _BEFORE_A_TOTAL = ("=", ">", "->", "=>", "(")

@@ -7,7 +7,7 @@ from typing import Any
 from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
 from verifier.orders.names import OrderError
-from verifier.prose import quote
+from verifier.text.prose import quote
 
 _AMOUNT = r"(?:[0-9]{1,3}(?:\.[0-9]{1,3}|\u00bd)?|\u00bd)"
 _END = r"(?![\w\u00bd]|\.[0-9])"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from verifier.checking.draft import Draft
 from verifier.engine.entries import Raw, names
 from verifier.engine.sequence import Moment
 from verifier.findings import FaultError
+from verifier.judging.draft import Draft
 from verifier.orders import vocabulary
 
 

@@ -5,10 +5,10 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from verifier import spelling
 from verifier.engine.game import Game
 from verifier.orders.pasted import plain_marks
-from verifier.prose import listing, quote
+from verifier.text import spelling
+from verifier.text.prose import listing, quote
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from verifier.spelling import DASHES
+from verifier.text.spelling import DASHES
 
 QUOTED, HEADER, GREETING, SIGNATURE = "quoted", "a mail header", "a greeting", "a signature"
 

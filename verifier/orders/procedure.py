@@ -9,8 +9,8 @@ from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.details import Entry, put, read_details, required_number
 from verifier.orders.names import OrderError
-from verifier.prose import quote
-from verifier.spelling import lowered
+from verifier.text.prose import quote
+from verifier.text.spelling import lowered
 
 NO_PHASE = "no phase"  # a key for the clerk: the heading named only a turn
 

@@ -4,20 +4,20 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
-from verifier.documents.codes import too_large
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.snapshot import waiting_for
+from verifier.files.codes import too_large
 from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
-from verifier.orders.deeds import NO_VERB, Deeds
 from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_details
 from verifier.orders.names import Names, OrderError
 from verifier.orders.pasted import Line
 from verifier.orders.procedure import read_heading, read_procedure
-from verifier.prose import quote
-from verifier.spelling import folded
+from verifier.orders.unit_orders import NO_VERB, Deeds
+from verifier.text.prose import quote
+from verifier.text.spelling import folded
 
 _LONGEST_LINE = 200_000
 _MOST_ON_A_LINE = 100

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from verifier.checking.judging import Played
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
+from verifier.judging.judged_log import Played
 from verifier.orders import vocabulary
-from verifier.orders.deeds import one_or_many
 from verifier.orders.details import AS_WRITTEN, Entry
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import Reader
-from verifier.postal.kinds import POSTAL_TYPES
-from verifier.spelling import trimmed
+from verifier.orders.unit_orders import one_or_many
+from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.text.spelling import trimmed
 
 
 def _json(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Private. The rule sets, each imported only when a scenario names it."""
+"""The rule sets, each imported only when a scenario names it."""
 
 from importlib import import_module
 

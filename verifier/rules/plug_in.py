@@ -5,18 +5,18 @@ from functools import cache, partial
 from typing import cast
 
 from verifier import kit
-from verifier.documents import plug_in_schemas
 from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
 from verifier.engine.evidence import Face
 from verifier.engine.exits import ExitRuling
 from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling, out_of_turn
 from verifier.engine.movement import Marcher, MoveRuling
 from verifier.engine.position import Deployment, Unit
 from verifier.engine.routes import Step, Token
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
-from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.engine.scenario import Scenario
 from verifier.engine.travel import travel
+from verifier.files import plug_in_schemas
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, hexside, neighbours
 

@@ -1,1 +1,1 @@
-"""Private. Audits a folder of games: each by itself, and then all against each other."""
+"""Audits a folder of games: each by itself, and then all against each other."""

@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from verifier.checking.documents import FORMAT_VERSION
-from verifier.reports.as_json import finding_value
-from verifier.reports.terminal import plain
+from verifier.loading.documents import FORMAT_VERSION
+from verifier.output.reports.as_json import finding_value
+from verifier.output.reports.terminal import plain
 from verifier.tournament import wording
 from verifier.tournament.audit import Audit
 from verifier.tournament.summary import Seat, Summary

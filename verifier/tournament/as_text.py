@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from verifier.prose import counted, listing
-from verifier.reports.as_text import finding_lines
-from verifier.reports.terminal import bold, plain, table
+from verifier.output.reports.as_text import finding_lines
+from verifier.output.reports.terminal import bold, plain, table
+from verifier.text.prose import counted, listing
 from verifier.tournament import wording
 from verifier.tournament.audit import Audit
 from verifier.tournament.summary import Summary

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import SHARED_DICE
-from verifier.checking.loading import Loaded, load_file
-from verifier.checking.report import Finding
-from verifier.checking.verdicts import EXIT_STATUS
-from verifier.prose import counted
+from verifier.loading.game_file import Loaded, load_file
+from verifier.report import Finding
+from verifier.text.prose import counted
 from verifier.tournament.copies import families
 from verifier.tournament.forks import settled
 from verifier.tournament.reading import Reader
 from verifier.tournament.runs import Run, shared_runs, telling_length
 from verifier.tournament.summary import Summary
 from verifier.tournament.totals import CodeTotal, Names, Player, code_totals, player_totals
+from verifier.verdicts import EXIT_STATUS
 
 
 class Audit(NamedTuple):

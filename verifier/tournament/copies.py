@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.checking.audit_codes import DUPLICATE_GAME, GAME_FORK
-from verifier.checking.loading import Loaded
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
+from verifier.loading.game_file import Loaded
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import clip, counted, listing
+from verifier.text.prose import clip, counted, listing
 from verifier.tournament.official import differences, essentials, terms_of
 from verifier.tournament.summary import Summary, name_key
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import GAME_FORK
-from verifier.checking.loading import Loaded
-from verifier.checking.report import Finding
 from verifier.findings import Fault
-from verifier.spelling import lowered
+from verifier.loading.game_file import Loaded
+from verifier.report import Finding
+from verifier.text.spelling import lowered
 from verifier.tournament.copies import relation
 from verifier.tournament.summary import Summary
 

@@ -8,9 +8,9 @@ from contextlib import closing
 import click
 
 from verifier.checking.folders import files_in
-from verifier.checking.subjects import audit_subject
-from verifier.documents.stamps import refuse_stamped
-from verifier.documents.writing import make_folder
+from verifier.files.stamps import refuse_stamped
+from verifier.files.writing import make_folder
+from verifier.output.subjects import audit_subject
 from verifier.tournament.audit import Audit, audit_games
 from verifier.tournament.pool import read_all, usual_jobs
 from verifier.tournament.reading import PAGES, Reader

@@ -6,8 +6,8 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from verifier.fairness import Comparison
-from verifier.page.building import own_asset, render
-from verifier.pictures.markup import tag, title
+from verifier.output.page.building import own_asset, render
+from verifier.output.pictures.markup import tag, title
 from verifier.tournament import wording
 from verifier.tournament.audit import Audit
 

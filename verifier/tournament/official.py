@@ -6,16 +6,16 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from verifier.checking.audit_codes import SCENARIO_DIFFERS
-from verifier.checking.judging import Played
-from verifier.documents.schemas import Schema, envelope, inlined
 from verifier.engine.entries import Raw
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.scenario import Scenario
+from verifier.files.schemas import Schema, envelope, inlined
 from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
+from verifier.judging.judged_log import Played
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import clip
-from verifier.spelling import lowered
+from verifier.text.prose import clip
+from verifier.text.spelling import lowered
 
 Terms = dict[str, Any]  # by name: a value as JSON text, or a sorted list of names whose order means nothing
 

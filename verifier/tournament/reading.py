@@ -9,22 +9,22 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from verifier.checking.documents import unopened
 from verifier.checking.folders import is_foreign
-from verifier.checking.judging import Played, play, report_of
-from verifier.checking.loading import Loaded, load_file
-from verifier.checking.report import Finding, InputError, Report
-from verifier.checking.subjects import page_subject
-from verifier.documents.codes import TOO_LARGE, UNREADABLE
-from verifier.documents.stamps import write_stamped
-from verifier.documents.writing import CommandError
 from verifier.engine.entries import Raw
+from verifier.engine.judgement import Ruling
 from verifier.engine.replay import Replay, Verdict
-from verifier.engine.ruling import Ruling
+from verifier.files.codes import TOO_LARGE, UNREADABLE
+from verifier.files.stamps import write_stamped
+from verifier.files.writing import CommandError
 from verifier.findings import Fault
+from verifier.judging.judged_log import Played, play, report_of
+from verifier.loading.documents import unopened
+from verifier.loading.game_file import Loaded, load_file
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import clip
-from verifier.spelling import lowered, trimmed
+from verifier.output.subjects import page_subject
+from verifier.report import Finding, InputError, Report
+from verifier.text.prose import clip
+from verifier.text.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
 from verifier.tournament.roster import MisreadNameError, Roster
@@ -121,7 +121,7 @@ class Reader(NamedTuple):
         """Its address, or why there is none."""
         if self.site is None:
             return None, []
-        from verifier.page.building import game_page
+        from verifier.output.page.building import game_page
 
         # The hash keeps apart names that differ only in case, or in letters that an address cannot hold.
         words = re.sub("[^a-z0-9]+", "-", file[:-5].lower())[-60:].strip("-")

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import ROSTER_MISMATCH
-from verifier.checking.judging import Played
-from verifier.documents.private_keys import masked
-from verifier.documents.source import is_unicode, not_unicode, read_bytes, read_text
-from verifier.documents.tables import rows_of
-from verifier.documents.writing import CommandError
+from verifier.files.private_keys import masked
+from verifier.files.source import is_unicode, not_unicode, read_bytes, read_text
+from verifier.files.tables import rows_of
+from verifier.files.writing import CommandError
 from verifier.findings import Fault, FaultError
-from verifier.postal.kinds import REFEREE
-from verifier.postal.signing import fingerprint
-from verifier.prose import quote
-from verifier.spelling import lowered
+from verifier.judging.judged_log import Played
+from verifier.sealed.kinds import REFEREE
+from verifier.sealed.signing import fingerprint
+from verifier.text.prose import quote
+from verifier.text.spelling import lowered
 from verifier.tournament.summary import Seat, name_key
 
 _HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from verifier.checking.judging import Played
-from verifier.checking.report import Report
+from verifier.judging.judged_log import Played
+from verifier.report import Report
 
 
 class Extent(NamedTuple):

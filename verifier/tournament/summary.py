@@ -4,8 +4,8 @@ import sys
 import unicodedata
 from typing import NamedTuple
 
-from verifier import spelling
-from verifier.checking.report import Finding, OnTrust
+from verifier.report import Finding, OnTrust
+from verifier.text import spelling
 from verifier.tournament.sealed import Extent, Result
 
 

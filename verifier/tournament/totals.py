@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from verifier.checking.report import Finding
 from verifier.fairness import Comparison, compare_with_fair
+from verifier.report import Finding
 from verifier.tournament.roster import Roster
 from verifier.tournament.summary import Seat, Summary, name_key
 

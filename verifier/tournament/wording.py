@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from verifier.checking.verdicts import VERDICTS
 from verifier.fairness import LEVEL
-from verifier.prose import counted
-from verifier.reports.as_text import trust_in_words
+from verifier.output.reports.as_text import trust_in_words
+from verifier.text.prose import counted
 from verifier.tournament.audit import Audit
 from verifier.tournament.runs import ODDS
 from verifier.tournament.summary import Summary, Tally
 from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
+from verifier.verdicts import VERDICTS
 
 _MOST_ON_TRUST = 10  # listed for one game
 PLAYER_HEADINGS = ("player", "games", *OUTCOMES, "errors", "warnings")

@@ -1,1 +1,1 @@
-"""Private. Reads VASSAL and VASL files, audits a series of them, and turns it into a log."""
+"""Reads VASSAL and VASL files, audits a series of them, and turns it into a log."""

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from verifier.checking.documents import RefusalError, open_file
-from verifier.checking.loading import Loaded
-from verifier.checking.report import InputError, Report
-from verifier.documents.codes import SCHEMA
-from verifier.documents.schemas import inlined, published
-from verifier.documents.validation import Validator
 from verifier.engine.entries import NOTHING, Raw
+from verifier.files.codes import SCHEMA
+from verifier.files.schemas import inlined, published
+from verifier.files.validation import Validator
 from verifier.findings import Fault, FaultError
+from verifier.loading.documents import RefusalError, open_file
+from verifier.loading.game_file import Loaded
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import quote, suggestion
+from verifier.report import InputError, Report
+from verifier.text.prose import quote, suggestion
 
 _FILE = "mapping.schema.json"
 

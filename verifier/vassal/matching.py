@@ -8,9 +8,9 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
 from verifier.orders.names import loosened
-from verifier.spelling import trimmed
+from verifier.text.spelling import trimmed
+from verifier.vassal.format.pieces import Piece
 from verifier.vassal.mapping import Glossary
-from verifier.vassal.pieces import Piece
 
 NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
 _COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")

@@ -4,7 +4,7 @@ from functools import partial
 
 from cheating import mailings
 from cheating.ways import SEALED, Cheat, Family, changed
-from verifier.postal.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import POSTAL_TYPES
 
 FAMILY = Family("audits")
 

@@ -6,8 +6,8 @@ from cheating import mailings
 from cheating.families import edits
 from cheating.families.disguises import plain_cheat
 from cheating.ways import SEALED, Cheat, Family, changed
-from verifier.mail.keys import Key
-from verifier.postal.signing import opening_hash
+from verifier.mailing.keys import Key
+from verifier.sealed.signing import opening_hash
 
 FAMILY = Family("forged seals")
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from cheating.ways import ONLY_1812, ONLY_STARTER_KIT, SEALED, Cheat, Family, changed, units_of
-from verifier.postal.dice import dice_for
-from verifier.postal.signing import seal_hash
+from verifier.sealed.dice import dice_for
+from verifier.sealed.signing import seal_hash
 
 FAMILY = Family("proved dice")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
+from verifier.engine.judgement import Ruling
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
-from verifier.engine.ruling import Ruling
 from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceRuling
 from verifier.findings import Fault, rules_in

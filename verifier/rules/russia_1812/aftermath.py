@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Placement, Units
 from verifier.engine.evidence import Exhibit
+from verifier.engine.journey_evidence import trip_evidence
+from verifier.engine.judgement import Ruling
 from verifier.engine.position import ELIMINATED, doing, ids
 from verifier.engine.routes import Token, token_name
-from verifier.engine.ruling import Ruling
-from verifier.engine.tracks import trip_evidence
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import counted
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, ZOC_RETREAT
 from verifier.rules.russia_1812.units import Battle, ForcedMarch, Formation
 from verifier.rules.russia_1812.withdrawal import Withdrawal, withdraw
+from verifier.text.prose import counted
 
 _UNKNOWN_RESULT = "after an attack whose result is not known"
 

@@ -12,11 +12,11 @@ from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
-from verifier.prose import listing
 from verifier.rules.russia_1812.options import CombatTable, Options, read_march_table, result_named
 from verifier.rules.russia_1812.posts import Posts
 from verifier.rules.russia_1812.units import CONTROL_NAMES, PARTIAL, TOTAL, UNCONTROLLED, Battle, Formation
 from verifier.rules.russia_1812.ways import WaysFrom
+from verifier.text.prose import listing
 
 TERRAIN = ("city", "fortress")
 _ZONES_SHOWN = 2  # how many hexes from a path an enemy may be

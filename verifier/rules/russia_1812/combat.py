@@ -6,14 +6,13 @@ from typing import NamedTuple, Self
 from verifier.engine.codes import CLAIM_MISMATCH, NO_TARGET, OPEN_RULE, ROLL_MISSING
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Exhibit, Mark, Ray
+from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import doing, ids
-from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex, adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import listing, quote
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
 from verifier.rules.russia_1812.odds import (
@@ -27,6 +26,7 @@ from verifier.rules.russia_1812.options import result_named
 from verifier.rules.russia_1812.results import carry_out, effect_of
 from verifier.rules.russia_1812.stacks import draw_up, split_stack_fault
 from verifier.rules.russia_1812.units import Formation
+from verifier.text.prose import listing, quote
 
 
 class Attack(NamedTuple):

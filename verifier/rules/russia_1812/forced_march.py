@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Progress
+from verifier.engine.judgement import Truth, claim_faults, wrong_claims
 from verifier.engine.movement import MoveRuling
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Step
-from verifier.engine.ruling import Truth, claim_faults, wrong_claims
 from verifier.engine.travel import Trip, travel
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.campaign import Campaign

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
-from verifier.prose import listing
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.units import Formation
+from verifier.text.prose import listing
 
 MISSING_STRENGTH = Rule(
     "missing-strength",

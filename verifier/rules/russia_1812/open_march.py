@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Exhibit
 from verifier.engine.game import Progress
+from verifier.engine.judgement import Ruling
 from verifier.engine.movement import points
 from verifier.engine.routes import Token
-from verifier.engine.ruling import Ruling
 from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.forced_march import judge_move

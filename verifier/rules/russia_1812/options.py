@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from verifier.engine.codes import RAGGED_TABLE, UNSORTED_TABLE
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
-from verifier.prose import counted
+from verifier.text.prose import counted
 
 
 class Options(NamedTuple):

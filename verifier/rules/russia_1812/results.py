@@ -1,10 +1,10 @@
 """What each result of the combat table does."""
 
 from verifier.engine.position import ELIMINATED
-from verifier.prose import listing
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.odds import Odds
 from verifier.rules.russia_1812.units import Battle, Exchange, Retreat
+from verifier.text.prose import listing
 
 _EFFECTS = {
     "-": "no effect",

@@ -9,8 +9,8 @@ from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, Deployment, Unit, doing
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex
-from verifier.prose import halves
 from verifier.rules.russia_1812.options import MarchResult
+from verifier.text.prose import halves
 
 UNCONTROLLED, PARTIAL, TOTAL = range(3)
 CONTROL_NAMES = ("none", "partial", "total")

@@ -6,10 +6,10 @@ from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Journey, Units
 from verifier.engine.evidence import Exhibit
 from verifier.engine.game import Game
+from verifier.engine.journey_evidence import trip_evidence
+from verifier.engine.judgement import Ruling
 from verifier.engine.position import doing
 from verifier.engine.routes import Token, token_name
-from verifier.engine.ruling import Ruling
-from verifier.engine.tracks import trip_evidence
 from verifier.hexes.coordinates import neighbours
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.units import Formation

@@ -11,10 +11,10 @@ from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.travel import UNSEARCHED, Trip, travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
-from verifier.prose import counted
 from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import RETREAT_LENGTH, ZOC_RETREAT
 from verifier.rules.russia_1812.units import Formation
+from verifier.text.prose import counted
 
 _NO_ROUTE = "the path of a retreat that has no legal route"
 

@@ -7,7 +7,6 @@ from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER
 from verifier.hexes.coordinates import Hex
-from verifier.prose import quote
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import BROKEN, Condition, Piece
@@ -24,6 +23,7 @@ from verifier.rules.starter_kit.throws import (
 )
 from verifier.rules.starter_kit.uncertainty import Doubt
 from verifier.rules.starter_kit.wounds import Wound
+from verifier.text.prose import quote
 
 _WORST_ROLL = 12
 

@@ -6,10 +6,10 @@ from verifier.engine.codes import BAD_SCENARIO
 from verifier.engine.entries import Raw
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import listing, quote, suggestion
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.counters import MMC_KINDS, NATIONS, WEAPON_KINDS, Counter, counters_of
-from verifier.spelling import lowered
+from verifier.text.prose import listing, quote, suggestion
+from verifier.text.spelling import lowered
 
 
 def _own_counter(name: str, raw: Raw) -> Counter:

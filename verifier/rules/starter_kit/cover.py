@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from verifier.engine.ruleset import View
 from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
-from verifier.prose import listing
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.ground import OPEN_GROUND, WOODS, Terrain
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.sight import Sight
+from verifier.text.prose import listing
 
 _HEDGE_TEM = 1
 _AIRBURST = -1

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from verifier.engine.entries import NOTHING
 from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling, out_of_turn
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
-from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired

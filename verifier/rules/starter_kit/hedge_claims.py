@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from verifier.engine.evidence import Mark
-from verifier.engine.ruling import Ruling
+from verifier.engine.judgement import Ruling
 from verifier.findings import Fault
 from verifier.maps.hexmap import hexside_named
 from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE

@@ -7,11 +7,11 @@ from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import names_only_its_sides, unreachable_totals
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import quote
 from verifier.rules.starter_kit.codes import NO_CARRIER
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
+from verifier.text.prose import quote
 
 MISSING_ELR = Rule(
     "missing-elr",

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from verifier.engine.codes import OPEN_RULE
 from verifier.engine.entries import NOTHING, Units
+from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import GOOD_ORDER, doing, ids
-from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.aftermath import Aftermath, Scene

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
+from verifier.engine.judgement import Ruling
 from verifier.engine.position import doing, ids
-from verifier.engine.ruling import Ruling
-from verifier.prose import listing
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import listing
 
 Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was never made
 

@@ -10,7 +10,6 @@ from verifier.engine.position import doing, ids
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
-from verifier.prose import listing, quote
 from verifier.rules.starter_kit.chances import could_fire_at, has_a_choice
 from verifier.rules.starter_kit.close_combat.brawls import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS, UNKNOWN_COUNTER
@@ -22,6 +21,7 @@ from verifier.rules.starter_kit.records import Approach, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import Plight, plights
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import listing, quote
 
 _MARKS_REMOVED_AFTER = {
     "defensive-fire": ("first-fire", "final-fire"),

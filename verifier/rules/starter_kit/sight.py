@@ -6,8 +6,8 @@ from typing import NamedTuple
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance
 from verifier.hexes.lines import Line, line_between
 from verifier.maps.drawing import Patch
-from verifier.prose import listing
 from verifier.rules.starter_kit.ground import ORCHARD, Ground
+from verifier.text.prose import listing
 
 BLINDING_HINDRANCE = 6
 

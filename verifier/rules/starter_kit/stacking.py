@@ -6,10 +6,10 @@ from verifier.engine.codes import STACKING
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.prose import halves
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import halves
 
 MOST_HALF_SQUADS = 6
 MOST_LEADERS = 4

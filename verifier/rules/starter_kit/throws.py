@@ -8,13 +8,13 @@ from typing import ClassVar, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, ROLL_MISSING
 from verifier.engine.entries import Raw
+from verifier.engine.judgement import Truth, claim_faults
 from verifier.engine.owed import Outcome, OwedRoll
-from verifier.engine.ruling import Truth, claim_faults
 from verifier.findings import Fault
-from verifier.prose import Words, listing, quote, spelt_out
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
-from verifier.spelling import lowered
+from verifier.text.prose import Words, listing, quote, spelt_out
+from verifier.text.spelling import lowered
 
 Dice = tuple[int, ...]
 Term = tuple[int, str]  # a modifier, and what it is for

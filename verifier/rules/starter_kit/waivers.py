@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
+from verifier.engine.judgement import Ruling
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
-from verifier.engine.ruling import Ruling
 from verifier.rules.starter_kit.entries import Action
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece

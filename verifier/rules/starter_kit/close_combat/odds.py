@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verifier.prose import halves
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Fighter
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import halves
 
 # A column's kill number is its place in the row, counting "<1-8" as 0.
 _RATIOS = ((1, 8), (1, 6), (1, 4), (1, 2), (1, 1), (3, 2), (2, 1), (3, 1), (4, 1), (6, 1), (8, 1), (10, 1))

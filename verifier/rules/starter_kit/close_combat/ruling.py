@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NO_TARGET, NOT_STACKED, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import GOOD_ORDER, doing, ids
-from verifier.engine.ruling import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.close_combat.attack import Assault
@@ -20,7 +20,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.records import Declaration
 from verifier.rules.starter_kit.throws import terms_text, total
 from verifier.rules.starter_kit.uncertainty import Doubt
-from verifier.spelling import trimmed
+from verifier.text.spelling import trimmed
 
 
 class CloseCombatRuling(Ruling):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import Raw
+from verifier.engine.judgement import Truth
 from verifier.engine.position import ids
-from verifier.engine.ruling import Truth
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
 from verifier.rules.starter_kit.entries import Fire

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from verifier.hexes.coordinates import Hex
-from verifier.prose import listing
 from verifier.rules.starter_kit import harm
 from verifier.rules.starter_kit.aftermath import Aftermath, Scene
 from verifier.rules.starter_kit.fire.group import (
@@ -23,6 +22,7 @@ from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.selection import select
 from verifier.rules.starter_kit.throws import Dice
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import listing
 
 # Given the weapons that add nothing to it, leaves residual fire.
 Residue = Callable[[Collection[Piece]], None]

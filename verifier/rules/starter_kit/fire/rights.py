@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
-from verifier.prose import counted, halves, listing
 from verifier.rules.starter_kit.codes import CANNOT_FIRE, FIRE_GROUP, OUT_OF_RANGE
 from verifier.rules.starter_kit.fire.group import (
     COWERED,
@@ -21,6 +20,7 @@ from verifier.rules.starter_kit.fire.group import (
 )
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import counted, halves, listing
 
 UNDIRECTED_RANGE = 16  # of a machine gun against unbroken infantry
 _LIGHT_ENOUGH = 2  # portage points of a machine gun that can fire after it has been carried

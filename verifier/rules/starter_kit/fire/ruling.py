@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.entries import NOTHING
 from verifier.engine.evidence import Exhibit
+from verifier.engine.judgement import Ruling, Stray, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
-from verifier.engine.ruling import Ruling, Stray, Truth, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
-from verifier.prose import listing
 from verifier.rules.starter_kit.codes import not_modelled
 from verifier.rules.starter_kit.cover import Supposition, contested_hedges, describe_line, with_other_holder
 from verifier.rules.starter_kit.entries import Fire
@@ -30,6 +29,7 @@ from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import listing
 
 _ATTACKER_PHASES = ("prep-fire", "advancing-fire")
 _DEFENDER_PHASES = ("movement", "defensive-fire")

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from verifier.spelling import lowered
+from verifier.text.spelling import lowered
 
 WHOLE = 64
 COLUMNS = (1, 2, 4, 6, 8, 12, 16, 20, 24, 30, 36)

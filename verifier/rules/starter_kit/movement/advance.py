@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import MOVED_TWICE
 from verifier.engine.entries import Placement
 from verifier.engine.exits import exit_faults
+from verifier.engine.judgement import Ruling, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
 from verifier.engine.routes import Step, sum_of_charges
-from verifier.engine.ruling import Ruling, out_of_turn
 from verifier.engine.travel import arrival_faults
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.prose import counted, halves
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import Patrol, bearers, stray_weapons, take_along
 from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.stacking import overstacking
+from verifier.text.prose import counted, halves
 
 
 def judge_advance(game: Firefight, entry: Placement) -> "AdvanceRuling":

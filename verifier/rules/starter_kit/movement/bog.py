@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.game import Progress
-from verifier.engine.ruling import Ruling, out_of_turn
+from verifier.engine.judgement import Ruling, out_of_turn
 from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.entries import Action

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import NOTHING
+from verifier.engine.judgement import Ruling
 from verifier.engine.movement import MoveRuling
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
 from verifier.engine.routes import Charge as Cost
 from verifier.engine.routes import Step
-from verifier.engine.ruling import Ruling
 from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance

@@ -8,7 +8,6 @@ from verifier.engine.position import GOOD_ORDER
 from verifier.engine.routes import Charge, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.prose import halves
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.fire.residual import meet_residual
@@ -19,6 +18,7 @@ from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.stacking import overstacking
 from verifier.rules.starter_kit.trail import Trail
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import halves
 
 _HEDGE: Charge = (2, "hedge")
 SMOKE: Charge = (2, "smoke")

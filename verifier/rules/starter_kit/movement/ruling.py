@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from verifier.engine.entries import NOTHING, Journey, Units
 from verifier.engine.exits import ExitRuling
+from verifier.engine.judgement import Ruling
 from verifier.engine.movement import Marcher, MoveRuling
-from verifier.engine.ruling import Ruling
 from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import Manner, Move

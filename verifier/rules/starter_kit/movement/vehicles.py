@@ -10,7 +10,6 @@ from verifier.engine.position import GOOD_ORDER
 from verifier.engine.routes import Charge, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
-from verifier.prose import listing
 from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.entries import Move
@@ -32,7 +31,8 @@ from verifier.rules.starter_kit.records import Approach
 from verifier.rules.starter_kit.throws import Term
 from verifier.rules.starter_kit.trail import Trail
 from verifier.rules.starter_kit.uncertainty import Doubt
-from verifier.spelling import lowered
+from verifier.text.prose import listing
+from verifier.text.spelling import lowered
 
 _TRACKED_HEDGE: Charge = (2, "hedge")
 _WHEELED_HEDGE: Charge = (6, "hedge")

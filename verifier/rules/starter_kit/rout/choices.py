@@ -1,8 +1,8 @@
 """Tells a player where a rout could have gone."""
 
 from verifier.engine.routes import Token
-from verifier.prose import listing
 from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.text.prose import listing
 
 
 def choices(flee: Flee, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:

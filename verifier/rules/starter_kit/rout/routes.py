@@ -13,7 +13,6 @@ from verifier.engine.position import doing
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges
 from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
-from verifier.prose import halves, listing
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.firefight import Firefight
@@ -23,6 +22,7 @@ from verifier.rules.starter_kit.records import Flight
 from verifier.rules.starter_kit.rout.danger import Danger, menace
 from verifier.rules.starter_kit.stacking import overstacking
 from verifier.rules.starter_kit.uncertainty import STATE_DOUBTS, Doubt
+from verifier.text.prose import halves, listing
 
 _ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6
 _FULL_STACK = 3

@@ -6,14 +6,13 @@ from functools import partial
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
 from verifier.engine.evidence import Exhibit
+from verifier.engine.journey_evidence import trip_evidence
+from verifier.engine.judgement import Ruling, out_of_turn
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, Token, cheapest_route
-from verifier.engine.ruling import Ruling, out_of_turn
-from verifier.engine.tracks import trip_evidence
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.prose import counted, listing
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
 from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.firefight import Firefight
@@ -32,6 +31,7 @@ from verifier.rules.starter_kit.rout.load import shed_weapons
 from verifier.rules.starter_kit.rout.routes import EXPOSED, Flee
 from verifier.rules.starter_kit.trail import Trail
 from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.text.prose import counted, listing
 
 _UNSEEN_ENEMY = "which shelter it had to make for is not known, since it could not see every enemy"
 _OVERTAKEN = "the path of a late rout cannot be judged once play has moved on"

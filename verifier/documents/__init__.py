@@ -1,1 +1,0 @@
-"""Private. From bytes to valid documents: encodings, limits, schemas, lines and columns."""

@@ -1,0 +1,1 @@
+"""From bytes to valid documents: encodings, limits, schemas, lines and columns."""

@@ -1,0 +1,112 @@
+"""A file's text: reading it safely, and decoding it."""
+
+import codecs
+import errno
+import json
+import os
+import stat
+from collections.abc import Sequence
+
+from verifier.files.codes import TOO_LARGE, UNREADABLE, TooLargeError
+from verifier.files.private_keys import HOLDS_A_KEY, key_offset
+from verifier.findings import FaultError
+from verifier.text.prose import listing
+
+MAX_FILE_BYTES = 32 * 2**20
+
+_AS_WINDOWS_1252 = "verifier-windows-1252"
+_ZIP_CAUSE = (
+    "it is a zip file, not text; save a document as plain text, or give a VASSAL log to verifier import"
+)
+_CAUSES = {
+    errno.ENOENT: "there is no such file",
+    errno.ENOTDIR: "there is no such file",
+    errno.ELOOP: "its symbolic links loop",
+    errno.EACCES: "permission is denied",
+}
+
+
+def read_text(path: str) -> str:
+    """A file that a message may quote from. One that holds a private key is refused."""
+    return quotable(decoded(read_bytes(path)))
+
+
+def quotable(text: str) -> str:
+    if key_offset(text) is not None:
+        raise FaultError(HOLDS_A_KEY)
+    return text
+
+
+def is_unicode(data: bytes) -> bool:
+    """If it is not, nothing says which code page it is in, and so which letters it means."""
+    try:
+        data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def not_unicode(paths: Sequence[str]) -> str:
+    """The cause and the cure, for a message."""
+    if len(paths) == 1:
+        return f"{paths[0]} is not saved as Unicode, so its letters can be misread; save it as UTF-8"
+    return f"{listing(paths)} are not saved as Unicode, so their letters can be misread; save them as UTF-8"
+
+
+def decoded(data: bytes) -> str:
+    """With its line ends made plain."""
+    text = _decode(data).lstrip("\ufeff")
+    if text.startswith("{\\rtf"):
+        from verifier.files.rich_text import plain_text
+
+        text = plain_text(text)
+    if "\r" not in text:
+        return text
+    return (
+        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    )  # the first: converted twice
+
+
+def read_bytes(path: str) -> bytes:
+    try:
+        # Asked before opening: a pipe or a device could block, or never end.
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise FaultError(UNREADABLE.fault(f"it is {kind}, not a file"))
+        if status.st_size > MAX_FILE_BYTES:
+            message = f"it has {status.st_size:,} bytes, past the limit of {MAX_FILE_BYTES:,}"
+            raise TooLargeError(TOO_LARGE.fault(message, limit=MAX_FILE_BYTES))
+        with open(path, "rb") as file:
+            return file.read(status.st_size)
+    except OSError as error:
+        cause = _CAUSES.get(error.errno or 0) or (error.strerror or "it cannot be opened").lower()
+        raise FaultError(UNREADABLE.fault(cause)) from error
+    except ValueError as error:
+        raise FaultError(UNREADABLE.fault("its path holds a character that no file name can")) from error
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith(b"PK\3\4"):
+        raise FaultError(UNREADABLE.fault(_ZIP_CAUSE))
+    if data.startswith(b"\0\5\x16\7"):
+        raise FaultError(UNREADABLE.fault("it is a Mac's notes on another file; give the one without ._"))
+    try:
+        return data.decode(json.detect_encoding(data), _AS_WINDOWS_1252)
+    except UnicodeDecodeError as error:
+        message = (
+            f"it is not valid {error.encoding.upper()} text at byte {error.start + 1:,}; save it as UTF-8"
+        )
+        raise FaultError(UNREADABLE.fault(message)) from error
+
+
+def _rest_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Which Western editors call ANSI. The five bytes that it lacks show that a file is not in it."""
+    assert isinstance(error, UnicodeDecodeError)
+    rest = error.object[error.start :].decode("cp1252", "replace")
+    if error.encoding != "utf-8" or "\ufffd" in rest:
+        raise error
+    return rest, len(error.object)
+
+
+codecs.register_error(_AS_WINDOWS_1252, _rest_as_windows_1252)

@@ -1,0 +1,106 @@
+"""Entries that were imported: where each came from, and what the import could not vouch for."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from verifier.engine.entries import Raw
+from verifier.findings import Fault, Rule
+from verifier.report import Finding
+from verifier.text.prose import counted, entry_numbers, listing
+
+LOG_GAP = Rule(
+    "log-gap",
+    "error",
+    "a log starts where the last one ended",
+    "A piece is not, at the start of a VASSAL log, as it was at the end of the one before. Something was "
+    "done off the record, a log is missing, or the wrong file was loaded. The logs cannot say which.",
+    "F2 is in 0504, but was in 0305 at the end of red-1.vlog",
+)
+UNDONE_ROLL = Rule(
+    "undone-roll",
+    "warning",
+    "a roll that was seen is part of the record",
+    "A roll in a VASSAL log was undone. It does not count, and is shown with the roll that took its place. "
+    "Most are slips of the mouse.",
+    "Blue's roll of 1 (1d6) was undone at step 9; 5 was rolled in its place, at step 10",
+)
+LOG_DOUBT = Rule(
+    "log-doubt",
+    "warning",
+    "the VASSAL file format",
+    "A VASSAL log can be read, but something in it needs a look: steps that a later log drops, a change of "
+    "module version, a command for a piece that is not there, or pieces that miss the grid. In a JSON log, "
+    "it counts the entries that are excused only because the file says that they were imported.",
+    'the module changes from version "1.0" to "1.1", which can alter counters',
+)
+
+# All that an origin can excuse, so that no forged one can hide a move or an attack that breaks a rule.
+EXCUSABLE = ("manual-edit", "result-owed", "roll-missing", "forced-loss")
+
+
+def finding_in(path: str, step: int | None, fault: Fault) -> Finding:
+    """A finding in a VASSAL file, which has steps for lines."""
+    return Finding(
+        code=fault.rule.code,
+        severity=fault.rule.severity,
+        entry=None,
+        side=None,
+        when=None,
+        file=path,
+        line=step or 1,
+        column=1,
+        message=fault.message,
+        rule=fault.rule.source,
+        facts=fault.facts,
+        origin=None if step is None else {"file": path, "step": step},
+    )
+
+
+def step_in_words(step: int) -> str:
+    return f"step {step}" if step else "start"
+
+
+def steps_in_words(places: Iterable[tuple[str, int]]) -> str:
+    """As in "a.vlog steps 3 and 5; b.vlog start"."""
+    by_file: dict[str, dict[int, None]] = {}
+    for file, step in places:
+        by_file.setdefault(file, {})[step] = None
+    parts = []
+    for file, steps in by_file.items():
+        numbers = [str(step) for step in steps if step]
+        later = [f"step{'s' * (len(numbers) > 1)} {listing(numbers, most=30)}"] * bool(numbers)
+        parts.append(f"{file} {', '.join(['start'] * (0 in steps) + later)}")
+    return "; ".join(parts)
+
+
+def imported_run(entries: Sequence[Raw]) -> int:
+    """How many entries can have come from an import, which starts a log and gives each entry an origin."""
+    return next((index for index, entry in enumerate(entries) if "origin" not in entry), len(entries))
+
+
+def on_trust(excused: Sequence[tuple[int, str]]) -> Fault:
+    """For the entry and code of each excused finding. It is on the last, so that a new one shows as new."""
+    numbers, codes = sorted({number for number, _ in excused}), sorted({code for _, code in excused})
+    message = (
+        f"this file says that it follows VASSAL logs, and so excuses {counted(len(excused), 'finding')} of "
+        f"{listing(codes)} ({entry_numbers(numbers)}); unless you imported it yourself, check those logs"
+    )
+    return LOG_DOUBT.fault(message, ("entries", numbers[-1] - 1), entries=numbers)
+
+
+def gaps_in(entries: Sequence[Raw]) -> Iterator[Fault]:
+    for index, entry in enumerate(entries):
+        if "origin" in entry and "gap" in entry["origin"]:
+            yield LOG_GAP.fault(entry["origin"]["gap"], ("entries", index))
+
+
+def doubts_in(origin: Raw) -> list[str]:
+    """Why the import cannot vouch for the entry. A blank reason counts too, since it excuses as much."""
+    return [origin[key].strip() or "no reason is given" for key in ("unjudged", "assumed") if key in origin]
+
+
+def unjudged_in(entries: Sequence[Raw]) -> Iterator[str]:
+    places: dict[str, list[tuple[str, int]]] = {}
+    for origin in [entry["origin"] for entry in entries if "origin" in entry]:
+        for why in doubts_in(origin):
+            places.setdefault(why, []).append((origin["file"], origin["step"]))
+    return (f"{what} ({steps_in_words(where)})" for what, where in places.items())

@@ -1,0 +1,200 @@
+"""What the replay can be asked, beside a verdict: one entry's arithmetic, a unit's reach, a line of sight."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.evidence import Mark
+from verifier.engine.game import Game
+from verifier.engine.judgement import marks_on
+from verifier.engine.movement import Marcher, points
+from verifier.engine.position import doing, ids
+from verifier.engine.routes import reachable, token_name
+from verifier.engine.ruleset import View
+from verifier.engine.scenario import build_scenario
+from verifier.engine.sequence import Moment
+from verifier.engine.snapshot import snapshot, waiting_for
+from verifier.findings import FaultError
+from verifier.judging.judged_log import Played, play
+from verifier.judging.origins import unjudged_in
+from verifier.loading import validators
+from verifier.loading.game_file import Loaded
+from verifier.report import Finding, OnTrust
+from verifier.rules import BUILT_IN, find_rule_set
+from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.text.prose import quote
+
+
+class QuestionError(Exception):
+    """The question has no answer; the message says why."""
+
+
+class Account(NamedTuple):
+    """One entry, in full."""
+
+    line: int
+    type: str
+    moment: Moment
+    workings: Sequence[str]
+    changes: Sequence[str]
+    findings: Sequence[Finding]
+    on_trust: Sequence[OnTrust]
+    undone_by: int | None  # a later entry that took it back
+    unchecked: Sequence[str]
+    waiting_for: Sequence[Mapping[str, object]]
+
+
+def account_of(loaded: Loaded, number: int) -> Account:
+    """As things stood when it was written. Only later entries can show whether it stands, or is on trust."""
+    earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
+    game, entry = played.game, loaded.entries[number - 1]
+    idle = (
+        "it is not part of play"
+        if entry["type"] in POSTAL_TYPES
+        else "it cannot be played, and changes nothing"
+    )
+    findings = [
+        each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)
+    ]
+    findings += (gap for gap in played.gaps() if gap.entry == number)
+    unjudged = [what for what, numbers in game.uncertainty.unchecked.items() if number in numbers]
+    whole = play(loaded)
+    return Account(
+        loaded.document.source.locate(("entries", number - 1))[0],
+        entry["type"],
+        earlier.now,
+        played.replay.workings or [idle],
+        list(_changes(snapshot(earlier), snapshot(game))),
+        findings,
+        [item for item in whole.on_trust() if item["entry"] == number],
+        whole.sitting.history.dropped.get(number) if whole.sitting else None,
+        [*unjudged, *unjudged_in([entry])],
+        list(waiting_for(game)),
+    )
+
+
+def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    for name, unit in after["units"].items():
+        old = before["units"].get(name, {})
+        differing = (
+            f"{key.replace('_', ' ')} {_shown(old.get(key))} -> {_shown(unit.get(key))}"
+            for key in {**unit, **old}
+            if old.get(key) != unit.get(key)
+        )
+        if text := "; ".join(differing):
+            yield f"{name}: {text}"
+    for key in {**after, **before}:
+        was, now = before.get(key, {}), after.get(key, {})
+        if key not in ("units", "victory", "ended") and isinstance(now, dict):  # the rest are kept by place
+            for place in {**now, **was}:
+                if was.get(place) != now.get(place):
+                    yield f"{place}: {key} {_shown(was.get(place))} -> {_shown(now.get(place))}"
+
+
+def _shown(value: object) -> str:
+    return (", ".join(value) if isinstance(value, list) else str(value or "")) or "none"
+
+
+class Destination(NamedTuple):
+    hex: str
+    cost: float
+    path: list[str]
+    risks: list[str]
+
+
+class Reach(NamedTuple):
+    summary: str
+    points: str
+    destinations: list[Destination]
+    background: Sequence[Mark] = ()  # for a picture: where the units are, and what bears on their way
+
+
+def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
+    """Where a stack can go: now, or else in its side's next movement phase if nothing else changes."""
+    game, rules = played.game, played.rules
+    for key, value in manner.items():
+        if not validators.for_entries(rules).accepts({"type": "move", "units": "U", "to": "H", key: value}):
+            raise QuestionError(f"a move under the {rules.name} rules has no {quote(key)}")
+    move = rules.entry_types["move"].read({"units": list(names), "to": "", **manner})
+    try:
+        marcher = rules.marcher(game, move)
+    except FaultError as error:
+        raise QuestionError(str(error)) from error
+    units = marcher.units
+    if any(unit.hex != marcher.origin or unit.side != units[0].side for unit in units):
+        raise QuestionError(f"{ids(units)} are not one stack")
+    turn = max(game.now.turn, *(unit.deployment.arrives or 0 for unit in units if unit.hex is None), 0)
+    calendar = game.scenario.calendar
+    earliest = game.now if turn == game.now.turn else calendar.moment((turn - 1) * calendar.turn_length)
+    moment = calendar.first_fit(earliest, marcher.phase, units[0].side, None)
+    where = f"{ids(units)} ({game.where(units[0])}) in {moment}"
+    if game.ending or game.scenario.is_over_by(moment):
+        return Reach(f"{doing(units, 'have', 'has')} no movement phase left", marcher.points, [])
+    if moment != game.now:
+        played.replay.play(played.entries + 1, {"type": "phase", **moment._asdict()})
+        marcher = rules.marcher(game, move)
+        where += ", if nothing changes before then"
+    if bar := _bar(marcher):
+        return Reach(f"{where}: {bar}", marcher.points, [])
+    destinations = [
+        Destination(
+            game.names[place],
+            points(marcher.cost(units[0], steps)),
+            [token_name(game, step.token) for step in steps],
+            list(marcher.risks(steps)),
+        )
+        for place, steps in sorted(reachable(marcher).items())
+        if not marcher.restrictions(steps)
+    ]
+    destinations.sort(key=lambda destination: destination.cost)
+    around = marcher.surroundings([game.grid.hexes[each.hex] for each in destinations])
+    return Reach(where, marcher.points, destinations, [*around, *marks_on(units)])
+
+
+def _bar(marcher: Marcher[Any]) -> str | None:
+    if marcher.origin is None and any(unit.awaits_setup for unit in marcher.units):
+        return "it must be set up first"
+    fault = marcher.moved_twice() or next(iter(marcher.restrictions(())), None)
+    return None if fault is None else f"{fault.message} [{fault.rule.code}]"
+
+
+class Lookout:
+    """Lines of sight in a position of a log, at the start of a scenario, or on a bare map."""
+
+    def __init__(self, loaded: Loaded, entry: int | None = None) -> None:
+        played = play(loaded if loaded.rules else _with_rules_for_sight(loaded), entry)
+        self._rules = played.rules
+        self.game: Game[Any] = played.game
+
+    def view(self, viewer: str, target: str, *, in_full: bool = True) -> tuple[str, str, View]:
+        """The two hexes by their proper names, and what the first sees of the second."""
+        game = self.game
+        try:
+            start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
+        except FaultError as error:
+            raise QuestionError(str(error)) from error
+        view = (self._rules.view if in_full else self._rules.glance)(game, start, end)
+        if view is None:
+            raise QuestionError(f"the {self._rules.name} rules have no line of sight")
+        return game.names[start], game.names[end], view
+
+    def picture(self, viewer: str, target: str, view: View) -> bytes:
+        hexmap = self.game.scenario.map
+        if hexmap.drawing is None:
+            raise QuestionError("a picture of a line needs a map made of VASL boards")
+        from verifier.boards.picture import line_picture
+
+        return line_picture(
+            hexmap, hexmap.grid.hexes[viewer], hexmap.grid.hexes[target], view.stops, view.workings[0]
+        )
+
+
+def _with_rules_for_sight(loaded: Loaded) -> Loaded:
+    """An empty scenario on a bare map, under the rule set that knows its terrain and has sight."""
+    kinds = {kind for kind, found in (*loaded.map.terrain.items(), *loaded.map.hexsides.items()) if found}
+    for rules in filter(None, map(find_rule_set, reversed(BUILT_IN))):
+        if kinds <= {*rules.terrain, *rules.hexsides}:
+            scenario = build_scenario(
+                {"sides": ["viewer", "target"], "units": []}, loaded.map, rules.phases, []
+            )
+            return loaded._replace(rules=rules, scenario=scenario)
+    raise QuestionError("the map mixes the terrain of two games; give a scenario instead")

@@ -1,0 +1,1 @@
+"""From a path to a valid log, scenario or map, with the files that it names; and back again."""

@@ -1,0 +1,51 @@
+"""Saves a log only if it can be read back, and if nothing else has changed it."""
+
+from typing import Any
+
+from verifier.files.codes import TOO_LARGE
+from verifier.files.source import decoded, not_unicode, read_bytes
+from verifier.files.writing import CommandError, locked, log_bytes, write_atomically
+from verifier.findings import FaultError
+from verifier.loading.game_file import Loaded, load_file
+from verifier.report import InputError
+
+
+def as_loaded(path: str, log: dict[str, Any]) -> Loaded:
+    """The log as it would be read back. Raises CommandError if it could not be."""
+    log = {**log, "entries": list(log["entries"])}
+    try:
+        return load_file(path, log_bytes(log).decode(), written_from=log)
+    except UnicodeEncodeError as error:
+        raise CommandError(f"{path} would not be a valid log: a name is not valid UTF-8 text") from error
+    except InputError as error:
+        finding = next(each for each in error.report.findings if each.severity == "error")
+        where = f"entry {finding.entry}: " if finding.entry else ""
+        code = f" [{finding.code}]" * (finding.code == TOO_LARGE.code)
+        raise CommandError(f"{path} would not be a valid log: {where}{finding.message}{code}") from error
+
+
+def save_log(old: Loaded, log: dict[str, Any]) -> Loaded:
+    return save_loaded(old, as_loaded(old.document.source.path, log))
+
+
+def save_loaded(old: Loaded, new: Loaded) -> Loaded:
+    refuse_to_garble(old)
+    path = old.document.source.path
+    with locked(path):
+        try:
+            unchanged = decoded(read_bytes(path)) == old.document.source.text
+        except FaultError:
+            unchanged = False
+        if not unchanged:
+            raise CommandError(
+                f"{path} was changed by something else meanwhile, so it is left as it is; try again"
+            )
+        write_atomically(path, new.document.source.text.encode(), objection=lambda same: None)
+    return new
+
+
+def refuse_to_garble(loaded: Loaded, *, with_its_parts: bool = False) -> None:
+    """Before its text is written anew. `with_its_parts`: so is that of the files that it names."""
+    own = loaded.document.source.path
+    if files := [path for path in loaded.document.tally.not_unicode if with_its_parts or path == own]:
+        raise CommandError(f"nothing is written: {not_unicode(files)}")

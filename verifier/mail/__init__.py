@@ -1,1 +1,0 @@
-"""Private. Starting a game, joining it, and sending and receiving its mailings."""

@@ -1,0 +1,1 @@
+"""Starting a game, joining it, and sending and receiving its mailings."""

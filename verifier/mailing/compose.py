@@ -1,0 +1,117 @@
+"""Writes a mailing as a mail: an account for the reader, and the entries for his verifier."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime
+
+import click
+
+from verifier.engine.entries import Raw
+from verifier.files.writing import CommandError
+from verifier.judging.judged_log import Played, report_of
+from verifier.loading.documents import FORMAT_VERSION
+from verifier.orders.writing import in_plain_words
+from verifier.output.reports.as_text import seal_lines, state_lines
+from verifier.output.reports.terminal import plain
+from verifier.report import Report
+from verifier.sealed.ledger import Mailing
+from verifier.text.prose import clip, quote
+
+# So that a mail, once encoded, is within the limits on what is received.
+LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
+
+
+def without_json_hint(message: str) -> str:
+    """Advice to insert a phase entry is for those who edit a log by hand."""
+    return message.partition("; if a phase entry was forgotten")[0]
+
+
+def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
+    """The entries from this one on, in words, each with what was found in it."""
+    found: dict[int | None, list[str]] = {}
+    for finding in report.findings:
+        state = f" ({finding.state})" * (finding.state in ("protested", "upheld", "waived"))
+        found.setdefault(finding.entry, []).append(
+            f"{finding.severity}[{finding.code}]{state} {without_json_hint(finding.message)}"
+        )
+    for trigger, order in played.game.carried_out:
+        words = in_plain_words(played.loaded.entries[order - 1]["then"])
+        found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
+    for number, why in (played.sitting.proposals() if played.sitting else {}).items():
+        found.setdefault(number, []).append(f"a proposal: {why}")
+    for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
+        outcome = played.replay.outcomes.get(number)
+        yield plain(f"{number:>4}. {in_plain_words(entry)}" + " (proved)" * ("proof" in entry))
+        yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
+
+
+def _body(played: Played, mailing: Mailing) -> Iterator[str]:
+    report = report_of(played)
+    assert report.position
+    assert report.seals
+    room = _LONGEST_ACCOUNT
+    for line in account_lines(played, report, mailing.first):
+        if (room := room - len(line.encode()) - 1) < 0:
+            yield "The rest is too long to tell here; verifier receive shows it."
+            break
+        yield line
+    yield ""
+    yield from state_lines(report.position)
+    yield from seal_lines(report.seals)
+    yield from ("", "Save this mail, or just its attachment, and run:", "")
+    yield "    verifier receive YOUR-LOG.json THIS-MAIL.eml --key YOUR-KEY"
+    yield from ("", "Only the attachment is sealed, and the command shows what is really in it.")
+
+
+def addressed(sender: str | None, recipients: tuple[str, ...]) -> EmailMessage:
+    message = EmailMessage(SMTP)
+    for header, value in (("From", sender), ("To", ", ".join(recipients))):
+        try:
+            if value:
+                message[header] = _header_text(value)
+                bytes(message)
+        except Exception as error:  # the parser of addresses fails in many ways
+            raise CommandError(f"{quote(value)} is not a mail address") from error
+    return message
+
+
+def _header_text(text: str) -> str:
+    """Text that looks already encoded would be decoded, and could then hold a line break."""
+    return plain(text).replace("=?", "= ?")
+
+
+def packed(entries: Sequence[Raw]) -> str:
+    return ",\n".join(map(json.dumps, entries))
+
+
+def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> bytes:
+    """For the last mailing of a log. The same seal always gives the same mail."""
+    assert played.sitting
+    ledger, log = played.sitting.ledger, played.loaded.document.value
+    mailing = ledger.mailings[-1]
+    title = clip(plain(str(log.get("title") or log["scenario"].get("title") or played.rules.name)))
+    message = addressed(sender, recipients)
+    subject = f"{title}: mailing {mailing.number} from {mailing.signer}, {played.game.now}"
+    message["Subject"] = _header_text(subject)
+    message["Date"] = format_datetime(_stated_date(mailing))
+    message["Message-ID"] = f"<{mailing.hash[:32]}@verifier.invalid>"
+    message["X-Unsent"] = "1"  # so that a mail program opens it as a draft
+    message.set_content("\n".join(map(click.unstyle, _body(played, mailing))) + "\n", cte="quoted-printable")
+    entries = packed(log["entries"][mailing.first - 1 : mailing.entry])
+    head = f'"version": {FORMAT_VERSION}, "game": "{ledger.game}", "first": {mailing.first}'
+    attachment = f'{{{head}, "mailing": [\n{entries}\n]}}\n'
+    message.add_attachment(
+        attachment.encode(), "application", "json", filename=f"mailing-{mailing.number}.json"
+    )
+    message.set_boundary(f"=_{mailing.hash[:32]}")
+    return message.as_bytes()
+
+
+def _stated_date(mailing: Mailing) -> datetime:
+    with suppress(ValueError):
+        return datetime.fromisoformat(mailing.date)
+    return datetime.now(UTC)

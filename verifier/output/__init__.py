@@ -1,0 +1,1 @@
+"""What people and programs read: reports, pictures and the page. Nothing here judges."""

@@ -1,0 +1,100 @@
+"""Puts the page together."""
+
+import hashlib
+import json
+import zlib
+from base64 import b64encode
+from collections.abc import Iterable
+from importlib.metadata import version
+from importlib.resources import files
+
+import click
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from verifier.files.writing import CommandError
+from verifier.judging.frames import chronicle
+from verifier.judging.judged_log import play, report_of
+from verifier.judging.origins import step_in_words
+from verifier.loading.game_file import Loaded
+from verifier.maps.hexmap import without_remarks
+from verifier.output.page.steps import Steps
+from verifier.output.pictures.map_renderer import Easel, asset
+from verifier.output.pictures.svg_file import title_of
+from verifier.output.reports.as_text import STATES, seal_lines, state_lines
+from verifier.output.reports.headline import tally_of
+from verifier.output.reports.terminal import plain
+from verifier.text.prose import counted
+from verifier.text.spelling import lowered
+
+MOST_ENTRIES = 20_000
+_SIGNS = {"legal": "✓", "incomplete": "?", "illegal": "✕", "unchecked": "✕"}
+_MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
+
+
+def own_asset(name: str) -> Markup:
+    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+def render(template: str, **values: object) -> str:
+    """Every value is escaped, and its control characters are spelt out."""
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+    )
+    return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
+
+
+def game_page(loaded: Loaded, *, left_out: int = 0) -> str:
+    """For a log or a scenario. Raises CommandError past the limits.
+
+    `left_out` counts the unsealed entries that an audit has cut from its end.
+    """
+    assert loaded.scenario
+    entries, units = len(loaded.entries), len(loaded.scenario.deployments)
+    most = min(MOST_ENTRIES, _MOST_UNIT_STEPS // max(1, units))
+    if entries > most:
+        raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
+    # The verdict comes from a plain replay, so that it is that of `check` even where a search hits its limit.
+    played = play(loaded)
+    report, frames, easel = report_of(played), chronicle(loaded), Easel(loaded)
+    assert report.position
+    proved = played.sitting.conduct.requests.proved if played.sitting else set()
+    steps = Steps(loaded, easel, played.game.uncertainty.unchecked, proved)
+    data = _packed(map(steps.step, frames))
+    script, sides = own_asset("page.js"), loaded.scenario.calendar.sides
+    players = without_remarks(loaded.document.value.get("players", {}))
+    return render(
+        own_asset("page.html"),
+        title=title_of(loaded),
+        file=loaded.document.source.path.replace("\\", "/").rpartition("/")[2],
+        report=report,
+        tally=tally_of(report),
+        left_out=counted(left_out, "unsealed entry is", "unsealed entries are") if left_out else "",
+        states=STATES,
+        step_in_words=step_in_words,
+        standing=[click.unstyle(line) for line in state_lines(report.position)],
+        seals=list(seal_lines(report.seals)) if report.seals else [],
+        sides=sides,
+        players={lowered(side): name for side, name in players.items()},
+        easel=easel,
+        scene=easel.scene(easel.exhibits.layers(frames[-1].markers), easel.exhibits.layers(())),
+        symbols=asset("symbols.svg"),
+        style=asset("map.css") + own_asset("page.css"),
+        script=script,
+        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=data,
+    )
+
+
+def _packed(steps: Iterable[object]) -> str:
+    """Drawings repeat themselves, so they deflate to a twentieth. In base 64, no text can end the element."""
+    packer, parts = zlib.compressobj(9), []
+    for index, step in enumerate(steps):
+        text = ("," if index else "[") + json.dumps(step, separators=(",", ":"))
+        parts.append(packer.compress(text.encode()))
+    return b64encode(b"".join([*parts, packer.compress(b"]"), packer.flush()])).decode()

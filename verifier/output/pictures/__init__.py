@@ -1,0 +1,1 @@
+"""Maps, counters and evidence as SVG. Nothing here judges."""

@@ -1,0 +1,98 @@
+"""Draws one game: its map once, and then whatever each frame changes."""
+
+from bisect import insort
+from collections.abc import Collection, Sequence
+from importlib.resources import files
+
+from markupsafe import Markup
+
+from verifier.engine.evidence import Exhibit, hexes_in
+from verifier.engine.position import ELIMINATED
+from verifier.hexes.coordinates import Hex
+from verifier.judging.frames import Frame, Token
+from verifier.loading.game_file import Loaded
+from verifier.output.pictures.counters import Counters
+from verifier.output.pictures.geometry import Box, box_round
+from verifier.output.pictures.key import exhibit_key, terrain_key
+from verifier.output.pictures.markup import joined, tag
+from verifier.output.pictures.overlays import Exhibits, Layers
+from verifier.output.pictures.terrain import terrain_layer
+
+
+def asset(name: str) -> Markup:
+    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+class Easel:
+    def __init__(self, loaded: Loaded) -> None:
+        hexmap, rules = loaded.map, loaded.rules
+        if rules:  # what does not count under them is left out
+            hexmap = hexmap._replace(
+                terrain={kind: hexmap.terrain.get(kind, frozenset()) for kind in rules.terrain},
+                hexsides={kind: hexmap.hexsides.get(kind, frozenset()) for kind in rules.hexsides},
+                levels=hexmap.levels if rules.has_levels else {},
+            )
+        sides = loaded.scenario.calendar.sides if loaded.scenario else ("", "")
+        self.bounds = box_round(hexmap.grid.names, 8)
+        self.terrain = terrain_layer(hexmap)
+        self.terrain_key = list(terrain_key(hexmap))
+        self.counters = Counters(sides)
+        self._stacks: dict[Hex, list[Token]] = {}
+        self._hexes: dict[str, Hex] = {}  # of the units that are drawn
+        self._order: dict[str, int] = {}
+        self._fallen: list[str] = []
+        self.exhibits = Exhibits(self.counters, self.bounds, self._stacks)
+        self.key = exhibit_key(self.exhibits, sides[0])
+
+    def advance(self, frame: Frame) -> set[Hex]:
+        """Play a frame, and say which stacks differ. A unit that is lost is still drawn in that frame."""
+        touched = {self._lift(name) for name in self._fallen}
+        self._fallen = []
+        for _, token in frame.changes:
+            self._order.setdefault(token.id, len(self._order))
+            place = self._lift(token.id) if token.id in self._hexes else None
+            if place is not None:
+                touched.add(place)
+                if token.status == ELIMINATED:
+                    token = token._replace(hex=place)
+                    self._fallen.append(token.id)
+            if token.hex is not None:
+                touched.add(token.hex)
+                self._hexes[token.id] = token.hex
+                insort(self._stacks.setdefault(token.hex, []), token, key=lambda each: self._order[each.id])
+        return touched
+
+    def _lift(self, name: str) -> Hex:
+        place = self._hexes.pop(name)
+        self._stacks[place] = [token for token in self._stacks[place] if token.id != name]
+        if not self._stacks[place]:
+            del self._stacks[place]
+        return place
+
+    def stack(self, place: Hex) -> Markup:
+        return self.counters.stack(self._stacks[place]) if place in self._stacks else Markup()
+
+    def evidence(self, exhibits: Sequence[Exhibit], actors: Collection[str]) -> Layers:
+        layers = self.exhibits.layers(exhibits)
+        places = sorted({self._hexes[name] for name in actors if name in self._hexes})
+        rings = (ring for place in places for ring in self.counters.rings(self._stacks[place], actors))
+        return layers._replace(under=joined([layers.under, *rings]))
+
+    def scene(self, markers: Layers, evidence: Layers) -> Markup:
+        """The whole map as it now stands."""
+        stacks = joined(map(self.stack, sorted(self._stacks)))
+        layers = {
+            "markers-under": markers.under,
+            "evidence-under": evidence.under,
+            "stacks": stacks,
+            "markers-over": markers.over,
+            "evidence-over": evidence.over,
+        }
+        return joined([self.terrain, *(tag("g", None, each, id=name) for name, each in layers.items())])
+
+
+def focus_of(exhibits: Sequence[Exhibit], also: Sequence[Hex] = ()) -> Box | None:
+    """Where to look. Zones are only the background."""
+    shown = (each for each in exhibits if not getattr(each, "kind", "").endswith("-zone"))
+    hexes = [*also, *(place for each in shown for place in hexes_in(each))]
+    return box_round(hexes) if hexes else None

@@ -1,0 +1,123 @@
+"""One picture in one SVG file, with its caption and key, for a mail or a forum."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from markupsafe import Markup
+
+from verifier.engine.evidence import Exhibit, Mark
+from verifier.judging.frames import Frame, chronicle
+from verifier.judging.judged_log import play, report_on
+from verifier.judging.queries import Reach
+from verifier.loading.game_file import Loaded
+from verifier.orders.writing import in_plain_words
+from verifier.output.pictures.map_renderer import Easel, asset
+from verifier.output.pictures.markup import moved, tag, text_width
+from verifier.text.prose import clip
+
+_NARROWEST, _MARGIN, _LINE, _SIZE = 560, 12, 19, 13
+_LONGEST_CAPTION = 600
+
+
+def title_of(loaded: Loaded) -> str:
+    """The file's own title, or its scenario's, or its name."""
+    source = loaded.document
+    titles = (each.get("title") for each in (source.value, loaded.whole_scenario))
+    name = source.source.path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return clip(next((each for each in titles if isinstance(each, str) and each.strip()), name), 120)
+
+
+def position_picture(loaded: Loaded, entry: int | None) -> str:
+    """With `entry`, also its evidence, its findings and whether it is on trust."""
+    if loaded.kind == "map":
+        return _picture(loaded, [], [], [])
+    frames = chronicle(loaded, entry, since=entry or len(loaded.entries) + 1)
+    number = len(loaded.entries) if entry is None else entry
+    when = f"after entry {number} of {len(loaded.entries)}" if number else "at the start"
+    captions = [f"{frames[-1].moment}; {when}"]
+    if entry:
+        captions.append(f"{entry}. {in_plain_words(loaded.entries[entry - 1])}")
+        findings, on_trust = report_on(loaded, entry).findings, play(loaded).on_trust()
+        captions += (
+            f"{each.severity}[{each.code}] {each.message}" for each in findings if each.entry == entry
+        )
+        captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
+    return _picture(loaded, frames, [each for frame in frames for each in frame.exhibits], captions)
+
+
+def reach_picture(loaded: Loaded, entry: int | None, reach: Reach) -> str:
+    frames, hexes = chronicle(loaded, entry, since=len(loaded.entries) + 1), loaded.map.grid.hexes
+    marks = [
+        Mark(
+            "choice",
+            hexes[each.hex],
+            f"{each.cost}{'!' * bool(each.risks)}",
+            " ".join([*each.path, *each.risks]),
+        )
+        for each in reach.destinations
+    ]
+    risky = "; ! marks a route with a risk, such as a bog check" * any(
+        each.risks for each in reach.destinations
+    )
+    costs = [f"each figure is the cost in {reach.points}{risky}"] * bool(marks)
+    return _picture(loaded, frames, [*reach.background, *marks], [reach.summary, *costs])
+
+
+def _picture(
+    loaded: Loaded, frames: Sequence[Frame], exhibits: Sequence[Exhibit], captions: Sequence[str]
+) -> str:
+    easel = Easel(loaded)
+    for frame in frames:
+        easel.advance(frame)
+    markers = easel.exhibits.layers(frames[-1].markers if frames else ())
+    evidence = easel.evidence(exhibits, [name for frame in frames for name in frame.actors])
+    bounds, title = easel.bounds, title_of(loaded)
+    width = max(_NARROWEST, bounds.width)
+    room = int((width - 2 * _MARGIN) / (0.56 * _SIZE))
+    lines = [("heading", line) for line in textwrap.wrap(title, room * 3 // 4)]
+    lines += [
+        ("caption", line) for each in captions for line in textwrap.wrap(clip(each, _LONGEST_CAPTION), room)
+    ]
+    top = _LINE * len(lines) + _MARGIN
+    key = [*(easel.key[kind] for kind in (*evidence.kinds, *markers.kinds)), *easel.terrain_key]
+    rows = list(_key_rows(key, width))
+    height = top + bounds.height + 28 * len(rows) + _MARGIN
+    picture = tag(
+        "svg",
+        "map",
+        tag("title", None, title),
+        tag("style", None, asset("map.css")),
+        asset("symbols.svg"),
+        tag("rect", "paper", width=width, height=height),
+        *(tag("text", css, line, x=_MARGIN, y=_LINE * row + 3) for row, (css, line) in enumerate(lines, 1)),
+        tag(
+            "g",
+            None,
+            easel.scene(markers, evidence),
+            transform=moved(((width - bounds.width) / 2 - bounds.x, top - bounds.y)),
+        ),
+        *(
+            tag("g", None, *row, transform=moved((0, top + bounds.height + 28 * index + 4)))
+            for index, row in enumerate(rows)
+        ),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        width=round(width),
+        height=round(height),
+        role="img",
+    )
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{picture}\n'
+
+
+def _key_rows(key: Sequence[tuple[Markup, str]], width: float) -> Iterator[list[Markup]]:
+    row: list[Markup] = []
+    x: float = _MARGIN
+    for swatch, words in key:
+        needed = 40 + text_width(words, _SIZE)
+        if row and x + needed > width:
+            yield row
+            row, x = [], _MARGIN
+        row.append(tag("g", None, swatch, tag("text", "caption", words, x=28, y=16), transform=moved((x, 0))))
+        x += needed
+    if row:
+        yield row

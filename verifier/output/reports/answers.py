@@ -1,0 +1,77 @@
+"""Text for `show`, `moves` and `explain`."""
+
+import textwrap
+from collections.abc import Iterator
+
+from verifier.engine.snapshot import snapshot
+from verifier.findings import Rule
+from verifier.judging.judged_log import Played
+from verifier.judging.queries import Account, Reach
+from verifier.output.reports.as_text import finding_lines, state_lines, trust_line, waiting_lines
+from verifier.output.reports.terminal import COLOURS, bold, plain, table
+from verifier.text.prose import counted
+
+
+def position_lines(played: Played) -> Iterator[str]:
+    game, position = played.game, snapshot(played.game)
+    when = (
+        f"after entry {played.entries} of {len(played.loaded.entries)}" if played.entries else "at the start"
+    )
+    yield bold(f"{played.loaded.document.source.path}, {when}")
+    yield from state_lines(position)
+    for side in game.scenario.calendar.sides:
+        yield ""
+        yield bold(side)
+        rows = []
+        for unit in game.position.units.values():
+            shown = position["units"][unit.id]
+            state = [shown["status"]] * (shown["status"] != "good-order") + shown["marks"]
+            state += [f"facing {shown['facing']}"] if "facing" in shown else []
+            if unit.awaits_arrival and unit.deployment.arrives:
+                state.append(f"enters in turn {unit.deployment.arrives}")
+            if unit.side == side:
+                rows.append((unit.id, shown["hex"] or "-", unit.label(), ", ".join(state)))
+        yield from table(rows)
+    occupied = {unit["hex"] for unit in position["units"].values()}
+    holds = position.get("advantage", {}).items()
+    if manned := [(hexside, side) for hexside, side in holds if occupied.intersection(hexside.split("-"))]:
+        yield ""
+        yield bold("hedge advantage, where a unit stands")
+        yield from table(manned)
+
+
+def reach_lines(reach: Reach) -> Iterator[str]:
+    yield bold(reach.summary)
+    if reach.destinations:
+        rows = (
+            (each.hex, str(each.cost), " ".join(each.path), ", ".join(each.risks))
+            for each in reach.destinations
+        )
+        yield from table([("hex", reach.points, "route", ""), *rows])
+    yield f"{counted(len(reach.destinations), 'hex', 'hexes')} in reach"
+
+
+def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
+    yield bold(f"{path}:{account.line}: entry {number}, {account.type}, in {account.moment}")
+    yield from (plain(f"  {line}") for line in account.workings)
+    if account.changes:
+        yield "changes:"
+        yield from (plain(f"  {line}") for line in account.changes)
+    for finding in account.findings:
+        yield from finding_lines(finding)
+    yield from (trust_line(path, item) for item in account.on_trust)
+    if account.undone_by:
+        yield f"it no longer counts: entry {account.undone_by} took it back"
+    elif not (account.findings or account.on_trust):
+        yield "no findings"
+    yield from (plain(f"not checked: {what}") for what in account.unchecked)
+    yield from waiting_lines(account.waiting_for)
+
+
+def rule_lines(rule: Rule) -> Iterator[str]:
+    yield bold(f"{rule.severity}[{rule.code}]", COLOURS[rule.severity])
+    yield ""
+    yield from textwrap.wrap(rule.explanation, 100)
+    yield ""
+    yield f"Source:  {rule.source}"
+    yield f"Example: {rule.example}"

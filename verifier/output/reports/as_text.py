@@ -1,0 +1,143 @@
+"""The text report: location, code and one sentence for each finding, then a summary."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from verifier.judging.origins import step_in_words
+from verifier.output.reports.headline import tally_of
+from verifier.output.reports.summary import EXPECTATIONS, Totals, verdict_in_words
+from verifier.output.reports.terminal import COLOURS, bold, plain
+from verifier.report import Finding, OnTrust, Report
+from verifier.text.prose import counted
+
+MOST_ON_TRUST = 200  # listed for one file
+
+STATES = {
+    "fresh": "fresh: the opponent has not played on",
+    "protested": "protested",
+    "upheld": "upheld by a ruling",
+    "waived": "waived by a ruling",
+}
+
+
+def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
+    totals = Totals()
+    for report in reports:
+        if totals.verdicts:
+            yield ""
+        totals.add(report)
+        for finding in report.findings:
+            yield from finding_lines(finding)
+        yield from trust_lines(report)
+        yield from summary_lines(report)
+    if closing := list(totals.lines(skipped)):
+        yield from [""] * bool(totals.verdicts) + closing
+
+
+def finding_lines(finding: Finding) -> Iterator[str]:
+    is_direct = bool(finding.origin and finding.origin["file"] == finding.file)  # a VASSAL log has no lines
+    where = bold(f"{_origin(finding)}:" if is_direct else f"{finding.file}:{finding.line}:{finding.column}:")
+    code = bold(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity])
+    entry = f"entry {finding.entry}: " if finding.entry else ""
+    yield f"{where} {code} {entry}{plain(finding.message)}"
+    if details := details_of(finding):
+        yield plain(f"    {'; '.join(details)}")
+
+
+def details_of(finding: Finding) -> list[str]:
+    details = [f"in {finding.when}", f"rule: {finding.rule}"] if finding.when else []
+    if finding.state not in (None, "standing") and (finding.severity == "error" or finding.state != "fresh"):
+        details.append(STATES[finding.state or ""])
+    if finding.origin and finding.origin["file"] != finding.file:
+        details.append(f"from {_origin(finding)}")
+    return details + ["expected by the log"] * finding.expected
+
+
+def _origin(finding: Finding) -> str:
+    assert finding.origin
+    return f"{finding.origin['file']}, {step_in_words(finding.origin['step'])}"
+
+
+def trust_lines(report: Report) -> Iterator[str]:
+    for item in report.on_trust[:MOST_ON_TRUST]:
+        yield trust_line(report.file, item)
+    if (more := len(report.on_trust) - MOST_ON_TRUST) > 0:
+        yield f"{bold(report.file + ':')} {more:,} more on trust; --format json lists them all"
+
+
+def trust_line(path: str, item: OnTrust) -> str:
+    file, origin = item.get("file", path), item.get("origin")
+    where = f"{file}:{item['line']}:1:"
+    if origin and origin["file"] == file:
+        where = f"{file}, {step_in_words(origin['step'])}:"
+    return f"{bold(where)} {bold('on trust:', COLOURS['incomplete'])} {plain(trust_in_words(item, file))}"
+
+
+def trust_in_words(item: OnTrust, file: str | None = None) -> str:
+    """As in "entry 57, french: De is claimed, with no die". An origin in `file` goes without saying."""
+    whose = [f"entry {item['entry']}"] if item["entry"] else []
+    if item["side"]:
+        whose.append(item["side"])
+    words = f"{', '.join(whose)}: {item['why']}" if whose else item["why"]
+    origin = item.get("origin")
+    if origin and origin["file"] != file:
+        words += f" (from {origin['file']}, {step_in_words(origin['step'])})"
+    return words
+
+
+def summary_lines(report: Report) -> Iterator[str]:
+    rules = f" (rules {report.rules})" if report.rules and report.verdict != "unchecked" else ""
+    verdict = bold(verdict_in_words(report), COLOURS[report.verdict])
+    yield f"{bold(report.file + ':')} {verdict}, {tally_of(report)}{plain(rules)}"
+    if report.expectations:
+        yield f"  {EXPECTATIONS[report.expectations]}"
+    if report.kind == "log" and report.position:
+        yield from (f"  {line}" for line in state_lines(report.position))
+    if report.seals:
+        yield from (f"  {line}" for line in seal_lines(report.seals))
+    if report.dice and any(report.dice.values()):
+        yield f"  dice: {counted(report.dice['proved'], 'roll')} proved, {report.dice['typed']:,} typed in"
+    if report.verdict != "unchecked" and report.not_checked:
+        if sum(map(len, report.not_checked)) < 80:
+            yield plain(f"  not checked: {'; '.join(report.not_checked)}")
+        else:
+            yield "  not checked:"
+            yield from (plain(f"    {what}") for what in report.not_checked)
+
+
+def seal_lines(seals: Mapping[str, Any]) -> Iterator[str]:
+    if asked := seals["asked"]:
+        yield plain(
+            f"mailing {asked['mailing']} asks {asked['side']} for these dice: verifier receive gives them"
+        )
+    last = seals["mailings"][-1] if seals["mailings"] else None
+    state = "broken after " * (not seals["intact"]) + counted(len(seals["mailings"]), "mailing")
+    if last:
+        state += ", intact" * seals["intact"]
+        state += f"; the last by {last['signer']} at {last['date']}, {last['hash'][:16]}"
+    unsealed = f"; {counted(seals['unsealed'], 'entry is', 'entries are')} not sealed" * bool(
+        seals["unsealed"]
+    )
+    yield plain(f"seals: {state}{unsealed}")
+    for key in seals["keys"]:
+        name = f" ({key['name']})" if key["name"] else ""
+        yield plain(f"key of {key['role']}{name}: {key['fingerprint']}")
+
+
+def state_lines(position: Mapping[str, Any]) -> Iterator[str]:
+    """Where play stands, and what it is waiting for."""
+    now = f"turn {position['turn']}, {position['side']} {position['phase']}"
+    if ended := position.get("ended"):
+        winner = f"; {ended['winner']} wins" if ended["winner"] else ""
+        how = "played to its end" if ended["reason"] == "completed" else f"ended by {ended['reason']}"
+        yield plain(f"{how} in {now}{winner}")
+    else:
+        yield plain(f"play is in {now}{'' if position['waiting_for'] else '; nothing is owed'}")
+    yield from waiting_lines(position["waiting_for"])
+    if victory := position.get("victory"):
+        yield plain(f"victory: {victory['message']}")
+        yield from (plain(f"  {condition['message']}") for condition in victory["conditions"])
+
+
+def waiting_lines(waiting_for: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    return (plain(f"waiting for {item['side']}: {item['message']}") for item in waiting_for)

@@ -1,0 +1,62 @@
+"""What the formats for CI share: a finding as one text, summaries without colour, and paths."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from verifier.judging.origins import step_in_words
+from verifier.output.reports.as_text import details_of
+from verifier.output.reports.terminal import plain
+from verifier.report import Finding, Report
+from verifier.verdicts import ON_TRUST
+
+
+def uncoloured(lines: Iterable[str]) -> list[str]:
+    return [click.unstyle(line) for line in lines]
+
+
+def is_settled(finding: Finding) -> bool:
+    """Nobody has to act on it."""
+    return finding.state == "waived" or finding.expected
+
+
+def trust_findings(report: Report, *, is_allowed: bool) -> Iterator[Finding]:
+    """What is on trust, in the shape of findings. Once `--trust` allows it, it is only a note."""
+    for item in report.on_trust:
+        whose = f" ({item['side']})" if item["side"] else ""
+        yield Finding(
+            code=ON_TRUST.code,
+            severity="note" if is_allowed else ON_TRUST.severity,
+            entry=item["entry"],
+            side=item["side"],
+            when=None,
+            file=item.get("file", report.file),
+            line=item["line"],
+            column=1,
+            message=f"taken on trust{whose}: {item['why']}",
+            rule=ON_TRUST.source,
+            facts={},
+            origin=item.get("origin"),
+        )
+
+
+def has_line(finding: Finding) -> bool:
+    """A VASSAL log has steps instead."""
+    return not (finding.origin and finding.origin["file"] == finding.file)
+
+
+def described(finding: Finding) -> str:
+    step = f"{step_in_words(finding.origin['step'])}: " if finding.origin and not has_line(finding) else ""
+    entry = f"entry {finding.entry}: " if finding.entry else ""
+    details = "; ".join(details_of(finding))
+    return plain(f"{step}{entry}{finding.message}" + f" ({details})" * bool(details))
+
+
+def from_here(path: str) -> Path:
+    """Relative to the current folder if it lies there, since CI knows files by their place in a checkout."""
+    tidy = Path(os.path.normpath(path))
+    if tidy.is_absolute() and tidy.is_relative_to(here := Path.cwd()):
+        return tidy.relative_to(here)
+    return tidy

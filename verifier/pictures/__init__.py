@@ -1,1 +1,0 @@
-"""Private. Maps, counters and evidence as SVG. Nothing here judges."""

@@ -1,0 +1,208 @@
+"""A sitting of `verifier play`: orders are taken, reported on, and appended all together or not at all."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from verifier.engine.codes import ROLL_MISSING
+from verifier.engine.snapshot import snapshot, waiting_for
+from verifier.engine.uncertainty import Unverified
+from verifier.files.codes import too_large
+from verifier.files.private_keys import key_offset, masked
+from verifier.files.schemas import published
+from verifier.files.source import not_unicode
+from verifier.files.writing import CommandError
+from verifier.judging.draft import Draft
+from verifier.judging.misreading import misread_name
+from verifier.loading.game_file import Loaded
+from verifier.loading.saving import save_log
+from verifier.mailing.compose import without_json_hint
+from verifier.orders.interpreter import Clerk, Taken
+from verifier.orders.names import OrderError
+from verifier.orders.pasted import QUOTED, SIGNATURE, Line, lines_of
+from verifier.orders.writing import in_words
+from verifier.output.reports.as_text import state_lines, waiting_lines
+from verifier.output.reports.terminal import COLOURS, bold, plain
+from verifier.text.prose import clip, counted, entry_numbers, quote
+
+_KEY_DIGITS = re.compile(r"(?<![0-9a-fA-F])[0-9a-fA-F]{64}(?![0-9a-fA-F])")
+_MOST_UNREADABLE = 50
+_MOST_REPLAYED = 500_000  # each order that changes the past replays the log from its start
+
+
+class Desk:
+    def __init__(
+        self, loaded: Loaded, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
+    ) -> None:
+        """`is_unicode`: whether the orders were saved so."""
+        self._saved, self._source, self._force, self._dry_run = loaded, source, force, dry_run
+        self._draft = Draft(loaded, outcomes=True)
+        self._clerk = Clerk(self._draft)
+        self._kept = len(loaded.entries)
+        self.unreadable = self._illegal = 0
+        self._owed_roll = False  # before the order in hand
+        self._is_unicode = is_unicode
+        self._not_unicode = [*loaded.document.tally.not_unicode, *([] if is_unicode else [source])]
+        self._enrolled = {entry["key"] for entry in loaded.entries if entry["type"] == "join"}
+
+    @property
+    def now(self) -> str:
+        return str(self._draft.game.now)
+
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.unreadable or (self._illegal and not self._force))
+
+    def waiting(self) -> Iterator[str]:
+        return waiting_lines(waiting_for(self._draft.game))
+
+    def read(self, text: Iterable[str], first: int = 1) -> Iterator[str]:
+        """`first` is the number of the first line."""
+        skipped: dict[str, list[int]] = {}
+        self._owed_roll = bool(self._draft.game.owed.rolls)
+        self._draft.replayed = 0
+        text = list(text)
+        if number := self._line_with_key(text, first):
+            self.unreadable += 1
+            cause = "this line holds a private key, which is never shown or put in a log"
+            yield self._message(Line(number, ""), "error", "unreadable", cause)
+            return
+        for line in lines_of(text, first):
+            try:
+                is_order = not line.skipped or (line.skipped != QUOTED and self._clerk.looks_like_order(line))
+                if is_order and line.skipped == SIGNATURE:
+                    raise OrderError(
+                        "it reads as an order, but comes after a signature; move it up, or put # before it"
+                    )
+                if not is_order:
+                    skipped.setdefault(line.skipped, []).append(line.number)
+                    continue
+                for taken in self._clerk.take(line):
+                    self._keep_within_limits(line)
+                    self._refuse_misread(line, taken)
+                    # After a line that was not understood the position is wrong, and would give false alarms.
+                    yield from () if self.unreadable else self._report(line, taken)
+            except OrderError as error:
+                self.unreadable += 1
+                yield self._message(line, "error", "unreadable", self._complaint(line, error))
+                if self.unreadable == _MOST_UNREADABLE:
+                    yield "the rest is not read"
+                    return
+        for why, numbers in skipped.items():
+            lines = entry_numbers(sorted(set(numbers))).replace("entries", "lines").replace("entry", "line")
+            yield plain(f"{self._source}: skipped {lines}, as {why}")
+
+    def _line_with_key(self, text: Iterable[str], first: int) -> int | None:
+        for number, line in enumerate(text, first):
+            if key_offset(line) is not None or any(map(self._is_enrolled, _KEY_DIGITS.findall(line))):
+                return number
+        return None
+
+    def _is_enrolled(self, digits: str) -> bool:
+        """Whether they are the private key of a player in this game, and not some hash."""
+        if not self._enrolled:
+            return False
+        from verifier.mailing.keys import public_half  # this brings in the cryptography
+
+        return public_half(digits) in self._enrolled
+
+    def _complaint(self, line: Line, error: OrderError) -> str:
+        complaint = masked(f"{quote(masked(line.text))}: {error}")
+        if self._not_unicode and not line.text.isascii():
+            return f"{complaint}. The cause may be that {not_unicode(self._not_unicode)}"
+        return complaint
+
+    def _refuse_misread(self, line: Line, taken: Taken) -> None:
+        """A name that the encoding may have garbled makes no illegal order, which --force would record."""
+        if not self._not_unicode or line.text.isascii():
+            return
+        for _, fault in taken.faults:
+            if misread_name(self._draft.game, taken.entry, fault):
+                raise OrderError(fault.message)
+
+    def _keep_within_limits(self, line: Line) -> None:
+        entries = published("log.schema.json")["properties"]["entries"]["maxItems"]
+        if len(self._draft.entries) > entries:
+            cause = too_large("the log", entries, "entries")
+        elif self._draft.replayed > _MOST_REPLAYED:
+            cause = too_large("the work for take-backs and rulings", _MOST_REPLAYED, "entries replayed")
+        else:
+            return
+        raise CommandError(f"nothing is appended: at {self._source}:{line.number}, {cause}")
+
+    def _message(self, line: Line, severity: str, code: str, text: str) -> str:
+        where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
+        return f"{where} {label} {plain(text)}"
+
+    def _report(self, line: Line, taken: Taken) -> Iterator[str]:
+        draft = self._draft
+        loses_roll = self._loses_roll(taken)
+        self._illegal += taken.is_illegal or loses_roll
+        self._owed_roll = bool(draft.game.owed.rolls)
+        if taken.entry is None:
+            yield plain(f"      {taken.remark}")
+            return
+        words = in_words(taken.entry, exact=False) or taken.entry["type"]
+        remark = f"  # {taken.remark}" if taken.remark and not taken.is_illegal else ""
+        yield plain(f"{taken.number:>4}. {clip(words, 500)}{remark}")
+        yield from (
+            plain(f"        {each}") for each in draft.played.replay.outcomes.get(taken.number or 0, ())
+        )
+        yield from (plain(f"        on trust: {each.why}") for each in self._on_trust(taken.number))
+        for number, fault in taken.faults:
+            elsewhere = "" if number == taken.number else f"entry {number}: "
+            message = without_json_hint(fault.message)
+            hint = f"; {taken.remark}" if taken.remark and fault.rule.severity == "error" else ""
+            if fault.rule.code == "not-adjacent" and len(taken.entry.get("path", ())) == 1:
+                hint = f'; for any legal route, write "to {taken.entry["path"][0]}"'
+            elif fault.rule.code == "roll-dodged":
+                hint = "; run verifier receive with your --key"
+            elif fault.rule.code == "too-late" and fault.message.endswith("'s own"):
+                hint = (
+                    "; if you have mailed it, ask your opponent to send without playing, and then try again"
+                )
+            elif fault.rule is ROLL_MISSING and loses_roll:
+                elsewhere, hint = "", "; stop before this order and send, to get the dice, or type them in"
+            yield self._message(line, fault.rule.severity, fault.rule.code, elsewhere + message + hint)
+
+    def _on_trust(self, entry: int | None) -> list[Unverified]:
+        """Of the entry just made. Only the end of the record is looked at, since it can be long."""
+        latest = reversed(self._draft.game.uncertainty.on_trust)
+        return list(takewhile(lambda each: each.entry == entry, latest))[::-1]
+
+    def _loses_roll(self, taken: Taken) -> bool:
+        """By mail, dice are left out so as to be asked for, and nobody means to play on past them."""
+        sitting, entry = self._draft.played.sitting, taken.entry or {}
+        if not (self._owed_roll and sitting and sitting.ledger.is_signed) or taken.is_illegal:
+            return False
+        is_meant = entry.get("type") == "end" or "result" in entry.get("claims", ())
+        return not is_meant and any(fault.rule is ROLL_MISSING for _, fault in taken.faults)
+
+    def finish(self, *, quietly: bool = False) -> Iterator[str]:
+        """Append what was read, or drop it. `quietly`: more orders are to come."""
+        draft, path = self._draft, self._saved.document.source.path
+        kept, added = self._kept, len(draft.entries) - self._kept
+        if self.is_refused:
+            why = (
+                f"{counted(self.unreadable, 'line')} cannot be read"
+                if self.unreadable
+                else f"{counted(self._illegal, 'order is', 'orders are')} illegal (--force would record that)"
+            )
+            yield bold(f"nothing is appended: {why}", "red")
+            if quietly:
+                draft.cut_back(self._kept)
+                self.unreadable = self._illegal = 0
+            return
+        if added and not self._dry_run:
+            self._saved = save_log(self._saved, draft.value)
+        self._kept = len(draft.entries)
+        if quietly:
+            yield from self.waiting()
+            return
+        done = "would be appended to" if self._dry_run else "appended to"
+        yield bold(f"{counted(added, 'entry', 'entries')} {done} {path}")
+        if trusted := sorted({each.entry for each in draft.game.uncertainty.on_trust if each.entry > kept}):
+            yield bold(f"taken on trust: {entry_numbers(trusted)}", COLOURS["incomplete"])
+        if added and not self._is_unicode:
+            yield plain(f"{self._source} is not Unicode, and was read as Windows-1252")
+        yield from state_lines(snapshot(draft.game))

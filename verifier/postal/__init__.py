@@ -1,1 +1,0 @@
-"""Private. The rules of play by mail, for any game: seals, proved dice, take-backs and disputes."""

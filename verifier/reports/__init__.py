@@ -1,1 +1,0 @@
-"""Private. Reports as text and as JSON. Nothing here judges, and nothing here prints."""

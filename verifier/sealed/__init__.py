@@ -1,0 +1,1 @@
+"""The rules of play by mail, for any game: seals, proved dice, take-backs and disputes."""

@@ -1,0 +1,378 @@
+"""The first pass: from the list as written to the list as it counts. It needs no rules."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+
+from verifier.engine.codes import MANUAL_EDIT, ROLL_MISSING
+from verifier.engine.entries import Raw
+from verifier.engine.uncertainty import Unverified
+from verifier.findings import Fault, FaultError
+from verifier.sealed.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
+from verifier.sealed.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, can_be_made_void, is_play
+from verifier.sealed.ledger import BY_A_STRANGER, Ledger
+from verifier.sealed.locks import Locks
+from verifier.sealed.signing import fingerprint
+from verifier.text.prose import entry_numbers, quote
+from verifier.text.spelling import lowered
+
+FOLLOWERS = ("roll", "select", "forgo")  # they settle a shot, and so go wherever it does
+PROPOSAL_CODES = (PROPOSAL, ON_BEHALF.code, MANUAL_EDIT.code, ROLL_MISSING.code)  # each names the entry whole
+
+_MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
+
+
+class History:
+    def __init__(
+        self,
+        entries: Sequence[Raw],
+        ledger: Ledger,
+        amend: Callable[[Raw], None],
+        was_proposed: Callable[[int, int], bool],
+    ) -> None:
+        """`amend` takes each amendment that counts, and raises FaultError if it cannot be made.
+
+        `was_proposed` says whether a replay up to a protest finds the entry protested to be a proposal.
+        """
+        self.entries, self.ledger = entries, ledger
+        self._amend, self._was_proposed = amend, was_proposed
+        self.counting: dict[int, Raw] = {}
+        self.dropped: dict[int, int] = {}  # each entry that no longer counts, and the entry that saw to it
+        self.faults: dict[int, list[Fault]] = {}
+        self.amendments: list[int] = []
+        self._failed_amendments = 0
+        self.decisions: dict[int, Raw] = {}  # the rulings that uphold or waive
+        self.rewound: set[int] = set()  # the seals of mailings whose requests went with a rewind
+        self.cut: set[int] = set()  # those of mailings that lost entries, and still ask for the rest
+        self.going_back: dict[int, int] = {}  # those of the mailings that did that, each with the entry
+        self.accepted: dict[int, int] = {}  # each entry that is accepted, and the entry that does so
+        self.protested: set[int] = set()  # proposals that a protest has not made void
+        self.unverified: list[Unverified] = []
+        self.interruptions: dict[int, list[int]] = {}  # by the move that they interrupt
+        self._ends: list[int] = []
+        self._rolled: list[int] = []  # the entries that have dice
+        self._last_accepted: dict[str | None, int] = {}  # of each author's entries
+        self._locks = Locks()
+        self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
+        effective = {authority.entry: ruling for ruling, authority in ledger.authority.items()}
+        for number, entry in enumerate(entries, 1):
+            faults = list(self._read(number, entry))
+            if number in effective:
+                faults += self._enact(effective[number], number)
+            if faults:
+                self.faults[number] = faults
+
+    def _read(self, number: int, entry: Raw) -> Iterator[Fault]:
+        kind = entry["type"]
+        if "during" in entry and (why := self._uninterruptible(number, entry["during"])):
+            yield TOO_LATE.fault(f"entry {entry['during']} cannot be interrupted: {why}", ("during",))
+        elif kind not in POSTAL_TYPES:
+            self.counting[number] = entry
+            if "during" in entry:
+                self.interruptions.setdefault(entry["during"], []).append(number)
+            if "dice" in entry:
+                self._rolled.append(number)
+            if kind == "end":
+                self._ends.append(number)
+            if is_play(entry):
+                self._played.setdefault(self.ledger.author_of(number), []).append(number)
+        elif kind == "seal":
+            self._lock(number)
+        elif kind == "take-back":
+            yield self._take_back(number, sorted(entry["entries"]))
+        elif kind == "protest":
+            yield from self._protest(number, entry["entry"], lowered(entry["code"]))
+        elif kind == "accept":
+            yield from self._accept(number, entry["entries"])
+        elif kind == "ruling" and number not in self.ledger.authority:
+            waiting = (
+                "the referee seals it, or the other player agrees"
+                if self.ledger.signer_of(number)
+                else "it is sealed"
+            )
+            yield RULING.fault(f"proposed: {self._wording(entry)}. It does not count until {waiting}")
+        elif kind == "agree" and (why := self._idle_consent(number, entry["entry"])):
+            yield BAD_RULING.fault(f"entry {entry['entry']} {why}", ("entry",))
+
+    def _idle_consent(self, number: int, ruling: int) -> str | None:
+        if ruling >= number or self.entries[ruling - 1]["type"] != "ruling":
+            return f'is not an earlier ruling; if it is a proposal, write "accept {ruling}"'
+        authority = self.ledger.authority.get(ruling)
+        if self.ledger.signer_of(number) and not (authority and authority.entry <= number):
+            return "can be agreed to only by the other player, and only in his next mailing"
+        return None
+
+    def _accept(self, number: int, targets: Sequence[int]) -> Iterator[Fault]:
+        author = self.ledger.author_of(number)
+        for target in targets:
+            made = self.ledger.signer_of(target)
+            if target >= number or made is None or made == author:
+                message = f"entry {target} cannot be accepted: it is not one that the opponent has sealed"
+                yield BAD_RULING.fault(message, ("entries",))
+            else:
+                self._note_accepted(target, number)
+
+    def _note_accepted(self, target: int, by: int) -> None:
+        # An offer to end the game that never lapsed could be kept until the game went badly.
+        if self.entries[target - 1]["type"] == "end" and self._last_play() != target:
+            return
+        made = self.ledger.signer_of(target)
+        self.accepted.setdefault(target, by)
+        self._last_accepted[made] = max(target, self._last_accepted.get(made, 0))
+
+    def _last_play(self) -> int:
+        return max(self._last_played_by(author) for author in (None, *self._played))
+
+    def _last_played_by(self, author: str | None) -> int:
+        played = self._played.get(author, [])
+        while played and played[-1] not in self.counting:
+            played.pop()
+        return played[-1] if played else 0
+
+    def is_last_play(self, entry: int) -> bool:
+        return self._last_play() == entry
+
+    def _lock(self, seal: int) -> None:
+        mailing = self.ledger.mailing_with(seal)
+        if mailing and mailing.requests:
+            own = [self.counting[at] for at in range(mailing.first, seal) if at in self.counting]
+            play = [entry for entry in own if is_play(entry) and entry["type"] not in FOLLOWERS]
+            # Dice for an interruption fix the game only up to the move interrupted.
+            inside = bool(play) and all("during" in entry for entry in play)
+            self._locks.add(mailing, max(entry["during"] for entry in play) - 1 if inside else seal)
+
+    def played_on(self, author: str | None, after: int, before: int, *, replies: bool = True) -> int | None:
+        """The first entry between these two with which this player went on with the game.
+
+        `replies`: whether interruptions, and the rolls and choices that settle a shot, count as that.
+        """
+        played = self._played.get(author, []) if author else []
+        for index in range(bisect_left(played, after + 1), bisect_left(played, before)):
+            number = played[index]
+            entry = self.counting.get(number)
+            if entry and (replies or not (entry["type"] in FOLLOWERS or "during" in entry)):
+                return number
+        return None
+
+    def _uninterruptible(self, number: int, move: int) -> str | None:
+        if move not in self.counting or "during" in self.counting[move]:
+            return "it is not an earlier move that still counts"
+        if move <= self.ledger.inherited < number:
+            return "both players accepted it by joining"
+        author = self.ledger.author_of(number)
+        if later := self.played_on(author, move, number, replies=False):
+            return f"{author} has played on since (entry {later})"
+        return self._locks.against(move)
+
+    def _take_back(self, number: int, entries: Sequence[int]) -> Fault:
+        ledger, author = self.ledger, self.ledger.author_of(number)
+        for target in entries:
+            why = self._locks.against(target, whole=True) or self._settled(target, number)
+            if target not in self.counting:
+                why = "it is not an earlier entry of the game that still counts"
+            elif target <= ledger.inherited < number:
+                why = "both players accepted it by joining"
+            elif "proof" in self.counting[target]:
+                why = "it is a proved roll"
+            elif author and ledger.author_of(target) not in (author, None):
+                why = f"it is not {author}'s own"
+            elif any(
+                fire in self.counting and fire not in entries for fire in self.interruptions.get(target, ())
+            ):
+                why = "it has been fired at"
+            elif author and (later := self.played_on(ledger.opponent(author), target, number)):
+                why = f"{ledger.opponent(author)} has played on since (entry {later})"
+            if why:
+                return TOO_LATE.fault(
+                    f"entry {target} cannot be taken back: {why}", ("entries",), entry=target
+                )
+        # Under seals, dice in the writer's own mailing were never shown, so he has nothing to gain by them.
+        shown = self._start_of_mailing(number) if ledger.has_both_players else number
+        if rolled := [each for each in entries if "dice" in self.counting[each] and each < shown]:
+            why = f"it takes back the dice of {entry_numbers(rolled)}"
+            self.unverified.append(Unverified(number, author, why))
+        elif later := self._next_dice(entries[0], shown):
+            why = f"it takes back what came before the dice of entry {later}"
+            self.unverified.append(Unverified(number, author, why))
+        return self._drop(entries, number, "")
+
+    def _next_dice(self, after: int, before: int) -> int | None:
+        """The first dice between these that still count. They may rest on what is taken back."""
+        index = bisect_left(self._rolled, after)
+        while index < len(self._rolled) and self._rolled[index] not in self.counting:
+            del self._rolled[index]
+        return self._rolled[index] if index < len(self._rolled) and self._rolled[index] < before else None
+
+    def _start_of_mailing(self, entry: int) -> int:
+        mailing = self.ledger.mailing_with(entry)
+        return mailing.first if mailing else self.ledger.sealed + 1
+
+    def _settled(self, target: int, number: int) -> str | None:
+        """Why a take-back comes too late, though nobody has played on."""
+        if number <= self.ledger.earlier_terms:
+            return None
+        if target <= self._last_accepted.get(self.ledger.signer_of(target), 0):
+            return "it has been accepted, or something that rests on it has"
+        while self._ends and self._ends[-1] not in self.counting:
+            self._ends.pop()
+        sealed = bisect_left(self._ends, self._start_of_mailing(number))
+        if sealed and target <= (end := self._ends[sealed - 1]):
+            return f"an end of the game is under seal (entry {end})"
+        return None
+
+    def _drop(self, entries: Sequence[int], by: int, why: str) -> Fault:
+        rolled = [number for number in entries if "dice" in self.counting[number]]
+        for number in entries:
+            del self.counting[number]
+            self.dropped[number] = by
+        message = f"{why}{entry_numbers(entries)} no longer {'count' if len(entries) > 1 else 'counts'}"
+        dice = f", and nor do the dice of {entry_numbers(rolled)}" if rolled else ""
+        return TAKEN_BACK.fault(message + dice, entries=list(entries), dice=rolled)
+
+    def _from(self, first: int) -> list[int]:
+        numbers = []
+        for number in reversed(self.counting):
+            if number < first:
+                break
+            numbers.append(number)
+        return numbers[::-1]
+
+    def _protest(self, number: int, target: int, code: str) -> Iterator[Fault]:
+        if code not in PROPOSAL_CODES or target >= number:
+            return
+        ledger = self.ledger
+        made, author = ledger.signer_of(target), ledger.author_of(number)
+        if made not in ledger.sides or number <= ledger.earlier_terms:
+            if code == ON_BEHALF.code:
+                yield from self._disown(number, target)
+        elif made != author and target not in self.accepted and not self.passed_by(author, target, number):
+            yield from self._void(number, target)
+
+    def passed_by(self, side: str | None, target: int, number: int) -> int | None:
+        """The entry with which a side went on from the target, in a mailing before that of this entry."""
+        start = self._start_of_mailing(number)
+        if played := self.played_on(side, target, start):
+            return played
+        if number <= self.ledger.earlier_terms:
+            return None
+        return self._locks.request_of(side, target, start) or self._silent_reply(side, target, start)
+
+    def _silent_reply(self, side: str | None, target: int, before: int) -> int | None:
+        """His seal since the target, if he was then asked for dice: a protest could be kept for bad ones."""
+        ledger, mailing = self.ledger, self.ledger.mailing_with(target)
+        if side is None or mailing is None:
+            return None
+        later = (ledger.mailings[index] for index in range(mailing.number, len(ledger.mailings)))
+        reply = next((each.entry for each in later if each.signer == side), before)
+        return reply if self._locks.request_of(ledger.opponent(side), reply, before) else None
+
+    def _void(self, number: int, target: int) -> Iterator[Fault]:
+        """A proposal that is protested in time goes, and so does all that was played from there."""
+        entry = self.entries[target - 1]
+        if not (can_be_made_void(entry) and target in self.counting and self._is_proposal(target, number)):
+            self.protested.add(target)
+            return
+        why = f"the proposal of entry {target} is protested, so "
+        if entry["type"] == "in-advance" and not self._has_set_off(target):
+            yield self._drop([target], number, why)
+        else:
+            yield self._drop(self._from(target), number, why)
+            self._go_back(target, number)
+
+    def _has_set_off(self, order: int) -> bool:
+        """Whether dice have followed an order in advance, so that it may have been carried out."""
+        return any("dice" in self.counting[number] for number in self._from(order))
+
+    def _is_proposal(self, target: int, protest: int) -> bool:
+        entry, mailing = self.counting[target], self.ledger.mailing_with(target)
+        assert mailing
+        is_plain = entry["type"] == "edit" or "on_behalf" in entry or "dice" in entry
+        return is_plain or target in (mailing.proposals or ()) or self._was_proposed(target, protest)
+
+    def _go_back(self, target: int, at: int) -> None:
+        """The mailings that lose entries still ask for the dice of those that are left."""
+        ledger = self.ledger
+        first, last = ledger.mailing_with(target), ledger.mailing_with(at)
+        if first is None:
+            return
+        self.cut.update(each.entry for each in ledger.mailings[first.number - 1 :] if each.entry < at)
+        if last:
+            self.going_back[last.entry] = at
+        self._locks.cut_from(target)
+
+    def _disown(self, number: int, target: int) -> Iterator[Fault]:
+        """With no seal, or on earlier terms, a choice for the opponent is void if no dice hang on it."""
+        made, protested = self.ledger.signer_of(target), self.ledger.author_of(number)
+        late = self.passed_by(protested, target, number)
+        choice = {} if target <= self.ledger.inherited < number else self.counting.get(target, {})
+        if "on_behalf" not in choice or "proof" in choice or (made and (made == protested or late)):
+            return
+        why = f"the choice of entry {target} is protested, so "
+        if choice["type"] == "in-advance":  # nothing was played on the strength of it
+            yield self._drop([target], number, why)
+        elif not self._locks.against(target, whole=True):
+            void = self._from(target)
+            if not made and (rolled := [each for each in void if "dice" in self.counting[each]]):
+                why_trusted = f"it makes void the dice of {entry_numbers(rolled)}"
+                self.unverified.append(Unverified(number, protested, why_trusted))
+            yield self._drop(void, number, why)
+
+    def _wording(self, ruling: Raw) -> str:
+        action, target = ruling["action"], ruling.get("entry")
+        if action in ("uphold", "waive"):
+            return f"the {ruling['code']} of entry {target} is {'upheld' if action == 'uphold' else 'waived'}"
+        if action == "rewind":
+            return f"play goes back to before entry {target}"
+        if action == "amend":
+            return f"the scenario is amended in {', '.join(map(quote, ruling['scenario'])) or 'nothing'}"
+        member = self.ledger.applicants.get(target or 0)
+        whose = "the referee" if member and member.role == REFEREE else member.role if member else "nobody"
+        key = f" ({fingerprint(member.key)})" if member else ""
+        return f"the key of entry {target}{key} is now that of {whose}"
+
+    def _enact(self, number: int, at: int) -> Iterator[Fault]:
+        ruling, by = self.entries[number - 1], self.ledger.authority[number].by
+        if why := self._carry_out(number, ruling, at):
+            yield BAD_RULING.fault(f"the ruling of entry {number} changes nothing: {why}")
+        else:
+            if by == "unsigned":
+                self.unverified.append(Unverified(number, None, f"{self._wording(ruling)}, with no seal"))
+            elif self.ledger.is_by_stranger(at):
+                self.unverified.append(Unverified(at, None, f"{self._wording(ruling)}, {BY_A_STRANGER}"))
+            signed = "; the ruling is unsigned" if by == "unsigned" else f", {by}"
+            yield RULING.fault(self._wording(ruling) + signed, ruling=number, action=ruling["action"], by=by)
+
+    def _carry_out(self, number: int, ruling: Raw, at: int) -> str | None:
+        action = ruling["action"]
+        if action == "amend":
+            if len(self.amendments) == _MOST_AMENDMENTS:
+                return f"a scenario can be amended {_MOST_AMENDMENTS} times at most"
+            if self._failed_amendments == _MOST_FAILED_AMENDMENTS:
+                return f"no amendment is tried after {_MOST_FAILED_AMENDMENTS} have failed"
+            try:
+                self._amend(ruling["scenario"])
+            except FaultError as error:
+                self._failed_amendments += 1
+                return str(error)
+            self.amendments.append(at)
+        elif ruling["entry"] >= number:
+            return f"entry {ruling['entry']} does not come before it"
+        elif action == "rewind":
+            self._rewind(ruling["entry"], at)
+        elif action == "replace-key":
+            if number not in self.ledger.admitting:
+                return f"entry {ruling['entry']} is not a late join, with a key of its own, in a sealed game"
+        else:
+            self.decisions[number] = ruling
+            if action == "waive" and lowered(ruling["code"]) in PROPOSAL_CODES and self.ledger.is_signed:
+                self._note_accepted(ruling["entry"], at)
+        return None
+
+    def _rewind(self, target: int, at: int) -> None:
+        if undone := self._from(target):
+            self._drop(undone, at, "")
+        if at > self.ledger.first_release:
+            self._go_back(target, at)
+            return
+        # The first release let these requests lapse, and its players have asked again.
+        self._locks.lift_from(target)
+        self.rewound.update(each.entry for each in self.ledger.mailings if target <= each.entry < at)

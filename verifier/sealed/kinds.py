@@ -1,0 +1,39 @@
+"""Tells the entries of play by mail from those of the game. It imports nothing, so any log can afford it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+from verifier.text.spelling import folded
+
+REFEREE = "referee"
+POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree", "accept"))
+PROPOSAL = "proposal"  # what a protest or a ruling calls it, in place of the code of a finding
+_POSTAL_KEYS = frozenset(("during", "on_behalf", "proof"))
+
+
+def is_play(entry: Mapping[str, Any]) -> bool:
+    """Whether it is a decision or a roll in the game."""
+    return entry["type"] not in POSTAL_TYPES and entry["type"] not in ("note", "advantage")
+
+
+def is_concession(entry: Mapping[str, Any], to: str) -> bool:
+    """Whether it gives the game up, and to nobody but this side."""
+    gives_up = entry["type"] == "end" and entry["reason"] in ("resignation", "forfeit")
+    return gives_up and folded(entry.get("winner", to)) == folded(to)
+
+
+def can_be_made_void(proposal: Mapping[str, Any]) -> bool:
+    """By a protest. Nobody chose a proved roll, and only a ruling restores what was taken back."""
+    return "proof" not in proposal and proposal["type"] not in POSTAL_TYPES
+
+
+def is_postal(entry: Mapping[str, Any]) -> bool:
+    return has_postal([entry])
+
+
+def has_postal(entries: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether a plain replay is not enough to judge them."""
+    types = map(itemgetter("type"), entries)
+    return not (POSTAL_TYPES.isdisjoint(types) and _POSTAL_KEYS.isdisjoint(chain.from_iterable(entries)))

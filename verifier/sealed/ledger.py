@@ -1,0 +1,272 @@
+"""Who has joined a game, what each has sealed, and which rulings have authority."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple
+
+from verifier.engine.entries import Raw
+from verifier.findings import Fault
+from verifier.sealed import signing
+from verifier.sealed.codes import SEAL_BROKEN
+from verifier.sealed.dice import Chain
+from verifier.sealed.kinds import REFEREE
+from verifier.text.prose import counted, entry_numbers
+from verifier.text.spelling import lowered
+
+BY_A_STRANGER = "by a referee whose join is not yet under the seals of both players"
+
+
+class Member(NamedTuple):
+    role: str  # a side, or the referee
+    name: str | None
+    key: str
+    entry: int
+
+
+class Mailing(NamedTuple):
+    number: int
+    signer: str
+    first: int  # its first entry
+    entry: int  # its seal, which is its last
+    hash: str
+    requests: bool  # it asks for the rolls that it leaves owed
+    date: str
+    revision: int
+    proposals: frozenset[int] | None  # by its signer's own word; None if the first release sealed it
+
+
+class Authority(NamedTuple):
+    entry: int  # from which a ruling counts
+    by: str
+
+
+class Ledger:
+    """Stops at the first seal that is broken: nothing after it is known to be anybody's."""
+
+    def __init__(self, log: Raw, entries: Sequence[Raw], sides: Sequence[str]) -> None:
+        """`log` is as it was parsed, and `entries` are the first of its entries, tidied."""
+        self.game: str = log.get("game", "")
+        self.sides = sides
+        self._log, self._entries = log, entries
+        self.members: dict[str, Member] = {}
+        self.chains: dict[str, list[Chain]] = {}
+        self.mailings: list[Mailing] = []
+        self.authority: dict[int, Authority] = {}
+        self.rekeyed: set[tuple[int, str]] = set()  # each mailing that gave somebody a new key, and whom
+        self.admitting: set[int] = set()  # the rulings that did so
+        self._keys: set[str] = set()  # all that were ever enrolled: the links of an old one are known
+        self.applicants: dict[int, Member] = {}  # joins that count only by a ruling
+        self._adopted: dict[str, int] = {}  # each side's join, if it signs the entries before it
+        self.broken: tuple[int, Fault] | None = None
+        self.is_signed = any(entry["type"] in ("join", "seal") for entry in entries)
+        self.opening = signing.opening_hash(log) if signing.is_self_contained(log) else None
+        for number, entry in enumerate(entries, 1):
+            if entry["type"] == "join":
+                self._join(number, entry)
+            elif entry["type"] == "seal":
+                self._seal(number, entry)
+            elif entry["type"] == "ruling" and not self.is_signed:
+                self.authority[number] = Authority(number, "unsigned")
+            if self.broken:
+                break
+        self._seal_numbers = [mailing.entry for mailing in self.mailings]
+        # How many entries both players signed by joining. No seal says who wrote which of them.
+        self.inherited = min(self._adopted.get(side, 1) for side in sides) - 1
+        for number, entry in enumerate(entries[: self.inherited], 1):
+            if entry["type"] == "ruling":
+                self.authority[number] = Authority(number, "by both players")
+        earlier = list(takewhile(lambda mailing: mailing.proposals is None, self.mailings))
+        self.first_release = earlier[-1].entry if earlier else 0  # how many entries it sealed
+        # How many of those keep its terms: it takes both players' seals, since anybody can write an old one.
+        latest = {mailing.signer: mailing.entry for mailing in earlier}
+        self.earlier_terms = min(latest.get(side, 0) for side in sides)
+
+    def mailing_with(self, entry: int) -> Mailing | None:
+        index = bisect_left(self._seal_numbers, entry)
+        return self.mailings[index] if index < len(self.mailings) else None
+
+    def signer_of(self, entry: int) -> str | None:
+        mailing = self.mailing_with(entry)
+        return mailing.signer if mailing and entry > self.inherited else None
+
+    def author_of(self, entry: int) -> str | None:
+        """Its signer; or, since mailings alternate, the player who is to seal it."""
+        if entry <= max(self.sealed, self.inherited):
+            return self.signer_of(entry)
+        return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
+
+    def is_by_stranger(self, entry: int) -> bool:
+        """A referee who joins before play could be one player's second key, until the other has sealed."""
+        return self.signer_of(entry) == REFEREE and not self._have_both_sealed
+
+    @cached_property
+    def _have_both_sealed(self) -> bool:
+        """With their first keys, since a stranger could admit others."""
+        signers: set[str] = set()
+        for mailing in self.mailings:
+            signers.add(mailing.signer)
+            if any((mailing.number, side) in self.rekeyed for side in self.sides if side not in signers):
+                return False
+        return signers.issuperset(self.sides)
+
+    @property
+    def has_both_players(self) -> bool:
+        return all(side in self.members for side in self.sides)
+
+    def opponent(self, role: str) -> str | None:
+        return next(side for side in self.sides if side != role) if role in self.sides else None
+
+    @property
+    def sealed(self) -> int:
+        """How many entries are under seal."""
+        return self.mailings[-1].entry if self.mailings else 0
+
+    @property
+    def signed(self) -> int:
+        """How many entries a seal or a join has fixed."""
+        return max((self.sealed, *self._adopted.values()))
+
+    def answerer_of(self, mailing: Mailing) -> str | None:
+        """Whose link goes with this seal. Never its signer's, who could then try seals until one suited."""
+        if mailing.requests:
+            return self.opponent(mailing.signer)
+        others = (side for side in self.sides if side != mailing.signer)
+        return next((side for side in others if (mailing.number, side) in self.rekeyed), None)
+
+    def under_other_rules(self, first: int, second: int, revision: int) -> bool:
+        """Whether two signers sealed these entries under one other revision. One's word is not enough."""
+        one, other = self.mailing_with(first), self.mailing_with(second)
+        return bool(
+            one and other and one.signer != other.signer and one.revision == other.revision != revision
+        )
+
+    def chain_for(self, side: str, mailing: int) -> Chain | None:
+        return next((chain for chain in reversed(self.chains.get(side, ())) if chain.base < mailing), None)
+
+    def _join(self, number: int, entry: Raw) -> None:
+        role = lowered(entry["side"]) if "side" in entry else REFEREE
+        member = Member(role, entry.get("name"), entry["key"], number)
+        why, adopts = None, entry["opening"] != self.opening
+        if not signing.is_signed_by(member.key, self.game, self._log["entries"][number - 1]):
+            why = f"the join of {role} (entry {number}) is not as it was signed, or is from another game"
+        elif adopts and not self._is_adoption(number, role):
+            played = any(each["type"] != "join" for each in self._entries[: number - 1])
+            what = "the scenario, the players or earlier entries" if played else "the scenario or the players"
+            why = f"{what} have been changed since {role} joined"
+        elif (role in self.sides) != ("side" in entry):
+            why = f"the join of {role} (entry {number}) names no side of this game"
+        elif REFEREE in self.sides:
+            why = f'a side is called "{REFEREE}", so its seals could not be told from a referee\'s'
+        if why:
+            seals = (at for at in range(number, len(self._entries)) if self._entries[at]["type"] == "seal")
+            seal = next(seals, None)
+            self._break(number if seal is None else seal + 1, why)
+        elif self.mailings or role in self.members or member.key in self._keys:
+            self.applicants[number] = member
+        else:
+            self._admit(member, 0)
+            if adopts:
+                self._adopted[role] = number
+
+    def _is_adoption(self, number: int, role: str) -> bool:
+        if self.mailings or role in self.members or self._entries[number - 1]["key"] in self._keys:
+            return False
+        earlier = self._log["entries"][: number - 1]
+        return bool(self._entries[number - 1]["opening"] == signing.adoption_hash(self.opening, earlier))
+
+    def _admit(self, member: Member, base: int) -> None:
+        self.members[member.role] = member
+        self._keys.add(member.key)
+        join = self._entries[member.entry - 1]
+        self.chains.setdefault(member.role, []).append(Chain(join["chain"], join["salt"], base))
+
+    def _break(self, number: int, why: str) -> None:
+        due = len(self.mailings) + 1
+        if self._entries[number - 1]["type"] == "seal":
+            self.broken = number, SEAL_BROKEN.fault(f"mailing {due} is broken: {why}", mailing=due)
+        else:
+            self.broken = number, SEAL_BROKEN.fault(why, mailing=None)
+
+    def _seal(self, number: int, seal: Raw) -> None:
+        if why := self._flaw(number, seal):
+            self._break(number, why)
+            return
+        mailing = Mailing(
+            seal["mailing"],
+            seal["signer"],
+            seal["first"],
+            number,
+            signing.seal_hash(self.game, self._log["entries"][number - 1]),
+            seal["requests"] and seal["signer"] != REFEREE,
+            seal["date"],
+            seal["rules_revision"],
+            frozenset(seal["proposals"]) if "proposals" in seal else None,
+        )
+        self.mailings.append(mailing)
+        if "chain" in seal:
+            self.chains[mailing.signer].append(Chain(seal["chain"], seal["salt"], mailing.number))
+        for at in range(mailing.first, number):
+            self._weigh(at, self._entries[at - 1], mailing)
+
+    def _flaw(self, number: int, seal: Raw) -> str | None:
+        written, signer, due = self._log["entries"], seal["signer"], len(self.mailings) + 1
+        last = self.mailings[-1] if self.mailings else None
+        if missing := [role for role in (signer, *self.sides) if role not in self.members]:
+            return f"there is no join for {missing[0]} before its seal"
+        if not signing.is_signed_by(self.members[signer].key, self.game, written[number - 1]):
+            return f"its seal has been altered, or was not made with the key of {signer}"
+        if seal["mailing"] != due:
+            return self._out_of_sequence(seal, signing.seal_hash(self.game, written[number - 1]))
+        if seal["opening"] != self.opening:
+            return f"the scenario or the players are not those that {signer} sealed"
+        if seal["previous"] != (last.hash if last else None):
+            return f"it follows another version of mailing {due - 1}: that is a fork"
+        if last and last.signer == signer != REFEREE:
+            return f"{signer} has sealed twice running, but mailings alternate"
+        first = last.entry + 1 if last else 1
+        if (seal["first"], seal["last"]) != (first, number - 1):
+            sealed = counted(max(0, seal["last"] - seal["first"] + 1), "entry", "entries")
+            return f"{signer} sealed {sealed} from entry {seal['first']}, not {number - first} from {first}"
+        if seal["hash"] != signing.entries_hash(written[first - 1 : number - 1]):
+            span = entry_numbers(range(first, number)) if number > first else "its entries"
+            return f"something in {span} has been changed or moved since {signer} sealed it"
+        return None
+
+    def _out_of_sequence(self, seal: Raw, digest: str) -> str:
+        number = seal["mailing"]
+        if number > len(self.mailings):
+            return f"its seal is missing, and that of mailing {number} stands in its place"
+        earlier = self.mailings[number - 1]
+        if earlier.signer == seal["signer"] and earlier.hash != digest:
+            return (
+                f"{earlier.signer} has sealed two different mailings with the number {number}: that is a fork"
+            )
+        return f"a second seal for mailing {number} stands in its place"
+
+    def _weigh(self, number: int, entry: Raw, mailing: Mailing) -> None:
+        if entry["type"] == "ruling" and mailing.signer == REFEREE:
+            self._grant(number, Authority(number, "by the referee"), mailing)
+        elif entry["type"] == "agree" and (ruling := entry["entry"]) < mailing.first:
+            if self._entries[ruling - 1]["type"] != "ruling" or ruling in self.authority:
+                return
+            if mailing.signer == REFEREE:
+                self._grant(ruling, Authority(number, "by the referee"), mailing)
+            elif not self._has_sealed_since(mailing.signer, ruling):
+                self._grant(ruling, Authority(number, "by both players"), mailing)
+
+    def _has_sealed_since(self, signer: str, entry: int) -> bool:
+        """Before the latest mailing. An offer that never lapsed could be kept until the game went badly."""
+        earlier = (each for each in reversed(self.mailings[:-1]) if each.signer == signer)
+        return next((each.entry for each in earlier), 0) >= entry
+
+    def _grant(self, ruling: int, authority: Authority, mailing: Mailing) -> None:
+        self.authority[ruling] = authority
+        entry = self._entries[ruling - 1]
+        member = self.applicants.get(entry["entry"]) if entry["action"] == "replace-key" else None
+        if member and member.entry < ruling and member.key not in self._keys:
+            # Its chain was chosen before this seal was made, so this seal can take over an open request.
+            self._admit(member, mailing.number - 1)
+            self.rekeyed.add((mailing.number, member.role))
+            self.admitting.add(ruling)

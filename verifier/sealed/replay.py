@@ -1,0 +1,186 @@
+"""One replay of a log that was played by mail, and the state of each of its findings."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from verifier.engine.entries import Raw
+from verifier.engine.replay import Replay, Verdict, each_code_once
+from verifier.engine.ruleset import RuleSet
+from verifier.engine.uncertainty import Unverified
+from verifier.findings import Fault
+from verifier.sealed.authorship import Conduct
+from verifier.sealed.codes import BAD_PROTEST, BAD_RULING, SEAL_BROKEN
+from verifier.sealed.history import PROPOSAL_CODES, History
+from verifier.sealed.interruptions import Schedule
+from verifier.sealed.kinds import PROPOSAL, REFEREE
+from verifier.sealed.signing import fingerprint
+from verifier.text.spelling import lowered
+
+
+class Sitting:
+    def __init__(self, rules: RuleSet, replay: Replay, history: History) -> None:
+        self._rules, self._replay, self.history = rules, replay, history
+        self.ledger = ledger = history.ledger
+        self.conduct = Conduct(rules, replay.game, history)
+        replay.watch, replay.watch_lapses = self.conduct.watch, self.conduct.watch_lapses
+        self._verdicts: dict[int, Verdict] = {}
+        self._states: dict[tuple[int, str], str] = {}
+        self._last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
+        self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
+        self.schedule.run()
+        self._turn_to(len(history.entries) + 1)  # a draft may go on from here
+        for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
+            self._add(number, *faults)
+        if ledger.broken:
+            self._add(*ledger.broken)
+            replay.game.entry = ledger.broken[0]
+            replay.game.uncertainty.leave_unchecked(
+                "seals, and who wrote what, from the first that is broken"
+            )
+        self._hear_disputes()
+        if winner := replay.game.victory.winner:
+            loser = replay.game.opponent(winner)
+            replay.game.victory.is_in_dispute = any(
+                entry <= self._last_before_win and ledger.signer_of(entry) != loser
+                for entry in self.proposals()
+            )
+
+    def verdicts(self) -> list[Verdict]:
+        return [self._verdicts[number] for number in sorted(self._verdicts)]
+
+    def without_consent(self, unverified: list[Unverified]) -> list[Unverified]:
+        """What stays on trust."""
+        return list(self.conduct.consent.still_on_trust(unverified))
+
+    def proposals(self) -> dict[int, str]:
+        """The sealed entries that stay on trust, in order, each with its reasons."""
+        reasons: dict[int, dict[str, None]] = {}
+        for each in self.conduct.consent.still_on_trust(self._replay.game.uncertainty.on_trust):
+            if each.entry <= self.ledger.sealed:
+                reasons.setdefault(each.entry, {})[each.why] = None
+        return {entry: "; ".join(reasons[entry]) for entry in sorted(reasons)}
+
+    def _turn_to(self, number: int) -> None:
+        self.conduct.catch_up(number)
+        game = self._replay.game
+        game.author, game.on_earlier_terms = (
+            self.ledger.author_of(number),
+            number <= self.ledger.earlier_terms,
+        )
+
+    def _play(self, number: int, entry: Raw) -> None:
+        self._turn_to(number)
+        if not self._replay.game.victory.winner:
+            self._last_before_win = max(self._last_before_win, number)
+        if verdict := self._replay.play(number, entry):
+            self._merge(verdict)
+
+    def _pass_over(self, number: int, entry: Raw) -> None:
+        self.conduct.catch_up(number)
+        self._add(number, *self.conduct.requests.passed_over(entry))
+
+    def _add(self, number: int, *faults: Fault) -> None:
+        if faults:
+            signer = self.ledger.signer_of(number)
+            self._merge(Verdict(number, None if signer == REFEREE else signer, None, faults))
+
+    def _merge(self, verdict: Verdict) -> None:
+        earlier = self._verdicts.get(verdict.entry)
+        if earlier:
+            verdict = earlier._replace(faults=each_code_once([*earlier.faults, *verdict.faults]))
+        self._verdicts[verdict.entry] = verdict
+
+    def _is_shown(self, entry: int, code: str) -> bool:
+        if code == PROPOSAL:
+            return entry in self._proposed
+        return entry in self._verdicts and any(
+            fault.rule.code == code for fault in self._verdicts[entry].faults
+        )
+
+    @cached_property
+    def _proposed(self) -> set[int]:
+        """Accepted or not."""
+        return {each.entry for each in (*self._replay.game.uncertainty.on_trust, *self.history.unverified)}
+
+    def _was_perhaps_shown(self, target: int, by: int) -> bool:
+        """Whether the log, or the rules, have changed under a finding since an entry named it."""
+        history = self.history
+        return (
+            self.ledger.under_other_rules(target, by, self._rules.revision)
+            or target in self.schedule.void
+            or any(amendment >= by for amendment in history.amendments)
+            or self._last_drop[min(target, by)] >= by
+        )
+
+    @cached_property
+    def _last_drop(self) -> list[int]:
+        """For each entry, the latest that undid it or one before it."""
+        numbers = range(len(self.history.entries) + 1)
+        return list(accumulate((self.history.dropped.get(number, 0) for number in numbers), max))
+
+    def _hear_disputes(self) -> None:
+        for number, entry in enumerate(self.history.entries, 1):
+            if entry["type"] == "protest":
+                self._add(number, *self._protest(number, entry["entry"], lowered(entry["code"])))
+        for number, ruling in self.history.decisions.items():
+            target, code, action = ruling["entry"], lowered(ruling["code"]), ruling["action"]
+            if code == SEAL_BROKEN.code:
+                self._add(
+                    number,
+                    BAD_RULING.fault("a broken seal cannot be ruled on: restore the log from a sound copy"),
+                )
+            elif self._is_shown(target, code):
+                self._states[target, code] = "upheld" if action == "uphold" else "waived"
+            elif not self._was_perhaps_shown(target, number) and target not in self.history.dropped:
+                self._add(
+                    number, BAD_RULING.fault(f"entry {target} has no {code} finding to {action}", ("code",))
+                )
+
+    def _protest(self, number: int, target: int, code: str) -> Iterator[Fault]:
+        author = self.ledger.author_of(number)
+        if target >= number or not self._is_shown(target, code):
+            if target >= number or not self._was_perhaps_shown(target, number):
+                yield BAD_PROTEST.fault(f"entry {target} has no {code} finding to protest", ("code",))
+        elif code in PROPOSAL_CODES and (by := self.history.accepted.get(target, number)) < number:
+            yield BAD_PROTEST.fault(f"entry {target} stands: it was accepted in entry {by}", ("entry",))
+        elif passed := self.history.passed_by(author, target, number):
+            deed = "has played on from it" if code in PROPOSAL_CODES else "accepted it by playing on"
+            message = f"the {code} of entry {target} stands: {author} {deed} (entry {passed})"
+            yield BAD_PROTEST.fault(message, ("entry",))
+        else:
+            self._states[target, code] = "protested"
+
+    def state_of(self, verdict: Verdict, code: str) -> str | None:
+        """None if the seals do not show it."""
+        if state := self._states.get((verdict.entry, code)):
+            return state
+        author = self.ledger.author_of(verdict.entry)
+        opponent = self.ledger.opponent(author) if author else None
+        if opponent is None:
+            return None
+        passed = self.history.played_on(opponent, verdict.entry, len(self.history.entries) + 1)
+        is_accepted = code in PROPOSAL_CODES and verdict.entry in self.history.accepted
+        return "standing" if passed or is_accepted else "fresh"
+
+    def seals(self) -> dict[str, object] | None:
+        """What a report shows, so that two copies of a game can be compared."""
+        ledger = self.ledger
+        if not (ledger.is_signed):
+            return None
+        request = self.conduct.requests.open
+        keys: Sequence[dict[str, object]] = [
+            {"role": member.role, "name": member.name, "fingerprint": fingerprint(member.key)}
+            for member in ledger.members.values()
+        ]
+        return {
+            "game": ledger.game,
+            "intact": ledger.broken is None,
+            "keys": keys,
+            "mailings": [
+                {"signer": each.signer, "date": each.date, "entry": each.entry, "hash": each.hash}
+                for each in ledger.mailings
+            ],
+            "asked": request and {"mailing": request.mailing.number, "side": request.answerer},
+            "unsealed": len(self.history.entries) - ledger.sealed,
+        }

@@ -1,0 +1,1 @@
+"""English for messages, and when two spellings are one name."""

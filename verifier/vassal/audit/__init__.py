@@ -1,0 +1,1 @@
+"""What a series of VASSAL logs shows about itself, whatever the game."""

@@ -1,0 +1,1 @@
+"""Drafts a scenario from a VASSAL save."""

@@ -1,0 +1,147 @@
+"""The map of a drafted scenario: the grid, with no terrain."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from verifier.files.codes import too_large, unreadable
+from verifier.hexes.coordinates import DIRECTIONS, Hex, coordinates, hex_at
+from verifier.hexes.grid import numbered_hexes
+from verifier.vassal.format.grids import HexGrid, Place, lettered, rounded
+from verifier.vassal.format.layout import Layout
+from verifier.vassal.format.vasl import Geometry, VaslBoard
+
+FILL_IN = "Fill in, then delete this note."
+_MOST_LINES = 99
+_MOST_HEXES = 4 * _MOST_LINES**2
+
+
+class DraftMap(NamedTuple):
+    value: dict[str, Any]
+    renamed: Mapping[str, str]  # if the module's names will not do
+
+    def name_of(self, place: Place) -> str | None:
+        if not place.hexes:
+            return None
+        name = place.hexes[0]
+        if self.renamed:
+            return self.renamed.get(f"{place.board}/{name}") or self.renamed.get(name)
+        grid = self.value.get("grid", {})
+        if grid.get("numbering") != "ccrr":
+            return name
+        is_inside = _is_ccrr(name) and int(name[:2]) <= grid["columns"] and int(name[2:]) <= grid["rows"]
+        return name if is_inside and name not in self.value.get("omit", ()) else None
+
+
+def lacks_terrain(scenario: Mapping[str, Any]) -> bool:
+    """Whether its map is still as it was drafted."""
+    hexmap = scenario.get("map")
+    return isinstance(hexmap, dict) and hexmap.get("note") == FILL_IN
+
+
+def _is_ccrr(name: str) -> bool:
+    return bool(re.fullmatch("(?!00)[0-9]{2}(?!00)[0-9]{2}", name))
+
+
+def draft_map(layout: Layout) -> DraftMap:
+    """Raises FaultError."""
+    if layout.obstacle:
+        raise unreadable(layout.obstacle)
+    if layout.vasl_boards:
+        return DraftMap({"version": 1, **_of_vasl(layout.vasl_boards)}, {})
+    cells = dict(islice(_cells(layout), _MOST_HEXES))
+    if not cells:
+        raise unreadable("it has no board with numbered hexes, so there is no map to draft")
+    return _as_named(cells) or _renumbered(cells)
+
+
+def _cells(layout: Layout) -> Iterator[tuple[Hex, Place]]:
+    """Each hex of the main map, on one lattice. A sideways grid is turned, which keeps what touches what."""
+    origin = None
+    for board in layout.boards_on(layout.main):
+        for grid in board.grids.hex_grids() if board.grids else ():
+            if board.size[0] * board.size[1] / (grid.dx * grid.dy) > _MOST_HEXES:
+                raise too_large("its map", _MOST_LINES, "columns or rows")
+            for centre in grid.centres(board.size):
+                if not (0 <= centre[0] < board.size[0] and 0 <= centre[1] < board.size[1]):
+                    continue
+                x, y = max(centre[0], 1), max(centre[1], 1)  # the very edge of a reversed board is off it
+                place = layout.place(board.on_map(layout.main, (x, y)))
+                is_own = board.grids and board.grids.grid_at((x, y)) is grid
+                if is_own and place.hexes:
+                    spot = board.on_map(layout.main, centre)
+                    origin = origin or (spot.x, spot.y, grid)
+                    yield _on_lattice(spot.x - origin[0], spot.y - origin[1], origin[2]), place
+
+
+def _on_lattice(x: float, y: float, grid: HexGrid) -> Hex:
+    across, down = (y, x) if grid.is_sideways else (x, y)
+    column, height = rounded(across / grid.dx), rounded(2 * down / grid.dy)
+    if (column + height) % 2 or max(abs(column), abs(height)) > 1_000:
+        raise unreadable("the hexes of its boards or zones do not line up, so no one grid can be drafted")
+    return hex_at(column, height)
+
+
+def _grid(names: set[str], low_columns: str) -> dict[str, Any]:
+    columns, rows = max(int(name[:2]) for name in names), max(int(name[2:]) for name in names)
+    grid = {"numbering": "ccrr", "columns": columns, "rows": rows, "low_columns": low_columns}
+    omit = [name for name, _ in numbered_hexes(columns, rows, low_columns) if name not in names]
+    return {"version": 1, "note": FILL_IN, "grid": grid, **({"omit": omit} if omit else {})}
+
+
+def _as_named(cells: Mapping[Hex, Place]) -> DraftMap | None:
+    """If the module's own names are column and row, and the same hexes touch."""
+    names = {cell: place.hexes[0] for cell, place in cells.items() if _is_ccrr(place.hexes[0])}
+    if 4 * len(names) < 3 * len(cells) or len(set(names.values())) < len(names):
+        return None
+    for low_columns in ("even", "odd"):
+        hexes = dict(numbered_hexes(_MOST_LINES, _MOST_LINES, low_columns))
+        if all(
+            hexes[names[cell + step]] - hexes[name] in DIRECTIONS
+            for cell, name in names.items()
+            for step in DIRECTIONS
+            if cell + step in names
+        ):
+            return DraftMap(_grid(set(names.values()), low_columns), {})
+    return None
+
+
+def _renumbered(cells: Mapping[Hex, Place]) -> DraftMap:
+    left, top = (min(coordinates(cell)[axis] for cell in cells) for axis in (0, 1))
+    uses = Counter(place.hexes[0] for place in cells.values())
+    renamed = {}
+    for cell, place in sorted(cells.items()):
+        column, height = coordinates(cell)
+        column, row = column - left + 1, (height - top) // 2 + 1
+        if max(column, row) > _MOST_LINES:
+            raise too_large("its map", _MOST_LINES, "columns or rows")
+        name = place.hexes[0]
+        renamed[name if uses[name] == 1 else f"{place.board}/{name}"] = f"{column:02}{row:02}"
+    if len(renamed) < len(cells):
+        raise unreadable("two hexes of one board have the same name, so a mapping cannot tell them apart")
+    return DraftMap(_grid(set(renamed.values()), "odd" if (left + top) % 2 else "even"), renamed)
+
+
+def _of_vasl(boards: list[VaslBoard]) -> dict[str, Any]:
+    if len(boards) == 1 and not boards[0].has_terrain:  # so that a first verdict needs no board at hand
+        geometry = boards[0].geometry or Geometry()
+        columns, rows = rounded(geometry.size[0] / geometry.dx) + 1, rounded(geometry.size[1] / geometry.dy)
+        grid = {"numbering": "asl", "columns": columns, "rows": rows, "board": boards[0].name}
+        return {"note": FILL_IN, "grid": grid}
+    return {"boards": list(map(_vasl_board, boards))}
+
+
+def _vasl_board(board: VaslBoard) -> dict[str, Any]:
+    value: dict[str, Any] = {"id": board.name, "row": board.row + 1, "column": board.column + 1}
+    if board.is_reversed:
+        value["reversed"] = True
+    geometry, (left, top, _, _) = board.geometry or Geometry(), board.crop
+    right, bottom = left + board.size[0] / board.zoom, top + board.size[1] / board.zoom
+    if (left, top, rounded(right), rounded(bottom)) != (0, 0, *geometry.size):
+        value["crop"] = {
+            "columns": [lettered(rounded(x / geometry.dx)) for x in (left, right)],
+            "rows": [rounded(top / geometry.dy) + 1, rounded(bottom / geometry.dy)],
+        }
+    return value

@@ -1,0 +1,1 @@
+"""Turns a series of VASSAL logs into the entries of a log."""

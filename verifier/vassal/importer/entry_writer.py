@@ -1,0 +1,133 @@
+"""Writes the entries of an import, each with its origin, and keeps a list of what is left out."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.position import Unit
+from verifier.findings import Fault, FaultError
+from verifier.hexes.coordinates import neighbours
+from verifier.judging.draft import Draft
+from verifier.judging.origins import EXCUSABLE, steps_in_words
+from verifier.vassal.drafting.map import lacks_terrain
+from verifier.vassal.format.series import Log, Played
+
+_OWED = "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
+_LINGERING = 2  # player turns for which a marker can last
+
+
+def ids_of(units: Sequence[Unit]) -> str | list[str]:
+    return units[0].id if len(units) == 1 else [unit.id for unit in units]
+
+
+def errors_in(faults: Sequence[Fault]) -> set[str]:
+    return {fault.rule.code for fault in faults if fault.rule.severity == "error"}
+
+
+class Scribe:
+    def __init__(self, draft: Draft, logs: Sequence[Log]) -> None:
+        self.draft = draft
+        # Only the Starter Kit has terrain that helps a unit on its way.
+        self.lacks_cover = "rout" in draft.rules.entry_types and lacks_terrain(draft.value["scenario"])
+        self._order = {log: index for index, log in enumerate(logs)}
+        self._chat: deque[tuple[Played, str]] = deque()
+        self.is_murky = False  # something in this player turn was not understood
+        self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
+        self.doubtful: set[Unit] = set()  # their next drag may be more than a move
+        self._left_out: list[tuple[Played, str | None, str]] = []
+        self._passed_over: dict[str, list[tuple[str, int]]] = {}
+        self._embroiled_at = -1
+        self._clear_turns = _LINGERING  # player turns since the last murky one
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.draft.game
+
+    @property
+    def may_have_drifted(self) -> bool:
+        """Whether the replay's markers, such as DM or a pin, may no longer be those on the board."""
+        has_markers = "rally" in self.draft.rules.entry_types
+        return has_markers and (self.is_murky or self._clear_turns < _LINGERING)
+
+    def errors(self, entry: Raw) -> set[str]:
+        """The codes that it would get. It changes nothing."""
+        try:
+            ruling = self.draft.played.replay.judge(self.draft.conformed(entry))
+        except FaultError as error:
+            return errors_in(error.faults)
+        return errors_in([ruling.stray.fault] if ruling.stray else ruling.faults)
+
+    def overhear(self, text: str, played: Played) -> None:
+        """Chat waits for the drags before it, which are written late."""
+        self._chat.append((played, text))
+
+    def write_chat(self, until: Played | None = None) -> None:
+        while self._chat and (until is None or self._place(self._chat[0][0]) <= self._place(until)):
+            played, text = self._chat.popleft()
+            origin = {"file": played.log.name, "step": played.number}
+            self.draft.append({"type": "note", "text": text, "origin": origin})
+
+    def _place(self, played: Played) -> tuple[int, int]:
+        return self._order[played.log], played.number
+
+    def add(self, entry: Raw, played: Played, *, is_guess: bool = False, **remarks: str) -> None:
+        """`remarks` go into its origin, unless they are empty."""
+        self.write_chat(played)
+        origin: dict[str, Any] = {"file": played.log.name, "step": played.number}
+        origin |= {key: text for key, text in remarks.items() if text}
+        before = self.game.now
+        faults = self.draft.append({**entry, "origin": origin})
+        is_owing = entry["type"] != "edit" and any(fault.rule.code in EXCUSABLE for _, fault in faults)
+        if is_owing and (self.is_murky or is_guess):
+            origin.setdefault("unjudged", _OWED)
+        if self.game.now[:2] != before[:2]:
+            self._clear_turns = 0 if self.is_murky else self._clear_turns + 1
+            # A retreat is often made at the start of its owner's next log, and runs into his move.
+            self.doubtful, self.embroiled, self.is_murky = self.doubtful & self.embroiled, set(), False
+
+    def follow(self, units: Sequence[Unit], changes: Raw, played: Played, why: str) -> None:
+        """Do as the board does, without a judgement."""
+        entry = {"type": "edit", "units": ids_of(units), "set": changes, "reason": "as in the VASSAL log"}
+        if self.errors(entry):
+            self.leave_out(why, played, units[0].side)
+        else:
+            self.add(entry, played, unjudged=why)
+        self.is_murky = True
+
+    def suspect_combat(self) -> None:
+        """Units in contact may now retreat, advance or be lost for reasons that the log does not give."""
+        self.is_murky = True
+        if self._embroiled_at != self.game.entry and "retreat" in self.draft.rules.entry_types:
+            self._embroiled_at = self.game.entry
+            self.embroiled.update(filter(self.in_contact, self.game.position.units.values()))
+            self.doubtful |= self.embroiled
+
+    def in_contact(self, unit: Unit) -> bool:
+        position = self.game.position
+        beside = () if unit.hex is None else neighbours(unit.hex)
+        return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
+
+    def leave_out(self, why: str, played: Played, side: str | None = None) -> None:
+        """A move, a roll or a change to a unit becomes no entry, and so is on trust."""
+        self._left_out.append((played, side, why))
+
+    def take_in(self, why: str, played: Played) -> None:
+        """The latest action that was left out for this reason becomes an entry after all."""
+        for index in reversed(range(len(self._left_out))):
+            if self._left_out[index][::2] == (played, why):
+                del self._left_out[index]
+                return
+
+    def not_imported(self) -> Iterator[Raw]:
+        for played, side, why in sorted(self._left_out, key=lambda each: self._place(each[0])):
+            action = {"file": played.log.name, "step": played.number, "side": side, "why": why}
+            yield {key: value for key, value in action.items() if value is not None}
+
+    def pass_over(self, what: str, played: Played) -> None:
+        """Only for what changes no unit, and can help neither player."""
+        self._passed_over.setdefault(what, []).append((played.log.name, played.number))
+
+    def notes(self) -> Iterator[str]:
+        return (f"{what}: {len(at):,} ({steps_in_words(at)})" for what, at in self._passed_over.items())

@@ -1,0 +1,90 @@
+"""Tells markers from units, and notices a VASL marker that says what the replay does not."""
+
+import re
+from typing import NamedTuple
+
+from verifier.engine.position import Unit
+from verifier.vassal.format.pieces import Piece
+from verifier.vassal.format.series import Played
+from verifier.vassal.importer.entry_writer import Scribe
+from verifier.vassal.matching import Matching, counter_of, is_marker
+
+_FIRED = frozenset({"prep-fire", "first-fire", "final-fire"})
+_MARKS = {
+    "prep fire": _FIRED,
+    "first fire": _FIRED,
+    "final fire": _FIRED,
+    "pin": frozenset({"pinned"}),
+    "dm": frozenset({"dm"}),
+    "cx": frozenset({"cx"}),
+    "melee": frozenset({"melee"}),
+    "wound": frozenset({"wounded"}),
+}
+_STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
+_OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
+
+
+def may_be_unit(piece: Piece, matching: Matching, *, is_vasl: bool) -> bool:
+    """Of a piece that is no unit of the scenario. It takes evidence to call it a marker."""
+    if is_vasl:
+        name = piece.shown_name(labelled=False).lower()
+        if counter_of(piece) or piece.properties().get("dbcountertype") == "unit":
+            return True
+        return bool(piece.kind.nation) and not (_STATE_MARKER.search(name) or _OTHER_MARKER.search(name))
+    if piece.side():
+        return True
+    if len(set(matching.sides.values())) > 1:  # both sides' units say whose they are
+        return False
+    return not is_marker(piece) or any(map(is_marker, matching.pieces.values()))
+
+
+class _Placed(NamedTuple):
+    name: str
+    marks: frozenset[str]
+    units: list[Unit]
+    played: Played
+    player_turn: object
+
+
+class StateMarkers:
+    """A marker may come before the order that explains it, so it has until the end of the player turn."""
+
+    def __init__(self, scribe: Scribe, matching: Matching) -> None:
+        self._scribe, self._matching = scribe, matching
+        self._unexplained: list[_Placed] = []
+        self._reviewed_at = -1
+
+    def place(self, piece: Piece, name: str, played: Played) -> None:
+        found = _STATE_MARKER.search(piece.shown_name(labelled=False).lower())
+        if not (found and piece.spot and played.log.recording.is_vasl):
+            return
+        layout = played.log.layout
+        hexes = layout.place(piece.spot).hexes
+        units = [
+            unit
+            for unit, other in self._matching.pieces.items()
+            if other.spot and other.spot.map == layout.main and layout.place(other.spot).hexes == hexes
+        ]
+        placed = _Placed(name, _MARKS[found[1]], units, played, self._scribe.game.now[:2])
+        if units and not _is_explained(placed):
+            self._unexplained.append(placed)
+
+    def review(self, *, is_last: bool = False) -> None:
+        game = self._scribe.game
+        if game.entry == self._reviewed_at and not is_last:
+            return
+        self._reviewed_at = game.entry
+        waiting, self._unexplained = self._unexplained, []
+        for placed in waiting:
+            if _is_explained(placed):
+                continue
+            if placed.player_turn == game.now[:2] and not is_last:
+                self._unexplained.append(placed)
+                continue
+            sides = {unit.side for unit in placed.units}
+            why = f"a {placed.name} marker is placed, which no order or roll that was read explains"
+            self._scribe.leave_out(why, placed.played, sides.pop() if len(sides) == 1 else None)
+
+
+def _is_explained(placed: _Placed) -> bool:
+    return any(not placed.marks.isdisjoint(unit.marks) for unit in placed.units)

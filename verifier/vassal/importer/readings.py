@@ -1,0 +1,141 @@
+"""The entries that a run of drags could stand for. A drag records where it ends, and not the way."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.position import Unit
+from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
+from verifier.text.prose import listing
+from verifier.vassal.format.series import Played
+from verifier.vassal.importer.entry_writer import Scribe, ids_of
+
+LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
+_SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
+_WAY_ROUND = "a drag of one hex was read as a move by some other way"
+_ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
+_MOST_WAYS, _LONGEST_WAY = 30, 60
+TOO_FAR = {"move-allowance", "no-route"}
+
+
+class Stop(NamedTuple):
+    """Where one drag left a unit."""
+
+    hex: Hex | None
+    played: Played
+    is_deleted: bool = False
+    is_vague: bool = False  # on a hexside, or near a corner
+    is_on_hexside: bool = False
+
+
+class Journey(NamedTuple):
+    entry: Raw
+    errors: set[str]
+    assumed: str = ""  # a guess in the mover's favour, without which it might break a rule
+
+
+def as_dragged(doubt: str, errors: set[str]) -> str:
+    """So that a referee can tell which of the doubts are worth stepping to."""
+    return f"{doubt}; as dragged, it would be {listing(sorted(errors))}"
+
+
+def without_loops(start: Hex | None, stops: Sequence[Stop]) -> list[Stop]:
+    """A nudge is no move, and to drag a piece back is to take the move back."""
+    kept: dict[Hex | None, Stop] = {}
+    for stop in stops:
+        if stop.hex == start:
+            kept.clear()
+        elif stop.hex is not None or stop is stops[-1]:
+            first = kept.get(stop.hex, stop)
+            while stop.hex in kept:
+                kept.popitem()
+            kept[stop.hex] = stop._replace(played=first.played)
+    return list(kept.values())
+
+
+def _straightened(start: Hex | None, path: Sequence[Hex]) -> list[Hex]:
+    """Without each hex that the next one could be a correction of."""
+    kept = [] if start is None else [start]
+    for place in path:
+        while len(kept) > 1 and adjacent(kept[-2], place):
+            kept.pop()
+        kept.append(place)
+    return kept if start is None else kept[1:]
+
+
+def _ways(game: Game[Any], start: Hex | None, path: Sequence[Hex]) -> Iterator[tuple[Raw, str]]:
+    """The most literal first."""
+    hexes = path if start is None else [start, *path]
+    if all(map(adjacent, hexes, hexes[1:])):
+        yield {"path": [game.names[place] for place in path]}, ""
+        if (shorter := _straightened(start, path)) != list(path):
+            yield {"path": [game.names[place] for place in shorter]}, _SECOND_THOUGHTS
+        yield {"to": game.names[path[-1]]}, _SECOND_THOUGHTS if len(path) > 1 else _WAY_ROUND
+    else:
+        yield {"to": game.names[path[-1]]}, _ONLY_THE_END if len(path) > 1 else ""
+
+
+def _straight_ways(game: Game[Any], here: Hex, stops: Sequence[Hex]) -> Iterator[list[str] | None]:
+    """Paths that go through each stop in turn, by the fewest hexes. None is a dead end."""
+    if not stops:
+        yield []
+        return
+    nearer = [place for place in neighbours(here) if distance(place, stops[0]) < distance(here, stops[0])]
+    for place in nearer:
+        if place not in game.grid:
+            yield None
+            continue
+        for rest in _straight_ways(game, place, stops[1:] if place == stops[0] else stops):
+            yield None if rest is None else [game.names[place], *rest]
+
+
+def _can_pass_through(scribe: Scribe, base: Raw, start: Hex | None, path: Sequence[Hex]) -> bool:
+    game = scribe.game
+    hexes = list(path) if start is None else [start, *path]
+    entering = [game.names[hexes[0]]] if start is None else []
+    if sum(map(distance, hexes, hexes[1:])) > _LONGEST_WAY:
+        return False
+    ways = islice(_straight_ways(game, hexes[0], hexes[1:]), _MOST_WAYS)
+    return any(way and not scribe.errors({**base, "path": [*entering, *way]}) for way in ways)
+
+
+def journey(
+    scribe: Scribe, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
+) -> Journey:
+    """A reading that breaks no rule, if there is one; and else the most literal."""
+    game, path = scribe.game, [stop.hex for stop in stops if stop.hex is not None]
+    base = {"type": kind, "units": ids_of(units), **manner}
+    if kind in ("advance", "setup"):
+        entry = {**base, "to": game.names[path[-1]]}
+        return Journey(entry, scribe.errors(entry))
+    literal = None
+    for way, assumed in _ways(game, units[0].hex, path):
+        # Whoever goes a hex at a time shows his way. Only its length may come from changes of mind.
+        if literal and "to" in way and len(path) > 1 and literal.errors != {"move-allowance"}:
+            break
+        found = Journey({**base, **way}, scribe.errors({**base, **way}), assumed)
+        if found.errors:
+            literal = literal or found._replace(assumed="")
+        elif literal:
+            return found._replace(assumed=as_dragged(assumed, literal.errors))
+        elif assumed and _can_pass_through(scribe, base, units[0].hex, path):
+            return found._replace(assumed="")
+        else:
+            return found
+    assert literal
+    return literal
+
+
+def is_near_miss(scribe: Scribe, found: Journey, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
+    """False for a move that is too long even if it was meant to end in the next hex."""
+    game, end = scribe.game, stops[-1].hex
+    if end is None or not found.errors <= TOO_FAR:
+        return True
+    manner = {key: value for key, value in found.entry.items() if key != "path"}
+    return any(
+        place == units[0].hex or not scribe.errors({**manner, "to": game.names[place]})
+        for place in (end, *neighbours(end))
+        if place in game.grid
+    )

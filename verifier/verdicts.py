@@ -1,0 +1,36 @@
+"""The four verdicts: which one a report earns, and the exit status of each."""
+
+from collections.abc import Iterable, Sequence
+
+from verifier.findings import Rule
+from verifier.report import Finding, OnTrust, VerdictName
+
+VERDICTS: tuple[VerdictName, ...] = ("legal", "incomplete", "illegal", "unchecked")  # each outranks the last
+EXIT_STATUS: dict[VerdictName, int] = {"legal": 0, "incomplete": 3, "illegal": 1, "unchecked": 2}
+
+# No finding, but the formats for CI need a rule to file it under.
+ON_TRUST = Rule(
+    "on-trust",
+    "warning",
+    "nothing that a player writes alone may help him, unless the replay has checked it",
+    "An action was taken on trust. It changes the position or the result, or leaves a required change "
+    "undone, and the replay could not check it. With no error the verdict is incomplete, and the exit status "
+    "is 3 unless --trust is given.",
+    "De is claimed, with no die",
+)
+
+
+def breaks_a_rule(findings: Iterable[Finding]) -> bool:
+    return any(finding.severity == "error" and finding.state != "waived" for finding in findings)
+
+
+def verdict_on(findings: Iterable[Finding], on_trust: Sequence[OnTrust]) -> VerdictName:
+    """For a file that could be replayed."""
+    if breaks_a_rule(findings):
+        return "illegal"
+    return "incomplete" if on_trust else "legal"
+
+
+def worst_status(statuses: Iterable[int]) -> int:
+    """Exit statuses rank as their verdicts do, and not by size."""
+    return max(statuses, key=list(EXIT_STATUS.values()).index, default=0)
