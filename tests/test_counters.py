@@ -2,7 +2,7 @@
 
 import pytest
 
-from verifier.rules.starter_kit.counters import MMC_KINDS, NATIONS, counters_of
+from verifier.rules.starter_kit.units.counters import MMC_KINDS, NATIONS, counters_of
 
 CLASSES = ["elite", "first-line", "second-line", "green", "conscript"]
 

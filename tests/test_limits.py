@@ -134,7 +134,7 @@ def test_spending_the_searches_buys_a_corps_no_impossible_move(write, monkeypatc
 
 
 def test_what_follows_a_rout_past_the_search_limit_is_no_fault(write, monkeypatch):
-    monkeypatch.setattr("verifier.rules.starter_kit.firefight._SIGHT_BUDGET", (0, 0))
+    monkeypatch.setattr("verifier.rules.starter_kit.state.game._SIGHT_BUDGET", (0, 0))
     _, scenario, case = next(
         game for game in GAMES if game[0].endswith("interdiction may be declined (twin)")
     )

@@ -9,9 +9,9 @@ from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
+from verifier.rules.russia_1812.fast_move import OpenMarch, judge_march
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.movement import Move
-from verifier.rules.russia_1812.open_march import OpenMarch, judge_march
 
 
 def random_move(dice, game):

@@ -12,7 +12,7 @@ from verifier.engine.replay import Replay
 from verifier.engine.scenario import build_scenario
 from verifier.maps.hexmap import build_map
 from verifier.rules import starter_kit
-from verifier.rules.starter_kit.uncertainty import Doubt, StarterKitUncertainty
+from verifier.rules.starter_kit.state.uncertainty import Doubt, StarterKitUncertainty
 
 PACKAGE = Path(starter_kit.__file__).parent
 RULE_FILES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "uncertainty.py"})

@@ -9,13 +9,13 @@ from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceRuling
 from verifier.findings import Fault, rules_in
 from verifier.rules.russia_1812 import codes
-from verifier.rules.russia_1812.aftermath import AdvanceRuling, LoseRuling, RetreatRuling
-from verifier.rules.russia_1812.campaign import TERRAIN, Campaign
+from verifier.rules.russia_1812.after_combat import AdvanceRuling, LoseRuling, RetreatRuling
 from verifier.rules.russia_1812.combat import Attack, AttackRuling
 from verifier.rules.russia_1812.dice import DieRuling
+from verifier.rules.russia_1812.fast_move import judge_march
+from verifier.rules.russia_1812.game import TERRAIN, Campaign
 from verifier.rules.russia_1812.lints import LINT_RULES, lints
 from verifier.rules.russia_1812.movement import Column, Move, judge_exit
-from verifier.rules.russia_1812.open_march import judge_march
 from verifier.rules.russia_1812.options import CombatTable
 from verifier.rules.russia_1812.units import without_usual_values
 from verifier.rules.russia_1812.unknown_rules import AttritionRuling, RetreatBeforeCombatRuling

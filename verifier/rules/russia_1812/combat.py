@@ -13,8 +13,8 @@ from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex, adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.odds import (
     RIVER_MINIMUM,
     is_fair_ratio,

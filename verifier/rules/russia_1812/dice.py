@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.engine.entries import Roll
 from verifier.engine.procedure import RollRuling
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
 
 
 class DieRuling(RollRuling):

@@ -16,7 +16,7 @@ from verifier.engine.position import doing, ids
 from verifier.engine.routes import Step
 from verifier.engine.travel import Trip, travel
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.movement import Column, Move, hexes_of
 from verifier.rules.russia_1812.options import MarchResult
 from verifier.rules.russia_1812.units import ForcedMarch, Formation

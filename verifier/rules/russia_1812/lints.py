@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import listing
 

@@ -10,8 +10,8 @@ from verifier.engine.movement import EXIT, Marcher
 from verifier.engine.routes import Charge, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import ZOC_STOP, ZOC_TO_ZOC
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Formation
 
 _DISENGAGING: Charge = (4, "leaving a partial zone")

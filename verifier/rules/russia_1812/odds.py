@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.options import CombatTable, Options
 from verifier.rules.russia_1812.units import Battle, Formation
 

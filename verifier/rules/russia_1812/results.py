@@ -1,7 +1,7 @@
 """What each result of the combat table does."""
 
 from verifier.engine.position import ELIMINATED
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.odds import Odds
 from verifier.rules.russia_1812.units import Battle, Exchange, Retreat
 from verifier.text.prose import listing

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.campaign import Campaign
 from verifier.rules.russia_1812.codes import SPLIT_STACK
+from verifier.rules.russia_1812.game import Campaign
 from verifier.rules.russia_1812.units import Battle, Formation
 from verifier.text.prose import listing
 

@@ -11,9 +11,9 @@ from verifier.engine.judgement import Ruling
 from verifier.engine.position import doing
 from verifier.engine.routes import Token, token_name
 from verifier.hexes.coordinates import neighbours
-from verifier.rules.russia_1812.campaign import Campaign
+from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.retreat_path import Withdrawal, withdraw
 from verifier.rules.russia_1812.units import Formation
-from verifier.rules.russia_1812.withdrawal import Withdrawal, withdraw
 
 
 class AttritionRuling(Ruling):

@@ -8,24 +8,27 @@ from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet, View
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit import codes, equipment, rally, waivers
-from verifier.rules.starter_kit.close_combat.ruling import CloseCombatRuling
-from verifier.rules.starter_kit.cover import glance_between, view_between
+from verifier.rules.starter_kit import codes
+from verifier.rules.starter_kit import forgo as waivers
+from verifier.rules.starter_kit.close_combat.entry import CloseCombatRuling
 from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Action, Advantage, Fire, Move, Rout
-from verifier.rules.starter_kit.fire.ruling import FireRuling
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import TERRAIN
-from verifier.rules.starter_kit.hedge_claims import AdvantageRuling
+from verifier.rules.starter_kit.fire.entry import FireRuling
+from verifier.rules.starter_kit.hedges.claims import AdvantageRuling
+from verifier.rules.starter_kit.hedges.cover import glance_between, view_between
 from verifier.rules.starter_kit.lints import LINT_RULES, lints
+from verifier.rules.starter_kit.morale.selection import SelectRuling
 from verifier.rules.starter_kit.movement import chores
 from verifier.rules.starter_kit.movement.advance import judge_advance
 from verifier.rules.starter_kit.movement.bog import BogRemovalRuling
-from verifier.rules.starter_kit.movement.ruling import judge_exit, judge_move, marcher_for
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.rout.ruling import RoutRuling
-from verifier.rules.starter_kit.selection import SelectRuling
-from verifier.rules.starter_kit.sequence import Engagement
+from verifier.rules.starter_kit.movement.entry import judge_exit, judge_move, marcher_for
+from verifier.rules.starter_kit.phases import Engagement
+from verifier.rules.starter_kit.rally import entry as rally
+from verifier.rules.starter_kit.rout.entry import RoutRuling
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.terrain import TERRAIN
+from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.weapons import handling as equipment
 
 _ENTRY_TYPES = {
     "move": EntryType(Move.read, judge_move),

@@ -9,12 +9,12 @@ from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
-from verifier.rules.starter_kit.advantage import Hold
 from verifier.rules.starter_kit.codes import BAD_CARRIER, HEDGE_ADVANTAGE
-from verifier.rules.starter_kit.counters import NATIONS
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.stacking import overstacking
+from verifier.rules.starter_kit.hedges.advantage import Hold
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.stacking import overstacking
+from verifier.rules.starter_kit.units.counters import NATIONS
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import lowered, trimmed
 

@@ -8,9 +8,9 @@ from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import names_only_its_sides, unreachable_totals
 from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import NO_CARRIER
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import quote
 
 MISSING_ELR = Rule(

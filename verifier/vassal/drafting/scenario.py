@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from verifier.files.codes import unreadable
 from verifier.files.writing import laid_out, write_together
 from verifier.orders.names import loosened
-from verifier.rules.starter_kit.counters import counters_of
+from verifier.rules.starter_kit.units.counters import counters_of
 from verifier.text.prose import counted, listing
 from verifier.vassal.drafting.map import FILL_IN, draft_map
 from verifier.vassal.format.container import about

@@ -6,17 +6,17 @@ from typing import ClassVar
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
-from verifier.rules.starter_kit.aftermath import Aftermath, Scene
-from verifier.rules.starter_kit.close_combat.brawls import AMBUSH
+from verifier.rules.starter_kit.close_combat.ambush import AMBUSH
 from verifier.rules.starter_kit.close_combat.odds import EVEN, Odds, as_fighter, odds_of
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Brawl, Fighter
-from verifier.rules.starter_kit.selection import select
-from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total, words
+from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Brawl, Fighter
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _NO_EFFECT = "-"
 _COLUMNS_IN_DOUBT = 3  # what halving a side can be worth

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import CANNOT_ACT, HARMLESS_ORDER, OUT_OF_ORDER
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Brawl, Declaration
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Brawl, Declaration
+from verifier.rules.starter_kit.units.pieces import Piece
 
 
 def order_faults(game: Firefight, brawl: Brawl, side: str) -> Iterator[Fault]:

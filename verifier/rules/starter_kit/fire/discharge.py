@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit import harm
-from verifier.rules.starter_kit.aftermath import Aftermath, Scene
+from verifier.rules.starter_kit.dice_roll import Dice
+from verifier.rules.starter_kit.fire.eligibility import bound_to_group
 from verifier.rules.starter_kit.fire.group import (
     COWERED,
     FINAL_FIRE,
@@ -16,12 +16,12 @@ from verifier.rules.starter_kit.fire.group import (
     capacity,
     usage_of,
 )
-from verifier.rules.starter_kit.fire.rights import bound_to_group
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.selection import select
-from verifier.rules.starter_kit.throws import Dice
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.morale import harm
+from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
 # Given the weapons that add nothing to it, leaves residual fire.

@@ -5,13 +5,7 @@ from functools import partial
 from typing import ClassVar, NamedTuple
 
 from verifier.engine.position import ids
-from verifier.rules.starter_kit import harm
-from verifier.rules.starter_kit.aftermath import Aftermath, Scene
-from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.selection import select
-from verifier.rules.starter_kit.throws import (
+from verifier.rules.starter_kit.dice_roll import (
     Dice,
     Reading,
     Results,
@@ -21,7 +15,13 @@ from verifier.rules.starter_kit.throws import (
     total,
     words,
 )
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
+from verifier.rules.starter_kit.morale import harm
+from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _BEST_ROLLS = ((1, 1), (1, 2))  # the first may cower
 _HARMLESS = {NO_EFFECT, "PTC"}  # to a broken unit

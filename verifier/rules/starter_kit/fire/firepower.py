@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verifier.rules.starter_kit.counters import Counter
+from verifier.rules.starter_kit.fire.eligibility import is_long_shot
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
-from verifier.rules.starter_kit.fire.rights import is_long_shot
 from verifier.rules.starter_kit.fire.table import WHOLE, amount
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Counter
+from verifier.rules.starter_kit.units.pieces import Piece
 
 # By calibre: the column of a hit, and of a critical hit.
 MORTAR_COLUMNS = {45: (2, 8), 50: (2, 12), 51: (2, 12), 60: (4, 16)}

@@ -7,10 +7,10 @@ from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.starter_kit.codes import FIRE_GROUP
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Usage
-from verifier.rules.starter_kit.throws import Term
+from verifier.rules.starter_kit.dice_roll import Term
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Usage
+from verifier.rules.starter_kit.units.pieces import Piece
 
 FIRST_FIRE, FINAL_FIRE, PREP_FIRE = "first-fire", "final-fire", "prep-fire"
 COWERED = "cowered"

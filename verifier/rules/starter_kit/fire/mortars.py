@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar
 
-from verifier.rules.starter_kit.cover import Cover
+from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw, sum_text, total, words
 from verifier.rules.starter_kit.fire.aim import Aim, fuel_terms
-from verifier.rules.starter_kit.fire.attacks import scene_of
 from verifier.rules.starter_kit.fire.discharge import Discharge
 from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
 from verifier.rules.starter_kit.fire.firepower import MORTAR_COLUMNS
 from verifier.rules.starter_kit.fire.residual import leave_residual
+from verifier.rules.starter_kit.fire.small_arms import scene_of
 from verifier.rules.starter_kit.fire.table import column_of
 from verifier.rules.starter_kit.fire.variants import Variants
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.selection import select
-from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total, words
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.hedges.cover import Cover
+from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _CRITICAL_ROLL = 2
 _BEST_ACQUISITION = -2

@@ -5,16 +5,16 @@ from itertools import product
 
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.aftermath import Scene
+from verifier.rules.starter_kit.dice_roll import Term, total
 from verifier.rules.starter_kit.fire.aim import fuel_terms, movement_terms
 from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
 from verifier.rules.starter_kit.fire.table import column_of, residual_of
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND, ORCHARD, WOODS
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Approach
-from verifier.rules.starter_kit.throws import Term, total
-from verifier.rules.starter_kit.trail import Trail
+from verifier.rules.starter_kit.morale.attack_effects import Scene
+from verifier.rules.starter_kit.movement.interruptible_move import Trail
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _MOST_RESIDUAL = 12
 _MOST_FOR_SMOKE = 4  # with the loss of FFMO

@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from verifier.rules.starter_kit.cover import Cover, Supposition, contested_hedges, cover_of, with_other_holder
+from verifier.rules.starter_kit.dice_roll import total
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.effects import Blow
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import Firer
 from verifier.rules.starter_kit.fire.table import column_for
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.throws import total
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.hedges.cover import (
+    Cover,
+    Supposition,
+    contested_hedges,
+    cover_of,
+    with_other_holder,
+)
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 
 ROAD_COVER = "the cover of movers on a road through trees turns on the drawing, and is not the usual one"
 _MOST_SMOKE = 4  # in one hex, for fire out of it

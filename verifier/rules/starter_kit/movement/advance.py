@@ -14,10 +14,10 @@ from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
 from verifier.rules.starter_kit.entries import Manner
-from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import Patrol, bearers, stray_weapons, take_along
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.stacking import overstacking
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.stacking import overstacking
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import counted, halves
 
 

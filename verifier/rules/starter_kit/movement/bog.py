@@ -5,14 +5,14 @@ from typing import ClassVar
 
 from verifier.engine.game import Progress
 from verifier.engine.judgement import Ruling, out_of_turn
-from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total, words
 from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Approach
-from verifier.rules.starter_kit.throws import Dice, Reading, Results, Term, Throw, sum_text, total, words
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.morale.attack_effects import Scene
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _STRANDS_AT = 12
 _GROUND_PRESSURE = {"low": 0, "normal": 1, "high": 2}

@@ -14,15 +14,15 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
+from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw, sum_text, total
 from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.equipment import Recovery, RecoveryRuling, recovery_bar
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
 from verifier.rules.starter_kit.fire.group import capacity, usage_of
-from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import Patrol, infantry_charges
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Charge
-from verifier.rules.starter_kit.throws import Dice, Reading, Results, Throw, sum_text, total
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Charge
+from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.weapons.handling import Recovery, RecoveryRuling, recovery_bar
 
 _GRENADE_SMOKE = 2
 _FUMBLE = 6

@@ -11,13 +11,13 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.fire.residual import meet_residual
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import ORCHARD, WOODS
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Approach
-from verifier.rules.starter_kit.stacking import overstacking
-from verifier.rules.starter_kit.trail import Trail
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.movement.interruptible_move import Trail
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.state.stacking import overstacking
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves
 
 _HEDGE: Charge = (2, "hedge")

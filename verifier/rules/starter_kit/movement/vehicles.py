@@ -10,11 +10,10 @@ from verifier.engine.position import GOOD_ORDER
 from verifier.engine.routes import Charge, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
-from verifier.rules.starter_kit.aftermath import Scene
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
+from verifier.rules.starter_kit.dice_roll import Term
 from verifier.rules.starter_kit.entries import Move
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND, STONE_BUILDING, WOODS
+from verifier.rules.starter_kit.morale.attack_effects import Scene
 from verifier.rules.starter_kit.movement.bog import (
     FRESH,
     MORE,
@@ -26,11 +25,12 @@ from verifier.rules.starter_kit.movement.bog import (
     stranding,
 )
 from verifier.rules.starter_kit.movement.infantry import SMOKE
-from verifier.rules.starter_kit.pieces import ANY_FACING, FACING_NAMES, Piece
-from verifier.rules.starter_kit.records import Approach
-from verifier.rules.starter_kit.throws import Term
-from verifier.rules.starter_kit.trail import Trail
-from verifier.rules.starter_kit.uncertainty import Doubt
+from verifier.rules.starter_kit.movement.interruptible_move import Trail
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.terrain import OPEN_GROUND, STONE_BUILDING, WOODS
+from verifier.rules.starter_kit.units.pieces import ANY_FACING, FACING_NAMES, Piece
 from verifier.text.prose import listing
 from verifier.text.spelling import lowered
 

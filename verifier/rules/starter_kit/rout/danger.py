@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
-from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.fire.rights import UNDIRECTED_RANGE
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND, ORCHARD, WOODS
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.uncertainty import WEAPON_DOUBTS, Doubt
+from verifier.rules.starter_kit.fire.eligibility import UNDIRECTED_RANGE
+from verifier.rules.starter_kit.hedges.cover import Shot, Supposition, cover_of
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
+from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
+from verifier.rules.starter_kit.units.pieces import Piece
 
 UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
 

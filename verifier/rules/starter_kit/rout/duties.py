@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.ground import OPEN_GROUND
-from verifier.rules.starter_kit.pieces import Piece
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import (
     UNKNOWN_ENEMY,
@@ -17,6 +14,9 @@ from verifier.rules.starter_kit.rout.danger import (
     why_it_must_rout,
 )
 from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.terrain import OPEN_GROUND
+from verifier.rules.starter_kit.units.pieces import Piece
 
 SEARCH_LIMIT = "the rout was not searched, since the limit on route searches was reached"
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from verifier.engine.position import ids
-from verifier.rules.starter_kit.aftermath import Aftermath, MoraleCheck, Scene
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Condition, Piece
-from verifier.rules.starter_kit.throws import Dice, Results
+from verifier.rules.starter_kit.dice_roll import Dice, Results
+from verifier.rules.starter_kit.morale.attack_effects import Aftermath, MoraleCheck, Scene
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.units.pieces import Condition, Piece
 
 INTERDICTION = "interdiction"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from verifier.rules.starter_kit.firefight import Firefight
-from verifier.rules.starter_kit.pieces import Piece
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.units.pieces import Piece
 
 
 def shed_weapons(game: Firefight, unit: Piece, preferred: Sequence[Piece]) -> None:

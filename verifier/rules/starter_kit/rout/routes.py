@@ -15,13 +15,13 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.firefight import Firefight
 from verifier.rules.starter_kit.movement.infantry import infantry_charges
-from verifier.rules.starter_kit.pieces import Piece
-from verifier.rules.starter_kit.records import Flight
 from verifier.rules.starter_kit.rout.danger import Danger, menace
-from verifier.rules.starter_kit.stacking import overstacking
-from verifier.rules.starter_kit.uncertainty import STATE_DOUBTS, Doubt
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Flight
+from verifier.rules.starter_kit.state.stacking import overstacking
+from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves, listing
 
 _ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6

@@ -1,0 +1,141 @@
+"""Entries by which a player gives something up: a rate of fire, an interdiction, a unit."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.codes import NOT_DUE
+from verifier.engine.entries import Units
+from verifier.engine.judgement import Ruling
+from verifier.engine.owed import OwedRoll
+from verifier.engine.position import doing, ids
+from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.morale.selection import SelectRuling, selection_for
+from verifier.rules.starter_kit.rout.duties import plights
+from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
+
+
+class _ForgoRateRuling(Ruling):
+    def __init__(self, game: Firefight, weapons: Sequence[Piece]) -> None:
+        self.game, self.weapons, self.side = game, weapons, weapons[0].side
+        if without := [weapon for weapon in weapons if weapon not in game.phase.kept_rate]:
+            message = f"{doing(without, 'give')} up a rate of fire, but none was kept in this phase"
+            self.faults = [NOT_DUE.fault(message, ("units",))]
+
+    def apply(self) -> None:
+        for weapon in self.weapons:
+            if give_up := self.game.phase.kept_rate.pop(weapon, None):
+                give_up()
+
+    def workings(self) -> Iterator[str]:
+        yield f"{doing(self.weapons, 'are', 'is')} marked as fired, and will count towards residual fire"
+
+
+class _ForgoInterdictionRuling(Ruling):
+    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+        self.game, self.units, self.side = game, units, game.opponent(units[0].side)
+        rolls = game.owed.rolls
+        self.tickets = [
+            each for each in game.owed.tickets_concerning(units) if INTERDICTION in rolls[each].purposes
+        ]
+        if not (self.tickets or (game.now.phase == "rout" and game.uncertainty.may_owe_roll(units))):
+            self.faults = [
+                NOT_DUE.fault(f"an interdiction of {ids(units)} is declined, but none is owed", ("units",))
+            ]
+
+    def apply(self) -> None:
+        for ticket in self.tickets:
+            self.game.owed.drop_roll(ticket)
+            self.game.moot_when_lost.pop(ticket)()
+
+    def workings(self) -> Iterator[str]:
+        return (f"{self.game.owed.rolls[ticket].named} is declined" for ticket in self.tickets)
+
+
+def judge_forgo(game: Firefight, entry: Action) -> Ruling:
+    units = game.units_on_map(entry.units)
+    return (
+        _ForgoInterdictionRuling(game, units)
+        if entry.others == (INTERDICTION,)
+        else _ForgoRateRuling(game, units)
+    )
+
+
+class _LoseRuling(Ruling):
+    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+        self.game = game
+        self.named = units
+        self.actors = self.units = [unit for unit in units if not unit.is_lost]
+        cornered = list(plights(game, self.units)) if game.now.phase == "rout" else []
+        ways = {plight.unit: f"; it could {plight.ways}" for plight in cornered if plight.ways}
+        doomed = {plight.unit for plight in cornered if not plight.ways}
+        for plight in cornered:
+            if plight.unjudged:
+                game.uncertainty.give_benefit(plight.unjudged)
+        self.faults = [
+            NOT_DUE.fault(
+                f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
+                ("units",),
+                unit=unit.id,
+            )
+            for unit in self.units
+            if unit not in doomed and not self._may_be_lost(unit)
+        ]
+
+    def _may_be_lost(self, unit: Piece) -> bool:
+        """Whether something that the log does not show could have killed it."""
+        game, uncertainty = self.game, self.game.uncertainty
+        if unit.kind in ("vehicle", "gun"):
+            uncertainty.give_benefit(f"{unit.id} is lost to armour combat, which is not judged")
+            return True
+        if unit.hex in game.phase.brawls and unit in game.phase.brawls[unit.hex].latecomers:
+            uncertainty.give_benefit(f"{unit.id} is lost to an attack that was declared before he appeared")
+            return True
+        if uncertainty.may_be(unit, Doubt.HARMED, *WEAPON_DOUBTS):
+            return True
+        if unit.is_weapon and unit.carrier and uncertainty.may_be(unit.carrier, Doubt.HARMED):
+            return True
+        # A squad outlives a 12 in a rally, but may then have nowhere to rout.
+        if (unit.kind != "squad" or game.now.phase == "rout") and uncertainty.is_state_unknown(unit):
+            return True
+        rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
+        return any(_could_kill(roll, unit) for roll in rolls)  # those lapse, which is on trust
+
+    def apply(self) -> None:
+        self.game.eliminate(self.units)
+        self.game.phase.done.update({(unit, "lose"): self.game.entry for unit in self.named})
+
+    def workings(self) -> Iterator[str]:
+        yield f"{doing(self.units, 'are', 'is')} lost" if self.units else "the loss has already been taken"
+
+
+def _may_be_restated(game: Firefight, unit: Piece) -> bool:
+    """A loss may be written down once, in its own phase; at any time, if a phase's end caused it."""
+    fresh = (unit.eliminated_at or 0) > game.phase.opened and (unit, "lose") not in game.phase.done
+    return fresh or bool(unit.eliminated_for)
+
+
+def _could_kill(roll: OwedRoll, unit: Piece) -> bool:
+    purpose = roll.purposes[0]
+    if purpose in ("fire", "effect", "close-combat"):  # a last stand is a morale check for its firers
+        return unit in roll.affects or unit.is_weapon or "final-fire" in unit.marks
+    if purpose == "rally":
+        return unit.kind != "squad"
+    return purpose not in ("ptc", "smoke", "recovery", "ambush", "leader-creation")
+
+
+def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:
+    cause = selection.rpartition(" for ")[2]
+    reduces = "reduction" in cause or "K/" in cause
+    return "KIA" in cause or (reduces and all(unit.kind in ("half-squad", "crew") for unit in chosen))
+
+
+def judge_loss(game: Firefight, entry: Units) -> Ruling:
+    """Results are played without being asked, so this mostly says again what has happened."""
+    units = game.units_named(entry.units, eliminated=True)
+    game.units_named([unit.id for unit in units if not _may_be_restated(game, unit)])
+    ticket = selection_for(game, units)
+    if ticket is not None and _is_fatal(game.owed.rolls[ticket].subject, units):
+        return SelectRuling(game, entry)
+    return _LoseRuling(game, units)

@@ -1,0 +1,98 @@
+"""Who holds the advantage at each hedge hexside."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from verifier.engine.evidence import Mark
+from verifier.engine.position import GOOD_ORDER, Position, doing
+from verifier.hexes.coordinates import Hex, Hexside
+from verifier.rules.starter_kit.state.uncertainty import StarterKitUncertainty
+from verifier.rules.starter_kit.terrain import Ground
+from verifier.rules.starter_kit.units.pieces import Piece
+
+
+class Hold(NamedTuple):
+    side: str
+    entry: int  # 0 for the scenario's own set-up
+    units: Sequence[Piece]  # the only Good Order units there at the time
+    taken_from: str | None = None
+    decree: str | None = None  # why it holds, where both sides set up there
+
+
+class Advantages:
+    def __init__(self, ground: Ground, position: Position[Piece], uncertainty: StarterKitUncertainty) -> None:
+        self._ground = ground
+        self._position = position
+        self.holds: dict[Hexside, Hold] = {}
+        self.keepers: dict[Hexside, set[Piece]] = {}  # all who have had it to themselves under this hold
+        self._uncertainty = uncertainty
+
+    def holder(self, hedge: Hexside) -> str | None:
+        return self.holds[hedge].side if hedge in self.holds else None
+
+    def beside(self, hedge: Hexside) -> list[Piece]:
+        stacks = self._position.stacks
+        return [*stacks.get(hedge[0], ()), *stacks.get(hedge[1], ())]
+
+    def hedges_of(self, hexes: Iterable[Hex | None]) -> list[Hexside]:
+        hedges_of = self._ground.hedges_of
+        return [hedge for place in hexes if place is not None for hedge in hedges_of.get(place, ())]
+
+    def review(self, hexes: Iterable[Hex | None], entry: int, *, settled: bool = False) -> None:
+        """Look again at the hedges of these hexes. `settled`: the players have just said how units stand."""
+        hedges_of, stacks = self._ground.hedges_of, self._position.stacks
+        for place in hexes:
+            if place in hedges_of:
+                for hedge in hedges_of[place]:
+                    if settled or hedge[0] in stacks or hedge[1] in stacks:
+                        self._review_hedge(hedge, entry, settled=settled)
+
+    def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
+        steady, sides, beside = [], set(), self.beside(hedge)
+        for unit in beside:
+            if unit.status == GOOD_ORDER and not unit.is_weapon:
+                steady.append(unit)
+                sides.add(unit.side)
+        alone = len(sides) == 1
+        self._uncertainty.review_hedge(hedge, beside, is_settled=alone or settled)
+        if alone and steady[0].side != self.holder(hedge):
+            self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
+            self.keepers[hedge] = set(steady)
+        elif alone:
+            self.keepers.setdefault(hedge, set()).update(steady)
+
+    def facts(self, hedge: Hexside) -> dict[str, object]:
+        since = self.holds[hedge].entry if hedge in self.holds else None
+        return {
+            "hexside": self._ground.grid.hexside_name(hedge),
+            "holder": self.holder(hedge),
+            "since": since or None,
+        }
+
+    def evidence(self, hedge: Hexside) -> Mark:
+        hold = self.holds.get(hedge)
+        label = "nobody has the advantage"
+        if hold:
+            label = (
+                f"{hold.side} has the advantage,\nsince {f'entry {hold.entry}' if hold.entry else 'set-up'}"
+            )
+        return Mark("hold", hedge, label, self.history(hedge), self.holder(hedge))
+
+    def markers(self) -> Iterator[Mark]:
+        """Only where a unit stands, since a hold on an empty hedge decides nothing."""
+        for hedge in dict.fromkeys(self.hedges_of(self._position.stacks)):
+            if hedge in self.holds:
+                yield Mark("advantage", hedge, words=self.history(hedge), side=self.holder(hedge))
+
+    def history(self, hedge: Hexside) -> str:
+        """Who has held the hexside, since when, and why."""
+        name = self._ground.grid.hexside_name(hedge)
+        hold = self.holds.get(hedge)
+        if hold is None:
+            return f"nobody holds {name}, since neither side has had it to itself"
+        since = f"{hold.side} has held {name} since {f'entry {hold.entry}' if hold.entry else 'set-up'}"
+        if hold.decree:
+            return f"{since}, {hold.decree}"
+        only = "the only Good Order unit" + ("s" if len(hold.units) > 1 else "")
+        taken = f" and took it from {hold.taken_from}" if hold.taken_from else ""
+        return f"{since}, when {doing(hold.units, 'were', 'was')} {only} beside it{taken}"

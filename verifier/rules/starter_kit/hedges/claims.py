@@ -1,0 +1,48 @@
+"""Claims to the advantage at a hedge: made outright, or implied by what is claimed of a shot."""
+
+from collections.abc import Iterable, Iterator
+
+from verifier.engine.evidence import Mark
+from verifier.engine.judgement import Ruling
+from verifier.findings import Fault
+from verifier.maps.hexmap import hexside_named
+from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
+from verifier.rules.starter_kit.entries import Advantage
+from verifier.rules.starter_kit.hedges.cover import Shot, contested_hedges
+from verifier.rules.starter_kit.state.game import Firefight
+
+
+def as_hedge_faults(game: Firefight, shot: Shot, faults: Iterable[Fault]) -> Iterator[Fault]:
+    """Wrong claims that would be right with the other holder, each with the history of the hedges."""
+    advantages, hedges = game.advantages, contested_hedges(shot)
+    for fault in faults:
+        history = "; ".join(map(advantages.history, hedges))
+        # A group loses the TEM only if it holds every hedge, so one that it lacks is the one in dispute.
+        hedge = next((each for each in hedges if advantages.holder(each) != shot.side), hedges[0])
+        facts = {**fault.facts, **advantages.facts(hedge)}
+        yield Fault(HEDGE_ADVANTAGE, f"{fault.message}; {history}", fault.at, facts)
+
+
+class AdvantageRuling(Ruling):
+    begins_play = False
+
+    def __init__(self, game: Firefight, entry: Advantage) -> None:
+        self.game = game
+        self.side = game.side_named(entry.side, ("side",))
+        self.hedge = hedge = hexside_named(game.grid, entry.hexside, ("hexside",))
+        advantages = game.advantages
+        self.state = advantages.history(hedge) if hedge in game.ground.hedges else "there is no hedge there"
+        if advantages.holder(hedge) != self.side and not game.uncertainty.may_have_other_holder([hedge]):
+            message = (
+                f"the advantage at {game.grid.hexside_name(hedge)} is claimed for {self.side}, "
+                f"but {self.state}"
+            )
+            self.faults = [Fault(HEDGE_ADVANTAGE, message, (), advantages.facts(hedge))]
+
+    def evidence(self) -> list[Mark]:
+        if self.hedge in self.game.ground.hedges:
+            return [self.game.advantages.evidence(self.hedge)]
+        return [Mark("hold", self.hedge, "no hedge", self.state)]
+
+    def workings(self) -> list[str]:
+        return [self.state]

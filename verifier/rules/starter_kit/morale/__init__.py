@@ -1,0 +1,1 @@
+"""What an attack does to its targets: casualties, morale checks and wounds."""

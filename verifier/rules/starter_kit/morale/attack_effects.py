@@ -1,0 +1,381 @@
+"""All that follows from one attack on one hex: casualties, morale checks, and then leader loss."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.owed import Outcome
+from verifier.engine.position import GOOD_ORDER
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.dice_roll import (
+    MORALE_WORDS,
+    PASS_OR_FAIL,
+    Dice,
+    Reading,
+    Results,
+    Term,
+    Throw,
+    sum_text,
+    total,
+)
+from verifier.rules.starter_kit.morale import harm
+from verifier.rules.starter_kit.morale.wounds import Wound
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import BROKEN, Condition, Piece
+from verifier.text.prose import quote
+
+_WORST_ROLL = 12
+
+
+class Scene(NamedTuple):
+    """Where an attack falls."""
+
+    place: Hex
+    movers: Sequence[Piece] = ()  # if it is on a moving stack, which may have been played on beyond the hex
+    halt: Callable[[Piece], None] = lambda unit: None  # brings a mover that is stopped back to the hex
+    then: Callable[[], None] = lambda: None  # once every roll is made
+
+
+class _Fall(NamedTuple):
+    """A leader as he was before the attack."""
+
+    morale: int
+    leadership: int
+
+
+class Aftermath:
+    """Counts the rolls that are still open. Whoever makes one calls `release` when done with it."""
+
+    def __init__(self, game: Firefight, scene: Scene, *, leader_loss: bool = True) -> None:
+        self.game, self.scene = game, scene
+        self._leader_loss = leader_loss
+        self._open = 1
+        self._fallen: dict[Piece, _Fall] = {}
+        self.checking: list[Piece] = []  # leaders whose own checks or wounds are still owed
+        self.wounded: set[Piece] = set()  # those of them that roll for a wound
+        self.held_back: list[tuple[Check, Dice, Raw]] = []  # made before those, and turning on them
+
+    def hold(self) -> None:
+        self._open += 1
+
+    def release(self) -> None:
+        self._open -= 1
+        if self._open:
+            return
+        fallen, self._fallen = self._fallen, {}
+        if not (fallen and self._leader_loss):
+            self.scene.then()
+            return
+        self.hold()
+        for leader, fall in fallen.items():
+            self._check_for_loss_of(leader, fall)
+        self.release()
+
+    def rolled_for(self, unit: Piece) -> None:
+        """Its check or wound is over, so the checks that waited for that can be played."""
+        if unit in self.checking:
+            self.checking.remove(unit)
+            held, self.held_back = self.held_back, []
+            for check, dice, claims in held:
+                check.resume(dice, claims)
+        self.release()
+
+    def company(self) -> list[Piece]:
+        everyone = dict.fromkeys([*self.game.position.at(self.scene.place), *self.scene.movers])
+        return [unit for unit in everyone if unit.is_infantry and not unit.is_lost]
+
+    def _check_for_loss_of(self, leader: Piece, fall: _Fall) -> None:
+        with_broken = leader.is_lost and self.game.options.get("leader_loss_for_broken", True)
+        shaken = [
+            unit
+            for unit in self.company()
+            if unit.side == leader.side
+            and unit is not leader
+            and unit.morale < fall.morale
+            and (with_broken or not unit.is_broken)
+            and (unit in self.scene.movers or not self.scene.movers)
+        ]
+        drm = (max(0, -fall.leadership), f"for the loss of {leader.id}")
+        if leader.is_lost:
+            self.morale_checks(shaken, "leader loss check", drm)
+        elif leader.is_broken:
+            self.pin_checks(shaken, "leader loss task check", drm)
+
+    def morale_checks(self, units: Sequence[Piece], name: str, drm: Term, dice: Dice = ()) -> None:
+        """With `dice`, every unit is judged on that one roll."""
+        self._start([MoraleCheck(self, unit, name, drm) for unit in _in_checking_order(units)], dice)
+
+    def pin_checks(self, units: Sequence[Piece], name: str, drm: Term) -> None:
+        liable = [unit for unit in _in_checking_order(units) if not (unit.is_broken or unit.is_pinned)]
+        self._start([PinCheck(self, unit, name, drm) for unit in liable], ())
+
+    def _start(self, checks: Sequence["Check"], dice: Dice) -> None:
+        for check in checks:
+            self.hold()
+            if check.unit.is_leader:
+                self.checking.append(check.unit)
+            if dice:
+                check.outcome(dice, NOTHING).apply()
+            else:
+                check.owe()
+
+    def _stop(self, unit: Piece) -> None:
+        self.scene.halt(unit)
+        if unit.is_leader:
+            self._fallen.setdefault(unit, _Fall(unit.morale, unit.leadership))
+
+    def pin(self, unit: Piece) -> None:
+        self.scene.halt(unit)
+        harm.pin(self.game, unit)
+
+    def break_unit(self, unit: Piece) -> None:
+        self._stop(unit)
+        harm.break_unit(self.game, unit)
+
+    def kill(self, unit: Piece) -> None:
+        self._stop(unit)
+        harm.kill(self.game, unit)
+
+    def reduce(self, unit: Piece) -> None:
+        """Casualty reduction."""
+        if unit.is_lost:
+            return
+        if unit.is_leader:
+            self.hold()
+            self.checking.append(unit)
+            self.wounded.add(unit)
+            Wound(self.game, unit, self.kill, self.rolled_for).owe()
+        elif unit.kind == "squad":
+            if self.game.uncertainty.may_be(unit, Doubt.REDUCED):  # a half-squad would die of it
+                self.game.cast_doubt([unit], Doubt.HARMED)
+            harm.halve(self.game, unit)
+        else:
+            self.kill(unit)
+
+
+def _in_checking_order(units: Sequence[Piece]) -> list[Piece]:
+    """Leaders first, the best of them first."""
+    alive = [unit for unit in units if not unit.is_lost]
+    return sorted(alive, key=lambda unit: (0, -unit.morale, unit.leadership) if unit.is_leader else (1, 0, 0))
+
+
+def _better(one: int | None, other: int | None) -> int | None:
+    return min((each for each in (one, other) if each is not None), default=None)
+
+
+class Check(Throw):
+    """A roll against one unit's morale, which a steadier leader in its hex helps."""
+
+    claimable: ClassVar = MORALE_WORDS
+
+    def __init__(self, aftermath: Aftermath, unit: Piece, name: str, drm: Term) -> None:
+        game = aftermath.game
+        super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
+        self.aftermath, self.unit, self.drm = aftermath, unit, drm
+
+    def leaders(self) -> list[Piece]:
+        """Those whose modifier counts, if they are in a state to lead. Not even a +1 can be declined."""
+        unit = self.unit
+        return [
+            leader
+            for leader in self.aftermath.company()
+            if leader.is_leader
+            and leader.side == unit.side
+            and (leader.morale > unit.morale or not unit.is_leader)
+        ]
+
+    def helpers(self) -> list[Piece]:
+        return [leader for leader in self.leaders() if leader.can_lead]
+
+    def read(self, dice: Dice) -> Reading:
+        terms = [self.drm]
+        if helpers := self.helpers():
+            best = min(helpers, key=lambda leader: leader.leadership)
+            terms.append((best.leadership, f"leader {best.id}"))
+        original = sum(dice)
+        final = original + total(terms)
+        results = self.results(self.unit.condition, original, final)
+
+        def working() -> str:
+            morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
+            effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
+            return (
+                f"{sum_text(dice, terms)} against {morale}: {effects}{self.remarks(results, original, final)}"
+            )
+
+        return Reading(results, working)
+
+    def remarks(self, results: Results, original: int, final: int) -> str:
+        return ""
+
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        raise NotImplementedError
+
+    def _results_with(self, dice: Dice, unit: Condition, modifiers: Iterable[int]) -> list[Results]:
+        return [self.results(unit, sum(dice), sum(dice) + self.drm[0] + each) for each in modifiers]
+
+    def _modifiers(self, others: Callable[[Piece], Iterable[int | None]]) -> list[int]:
+        """What the best leadership may be, given what else each leader may lend. None is nothing at all."""
+        best: set[int | None] = {None}
+        for leader in self.leaders():
+            options = {leader.leadership if leader.can_lead else None, *others(leader)}
+            best = {_better(earlier, each) for earlier in best for each in options}
+        return sorted({each or 0 for each in best})
+
+    def _if_in_doubt(self, leader: Piece) -> Iterator[int | None]:
+        uncertainty = self.game.uncertainty
+        if leader.is_pinned or leader.in_melee:
+            return
+        for condition in uncertainty.other_conditions(leader):
+            yield None if condition.is_broken else condition.leadership
+        if uncertainty.may_be(leader, Doubt.PINNED):
+            yield None
+
+    def _if_checking(self, leader: Piece) -> Iterator[int | None]:
+        if leader in self.aftermath.checking and leader.can_lead:
+            yield None
+            if leader in self.aftermath.wounded:
+                yield leader.leadership + ("wounded" not in leader.marks)
+
+    def _conditions(self) -> list[Condition]:
+        return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        modifiers = self._modifiers(self._if_in_doubt)
+        for condition in self._conditions():
+            yield from self._results_with(dice, condition, modifiers)
+
+    def accept(self, dice: Dice, claim: str, results: Results) -> Results:
+        """A claim that is true only of a broken unit, or of an unbroken one, shows which it is."""
+        modifiers = self._modifiers(self._if_in_doubt)
+        broken = {
+            condition.is_broken
+            for condition in self._conditions()
+            if any(claim in each for each in self._results_with(dice, condition, modifiers))
+        }
+        if len(broken) == 1:
+            self.game.presume([self.unit], BROKEN if True in broken else GOOD_ORDER)
+        return results
+
+    def outcome(self, dice: Dice, claims: Raw) -> Outcome:
+        if not self._waits_for_leader(dice, claims):
+            return super().outcome(dice, claims)
+
+        def hold_back() -> None:
+            self.aftermath.held_back.append((self, dice, claims))
+
+        return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
+
+    def _waits_for_leader(self, dice: Dice, claims: Raw) -> bool:
+        if not self.aftermath.checking:
+            return False
+        possible = set(self._results_with(dice, self.unit.condition, self._modifiers(self._if_checking)))
+        claim = self.claimed(claims.get("result", ""))
+        # A claim that is wrong whatever becomes of him need not wait.
+        return len(possible) > 1 and (claim is None or any(claim in each for each in possible))
+
+    def resume(self, dice: Dice, claims: Raw) -> None:
+        """Play a check that waited. Its entry can no longer be faulted, so a wrong claim is set aside."""
+        outcome = self.outcome(dice, claims)
+        if outcome.faults:
+            claim = quote(claims["result"])
+            self.game.uncertainty.give_benefit(
+                f"{claim} was claimed for {self.named}, but its dice are played"
+            )
+            outcome = self.outcome(dice, NOTHING)
+        outcome.apply()
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units, Doubt.HARMED)
+        self.finish()
+
+    def finish(self) -> None:
+        self.aftermath.rolled_for(self.unit)
+
+
+class PinCheck(Check):
+    purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
+
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        return ("pinned", "fail") if final > unit.morale and not unit.is_broken else ("pass",)
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        if "pass" in results:
+            self.game.cast_doubt(self.units, Doubt.PINNED)
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
+            self.aftermath.pin(self.unit)
+
+    def lapse(self) -> None:
+        self.game.cast_doubt(self.units, Doubt.PINNED)
+        self.finish()
+
+
+class MoraleCheck(Check):
+    purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
+
+    def results(self, unit: Condition, original: int, final: int) -> Results:
+        survives = unit.counter.kind in ("squad", "leader")
+        reduction = ("reduced",) if survives else ("eliminated", "reduced")
+        if original < _WORST_ROLL and final <= unit.morale:
+            return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
+        if unit.is_broken:
+            return ("eliminated", "fail") if original == _WORST_ROLL else (*reduction, "fail")
+        if original == _WORST_ROLL and not survives:
+            return (*reduction, "broken", "fail")
+        effects = ["broken", *reduction] if original == _WORST_ROLL else ["broken"]
+        elr = self.game.elr_of(self.unit)
+        if elr is not None and final - unit.morale > elr and unit.counter.replacement is not None:
+            effects.append("replaced")
+        return (*effects, "fail")
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        unit = self.unit
+        lacks_elr = self.game.elr_of(unit) is None and unit.counter.replacement is not None
+        for results in super().other_results(dice, is_disputed=is_disputed):
+            yield results
+            if lacks_elr and results[0] == "broken":
+                self.game.uncertainty.give_benefit(
+                    f"{unit.id} fails a morale check, and the scenario gives no ELR to say if it is replaced"
+                )
+                yield (*results[:-1], "replaced", "fail")
+
+    def leave_open(self, results: Results, others: Sequence[Results]) -> None:
+        """With no ELR, a unit is replaced only if that is claimed."""
+        if all(set(each) ^ set(results) <= {"replaced"} for each in others):
+            return
+        if "pass" in results and any("fail" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.HARMED)
+        elif "pass" in results:
+            self.game.cast_doubt(self.units, Doubt.PINNED)
+        elif any("pass" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.RALLIED)
+        elif any("eliminated" in each for each in others):
+            self.game.cast_doubt(self.units, Doubt.HARMED)
+
+    def remarks(self, results: Results, original: int, final: int) -> str:
+        remarks = [f"an original {_WORST_ROLL}"] * (original == _WORST_ROLL)
+        if results[0] == "broken" and (elr := self.game.elr_of(self.unit)) is not None:
+            remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
+            remarks += ["it is never replaced"] * (self.unit.counter.replacement is None)
+        return f" ({'; '.join(remarks)})" if remarks else ""
+
+    def play(self, dice: Dice, results: Results) -> None:
+        unit, aftermath = self.unit, self.aftermath
+        if unit.is_lost or results == ("pass",):
+            return
+        if "eliminated" in results:
+            aftermath.kill(unit)
+        elif "pinned" in results:
+            aftermath.pin(unit)
+        elif unit.is_broken:
+            if results != ("broken",):
+                aftermath.reduce(unit)
+        else:
+            aftermath.break_unit(unit)
+            if "replaced" in results:
+                harm.replace(self.game, unit)
+            if "reduced" in results:
+                aftermath.reduce(unit)

@@ -1,0 +1,113 @@
+"""Random selection: a die for each candidate, the highest chosen, and ties rolled again."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from verifier.engine.codes import NOT_DUE
+from verifier.engine.entries import Units
+from verifier.engine.judgement import Ruling
+from verifier.engine.position import doing, ids
+from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.text.prose import listing
+
+Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was never made
+
+
+def select(game: Firefight, candidates: Sequence[Piece], count: int, cause: str, then: Chosen) -> None:
+    if len(candidates) <= count:
+        then(candidates)
+    else:
+        Selection(game, candidates, count, cause, then, ()).owe()
+
+
+class Selection(Throw):
+    purposes = ("selection", "random-selection", "select")
+    claimable = {}  # noqa: RUF012
+    per_unit = True
+    dies_with_units = False
+
+    def __init__(
+        self,
+        game: Firefight,
+        candidates: Sequence[Piece],
+        count: int,
+        cause: str,
+        then: Chosen,
+        chosen: Sequence[Piece],
+    ) -> None:
+        super().__init__(
+            game, candidates, f"the random selection of {count} of {ids(candidates)} for {cause}"
+        )
+        self.dice, self.count, self.chosen = len(candidates), count, chosen
+        self._cause, self._then = cause, then
+
+    def owe(self) -> None:
+        super().owe()
+        assert self.ticket
+        self.game.selections[self.ticket] = self.settle, self.count
+
+    def _split(self, dice: Dice) -> tuple[list[Piece], list[Piece]]:
+        """Those chosen, and those tied for the places that are left."""
+        last = sorted(dice, reverse=True)[self.count - 1]
+        above = [unit for unit, die in zip(self.units, dice, strict=True) if die > last]
+        level = [unit for unit, die in zip(self.units, dice, strict=True) if die == last]
+        return (above + level, []) if len(above) + len(level) == self.count else (above, level)
+
+    def read(self, dice: Dice) -> Reading:
+        chosen, tied = self._split(dice)
+        rolls = ", ".join(f"{unit.id} {die}" for unit, die in zip(self.units, dice, strict=True))
+        outcome = [f"{doing(chosen, 'are', 'is')} chosen"] * bool(chosen)
+        outcome += [f"{ids(tied)} tie, and roll again"] * bool(tied)
+        return Reading(("selected",), f"{rolls}; the highest counts, so {listing(outcome)}")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        chosen, tied = self._split(dice)
+        if tied:
+            left = self.count - len(chosen)
+            Selection(self.game, tied, left, self._cause, self._then, [*self.chosen, *chosen]).owe()
+        else:
+            self.settle(chosen)
+
+    def settle(self, chosen: Sequence[Piece]) -> None:
+        self._then([*self.chosen, *chosen])
+
+    def lapse(self) -> None:
+        self.game.cast_doubt([*self.chosen, *self.units], Doubt.HARMED, Doubt.REDUCED)
+        self.game.uncertainty.doubt([unit for unit in self.units if unit.is_weapon], Doubt.MALFUNCTIONED)
+        self._then(None)
+
+
+def selection_for(game: Firefight, units: Sequence[Piece]) -> int | None:
+    """The ticket of the oldest selection owed in which just these units could be chosen."""
+    for ticket in game.owed.tickets_concerning(units[:1]):
+        fits = ticket in game.selections and game.selections[ticket][1] == len(units)
+        if fits and all(unit in game.owed.rolls[ticket].units for unit in units):
+            return ticket
+    return None
+
+
+class SelectRuling(Ruling):
+    """The players name those chosen, however they came by them."""
+
+    def __init__(self, game: Firefight, entry: Units) -> None:
+        self.game = game
+        self.units = game.units_named(entry.units, eliminated=True)
+        self.side = self.units[0].side
+        self.ticket = selection_for(game, self.units)
+        if self.ticket is None:
+            owed = [roll.named for roll in game.owed.rolls.values() if roll.per_unit][:1]
+            but = f"what is owed is {owed[0]}" if owed else "no random selection is owed"
+            self.faults = [NOT_DUE.fault(f"{doing(self.units, 'are', 'is')} selected, but {but}", ("units",))]
+
+    def apply(self) -> None:
+        if self.ticket is not None:
+            chosen = doing(self.units, "are", "is")
+            self.game.uncertainty.take_on_trust(f"{chosen} chosen in a random selection, with no dice")
+            self.game.owed.drop_roll(self.ticket)
+            self.game.selections.pop(self.ticket)[0](self.units)
+
+    def workings(self) -> Iterator[str]:
+        if self.ticket is not None:
+            yield f"{doing(self.units, 'are', 'is')} chosen in {self.game.owed.rolls[self.ticket].named}"

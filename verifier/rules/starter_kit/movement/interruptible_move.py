@@ -1,0 +1,84 @@
+"""A journey that a roll could cut short.
+
+The units are played on to its end at once, since the next entry may need them there. The rolls are owed one
+at a time, and a unit that one of them stops comes back to where that happened.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.morale.attack_effects import Scene
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.units.pieces import Piece
+
+
+class Standing:
+    """Who holds the hedges and places of some hexes, and who beside them is free of DM."""
+
+    def __init__(self, game: Firefight, hexes: Sequence[Hex | None]) -> None:
+        self._game, self.hexes = game, hexes
+        self._holds = {hedge: game.advantages.holds.get(hedge) for hedge in game.advantages.hedges_of(hexes)}
+        self._owners = {place: game.victory.owners[place] for place in game.victory.places_with(hexes)}
+        self._calm = [
+            unit
+            for side in game.scenario.calendar.sides
+            if game.broken and hexes[-1] is not None
+            for unit in game.enemies_beside(hexes[-1], side)
+            if unit.is_broken and "dm" not in unit.marks
+        ]
+
+    def restore(self, movers: Sequence[Piece] = ()) -> None:
+        """A hedge that a friend of the movers has had to itself since is theirs anyway."""
+        game, advantages = self._game, self._game.advantages
+        for hedge, hold in self._holds.items():
+            keepers = advantages.keepers.get(hedge, ()) if movers else ()
+            if not any(unit.side == movers[0].side and unit not in movers for unit in keepers):
+                advantages.holds.pop(hedge, None)
+                advantages.holds |= {hedge: hold} if hold else {}
+        game.victory.owners.update(self._owners)
+        for unit in self._calm:
+            game.position.unmark(unit, "dm")
+
+
+class Trail:
+    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+        self._game, self._units = game, units
+        self._going = list(units)
+        self._hazards: list[tuple[Callable[[Scene], None], Hex, int, Approach]] = []
+        self._next = 0
+        self._standings: list[Standing] = []  # before each step that follows a hazard
+
+    def enter(self, place: Hex | None) -> None:
+        if self._hazards:
+            self._standings.append(Standing(self._game, [self._units[0].hex, place]))
+        self._game.place(self._units, place)
+
+    def hazard(self, begin: Callable[[Scene], None]) -> None:
+        """Something is to be rolled for in the hex that the units are in now."""
+        game = self._game
+        self._hazards.append((begin, game.hex_of(self._units[0]), len(self._standings), game.approach))
+
+    def run(self) -> None:
+        """Begin the next hazard. Its scene calls this again when it is over."""
+        going = self._going = [unit for unit in self._going if not unit.is_lost]
+        if going and self._next < len(self._hazards):
+            begin, place, step, approach = self._hazards[self._next]
+            self._next += 1
+            begin(Scene(place, list(going), partial(self._halt, place, step, approach), self.run))
+
+    def _halt(self, place: Hex, step: int, approach: Approach, unit: Piece) -> None:
+        if unit not in self._going or unit.hex is None:
+            return
+        game = self._game
+        self._going.remove(unit)
+        left = unit.hex
+        for piece in (unit, *unit.weapons):
+            game.position.put(piece, place)
+        undone = [] if self._going else self._standings[step:]
+        for standing in reversed(undone):
+            standing.restore(self._units)
+        if not self._going:
+            game.approach = approach
+        game.review([left, place, *(each for standing in undone for each in standing.hexes)])

@@ -1,0 +1,124 @@
+"""The lines of sight of one game, from the drawing if its map has one, and else from the hexes."""
+
+from collections import defaultdict
+from collections.abc import Set
+from functools import cache, partial
+
+from verifier.engine.budget import Budget
+from verifier.hexes.coordinates import Hex, distance
+from verifier.hexes.lines import footprint, runs_into
+from verifier.rules.starter_kit.sight.by_drawing import drawn_sight
+from verifier.rules.starter_kit.sight.by_hexes import (
+    BLINDING_HINDRANCE,
+    Screens,
+    Sight,
+    obstacles_at,
+    sight_between,
+)
+from verifier.rules.starter_kit.terrain import Ground
+
+_NO_SCREENS = Screens({}, set(), lambda place: None)
+_MOST_REMEMBERED = 200_000
+_RECALLED_FOR_ONE_TRACED = 16
+
+
+class Sights:
+    """The ground never changes, so a line that meets no screen is judged only once."""
+
+    def __init__(self, ground: Ground, screens: Screens) -> None:
+        self._ground, self._screens = ground, screens
+        self._trace = drawn_sight if ground.drawing else sight_between
+        self._bare: dict[tuple[Hex, Hex], Sight] = {}
+        # From each hex: those that have been looked at, and which of them the bare ground leaves clear.
+        self._looked_at: defaultdict[Hex, set[Hex]] = defaultdict(set)
+        self._clear: defaultdict[Hex, set[Hex]] = defaultdict(set)
+        self._obstacles = cache(partial(obstacles_at, ground))
+        self._remembered = 0
+
+    def _make_room(self) -> None:
+        if self._remembered > _MOST_REMEMBERED:
+            self._remembered = 0
+            self._bare.clear()
+            self._looked_at.clear()
+            self._clear.clear()
+
+    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
+        sight = self._bare.get((viewer, target))
+        if sight is None:
+            self._remembered += 1
+            sight = self._bare[viewer, target] = self._trace(self._ground, viewer, target, _NO_SCREENS)
+        return sight
+
+    def between(self, viewer: Hex, target: Hex) -> Sight:
+        self._make_room()
+        sight, (smoke, vehicles, _) = self._unscreened(viewer, target), self._screens
+        if vehicles.isdisjoint(sight.touched[1:-1]) and (not smoke or smoke.keys().isdisjoint(sight.touched)):
+            return sight
+        return self._trace(self._ground, viewer, target, self._screens)
+
+    def seen(self, viewer: Hex, hexes: Set[Hex], budget: Budget | None = None) -> set[Hex]:
+        """Those that are in sight, beyond doubt. Raises `SearchTooLongError` if the budget is spent."""
+        self._make_room()
+        looked_at, clear = self._looked_at, self._clear
+        fresh = hexes - looked_at[viewer]
+        if budget:
+            budget.spend(len(fresh) + len(hexes) // _RECALLED_FOR_ONE_TRACED)
+        if fresh:
+            self._remembered += len(fresh)
+            looked_at[viewer] |= fresh
+            for target in fresh:
+                looked_at[target].add(viewer)
+                if not self._is_blocked(viewer, target):
+                    clear[viewer].add(target)
+                    clear[target].add(viewer)
+        found = clear[viewer].intersection(hexes)
+        smoke, vehicles, _ = self._screens
+        if found and (smoke or vehicles):
+            screens = {place - viewer for place in (*smoke, *vehicles)}
+            screened = [target for target in found if not screens.isdisjoint(footprint(target - viewer)[0])]
+            found.difference_update([target for target in screened if self._is_blinded(viewer, target)])
+        return found
+
+    def glimpsed(self, viewer: Hex, hexes: Set[Hex]) -> list[Hex]:
+        """Those to which the line is too close to call."""
+        return [
+            target
+            for target in (sorted(hexes) if self._ground.drawing else ())
+            if not self.is_plainly_blocked(viewer, target) and self.between(viewer, target).doubt
+        ]
+
+    def is_plainly_blocked(self, viewer: Hex, target: Hex) -> bool:
+        """Most long lines are, and that is quick to tell."""
+        here, there = self._ground.level(viewer), self._ground.level(target)
+        hexes, hedges = self._obstacles(min(here, there))
+        if drawing := self._ground.drawing:
+            if drawing.meets_bulk(viewer, target, (here, there)):
+                return True
+            return here == there and bool(hedges) and runs_into(viewer, target, frozenset(), hedges)
+        return runs_into(viewer, target, hexes, hedges if here == there else frozenset())
+
+    def _is_blocked(self, viewer: Hex, target: Hex) -> bool:
+        """By the bare ground, or perhaps so."""
+        ground = self._ground
+        level = ground.levels.get(viewer, 0)
+        if ground.drawing or level != ground.levels.get(target, 0):
+            return self.is_plainly_blocked(viewer, target) or not self._unscreened(viewer, target).is_clear
+        if runs_into(viewer, target, *self._obstacles(level)):
+            return True
+        met, follows_a_side = footprint(target - viewer)
+        # On the level, only a hexside that it follows or a mass of hindrances could still block it.
+        if (
+            follows_a_side
+            or len(ground.hindering.intersection(map(viewer.__add__, met))) >= BLINDING_HINDRANCE
+        ):
+            return not self._unscreened(viewer, target).is_clear
+        return False
+
+    def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
+        """Whether the screens block a line that the ground leaves clear."""
+        smoke, vehicles, _ = self._screens
+        if not smoke and distance(viewer, target) <= BLINDING_HINDRANCE:
+            return False
+        sight = self._unscreened(viewer, target)
+        worst = sight.hindrance + sight.varies + len(vehicles.intersection(sight.touched))
+        return (bool(smoke) or worst >= BLINDING_HINDRANCE) and not self.between(viewer, target).is_clear

@@ -1,0 +1,142 @@
+"""What has been done in the present phase and player turn, where a later entry depends on it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.units.pieces import Piece
+
+
+class Approach:
+    """How the units now moving came into their hex, and what has been fired at them there."""
+
+    def __init__(
+        self, source: Hex | None = None, spent: int = 0, *, assault: bool = False, on_road: bool = False
+    ) -> None:
+        self.source = source
+        self.spent = spent  # in this hex, in halves
+        self.assault = assault
+        self.on_road = on_road
+        self.expenditures = int(spent > 0)  # entering the hex is one, whatever it costs
+        self.shots: dict[Piece, int] = {}  # by each firer
+        self.attacks: dict[Hex, int] = {}  # from each hex, leaving out those that repeat the one before
+        self.last_firers: dict[Hex, set[Piece]] = {}
+        self.residual_met: dict[Piece, int] = {}  # the modifier with which residual fire attacked each
+        self.charge: Piece | None = None  # being placed, and so still at risk
+
+    @property
+    def shots_allowed(self) -> int:
+        return max(1, self.spent // 2)
+
+    def spend(self, cost: int) -> None:
+        self.spent += cost
+        self.expenditures += cost > 0
+
+    def repeats_attack(self, place: Hex, firers: Sequence[Piece]) -> bool:
+        """Whether any of these took part in the latest attack from the hex."""
+        return not self.last_firers.get(place, set()).isdisjoint(firers)
+
+
+class Usage:
+    """What one unit has fired in this player turn."""
+
+    def __init__(self) -> None:
+        self.own: int | None = None  # the entry in which it first used its own firepower
+        self.weapons: list[Piece] = []
+        self.directed: Sequence[Piece] = ()  # a leader's firers
+
+    @property
+    def count(self) -> int:
+        return len(self.weapons) + (self.own is not None) + bool(self.directed)
+
+
+class Charge(NamedTuple):
+    """A demolition charge that has been placed."""
+
+    entry: int
+    placer: Piece
+    exhausted: bool
+    dud_at: int
+    overdue: bool = False  # it should have exploded, and that has been reported
+
+
+class Flight(NamedTuple):
+    """How far a unit's rout has got."""
+
+    entry: int
+    spent: int  # in halves
+    seen: frozenset[Hex]  # the enemy hexes that it has seen
+    goals: dict[Hex, bool]  # the woods and buildings that it may head for, and whether it must stop in each
+    stage: int
+    unfinished: bool  # it paused for interdiction, and must go on
+    lawful: bool
+    crawled: bool
+    late: bool = False  # it was owed when its phase ended
+    chose_afresh: bool = False  # it met an enemy on the way, so its goals are not known
+
+
+class Fighter(NamedTuple):
+    """A unit as it counts in close combat. Firepower is in halves."""
+
+    unit: Piece
+    attack: int
+    defence: int
+    leadership: int
+    exhausted: bool
+    broken: bool
+
+
+class Declaration(NamedTuple):
+    """One close combat attack."""
+
+    entry: int
+    attackers: Sequence[Piece]
+    defenders: Sequence[Piece]
+
+
+class Brawl:
+    """The close combat in one hex."""
+
+    def __init__(self, place: Hex, settle: Callable[[], None]) -> None:
+        self.place = place
+        self.settle = settle  # called after each result
+        self.ambush_rolls: dict[str, int] = {}
+        self.ambusher: str | None = None
+        self.declarations: list[Declaration] = []
+        self.attacking: dict[Piece, int] = {}  # with the entry
+        self.attacked: dict[Piece, int] = {}
+        self.resolved: dict[str, int] = {}  # each side's first attack to be rolled
+        self.disorder_reported = False  # that the wrong side struck first
+        self.missed: set[Piece] = set()  # attacked, to no effect
+        self.latecomers: set[Piece] = set()  # leaders created by a unit that was already under attack
+        self.before: dict[Piece, Fighter] = {}  # casualties, as they were
+
+
+class TurnRecord:
+    """One player turn."""
+
+    def __init__(self) -> None:
+        self.opened = 0  # the entry that began it
+        self.usage: dict[Piece, Usage] = {}
+        self.fired_at: dict[Piece, int] = {}  # the entry of each piece's latest shot
+        self.carried: dict[Piece, Piece] = {}  # weapons moved in the movement phase, and by whom
+        self.driven: set[Piece] = set()  # vehicles that have moved; cleared after advancing fire
+        self.began_exhausted: set[Piece] = set()  # CX when the movement phase began
+
+
+class PhaseRecord:
+    def __init__(self) -> None:
+        self.opened = 0  # the entry that began it
+        self.last_targets: Sequence[Piece] = ()  # of the latest attack
+        self.struck_out_of_turn: list[Piece] = []
+        self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made
+        self.volleys: dict[tuple[Hex, Hex], int] = {}  # the entry in which a hex first fired at another
+        self.kept_rate: dict[Piece, Callable[[], None]] = {}  # with what follows from giving it up
+        self.halted: dict[Piece, str] = {}  # why a unit's move is over
+        self.done: dict[tuple[Piece | str, str], int] = {}  # things that a unit or a side may do only once
+        self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
+        # The first entry of each step of the rally phase, by side and hex. None stands for any hex.
+        self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
+        self.flights: dict[Piece, Flight] = {}
+        self.routing: Sequence[Piece] = ()  # the units of the latest rout
+        self.brawls: dict[Hex, Brawl] = {}

@@ -1,0 +1,1 @@
+"""The counters as printed, and as they are in play."""

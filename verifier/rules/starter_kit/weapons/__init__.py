@@ -1,0 +1,1 @@
+"""Weapons changing hands, and being mended or destroyed."""

@@ -1,0 +1,319 @@
+"""Weapons changing hands, and being mended or destroyed."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from verifier.engine.entries import NOTHING
+from verifier.engine.game import Game
+from verifier.engine.judgement import Ruling, out_of_turn
+from verifier.engine.owed import Outcome
+from verifier.engine.position import GOOD_ORDER, doing
+from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.dice_roll import (
+    PASS_OR_FAIL,
+    Dice,
+    Reading,
+    Results,
+    Throw,
+    sum_text,
+    total,
+    words,
+)
+from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
+from verifier.rules.starter_kit.fire.eligibility import Rights
+from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
+from verifier.rules.starter_kit.movement.infantry import leader_overload
+from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
+from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.uncertainty import RECOVERY, WEAPON_DOUBTS, Doubt
+from verifier.rules.starter_kit.units.pieces import Piece
+
+_RECOVERS_ON = 5
+_RUINS_ON = 6
+
+
+def busy(game: Firefight, unit: Piece, doing_now: str = "") -> str | None:
+    """Why a unit has no action left in the rally phase. One of a kind that it may repeat is no bar."""
+    what, entry = game.phase.actions.get(unit, (doing_now, 0))
+    return (
+        None
+        if what == doing_now
+        else f"{unit.id} has had its one action of this phase ({what}, entry {entry})"
+    )
+
+
+def take_action(game: Firefight, units: Sequence[Piece], what: str) -> None:
+    for unit in units if game.now.phase == "rally" else ():
+        game.phase.actions.setdefault(unit, (what, game.entry))
+
+
+def _holder_bar(game: Firefight, weapon: Piece) -> str | None:
+    if not weapon.is_weapon:
+        return "it is not a weapon"
+    if (holder := game.holder_of(weapon)) is None:
+        return "nobody has it"
+    return game.unable(holder) and f"its holder, {holder.id}, is not in Good Order"
+
+
+def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
+    if not (unit.is_infantry and weapon.is_weapon):
+        return "only infantry recovers, and only weapons"
+    if weapon.hex != unit.hex:
+        finder = game.uncertainty.possible_holder(weapon)  # who may have taken it away, and fallen
+        if not (finder and finder.is_lost and finder.last_hex == unit.hex):
+            return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
+    if weapon.carrier and not game.uncertainty.is_state_unknown(weapon.carrier):
+        return f"{weapon.carrier.id} has it"
+    return "it has been placed" if weapon in game.charges else None
+
+
+class Recovery(Throw):
+    dice = 1
+    purposes = (RECOVERY, "recover")
+
+    def __init__(self, game: Firefight, unit: Piece, weapon: Piece) -> None:
+        super().__init__(game, [unit], f"the attempt of {unit.id} to recover {weapon.id}")
+        self.affects = [weapon]
+        self.exhausted = "cx" in unit.marks
+
+    def read(self, dice: Dice) -> Reading:
+        terms = [(int(self.exhausted), "CX")]
+        result = "pass" if dice[0] + total(terms) <= _RECOVERS_ON else "fail"
+        return Reading((result,), f"{sum_text(dice, terms)}; {_RECOVERS_ON} or less succeeds: {result}")
+
+    def play(self, dice: Dice, results: Results) -> None:
+        (unit,), (weapon,) = self.units, self.affects
+        on_map = unit.hex is not None and weapon.hex is not None
+        if "pass" in results and unit.is_infantry and weapon.is_weapon and on_map:
+            self.game.hand_over(weapon, unit)
+            self.game.phase.done[weapon, "recovered"] = self.entry
+
+    def lapse(self) -> None:
+        (unit,), (weapon,) = self.units, self.affects
+        if unit.is_infantry and weapon.is_weapon:
+            self.game.uncertainty.doubt_holder(weapon, unit)
+        super().lapse()
+
+
+class Repair(Throw):
+    dice = 1
+    purposes = ("repair",)
+    claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
+
+    def __init__(self, game: Firefight, weapon: Piece) -> None:
+        super().__init__(game, [weapon], f"the repair of {weapon.id}")
+
+    def read(self, dice: Dice) -> Reading:
+        number = self.units[0].counter.repair
+        results = (
+            ("pass",) if dice[0] <= number else ("eliminated", "fail") if dice[0] == _RUINS_ON else ("fail",)
+        )
+        return Reading(
+            results, f"{dice[0]}; {number} or less repairs it, and {_RUINS_ON} ruins it: {results[0]}"
+        )
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "pass" in results:
+            self.game.position.unmark(self.units[0], "malfunctioned")
+        elif "eliminated" in results and self.units[0].is_weapon:
+            self.game.eliminate(self.units)
+
+    def lapse(self) -> None:
+        if (weapon := self.units[0]).is_weapon:
+            self.game.uncertainty.doubt([weapon], Doubt.REPAIRED)
+        super().lapse()
+
+
+class _Handling(Ruling):
+    """Something done with weapons."""
+
+    timed = True
+    verb: str
+    step: RallyStep | None = None
+    outcomes: Sequence[Outcome] = ()
+
+    def __init__(self, game: Firefight, entry: Action, phases: tuple[str, ...], side: str | None) -> None:
+        self.game = game
+        self.actors = self.weapons = game.units_on_map(entry.units)
+        self.holders = list(dict.fromkeys(filter(None, map(game.holder_of, self.weapons))))
+        # One that may have been captured belongs to whoever would then have it.
+        timed = [weapon if weapon.carrier else game.holder_of(weapon) or weapon for weapon in self.weapons]
+        self.stray = out_of_turn(game, timed, f"be {self.verb}", phases, side)
+        self.faults = [
+            fault for weapon in self.weapons if (fault := cannot(weapon, f"be {self.verb}", self.bar(weapon)))
+        ]
+        if self.step and not self.faults:
+            self.faults = list(step_order_faults(game, self.holders, self.step))
+
+    def bar(self, weapon: Piece) -> str | None:
+        return _holder_bar(self.game, weapon)
+
+    def apply(self) -> None:
+        for weapon in self.weapons:
+            self.game.take_up(weapon)
+        if self.step:
+            record_step(self.game, self.holders, self.step)
+        self.play()
+
+    def play(self) -> None:
+        raise NotImplementedError
+
+    def workings(self) -> Iterator[str]:
+        yield from (outcome.working for outcome in self.outcomes)
+        if not self.outcomes:
+            yield f"{doing(self.weapons, 'are', 'is')} {self.verb}"
+
+
+class DropRuling(_Handling):
+    verb = "dropped"
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        routing = game.now.phase == "rout"
+        super().__init__(game, entry, ("movement", "advance", "rout"), None if routing else game.now.side)
+
+    def bar(self, weapon: Piece) -> str | None:
+        if self.game.now.phase != "rout" or weapon.carrier is None:
+            return super().bar(weapon)
+        holder = weapon.carrier
+        if holder.can_lead and leader_overload(holder):  # so that he can go along with a rout
+            return None
+        load = sum(each.counter.portage for each in holder.weapons)
+        if (holder.is_broken and load > holder.portage_capacity) or self.game.uncertainty.is_state_unknown(
+            holder
+        ):
+            return None
+        return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
+
+    def overtaken(self, game: Game[Piece]) -> Sequence[int]:
+        """A shot at the holder of a flamethrower falls harder, so that roll comes before the drop."""
+        holders = [weapon.carrier for weapon in self.weapons if weapon.kind == "ft" and weapon.carrier]
+        return game.owed.tickets_concerning([*self.weapons, *holders])
+
+    def play(self) -> None:
+        for weapon in self.weapons:
+            self.game.hand_over(weapon, None)
+
+
+class TransferRuling(_Handling):
+    verb = "handed over"
+    step = RallyStep.TRANSFER
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        (self.receiver,) = game.units_on_map(entry.others, "receiver")
+        super().__init__(
+            game, entry, ("rally", "advance"), game.now.side if game.now.phase == "advance" else None
+        )
+
+    def bar(self, weapon: Piece) -> str | None:
+        game, receiver, holder = self.game, self.receiver, self.game.holder_of(weapon)
+        if (why := super().bar(weapon)) or holder is None:
+            return why
+        if not receiver.is_infantry or receiver.side != holder.side or receiver.hex != holder.hex:
+            return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
+        if game.unable(receiver):
+            return f"{receiver.id} is not in Good Order"
+        if recovered := game.phase.done.get((weapon, "recovered")):
+            return f"it was only just recovered (entry {recovered})"
+        return busy(game, holder, "a transfer") or busy(game, receiver, "a transfer")
+
+    def play(self) -> None:
+        game = self.game
+        if any((unit, "advance") in game.phase.done for unit in (*self.holders, self.receiver)):
+            game.uncertainty.take_on_trust("a weapon changes hands after an advance")
+        game.presume([*self.holders, self.receiver], GOOD_ORDER)
+        take_action(game, [*self.holders, self.receiver], "a transfer")
+        for weapon in self.weapons:
+            if weapon.is_weapon and self.receiver.is_infantry:
+                game.hand_over(weapon, self.receiver)
+
+
+class RepairRuling(_Handling):
+    verb = "repaired"
+    step = RallyStep.REPAIR
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        super().__init__(game, entry, ("rally",), None)
+        first, *others = (Repair(game, weapon) for weapon in self.weapons)
+        self.outcomes = [
+            first.attempt(entry.dice, entry.claims),
+            *(each.attempt((), NOTHING) for each in others),
+        ]
+        self.faults = [*self.faults, *self.outcomes[0].faults]
+
+    def bar(self, weapon: Piece) -> str | None:
+        if (why := super().bar(weapon)) or (holder := self.game.holder_of(weapon)) is None:
+            return why
+        if "malfunctioned" not in weapon.marks and not self.game.uncertainty.may_be(
+            weapon, Doubt.MALFUNCTIONED
+        ):
+            return "it has not malfunctioned"
+        if weapon.home != holder.side:
+            return "it is captured"
+        if earlier := self.game.phase.done.get((weapon, "repair")):
+            return f"that was already tried, at entry {earlier}"
+        return busy(self.game, holder, "a repair")
+
+    def play(self) -> None:
+        game = self.game
+        game.presume(self.holders, GOOD_ORDER)
+        take_action(game, self.holders, "a repair")
+        for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
+            game.phase.done[weapon, "repair"] = game.entry
+            if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
+                game.uncertainty.resolve(weapon)
+                game.position.mark(weapon, "malfunctioned")
+            outcome.apply()
+
+
+class DestroyRuling(_Handling):
+    verb = "destroyed"
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        now = game.now
+        side = game.opponent(now.side) if now.phase == "defensive-fire" else now.side
+        self.group = FireGroup(game, game.units_on_map(entry.units))
+        super().__init__(game, entry, ("prep-fire", "defensive-fire"), side)
+
+    def bar(self, weapon: Piece) -> str | None:
+        if why := super().bar(weapon):
+            return why
+        firer = next((firer for firer in self.group.firers if firer.piece is weapon), None)
+        why = Rights(self.group, firer.hex, ()).no_shot_left(firer) if firer else None
+        return why and f"that counts as firing it, and {why}"
+
+    def play(self) -> None:
+        game = self.game
+        game.presume(self.holders, GOOD_ORDER)
+        Discharge(self.group, None, in_turn=not self.stray).declare()
+        for weapon in self.weapons if game.now.phase == PREP_FIRE and not self.stray else ():
+            if weapon.kind == "dc" and (holder := weapon.carrier):  # setting one off would mark nobody
+                game.turn.usage.setdefault(holder, usage_of(game, holder)).weapons.append(weapon)
+                mark_fired(game, holder, PREP_FIRE)
+        game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
+
+
+class RecoveryRuling(Ruling):
+    """In the rally phase. In the movement phase it is part of a move."""
+
+    timed = True
+
+    def __init__(self, game: Firefight, entry: Action) -> None:
+        self.game = game
+        self.actors = game.units_on_map(entry.units)
+        self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
+        self.stray = out_of_turn(game, self.actors, "recover a weapon", ("rally", "movement"), None)
+        self.outcome = Recovery(game, self.unit, weapon).attempt(entry.dice, entry.claims)
+        why = game.unable(self.unit) or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
+        self.faults = [*filter(None, [cannot(self.unit, f"recover {weapon.id}", why)]), *self.outcome.faults]
+        if not why:
+            self.faults += step_order_faults(game, [self.unit], RallyStep.RECOVERY)
+
+    def apply(self) -> None:
+        self.game.presume([self.unit], GOOD_ORDER)
+        take_action(self.game, [self.unit], "a recovery")
+        record_step(self.game, [self.unit], RallyStep.RECOVERY)
+        self.outcome.apply()
+
+    def workings(self) -> list[str]:
+        return [self.outcome.working]
