@@ -71,7 +71,7 @@ class Players:
     def move(self, unit):
         """Wander for as long as the rules allow, never back towards the start."""
         names = self.game.names
-        column = RULES.marcher(self.game, {"units": unit.id, "to": ""})
+        column = RULES.move_rules(self.game, {"units": unit.id, "to": ""})
         steps, here, state = [], unit.hex, column.start
         for _ in range(self.dice.randint(1, unit.movement + 2)):
             onward = [

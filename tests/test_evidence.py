@@ -13,7 +13,7 @@ from verifier.judging.frames import chronicle
 from verifier.loading.game_file import load_file
 from verifier.output.pictures.counters import Counters
 from verifier.output.pictures.geometry import box_round
-from verifier.output.pictures.overlays import Exhibits
+from verifier.output.pictures.overlays import Overlays
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def shown(write):
     def evidence(log):
         loaded = load_file(str(write(log)))
         names, found = loaded.map.grid.names, {}
-        for each in chronicle(loaded)[-1].exhibits:
+        for each in chronicle(loaded)[-1].overlays:
             if isinstance(each, Track):
                 legs = [f"{names[leg.hex]} {leg.label}{'!' * leg.is_faulty}".strip() for leg in each.legs]
                 found["track"] = [names.get(each.start), *legs]
@@ -164,7 +164,7 @@ def test_every_breach_is_shown_whole_and_ends_where_the_check_does(write, part):
         assert last == {
             key: [unit["hex"], unit["status"]] for key, unit in report.position["units"].items()
         }, name
-        exhibits = Exhibits(Counters(scenario["sides"]), box_round(names), ())
+        overlays = Overlays(Counters(scenario["sides"]), box_round(names), ())
         for frame in frames:
-            under, over, _ = exhibits.layers([*frame.exhibits, *frame.markers])
+            under, over, _ = overlays.layers([*frame.overlays, *frame.markers])
             ElementTree.fromstring(f"<g>{under}{over}</g>")

@@ -327,7 +327,7 @@ WRITERS = {
 
 
 @pytest.fixture(scope="module")
-def desk(tmp_path_factory):
+def session(tmp_path_factory):
     """A folder in which each of those commands has something to write."""
     folder = tmp_path_factory.mktemp("desk")
     french, russian = start(folder)
@@ -357,8 +357,8 @@ def files_here():
 class Rehearsal:
     """One undisturbed run of a command, which shows each state that a file may be found in."""
 
-    def __init__(self, line, desk, monkeypatch):
-        self.line, self._desk, self.writes = line, desk, 0
+    def __init__(self, line, session, monkeypatch):
+        self.line, self._desk, self.writes = line, session, 0
         self.restore()
         self._whole = set(files_here().items())
         replace = os.replace
@@ -386,10 +386,10 @@ class Rehearsal:
 
 
 @pytest.fixture(params=WRITERS.values(), ids=WRITERS)
-def rehearsal(request, desk, seeded_mail, monkeypatch):
+def rehearsal(request, session, seeded_mail, monkeypatch):
     monkeypatch.setattr("secrets.token_bytes", lambda size: b"\7" * size)
     monkeypatch.setattr("secrets.token_hex", lambda size: "07" * size if size > 8 else os.urandom(size).hex())
-    return Rehearsal(request.param, desk, monkeypatch)
+    return Rehearsal(request.param, session, monkeypatch)
 
 
 def fill_the_disk():

@@ -67,7 +67,7 @@ class Staff:
             move = self.draft.rules.entry_types["move"].read({"units": unit.id, "to": ""})
             free = [
                 at
-                for at in sorted(reachable(self.draft.rules.marcher(game, move)))
+                for at in sorted(reachable(self.draft.rules.move_rules(game, move)))
                 if not game.position.at(at)
             ]
             free.sort(key=lambda at: min((distance(at, enemy) for enemy in enemies), default=0))

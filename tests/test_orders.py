@@ -12,7 +12,7 @@ from verifier.loading.game_file import load_file
 from verifier.orders.details import AS_WRITTEN, STATED_PHASE
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
-from verifier.orders.reading import Reader
+from verifier.orders.reading import OrderParser
 
 ROOT = Path(__file__).parent.parent
 ODD_IDS = [
@@ -86,7 +86,7 @@ GAMES = {
 
 def read(game, text):
     draft = GAMES[game]
-    reader = Reader(draft.rules, draft.game, draft.entries)
+    reader = OrderParser(draft.rules, draft.game, draft.entries)
     reader.follow(draft.game, 1, ())
     orders = [order for line in lines_of([text]) for order in reader.orders(line)]
     private = (AS_WRITTEN, STATED_PHASE)

@@ -8,10 +8,10 @@ from games import hedge_map
 from test_orders import GAMES, campaign, e, firefight, loaded, read
 
 from verifier.judging.draft import Draft
-from verifier.orders.interpreter import Clerk
+from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.names import OrderError
-from verifier.orders.pasted import Line, lines_of
-from verifier.orders.reading import Reader
+from verifier.orders.pasted import TypedLine, lines_of
+from verifier.orders.reading import OrderParser
 
 
 def shot(firepower, drm):
@@ -134,7 +134,7 @@ def test_a_reason_may_hold_a_semicolon():
 
 def test_a_small_number_after_undo_is_refused():
     draft = GAMES["1812"]
-    reader = Reader(draft.rules, draft.game, draft.entries)
+    reader = OrderParser(draft.rules, draft.game, draft.entries)
     reader.follow(draft.game, 60, ())
 
     def taken_back(text):
@@ -147,9 +147,9 @@ def test_a_small_number_after_undo_is_refused():
 
 def recorded(scenario, orders):
     draft = Draft(loaded(scenario))
-    clerk = Clerk(draft)
+    interpreter = OrderInterpreter(draft)
     for line in lines_of([orders]):
-        assert not any(taken.is_illegal for taken in clerk.take(line))
+        assert not any(taken.is_illegal for taken in interpreter.take(line))
     return draft.entries
 
 
@@ -161,7 +161,7 @@ def test_claimed_odds_and_firepower_are_judged_and_the_dice_stay_owed():
     ):
         entry = recorded(scenario, f"{orders} {right}")[-1]
         assert ("claims" in entry, "dice" in entry) == (True, False)
-        *_, taken = Clerk(Draft(loaded(scenario))).take(Line(1, f"{orders} {wrong}"))
+        *_, taken = OrderInterpreter(Draft(loaded(scenario))).take(TypedLine(1, f"{orders} {wrong}"))
         assert [fault.rule.code for _, fault in taken.faults] == ["claim-mismatch"]
 
 

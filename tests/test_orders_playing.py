@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from test_orders import GAMES, MOVE, ROOT, TABLES, campaign, e, firefight, loaded
 
 from verifier.cli import main
-from verifier.play_session import Desk
+from verifier.play_session import PlaySession
 
 
 @pytest.fixture
@@ -171,24 +171,24 @@ WORDS += [
     st.randoms(),
 )
 def test_no_text_gives_a_traceback_or_a_control_character(game, scraps, random):
-    desk = Desk(GAMES[game].loaded, "orders", force=True, dry_run=True)
+    session = PlaySession(GAMES[game].loaded, "orders", force=True, dry_run=True)
     for scrap in scraps:
         words = random.choice(list(TABLES[game])).split()
         words[(at := random.randint(0, len(words))) : at + random.randint(0, 1)] = scrap
-        for line in (*desk.read([" ".join(words)]), *desk.finish(quietly=True)):
+        for line in (*session.read([" ".join(words)]), *session.finish(quietly=True)):
             assert re.sub(r"\x1b\[\d+m", "", line).isprintable()
 
 
 @pytest.mark.parametrize("lead", ["", "F1 ", "F1 0304 cost", "note ", "take back 1 ", "On "])
 def test_a_very_long_line_gives_no_traceback_or_control_character(lead):
-    desk = Desk(GAMES["odd"].loaded, "orders", force=True, dry_run=True)
+    session = PlaySession(GAMES["odd"].loaded, "orders", force=True, dry_run=True)
     for piece in (" ", ".", "a.", "_", "-", '"', "\\", "{", "F1 ", "0304 ", "1,", "and ", ";", "cx ", "1. "):
-        for line in desk.read([lead + piece * (150_000 // len(piece)) + "x"]):
+        for line in session.read([lead + piece * (150_000 // len(piece)) + "x"]):
             assert re.sub(r"\x1b\[\d+m", "", line).isprintable()
 
 
 def test_five_thousand_lines():
     scenario = campaign(units=[formation("F1", "0101"), formation("R1", "0805")])
-    desk = Desk(loaded(scenario), "orders", force=False, dry_run=True)
-    list(desk.read(["F1 to 0103", "R1 0806", "F1 0102 0101", "R1 -> 0805"] * 1250))
-    assert not desk.is_refused
+    session = PlaySession(loaded(scenario), "orders", force=False, dry_run=True)
+    list(session.read(["F1 to 0103", "R1 0806", "F1 0102 0101", "R1 -> 0805"] * 1250))
+    assert not session.is_refused

@@ -13,7 +13,7 @@ from test_orders import ODD_IDS, ROOT, campaign, e, loaded
 from verifier.judging.draft import Draft
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
-from verifier.orders.interpreter import Clerk
+from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.pasted import lines_of
 from verifier.orders.writing import order_lines
 from verifier.report import InputError
@@ -30,11 +30,11 @@ def round_trip(log):
     lines = list(order_lines(play(log)))
     draft = Draft(log)
     draft.cut_back(0)
-    clerk = Clerk(draft)
+    interpreter = OrderInterpreter(draft)
     for line in lines_of(lines):
         assert line.text.isprintable()
         assert not line.skipped
-        list(clerk.take(line))
+        list(interpreter.take(line))
     assert list(map(plainly, draft.entries)) == list(map(plainly, log.entries)), "\n".join(lines)
     return [line for line in lines if line.split()[1].startswith("{")]
 

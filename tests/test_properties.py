@@ -106,7 +106,7 @@ def test_a_destination_is_legal_exactly_when_some_path_to_it_is(scenario):
                 ends.add(place)
     elsewhere = set(game.names) - {origin}
     assert {place for place in elsewhere if legal(to=game.names[place])} == ends - {origin}
-    assert set(reachable(rules.marcher(game, read({"units": "F1", "to": ""})))) == ends - {origin}
+    assert set(reachable(rules.move_rules(game, read({"units": "F1", "to": ""})))) == ends - {origin}
 
 
 def test_a_report_does_not_depend_on_the_hash_seed():

@@ -3,7 +3,7 @@
 import random
 
 import verifier
-from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.rules.starter_kit.rout.routes import RoutMove
 
 HEXES = [f"{column}{row}" for column in "ABCDEFGHI" for row in range(1, 8)]
 
@@ -28,7 +28,7 @@ def scattered(dice):
 
 
 def test_the_shelters_are_the_same(write, monkeypatch):
-    choose, same, closed = Flee._choose_goals, [], []
+    choose, same, closed = RoutMove._choose_goals, [], []
 
     def compared(flee):
         flee.goals = {}
@@ -37,7 +37,7 @@ def test_the_shelters_are_the_same(write, monkeypatch):
         choose(flee)
         same.append(flee.goals == {route[-1]: binds for route, binds in thorough.items()})
 
-    monkeypatch.setattr(Flee, "_choose_goals", compared)
+    monkeypatch.setattr(RoutMove, "_choose_goals", compared)
     dice = random.Random(1)
     for _ in range(120):
         entries = [{"type": "rout", "units": "A", "to": dice.choice(HEXES)}]

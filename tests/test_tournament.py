@@ -20,7 +20,7 @@ from post import Player, command, firefight, skirmish, start
 
 from verifier.files.schemas import bundled
 from verifier.tournament.pool import read_all
-from verifier.tournament.reading import Reader
+from verifier.tournament.reading import GameSummariser
 
 ROOT = Path(__file__).parent.parent
 SCHEMA = Draft202012Validator(bundled("audit"))
@@ -326,7 +326,7 @@ def test_damaged_files_stop_nothing_and_jobs_change_nothing(run, write, audit, t
     assert len(outputs[0][1]) == 3
 
 
-class Mortal(Reader):
+class Mortal(GameSummariser):
     def read(self, path):
         return os._exit(9) if path.endswith("b.json") else super().read(path)
 

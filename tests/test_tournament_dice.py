@@ -9,7 +9,7 @@ import pytest
 from verifier.fairness import LEVEL, compare_with_fair
 from verifier.tournament.runs import ODDS, shared_runs, telling_length
 from verifier.tournament.summary import Seat, Summary
-from verifier.tournament.totals import Names, player_totals
+from verifier.tournament.totals import PlayerNames, player_totals
 
 
 def fair_game(chance, number, dice):
@@ -22,7 +22,7 @@ def test_fair_tournaments_are_seldom_flagged():
     chance, audits, flagged, uncorrected = random.Random(1812), 1000, 0, 0
     for _ in range(audits):
         games = [fair_game(chance, number, dice) for number, dice in enumerate((30, 45, 60, 100))]
-        dice = [player.dice for player in player_totals(games, Names(games, None), (), {})]
+        dice = [player.dice for player in player_totals(games, PlayerNames(games, None), (), {})]
         flagged += any(each.is_unusual for each in dice)
         uncorrected += any(each.p_value < LEVEL for each in dice)
     expected = audits * LEVEL

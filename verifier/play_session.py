@@ -14,12 +14,12 @@ from verifier.files.source import not_unicode
 from verifier.files.writing import CommandError
 from verifier.judging.draft import Draft
 from verifier.judging.misreading import misread_name
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
 from verifier.mailing.compose import without_json_hint
-from verifier.orders.interpreter import Clerk, Taken
+from verifier.orders.interpreter import OrderInterpreter, Taken
 from verifier.orders.names import OrderError
-from verifier.orders.pasted import QUOTED, SIGNATURE, Line, lines_of
+from verifier.orders.pasted import QUOTED, SIGNATURE, TypedLine, lines_of
 from verifier.orders.writing import in_words
 from verifier.output.reports.as_text import state_lines, waiting_lines
 from verifier.output.reports.terminal import COLOURS, bold, plain
@@ -30,14 +30,14 @@ _MOST_UNREADABLE = 50
 _MOST_REPLAYED = 500_000  # each order that changes the past replays the log from its start
 
 
-class Desk:
+class PlaySession:
     def __init__(
-        self, loaded: Loaded, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
+        self, loaded: GameFile, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
     ) -> None:
         """`is_unicode`: whether the orders were saved so."""
         self._saved, self._source, self._force, self._dry_run = loaded, source, force, dry_run
         self._draft = Draft(loaded, outcomes=True)
-        self._clerk = Clerk(self._draft)
+        self._clerk = OrderInterpreter(self._draft)
         self._kept = len(loaded.entries)
         self.unreadable = self._illegal = 0
         self._owed_roll = False  # before the order in hand
@@ -65,7 +65,7 @@ class Desk:
         if number := self._line_with_key(text, first):
             self.unreadable += 1
             cause = "this line holds a private key, which is never shown or put in a log"
-            yield self._message(Line(number, ""), "error", "unreadable", cause)
+            yield self._message(TypedLine(number, ""), "error", "unreadable", cause)
             return
         for line in lines_of(text, first):
             try:
@@ -106,13 +106,13 @@ class Desk:
 
         return public_half(digits) in self._enrolled
 
-    def _complaint(self, line: Line, error: OrderError) -> str:
+    def _complaint(self, line: TypedLine, error: OrderError) -> str:
         complaint = masked(f"{quote(masked(line.text))}: {error}")
         if self._not_unicode and not line.text.isascii():
             return f"{complaint}. The cause may be that {not_unicode(self._not_unicode)}"
         return complaint
 
-    def _refuse_misread(self, line: Line, taken: Taken) -> None:
+    def _refuse_misread(self, line: TypedLine, taken: Taken) -> None:
         """A name that the encoding may have garbled makes no illegal order, which --force would record."""
         if not self._not_unicode or line.text.isascii():
             return
@@ -120,7 +120,7 @@ class Desk:
             if misread_name(self._draft.game, taken.entry, fault):
                 raise OrderError(fault.message)
 
-    def _keep_within_limits(self, line: Line) -> None:
+    def _keep_within_limits(self, line: TypedLine) -> None:
         entries = published("log.schema.json")["properties"]["entries"]["maxItems"]
         if len(self._draft.entries) > entries:
             cause = too_large("the log", entries, "entries")
@@ -130,11 +130,11 @@ class Desk:
             return
         raise CommandError(f"nothing is appended: at {self._source}:{line.number}, {cause}")
 
-    def _message(self, line: Line, severity: str, code: str, text: str) -> str:
+    def _message(self, line: TypedLine, severity: str, code: str, text: str) -> str:
         where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
         return f"{where} {label} {plain(text)}"
 
-    def _report(self, line: Line, taken: Taken) -> Iterator[str]:
+    def _report(self, line: TypedLine, taken: Taken) -> Iterator[str]:
         draft = self._draft
         loses_roll = self._loses_roll(taken)
         self._illegal += taken.is_illegal or loses_roll
@@ -172,8 +172,8 @@ class Desk:
 
     def _loses_roll(self, taken: Taken) -> bool:
         """By mail, dice are left out so as to be asked for, and nobody means to play on past them."""
-        sitting, entry = self._draft.played.sitting, taken.entry or {}
-        if not (self._owed_roll and sitting and sitting.ledger.is_signed) or taken.is_illegal:
+        sealed_replay, entry = self._draft.played.sealed_replay, taken.entry or {}
+        if not (self._owed_roll and sealed_replay and sealed_replay.ledger.is_signed) or taken.is_illegal:
             return False
         is_meant = entry.get("type") == "end" or "result" in entry.get("claims", ())
         return not is_meant and any(fault.rule is ROLL_MISSING for _, fault in taken.faults)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 from verifier.findings import Severity
 
 Kind = Literal["log", "scenario", "map"]
-VerdictName = Literal["legal", "incomplete", "illegal", "unchecked"]
+Verdict = Literal["legal", "incomplete", "illegal", "unchecked"]
 
 
 class Coverage(TypedDict):
@@ -54,7 +54,7 @@ class Report:
 
     file: str
     kind: Kind | None
-    verdict: VerdictName
+    verdict: Verdict
     entries: int = 0
     rules: str | None = None
     rules_revision: int | None = None

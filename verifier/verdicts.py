@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from verifier.findings import Rule
-from verifier.report import Finding, OnTrust, VerdictName
+from verifier.report import Finding, OnTrust, Verdict
 
-VERDICTS: tuple[VerdictName, ...] = ("legal", "incomplete", "illegal", "unchecked")  # each outranks the last
-EXIT_STATUS: dict[VerdictName, int] = {"legal": 0, "incomplete": 3, "illegal": 1, "unchecked": 2}
+VERDICTS: tuple[Verdict, ...] = ("legal", "incomplete", "illegal", "unchecked")  # each outranks the last
+EXIT_STATUS: dict[Verdict, int] = {"legal": 0, "incomplete": 3, "illegal": 1, "unchecked": 2}
 
 # No finding, but the formats for CI need a rule to file it under.
 ON_TRUST = Rule(
@@ -24,7 +24,7 @@ def breaks_a_rule(findings: Iterable[Finding]) -> bool:
     return any(finding.severity == "error" and finding.state != "waived" for finding in findings)
 
 
-def verdict_on(findings: Iterable[Finding], on_trust: Sequence[OnTrust]) -> VerdictName:
+def verdict_on(findings: Iterable[Finding], on_trust: Sequence[OnTrust]) -> Verdict:
     """For a file that could be replayed."""
     if breaks_a_rule(findings):
         return "illegal"

@@ -16,7 +16,7 @@ from cheating.post import QuickPost
 from verifier.engine.snapshot import snapshot
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 
 _HABITS = Habits(late_dice=0.3, waivers=0)  # a selection by name would be on trust
 _MOST_ENTRIES_BY_MAIL = 45  # of play; each request for dice costs several replays
@@ -68,7 +68,7 @@ def honest_game(rules, seed, *, sealed):
     replay = play(loaded).replay
     positions = [snapshot(replay.game)]
     for number, entry in enumerate(log["entries"], 1):
-        if entry["type"] in POSTAL_TYPES:
+        if entry["type"] in SEALED_TYPES:
             positions.append(positions[-1])
         else:
             replay.play(number, entry)

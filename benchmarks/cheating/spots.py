@@ -4,7 +4,7 @@ from functools import cached_property
 
 from cheating.ways import Cheat, changed, units_of
 from verifier.hexes.coordinates import distance, neighbours
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 
 _BAD_MARKS = {"pinned", "wounded", "malfunctioned", "bogged", "mired", "immobilised"}
 _VEHICLES = ("fully-tracked", "armored-car")
@@ -53,7 +53,7 @@ class Spot:
 
     def upcoming(self):
         """The entries of play from here on, whoever wrote them."""
-        return (entry for entry in self.entries[self.index :] if entry["type"] not in POSTAL_TYPES)
+        return (entry for entry in self.entries[self.index :] if entry["type"] not in SEALED_TYPES)
 
     def next_heading(self):
         return next((entry for entry in self.upcoming() if entry["type"] == "phase"), None)
@@ -66,7 +66,7 @@ class Spot:
 
     @cached_property
     def has_begun(self):
-        return any(entry["type"] not in ("setup", *POSTAL_TYPES) for entry in self.entries[: self.index])
+        return any(entry["type"] not in ("setup", *SEALED_TYPES) for entry in self.entries[: self.index])
 
     @cached_property
     def _named_in_this_phase(self):

@@ -239,8 +239,10 @@ class Generals:
             self.advance(battle)
 
     def declare(self, battle, **more):
-        truths = {"attack": battle.attack, "defence": battle.defence, "percent": battle.percent}
-        claims = {key: value for key, value in truths.items() if value is not None and self.chance(0.4)}
+        actual_values = {"attack": battle.attack, "defence": battle.defence, "percent": battle.percent}
+        claims = {
+            key: value for key, value in actual_values.items() if value is not None and self.chance(0.4)
+        }
         claims |= more.pop("claims", {})
         target = battle.targets if len(battle.targets) > 1 else battle.targets[0]
         entry = {"type": "attack", "units": named(battle.listed), "target": target, **more}

@@ -57,7 +57,7 @@ def close_combat(table, outlook):
     game = table.game
     for place in sorted(game.contested):
         present = [unit for unit in game.position.at(place) if unit.is_infantry]
-        ambusher = game.phase.brawls[place].ambusher
+        ambusher = game.phase.close_combats[place].ambusher
         first = ambusher or outlook.side
         for side in (first, game.opponent(first)):
             # The dead strike back, unless they were ambushed.

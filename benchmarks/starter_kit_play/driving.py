@@ -13,33 +13,33 @@ def _is_clear(game, vehicle, place):
     return not any(unit.is_vehicle or unit.side != vehicle.side for unit in others)
 
 
-def _extended(marcher, steps, tokens):
+def _extended(move_rules, steps, tokens):
     """The route with these steps added, if that is legal."""
     steps = list(steps)
     for token in tokens:
-        here, state = (steps[-1].hex, steps[-1].state) if steps else (marcher.origin, marcher.start)
-        steps.append(marcher.step(here, state, token))
+        here, state = (steps[-1].hex, steps[-1].state) if steps else (move_rules.origin, move_rules.start)
+        steps.append(move_rules.step(here, state, token))
         if steps[-1].faults:
             return None
-    return None if marcher.shortfall(steps) else steps
+    return None if move_rules.shortfall(steps) else steps
 
 
 def _route(table, vehicle, goal):
     """Steered hex by hex, since a search over every facing is slow."""
     game = table.game
-    marcher = RULES.marcher(game, RULES.entry_types["move"].read({"units": vehicle.id, "to": ""}))
-    steps, here, start = [], vehicle.hex, () if marcher.start.under_way else ("start",)
+    move_rules = RULES.move_rules(game, RULES.entry_types["move"].read({"units": vehicle.id, "to": ""}))
+    steps, here, start = [], vehicle.hex, () if move_rules.start.under_way else ("start",)
     for _ in range(table.random.randint(2, 8)):
-        onward = marcher.entry_hexes() if here is None else neighbours(here)
+        onward = move_rules.entry_hexes() if here is None else neighbours(here)
         onward = [place for place in onward if place in game.names and _is_clear(game, vehicle, place)]
         onward.sort(
             key=lambda place: distance(place, goal) + game.ground.terrain(place).tem + table.random.random()
         )
-        tries = (_extended(marcher, steps, (*start, *turn, place)) for place in onward for turn in _TURNS)
+        tries = (_extended(move_rules, steps, (*start, *turn, place)) for place in onward for turn in _TURNS)
         if here == goal or not (longer := next(filter(None, tries), None)):
             break
         steps, here, start = longer, longer[-1].hex, ()
-    return marcher.completed(steps)
+    return move_rules.completed(steps)
 
 
 def drive(table, outlook, vehicle):

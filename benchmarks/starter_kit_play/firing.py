@@ -33,10 +33,10 @@ def _aim(table, pieces, target):
 
 def _promise(ruling):
     """About the highest roll that would call for a morale check."""
-    truths = ruling.aim.truths(ruling.cover, {})
+    actual_values = ruling.aim.actual_values(ruling.cover, {})
     if ruling.group.weapon == "mortar":
-        return 6 - truths["drm"].value
-    return 4 + min(ruling.aim.column, 7) - truths["drm"].value
+        return 6 - actual_values["drm"].value
+    return 4 + min(ruling.aim.column, 7) - actual_values["drm"].value
 
 
 def _shoot(table, ruling):
@@ -47,9 +47,9 @@ def _shoot(table, ruling):
             table.play(type="advantage", side=holder, hexside=game.grid.hexside_name(hexside(place, target)))
     entry = {"type": "fire", "units": named(ruling.actors), "target": game.names[target], **table.own_dice(2)}
     if table.chance(2 * table.habits.claims):
-        truths = ruling.aim.truths(ruling.cover, {})
+        actual_values = ruling.aim.actual_values(ruling.cover, {})
         keys = table.random.choice(_CLAIMS if game.now.phase == "movement" else _CLAIMS[:-1])
-        entry["claims"] = {key: truths[key].value for key in keys if key in truths}
+        entry["claims"] = {key: actual_values[key].value for key in keys if key in actual_values}
         entry["claims"] |= true_result(ruling.throw, entry["dice"]) if "dice" in entry else {}
     table.play(**entry)
 

@@ -33,14 +33,14 @@ def is_rallying(game, party):
     return party[-1].is_leader and any(unit.is_broken for unit in friends)
 
 
-def _walk(table, outlook, marcher, goal):
+def _walk(table, outlook, move_rules, goal):
     """A way towards the goal, as far as the MF go."""
     game, steps = table.game, []
-    here, state, visited = marcher.origin, marcher.start, {marcher.origin}
+    here, state, visited = move_rules.origin, move_rules.start, {move_rules.origin}
     while here != goal:
-        onward = marcher.entry_hexes() if here is None else neighbours(here)
+        onward = move_rules.entry_hexes() if here is None else neighbours(here)
         options = [
-            marcher.step(here, state, place)
+            move_rules.step(here, state, place)
             for place in onward
             if place in game.names
             and place not in visited
@@ -52,7 +52,7 @@ def _walk(table, outlook, marcher, goal):
             )
         )
         step = next(
-            (each for each in options if not (each.faults or marcher.shortfall([*steps, each]))), None
+            (each for each in options if not (each.faults or move_rules.shortfall([*steps, each]))), None
         )
         if step is None:
             break
@@ -65,10 +65,10 @@ def _walk(table, outlook, marcher, goal):
 def _plan(table, outlook, party, goal, manner):
     """The best path: ground gained and cover at its end, less the fire to be run on the way."""
     move = RULES.entry_types["move"].read({"units": named(party), "to": "", **manner})
-    marcher, here = RULES.marcher(table.game, move), party[0].hex
+    move_rules, here = RULES.move_rules(table.game, move), party[0].hex
     best, most = [], float("-inf") if here is None else outlook.worth(here, goal, party)
     for _ in range(_WALKS):
-        path, risk = _walk(table, outlook, marcher, goal), 0
+        path, risk = _walk(table, outlook, move_rules, goal), 0
         for length, place in enumerate(path, 1):
             risk += 0.4 * outlook.danger(place) * (length > 1) + 0.4 * (place in table.game.residual)
             if (worth := outlook.worth(place, goal, party) - risk) > most:
@@ -105,7 +105,7 @@ def _leg(table, party, path, manner):
         if table.attempt(**short):
             return True
     if table.chance(table.habits.claims):
-        cost = ruling.marcher.cost(party[0], ruling.trip.steps)
+        cost = ruling.move_rules.cost(party[0], ruling.trip.steps)
         entry["claims"] = {"cost": cost / 2 if cost % 2 else cost // 2}
     table.play(**entry)
     return True

@@ -3,13 +3,13 @@
 from starter_kit_play.table import named
 from verifier.hexes.coordinates import distance
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import plights
-from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.rules.starter_kit.rout.duties import required_routs
+from verifier.rules.starter_kit.rout.routes import RoutMove
 
 
 def _rout(table, unit):
     game, names = table.game, table.game.names
-    flee = Flee(game, [unit])
+    flee = RoutMove(game, [unit])
 
     def appeal(place):
         leader = any(each.is_leader for each in table.steady(place, unit.side))
@@ -46,8 +46,8 @@ def _is_safe_by_default(table, flee, place):
 
 def _plight(game, side):
     if any(unit.side == side and why_it_must_rout(game, unit) for unit in game.broken):
-        own = (plight for plight in plights(game) if plight.unit.side == side)
-        return next((plight for plight in own if not plight.unjudged), None)
+        own = (required_rout for required_rout in required_routs(game) if required_rout.unit.side == side)
+        return next((required_rout for required_rout in own if not required_rout.unjudged), None)
     return None
 
 
@@ -61,11 +61,11 @@ def rout(table, outlook):
             if unsheltered or why_it_must_rout(game, unit):
                 _rout(table, unit)
         # One rout can open or close the way for another, so look again after each.
-        while plight := _plight(game, side):
-            if plight.ways:
-                _rout(table, plight.unit)
+        while required_rout := _plight(game, side):
+            if required_rout.ways:
+                _rout(table, required_rout.unit)
             else:
-                table.play(type="lose", units=plight.unit.id)
-    for plight in list(plights(game)):
-        if plight.unjudged:
-            table.settle_by_hand(plight.unit)
+                table.play(type="lose", units=required_rout.unit.id)
+    for required_rout in list(required_routs(game)):
+        if required_rout.unjudged:
+            table.settle_by_hand(required_rout.unit)

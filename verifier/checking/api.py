@@ -3,7 +3,7 @@
 import os
 
 from verifier.judging.judged_log import report_on
-from verifier.loading.game_file import Loaded, load_file
+from verifier.loading.game_file import GameFile, load_file
 from verifier.report import Finding, InputError, Report
 
 __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
@@ -12,7 +12,7 @@ __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
 class Log:
     """A file that has been read and validated, ready to replay. Get one from `load`."""
 
-    def __init__(self, _loaded: Loaded, /) -> None:
+    def __init__(self, _loaded: GameFile, /) -> None:
         self._loaded = _loaded
 
     @property

@@ -7,7 +7,7 @@ from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
 from verifier.checking.house_rules import HouseRules
 from verifier.findings import Fault
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding, Report
 from verifier.text.prose import entry_numbers, quote, suggestion
 from verifier.text.spelling import lowered
@@ -15,7 +15,7 @@ from verifier.text.spelling import lowered
 _MOST_HINTS = 20  # each is a search, and the list may be an opponent's
 
 
-def compared(report: Report, loaded: Loaded, house_rules: HouseRules | None) -> Report:
+def compared(report: Report, loaded: GameFile, house_rules: HouseRules | None) -> Report:
     if any(entry["type"] in ("join", "seal") for entry in loaded.entries):
         return replace(report, expectations="ignored")
     findings = list(report.findings)

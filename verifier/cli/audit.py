@@ -8,9 +8,9 @@ from verifier.cli.common import CannotAnswerError, emit, emit_json, load_game, r
 from verifier.cli.vassal_options import module_option, reveal_option, vassal_refusals
 
 if TYPE_CHECKING:
-    from verifier.tournament.audit import Audit
-    from verifier.tournament.reading import Reader
-    from verifier.vassal.audit.findings import Audit as VassalAudit
+    from verifier.tournament.audit import TournamentAudit
+    from verifier.tournament.reading import GameSummariser
+    from verifier.vassal.audit.findings import SeriesAudit
 
 
 @click.command()
@@ -88,9 +88,11 @@ def audit(
     raise click.exceptions.Exit(worst_status(statuses))
 
 
-def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None) -> "Reader":
+def _reader(
+    folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None
+) -> "GameSummariser":
     from verifier.tournament.official import Official, terms_of
-    from verifier.tournament.reading import Reader
+    from verifier.tournament.reading import GameSummariser
     from verifier.tournament.roster import read_roster
 
     officials = []
@@ -100,10 +102,10 @@ def _reader(folder: str, scenarios: tuple[str, ...], roster: str | None, html: s
         assert loaded.rules
         terms = terms_of(loaded.scenario, loaded.rules, loaded.board_digests)
         officials.append(Official(os.path.basename(path), terms))
-    return Reader(folder, officials, None if roster is None else read_roster(roster), html)
+    return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html)
 
 
-def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | None) -> None:
+def _show(games: "TournamentAudit", vassal: "SeriesAudit | None", form: str, html: str | None) -> None:
     from verifier.output.reports.terminal import plain
     from verifier.tournament.as_data import csv_bytes, json_pieces
     from verifier.tournament.as_text import text_lines
@@ -132,7 +134,7 @@ def _show(games: "Audit", vassal: "VassalAudit | None", form: str, html: str | N
         emit([plain(f"wrote {path}")], err=True)
 
 
-def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "VassalAudit":
+def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "SeriesAudit":
     from verifier.vassal.audit.findings import audit_logs
     from verifier.vassal.format.module import Module
 

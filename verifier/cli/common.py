@@ -14,8 +14,8 @@ import click
 
 if TYPE_CHECKING:
     from verifier.files.stamps import Subject
-    from verifier.judging.judged_log import Played
-    from verifier.loading.game_file import Loaded
+    from verifier.judging.judged_log import JudgedLog
+    from verifier.loading.game_file import GameFile
     from verifier.mailing.keys import Key
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -152,7 +152,7 @@ def emit_json(value: object) -> None:
     emit([json.dumps(value, indent=1)])
 
 
-def load_or_exit(path: str, entry: int | None) -> "Loaded":
+def load_or_exit(path: str, entry: int | None) -> "GameFile":
     from verifier.loading.game_file import load_file
     from verifier.output.reports.as_text import text_report
     from verifier.report import InputError
@@ -167,7 +167,7 @@ def load_or_exit(path: str, entry: int | None) -> "Loaded":
     return loaded
 
 
-def load_game(path: str, entry: int | None) -> "Loaded":
+def load_game(path: str, entry: int | None) -> "GameFile":
     """A log that has this entry, or a scenario."""
     loaded = load_or_exit(path, entry)
     if loaded.kind == "map":
@@ -175,7 +175,7 @@ def load_game(path: str, entry: int | None) -> "Loaded":
     return loaded
 
 
-def load_log(path: str, *, lock: bool = True) -> "Loaded":
+def load_log(path: str, *, lock: bool = True) -> "GameFile":
     """A log that the command will change. Other commands wait for it until this one ends."""
     from verifier.files.writing import locked, refuse_link
     from verifier.loading.saving import refuse_to_garble
@@ -189,7 +189,7 @@ def load_log(path: str, *, lock: bool = True) -> "Loaded":
     return loaded
 
 
-def read_log(path: str) -> "Loaded":
+def read_log(path: str) -> "GameFile":
     loaded = load_or_exit(path, None)
     if loaded.kind != "log":
         raise CannotAnswerError(f"{path} is a {loaded.kind}, not a log; start one with verifier new")
@@ -217,7 +217,7 @@ def save(path: str, text: str, subject: "Subject") -> None:
     emit([plain(f"wrote {path}")])
 
 
-def save_picture(path: str, text: str, loaded: "Loaded") -> None:
+def save_picture(path: str, text: str, loaded: "GameFile") -> None:
     from verifier.output.pictures.svg_file import title_of
     from verifier.output.subjects import picture_subject
 
@@ -236,7 +236,7 @@ def open_key(path: str) -> "Key":
     return key
 
 
-def replay_to(path: str, entry: int | None) -> "Played":
+def replay_to(path: str, entry: int | None) -> "JudgedLog":
     from verifier.judging.judged_log import play
 
     return play(load_game(path, entry), entry)

@@ -62,14 +62,14 @@ def _print_events(paths: tuple[str, ...], module_path: str | None) -> None:
     from verifier.output.reports.terminal import plain
     from verifier.vassal.format.files import recordings_among
     from verifier.vassal.format.module import Module
-    from verifier.vassal.format.redactor import Screen
-    from verifier.vassal.format.series import Log, Series, games_among
+    from verifier.vassal.format.redactor import Redactor
+    from verifier.vassal.format.series import Series, SeriesFile, games_among
     from verifier.vassal.importer.events import doubts_of, event_lines, events_of
 
     with vassal_refusals():
         module = Module(module_path) if module_path else None
-        logs = [Log(path, module) for path in recordings_among(paths)]
-        screen = Screen([log.recording for log in logs], reveal=True)
+        logs = [SeriesFile(path, module) for path in recordings_among(paths)]
+        screen = Redactor([log.recording for log in logs], reveal=True)
         games = [Series(members) for members in games_among(logs)]
         found = events_of(games, screen)
         warnings = [plain(f"warning: {doubt}") for doubt in doubts_of(games, screen)]

@@ -14,7 +14,7 @@ from verifier.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from verifier.judging.queries import Lookout
+    from verifier.judging.queries import SightQuery
 
 
 @click.command()
@@ -39,22 +39,22 @@ def los(
         raise click.UsageError("--pairs prints CSV, not JSON")
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
-    from verifier.judging.queries import Lookout, QuestionError
+    from verifier.judging.queries import QuestionError, SightQuery
     from verifier.loading.boards import shelved
     from verifier.output.reports.terminal import plain
 
     source = shelved(map_path)
     try:
-        lookout = Lookout(load_or_exit(source, entry), entry)
+        sight_query = SightQuery(load_or_exit(source, entry), entry)
         if pairs:
-            emit(["\n".join(_answers(lookout, pairs))])
+            emit(["\n".join(_answers(sight_query, pairs))])
             return
-        start, end, view = lookout.view(*hexes)
+        start, end, view = sight_query.view(*hexes)
         if output:
             from verifier.files.stamps import Subject, write_stamped
 
             with refusals():
-                write_stamped(output, lookout.picture(start, end, view), Subject(source, None))
+                write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
     except QuestionError as error:
         raise CannotAnswerError(str(error)) from error
     if form == "json":
@@ -69,7 +69,7 @@ def los(
         emit(map(plain, view.workings))
 
 
-def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
+def _answers(sight_query: "SightQuery", path: str) -> Iterator[str]:
     from verifier.files.source import read_text
     from verifier.files.tables import rows_of
     from verifier.findings import FaultError
@@ -80,7 +80,7 @@ def _answers(lookout: "Lookout", path: str) -> Iterator[str]:
     try:
         rows = rows_of(read_text(path), {"from": ["from"], "to": ["to"]})
         for line, row in rows:  # noqa: B007 - the handler names the line
-            start, end, view = lookout.view(row["from"], row["to"], in_full=False)
+            start, end, view = sight_query.view(row["from"], row["to"], in_full=False)
             yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},{view.close:d}"
     except FaultError as error:
         raise CannotAnswerError(f"{path}: {error}") from error

@@ -7,7 +7,7 @@ import click
 from verifier.cli.common import UNCHECKED, CannotAnswerError, emit, load_log, read_log, refusals
 
 if TYPE_CHECKING:
-    from verifier.play_session import Desk
+    from verifier.play_session import PlaySession
 
 _MOST_LINES = 100_000
 
@@ -30,7 +30,7 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
     If any line is illegal (exit status 1) or cannot be read (2), nothing is appended. At the prompt each
     line stands or falls by itself. An order that can only be taken on trust is appended, and marked.
     """
-    from verifier.play_session import Desk
+    from verifier.play_session import PlaySession
 
     if orders in (None, "-") and sys.stdin is None:
         raise CannotAnswerError("there is no standard input; give a file of orders")
@@ -41,13 +41,13 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
     with refusals():
         # At the prompt the log is locked only as each line is saved.
         loaded = read_log(log) if dry_run else load_log(log, lock=not prompted)
-        desk = Desk(loaded, source, force=force, dry_run=dry_run, is_unicode=is_unicode)
+        session = PlaySession(loaded, source, force=force, dry_run=dry_run, is_unicode=is_unicode)
         if prompted:
-            _prompt(desk, dry_run)
+            _prompt(session, dry_run)
             return
-        emit(desk.read(text.split("\n")))
-        emit(desk.finish())
-    raise click.exceptions.Exit(UNCHECKED if desk.unreadable else int(desk.is_refused))
+        emit(session.read(text.split("\n")))
+        emit(session.finish())
+    raise click.exceptions.Exit(UNCHECKED if session.unreadable else int(session.is_refused))
 
 
 def _text_of(path: str | None) -> tuple[str, bool]:
@@ -69,12 +69,12 @@ def _text_of(path: str | None) -> tuple[str, bool]:
     return text, is_unicode(data)
 
 
-def _typed(desk: "Desk") -> Iterator[str]:
+def _typed(session: "PlaySession") -> Iterator[str]:
     from verifier.output.reports.terminal import plain
 
     while True:
         try:
-            line = input(plain(f"{desk.now}> "))
+            line = input(plain(f"{session.now}> "))
         except EOFError:
             emit([""])
             return
@@ -86,7 +86,7 @@ def _typed(desk: "Desk") -> Iterator[str]:
         yield line
 
 
-def _prompt(desk: "Desk", dry_run: bool) -> None:
+def _prompt(session: "PlaySession", dry_run: bool) -> None:
     from contextlib import suppress
 
     with suppress(ImportError):
@@ -95,9 +95,9 @@ def _prompt(desk: "Desk", dry_run: bool) -> None:
     lines: Iterable[str] = (
         'Type one order a line. "undo" takes the last back, and "done" ends.',
         *["This is a dry run: nothing is appended."] * dry_run,
-        *desk.waiting(),
+        *session.waiting(),
     )
     emit(lines)
-    for number, line in enumerate(_typed(desk), 1):
-        emit(desk.read(line.split("\n"), number))
-        emit(desk.finish(quietly=True))
+    for number, line in enumerate(_typed(session), 1):
+        emit(session.read(line.split("\n"), number))
+        emit(session.finish(quietly=True))

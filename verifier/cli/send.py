@@ -40,7 +40,7 @@ def send(
         played = play(seal(loaded, key, dice=not no_dice, force=force), outcomes=True)
         write_atomically(output, letter(played, sender, recipients), objection=objection)
     report = report_of(played)
-    assert played.sitting
-    emit(account_lines(played, report, played.sitting.ledger.mailings[-1].first))
+    assert played.sealed_replay
+    emit(account_lines(played, report, played.sealed_replay.ledger.mailings[-1].first))
     emit([*state_lines(report.position or {}), *seal_lines(report.seals or {})])
     emit([plain(f"wrote {output}: open it in your mail program, or attach it to a mail")])

@@ -51,7 +51,7 @@ class Ray(NamedTuple):
     end: Hex
 
 
-Exhibit = Mark | Track | Ray
+Overlay = Mark | Track | Ray
 
 
 class Face(NamedTuple):
@@ -62,9 +62,9 @@ class Face(NamedTuple):
     facing: int | None = None  # the corner ahead: 0 is north-east, and so on clockwise
 
 
-def hexes_in(exhibit: Exhibit) -> list[Hex]:
-    if isinstance(exhibit, Mark):
-        return list(exhibit.place) if isinstance(exhibit.place, tuple) else [exhibit.place]
-    if isinstance(exhibit, Ray):
-        return [exhibit.start, exhibit.end]
-    return [*([] if exhibit.start is None else [exhibit.start]), *(leg.hex for leg in exhibit.legs)]
+def hexes_in(overlay: Overlay) -> list[Hex]:
+    if isinstance(overlay, Mark):
+        return list(overlay.place) if isinstance(overlay.place, tuple) else [overlay.place]
+    if isinstance(overlay, Ray):
+        return [overlay.start, overlay.end]
+    return [*([] if overlay.start is None else [overlay.start]), *(leg.hex for leg in overlay.legs)]

@@ -6,7 +6,7 @@ from typing import Any
 from verifier.engine.codes import CANNOT_EXIT
 from verifier.engine.entries import NOTHING
 from verifier.engine.game import Game
-from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.position import Unit
 from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
@@ -23,11 +23,11 @@ def exit_faults(game: Game[Any], units: Sequence[Unit]) -> Iterator[Fault]:
             yield CANNOT_EXIT.fault(message, ("units",), unit=unit.id, hex=game.where(unit))
 
 
-class ExitRuling(MoveRuling):
-    def __init__(self, marcher: Marcher[Any]) -> None:
-        step = marcher.exit_step(marcher.game.hex_of(marcher.units[0]))
-        super().__init__(marcher, on_the_spot(marcher, step), NOTHING)
-        self.faults = [*self.faults, *exit_faults(marcher.game, marcher.units)]
+class ExitJudgement(MoveJudgement):
+    def __init__(self, move_rules: MoveRules[Any]) -> None:
+        step = move_rules.exit_step(move_rules.game.hex_of(move_rules.units[0]))
+        super().__init__(move_rules, on_the_spot(move_rules, step), NOTHING)
+        self.faults = [*self.faults, *exit_faults(move_rules.game, move_rules.units)]
 
     def play(self) -> None:
-        self.marcher.game.take_off(self.marcher.units)
+        self.move_rules.game.take_off(self.move_rules.units)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE
-from verifier.engine.evidence import Exhibit, Leg, Track
+from verifier.engine.evidence import Leg, Overlay, Track
 from verifier.engine.routes import Mover, Step
 from verifier.engine.travel import Trip
 from verifier.hexes.coordinates import adjacent
 from verifier.text.prose import halves
 
 
-def trip_evidence(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[Exhibit]:
+def trip_evidence(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[Overlay]:
     """The costs are those of the unit that is short of points, or else of the first."""
     steps = trip.steps or trip.attempt
     shortfall = mover.shortfall(steps) if steps else None

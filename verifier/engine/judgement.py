@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, WRONG_PHASE, WRONG_SIDE
 from verifier.engine.entries import Raw
-from verifier.engine.evidence import Exhibit, Mark, MarkKind
+from verifier.engine.evidence import Mark, MarkKind, Overlay
 from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
 from verifier.engine.sequence import Moment
@@ -14,14 +14,14 @@ from verifier.hexes.coordinates import Hex
 from verifier.text.prose import listing, quote
 
 
-class Stray(NamedTuple):
+class OutOfTurn(NamedTuple):
     """An entry made out of turn. A run of them that would all be in turn in one phase has one cause."""
 
     fault: Fault
     moments: Sequence[Moment]  # the coming phases in which it would be
 
 
-class Ruling:
+class Judgement:
     """One entry, judged. Making a ruling only reads the game, and `apply` alone changes it.
 
     A constructor raises FaultError if the entry cannot be played at all.
@@ -31,7 +31,7 @@ class Ruling:
     actors: Sequence[Unit] = ()
     side: str | None = None  # whose entry it is, where the actors do not say
     timed = False  # whether it belongs to a side and a phase
-    stray: Stray | None = None  # set if it is timed, and out of turn
+    stray: OutOfTurn | None = None  # set if it is timed, and out of turn
     begins_play = True
     allowed_after_end = False
 
@@ -54,7 +54,7 @@ class Ruling:
         """The arithmetic, a line at a time. Asked for before `apply`."""
         return ()
 
-    def evidence(self) -> Iterable[Exhibit]:
+    def evidence(self) -> Iterable[Overlay]:
         """What it rests on, for the map. Asked for before `apply`."""
         return marks_on(self.actors)
 
@@ -70,7 +70,7 @@ def out_of_turn(
     phases: tuple[str, ...],
     side: str | None,
     fits: Callable[[Moment], bool] | None = None,
-) -> Stray | None:
+) -> OutOfTurn | None:
     """Judge units that may act only in these phases, and only if they are of this side (None: either).
 
     `fits` says when they would be in turn, if that is not simply in those phases of their own player turn.
@@ -100,18 +100,18 @@ def out_of_turn(
     if moments[0][:2] == now[:2] or len(strangers) == len(units):
         heading = f'{{"type": "phase", "phase": {quote(moments[0].phase)}, "side": {quote(moments[0].side)}}}'
         message += f"; if a phase entry was forgotten, add one that names its side: {heading}"
-    return Stray(rule.fault(message), moments)
+    return OutOfTurn(rule.fault(message), moments)
 
 
-class Truth(NamedTuple):
+class ActualValue(NamedTuple):
     """The right value of something that can be claimed, and how it comes about."""
 
     value: object
     working: str = ""
 
 
-def wrong_claims(claims: Raw, truths: Mapping[str, Truth]) -> list[str]:
-    return [key for key, truth in truths.items() if key in claims and claims[key] != truth.value]
+def wrong_claims(claims: Raw, actual_values: Mapping[str, ActualValue]) -> list[str]:
+    return [key for key, truth in actual_values.items() if key in claims and claims[key] != truth.value]
 
 
 def with_more_claims(fault: Fault, more: Fault) -> Fault:
@@ -125,18 +125,22 @@ def with_more_claims(fault: Fault, more: Fault) -> Fault:
 
 
 def claim_faults(
-    subject: str, claims: Raw, truths: Mapping[str, Truth], wrong: Sequence[str], rule: Rule = CLAIM_MISMATCH
+    subject: str,
+    claims: Raw,
+    actual_values: Mapping[str, ActualValue],
+    wrong: Sequence[str],
+    rule: Rule = CLAIM_MISMATCH,
 ) -> Iterator[Fault]:
     """One fault for all the wrong claims of an entry, if there are any."""
     if wrong:
         parts = (
-            f"{key} is claimed as {quote(claims[key])} but is {quote(truths[key].value)}"
-            + (f" [{truths[key].working}]" if truths[key].working else "")
+            f"{key} is claimed as {quote(claims[key])} but is {quote(actual_values[key].value)}"
+            + (f" [{actual_values[key].working}]" if actual_values[key].working else "")
             for key in wrong
         )
         yield rule.fault(
             f"{subject}: {'; '.join(parts)}",
             ("claims", wrong[0]),
             claimed={key: claims[key] for key in wrong},
-            actual={key: truths[key].value for key in wrong},
+            actual={key: actual_values[key].value for key in wrong},
         )

@@ -7,10 +7,10 @@ from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
 from verifier.engine.entries import Raw
-from verifier.engine.evidence import Exhibit
+from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game, Progress
 from verifier.engine.journey_evidence import trip_evidence
-from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import U, Unit, doing, ids
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges, token_name
 from verifier.engine.travel import Trip, trip_workings
@@ -22,7 +22,7 @@ EXIT = "exit"
 _COST = attrgetter("cost")
 
 
-class Marcher(Mover[U]):
+class MoveRules(Mover[U]):
     """A stack that pays for its steps out of each unit's allowance."""
 
     phase = "movement"
@@ -115,62 +115,66 @@ def points(amount: int) -> float:
     return amount / 2 if amount % 2 else amount // 2
 
 
-class MoveRuling(Ruling):
+class MoveJudgement(Judgement):
     timed = True
 
-    def __init__(self, marcher: Marcher[Any], trip: Trip, claims: Raw) -> None:
-        game = marcher.game
-        self.marcher = marcher
-        self.actors = marcher.units
+    def __init__(self, move_rules: MoveRules[Any], trip: Trip, claims: Raw) -> None:
+        game = move_rules.game
+        self.move_rules = move_rules
+        self.actors = move_rules.units
         self.trip = trip
-        self.stray = out_of_turn(game, marcher.units, "move", (marcher.phase,), game.now.side)
-        self.faults = faults = [*marcher.restrictions(trip.steps), *trip.faults]
-        if trip.tokens and (again := marcher.moved_twice()):
+        self.stray = out_of_turn(game, move_rules.units, "move", (move_rules.phase,), game.now.side)
+        self.faults = faults = [*move_rules.restrictions(trip.steps), *trip.faults]
+        if trip.tokens and (again := move_rules.moved_twice()):
             faults.insert(0, again)
         if "cost" in claims and trip.whole:
             faults += self._cost_faults(claims)
 
     def _cost_faults(self, claims: Raw) -> Iterator[Fault]:
-        marcher, steps = self.marcher, self.trip.steps
-        unit = marcher.units[0]
-        cost = points(marcher.cost(unit, steps))
+        move_rules, steps = self.move_rules, self.trip.steps
+        unit = move_rules.units[0]
+        cost = points(move_rules.cost(unit, steps))
         if claims["cost"] != cost:
-            truths = {"cost": Truth(cost, sum_of_charges(marcher.game, marcher.steps_of(unit, steps)))}
-            path = " ".join(token_name(marcher.game, token) for token in self.trip.tokens) or "nowhere"
-            yield from claim_faults(f"{unit.id} moves {path}", claims, truths, wrong_claims(claims, truths))
+            actual_values = {
+                "cost": ActualValue(cost, sum_of_charges(move_rules.game, move_rules.steps_of(unit, steps)))
+            }
+            path = " ".join(token_name(move_rules.game, token) for token in self.trip.tokens) or "nowhere"
+            yield from claim_faults(
+                f"{unit.id} moves {path}", claims, actual_values, wrong_claims(claims, actual_values)
+            )
 
     def apply(self) -> None:
-        marcher, tokens, steps = self.marcher, self.trip.tokens, self.trip.steps
+        move_rules, tokens, steps = self.move_rules, self.trip.tokens, self.trip.steps
         if not tokens:
             return
-        game = marcher.game
-        self.trip.report_unjudged(game, marcher.units[0].side)
-        for unit in marcher.units:
-            began = marcher.earlier[unit].entry if unit in marcher.earlier else game.entry
-            spent = marcher.spent_before(unit) + marcher.cost(unit, steps)
-            game.progress[unit] = Progress(began, spent, marcher.memo(unit, steps))
-        if marcher.origin is None and not all(unit.awaits_arrival for unit in marcher.units):
+        game = move_rules.game
+        self.trip.report_unjudged(game, move_rules.units[0].side)
+        for unit in move_rules.units:
+            began = move_rules.earlier[unit].entry if unit in move_rules.earlier else game.entry
+            spent = move_rules.spent_before(unit) + move_rules.cost(unit, steps)
+            game.progress[unit] = Progress(began, spent, move_rules.memo(unit, steps))
+        if move_rules.origin is None and not all(unit.awaits_arrival for unit in move_rules.units):
             game.uncertainty.take_on_trust("a unit that had left the map comes back, where its player likes")
         if not self.stray:  # a move out of turn does not end the other side's
-            game.may_carry_on = game.may_carry_on if marcher.carries_on else marcher.units
-            game.moving = marcher.units
+            game.may_carry_on = game.may_carry_on if move_rules.carries_on else move_rules.units
+            game.moving = move_rules.units
         self.play()
 
     def route(self) -> Sequence[Token]:
         return self.trip.route
 
     def play(self) -> None:
-        self.marcher.go(self.trip.tokens, self.trip.steps)
+        self.move_rules.go(self.trip.tokens, self.trip.steps)
 
-    def evidence(self) -> Iterator[Exhibit]:
-        return trip_evidence(self.marcher, self.trip)
+    def evidence(self) -> Iterator[Overlay]:
+        return trip_evidence(self.move_rules, self.trip)
 
     def workings(self) -> Iterator[str]:
-        marcher, steps = self.marcher, self.trip.steps
-        first = marcher.units[0]
-        trip = self.trip._replace(steps=marcher.steps_of(first, steps))
-        yield from trip_workings(marcher, trip, marcher.spent_before(first))
-        for unit in marcher.units if self.trip.whole else ():
-            spent = halves(marcher.spent_before(unit) + marcher.cost(unit, steps))
-            yield f"{unit.id} has spent {spent} {marcher.points} of {marcher.allowance_text(unit, steps)}"
-        yield from marcher.workings(steps)
+        move_rules, steps = self.move_rules, self.trip.steps
+        first = move_rules.units[0]
+        trip = self.trip._replace(steps=move_rules.steps_of(first, steps))
+        yield from trip_workings(move_rules, trip, move_rules.spent_before(first))
+        for unit in move_rules.units if self.trip.whole else ():
+            spent = halves(move_rules.spent_before(unit) + move_rules.cost(unit, steps))
+            yield f"{unit.id} has spent {spent} {move_rules.points} of {move_rules.allowance_text(unit, steps)}"
+        yield from move_rules.workings(steps)

@@ -7,7 +7,7 @@ from verifier.engine import codes
 from verifier.engine.entries import End, Phase
 from verifier.engine.evidence import Mark
 from verifier.engine.game import COMPLETED, Ending, Game
-from verifier.engine.judgement import Ruling, marks_on
+from verifier.engine.judgement import Judgement, marks_on
 from verifier.engine.owed import OwedRoll
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
@@ -21,7 +21,7 @@ def lapsed(rolls: Sequence[OwedRoll]) -> Fault:
     return codes.ROLL_MISSING.fault(message, entries=[roll.entry for roll in rolls])
 
 
-class _Passage(Ruling):
+class _Passage(Judgement):
     """The present phase ends, and any others of `passed` go by empty."""
 
     def __init__(self, game: Game[Any], passed: Sequence[Moment]) -> None:
@@ -71,7 +71,7 @@ class _Passage(Ruling):
         game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
 
 
-class PhaseRuling(_Passage):
+class PhaseJudgement(_Passage):
     def __init__(self, game: Game[Any], entry: Phase) -> None:
         scenario, now = game.scenario, game.now
         calendar = scenario.calendar
@@ -100,7 +100,7 @@ class PhaseRuling(_Passage):
             yield f"{counted(empty, 'phase passes', 'phases pass')} empty"
 
 
-class EndRuling(_Passage):
+class EndJudgement(_Passage):
     is_withheld = False  # it is only proposed, and so is not played
 
     def __init__(self, game: Game[Any], entry: End, *, on_trust: bool = False) -> None:

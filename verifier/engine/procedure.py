@@ -7,7 +7,7 @@ from verifier.engine import codes
 from verifier.engine.entries import NOTHING, Edit, Note, Placement, Roll
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling, marks_on
+from verifier.engine.judgement import Judgement, marks_on
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit, doing, ids
 from verifier.findings import Fault
@@ -17,7 +17,7 @@ from verifier.text.prose import counted, listing, quote
 from verifier.text.spelling import lowered
 
 
-class SetupRuling(Ruling):
+class SetupJudgement(Judgement):
     begins_play = False
 
     def __init__(self, game: Game[Any], entry: Placement) -> None:
@@ -61,7 +61,7 @@ def yet_to_set_up(game: Game[Any]) -> list[Unit]:
     return [unit for unit in game.position.units.values() if unit.awaits_setup and unit.side != acting]
 
 
-class RollRuling(Ruling):
+class RollJudgement(Judgement):
     is_partial = False  # it gives the dice of only some of the units that each roll one
 
     def __init__(self, game: Game[Any], entry: Roll) -> None:
@@ -163,7 +163,7 @@ class RollRuling(Ruling):
             )
 
 
-class EditRuling(Ruling):
+class EditJudgement(Judgement):
     begins_play = False
 
     def __init__(self, game: Game[Any], entry: Edit) -> None:
@@ -221,7 +221,7 @@ class EditRuling(Ruling):
         yield self.summary
 
 
-class NoteRuling(Ruling):
+class NoteJudgement(Judgement):
     begins_play = False
     allowed_after_end = True
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from verifier.engine.codes import BAD_SETUP, CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
 from verifier.engine.entries import End, Raw
 from verifier.engine.game import COMPLETED, Game
-from verifier.engine.judgement import Ruling, with_more_claims
+from verifier.engine.judgement import Judgement, with_more_claims
 from verifier.engine.owed import OwedRoll
-from verifier.engine.phases import EndRuling, PhaseRuling, lapsed
+from verifier.engine.phases import EndJudgement, PhaseJudgement, lapsed
 from verifier.engine.position import doing
-from verifier.engine.procedure import SetupRuling, yet_to_set_up
+from verifier.engine.procedure import SetupJudgement, yet_to_set_up
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
 from verifier.engine.standing_orders import carry_out_orders
@@ -22,7 +22,7 @@ _STILL_OUT_OF_TURN = "it is out of turn, as an earlier entry was, and is played 
 TURN_IN_DOUBT = "it depends on the number of the turn, which a forgotten phase entry left in doubt"
 
 
-class Verdict(NamedTuple):
+class EntryFaults(NamedTuple):
     """What is wrong with one entry."""
 
     entry: int
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
     faults: Sequence[Fault]
 
 
-class _StrayRun(NamedTuple):
+class _OutOfTurnRun(NamedTuple):
     """Where the players seem to think that play is."""
 
     meant: Sequence[Moment]  # the likeliest first
@@ -44,7 +44,7 @@ class Replay:
         self, rules: RuleSet, game: Game[Any], explained: int | None = None, *, outcomes: bool = False
     ) -> None:
         self.game = game
-        self.watch: Callable[[Raw, Ruling], Sequence[Fault]] | None = None  # before each is played
+        self.watch: Callable[[Raw, Judgement], Sequence[Fault]] | None = None  # before each is played
         self.watch_lapses: Callable[[Sequence[OwedRoll]], Sequence[Fault]] | None = None
         self.workings: list[str] = []  # of the entry that is to be explained
         self.last_acted: dict[str, int] = {}  # each side's latest entry
@@ -54,53 +54,53 @@ class Replay:
         self._wants_outcomes = outcomes
         self._explained = explained
         self._entry_types = rules.entry_types
-        self._stray_run: _StrayRun | None = None
+        self._stray_run: _OutOfTurnRun | None = None
         self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
 
-    def run(self, entries: Iterable[tuple[int, Raw]]) -> list[Verdict]:
+    def run(self, entries: Iterable[tuple[int, Raw]]) -> list[EntryFaults]:
         return list(filter(None, starmap(self.play, entries)))
 
-    def judge(self, entry: Raw) -> Ruling:
+    def judge(self, entry: Raw) -> Judgement:
         """Changes nothing. Raises FaultError if the entry cannot be played at all."""
         read, judge = self._entry_types[entry["type"]]
         return judge(self.game, read(entry))
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
+    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
         """Judge and apply one entry, adding its arithmetic to `workings` if that is given."""
         game = self.game
         game.entry, game.acting_side, moment = number, None, game.now
         if number == self._explained:
             workings = self.workings
         try:
-            ruling, benefits = game.uncertainty.noting(self.judge, entry)
+            judgement, benefits = game.uncertainty.noting(self.judge, entry)
         except FaultError as error:
             if game.ending or not self._completed_by_their_count(entry, error):
-                return Verdict(number, None, moment, [self._after_end()] if game.ending else error.faults)
-            ruling, benefits = EndRuling(game, End.read(entry), on_trust=True), []
+                return EntryFaults(number, None, moment, [self._after_end()] if game.ending else error.faults)
+            judgement, benefits = EndJudgement(game, End.read(entry), on_trust=True), []
             game.uncertainty.take_on_trust(TURN_IN_DOUBT)
-        side = game.acting_side = ruling.actors[0].side if ruling.actors else ruling.side
-        if game.ending and not ruling.allowed_after_end:
-            return Verdict(number, side, moment, [self._after_end()])
+        side = game.acting_side = judgement.actors[0].side if judgement.actors else judgement.side
+        if game.ending and not judgement.allowed_after_end:
+            return EntryFaults(number, side, moment, [self._after_end()])
         if workings is not None:
-            self.explain(ruling, workings)
+            self.explain(judgement, workings)
         if self._wants_outcomes and "dice" in entry:
-            self.outcomes[number] = ruling.outcome_lines()
-        faults = ruling.faults
-        conduct = self.watch(entry, ruling) if self.watch else ()
-        if game.owed.rolls and (tickets := ruling.overtaken(game)):
+            self.outcomes[number] = judgement.outcome_lines()
+        faults = judgement.faults
+        conduct = self.watch(entry, judgement) if self.watch else ()
+        if game.owed.rolls and (tickets := judgement.overtaken(game)):
             faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
             game.let_lapse(tickets)
-        if ruling.stray or self._stray_run:
-            faults = self._within_stray_run(ruling, faults)
+        if judgement.stray or self._stray_run:
+            faults = self._within_stray_run(judgement, faults)
         if self._turn_in_doubt:
-            faults = self._within_doubt(ruling, faults)
-        if ruling.begins_play:
+            faults = self._within_doubt(judgement, faults)
+        if judgement.begins_play:
             if not game.begun:
-                faults = [*faults, *self._begin(ruling)]
-            if side and not isinstance(ruling, PhaseRuling):
+                faults = [*faults, *self._begin(judgement)]
+            if side and not isinstance(judgement, PhaseJudgement):
                 self.last_acted[side] = number
                 game.locked_out.discard(side)
-        game.uncertainty.play(ruling.apply, benefits)
+        game.uncertainty.play(judgement.apply, benefits)
         if game.lapsed:
             faults = [*faults, *(self.watch_lapses(game.lapsed) if self.watch_lapses else ())]
             game.lapsed = []
@@ -108,20 +108,20 @@ class Replay:
             self.turn_began[game.now.side] = number
         if conduct or game.standing_orders:
             faults = [*faults, *conduct, *carry_out_orders(game, self.judge, workings)]
-        if not game.begun and isinstance(ruling, SetupRuling):
-            game.victory.reset(unit.last_hex for unit in ruling.actors)
-        elif game.ending and isinstance(ruling, EndRuling):
-            faults = [*faults, *ruling.winner_faults()]
-        return Verdict(number, side, moment, each_code_once(faults)) if faults else None
+        if not game.begun and isinstance(judgement, SetupJudgement):
+            game.victory.reset(unit.last_hex for unit in judgement.actors)
+        elif game.ending and isinstance(judgement, EndJudgement):
+            faults = [*faults, *judgement.winner_faults()]
+        return EntryFaults(number, side, moment, each_code_once(faults)) if faults else None
 
-    def explain(self, ruling: Ruling, workings: list[str]) -> None:
-        workings += ruling.workings()
+    def explain(self, judgement: Judgement, workings: list[str]) -> None:
+        workings += judgement.workings()
 
-    def _begin(self, ruling: Ruling) -> list[Fault]:
+    def _begin(self, judgement: Judgement) -> list[Fault]:
         """Whoever begins play before the other has set up is at fault, and the other may still do so."""
         game = self.game
         game.begun = True
-        if game.on_earlier_terms or isinstance(ruling, EndRuling):
+        if game.on_earlier_terms or isinstance(judgement, EndJudgement):
             return []
         unplaced = yet_to_set_up(game)
         if not unplaced:
@@ -136,9 +136,9 @@ class Replay:
         how = "was completed" if ending.reason == COMPLETED else f"ended by {ending.reason}"
         return PHASE_ORDER.fault(f"the game {how} at entry {ending.entry}; only notes may follow")
 
-    def _within_stray_run(self, ruling: Ruling, faults: Sequence[Fault]) -> Sequence[Fault]:
+    def _within_stray_run(self, judgement: Judgement, faults: Sequence[Fault]) -> Sequence[Fault]:
         """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
-        game, stray, run = self.game, ruling.stray, self._stray_run
+        game, stray, run = self.game, judgement.stray, self._stray_run
         if stray:
             game.uncertainty.leave_unchecked(_OUT_OF_TURN)
             self.out_of_turn.add(game.entry)
@@ -147,15 +147,15 @@ class Replay:
                 self._stray_run = run._replace(meant=meant)
                 game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
                 return []
-            self._stray_run = _StrayRun(stray.moments)
+            self._stray_run = _OutOfTurnRun(stray.moments)
             return [stray.fault]
         assert run
-        if isinstance(ruling, PhaseRuling):
-            self._stray_run = run = self._after_heading(run, ruling)
+        if isinstance(judgement, PhaseJudgement):
+            self._stray_run = run = self._after_heading(run, judgement)
             self._turn_in_doubt |= bool(run and run.stalled)
-        elif ruling.timed and not run.stalled:
+        elif judgement.timed and not run.stalled:
             self._stray_run = None
-        elif ruling.timed and any(unit in game.progress for unit in ruling.actors):
+        elif judgement.timed and any(unit in game.progress for unit in judgement.actors):
             # The players are a whole turn ahead, so to them this is not a second move.
             game.uncertainty.leave_unchecked(_OUT_OF_TURN)
             self.out_of_turn.add(game.entry)
@@ -163,8 +163,8 @@ class Replay:
             return []
         return faults
 
-    def _within_doubt(self, ruling: Ruling, faults: Sequence[Fault]) -> Sequence[Fault]:
-        if isinstance(ruling, PhaseRuling) and ruling.named_turn:
+    def _within_doubt(self, judgement: Judgement, faults: Sequence[Fault]) -> Sequence[Fault]:
+        if isinstance(judgement, PhaseJudgement) and judgement.named_turn:
             self._turn_in_doubt = False
         kept = [fault for fault in faults if fault.rule is not TOO_EARLY]
         if len(kept) < len(faults):
@@ -176,7 +176,7 @@ class Replay:
         behind = self._turn_in_doubt or bool(self._stray_run and self._stray_run.headed)
         return behind and entry["type"] == "end" and error.faults[0].rule is PHASE_ORDER
 
-    def _after_heading(self, run: _StrayRun, heading: PhaseRuling) -> _StrayRun | None:
+    def _after_heading(self, run: _OutOfTurnRun, heading: PhaseJudgement) -> _OutOfTurnRun | None:
         """A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
 
         From then on the players are a side ahead, until a heading names its side or they act in turn.
@@ -187,7 +187,7 @@ class Replay:
         )
         if meant == goal or (heading.passed and meant.side == goal.side):
             return None
-        return _StrayRun([meant], headed=True, stalled=not heading.passed)
+        return _OutOfTurnRun([meant], headed=True, stalled=not heading.passed)
 
 
 def each_code_once(faults: Sequence[Fault]) -> list[Fault]:

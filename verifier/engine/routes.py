@@ -16,7 +16,7 @@ from verifier.hexes.coordinates import Hex, distance, lowest_shortest_path, neig
 from verifier.text.prose import halves
 
 Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
-Charge = tuple[int, str]  # a cost in halves, and what it is for
+CostItem = tuple[int, str]  # a cost in halves, and what it is for
 
 
 class Step(NamedTuple):
@@ -24,7 +24,7 @@ class Step(NamedTuple):
     hex: Hex | None  # where the units are afterwards
     state: Any  # hashable: all that the legality and the cost of later steps depend on
     cost: int  # in halves
-    charges: tuple[Charge, ...]  # the parts of the cost, the hex's own first
+    charges: tuple[CostItem, ...]  # the parts of the cost, the hex's own first
     faults: tuple[Fault, ...]
 
 

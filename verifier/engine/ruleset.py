@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 from verifier.engine import entries, phases, procedure
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling
-from verifier.engine.movement import Marcher
+from verifier.engine.judgement import Judgement
+from verifier.engine.movement import MoveRules
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex
@@ -16,16 +16,16 @@ from verifier.maps.drawing import Patch
 
 class EntryType(NamedTuple):
     read: Callable[[Raw], Any]  # makes the typed entry
-    judge: Callable[[Any, Any], Ruling]  # from the game and the typed entry
+    judge: Callable[[Any, Any], Judgement]  # from the game and the typed entry
 
 
 COMMON_ENTRY_TYPES = {
-    "phase": EntryType(entries.Phase.read, phases.PhaseRuling),
-    "setup": EntryType(entries.Placement.read, procedure.SetupRuling),
-    "roll": EntryType(entries.Roll.read, procedure.RollRuling),
-    "edit": EntryType(entries.Edit.read, procedure.EditRuling),
-    "end": EntryType(entries.End.read, phases.EndRuling),
-    "note": EntryType(entries.Note.read, procedure.NoteRuling),
+    "phase": EntryType(entries.Phase.read, phases.PhaseJudgement),
+    "setup": EntryType(entries.Placement.read, procedure.SetupJudgement),
+    "roll": EntryType(entries.Roll.read, procedure.RollJudgement),
+    "edit": EntryType(entries.Edit.read, procedure.EditJudgement),
+    "end": EntryType(entries.End.read, phases.EndJudgement),
+    "note": EntryType(entries.Note.read, procedure.NoteJudgement),
 }
 
 
@@ -70,7 +70,7 @@ class RuleSet(Protocol):
         """For comparing two scenarios. The defaults that its schema states are seen to elsewhere."""
         return scenario
 
-    def marcher(self, game: Any, move: Any) -> Marcher[Any]:
+    def move_rules(self, game: Any, move: Any) -> MoveRules[Any]:
         """The rules of movement for the units of a typed move entry."""
 
     def view(self, game: Any, viewer: Hex, target: Hex) -> View | None:

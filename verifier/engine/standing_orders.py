@@ -8,7 +8,7 @@ from typing import Any
 from verifier.engine.codes import NOT_DUE, ORDER_FAILED
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game, StandingOrder
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import ELIMINATED, ids
 from verifier.findings import Fault, FaultError
 from verifier.text.prose import listing
@@ -16,7 +16,7 @@ from verifier.text.prose import listing
 _MOST_ORDERS = 200
 
 
-class InAdvanceRuling(Ruling):
+class InAdvanceJudgement(Judgement):
     begins_play = False
 
     def __init__(self, game: Game[Any], entry: Raw) -> None:
@@ -53,7 +53,7 @@ class InAdvanceRuling(Ruling):
 
 
 def carry_out_orders(
-    game: Game[Any], judge: Callable[[Raw], Ruling], workings: list[str] | None
+    game: Game[Any], judge: Callable[[Raw], Judgement], workings: list[str] | None
 ) -> Iterator[Fault]:
     """Each may make the next one legal, as a retreat does an advance."""
     now = game.scenario.calendar.number(game.now)
@@ -69,8 +69,8 @@ def carry_out_orders(
         if not units:
             continue
         deed = {**order.then, "units": [unit.id for unit in units]}
-        ruling, benefits = game.uncertainty.noting(partial(judge, deed))
-        errors = _errors(ruling.faults)
+        judgement, benefits = game.uncertainty.noting(partial(judge, deed))
+        errors = _errors(judgement.faults)
         if any(fault.rule is NOT_DUE for fault in errors):
             continue
         orders.remove(order)
@@ -81,16 +81,16 @@ def carry_out_orders(
             )
         else:
             if workings is not None:
-                workings += (f"by the order of entry {order.entry}: {line}" for line in ruling.workings())
-            _play_as(game, order, ruling, benefits)
+                workings += (f"by the order of entry {order.entry}: {line}" for line in judgement.workings())
+            _play_as(game, order, judgement, benefits)
             game.carried_out.append((game.entry, order.entry))
 
 
-def _play_as(game: Game[Any], order: StandingOrder, ruling: Ruling, benefits: Sequence[str]) -> None:
+def _play_as(game: Game[Any], order: StandingOrder, judgement: Judgement, benefits: Sequence[str]) -> None:
     """What goes unchecked is the word of whoever left the order, not of whoever set it off."""
     trusted = game.uncertainty.on_trust
     before = len(trusted)
-    game.uncertainty.play(ruling.apply, benefits)
+    game.uncertainty.play(judgement.apply, benefits)
     side = next(iter(order.places)).side
     for each in list(islice(reversed(trusted), len(trusted) - before))[::-1]:
         del trusted[each]

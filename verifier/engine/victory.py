@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from verifier.engine.position import Position, Unit
 from verifier.engine.sequence import Moment
-from verifier.engine.victory_terms import Condition, Place, Terms
+from verifier.engine.victory_terms import Place, Terms, VictoryCondition
 from verifier.hexes.coordinates import Hex
 from verifier.text.prose import counted, listing
 
 
-class _Account(NamedTuple):
+class _UnitScore(NamedTuple):
     """What one unit has added to the score."""
 
     lost: int = 0
@@ -35,7 +35,7 @@ class Victory:
         self._exits: dict[str, frozenset[Hex]] = {}
         for condition in self._conditions:
             self._exits[condition.side] = self.exits(condition.side) | condition.exits
-        self._accounts: dict[Unit, _Account] = {}
+        self._accounts: dict[Unit, _UnitScore] = {}
         self._lost: Counter[str] = Counter()
         self._exited: Counter[tuple[str, Hex | None]] = Counter()
         self._won: tuple[str, Moment] | None = None
@@ -71,8 +71,10 @@ class Victory:
         for unit in units if self.terms else ():
             self._changed = True
             side, lost = unit.deployment.side, unit.points_lost()
-            old = self._accounts.get(unit, _Account())
-            new = _Account(lost, unit.last_hex, unit.points() - lost) if unit.has_exited else _Account(lost)
+            old = self._accounts.get(unit, _UnitScore())
+            new = (
+                _UnitScore(lost, unit.last_hex, unit.points() - lost) if unit.has_exited else _UnitScore(lost)
+            )
             self._accounts[unit] = new
             self._lost[side] += new.lost - old.lost
             self._exited[side, old.exit] -= old.exited
@@ -99,7 +101,7 @@ class Victory:
     def _name(self, place: Place) -> str:
         return "+".join(self._names[each] for each in sorted(place))
 
-    def _parts(self, condition: Condition) -> Iterator[tuple[bool, str]]:
+    def _parts(self, condition: VictoryCondition) -> Iterator[tuple[bool, str]]:
         """Whether each part of a condition holds, and how it stands."""
         side = condition.side
         if condition.places:
@@ -119,7 +121,7 @@ class Victory:
             text = f"has lost {counted(self._lost[side], 'point')}, and may lose {condition.own_losses}"
             yield self._lost[side] <= condition.own_losses, text
 
-    def _holds(self, condition: Condition) -> bool:
+    def _holds(self, condition: VictoryCondition) -> bool:
         return all(holds for holds, _ in self._parts(condition))
 
     def won_outright(self) -> str | None:
@@ -135,7 +137,7 @@ class Victory:
             (each.side for each in self._conditions if self._holds(each)), otherwise
         )
 
-    def _describe(self, condition: Condition) -> str:
+    def _describe(self, condition: VictoryCondition) -> str:
         return f"{condition.side} {'; '.join(text for _, text in self._parts(condition))}"
 
     def _outcome(self) -> str:

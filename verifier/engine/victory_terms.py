@@ -13,7 +13,7 @@ from verifier.maps.hexmap import each_named, hex_named, without_remarks
 Place = frozenset[Hex]  # one hex, or several that are controlled as one, such as a building
 
 
-class Condition(NamedTuple):
+class VictoryCondition(NamedTuple):
     """One way to win. All the parts that it has must hold."""
 
     side: str
@@ -27,7 +27,7 @@ class Condition(NamedTuple):
 
 
 class Terms(NamedTuple):
-    conditions: tuple[Condition, ...]  # the first that holds decides
+    conditions: tuple[VictoryCondition, ...]  # the first that holds decides
     otherwise: str | None
     first_control: Mapping[Hex, str]
 
@@ -50,7 +50,7 @@ def read_terms(raw: Raw, grid: Grid, side_named: Callable[[str, Pointer], str], 
     return Terms(tuple(conditions), otherwise, first_control)
 
 
-def _condition(raw: Raw, at: Pointer, grid: Grid, side: str, faults: list[Fault]) -> Condition:
+def _condition(raw: Raw, at: Pointer, grid: Grid, side: str, faults: list[Fault]) -> VictoryCondition:
     control, leaving, losses = (raw.get(key, NOTHING) for key in ("control", "exit", "losses"))
     listed = (
         each_named(hex_named, grid, names(place), (*at, "control", "places", index), faults)
@@ -68,7 +68,7 @@ def _condition(raw: Raw, at: Pointer, grid: Grid, side: str, faults: list[Fault]
     if immediate and "own_at_most" in losses and not (places or leaving or "enemy_at_least" in losses):
         message = f'{side} would win before play begins: "own_at_most" alone cannot win immediately'
         faults.append(BAD_SCENARIO.fault(message, (*at, "when")))
-    return Condition(
+    return VictoryCondition(
         side,
         immediate,
         places,

@@ -49,7 +49,7 @@ class _AmbiguousError(Exception):
     """Raised from inside the reader, which does not say where it is."""
 
 
-class Tally:
+class ReadSoFar:
     """What has been read so far. A log, its scenario and its map are held at once, so they share one."""
 
     size = values = 0
@@ -60,10 +60,10 @@ class Tally:
         return self.size > MAX_FILE_BYTES or self.values > MAX_VALUES
 
 
-def parse(text: str, tally: Tally | None = None, written_from: Any = None) -> Any:
+def parse(text: str, tally: ReadSoFar | None = None, written_from: Any = None) -> Any:
     """A text that we have just written need not be built again: that could double the memory."""
     data = text.encode()
-    _refuse_if_too_large(text, data, tally or Tally())
+    _refuse_if_too_large(text, data, tally or ReadSoFar())
     if written_from is not None and re.fullmatch(_SMALL_INTEGERS, text):
         return written_from
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
@@ -97,7 +97,7 @@ def _loaded(text: str, integer: Callable[[str], object] | None) -> Any:
     return loads(re.sub(_UP_TO_A_SLIP, lambda found: found[1] + " " * len(found[2]), text, count=_MOST_SLIPS))
 
 
-def _refuse_if_too_large(text: str, data: bytes, tally: Tally) -> None:
+def _refuse_if_too_large(text: str, data: bytes, tally: ReadSoFar) -> None:
     """Count values and nesting before any value is built."""
     subject = "with what was read before it, it" if tally.size else "it"
     tally.size += len(data)

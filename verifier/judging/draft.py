@@ -8,12 +8,12 @@ from verifier.engine.game import Game
 from verifier.findings import Fault, FaultError
 from verifier.judging.judged_log import play
 from verifier.loading import validators
-from verifier.loading.game_file import Loaded
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.loading.game_file import GameFile
+from verifier.sealed.kinds import SEALED_TYPES
 
 
 class Draft:
-    def __init__(self, loaded: Loaded, *, outcomes: bool = False) -> None:
+    def __init__(self, loaded: GameFile, *, outcomes: bool = False) -> None:
         assert loaded.rules
         self._outcomes = outcomes
         self.loaded, self.rules = loaded, loaded.rules
@@ -52,9 +52,11 @@ class Draft:
         """Add an entry that fits the schema. Gives the faults that are new, each with its entry."""
         self.written.append(entry)
         self.entries.append(entry)
-        number, sitting = len(self.entries), self.played.sitting
-        rewrites = entry["type"] in POSTAL_TYPES or "during" in entry
-        if rewrites or (sitting.schedule.is_open if sitting else "on_behalf" in entry or "proof" in entry):
+        number, sealed_replay = len(self.entries), self.played.sealed_replay
+        rewrites = entry["type"] in SEALED_TYPES or "during" in entry
+        if rewrites or (
+            sealed_replay.schedule.is_open if sealed_replay else "on_behalf" in entry or "proof" in entry
+        ):
             known = self._known
             self.replay_all()
             found = [(each.entry, fault) for each in self.played.verdicts for fault in each.faults]

@@ -7,18 +7,18 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw, names
-from verifier.engine.evidence import Exhibit, Face, Leg, Mark, MarkKind, Track
+from verifier.engine.evidence import Face, Leg, Mark, MarkKind, Overlay, Track
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling
-from verifier.engine.procedure import RollRuling
-from verifier.engine.replay import Replay, Verdict
+from verifier.engine.judgement import Judgement
+from verifier.engine.procedure import RollJudgement
+from verifier.engine.replay import EntryFaults, Replay
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.judging.judged_log import play
-from verifier.loading.game_file import Loaded
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.loading.game_file import GameFile
+from verifier.sealed.kinds import SEALED_TYPES
 
 _MOST_SHIFTS = 50
 _HEXES_IN_FACTS: dict[str, MarkKind] = {
@@ -50,12 +50,12 @@ class Frame(NamedTuple):
     waiting_for: Sequence[Mapping[str, Any]]
     changes: Sequence[tuple[Token | None, Token]] = ()  # before and after
     actors: Sequence[str] = ()
-    exhibits: Sequence[Exhibit] = ()
+    overlays: Sequence[Overlay] = ()
     workings: Sequence[str] = ()
     outcome: Sequence[str] = ()  # of its dice
 
 
-def chronicle(loaded: Loaded, entries: int | None = None, *, since: int = 1) -> list[Frame]:
+def chronicle(loaded: GameFile, entries: int | None = None, *, since: int = 1) -> list[Frame]:
     """In the order of play. The first frame is the position before entry `since`, with every unit."""
     played = play(loaded, entries, outcomes=True, make_replay=partial(_Recorder, since=since))
     recorder = played.replay
@@ -67,10 +67,10 @@ def chronicle(loaded: Loaded, entries: int | None = None, *, since: int = 1) -> 
     idle: dict[int, list[Frame]] = {}
     for number in sorted(set(range(since, played.entries + 1)).difference(frame.entry for frame in frames)):
         index = bisect_left(least_to_come, number) - 1
-        undone = played.sitting.history.dropped.get(number) if played.sitting else None
-        is_postal = loaded.entries[number - 1]["type"] in POSTAL_TYPES
+        undone = played.sealed_replay.history.dropped.get(number) if played.sealed_replay else None
+        is_sealed_kind = loaded.entries[number - 1]["type"] in SEALED_TYPES
         why = f"entry {undone} took it back" if undone else "an interruption came before it"
-        workings = [] if is_postal and not undone else [f"it is not played: {why}"]
+        workings = [] if is_sealed_kind and not undone else [f"it is not played: {why}"]
         idle.setdefault(index, []).append(Frame(number, *frames[index][1:4], workings=workings))
     return [each for index, frame in enumerate(frames) for each in (frame, *idle.get(index, ()))]
 
@@ -78,15 +78,15 @@ def chronicle(loaded: Loaded, entries: int | None = None, *, since: int = 1) -> 
 def _with_gaps_shown(frames: Sequence[Frame], entries: Sequence[Raw]) -> list[Frame]:
     """A gap between VASSAL logs is a note, and its evidence is in the edits that follow it."""
     shown: list[Frame] = []
-    shifts: list[Exhibit] = []
+    shifts: list[Overlay] = []
     for frame in reversed(frames):
         origin = entries[frame.entry - 1].get("origin", NOTHING) if frame.entry else NOTHING
         if "gap" in origin:
             ends = [Mark("fault", each.legs[-1].hex) for each in shifts if isinstance(each, Track)]
-            shown.append(frame._replace(exhibits=[*shifts, *ends]))
+            shown.append(frame._replace(overlays=[*shifts, *ends]))
         else:
             shown.append(frame)
-            shifts = [*frame.exhibits, *shifts][:_MOST_SHIFTS] if origin.get("step") == 0 else []
+            shifts = [*frame.overlays, *shifts][:_MOST_SHIFTS] if origin.get("step") == 0 else []
     return shown[::-1]
 
 
@@ -99,31 +99,31 @@ class _Recorder(Replay):
         self._since = since
         self._tokens: dict[str, Token] = {}
         self._states: dict[str, object] = {}
-        self._exhibits: list[Exhibit] | None = None  # None until the entry proves playable
+        self._exhibits: list[Overlay] | None = None  # None until the entry proves playable
         self._actors: list[str] = []
-        self._rolled_for: dict[int, list[Exhibit]] = {}
+        self._rolled_for: dict[int, list[Overlay]] = {}
 
     def begin(self) -> None:
         if not self.frames:
             self.frames.append(self._frame(0))
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
+    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
         if number < self._since and not self.frames:
             return super().play(number, entry)
         self.begin()
         lines: list[str] = []
         self._exhibits, self._actors = None, []
         verdict = super().play(number, entry, lines)
-        exhibits = list(self._named_in(entry)) if self._exhibits is None else self._exhibits
+        overlays = list(self._named_in(entry)) if self._exhibits is None else self._exhibits
         if entry["type"] != "roll":
-            self._rolled_for[number] = [each for each in exhibits if not isinstance(each, Track)]
+            self._rolled_for[number] = [each for each in overlays if not isinstance(each, Track)]
         if verdict:
-            exhibits += self._marks_of(verdict, exhibits)
+            overlays += self._marks_of(verdict, overlays)
         frame = self._frame(number)
         self.frames.append(
             frame._replace(
                 actors=self._actors,
-                exhibits=[*exhibits, *_shifts(frame.changes, exhibits)],
+                overlays=[*overlays, *_shifts(frame.changes, overlays)],
                 workings=lines
                 if self._exhibits is not None
                 else ["it cannot be played, and changes nothing"],
@@ -132,13 +132,13 @@ class _Recorder(Replay):
         )
         return verdict
 
-    def explain(self, ruling: Ruling, workings: list[str]) -> None:
-        super().explain(ruling, workings)
-        actors, exhibits = ruling.actors, list(ruling.evidence())
-        if isinstance(ruling, RollRuling) and ruling.ticket is not None:
-            roll = self.game.owed.rolls[ruling.ticket]
-            actors, exhibits = roll.units, [*(self._rolled_for.get(roll.entry) or exhibits)]
-        self._actors, self._exhibits = [unit.id for unit in actors], exhibits
+    def explain(self, judgement: Judgement, workings: list[str]) -> None:
+        super().explain(judgement, workings)
+        actors, overlays = judgement.actors, list(judgement.evidence())
+        if isinstance(judgement, RollJudgement) and judgement.ticket is not None:
+            roll = self.game.owed.rolls[judgement.ticket]
+            actors, overlays = roll.units, [*(self._rolled_for.get(roll.entry) or overlays)]
+        self._actors, self._exhibits = [unit.id for unit in actors], overlays
 
     def _frame(self, number: int) -> Frame:
         game, changes = self.game, []
@@ -168,9 +168,9 @@ class _Recorder(Replay):
                 yield Mark("subject", token.hex)
         yield from self._hex_marks("fault", entry.get("target"))
 
-    def _marks_of(self, verdict: Verdict, exhibits: Sequence[Exhibit]) -> list[Mark]:
+    def _marks_of(self, verdict: EntryFaults, overlays: Sequence[Overlay]) -> list[Mark]:
         """The places that its findings name. A track that shows its faulty step has said enough."""
-        is_shown = any(leg.is_faulty for each in exhibits if isinstance(each, Track) for leg in each.legs)
+        is_shown = any(leg.is_faulty for each in overlays if isinstance(each, Track) for leg in each.legs)
         marks: list[Mark] = []
         for fault in verdict.faults:
             for key, kind in _HEXES_IN_FACTS.items():
@@ -180,9 +180,9 @@ class _Recorder(Replay):
         return [mark for mark in dict.fromkeys(marks) if not (is_shown and mark.kind == "fault")]
 
 
-def _shifts(changes: Sequence[tuple[Token | None, Token]], exhibits: Sequence[Exhibit]) -> Iterator[Exhibit]:
+def _shifts(changes: Sequence[tuple[Token | None, Token]], overlays: Sequence[Overlay]) -> Iterator[Overlay]:
     """Where units changed their place with no track to show it: in a set-up, an advance or an edit."""
-    tracked = {each.start for each in exhibits if isinstance(each, Track)}
+    tracked = {each.start for each in overlays if isinstance(each, Track)}
     for start, end in dict.fromkeys((old.hex, new.hex) for old, new in changes if old):
         if end is not None and start != end and start not in tracked:
             yield (

@@ -6,43 +6,43 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.replay import Replay, Verdict
+from verifier.engine.replay import EntryFaults, Replay
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
 from verifier.files.codes import TOO_LARGE
 from verifier.judging.imported import coverage_of, with_imported
 from verifier.judging.origins import EXCUSABLE, gaps_in, imported_run, on_trust
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding, OnTrust, Report
-from verifier.sealed.kinds import has_postal
+from verifier.sealed.kinds import needs_sealed_replay
 from verifier.text.prose import entry_numbers
 from verifier.verdicts import verdict_on
 
 if TYPE_CHECKING:
-    from verifier.sealed.replay import Sitting
+    from verifier.sealed.replay import SealedReplay
 
 MOST_FINDINGS = 100_000
 _LISTED_OF_TOO_MANY = 100  # entries
 
 
-class Played(NamedTuple):
+class JudgedLog(NamedTuple):
     """A replay that has stopped after some entry, and can go on."""
 
-    loaded: Loaded
+    loaded: GameFile
     rules: RuleSet
     replay: Replay
-    verdicts: list[Verdict]
+    verdicts: list[EntryFaults]
     entries: int
-    sitting: "Sitting | None"  # None if the log has nothing of play by mail in it
+    sealed_replay: "SealedReplay | None"  # None if the log has nothing of play by mail in it
     imported: int = 0  # the first so many entries; in a game by mail, none
 
     @property
     def game(self) -> Game[Any]:
         return self.replay.game
 
-    def state_of(self, verdict: Verdict, code: str) -> str:
-        if state := self.sitting and self.sitting.state_of(verdict, code):
+    def state_of(self, verdict: EntryFaults, code: str) -> str:
+        if state := self.sealed_replay and self.sealed_replay.state_of(verdict, code):
             return state
         acted = self.replay.last_acted
         passed = any(number > verdict.entry for side, number in acted.items() if side != verdict.side)
@@ -67,8 +67,8 @@ class Played(NamedTuple):
     def on_trust(self) -> list[OnTrust]:
         """One item for each entry, with all its reasons."""
         unverified = list(self.game.uncertainty.on_trust)
-        if self.sitting:
-            unverified = self.sitting.without_consent(unverified)
+        if self.sealed_replay:
+            unverified = self.sealed_replay.without_consent(unverified)
         by_entry: dict[int, list[Unverified]] = {}
         for each in sorted(unverified, key=lambda each: each.entry):
             by_entry.setdefault(each.entry, []).append(each)
@@ -82,7 +82,7 @@ class Played(NamedTuple):
             item["origin"] = {"file": origin["file"], "step": origin["step"]}
         return item
 
-    def findings(self, verdict: Verdict) -> Iterator[Finding]:
+    def findings(self, verdict: EntryFaults) -> Iterator[Finding]:
         origin = self.loaded.entries[verdict.entry - 1].get("origin")
         excused = self.excuses(verdict.entry)
         for fault in verdict.faults:
@@ -103,13 +103,13 @@ def _traced(finding: Finding, origin: Raw) -> Finding:
 
 
 def play(
-    loaded: Loaded,
+    loaded: GameFile,
     entries: int | None = None,
     *,
     explain: int | None = None,
     outcomes: bool = False,
     make_replay: Callable[..., Replay] = Replay,
-) -> Played:
+) -> JudgedLog:
     """Replay a log or a scenario: its first so many entries, or all.
 
     `explain` names the entry for `replay.workings`, and `outcomes` fills `replay.outcomes`.
@@ -117,20 +117,20 @@ def play(
     rules, scenario, written = loaded.rules, loaded.scenario, loaded.entries[:entries]
     assert rules
     assert scenario
-    if not (scenario.document.get("proved_dice") or has_postal(written)):
+    if not (scenario.document.get("proved_dice") or needs_sealed_replay(written)):
         replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
         verdicts = replay.run(enumerate(written, 1))
-        return Played(loaded, rules, replay, verdicts, len(written), None, imported_run(written))
+        return JudgedLog(loaded, rules, replay, verdicts, len(written), None, imported_run(written))
     from verifier.judging.mailed_log import MailedLog  # these bring in the cryptography
-    from verifier.sealed.replay import Sitting
+    from verifier.sealed.replay import SealedReplay
 
     history, game = MailedLog(loaded, written).start(len(written))
     replay = make_replay(rules, game, explain, outcomes=outcomes)
-    sitting = Sitting(rules, replay, history)
-    return Played(loaded, rules, replay, sitting.verdicts(), len(written), sitting)
+    sealed_replay = SealedReplay(rules, replay, history)
+    return JudgedLog(loaded, rules, replay, sealed_replay.verdicts(), len(written), sealed_replay)
 
 
-def report_on(loaded: Loaded, entries: int | None = None) -> Report:
+def report_on(loaded: GameFile, entries: int | None = None) -> Report:
     if loaded.kind == "map":
         path = loaded.document.source.path
         return Report(
@@ -143,8 +143,8 @@ def report_on(loaded: Loaded, entries: int | None = None) -> Report:
     return report_of(play(loaded, entries))
 
 
-def report_of(played: Played) -> Report:
-    loaded, game, sitting = played.loaded, played.game, played.sitting
+def report_of(played: JudgedLog) -> Report:
+    loaded, game, sealed_replay = played.loaded, played.game, played.sealed_replay
     excess = _excess_of_findings(played)
     listed = _worth_listing(played.verdicts) if excess else played.verdicts
     findings = (*loaded.remarks, *(each for verdict in listed for each in played.findings(verdict)), *excess)
@@ -174,11 +174,11 @@ def report_of(played: Played) -> Report:
         position=position,
         digest=digest(position),
         dice=_dice_counts(played) if is_log else None,
-        seals=sitting.seals() if sitting else None,
+        seals=sealed_replay.seals() if sealed_replay else None,
     )
 
 
-def _worth_listing(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
+def _worth_listing(verdicts: Sequence[EntryFaults]) -> Iterator[EntryFaults]:
     """The first few, and the first of each code, so that padding cannot bury a broken seal."""
     seen: set[str] = set()
     for index, verdict in enumerate(verdicts):
@@ -188,7 +188,7 @@ def _worth_listing(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
             yield verdict
 
 
-def _excess_of_findings(played: Played) -> list[Finding]:
+def _excess_of_findings(played: JudgedLog) -> list[Finding]:
     """At the last entry, so that it is new to whoever has just received the log."""
     found = sum(len(verdict.faults) for verdict in played.verdicts)
     if found <= MOST_FINDINGS:
@@ -201,14 +201,15 @@ def _excess_of_findings(played: Played) -> list[Finding]:
     return [played.loaded.document.finding(TOO_LARGE.fault(message, at, limit=MOST_FINDINGS, size=found))]
 
 
-def _dice_counts(played: Played) -> dict[str, int]:
+def _dice_counts(played: JudgedLog) -> dict[str, int]:
     """Of every roll written. A typed one counts even if it was taken back, since somebody saw it."""
-    sitting, written = played.sitting, played.loaded.entries[: played.entries]
+    sealed_replay, written = played.sealed_replay, played.loaded.entries[: played.entries]
     rolls = sum(["dice" in entry for entry in written])
-    if sitting is None:
+    if sealed_replay is None:
         return {"proved": 0, "typed": rolls}
-    proved = len(sitting.conduct.requests.proved)
+    proved = len(sealed_replay.conduct.requests.proved)
     undone = sum(
-        "proof" in written[number - 1] for number in {*sitting.history.dropped, *sitting.schedule.void}
+        "proof" in written[number - 1]
+        for number in {*sealed_replay.history.dropped, *sealed_replay.schedule.void}
     )
     return {"proved": proved, "typed": rolls - proved - undone}

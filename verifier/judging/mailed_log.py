@@ -6,10 +6,10 @@ from typing import Any
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.replay import Replay
-from verifier.loading.game_file import Loaded, amended
+from verifier.loading.game_file import GameFile, amended
 from verifier.sealed.history import History
 from verifier.sealed.ledger import Ledger
-from verifier.sealed.replay import Sitting
+from verifier.sealed.replay import SealedReplay
 
 # Past either limit, a protest of something that its author did not list as a proposal waits for a ruling.
 _MOST_REPLAYS = 20
@@ -17,7 +17,7 @@ _MOST_REPLAYED = 100_000  # entries
 
 
 class MailedLog:
-    def __init__(self, loaded: Loaded, entries: Sequence[Raw]) -> None:
+    def __init__(self, loaded: GameFile, entries: Sequence[Raw]) -> None:
         assert loaded.scenario
         self._loaded, self._entries = loaded, entries
         self._ledger = Ledger(loaded.document.value, entries, loaded.scenario.calendar.sides)
@@ -50,4 +50,4 @@ class MailedLog:
         rules = self._loaded.rules
         assert rules
         history, game = self.start(protest - 1)
-        return Sitting(rules, Replay(rules, game), history).proposals()
+        return SealedReplay(rules, Replay(rules, game), history).proposals()

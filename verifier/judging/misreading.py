@@ -8,18 +8,18 @@ from verifier.files.codes import UNREADABLE
 from verifier.files.source import not_unicode
 from verifier.findings import Fault, Pointer
 from verifier.judging.judged_log import play
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.text.prose import quote
 
 _MOST_LISTED = 100
 
 
-def misread_names(loaded: Loaded) -> list[Fault]:
+def misread_names(loaded: GameFile) -> list[Fault]:
     """For a log that is not Unicode, or whose scenario or map is not."""
     played, files = play(loaded), loaded.document.tally.not_unicode
-    if played.sitting and played.sitting.ledger.broken and loaded.document.source.path in files:
+    if played.sealed_replay and played.sealed_replay.ledger.broken and loaded.document.source.path in files:
         message = f"a seal does not match, perhaps because {not_unicode(files[:1])}"
-        return [UNREADABLE.fault(message, ("entries", played.sitting.ledger.broken[0] - 1))]
+        return [UNREADABLE.fault(message, ("entries", played.sealed_replay.ledger.broken[0] - 1))]
     first_places: dict[str, Pointer] = {}
     for verdict in played.verdicts:
         for fault in verdict.faults:

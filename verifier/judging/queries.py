@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.judgement import marks_on
-from verifier.engine.movement import Marcher, points
+from verifier.engine.movement import MoveRules, points
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import reachable, token_name
 from verifier.engine.ruleset import View
@@ -14,13 +14,13 @@ from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.findings import FaultError
-from verifier.judging.judged_log import Played, play
+from verifier.judging.judged_log import JudgedLog, play
 from verifier.judging.origins import unjudged_in
 from verifier.loading import validators
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding, OnTrust
 from verifier.rules import BUILT_IN, find_rule_set
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import quote
 
 
@@ -43,13 +43,13 @@ class Account(NamedTuple):
     waiting_for: Sequence[Mapping[str, object]]
 
 
-def account_of(loaded: Loaded, number: int) -> Account:
+def account_of(loaded: GameFile, number: int) -> Account:
     """As things stood when it was written. Only later entries can show whether it stands, or is on trust."""
     earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
     game, entry = played.game, loaded.entries[number - 1]
     idle = (
         "it is not part of play"
-        if entry["type"] in POSTAL_TYPES
+        if entry["type"] in SEALED_TYPES
         else "it cannot be played, and changes nothing"
     )
     findings = [
@@ -66,7 +66,7 @@ def account_of(loaded: Loaded, number: int) -> Account:
         list(_changes(snapshot(earlier), snapshot(game))),
         findings,
         [item for item in whole.on_trust() if item["entry"] == number],
-        whole.sitting.history.dropped.get(number) if whole.sitting else None,
+        whole.sealed_replay.history.dropped.get(number) if whole.sealed_replay else None,
         [*unjudged, *unjudged_in([entry])],
         list(waiting_for(game)),
     )
@@ -108,7 +108,7 @@ class Reach(NamedTuple):
     background: Sequence[Mark] = ()  # for a picture: where the units are, and what bears on their way
 
 
-def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
+def reach_of(played: JudgedLog, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
     """Where a stack can go: now, or else in its side's next movement phase if nothing else changes."""
     game, rules = played.game, played.rules
     for key, value in manner.items():
@@ -116,51 +116,51 @@ def reach_of(played: Played, names: Sequence[str], manner: Mapping[str, object])
             raise QuestionError(f"a move under the {rules.name} rules has no {quote(key)}")
     move = rules.entry_types["move"].read({"units": list(names), "to": "", **manner})
     try:
-        marcher = rules.marcher(game, move)
+        move_rules = rules.move_rules(game, move)
     except FaultError as error:
         raise QuestionError(str(error)) from error
-    units = marcher.units
-    if any(unit.hex != marcher.origin or unit.side != units[0].side for unit in units):
+    units = move_rules.units
+    if any(unit.hex != move_rules.origin or unit.side != units[0].side for unit in units):
         raise QuestionError(f"{ids(units)} are not one stack")
     turn = max(game.now.turn, *(unit.deployment.arrives or 0 for unit in units if unit.hex is None), 0)
     calendar = game.scenario.calendar
     earliest = game.now if turn == game.now.turn else calendar.moment((turn - 1) * calendar.turn_length)
-    moment = calendar.first_fit(earliest, marcher.phase, units[0].side, None)
+    moment = calendar.first_fit(earliest, move_rules.phase, units[0].side, None)
     where = f"{ids(units)} ({game.where(units[0])}) in {moment}"
     if game.ending or game.scenario.is_over_by(moment):
-        return Reach(f"{doing(units, 'have', 'has')} no movement phase left", marcher.points, [])
+        return Reach(f"{doing(units, 'have', 'has')} no movement phase left", move_rules.points, [])
     if moment != game.now:
         played.replay.play(played.entries + 1, {"type": "phase", **moment._asdict()})
-        marcher = rules.marcher(game, move)
+        move_rules = rules.move_rules(game, move)
         where += ", if nothing changes before then"
-    if bar := _bar(marcher):
-        return Reach(f"{where}: {bar}", marcher.points, [])
+    if bar := _bar(move_rules):
+        return Reach(f"{where}: {bar}", move_rules.points, [])
     destinations = [
         Destination(
             game.names[place],
-            points(marcher.cost(units[0], steps)),
+            points(move_rules.cost(units[0], steps)),
             [token_name(game, step.token) for step in steps],
-            list(marcher.risks(steps)),
+            list(move_rules.risks(steps)),
         )
-        for place, steps in sorted(reachable(marcher).items())
-        if not marcher.restrictions(steps)
+        for place, steps in sorted(reachable(move_rules).items())
+        if not move_rules.restrictions(steps)
     ]
     destinations.sort(key=lambda destination: destination.cost)
-    around = marcher.surroundings([game.grid.hexes[each.hex] for each in destinations])
-    return Reach(where, marcher.points, destinations, [*around, *marks_on(units)])
+    around = move_rules.surroundings([game.grid.hexes[each.hex] for each in destinations])
+    return Reach(where, move_rules.points, destinations, [*around, *marks_on(units)])
 
 
-def _bar(marcher: Marcher[Any]) -> str | None:
-    if marcher.origin is None and any(unit.awaits_setup for unit in marcher.units):
+def _bar(move_rules: MoveRules[Any]) -> str | None:
+    if move_rules.origin is None and any(unit.awaits_setup for unit in move_rules.units):
         return "it must be set up first"
-    fault = marcher.moved_twice() or next(iter(marcher.restrictions(())), None)
+    fault = move_rules.moved_twice() or next(iter(move_rules.restrictions(())), None)
     return None if fault is None else f"{fault.message} [{fault.rule.code}]"
 
 
-class Lookout:
+class SightQuery:
     """Lines of sight in a position of a log, at the start of a scenario, or on a bare map."""
 
-    def __init__(self, loaded: Loaded, entry: int | None = None) -> None:
+    def __init__(self, loaded: GameFile, entry: int | None = None) -> None:
         played = play(loaded if loaded.rules else _with_rules_for_sight(loaded), entry)
         self._rules = played.rules
         self.game: Game[Any] = played.game
@@ -188,7 +188,7 @@ class Lookout:
         )
 
 
-def _with_rules_for_sight(loaded: Loaded) -> Loaded:
+def _with_rules_for_sight(loaded: GameFile) -> GameFile:
     """An empty scenario on a bare map, under the rule set that knows its terrain and has sight."""
     kinds = {kind for kind, found in (*loaded.map.terrain.items(), *loaded.map.hexsides.items()) if found}
     for rules in filter(None, map(find_rule_set, reversed(BUILT_IN))):

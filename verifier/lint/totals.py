@@ -5,7 +5,7 @@ from typing import Any
 
 from verifier.engine.game import Game
 from verifier.engine.scenario import Scenario
-from verifier.engine.victory_terms import Condition
+from verifier.engine.victory_terms import VictoryCondition
 from verifier.findings import Fault, Pointer
 from verifier.lint.codes import EMPTY_SIDE, UNREACHABLE_TOTAL
 from verifier.lint.forces import Pace, units_able_to_exit
@@ -41,7 +41,7 @@ def unreachable_totals(game: Game[Any], pace: Pace) -> Iterator[Fault]:
         yield from _too_many_exits(game, condition, pace, (*at, "exit", "at_least"))
 
 
-def _too_many_losses(game: Game[Any], condition: Condition, at: Pointer) -> Iterator[Fault]:
+def _too_many_losses(game: Game[Any], condition: VictoryCondition, at: Pointer) -> Iterator[Fault]:
     enemies = [unit for unit in game.position.units.values() if unit.deployment.side != condition.side]
     worth = sum(unit.points() for unit in enemies)
     if enemies and condition.enemy_losses is not None and condition.enemy_losses > worth:
@@ -52,7 +52,7 @@ def _too_many_losses(game: Game[Any], condition: Condition, at: Pointer) -> Iter
         yield _total_fault(message, at, condition.enemy_losses, worth)
 
 
-def _too_many_exits(game: Game[Any], condition: Condition, pace: Pace, at: Pointer) -> Iterator[Fault]:
+def _too_many_exits(game: Game[Any], condition: VictoryCondition, pace: Pace, at: Pointer) -> Iterator[Fault]:
     if not condition.exits:
         return
     units = units_able_to_exit(game, pace, condition.side, condition.exits)

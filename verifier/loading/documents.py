@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
-from verifier.files.parsing import ParseError, Tally, parse
+from verifier.files.parsing import ParseError, ReadSoFar, parse
 from verifier.files.paths import path_from
 from verifier.files.places import Source
 from verifier.files.private_keys import HOLDS_A_KEY, unsealed_key_offset
@@ -40,7 +40,7 @@ class Document(NamedTuple):
     base: Pointer  # where it lies in that file
     value: Any
     chain: tuple[str, ...]  # the files that led here, this one last
-    tally: Tally  # of all those
+    tally: ReadSoFar  # of all those
 
     def finding(
         self,
@@ -100,7 +100,7 @@ def kind_of(value: object) -> Kind | None:
 
 def unopened(path: str) -> Document:
     """Stands for a file that has no text to point into."""
-    return Document(Source(path, ""), (), None, (), Tally())
+    return Document(Source(path, ""), (), None, (), ReadSoFar())
 
 
 def open_file(
@@ -109,8 +109,8 @@ def open_file(
     """With `text`, the file as it would be if it held that. `any_kind`: it is no log, scenario or map."""
     try:
         if text is not None:
-            return _parsed(path, text, None, Tally(), written_from)
-        tally = Tally()
+            return _parsed(path, text, None, ReadSoFar(), written_from)
+        tally = ReadSoFar()
         text = _read(path, tally)
         if any_kind or not os.path.islink(path):
             return _parsed(path, text, None, tally)
@@ -156,7 +156,7 @@ def open_part(parent: Document, kind: Kind) -> Document:
     return document
 
 
-def _read(path: str, tally: Tally) -> str:
+def _read(path: str, tally: ReadSoFar) -> str:
     data = read_bytes(path)
     text = decoded(data)
     if not (text.isascii() or is_unicode(data)):
@@ -165,7 +165,7 @@ def _read(path: str, tally: Tally) -> str:
 
 
 def _parsed_if_ours(
-    path: str, text: str, parent: Document | None, tally: Tally, kinds: Iterable[Kind]
+    path: str, text: str, parent: Document | None, tally: ReadSoFar, kinds: Iterable[Kind]
 ) -> Document | None:
     """A stranger's path or link could lead to any file, and a finding would quote from it."""
     try:
@@ -179,7 +179,7 @@ def _parsed_if_ours(
 
 
 def _parsed(
-    path: str, text: str, parent: Document | None, tally: Tally, written_from: Any = None
+    path: str, text: str, parent: Document | None, tally: ReadSoFar, written_from: Any = None
 ) -> Document:
     source = Source(path, text)
     chain = parent.chain if parent else ()

@@ -32,7 +32,7 @@ from verifier.text.prose import clip, listing, quote, suggestion
 from verifier.text.spelling import lowered
 
 
-class Loaded(NamedTuple):
+class GameFile(NamedTuple):
     """A file with no errors. A map has no rules or scenario, and only a log has entries."""
 
     document: Document
@@ -49,7 +49,7 @@ class Loaded(NamedTuple):
 
 def load_file(
     path: str, text: str | None = None, *, written_from: Any = None, boards: str | None = None
-) -> Loaded:
+) -> GameFile:
     """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
     loader = _Loader(boards)
     loaded = None
@@ -57,7 +57,7 @@ def load_file(
         if text is None and is_archive(path):
             loader.kind = "map"
             document, hexmap = open_archive(path)
-            return Loaded(document, "map", hexmap, None, None, (), ())
+            return GameFile(document, "map", hexmap, None, None, (), ())
         loaded = _unless_misread(loader.load(open_file(path, text, written_from=written_from)))
     if loaded is None:
         rules = loader.rules
@@ -75,7 +75,7 @@ def load_file(
     return loaded
 
 
-def _unless_misread(loaded: Loaded | None) -> Loaded | None:
+def _unless_misread(loaded: GameFile | None) -> GameFile | None:
     """Here, so that no command takes a garbled name for a broken rule."""
     if loaded and loaded.entries and loaded.document.tally.not_unicode:
         from verifier.judging.misreading import misread_names  # which needs a replay, and so this module
@@ -85,7 +85,7 @@ def _unless_misread(loaded: Loaded | None) -> Loaded | None:
     return loaded
 
 
-def amended(loaded: Loaded, patch: Raw) -> Loaded:
+def amended(loaded: GameFile, patch: Raw) -> GameFile:
     """The same log under a scenario that a ruling has changed. Raises FaultError if that has an error."""
     value = patched(loaded.whole_scenario, dict(patch))
     if fixed := [key for key in ("rules", "sides") if key in patch]:
@@ -125,7 +125,7 @@ class _Loader:
     def _add(self, document: Document, faults: Sequence[Fault], warnings: Sequence[Fault] = ()) -> None:
         self.findings += document.findings([*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings])
 
-    def load(self, document: Document) -> Loaded | None:
+    def load(self, document: Document) -> GameFile | None:
         self.kind = kind_of(document.value)
         entries: Sequence[Raw] = ()
         if self.kind == "log":
@@ -144,7 +144,7 @@ class _Loader:
             raise document.refusal(SCHEMA.fault(message))
         if self.map is None or any(finding.severity == "error" for finding in self.findings):
             return None
-        return Loaded(
+        return GameFile(
             document,
             self.kind,
             self.map,

@@ -6,11 +6,11 @@ from verifier.files.codes import TOO_LARGE
 from verifier.files.source import decoded, not_unicode, read_bytes
 from verifier.files.writing import CommandError, locked, log_bytes, write_atomically
 from verifier.findings import FaultError
-from verifier.loading.game_file import Loaded, load_file
+from verifier.loading.game_file import GameFile, load_file
 from verifier.report import InputError
 
 
-def as_loaded(path: str, log: dict[str, Any]) -> Loaded:
+def as_loaded(path: str, log: dict[str, Any]) -> GameFile:
     """The log as it would be read back. Raises CommandError if it could not be."""
     log = {**log, "entries": list(log["entries"])}
     try:
@@ -24,11 +24,11 @@ def as_loaded(path: str, log: dict[str, Any]) -> Loaded:
         raise CommandError(f"{path} would not be a valid log: {where}{finding.message}{code}") from error
 
 
-def save_log(old: Loaded, log: dict[str, Any]) -> Loaded:
+def save_log(old: GameFile, log: dict[str, Any]) -> GameFile:
     return save_loaded(old, as_loaded(old.document.source.path, log))
 
 
-def save_loaded(old: Loaded, new: Loaded) -> Loaded:
+def save_loaded(old: GameFile, new: GameFile) -> GameFile:
     refuse_to_garble(old)
     path = old.document.source.path
     with locked(path):
@@ -44,7 +44,7 @@ def save_loaded(old: Loaded, new: Loaded) -> Loaded:
     return new
 
 
-def refuse_to_garble(loaded: Loaded, *, with_its_parts: bool = False) -> None:
+def refuse_to_garble(loaded: GameFile, *, with_its_parts: bool = False) -> None:
     """Before its text is written anew. `with_its_parts`: so is that of the files that it names."""
     own = loaded.document.source.path
     if files := [path for path in loaded.document.tally.not_unicode if with_its_parts or path == own]:

@@ -6,7 +6,7 @@ from verifier.engine.ruleset import RuleSet
 from verifier.files.schemas import envelope, inlined, map_schema
 from verifier.files.validation import EntryValidator, Validator
 from verifier.report import Kind
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 
 
 @cache
@@ -26,4 +26,4 @@ def for_scenario(rules: RuleSet) -> Validator:
 
 @cache
 def for_entries(rules: RuleSet) -> EntryValidator:
-    return EntryValidator(dict(rules.entry_schema), {*rules.entry_types, *POSTAL_TYPES})
+    return EntryValidator(dict(rules.entry_schema), {*rules.entry_types, *SEALED_TYPES})

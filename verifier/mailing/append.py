@@ -5,22 +5,24 @@ from typing import NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.files.writing import BROKEN_RULE, CommandError
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded
 from verifier.mailing.enrolment import sound_ledger
-from verifier.mailing.extract import Parcel
+from verifier.mailing.extract import IncomingMailing
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import entries_hash, fingerprint, opening_hash
 from verifier.text.prose import entry_numbers
 
 
 class Delivery(NamedTuple):
-    log: Loaded  # not yet saved
+    log: GameFile  # not yet saved
     first: int | None  # the first entry that is new; None if none is
     displaced: Sequence[Raw]  # this copy's own, which had to make way
 
 
-def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_aside: bool) -> Delivery:
+def receive(
+    loaded: GameFile, parcels: Sequence[IncomingMailing], *, accept: bool, set_aside: bool
+) -> Delivery:
     game = loaded.document.value.get("game")
     ours = [parcel for parcel in parcels if game and parcel.game == game]
     if not ours:
@@ -35,9 +37,9 @@ def receive(loaded: Loaded, parcels: Sequence[Parcel], *, accept: bool, set_asid
     return delivery
 
 
-def _joined(parcels: Sequence[Parcel]) -> Iterator[Parcel]:
+def _joined(parcels: Sequence[IncomingMailing]) -> Iterator[IncomingMailing]:
     """Mailings that follow on are made one, so that the log is read and its seals checked only once."""
-    run: Parcel | None = None
+    run: IncomingMailing | None = None
     entries: list[Raw] = []
     previous = None
     for parcel in parcels:
@@ -55,17 +57,17 @@ def _joined(parcels: Sequence[Parcel]) -> Iterator[Parcel]:
         yield run
 
 
-def _is_same(one: Parcel, other: Parcel) -> bool:
+def _is_same(one: IncomingMailing, other: IncomingMailing) -> bool:
     return one.log is other.log is None and entries_hash(one.entries) == entries_hash(other.entries)
 
 
-def _follows(run: Parcel, parcel: Parcel) -> bool:
+def _follows(run: IncomingMailing, parcel: IncomingMailing) -> bool:
     are_mailings = run.log is None and parcel.log is None
     is_next = parcel.first == run.first + len(run.entries)
     return are_mailings and is_next and run.entries[-1].get("type") == "seal"
 
 
-def _sealed_part(parcel: Parcel, have: Sequence[Raw]) -> Sequence[Raw]:
+def _sealed_part(parcel: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]:
     """What no seal covers could be anybody's. Only joins may be new there, since each is signed."""
     entries = parcel.entries
     last = max((at for at, entry in enumerate(entries, 1) if entry.get("type") == "seal"), default=0)
@@ -79,7 +81,7 @@ def _sealed_part(parcel: Parcel, have: Sequence[Raw]) -> Sequence[Raw]:
     return entries[:last]
 
 
-def _extend(loaded: Loaded, parcel: Parcel, accept: bool, set_aside: bool) -> Delivery:
+def _extend(loaded: GameFile, parcel: IncomingMailing, accept: bool, set_aside: bool) -> Delivery:
     mine, log, start = sound_ledger(loaded), loaded.document.value, parcel.first - 1
     have = log["entries"]
     incoming = _sealed_part(parcel, have)

@@ -12,7 +12,7 @@ import click
 
 from verifier.engine.entries import Raw
 from verifier.files.writing import CommandError
-from verifier.judging.judged_log import Played, report_of
+from verifier.judging.judged_log import JudgedLog, report_of
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.orders.writing import in_plain_words
 from verifier.output.reports.as_text import seal_lines, state_lines
@@ -30,7 +30,7 @@ def without_json_hint(message: str) -> str:
     return message.partition("; if a phase entry was forgotten")[0]
 
 
-def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
+def account_lines(played: JudgedLog, report: Report, first: int) -> Iterator[str]:
     """The entries from this one on, in words, each with what was found in it."""
     found: dict[int | None, list[str]] = {}
     for finding in report.findings:
@@ -41,7 +41,7 @@ def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
     for trigger, order in played.game.carried_out:
         words = in_plain_words(played.loaded.entries[order - 1]["then"])
         found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
-    for number, why in (played.sitting.proposals() if played.sitting else {}).items():
+    for number, why in (played.sealed_replay.proposals() if played.sealed_replay else {}).items():
         found.setdefault(number, []).append(f"a proposal: {why}")
     for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
         outcome = played.replay.outcomes.get(number)
@@ -49,7 +49,7 @@ def account_lines(played: Played, report: Report, first: int) -> Iterator[str]:
         yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
 
 
-def _body(played: Played, mailing: Mailing) -> Iterator[str]:
+def _body(played: JudgedLog, mailing: Mailing) -> Iterator[str]:
     report = report_of(played)
     assert report.position
     assert report.seals
@@ -88,10 +88,10 @@ def packed(entries: Sequence[Raw]) -> str:
     return ",\n".join(map(json.dumps, entries))
 
 
-def letter(played: Played, sender: str | None, recipients: tuple[str, ...]) -> bytes:
+def letter(played: JudgedLog, sender: str | None, recipients: tuple[str, ...]) -> bytes:
     """For the last mailing of a log. The same seal always gives the same mail."""
-    assert played.sitting
-    ledger, log = played.sitting.ledger, played.loaded.document.value
+    assert played.sealed_replay
+    ledger, log = played.sealed_replay.ledger, played.loaded.document.value
     mailing = ledger.mailings[-1]
     title = clip(plain(str(log.get("title") or log["scenario"].get("title") or played.rules.name)))
     message = addressed(sender, recipients)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from verifier.judging.draft import Draft
-from verifier.judging.judged_log import Played
-from verifier.loading.game_file import Loaded
+from verifier.judging.judged_log import JudgedLog
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
 from verifier.mailing.keys import Key
 from verifier.report import Finding
@@ -16,13 +16,13 @@ from verifier.sealed.requests import Request
 _MOST_ACCEPTED = 1000  # in one entry
 
 
-def open_request(played: Played) -> Request | None:
-    return played.sitting.conduct.requests.open if played.sitting else None
+def open_request(played: JudgedLog) -> Request | None:
+    return played.sealed_replay.conduct.requests.open if played.sealed_replay else None
 
 
-def first_stale_roll(played: Played) -> int | None:
+def first_stale_roll(played: JudgedLog) -> int | None:
     """The first unsealed roll that is not the one due, as after a correction to the rules."""
-    sealed = played.sitting.ledger.sealed if played.sitting else played.entries
+    sealed = played.sealed_replay.ledger.sealed if played.sealed_replay else played.entries
     stale = (
         verdict.entry
         for verdict in played.verdicts
@@ -31,18 +31,18 @@ def first_stale_roll(played: Played) -> int | None:
     return min(stale, default=None)
 
 
-def objections(played: Played, findings: Sequence[Finding], side: str) -> list[Finding]:
+def objections(played: JudgedLog, findings: Sequence[Finding], side: str) -> list[Finding]:
     """What this side would accept by rolling: the opponent's errors that it has not yet passed."""
-    sitting = played.sitting
-    assert sitting
+    sealed_replay = played.sealed_replay
+    assert sealed_replay
     return [
         finding
         for finding in findings
         if finding.entry
-        and sitting.ledger.signer_of(finding.entry) == sitting.ledger.opponent(side)
+        and sealed_replay.ledger.signer_of(finding.entry) == sealed_replay.ledger.opponent(side)
         and finding.severity == "error"
         and finding.state != "waived"
-        and not sitting.history.played_on(side, finding.entry, played.entries + 1)
+        and not sealed_replay.history.played_on(side, finding.entry, played.entries + 1)
     ]
 
 
@@ -52,20 +52,20 @@ class Proposal(NamedTuple):
     is_fresh: bool  # it can still be protested
 
 
-def unanswered(played: Played, side: str) -> list[Proposal]:
+def unanswered(played: JudgedLog, side: str) -> list[Proposal]:
     """The opponent's proposals that this side has neither accepted nor protested."""
-    sitting = played.sitting
-    assert sitting
-    ledger, history = sitting.ledger, sitting.history
+    sealed_replay = played.sealed_replay
+    assert sealed_replay
+    ledger, history = sealed_replay.ledger, sealed_replay.history
     proposals = []
-    for entry, why in sitting.proposals().items():
+    for entry, why in sealed_replay.proposals().items():
         is_answered = entry in history.accepted or entry in history.protested
         if ledger.signer_of(entry) == ledger.opponent(side) and not is_answered:
             proposals.append(Proposal(entry, why, not history.passed_by(side, entry, played.entries + 1)))
     return proposals
 
 
-def accept_all(loaded: Loaded, proposals: Sequence[Proposal]) -> Loaded:
+def accept_all(loaded: GameFile, proposals: Sequence[Proposal]) -> GameFile:
     numbers = [each.entry for each in proposals]
     acceptances = [
         {"type": "accept", "entries": numbers[start : start + _MOST_ACCEPTED]}
@@ -75,13 +75,13 @@ def accept_all(loaded: Loaded, proposals: Sequence[Proposal]) -> Loaded:
     return save_log(loaded, {**log, "entries": [*log["entries"], *acceptances]})
 
 
-def answer(loaded: Loaded, key: Key) -> Loaded:
+def answer(loaded: GameFile, key: Key) -> GameFile:
     """Append every roll of the open request, which must be this key's to answer, and save the log."""
     draft = Draft(loaded)
-    request, sitting = open_request(draft.played), draft.played.sitting
+    request, sealed_replay = open_request(draft.played), draft.played.sealed_replay
     assert request
-    assert sitting
-    ledger, mailing = sitting.ledger, request.mailing
+    assert sealed_replay
+    ledger, mailing = sealed_replay.ledger, request.mailing
     chain = ledger.chain_for(request.answerer, mailing.number)
     assert chain
     link = key.link(ledger.game, chain, mailing.number)

@@ -10,7 +10,7 @@ from verifier.files.writing import BROKEN_RULE, CommandError, write_atomically
 from verifier.findings import FaultError
 from verifier.judging.judged_log import play
 from verifier.loading.documents import FORMAT_VERSION
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, save_log
 from verifier.mailing.keys import Key
 from verifier.sealed.kinds import REFEREE
@@ -19,13 +19,13 @@ from verifier.sealed.signing import adoption_hash, fingerprint, is_self_containe
 from verifier.text.spelling import legible
 
 
-def _opening(loaded: Loaded) -> dict[str, Any]:
+def _opening(loaded: GameFile) -> dict[str, Any]:
     scenario = {key: value for key, value in loaded.whole_scenario.items() if key != "$schema"}
     boards = {"boards": loaded.board_digests} if loaded.board_digests else {}
     return {"version": FORMAT_VERSION, "game": secrets.token_hex(16), "scenario": scenario, **boards}
 
 
-def _side(loaded: Loaded, name: str) -> str:
+def _side(loaded: GameFile, name: str) -> str:
     assert loaded.scenario
     try:
         return side_named(loaded.scenario.calendar.sides, legible(name), ())
@@ -33,7 +33,7 @@ def _side(loaded: Loaded, name: str) -> str:
         raise CommandError(str(error)) from error
 
 
-def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
+def new_log(scenario: GameFile, path: str, players: Mapping[str, str]) -> GameFile:
     names = {_side(scenario, side): legible(name) for side, name in players.items()}
     named = {"players": names} if names else {}
     loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
@@ -41,13 +41,13 @@ def new_log(scenario: Loaded, path: str, players: Mapping[str, str]) -> Loaded:
     return loaded
 
 
-def accepted_by_joining(loaded: Loaded, join: int) -> Iterator[str]:
+def accepted_by_joining(loaded: GameFile, join: int) -> Iterator[str]:
     """What is on trust before a player's join, and so is agreed once both have joined."""
     for each in play(loaded, join - 1).on_trust():
         yield f"  that includes entry {each['entry']}, which is on trust: {each['why']}"
 
 
-def sound_ledger(loaded: Loaded) -> Ledger:
+def sound_ledger(loaded: GameFile) -> Ledger:
     assert loaded.scenario
     ledger = Ledger(loaded.document.value, loaded.entries, loaded.scenario.calendar.sides)
     if ledger.broken:
@@ -64,7 +64,7 @@ def role_of(key: Key, ledger: Ledger) -> str:
     raise CommandError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
 
 
-def join(loaded: Loaded, side: str | None, key_path: str, name: str | None) -> tuple[Loaded, Key]:
+def join(loaded: GameFile, side: str | None, key_path: str, name: str | None) -> tuple[GameFile, Key]:
     """With no side, as the referee. To join again with the same key changes nothing."""
     ledger, role = sound_ledger(loaded), REFEREE if side is None else _side(loaded, side)
     if REFEREE in ledger.sides:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.files.codes import TooLargeError, too_large
-from verifier.files.parsing import ParseError, Tally, parse
+from verifier.files.parsing import ParseError, ReadSoFar, parse
 from verifier.files.places import end_of_brackets
 from verifier.files.schemas import inlined, published
 from verifier.files.source import decoded, read_bytes
@@ -39,7 +39,7 @@ _MAILING = re.compile(
 _CODE_PAGE = re.compile(r"(windows-|cp|iso-8859-|koi8-|mac)\w{1,12}")
 
 
-class Parcel(NamedTuple):
+class IncomingMailing(NamedTuple):
     game: str | None
     first: int
     entries: Sequence[Raw]
@@ -49,11 +49,11 @@ class Parcel(NamedTuple):
 class _Allowance:
     """What one received file has cost. It shares the limits of the log, since both are held at once."""
 
-    def __init__(self, log: Tally) -> None:
+    def __init__(self, log: ReadSoFar) -> None:
         self.tally, self.lines = copy(log), 0
 
 
-def parcels_in(path: str, log: Tally) -> list[Parcel]:
+def parcels_in(path: str, log: ReadSoFar) -> list[IncomingMailing]:
     try:
         data = read_bytes(path)
         if data.startswith(_OUTLOOK):
@@ -76,7 +76,7 @@ def parcels_in(path: str, log: Tally) -> list[Parcel]:
     return found
 
 
-def _in_bytes(data: bytes, depth: int, allowance: _Allowance) -> Iterator[Parcel]:
+def _in_bytes(data: bytes, depth: int, allowance: _Allowance) -> Iterator[IncomingMailing]:
     try:
         text = decoded(data).lstrip()
     except FaultError:
@@ -135,7 +135,7 @@ def _parsed(mail: bytes) -> Message:
         ) from error
 
 
-def _in_message(message: Message, depth: int, allowance: _Allowance) -> Iterator[Parcel]:
+def _in_message(message: Message, depth: int, allowance: _Allowance) -> Iterator[IncomingMailing]:
     """Mail programs change the type and the name of an attachment, so every part is known by its content."""
     for part in message.walk():
         payload = None if part.is_multipart() else part.get_payload(decode=True)
@@ -156,7 +156,7 @@ def _validator() -> Validator:
     return Validator(inlined(published("mailing.schema.json"), "mailing.schema.json"))
 
 
-def _in_json(text: str, tally: Tally, *, is_given: bool = False) -> Iterator[Parcel]:
+def _in_json(text: str, tally: ReadSoFar, *, is_given: bool = False) -> Iterator[IncomingMailing]:
     """`is_given`: it is the file itself, and not one of a mail's parts, which could be anything."""
     try:
         value = with_folded_keys(parse(text, tally))
@@ -171,7 +171,7 @@ def _in_json(text: str, tally: Tally, *, is_given: bool = False) -> Iterator[Par
         entries = value["entries"]
         if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
             raise CommandError("that log's entries are damaged")
-        yield Parcel(value.get("game"), 1, entries, value)
+        yield IncomingMailing(value.get("game"), 1, entries, value)
     elif "mailing" in value:
         if type(value.get("version")) is int and value["version"] > FORMAT_VERSION:
             raise CommandError(
@@ -180,4 +180,4 @@ def _in_json(text: str, tally: Tally, *, is_given: bool = False) -> Iterator[Par
         tidy, faults = _validator().conform(value, "the mailing", 1)
         if faults:
             raise CommandError(f"the mailing has been altered: {faults[0].message}")
-        yield Parcel(tidy["game"], tidy["first"], tidy["mailing"], None)
+        yield IncomingMailing(tidy["game"], tidy["first"], tidy["mailing"], None)

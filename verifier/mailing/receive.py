@@ -10,8 +10,8 @@ from typing import NamedTuple
 from verifier.files.codes import TOO_LARGE
 from verifier.files.source import is_unicode, not_unicode, read_bytes
 from verifier.files.writing import BROKEN_RULE, CommandError, write_atomically
-from verifier.judging.judged_log import MOST_FINDINGS, Played, play, report_of
-from verifier.loading.game_file import Loaded
+from verifier.judging.judged_log import MOST_FINDINGS, JudgedLog, play, report_of
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_loaded, save_log
 from verifier.mailing.append import Delivery, receive
 from verifier.mailing.compose import account_lines
@@ -25,7 +25,7 @@ from verifier.mailing.dice import (
     unanswered,
 )
 from verifier.mailing.enrolment import role_of, sound_ledger
-from verifier.mailing.extract import Parcel, parcels_in
+from verifier.mailing.extract import IncomingMailing, parcels_in
 from verifier.mailing.keys import Key
 from verifier.orders.writing import in_words
 from verifier.output.reports.as_text import finding_lines, seal_lines, state_lines
@@ -41,7 +41,7 @@ class Receipt(NamedTuple):
     status: int
 
 
-def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
+def take_in(loaded: GameFile, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
     parcels = [] if path is None else parcels_in(path, loaded.document.tally)
     delivery = Delivery(loaded, None, ())
     if parcels:
@@ -59,7 +59,7 @@ def take_in(loaded: Loaded, path: str | None, key: Key | None, *, accept: bool, 
 
 
 @contextmanager
-def _blaming_encoding(path: str, parcels: Sequence[Parcel]) -> Iterator[None]:
+def _blaming_encoding(path: str, parcels: Sequence[IncomingMailing]) -> Iterator[None]:
     """A copy of the log that was saved in a code page has other names, though nobody forged it."""
     try:
         yield
@@ -81,7 +81,7 @@ def _refuse_unchecked(report: Report) -> None:
         )
 
 
-def _on_delivery(delivery: Delivery, parcels: Sequence[Parcel]) -> Iterator[str]:
+def _on_delivery(delivery: Delivery, parcels: Sequence[IncomingMailing]) -> Iterator[str]:
     have = delivery.log.document.value
     logs = (each.entries for each in parcels if each.log and each.game == have["game"])
     if any(entries != have["entries"][: len(entries)] for entries in logs):
@@ -93,7 +93,7 @@ def _on_delivery(delivery: Delivery, parcels: Sequence[Parcel]) -> Iterator[str]
 class _Reception:
     """The log with the mailing in it, and what its receiver adds."""
 
-    def __init__(self, loaded: Loaded, first: int | None) -> None:
+    def __init__(self, loaded: GameFile, first: int | None) -> None:
         self._first = first
         self.remarks: list[str] = []
         self._errors: list[Finding] = []  # those for which the dice are held
@@ -101,19 +101,19 @@ class _Reception:
         self._is_held = False
         self._replay(loaded)
 
-    def _replay(self, loaded: Loaded) -> None:
+    def _replay(self, loaded: GameFile) -> None:
         self._played = play(loaded, outcomes=True)
         self.report = report_of(self._played)
 
-    def _go_on_with(self, loaded: Loaded) -> None:
+    def _go_on_with(self, loaded: GameFile) -> None:
         self._first = self._first or self._played.entries + 1
         self._replay(loaded)
 
     def reply(self, key: Key | None, role: str | None, *, accept: bool) -> None:
-        sitting = self._played.sitting
-        if sitting is None or not sitting.ledger.mailings:
+        sealed_replay = self._played.sealed_replay
+        if sealed_replay is None or not sealed_replay.ledger.mailings:
             return
-        ledger = sitting.ledger
+        ledger = sealed_replay.ledger
         last = ledger.mailings[-1].signer
         side = role or ledger.opponent(last)
         if side in ledger.sides and side != last:
@@ -198,15 +198,15 @@ class _Reception:
             yield "to take that off trust, receive again with --key and --accept"
 
 
-def _agrees_to_rewind(played: Played) -> bool:
+def _agrees_to_rewind(played: JudgedLog) -> bool:
     """In the draft. It counts only once it is sealed, and may then leave other rolls owed."""
-    assert played.sitting
-    entries, sealed = played.loaded.entries, played.sitting.ledger.sealed
+    assert played.sealed_replay
+    entries, sealed = played.loaded.entries, played.sealed_replay.ledger.sealed
     agreed = (entry["entry"] for entry in entries[sealed:] if entry["type"] == "agree")
     return any(number <= sealed and entries[number - 1].get("action") == "rewind" for number in agreed)
 
 
-def _not_checked(played: Played, first: int) -> Iterator[str]:
+def _not_checked(played: JudgedLog, first: int) -> Iterator[str]:
     for what, numbers in played.game.uncertainty.unchecked.items():
         if new := sorted({number for number in numbers if number >= first}):
             yield plain(f"not checked: {what} ({entry_numbers(new)})")

@@ -5,13 +5,13 @@ import json
 import re
 
 from verifier.files.writing import Objection
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 
 _OWN_MAIL = re.compile(rb"(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
 _NO_MAIL = "is not a mail that verifier wrote"
 
 
-def objection_to_mail(log: Loaded, role: str) -> Objection:
+def objection_to_mail(log: GameFile, role: str) -> Objection:
     """There is none to this player's earlier mail in this game, or to one that the log already has."""
 
     def objection(old: bytes) -> str | None:

@@ -8,7 +8,7 @@ from verifier.files.codes import too_large
 from verifier.files.writing import BROKEN_RULE, CommandError
 from verifier.findings import Fault
 from verifier.judging.draft import Draft
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
 from verifier.mailing.compose import LONGEST_MAILING, packed
 from verifier.mailing.dice import first_stale_roll
@@ -23,7 +23,7 @@ from verifier.sealed.signing import entries_hash, seal_hash
 _RENEW_WITH = 100  # links left
 
 
-def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
+def seal(loaded: GameFile, key: Key, *, dice: bool, force: bool) -> GameFile:
     """The log with this key's mailing sealed at its end, and saved. If it already is, it is unchanged."""
     ledger = sound_ledger(loaded)
     role, last = role_of(key, ledger), ledger.mailings[-1] if ledger.mailings else None
@@ -44,10 +44,10 @@ def seal(loaded: Loaded, key: Key, *, dice: bool, force: bool) -> Loaded:
     asks = dice and role != REFEREE and _has_dice_to_ask_for(draft, ledger, key, role)
     # Only a replay with the seal in place shows what is proposed, so the first is a trial.
     faults = draft.append(_seal_for(draft, ledger, key, role, asks, []))
-    sitting = draft.played.sitting
-    assert sitting
-    proposals = [number for number in sitting.proposals() if number > ledger.sealed]
-    unmarked = [number for number in sitting.conduct.unmarked if number > ledger.signed]
+    sealed_replay = draft.played.sealed_replay
+    assert sealed_replay
+    proposals = [number for number in sealed_replay.proposals() if number > ledger.sealed]
+    unmarked = [number for number in sealed_replay.conduct.unmarked if number > ledger.signed]
     if proposals or unmarked:
         draft.cut_back(len(loaded.entries))
         for number in unmarked:
@@ -67,15 +67,15 @@ def _has_dice_to_ask_for(draft: Draft, ledger: Ledger, key: Key, role: str) -> b
     length = len(draft.entries)
     if any(entry["type"] == "agree" for entry in draft.entries[ledger.sealed :]):
         draft.append(_seal_for(draft, ledger, key, role, False, []))  # only then does the ruling count
-    game, sitting = draft.game, draft.played.sitting
-    assert sitting
-    is_owed = bool(game.owed.rolls) and not (game.ending or sitting.conduct.requests.open)
+    game, sealed_replay = draft.game, draft.played.sealed_replay
+    assert sealed_replay
+    is_owed = bool(game.owed.rolls) and not (game.ending or sealed_replay.conduct.requests.open)
     draft.cut_back(length)
     return is_owed
 
 
 def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) -> None:
-    last, sitting = ledger.mailings[-1] if ledger.mailings else None, draft.played.sitting
+    last, sealed_replay = ledger.mailings[-1] if ledger.mailings else None, draft.played.sealed_replay
     if absent := [side for side in ledger.sides if side not in ledger.members]:
         raise CommandError(
             f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join"
@@ -86,7 +86,7 @@ def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) 
         )
     if role == REFEREE and not unsealed:
         raise CommandError("there is nothing new to seal")
-    request = sitting and sitting.conduct.requests.open
+    request = sealed_replay and sealed_replay.conduct.requests.open
     if request and request.answerer == role and not unsealed:
         raise CommandError(
             f"mailing {request.mailing.number} asks you for dice: run verifier receive with --key first"

@@ -79,10 +79,10 @@ def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
     """The enemy's moves through the target of a shot: in the latest mailing, or else in this player turn."""
     if entry["type"] != "fire" or "during" in entry:
         return []
-    sitting = draft.played.sitting
+    sealed_replay = draft.played.sealed_replay
     turn_began = draft.played.replay.turn_began.get(draft.game.now.side, 0)
-    if sitting and sitting.ledger.mailings:
-        if mailed := list(_moves_through(draft, entry, sitting.ledger.mailings[-1].first)):
+    if sealed_replay and sealed_replay.ledger.mailings:
+        if mailed := list(_moves_through(draft, entry, sealed_replay.ledger.mailings[-1].first)):
             return mailed
         if kind_of_fire(draft, entry, draft.game.now) != vocabulary.FIRST_FIRE:
             return []
@@ -90,10 +90,12 @@ def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
 
 
 def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
-    game, sitting = draft.game, draft.played.sitting
+    game, sealed_replay = draft.game, draft.played.sealed_replay
     firer, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
     for number, move in enumerate(draft.entries[first - 1 :], first):
-        counts = not sitting or not (number in sitting.history.dropped or number in sitting.schedule.void)
+        counts = not sealed_replay or not (
+            number in sealed_replay.history.dropped or number in sealed_replay.schedule.void
+        )
         if (
             move["type"] == "move"
             and counts

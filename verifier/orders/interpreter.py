@@ -19,10 +19,10 @@ from verifier.orders.headings import (
     other_kind_of_fire,
 )
 from verifier.orders.names import OrderError
-from verifier.orders.pasted import Line
+from verifier.orders.pasted import TypedLine
 from verifier.orders.procedure import NO_PHASE
-from verifier.orders.reading import Reader
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.orders.reading import OrderParser
+from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import listing
 
 
@@ -39,29 +39,31 @@ class Taken(NamedTuple):
         return any(fault.rule.severity == "error" for _, fault in self.faults)
 
 
-class Clerk:
+class OrderInterpreter:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._reader = Reader(draft.rules, draft.game, draft.entries)
+        self._reader = OrderParser(draft.rules, draft.game, draft.entries)
 
     def _latest(self) -> int | None:
-        draft, sitting = self._draft, self._draft.played.sitting
+        draft, sealed_replay = self._draft, self._draft.played.sealed_replay
         for number in range(len(draft.entries), 0, -1):
-            if draft.entries[number - 1]["type"] not in POSTAL_TYPES and not (
-                sitting and number in sitting.history.dropped
+            if draft.entries[number - 1]["type"] not in SEALED_TYPES and not (
+                sealed_replay and number in sealed_replay.history.dropped
             ):
                 return number
         return None
 
     def _prepare(self) -> None:
-        sitting = self._draft.played.sitting
-        self._reader.follow(self._draft.game, self._latest(), sitting.history.dropped if sitting else ())
+        sealed_replay = self._draft.played.sealed_replay
+        self._reader.follow(
+            self._draft.game, self._latest(), sealed_replay.history.dropped if sealed_replay else ()
+        )
 
-    def looks_like_order(self, line: Line) -> bool:
+    def looks_like_order(self, line: TypedLine) -> bool:
         self._prepare()
         return self._reader.looks_like_order(line)
 
-    def take(self, line: Line) -> Iterator[Taken]:
+    def take(self, line: TypedLine) -> Iterator[Taken]:
         """Raises OrderError where the line stops making sense. What came before that has been played."""
         self._prepare()
         for order in self._reader.orders(line):
@@ -76,7 +78,7 @@ class Clerk:
             entry = draft.conformed(order)
         except FaultError as error:
             raise OrderError(str(error)) from error
-        if as_written == "entry" or entry["type"] in POSTAL_TYPES or "during" in entry:
+        if as_written == "entry" or entry["type"] in SEALED_TYPES or "during" in entry:
             yield self._record(entry)
         elif entry["type"] == "phase":
             yield self._heading(entry, vague)

@@ -40,7 +40,7 @@ _LOOKALIKES = str.maketrans(
 )
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     number: int
     text: str
     skipped: str = ""  # why, if it is not an order
@@ -62,7 +62,7 @@ def _filled(source: Iterable[str], first: int) -> Iterator[tuple[int, str, str]]
                 yield number, written[start : start + len(text)], text
 
 
-def lines_of(source: Iterable[str], first: int = 1) -> Iterator[Line]:
+def lines_of(source: Iterable[str], first: int = 1) -> Iterator[TypedLine]:
     lines = list(_filled(source, first))
     rest = ""  # why everything from here on is skipped
     has_begun = wrapped = False
@@ -93,4 +93,4 @@ def lines_of(source: Iterable[str], first: int = 1) -> Iterator[Line]:
         has_begun |= why in ("", GREETING, SIGNATURE)
         if framed := _FRAMED.fullmatch(short):
             written, cut = written[framed.start(1) : framed.end(1)], 0
-        yield Line(number, written[cut:], why, written[:cut])
+        yield TypedLine(number, written[cut:], why, written[:cut])

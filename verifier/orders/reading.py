@@ -13,9 +13,9 @@ from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
 from verifier.orders.details import AS_WRITTEN, FLAGS, Entry, read_details
 from verifier.orders.names import Names, OrderError
-from verifier.orders.pasted import Line
+from verifier.orders.pasted import TypedLine
 from verifier.orders.procedure import read_heading, read_procedure
-from verifier.orders.unit_orders import NO_VERB, Deeds
+from verifier.orders.unit_orders import NO_VERB, UnitOrderParser
 from verifier.text.prose import quote
 from verifier.text.spelling import folded
 
@@ -34,12 +34,12 @@ _GONE = (
 )
 
 
-class Reader:
+class OrderParser:
     def __init__(self, rules: RuleSet, game: Game[Any], entries: Sequence[Raw]) -> None:
         """`entries` are those of the log so far."""
         self._rules, self._entries = rules, entries
         self._names = Names(game)
-        self._deeds = Deeds(rules, self._names)
+        self._deeds = UnitOrderParser(rules, self._names)
         self._latest: int | None = None
         self._dropped: Container[int] = ()
 
@@ -47,10 +47,10 @@ class Reader:
         """The game as it now stands, the entry that "undo" would take back, and those that are taken back."""
         if not self._names.fit(game):
             self._names = Names(game)
-            self._deeds = Deeds(self._rules, self._names)
+            self._deeds = UnitOrderParser(self._rules, self._names)
         self._latest, self._dropped = latest, dropped
 
-    def looks_like_order(self, line: Line) -> bool:
+    def looks_like_order(self, line: TypedLine) -> bool:
         """Even like a mistyped one, if it begins with a unit and names a hex."""
         try:
             begins_with_unit = Cursor(self._text_of(line), self._names).unit()
@@ -60,7 +60,7 @@ class Reader:
             return True
         return self._is_order(line)
 
-    def _text_of(self, line: Line) -> str:
+    def _text_of(self, line: TypedLine) -> str:
         """What looks like a list number may be an id, or the start of one, as in "1. Garde"."""
         if not line.mark:
             return line.text
@@ -72,7 +72,7 @@ class Reader:
                 return mark + line.text
         return line.text
 
-    def orders(self, line: Line) -> Iterator[Entry]:
+    def orders(self, line: TypedLine) -> Iterator[Entry]:
         """Each is read only when asked for, so the one before can be played first. Raises OrderError."""
         if len(line.text) > _LONGEST_LINE and not line.text.startswith("{"):
             raise OrderError(str(too_large("the line", _LONGEST_LINE, "characters")))
@@ -99,13 +99,13 @@ class Reader:
     def _refuse_swallowed_order(self, text: str) -> None:
         """An unquoted reason or source runs to the end of the line, over any semicolon."""
         for piece in text.split(";")[1:_MOST_ON_A_LINE]:
-            if self._is_order(Line(0, piece.strip())):
+            if self._is_order(TypedLine(0, piece.strip())):
                 raise OrderError(
                     f"{quote(piece.strip())} could be another order, or part of the text before it; "
                     "put the text in quotes"
                 )
 
-    def _is_order(self, line: Line) -> bool:
+    def _is_order(self, line: TypedLine) -> bool:
         suggests, self._deeds.suggests = self._deeds.suggests, False
         try:
             return any(order["type"] != "note" for order in self.orders(line))

@@ -31,7 +31,7 @@ def _refuse_bare_march(cursor: Cursor) -> None:
         raise OrderError('"march" could be a plain move or a forced march; write "move" or "force march"')
 
 
-class Deeds:
+class UnitOrderParser:
     def __init__(self, rules: RuleSet, names: Names) -> None:
         self._rules, self._names, self._game = rules, names, names.game
         self.suggests = True  # looking for the nearest word is slow

@@ -8,14 +8,14 @@ from typing import Any
 
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
-from verifier.judging.judged_log import Played
+from verifier.judging.judged_log import JudgedLog
 from verifier.orders import vocabulary
 from verifier.orders.details import AS_WRITTEN, Entry
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import lines_of
-from verifier.orders.reading import Reader
+from verifier.orders.reading import OrderParser
 from verifier.orders.unit_orders import one_or_many
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.spelling import trimmed
 
 
@@ -148,7 +148,7 @@ def in_plain_words(entry: Raw) -> str:
     return in_words(entry, exact=False) or _json(entry)
 
 
-def _as_order(number: int, entry: Raw, reader: Reader, suffix: str, doubtful: bool) -> str:
+def _as_order(number: int, entry: Raw, reader: OrderParser, suffix: str, doubtful: bool) -> str:
     """The plainest line that reads back rightly, as one may not where an id is also a keyword."""
     for careful in (True,) if doubtful else (False, True):
         words = in_words(entry, careful=careful)
@@ -169,29 +169,31 @@ def _comparable(entry: Raw) -> Entry:
     return plain | ({"then": _comparable(plain["then"])} if "then" in plain else {})
 
 
-def _irregular(played: Played) -> set[int]:
+def _irregular(played: JudgedLog) -> set[int]:
     """The entries that the clerk might complete or put a heading before, were they typed afresh."""
     numbers = set(played.replay.out_of_turn)
     numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
-    if sitting := played.sitting:
-        numbers.update(sitting.schedule.void)
+    if sealed_replay := played.sealed_replay:
+        numbers.update(sealed_replay.schedule.void)
         done = 0
-        for first, undone_by in sorted(sitting.history.dropped.items()):  # the replay never saw that position
+        for first, undone_by in sorted(
+            sealed_replay.history.dropped.items()
+        ):  # the replay never saw that position
             numbers.update(range(max(first, done), undone_by))
             done = max(done, undone_by)
     return numbers
 
 
-def order_lines(played: Played) -> Iterator[str]:
+def order_lines(played: JudgedLog) -> Iterator[str]:
     """Numbered as a list, so that a line can be matched with a finding."""
-    game, reader = played.game, Reader(played.rules, played.game, ())
+    game, reader = played.game, OrderParser(played.rules, played.game, ())
     calendar, now = game.scenario.calendar, game.scenario.start
     irregular, ids = _irregular(played), {unit.upper() for unit in game.position.units}
     unplaced = {trimmed(unit["id"]) for unit in game.scenario.document["units"] if "setup" in unit}
     idle = {each.entry for each in played.verdicts if any(fault.rule is PHASE_ORDER for fault in each.faults)}
-    idle.update(played.sitting.history.dropped if played.sitting else ())
+    idle.update(played.sealed_replay.history.dropped if played.sealed_replay else ())
     for number, entry in enumerate(played.loaded.entries[: played.entries], 1):
-        is_odd = number in irregular and entry["type"] not in (*POSTAL_TYPES, "note")
+        is_odd = number in irregular and entry["type"] not in (*SEALED_TYPES, "note")
         if entry["type"] == "phase" and entry.get("side", now.side) in calendar.sides:
             goal = calendar.first_fit(now, entry["phase"], entry.get("side"), entry.get("turn"))
             is_odd = is_odd or goal == now or not entry.keys() >= {"side", "turn"}

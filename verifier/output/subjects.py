@@ -5,7 +5,7 @@ import os
 import re
 
 from verifier.files.stamps import Subject
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 
 # Release 0.1.0 stamped nothing, so what it wrote is known by the name that it shows.
 _PAGE = re.compile(
@@ -15,12 +15,12 @@ _PICTURE = re.compile(rb'\A<\?xml [^>]*>\n<svg class="map" [^>]*><title>([^<]*)<
 _INDEX = re.compile(rb"(?s)<title>Audit of ([^<]*)</title>.*<footer>verifier 0\.1\.0</footer>")
 
 
-def page_subject(loaded: Loaded) -> Subject:
+def page_subject(loaded: GameFile) -> Subject:
     name = os.path.basename(loaded.document.source.path)
     return _subject(loaded)._replace(is_in_unstamped=lambda old: _shows(_PAGE, old, name))
 
 
-def picture_subject(loaded: Loaded, title: str) -> Subject:
+def picture_subject(loaded: GameFile, title: str) -> Subject:
     return _subject(loaded)._replace(is_in_unstamped=lambda old: _shows(_PICTURE, old, title))
 
 
@@ -29,7 +29,7 @@ def audit_subject(folder: str) -> Subject:
     return Subject(folder, None, lambda old: _shows(_INDEX, old, name))
 
 
-def _subject(loaded: Loaded) -> Subject:
+def _subject(loaded: GameFile) -> Subject:
     game = loaded.document.value.get("game") if loaded.kind == "log" else None
     return Subject(loaded.document.source.path, game)
 

@@ -7,10 +7,10 @@ from typing import cast
 from verifier import kit
 from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
 from verifier.engine.evidence import Face
-from verifier.engine.exits import ExitRuling
+from verifier.engine.exits import ExitJudgement
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling, out_of_turn
-from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.judgement import Judgement, out_of_turn
+from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.position import Deployment, Unit
 from verifier.engine.routes import Step, Token
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
@@ -21,7 +21,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, hexside, neighbours
 
 
-class _Unit(Unit):
+class _PlugInUnit(Unit):
     def __init__(self, deployment: Deployment, values: Raw) -> None:
         super().__init__(deployment)
         self.values = values
@@ -34,19 +34,19 @@ class _Unit(Unit):
         return Face(str(self.values.get("type", "")), "-".join(figures))
 
 
-class _Game(Game[_Unit]):
+class _PlugInGame(Game[_PlugInUnit]):
     def __init__(self, scenario: Scenario, rules: kit.RuleSet) -> None:
         super().__init__(scenario)
         self.public: kit.Game = _PublicGame(self, tuple(rules.terrain))
         for deployment, raw in zip(scenario.deployments, scenario.document["units"], strict=True):
-            unit = _Unit(deployment, {key: raw[key] for key in rules.unit_keys})
+            unit = _PlugInUnit(deployment, {key: raw[key] for key in rules.unit_keys})
             self.position.units[unit.id] = unit
             self.position.put(unit, deployment.hex)
         self.review(list(self.position.stacks))
 
 
 class _PublicGame:
-    def __init__(self, game: _Game, terrain: tuple[str, ...]) -> None:
+    def __init__(self, game: _PlugInGame, terrain: tuple[str, ...]) -> None:
         self._game, self._terrain = game, game.scenario.map.terrain_by_hex(terrain)
 
     @property
@@ -73,27 +73,27 @@ class _PublicGame:
     def neighbours(self, place: Hex) -> list[Hex]:
         return [beside for beside in neighbours(place) if beside in self._game.names]
 
-    def units_at(self, place: Hex) -> list[_Unit]:
+    def units_at(self, place: Hex) -> list[_PlugInUnit]:
         return list(self._game.position.at(place))
 
     def place(self, units: Sequence[kit.Unit], place: Hex) -> None:
-        self._game.place(cast(Sequence[_Unit], units), place)
+        self._game.place(cast(Sequence[_PlugInUnit], units), place)
 
     def eliminate(self, units: Sequence[kit.Unit]) -> None:
-        self._game.eliminate(cast(Sequence[_Unit], units))
+        self._game.eliminate(cast(Sequence[_PlugInUnit], units))
 
     def not_checked(self, what: str) -> None:
         self._game.uncertainty.take_on_trust(f"not checked: {what}")
 
 
-class _Marcher(Marcher[_Unit]):
+class _PlugInMove(MoveRules[_PlugInUnit]):
     cheapest_hex = 1
 
-    def __init__(self, game: _Game, units: Sequence[_Unit], movement: type[kit.Movement]) -> None:
+    def __init__(self, game: _PlugInGame, units: Sequence[_PlugInUnit], movement: type[kit.Movement]) -> None:
         super().__init__(game, units)
         self._movement, self.phase = movement(game.public, tuple(units)), movement.phase
 
-    def allowance(self, unit: _Unit, steps: Sequence[Step]) -> int:
+    def allowance(self, unit: _PlugInUnit, steps: Sequence[Step]) -> int:
         return self._movement.points_of(unit)
 
     def ceiling(self) -> int:
@@ -108,10 +108,10 @@ class _Marcher(Marcher[_Unit]):
         return Step(token, token, None, sum(cost for cost, _ in charges), charges, tuple(faults))
 
 
-class _ActionRuling(Ruling):
+class _ActionJudgement(Judgement):
     timed = True
 
-    def __init__(self, action: type[kit.Action], game: _Game, entry: Raw) -> None:
+    def __init__(self, action: type[kit.Action], game: _PlugInGame, entry: Raw) -> None:
         self.actors = units = game.units_on_map(names(entry["units"]))
         hexes = {
             key: game.hex_named(entry[key], (key,)) for key, shape in action.keys.items() if shape == kit.HEX
@@ -127,7 +127,7 @@ class _ActionRuling(Ruling):
         self._action.apply()
 
 
-class _RuleSet(RuleSet):
+class _PlugInRuleSet(RuleSet):
     has_levels = False
     citations = NOTHING
 
@@ -141,7 +141,7 @@ class _RuleSet(RuleSet):
             "move": EntryType(as_written, self._move),
             "exit": EntryType(as_written, self._exit),
             **{
-                name: EntryType(as_written, partial(_ActionRuling, action))
+                name: EntryType(as_written, partial(_ActionJudgement, action))
                 for name, action in given.actions.items()
             },
         }
@@ -149,20 +149,22 @@ class _RuleSet(RuleSet):
         self.entry_schema = plug_in_schemas.for_entries(self.phases, keys)
         self.scenario_schema = plug_in_schemas.for_scenario(self.phases, given.unit_keys)
 
-    def start(self, scenario: Scenario, faults: list[Fault]) -> _Game:
-        game = _Game(scenario, self._given)
+    def start(self, scenario: Scenario, faults: list[Fault]) -> _PlugInGame:
+        game = _PlugInGame(scenario, self._given)
         faults += game.mixed_stacks()
         return game
 
-    def marcher(self, game: _Game, move: Raw) -> _Marcher:
-        return _Marcher(game, game.units_named(names(move["units"])), self._movement)
+    def move_rules(self, game: _PlugInGame, move: Raw) -> _PlugInMove:
+        return _PlugInMove(game, game.units_named(names(move["units"])), self._movement)
 
-    def _move(self, game: _Game, entry: Raw) -> Ruling:
-        marcher = self.marcher(game, entry)
-        return MoveRuling(marcher, travel(marcher, Journey.read(entry)), entry.get("claims", NOTHING))
+    def _move(self, game: _PlugInGame, entry: Raw) -> Judgement:
+        move_rules = self.move_rules(game, entry)
+        return MoveJudgement(
+            move_rules, travel(move_rules, Journey.read(entry)), entry.get("claims", NOTHING)
+        )
 
-    def _exit(self, game: _Game, entry: Raw) -> Ruling:
-        return ExitRuling(_Marcher(game, game.units_on_map(names(entry["units"])), self._movement))
+    def _exit(self, game: _PlugInGame, entry: Raw) -> Judgement:
+        return ExitJudgement(_PlugInMove(game, game.units_on_map(names(entry["units"])), self._movement))
 
 
 def _check_names(given: kit.RuleSet) -> None:
@@ -176,4 +178,4 @@ def _check_names(given: kit.RuleSet) -> None:
 @cache  # compiled schemas are kept by rule set
 def fitted(given: kit.RuleSet) -> RuleSet:
     _check_names(given)
-    return _RuleSet(given)
+    return _PlugInRuleSet(given)

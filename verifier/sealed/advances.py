@@ -4,7 +4,7 @@ from typing import Any
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import Unit
 from verifier.engine.ruleset import RuleSet
 from verifier.findings import FaultError
@@ -17,7 +17,7 @@ class Advances:
         self._targets: dict[Unit, Raw] = {}  # each attacker of that phase, and its attack
         self._latest = 0  # the last entry played in it
 
-    def note(self, entry: Raw, ruling: Ruling) -> None:
+    def note(self, entry: Raw, ruling: Judgement) -> None:
         if self._phase != self._game.now:
             self._phase, self._targets = self._game.now, {}
         self._latest = self._game.entry

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import COMPLETED, Game
-from verifier.engine.judgement import Ruling
-from verifier.engine.movement import MoveRuling
+from verifier.engine.judgement import Judgement
+from verifier.engine.movement import MoveJudgement
 from verifier.engine.owed import OwedRoll
-from verifier.engine.phases import EndRuling, PhaseRuling
+from verifier.engine.phases import EndJudgement, PhaseJudgement
 from verifier.engine.position import ELIMINATED, ids
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
@@ -34,7 +34,7 @@ class _Choice(NamedTuple):
     needs_mark: bool = True
 
 
-class Conduct:
+class AuthorshipCheck:
     def __init__(self, rules: RuleSet, game: Game[Any], history: History) -> None:
         self._rules, self._game, self._history = rules, game, history
         self._ledger = history.ledger
@@ -108,7 +108,7 @@ class Conduct:
                 f"mailing {mailing.number} asks for dice, but {opponent} has had no chance to {chance}"
             )
 
-    def watch(self, entry: Raw, ruling: Ruling) -> list[Fault]:
+    def watch(self, entry: Raw, ruling: Judgement) -> list[Fault]:
         """Called for each entry once it is judged, before it is played."""
         number = self._game.entry
         if not is_play(entry):
@@ -123,7 +123,7 @@ class Conduct:
             self._note_chances(mailing.number, opponent, ruling)
         if (author := self._ledger.author_of(number)) in self._ledger.sides:
             faults += self._authorship(entry, ruling, mailing, str(author))
-        elif isinstance(ruling, EndRuling):
+        elif isinstance(ruling, EndJudgement):
             self.consent.weigh_end(entry, ruling, ())
         if "on_behalf" in entry and not mailing:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
@@ -146,12 +146,12 @@ class Conduct:
             elif "result" in entry.get("claims", ()) or entry["type"] == "select":
                 yield DICE_UNPROVED.fault("the scenario requires proved dice, but this result has none")
 
-    def _note_chances(self, mailing: int, opponent: str, ruling: Ruling) -> None:
+    def _note_chances(self, mailing: int, opponent: str, ruling: Judgement) -> None:
         game = self._game
         if self._last_step:
             self._chances.setdefault(*self._last_step)
             self._last_step = None
-        if isinstance(ruling, MoveRuling) and mailing not in self._chances:
+        if isinstance(ruling, MoveJudgement) and mailing not in self._chances:
             steps = ruling.trip.steps
             for index, step in enumerate(steps, 1):
                 if step.hex is not None and game.could_fire_at(opponent, step.hex):
@@ -163,12 +163,12 @@ class Conduct:
                     break
 
     def _authorship(
-        self, entry: Raw, ruling: Ruling, mailing: Mailing | None, author: str
+        self, entry: Raw, ruling: Judgement, mailing: Mailing | None, author: str
     ) -> Iterator[Fault]:
         """`mailing` is None for the draft, where `send` has yet to mark the choices."""
         choice = self._choice(entry, ruling, mailing, author)
         deeds = [f"{author} {choice.deed}"] if choice else []
-        if isinstance(ruling, EndRuling):
+        if isinstance(ruling, EndJudgement):
             self.consent.weigh_end(entry, ruling, deeds)
         elif deeds:
             self.consent.propose(deeds[0])
@@ -182,11 +182,11 @@ class Conduct:
             self.unmarked.append(self._game.entry)
             yield NOT_YOURS.fault(f"{deeds[0]}, without marking it on_behalf")
 
-    def _choice(self, entry: Raw, ruling: Ruling, mailing: Mailing | None, author: str) -> _Choice | None:
+    def _choice(self, entry: Raw, ruling: Judgement, mailing: Mailing | None, author: str) -> _Choice | None:
         opponent, kind = self._game.opponent(author), entry["type"]
-        if isinstance(ruling, PhaseRuling):
+        if isinstance(ruling, PhaseJudgement):
             return self._passage(ruling.passed, mailing, opponent)
-        if isinstance(ruling, EndRuling):
+        if isinstance(ruling, EndJudgement):
             return self._ending(entry, ruling, mailing, opponent)
         side = ruling.actors[0].side if ruling.actors else ruling.side
         if kind == "edit" or "proof" in entry or not (side == opponent or self._names_both_sides(entry)):
@@ -205,7 +205,7 @@ class Conduct:
         return len(sides) > 1 and not self._game.on_earlier_terms
 
     def _ending(
-        self, entry: Raw, ruling: EndRuling, mailing: Mailing | None, opponent: str
+        self, entry: Raw, ruling: EndJudgement, mailing: Mailing | None, opponent: str
     ) -> _Choice | None:
         if ruling.reason != COMPLETED:
             if is_concession(entry, opponent):

@@ -6,10 +6,10 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import COMPLETED, Game
-from verifier.engine.judgement import Ruling
-from verifier.engine.phases import EndRuling
+from verifier.engine.judgement import Judgement
+from verifier.engine.phases import EndJudgement
 from verifier.engine.position import Unit, doing
-from verifier.engine.procedure import SetupRuling
+from verifier.engine.procedure import SetupJudgement
 from verifier.engine.uncertainty import Unverified
 from verifier.sealed.history import PROPOSAL_CODES, History
 from verifier.sealed.kinds import REFEREE, is_concession
@@ -63,11 +63,11 @@ class Consent:
         """The present entry needs the other player's word."""
         self._game.uncertainty.take_on_trust(why, self._ledger.author_of(self._game.entry))
 
-    def weigh(self, entry: Raw, ruling: Ruling) -> None:
+    def weigh(self, entry: Raw, ruling: Judgement) -> None:
         """For each entry of play, before it is played."""
         if self._ledger.is_by_stranger(self._game.entry):
             self.propose(f"it is written {BY_A_STRANGER}")
-        if isinstance(ruling, SetupRuling):
+        if isinstance(ruling, SetupJudgement):
             self._weigh_setup(ruling.actors)
         if "dice" in entry and "proof" not in entry and self._ledger.has_both_players:
             dice = entry["dice"]
@@ -82,7 +82,7 @@ class Consent:
         self._latest_setup[side] = number
         self._set_up_at.update(dict.fromkeys(units, number))
 
-    def weigh_end(self, entry: Raw, ruling: EndRuling, deeds: Iterable[str]) -> None:
+    def weigh_end(self, entry: Raw, ruling: EndJudgement, deeds: Iterable[str]) -> None:
         """An end that is a proposal is not played until it is accepted. `deeds`: what it takes away."""
         ledger, number = self._ledger, self._game.entry
         signer = ledger.signer_of(number)

@@ -8,7 +8,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault, FaultError
 from verifier.sealed.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
-from verifier.sealed.kinds import POSTAL_TYPES, PROPOSAL, REFEREE, can_be_made_void, is_play
+from verifier.sealed.kinds import PROPOSAL, REFEREE, SEALED_TYPES, can_be_made_void, is_play
 from verifier.sealed.ledger import BY_A_STRANGER, Ledger
 from verifier.sealed.locks import Locks
 from verifier.sealed.signing import fingerprint
@@ -65,7 +65,7 @@ class History:
         kind = entry["type"]
         if "during" in entry and (why := self._uninterruptible(number, entry["during"])):
             yield TOO_LATE.fault(f"entry {entry['during']} cannot be interrupted: {why}", ("during",))
-        elif kind not in POSTAL_TYPES:
+        elif kind not in SEALED_TYPES:
             self.counting[number] = entry
             if "during" in entry:
                 self.interruptions.setdefault(entry["during"], []).append(number)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Raw
-from verifier.engine.movement import MoveRuling
+from verifier.engine.movement import MoveJudgement
 from verifier.engine.position import Unit, ids
 from verifier.engine.replay import Replay
 from verifier.engine.routes import token_name
@@ -21,7 +21,7 @@ from verifier.text.prose import entry_numbers
 SUSPENDED = "what follows an interruption whose dice are still owed"
 
 
-class Schedule:
+class Interruptions:
     def __init__(
         self,
         replay: Replay,
@@ -101,7 +101,7 @@ class Schedule:
             ruling = self._replay.judge(move)
         except FaultError:
             ruling = None
-        if not isinstance(ruling, MoveRuling):
+        if not isinstance(ruling, MoveJudgement):
             for fire in fires:
                 self._refuse(fire, f"entry {number} is not a move that can be played")
             self._play(number, move)
@@ -126,7 +126,7 @@ class Schedule:
         if done < len(route) or not stops:
             self._go_on(number, self._part(move, ruling, route, done, len(route)))
 
-    def _stops(self, number: int, ruling: MoveRuling, fires: Sequence[int]) -> Iterator[tuple[int, int]]:
+    def _stops(self, number: int, ruling: MoveJudgement, fires: Sequence[int]) -> Iterator[tuple[int, int]]:
         """For each interruption, how many steps of the move come before it."""
         game, ledger, steps = self._game, self._history.ledger, ruling.trip.steps
         fixed = 0  # by dice that have been asked for
@@ -148,13 +148,13 @@ class Schedule:
         self._discard(fire)
         self._fault(fire, TOO_LATE.fault(f"this fire cannot interrupt: {why}", ("during",)))
 
-    def _part(self, move: Raw, ruling: MoveRuling, route: Sequence[str], start: int, stop: int) -> Raw:
+    def _part(self, move: Raw, ruling: MoveJudgement, route: Sequence[str], start: int, stop: int) -> Raw:
         if (start, stop) == (0, len(route)):
             return move
         if "claims" in move:
             self._game.uncertainty.leave_unchecked("the cost claimed for a move that was interrupted")
         steps = ruling.trip.steps
-        owes_first_roll = ruling.marcher.risks(steps[:stop]) and not ruling.marcher.risks(steps[:start])
+        owes_first_roll = ruling.move_rules.risks(steps[:stop]) and not ruling.move_rules.risks(steps[:start])
         left_out = ("to", "claims") if owes_first_roll else ("to", "claims", "dice")
         return {key: value for key, value in move.items() if key not in left_out} | {
             "path": route[start:stop]

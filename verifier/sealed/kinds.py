@@ -8,14 +8,14 @@ from typing import Any
 from verifier.text.spelling import folded
 
 REFEREE = "referee"
-POSTAL_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree", "accept"))
+SEALED_TYPES = frozenset(("join", "seal", "take-back", "protest", "ruling", "agree", "accept"))
 PROPOSAL = "proposal"  # what a protest or a ruling calls it, in place of the code of a finding
-_POSTAL_KEYS = frozenset(("during", "on_behalf", "proof"))
+_SEALED_KEYS = frozenset(("during", "on_behalf", "proof"))
 
 
 def is_play(entry: Mapping[str, Any]) -> bool:
     """Whether it is a decision or a roll in the game."""
-    return entry["type"] not in POSTAL_TYPES and entry["type"] not in ("note", "advantage")
+    return entry["type"] not in SEALED_TYPES and entry["type"] not in ("note", "advantage")
 
 
 def is_concession(entry: Mapping[str, Any], to: str) -> bool:
@@ -26,14 +26,14 @@ def is_concession(entry: Mapping[str, Any], to: str) -> bool:
 
 def can_be_made_void(proposal: Mapping[str, Any]) -> bool:
     """By a protest. Nobody chose a proved roll, and only a ruling restores what was taken back."""
-    return "proof" not in proposal and proposal["type"] not in POSTAL_TYPES
+    return "proof" not in proposal and proposal["type"] not in SEALED_TYPES
 
 
-def is_postal(entry: Mapping[str, Any]) -> bool:
-    return has_postal([entry])
+def is_sealed_kind(entry: Mapping[str, Any]) -> bool:
+    return needs_sealed_replay([entry])
 
 
-def has_postal(entries: Sequence[Mapping[str, Any]]) -> bool:
+def needs_sealed_replay(entries: Sequence[Mapping[str, Any]]) -> bool:
     """Whether a plain replay is not enough to judge them."""
     types = map(itemgetter("type"), entries)
-    return not (POSTAL_TYPES.isdisjoint(types) and _POSTAL_KEYS.isdisjoint(chain.from_iterable(entries)))
+    return not (SEALED_TYPES.isdisjoint(types) and _SEALED_KEYS.isdisjoint(chain.from_iterable(entries)))

@@ -5,29 +5,29 @@ from functools import cached_property
 from itertools import accumulate
 
 from verifier.engine.entries import Raw
-from verifier.engine.replay import Replay, Verdict, each_code_once
+from verifier.engine.replay import EntryFaults, Replay, each_code_once
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.uncertainty import Unverified
 from verifier.findings import Fault
-from verifier.sealed.authorship import Conduct
+from verifier.sealed.authorship import AuthorshipCheck
 from verifier.sealed.codes import BAD_PROTEST, BAD_RULING, SEAL_BROKEN
 from verifier.sealed.history import PROPOSAL_CODES, History
-from verifier.sealed.interruptions import Schedule
+from verifier.sealed.interruptions import Interruptions
 from verifier.sealed.kinds import PROPOSAL, REFEREE
 from verifier.sealed.signing import fingerprint
 from verifier.text.spelling import lowered
 
 
-class Sitting:
+class SealedReplay:
     def __init__(self, rules: RuleSet, replay: Replay, history: History) -> None:
         self._rules, self._replay, self.history = rules, replay, history
         self.ledger = ledger = history.ledger
-        self.conduct = Conduct(rules, replay.game, history)
+        self.conduct = AuthorshipCheck(rules, replay.game, history)
         replay.watch, replay.watch_lapses = self.conduct.watch, self.conduct.watch_lapses
-        self._verdicts: dict[int, Verdict] = {}
+        self._verdicts: dict[int, EntryFaults] = {}
         self._states: dict[tuple[int, str], str] = {}
         self._last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
-        self.schedule = Schedule(replay, history, self._play, self._add, self._pass_over)
+        self.schedule = Interruptions(replay, history, self._play, self._add, self._pass_over)
         self.schedule.run()
         self._turn_to(len(history.entries) + 1)  # a draft may go on from here
         for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
@@ -46,7 +46,7 @@ class Sitting:
                 for entry in self.proposals()
             )
 
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[EntryFaults]:
         return [self._verdicts[number] for number in sorted(self._verdicts)]
 
     def without_consent(self, unverified: list[Unverified]) -> list[Unverified]:
@@ -83,9 +83,9 @@ class Sitting:
     def _add(self, number: int, *faults: Fault) -> None:
         if faults:
             signer = self.ledger.signer_of(number)
-            self._merge(Verdict(number, None if signer == REFEREE else signer, None, faults))
+            self._merge(EntryFaults(number, None if signer == REFEREE else signer, None, faults))
 
-    def _merge(self, verdict: Verdict) -> None:
+    def _merge(self, verdict: EntryFaults) -> None:
         earlier = self._verdicts.get(verdict.entry)
         if earlier:
             verdict = earlier._replace(faults=each_code_once([*earlier.faults, *verdict.faults]))
@@ -151,7 +151,7 @@ class Sitting:
         else:
             self._states[target, code] = "protested"
 
-    def state_of(self, verdict: Verdict, code: str) -> str | None:
+    def state_of(self, verdict: EntryFaults, code: str) -> str | None:
         """None if the seals do not show it."""
         if state := self._states.get((verdict.entry, code)):
             return state

@@ -6,9 +6,9 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import ids
-from verifier.engine.procedure import RollRuling
+from verifier.engine.procedure import RollJudgement
 from verifier.findings import Fault
 from verifier.sealed.codes import DICE_FORGED, ROLL_DODGED
 from verifier.sealed.dice import Chain, dice_for, is_link_of
@@ -87,7 +87,7 @@ class Requests:
         self._open = Request(mailing, answerer)
         return True
 
-    def played(self, number: int, entry: Raw, ruling: Ruling) -> Iterator[Fault]:
+    def played(self, number: int, entry: Raw, ruling: Judgement) -> Iterator[Fault]:
         request = self._open
         if request and number < request.mailing.entry:
             return  # the rest of a mailing that was interrupted
@@ -105,7 +105,7 @@ class Requests:
             yield self._dodged(request, "so they cannot be typed in" if typed else "and they must come first")
 
     def _proof_faults(
-        self, number: int, entry: Raw, ruling: Ruling, request: Request | None
+        self, number: int, entry: Raw, ruling: Judgement, request: Request | None
     ) -> Iterator[Fault]:
         ledger, proof = self._ledger, entry["proof"]
         if ledger.broken and proof["mailing"] > len(ledger.mailings):
@@ -128,22 +128,22 @@ class Requests:
         else:
             self.proved.add(number)
 
-    def _misplaced(self, proof: Raw, ruling: Ruling, request: Request | None) -> str | None:
+    def _misplaced(self, proof: Raw, ruling: Judgement, request: Request | None) -> str | None:
         if request is None or request.mailing.number != proof["mailing"]:
             self._open = None
             return f"the roll claims to answer mailing {proof['mailing']}, which asks for no such roll"
         ticket, label = request.next_roll(self._game)
         request.note_made(label)
         roll = self._game.owed.rolls[ticket]
-        is_due = isinstance(ruling, RollRuling) and ruling.ticket == ticket
+        is_due = isinstance(ruling, RollJudgement) and ruling.ticket == ticket
         if not is_due or any(proof[key] != label[key] for key in label):
             return f"the roll due is for {roll.named}, but this is labelled as another"
         return None
 
-    def _misdealt(self, ruling: Ruling) -> str | None:
+    def _misdealt(self, ruling: Judgement) -> str | None:
         """Where each unit has a die, its place in the one roll binds the two."""
         owed = self._game.owed
-        if not isinstance(ruling, RollRuling) or ruling.ticket is None:
+        if not isinstance(ruling, RollJudgement) or ruling.ticket is None:
             return None
         if not owed.rolls[ruling.ticket].per_unit:
             return None

@@ -5,7 +5,7 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.ruleset import RuleSet
 from verifier.findings import FaultError
 from verifier.hexes.coordinates import Hex, neighbours
@@ -13,7 +13,7 @@ from verifier.hexes.coordinates import Hex, neighbours
 _LONGEST = 3  # hexes; each more is six times the paths to try, so a longer retreat counts as a choice
 
 
-def is_only_way(rules: RuleSet, game: Game[Any], entry: Raw, ruling: Ruling) -> bool:
+def is_only_way(rules: RuleSet, game: Game[Any], entry: Raw, ruling: Judgement) -> bool:
     """Whether every legal retreat of that length ends where this one does."""
     route = ruling.route() if entry["type"] == "retreat" and not ruling.faults else ()
     if not 0 < len(route) <= _LONGEST:

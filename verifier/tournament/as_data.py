@@ -11,7 +11,7 @@ from verifier.loading.documents import FORMAT_VERSION
 from verifier.output.reports.as_json import finding_value
 from verifier.output.reports.terminal import plain
 from verifier.tournament import wording
-from verifier.tournament.audit import Audit
+from verifier.tournament.audit import TournamentAudit
 from verifier.tournament.summary import Seat, Summary
 from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
 
@@ -43,7 +43,7 @@ _COLUMNS = (
 )
 
 
-def json_pieces(audit: Audit, vassal: dict[str, Any] | None) -> Iterator[str]:
+def json_pieces(audit: TournamentAudit, vassal: dict[str, Any] | None) -> Iterator[str]:
     """A line for each game, player and finding, so that the whole is never held. All of it is ASCII."""
     lists: dict[str, Iterable[object]] = {
         "games": (_game_value(audit, game) for game in audit.games),
@@ -61,7 +61,7 @@ def json_pieces(audit: Audit, vassal: dict[str, Any] | None) -> Iterator[str]:
     yield (f',\n "vassal": {json.dumps(vassal)}' if vassal else "") + "}\n"
 
 
-def _game_value(audit: Audit, game: Summary) -> dict[str, Any]:
+def _game_value(audit: TournamentAudit, game: Summary) -> dict[str, Any]:
     return {key: getattr(game, key) for key in _PLAIN} | {
         "coverage": {"judged": game.judged, "total": game.actions},
         "on_trust": game.on_trust,
@@ -81,7 +81,7 @@ def _game_value(audit: Audit, game: Summary) -> dict[str, Any]:
     }
 
 
-def _side_value(audit: Audit, game: Summary, seat: Seat) -> dict[str, Any]:
+def _side_value(audit: TournamentAudit, game: Summary, seat: Seat) -> dict[str, Any]:
     counts = wording.severities(tally for tally in game.tallies if tally.side == seat.side)
     named = {"side": seat.side, "player": audit.names.of(seat), "key": seat.key}
     return named | {key: counts[severity] for severity, key in _COUNTED.items()}
@@ -96,7 +96,7 @@ def _player_value(player: Player) -> dict[str, Any]:
     }
 
 
-def csv_bytes(audit: Audit) -> Iterator[bytes]:
+def csv_bytes(audit: TournamentAudit) -> Iterator[bytes]:
     """UTF-8 with its mark, without which Excel misreads names."""
     yield b"\xef\xbb\xbf" + _line(_COLUMNS)
     for game in audit.games:

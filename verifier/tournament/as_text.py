@@ -6,7 +6,7 @@ from verifier.output.reports.as_text import finding_lines
 from verifier.output.reports.terminal import bold, plain, table
 from verifier.text.prose import counted, listing
 from verifier.tournament import wording
-from verifier.tournament.audit import Audit
+from verifier.tournament.audit import TournamentAudit
 from verifier.tournament.summary import Summary
 
 _HEADINGS = (
@@ -25,7 +25,7 @@ _HEADINGS = (
 )
 
 
-def text_lines(audit: Audit) -> Iterator[str]:
+def text_lines(audit: TournamentAudit) -> Iterator[str]:
     yield bold("Games")
     yield from table([_HEADINGS, *(_cells(audit, game) for game in audit.games)])
     if findings := audit.all_findings():
@@ -57,7 +57,7 @@ def text_lines(audit: Audit) -> Iterator[str]:
     yield from (plain(f"    {what}") for what in audit.not_checked)
 
 
-def _cells(audit: Audit, game: Summary) -> list[str]:
+def _cells(audit: TournamentAudit, game: Summary) -> list[str]:
     found = "; ".join([*wording.findings_by_side(game), *wording.flags(audit, game)])
     if game.verdict == "unchecked":
         return [game.file, game.verdict, *[""] * (len(_HEADINGS) - 3), found]

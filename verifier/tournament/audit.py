@@ -6,25 +6,25 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import SHARED_DICE
-from verifier.loading.game_file import Loaded, load_file
+from verifier.loading.game_file import GameFile, load_file
 from verifier.report import Finding
 from verifier.text.prose import counted
 from verifier.tournament.copies import families
 from verifier.tournament.forks import settled
-from verifier.tournament.reading import Reader
-from verifier.tournament.runs import Run, shared_runs, telling_length
+from verifier.tournament.reading import GameSummariser
+from verifier.tournament.runs import SharedRun, shared_runs, telling_length
 from verifier.tournament.summary import Summary
-from verifier.tournament.totals import CodeTotal, Names, Player, code_totals, player_totals
+from verifier.tournament.totals import CodeTotal, Player, PlayerNames, code_totals, player_totals
 from verifier.verdicts import EXIT_STATUS
 
 
-class Audit(NamedTuple):
+class TournamentAudit(NamedTuple):
     folder: str
     games: Sequence[Summary]
     findings: Mapping[str, Sequence[Finding]]  # by game: the audit's own, and why a file is unchecked
     originals: Mapping[str, str]  # for each copy, the file that is counted in its place
     forked: Set[str]  # the files that are counted, but with no result
-    names: Names
+    names: PlayerNames
     players: Sequence[Player]
     codes: Sequence[CodeTotal]
     run_length: int
@@ -48,10 +48,10 @@ class Audit(NamedTuple):
         return EXIT_STATUS["legal"]
 
 
-def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]) -> Audit:
+def audit_games(reader: GameSummariser, games: Sequence[Summary], skipped: Sequence[str]) -> TournamentAudit:
     """Raises InputError if a file that has to be read again has changed since."""
 
-    def again(game: Summary) -> Loaded:
+    def again(game: Summary) -> GameFile:
         return load_file(os.path.join(reader.folder, *game.file.split("/")))
 
     findings = {game.file: list(game.findings) for game in games if game.findings}
@@ -69,9 +69,9 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
     for ours, theirs in shared_runs(games, originals, length):
         finding = _shared(ours, again(ours.stream.game), theirs, again(theirs.stream.game))
         findings.setdefault(ours.stream.game.file, []).append(finding)
-    kept, names = [game for game in games if game.file not in originals], Names(games, reader.roster)
+    kept, names = [game for game in games if game.file not in originals], PlayerNames(games, reader.roster)
     across = (each for game in games if game.verdict != "unchecked" for each in findings.get(game.file, ()))
-    return Audit(
+    return TournamentAudit(
         reader.folder,
         games,
         findings,
@@ -86,12 +86,12 @@ def audit_games(reader: Reader, games: Sequence[Summary], skipped: Sequence[str]
     )
 
 
-def _shared(ours: Run, here: Loaded, theirs: Run, there: Loaded) -> Finding:
-    def entries(run: Run, loaded: Loaded) -> list[int]:
+def _shared(ours: SharedRun, here: GameFile, theirs: SharedRun, there: GameFile) -> Finding:
+    def entries(run: SharedRun, loaded: GameFile) -> list[int]:
         numbers = [number for number, entry in enumerate(loaded.entries, 1) for _ in entry.get("dice", ())]
         return [numbers[min(place, len(numbers) - 1)] if numbers else 1 for place in run.places()]
 
-    def whose(run: Run) -> str:
+    def whose(run: SharedRun) -> str:
         game, seat, _ = run.stream
         return "" if seat is None else f" of {game.seats[seat].side}"
 
@@ -106,7 +106,7 @@ def _shared(ours: Run, here: Loaded, theirs: Run, there: Loaded) -> Finding:
     return here.document.finding(fault)
 
 
-def _not_checked(reader: Reader, games: Sequence[Summary]) -> Iterator[str]:
+def _not_checked(reader: GameSummariser, games: Sequence[Summary]) -> Iterator[str]:
     if not reader.officials:
         yield "whether the scenarios are the official ones: give --scenario"
     if not reader.roster and any(game.seals in ("intact", "broken") for game in games):

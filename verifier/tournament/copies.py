@@ -8,7 +8,7 @@ from typing import Any
 from verifier.checking.audit_codes import DUPLICATE_GAME, GAME_FORK
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.text.prose import clip, counted, listing
 from verifier.tournament.official import differences, essentials, terms_of
@@ -18,7 +18,7 @@ from verifier.tournament.summary import Summary, name_key
 DICE_OF_ANY_PLAYERS, DICE_OF_THE_SAME_PLAYERS = 12, 6
 
 
-def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
+def marks_of(loaded: GameFile) -> tuple[bytes, ...]:
     assert loaded.scenario
     game, names = loaded.document.value.get("game"), _names(loaded)
     keys: dict[str, str] = {}
@@ -47,12 +47,12 @@ def marks_of(loaded: Loaded) -> tuple[bytes, ...]:
     return tuple(hashlib.sha256(json.dumps(mark, sort_keys=True).encode()).digest()[:16] for mark in marks)
 
 
-def _names(loaded: Loaded) -> dict[str, str]:
+def _names(loaded: GameFile) -> dict[str, str]:
     players = without_remarks(loaded.document.value.get("players", {}))
     return {name_key(side): name_key(name) for side, name in players.items() if name_key(name)}
 
 
-def _play_of(loaded: Loaded) -> Iterator[tuple[int, Any]]:
+def _play_of(loaded: GameFile) -> Iterator[tuple[int, Any]]:
     for number, entry in enumerate(loaded.entries, 1):
         if entry["type"] != "note":
             alike = {"units": [entry["units"]]} if isinstance(entry.get("units"), str) else {}
@@ -85,7 +85,7 @@ def families(games: Sequence[Summary]) -> Iterator[list[Summary]]:
             yield family
 
 
-def relation(copy: Loaded, original: Loaded, name: str) -> Fault:
+def relation(copy: GameFile, original: GameFile, name: str) -> Fault:
     """`name` is the original's."""
     assert copy.scenario
     assert original.scenario

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from verifier.checking.audit_codes import GAME_FORK
 from verifier.findings import Fault
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding
 from verifier.text.spelling import lowered
 from verifier.tournament.copies import relation
@@ -14,10 +14,10 @@ from verifier.tournament.summary import Summary
 
 class Copy(NamedTuple):
     summary: Summary
-    loaded: Loaded  # without its draft
+    loaded: GameFile  # without its draft
 
 
-class Comparison(NamedTuple):
+class CopyComparison(NamedTuple):
     fault: Fault
     is_binding_fork: bool
     forker: str | None  # the one side that has sealed both versions
@@ -29,7 +29,7 @@ class Family(NamedTuple):
     findings: dict[str, Finding]  # one for each other copy
 
 
-def settled(games: Sequence[Summary], load: Callable[[Summary], Loaded]) -> Family:
+def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> Family:
     def read(game: Summary) -> Copy:
         loaded = load(game)
         if game.seals == "broken":  # whole, to show what was altered
@@ -70,21 +70,21 @@ def _is_loss_for(side: str | None, game: Summary) -> bool:
     return side is not None and game.winner not in (None, side)
 
 
-def _compared(copy: Copy, original: Copy) -> Comparison:
+def _compared(copy: Copy, original: Copy) -> CopyComparison:
     """Against a sealed game, only an entry that is sealed, and by keys on the roster, makes a fork bind."""
     fault = relation(copy.loaded, original.loaded, original.summary.file)
     if fault.rule is not GAME_FORK:
-        return Comparison(fault, False, None)
+        return CopyComparison(fault, False, None)
     if not original.summary.extent.binding:
-        return Comparison(fault, True, None)
+        return CopyComparison(fault, True, None)
     if fault.at[0] != "entries" or int(fault.at[1]) >= copy.summary.extent.binding:
-        return Comparison(fault, False, None)
+        return CopyComparison(fault, False, None)
     if copy.summary.is_off_roster and not original.summary.is_off_roster:
-        return Comparison(fault, False, None)
+        return CopyComparison(fault, False, None)
     there = fault.facts["other_entry"]
     assert isinstance(there, int)
     both = _signers(copy, int(fault.at[1])) & _signers(original, there - 1)
-    return Comparison(fault, True, both.pop()[0] if len(both) == 1 else None)
+    return CopyComparison(fault, True, both.pop()[0] if len(both) == 1 else None)
 
 
 def _signers(copy: Copy, start: int) -> set[tuple[str, str]]:

@@ -11,12 +11,12 @@ from verifier.checking.folders import files_in
 from verifier.files.stamps import refuse_stamped
 from verifier.files.writing import make_folder
 from verifier.output.subjects import audit_subject
-from verifier.tournament.audit import Audit, audit_games
+from verifier.tournament.audit import TournamentAudit, audit_games
 from verifier.tournament.pool import read_all, usual_jobs
-from verifier.tournament.reading import PAGES, Reader
+from verifier.tournament.reading import PAGES, GameSummariser
 
 
-def audit_folder(reader: Reader, jobs: int | None, others: Sequence[str]) -> Audit:
+def audit_folder(reader: GameSummariser, jobs: int | None, others: Sequence[str]) -> TournamentAudit:
     """`others` are files that somebody else sees to, and so are not counted as skipped."""
     closed: list[OSError] = []
     packages: list[str] = []
@@ -54,7 +54,7 @@ def audit_folder(reader: Reader, jobs: int | None, others: Sequence[str]) -> Aud
     )
 
 
-def _is_page(reader: Reader, path: str) -> bool:
+def _is_page(reader: GameSummariser, path: str) -> bool:
     """Of an earlier audit, so that a second run gives what the first did."""
     if reader.site is None or not path.endswith(".html"):
         return False

@@ -9,12 +9,12 @@ from verifier.fairness import Comparison
 from verifier.output.page.building import own_asset, render
 from verifier.output.pictures.markup import tag, title
 from verifier.tournament import wording
-from verifier.tournament.audit import Audit
+from verifier.tournament.audit import TournamentAudit
 
 _STEP, _BAR, _TOP, _FLOOR = 36, 24, 14, 84
 
 
-def index_page(audit: Audit) -> str:
+def index_page(audit: TournamentAudit) -> str:
     here = files(__package__)
     return render(
         here.joinpath("index.html").read_text("utf-8"),

@@ -12,7 +12,7 @@ from verifier.engine.scenario import Scenario
 from verifier.files.schemas import Schema, envelope, inlined
 from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
-from verifier.judging.judged_log import Played
+from verifier.judging.judged_log import JudgedLog
 from verifier.maps.hexmap import without_remarks
 from verifier.text.prose import clip
 from verifier.text.spelling import lowered
@@ -121,12 +121,12 @@ def differences(ours: Terms, theirs: Terms) -> list[str]:
     return found
 
 
-def scenario_faults(played: Played, officials: Sequence[Official]) -> Iterator[Fault]:
+def scenario_faults(played: JudgedLog, officials: Sequence[Official]) -> Iterator[Fault]:
     """Against the nearest of them. The players' own amendments count as differences; a referee's do not."""
     loaded = played.loaded
     if not officials or not loaded.scenario:
         return
-    authority = played.sitting.ledger.authority if played.sitting else {}
+    authority = played.sealed_replay.ledger.authority if played.sealed_replay else {}
     amenders = {each.by for at, each in authority.items() if loaded.entries[at - 1]["action"] == "amend"}
     versions = [played.game.scenario, *[loaded.scenario] * (amenders == {"by the referee"})]
     candidates = (

@@ -15,7 +15,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from verifier.tournament.reading import Reader
+from verifier.tournament.reading import GameSummariser
 from verifier.tournament.summary import Summary
 
 _FILES_WORTH_A_PROCESS = 10
@@ -28,7 +28,7 @@ def usual_jobs(files: int) -> int:
 
 
 def read_all(
-    reader: Reader, paths: Sequence[str], jobs: int
+    reader: GameSummariser, paths: Sequence[str], jobs: int
 ) -> Generator[tuple[str, Summary | None], None, None]:
     """In the order in which they are finished. Closing it ends the processes."""
     if jobs == 1:
@@ -68,7 +68,7 @@ def read_all(
             _stop(pipe, process)
 
 
-def _start(reader: Reader, processes: dict[Any, BaseProcess]) -> Any:
+def _start(reader: GameSummariser, processes: dict[Any, BaseProcess]) -> Any:
     context = multiprocessing.get_context("spawn")  # the one method that every system has
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -110,7 +110,7 @@ def _serve(pipe: Connection) -> None:
     os._exit(0)  # there is nothing to save, and the audit is waiting
 
 
-def _read(reader: Reader, path: str) -> Summary | None:
+def _read(reader: GameSummariser, path: str) -> Summary | None:
     summary = reader.read(path)
     gc.collect(1)  # a finished game is full of cycles
     return summary

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 
 from verifier.checking.folders import is_foreign
 from verifier.engine.entries import Raw
-from verifier.engine.judgement import Ruling
-from verifier.engine.replay import Replay, Verdict
+from verifier.engine.judgement import Judgement
+from verifier.engine.replay import EntryFaults, Replay
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.stamps import write_stamped
 from verifier.files.writing import CommandError
 from verifier.findings import Fault
-from verifier.judging.judged_log import Played, play, report_of
+from verifier.judging.judged_log import JudgedLog, play, report_of
 from verifier.loading.documents import unopened
-from verifier.loading.game_file import Loaded, load_file
+from verifier.loading.game_file import GameFile, load_file
 from verifier.maps.hexmap import without_remarks
 from verifier.output.subjects import page_subject
 from verifier.report import Finding, InputError, Report
@@ -29,13 +29,13 @@ from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
 from verifier.tournament.roster import MisreadNameError, Roster
 from verifier.tournament.sealed import extent_of, result_of
-from verifier.tournament.summary import NOBODY, Seat, Summary, Tally, Turn, name_key
+from verifier.tournament.summary import NOBODY, FindingCount, Seat, Summary, Turn, name_key
 
 PAGES = "games"
 _LONGEST_NAME = 100
 
 
-class Reader(NamedTuple):
+class GameSummariser(NamedTuple):
     folder: str
     officials: Sequence[Official] = ()
     roster: Roster | None = None
@@ -65,12 +65,12 @@ class Reader(NamedTuple):
         first = next((each for each in errors if each.code == TOO_LARGE.code), errors[0])
         return Summary(self.name_of(path), "unchecked", _tallies(findings), (first,))
 
-    def _summary(self, loaded: Loaded) -> Summary | None:
+    def _summary(self, loaded: GameFile) -> Summary | None:
         if loaded.kind != "log":
             return None
         whole = play(loaded, make_replay=_Attributing)
         extent = extent_of(whole)
-        seals: Raw = (whole.sitting and whole.sitting.seals()) or {}
+        seals: Raw = (whole.sealed_replay and whole.sealed_replay.seals()) or {}
         played = whole
         if extent.counted < whole.entries:
             played = play(loaded._replace(entries=loaded.entries[: extent.counted]))
@@ -117,7 +117,7 @@ class Reader(NamedTuple):
         )
         return _with_standing(summary, played, report)
 
-    def _page(self, loaded: Loaded, file: str, written: int) -> tuple[str | None, list[str]]:
+    def _page(self, loaded: GameFile, file: str, written: int) -> tuple[str | None, list[str]]:
         """Its address, or why there is none."""
         if self.site is None:
             return None, []
@@ -142,20 +142,20 @@ class _Attributing(Replay):
         self.rolled_for: dict[int, str | None] = {}
         self._playing: Raw | None = None
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> Verdict | None:
+    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
         self._playing = entry
         return super().play(number, entry, workings)
 
-    def judge(self, entry: Raw) -> Ruling:
+    def judge(self, entry: Raw) -> Judgement:
         ruling = super().judge(entry)
         if entry is self._playing and "dice" in entry:
             self.rolled_for[self.game.entry] = ruling.actors[0].side if ruling.actors else ruling.side
         return ruling
 
 
-def _with_broken_seal(report: Report, whole: Played) -> Report:
+def _with_broken_seal(report: Report, whole: JudgedLog) -> Report:
     """The one fault past the last sound seal that counts. It is no side's."""
-    broken = whole.sitting.ledger.broken if whole.sitting else None
+    broken = whole.sealed_replay.ledger.broken if whole.sealed_replay else None
     if broken is None or report.verdict == "unchecked":
         return report
     number, fault = broken
@@ -170,7 +170,7 @@ def _is_from_the_start(fault: Fault, seals: Raw) -> bool:
     return not (fault.at and mailings) or int(fault.at[1]) < mailings[0]["entry"]
 
 
-def _with_standing(summary: Summary, played: Played, report: Report) -> Summary:
+def _with_standing(summary: Summary, played: JudgedLog, report: Report) -> Summary:
     assert report.position
     result = result_of(report, played)
     if result and not result.doubt:
@@ -178,14 +178,14 @@ def _with_standing(summary: Summary, played: Played, report: Report) -> Summary:
     return summary._replace(claimed=result, to_move=_to_move(played, report.position, report.seals or {}))
 
 
-def _answers_in_draft(whole: Played, counted: int) -> list[int]:
+def _answers_in_draft(whole: JudgedLog, counted: int) -> list[int]:
     """The proved rolls that open the draft. They need no seal, since nobody could have chosen them."""
-    proved = whole.sitting.conduct.requests.proved if whole.sitting else set()
+    proved = whole.sealed_replay.conduct.requests.proved if whole.sealed_replay else set()
     rolls = (number for number, entry in enumerate(whole.loaded.entries, 1) if "dice" in entry)
     return list(takewhile(proved.__contains__, (number for number in rolls if number > counted)))
 
 
-def _dice(played: Played, last: int) -> tuple[bytes, bytes]:
+def _dice(played: JudgedLog, last: int) -> tuple[bytes, bytes]:
     """Typed dice under a seal are its signer's, whichever side they were rolled for."""
     assert isinstance(played.replay, _Attributing)
     seats = {side: index for index, side in enumerate(played.game.scenario.calendar.sides)}
@@ -193,7 +193,9 @@ def _dice(played: Played, last: int) -> tuple[bytes, bytes]:
     for number, entry in enumerate(played.loaded.entries[:last], 1):
         if dice := entry.get("dice"):
             signer = (
-                played.sitting.ledger.signer_of(number) if played.sitting and "proof" not in entry else None
+                played.sealed_replay.ledger.signer_of(number)
+                if played.sealed_replay and "proof" not in entry
+                else None
             )
             side = signer or played.replay.rolled_for.get(number)
             faces.extend(map(int, dice))
@@ -201,14 +203,14 @@ def _dice(played: Played, last: int) -> tuple[bytes, bytes]:
     return bytes(faces), bytes(rollers)
 
 
-def _tallies(findings: Iterable[Finding]) -> tuple[Tally, ...]:
+def _tallies(findings: Iterable[Finding]) -> tuple[FindingCount, ...]:
     kinds = Counter(
         (each.side, each.code, "waived" if each.state == "waived" else each.severity) for each in findings
     )
-    return tuple(Tally(*kind, number) for kind, number in kinds.items())
+    return tuple(FindingCount(*kind, number) for kind, number in kinds.items())
 
 
-def _seats(played: Played, seals: Raw) -> tuple[Seat, ...]:
+def _seats(played: JudgedLog, seals: Raw) -> tuple[Seat, ...]:
     players = without_remarks(played.loaded.document.value.get("players", {}))
     names = {lowered(side): name for side, name in players.items() if name_key(name)}
     keys = {key["role"]: key for key in seals.get("keys", ())}
@@ -221,13 +223,13 @@ def _seats(played: Played, seals: Raw) -> tuple[Seat, ...]:
     return tuple(map(seat, played.game.scenario.calendar.sides))
 
 
-def _scenario_name(loaded: Loaded) -> str | None:
+def _scenario_name(loaded: GameFile) -> str | None:
     path = loaded.document.value["scenario"]
     file = path.replace("\\", "/").rpartition("/")[2] if isinstance(path, str) else None
     return clip(loaded.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or file
 
 
-def _to_move(played: Played, position: Raw, seals: Raw) -> Turn:
+def _to_move(played: JudgedLog, position: Raw, seals: Raw) -> Turn:
     """Mailings alternate, so by mail it is the move of whoever did not send the last."""
     sides = played.game.scenario.calendar.sides
     sent = [each for each in seals.get("mailings", ()) if each["signer"] in sides]
@@ -240,7 +242,7 @@ def _to_move(played: Played, position: Raw, seals: Raw) -> Turn:
     return Turn(position["side"], played.replay.turn_began.get(position["side"]), None)
 
 
-def _not_checked(played: Played, report: Report, rollers: bytes) -> Iterator[str]:
+def _not_checked(played: JudgedLog, report: Report, rollers: bytes) -> Iterator[str]:
     """The kinds alone. `check` gives the entries."""
     uncertainty = played.game.uncertainty
     kinds = (*played.rules.not_checked, *uncertainty.subjects, *uncertainty.unchecked)

@@ -10,7 +10,7 @@ from verifier.files.source import is_unicode, not_unicode, read_bytes, read_text
 from verifier.files.tables import rows_of
 from verifier.files.writing import CommandError
 from verifier.findings import Fault, FaultError
-from verifier.judging.judged_log import Played
+from verifier.judging.judged_log import JudgedLog
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.signing import fingerprint
 from verifier.text.prose import quote
@@ -33,13 +33,13 @@ class Roster(NamedTuple):
     holders: dict[str, Holder]  # by fingerprint
     encoding_doubt: str | None = None  # the cause and the cure, if the file is not Unicode
 
-    def faults(self, played: Played, seats: Sequence[Seat]) -> Iterator[Fault]:
+    def faults(self, played: JudgedLog, seats: Sequence[Seat]) -> Iterator[Fault]:
         """Of every key that was ever enrolled, since one that was replaced has sealed mailings too."""
         for seat in seats:
             if seat.key is None:
                 message = f"{seat.side} has no key in this game, so nothing shows who played that side"
                 yield ROSTER_MISMATCH.fault(message, role=seat.side, fingerprint=None)
-        chains = played.sitting.ledger.chains if played.sitting else {}
+        chains = played.sealed_replay.ledger.chains if played.sealed_replay else {}
         names = {seat.side: seat.name for seat in seats}
         for index, entry in enumerate(played.loaded.entries):
             role = lowered(entry.get("side", REFEREE)) if entry["type"] == "join" else ""

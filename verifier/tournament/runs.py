@@ -18,7 +18,7 @@ class Stream(NamedTuple):
     faces: bytes
 
 
-class Run(NamedTuple):
+class SharedRun(NamedTuple):
     stream: Stream
     start: int
     length: int
@@ -38,7 +38,7 @@ def telling_length(dice: int) -> int:
 
 def shared_runs(
     games: Sequence[Summary], originals: Mapping[str, str], length: int
-) -> Iterator[tuple[Run, Run]]:
+) -> Iterator[tuple[SharedRun, SharedRun]]:
     """For each game, one run from each earlier game that is the first to have it. Copies share none."""
     streams = [
         Stream(game, seat, faces)
@@ -57,7 +57,7 @@ def shared_runs(
                 other, there = seen.setdefault(faces[at : at + length], (index, at))
                 if kin[other] != kin[index]:
                     meetings[index, other] = min(meetings.get((index, other), (at, there)), (at, there))
-    longest: dict[tuple[str, str], tuple[Run, Run]] = {}
+    longest: dict[tuple[str, str], tuple[SharedRun, SharedRun]] = {}
     for (index, other), (at, there) in sorted(meetings.items()):
         runs = _widened(streams[index], at, streams[other], there)
         pair = kin[index], kin[other]
@@ -66,9 +66,9 @@ def shared_runs(
     return iter(longest.values())
 
 
-def _widened(one: Stream, at: int, other: Stream, there: int) -> tuple[Run, Run]:
+def _widened(one: Stream, at: int, other: Stream, there: int) -> tuple[SharedRun, SharedRun]:
     while at and there and one.faces[at - 1] == other.faces[there - 1]:
         at, there = at - 1, there - 1
     most = min(len(one.faces) - at, len(other.faces) - there)
     length = next((step for step in range(most) if one.faces[at + step] != other.faces[there + step]), most)
-    return Run(one, at, length), Run(other, there, length)
+    return SharedRun(one, at, length), SharedRun(other, there, length)

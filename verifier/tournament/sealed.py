@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from verifier.judging.judged_log import Played
+from verifier.judging.judged_log import JudgedLog
 from verifier.report import Report
 
 
@@ -13,10 +13,10 @@ class Extent(NamedTuple):
     binding: int  # those that a seal, or both players' joins, vouch for
 
 
-def extent_of(played: Played) -> Extent:
-    if not (played.sitting and played.sitting.ledger.is_signed):
+def extent_of(played: JudgedLog) -> Extent:
+    if not (played.sealed_replay and played.sealed_replay.ledger.is_signed):
         return Extent(played.entries, 0)
-    ledger, entries = played.sitting.ledger, played.loaded.entries
+    ledger, entries = played.sealed_replay.ledger, played.loaded.entries
     if ledger.sealed:
         return Extent(ledger.sealed, ledger.sealed)
     counted = ledger.inherited
@@ -31,7 +31,7 @@ class Result(NamedTuple):
     doubt: str | None  # why it does not count
 
 
-def result_of(report: Report, played: Played) -> Result | None:
+def result_of(report: Report, played: JudgedLog) -> Result | None:
     """None while the game goes on."""
     assert report.position
     ended, victory = report.position.get("ended"), report.position.get("victory")
@@ -51,7 +51,7 @@ def result_of(report: Report, played: Played) -> Result | None:
     return Result(ended["reason"], ended["winner"], doubt)
 
 
-def _doubt_of_position(report: Report, played: Played, winner: str | None) -> str | None:
+def _doubt_of_position(report: Report, played: JudgedLog, winner: str | None) -> str | None:
     """Why a result that the position decides does not count. Nothing that the loser seals can undo it."""
     losers = [side for side in played.game.scenario.calendar.sides if winner and side != winner]
     if any(_signer_of(played, item["entry"]) not in losers for item in report.on_trust):
@@ -63,5 +63,5 @@ def _doubt_of_position(report: Report, played: Played, winner: str | None) -> st
     return None
 
 
-def _signer_of(played: Played, entry: int | None) -> str | None:
-    return played.sitting.ledger.signer_of(entry) if played.sitting and entry else None
+def _signer_of(played: JudgedLog, entry: int | None) -> str | None:
+    return played.sealed_replay.ledger.signer_of(entry) if played.sealed_replay and entry else None

@@ -15,7 +15,7 @@ class Seat(NamedTuple):
     key: str | None  # its fingerprint
 
 
-class Tally(NamedTuple):
+class FindingCount(NamedTuple):
     """How many findings of one kind a side has."""
 
     side: str | None
@@ -35,7 +35,7 @@ class Turn(NamedTuple):
 class Summary(NamedTuple):
     file: str  # within the folder, with forward slashes
     verdict: str
-    tallies: tuple[Tally, ...]
+    tallies: tuple[FindingCount, ...]
     findings: tuple[Finding, ...]  # why it is unchecked; or how it differs from what the director holds
     scenario: str | None = None
     rules: str | None = None

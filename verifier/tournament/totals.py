@@ -14,7 +14,7 @@ OUTCOMES = ("won", "lost", "drawn", "open")
 _FACES = range(1, 7)
 
 
-class Names:
+class PlayerNames:
     """Gives each player one name in all games: his own, as first spelt, or else the one his key has."""
 
     def __init__(self, games: Sequence[Summary], roster: Roster | None) -> None:
@@ -44,7 +44,10 @@ class CodeTotal(NamedTuple):
 
 
 def player_totals(
-    games: Iterable[Summary], names: Names, forked: Collection[str], forkers: Mapping[str, Sequence[str]]
+    games: Iterable[Summary],
+    names: PlayerNames,
+    forked: Collection[str],
+    forkers: Mapping[str, Sequence[str]],
 ) -> list[Player]:
     """`forkers` has, by game, a side for each fork that it has made."""
     counts: dict[str, Counter[str]] = {}

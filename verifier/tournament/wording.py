@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from verifier.fairness import LEVEL
 from verifier.output.reports.as_text import trust_in_words
 from verifier.text.prose import counted
-from verifier.tournament.audit import Audit
+from verifier.tournament.audit import TournamentAudit
 from verifier.tournament.runs import ODDS
-from verifier.tournament.summary import Summary, Tally
+from verifier.tournament.summary import FindingCount, Summary
 from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
 from verifier.verdicts import VERDICTS
 
@@ -20,20 +20,20 @@ def player_cells(player: Player) -> list[str]:
     return [player.name, *(str(player.counts[key]) for key in ("games", *OUTCOMES, "error", "warning"))]
 
 
-def players(audit: Audit, game: Summary) -> list[str]:
+def players(audit: TournamentAudit, game: Summary) -> list[str]:
     return [f"{name} ({seat.side})" if (name := audit.names.of(seat)) else seat.side for seat in game.seats]
 
 
-def player_of(audit: Audit, game: Summary, side: str | None) -> str | None:
+def player_of(audit: TournamentAudit, game: Summary, side: str | None) -> str | None:
     return next((audit.names.of(seat) for seat in game.seats if seat.side == side), None)
 
 
-def standing(audit: Audit, game: Summary) -> str:
+def standing(audit: TournamentAudit, game: Summary) -> str:
     words = _as_written(audit, game)
     return f"{words} (forked)" if game.file in audit.forked else words
 
 
-def _as_written(audit: Audit, game: Summary) -> str:
+def _as_written(audit: TournamentAudit, game: Summary) -> str:
     if claimed := game.claimed:
         return f"no result: {claimed.doubt} (as written, {_result(audit, game, claimed.how, claimed.winner)})"
     if turn := game.to_move:
@@ -42,7 +42,7 @@ def _as_written(audit: Audit, game: Summary) -> str:
     return _result(audit, game, game.ended, game.winner) if game.ended else ""
 
 
-def _result(audit: Audit, game: Summary, ended: str, winner: str | None) -> str:
+def _result(audit: TournamentAudit, game: Summary, ended: str, winner: str | None) -> str:
     if winner:
         how = "" if ended in ("completed", "victory") else f" by {ended}"
         return f"{player_of(audit, game, winner) or winner} won{how}"
@@ -60,7 +60,7 @@ def on_trust(game: Summary) -> list[str]:
     return lines
 
 
-def severities(tallies: Iterable[Tally]) -> Counter[str]:
+def severities(tallies: Iterable[FindingCount]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for tally in tallies:
         counts[tally.severity] += tally.number
@@ -81,7 +81,7 @@ def findings_by_side(game: Summary) -> list[str]:
     return parts
 
 
-def flags(audit: Audit, game: Summary) -> list[str]:
+def flags(audit: TournamentAudit, game: Summary) -> list[str]:
     found = audit.findings.get(game.file, ()) if game.verdict != "unchecked" else ()
     return list(dict.fromkeys(finding.code for finding in found))
 
@@ -98,7 +98,7 @@ def dice(game: Summary) -> str:
     return ", ".join(parts) or "none"
 
 
-def headline(audit: Audit) -> str:
+def headline(audit: TournamentAudit) -> str:
     verdicts = Counter(game.verdict for game in audit.games)
     tally = ", ".join(f"{verdicts[each]:,} {each}" for each in VERDICTS if verdicts[each])
     across = sum(
@@ -110,7 +110,7 @@ def headline(audit: Audit) -> str:
     return f"{counted(len(audit.games), 'file')}: {tally}; {counted(across, 'finding')} across games{copies}"
 
 
-def odds(audit: Audit) -> list[str]:
+def odds(audit: TournamentAudit) -> list[str]:
     return [
         f"Fair dice are called uneven, for any player at all, in about {LEVEL:.0%} of audits at most.",
         f"They give two games a run of {audit.run_length} in common in under 1 audit in {ODDS:,}.",

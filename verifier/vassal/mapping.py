@@ -9,7 +9,7 @@ from verifier.files.schemas import inlined, published
 from verifier.files.validation import Validator
 from verifier.findings import Fault, FaultError
 from verifier.loading.documents import RefusalError, open_file
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.report import InputError, Report
 from verifier.text.prose import quote, suggestion
@@ -24,7 +24,7 @@ class Glossary(NamedTuple):
     not_unicode: tuple[str, ...] = ()  # its path, if its names may have been misread
 
 
-def read_glossary(path: str, scenario: Loaded) -> Glossary:
+def read_glossary(path: str, scenario: GameFile) -> Glossary:
     """Raises InputError."""
     try:
         document = open_file(path, any_kind=True)
@@ -44,7 +44,7 @@ def read_glossary(path: str, scenario: Loaded) -> Glossary:
     return Glossary(pieces, words, hexes, own_doubt)
 
 
-def _unknown_names(value: Raw, loaded: Loaded) -> Iterator[Fault]:
+def _unknown_names(value: Raw, loaded: GameFile) -> Iterator[Fault]:
     assert loaded.scenario
     calendar, grid = loaded.scenario.calendar, loaded.map.grid
     units, words = {each.id for each in loaded.scenario.deployments}, (*calendar.sides, *calendar.phases)

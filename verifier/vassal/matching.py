@@ -9,13 +9,13 @@ from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
 from verifier.orders.names import loosened
 from verifier.text.spelling import trimmed
-from verifier.vassal.format.pieces import Piece
+from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.mapping import Glossary
 
 NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
 _COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
 
-Locate = Callable[[Piece], Hex | None]
+Locate = Callable[[VassalPiece], Hex | None]
 
 
 def counter_in(name: str) -> str:
@@ -24,12 +24,12 @@ def counter_in(name: str) -> str:
     return found[1].replace("mtr", "mortar") if found else ""
 
 
-def counter_of(piece: Piece) -> str:
+def counter_of(piece: VassalPiece) -> str:
     """Its label may name any other counter."""
     return counter_in(piece.shown_name(labelled=False))
 
 
-def is_marker(piece: Piece) -> bool:
+def is_marker(piece: VassalPiece) -> bool:
     return not piece.kind.stacks or piece.properties().get("dbcountertype", "unit") != "unit"
 
 
@@ -43,19 +43,19 @@ class Matching:
             for name in {loosened(unit.id), loosened(raw.get("title", unit.id))}:
                 self._by_name.setdefault(name, []).append(unit)
         self.units: dict[str, Unit] = {}  # by the piece's id
-        self.pieces: dict[Unit, Piece] = {}  # as each now is
+        self.pieces: dict[Unit, VassalPiece] = {}  # as each now is
         self.sides: dict[str, str] = {}  # the scenario's, by the module's name for each
         self.markers: set[str] = set()  # by the mapping's word
 
-    def bind(self, piece: Piece, unit: Unit) -> None:
+    def bind(self, piece: VassalPiece, unit: Unit) -> None:
         self.units[piece.id], self.pieces[unit] = unit, piece
         if side := loosened(piece.side()):
             self.sides.setdefault(side, unit.side)
 
-    def release(self, piece: Piece) -> None:
+    def release(self, piece: VassalPiece) -> None:
         del self.pieces[self.units.pop(piece.id)]
 
-    def adopt(self, pieces: Iterable[Piece], locate: Locate) -> None:
+    def adopt(self, pieces: Iterable[VassalPiece], locate: Locate) -> None:
         """Match what can be matched of pieces that have come into view together."""
         fresh = sorted(pieces, key=lambda piece: (len(piece.id), piece.id))
         # Where two pieces claim one unit, it is the one that stands in its hex.
@@ -67,7 +67,7 @@ class Matching:
                     there = [unit for unit in units if unit.hex == place]
                     if there or (len(units) == 1 and not must_be_there):
                         self.bind(piece, (there or units)[0])
-        by_hex: dict[Hex | None, list[Piece]] = {}
+        by_hex: dict[Hex | None, list[VassalPiece]] = {}
         for piece in self._unmatched(fresh):
             by_hex.setdefault(locate(piece), []).append(piece)
         for place, stack in by_hex.items():
@@ -75,10 +75,10 @@ class Matching:
                 self._by_place(stack, self._game.position.at(place))
         self._by_counter(self._unmatched(fresh), locate)
 
-    def _unmatched(self, pieces: Sequence[Piece]) -> list[Piece]:
+    def _unmatched(self, pieces: Sequence[VassalPiece]) -> list[VassalPiece]:
         return [piece for piece in pieces if piece.id not in self.units and piece.id not in self.markers]
 
-    def _mapped(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+    def _mapped(self, piece: VassalPiece, place: Hex | None) -> Sequence[Unit]:
         if not self._given:
             return ()
         names = [*piece.labels(), piece.shown_name(), piece.kind.name]
@@ -91,14 +91,14 @@ class Matching:
             return ()
         return [self._game.position.units[unit]]
 
-    def _labelled(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+    def _labelled(self, piece: VassalPiece, place: Hex | None) -> Sequence[Unit]:
         return [unit for label in piece.labels() for unit in self._by_name.get(loosened(label), ())]
 
-    def _named(self, piece: Piece, place: Hex | None) -> Sequence[Unit]:
+    def _named(self, piece: VassalPiece, place: Hex | None) -> Sequence[Unit]:
         names = (piece.shown_name(), piece.shown_name(labelled=False), piece.kind.name)
         return next(filter(None, (self._by_name.get(loosened(name)) for name in names)), ())
 
-    def _agrees(self, piece: Piece, unit: Unit) -> bool:
+    def _agrees(self, piece: VassalPiece, unit: Unit) -> bool:
         """Whether nothing on the piece speaks against it."""
         side = loosened(piece.side())
         side = side if side in self._game.scenario.calendar.sides else self.sides.get(side, unit.side)
@@ -106,11 +106,11 @@ class Matching:
         is_foreign = nation and NATIONS.get(piece.kind.nation, nation) != nation
         return side == unit.side and not is_foreign
 
-    def _has_counter(self, piece: Piece, unit: Unit) -> bool:
+    def _has_counter(self, piece: VassalPiece, unit: Unit) -> bool:
         printed, wanted = counter_of(piece), str(unit.details().get("counter", ""))
         return bool(printed) and printed == counter_in(wanted) and self._agrees(piece, unit)
 
-    def _by_place(self, stack: Sequence[Piece], there: Sequence[Unit]) -> None:
+    def _by_place(self, stack: Sequence[VassalPiece], there: Sequence[Unit]) -> None:
         for piece in stack:  # like counters in one hex are alike in all else
             alike = (unit for unit in there if unit not in self.pieces and self._has_counter(piece, unit))
             if unit := next(alike, None):
@@ -129,7 +129,7 @@ class Matching:
         if len(likely := [piece for piece in likely if piece.side()] or likely) == 1:
             self.bind(likely[0], units[0])
 
-    def _by_counter(self, pieces: Sequence[Piece], locate: Locate) -> None:
+    def _by_counter(self, pieces: Sequence[VassalPiece], locate: Locate) -> None:
         """Units that arrive, come into view or come about in play have no starting hex to be known by."""
         printed = [piece for piece in pieces if counter_of(piece)]
         units = self._game.position.units.values() if printed else ()

@@ -4,7 +4,7 @@ from functools import partial
 
 from cheating import mailings
 from cheating.ways import SEALED, Cheat, Family, changed
-from verifier.sealed.kinds import POSTAL_TYPES
+from verifier.sealed.kinds import SEALED_TYPES
 
 FAMILY = Family("audits")
 
@@ -58,7 +58,7 @@ def _stripped(spot):
     """Notes keep the entries' numbers."""
     note = {"type": "note", "text": "Sent."}
     earlier = spot.entries[: spot.index]
-    return [note if entry["type"] in POSTAL_TYPES else changed(entry, proof=None) for entry in earlier]
+    return [note if entry["type"] in SEALED_TYPES else changed(entry, proof=None) for entry in earlier]
 
 
 @FAMILY.way(sealing=SEALED)

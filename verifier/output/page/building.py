@@ -16,10 +16,10 @@ from verifier.files.writing import CommandError
 from verifier.judging.frames import chronicle
 from verifier.judging.judged_log import play, report_of
 from verifier.judging.origins import step_in_words
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.page.steps import Steps
-from verifier.output.pictures.map_renderer import Easel, asset
+from verifier.output.pictures.map_renderer import MapRenderer, asset
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import STATES, seal_lines, state_lines
 from verifier.output.reports.headline import tally_of
@@ -49,7 +49,7 @@ def render(template: str, **values: object) -> str:
     return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
 
 
-def game_page(loaded: Loaded, *, left_out: int = 0) -> str:
+def game_page(loaded: GameFile, *, left_out: int = 0) -> str:
     """For a log or a scenario. Raises CommandError past the limits.
 
     `left_out` counts the unsealed entries that an audit has cut from its end.
@@ -61,10 +61,10 @@ def game_page(loaded: Loaded, *, left_out: int = 0) -> str:
         raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
     # The verdict comes from a plain replay, so that it is that of `check` even where a search hits its limit.
     played = play(loaded)
-    report, frames, easel = report_of(played), chronicle(loaded), Easel(loaded)
+    report, frames, renderer = report_of(played), chronicle(loaded), MapRenderer(loaded)
     assert report.position
-    proved = played.sitting.conduct.requests.proved if played.sitting else set()
-    steps = Steps(loaded, easel, played.game.uncertainty.unchecked, proved)
+    proved = played.sealed_replay.conduct.requests.proved if played.sealed_replay else set()
+    steps = Steps(loaded, renderer, played.game.uncertainty.unchecked, proved)
     data = _packed(map(steps.step, frames))
     script, sides = own_asset("page.js"), loaded.scenario.calendar.sides
     players = without_remarks(loaded.document.value.get("players", {}))
@@ -81,8 +81,8 @@ def game_page(loaded: Loaded, *, left_out: int = 0) -> str:
         seals=list(seal_lines(report.seals)) if report.seals else [],
         sides=sides,
         players={lowered(side): name for side, name in players.items()},
-        easel=easel,
-        scene=easel.scene(easel.exhibits.layers(frames[-1].markers), easel.exhibits.layers(())),
+        renderer=renderer,
+        scene=renderer.scene(renderer.overlays.layers(frames[-1].markers), renderer.overlays.layers(())),
         symbols=asset("symbols.svg"),
         style=asset("map.css") + own_asset("page.css"),
         script=script,

@@ -7,11 +7,11 @@ from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Mark
 from verifier.judging.frames import Frame, Token
 from verifier.judging.origins import step_in_words, unjudged_in
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.counters import state_of
-from verifier.output.pictures.map_renderer import Easel, focus_of
+from verifier.output.pictures.map_renderer import MapRenderer, focus_of
 from verifier.output.reports.as_text import waiting_lines
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import clip, listing, quote
@@ -60,10 +60,14 @@ def _slot(mark: Mark) -> str:
 
 class Steps:
     def __init__(
-        self, loaded: Loaded, easel: Easel, unchecked: Mapping[str, Sequence[int]], proved: Collection[int]
+        self,
+        loaded: GameFile,
+        renderer: MapRenderer,
+        unchecked: Mapping[str, Sequence[int]],
+        proved: Collection[int],
     ) -> None:
         self._proved = proved
-        self._entries, self._names, self._easel = loaded.entries, loaded.map.grid.names, easel
+        self._entries, self._names, self._renderer = loaded.entries, loaded.map.grid.names, renderer
         self._unchecked: dict[int, list[str]] = {}
         for what, numbers in unchecked.items():
             for number in dict.fromkeys(numbers):
@@ -75,7 +79,7 @@ class Steps:
         entry = self._entries[frame.entry - 1] if frame.entry else {}
         changed = {key: value for key, value in self._standing(frame) if self._state.get(key) != value}
         self._state.update(changed)
-        evidence = self._easel.evidence(frame.exhibits, frame.actors)
+        evidence = self._renderer.evidence(frame.overlays, frame.actors)
         changes = frame.changes if frame.entry else ()
         is_told = entry.get("type") == "note" and len(entry["text"]) <= _LONGEST_HEADLINE
         workings = () if is_told else frame.workings
@@ -93,7 +97,7 @@ class Steps:
             "under": evidence.under,
             "over": evidence.over,
             "key": evidence.kinds,
-            "focus": focus_of(frame.exhibits, [old.hex for old, _ in changes if old and old.hex is not None]),
+            "focus": focus_of(frame.overlays, [old.hex for old, _ in changes if old and old.hex is not None]),
             "set": changed,
         }
         return {"entry": frame.entry} | {key: value for key, value in step.items() if value}
@@ -114,10 +118,10 @@ class Steps:
         yield from ((slot, None) for slot in before if slot not in self._markers)
         for slot, mark in self._markers.items():
             if before.get(slot) != mark:
-                under, over, _ = self._easel.exhibits.layers([mark])
+                under, over, _ = self._renderer.overlays.layers([mark])
                 yield slot, [under, over, plain(mark.words)]
-        for place in sorted(self._easel.advance(frame)):
-            yield f"stack {place}", self._easel.stack(place)
+        for place in sorted(self._renderer.advance(frame)):
+            yield f"stack {place}", self._renderer.stack(place)
         for _, token in frame.changes:
             cells = token.id, token.side, self._where(token), token.label, ", ".join(state_of(token))
             yield f"unit {token.id}", [plain(cell) for cell in cells]

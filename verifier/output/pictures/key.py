@@ -5,13 +5,13 @@ from typing import cast
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Exhibit, Leg, Mark, MarkKind, Ray, Track
+from verifier.engine.evidence import Leg, Mark, MarkKind, Overlay, Ray, Track
 from verifier.hexes.coordinates import DIRECTIONS, hex_at, hexside
 from verifier.hexes.grid import Grid
 from verifier.maps.hexmap import HexMap
 from verifier.output.pictures.geometry import Box, between, centre, middle, near_end
 from verifier.output.pictures.markup import Point, tag
-from verifier.output.pictures.overlays import KEY, SPOTS, Exhibits
+from verifier.output.pictures.overlays import KEY, SPOTS, Overlays
 from verifier.output.pictures.terrain import terrain_layer
 
 _HEX = hex_at(0, 0)  # which is on no map
@@ -19,7 +19,7 @@ _NEXT = _HEX + DIRECTIONS[2]
 _SIDE = hexside(_HEX, _NEXT)
 
 
-def _sample(kind: str, side: str) -> tuple[Exhibit, Point, float]:
+def _sample(kind: str, side: str) -> tuple[Overlay, Point, float]:
     """With the point to look at, and how much to show round it."""
     match kind:
         case "track" | "faulty-leg":
@@ -44,11 +44,11 @@ def _swatch(point: Point, size: float, *parts: Markup) -> Markup:
     return tag("svg", "swatch", ground, *parts, viewBox=str(box), width=22, height=22, aria_hidden="true")
 
 
-def exhibit_key(exhibits: Exhibits, side: str) -> dict[str, tuple[Markup, str]]:
+def exhibit_key(overlays: Overlays, side: str) -> dict[str, tuple[Markup, str]]:
     key = {}
     for kind, words in KEY.items():
-        exhibit, point, size = _sample(kind, side)
-        key[kind] = _swatch(point, size, *exhibits.layers([exhibit])[:2]), words
+        overlay, point, size = _sample(kind, side)
+        key[kind] = _swatch(point, size, *overlays.layers([overlay])[:2]), words
     return key
 
 

@@ -6,16 +6,16 @@ from importlib.resources import files
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Exhibit, hexes_in
+from verifier.engine.evidence import Overlay, hexes_in
 from verifier.engine.position import ELIMINATED
 from verifier.hexes.coordinates import Hex
 from verifier.judging.frames import Frame, Token
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.output.pictures.counters import Counters
 from verifier.output.pictures.geometry import Box, box_round
 from verifier.output.pictures.key import exhibit_key, terrain_key
 from verifier.output.pictures.markup import joined, tag
-from verifier.output.pictures.overlays import Exhibits, Layers
+from verifier.output.pictures.overlays import Layers, Overlays
 from verifier.output.pictures.terrain import terrain_layer
 
 
@@ -23,8 +23,8 @@ def asset(name: str) -> Markup:
     return Markup(files(__package__).joinpath(name).read_text("utf-8"))
 
 
-class Easel:
-    def __init__(self, loaded: Loaded) -> None:
+class MapRenderer:
+    def __init__(self, loaded: GameFile) -> None:
         hexmap, rules = loaded.map, loaded.rules
         if rules:  # what does not count under them is left out
             hexmap = hexmap._replace(
@@ -41,8 +41,8 @@ class Easel:
         self._hexes: dict[str, Hex] = {}  # of the units that are drawn
         self._order: dict[str, int] = {}
         self._fallen: list[str] = []
-        self.exhibits = Exhibits(self.counters, self.bounds, self._stacks)
-        self.key = exhibit_key(self.exhibits, sides[0])
+        self.overlays = Overlays(self.counters, self.bounds, self._stacks)
+        self.key = exhibit_key(self.overlays, sides[0])
 
     def advance(self, frame: Frame) -> set[Hex]:
         """Play a frame, and say which stacks differ. A unit that is lost is still drawn in that frame."""
@@ -72,8 +72,8 @@ class Easel:
     def stack(self, place: Hex) -> Markup:
         return self.counters.stack(self._stacks[place]) if place in self._stacks else Markup()
 
-    def evidence(self, exhibits: Sequence[Exhibit], actors: Collection[str]) -> Layers:
-        layers = self.exhibits.layers(exhibits)
+    def evidence(self, overlays: Sequence[Overlay], actors: Collection[str]) -> Layers:
+        layers = self.overlays.layers(overlays)
         places = sorted({self._hexes[name] for name in actors if name in self._hexes})
         rings = (ring for place in places for ring in self.counters.rings(self._stacks[place], actors))
         return layers._replace(under=joined([layers.under, *rings]))
@@ -91,8 +91,8 @@ class Easel:
         return joined([self.terrain, *(tag("g", None, each, id=name) for name, each in layers.items())])
 
 
-def focus_of(exhibits: Sequence[Exhibit], also: Sequence[Hex] = ()) -> Box | None:
+def focus_of(overlays: Sequence[Overlay], also: Sequence[Hex] = ()) -> Box | None:
     """Where to look. Zones are only the background."""
-    shown = (each for each in exhibits if not getattr(each, "kind", "").endswith("-zone"))
+    shown = (each for each in overlays if not getattr(each, "kind", "").endswith("-zone"))
     hexes = [*also, *(place for each in shown for place in hexes_in(each))]
     return box_round(hexes) if hexes else None

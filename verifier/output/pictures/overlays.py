@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Exhibit, Leg, Mark, Ray, Track, hexes_in
+from verifier.engine.evidence import Leg, Mark, Overlay, Ray, Track, hexes_in
 from verifier.hexes.coordinates import Hex
 from verifier.output.pictures.callouts import callout
 from verifier.output.pictures.counters import Counters
@@ -60,15 +60,15 @@ class Layers(NamedTuple):
     kinds: list[str]  # of the key
 
 
-class Exhibits:
+class Overlays:
     def __init__(self, counters: Counters, bounds: Box, occupied: Collection[Hex]) -> None:
         """`occupied` is kept up to date by its owner."""
         self._counters, self._bounds, self._occupied = counters, bounds, occupied
 
-    def layers(self, exhibits: Sequence[Exhibit]) -> Layers:
-        marks = [each for each in exhibits if isinstance(each, Mark)]
-        tracks = [each for each in exhibits if isinstance(each, Track)]
-        rays = [each for each in exhibits if isinstance(each, Ray)]
+    def layers(self, overlays: Sequence[Overlay]) -> Layers:
+        marks = [each for each in overlays if isinstance(each, Mark)]
+        tracks = [each for each in overlays if isinstance(each, Track)]
+        rays = [each for each in overlays if isinstance(each, Ray)]
         under = [*map(_tint, marks), *map(_edge, marks), *(part for each in tracks for part in _trail(each))]
         over = [
             *map(_ray, rays),
@@ -77,7 +77,7 @@ class Exhibits:
         ]
         for mark in marks:
             if mark.label and (mark.kind == "sum" or isinstance(mark.place, tuple)):
-                vital = [place for each in exhibits for place in hexes_in(each)]
+                vital = [place for each in overlays for place in hexes_in(each)]
                 point = middle(mark.place) if isinstance(mark.place, tuple) else centre(mark.place)
                 thread, box = callout(mark.label, point, self._bounds, vital, self._occupied)
                 under.append(thread)

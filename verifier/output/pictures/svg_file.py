@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Exhibit, Mark
+from verifier.engine.evidence import Mark, Overlay
 from verifier.judging.frames import Frame, chronicle
 from verifier.judging.judged_log import play, report_on
 from verifier.judging.queries import Reach
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.orders.writing import in_plain_words
-from verifier.output.pictures.map_renderer import Easel, asset
+from verifier.output.pictures.map_renderer import MapRenderer, asset
 from verifier.output.pictures.markup import moved, tag, text_width
 from verifier.text.prose import clip
 
@@ -19,7 +19,7 @@ _NARROWEST, _MARGIN, _LINE, _SIZE = 560, 12, 19, 13
 _LONGEST_CAPTION = 600
 
 
-def title_of(loaded: Loaded) -> str:
+def title_of(loaded: GameFile) -> str:
     """The file's own title, or its scenario's, or its name."""
     source = loaded.document
     titles = (each.get("title") for each in (source.value, loaded.whole_scenario))
@@ -27,7 +27,7 @@ def title_of(loaded: Loaded) -> str:
     return clip(next((each for each in titles if isinstance(each, str) and each.strip()), name), 120)
 
 
-def position_picture(loaded: Loaded, entry: int | None) -> str:
+def position_picture(loaded: GameFile, entry: int | None) -> str:
     """With `entry`, also its evidence, its findings and whether it is on trust."""
     if loaded.kind == "map":
         return _picture(loaded, [], [], [])
@@ -42,10 +42,10 @@ def position_picture(loaded: Loaded, entry: int | None) -> str:
             f"{each.severity}[{each.code}] {each.message}" for each in findings if each.entry == entry
         )
         captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
-    return _picture(loaded, frames, [each for frame in frames for each in frame.exhibits], captions)
+    return _picture(loaded, frames, [each for frame in frames for each in frame.overlays], captions)
 
 
-def reach_picture(loaded: Loaded, entry: int | None, reach: Reach) -> str:
+def reach_picture(loaded: GameFile, entry: int | None, reach: Reach) -> str:
     frames, hexes = chronicle(loaded, entry, since=len(loaded.entries) + 1), loaded.map.grid.hexes
     marks = [
         Mark(
@@ -64,14 +64,14 @@ def reach_picture(loaded: Loaded, entry: int | None, reach: Reach) -> str:
 
 
 def _picture(
-    loaded: Loaded, frames: Sequence[Frame], exhibits: Sequence[Exhibit], captions: Sequence[str]
+    loaded: GameFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
 ) -> str:
-    easel = Easel(loaded)
+    renderer = MapRenderer(loaded)
     for frame in frames:
-        easel.advance(frame)
-    markers = easel.exhibits.layers(frames[-1].markers if frames else ())
-    evidence = easel.evidence(exhibits, [name for frame in frames for name in frame.actors])
-    bounds, title = easel.bounds, title_of(loaded)
+        renderer.advance(frame)
+    markers = renderer.overlays.layers(frames[-1].markers if frames else ())
+    evidence = renderer.evidence(overlays, [name for frame in frames for name in frame.actors])
+    bounds, title = renderer.bounds, title_of(loaded)
     width = max(_NARROWEST, bounds.width)
     room = int((width - 2 * _MARGIN) / (0.56 * _SIZE))
     lines = [("heading", line) for line in textwrap.wrap(title, room * 3 // 4)]
@@ -79,7 +79,7 @@ def _picture(
         ("caption", line) for each in captions for line in textwrap.wrap(clip(each, _LONGEST_CAPTION), room)
     ]
     top = _LINE * len(lines) + _MARGIN
-    key = [*(easel.key[kind] for kind in (*evidence.kinds, *markers.kinds)), *easel.terrain_key]
+    key = [*(renderer.key[kind] for kind in (*evidence.kinds, *markers.kinds)), *renderer.terrain_key]
     rows = list(_key_rows(key, width))
     height = top + bounds.height + 28 * len(rows) + _MARGIN
     picture = tag(
@@ -93,7 +93,7 @@ def _picture(
         tag(
             "g",
             None,
-            easel.scene(markers, evidence),
+            renderer.scene(markers, evidence),
             transform=moved(((width - bounds.width) / 2 - bounds.x, top - bounds.y)),
         ),
         *(

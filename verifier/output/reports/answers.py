@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from verifier.engine.snapshot import snapshot
 from verifier.findings import Rule
-from verifier.judging.judged_log import Played
+from verifier.judging.judged_log import JudgedLog
 from verifier.judging.queries import Account, Reach
 from verifier.output.reports.as_text import finding_lines, state_lines, trust_line, waiting_lines
 from verifier.output.reports.terminal import COLOURS, bold, plain, table
 from verifier.text.prose import counted
 
 
-def position_lines(played: Played) -> Iterator[str]:
+def position_lines(played: JudgedLog) -> Iterator[str]:
     game, position = played.game, snapshot(played.game)
     when = (
         f"after entry {played.entries} of {len(played.loaded.entries)}" if played.entries else "at the start"

@@ -3,33 +3,37 @@
 from collections.abc import Iterator
 
 from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
 from verifier.engine.scenario import Scenario
-from verifier.engine.standing_orders import InAdvanceRuling
+from verifier.engine.standing_orders import InAdvanceJudgement
 from verifier.findings import Fault, rules_in
 from verifier.rules.russia_1812 import codes
-from verifier.rules.russia_1812.after_combat import AdvanceRuling, LoseRuling, RetreatRuling
-from verifier.rules.russia_1812.combat import Attack, AttackRuling
-from verifier.rules.russia_1812.dice import DieRuling
+from verifier.rules.russia_1812.after_combat import (
+    AdvanceAfterCombatJudgement,
+    CombatLossJudgement,
+    RetreatJudgement,
+)
+from verifier.rules.russia_1812.combat import Attack, AttackJudgement
+from verifier.rules.russia_1812.dice import DieJudgement
 from verifier.rules.russia_1812.fast_move import judge_march
-from verifier.rules.russia_1812.game import TERRAIN, Campaign
+from verifier.rules.russia_1812.game import TERRAIN, Russia1812Game
 from verifier.rules.russia_1812.lints import LINT_RULES, lints
-from verifier.rules.russia_1812.movement import Column, Move, judge_exit
+from verifier.rules.russia_1812.movement import MoveEntry, StackMove, judge_exit
 from verifier.rules.russia_1812.options import CombatTable
 from verifier.rules.russia_1812.units import without_usual_values
-from verifier.rules.russia_1812.unknown_rules import AttritionRuling, RetreatBeforeCombatRuling
+from verifier.rules.russia_1812.unknown_rules import AttritionJudgement, RetreatBeforeCombatJudgement
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
 
 
-def _judge_retreat(game: Campaign, entry: Raw) -> Ruling:
-    judge = RetreatBeforeCombatRuling if entry.get("before_combat") else RetreatRuling
+def _judge_retreat(game: Russia1812Game, entry: Raw) -> Judgement:
+    judge = RetreatBeforeCombatJudgement if entry.get("before_combat") else RetreatJudgement
     return judge(game, Journey.read(entry))
 
 
-def _judge_loss(game: Campaign, entry: Raw) -> Ruling:
-    judge = AttritionRuling if entry.get("attrition") else LoseRuling
+def _judge_loss(game: Russia1812Game, entry: Raw) -> Judgement:
+    judge = AttritionJudgement if entry.get("attrition") else CombatLossJudgement
     return judge(game, Units.read(entry))
 
 
@@ -43,12 +47,12 @@ class Russia1812(RuleSet):
         self.has_levels = False
         self.entry_types = COMMON_ENTRY_TYPES | {
             "move": EntryType(as_written, judge_march),
-            "attack": EntryType(Attack.read, AttackRuling),
+            "attack": EntryType(Attack.read, AttackJudgement),
             "retreat": EntryType(as_written, _judge_retreat),
-            "advance": EntryType(Placement.read, AdvanceRuling),
+            "advance": EntryType(Placement.read, AdvanceAfterCombatJudgement),
             "lose": EntryType(as_written, _judge_loss),
-            "roll": EntryType(Roll.read, DieRuling),
-            "in-advance": EntryType(as_written, InAdvanceRuling),
+            "roll": EntryType(Roll.read, DieJudgement),
+            "in-advance": EntryType(as_written, InAdvanceJudgement),
             "exit": EntryType(Units.read, judge_exit),
         }
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
@@ -64,12 +68,12 @@ class Russia1812(RuleSet):
         self.routine = ("retreat", "lose", "advance", "roll", "in-advance")
         self.not_checked = ()
 
-    def start(self, scenario: Scenario, faults: list[Fault]) -> Campaign:
-        game = Campaign(scenario)
+    def start(self, scenario: Scenario, faults: list[Fault]) -> Russia1812Game:
+        game = Russia1812Game(scenario)
         faults += game.scenario_faults()
         return game
 
-    def lints(self, game: Campaign) -> list[Iterator[Fault]]:
+    def lints(self, game: Russia1812Game) -> list[Iterator[Fault]]:
         return lints(game)
 
     def in_one_spelling(self, scenario: Raw) -> Raw:
@@ -80,8 +84,8 @@ class Russia1812(RuleSet):
             tables = {**tables, "combat": {"columns": table.columns, "rows": rows}}
         return {**scenario, "tables": tables, "units": list(map(without_usual_values, scenario["units"]))}
 
-    def marcher(self, game: Campaign, move: Raw) -> Column:
-        return Column(game, Move.read(move))
+    def move_rules(self, game: Russia1812Game, move: Raw) -> StackMove:
+        return StackMove(game, MoveEntry.read(move))
 
 
 RULES = Russia1812()

@@ -4,28 +4,28 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_ROUTE, NOT_DUE, OPEN_RULE
 from verifier.engine.entries import Journey, Placement, Units
-from verifier.engine.evidence import Exhibit
+from verifier.engine.evidence import Overlay
 from verifier.engine.journey_evidence import trip_evidence
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import ELIMINATED, doing, ids
 from verifier.engine.routes import Token, token_name
 from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, ZOC_RETREAT
-from verifier.rules.russia_1812.game import Campaign
-from verifier.rules.russia_1812.retreat_path import Withdrawal, withdraw
+from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.retreat_path import RetreatPath, withdraw
 from verifier.rules.russia_1812.units import Battle, ForcedMarch, Formation
 from verifier.text.prose import counted
 
 _UNKNOWN_RESULT = "after an attack whose result is not known"
 
 
-def _result_unknown(game: Campaign, unit: Formation) -> bool:
+def _result_unknown(game: Russia1812Game, unit: Formation) -> bool:
     return unit in game.fought and game.fought[unit].unreadable
 
 
-def _uncalled_for(game: Campaign, unit: Formation, deed: str) -> Fault:
+def _uncalled_for(game: Russia1812Game, unit: Formation, deed: str) -> Fault:
     """The fault of a unit that retreats or is lost though it owes nothing."""
     battle = unit.battle
     if battle and unit in battle.spared and battle.spared[unit] == unit.hex:
@@ -46,11 +46,11 @@ def _uncalled_for(game: Campaign, unit: Formation, deed: str) -> Fault:
     return NOT_DUE.fault(f"{unit.id} {deed}, but no result calls for that{latest}", ("units",), unit=unit.id)
 
 
-class RetreatRuling(Ruling):
-    def __init__(self, game: Campaign, journey: Journey) -> None:
+class RetreatJudgement(Judgement):
+    def __init__(self, game: Russia1812Game, journey: Journey) -> None:
         self.game = game
         self.actors = units = game.units_on_map(journey.units)
-        self.mover = Withdrawal(game, units, game.options.retreat_into_zoc, game.options.retreat_length)
+        self.mover = RetreatPath(game, units, game.options.retreat_into_zoc, game.options.retreat_length)
         self.trip = withdraw(self.mover, journey)
         self.unknown: list[Formation] = []
         self.faults = faults = []
@@ -65,7 +65,7 @@ class RetreatRuling(Ruling):
     def route(self) -> Sequence[Token]:
         return self.trip.route
 
-    def evidence(self) -> Iterator[Exhibit]:
+    def evidence(self) -> Iterator[Overlay]:
         return trip_evidence(self.mover, self.trip)
 
     def _note(self, journey: Journey) -> Iterator[Fault]:
@@ -73,7 +73,7 @@ class RetreatRuling(Ruling):
         if "retreat_into_zoc" in self.game.chosen_options or not codes & {ZOC_RETREAT, NO_ROUTE}:
             return
         other = withdraw(
-            Withdrawal(self.game, self.mover.units, into_zones=True, length=self.mover.length), journey
+            RetreatPath(self.game, self.mover.units, into_zones=True, length=self.mover.length), journey
         )
         if {fault.rule for fault in other.faults} != codes:
             message = (
@@ -116,8 +116,8 @@ def _follows_the_eliminated(unit: Formation) -> bool:
     return unit.battle is not None and unit.battle.result == "Ae" and unit in unit.battle.followers
 
 
-class LoseRuling(Ruling):
-    def __init__(self, game: Campaign, entry: Units) -> None:
+class CombatLossJudgement(Judgement):
+    def __init__(self, game: Russia1812Game, entry: Units) -> None:
         self.game = game
         self.actors = self.units = self._still_to_lose(entry.units)
         self.unknown: list[Formation] = []
@@ -177,8 +177,8 @@ class LoseRuling(Ruling):
         yield f"{doing(self.units, 'are', 'is')} lost: {sum(unit.strength for unit in self.units)} strength"
 
 
-class AdvanceRuling(Ruling):
-    def __init__(self, game: Campaign, entry: Placement) -> None:
+class AdvanceAfterCombatJudgement(Judgement):
+    def __init__(self, game: Russia1812Game, entry: Placement) -> None:
         self.game = game
         self.actors = self.units = game.units_on_map(entry.units)
         self.place = game.hex_named(entry.to, ("to",))

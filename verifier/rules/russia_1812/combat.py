@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 from verifier.engine.codes import CLAIM_MISMATCH, NO_TARGET, OPEN_RULE, ROLL_MISSING
 from verifier.engine.entries import NOTHING, Raw, names
-from verifier.engine.evidence import Exhibit, Mark, Ray
-from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.evidence import Mark, Overlay, Ray
+from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.engine.uncertainty import Unverified
@@ -14,7 +14,7 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex, adjacent, distance, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.russia_1812.codes import ATTACKED_TWICE, RIVER_ODDS
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.odds import (
     RIVER_MINIMUM,
     is_fair_ratio,
@@ -42,10 +42,10 @@ class Attack(NamedTuple):
         )
 
 
-class AttackRuling(Ruling):
+class AttackJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Campaign, attack: Attack) -> None:
+    def __init__(self, game: Russia1812Game, attack: Attack) -> None:
         self.game, self.attack = game, attack
         self.actors = attackers = game.units_on_map(attack.units)
         self.targets: list[Hex] = []
@@ -112,38 +112,40 @@ class AttackRuling(Ruling):
         if readings := dict(other_readings(self.game, self.battle, self.odds)):
             yield OPEN_RULE.fault(f"{self.subject}: {'; '.join(readings.values())}", options=list(readings))
 
-    def _odds_truths(self) -> dict[str, Truth]:
+    def _odds_truths(self) -> dict[str, ActualValue]:
         """The truth about each claim of the odds that is wrong."""
-        odds, claims, truths = self.odds, self.attack.claims, {}
+        odds, claims, actual_values = self.odds, self.attack.claims, {}
         if claims.get("attack", odds.attack) != odds.attack:
-            truths["attack"] = Truth(odds.attack, _strengths(self.battle.attackers))
+            actual_values["attack"] = ActualValue(odds.attack, _strengths(self.battle.attackers))
         if claims.get("defence", odds.defence) != odds.defence:
             defenders = self._counting(self.battle.defenders)
-            truths["defence"] = Truth(odds.defence, f"{ids(defenders)}: {odds.describe_defence()}")
+            actual_values["defence"] = ActualValue(
+                odds.defence, f"{ids(defenders)}: {odds.describe_defence()}"
+            )
         if "percent" in claims and odds.defence and claims["percent"] != odds.percent:
-            truths["percent"] = Truth(odds.percent, odds.describe())
+            actual_values["percent"] = ActualValue(odds.percent, odds.describe())
         if "odds" in claims and odds.defence and not is_fair_ratio(claims["odds"], odds, self.game.table):
-            truths["odds"] = Truth(rounded_ratio(odds), odds.describe())
-        return truths
+            actual_values["odds"] = ActualValue(rounded_ratio(odds), odds.describe())
+        return actual_values
 
     def _counting(self, defenders: Sequence[Formation]) -> list[Formation]:
         return [unit for unit in defenders if unit not in self.battle.fugitives]
 
-    def _from_table(self, dice: tuple[int, ...]) -> Truth | None:
+    def _from_table(self, dice: tuple[int, ...]) -> ActualValue | None:
         table = self.game.table
         if not (dice and table):
             return None
         column = table.column(self.odds.percent)
-        return Truth(
+        return ActualValue(
             table.rows[dice[0] - 1][column], f"a roll of {dice[0]} on the {table.columns[column]}% column"
         )
 
     def _read(
-        self, dice: tuple[int, ...], claims: Raw, truths: dict[str, Truth]
+        self, dice: tuple[int, ...], claims: Raw, actual_values: dict[str, ActualValue]
     ) -> tuple[str | None, list[Fault]]:
         """The result to play; and the faults of the claims, held to the table and to the other truths."""
         table = self.game.table
-        if dice and table and not truths and "result" not in claims:
+        if dice and table and not actual_values and "result" not in claims:
             return table.rows[dice[0] - 1][table.column(self.odds.percent)], []
         faults = []
         result = result_named(claims["result"]) if "result" in claims else None
@@ -152,7 +154,7 @@ class AttackRuling(Ruling):
             if result == "-" and rolled.value in ("Dr", "Drs") and self._all_in_fortresses():
                 result = None  # the claim gives the effect rightly
             else:
-                truths["result"] = rolled
+                actual_values["result"] = rolled
             result = result or str(rolled.value)
         elif result and not dice and (impossible := self._impossible(result)):
             faults.append(impossible)
@@ -160,8 +162,8 @@ class AttackRuling(Ruling):
         elif result and not dice:
             message = f'{self.subject}: "{result}" is claimed with no die, and is played on trust'
             faults.append(ROLL_MISSING.fault(message, ("claims", "result")))
-        if wrong := wrong_claims(stated, truths):
-            faults += claim_faults(self.subject, stated, truths, wrong)
+        if wrong := wrong_claims(stated, actual_values):
+            faults += claim_faults(self.subject, stated, actual_values, wrong)
         return result, faults
 
     def _impossible(self, result: str) -> Fault | None:
@@ -267,7 +269,7 @@ class AttackRuling(Ruling):
             read,
         )
 
-    def evidence(self) -> Iterator[Exhibit]:
+    def evidence(self) -> Iterator[Overlay]:
         game, odds = self.game, self.odds
         for post in dict.fromkeys(map(game.hex_of, self.battle.attackers)):
             for place in self.targets:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from verifier.engine.entries import Roll
-from verifier.engine.procedure import RollRuling
-from verifier.rules.russia_1812.game import Campaign
+from verifier.engine.procedure import RollJudgement
+from verifier.rules.russia_1812.game import Russia1812Game
 
 
-class DieRuling(RollRuling):
-    game: Campaign
+class DieJudgement(RollJudgement):
+    game: Russia1812Game
 
-    def __init__(self, game: Campaign, entry: Roll) -> None:
+    def __init__(self, game: Russia1812Game, entry: Roll) -> None:
         super().__init__(game, entry)
         self.confirmed = next(filter(self._fits, game.unrolled), None) if self.ticket is None else None
         if self.confirmed:

@@ -6,24 +6,24 @@ It finds no fault. Whatever might be one is left to `judge_move`, and a test hol
 from collections.abc import Iterable, Sequence
 
 from verifier.engine.entries import Raw
-from verifier.engine.evidence import Exhibit
+from verifier.engine.evidence import Overlay
 from verifier.engine.game import Progress
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.movement import points
 from verifier.engine.routes import Token
 from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
 from verifier.rules.russia_1812.forced_march import judge_move
-from verifier.rules.russia_1812.game import Campaign
-from verifier.rules.russia_1812.movement import Move
+from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.movement import MoveEntry
 from verifier.rules.russia_1812.neighbours import FORD_COST, HEX_COST
 from verifier.rules.russia_1812.units import Formation
 
 
-def judge_march(game: Campaign, entry: Raw) -> Ruling:
-    return _open_march(game, entry) or judge_move(game, Move.read(entry))
+def judge_march(game: Russia1812Game, entry: Raw) -> Judgement:
+    return _open_march(game, entry) or judge_move(game, MoveEntry.read(entry))
 
 
-def _open_march(game: Campaign, entry: Raw) -> "OpenMarch | None":
+def _open_march(game: Russia1812Game, entry: Raw) -> "FastMove | None":
     now, written = game.now, entry["units"]
     if now.phase != "movement" or "march" in entry or "dice" in entry:
         return None
@@ -53,16 +53,16 @@ def _open_march(game: Campaign, entry: Raw) -> "OpenMarch | None":
             return None
     if "claims" in entry and entry["claims"].get("cost") != points(spent):
         return None
-    return OpenMarch(game, entry, stack, hexes, spent)
+    return FastMove(game, entry, stack, hexes, spent)
 
 
-def _straight(game: Campaign, here: Hex, goal: Hex) -> list[Hex]:
+def _straight(game: Russia1812Game, here: Hex, goal: Hex) -> list[Hex]:
     """The lowest of the shortest paths. If it costs no more than its length, no route is better."""
     hexes = [here + offset for offset in lowest_shortest_path(goal - here)]
     return hexes if all(map(game.names.__contains__, hexes)) else []
 
 
-def _open_cost(game: Campaign, here: Hex, hexes: Sequence[Hex], side: str) -> int | None:
+def _open_cost(game: Russia1812Game, here: Hex, hexes: Sequence[Hex], side: str) -> int | None:
     """None unless the path is whole and leaves no zone, bar one that it starts in for a hex that is free."""
     enemies, fords = game.enemy_posts[side], game.fords
     if not enemies.isdisjoint(hexes):
@@ -81,11 +81,11 @@ def _open_cost(game: Campaign, here: Hex, hexes: Sequence[Hex], side: str) -> in
     return None if must_be_free and game.control(hexes[0], side) else spent
 
 
-class OpenMarch(Ruling):
+class FastMove(Judgement):
     timed = True
 
     def __init__(
-        self, game: Campaign, entry: Raw, stack: Sequence[Formation], hexes: Sequence[Hex], spent: int
+        self, game: Russia1812Game, entry: Raw, stack: Sequence[Formation], hexes: Sequence[Hex], spent: int
     ) -> None:
         self._game, self._entry, self._hexes, self._spent = game, entry, hexes, spent
         self.actors = self._stack = stack
@@ -102,7 +102,7 @@ class OpenMarch(Ruling):
         return self._hexes
 
     def workings(self) -> Iterable[str]:
-        return judge_move(self._game, Move.read(self._entry)).workings()
+        return judge_move(self._game, MoveEntry.read(self._entry)).workings()
 
-    def evidence(self) -> Iterable[Exhibit]:
-        return judge_move(self._game, Move.read(self._entry)).evidence()
+    def evidence(self) -> Iterable[Overlay]:
+        return judge_move(self._game, MoveEntry.read(self._entry)).evidence()

@@ -9,44 +9,44 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Progress
-from verifier.engine.judgement import Truth, claim_faults, wrong_claims
-from verifier.engine.movement import MoveRuling
+from verifier.engine.judgement import ActualValue, claim_faults, wrong_claims
+from verifier.engine.movement import MoveJudgement
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Step
 from verifier.engine.travel import Trip, travel
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.game import Campaign
-from verifier.rules.russia_1812.movement import Column, Move, hexes_of
+from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.movement import MoveEntry, StackMove, hexes_of
 from verifier.rules.russia_1812.options import MarchResult
 from verifier.rules.russia_1812.units import ForcedMarch, Formation
 
 
-def judge_move(game: Campaign, move: Move) -> MoveRuling:
-    column = Column(game, move)
+def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
+    column = StackMove(game, move)
     trip = travel(column, move.journey)
     if move.march > 1 and not column.carries_on:
-        ruling: MoveRuling = ForcedMarchRuling(column, trip, move)
+        judgement: MoveJudgement = ForcedMarchJudgement(column, trip, move)
     else:
-        ruling = MoveRuling(column, trip, move.claims)
+        judgement = MoveJudgement(column, trip, move.claims)
         if move.dice:
             message = f"a die is given with the move of {ids(column.units)}, but it starts no forced march"
-            ruling.faults = [*ruling.faults, NOT_DUE.fault(message, ("dice",))]
-    if stray := ruling.stray:
+            judgement.faults = [*judgement.faults, NOT_DUE.fault(message, ("dice",))]
+    if stray := judgement.stray:
         owed = (unit.retreat for unit in column.units if unit.retreat and unit.retreat.debtors())
         if retreat := next((each for each in owed if each.battle.bout == game.bout), None):
             message = (
                 f"{doing(column.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
                 'for that retreat, whose type should be "retreat"'
             )
-            ruling.stray = stray._replace(fault=stray.fault._replace(message=message))
-    return ruling
+            judgement.stray = stray._replace(fault=stray.fault._replace(message=message))
+    return judgement
 
 
-class ForcedMarchRuling(MoveRuling):
+class ForcedMarchJudgement(MoveJudgement):
     """The first entry of a forced march. One roll serves the whole stack, for the whole move."""
 
-    def __init__(self, column: Column, trip: Trip, move: Move) -> None:
+    def __init__(self, column: StackMove, trip: Trip, move: MoveEntry) -> None:
         super().__init__(column, trip, move.claims)
         self._column, self._game, self._move = column, column.game, move
         self._results = column.game.march_table.get(move.march)
@@ -87,8 +87,8 @@ class ForcedMarchRuling(MoveRuling):
         assert self._results
         result = self._results[dice[0] - 1]
         rolled = f"a roll of {dice[0]} for a march of {self._move.march}"
-        truths = {"result": Truth(result.name, rolled)}
-        faults = list(claim_faults(self._subject, claims, truths, wrong_claims(claims, truths)))
+        actual_values = {"result": ActualValue(result.name, rolled)}
+        faults = list(claim_faults(self._subject, claims, actual_values, wrong_claims(claims, actual_values)))
         words = f'{rolled} gives "{result.name}": {self._effect(result)}'
         return Outcome(faults, words, lambda: self._conclude(result))
 

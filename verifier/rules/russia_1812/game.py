@@ -13,7 +13,7 @@ from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.neighbours import WaysFrom
-from verifier.rules.russia_1812.occupancy import Posts
+from verifier.rules.russia_1812.occupancy import Occupancy
 from verifier.rules.russia_1812.options import CombatTable, Options, read_march_table, result_named
 from verifier.rules.russia_1812.units import CONTROL_NAMES, PARTIAL, TOTAL, UNCONTROLLED, Battle, Formation
 from verifier.text.prose import listing
@@ -22,9 +22,9 @@ TERRAIN = ("city", "fortress")
 _ZONES_SHOWN = 2  # how many hexes from a path an enemy may be
 
 
-class Campaign(Game[Formation]):
+class Russia1812Game(Game[Formation]):
     def __init__(self, scenario: Scenario) -> None:
-        posts = Posts(scenario.calendar.sides)
+        posts = Occupancy(scenario.calendar.sides)
         super().__init__(scenario, posts)
         document = scenario.document
         self.chosen_options: Raw = document.get("options", NOTHING)

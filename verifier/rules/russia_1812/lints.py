@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import listing
 
@@ -41,7 +41,7 @@ _HIGHEST_ODDS = 20  # to 1
 _EVEN_PERCENT = 100
 
 
-def lints(game: Campaign) -> list[Iterator[Fault]]:
+def lints(game: Russia1812Game) -> list[Iterator[Fault]]:
     limit = game.options.stacking_limit
     return [
         _missing_strengths(game),
@@ -57,7 +57,7 @@ def _pace(unit: Formation, _goal: Goal) -> int:
     return _LONGEST_MARCH * unit.movement + 1  # and an advance
 
 
-def _missing_strengths(game: Campaign) -> Iterator[Fault]:
+def _missing_strengths(game: Russia1812Game) -> Iterator[Fault]:
     scenario = game.scenario
     for index, raw in enumerate(scenario.document["units"]):
         if raw["type"] in _FIGHTING_TYPES and "strength" not in raw:
@@ -67,7 +67,7 @@ def _missing_strengths(game: Campaign) -> Iterator[Fault]:
             yield fault.with_fix('add its "strength"; write 0 if that is meant')
 
 
-def _missing_table(game: Campaign) -> Iterator[Fault]:
+def _missing_table(game: Russia1812Game) -> Iterator[Fault]:
     document = game.scenario.document
     if "combat" not in document.get("tables", {}):
         message = "there is no combat table, so the result of every attack would be taken on trust"
@@ -77,7 +77,7 @@ def _missing_table(game: Campaign) -> Iterator[Fault]:
         )
 
 
-def _odds_for_percentages(game: Campaign) -> Iterator[Fault]:
+def _odds_for_percentages(game: Russia1812Game) -> Iterator[Fault]:
     """1, 2, 3 and 11, 21, 31 are both ways to write 1-1, 2-1, 3-1. No real table ends below even odds."""
     columns = game.table.columns if game.table else ()
     if len(columns) < 2:

@@ -5,23 +5,23 @@ from typing import NamedTuple, Self
 
 from verifier.engine.entries import NOTHING, Journey, Raw, Units
 from verifier.engine.evidence import Mark
-from verifier.engine.exits import ExitRuling
-from verifier.engine.movement import EXIT, Marcher
-from verifier.engine.routes import Charge, Step, Token
+from verifier.engine.exits import ExitJudgement
+from verifier.engine.movement import EXIT, MoveRules
+from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.codes import ZOC_STOP, ZOC_TO_ZOC
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Formation
 
-_DISENGAGING: Charge = (4, "leaving a partial zone")
+_DISENGAGING: CostItem = (4, "leaving a partial zone")
 
 
 def _disengaging(step: Step) -> Step:
     return step._replace(cost=step.cost + _DISENGAGING[0], charges=(*step.charges, _DISENGAGING))
 
 
-class Move(NamedTuple):
+class MoveEntry(NamedTuple):
     journey: Journey
     march: int
     claims: Raw
@@ -34,12 +34,12 @@ class Move(NamedTuple):
         )
 
 
-class Column(Marcher[Formation]):
+class StackMove(MoveRules[Formation]):
     """A moving stack. Its state is whether it has entered a hex in this phase."""
 
-    game: Campaign
+    game: Russia1812Game
 
-    def __init__(self, game: Campaign, move: Move) -> None:
+    def __init__(self, game: Russia1812Game, move: MoveEntry) -> None:
         super().__init__(game, game.units_named(move.journey.units))
         self.start = self.carries_on and self.spent_before(self.units[0]) > 0
         self._side = self.units[0].side
@@ -147,6 +147,6 @@ def hexes_of(tokens: Sequence[Token]) -> list[Hex]:
     return [token for token in tokens if not isinstance(token, str)]
 
 
-def judge_exit(game: Campaign, entry: Units) -> ExitRuling:
+def judge_exit(game: Russia1812Game, entry: Units) -> ExitJudgement:
     game.units_on_map(entry.units)
-    return ExitRuling(Column(game, Move(Journey(entry.units, (), None), 1, NOTHING)))
+    return ExitJudgement(StackMove(game, MoveEntry(Journey(entry.units, (), None), 1, NOTHING)))

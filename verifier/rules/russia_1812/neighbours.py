@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from verifier.engine.routes import Charge, Step
+from verifier.engine.routes import CostItem, Step
 from verifier.hexes.coordinates import Hex, neighbours
 
 HEX_COST = FORD_COST = 2
-_FORD: Charge = (FORD_COST, "unbridged river")
+_FORD: CostItem = (FORD_COST, "unbridged river")
 
 
 class Ways(NamedTuple):

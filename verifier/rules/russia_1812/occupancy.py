@@ -10,7 +10,7 @@ from verifier.rules.russia_1812.units import Formation
 _NOBODY = [0, 0, 0]
 
 
-class Posts(Position[Formation]):
+class Occupancy(Position[Formation]):
     def __init__(self, sides: Iterable[str]) -> None:
         super().__init__()
         self.held: dict[str, set[Hex]] = {side: set() for side in sides}

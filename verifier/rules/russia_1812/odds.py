@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.options import CombatTable, Options
 from verifier.rules.russia_1812.units import Battle, Formation
 
@@ -61,7 +61,7 @@ class Odds(NamedTuple):
         return f"{self.attack} against {self.describe_defence()}"
 
 
-def odds_of(game: Campaign, battle: Battle, options: Options) -> Odds:
+def odds_of(game: Russia1812Game, battle: Battle, options: Options) -> Odds:
     hexes, defence, dry, has_river = [], 0, 0, False
     for place, defenders in battle.defenders_by_hex.items():
         printed, fortress, river = _force(defenders), place in game.fortresses, False
@@ -106,7 +106,7 @@ def is_fair_ratio(written: str, odds: Odds, table: CombatTable | None) -> bool:
     return table is not None and table.column(100 * attack // defence) == table.column(odds.percent)
 
 
-def other_readings(game: Campaign, battle: Battle, odds: Odds) -> Iterator[tuple[str, str]]:
+def other_readings(game: Russia1812Game, battle: Battle, odds: Odds) -> Iterator[tuple[str, str]]:
     """Each option left unset whose other value would change the defence or the verdict, and how."""
     for option, value in _OTHER_READINGS:
         if option in game.chosen_options:

@@ -1,7 +1,7 @@
 """What each result of the combat table does."""
 
 from verifier.engine.position import ELIMINATED
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.odds import Odds
 from verifier.rules.russia_1812.units import Battle, Exchange, Retreat
 from verifier.text.prose import listing
@@ -20,7 +20,7 @@ _EFFECTS = {
 _FORTRESS_IGNORES = ("Dr", "Drs", "½ex")
 
 
-def effect_of(game: Campaign, odds: Odds, result: str) -> str:
+def effect_of(game: Russia1812Game, odds: Odds, result: str) -> str:
     forts = [game.names[defence.hex] for defence in odds.hexes if defence.fortress]
     if not forts or result not in _FORTRESS_IGNORES:
         return _EFFECTS[result]
@@ -30,13 +30,13 @@ def effect_of(game: Campaign, odds: Odds, result: str) -> str:
     return f"{spared}, but the attackers still pay" if result == "½ex" else spared
 
 
-def _spare_garrisons(game: Campaign, battle: Battle) -> None:
+def _spare_garrisons(game: Russia1812Game, battle: Battle) -> None:
     for place, units in battle.defenders_by_hex.items():
         if place in game.fortresses:
             battle.spared.update(dict.fromkeys(units, place))
 
 
-def carry_out(game: Campaign, battle: Battle, result: str) -> None:
+def carry_out(game: Russia1812Game, battle: Battle, result: str) -> None:
     battle.result = result
     if result in _FORTRESS_IGNORES and not game.fortresses.isdisjoint(battle.defenders_by_hex):
         _spare_garrisons(game, battle)

@@ -12,21 +12,21 @@ from verifier.engine.travel import UNSEARCHED, Trip, travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.codes import RETREAT_LENGTH, ZOC_RETREAT
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import counted
 
 _NO_ROUTE = "the path of a retreat that has no legal route"
 
 
-class Withdrawal(Mover[Formation]):
+class RetreatPath(Mover[Formation]):
     """A retreating stack. Its state counts the hexes entered, if the scenario sets their number."""
 
-    game: Campaign
+    game: Russia1812Game
     start = 0
 
     def __init__(
-        self, game: Campaign, units: Sequence[Formation], into_zones: bool, length: int | None
+        self, game: Russia1812Game, units: Sequence[Formation], into_zones: bool, length: int | None
     ) -> None:
         super().__init__(game, units)
         self._into_zones = into_zones
@@ -79,7 +79,7 @@ class Withdrawal(Mover[Formation]):
         return None
 
 
-def withdraw(mover: Withdrawal, journey: Journey) -> Trip:
+def withdraw(mover: RetreatPath, journey: Journey) -> Trip:
     """Judge a retreat. One of a set length may not make it up by entering a hex again."""
     game, trip = mover.game, travel(mover, journey)
     length = mover.length
@@ -115,7 +115,7 @@ def _first_repeat(origin: Hex | None, tokens: Sequence[Token]) -> Token | None:
     return None
 
 
-def _simple_paths(mover: Withdrawal, goal: Hex, length: int) -> Iterator[tuple[Hex, ...] | None]:
+def _simple_paths(mover: RetreatPath, goal: Hex, length: int) -> Iterator[tuple[Hex, ...] | None]:
     """The legal paths of this length that enter no hex twice, lowest first; None for each hex looked at.
 
     The engine's search cannot do this: it keeps one route to each hex, which may be the one in the way.

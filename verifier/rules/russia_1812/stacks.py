@@ -6,13 +6,13 @@ from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.codes import SPLIT_STACK
-from verifier.rules.russia_1812.game import Campaign
+from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.units import Battle, Formation
 from verifier.text.prose import listing
 
 
 def draw_up(
-    game: Campaign, listed: list[Formation], defenders: dict[Hex, list[Formation]]
+    game: Russia1812Game, listed: list[Formation], defenders: dict[Hex, list[Formation]]
 ) -> tuple[Battle, list[Formation]]:
     """The battle, and the units that should have joined it.
 
@@ -32,7 +32,7 @@ def draw_up(
     return battle, left_out
 
 
-def _stacked_with(game: Campaign, attackers: Sequence[Formation]) -> list[Formation]:
+def _stacked_with(game: Russia1812Game, attackers: Sequence[Formation]) -> list[Formation]:
     """The rest of their stacks, but for units that have come there from a battle of their own."""
     stacks, side, attacking = game.position.stacks, attackers[0].side, set(attackers)
     return [
@@ -43,12 +43,12 @@ def _stacked_with(game: Campaign, attackers: Sequence[Formation]) -> list[Format
     ]
 
 
-def _must_join(game: Campaign, unit: Formation) -> bool:
+def _must_join(game: Russia1812Game, unit: Formation) -> bool:
     """Errata, Combat B: outside a fortress, a stack attacks as a whole. A split is reported once."""
     return unit.force > 0 and unit.hex not in game.fortresses and unit not in game.left_out
 
 
-def split_stack_fault(game: Campaign, subject: str, left_out: Sequence[Formation]) -> Fault:
+def split_stack_fault(game: Russia1812Game, subject: str, left_out: Sequence[Formation]) -> Fault:
     places = listing(dict.fromkeys(map(game.where, left_out)))
     message = (
         f"{subject}, but {ids(left_out)} in {places} must join the attack: "
@@ -57,7 +57,7 @@ def split_stack_fault(game: Campaign, subject: str, left_out: Sequence[Formation
     return SPLIT_STACK.fault(message, ("units",), units=[unit.id for unit in left_out])
 
 
-def _fugitives(game: Campaign, defenders: dict[Hex, list[Formation]]) -> list[Formation]:
+def _fugitives(game: Russia1812Game, defenders: dict[Hex, list[Formation]]) -> list[Formation]:
     """Units that were attacked in another hex, and have retreated into a stack that has not been."""
     found = []
     for place, units in defenders.items():

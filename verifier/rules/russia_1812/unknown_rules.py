@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Journey, Units
-from verifier.engine.evidence import Exhibit
+from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game
 from verifier.engine.journey_evidence import trip_evidence
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing
 from verifier.engine.routes import Token, token_name
 from verifier.hexes.coordinates import neighbours
-from verifier.rules.russia_1812.game import Campaign
-from verifier.rules.russia_1812.retreat_path import Withdrawal, withdraw
+from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.retreat_path import RetreatPath, withdraw
 from verifier.rules.russia_1812.units import Formation
 
 
-class AttritionRuling(Ruling):
-    def __init__(self, game: Campaign, entry: Units) -> None:
+class AttritionJudgement(Judgement):
+    def __init__(self, game: Russia1812Game, entry: Units) -> None:
         self.game = game
         self.actors = self.units = game.units_on_map(entry.units)  # it takes no others (errata)
         self._summary = f"{doing(self.units, 'are', 'is')} lost to attrition"
@@ -30,13 +30,13 @@ class AttritionRuling(Ruling):
         yield self._summary
 
 
-class RetreatBeforeCombatRuling(Ruling):
+class RetreatBeforeCombatJudgement(Judgement):
     """It needs a combat to come before, and a path. Its length and the zones that it enters go unjudged."""
 
-    def __init__(self, game: Campaign, journey: Journey) -> None:
+    def __init__(self, game: Russia1812Game, journey: Journey) -> None:
         self.game = game
         self.actors = self.units = game.units_on_map(journey.units)
-        self.mover = Withdrawal(game, self.units, into_zones=True, length=None)
+        self.mover = RetreatPath(game, self.units, into_zones=True, length=None)
         self.trip = withdraw(self.mover, journey)
         self._summary = f"{doing(self.units, 'retreat')} before combat"
         self.faults = [
@@ -75,7 +75,7 @@ class RetreatBeforeCombatRuling(Ruling):
     def route(self) -> Sequence[Token]:
         return self.trip.route
 
-    def evidence(self) -> Iterator[Exhibit]:
+    def evidence(self) -> Iterator[Overlay]:
         return trip_evidence(self.mover, self.trip)
 
     def workings(self) -> Iterator[str]:

@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 
 from verifier.engine.entries import Placement, Units
-from verifier.engine.movement import Marcher
+from verifier.engine.movement import MoveRules
 from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet, View
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit import codes
 from verifier.rules.starter_kit import forgo as waivers
-from verifier.rules.starter_kit.close_combat.entry import CloseCombatRuling
+from verifier.rules.starter_kit.close_combat.entry import CloseCombatJudgement
 from verifier.rules.starter_kit.deployment import deploy
-from verifier.rules.starter_kit.entries import Action, Advantage, Fire, Move, Rout
-from verifier.rules.starter_kit.fire.entry import FireRuling
-from verifier.rules.starter_kit.hedges.claims import AdvantageRuling
+from verifier.rules.starter_kit.entries import Advantage, Fire, Move, Rout, UnitAction
+from verifier.rules.starter_kit.fire.entry import FireJudgement
+from verifier.rules.starter_kit.hedges.claims import AdvantageJudgement
 from verifier.rules.starter_kit.hedges.cover import glance_between, view_between
 from verifier.rules.starter_kit.lints import LINT_RULES, lints
-from verifier.rules.starter_kit.morale.selection import SelectRuling
+from verifier.rules.starter_kit.morale.selection import SelectJudgement
 from verifier.rules.starter_kit.movement import chores
 from verifier.rules.starter_kit.movement.advance import judge_advance
-from verifier.rules.starter_kit.movement.bog import BogRemovalRuling
-from verifier.rules.starter_kit.movement.entry import judge_exit, judge_move, marcher_for
+from verifier.rules.starter_kit.movement.bog import BogRemovalJudgement
+from verifier.rules.starter_kit.movement.entry import judge_exit, judge_move, move_rules_for
 from verifier.rules.starter_kit.phases import Engagement
 from verifier.rules.starter_kit.rally import entry as rally
-from verifier.rules.starter_kit.rout.entry import RoutRuling
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.rout.entry import RoutJudgement
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import TERRAIN
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.rules.starter_kit.weapons import handling as equipment
@@ -33,24 +33,24 @@ from verifier.rules.starter_kit.weapons import handling as equipment
 _ENTRY_TYPES = {
     "move": EntryType(Move.read, judge_move),
     "exit": EntryType(Units.read, judge_exit),
-    "smoke": EntryType(Action.read, chores.SmokeRuling),
-    "place-charge": EntryType(Action.read, chores.PlaceChargeRuling),
-    "bog-removal": EntryType(Action.read, BogRemovalRuling),
-    "fire": EntryType(Fire.read, FireRuling),
-    "advantage": EntryType(Advantage.read, AdvantageRuling),
-    "select": EntryType(Units.read, SelectRuling),
-    "forgo": EntryType(Action.read, waivers.judge_forgo),
+    "smoke": EntryType(UnitAction.read, chores.SmokeJudgement),
+    "place-charge": EntryType(UnitAction.read, chores.PlaceChargeJudgement),
+    "bog-removal": EntryType(UnitAction.read, BogRemovalJudgement),
+    "fire": EntryType(Fire.read, FireJudgement),
+    "advantage": EntryType(Advantage.read, AdvantageJudgement),
+    "select": EntryType(Units.read, SelectJudgement),
+    "forgo": EntryType(UnitAction.read, waivers.judge_forgo),
     "lose": EntryType(Units.read, waivers.judge_loss),
-    "rally": EntryType(Action.read, rally.RallyRuling),
-    "keep-dm": EntryType(Units.read, rally.KeepDesperationRuling),
-    "recover": EntryType(Action.read, chores.judge_recovery),
-    "repair": EntryType(Action.read, equipment.RepairRuling),
-    "transfer": EntryType(Action.read, equipment.TransferRuling),
-    "drop": EntryType(Action.read, equipment.DropRuling),
-    "destroy": EntryType(Action.read, equipment.DestroyRuling),
-    "rout": EntryType(Rout.read, RoutRuling),
+    "rally": EntryType(UnitAction.read, rally.RallyJudgement),
+    "keep-dm": EntryType(Units.read, rally.KeepDesperationJudgement),
+    "recover": EntryType(UnitAction.read, chores.judge_recovery),
+    "repair": EntryType(UnitAction.read, equipment.RepairJudgement),
+    "transfer": EntryType(UnitAction.read, equipment.TransferJudgement),
+    "drop": EntryType(UnitAction.read, equipment.DropJudgement),
+    "destroy": EntryType(UnitAction.read, equipment.DestroyJudgement),
+    "rout": EntryType(Rout.read, RoutJudgement),
     "advance": EntryType(Placement.read, judge_advance),
-    "close-combat": EntryType(Action.read, CloseCombatRuling),
+    "close-combat": EntryType(UnitAction.read, CloseCombatJudgement),
 }
 
 
@@ -88,22 +88,22 @@ class StarterKit(RuleSet):
         self.routine = ("rout", "lose", "roll", "select")
         self.not_checked = ()
 
-    def start(self, scenario: Scenario, faults: list[Fault]) -> Firefight:
+    def start(self, scenario: Scenario, faults: list[Fault]) -> StarterKitGame:
         game = Engagement(scenario)
         deploy(game, faults)
         game.begin_phase()
         return game
 
-    def lints(self, game: Firefight) -> list[Iterator[Fault]]:
+    def lints(self, game: StarterKitGame) -> list[Iterator[Fault]]:
         return lints(game)
 
-    def marcher(self, game: Firefight, move: Move) -> Marcher[Piece]:
-        return marcher_for(game, move)
+    def move_rules(self, game: StarterKitGame, move: Move) -> MoveRules[Piece]:
+        return move_rules_for(game, move)
 
-    def view(self, game: Firefight, viewer: Hex, target: Hex) -> View:
+    def view(self, game: StarterKitGame, viewer: Hex, target: Hex) -> View:
         return view_between(game, viewer, target)
 
-    def glance(self, game: Firefight, viewer: Hex, target: Hex) -> View:
+    def glance(self, game: StarterKitGame, viewer: Hex, target: Hex) -> View:
         return glance_between(game, viewer, target)
 
 

@@ -11,7 +11,7 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
 from verifier.rules.starter_kit.codes import BAD_CARRIER, HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.hedges.advantage import Hold
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.counters import NATIONS
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -19,7 +19,7 @@ from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import lowered, trimmed
 
 
-def deploy(game: Firefight, faults: list[Fault]) -> None:
+def deploy(game: StarterKitGame, faults: list[Fault]) -> None:
     document = game.scenario.document
     listed: dict[Piece, int] = {}
     for index, (deployment, raw) in enumerate(zip(game.scenario.deployments, document["units"], strict=True)):
@@ -43,7 +43,7 @@ def deploy(game: Firefight, faults: list[Fault]) -> None:
     faults += _first_holds(game, listed)
 
 
-def _exempt_from_cowering(game: Firefight, declared: set[str]) -> Iterator[Fault]:
+def _exempt_from_cowering(game: StarterKitGame, declared: set[str]) -> Iterator[Fault]:
     sides = {lowered(side): side for side in game.scenario.calendar.sides}
     exempt_sides = set()
     for index, name in enumerate(game.options.get("never_cower", ())):
@@ -60,7 +60,7 @@ def _exempt_from_cowering(game: Firefight, declared: set[str]) -> Iterator[Fault
         unit.never_cowers |= unit.side in exempt_sides
 
 
-def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
+def _place(game: StarterKitGame, deployment: Deployment, raw: Raw) -> Piece:
     nation = raw.get("nationality", deployment.side if deployment.side in NATIONS else None)
     piece = Piece(deployment, nation, game.tray.named(nation, raw["counter"], ("counter",)))
     if piece.is_weapon and nation == game.opponent(piece.side):
@@ -93,7 +93,7 @@ def _place(game: Firefight, deployment: Deployment, raw: Raw) -> Piece:
     return piece
 
 
-def _facings(game: Firefight, vehicle: Piece, written: str) -> frozenset[int]:
+def _facings(game: StarterKitGame, vehicle: Piece, written: str) -> frozenset[int]:
     ahead = hexside_named(game.grid, written, ("facing",))
     place = vehicle.deployment.hex
     if place is None:  # it could stand at either end of that hexside
@@ -106,7 +106,9 @@ def _facings(game: Firefight, vehicle: Piece, written: str) -> frozenset[int]:
     raise FaultError(NOT_ADJACENT.fault(message, ("facing",)).with_fix(fix))
 
 
-def _hand_over(game: Firefight, weapon: Piece, name: str, declared: set[str], at: Pointer) -> list[Fault]:
+def _hand_over(
+    game: StarterKitGame, weapon: Piece, name: str, declared: set[str], at: Pointer
+) -> list[Fault]:
     carrier = game.find_unit(name)
     if carrier is None:
         message = f"{weapon.id} is carried by {quote(name)}, which is no unit{suggestion(name, declared)}"
@@ -123,7 +125,7 @@ def _hand_over(game: Firefight, weapon: Piece, name: str, declared: set[str], at
     return []
 
 
-def _stack_faults(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault]:
+def _stack_faults(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator[Fault]:
     for place, stack in game.position.stacks.items():
         infantry = [unit for unit in stack if unit.is_infantry]
         enemies = [unit for unit in infantry if unit.side != infantry[0].side]
@@ -136,7 +138,7 @@ def _stack_faults(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Faul
                 yield fault.within("units", listed[last], "hex")
 
 
-def unnamed_holder_note(game: Firefight, hedge: Hexside, why: str) -> Fault:
+def unnamed_holder_note(game: StarterKitGame, hedge: Hexside, why: str) -> Fault:
     name = game.grid.hexside_name(hedge)
     message = (
         f"both sides set up along the hedge {name}, and {why}, so takes the advantage; "
@@ -145,7 +147,7 @@ def unnamed_holder_note(game: Firefight, hedge: Hexside, why: str) -> Fault:
     return OPEN_RULE.fault(message, options=["advantage"], hexside=name)
 
 
-def setup_faults(game: Firefight, units: Sequence[Piece], place: Hex) -> Iterator[Fault]:
+def setup_faults(game: StarterKitGame, units: Sequence[Piece], place: Hex) -> Iterator[Fault]:
     if fault := overstacking(game, place, units):
         yield fault.within("to")
     if game.begun or not any(unit.in_good_order for unit in units):
@@ -156,7 +158,7 @@ def setup_faults(game: Firefight, units: Sequence[Piece], place: Hex) -> Iterato
             yield unnamed_holder_note(game, hedge, f"{rivals[0].side} was placed first")
 
 
-def _first_holds(game: Firefight, listed: Mapping[Piece, int]) -> Iterator[Fault]:
+def _first_holds(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator[Fault]:
     for name, side in without_remarks(game.scenario.document.get("advantage", NOTHING)).items():
         at = ("advantage", name)
         try:

@@ -8,10 +8,10 @@ from typing import ClassVar, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, ROLL_MISSING
 from verifier.engine.entries import Raw
-from verifier.engine.judgement import Truth, claim_faults
+from verifier.engine.judgement import ActualValue, claim_faults
 from verifier.engine.owed import Outcome, OwedRoll
 from verifier.findings import Fault
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import Words, listing, quote, spelt_out
 from verifier.text.spelling import lowered
@@ -22,7 +22,7 @@ Results = tuple[str, ...]  # every word that is true of a roll, the most telling
 _AMOUNT = itemgetter(0)
 
 
-class Reading(NamedTuple):
+class RollReading(NamedTuple):
     results: Results
     words: Words
 
@@ -67,7 +67,7 @@ def terms_text(terms: Iterable[Term]) -> str:
     return ", ".join([f"{amount:+} {reason}" for amount, reason in terms if amount])
 
 
-class Throw(ABC):
+class DiceRoll(ABC):
     """One roll. `read` changes nothing; `play` gets what it gave, or else the result that was claimed."""
 
     dice = 2
@@ -76,7 +76,7 @@ class Throw(ABC):
     per_unit = False
     dies_with_units = True  # it is no longer owed once they are all lost
 
-    def __init__(self, game: Firefight, units: Sequence[Piece], subject: str) -> None:
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece], subject: str) -> None:
         self.game, self.units, self.subject = game, units, subject
         self.side = units[0].side
         self.affects: Sequence[Piece] = ()
@@ -88,7 +88,7 @@ class Throw(ABC):
         return f"{self.subject} (entry {self.entry})" if self.entry else self.subject
 
     @abstractmethod
-    def read(self, dice: Dice) -> Reading: ...
+    def read(self, dice: Dice) -> RollReading: ...
 
     @abstractmethod
     def play(self, dice: Dice, results: Results) -> None:
@@ -194,7 +194,7 @@ class Throw(ABC):
         faults: list[Fault] = []
         if claim and is_disputed and not excused:
             lines = [*self.background(), *reading.working.splitlines()]
-            truth = {"result": Truth(results[0], "; ".join(lines))}
+            truth = {"result": ActualValue(results[0], "; ".join(lines))}
             faults += self.mismatch(dice, claim, claim_faults(self.subject, claims, truth, ["result"]))
 
         def working() -> str:

@@ -44,7 +44,7 @@ class Fire(NamedTuple):
         return cls(names(raw["units"]), raw["target"], dice, raw.get("sight"), raw.get("claims", NOTHING))
 
 
-class Action(NamedTuple):
+class UnitAction(NamedTuple):
     """Units do something, perhaps with a roll, to or with what one other key names."""
 
     units: tuple[str, ...]

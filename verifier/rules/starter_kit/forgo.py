@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
-from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.morale.selection import SelectRuling, selection_for
-from verifier.rules.starter_kit.rout.duties import plights
+from verifier.rules.starter_kit.entries import UnitAction
+from verifier.rules.starter_kit.morale.selection import SelectJudgement, selection_for
+from verifier.rules.starter_kit.rout.duties import required_routs
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
-class _ForgoRateRuling(Ruling):
-    def __init__(self, game: Firefight, weapons: Sequence[Piece]) -> None:
+class _ForgoRateJudgement(Judgement):
+    def __init__(self, game: StarterKitGame, weapons: Sequence[Piece]) -> None:
         self.game, self.weapons, self.side = game, weapons, weapons[0].side
         if without := [weapon for weapon in weapons if weapon not in game.phase.kept_rate]:
             message = f"{doing(without, 'give')} up a rate of fire, but none was kept in this phase"
@@ -32,8 +32,8 @@ class _ForgoRateRuling(Ruling):
         yield f"{doing(self.weapons, 'are', 'is')} marked as fired, and will count towards residual fire"
 
 
-class _ForgoInterdictionRuling(Ruling):
-    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+class _ForgoInterdictionJudgement(Judgement):
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self.game, self.units, self.side = game, units, game.opponent(units[0].side)
         rolls = game.owed.rolls
         self.tickets = [
@@ -53,26 +53,30 @@ class _ForgoInterdictionRuling(Ruling):
         return (f"{self.game.owed.rolls[ticket].named} is declined" for ticket in self.tickets)
 
 
-def judge_forgo(game: Firefight, entry: Action) -> Ruling:
+def judge_forgo(game: StarterKitGame, entry: UnitAction) -> Judgement:
     units = game.units_on_map(entry.units)
     return (
-        _ForgoInterdictionRuling(game, units)
+        _ForgoInterdictionJudgement(game, units)
         if entry.others == (INTERDICTION,)
-        else _ForgoRateRuling(game, units)
+        else _ForgoRateJudgement(game, units)
     )
 
 
-class _LoseRuling(Ruling):
-    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+class _LoseJudgement(Judgement):
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self.game = game
         self.named = units
         self.actors = self.units = [unit for unit in units if not unit.is_lost]
-        cornered = list(plights(game, self.units)) if game.now.phase == "rout" else []
-        ways = {plight.unit: f"; it could {plight.ways}" for plight in cornered if plight.ways}
-        doomed = {plight.unit for plight in cornered if not plight.ways}
-        for plight in cornered:
-            if plight.unjudged:
-                game.uncertainty.give_benefit(plight.unjudged)
+        cornered = list(required_routs(game, self.units)) if game.now.phase == "rout" else []
+        ways = {
+            required_rout.unit: f"; it could {required_rout.ways}"
+            for required_rout in cornered
+            if required_rout.ways
+        }
+        doomed = {required_rout.unit for required_rout in cornered if not required_rout.ways}
+        for required_rout in cornered:
+            if required_rout.unjudged:
+                game.uncertainty.give_benefit(required_rout.unjudged)
         self.faults = [
             NOT_DUE.fault(
                 f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
@@ -89,7 +93,7 @@ class _LoseRuling(Ruling):
         if unit.kind in ("vehicle", "gun"):
             uncertainty.give_benefit(f"{unit.id} is lost to armour combat, which is not judged")
             return True
-        if unit.hex in game.phase.brawls and unit in game.phase.brawls[unit.hex].latecomers:
+        if unit.hex in game.phase.close_combats and unit in game.phase.close_combats[unit.hex].latecomers:
             uncertainty.give_benefit(f"{unit.id} is lost to an attack that was declared before he appeared")
             return True
         if uncertainty.may_be(unit, Doubt.HARMED, *WEAPON_DOUBTS):
@@ -110,7 +114,7 @@ class _LoseRuling(Ruling):
         yield f"{doing(self.units, 'are', 'is')} lost" if self.units else "the loss has already been taken"
 
 
-def _may_be_restated(game: Firefight, unit: Piece) -> bool:
+def _may_be_restated(game: StarterKitGame, unit: Piece) -> bool:
     """A loss may be written down once, in its own phase; at any time, if a phase's end caused it."""
     fresh = (unit.eliminated_at or 0) > game.phase.opened and (unit, "lose") not in game.phase.done
     return fresh or bool(unit.eliminated_for)
@@ -131,11 +135,11 @@ def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:
     return "KIA" in cause or (reduces and all(unit.kind in ("half-squad", "crew") for unit in chosen))
 
 
-def judge_loss(game: Firefight, entry: Units) -> Ruling:
+def judge_loss(game: StarterKitGame, entry: Units) -> Judgement:
     """Results are played without being asked, so this mostly says again what has happened."""
     units = game.units_named(entry.units, eliminated=True)
     game.units_named([unit.id for unit in units if not _may_be_restated(game, unit)])
     ticket = selection_for(game, units)
     if ticket is not None and _is_fatal(game.owed.rolls[ticket].subject, units):
-        return SelectRuling(game, entry)
-    return _LoseRuling(game, units)
+        return SelectJudgement(game, entry)
+    return _LoseJudgement(game, units)

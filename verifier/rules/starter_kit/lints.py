@@ -8,7 +8,7 @@ from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import names_only_its_sides, unreachable_totals
 from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import NO_CARRIER
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import quote
@@ -26,7 +26,7 @@ LINT_RULES = (MISSING_ELR,)
 _INFANTRY_PACE = 10  # 6 MF with a leader, 2 for double time, 1 for a road, and an advance
 
 
-def lints(game: Firefight) -> list[Iterator[Fault]]:
+def lints(game: StarterKitGame) -> list[Iterator[Fault]]:
     return [
         _missing_elr(game),
         _loose_weapons(game),
@@ -43,7 +43,7 @@ def _pace(unit: Piece, goal: Goal) -> int | None:
     return _INFANTRY_PACE if unit.is_mmc or (unit.is_leader and goal == "exit") else None
 
 
-def _missing_elr(game: Firefight) -> Iterator[Fault]:
+def _missing_elr(game: StarterKitGame) -> Iterator[Fault]:
     scenario = game.scenario
     has_misspelt_side = len(game.elr) < len(without_remarks(game.options.get("elr", {})))
     if has_misspelt_side or not names_only_its_sides(scenario):
@@ -60,7 +60,7 @@ def _missing_elr(game: Firefight) -> Iterator[Fault]:
         )
 
 
-def _loose_weapons(game: Firefight) -> Iterator[Fault]:
+def _loose_weapons(game: StarterKitGame) -> Iterator[Fault]:
     scenario = game.scenario
     for index, (deployment, raw) in enumerate(
         zip(scenario.deployments, scenario.document["units"], strict=True)

@@ -2,7 +2,7 @@
 
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, distance
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
@@ -19,7 +19,7 @@ def _reach(piece: Piece, *, final: bool) -> int:
     return -1 if piece.is_leader else piece.counter.range * (1 if piece.kind == "mortar" else 2)
 
 
-def could_fire_at(game: Firefight, side: str, place: Hex, *, final: bool = False) -> bool:
+def could_fire_at(game: StarterKitGame, side: str, place: Hex, *, final: bool = False) -> bool:
     return any(
         piece.side == side and distance(post, place) <= _reach(piece, final=final)
         for post in game.seen(place, game.enemy_hexes(game.opponent(side)))
@@ -27,7 +27,7 @@ def could_fire_at(game: Firefight, side: str, place: Hex, *, final: bool = False
     )
 
 
-def has_a_choice(game: Firefight, side: str, moment: Moment, *, has_acted: bool) -> bool:
+def has_a_choice(game: StarterKitGame, side: str, moment: Moment, *, has_acted: bool) -> bool:
     if moment.phase in ("prep-fire", "movement", "advancing-fire", "advance"):
         return side == moment.side  # he may have sealed only to get dice, or to let the defender fire
     if has_acted:
@@ -46,7 +46,7 @@ def has_a_choice(game: Firefight, side: str, moment: Moment, *, has_acted: bool)
     return any(could_fire_at(game, side, place, final=True) for place in targets)
 
 
-def _may_recover(game: Firefight, side: str) -> bool:
+def _may_recover(game: StarterKitGame, side: str) -> bool:
     for place in game.held[side]:
         stack = game.position.at(place)
         loose = any(piece.is_weapon and not piece.carrier and piece not in game.charges for piece in stack)
@@ -55,6 +55,6 @@ def _may_recover(game: Firefight, side: str) -> bool:
     return False
 
 
-def _may_rally(game: Firefight, unit: Piece, moment: Moment) -> bool:
+def _may_rally(game: StarterKitGame, unit: Piece, moment: Moment) -> bool:
     stack = game.position.at(game.hex_of(unit))
     return unit.side == moment.side or unit.kind == "crew" or any(each.is_leader for each in stack)

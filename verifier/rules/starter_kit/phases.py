@@ -16,8 +16,8 @@ from verifier.rules.starter_kit.deployment import setup_faults
 from verifier.rules.starter_kit.pending_choices import could_fire_at, has_a_choice
 from verifier.rules.starter_kit.rally.entry import lift_desperation
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import Plight, plights
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.rout.duties import RequiredRout, required_routs
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, TurnRecord
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -45,7 +45,7 @@ class _Task(NamedTuple):
         return self.text
 
 
-class Engagement(Firefight):
+class Engagement(StarterKitGame):
     """A firefight that keeps to the sequence of play."""
 
     def begin_phase(self) -> None:
@@ -99,30 +99,31 @@ class Engagement(Firefight):
         self.selections.clear()
 
     def _end_routs(self) -> None:
-        for plight in list(plights(self)):
+        for required_rout in list(required_routs(self)):
             if self.turn.opened == self.entry:  # pins and CX may have gone since the heading was judged
                 self.uncertainty.take_on_trust(
-                    f"the rout of {plight.unit.id} falls in a player turn that has no entries",
-                    plight.unit.side,
+                    f"the rout of {required_rout.unit.id} falls in a player turn that has no entries",
+                    required_rout.unit.side,
                 )
-            if plight.ways:
-                self.late_routs.add(plight.unit)
-            elif plight.is_fatal:
-                self.eliminate([plight.unit], "for failure to rout")
+            if required_rout.ways:
+                self.late_routs.add(required_rout.unit)
+            elif required_rout.is_fatal:
+                self.eliminate([required_rout.unit], "for failure to rout")
             else:
                 self.uncertainty.take_on_trust(
-                    f"{plight.unit.id} does not rout, and {plight.unjudged}", plight.unit.side
+                    f"{required_rout.unit.id} does not rout, and {required_rout.unjudged}",
+                    required_rout.unit.side,
                 )
-                if plight.may_be_lost:
-                    self.cast_doubt([plight.unit], Doubt.HARMED)
+                if required_rout.may_be_lost:
+                    self.cast_doubt([required_rout.unit], Doubt.HARMED)
 
-    def _plights_in(self, passing: Sequence[Moment]) -> Iterable[Plight]:
+    def _plights_in(self, passing: Sequence[Moment]) -> Iterable[RequiredRout]:
         """Those of the first rout phase among these."""
         phases = [moment.phase for moment in passing]
         if "rout" not in phases:
             return ()
         locked = self.contested if "close-combat" in phases[: phases.index("rout")] else ()
-        return plights(self, (unit for unit in self.broken if unit.hex not in locked))
+        return required_routs(self, (unit for unit in self.broken if unit.hex not in locked))
 
     def _stragglers(self, moment: Moment) -> list[Piece]:
         due = self.reinforcements.get((moment.turn, moment.side), ())
@@ -147,9 +148,9 @@ class Engagement(Firefight):
             if moment.phase == "advance" and (due := self._stragglers(moment))
         ]
         losses += (
-            f"{plight.unit.id} is eliminated for failure to rout: {plight.why}"
-            for plight in self._plights_in(passing)
-            if plight.is_fatal
+            f"{required_rout.unit.id} is eliminated for failure to rout: {required_rout.why}"
+            for required_rout in self._plights_in(passing)
+            if required_rout.is_fatal
         )
         if losses:
             yield FORCED_LOSS.fault("; ".join(losses))

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from verifier.fairness import Comparison, compare_with_fair
 from verifier.judging.origins import finding_in
-from verifier.report import Finding, OnTrust, VerdictName
+from verifier.report import Finding, OnTrust, Verdict
 from verifier.text.prose import counted
 from verifier.vassal.audit.remarks import Remark, remarks_on, skipped_commands
 from verifier.vassal.format.chat import Button
 from verifier.vassal.format.container import FileError
 from verifier.vassal.format.module import Module
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Link, Log, Series, games_among
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import Link, Series, SeriesFile, games_among
 from verifier.verdicts import EXIT_STATUS, verdict_on
 
 _NEVER_CHECKED = (
@@ -31,7 +31,7 @@ class PlayerDice(NamedTuple):
     comparisons: Sequence[Comparison]  # one for each kind of die
 
 
-class Audit(NamedTuple):
+class SeriesAudit(NamedTuple):
     games: list[list[dict[str, Any]]]
     findings: list[Finding]
     dice: list[PlayerDice]
@@ -40,7 +40,7 @@ class Audit(NamedTuple):
     on_trust: list[OnTrust]  # what may hide a roll, a move or a change to a piece
 
     @property
-    def verdict(self) -> VerdictName | None:
+    def verdict(self) -> Verdict | None:
         """None where `check` would say legal, since no rule is judged here."""
         verdict = verdict_on(self.findings, self.on_trust) if self.is_whole else "unchecked"
         return None if verdict == "legal" else verdict
@@ -54,21 +54,21 @@ class Audit(NamedTuple):
         return EXIT_STATUS[verdict]
 
 
-def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> Audit:
+def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> SeriesAudit:
     """A file that cannot be read never stops the rest."""
     logs, findings = [], []
     for path in paths:
         try:
-            logs.append(Log(path, module).read_through())
+            logs.append(SeriesFile(path, module).read_through())
         except FileError as error:
             findings.append(finding_in(error.path, None, error.faults[0]))
-    screen = Screen([log.recording for log in logs], reveal=reveal)
+    screen = Redactor([log.recording for log in logs], reveal=reveal)
     games = [Series(members) for members in games_among(logs)]
     remarks = [remark for series in games for remark in remarks_on(series, screen)]
     findings += (finding_in(each.log.path, each.step, each.fault) for each in remarks)
     obstacles = dict.fromkeys(f"hex names: {log.layout.obstacle}" for log in logs if log.layout.obstacle)
     unrelated = [f"how the {len(games)} games are related: they have no piece in common"] * (len(games) > 1)
-    return Audit(
+    return SeriesAudit(
         [[_row(link, screen) for link in series.links] for series in games],
         findings,
         list(_dice(games, module.buttons if module else {}, screen)),
@@ -78,7 +78,7 @@ def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> 
     )
 
 
-def _trust_item(remark: Remark, screen: Screen) -> OnTrust:
+def _trust_item(remark: Remark, screen: Redactor) -> OnTrust:
     path, side = remark.log.path, remark.log.recording.roster.get(remark.player)
     return OnTrust(
         entry=None,
@@ -90,7 +90,7 @@ def _trust_item(remark: Remark, screen: Screen) -> OnTrust:
     )
 
 
-def _row(link: Link, screen: Screen) -> dict[str, Any]:
+def _row(link: Link, screen: Redactor) -> dict[str, Any]:
     recording = link.log.recording
     names = [said.player for step in recording.steps for said in step.said()]
     names += [roll.player for step in recording.steps for roll in step.rolls if roll.player]
@@ -112,7 +112,7 @@ def _row(link: Link, screen: Screen) -> dict[str, Any]:
     }
 
 
-def _dice(games: Sequence[Series], buttons: Mapping[str, Button], screen: Screen) -> Iterator[PlayerDice]:
+def _dice(games: Sequence[Series], buttons: Mapping[str, Button], screen: Redactor) -> Iterator[PlayerDice]:
     """Of the rolls that stand, each counted once however many logs repeat it."""
     steps = [played.step for series in games for played in series.line]
     rolls: dict[str, Counter[int]] = {}
@@ -140,7 +140,7 @@ def _dice(games: Sequence[Series], buttons: Mapping[str, Button], screen: Screen
         yield PlayerDice(screen.player(player), sizes_in_order, undone[player], untested[player], comparisons)
 
 
-def summary_of(audit: Audit) -> str:
+def summary_of(audit: SeriesAudit) -> str:
     codes = Counter(finding.code for finding in audit.findings)
     parts = [
         counted(sum(map(len, audit.games)), "file"),

@@ -6,24 +6,24 @@ from typing import NamedTuple
 from verifier.findings import Fault
 from verifier.judging.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
 from verifier.text.prose import counted, listing, quote
-from verifier.vassal.format.chat import Roll
+from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.piece_state import STALE_MEMBER, Change
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Link, Log, Played, Series
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import Link, PlayedStep, Series, SeriesFile
 
 _LOSES_DELETIONS = tuple(f"3.5.{patch}" for patch in range(4, 9))
 _LOOK_AHEAD = 200  # steps in which a roll may be made again
 
 
 class Remark(NamedTuple):
-    log: Log
+    log: SeriesFile
     step: int  # 0 is the start of the file
     fault: Fault
     is_on_trust: bool = True  # it may hide a roll, a move or a change to a unit
     player: str = ""
 
 
-def remarks_on(series: Series, screen: Screen) -> list[Remark]:
+def remarks_on(series: Series, screen: Redactor) -> list[Remark]:
     found = [*_undone_rolls(series.line, screen)]
     for link in series.links:
         found += _on_link(link, screen)
@@ -36,7 +36,7 @@ def _steps(numbers: Sequence[int]) -> str:
     return f"step{'s' * (len(numbers) > 1)} {listing(map(str, numbers))}"
 
 
-def _on_file(log: Log) -> Iterator[Remark]:
+def _on_file(log: SeriesFile) -> Iterator[Remark]:
     for what, numbers in log.recording.doubts.items():
         again = f" (also in {_steps(numbers[1:])})" if numbers[1:] else ""
         yield Remark(log, numbers[0], LOG_DOUBT.fault(what + again), is_on_trust=what != STALE_MEMBER)
@@ -58,7 +58,7 @@ def _on_file(log: Log) -> Iterator[Remark]:
         yield Remark(log, 0, LOG_DOUBT.fault(message))
 
 
-def _on_link(link: Link, screen: Screen) -> Iterator[Remark]:
+def _on_link(link: Link, screen: Redactor) -> Iterator[Remark]:
     log, previous = link.log, link.previous
     if previous is None:
         return
@@ -97,7 +97,9 @@ def _on_link(link: Link, screen: Screen) -> Iterator[Remark]:
         yield Remark(log, 0, rule.fault(message, previous=previous.path, **facts), rule is not LOG_GAP)
 
 
-def _difference(change: Change, old: Log, new: Log, screen: Screen) -> tuple[str, dict[str, str | None]]:
+def _difference(
+    change: Change, old: SeriesFile, new: SeriesFile, screen: Redactor
+) -> tuple[str, dict[str, str | None]]:
     before, after = (piece if piece and piece.spot else None for piece in change)
     seen = [(piece, log.layout) for piece, log in ((before, old), (after, new)) if piece]
     if all(screen.is_unseen(*each) for each in seen):
@@ -122,11 +124,11 @@ def _difference(change: Change, old: Log, new: Log, screen: Screen) -> tuple[str
     return f"{name} {what} at the end of {old.name}", {"piece": name, "from": was, "to": now}
 
 
-def _rolled(roll: Roll, screen: Screen) -> str:
+def _rolled(roll: ChatRoll, screen: Redactor) -> str:
     return f"{screen.player(roll.player)}'s roll of {screen.text(roll.shown)} ({screen.text(roll.button)})"
 
 
-def _undone_rolls(line: Sequence[Played], screen: Screen) -> Iterator[Remark]:
+def _undone_rolls(line: Sequence[PlayedStep], screen: Redactor) -> Iterator[Remark]:
     taken: set[tuple[int, int]] = set()  # rolls that already stand in for one
     for index, (log, number, step) in enumerate(line):
         for roll in step.rolls if not step.lines_stand else ():
@@ -149,6 +151,6 @@ def _undone_rolls(line: Sequence[Played], screen: Screen) -> Iterator[Remark]:
             yield Remark(log, number, UNDONE_ROLL.fault(message, **facts), player=roll.player)
 
 
-def skipped_commands(logs: Sequence[Log]) -> list[str]:
+def skipped_commands(logs: Sequence[SeriesFile]) -> list[str]:
     count = sum(number for log in logs for step, number in log.recording.skipped.items() if step)
     return [f"{counted(count, 'command')} of kinds that are not read, such as notes"] if count else []

@@ -8,7 +8,7 @@ from verifier.output.reports.as_json import finding_value
 from verifier.output.reports.as_text import finding_lines
 from verifier.output.reports.terminal import bold, plain, table
 from verifier.text.prose import counted, listing
-from verifier.vassal.audit.findings import Audit, PlayerDice, summary_of
+from verifier.vassal.audit.findings import PlayerDice, SeriesAudit, summary_of
 
 _FOLLOWS = {
     "first": "the first",
@@ -19,7 +19,7 @@ _FOLLOWS = {
 }
 
 
-def audit_value(audit: Audit) -> dict[str, Any]:
+def audit_value(audit: SeriesAudit) -> dict[str, Any]:
     return {
         "version": FORMAT_VERSION,
         "kind": "vassal",
@@ -41,7 +41,7 @@ def audit_value(audit: Audit) -> dict[str, Any]:
     }
 
 
-def audit_lines(audit: Audit, folder: str) -> Iterator[str]:
+def audit_lines(audit: SeriesAudit, folder: str) -> Iterator[str]:
     for rows in audit.games:
         modules = dict.fromkeys(f"{row['module']} {row['module_version']}".strip() for row in rows)
         engines = dict.fromkeys(filter(None, (row["vassal_version"] for row in rows)))

@@ -13,9 +13,9 @@ from verifier.text.prose import counted, listing
 from verifier.vassal.drafting.map import FILL_IN, draft_map
 from verifier.vassal.format.container import about
 from verifier.vassal.format.module import Module
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Log
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.matching import NATIONS, counter_of, is_marker
 
 _ANY_DISTANCE = 99  # so that no move is called too long before the real allowance is given
@@ -23,14 +23,14 @@ _LONGEST_ID = 40
 
 
 class _Drafted(NamedTuple):
-    piece: Piece
+    piece: VassalPiece
     unit: dict[str, Any]
 
 
 def write_draft(save: str, module: str | None, output: str, *, reveal: bool) -> list[str]:
     """Gives what to tell the user. Raises FileError or CommandError."""
-    log = Log(save, Module(module) if module else None).read_through()
-    recording, layout, screen = log.recording, log.layout, Screen([log.recording], reveal=reveal)
+    log = SeriesFile(save, Module(module) if module else None).read_through()
+    recording, layout, screen = log.recording, log.layout, Redactor([log.recording], reveal=reveal)
     pieces = sorted(recording.start.values(), key=lambda piece: (len(piece.id), piece.id))
     seen = [piece for piece in pieces if piece.spot and not screen.is_hidden(piece, layout)]
     with about(save):
@@ -77,7 +77,9 @@ def write_draft(save: str, module: str | None, output: str, *, reveal: bool) -> 
     return told
 
 
-def _plain(placed: Sequence[tuple[Piece, str]], log: Log, screen: Screen) -> Iterator[_Drafted]:
+def _plain(
+    placed: Sequence[tuple[VassalPiece, str]], log: SeriesFile, screen: Redactor
+) -> Iterator[_Drafted]:
     has_sides = any(piece.side() for piece, _ in placed)
     first = next(iter(_roster(log, screen)), "first")
     for piece, place in placed:
@@ -89,7 +91,7 @@ def _plain(placed: Sequence[tuple[Piece, str]], log: Log, screen: Screen) -> Ite
             yield _Drafted(piece, {"side": side, **values, "hex": place})
 
 
-def _starter_kit(placed: Sequence[tuple[Piece, str]]) -> Iterator[_Drafted]:
+def _starter_kit(placed: Sequence[tuple[VassalPiece, str]]) -> Iterator[_Drafted]:
     for piece, place in placed:
         nation, counter = NATIONS.get(piece.kind.nation), counter_of(piece).replace("mortar", "mortar-50")
         if nation and counter in counters_of(nation):
@@ -109,7 +111,7 @@ def _give_carriers(units: Sequence[dict[str, Any]]) -> None:
             unit["carried_by"] = carriers[unit["side"], unit.pop("hex")]
 
 
-def _name_units(drafted: Sequence[_Drafted], seen: Sequence[Piece], screen: Screen) -> dict[str, str]:
+def _name_units(drafted: Sequence[_Drafted], seen: Sequence[VassalPiece], screen: Redactor) -> dict[str, str]:
     """A unit goes by its piece's label or name if no other has it. Gives the rest, by the piece's id."""
     uses = Counter(name for piece in seen for name in {*map(loosened, (*piece.labels(), piece.kind.name))})
     taken, numbers, mapping = set(uses), Counter[str](), {}
@@ -127,12 +129,12 @@ def _name_units(drafted: Sequence[_Drafted], seen: Sequence[Piece], screen: Scre
     return mapping
 
 
-def _roster(log: Log, screen: Screen) -> list[str]:
+def _roster(log: SeriesFile, screen: Redactor) -> list[str]:
     sides = (loosened(screen.text(side))[:_LONGEST_ID] for side in log.recording.roster.values())
     return [side for side in dict.fromkeys(sides) if side not in ("", "<observer>", "solo", "solitaire")]
 
 
-def _sides(units: Sequence[dict[str, Any]], log: Log, screen: Screen) -> list[str]:
+def _sides(units: Sequence[dict[str, Any]], log: SeriesFile, screen: Redactor) -> list[str]:
     """The two that have most units, in the roster's order if it has them."""
     roster = _roster(log, screen)
     common = [side for side, _ in Counter(unit["side"] for unit in units).most_common(2)]

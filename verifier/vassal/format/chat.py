@@ -32,7 +32,7 @@ class Said(NamedTuple):
     text: str
 
 
-class Roll(NamedTuple):
+class ChatRoll(NamedTuple):
     player: str  # empty if the report does not say
     button: str
     dice: tuple[int, ...]  # as reported; none for symbols
@@ -60,15 +60,15 @@ def typed(line: str) -> Said | None:
     return Said(found["player"], found["text"]) if found else None
 
 
-def _roll(player: str, button: str, shown: str) -> Roll:
+def _roll(player: str, button: str, shown: str) -> ChatRoll:
     is_numbers = re.fullmatch(r"[-0-9, \[\]]+", shown) and not re.search("[0-9]{7}", shown)
     dice = tuple(map(int, re.findall("-?[0-9]+", shown))) if is_numbers else ()
-    return Roll(player, button, dice, shown)
+    return ChatRoll(player, button, dice, shown)
 
 
 def rolls_in(
     lines: Sequence[str], results: Sequence[tuple[str, str]], buttons: Mapping[str, Button] | None
-) -> Iterator[Roll]:
+) -> Iterator[ChatRoll]:
     """Those of one step. `results` are the properties that buttons set, which no rewording changes."""
     reports = [line[:_LONGEST_REPORT] for line in lines if line[:1] == "*"]
     reported = set()

@@ -18,7 +18,7 @@ NO_MODULE = "give the game's module with --module: a log holds pixels, and only 
 _MOST_BOARDS = 200
 
 
-class Board(NamedTuple):
+class PlacedBoard(NamedTuple):
     name: str
     column: int
     row: int
@@ -41,7 +41,7 @@ class Board(NamedTuple):
         return Spot(name, round(x + self.corner[0]), round(y + self.corner[1]))
 
 
-def _abutted(boards: Sequence[Board], edge: Size) -> list[Board]:
+def _abutted(boards: Sequence[PlacedBoard], edge: Size) -> list[PlacedBoard]:
     if len(boards) > _MOST_BOARDS:
         raise too_large("a map", _MOST_BOARDS, "boards")
     return [
@@ -59,7 +59,7 @@ class Layout:
     def __init__(self, recording: Recording, module: Module | None) -> None:
         """Raises FileError if the module is not the game's."""
         self._recording, self._module = recording, module
-        self._boards: dict[str, list[Board]] = {}
+        self._boards: dict[str, list[PlacedBoard]] = {}
         self._places: dict[Spot, Place] = {}
         self.vasl_boards: list[vasl.VaslBoard] = []
         self.obstacle = ""  # why no spot at all can be named
@@ -96,13 +96,13 @@ class Layout:
                 "give the folder of your VASL boards with --boards"
             )
         boards = [
-            Board(*(each.name, each.column, each.row, each.size, each.is_reversed), place)
+            PlacedBoard(*(each.name, each.column, each.row, each.size, each.is_reversed), place)
             for each in found
             for place in [partial(each.place, prefix=each.name * (len(found) > 1))]
         ]
         self._boards[self.main] = _abutted(boards, vasl.EDGE)
 
-    def boards_on(self, name: str) -> list[Board]:
+    def boards_on(self, name: str) -> list[PlacedBoard]:
         if name not in self._boards:
             module, is_picked = self._module, bool(self._recording.boards.get(name))
             with about(self._recording.path):
@@ -117,7 +117,7 @@ class Layout:
                     raise unreadable(f"it uses the map {quote(name)}, which {module.path} does not have")
         return self._boards[name]
 
-    def _picked(self, module: Module, name: str, window: MapWindow) -> Iterator[Board]:
+    def _picked(self, module: Module, name: str, window: MapWindow) -> Iterator[PlacedBoard]:
         fields = self._recording.boards.get(name)
         if fields is None:
             fields = [*window.boards, "0", "0"] if len(window.boards) == 1 else []
@@ -127,7 +127,9 @@ class Layout:
             if board not in window.boards:
                 raise unreadable(f"it uses the board {quote(board)}, which {module.path} does not have")
             size, grids = module.board(window.boards[board])
-            yield Board(board, whole_number(column), whole_number(row), size, is_reversed, grids.place, grids)
+            yield PlacedBoard(
+                board, whole_number(column), whole_number(row), size, is_reversed, grids.place, grids
+            )
 
     @property
     def module_version_differs(self) -> str:

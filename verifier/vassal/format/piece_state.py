@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from verifier.files.codes import too_large, unreadable
 from verifier.vassal.format.fields import MOST_TRAITS, chain, chained, split
-from verifier.vassal.format.pieces import Kind, Piece, Spot
+from verifier.vassal.format.pieces import Kind, Spot, VassalPiece
 
 UNKNOWN_ID = "a command names a piece that is not in the game"
 STALE_MEMBER = "a stack lists a piece that is not in the game"
@@ -17,11 +17,11 @@ _MOST_WORK = 1_000_000  # one short command can move a tall stack
 class Change(NamedTuple):
     """What a step did to one piece. None stands for a piece that is not in the game."""
 
-    before: Piece | None
-    after: Piece | None
+    before: VassalPiece | None
+    after: VassalPiece | None
 
     @property
-    def piece(self) -> Piece:
+    def piece(self) -> VassalPiece:
         piece = self.after or self.before
         assert piece
         return piece
@@ -69,9 +69,9 @@ def _merged(present: str, new: str, old: str) -> str:
     return chained([*outer, news[-1]])
 
 
-class Table:
+class PieceState:
     def __init__(self) -> None:
-        self.pieces: dict[str, Piece] = {}
+        self.pieces: dict[str, VassalPiece] = {}
         self.doubts: list[str] = []
         self.mover: str | None = None  # the password in the latest move: a key, never to be shown
         self._kinds: dict[str, Kind] = {}
@@ -79,7 +79,7 @@ class Table:
         self._stacks_at: dict[Spot | None, dict[_Stack, None]] = {}
         self._stack_of: dict[str, _Stack] = {}
         self._guessed: set[str] = set()  # pieces that joined whatever stack lay where they landed
-        self._before: dict[str, Piece | None] = {}
+        self._before: dict[str, VassalPiece | None] = {}
         self._work = self._traits = self._fields = 0
 
     def take_changes(self) -> list[Change]:
@@ -112,7 +112,7 @@ class Table:
         if self._work > _MOST_WORK:
             raise too_large("it", _MOST_WORK, "changes to pieces")
 
-    def _set(self, piece: Piece) -> None:
+    def _set(self, piece: VassalPiece) -> None:
         old = self.pieces.get(piece.id)
         if old and old.spot != piece.spot:
             self._before[piece.id] = self._before.pop(piece.id, old)
@@ -123,7 +123,7 @@ class Table:
     def _put(self, name: str, spot: Spot | None, stack: _Stack | None) -> None:
         piece, in_deck = self.pieces[name], stack is not None and stack.is_face_down
         if piece.spot != spot or piece.in_deck != in_deck:
-            self._set(Piece(name, piece.kind, piece.state, spot, in_deck))
+            self._set(VassalPiece(name, piece.kind, piece.state, spot, in_deck))
 
     def _add(self, name: str, kind: str, state: str) -> None:
         if name in self.pieces or name in self._stacks:
@@ -136,7 +136,7 @@ class Table:
             raise too_large("it", MOST_PIECES, "pieces")
         if kind not in self._kinds:
             self._kinds[kind] = self._new_kind(kind)
-        self._set(Piece(name, self._kinds[kind], state, _spot_in(state)))
+        self._set(VassalPiece(name, self._kinds[kind], state, _spot_in(state)))
 
     def _new_kind(self, text: str) -> Kind:
         if (traits := text.count("\t") + 1) > MOST_TRAITS:
@@ -165,7 +165,7 @@ class Table:
         if spot is None and old and _spot_in(old) is None:  # a piece can lag behind its stack's map
             spot = piece.spot
         state = new if old is None else _merged(piece.state, new, old)
-        self._set(Piece(name, piece.kind, state, piece.spot, piece.in_deck))
+        self._set(VassalPiece(name, piece.kind, state, piece.spot, piece.in_deck))
         if spot != piece.spot:
             self._land(name, spot, "null")
 

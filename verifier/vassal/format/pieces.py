@@ -69,7 +69,7 @@ def states_of(state: str) -> list[str]:
     return chain(state)
 
 
-class Piece(NamedTuple):
+class VassalPiece(NamedTuple):
     """One piece at one moment."""
 
     id: str

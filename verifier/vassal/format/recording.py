@@ -7,9 +7,9 @@ from verifier.files.codes import too_large, unreadable
 from verifier.vassal.format.chat import Button, rolls_in
 from verifier.vassal.format.container import Stamp, about, read_game
 from verifier.vassal.format.fields import LONGEST_COMMAND, MOST_STEPS, command_groups, split, steps_in
-from verifier.vassal.format.piece_state import Table
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.steps import UNMATCHED_UNDO, Step, UndoPointer
+from verifier.vassal.format.piece_state import PieceState
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.steps import UNMATCHED_UNDO, LogStep, UndoPointer
 
 _PIECE_COMMANDS = ("D/", "M/", "+/", "-/")
 _NO_END = 'its saved game is truncated: it has no "end_save"'
@@ -22,10 +22,10 @@ class Recording:
 
     def __init__(self, path: str, stamp: Stamp) -> None:
         self.path, self.stamp = path, stamp
-        self.start: dict[str, Piece] = {}
-        self.end: dict[str, Piece] = {}
+        self.start: dict[str, VassalPiece] = {}
+        self.end: dict[str, VassalPiece] = {}
         self.start_turns: dict[str, str] = {}
-        self.steps: list[Step] = []
+        self.steps: list[LogStep] = []
         self.boards: dict[str, list[str]] = {}  # each map's picker, as fields
         self.vasl_boards: list[str] | None = None
         self.roster: dict[str, str] = {}  # each player's side, by name
@@ -47,19 +47,19 @@ def read_recording(path: str, buttons: Mapping[str, Button] | None = None) -> Re
         if steps_in(text, text.index("\x1bend_save") + 1) > MOST_STEPS:
             raise too_large("it", MOST_STEPS, "steps")
         recording = Recording(path, stamp)
-        _Reader(recording, buttons).read(command_groups(text))
+        _CommandReader(recording, buttons).read(command_groups(text))
         return recording
 
 
-class _Reader:
+class _CommandReader:
     def __init__(self, recording: Recording, buttons: Mapping[str, Button] | None) -> None:
         self._recording, self._buttons = recording, buttons
-        self._table = Table()
+        self._table = PieceState()
         self._results: list[tuple[str, str]] = []
 
     def read(self, groups: Iterable[list[str]]) -> None:
         recording, table, groups = self._recording, self._table, iter(groups)
-        opening = Step(0)
+        opening = LogStep(0)
         for group in groups:
             self._run(group, opening)
             if "end_save" in group:
@@ -72,7 +72,7 @@ class _Reader:
         for group in groups:
             if group == [""]:
                 continue
-            step = Step(len(pointer.steps) + 1)
+            step = LogStep(len(pointer.steps) + 1)
             self._run(group, step)
             step.changes = table.take_changes()
             if not pointer.add(step):
@@ -81,12 +81,12 @@ class _Reader:
                 step.rolls = list(rolls_in(step.lines, self._results, self._buttons))
         recording.steps, recording.end = pointer.steps, table.pieces
 
-    def _doubt(self, what: str, step: Step) -> None:
+    def _doubt(self, what: str, step: LogStep) -> None:
         numbers = self._recording.doubts.setdefault(what, [])
         if step.number not in numbers[-1:]:
             numbers.append(step.number)
 
-    def _run(self, commands: list[str], step: Step) -> None:
+    def _run(self, commands: list[str], step: LogStep) -> None:
         table = self._table
         table.mover, self._results = None, []
         for logged in commands:
@@ -107,7 +107,7 @@ class _Reader:
         while table.doubts:
             self._doubt(table.doubts.pop(), step)
 
-    def _other(self, command: str, step: Step) -> None:
+    def _other(self, command: str, step: LogStep) -> None:
         recording = self._recording
         head, _, rest = command.partition("\t")
         if head == "UNDO":

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from verifier.text.prose import clip
 from verifier.vassal.format.layout import Layout
-from verifier.vassal.format.pieces import Piece
+from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.format.recording import Recording
 
 WITHHELD = "[password]"
@@ -14,7 +14,7 @@ _SHORTEST = 3  # a shorter one cannot be told from ordinary text, and blanking i
 _WORD_LIKE = 6  # a shorter one is blanked only where it is a whole word
 
 
-class Screen:
+class Redactor:
     def __init__(self, recordings: Sequence[Recording], *, reveal: bool) -> None:
         self.reveal = reveal
         self._recordings = recordings
@@ -50,23 +50,23 @@ class Screen:
         shown = self.text(name)
         return clip(name if shown == WITHHELD else shown) or "(not named)"
 
-    def is_unseen(self, piece: Piece, layout: Layout) -> bool:
+    def is_unseen(self, piece: VassalPiece, layout: Layout) -> bool:
         """Whether the opponent cannot even tell where it is."""
         return not self.reveal and (
             piece.is_invisible() or bool(piece.spot and layout.is_private(piece.spot.map))
         )
 
-    def is_hidden(self, piece: Piece, layout: Layout) -> bool:
+    def is_hidden(self, piece: VassalPiece, layout: Layout) -> bool:
         return not self.reveal and (piece.mask() is not None or self.is_unseen(piece, layout))
 
-    def name(self, piece: Piece, layout: Layout) -> str:
+    def name(self, piece: VassalPiece, layout: Layout) -> str:
         if self.is_unseen(piece, layout):
             return "a hidden piece"
         if self.is_hidden(piece, layout):
             return f'a masked piece ("{clip(self.text(piece.mask() or ""))}")'
         return clip(self.text(piece.shown_name())) or "a piece with no name"
 
-    def where(self, piece: Piece, layout: Layout) -> str:
+    def where(self, piece: VassalPiece, layout: Layout) -> str:
         if piece.spot is None:
             return "no map"
         if self.is_unseen(piece, layout):

@@ -12,28 +12,28 @@ from verifier.vassal.format.container import about
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.piece_state import Change
-from verifier.vassal.format.pieces import Piece
+from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.format.recording import Recording, read_recording
-from verifier.vassal.format.steps import Step
+from verifier.vassal.format.steps import LogStep
 
 _MOST_TRIALS = 6  # of which log comes first, when gaps leave that open
 
 
-def _essence(piece: Piece | None) -> object:
+def _essence(piece: VassalPiece | None) -> object:
     """What honest logs agree on. A piece on no map is as good as gone."""
     return (piece.id, piece.spot, piece.settings()) if piece and piece.spot else None
 
 
-def _mark(piece: Piece | None) -> int:
+def _mark(piece: VassalPiece | None) -> int:
     return hash(_essence(piece)) if piece and piece.spot else 0
 
 
-def differences(old: Mapping[str, Piece], new: Mapping[str, Piece]) -> list[Change]:
+def differences(old: Mapping[str, VassalPiece], new: Mapping[str, VassalPiece]) -> list[Change]:
     changes = (Change(old.get(name), new.get(name)) for name in sorted(old.keys() | new.keys()))
     return [change for change in changes if _essence(change.before) != _essence(change.after)]
 
 
-class Log:
+class SeriesFile:
     """A file in its series."""
 
     def __init__(self, path: str, module: Module | None) -> None:
@@ -42,7 +42,7 @@ class Log:
         self.recording: Recording = read_recording(path, module.buttons if module else None)
         self.layout = Layout(self.recording, module)
 
-    def read_through(self) -> "Log":
+    def read_through(self) -> "SeriesFile":
         """Meet now whatever fault would otherwise be met late. Raises FileError."""
         recording = self.recording
         changed = (each.piece for step in recording.steps for each in step.changes)
@@ -70,39 +70,39 @@ class Log:
         return set(map(_mark, self.recording.start.values())), set(map(_mark, self.recording.end.values()))
 
 
-class Played(NamedTuple):
+class PlayedStep(NamedTuple):
     """A step, under the file and the number that it first had. Step 0 opens a file, with any gap."""
 
-    log: Log
+    log: SeriesFile
     number: int
-    step: Step
+    step: LogStep
 
 
 class Link(NamedTuple):
     """How a log follows on."""
 
-    log: Log
-    previous: Log | None = None
+    log: SeriesFile
+    previous: SeriesFile | None = None
     gaps: Sequence[Change] = ()
     repeated: int = 0
-    dropped: Sequence[Played] = ()
-    matches: Log | None = None  # an older log, from whose end it starts instead
+    dropped: Sequence[PlayedStep] = ()
+    matches: SeriesFile | None = None  # an older log, from whose end it starts instead
     starts_over: bool = False
 
 
-def _age(log: Log) -> tuple[object, ...]:
+def _age(log: SeriesFile) -> tuple[object, ...]:
     name = [part.zfill(20) if part.isdigit() else part for part in re.split("([0-9]+)", log.path)]
     return log.recording.stamp.saved, name
 
 
-def games_among(logs: Iterable[Log]) -> list[list[Log]]:
+def games_among(logs: Iterable[SeriesFile]) -> list[list[SeriesFile]]:
     """Those of one game share a module and a piece, even at one remove. Each gets its short name."""
     logs = list(logs)
     uses = Counter(os.path.basename(log.path) for log in logs)
     for log in logs:
         name = os.path.basename(log.path)
         log.name = legible(name if uses[name] == 1 else log.path)
-    games: list[tuple[set[tuple[str, str]], list[Log]]] = []
+    games: list[tuple[set[tuple[str, str]], list[SeriesFile]]] = []
     for log in sorted(logs, key=_age):
         recording = log.recording
         keys = {(recording.stamp.module, name) for name in {*recording.start, *recording.end} or {""}}
@@ -114,7 +114,7 @@ def games_among(logs: Iterable[Log]) -> list[list[Log]]:
     return sorted((in_order(members) for _, members in games), key=lambda members: _age(members[0]))
 
 
-def in_order(logs: Sequence[Log]) -> list[Log]:
+def in_order(logs: Sequence[SeriesFile]) -> list[SeriesFile]:
     """By positions. Clocks and names only settle what positions leave open."""
     if len(logs) < 2:
         return list(logs)
@@ -125,16 +125,18 @@ def in_order(logs: Sequence[Log]) -> list[Log]:
     return min(trials, key=lambda trial: trial[0])[1]
 
 
-def _comes_before(one: Log, other: Log) -> bool:
+def _comes_before(one: SeriesFile, other: SeriesFile) -> bool:
     if other.states[0] != one.states[0]:
         return other.states[0] in one.later_states
     if bool(one.later_states) != bool(other.later_states):  # one that moves nothing cannot come after
         return not one.later_states
     mine, theirs = ([step for step in log.recording.steps if not step.is_comment] for log in (one, other))
-    return len(mine) < len(theirs) and all(map(Step.repeats, mine, theirs))
+    return len(mine) < len(theirs) and all(map(LogStep.repeats, mine, theirs))
 
 
-def _following(first: Log, by_age: list[Log], earlier: Mapping[Log, set[Log]]) -> tuple[int, list[Log]]:
+def _following(
+    first: SeriesFile, by_age: list[SeriesFile], earlier: Mapping[SeriesFile, set[SeriesFile]]
+) -> tuple[int, list[SeriesFile]]:
     """An order, after the number of differences that it leaves unexplained."""
     order, left, total = [first], dict.fromkeys(log for log in by_age if log is not first), 0
     while left:
@@ -152,25 +154,25 @@ def _following(first: Log, by_age: list[Log], earlier: Mapping[Log, set[Log]]) -
 class Series:
     """The logs of one game, in order."""
 
-    def __init__(self, logs: Sequence[Log]) -> None:
+    def __init__(self, logs: Sequence[SeriesFile]) -> None:
         self.logs = logs
-        self.line: list[Played] = []
+        self.line: list[PlayedStep] = []
         self.links: list[Link] = []
         self._states: list[int] = []  # after each step of the line
-        self._last: Log | None = None  # the log that the line ends with
+        self._last: SeriesFile | None = None  # the log that the line ends with
         self._opened = 0  # where that one's own steps begin
         for log in logs:
             self.links.append(self._join(log))
 
-    def _extend(self, log: Log, first: int, gaps: Sequence[Change] = ()) -> None:
-        opening = Step(0)
+    def _extend(self, log: SeriesFile, first: int, gaps: Sequence[Change] = ()) -> None:
+        opening = LogStep(0)
         opening.changes = list(gaps)
         opening.turns = {} if first else log.recording.start_turns
         self._last, self._opened = log, len(self.line)
-        self.line += (Played(log, step.number, step) for step in (opening, *log.recording.steps[first:]))
+        self.line += (PlayedStep(log, step.number, step) for step in (opening, *log.recording.steps[first:]))
         self._states += log.states[first:] if len(self.logs) > 1 else ()
 
-    def _join(self, log: Log) -> Link:
+    def _join(self, log: SeriesFile) -> Link:
         last = self._last
         if last is None:
             self._extend(log, 0)
@@ -197,7 +199,7 @@ class Series:
         self._extend(log, 0, gaps)
         return Link(log, last, gaps, matches=next(older, None), starts_over=bool(starts))
 
-    def _retraced(self, log: Log, at: int) -> tuple[int, dict[int, Step], int]:
+    def _retraced(self, log: SeriesFile, at: int) -> tuple[int, dict[int, LogStep], int]:
         """How far the log repeats the line; the steps that do; and how many of its own that takes."""
         line, pairs, taken = self.line, {}, 0
         for step in log.recording.steps:
@@ -212,16 +214,16 @@ class Series:
             return min(pairs, default=at), {}, 0
         return len(line) if all(map(_is_aside, line[at:])) else at, pairs, taken
 
-    def _add_comments(self, log: Log, taken: int, pairs: Mapping[int, Step]) -> None:
+    def _add_comments(self, log: SeriesFile, taken: int, pairs: Mapping[int, LogStep]) -> None:
         """What was typed between the repeated steps goes where it was typed."""
         places = {step.number: index for index, step in pairs.items()}
         at = 0
         for step in reversed(log.recording.steps[:taken]):
             at = places.get(step.number, at)
             if step.number not in places:
-                self.line.insert(at, Played(log, step.number, step))
+                self.line.insert(at, PlayedStep(log, step.number, step))
                 self._states.insert(at, self._states[at - 1])
 
 
-def _is_aside(played: Played) -> bool:
+def _is_aside(played: PlayedStep) -> bool:
     return played.step.is_comment if played.number else not played.step.changes

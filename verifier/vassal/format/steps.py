@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from verifier.vassal.format.chat import Roll, Said, typed
+from verifier.vassal.format.chat import ChatRoll, Said, typed
 from verifier.vassal.format.piece_state import Change
 
 UNMATCHED_UNDO = "an undo is not the reverse of any step, so whatever it moved counts as moved"
@@ -13,14 +13,14 @@ _ANY_PREFIX = re.compile(r"\* [^\d:*<&]{1,30}[:\uff1a] ?")
 _FARTHEST = 100  # steps to look back over, when the one that the engine's pointer gives does not fit
 
 
-class Step:
+class LogStep:
     """What VASSAL's step button plays at a time."""
 
     def __init__(self, number: int) -> None:
         self.number = number  # from 1; 0 stands for the start of a file
         self.changes: list[Change] = []
         self.lines: list[str] = []
-        self.rolls: list[Roll] = []
+        self.rolls: list[ChatRoll] = []
         self.turns: dict[str, str] = {}  # each tracker's new state
         self.mover: str | None = None  # a password: a key, never to be shown
         self.is_undo = False
@@ -46,7 +46,7 @@ class Step:
             for each in self.changes
         }
 
-    def repeats(self, other: "Step") -> bool:
+    def repeats(self, other: "LogStep") -> bool:
         return self.lines == other.lines and self.turns == other.turns and self.journeys() == other.journeys()
 
 
@@ -54,11 +54,13 @@ class UndoPointer:
     """The engine points into its list of all steps, so an undo can reverse an earlier undo."""
 
     def __init__(self) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[LogStep] = []
         self._at = -1
-        self._reverses: dict[Step, tuple[Step, bool]] = {}  # an undo's first cause, and if that came back
+        self._reverses: dict[
+            LogStep, tuple[LogStep, bool]
+        ] = {}  # an undo's first cause, and if that came back
 
-    def add(self, step: Step) -> bool:
+    def add(self, step: LogStep) -> bool:
         """False if it is an undo whose moves reverse nothing."""
         step.is_undo |= any(map(_KNOWN_PREFIX.match, step.lines))
         prefixes = [_ANY_PREFIX.match(line) for line in step.lines]
@@ -80,7 +82,7 @@ class UndoPointer:
                 if cause.lines_stand == restored and not cause.is_undo:
                     yield index
 
-    def _undo(self, undo: Step, lines: list[str]) -> bool:
+    def _undo(self, undo: LogStep, lines: list[str]) -> bool:
         journeys = undo.journeys(reverse=True)
         exact = (
             index

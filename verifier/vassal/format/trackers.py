@@ -17,13 +17,13 @@ _AXIS = ("german", "italian", "japanese", "finnish")
 _DEEPEST = 10
 
 
-class Reading(NamedTuple):
+class TrackerReading(NamedTuple):
     turn: int | None = None
     side: str | None = None
     phase: str | None = None
 
-    def over(self, other: "Reading") -> "Reading":
-        return Reading(self.turn or other.turn, self.side or other.side, self.phase or other.phase)
+    def over(self, other: "TrackerReading") -> "TrackerReading":
+        return TrackerReading(self.turn or other.turn, self.side or other.side, self.phase or other.phase)
 
 
 class Wording:
@@ -44,18 +44,18 @@ class Wording:
         longest_first = sorted(words, key=lambda word: (-len(word), word))
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> TrackerReading:
         text = loosened(text[:200]).replace("-", " ")
         names = [self._words[word] for word in self._pattern.findall(text)]
         turn = re.search(r"\bturn ([0-9]{1,4})\b", text)
-        return Reading(
+        return TrackerReading(
             int(turn[1]) if turn else None,
             next((name for name in names if name in self._calendar.sides), None),
             next((name for name in names if name in self._calendar.phases), None),
         )
 
-    def of_tracker(self, tracker: Element, state: str) -> Reading:
-        reading, is_counted = Reading(), False
+    def of_tracker(self, tracker: Element, state: str) -> TrackerReading:
+        reading, is_counted = TrackerReading(), False
         for level, value in _active_levels(tracker, state):
             if "list" in level.attrib:
                 items = split(level.get("list", ""), ",")

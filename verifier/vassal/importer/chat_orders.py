@@ -12,18 +12,18 @@ from verifier.hexes.coordinates import Hex
 from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
 from verifier.orders.headings import changes_kind_of_fire, is_in_turn, likely_phases
 from verifier.orders.names import OrderError, loosened
-from verifier.orders.pasted import Line
+from verifier.orders.pasted import TypedLine
 from verifier.orders.procedure import NO_PHASE
-from verifier.orders.reading import Reader
-from verifier.sealed.kinds import is_postal
+from verifier.orders.reading import OrderParser
+from verifier.sealed.kinds import is_sealed_kind
 from verifier.text.prose import clip
-from verifier.vassal.format.chat import Roll, Said
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Played
-from verifier.vassal.format.trackers import Reading
+from verifier.vassal.format.chat import ChatRoll, Said
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.drags import Drags
-from verifier.vassal.importer.entry_writer import Scribe
-from verifier.vassal.importer.phase_tracker import Clock
+from verifier.vassal.importer.entry_writer import EntryWriter
+from verifier.vassal.importer.phase_tracker import PhaseTracker
 
 _TABLE_TALK = "chat lines that are not orders"
 _IN_PROSE = "chat lines that speak of a unit and of an attack or fire, but are not typed orders"
@@ -51,37 +51,42 @@ _LONGEST_ORDER = 2_000
 _COMBAT = re.compile(r"\b(attack|fir(e|ing)|shoot|vs\b)")
 
 
-def _dice_of(roll: Roll) -> list[int]:
+def _dice_of(roll: ChatRoll) -> list[int]:
     """Empty if it cannot be a roll of the rules: a sniper's, say. VASL's third die is for dust."""
     dice = list(roll.dice[:2] if roll.button.endswith(" DR") else roll.dice)
     return dice if all(1 <= die <= 6 for die in dice) and not roll.button.startswith("SA ") else []
 
 
-class Talk:
+class ChatOrders:
     def __init__(
-        self, scribe: Scribe, clock: Clock, drags: Drags, screen: Screen, synonyms: Mapping[str, str]
+        self,
+        writer: EntryWriter,
+        clock: PhaseTracker,
+        drags: Drags,
+        screen: Redactor,
+        synonyms: Mapping[str, str],
     ) -> None:
         """`synonyms` are the scenario's names for the module's sides and hexes, by those in lower case."""
-        self._scribe, self._clock, self._drags, self._screen = scribe, clock, drags, screen
-        self._reader = Reader(scribe.draft.rules, scribe.game, scribe.draft.entries)
+        self._writer, self._clock, self._drags, self._screen = writer, clock, drags, screen
+        self._reader = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
         self._synonyms = synonyms
         self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
-        self._taken: Roll | None = None  # went into the order before it
+        self._taken: ChatRoll | None = None  # went into the order before it
         self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
-        self._spare: Played | None = None  # the step of the last roll that no order called for
+        self._spare: PlayedStep | None = None  # the step of the last roll that no order called for
         self.out_of_view: set[Unit] = set()
         self.masked_hexes: Callable[[], set[Hex | None]] = set
-        self.before_acting: Callable[[Unit, Played], object] = lambda unit, played: None
+        self.before_acting: Callable[[Unit, PlayedStep], object] = lambda unit, played: None
 
-    def say(self, said: Said, played: Played, next_roll: Callable[[], Roll | None]) -> None:
+    def say(self, said: Said, played: PlayedStep, next_roll: Callable[[], ChatRoll | None]) -> None:
         text = said.text
         words = re.sub(
             r"[\w.-]*\w", lambda word: self._synonyms.get(word[0].lower(), word[0]), text[:_LONGEST_ORDER]
         )
-        line, scribe = Line(1, words.strip()), self._scribe
-        self._reader.follow(scribe.game, None, ())
+        line, writer = TypedLine(1, words.strip()), self._writer
+        self._reader.follow(writer.game, None, ())
         if len(text) > _LONGEST_ORDER or not self._reader.looks_like_order(line):
-            scribe.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
+            writer.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
             self._overhear(said, played)
             return
         try:
@@ -91,31 +96,31 @@ class Talk:
                 self._drags.settle()  # before it is read in earnest, since it may name a unit for its hex
                 for order in self._reader.orders(line):
                     self._take(order, played, next_roll if ";" not in text else lambda: None)
-                    self._reader.follow(scribe.game, None, ())
+                    self._reader.follow(writer.game, None, ())
             finally:
                 for unit, stop in dragged.items():
                     self._drags.add(unit, stop)
         except (OrderError, FaultError) as error:
             self._drags.settle()
-            scribe.suspect_combat()
+            writer.suspect_combat()
             cause = (
                 clip(self._screen.text(str(error)), 150) if self._screen.text(text) == text else "unreadable"
             )
-            scribe.pass_over(f"chat that looks like an order, but is not one ({cause})", played)
+            writer.pass_over(f"chat that looks like an order, but is not one ({cause})", played)
             self._overhear(said, played)
 
-    def _overhear(self, said: Said, played: Played) -> None:
+    def _overhear(self, said: Said, played: PlayedStep) -> None:
         text = self._screen.text(said.text)[:_LONGEST_ORDER]
-        self._scribe.overhear(f"{self._screen.player(said.player)}: {text}", played)
+        self._writer.overhear(f"{self._screen.player(said.player)}: {text}", played)
 
     def _speaks_of_combat(self, text: str) -> bool:
         text = loosened(text)
         return bool(_COMBAT.search(text)) and any(
-            loosened(name) in text for name in self._scribe.game.position.units if len(name) > 1
+            loosened(name) in text for name in self._writer.game.position.units if len(name) > 1
         )
 
     def _units(self, entry: Raw) -> list[Unit]:
-        units, listed = self._scribe.game.position.units, entry.get("units")
+        units, listed = self._writer.game.position.units, entry.get("units")
         listed = listed if isinstance(listed, list) else [listed]
         return [units[name] for name in listed if isinstance(name, str) and name in units]
 
@@ -132,32 +137,32 @@ class Talk:
             return list(map(self._screened, value))
         return self._screen.text(value) if isinstance(value, str) else value
 
-    def _take(self, order: Entry, played: Played, next_roll: Callable[[], Roll | None]) -> None:
-        scribe = self._scribe
+    def _take(self, order: Entry, played: PlayedStep, next_roll: Callable[[], ChatRoll | None]) -> None:
+        writer = self._writer
         is_vague, stated = order.pop(NO_PHASE, False), order.pop(STATED_PHASE, None)
         for key in (AS_WRITTEN, "origin"):
             order.pop(key, None)
-        if order["type"] == "end" or (isinstance(order["type"], str) and is_postal(order)):
-            scribe.pass_over(_NOT_FOR_CHAT, played)
+        if order["type"] == "end" or (isinstance(order["type"], str) and is_sealed_kind(order)):
+            writer.pass_over(_NOT_FOR_CHAT, played)
             return
-        entry = self._screened(scribe.draft.conformed(order))
+        entry = self._screened(writer.draft.conformed(order))
         if entry["type"] == "phase":
-            side = entry.get("side") and scribe.game.side_named(entry["side"], ())
-            reading = Reading(entry.get("turn"), side, None if is_vague else entry["phase"])
+            side = entry.get("side") and writer.game.side_named(entry["side"], ())
+            reading = TrackerReading(entry.get("turn"), side, None if is_vague else entry["phase"])
             self._clock.state(reading, played, runs_on=True)
         elif entry["type"] == "note":
-            scribe.add(entry, played)
+            writer.add(entry, played)
         elif self._is_out_of_view(entry):
-            scribe.suspect_combat()
-            scribe.leave_out(_UNSEEN, played, self._side_of(entry))
+            writer.suspect_combat()
+            writer.leave_out(_UNSEEN, played, self._side_of(entry))
         elif not self._is_done(entry):
             self._play(entry, played, next_roll, stated)
 
     def _is_out_of_view(self, entry: Raw) -> bool:
-        targets = {self._scribe.game.grid.find(name) for name in names(entry.get("target", []))}
+        targets = {self._writer.game.grid.find(name) for name in names(entry.get("target", []))}
         if not self.out_of_view.isdisjoint(self._units(entry)) or (targets and targets & self.masked_hexes()):
             return True
-        return bool(self.out_of_view and self._scribe.errors(entry) & {"no-target", "unknown-unit"})
+        return bool(self.out_of_view and self._writer.errors(entry) & {"no-target", "unknown-unit"})
 
     def _is_done(self, entry: Raw) -> bool:
         """Whether it only says in words what drags or dice have done."""
@@ -166,25 +171,25 @@ class Talk:
         if entry["type"] not in _JOURNEYS:
             return False
         end = entry.get("to") or entry.get("path", [None])[-1]
-        place = end and self._scribe.game.grid.find(end)
+        place = end and self._writer.game.grid.find(end)
         return (place is not None or not end) and all(unit.hex == place for unit in self._units(entry))
 
     def _play(
-        self, entry: Entry, played: Played, next_roll: Callable[[], Roll | None], stated: str | None
+        self, entry: Entry, played: PlayedStep, next_roll: Callable[[], ChatRoll | None], stated: str | None
     ) -> None:
         """`stated` is the phase that the order's verb names."""
-        scribe, game, units = self._scribe, self._scribe.game, self._units(entry)
-        if entry["type"] not in _AFTERMATH or scribe.errors(entry):
+        writer, game, units = self._writer, self._writer.game, self._units(entry)
+        if entry["type"] not in _AFTERMATH or writer.errors(entry):
             self._clock.catch_up()
         for unit in units if entry["type"] != "roll" else ():
             self.before_acting(unit, played)
-        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and scribe.is_murky)
-        if may_be_talk and "not-due" in scribe.errors(entry):
-            scribe.leave_out(_UNCALLED_FOR, played, self._side_of(entry))
+        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and writer.is_murky)
+        if may_be_talk and "not-due" in writer.errors(entry):
+            writer.leave_out(_UNCALLED_FOR, played, self._side_of(entry))
             return
         if not self._reach_phase(entry, played, stated):
-            scribe.suspect_combat()
-            scribe.leave_out(_ADRIFT, played, self._side_of(entry))
+            writer.suspect_combat()
+            writer.leave_out(_ADRIFT, played, self._side_of(entry))
             return
         assumed = self._assumed(entry, played, stated)
         assumed = self._drop_doubtful_claims(entry, assumed)
@@ -192,45 +197,45 @@ class Talk:
         if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
             entry["dice"], self._taken = _dice_of(roll), roll
         owed = set(game.owed.rolls)
-        scribe.add(entry, played, assumed=assumed)
+        writer.add(entry, played, assumed=assumed)
         self._latest = [], False
         if "dice" not in entry:
             self._declared |= game.owed.rolls.keys() - owed
         if entry["type"] in _JOURNEYS:
-            scribe.doubtful.update(units)  # the drags that go with it may be yet to come
+            writer.doubtful.update(units)  # the drags that go with it may be yet to come
 
     def _drop_doubtful_claims(self, entry: Entry, assumed: str) -> str:
         """A claim may be right where the replay is wrong. Gives why the order is on trust, or empty."""
-        scribe = self._scribe
-        is_unsure = scribe.may_have_drifted or scribe.lacks_cover
-        if not (is_unsure and "claims" in entry and "claim-mismatch" in scribe.errors(entry)):
+        writer = self._writer
+        is_unsure = writer.may_have_drifted or writer.lacks_cover
+        if not (is_unsure and "claims" in entry and "claim-mismatch" in writer.errors(entry)):
             return assumed
         del entry["claims"]
-        return assumed or (_OTHER_FIGURES if scribe.may_have_drifted else _NO_COVER)
+        return assumed or (_OTHER_FIGURES if writer.may_have_drifted else _NO_COVER)
 
-    def _assumed(self, entry: Raw, played: Played, stated: str | None) -> str:
+    def _assumed(self, entry: Raw, played: PlayedStep, stated: str | None) -> str:
         """Why an order cannot be vouched for, even if it breaks no rule; or empty."""
         if "dice" in entry and self._spare and self._latest == (entry["dice"], False):
-            self._scribe.take_in(_SPARE_ROLL, self._spare)
+            self._writer.take_in(_SPARE_ROLL, self._spare)
             return _ROLLED_FIRST  # so the order could be chosen to suit the roll
         if "dice" in entry:
-            self._scribe.pass_over(_TYPED_DICE, played)
-        if stated not in (None, self._scribe.game.now.phase):
+            self._writer.pass_over(_TYPED_DICE, played)
+        if stated not in (None, self._writer.game.now.phase):
             return _OTHER_FIRE
         return "" if entry["type"] in _AFTERMATH else self._clock.assumed
 
-    def _reach_phase(self, entry: Raw, played: Played, stated: str | None) -> bool:
+    def _reach_phase(self, entry: Raw, played: PlayedStep, stated: str | None) -> bool:
         """Supply a forgotten phase. False if a fault of the order's could be the replay's own."""
-        scribe, clock = self._scribe, self._clock
-        is_adrift = scribe.may_have_drifted
+        writer, clock = self._writer, self._clock
+        is_adrift = writer.may_have_drifted
         if not (is_adrift and clock.is_exact) and (goal := self._forgotten_phase(entry, stated)):
-            is_doubtful = goal.phase != stated and changes_kind_of_fire(scribe.draft, entry, goal)
+            is_doubtful = goal.phase != stated and changes_kind_of_fire(writer.draft, entry, goal)
             clock.imply(goal, played, _KIND_OF_FIRE if is_doubtful else "")
-        errors = scribe.errors(entry)
+        errors = writer.errors(entry)
         return not (errors and clock.is_ahead) and not (is_adrift and errors & _REST_ON_MARKERS)
 
     def _forgotten_phase(self, entry: Raw, stated: str | None) -> Moment | None:
-        draft = self._scribe.draft
+        draft = self._writer.draft
         fits_now = is_in_turn(draft, entry, draft.game.now)
         if fits_now and stated in (None, draft.game.now.phase):
             return None
@@ -239,29 +244,29 @@ class Talk:
             return named[0]
         return None if fits_now else next(iter(phases), None)
 
-    def roll(self, rolls: Sequence[Roll], played: Played) -> None:
+    def roll(self, rolls: Sequence[ChatRoll], played: PlayedStep) -> None:
         for roll in rolls:
             dice = _dice_of(roll)
             self._latest = dice, roll is self._taken or self._answer(dice, played)
             if not self._latest[1]:
                 self._spare = played
-                self._scribe.leave_out(_SPARE_ROLL, played, self.side_of_player(roll.player, played))
+                self._writer.leave_out(_SPARE_ROLL, played, self.side_of_player(roll.player, played))
 
-    def side_of_player(self, name: str, played: Played) -> str | None:
+    def side_of_player(self, name: str, played: PlayedStep) -> str | None:
         side = self._synonyms.get(loosened(played.log.recording.roster.get(name, "")))
-        return side if side in self._scribe.game.scenario.calendar.sides else None
+        return side if side in self._writer.game.scenario.calendar.sides else None
 
-    def _answer(self, dice: list[int], played: Played) -> bool:
-        scribe = self._scribe
-        owed = scribe.game.owed.rolls
-        if owed or self._drags.has_rout or "retreat" in scribe.draft.rules.entry_types:
+    def _answer(self, dice: list[int], played: PlayedStep) -> bool:
+        writer = self._writer
+        owed = writer.game.owed.rolls
+        if owed or self._drags.has_rout or "retreat" in writer.draft.rules.entry_types:
             self._drags.settle()
         fitting = [ticket for ticket, each in owed.items() if each.dice == len(dice)]
         # Orders take their dice in turn. The checks that follow fire are rolled in any order.
         if fitting and (len(owed) == 1 or self._declared.issuperset(fitting)):
             entry = {"type": "roll", "dice": dice}
-            if "not-due" not in scribe.errors(entry):
-                scribe.add(entry, played)
+            if "not-due" not in writer.errors(entry):
+                writer.add(entry, played)
                 return True
-        scribe.suspect_combat()
+        writer.suspect_combat()
         return False

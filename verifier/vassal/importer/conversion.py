@@ -13,23 +13,23 @@ from verifier.judging.origins import LOG_GAP, step_in_words
 from verifier.orders.names import loosened
 from verifier.text.prose import listing
 from verifier.vassal.audit.remarks import remarks_on, skipped_commands
-from verifier.vassal.format.chat import Roll
+from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.container import about, whole_number
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.piece_state import Change
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Played, Series
-from verifier.vassal.format.steps import Step
-from verifier.vassal.format.trackers import WHEEL, Reading, Wording
-from verifier.vassal.importer.chat_orders import Talk
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import PlayedStep, Series
+from verifier.vassal.format.steps import LogStep
+from verifier.vassal.format.trackers import WHEEL, TrackerReading, Wording
+from verifier.vassal.importer.chat_orders import ChatOrders
 from verifier.vassal.importer.drags import Drags
-from verifier.vassal.importer.entry_writer import Scribe
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.faces import differences, face_of, has_known_face, is_flipped, unread_change
 from verifier.vassal.importer.locating import Locator
-from verifier.vassal.importer.phase_tracker import Clock
+from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import Stop
-from verifier.vassal.importer.unmatched_pieces import Strangers
+from verifier.vassal.importer.unmatched_pieces import UnmatchedPieces
 from verifier.vassal.mapping import Glossary
 from verifier.vassal.matching import Matching, is_marker
 
@@ -43,21 +43,21 @@ _LOOK_AHEAD = 20  # steps of talk between an order and its roll
 
 class Conversion:
     def __init__(
-        self, series: Series, draft: Draft, module: Module | None, glossary: Glossary, screen: Screen
+        self, series: Series, draft: Draft, module: Module | None, glossary: Glossary, screen: Redactor
     ) -> None:
         """Raises FileError if the logs do not fit the scenario."""
         self._series, self._screen, self._trackers = series, screen, module.trackers if module else []
-        self._scribe = scribe = Scribe(draft, series.logs)
+        self._writer = writer = EntryWriter(draft, series.logs)
         self._locator = Locator(draft.game.grid, glossary)
         self._matching = Matching(draft.game, glossary)
         self._remarks = remarks_on(series, screen)
         steps = [played.step for played in series.line if played.number]
         is_kept = any(step.turns or any(map(WHEEL.match, step.lines)) for step in steps)
-        self._clock = Clock(scribe, is_kept=is_kept)
-        self._drags = Drags(scribe, self._clock)
+        self._clock = PhaseTracker(writer, is_kept=is_kept)
+        self._drags = Drags(writer, self._clock)
         self._turns: dict[str, str] = {}
         self._masked: dict[str, Hex | None] = {}
-        self._strangers = Strangers(scribe, self._matching, screen, series.line[0])
+        self._strangers = UnmatchedPieces(writer, self._matching, screen, series.line[0])
         self._saw_hidden = False
         self._vague: set[Unit] = set()  # left on a hexside, or near a corner
         self._counters: dict[Unit, str] = {}  # the latest that the board gave each
@@ -71,7 +71,7 @@ class Conversion:
         unit_names = set(map(loosened, draft.game.position.units))
         synonyms = self._wording.sides | {name.lower(): place for name, place in glossary.hexes.items()}
         synonyms = {word: name for word, name in synonyms.items() if word not in unit_names}
-        self._talk = Talk(scribe, self._clock, self._drags, screen, synonyms)
+        self._talk = ChatOrders(writer, self._clock, self._drags, screen, synonyms)
         self._talk.masked_hexes = lambda: set(self._masked.values())
         self._talk.before_acting = self._reconcile
 
@@ -91,7 +91,7 @@ class Conversion:
                     self._talk.say(said, played, partial(self._next_roll, index))
                 self._talk.roll(step.rolls, played)
                 if step.has_unread_roll:
-                    self._scribe.leave_out(_UNREAD_ROLL, played)
+                    self._writer.leave_out(_UNREAD_ROLL, played)
             has_matched |= bool(self._matching.units)
             self._strangers.state_markers.review()
         self._drags.settle()
@@ -99,7 +99,7 @@ class Conversion:
         self._clock.finish()
         self._compare_with_board(line[-1])
         self._take_remarks()
-        self._scribe.write_chat()
+        self._writer.write_chat()
         if not has_matched and not self._saw_hidden:
             with about(line[0].log.path):
                 raise unreadable(
@@ -109,17 +109,17 @@ class Conversion:
 
     def take_on_trust(self, why: str) -> None:
         """Something that the whole game rests on."""
-        self._scribe.leave_out(why, self._series.line[0])
+        self._writer.leave_out(why, self._series.line[0])
 
     def not_imported(self) -> list[Raw]:
-        return list(self._scribe.not_imported())
+        return list(self._writer.not_imported())
 
     def notes(self) -> Iterator[str]:
         """What was passed over, and changes no unit."""
         yield from self._strangers.notes()
         if self._saw_hidden:
             yield _HIDDEN
-        yield from self._scribe.notes()
+        yield from self._writer.notes()
         for remark in self._remarks:
             if not remark.is_on_trust and remark.fault.rule is not LOG_GAP:
                 yield f"{remark.log.name}, {step_in_words(remark.step)}: {remark.fault.message}"
@@ -128,13 +128,13 @@ class Conversion:
     def _take_remarks(self) -> None:
         for remark in self._remarks:
             if remark.is_on_trust:
-                played = Played(remark.log, remark.step, Step(remark.step))
+                played = PlayedStep(remark.log, remark.step, LogStep(remark.step))
                 side = self._talk.side_of_player(remark.player, played)
-                self._scribe.leave_out(remark.fault.message, played, side)
+                self._writer.leave_out(remark.fault.message, played, side)
         if any(board.is_altered for log in self._series.logs for board in log.layout.vasl_boards):
             self.take_on_trust(_ALTERED)
 
-    def _compare_with_board(self, last: Played) -> None:
+    def _compare_with_board(self, last: PlayedStep) -> None:
         """A result that the players ignore leaves no step to be judged, only a piece that is wrong."""
         for unit, piece in self._matching.pieces.items():
             if unit in self._talk.out_of_view:
@@ -148,20 +148,20 @@ class Conversion:
                 shown += differences(piece, unit)
             if shown:
                 why = f"the logs end with {unit.id} {listing(shown)}, which is not as the replay has it"
-                self._scribe.leave_out(why, last, unit.side)
+                self._writer.leave_out(why, last, unit.side)
 
-    def _is_seen(self, piece: Piece, played: Played) -> bool:
+    def _is_seen(self, piece: VassalPiece, played: PlayedStep) -> bool:
         return not self._screen.is_hidden(piece, played.log.layout)
 
-    def _hex_of(self, piece: Piece, played: Played) -> Hex | None:
+    def _hex_of(self, piece: VassalPiece, played: PlayedStep) -> Hex | None:
         return self._locator.hex(piece.spot, played.log.layout)
 
-    def _note_hiding(self, piece: Piece, played: Played) -> None:
+    def _note_hiding(self, piece: VassalPiece, played: PlayedStep) -> None:
         self._saw_hidden = True
         if not self._screen.is_unseen(piece, played.log.layout):
             self._masked[piece.id] = self._hex_of(piece, played)
 
-    def _adopt(self, pieces: Sequence[Piece], played: Played) -> None:
+    def _adopt(self, pieces: Sequence[VassalPiece], played: PlayedStep) -> None:
         matching, seen = self._matching, []
         for piece in pieces:
             if self._is_seen(piece, played):
@@ -170,10 +170,10 @@ class Conversion:
                 self._note_hiding(piece, played)
         matching.adopt(seen, partial(self._hex_of, played=played))
 
-    def _open(self, played: Played) -> None:
+    def _open(self, played: PlayedStep) -> None:
         """Bring the scenario's set-up into line with the first log's."""
-        scribe, pieces = self._scribe, self._matching.pieces
-        units = list(scribe.game.position.units.values())
+        writer, pieces = self._writer, self._matching.pieces
+        units = list(writer.game.position.units.values())
         for piece in played.log.recording.start.values():
             if piece.id not in self._matching.units:
                 self._strangers.notice(Change(None, piece), played)
@@ -183,11 +183,11 @@ class Conversion:
             self._talk.out_of_view.update(absent)
             for unit in absent:
                 why = f"{unit.id} has no piece in view, and was left off the map"
-                scribe.follow([unit], {"status": OFF_MAP}, played, why)
+                writer.follow([unit], {"status": OFF_MAP}, played, why)
         for unit in (unit for unit in units if unit in pieces and unit.holds_ground):
             place = self._hex_of(pieces[unit], played)
             if unit.awaits_setup and place in unit.deployment.area:
-                scribe.add({"type": "setup", "units": unit.id, "to": scribe.game.names[place or 0]}, played)
+                writer.add({"type": "setup", "units": unit.id, "to": writer.game.names[place or 0]}, played)
             elif place != unit.hex and not unit.awaits_arrival:
                 self._put(
                     unit,
@@ -197,26 +197,26 @@ class Conversion:
                 )
             elif place is not None and unit.awaits_setup:
                 why = f"{unit.id} lies in {self._name(place)}, outside its set-up area"
-                scribe.leave_out(why, played, unit.side)
+                writer.leave_out(why, played, unit.side)
             is_read = self._reconcile(unit, played)
             if is_read and face_of(pieces[unit]).is_wounded and "wounded" not in unit.marks:
-                scribe.leave_out(f"{unit.id} starts wounded, but not in the scenario", played, unit.side)
-        scribe.is_murky = bool(absent)
+                writer.leave_out(f"{unit.id} starts wounded, but not in the scenario", played, unit.side)
+        writer.is_murky = bool(absent)
 
     def _name(self, place: Hex | None) -> str:
-        return "no hex" if place is None else self._scribe.game.names[place]
+        return "no hex" if place is None else self._writer.game.names[place]
 
-    def _put(self, unit: Unit, place: Hex | None, played: Played, why: str) -> None:
+    def _put(self, unit: Unit, place: Hex | None, played: PlayedStep, why: str) -> None:
         self._drags.settle()
         if place != unit.hex and unit.holds_ground:
-            self._scribe.follow([unit], {"hex": None if place is None else self._name(place)}, played, why)
+            self._writer.follow([unit], {"hex": None if place is None else self._name(place)}, played, why)
 
-    def _between_logs(self, played: Played) -> None:
+    def _between_logs(self, played: PlayedStep) -> None:
         self._drags.settle()
         for remark in self._remarks:
             if remark.log is played.log and remark.fault.rule is LOG_GAP:
                 note = {"type": "note", "text": "a gap between logs"}
-                self._scribe.add(note, played, gap=remark.fault.message)
+                self._writer.add(note, played, gap=remark.fault.message)
         self._changes(played.step.changes, played)
 
     def _with_replacement(self, changes: Sequence[Change]) -> Sequence[Change]:
@@ -232,7 +232,7 @@ class Conversion:
         self._masked.pop(gone[0].id, None)
         return [Change(gone[0], added[0]), *(each for each in changes if each.before and each.after)]
 
-    def _changes(self, changes: Sequence[Change], played: Played) -> None:
+    def _changes(self, changes: Sequence[Change], played: PlayedStep) -> None:
         matching = self._matching
         changes = self._with_replacement(changes)
         for change in changes:
@@ -253,11 +253,11 @@ class Conversion:
         for change in others:
             self._strangers.notice(change, played, is_carried=moves_unit)
 
-    def _says_double_time(self, piece: Piece, played: Played) -> bool:
+    def _says_double_time(self, piece: VassalPiece, played: PlayedStep) -> bool:
         is_readable = played.log.recording.is_vasl and self._is_seen(piece, played)
         return is_readable and bool(re.search(r"\bCX\b", piece.shown_name(labelled=False)))
 
-    def _change(self, unit: Unit, change: Change, played: Played) -> None:
+    def _change(self, unit: Unit, change: Change, played: PlayedStep) -> None:
         before, after, out_of_view = change.before, change.after, self._talk.out_of_view
         if after is None:
             self._matching.release(change.piece)
@@ -291,10 +291,10 @@ class Conversion:
         elif unit.status != ELIMINATED or hexes:  # a counter is often flipped on its way to the bin
             self._alter(unit, before, after, played)
 
-    def _alter(self, unit: Unit, before: Piece, after: Piece, played: Played) -> None:
+    def _alter(self, unit: Unit, before: VassalPiece, after: VassalPiece, played: PlayedStep) -> None:
         is_followed = is_flipped(before, after) and self._reconcile(unit, played)
         if deed := unread_change(before, after, unit, is_followed=is_followed):
-            self._scribe.leave_out(
+            self._writer.leave_out(
                 f"{unit.id} is {deed}, and what that means is not known", played, unit.side
             )
 
@@ -302,12 +302,12 @@ class Conversion:
         if stop.played.number:
             if unit in self._vague:  # where it starts from is in doubt too
                 self._vague.remove(unit)
-                self._scribe.doubtful.add(unit)
+                self._writer.doubtful.add(unit)
             self._drags.add(unit, stop)
         elif not (unit.awaits_arrival and stop.hex is None):
             self._put(unit, stop.hex, stop.played, "a unit changed place between logs")
 
-    def _reconcile(self, unit: Unit, played: Played) -> bool:
+    def _reconcile(self, unit: Unit, played: PlayedStep) -> bool:
         """VASL's names say what is broken or reduced, and the board outranks a replay from guessed dice."""
         piece = self._matching.pieces.get(unit)
         if not (piece and has_known_face(unit, played)):
@@ -325,15 +325,15 @@ class Conversion:
             edits.append({"counter": counter})
         for changes in edits:
             self._drags.settle()
-            self._scribe.follow([unit], changes, played, _STATES)
+            self._writer.follow([unit], changes, played, _STATES)
         return True
 
-    def _phases(self, played: Played) -> None:
+    def _phases(self, played: PlayedStep) -> None:
         step, readings = played.step, []
         changed = {name: state for name, state in step.turns.items() if self._turns.get(name) != state}
         self._turns |= changed
         if changed and (played.number or self._clock.is_kept):
-            reading = Reading()
+            reading = TrackerReading()
             for name, state in self._turns.items():
                 index = whole_number(name.removeprefix("TurnTracker"))
                 for tracker in self._trackers[index : index + 1]:
@@ -345,7 +345,7 @@ class Conversion:
             self._drags.hurried.clear()
             self._clock.state(reading, played)
 
-    def _next_roll(self, index: int) -> Roll | None:
+    def _next_roll(self, index: int) -> ChatRoll | None:
         """The roll that follows this step, if nothing comes between but undone steps."""
         for _, number, step in self._series.line[index + 1 : index + _LOOK_AHEAD]:
             if step.lines_stand and step.rolls:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.vassal.format.series import Played
-from verifier.vassal.importer.entry_writer import Scribe
-from verifier.vassal.importer.phase_tracker import Clock
+from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.importer.entry_writer import EntryWriter
+from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import (
     LEAPS,
     TOO_FAR,
-    Journey,
+    DraggedPath,
     Stop,
     as_dragged,
     is_near_miss,
@@ -34,12 +34,12 @@ _LONGEST_RETREAT = 12  # drags
 class Drags:
     """Gathers one side's drags until something else happens, so that a unit's drags make one move."""
 
-    def __init__(self, scribe: Scribe, clock: Clock) -> None:
-        self._scribe, self._clock = scribe, clock
+    def __init__(self, writer: EntryWriter, clock: PhaseTracker) -> None:
+        self._writer, self._clock = writer, clock
         self._run: dict[Unit, list[Stop]] = {}
         self._ends: dict[Unit, Hex | None] = {}  # of the run that is being settled
         self._steps: list[set[Unit]] = []  # who was dragged in each step of the run
-        self._index: dict[Played, int] = {}  # where each step is among those
+        self._index: dict[PlayedStep, int] = {}  # where each step is among those
         self._mover: tuple[object, str | None] | None = None  # the file and the player of the latest move
         self.hurried: set[Hex | None] = set()  # where a CX counter has been seen in this phase
 
@@ -75,8 +75,8 @@ class Drags:
             self._settle_stack(stack)
         for unit, stops in run.items():
             if not unit.holds_ground and stops[-1].hex != unit.hex:
-                self._scribe.leave_out(_WEAPON, stops[-1].played, unit.side)
-        self._scribe.doubtful -= run.keys()
+                self._writer.leave_out(_WEAPON, stops[-1].played, unit.side)
+        self._writer.doubtful -= run.keys()
         self._steps, self._index = [], {}
 
     def _settle_stack(self, stack: dict[Unit, list[Stop]]) -> None:
@@ -96,14 +96,14 @@ class Drags:
         last = stops[-1]
         if last.hex is None:
             if stops[:-1] and units[0].status != ELIMINATED:
-                self._scribe.doubtful.update(units)  # it may only have been dragged aside
+                self._writer.doubtful.update(units)  # it may only have been dragged aside
                 self._play(units, stops[:-1])
             self._remove(units, last)
         elif units[0].status == ELIMINATED or (units[0].hex is None and not units[0].awaits_arrival):
             self._follow(units, last, _RETURNED)
         elif taken := self._after_combat(units, stops):
             if stops[taken:]:
-                self._scribe.doubtful.update(units)
+                self._writer.doubtful.update(units)
                 self._play(units, stops[taken:])
         elif len(units) > 1 and any(self._is_due(each) for each in units):
             for each in units:
@@ -113,21 +113,21 @@ class Drags:
             if kind := self._kind_of(units[0], stops):
                 self._travel(kind, units, stops)
             else:
-                self._scribe.suspect_combat()
+                self._writer.suspect_combat()
                 self._follow(units, last, _UNEXPLAINED)
 
     def _follow(self, units: Sequence[Unit], stop: Stop, why: str) -> None:
         assert stop.hex is not None
-        self._scribe.follow(units, {"hex": self._scribe.game.names[stop.hex]}, stop.played, why)
+        self._writer.follow(units, {"hex": self._writer.game.names[stop.hex]}, stop.played, why)
 
-    def _record(self, found: Journey, stops: Sequence[Stop]) -> None:
+    def _record(self, found: DraggedPath, stops: Sequence[Stop]) -> None:
         guesses = [found.assumed]
         if stops[-1].is_on_hexside:
             guesses.append(_ON_HEXSIDE)
         if "to" in found.entry and found.entry["type"] in ("move", "retreat", "rout"):
-            self._scribe.pass_over(LEAPS, stops[-1].played)
+            self._writer.pass_over(LEAPS, stops[-1].played)
         assumed = "" if found.errors else "; ".join(filter(None, guesses))
-        self._scribe.add(found.entry, self._step_of(found, stops), assumed=assumed)
+        self._writer.add(found.entry, self._step_of(found, stops), assumed=assumed)
 
     def _is_interleaved(self, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
         """Whether a unit that was never dragged with these moved between their first drag and their last."""
@@ -135,11 +135,11 @@ class Drags:
         stack = set(units).union(*(step for step in steps if not step.isdisjoint(units)))
         return any(unit.holds_ground for step in steps for unit in step - stack)
 
-    def _step_of(self, found: Journey, stops: Sequence[Stop]) -> Played:
+    def _step_of(self, found: DraggedPath, stops: Sequence[Stop]) -> PlayedStep:
         """The drag that breaks the rule, if one does; and else the last."""
         if found.errors and len(found.entry.get("path", ())) == len(stops):
             for count in range(1, min(len(stops), 50)):
-                if self._scribe.errors({**found.entry, "path": found.entry["path"][:count]}) == found.errors:
+                if self._writer.errors({**found.entry, "path": found.entry["path"][:count]}) == found.errors:
                     return stops[count - 1].played
         return stops[-1].played
 
@@ -150,62 +150,62 @@ class Drags:
         on_map = [(index, stop) for index, stop in enumerate(stops, 1) if stop.hex is not None]
         inside = [(index, stop) for index, stop in on_map if stop.hex in unit.deployment.area]
         taken, stop = (inside or on_map or [(0, stops[0])])[-1]
-        if taken and self._scribe.game.begun:
+        if taken and self._writer.game.begun:
             self._follow([unit], stop, "a unit is set up after play began")
         elif taken:
-            self._record(journey(self._scribe, "setup", [unit], [stop]), [stop])
+            self._record(journey(self._writer, "setup", [unit], [stop]), [stop])
         return taken
 
     def _is_due(self, unit: Unit) -> bool:
-        if "retreat" not in self._scribe.draft.rules.entry_types or unit.hex is None:
+        if "retreat" not in self._writer.draft.rules.entry_types or unit.hex is None:
             return False
-        errors = self._scribe.errors(
-            {"type": "retreat", "units": unit.id, "path": [self._scribe.game.where(unit)]}
+        errors = self._writer.errors(
+            {"type": "retreat", "units": unit.id, "path": [self._writer.game.where(unit)]}
         )
         return errors.isdisjoint(("not-due", "fortress-immune"))
 
     def _after_combat(self, units: Sequence[Unit], stops: Sequence[Stop]) -> int:
         """How many of the drags are a retreat or an advance that a typed attack accounts for."""
-        scribe = self._scribe
-        if "retreat" not in scribe.draft.rules.entry_types or units[0].hex is None:
+        writer = self._writer
+        if "retreat" not in writer.draft.rules.entry_types or units[0].hex is None:
             return 0
-        if not (advance := journey(scribe, "advance", units, stops[:1])).errors:
+        if not (advance := journey(writer, "advance", units, stops[:1])).errors:
             self._record(advance, stops[:1])
             return 1
         if not all(self._is_due(unit) for unit in units):
             return 0
-        owing = {unit for duty in scribe.game.owed.duties for unit in duty.debtors()}
-        if scribe.game.now.phase != "combat" and owing.isdisjoint(units):
+        owing = {unit for duty in writer.game.owed.duties for unit in duty.debtors()}
+        if writer.game.now.phase != "combat" and owing.isdisjoint(units):
             return 0  # a retreat from long ago: this is a move
         for taken in range(min(len(stops), _LONGEST_RETREAT), 0, -1):
-            if not (retreat := journey(scribe, "retreat", units, stops[:taken])).errors:
+            if not (retreat := journey(writer, "retreat", units, stops[:taken])).errors:
                 self._record(retreat, stops[:taken])
                 return taken
         if stops[-1].is_vague or owing.isdisjoint(units):
             self._follow(units, stops[-1], _UNEXPLAINED)
         else:
-            self._record(journey(scribe, "retreat", units, stops), stops)
+            self._record(journey(writer, "retreat", units, stops), stops)
         return len(stops)
 
     def _remove(self, units: Sequence[Unit], stop: Stop) -> None:
-        scribe = self._scribe
+        writer = self._writer
         for unit in units:
             if unit.hex is None:
                 continue
             entries = [{"type": "lose", "units": unit.id}]
             entries += [{"type": "exit", "units": unit.id}] * (not stop.is_deleted)
-            if entry := next((entry for entry in entries if not scribe.errors(entry)), None):
-                scribe.add(entry, stop.played)
+            if entry := next((entry for entry in entries if not writer.errors(entry)), None):
+                writer.add(entry, stop.played)
             else:
-                scribe.suspect_combat()
-                scribe.follow(
+                writer.suspect_combat()
+                writer.follow(
                     [unit], {"status": ELIMINATED if stop.is_deleted else OFF_MAP}, stop.played, _REMOVED
                 )
 
     def _kind_of(self, unit: Unit, stops: Sequence[Stop]) -> str | None:
         """The type of entry, once play has been brought to its phase; None if there is no telling."""
-        scribe, clock, played = self._scribe, self._clock, stops[0].played
-        now, calendar = scribe.game.now, scribe.game.scenario.calendar
+        writer, clock, played = self._writer, self._clock, stops[0].played
+        now, calendar = writer.game.now, writer.game.scenario.calendar
         ahead = calendar.phases[calendar.phases.index(now.phase) :]
         is_stated_move = clock.is_exact and (now.side, now.phase) == (unit.side, "movement")
         if unit.status == "broken" and not is_stated_move:
@@ -217,40 +217,40 @@ class Drags:
         is_one_hex = unit.hex is not None and adjacent(unit.hex, stops[-1].hex or 0)
         if "advance" in ahead and (is_one_hex or (now.phase == "advance" and clock.is_exact)):
             return "advance" if clock.imply(now._replace(phase="advance"), played) else None
-        if not (clock.is_kept or is_one_hex or unit in scribe.embroiled) and self._is_new_log(played):
+        if not (clock.is_kept or is_one_hex or unit in writer.embroiled) and self._is_new_log(played):
             return "move" if clock.imply(now._replace(turn=now.turn + 1, phase="movement"), played) else None
-        return "move" if clock.is_exact and not (scribe.is_murky or scribe.in_contact(unit)) else None
+        return "move" if clock.is_exact and not (writer.is_murky or writer.in_contact(unit)) else None
 
-    def _is_new_log(self, played: Played) -> bool:
+    def _is_new_log(self, played: PlayedStep) -> bool:
         return self._mover is not None and self._mover[0] is not played.log
 
-    def _out_of_turn(self, unit: Unit, played: Played, now: Moment) -> str | None:
-        scribe, clock = self._scribe, self._clock
+    def _out_of_turn(self, unit: Unit, played: PlayedStep, now: Moment) -> str | None:
+        writer, clock = self._writer, self._clock
         is_same_hand = self._mover == (played.log, played.step.mover)
-        if unit in scribe.embroiled or (is_same_hand and scribe.in_contact(unit)):
+        if unit in writer.embroiled or (is_same_hand and writer.in_contact(unit)):
             return None
         if is_same_hand and clock.is_kept:
-            return None if scribe.is_murky else "move"
-        goal = scribe.game.scenario.calendar.first_fit(now, "movement", unit.side, None)
+            return None if writer.is_murky else "move"
+        goal = writer.game.scenario.calendar.first_fit(now, "movement", unit.side, None)
         return "move" if clock.imply(goal, played, _SAME_HAND if is_same_hand else "") else None
 
     def _travel(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> None:
-        scribe = self._scribe
-        found = journey(scribe, kind, units, stops)
+        writer = self._writer
+        found = journey(writer, kind, units, stops)
         if found.errors and kind == "move" and self.hurried:
-            hurried = journey(scribe, kind, units, stops, double_time=True)
+            hurried = journey(writer, kind, units, stops, double_time=True)
             if self.hurried.isdisjoint([units[0].hex, *(stop.hex for stop in stops)]):
                 hurried = hurried._replace(assumed=as_dragged(_HURRIED, found.errors))
             found = found if hurried.errors else hurried
         if (
             found.errors
             and len(units) > 1
-            and not any(journey(scribe, kind, [u], stops).errors for u in units)
+            and not any(journey(writer, kind, [u], stops).errors for u in units)
         ):
             for unit in units:
                 self._travel(kind, [unit], stops)
             return
-        if units[0].side == scribe.game.now.side:
+        if units[0].side == writer.game.now.side:
             self._mover = stops[-1].played.log, stops[-1].played.step.mover
         if why := found.errors and self._doubt(found, units, stops):
             self._follow(units, stops[-1], as_dragged(why, found.errors))
@@ -261,7 +261,7 @@ class Drags:
 
     def _may_be_led(self, unit: Unit) -> bool:
         """By one who is hidden, or who came about in play."""
-        game = self._scribe.game
+        game = self._writer.game
         in_scenario = {each.id for each in game.scenario.deployments}
         return any(
             (other.hex is None and other.last_hex == unit.hex and other.status != ELIMINATED)
@@ -270,9 +270,9 @@ class Drags:
             if other.side == unit.side and getattr(other, "is_leader", False)
         )
 
-    def _doubt(self, found: Journey, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
+    def _doubt(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
         """Why a fault may be the import's, and not the player's; or empty."""
-        scribe, clock, errors = self._scribe, self._clock, found.errors
+        writer, clock, errors = self._writer, self._clock, found.errors
         if any(getattr(unit, "is_vehicle", False) for unit in units):
             return _VEHICLE
         carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
@@ -280,10 +280,10 @@ class Drags:
             return "the unit may have left a weapon behind"
         if errors & TOO_FAR and self._may_be_led(units[0]):
             return "the unit may have had a leader whose piece is not known"
-        if any(stop.is_vague for stop in stops) and is_near_miss(scribe, found, units, stops):
+        if any(stop.is_vague for stop in stops) and is_near_miss(writer, found, units, stops):
             return "a drag ends on a hexside or far from the centre of a hex"
-        if scribe.lacks_cover and (
-            found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(scribe, found, units, stops))
+        if writer.lacks_cover and (
+            found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(writer, found, units, stops))
         ):
             return "cover or a road could allow it, on a map with no terrain yet"
         if "too-early" in errors and not clock.knows_turn:
@@ -293,19 +293,19 @@ class Drags:
         is_barred = all("prep-fire" in unit.marks for unit in units) or (
             clock.is_exact and units[0].status == "broken"
         )
-        is_unsure = scribe.may_have_drifted or any("pinned" in unit.marks for unit in units)
+        is_unsure = writer.may_have_drifted or any("pinned" in unit.marks for unit in units)
         if "cannot-move" in errors and is_unsure and not is_barred:
             return "the replay has the unit pinned or the like, though the board may not"
         if clock.is_ahead or (found.entry["type"] != "move" and not clock.is_exact):
             return _UNEXPLAINED
         may_end_in_advance = (
-            "advance" in scribe.game.scenario.calendar.phases
+            "advance" in writer.game.scenario.calendar.phases
             and not clock.is_exact
             and len(stops) > 1
-            and not journey(scribe, "move", units, stops[:-1]).errors
+            and not journey(writer, "move", units, stops[:-1]).errors
         )
         is_unplayable = errors & {"schema", "too-large", "unknown-unit", "unknown-hex"}
         is_open = (
-            may_end_in_advance or is_unplayable or (found.entry["type"] == "rout" and scribe.may_have_drifted)
+            may_end_in_advance or is_unplayable or (found.entry["type"] == "rout" and writer.may_have_drifted)
         )
-        return _UNEXPLAINED if is_open or not scribe.doubtful.isdisjoint(units) else ""
+        return _UNEXPLAINED if is_open or not writer.doubtful.isdisjoint(units) else ""

@@ -12,7 +12,7 @@ from verifier.hexes.coordinates import neighbours
 from verifier.judging.draft import Draft
 from verifier.judging.origins import EXCUSABLE, steps_in_words
 from verifier.vassal.drafting.map import lacks_terrain
-from verifier.vassal.format.series import Log, Played
+from verifier.vassal.format.series import PlayedStep, SeriesFile
 
 _OWED = "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
 _LINGERING = 2  # player turns for which a marker can last
@@ -26,17 +26,17 @@ def errors_in(faults: Sequence[Fault]) -> set[str]:
     return {fault.rule.code for fault in faults if fault.rule.severity == "error"}
 
 
-class Scribe:
-    def __init__(self, draft: Draft, logs: Sequence[Log]) -> None:
+class EntryWriter:
+    def __init__(self, draft: Draft, logs: Sequence[SeriesFile]) -> None:
         self.draft = draft
         # Only the Starter Kit has terrain that helps a unit on its way.
         self.lacks_cover = "rout" in draft.rules.entry_types and lacks_terrain(draft.value["scenario"])
         self._order = {log: index for index, log in enumerate(logs)}
-        self._chat: deque[tuple[Played, str]] = deque()
+        self._chat: deque[tuple[PlayedStep, str]] = deque()
         self.is_murky = False  # something in this player turn was not understood
         self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
-        self._left_out: list[tuple[Played, str | None, str]] = []
+        self._left_out: list[tuple[PlayedStep, str | None, str]] = []
         self._passed_over: dict[str, list[tuple[str, int]]] = {}
         self._embroiled_at = -1
         self._clear_turns = _LINGERING  # player turns since the last murky one
@@ -59,20 +59,20 @@ class Scribe:
             return errors_in(error.faults)
         return errors_in([ruling.stray.fault] if ruling.stray else ruling.faults)
 
-    def overhear(self, text: str, played: Played) -> None:
+    def overhear(self, text: str, played: PlayedStep) -> None:
         """Chat waits for the drags before it, which are written late."""
         self._chat.append((played, text))
 
-    def write_chat(self, until: Played | None = None) -> None:
+    def write_chat(self, until: PlayedStep | None = None) -> None:
         while self._chat and (until is None or self._place(self._chat[0][0]) <= self._place(until)):
             played, text = self._chat.popleft()
             origin = {"file": played.log.name, "step": played.number}
             self.draft.append({"type": "note", "text": text, "origin": origin})
 
-    def _place(self, played: Played) -> tuple[int, int]:
+    def _place(self, played: PlayedStep) -> tuple[int, int]:
         return self._order[played.log], played.number
 
-    def add(self, entry: Raw, played: Played, *, is_guess: bool = False, **remarks: str) -> None:
+    def add(self, entry: Raw, played: PlayedStep, *, is_guess: bool = False, **remarks: str) -> None:
         """`remarks` go into its origin, unless they are empty."""
         self.write_chat(played)
         origin: dict[str, Any] = {"file": played.log.name, "step": played.number}
@@ -87,7 +87,7 @@ class Scribe:
             # A retreat is often made at the start of its owner's next log, and runs into his move.
             self.doubtful, self.embroiled, self.is_murky = self.doubtful & self.embroiled, set(), False
 
-    def follow(self, units: Sequence[Unit], changes: Raw, played: Played, why: str) -> None:
+    def follow(self, units: Sequence[Unit], changes: Raw, played: PlayedStep, why: str) -> None:
         """Do as the board does, without a judgement."""
         entry = {"type": "edit", "units": ids_of(units), "set": changes, "reason": "as in the VASSAL log"}
         if self.errors(entry):
@@ -109,11 +109,11 @@ class Scribe:
         beside = () if unit.hex is None else neighbours(unit.hex)
         return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
 
-    def leave_out(self, why: str, played: Played, side: str | None = None) -> None:
+    def leave_out(self, why: str, played: PlayedStep, side: str | None = None) -> None:
         """A move, a roll or a change to a unit becomes no entry, and so is on trust."""
         self._left_out.append((played, side, why))
 
-    def take_in(self, why: str, played: Played) -> None:
+    def take_in(self, why: str, played: PlayedStep) -> None:
         """The latest action that was left out for this reason becomes an entry after all."""
         for index in reversed(range(len(self._left_out))):
             if self._left_out[index][::2] == (played, why):
@@ -125,7 +125,7 @@ class Scribe:
             action = {"file": played.log.name, "step": played.number, "side": side, "why": why}
             yield {key: value for key, value in action.items() if value is not None}
 
-    def pass_over(self, what: str, played: Played) -> None:
+    def pass_over(self, what: str, played: PlayedStep) -> None:
         """Only for what changes no unit, and can help neither player."""
         self._passed_over.setdefault(what, []).append((played.log.name, played.number))
 

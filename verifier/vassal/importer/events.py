@@ -7,14 +7,14 @@ from typing import Any
 from verifier.judging.origins import step_in_words
 from verifier.vassal.audit.remarks import remarks_on, skipped_commands
 from verifier.vassal.format.pieces import Spot
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Log, Series
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import Series, SeriesFile
 
 
-def events_of(games: Sequence[Series], screen: Screen) -> dict[str, Any]:
+def events_of(games: Sequence[Series], screen: Redactor) -> dict[str, Any]:
     """Raises FileError if the places that pieces moved between cannot be named."""
     moves, dice, chat, undone = [], [], [], 0
-    spots: dict[Log, list[Spot]] = {}
+    spots: dict[SeriesFile, list[Spot]] = {}
     for log, _, step in (played for series in games for played in series.line if played.number):
         undone += step.is_undo
         if step.lines_stand:
@@ -42,7 +42,7 @@ def event_lines(events: dict[str, Any]) -> Iterator[str]:
     yield f' "undone": {events["undone"]}\n}}'
 
 
-def doubts_of(games: Sequence[Series], screen: Screen) -> Iterator[str]:
+def doubts_of(games: Sequence[Series], screen: Redactor) -> Iterator[str]:
     for series in games:
         for remark in remarks_on(series, screen):
             yield f"{remark.log.path}, {step_in_words(remark.step)}: {remark.fault.message}"

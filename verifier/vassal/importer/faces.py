@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from verifier.engine.position import Unit
 from verifier.orders.names import loosened
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.series import Played
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.series import PlayedStep
 from verifier.vassal.matching import counter_of
 
 _FOLLOWS_PROPERTY = 22  # the field of a layer that changes with no command
 
 
-class Face(NamedTuple):
+class PieceFace(NamedTuple):
     """As VASL names its infantry."""
 
     is_broken: bool
@@ -21,16 +21,16 @@ class Face(NamedTuple):
     counter: str
 
 
-def has_known_face(unit: Unit, played: Played) -> bool:
+def has_known_face(unit: Unit, played: PlayedStep) -> bool:
     return played.log.recording.is_vasl and getattr(unit, "is_infantry", False)
 
 
-def face_of(piece: Piece) -> Face:
+def face_of(piece: VassalPiece) -> PieceFace:
     name = piece.shown_name(labelled=False).lower()
-    return Face("broken" in name, bool(re.search(r"\b(wnd|wounded)\b", name)), counter_of(piece))
+    return PieceFace("broken" in name, bool(re.search(r"\b(wnd|wounded)\b", name)), counter_of(piece))
 
 
-def differences(piece: Piece, unit: Unit) -> Iterator[str]:
+def differences(piece: VassalPiece, unit: Unit) -> Iterator[str]:
     """Of VASL infantry. Each is what the board has, and the replay has not."""
     face = face_of(piece)
     if face.is_broken != (unit.status == "broken"):
@@ -41,11 +41,11 @@ def differences(piece: Piece, unit: Unit) -> Iterator[str]:
         yield f"a {face.counter}"
 
 
-def _states(piece: Piece, *kinds: str) -> list[str]:
+def _states(piece: VassalPiece, *kinds: str) -> list[str]:
     return [state for trait, state in piece.traits() if trait.kind in kinds]
 
 
-def _layers(piece: Piece) -> list[str]:
+def _layers(piece: VassalPiece) -> list[str]:
     return [
         state.partition(";")[0]
         for trait, state in piece.traits()
@@ -53,12 +53,12 @@ def _layers(piece: Piece) -> list[str]:
     ]
 
 
-def _counts(piece: Piece) -> list[str]:
+def _counts(piece: VassalPiece) -> list[str]:
     """Its dynamic properties, which may hold its strength. VASL keeps the last mover in "Owner"."""
     return [state for trait, state in piece.traits() if trait.kind == "PROP" and trait.field(1) != "Owner"]
 
 
-def is_flipped(before: Piece, after: Piece) -> bool:
+def is_flipped(before: VassalPiece, after: VassalPiece) -> bool:
     """Many modules give a counter's back no name of its own."""
     if before.state == after.state and before.kind is after.kind:
         return False
@@ -67,27 +67,27 @@ def is_flipped(before: Piece, after: Piece) -> bool:
     return before.spot == after.spot and _counts(before) != _counts(after)  # a drag sets some by itself
 
 
-def is_changed(before: Piece, after: Piece) -> bool:
+def is_changed(before: VassalPiece, after: VassalPiece) -> bool:
     return is_flipped(before, after) or before.labels() != after.labels()
 
 
-def _is_turned(before: Piece, after: Piece, unit: Unit) -> bool:
+def _is_turned(before: VassalPiece, after: VassalPiece, unit: Unit) -> bool:
     """Players also turn a unit with no facing, to show that it has moved."""
     return _states(before, "rotate") != _states(after, "rotate") and bool(unit.details().get("facing"))
 
 
-def _is_relabelled(before: Piece, after: Piece, unit: Unit) -> bool:
+def _is_relabelled(before: VassalPiece, after: VassalPiece, unit: Unit) -> bool:
     """A label may record a loss. One that only names the unit does not."""
     return any(loosened(label) != loosened(unit.id) for label in {*before.labels()} ^ {*after.labels()})
 
 
-def _is_understood(old: Face, new: Face, unit: Unit) -> bool:
+def _is_understood(old: PieceFace, new: PieceFace, unit: Unit) -> bool:
     if old.is_wounded != new.is_wounded:
         return new.is_wounded == ("wounded" in unit.marks)
     return old != new
 
 
-def unread_change(before: Piece, after: Piece, unit: Unit, *, is_followed: bool) -> str:
+def unread_change(before: VassalPiece, after: VassalPiece, unit: Unit, *, is_followed: bool) -> str:
     """Empty if there is none. `is_followed` says that the replay has taken a break or a counter from it."""
     is_read = is_followed and _is_understood(face_of(before), face_of(after), unit)
     if is_flipped(before, after) and not is_read:

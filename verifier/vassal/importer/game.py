@@ -14,7 +14,7 @@ from verifier.judging.draft import Draft
 from verifier.judging.judged_log import report_on
 from verifier.judging.origins import finding_in
 from verifier.loading.documents import FORMAT_VERSION
-from verifier.loading.game_file import Loaded, load_file
+from verifier.loading.game_file import GameFile, load_file
 from verifier.loading.saving import as_loaded
 from verifier.report import Finding, InputError, OnTrust, Report
 from verifier.text.prose import counted, listing
@@ -22,8 +22,8 @@ from verifier.vassal.drafting.map import FILL_IN, lacks_terrain
 from verifier.vassal.format.container import FileError, about
 from verifier.vassal.format.files import recordings_among
 from verifier.vassal.format.module import Module
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Log, Series, games_among
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import Series, SeriesFile, games_among
 from verifier.vassal.importer.conversion import Conversion
 from verifier.vassal.mapping import Glossary, read_glossary
 
@@ -39,8 +39,8 @@ class Sources(NamedTuple):
 
 
 class Imported(NamedTuple):
-    loaded: Loaded
-    logs: Sequence[Log]
+    loaded: GameFile
+    logs: Sequence[SeriesFile]
 
     def summary(self, path: str) -> Iterator[str]:
         entries, names = self.loaded.entries, listing(log.name for log in self.logs)
@@ -59,7 +59,7 @@ class Imported(NamedTuple):
 def import_game(sources: Sources, path: str) -> Imported:
     """The log as it would be at `path`. Raises FileError, InputError or CommandError."""
     module = Module(sources.module) if sources.module else None
-    logs = [Log(each, module).read_through() for each in recordings_among(sources.paths)]
+    logs = [SeriesFile(each, module).read_through() for each in recordings_among(sources.paths)]
     first, *others = games_among(logs)
     with about(others[0][0].path if others else first[0].path):
         if others:
@@ -84,7 +84,7 @@ def import_game(sources: Sources, path: str) -> Imported:
     boards = {"boards": scenario.board_digests} if scenario.board_digests else {}
     opening = {"version": FORMAT_VERSION, "scenario": whole, **boards}
     draft = Draft(as_loaded(path, {**opening, "entries": []}))
-    screen = Screen([log.recording for log in logs], reveal=sources.reveal)
+    screen = Redactor([log.recording for log in logs], reveal=sources.reveal)
     conversion = Conversion(Series(first), draft, module, glossary, screen)
     conversion.run()
     for why in _doubts_of_scenario(scenario.whole_scenario, draft.written):
@@ -96,7 +96,7 @@ def import_game(sources: Sources, path: str) -> Imported:
     return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}), first)
 
 
-def _doubts_of_encoding(scenario: Loaded, glossary: Glossary) -> Iterator[str]:
+def _doubts_of_encoding(scenario: GameFile, glossary: Glossary) -> Iterator[str]:
     """A garbled name matches no piece and no typed order, which would otherwise look like a player's slip."""
     files = list(glossary.not_unicode)
     names = (unit["id"] + unit.get("title", "") for unit in scenario.whole_scenario["units"])

@@ -9,7 +9,7 @@ from verifier.vassal.format.container import about
 from verifier.vassal.format.grids import HexGrid
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.pieces import Spot
-from verifier.vassal.format.series import Log
+from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.mapping import Glossary
 
 _ENOUGH = 200  # spots at which to compare the two grids
@@ -35,7 +35,7 @@ class Locator:
     def hex(self, spot: Spot | None, layout: Layout) -> Hex | None:
         return next(iter(self.hexes(spot, layout)), None)
 
-    def require_fit(self, log: Log, spots: Iterable[Spot]) -> None:
+    def require_fit(self, log: SeriesFile, spots: Iterable[Spot]) -> None:
         """Raises FileError unless hexes that touch in the module touch on the map: all else rests on that."""
         layout = log.layout
         on_main = [spot for spot in dict.fromkeys(spots) if spot.map == layout.main]

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from verifier.engine.position import Unit
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.series import Played
-from verifier.vassal.importer.entry_writer import Scribe
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.matching import Matching, counter_of, is_marker
 
 _FIRED = frozenset({"prep-fire", "first-fire", "final-fire"})
@@ -24,7 +24,7 @@ _STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
 _OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
 
 
-def may_be_unit(piece: Piece, matching: Matching, *, is_vasl: bool) -> bool:
+def may_be_unit(piece: VassalPiece, matching: Matching, *, is_vasl: bool) -> bool:
     """Of a piece that is no unit of the scenario. It takes evidence to call it a marker."""
     if is_vasl:
         name = piece.shown_name(labelled=False).lower()
@@ -42,19 +42,19 @@ class _Placed(NamedTuple):
     name: str
     marks: frozenset[str]
     units: list[Unit]
-    played: Played
+    played: PlayedStep
     player_turn: object
 
 
 class StateMarkers:
     """A marker may come before the order that explains it, so it has until the end of the player turn."""
 
-    def __init__(self, scribe: Scribe, matching: Matching) -> None:
-        self._scribe, self._matching = scribe, matching
+    def __init__(self, writer: EntryWriter, matching: Matching) -> None:
+        self._writer, self._matching = writer, matching
         self._unexplained: list[_Placed] = []
         self._reviewed_at = -1
 
-    def place(self, piece: Piece, name: str, played: Played) -> None:
+    def place(self, piece: VassalPiece, name: str, played: PlayedStep) -> None:
         found = _STATE_MARKER.search(piece.shown_name(labelled=False).lower())
         if not (found and piece.spot and played.log.recording.is_vasl):
             return
@@ -65,12 +65,12 @@ class StateMarkers:
             for unit, other in self._matching.pieces.items()
             if other.spot and other.spot.map == layout.main and layout.place(other.spot).hexes == hexes
         ]
-        placed = _Placed(name, _MARKS[found[1]], units, played, self._scribe.game.now[:2])
+        placed = _Placed(name, _MARKS[found[1]], units, played, self._writer.game.now[:2])
         if units and not _is_explained(placed):
             self._unexplained.append(placed)
 
     def review(self, *, is_last: bool = False) -> None:
-        game = self._scribe.game
+        game = self._writer.game
         if game.entry == self._reviewed_at and not is_last:
             return
         self._reviewed_at = game.entry
@@ -83,7 +83,7 @@ class StateMarkers:
                 continue
             sides = {unit.side for unit in placed.units}
             why = f"a {placed.name} marker is placed, which no order or roll that was read explains"
-            self._scribe.leave_out(why, placed.played, sides.pop() if len(sides) == 1 else None)
+            self._writer.leave_out(why, placed.played, sides.pop() if len(sides) == 1 else None)
 
 
 def _is_explained(placed: _Placed) -> bool:

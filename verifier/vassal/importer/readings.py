@@ -9,8 +9,8 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
 from verifier.text.prose import listing
-from verifier.vassal.format.series import Played
-from verifier.vassal.importer.entry_writer import Scribe, ids_of
+from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.importer.entry_writer import EntryWriter, ids_of
 
 LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
 _SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
@@ -24,13 +24,13 @@ class Stop(NamedTuple):
     """Where one drag left a unit."""
 
     hex: Hex | None
-    played: Played
+    played: PlayedStep
     is_deleted: bool = False
     is_vague: bool = False  # on a hexside, or near a corner
     is_on_hexside: bool = False
 
 
-class Journey(NamedTuple):
+class DraggedPath(NamedTuple):
     entry: Raw
     errors: set[str]
     assumed: str = ""  # a guess in the mover's favour, without which it might break a rule
@@ -91,36 +91,36 @@ def _straight_ways(game: Game[Any], here: Hex, stops: Sequence[Hex]) -> Iterator
             yield None if rest is None else [game.names[place], *rest]
 
 
-def _can_pass_through(scribe: Scribe, base: Raw, start: Hex | None, path: Sequence[Hex]) -> bool:
-    game = scribe.game
+def _can_pass_through(writer: EntryWriter, base: Raw, start: Hex | None, path: Sequence[Hex]) -> bool:
+    game = writer.game
     hexes = list(path) if start is None else [start, *path]
     entering = [game.names[hexes[0]]] if start is None else []
     if sum(map(distance, hexes, hexes[1:])) > _LONGEST_WAY:
         return False
     ways = islice(_straight_ways(game, hexes[0], hexes[1:]), _MOST_WAYS)
-    return any(way and not scribe.errors({**base, "path": [*entering, *way]}) for way in ways)
+    return any(way and not writer.errors({**base, "path": [*entering, *way]}) for way in ways)
 
 
 def journey(
-    scribe: Scribe, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
-) -> Journey:
+    writer: EntryWriter, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
+) -> DraggedPath:
     """A reading that breaks no rule, if there is one; and else the most literal."""
-    game, path = scribe.game, [stop.hex for stop in stops if stop.hex is not None]
+    game, path = writer.game, [stop.hex for stop in stops if stop.hex is not None]
     base = {"type": kind, "units": ids_of(units), **manner}
     if kind in ("advance", "setup"):
         entry = {**base, "to": game.names[path[-1]]}
-        return Journey(entry, scribe.errors(entry))
+        return DraggedPath(entry, writer.errors(entry))
     literal = None
     for way, assumed in _ways(game, units[0].hex, path):
         # Whoever goes a hex at a time shows his way. Only its length may come from changes of mind.
         if literal and "to" in way and len(path) > 1 and literal.errors != {"move-allowance"}:
             break
-        found = Journey({**base, **way}, scribe.errors({**base, **way}), assumed)
+        found = DraggedPath({**base, **way}, writer.errors({**base, **way}), assumed)
         if found.errors:
             literal = literal or found._replace(assumed="")
         elif literal:
             return found._replace(assumed=as_dragged(assumed, literal.errors))
-        elif assumed and _can_pass_through(scribe, base, units[0].hex, path):
+        elif assumed and _can_pass_through(writer, base, units[0].hex, path):
             return found._replace(assumed="")
         else:
             return found
@@ -128,14 +128,16 @@ def journey(
     return literal
 
 
-def is_near_miss(scribe: Scribe, found: Journey, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
+def is_near_miss(
+    writer: EntryWriter, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]
+) -> bool:
     """False for a move that is too long even if it was meant to end in the next hex."""
-    game, end = scribe.game, stops[-1].hex
+    game, end = writer.game, stops[-1].hex
     if end is None or not found.errors <= TOO_FAR:
         return True
     manner = {key: value for key, value in found.entry.items() if key != "path"}
     return any(
-        place == units[0].hex or not scribe.errors({**manner, "to": game.names[place]})
+        place == units[0].hex or not writer.errors({**manner, "to": game.names[place]})
         for place in (end, *neighbours(end))
         if place in game.grid
     )

@@ -10,7 +10,7 @@ from verifier.files.source import decoded
 from verifier.files.stamps import way_to
 from verifier.files.writing import write_atomically
 from verifier.findings import FaultError
-from verifier.loading.game_file import Loaded
+from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, refuse_to_garble
 from verifier.text.spelling import is_remark
 
@@ -20,7 +20,7 @@ _NO_IMPORT = "is not an earlier import"
 _EDITED = "has been changed or added to since it was imported"
 
 
-def write_import(path: str, imported: Loaded, scenario: Loaded, first_log: str) -> None:
+def write_import(path: str, imported: GameFile, scenario: GameFile, first_log: str) -> None:
     refuse_to_garble(scenario, with_its_parts=True)
     log = json.loads(imported.document.source.text)
     log[_STAMP] = {"source": way_to(first_log, path), "content": _digest(log)}

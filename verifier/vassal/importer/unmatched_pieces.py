@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from verifier.orders.names import loosened
 from verifier.text.prose import counted, listing
 from verifier.vassal.format.piece_state import Change
-from verifier.vassal.format.pieces import Piece
-from verifier.vassal.format.redactor import Screen
-from verifier.vassal.format.series import Played
-from verifier.vassal.importer.entry_writer import Scribe
+from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.faces import is_changed
 from verifier.vassal.importer.markers import StateMarkers, may_be_unit
 from verifier.vassal.matching import Matching
@@ -17,15 +17,17 @@ _REVEAL = "a referee can add --reveal"
 _UNKNOWN = "is no unit of the scenario, and no marker by the mapping"
 
 
-class Strangers:
-    def __init__(self, scribe: Scribe, matching: Matching, screen: Screen, opening: Played) -> None:
-        self._scribe, self._matching, self._screen, self._opening = scribe, matching, screen, opening
-        self.state_markers = StateMarkers(scribe, matching)
+class UnmatchedPieces:
+    def __init__(
+        self, writer: EntryWriter, matching: Matching, screen: Redactor, opening: PlayedStep
+    ) -> None:
+        self._writer, self._matching, self._screen, self._opening = writer, matching, screen, opening
+        self.state_markers = StateMarkers(writer, matching)
         self._markers: dict[str, str] = {}  # their names, by id
         self._last_drag: dict[str, tuple[object, int]] = {}  # each piece's file and step
         self._has_unseen = False
 
-    def notice(self, change: Change, played: Played, *, is_carried: bool = False) -> None:
+    def notice(self, change: Change, played: PlayedStep, *, is_carried: bool = False) -> None:
         """`is_carried` says that a unit moves in the same step, so a marker only goes along with it."""
         layout, screen = played.log.layout, self._screen
         on_hexes = [piece for piece in change if piece and _hexes(piece, played)]
@@ -37,10 +39,10 @@ class Strangers:
         elif not (deed := self._deed(change, played)):
             return
         elif any(screen.is_hidden(each, layout) for each in on_hexes):
-            self._scribe.leave_out(f"a masked piece {deed}; {_REVEAL}", played)
+            self._writer.leave_out(f"a masked piece {deed}; {_REVEAL}", played)
         elif may_be_unit(piece, self._matching, is_vasl=played.log.recording.is_vasl):
             why = f"{screen.name(piece, layout)} {deed}, but {_UNKNOWN}"
-            self._scribe.leave_out(why, played, self._matching.sides.get(loosened(piece.side())))
+            self._writer.leave_out(why, played, self._matching.sides.get(loosened(piece.side())))
         else:
             self._markers[piece.id] = name = screen.name(piece, layout)
             if piece is change.after and not is_carried:
@@ -51,9 +53,9 @@ class Strangers:
         if not self._has_unseen:
             self._has_unseen = True
             why = f"invisible pieces are not followed, nor is their effect on others; {_REVEAL}"
-            self._scribe.leave_out(why, self._opening)
+            self._writer.leave_out(why, self._opening)
 
-    def _deed(self, change: Change, played: Played) -> str:
+    def _deed(self, change: Change, played: PlayedStep) -> str:
         """Empty for a nudge, and for a drag that only carries on from the step before."""
         before, after = change
         if not after:
@@ -71,7 +73,7 @@ class Strangers:
             yield f"{counted(len(names), 'piece')} taken for markers: {listing(sorted(set(names)), most=30)}"
 
 
-def _hexes(piece: Piece, played: Played) -> tuple[str, ...]:
+def _hexes(piece: VassalPiece, played: PlayedStep) -> tuple[str, ...]:
     """The module's, which the scenario's map may lack."""
     layout = played.log.layout
     return tuple(layout.place(piece.spot).hexes) if piece.spot and piece.spot.map == layout.main else ()

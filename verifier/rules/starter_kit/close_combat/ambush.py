@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total
-from verifier.rules.starter_kit.movement.interruptible_move import Standing
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.state.records import Brawl
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, Term, sum_text, total
+from verifier.rules.starter_kit.movement.interruptible_move import ControlSnapshot
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import CloseCombatState
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import MELEE, Piece
 
@@ -15,18 +15,18 @@ AMBUSH = "ambush"
 _AMBUSH_MARGIN = 3
 
 
-def new_brawl(game: Firefight, place: Hex) -> Brawl:
-    standing = Standing(game, [place])
+def new_brawl(game: StarterKitGame, place: Hex) -> CloseCombatState:
+    standing = ControlSnapshot(game, [place])
 
     def settle() -> None:
         """The results are simultaneous, so nobody has had the hex to itself in between."""
         standing.restore()
         game.review([place])
 
-    return Brawl(place, settle)
+    return CloseCombatState(place, settle)
 
 
-def _infantry_by_side(game: Firefight, place: Hex) -> list[list[Piece]]:
+def _infantry_by_side(game: StarterKitGame, place: Hex) -> list[list[Piece]]:
     """The side whose turn it is comes first."""
     sides = (game.now.side, game.opponent(game.now.side))
     return [
@@ -34,24 +34,24 @@ def _infantry_by_side(game: Firefight, place: Hex) -> list[list[Piece]]:
     ]
 
 
-def begin_close_combat(game: Firefight) -> None:
+def begin_close_combat(game: StarterKitGame) -> None:
     for place in list(game.contested):
-        brawl = game.phase.brawls[place] = new_brawl(game, place)
+        combat = game.phase.close_combats[place] = new_brawl(game, place)
         sides = _infantry_by_side(game, place)
         advanced = not all(unit.is_broken for unit in sides[0])
         fresh = advanced and all(sides) and not any(unit.in_melee for units in sides for unit in units)
         for units in sides if fresh and game.ground.terrain(place).blocks else ():
-            AmbushRoll(game, brawl, units).owe()
+            AmbushRoll(game, combat, units).owe()
 
 
-class AmbushRoll(Throw):
+class AmbushRoll(DiceRoll):
     dice = 1
     purposes = (AMBUSH,)
     claimable: ClassVar = {}
 
-    def __init__(self, game: Firefight, brawl: Brawl, units: Sequence[Piece]) -> None:
-        super().__init__(game, units, f"the {units[0].side} ambush roll in {game.names[brawl.place]}")
-        self._brawl = brawl
+    def __init__(self, game: StarterKitGame, combat: CloseCombatState, units: Sequence[Piece]) -> None:
+        super().__init__(game, units, f"the {units[0].side} ambush roll in {game.names[combat.place]}")
+        self._brawl = combat
 
     def _terms(self) -> list[Term]:
         units = self.units
@@ -70,12 +70,12 @@ class AmbushRoll(Throw):
         low = min(rolls, key=rolls.__getitem__)
         return low if max(rolls.values()) - rolls[low] >= _AMBUSH_MARGIN else None
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         working = sum_text(dice, self._terms())
         for side, roll in self._brawl.ambush_rolls.items():
             outcome = f"{self._ambusher(dice)} ambushes" if self._ambusher(dice) else "no ambush"
             working += f", against the {side} {roll}; {_AMBUSH_MARGIN} lower is needed: {outcome}"
-        return Reading(("rolled",), working)
+        return RollReading(("rolled",), working)
 
     def play(self, dice: Dice, results: Results) -> None:
         self._brawl.ambusher = self._ambusher(dice)
@@ -85,7 +85,7 @@ class AmbushRoll(Throw):
         self.game.uncertainty.doubt_ambush(self._brawl.place)
 
 
-def lock_in_melee(game: Firefight) -> None:
+def lock_in_melee(game: StarterKitGame) -> None:
     """As the close combat phase ends."""
     for place in list(game.contested):
         sides = _infantry_by_side(game, place)

@@ -7,14 +7,23 @@ from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.close_combat.ambush import AMBUSH
-from verifier.rules.starter_kit.close_combat.odds import EVEN, Odds, as_fighter, odds_of
+from verifier.rules.starter_kit.close_combat.odds import EVEN, CloseCombatOdds, as_fighter, odds_of
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total, words
-from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.dice_roll import (
+    Dice,
+    DiceRoll,
+    Results,
+    RollReading,
+    Term,
+    sum_text,
+    total,
+    words,
+)
+from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.state.records import Brawl, Fighter
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import CloseCombatState, Fighter
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -24,22 +33,26 @@ _AGAINST_BROKEN = 2
 _NEW_LEADER = 3  # the most that he adds, in columns and modifier
 
 
-class Assault(Throw):
+class CloseCombatRoll(DiceRoll):
     purposes = ("close-combat", "cc", "attack")
     claimable: ClassVar = words(
         eliminated="kill killed dead kia", reduced="cr casualty-reduction"
     ) | dict.fromkeys((_NO_EFFECT, "no-effect", "miss"), _NO_EFFECT)
 
     def __init__(
-        self, game: Firefight, brawl: Brawl, attackers: Sequence[Piece], defenders: Sequence[Piece]
+        self,
+        game: StarterKitGame,
+        combat: CloseCombatState,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
     ) -> None:
         subject = (
-            f"the close combat attack of {ids(attackers)} on {ids(defenders)} in {game.names[brawl.place]}"
+            f"the close combat attack of {ids(attackers)} on {ids(defenders)} in {game.names[combat.place]}"
         )
         super().__init__(game, attackers, subject)
-        self.brawl, self.defenders = brawl, defenders
+        self.combat, self.defenders = combat, defenders
         self.affects = defenders
-        self.is_ambushed = self.dies_with_units = brawl.ambusher not in (None, self.side)
+        self.is_ambushed = self.dies_with_units = combat.ambusher not in (None, self.side)
         self._may_be_refigured = False
 
     def other_columns(self) -> range:
@@ -48,15 +61,15 @@ class Assault(Throw):
         weaker = self._awaits_ambusher() or any(
             uncertainty.may_be(unit, Doubt.HARMED, Doubt.REDUCED, Doubt.PINNED) for unit in self.units
         )
-        if any(unit in self.brawl.before for unit in self.units):  # in an ambush, casualties would not reply
-            weaker = weaker or uncertainty.may_have_ambush(self.brawl.place)
+        if any(unit in self.combat.before for unit in self.units):  # in an ambush, casualties would not reply
+            weaker = weaker or uncertainty.may_have_ambush(self.combat.place)
         stronger = any(uncertainty.may_be(unit, Doubt.HARMED, Doubt.REDUCED) for unit in self.defenders)
         return range(-_COLUMNS_IN_DOUBT if weaker else 0, _COLUMNS_IN_DOUBT + 1 if stronger else 1)
 
     def other_modifiers(self) -> range:
         """The same of the modifier."""
         uncertainty, least, most = self.game.uncertainty, 0, 0
-        if uncertainty.may_have_ambush(self.brawl.place) or uncertainty.awaits_roll(self.units[0], AMBUSH):
+        if uncertainty.may_have_ambush(self.combat.place) or uncertainty.awaits_roll(self.units[0], AMBUSH):
             least, most = -1, 1
         if any(uncertainty.may_be(unit, Doubt.HARMED) for unit in self.defenders):
             least -= _AGAINST_BROKEN
@@ -99,16 +112,16 @@ class Assault(Throw):
         """Casualties strike back in full, unless they were ambushed."""
         if self.is_ambushed:
             return [as_fighter(self.game, unit) for unit in self.units if not unit.is_lost]
-        return [self.brawl.before.get(unit) or as_fighter(self.game, unit) for unit in self.units]
+        return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in self.units]
 
     def _defenders(self) -> list[Fighter]:
-        return [self.brawl.before.get(unit) or as_fighter(self.game, unit) for unit in self.defenders]
+        return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in self.defenders]
 
-    def odds(self) -> Odds:
+    def odds(self) -> CloseCombatOdds:
         return odds_of(self._attackers(), self._defenders())
 
     def terms(self) -> list[Term]:
-        attackers, defenders, ambusher = self._attackers(), self._defenders(), self.brawl.ambusher
+        attackers, defenders, ambusher = self._attackers(), self._defenders(), self.combat.ambusher
         leaders = [(each.leadership, f"leader {each.unit.id}") for each in attackers if len(attackers) > 1]
         return [
             min([*leaders, (0, "")]),
@@ -118,11 +131,11 @@ class Assault(Throw):
             (0 if ambusher is None else 1 if self.is_ambushed else -1, "ambush"),
         ]
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         odds, terms = self.odds(), self.terms()
         results = self._results(sum(dice) + total(terms) - odds.kill_number)
         said = "no effect" if results[0] == _NO_EFFECT else results[-1]  # a half-squad dies of a reduction
-        return Reading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
+        return RollReading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
 
     def _results(self, above_kill_number: int) -> Results:
         if above_kill_number:
@@ -138,8 +151,8 @@ class Assault(Throw):
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         self._may_be_refigured = bool(self._creator(dice)) and self.read(dice).results[0] != "eliminated"
         outcome = super().outcome(dice, claims)
-        reply = self.brawl.resolved.get(self.game.opponent(self.side))
-        if self.brawl.ambusher != self.side or not reply or self.brawl.disorder_reported:
+        reply = self.combat.resolved.get(self.game.opponent(self.side))
+        if self.combat.ambusher != self.side or not reply or self.combat.disorder_reported:
             return outcome
         message = (
             f"{self.subject} is rolled after the enemy's of entry {reply}, but {self.side} made an ambush, "
@@ -149,12 +162,12 @@ class Assault(Throw):
 
     def play(self, dice: Dice, results: Results) -> None:
         game, creator = self.game, self._creator(dice)
-        brawl = self.brawl
-        if dice and brawl.ambusher == self.side and game.opponent(self.side) in brawl.resolved:
-            if brawl.disorder_reported:
+        combat = self.combat
+        if dice and combat.ambusher == self.side and game.opponent(self.side) in combat.resolved:
+            if combat.disorder_reported:
                 game.uncertainty.leave_unchecked("attacks out of order in an ambush, beyond the first")
-            brawl.disorder_reported = True
-        brawl.resolved.setdefault(self.side, self.entry)
+            combat.disorder_reported = True
+        combat.resolved.setdefault(self.side, self.entry)
         waits = self._may_be_refigured and results == self.read(dice).results
         if creator:
             below = max(0, EVEN - self.odds().kill_number) * game.options.get("leader_creation_odds", False)
@@ -166,25 +179,25 @@ class Assault(Throw):
                     self._inflict(self.read(dice).results[0])
 
             sequel = f"the 2 is now played: {self.odds().working}; a new leader adds 1 FP and his modifier"
-            LeaderCreation(game, creator, brawl.place, [(-below, "odds")], joined, sequel * waits).owe()
+            LeaderCreation(game, creator, combat.place, [(-below, "odds")], joined, sequel * waits).owe()
         if not waits:
             self._inflict(results[0])
 
     def _take_in(self, leader: Piece, creator: Piece) -> None:
         self.units = [*self.units, leader]
-        self.brawl.attacking[leader] = self.entry
-        if creator in self.brawl.attacked and creator not in self.brawl.missed:
-            self.brawl.latecomers.add(leader)
+        self.combat.attacking[leader] = self.entry
+        if creator in self.combat.attacked and creator not in self.combat.missed:
+            self.combat.latecomers.add(leader)
 
     def _inflict(self, result: str) -> None:
-        game, brawl = self.game, self.brawl
+        game, combat = self.game, self.combat
         if result == _NO_EFFECT:
-            brawl.missed.update(self.defenders)
+            combat.missed.update(self.defenders)
             return
         targets = [unit for unit in self.defenders if not unit.is_lost]
         for unit in targets:
-            brawl.before.setdefault(unit, as_fighter(self.game, unit))
-        aftermath = Aftermath(game, Scene(brawl.place, then=brawl.settle), leader_loss=False)
+            combat.before.setdefault(unit, as_fighter(self.game, unit))
+        aftermath = AttackEffects(game, TargetHex(combat.place, then=combat.settle), leader_loss=False)
 
         def strike(chosen: Sequence[Piece] | None) -> None:
             for unit in chosen or ():

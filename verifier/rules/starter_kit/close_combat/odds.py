@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Fighter
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -28,7 +28,7 @@ def _column(attack: int, defence: int) -> int:
     return sum(attack * against >= defence * to for to, against in _RATIOS) + (attack > 10 * defence)
 
 
-class Odds(NamedTuple):
+class CloseCombatOdds(NamedTuple):
     kill_number: int
     working: str
 
@@ -37,7 +37,7 @@ class Odds(NamedTuple):
         return _NAMES[self.kill_number]
 
 
-def as_fighter(game: Firefight, unit: Piece) -> Fighter:
+def as_fighter(game: StarterKitGame, unit: Piece) -> Fighter:
     firepower = 2 if unit.is_leader else 2 * unit.counter.firepower
     helpless = unit.is_broken and not game.uncertainty.may_be(unit, Doubt.RALLIED)
     attack = 0 if helpless else firepower // 2 if unit.is_pinned and unit.is_mmc else firepower
@@ -47,11 +47,11 @@ def as_fighter(game: Firefight, unit: Piece) -> Fighter:
     )
 
 
-def odds_of(attackers: Sequence[Fighter], defenders: Sequence[Fighter]) -> Odds:
+def odds_of(attackers: Sequence[Fighter], defenders: Sequence[Fighter]) -> CloseCombatOdds:
     attack, defence = sum(each.attack for each in attackers), sum(each.defence for each in defenders)
     number = _column(attack, defence)
     ours = " + ".join(f"{halves(each.attack)} ({each.unit.id})" for each in attackers)
     theirs = " + ".join(f"{halves(each.defence)} ({each.unit.id})" for each in defenders)
-    return Odds(
+    return CloseCombatOdds(
         number, f"{ours or 'nothing'} against {theirs} is {_NAMES[number]}, with kill number {number}"
     )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import Raw
-from verifier.engine.judgement import Truth
+from verifier.engine.judgement import ActualValue
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import Term, terms_text, total
 from verifier.rules.starter_kit.entries import Fire
 from verifier.rules.starter_kit.fire.agreement import Agreement
-from verifier.rules.starter_kit.fire.effects import Blow
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import FireGroup
 from verifier.rules.starter_kit.fire.table import amount, column_for, column_name
@@ -112,11 +112,11 @@ class Aim:
         if mortar.acquired and mortar.acquired[0] == self.game.names[self.target]:
             yield mortar.acquired[1], "acquired"
 
-    def blows(self, cover: Cover) -> dict[Piece, Blow]:
+    def blows(self, cover: Cover) -> dict[Piece, ColumnAndDrm]:
         """A blocked shot has none to give, but still has its targets, since a claimed result is played."""
         if not self.shot.lines:
-            return dict.fromkeys(self.victims, Blow(-1, ()))
-        return {unit: Blow(self.column, self.terms(unit, cover)) for unit in self.victims}
+            return dict.fromkeys(self.victims, ColumnAndDrm(-1, ()))
+        return {unit: ColumnAndDrm(self.column, self.terms(unit, cover)) for unit in self.victims}
 
     def residual_shift(self, cover: Cover) -> int:
         """Residual fire loses a column for each point against the shot from outside the hex."""
@@ -135,21 +135,21 @@ class Aim:
         firepower = f"firepower: {amount(self.firepower)} ({self.firepower_text()})"
         return [firepower, f"TEM: {cover.tem:+} in {self.game.names[self.target]} ({cover.why})"]
 
-    def truths(self, cover: Cover, claims: Raw) -> dict[str, Truth]:
+    def actual_values(self, cover: Cover, claims: Raw) -> dict[str, ActualValue]:
         """The right value of each claim. Where firers or targets differ, one that is claimed will do."""
         if self.worst is None:
-            return {"los": Truth(False, f"blocked by {self.agreement.blocks()}")}
+            return {"los": ActualValue(False, f"blocked by {self.agreement.blocks()}")}
         ranges = [sight.range for sight in self.lines.values()] + [1] * (self.group.weapon == "dc")
         modifiers = [self.terms(unit, cover) for unit in self.victims] or [self.terms(None, cover)]
         terms = next((each for each in modifiers if total(each) == claims.get("drm")), modifiers[0])
         return {
-            "los": Truth(True, "nothing blocks the line"),
-            "range": Truth(claims["range"] if claims.get("range") in ranges else max(ranges)),
-            "hindrance": Truth(
+            "los": ActualValue(True, "nothing blocks the line"),
+            "range": ActualValue(claims["range"] if claims.get("range") in ranges else max(ranges)),
+            "hindrance": ActualValue(
                 self.worst.hindrance, self.worst.hindrance_text() or "nothing hinders the line"
             ),
-            "tem": Truth(cover.tem, cover.why),
-            "ffmo": Truth(cover.ffmo, cover.ffmo_why),
-            "firepower": Truth(amount(self.firepower), self.firepower_text()),
-            "drm": Truth(total(terms), terms_text(terms) or "no modifier applies"),
+            "tem": ActualValue(cover.tem, cover.why),
+            "ffmo": ActualValue(cover.ffmo, cover.ffmo_why),
+            "firepower": ActualValue(amount(self.firepower), self.firepower_text()),
+            "drm": ActualValue(total(terms), terms_text(terms) or "no modifier applies"),
         }

@@ -17,9 +17,9 @@ from verifier.rules.starter_kit.fire.group import (
     usage_of,
 )
 from verifier.rules.starter_kit.morale import harm
-from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
@@ -28,14 +28,14 @@ from verifier.text.prose import listing
 Residue = Callable[[Collection[Piece]], None]
 
 
-def breakdown_number(game: Firefight, weapon: Piece, unit: Piece, *, repeat: bool = False) -> int:
+def breakdown_number(game: StarterKitGame, weapon: Piece, unit: Piece, *, repeat: bool = False) -> int:
     untrained = weapon.kind in ("ft", "dc") and unit.is_mmc and unit.counter.quality != "elite"
     return (
         weapon.counter.breakdown - game.is_inexperienced(unit) - 2 * (weapon.is_captured + repeat + untrained)
     )
 
 
-def mark_fired(game: Firefight, piece: Piece, marker: str) -> None:
+def mark_fired(game: StarterKitGame, piece: Piece, marker: str) -> None:
     if (
         marker not in piece.marks
         and not piece.is_lost
@@ -210,7 +210,7 @@ class Discharge:
         """The roll for final protective fire is a morale check for its firers, and for their leader."""
         for place in dict.fromkeys(unit.hex for unit in self.protective):
             if place is not None:
-                aftermath = Aftermath(self.game, Scene(place))
+                aftermath = AttackEffects(self.game, TargetHex(place))
                 present = [unit for unit in self._strained() if unit.hex == place]
                 aftermath.morale_checks(present, "final protective fire check", (0, ""), dice)
                 aftermath.release()

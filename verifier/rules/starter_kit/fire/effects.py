@@ -7,19 +7,19 @@ from typing import ClassVar, NamedTuple
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.dice_roll import (
     Dice,
-    Reading,
+    DiceRoll,
     Results,
+    RollReading,
     Term,
-    Throw,
     sum_text,
     total,
     words,
 )
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
 from verifier.rules.starter_kit.morale import harm
-from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -27,30 +27,30 @@ _BEST_ROLLS = ((1, 1), (1, 2))  # the first may cower
 _HARMLESS = {NO_EFFECT, "PTC"}  # to a broken unit
 
 
-class Blow(NamedTuple):
+class ColumnAndDrm(NamedTuple):
     """How an attack falls on one unit."""
 
     column: int
     terms: tuple[Term, ...]
 
 
-class TableRoll(Throw):
+class TableRoll(DiceRoll):
     purposes: ClassVar[tuple[str, ...]] = ("fire", "attack", "ift", "effect")
     dies_with_units = False
 
     def __init__(
         self,
-        game: Firefight,
+        game: StarterKitGame,
         rollers: Sequence[Piece],
         subject: str,
-        scene: Scene,
-        blows: Mapping[Piece, Blow],
+        scene: TargetHex,
+        blows: Mapping[Piece, ColumnAndDrm],
     ) -> None:
         super().__init__(game, rollers, subject)
         self.scene, self.blows = scene, blows
         self.affects = [unit for unit in blows if unit not in rollers]
         # How else it may fall, for all that the log shows; given whether a claim disputes it.
-        self.other_blows: Callable[[bool], Iterable[Mapping[Piece, Blow]]] = lambda is_disputed: ()
+        self.other_blows: Callable[[bool], Iterable[Mapping[Piece, ColumnAndDrm]]] = lambda is_disputed: ()
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         return (self._results(dice, blows) for blows in self.other_blows(is_disputed))
@@ -61,7 +61,7 @@ class TableRoll(Throw):
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         self.game.uncertainty.allow_rolls(self.blows, f"{self.subject} may have had another result")
 
-    def _results(self, dice: Dice, blows: Mapping[Piece, Blow]) -> Results:
+    def _results(self, dice: Dice, blows: Mapping[Piece, ColumnAndDrm]) -> Results:
         return tuple(dict.fromkeys([self.result(dice, blow) for blow in blows.values()])) or (NO_EFFECT,)
 
     def claimed(self, word: str) -> str | None:
@@ -71,14 +71,14 @@ class TableRoll(Throw):
         """The columns lost to this roll."""
         return 0
 
-    def result(self, dice: Dice, blow: Blow) -> str:
+    def result(self, dice: Dice, blow: ColumnAndDrm) -> str:
         return result_of(blow.column - self.shift(dice), sum(dice) + total(blow.terms))
 
-    def read(self, dice: Dice) -> Reading:
-        return Reading(self._results(dice, self.blows), partial(self._working, dice))
+    def read(self, dice: Dice) -> RollReading:
+        return RollReading(self._results(dice, self.blows), partial(self._working, dice))
 
     def _working(self, dice: Dice) -> str:
-        alike: dict[Blow, list[Piece]] = {}
+        alike: dict[ColumnAndDrm, list[Piece]] = {}
         for unit, blow in self.blows.items():
             alike.setdefault(blow, []).append(unit)
         results = [self.result(dice, blow) for blow in alike]
@@ -108,7 +108,7 @@ class TableRoll(Throw):
                 if unit.is_broken and result not in _HARMLESS:
                     self.game.position.mark(unit, "dm")
         self.game.phase.last_targets = list(self.blows)
-        aftermath = Aftermath(self.game, self.scene)
+        aftermath = AttackEffects(self.game, self.scene)
         # Leaders check first, even where their modifiers give them another result than the rest.
         for result, units in sorted(
             struck.items(), key=lambda each: not any(unit.is_leader for unit in each[1])
@@ -131,7 +131,7 @@ class TableRoll(Throw):
         self.scene.then()
 
 
-def _inflict(aftermath: Aftermath, result: str, units: Sequence[Piece], column: int) -> None:
+def _inflict(aftermath: AttackEffects, result: str, units: Sequence[Piece], column: int) -> None:
     if result == "PTC":
         aftermath.pin_checks(units, "pin task check", (0, ""))
     elif result.endswith("MC"):
@@ -152,7 +152,7 @@ def _inflict(aftermath: Aftermath, result: str, units: Sequence[Piece], column: 
         select(aftermath.game, units, count, f"the {result}", strike)
 
 
-def _kill(aftermath: Aftermath, victims: Sequence[Piece], units: Sequence[Piece], column: int) -> None:
+def _kill(aftermath: AttackEffects, victims: Sequence[Piece], units: Sequence[Piece], column: int) -> None:
     for unit in victims:  # a charge that he was placing is still his, and shares his weapons' fate
         harm.spoil_charge(aftermath.game, unit)
     weapons = [weapon for unit in victims for weapon in unit.weapons]
@@ -167,26 +167,26 @@ def _kill(aftermath: Aftermath, victims: Sequence[Piece], units: Sequence[Piece]
         WeaponLoss(aftermath.game, weapon, column).owe()
 
 
-def _reduce(aftermath: Aftermath, victim: Piece, units: Sequence[Piece], number: int) -> None:
+def _reduce(aftermath: AttackEffects, victim: Piece, units: Sequence[Piece], number: int) -> None:
     aftermath.reduce(victim)
     checking = [unit for unit in units if not (unit is victim and unit.is_leader)]
     aftermath.morale_checks(checking, f"{number}MC", (number, f"for the {number}MC"))
 
 
-class WeaponLoss(Throw):
+class WeaponLoss(DiceRoll):
     dice = 1
     purposes = ("weapon", "destruction", "weapon-loss")
     claimable: ClassVar = words(eliminated="destroyed", malfunctioned="malfunction") | {"-": NO_EFFECT}
 
-    def __init__(self, game: Firefight, weapon: Piece, column: int) -> None:
+    def __init__(self, game: StarterKitGame, weapon: Piece, column: int) -> None:
         super().__init__(game, [weapon], f"the fate of {weapon.id}, whose holder was killed")
         self._column = column
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         result = result_of(self._column, dice[0])
         fate = "eliminated" if "KIA" in result else "malfunctioned" if "K" in result else NO_EFFECT
         said = "it is unharmed" if fate == NO_EFFECT else f"it is {fate}"
-        return Reading((fate,), f"{dice[0]} on {column_name(self._column)} is {result}, so {said}")
+        return RollReading((fate,), f"{dice[0]} on {column_name(self._column)} is {result}, so {said}")
 
     def play(self, dice: Dice, results: Results) -> None:
         if "eliminated" in results:

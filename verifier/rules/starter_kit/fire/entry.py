@@ -4,8 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.entries import NOTHING
-from verifier.engine.evidence import Exhibit
-from verifier.engine.judgement import Ruling, Stray, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.evidence import Overlay
+from verifier.engine.judgement import (
+    ActualValue,
+    Judgement,
+    OutOfTurn,
+    claim_faults,
+    out_of_turn,
+    wrong_claims,
+)
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.engine.sequence import Moment
@@ -21,7 +28,7 @@ from verifier.rules.starter_kit.fire.eligibility import Rights
 from verifier.rules.starter_kit.fire.evidence import shot_evidence
 from verifier.rules.starter_kit.fire.group import FireGroup, chains
 from verifier.rules.starter_kit.fire.mortars import ToHit
-from verifier.rules.starter_kit.fire.small_arms import Burst, Explosion, scene_of
+from verifier.rules.starter_kit.fire.small_arms import Explosion, SmallArmsRoll, scene_of
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, amount, result_named
 from verifier.rules.starter_kit.fire.variants import ROAD_COVER, Variants
 from verifier.rules.starter_kit.hedges.claims import as_hedge_faults
@@ -31,7 +38,7 @@ from verifier.rules.starter_kit.hedges.cover import (
     describe_line,
     with_other_holder,
 )
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
@@ -40,10 +47,10 @@ _ATTACKER_PHASES = ("prep-fire", "advancing-fire")
 _DEFENDER_PHASES = ("movement", "defensive-fire")
 
 
-class FireRuling(Ruling):
+class FireJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, fire: Fire) -> None:
+    def __init__(self, game: StarterKitGame, fire: Fire) -> None:
         self.game, self.fire = game, fire
         self.group = group = FireGroup(game, game.units_on_map(fire.units))
         self.actors = group.units
@@ -97,17 +104,18 @@ class FireRuling(Ruling):
             why = "where there is no enemy unit"
         raise FaultError(NO_TARGET.fault(f"{self.subject}, {why}", ("target",)))
 
-    def _separate_attacks(self) -> list["FireRuling"]:
+    def _separate_attacks(self) -> list["FireJudgement"]:
         """A group that loses a link for want of sight falls apart. The dice are for the first part."""
         group, seeing = self.group, list(self.aim.shot.lines)
         if len(seeing) in (0, 1, len(group.hexes)) or any(group.faults()):
             return []
         parts = [tuple(unit.id for unit in group.units if unit.hex in chain) for chain in chains(seeing)[1:]]
         return [
-            FireRuling(self.game, self.fire._replace(units=part, dice=(), claims=NOTHING)) for part in parts
+            FireJudgement(self.game, self.fire._replace(units=part, dice=(), claims=NOTHING))
+            for part in parts
         ]
 
-    def _out_of_turn(self) -> Stray | None:
+    def _out_of_turn(self) -> OutOfTurn | None:
         game, group = self.game, self.group
         now, first = game.now, group.units[0]
         if first in game.charges and now.phase != "movement":
@@ -131,7 +139,9 @@ class FireRuling(Ruling):
         if not aim.is_road_in_doubt():
             return supposed._replace(on_road=guess)
         readings = [supposed._replace(on_road=on_road) for on_road in (guess, not guess)]
-        best = min(readings, key=lambda each: len(wrong_claims(claims, aim.truths(aim.cover(each), claims))))
+        best = min(
+            readings, key=lambda each: len(wrong_claims(claims, aim.actual_values(aim.cover(each), claims)))
+        )
         if best.on_road != guess:
             self.game.uncertainty.give_benefit(ROAD_COVER)
         return best
@@ -171,7 +181,7 @@ class FireRuling(Ruling):
         elif group.weapon == "dc":
             throw = Explosion(aim, cover, subject)
         else:
-            throw = Burst(aim, cover, self.supposed, self.discharge, subject)
+            throw = SmallArmsRoll(aim, cover, self.supposed, self.discharge, subject)
         variants = self.variants
         throw.other_blows = lambda is_disputed: map(
             variants.blows, variants.others(is_disputed=is_disputed, ticket=throw.ticket)
@@ -186,8 +196,10 @@ class FireRuling(Ruling):
 
         if not self.aim.shot.lines:
             wrong = [] if claimed in (None, NO_EFFECT) else ["result"]
-            truths = {"result": Truth(NO_EFFECT, f"the line is blocked by {self.aim.agreement.blocks()}")}
-            faults = list(claim_faults(self.subject, fire.claims, truths, wrong))
+            actual_values = {
+                "result": ActualValue(NO_EFFECT, f"the line is blocked by {self.aim.agreement.blocks()}")
+            }
+            faults = list(claim_faults(self.subject, fire.claims, actual_values, wrong))
             return Outcome(faults, "the shot is wasted", lambda: None)
 
         def play() -> None:
@@ -204,12 +216,12 @@ class FireRuling(Ruling):
         aim, claims = self.aim, self.fire.claims
         if claims.keys() == {"result"}:
             return  # the roll judges that
-        truths = aim.truths(self.cover, claims)
-        judged = truths.keys() - self._unmodelled_claims()
+        actual_values = aim.actual_values(self.cover, claims)
+        judged = actual_values.keys() - self._unmodelled_claims()
         self.unjudged_claims = [
             key for key in without_remarks(claims) if key not in judged and key != "result"
         ]
-        wrong = [key for key in wrong_claims(claims, truths) if key in judged]
+        wrong = [key for key in wrong_claims(claims, actual_values) if key in judged]
         if not wrong:
             return
         excused = self.game.uncertainty.other_values(frozenset[str](), lambda: [self._excused(wrong)])
@@ -217,10 +229,16 @@ class FireRuling(Ruling):
             wrong = [key for key in wrong if key not in excused[0]]
         disputed: list[str] = []
         if contested_hedges(aim.shot):
-            other = aim.truths(aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims)
+            other = aim.actual_values(
+                aim.cover(with_other_holder(self.game, aim.shot, self.supposed)), claims
+            )
             disputed = [key for key in wrong if claims[key] == other[key].value]
-        yield from claim_faults(self.subject, claims, truths, [key for key in wrong if key not in disputed])
-        yield from as_hedge_faults(self.game, aim.shot, claim_faults(self.subject, claims, truths, disputed))
+        yield from claim_faults(
+            self.subject, claims, actual_values, [key for key in wrong if key not in disputed]
+        )
+        yield from as_hedge_faults(
+            self.game, aim.shot, claim_faults(self.subject, claims, actual_values, disputed)
+        )
 
     def _remarks(self) -> Iterator[Fault]:
         aim, shot = self.aim, self.aim.shot
@@ -282,7 +300,7 @@ class FireRuling(Ruling):
         ):
             uncertainty.take_on_trust(f"{ids(unplaced)} is set off with no place-charge entry")
 
-    def evidence(self) -> list[Exhibit]:
+    def evidence(self) -> list[Overlay]:
         return shot_evidence(self.aim)
 
     def outcome_lines(self) -> list[str]:
@@ -298,14 +316,14 @@ class FireRuling(Ruling):
             f"{each.id} is pinned, so does not direct" for each in self.group.directors if each.is_pinned
         )
         if aim.shot.lines:
-            truths = aim.truths(self.cover, self.fire.claims)
+            actual_values = aim.actual_values(self.cover, self.fire.claims)
             firepower, cover = aim.background(self.cover)
             yield from [cover] if self.foreign else [firepower, cover]
             if aim.shot.at_movers:
                 yield f"FFMO: {'yes' if self.cover.ffmo else 'no'} ({self.cover.ffmo_why})"
             if not self.foreign:
                 label = "modifiers to hit" if self.group.weapon == "mortar" else "all modifiers"
-                yield f"{label}: {truths['drm'].value:+} ({truths['drm'].working})"
+                yield f"{label}: {actual_values['drm'].value:+} ({actual_values['drm'].working})"
         yield from self.outcome.working.splitlines()
         for other in self.others:
             yield f"the link to {ids(other.actors)} has no line of sight, so that is a separate attack"

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from verifier.engine.evidence import Exhibit, Mark, Ray
+from verifier.engine.evidence import Mark, Overlay, Ray
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.hedges.cover import contested_hedges
 
 
-def shot_evidence(aim: Aim) -> list[Exhibit]:
+def shot_evidence(aim: Aim) -> list[Overlay]:
     return list(dict.fromkeys(_exhibits(aim)))
 
 
-def _exhibits(aim: Aim) -> Iterator[Exhibit]:
+def _exhibits(aim: Aim) -> Iterator[Overlay]:
     yield Mark("subject", aim.target)
     contested = contested_hedges(aim.shot)
     for post, sight in aim.lines.items():

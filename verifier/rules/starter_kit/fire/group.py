@@ -8,7 +8,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.starter_kit.codes import FIRE_GROUP
 from verifier.rules.starter_kit.dice_roll import Term
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Usage
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -33,7 +33,7 @@ def capacity(unit: Piece) -> int:
     return 2 if unit.kind == "squad" else 1
 
 
-def usage_of(game: Firefight, unit: Piece) -> Usage:
+def usage_of(game: StarterKitGame, unit: Piece) -> Usage:
     """A unit that is marked, with nothing on record, is taken to have used its own firepower."""
     usage = game.turn.usage.get(unit)
     if usage is None:
@@ -59,7 +59,7 @@ def chains(hexes: Sequence[Hex]) -> list[list[Hex]]:
 
 
 class FireGroup:
-    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self.game = game
         self.units = units
         self.side = units[0].side

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar
 
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw, sum_text, total, words
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total, words
 from verifier.rules.starter_kit.fire.aim import Aim, fuel_terms
 from verifier.rules.starter_kit.fire.discharge import Discharge
-from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, TableRoll
 from verifier.rules.starter_kit.fire.firepower import MORTAR_COLUMNS
 from verifier.rules.starter_kit.fire.residual import leave_residual
 from verifier.rules.starter_kit.fire.small_arms import scene_of
@@ -33,7 +33,7 @@ def _results(dice: Dice, *, hits: bool) -> Results:
     return ("critical", "hit") if sum(dice) == _CRITICAL_ROLL else ("hit",)
 
 
-class ToHit(Throw):
+class ToHit(DiceRoll):
     purposes = ("fire", "attack", "to-hit", "hit")
     claimable: ClassVar = words(hit="", critical="critical-hit ch", miss="- no-effect")
     dies_with_units = False
@@ -68,13 +68,13 @@ class ToHit(Throw):
         number = self._number
         return [unit for unit, terms in self._terms.items() if number and sum(dice) + total(terms) <= number]
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         results = _results(dice, hits=bool(self._hit(dice)))
         sums = " or ".join(dict.fromkeys(sum_text(dice, terms) for terms in self._terms.values()))
         working = (
             f"{sums}; {self._number} or less hits: {results[0]}" if self._number else "the shot is wasted"
         )
-        return Reading(results, "\n".join([working, *self._discharge.workings(dice, False)]))
+        return RollReading(results, "\n".join([working, *self._discharge.workings(dice, False)]))
 
     def play(self, dice: Dice, results: Results) -> None:
         game, aim, hits = self.game, self.aim, "miss" not in results
@@ -99,9 +99,11 @@ class ToHit(Throw):
         normal, worst = map(column_of, MORTAR_COLUMNS[self._calibre])
         tem, name = self.aim.tem_term(self._cover)
         blows = {
-            unit: Blow(worst, ((-abs(tem), f"{name} (critical hit)"), *self._moving[unit], *fuel_terms(unit)))
+            unit: ColumnAndDrm(
+                worst, ((-abs(tem), f"{name} (critical hit)"), *self._moving[unit], *fuel_terms(unit))
+            )
             if unit in critical
-            else Blow(normal, ((tem, name), *fuel_terms(unit)))
+            else ColumnAndDrm(normal, ((tem, name), *fuel_terms(unit)))
             for unit in struck
         }
         subject = f"the effect of the hit by {self._mortar.id} on {self.game.names[self.aim.target]}"

@@ -5,26 +5,26 @@ from collections.abc import Collection, Iterable, Mapping
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.findings import Fault
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results
+from verifier.rules.starter_kit.dice_roll import Dice, Results, RollReading
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.discharge import Discharge, breakdown_number
-from verifier.rules.starter_kit.fire.effects import Blow, TableRoll
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, TableRoll
 from verifier.rules.starter_kit.fire.residual import leave_residual
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_for
 from verifier.rules.starter_kit.hedges.claims import as_hedge_faults
 from verifier.rules.starter_kit.hedges.cover import Cover, Supposition, contested_hedges, with_other_holder
-from verifier.rules.starter_kit.morale.attack_effects import Scene
+from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _STEADY = ("elite", "first-line")
 _AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll has changed its target"
 
 
-def scene_of(aim: Aim) -> Scene:
-    return Scene(aim.target, aim.victims if aim.shot.at_movers else ())
+def scene_of(aim: Aim) -> TargetHex:
+    return TargetHex(aim.target, aim.victims if aim.shot.at_movers else ())
 
 
-class Burst(TableRoll):
+class SmallArmsRoll(TableRoll):
     def __init__(
         self, aim: Aim, cover: Cover, supposed: Supposition, discharge: Discharge, subject: str
     ) -> None:
@@ -51,8 +51,10 @@ class Burst(TableRoll):
     def background(self) -> list[str]:
         return self.aim.background(self._cover)
 
-    def read(self, dice: Dice) -> Reading:
-        reading = super().read(dice) if self.aim.shot.lines else Reading((NO_EFFECT,), "the shot is wasted")
+    def read(self, dice: Dice) -> RollReading:
+        reading = (
+            super().read(dice) if self.aim.shot.lines else RollReading((NO_EFFECT,), "the shot is wasted")
+        )
 
         def working() -> str:
             cowered, loss = bool(self.shift(dice)), "two columns" if self._cowering > 1 else "a column"
@@ -60,7 +62,7 @@ class Burst(TableRoll):
             lines = self._discharge.workings(dice, cowered) if dice else ()
             return "\n".join([*cowering, reading.working, *lines])
 
-        return Reading(reading.results, working)
+        return RollReading(reading.results, working)
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
         aim = self.aim
@@ -70,7 +72,7 @@ class Burst(TableRoll):
                 return as_hedge_faults(self.game, aim.shot, faults)
         return faults
 
-    def _gives(self, dice: Dice, blows: Mapping[Piece, Blow], claim: str | None) -> bool:
+    def _gives(self, dice: Dice, blows: Mapping[Piece, ColumnAndDrm], claim: str | None) -> bool:
         return any(self.result(dice, blow) == claim for blow in blows.values())
 
     def _late_outcome(self, dice: Dice, claims: Raw) -> Outcome:
@@ -124,10 +126,10 @@ class Explosion(TableRoll):
     def background(self) -> list[str]:
         return self._background
 
-    def result(self, dice: Dice, blow: Blow) -> str:
+    def result(self, dice: Dice, blow: ColumnAndDrm) -> str:
         return NO_EFFECT if sum(dice) >= self._dud_at else super().result(dice, blow)
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         if sum(dice) >= self._dud_at:
-            return Reading((NO_EFFECT,), f"{sum(dice)} is {self._dud_at} or more, so the charge is a dud")
+            return RollReading((NO_EFFECT,), f"{sum(dice)} is {self._dud_at} or more, so the charge is a dud")
         return super().read(dice)

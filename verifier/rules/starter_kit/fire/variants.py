@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.rules.starter_kit.dice_roll import total
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.aim import Aim
-from verifier.rules.starter_kit.fire.effects import Blow
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import Firer
 from verifier.rules.starter_kit.fire.table import column_for
@@ -68,9 +68,11 @@ class Variants:
             drm -= total(aim.moving_terms(unit, variant.cover))
         return drm
 
-    def blows(self, variant: Variant) -> dict[Piece, Blow]:
+    def blows(self, variant: Variant) -> dict[Piece, ColumnAndDrm]:
         column = column_for(variant.firepower)
-        return {unit: Blow(column, ((self.drm(variant, unit), "in all"),)) for unit in self._aim.victims}
+        return {
+            unit: ColumnAndDrm(column, ((self.drm(variant, unit), "in all"),)) for unit in self._aim.victims
+        }
 
     def _cover(self, supposed: Supposition, hindrance: int, pinned: bool) -> Cover:
         shot = self._aim.shot

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from verifier.engine.evidence import Mark
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.findings import Fault
 from verifier.maps.hexmap import hexside_named
 from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.entries import Advantage
 from verifier.rules.starter_kit.hedges.cover import Shot, contested_hedges
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 
 
-def as_hedge_faults(game: Firefight, shot: Shot, faults: Iterable[Fault]) -> Iterator[Fault]:
+def as_hedge_faults(game: StarterKitGame, shot: Shot, faults: Iterable[Fault]) -> Iterator[Fault]:
     """Wrong claims that would be right with the other holder, each with the history of the hedges."""
     advantages, hedges = game.advantages, contested_hedges(shot)
     for fault in faults:
@@ -23,10 +23,10 @@ def as_hedge_faults(game: Firefight, shot: Shot, faults: Iterable[Fault]) -> Ite
         yield Fault(HEDGE_ADVANTAGE, f"{fault.message}; {history}", fault.at, facts)
 
 
-class AdvantageRuling(Ruling):
+class AdvantageJudgement(Judgement):
     begins_play = False
 
-    def __init__(self, game: Firefight, entry: Advantage) -> None:
+    def __init__(self, game: StarterKitGame, entry: Advantage) -> None:
         self.game = game
         self.side = game.side_named(entry.side, ("side",))
         self.hedge = hedge = hexside_named(game.grid, entry.hexside, ("hexside",))

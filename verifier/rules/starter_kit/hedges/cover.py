@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verifier.engine.ruleset import View
 from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
 from verifier.rules.starter_kit.sight.by_hexes import Sight
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, WOODS, Terrain
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
@@ -48,13 +48,13 @@ def contested_hedges(shot: Shot) -> list[Hexside]:
     return [sight.cover for sight in shot.lines.values() if sight.range == 1 and sight.cover]
 
 
-def with_other_holder(game: Firefight, shot: Shot, supposed: Supposition) -> Supposition:
+def with_other_holder(game: StarterKitGame, shot: Shot, supposed: Supposition) -> Supposition:
     """The hedges in dispute, as they would be if the other side held them."""
     holds = all(game.advantages.holder(hedge) == shot.side for hedge in contested_hedges(shot))
     return supposed._replace(firer_holds=not holds)
 
 
-def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
+def cover_of(game: StarterKitGame, shot: Shot, supposed: Supposition) -> Cover:
     terrain = _ROAD if supposed.on_road else game.ground.terrain(shot.target)
     hedge, lost = _hedge_cover(game, shot, supposed)
     shelters = [(terrain.tem, terrain.name)] if terrain.tem else []
@@ -91,7 +91,9 @@ def cover_of(game: Firefight, shot: Shot, supposed: Supposition) -> Cover:
     )
 
 
-def _hedge_cover(game: Firefight, shot: Shot, supposed: Supposition) -> tuple[Hexside | None, Hexside | None]:
+def _hedge_cover(
+    game: StarterKitGame, shot: Shot, supposed: Supposition
+) -> tuple[Hexside | None, Hexside | None]:
     """A hedge that covers the target against any one firer; and one that the advantage cancels."""
     lost = None
     for sight in shot.lines.values():
@@ -110,7 +112,7 @@ def _hedge_cover(game: Firefight, shot: Shot, supposed: Supposition) -> tuple[He
     return None, lost
 
 
-def _has_height(game: Firefight, shot: Shot) -> bool:
+def _has_height(game: StarterKitGame, shot: Shot) -> bool:
     ground, source = game.ground, shot.source
     if not ground.level(shot.target):
         return False
@@ -126,7 +128,7 @@ def _has_height(game: Firefight, shot: Shot) -> bool:
 
 
 def _ffmo_cancelled(
-    game: Firefight, shot: Shot, terrain: Terrain, hedge: Hexside | None, shelters: list[tuple[int, str]]
+    game: StarterKitGame, shot: Shot, terrain: Terrain, hedge: Hexside | None, shelters: list[tuple[int, str]]
 ) -> str | None:
     if not shot.at_movers or not any(unit.is_infantry for unit in shot.targets):
         return "the target is not moving infantry"
@@ -141,7 +143,7 @@ def _ffmo_cancelled(
     return "a hindrance cancels it" if any(sight.hindrances for sight in shot.lines.values()) else None
 
 
-def describe_line(game: Firefight, viewer: Hex, target: Hex, sight: Sight) -> str:
+def describe_line(game: StarterKitGame, viewer: Hex, target: Hex, sight: Sight) -> str:
     line = f"{game.names[viewer]} to {game.names[target]}: range {sight.range}"
     if sight.doubt:
         line += f", too close to call ({sight.doubt}); on the line itself"
@@ -152,7 +154,7 @@ def describe_line(game: Firefight, viewer: Hex, target: Hex, sight: Sight) -> st
     return f"{line}, clear, hindrance {sight.hindrance}{hindrances}"
 
 
-def glance_between(game: Firefight, viewer: Hex, target: Hex) -> View:
+def glance_between(game: StarterKitGame, viewer: Hex, target: Hex) -> View:
     if game.sights.is_plainly_blocked(viewer, target):
         return View(distance(viewer, target), True, 0, 0, ())
     sight = game.sight(viewer, target)
@@ -160,7 +162,7 @@ def glance_between(game: Firefight, viewer: Hex, target: Hex) -> View:
     return View(sight.range, blocked, 0 if blocked else sight.hindrance, 0, (), sight.doubt is not None)
 
 
-def view_between(game: Firefight, viewer: Hex, target: Hex) -> View:
+def view_between(game: StarterKitGame, viewer: Hex, target: Hex) -> View:
     """Sight, and the cover against small arms, for whoever stands in the viewer's hex."""
     sight = game.sight(viewer, target)
     workings = [describe_line(game, viewer, target, sight)]

@@ -11,24 +11,24 @@ from verifier.rules.starter_kit.dice_roll import (
     MORALE_WORDS,
     PASS_OR_FAIL,
     Dice,
-    Reading,
+    DiceRoll,
     Results,
+    RollReading,
     Term,
-    Throw,
     sum_text,
     total,
 )
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.wounds import Wound
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import BROKEN, Condition, Piece
+from verifier.rules.starter_kit.units.pieces import BROKEN, InfantryState, Piece
 from verifier.text.prose import quote
 
 _WORST_ROLL = 12
 
 
-class Scene(NamedTuple):
+class TargetHex(NamedTuple):
     """Where an attack falls."""
 
     place: Hex
@@ -44,10 +44,10 @@ class _Fall(NamedTuple):
     leadership: int
 
 
-class Aftermath:
+class AttackEffects:
     """Counts the rolls that are still open. Whoever makes one calls `release` when done with it."""
 
-    def __init__(self, game: Firefight, scene: Scene, *, leader_loss: bool = True) -> None:
+    def __init__(self, game: StarterKitGame, scene: TargetHex, *, leader_loss: bool = True) -> None:
         self.game, self.scene = game, scene
         self._leader_loss = leader_loss
         self._open = 1
@@ -164,12 +164,12 @@ def _better(one: int | None, other: int | None) -> int | None:
     return min((each for each in (one, other) if each is not None), default=None)
 
 
-class Check(Throw):
+class Check(DiceRoll):
     """A roll against one unit's morale, which a steadier leader in its hex helps."""
 
     claimable: ClassVar = MORALE_WORDS
 
-    def __init__(self, aftermath: Aftermath, unit: Piece, name: str, drm: Term) -> None:
+    def __init__(self, aftermath: AttackEffects, unit: Piece, name: str, drm: Term) -> None:
         game = aftermath.game
         super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
         self.aftermath, self.unit, self.drm = aftermath, unit, drm
@@ -188,7 +188,7 @@ class Check(Throw):
     def helpers(self) -> list[Piece]:
         return [leader for leader in self.leaders() if leader.can_lead]
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         terms = [self.drm]
         if helpers := self.helpers():
             best = min(helpers, key=lambda leader: leader.leadership)
@@ -204,15 +204,15 @@ class Check(Throw):
                 f"{sum_text(dice, terms)} against {morale}: {effects}{self.remarks(results, original, final)}"
             )
 
-        return Reading(results, working)
+        return RollReading(results, working)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         return ""
 
-    def results(self, unit: Condition, original: int, final: int) -> Results:
+    def results(self, unit: InfantryState, original: int, final: int) -> Results:
         raise NotImplementedError
 
-    def _results_with(self, dice: Dice, unit: Condition, modifiers: Iterable[int]) -> list[Results]:
+    def _results_with(self, dice: Dice, unit: InfantryState, modifiers: Iterable[int]) -> list[Results]:
         return [self.results(unit, sum(dice), sum(dice) + self.drm[0] + each) for each in modifiers]
 
     def _modifiers(self, others: Callable[[Piece], Iterable[int | None]]) -> list[int]:
@@ -238,7 +238,7 @@ class Check(Throw):
             if leader in self.aftermath.wounded:
                 yield leader.leadership + ("wounded" not in leader.marks)
 
-    def _conditions(self) -> list[Condition]:
+    def _conditions(self) -> list[InfantryState]:
         return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
@@ -297,7 +297,7 @@ class Check(Throw):
 class PinCheck(Check):
     purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
 
-    def results(self, unit: Condition, original: int, final: int) -> Results:
+    def results(self, unit: InfantryState, original: int, final: int) -> Results:
         return ("pinned", "fail") if final > unit.morale and not unit.is_broken else ("pass",)
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
@@ -316,7 +316,7 @@ class PinCheck(Check):
 class MoraleCheck(Check):
     purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
 
-    def results(self, unit: Condition, original: int, final: int) -> Results:
+    def results(self, unit: InfantryState, original: int, final: int) -> Results:
         survives = unit.counter.kind in ("squad", "leader")
         reduction = ("reduced",) if survives else ("eliminated", "reduced")
         if original < _WORST_ROLL and final <= unit.morale:

@@ -1,17 +1,17 @@
 """What can befall one unit. Each change is at once reflected in who holds the hedges beside it."""
 
 from verifier.engine.position import GOOD_ORDER
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
 from verifier.rules.starter_kit.units.pieces import BROKEN, MELEE, Piece
 
 
-def pin(game: Firefight, unit: Piece) -> None:
+def pin(game: StarterKitGame, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.position.mark(unit, "pinned")
 
 
-def break_unit(game: Firefight, unit: Piece) -> None:
+def break_unit(game: StarterKitGame, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.position.set_marks(unit, (unit.marks - {"pinned", "cx"}).union(["dm"], [MELEE] * unit.in_melee))
     game.uncertainty.resolve_as_broken(unit)
@@ -19,36 +19,36 @@ def break_unit(game: Firefight, unit: Piece) -> None:
     game.review([unit.hex], settled=True)
 
 
-def rally(game: Firefight, unit: Piece) -> None:
+def rally(game: StarterKitGame, unit: Piece) -> None:
     game.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
     game.set_status(unit, MELEE if unit.in_melee else GOOD_ORDER)
     game.position.unmark(unit, "dm", MELEE)
     game.review([unit.hex], settled=True)
 
 
-def kill(game: Firefight, unit: Piece) -> None:
+def kill(game: StarterKitGame, unit: Piece) -> None:
     spoil_charge(game, unit)
     game.eliminate([unit])
 
 
-def halve(game: Firefight, squad: Piece) -> None:
+def halve(game: StarterKitGame, squad: Piece) -> None:
     assert squad.counter.half_squad
     squad.become(game.tray.named(squad.nation, squad.counter.half_squad))
     game.victory.recount([squad])
 
 
-def replace(game: Firefight, unit: Piece) -> None:
+def replace(game: StarterKitGame, unit: Piece) -> None:
     if unit.counter.replacement:
         unit.become(game.tray.named(unit.nation, unit.counter.replacement))
 
 
-def malfunction(game: Firefight, weapon: Piece) -> None:
+def malfunction(game: StarterKitGame, weapon: Piece) -> None:
     weapon.acquired = None
     game.uncertainty.resolve(weapon)
     game.position.mark(weapon, "malfunctioned")
 
 
-def spoil_charge(game: Firefight, unit: Piece) -> None:
+def spoil_charge(game: StarterKitGame, unit: Piece) -> None:
     """A charge is not placed after all if fire stops its placer in the act."""
     charge = game.approach.charge
     if charge in game.charges and charge and game.charges[charge].placer is unit:

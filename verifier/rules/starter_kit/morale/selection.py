@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
-from verifier.engine.judgement import Ruling
+from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing, ids
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
@@ -15,14 +15,14 @@ from verifier.text.prose import listing
 Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was never made
 
 
-def select(game: Firefight, candidates: Sequence[Piece], count: int, cause: str, then: Chosen) -> None:
+def select(game: StarterKitGame, candidates: Sequence[Piece], count: int, cause: str, then: Chosen) -> None:
     if len(candidates) <= count:
         then(candidates)
     else:
         Selection(game, candidates, count, cause, then, ()).owe()
 
 
-class Selection(Throw):
+class Selection(DiceRoll):
     purposes = ("selection", "random-selection", "select")
     claimable = {}  # noqa: RUF012
     per_unit = True
@@ -30,7 +30,7 @@ class Selection(Throw):
 
     def __init__(
         self,
-        game: Firefight,
+        game: StarterKitGame,
         candidates: Sequence[Piece],
         count: int,
         cause: str,
@@ -55,12 +55,12 @@ class Selection(Throw):
         level = [unit for unit, die in zip(self.units, dice, strict=True) if die == last]
         return (above + level, []) if len(above) + len(level) == self.count else (above, level)
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         chosen, tied = self._split(dice)
         rolls = ", ".join(f"{unit.id} {die}" for unit, die in zip(self.units, dice, strict=True))
         outcome = [f"{doing(chosen, 'are', 'is')} chosen"] * bool(chosen)
         outcome += [f"{ids(tied)} tie, and roll again"] * bool(tied)
-        return Reading(("selected",), f"{rolls}; the highest counts, so {listing(outcome)}")
+        return RollReading(("selected",), f"{rolls}; the highest counts, so {listing(outcome)}")
 
     def play(self, dice: Dice, results: Results) -> None:
         chosen, tied = self._split(dice)
@@ -79,7 +79,7 @@ class Selection(Throw):
         self._then(None)
 
 
-def selection_for(game: Firefight, units: Sequence[Piece]) -> int | None:
+def selection_for(game: StarterKitGame, units: Sequence[Piece]) -> int | None:
     """The ticket of the oldest selection owed in which just these units could be chosen."""
     for ticket in game.owed.tickets_concerning(units[:1]):
         fits = ticket in game.selections and game.selections[ticket][1] == len(units)
@@ -88,10 +88,10 @@ def selection_for(game: Firefight, units: Sequence[Piece]) -> int | None:
     return None
 
 
-class SelectRuling(Ruling):
+class SelectJudgement(Judgement):
     """The players name those chosen, however they came by them."""
 
-    def __init__(self, game: Firefight, entry: Units) -> None:
+    def __init__(self, game: StarterKitGame, entry: Units) -> None:
         self.game = game
         self.units = game.units_named(entry.units, eliminated=True)
         self.side = self.units[0].side

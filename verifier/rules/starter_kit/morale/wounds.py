@@ -3,29 +3,33 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw, sum_text, total, words
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total, words
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _FATAL_WOUND = 5
 
 
-class Wound(Throw):
+class Wound(DiceRoll):
     dice = 1
     purposes = ("wound", "wound-severity")
     claimable: ClassVar = words(wounded="wound pass", eliminated="dead killed kia fail")
 
     def __init__(
-        self, game: Firefight, leader: Piece, kill: Callable[[Piece], None], then: Callable[[Piece], None]
+        self,
+        game: StarterKitGame,
+        leader: Piece,
+        kill: Callable[[Piece], None],
+        then: Callable[[Piece], None],
     ) -> None:
         super().__init__(game, [leader], f"the wound of {leader.id}")
         self.leader, self._kill, self._then = leader, kill, then
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         terms = [(int("wounded" in self.leader.marks), "already wounded")]
         result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
-        return Reading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
+        return RollReading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> list[Results]:
         if "wounded" not in self.leader.marks and self.game.uncertainty.may_be(self.leader, Doubt.REDUCED):

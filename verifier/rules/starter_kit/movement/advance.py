@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.codes import MOVED_TWICE
 from verifier.engine.entries import Placement
 from verifier.engine.exits import exit_faults
-from verifier.engine.judgement import Ruling, out_of_turn
+from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
 from verifier.engine.routes import Step, sum_of_charges
 from verifier.engine.travel import arrival_faults
@@ -14,21 +14,21 @@ from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
 from verifier.rules.starter_kit.entries import Manner
-from verifier.rules.starter_kit.movement.infantry import Patrol, bearers, stray_weapons, take_along
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers, stray_weapons, take_along
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import counted, halves
 
 
-def judge_advance(game: Firefight, entry: Placement) -> "AdvanceRuling":
-    return AdvanceRuling(game, game.units_named(entry.units), game.hex_named(entry.to, ("to",)))
+def judge_advance(game: StarterKitGame, entry: Placement) -> "AdvanceJudgement":
+    return AdvanceJudgement(game, game.units_named(entry.units), game.hex_named(entry.to, ("to",)))
 
 
-class AdvanceRuling(Ruling):
+class AdvanceJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, listed: Sequence[Piece], place: Hex | None) -> None:
+    def __init__(self, game: StarterKitGame, listed: Sequence[Piece], place: Hex | None) -> None:
         """With no `place`, the units leave the map."""
         self.game, self.place = game, place
         self.actors = self.units = bearers(game, listed)
@@ -40,7 +40,7 @@ class AdvanceRuling(Ruling):
         self.faults = faults = list(stray_weapons(self.units))
         for source in dict.fromkeys(unit.hex for unit in self.units):
             faults += self._faults(
-                Patrol(game, [unit for unit in self.units if unit.hex == source], Manner())
+                InfantryMove(game, [unit for unit in self.units if unit.hex == source], Manner())
             )
         if place is None:
             faults += exit_faults(game, self.units)
@@ -52,7 +52,7 @@ class AdvanceRuling(Ruling):
         if self.armour:
             faults.append(not_modelled(f"the check to advance on a vehicle ({ids(self.armour)})"))
 
-    def _faults(self, patrol: Patrol) -> Iterator[Fault]:
+    def _faults(self, patrol: InfantryMove) -> Iterator[Fault]:
         game, source, place = self.game, patrol.origin, self.place
         if place is None:
             step = patrol.exit_step(game.hex_of(patrol.units[0]))._replace(state=False)
@@ -80,7 +80,7 @@ class AdvanceRuling(Ruling):
                 message = f"{unit.id} advances {self.whither}, but already advanced at entry {earlier}"
                 yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
 
-    def _bar(self, patrol: Patrol, unit: Piece, step: Step) -> str | None:
+    def _bar(self, patrol: InfantryMove, unit: Piece, step: Step) -> str | None:
         allowance = patrol.allowance(unit, [step])
         self.prices.append((unit, step, allowance))
         why = (

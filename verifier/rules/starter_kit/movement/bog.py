@@ -4,12 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.game import Progress
-from verifier.engine.judgement import Ruling, out_of_turn
+from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.rules.starter_kit.codes import cannot
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total, words
-from verifier.rules.starter_kit.entries import Action
-from verifier.rules.starter_kit.morale.attack_effects import Scene
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.dice_roll import (
+    Dice,
+    DiceRoll,
+    Results,
+    RollReading,
+    Term,
+    sum_text,
+    total,
+    words,
+)
+from verifier.rules.starter_kit.entries import UnitAction
+from verifier.rules.starter_kit.morale.attack_effects import TargetHex
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -27,7 +36,7 @@ def is_tracked(vehicle: Piece) -> bool:
     return vehicle.counter.name == "fully-tracked"
 
 
-def may_be_free(game: Firefight, vehicle: Piece) -> bool:
+def may_be_free(game: StarterKitGame, vehicle: Piece) -> bool:
     """It has tried to get free, and the log does not show with what luck."""
     return game.uncertainty.may_be(vehicle, Doubt.FREED) or game.uncertainty.awaits_roll(vehicle, _REMOVAL)
 
@@ -40,7 +49,7 @@ def bog_terms(vehicle: Piece) -> list[Term]:
     ]
 
 
-class StrandingRoll(Throw):
+class StrandingRoll(DiceRoll):
     """A bog check, or the roll of an unreliable vehicle when it starts."""
 
     purposes = ("bog", "bog-check", "start", "reliability")
@@ -49,12 +58,17 @@ class StrandingRoll(Throw):
     )
 
     def __init__(
-        self, scene: Scene, game: Firefight, subject: str, terms: Sequence[Term], strand: Callable[[], None]
+        self,
+        scene: TargetHex,
+        game: StarterKitGame,
+        subject: str,
+        terms: Sequence[Term],
+        strand: Callable[[], None],
     ) -> None:
         super().__init__(game, scene.movers, subject)
         self._scene, self._terms, self._strand = scene, terms, strand
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         return stranding(dice, self._terms)
 
     def play(self, dice: Dice, results: Results) -> None:
@@ -71,28 +85,28 @@ class StrandingRoll(Throw):
         self._scene.then()
 
 
-def stranding(dice: Dice, terms: Sequence[Term]) -> Reading:
+def stranding(dice: Dice, terms: Sequence[Term]) -> RollReading:
     result = "fail" if sum(dice) + total(terms) >= _STRANDS_AT else "pass"
-    return Reading((result,), f"{sum_text(dice, terms)}; {_STRANDS_AT} or more fails: {result}")
+    return RollReading((result,), f"{sum_text(dice, terms)}; {_STRANDS_AT} or more fails: {result}")
 
 
-class Unbogging(Throw):
+class Unbogging(DiceRoll):
     purposes = (_REMOVAL, "bog")
     claimable: ClassVar = words(freed="free pass", mired="", immobilised="immobilized")
 
-    def __init__(self, game: Firefight, vehicle: Piece) -> None:
+    def __init__(self, game: StarterKitGame, vehicle: Piece) -> None:
         super().__init__(game, [vehicle], f"the attempt to free {vehicle.id}")
         self._vehicle = vehicle
 
     def _cost(self, dice: Dice) -> int:
         return dice[0] * dice[1] * (1 if is_tracked(self._vehicle) else 2)
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         terms = [(int("mired" in self._vehicle.marks), "mired")]
         final = dice[0] + total(terms)
         result = "freed" if final < _MIRES_AT else "mired" if final == _MIRES_AT else "immobilised"
         cost = f"{dice[0]} x {dice[1]}{'' if is_tracked(self._vehicle) else ' x 2'} = {self._cost(dice)} MP"
-        return Reading(
+        return RollReading(
             (result,), f"the start costs {cost}; the coloured die is {sum_text(dice[:1], terms)}: {result}"
         )
 
@@ -113,10 +127,10 @@ class Unbogging(Throw):
         self.game.cast_doubt(self.units, Doubt.FREED)
 
 
-class BogRemovalRuling(Ruling):
+class BogRemovalJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         self.game = game
         self.actors = self.units = game.units_on_map(entry.units)
         self.vehicle = vehicle = self.units[0]

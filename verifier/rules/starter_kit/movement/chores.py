@@ -3,39 +3,43 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import NOTHING
-from verifier.engine.judgement import Ruling
-from verifier.engine.movement import MoveRuling
+from verifier.engine.judgement import Judgement
+from verifier.engine.movement import MoveJudgement
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
-from verifier.engine.routes import Charge as Cost
-from verifier.engine.routes import Step
+from verifier.engine.routes import CostItem, Step
 from verifier.engine.travel import on_the_spot
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Throw, sum_text, total
-from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total
+from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
 from verifier.rules.starter_kit.fire.group import capacity, usage_of
-from verifier.rules.starter_kit.movement.infantry import Patrol, infantry_charges
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.state.records import Charge
+from verifier.rules.starter_kit.movement.infantry import InfantryMove, infantry_charges
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import PlacedCharge
 from verifier.rules.starter_kit.units.pieces import Piece
-from verifier.rules.starter_kit.weapons.handling import Recovery, RecoveryRuling, recovery_bar
+from verifier.rules.starter_kit.weapons.handling import Recovery, RecoveryJudgement, recovery_bar
 
 _GRENADE_SMOKE = 2
 _FUMBLE = 6
 _FIRES_SMOKE = ("vehicle", "gun", "mortar")
 
 
-class _Chore(MoveRuling):
+class _Chore(MoveJudgement):
     """It is part of a move, so it can begin one or carry one on, and can be fired at."""
 
     outcome: Outcome | None = None
 
     def __init__(
-        self, game: Firefight, listed: Sequence[Piece], entry: Action, token: str, costs: tuple[Cost, ...]
+        self,
+        game: StarterKitGame,
+        listed: Sequence[Piece],
+        entry: UnitAction,
+        token: str,
+        costs: tuple[CostItem, ...],
     ) -> None:
         self.game = game
         units = list(dict.fromkeys(game.holder_of(unit) or unit for unit in listed))
@@ -52,7 +56,7 @@ class _Chore(MoveRuling):
         ]
         self.were_moving = [unit for unit in game.moving if joining and unit.hex == worker.hex]
         self.moved_last = worker in self.were_moving
-        self.patrol = patrol = Patrol(game, units, entry.manner, self.company)
+        self.patrol = patrol = InfantryMove(game, units, entry.manner, self.company)
         self.step = Step(token, worker.hex, True, sum(cost for cost, _ in costs), costs, ())
         super().__init__(patrol, on_the_spot(patrol, self.step), NOTHING)
 
@@ -85,7 +89,7 @@ class _Chore(MoveRuling):
         yield from self.outcome.working.splitlines() if self.outcome else ()
 
 
-def _too_far(game: Firefight, unit: Piece, target: Hex, deed: str, nearest: int) -> Fault | None:
+def _too_far(game: StarterKitGame, unit: Piece, target: Hex, deed: str, nearest: int) -> Fault | None:
     reach = distance(game.hex_of(unit), target)
     if nearest <= reach <= 1:
         return None
@@ -94,11 +98,11 @@ def _too_far(game: Firefight, unit: Piece, target: Hex, deed: str, nearest: int)
     return NOT_ADJACENT.fault(message, ("target",))
 
 
-class SmokeRoll(Throw):
+class SmokeRoll(DiceRoll):
     dice = 1
     purposes = ("smoke",)
 
-    def __init__(self, game: Firefight, squad: Piece, target: Hex) -> None:
+    def __init__(self, game: StarterKitGame, squad: Piece, target: Hex) -> None:
         super().__init__(game, [squad], f"the smoke grenades of {squad.id} in {game.names[target]}")
         self._squad, self._target = squad, target
         self._exponent = squad.counter.smoke
@@ -116,11 +120,11 @@ class SmokeRoll(Throw):
             if not condition.is_broken:
                 yield ("pass",) if dice[0] + self.exhausted <= condition.counter.smoke else ("fail",)
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         terms = [(int(self.exhausted), "CX")]
         placed = dice[0] + total(terms) <= self._exponent
         working = f"{sum_text(dice, terms)} against exponent {self._exponent}: {'no ' * (not placed)}smoke"
-        return Reading(
+        return RollReading(
             ("pass" if placed else "fail",), working + "; a 6 ends its move" * (dice[0] == _FUMBLE)
         )
 
@@ -136,8 +140,8 @@ class SmokeRoll(Throw):
         super().lapse()
 
 
-class SmokeRuling(_Chore):
-    def __init__(self, game: Firefight, entry: Action) -> None:
+class SmokeJudgement(_Chore):
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         units, target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
         cost = (2, "smoke grenades") if target == units[0].hex else (4, "smoke grenades in the next hex")
         super().__init__(game, units, entry, "smoke", (cost,))
@@ -173,8 +177,8 @@ class SmokeRuling(_Chore):
         self.game.phase.done[self.worker, "smoke"] = self.game.entry
 
 
-class PlaceChargeRuling(_Chore):
-    def __init__(self, game: Firefight, entry: Action) -> None:
+class PlaceChargeJudgement(_Chore):
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         units, self.target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
         placer = game.holder_of(units[0]) or units[0]
         near = (
@@ -200,7 +204,7 @@ class PlaceChargeRuling(_Chore):
         if charge:
             game.settle_weapon(charge)
             dud_at = breakdown_number(game, charge, placer)
-            game.charges[charge] = Charge(game.entry, placer, "cx" in placer.marks, dud_at)
+            game.charges[charge] = PlacedCharge(game.entry, placer, "cx" in placer.marks, dud_at)
             game.hand_over(charge, None)
             game.position.put(charge, self.target)
             game.position.mark(charge, "placed")
@@ -208,8 +212,8 @@ class PlaceChargeRuling(_Chore):
             game.turn.usage.setdefault(placer, usage_of(game, placer)).weapons.append(charge)
 
 
-class _PickUpRuling(_Chore):
-    def __init__(self, game: Firefight, entry: Action) -> None:
+class _PickUpJudgement(_Chore):
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         (self.weapon,) = game.units_on_map(entry.others, "weapon")
         super().__init__(game, game.units_on_map(entry.units), entry, "recover", ((2, "recovery"),))
         roll = Recovery(game, self.worker, self.weapon)
@@ -221,5 +225,5 @@ class _PickUpRuling(_Chore):
         )
 
 
-def judge_recovery(game: Firefight, entry: Action) -> Ruling:
-    return _PickUpRuling(game, entry) if game.now.phase == "movement" else RecoveryRuling(game, entry)
+def judge_recovery(game: StarterKitGame, entry: UnitAction) -> Judgement:
+    return _PickUpJudgement(game, entry) if game.now.phase == "movement" else RecoveryJudgement(game, entry)

@@ -3,33 +3,33 @@
 from collections.abc import Sequence
 
 from verifier.engine.entries import NOTHING, Journey, Units
-from verifier.engine.exits import ExitRuling
-from verifier.engine.judgement import Ruling
-from verifier.engine.movement import Marcher, MoveRuling
+from verifier.engine.exits import ExitJudgement
+from verifier.engine.judgement import Judgement
+from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import Manner, Move
-from verifier.rules.starter_kit.movement.advance import AdvanceRuling
-from verifier.rules.starter_kit.movement.infantry import Patrol, bearers
-from verifier.rules.starter_kit.movement.vehicles import Drive
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.movement.advance import AdvanceJudgement
+from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers
+from verifier.rules.starter_kit.movement.vehicles import VehicleMove
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
-def marcher_for(game: Firefight, move: Move) -> Marcher[Piece]:
+def move_rules_for(game: StarterKitGame, move: Move) -> MoveRules[Piece]:
     return _marcher(game, game.units_named(move.journey.units), move)
 
 
-def _marcher(game: Firefight, listed: Sequence[Piece], move: Move) -> Marcher[Piece]:
+def _marcher(game: StarterKitGame, listed: Sequence[Piece], move: Move) -> MoveRules[Piece]:
     units = bearers(game, listed)
     if any(unit.is_vehicle for unit in units):
-        return Drive(game, units, move)
-    return Patrol(game, units, move.manner)
+        return VehicleMove(game, units, move)
+    return InfantryMove(game, units, move.manner)
 
 
-def judge_move(game: Firefight, move: Move) -> MoveRuling:
-    marcher, journey = marcher_for(game, move), move.journey
-    to, origin = journey.to, marcher.origin
+def judge_move(game: StarterKitGame, move: Move) -> MoveJudgement:
+    move_rules, journey = move_rules_for(game, move), move.journey
+    to, origin = journey.to, move_rules.origin
     # A way round a hedge can cost no more than crossing it, but an assault move has only one hex.
     if (
         move.manner.assault
@@ -38,17 +38,19 @@ def judge_move(game: Firefight, move: Move) -> MoveRuling:
         and adjacent(origin, game.hex_named(to, ("to",)))
     ):
         journey = journey._replace(path=(to,), to=None)
-    trip = travel(marcher, journey)
+    trip = travel(move_rules, journey)
     if game.uncertainty.possible_smoke(trip.tokens):  # the move is played as if there were none
-        return MoveRuling(marcher, trip, NOTHING)
-    return MoveRuling(marcher, trip, move.claims)
+        return MoveJudgement(move_rules, trip, NOTHING)
+    return MoveJudgement(move_rules, trip, move.claims)
 
 
-def judge_exit(game: Firefight, entry: Units) -> Ruling:
+def judge_exit(game: StarterKitGame, entry: Units) -> Judgement:
     units = game.units_on_map(entry.units)
     if game.now.phase == "advance":
-        return AdvanceRuling(game, units, None)
-    marcher = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
-    if isinstance(marcher, Drive) and not marcher.can_drive_off():
-        game.uncertainty.give_benefit(f"{marcher.vehicle.id} leaves the map with no turn or start on record")
-    return ExitRuling(marcher)
+        return AdvanceJudgement(game, units, None)
+    move_rules = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
+    if isinstance(move_rules, VehicleMove) and not move_rules.can_drive_off():
+        game.uncertainty.give_benefit(
+            f"{move_rules.vehicle.id} leaves the map with no turn or start on record"
+        )
+    return ExitJudgement(move_rules)

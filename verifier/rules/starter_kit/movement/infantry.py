@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.engine.movement import EXIT, Marcher
+from verifier.engine.movement import EXIT, MoveRules
 from verifier.engine.position import GOOD_ORDER
-from verifier.engine.routes import Charge, Step, Token
+from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.fire.residual import meet_residual
-from verifier.rules.starter_kit.movement.interruptible_move import Trail
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -20,8 +20,8 @@ from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves
 
-_HEDGE: Charge = (2, "hedge")
-SMOKE: Charge = (2, "smoke")
+_HEDGE: CostItem = (2, "hedge")
+SMOKE: CostItem = (2, "smoke")
 _ROAD_BONUS = 2
 _MOST_FOR_A_LEADER = 2  # portage points
 _UNKNOWN_COST = 16  # as much as a move could spend in one hex
@@ -38,15 +38,15 @@ class Pace(NamedTuple):
     carried: frozenset[Piece]  # weapons that it has borne, whether or not it still has them
 
 
-def by_road(game: Firefight, here: Hex | None, there: Hex, *, cover: bool = False) -> bool:
+def by_road(game: StarterKitGame, here: Hex | None, there: Hex, *, cover: bool = False) -> bool:
     """With `cover`, it keeps to the trees where a road runs through them."""
     ground = game.ground
     return ground.road_between(here, there) and not (cover and ground.terrain(there) in (WOODS, ORCHARD))
 
 
 def infantry_charges(
-    game: Firefight, here: Hex | None, there: Hex, *, cover: bool = False
-) -> tuple[Charge, ...]:
+    game: StarterKitGame, here: Hex | None, there: Hex, *, cover: bool = False
+) -> tuple[CostItem, ...]:
     charges = game.prices.get((here, there, cover))
     if charges is None:
         ground = game.ground
@@ -66,12 +66,12 @@ def without_carried_weapons(units: Sequence[Piece]) -> list[Piece]:
     return [unit for unit in units if unit.carrier not in units]
 
 
-def bearers(game: Firefight, listed: Sequence[Piece]) -> list[Piece]:
+def bearers(game: StarterKitGame, listed: Sequence[Piece]) -> list[Piece]:
     """The same, allowing for weapons that may have been recovered."""
     return [unit for unit in listed if not (unit.is_weapon and game.holder_of(unit) in listed)]
 
 
-def take_along(game: Firefight, units: Sequence[Piece]) -> None:
+def take_along(game: StarterKitGame, units: Sequence[Piece]) -> None:
     """A weapon that goes with the wrong unit has been given to it, as the players see things."""
     for weapon in units:
         if weapon.is_weapon and (taker := next((unit for unit in units if unit.is_infantry), None)):
@@ -96,19 +96,23 @@ def leader_overload(unit: Piece) -> str | None:
     return None
 
 
-def _is_assaulting(game: Firefight, unit: Piece) -> bool:
+def _is_assaulting(game: StarterKitGame, unit: Piece) -> bool:
     pace = game.progress[unit].memo if unit in game.progress else None
     return isinstance(pace, Pace) and pace.assault
 
 
-class Patrol(Marcher[Piece]):
+class InfantryMove(MoveRules[Piece]):
     """A stack on foot. Its state is whether every hexside that it has crossed was a road."""
 
-    game: Firefight
+    game: StarterKitGame
     points = "MF"
 
     def __init__(
-        self, game: Firefight, units: Sequence[Piece], manner: Manner, company: Sequence[Piece] | None = None
+        self,
+        game: StarterKitGame,
+        units: Sequence[Piece],
+        manner: Manner,
+        company: Sequence[Piece] | None = None,
     ) -> None:
         """With `company`, the units spend MF without leaving the hex, and these others stay with them."""
         super().__init__(game, units)
@@ -146,7 +150,7 @@ class Patrol(Marcher[Piece]):
         load = sum([weapon.counter.portage for weapon in borne])
         return max(0, unit.portage_capacity - tired) - load
 
-    def _factors_of(self, unit: Piece, lent: int) -> list[Charge]:
+    def _factors_of(self, unit: Piece, lent: int) -> list[CostItem]:
         pace = self._paces[unit]
         if not unit.is_mmc:
             factors = [(6, "wounded") if "wounded" in unit.marks else (12, "leader")]
@@ -299,7 +303,7 @@ class Patrol(Marcher[Piece]):
                 game.turn.carried[weapon] = unit
                 if weapon.is_heavy_gun:
                     game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
-        trail, here = Trail(game, units), self.origin
+        trail, here = InterruptibleMove(game, units), self.origin
         for index, there in enumerate(tokens):
             assert not isinstance(there, str)
             trail.enter(there)
@@ -310,13 +314,13 @@ class Patrol(Marcher[Piece]):
             here = there
         trail.run()
 
-    def stay(self, cost: int, *, moved_last: bool) -> Trail:
+    def stay(self, cost: int, *, moved_last: bool) -> InterruptibleMove:
         """Spend MF without leaving the hex. The trail is run once what they are spent on is done."""
         game, assault = self.game, self._set_out()
         if not moved_last:
             game.approach = Approach(assault=assault)
         game.approach.charge = None  # one that was being placed is now safely there
         game.approach.spend(cost)
-        trail = Trail(game, self.units)
+        trail = InterruptibleMove(game, self.units)
         meet_residual(game, trail, self.units)
         return trail

@@ -8,16 +8,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.morale.attack_effects import Scene
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.morale.attack_effects import TargetHex
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
-class Standing:
+class ControlSnapshot:
     """Who holds the hedges and places of some hexes, and who beside them is free of DM."""
 
-    def __init__(self, game: Firefight, hexes: Sequence[Hex | None]) -> None:
+    def __init__(self, game: StarterKitGame, hexes: Sequence[Hex | None]) -> None:
         self._game, self.hexes = game, hexes
         self._holds = {hedge: game.advantages.holds.get(hedge) for hedge in game.advantages.hedges_of(hexes)}
         self._owners = {place: game.victory.owners[place] for place in game.victory.places_with(hexes)}
@@ -42,20 +42,20 @@ class Standing:
             game.position.unmark(unit, "dm")
 
 
-class Trail:
-    def __init__(self, game: Firefight, units: Sequence[Piece]) -> None:
+class InterruptibleMove:
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self._game, self._units = game, units
         self._going = list(units)
-        self._hazards: list[tuple[Callable[[Scene], None], Hex, int, Approach]] = []
+        self._hazards: list[tuple[Callable[[TargetHex], None], Hex, int, Approach]] = []
         self._next = 0
-        self._standings: list[Standing] = []  # before each step that follows a hazard
+        self._standings: list[ControlSnapshot] = []  # before each step that follows a hazard
 
     def enter(self, place: Hex | None) -> None:
         if self._hazards:
-            self._standings.append(Standing(self._game, [self._units[0].hex, place]))
+            self._standings.append(ControlSnapshot(self._game, [self._units[0].hex, place]))
         self._game.place(self._units, place)
 
-    def hazard(self, begin: Callable[[Scene], None]) -> None:
+    def hazard(self, begin: Callable[[TargetHex], None]) -> None:
         """Something is to be rolled for in the hex that the units are in now."""
         game = self._game
         self._hazards.append((begin, game.hex_of(self._units[0]), len(self._standings), game.approach))
@@ -66,7 +66,7 @@ class Trail:
         if going and self._next < len(self._hazards):
             begin, place, step, approach = self._hazards[self._next]
             self._next += 1
-            begin(Scene(place, list(going), partial(self._halt, place, step, approach), self.run))
+            begin(TargetHex(place, list(going), partial(self._halt, place, step, approach), self.run))
 
     def _halt(self, place: Hex, step: int, approach: Approach, unit: Piece) -> None:
         if unit not in self._going or unit.hex is None:

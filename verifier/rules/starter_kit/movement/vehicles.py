@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from verifier.engine.entries import NOTHING
-from verifier.engine.movement import EXIT, Marcher
+from verifier.engine.movement import EXIT, MoveRules
 from verifier.engine.position import GOOD_ORDER
-from verifier.engine.routes import Charge, Step, Token
+from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.dice_roll import Term
 from verifier.rules.starter_kit.entries import Move
-from verifier.rules.starter_kit.morale.attack_effects import Scene
+from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.movement.bog import (
     FRESH,
     MORE,
@@ -25,8 +25,8 @@ from verifier.rules.starter_kit.movement.bog import (
     stranding,
 )
 from verifier.rules.starter_kit.movement.infantry import SMOKE
-from verifier.rules.starter_kit.movement.interruptible_move import Trail
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, STONE_BUILDING, WOODS
@@ -34,8 +34,8 @@ from verifier.rules.starter_kit.units.pieces import ANY_FACING, FACING_NAMES, Pi
 from verifier.text.prose import listing
 from verifier.text.spelling import lowered
 
-_TRACKED_HEDGE: Charge = (2, "hedge")
-_WHEELED_HEDGE: Charge = (6, "hedge")
+_TRACKED_HEDGE: CostItem = (2, "hedge")
+_WHEELED_HEDGE: CostItem = (6, "hedge")
 _DEAREST_STEP = 20  # beyond the vehicle's own MP: a climb, a hedge, a start and a stop
 _HATCHES = {"button-up": "buttoned-up", "open-up": "crew-exposed"}
 _TOWARD = {step: frozenset((index, (index - 1) % 6)) for index, step in enumerate(DIRECTIONS)}  # facings
@@ -59,13 +59,13 @@ class Risk(NamedTuple):
     before: bool  # the step is then not made
 
 
-class Drive(Marcher[Piece]):
-    game: Firefight
+class VehicleMove(MoveRules[Piece]):
+    game: StarterKitGame
     manoeuvres = ("start", "left", "right", "stop")
     other_tokens = ("delay", *_HATCHES)
     cheapest_hex = 1
 
-    def __init__(self, game: Firefight, units: Sequence[Piece], move: Move) -> None:
+    def __init__(self, game: StarterKitGame, units: Sequence[Piece], move: Move) -> None:
         super().__init__(game, units)
         self.vehicle = vehicle = next(unit for unit in units if unit.is_vehicle)
         self._dice, self._manner = move.dice, move.manner
@@ -187,7 +187,7 @@ class Drive(Marcher[Piece]):
         after = Driving(facings, True, min(state.extent + 1, MORE), hatches, state.hatches_moved)
         return Step(there, there, after, sum(cost for cost, _ in charges), charges, tuple(faults))
 
-    def _charges(self, here: Hex | None, state: Driving, there: Hex) -> Iterator[Charge]:
+    def _charges(self, here: Hex | None, state: Driving, there: Hex) -> Iterator[CostItem]:
         game, ground, vehicle = self.game, self.game.ground, self.vehicle
         terrain, by_road = ground.terrain(there), ground.road_between(here, there)
         if by_road:
@@ -273,7 +273,7 @@ class Drive(Marcher[Piece]):
             game.turn.driven.add(vehicle)
         if vehicle not in self.earlier:
             game.approach = Approach()
-        trail, dice, state = Trail(game, self.units), self._dice, self.start
+        trail, dice, state = InterruptibleMove(game, self.units), self._dice, self.start
         for step, risks in self._risks_by_step(steps):
             rolls = []
             for risk in risks:
@@ -302,7 +302,7 @@ class Drive(Marcher[Piece]):
             # It may declare more MP than a hex costs, so it could have spent them all on the way.
             game.uncertainty.leave_unchecked("whether a vehicle left in Motion had the MP to go on")
 
-    def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: Scene) -> None:
+    def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: TargetHex) -> None:
         def strand() -> None:
             self._settle(risk.state._replace(under_way=False))
             self.game.position.mark(self.vehicle, risk.mark)

@@ -5,27 +5,27 @@ from typing import ClassVar
 
 from verifier.engine.codes import OPEN_RULE
 from verifier.engine.entries import NOTHING, Units
-from verifier.engine.judgement import Ruling, Truth, claim_faults, out_of_turn, wrong_claims
+from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import CANNOT_RALLY, cannot
 from verifier.rules.starter_kit.dice_roll import (
     Dice,
-    Reading,
+    DiceRoll,
     Results,
+    RollReading,
     Term,
-    Throw,
     sum_text,
     terms_text,
     total,
     words,
 )
-from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.morale import harm
-from verifier.rules.starter_kit.morale.attack_effects import Aftermath, Scene
+from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
 from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import BROKEN, MELEE, Piece
 from verifier.rules.starter_kit.weapons.handling import busy, take_action
@@ -36,7 +36,7 @@ _RALLY = "a rally"
 _OPTION = "self_rally_beside_leader"
 
 
-class RallyRoll(Throw):
+class RallyRoll(DiceRoll):
     purposes = ("rally", "self-rally")
     claimable: ClassVar = words(
         rallied="rally rallies pass passed ok good-order",
@@ -45,7 +45,13 @@ class RallyRoll(Throw):
     )
 
     def __init__(
-        self, game: Firefight, unit: Piece, leader: Piece | None, *, may_create: bool, waits_on_leader: bool
+        self,
+        game: StarterKitGame,
+        unit: Piece,
+        leader: Piece | None,
+        *,
+        may_create: bool,
+        waits_on_leader: bool,
     ) -> None:
         super().__init__(game, [unit], f"the rally of {unit.id}" + (f" by {leader.id}" if leader else ""))
         self.unit, self._leader, self._may_create = unit, leader, may_create
@@ -112,15 +118,17 @@ class RallyRoll(Throw):
             (-1, terrain.name) if terrain and terrain.blocks else (0, ""),
         ]
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         if self._leader and self._is_void():
-            return Reading(("failed",), f"{self._leader.id} has not rallied himself, so nothing comes of it")
+            return RollReading(
+                ("failed",), f"{self._leader.id} has not rallied himself, so nothing comes of it"
+            )
         morale = self.unit.counter.broken_morale - ("wounded" in self.unit.marks)
         results: Results = ("rallied",) if self._margin(dice) >= 0 else ("failed",)
         if sum(dice) == _FATE:
             results = ("reduced", "failed")
         said = "eliminated" if sum(dice) == _FATE and self.unit.kind in ("half-squad", "crew") else results[0]
-        return Reading(
+        return RollReading(
             results, lambda: f"{sum_text(dice, self.terms())} against broken morale {morale}: {said}"
         )
 
@@ -135,7 +143,7 @@ class RallyRoll(Throw):
         if "rallied" in results:
             harm.rally(game, unit)
         elif "reduced" in results:
-            aftermath = Aftermath(game, Scene(unit.hex))
+            aftermath = AttackEffects(game, TargetHex(unit.hex))
             aftermath.reduce(unit)
             aftermath.release()
 
@@ -144,16 +152,16 @@ class RallyRoll(Throw):
             self.game.cast_doubt(self.units, Doubt.RALLIED)
 
 
-def _is_trying(game: Firefight, leader: Piece) -> bool:
+def _is_trying(game: StarterKitGame, leader: Piece) -> bool:
     """Whether a broken leader's own roll is still owed."""
     rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([leader]))
     return leader.is_broken and any("rally" in roll.purposes for roll in rolls)
 
 
-class RallyRuling(Ruling):
+class RallyJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         self.game = game
         self.actors = self.units = units = game.units_on_map(entry.units)
         self.leader = next(iter(game.units_on_map(entry.others, "leader")), None)
@@ -179,8 +187,10 @@ class RallyRuling(Ruling):
             faults += step_order_faults(game, units, self._step(units[0]))
         drm = entry.claims.get("drm")
         if drm not in (None, total(rolls[0].terms())) and drm not in rolls[0].other_modifiers():
-            truths = {"drm": Truth(total(rolls[0].terms()), terms_text(rolls[0].terms()))}
-            faults += claim_faults(rolls[0].subject, entry.claims, truths, wrong_claims(entry.claims, truths))
+            actual_values = {"drm": ActualValue(total(rolls[0].terms()), terms_text(rolls[0].terms()))}
+            faults += claim_faults(
+                rolls[0].subject, entry.claims, actual_values, wrong_claims(entry.claims, actual_values)
+            )
         self.outcomes = [
             rolls[0].attempt(entry.dice, entry.claims),
             *(each.attempt((), NOTHING) for each in rolls[1:]),
@@ -273,10 +283,10 @@ class RallyRuling(Ruling):
         return [self.subject, *(line for outcome in self.outcomes for line in outcome.working.splitlines())]
 
 
-class KeepDesperationRuling(Ruling):
+class KeepDesperationJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, entry: Units) -> None:
+    def __init__(self, game: StarterKitGame, entry: Units) -> None:
         self.game = game
         self.units = game.units_on_map(entry.units)
         self.side = self.units[0].side
@@ -301,7 +311,7 @@ class KeepDesperationRuling(Ruling):
         return [f"{ids(self.units)} will still be under DM when the phase ends"]
 
 
-def lift_desperation(game: Firefight) -> None:
+def lift_desperation(game: StarterKitGame) -> None:
     """As the rally phase ends."""
     for unit in game.position.marked("dm"):
         threatened = unit.hex is not None and any(game.enemies_beside(unit.hex, unit.side))

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from verifier.engine.position import Deployment
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.dice_roll import Dice, Reading, Results, Term, Throw, sum_text, total
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, Term, sum_text, total
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -17,7 +17,7 @@ _BY_ROLL = ("8-1", "8-0", "8-0", "7-0", "7-0", "6+1", _NOBODY)  # from 1 or less
 _BY_NATION = {"american": -1, "british": -1, "german": -1, "italian": 1, "russian": 1}
 
 
-class LeaderCreation(Throw):
+class LeaderCreation(DiceRoll):
     dice = 1
     purposes = ("leader-creation", "leader")
     claimable: ClassVar = {name: name for name in _BY_ROLL} | {"none": _NOBODY}
@@ -25,7 +25,7 @@ class LeaderCreation(Throw):
 
     def __init__(
         self,
-        game: Firefight,
+        game: StarterKitGame,
         unit: Piece,
         place: Hex,
         terms: Sequence[Term] = (),
@@ -42,10 +42,10 @@ class LeaderCreation(Throw):
             *terms,
         ]
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         name = _BY_ROLL[min(max(dice[0] + total(self._terms), 1), len(_BY_ROLL)) - 1]
         working = f"{sum_text(dice, self._terms)}: {'no leader' if name == _NOBODY else name}"
-        return Reading((name,), f"{working}\n{self._sequel}".strip())
+        return RollReading((name,), f"{working}\n{self._sequel}".strip())
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         if self.game.uncertainty.may_be(self.units[0], Doubt.REDUCED):  # so its morale may be lower

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import HARMLESS_ORDER, OUT_OF_ORDER
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
@@ -26,7 +26,7 @@ _WORDS = {
 }
 
 
-def step_order_faults(game: Firefight, units: Sequence[Piece], step: RallyStep) -> Iterator[Fault]:
+def step_order_faults(game: StarterKitGame, units: Sequence[Piece], step: RallyStep) -> Iterator[Fault]:
     """Starter Kit 3.1: the steps come in order, the attacker first in each.
 
     No step reaches beyond its own stack, so only there is the wrong order an error.
@@ -56,7 +56,7 @@ def step_order_faults(game: Firefight, units: Sequence[Piece], step: RallyStep) 
             return
 
 
-def record_step(game: Firefight, units: Sequence[Piece], step: RallyStep) -> None:
+def record_step(game: StarterKitGame, units: Sequence[Piece], step: RallyStep) -> None:
     if game.now.phase == "rally":
         for unit in units:
             game.phase.rally_steps.setdefault((unit.side, unit.hex, step), game.entry)

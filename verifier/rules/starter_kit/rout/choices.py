@@ -1,11 +1,11 @@
 """Tells a player where a rout could have gone."""
 
 from verifier.engine.routes import Token
-from verifier.rules.starter_kit.rout.routes import Flee
+from verifier.rules.starter_kit.rout.routes import RoutMove
 from verifier.text.prose import listing
 
 
-def choices(flee: Flee, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:
+def choices(flee: RoutMove, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:
     """The legal destinations, in words and as facts; no words if there is none.
 
     The way to the hex that was `meant` is spelt out, if another path than the player's leads there.

@@ -8,7 +8,7 @@ from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.eligibility import UNDIRECTED_RANGE
 from verifier.rules.starter_kit.hedges.cover import Shot, Supposition, cover_of
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -19,7 +19,7 @@ UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
 class Danger:
     """For the units of one side, while the enemy stands still."""
 
-    def __init__(self, game: Firefight, unit: Piece) -> None:
+    def __init__(self, game: StarterKitGame, unit: Piece) -> None:
         self._game, self._unit = game, unit
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
@@ -156,7 +156,7 @@ class Danger:
         return False
 
 
-def menace(game: Firefight, unit: Piece, place: Hex) -> str | None:
+def menace(game: StarterKitGame, unit: Piece, place: Hex) -> str | None:
     """The unbroken enemies next to a hex, or in it; a broken unit cannot stay there."""
     for enemy in game.enemies_beside(place, unit.side):
         if not (enemy.is_broken or game.uncertainty.is_fate_open(enemy)):
@@ -164,7 +164,7 @@ def menace(game: Firefight, unit: Piece, place: Hex) -> str | None:
     return None
 
 
-def may_be_menaced(game: Firefight, unit: Piece) -> bool:
+def may_be_menaced(game: StarterKitGame, unit: Piece) -> bool:
     """Whether an enemy beside it may be unbroken, for all that the log shows."""
     return any(
         game.uncertainty.may_be(enemy, Doubt.RALLIED)
@@ -174,7 +174,7 @@ def may_be_menaced(game: Firefight, unit: Piece) -> bool:
     )
 
 
-def why_it_must_rout(game: Firefight, unit: Piece, danger: Danger | None = None) -> str | None:
+def why_it_must_rout(game: StarterKitGame, unit: Piece, danger: Danger | None = None) -> str | None:
     if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
         return None
     if near := menace(game, unit, unit.hex):

@@ -13,15 +13,15 @@ from verifier.rules.starter_kit.rout.danger import (
     menace,
     why_it_must_rout,
 )
-from verifier.rules.starter_kit.rout.routes import Flee
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.rout.routes import RoutMove
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import OPEN_GROUND
 from verifier.rules.starter_kit.units.pieces import Piece
 
 SEARCH_LIMIT = "the rout was not searched, since the limit on route searches was reached"
 
 
-class Plight(NamedTuple):
+class RequiredRout(NamedTuple):
     """A broken unit that cannot stay where it is. While it has a way out, it is a duty."""
 
     unit: Piece
@@ -44,43 +44,45 @@ class Plight(NamedTuple):
         return f"{self.unit.id} must rout, since {self.why} (it could {self.ways})"
 
 
-def plights(game: Firefight, units: Iterable[Piece] | None = None) -> Iterator[Plight]:
+def required_routs(game: StarterKitGame, units: Iterable[Piece] | None = None) -> Iterator[RequiredRout]:
     """Of these units, or of all."""
     for unit in list(game.broken if units is None else units):
         if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
             continue
         try:
-            plight = None if game.owed.tickets_concerning([unit]) else _plight(game, unit)
+            required_rout = None if game.owed.tickets_concerning([unit]) else _plight(game, unit)
         except SearchTooLongError:
-            plight = Plight(unit, "", "", unjudged=SEARCH_LIMIT)
-        if plight:
-            yield plight
+            required_rout = RequiredRout(unit, "", "", unjudged=SEARCH_LIMIT)
+        if required_rout:
+            yield required_rout
 
 
-def _plight(game: Firefight, unit: Piece) -> Plight | None:
+def _plight(game: StarterKitGame, unit: Piece) -> RequiredRout | None:
     flight, place = game.phase.flights.get(unit), game.hex_of(unit)
     threat = ""
     if flight is None:
         danger = Danger(game, unit) if game.ground.terrain(place) is OPEN_GROUND else None
         if why := why_it_must_rout(game, unit, danger):
-            return _way_out(Flee(game, [unit]), why)
+            return _way_out(RoutMove(game, [unit]), why)
         threat = danger.unjudged_threat(None, place) if danger else ""
     elif not flight.lawful:
         return None  # that has had its finding, and the unit stays where its player put it
-    elif flight.unfinished and not unit.is_pinned and (ways := choices(Flee(game, [unit], flight))[0]):
-        return Plight(unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry)
+    elif flight.unfinished and not unit.is_pinned and (ways := choices(RoutMove(game, [unit], flight))[0]):
+        return RequiredRout(
+            unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry
+        )
     elif near := menace(game, unit, place):
-        return Plight(unit, f"its rout of entry {flight.entry} ended {near}", "")
+        return RequiredRout(unit, f"its rout of entry {flight.entry} ended {near}", "")
     if may_be_menaced(game, unit):
-        return Plight(unit, "", "", unjudged=UNKNOWN_ENEMY)
-    return Plight(unit, "", "", unjudged=threat, may_be_lost=False) if threat else None
+        return RequiredRout(unit, "", "", unjudged=UNKNOWN_ENEMY)
+    return RequiredRout(unit, "", "", unjudged=threat, may_be_lost=False) if threat else None
 
 
-def _way_out(flee: Flee, why: str) -> Plight:
+def _way_out(flee: RoutMove, why: str) -> RequiredRout:
     unit, ways = flee.units[0], choices(flee)[0]
     if not ways:
-        return Plight(unit, f"{why}, and has no legal rout", "")
+        return RequiredRout(unit, f"{why}, and has no legal rout", "")
     may_err = flee.danger.doubtful or flee.game.ground.drawing
     if may_err and all(map(flee.may_be_barred, flee.destinations().values())):
-        return Plight(unit, why, "", unjudged=UNKNOWN_ENEMY if flee.danger.doubtful else CLOSE_CALL)
-    return Plight(unit, why, ways)
+        return RequiredRout(unit, why, "", unjudged=UNKNOWN_ENEMY if flee.danger.doubtful else CLOSE_CALL)
+    return RequiredRout(unit, why, ways)

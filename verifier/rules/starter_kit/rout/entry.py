@@ -5,9 +5,9 @@ from functools import partial
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
-from verifier.engine.evidence import Exhibit
+from verifier.engine.evidence import Overlay
 from verifier.engine.journey_evidence import trip_evidence
-from verifier.engine.judgement import Ruling, out_of_turn
+from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, Token, cheapest_route
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
@@ -20,15 +20,15 @@ from verifier.rules.starter_kit.movement.infantry import (
     stray_weapons,
     without_carried_weapons,
 )
-from verifier.rules.starter_kit.movement.interruptible_move import Trail
+from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, plights
+from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, required_routs
 from verifier.rules.starter_kit.rout.interdiction import interdict
 from verifier.rules.starter_kit.rout.load import shed_weapons
-from verifier.rules.starter_kit.rout.routes import EXPOSED, Flee
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.state.records import Flight
+from verifier.rules.starter_kit.rout.routes import EXPOSED, RoutMove
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import BROKEN, Piece
 from verifier.text.prose import counted, listing
@@ -38,10 +38,10 @@ _OVERTAKEN = "the path of a late rout cannot be judged once play has moved on"
 _OUT_OF_ORDER = "routs out of order, beyond the first"
 
 
-class RoutRuling(Ruling):
+class RoutJudgement(Judgement):
     timed = True
 
-    def __init__(self, game: Firefight, entry: Rout) -> None:
+    def __init__(self, game: StarterKitGame, entry: Rout) -> None:
         self.game, self.entry = game, entry
         self.listed = game.units_on_map(entry.journey.units)
         units = without_carried_weapons(self.listed)
@@ -57,9 +57,9 @@ class RoutRuling(Ruling):
         self.remarks: list[str] = []  # what goes unjudged only because of an error that has been found
         self.faults = faults = [*self._unit_faults(), *self._order_faults()]
         self._note_pre_emption()
-        self.flee: Flee | None
+        self.flee: RoutMove | None
         try:
-            self.flee = Flee(game, self.units, self.earlier)
+            self.flee = RoutMove(game, self.units, self.earlier)
             self.trip = self._trip(self.flee)
             # A rout that should not be made at all has no right way.
             if not any(fault.rule in (NOT_DUE, CANNOT_MOVE, MOVED_TWICE) for fault in faults):
@@ -140,7 +140,10 @@ class RoutRuling(Ruling):
         if not game.is_authored or self.units[0].side == attacker or game.now.phase != "rout":
             return
         waiting = (unit for unit in game.broken if unit.side == attacker and unit not in game.phase.flights)
-        if first := next((plight.unit for plight in plights(game, waiting) if plight.ways), None):
+        if first := next(
+            (required_rout.unit for required_rout in required_routs(game, waiting) if required_rout.ways),
+            None,
+        ):
             game.uncertainty.give_benefit(f"it comes before the rout of {first.id}, whose side routs first")
 
     def _not_due(self, unit: Piece) -> str | None:
@@ -156,7 +159,7 @@ class RoutRuling(Ruling):
             return None
         return "it is not under DM, and nothing forces it to"
 
-    def _trip(self, flee: Flee) -> Trip:
+    def _trip(self, flee: RoutMove) -> Trip:
         game, journey = self.game, self.entry.journey
         goal = None if journey.to is None else game.hex_named(journey.to, ("to",))
         if goal is not None and self.entry.low_crawl and adjacent(game.hex_of(self.units[0]), goal):
@@ -175,7 +178,7 @@ class RoutRuling(Ruling):
         ]
         return Trip([step.token for step in steps] or [goal], steps, [fault.within("to") for fault in faults])
 
-    def _path_faults(self, flee: Flee) -> Iterator[Fault]:
+    def _path_faults(self, flee: RoutMove) -> Iterator[Fault]:
         steps, faults = self.trip.steps, self.trip.faults
         sound = bool(self.trip.whole and steps) and not any(step.faults for step in steps)
         if self.entry.low_crawl and sound:
@@ -194,7 +197,7 @@ class RoutRuling(Ruling):
                 fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
             yield fault
 
-    def _crawl_faults(self, flee: Flee, steps: Sequence[Step]) -> Iterator[Fault]:
+    def _crawl_faults(self, flee: RoutMove, steps: Sequence[Step]) -> Iterator[Fault]:
         crawls = f"{doing(self.units, 'low crawl')}"
         if len(steps) > 1 or self.earlier:
             hexes = "after routing" if self.earlier else counted(len(steps), "hex", "hexes")
@@ -204,7 +207,7 @@ class RoutRuling(Ruling):
         elif not (flee.gains_ground(steps) or self._follows_what_it_sees(flee, steps, may_stop_short=True)):
             yield ROUT_PATH.fault(f"{crawls} to {flee.where(steps)}, but {flee.duty()}")
 
-    def _is_excused(self, flee: Flee, steps: Sequence[Step]) -> bool:
+    def _is_excused(self, flee: RoutMove, steps: Sequence[Step]) -> bool:
         """Whether a rout that ends short of its shelter is right to."""
         source = steps[-2].hex if len(steps) > 1 else flee.origin
         assert steps[-1].hex is not None
@@ -220,7 +223,7 @@ class RoutRuling(Ruling):
             return True
         return False
 
-    def _follows_what_it_sees(self, flee: Flee, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
+    def _follows_what_it_sees(self, flee: RoutMove, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
         self.chose_afresh = flee.follows_what_it_sees(
             steps, may_stop_short=may_stop_short, crawls=self.entry.low_crawl
         )
@@ -250,7 +253,7 @@ class RoutRuling(Ruling):
         if not self.is_late:
             phase.done.setdefault((self.units[0].side, "rout"), game.entry)
         phase.routing = self.units
-        trail = Trail(game, self.units)
+        trail = InterruptibleMove(game, self.units)
         threats = {index: (enemies, unjudged) for index, enemies, unjudged in self._threats()}
         for index, token in enumerate(trip.tokens):
             assert not isinstance(token, str)
@@ -285,12 +288,12 @@ class RoutRuling(Ruling):
     def _record(self) -> None:
         game, flee, steps = self.game, self.flee, self.trip.steps
         lawful = not self.faults and self.trip.whole and not self.stray
-        flight = Flight(game.entry, 0, frozenset(), {}, 0, False, False, True)
+        flight = RoutProgress(game.entry, 0, frozenset(), {}, 0, False, False, True)
         if flee and steps:
             spent = flee.spent + sum(step.cost for step in steps)
             seen, stage = steps[-1].state
             goals, stage = ({}, EXPOSED) if self.chose_afresh else (flee.goals, stage)
-            flight = Flight(
+            flight = RoutProgress(
                 game.entry,
                 spent,
                 seen,
@@ -304,7 +307,7 @@ class RoutRuling(Ruling):
             )
         game.phase.flights.update(dict.fromkeys(self.units, flight))
 
-    def evidence(self) -> Iterable[Exhibit]:
+    def evidence(self) -> Iterable[Overlay]:
         return trip_evidence(self.flee, self.trip, self.flee.spent) if self.flee else ()
 
     def workings(self) -> Iterator[str]:

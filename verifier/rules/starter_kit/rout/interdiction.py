@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.dice_roll import Dice, Results
-from verifier.rules.starter_kit.morale.attack_effects import Aftermath, MoraleCheck, Scene
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.units.pieces import Condition, Piece
+from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, MoraleCheck, TargetHex
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.pieces import InfantryState, Piece
 
 INTERDICTION = "interdiction"
 
@@ -14,7 +14,7 @@ INTERDICTION = "interdiction"
 class Interdiction(MoraleCheck):
     purposes = (INTERDICTION, "morale", "mc", "nmc")
 
-    def __init__(self, aftermath: Aftermath, unit: Piece, enemies: Sequence[Piece]) -> None:
+    def __init__(self, aftermath: AttackEffects, unit: Piece, enemies: Sequence[Piece]) -> None:
         super().__init__(aftermath, unit, INTERDICTION, (0, ""))
         self.subject += f" by {ids(enemies)}" if len(enemies) == 1 else f" by {enemies[0].id} or others"
         self._enemies = enemies
@@ -22,7 +22,7 @@ class Interdiction(MoraleCheck):
     def leaders(self) -> list[Piece]:
         return [unit for unit in self.aftermath.scene.movers if unit.is_leader and unit is not self.unit]
 
-    def results(self, unit: Condition, original: int, final: int) -> Results:
+    def results(self, unit: InfantryState, original: int, final: int) -> Results:
         results = super().results(unit, original, final)
         return ("pinned", "pass") if results == ("pass",) and final == unit.morale else results
 
@@ -37,8 +37,8 @@ class Interdiction(MoraleCheck):
         super().play(dice, results)
 
 
-def interdict(game: Firefight, enemies: Sequence[Piece], entry: int, scene: Scene) -> None:
-    aftermath = Aftermath(game, scene, leader_loss=False)
+def interdict(game: StarterKitGame, enemies: Sequence[Piece], entry: int, scene: TargetHex) -> None:
+    aftermath = AttackEffects(game, scene, leader_loss=False)
     for unit in scene.movers:
         if unit.is_broken:
             check = Interdiction(aftermath, unit, enemies)

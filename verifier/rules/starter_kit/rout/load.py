@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
-def shed_weapons(game: Firefight, unit: Piece, preferred: Sequence[Piece]) -> None:
+def shed_weapons(game: StarterKitGame, unit: Piece, preferred: Sequence[Piece]) -> None:
     """It keeps as many portage points as it can carry; of equal loads, the one that it prefers."""
     loads: dict[int, list[Piece]] = {0: []}
     for weapon in sorted(unit.weapons, key=lambda each: each not in preferred):

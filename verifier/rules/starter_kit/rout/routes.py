@@ -17,8 +17,8 @@ from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.movement.infantry import infantry_charges
 from verifier.rules.starter_kit.rout.danger import Danger, menace
-from verifier.rules.starter_kit.state.game import Firefight
-from verifier.rules.starter_kit.state.records import Flight
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -32,7 +32,7 @@ _ANYWHERE = hex_at(0, 0)
 EXPOSED, RESTING, SHELTERED = range(3)
 
 
-class Fleeing(NamedTuple):
+class RoutState(NamedTuple):
     seen: frozenset[Hex]  # the enemy hexes
     stage: int
 
@@ -51,7 +51,7 @@ def _closing(offset: int) -> int:
     return sum(1 << index for index, reach in enumerate(after) if reach < before or reach == before == 1)
 
 
-def _ways_out(game: Firefight, here: Hex) -> list[tuple[int, Hex, int]]:
+def _ways_out(game: StarterKitGame, here: Hex) -> list[tuple[int, Hex, int]]:
     """For each neighbour on the map, the bit of its direction, the hex and its cost."""
     known = {} if game.smoke else game.ways_out
     if here not in known:
@@ -63,24 +63,26 @@ def _ways_out(game: Firefight, here: Hex) -> list[tuple[int, Hex, int]]:
     return known[here]
 
 
-class Flee(Mover[Piece]):
-    game: Firefight
+class RoutMove(Mover[Piece]):
+    game: StarterKitGame
     points = "MF"
 
-    def __init__(self, game: Firefight, units: Sequence[Piece], earlier: Flight | None = None) -> None:
+    def __init__(
+        self, game: StarterKitGame, units: Sequence[Piece], earlier: RoutProgress | None = None
+    ) -> None:
         super().__init__(game, units)
         self.danger = Danger(game, units[0])
         self.allowance = _WOUNDED_ALLOWANCE if any("wounded" in unit.marks for unit in units) else _ALLOWANCE
         self._blind = False  # to enemies that it did not see at the start
         self.rests_on = ""  # the doubt but for which a shelter would bind it
         self.spent = earlier.spent if earlier else 0
-        self.start: Fleeing
+        self.start: RoutState
         # The woods and buildings that it may make for, and whether it is bound to each.
         self.goals: dict[Hex, bool] = {}
         if earlier:
-            self.start, self.goals = Fleeing(earlier.seen, earlier.stage), earlier.goals
+            self.start, self.goals = RoutState(earlier.seen, earlier.stage), earlier.goals
         else:
-            self.start = Fleeing(self.danger.seen_from(game.hex_of(units[0])), EXPOSED)
+            self.start = RoutState(self.danger.seen_from(game.hex_of(units[0])), EXPOSED)
             self._choose_goals()
 
     @property
@@ -188,14 +190,14 @@ class Flee(Mover[Piece]):
             route
         )
 
-    def step(self, here: Hex | None, state: Fleeing, token: Token) -> Step:
+    def step(self, here: Hex | None, state: RoutState, token: Token) -> Step:
         assert here is not None
         assert not isinstance(token, str)
         game = self.game
         charges = infantry_charges(game, here, token)
         fault = self._fault(here, state, token)
         seen = state.seen if fault or self._blind else state.seen | self.danger.seen_from(token)
-        after = Fleeing(seen, self._stage(state.stage, token))
+        after = RoutState(seen, self._stage(state.stage, token))
         return Step(
             token, token, after, sum([cost for cost, _ in charges]), charges, (fault,) if fault else ()
         )
@@ -212,7 +214,7 @@ class Flee(Mover[Piece]):
     def _no_room(self, place: Hex) -> bool:
         return bool(self._enemies_in(place) or overstacking(self.game, place, self.units))
 
-    def _fault(self, here: Hex, state: Fleeing, there: Hex) -> Fault | None:
+    def _fault(self, here: Hex, state: RoutState, there: Hex) -> Fault | None:
         game = self.game
         if enemies := self._enemies_in(there):
             return self.held_by_enemy(there, enemies)

@@ -12,7 +12,7 @@ from verifier.hexes.coordinates import Hex, Hexside, neighbours
 from verifier.rules.starter_kit.hedges.advantage import Advantages, Hold
 from verifier.rules.starter_kit.sight.by_hexes import Screens
 from verifier.rules.starter_kit.sight.lines import Sights
-from verifier.rules.starter_kit.state.records import Approach, Charge, PhaseRecord, TurnRecord
+from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, PlacedCharge, TurnRecord
 from verifier.rules.starter_kit.state.uncertainty import (
     STATE_DOUBTS,
     WEAPON_DOUBTS,
@@ -27,7 +27,7 @@ from verifier.rules.starter_kit.units.pieces import BROKEN, MELEE, Piece
 _SIGHT_BUDGET = (200_000, 40)
 
 
-class Firefight(Game[Piece]):
+class StarterKitGame(Game[Piece]):
     uncertainty: StarterKitUncertainty
 
     def __init__(self, scenario: Scenario) -> None:
@@ -49,7 +49,7 @@ class Firefight(Game[Piece]):
         self.smoke: dict[Hex, int] = {}
         self.residual: dict[Hex, int] = {}
         self.wrecks: dict[Hex, list[Piece]] = {}
-        self.charges: dict[Piece, Charge] = {}
+        self.charges: dict[Piece, PlacedCharge] = {}
         self.late_routs: set[Piece] = set()  # owed when their phase ended
         self.moot_when_lost: dict[int, Callable[[], None]] = {}  # by ticket, with what follows then
         # By ticket: how to settle each random selection that is owed, and how many it chooses.

@@ -50,7 +50,7 @@ class Usage:
         return len(self.weapons) + (self.own is not None) + bool(self.directed)
 
 
-class Charge(NamedTuple):
+class PlacedCharge(NamedTuple):
     """A demolition charge that has been placed."""
 
     entry: int
@@ -60,7 +60,7 @@ class Charge(NamedTuple):
     overdue: bool = False  # it should have exploded, and that has been reported
 
 
-class Flight(NamedTuple):
+class RoutProgress(NamedTuple):
     """How far a unit's rout has got."""
 
     entry: int
@@ -94,7 +94,7 @@ class Declaration(NamedTuple):
     defenders: Sequence[Piece]
 
 
-class Brawl:
+class CloseCombatState:
     """The close combat in one hex."""
 
     def __init__(self, place: Hex, settle: Callable[[], None]) -> None:
@@ -137,6 +137,6 @@ class PhaseRecord:
         self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
         # The first entry of each step of the rally phase, by side and hex. None stands for any hex.
         self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
-        self.flights: dict[Piece, Flight] = {}
+        self.flights: dict[Piece, RoutProgress] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
-        self.brawls: dict[Hex, Brawl] = {}
+        self.close_combats: dict[Hex, CloseCombatState] = {}

@@ -6,7 +6,7 @@ from verifier.engine.codes import STACKING
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves
@@ -19,7 +19,7 @@ def half_squads(unit: Piece) -> int:
     return 2 if unit.kind == "squad" or any(each.is_heavy_gun for each in unit.weapons) else 1
 
 
-def overstacking(game: Firefight, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
+def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
     """The fault, if these units would put their side over the limit there."""
     present = game.position.at(place)
     if len(present) + len(arriving) <= MOST_HALF_SQUADS // 2:

@@ -12,7 +12,7 @@ from verifier.engine.owed import OwedRoll
 from verifier.engine.uncertainty import Uncertainty
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.rules.starter_kit.units.counter_tray import CounterTray
-from verifier.rules.starter_kit.units.pieces import Condition, Piece
+from verifier.rules.starter_kit.units.pieces import InfantryState, Piece
 
 
 class Doubt(Enum):
@@ -66,7 +66,7 @@ class StarterKitUncertainty(Uncertainty):
         """Such a unit can accuse nobody."""
         return unit in self._doubts and self.may_be(unit, *STATE_DOUBTS)
 
-    def other_conditions(self, unit: Piece) -> list[Condition]:
+    def other_conditions(self, unit: Piece) -> list[InfantryState]:
         """How else infantry may stand than the log shows."""
         if unit not in self._doubts or not unit.is_infantry:
             return []
@@ -79,7 +79,7 @@ class StarterKitUncertainty(Uncertainty):
             found += (each._replace(is_broken=True) for each in (known, *self._reductions(unit, known)))
         return [each for each in dict.fromkeys(found) if each != known]
 
-    def _reductions(self, unit: Piece, known: Condition) -> list[Condition]:
+    def _reductions(self, unit: Piece, known: InfantryState) -> list[InfantryState]:
         """What one casualty reduction, one replacement, or both, would leave."""
         wholes = [known]
         if known.counter.replacement:

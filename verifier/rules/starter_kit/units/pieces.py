@@ -17,7 +17,7 @@ ANY_FACING = frozenset(range(6))
 _POINTS = {"squad": 2, "half-squad": 1, "crew": 1, "leader": 1, "vehicle": 5}
 
 
-class Condition(NamedTuple):
+class InfantryState(NamedTuple):
     """How a unit of infantry stands, or may."""
 
     counter: Counter
@@ -95,8 +95,8 @@ class Piece(Unit):
         return self.kind == "gun" and not self.counter.portage
 
     @property
-    def condition(self) -> Condition:
-        return Condition(self.counter, self.is_broken, "wounded" in self.marks)
+    def condition(self) -> InfantryState:
+        return InfantryState(self.counter, self.is_broken, "wounded" in self.marks)
 
     @property
     def morale(self) -> int:

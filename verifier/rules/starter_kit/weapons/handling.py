@@ -5,27 +5,27 @@ from typing import ClassVar
 
 from verifier.engine.entries import NOTHING
 from verifier.engine.game import Game
-from verifier.engine.judgement import Ruling, out_of_turn
+from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
 from verifier.rules.starter_kit.codes import cannot
 from verifier.rules.starter_kit.dice_roll import (
     PASS_OR_FAIL,
     Dice,
-    Reading,
+    DiceRoll,
     Results,
-    Throw,
+    RollReading,
     sum_text,
     total,
     words,
 )
-from verifier.rules.starter_kit.entries import Action
+from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
 from verifier.rules.starter_kit.fire.eligibility import Rights
 from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
 from verifier.rules.starter_kit.movement.infantry import leader_overload
 from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
-from verifier.rules.starter_kit.state.game import Firefight
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import RECOVERY, WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -33,7 +33,7 @@ _RECOVERS_ON = 5
 _RUINS_ON = 6
 
 
-def busy(game: Firefight, unit: Piece, doing_now: str = "") -> str | None:
+def busy(game: StarterKitGame, unit: Piece, doing_now: str = "") -> str | None:
     """Why a unit has no action left in the rally phase. One of a kind that it may repeat is no bar."""
     what, entry = game.phase.actions.get(unit, (doing_now, 0))
     return (
@@ -43,12 +43,12 @@ def busy(game: Firefight, unit: Piece, doing_now: str = "") -> str | None:
     )
 
 
-def take_action(game: Firefight, units: Sequence[Piece], what: str) -> None:
+def take_action(game: StarterKitGame, units: Sequence[Piece], what: str) -> None:
     for unit in units if game.now.phase == "rally" else ():
         game.phase.actions.setdefault(unit, (what, game.entry))
 
 
-def _holder_bar(game: Firefight, weapon: Piece) -> str | None:
+def _holder_bar(game: StarterKitGame, weapon: Piece) -> str | None:
     if not weapon.is_weapon:
         return "it is not a weapon"
     if (holder := game.holder_of(weapon)) is None:
@@ -56,7 +56,7 @@ def _holder_bar(game: Firefight, weapon: Piece) -> str | None:
     return game.unable(holder) and f"its holder, {holder.id}, is not in Good Order"
 
 
-def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
+def recovery_bar(game: StarterKitGame, unit: Piece, weapon: Piece) -> str | None:
     if not (unit.is_infantry and weapon.is_weapon):
         return "only infantry recovers, and only weapons"
     if weapon.hex != unit.hex:
@@ -68,19 +68,19 @@ def recovery_bar(game: Firefight, unit: Piece, weapon: Piece) -> str | None:
     return "it has been placed" if weapon in game.charges else None
 
 
-class Recovery(Throw):
+class Recovery(DiceRoll):
     dice = 1
     purposes = (RECOVERY, "recover")
 
-    def __init__(self, game: Firefight, unit: Piece, weapon: Piece) -> None:
+    def __init__(self, game: StarterKitGame, unit: Piece, weapon: Piece) -> None:
         super().__init__(game, [unit], f"the attempt of {unit.id} to recover {weapon.id}")
         self.affects = [weapon]
         self.exhausted = "cx" in unit.marks
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         terms = [(int(self.exhausted), "CX")]
         result = "pass" if dice[0] + total(terms) <= _RECOVERS_ON else "fail"
-        return Reading((result,), f"{sum_text(dice, terms)}; {_RECOVERS_ON} or less succeeds: {result}")
+        return RollReading((result,), f"{sum_text(dice, terms)}; {_RECOVERS_ON} or less succeeds: {result}")
 
     def play(self, dice: Dice, results: Results) -> None:
         (unit,), (weapon,) = self.units, self.affects
@@ -96,20 +96,20 @@ class Recovery(Throw):
         super().lapse()
 
 
-class Repair(Throw):
+class Repair(DiceRoll):
     dice = 1
     purposes = ("repair",)
     claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
 
-    def __init__(self, game: Firefight, weapon: Piece) -> None:
+    def __init__(self, game: StarterKitGame, weapon: Piece) -> None:
         super().__init__(game, [weapon], f"the repair of {weapon.id}")
 
-    def read(self, dice: Dice) -> Reading:
+    def read(self, dice: Dice) -> RollReading:
         number = self.units[0].counter.repair
         results = (
             ("pass",) if dice[0] <= number else ("eliminated", "fail") if dice[0] == _RUINS_ON else ("fail",)
         )
-        return Reading(
+        return RollReading(
             results, f"{dice[0]}; {number} or less repairs it, and {_RUINS_ON} ruins it: {results[0]}"
         )
 
@@ -125,7 +125,7 @@ class Repair(Throw):
         super().lapse()
 
 
-class _Handling(Ruling):
+class _Handling(Judgement):
     """Something done with weapons."""
 
     timed = True
@@ -133,7 +133,9 @@ class _Handling(Ruling):
     step: RallyStep | None = None
     outcomes: Sequence[Outcome] = ()
 
-    def __init__(self, game: Firefight, entry: Action, phases: tuple[str, ...], side: str | None) -> None:
+    def __init__(
+        self, game: StarterKitGame, entry: UnitAction, phases: tuple[str, ...], side: str | None
+    ) -> None:
         self.game = game
         self.actors = self.weapons = game.units_on_map(entry.units)
         self.holders = list(dict.fromkeys(filter(None, map(game.holder_of, self.weapons))))
@@ -165,10 +167,10 @@ class _Handling(Ruling):
             yield f"{doing(self.weapons, 'are', 'is')} {self.verb}"
 
 
-class DropRuling(_Handling):
+class DropJudgement(_Handling):
     verb = "dropped"
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         routing = game.now.phase == "rout"
         super().__init__(game, entry, ("movement", "advance", "rout"), None if routing else game.now.side)
 
@@ -195,11 +197,11 @@ class DropRuling(_Handling):
             self.game.hand_over(weapon, None)
 
 
-class TransferRuling(_Handling):
+class TransferJudgement(_Handling):
     verb = "handed over"
     step = RallyStep.TRANSFER
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         (self.receiver,) = game.units_on_map(entry.others, "receiver")
         super().__init__(
             game, entry, ("rally", "advance"), game.now.side if game.now.phase == "advance" else None
@@ -228,11 +230,11 @@ class TransferRuling(_Handling):
                 game.hand_over(weapon, self.receiver)
 
 
-class RepairRuling(_Handling):
+class RepairJudgement(_Handling):
     verb = "repaired"
     step = RallyStep.REPAIR
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         super().__init__(game, entry, ("rally",), None)
         first, *others = (Repair(game, weapon) for weapon in self.weapons)
         self.outcomes = [
@@ -266,10 +268,10 @@ class RepairRuling(_Handling):
             outcome.apply()
 
 
-class DestroyRuling(_Handling):
+class DestroyJudgement(_Handling):
     verb = "destroyed"
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         now = game.now
         side = game.opponent(now.side) if now.phase == "defensive-fire" else now.side
         self.group = FireGroup(game, game.units_on_map(entry.units))
@@ -293,12 +295,12 @@ class DestroyRuling(_Handling):
         game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
 
 
-class RecoveryRuling(Ruling):
+class RecoveryJudgement(Judgement):
     """In the rally phase. In the movement phase it is part of a move."""
 
     timed = True
 
-    def __init__(self, game: Firefight, entry: Action) -> None:
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         self.game = game
         self.actors = game.units_on_map(entry.units)
         self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
