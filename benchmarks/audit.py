@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
-import long_1812
+from benchmarks import long_1812
 
 GAMES, FEW, ENTRIES, PLAYERS = 1000, 100, 500, 200
 # A process inherits its parent's peak, so a small one starts the audit and reports on it.

@@ -11,9 +11,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from speed import LONG_ROUNDS, SHORT_ROUNDS, VERIFIER, medians, random_pgn, seconds_to_read, seconds_to_run
-
 import verifier
+from benchmarks.speed import (
+    LONG_ROUNDS,
+    SHORT_ROUNDS,
+    VERIFIER,
+    medians,
+    random_pgn,
+    seconds_to_read,
+    seconds_to_run,
+)
 
 MOVES_PER_VASL_PAIR = 7  # that python-chess replays while VASL's engine answers one pair
 MOVES = 50_000

@@ -2,8 +2,8 @@
 
 import random
 
-from starter_kit_play import play
-from starter_kit_play.scenarios import Board, platoon, vehicle
+from trials.starter_kit_play import play
+from trials.starter_kit_play.scenarios import Board, platoon, vehicle
 
 SIDES = ("american", "german")
 ENTRIES_A_TURN = 50  # well under the real figure, so that the waves do not run out

@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-import long_1812
-import long_starter_kit
 from playwright.sync_api import sync_playwright
-from speed import VERIFIER, seconds_to_run
+
+from benchmarks import long_1812, long_starter_kit
+from benchmarks.speed import VERIFIER, seconds_to_run
 
 ENTRIES, STEPS = 5_000, 200
 

@@ -7,11 +7,9 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import long_1812
-import long_starter_kit
-from speed import VERIFIER, medians, saved, seconds_to_run
-
 import verifier
+from benchmarks import long_1812, long_starter_kit
+from benchmarks.speed import VERIFIER, medians, saved, seconds_to_run
 
 ROUNDS = 5
 # A child's peak includes what it inherits, so it is started from a small process and not from this one.

@@ -9,9 +9,9 @@ import time
 from email.message import EmailMessage
 from pathlib import Path
 
-import long_1812
 from click.testing import CliRunner
 
+from benchmarks import long_1812
 from verifier.cli import main
 from verifier.mailing.keys import Key
 from verifier.rules.russia_1812 import RULES

@@ -13,13 +13,12 @@ from statistics import median
 
 import chess
 import chess.pgn
-import long_1812
-import long_starter_kit
-import sealing
 
 import verifier
+from benchmarks import long_1812, long_starter_kit, sealing
+from tests.support.paths import ROOT
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = ROOT / "samples"
 VERIFIER = Path(sys.executable).with_name("verifier")
 LONG_ROUNDS, SHORT_ROUNDS = 5, 25
 _READER = """

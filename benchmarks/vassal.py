@@ -9,12 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from speed import VERIFIER, medians, seconds_to_run
-
 import verifier
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from vlogs import MAP, PASSWORDS, Game, joined, module, pixels
+from benchmarks.speed import VERIFIER, medians, seconds_to_run
+from tests.support.vlogs import MAP, PASSWORDS, Game, joined, module, pixels
 
 PIECES, STEPS, SIDE = 1_000, 5_000, 60
 ROUNDS = 7

@@ -2,15 +2,15 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
-from post import Player
-from surface import surface
 
 import verifier
+from tests.support.mail_players import Player
+from tests.support.paths import ROOT
+from tests.support.surface import surface
 
-FROZEN = Path(__file__).parent / "frozen"
+FROZEN = ROOT / "tests/frozen"
 
 
 def test_nothing_public_has_gone_and_nothing_is_added_unawares():

@@ -6,12 +6,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from drawn import Sketch
 
 import verifier
+from tests.support.drawn_boards import Sketch
+from tests.support.paths import ROOT
 from verifier.output.reports.reference import reference_lines
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "samples/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 

@@ -1,9 +1,9 @@
 """Nobody settles the other's choice by sending first, or gains by answering late."""
 
 import pytest
-from post import firefight, skirmish, start
 
 import verifier
+from tests.support.mail_players import firefight, skirmish, start
 
 MELEE = ("A 6-6-6 C6", "G 4-6-7 C6", "GL 9-2 C6")
 

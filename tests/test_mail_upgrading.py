@@ -2,7 +2,7 @@
 
 import json
 
-from post import Player, command, firefight, skirmish, start
+from tests.support.mail_players import Player, command, firefight, skirmish, start
 
 
 def with_a_stale_roll(folder, *more):

@@ -4,11 +4,12 @@ import json
 import re
 import shlex
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+from tests.support.paths import ROOT
+
+SAMPLES = ROOT / "samples"
 PLANTED = {
     "berezina": ["fortress-immune", "no-route", "zoc-stop", "river-odds", "move-allowance"],
     "hedgerows": [

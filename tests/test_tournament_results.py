@@ -4,7 +4,8 @@ import json
 import shutil
 
 import pytest
-from post import command, skirmish, start
+
+from tests.support.mail_players import command, skirmish, start
 
 VICTORY = {"conditions": [{"side": "french", "when": "immediately", "control": {"places": ["0802"]}}]}
 

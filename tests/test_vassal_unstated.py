@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from vassal_games import FIREFIGHT, checker, firefight, scenario, start, unit
-from vlogs import module
+
+from tests.support.vassal_games import FIREFIGHT, checker, firefight, scenario, start, unit
+from tests.support.vlogs import module
 
 GUARD = "Гвардия"
 

@@ -1,0 +1,1 @@
+"""Times the verifier against its peers. The method is in docs/performance.md."""

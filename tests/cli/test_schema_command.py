@@ -1,0 +1,57 @@
+"""A printed schema needs no other file."""
+
+import json
+import re
+
+import pytest
+from jsonschema import Draft202012Validator
+from referencing import Registry
+
+from tests.support.paths import ROOT
+
+KINDS = sorted(path.name.split(".")[0] for path in ROOT.glob("schemas/*.json"))
+
+
+def sample(name):
+    return json.loads((ROOT / f"samples/{name}.json").read_text("utf-8"))
+
+
+def validator(run, kind):
+    return Draft202012Validator(json.loads(run("schema", kind).output), registry=Registry())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_reference_leads_somewhere_inside(run, kind):
+    text = run("schema", kind).output
+    schema = json.loads(text)
+    for reference in re.findall(r'"\$ref": "(.*?)"', text):
+        start, *keys = reference.split("/")
+        target = schema
+        for key in keys:
+            target = target[key]
+        assert (start, type(target)) == ("#", dict)
+    assert text.count("json-schema.org") == 1
+    assert kind in run("schema", "--help").output
+
+
+@pytest.mark.parametrize("game", ["berezina", "hedgerows"])
+def test_the_log_schema_reaches_into_the_scenario_and_its_map(run, game):
+    hexmap = sample(f"{game}.map")
+    log = sample(f"{game}.clean") | {"scenario": sample(f"{game}.scenario") | {"map": hexmap}}
+    log["entries"] = log["entries"][:20]
+    logs = validator(run, "log")
+    assert logs.is_valid(log)
+    hexmap["terrain"]["lava"] = []
+    assert [list(error.absolute_path) for error in logs.iter_errors(log)] == [["scenario", "map", "terrain"]]
+
+
+def test_a_report_fits_its_schema(run):
+    validator(run, "report").validate(
+        json.loads(run("check", "--format", "json", ROOT / "docs/flawed").output)
+    )
+
+
+def test_an_unknown_kind_is_refused(run):
+    result = run("schema", "senario")
+    assert result.exit_code == 2
+    assert 'did you mean "scenario"?' in result.output

@@ -1,0 +1,167 @@
+"""The tutorial's game, installed as its pyproject.toml says, through every command."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import verifier
+from tests.support.mail_players import start
+from tests.support.paths import ROOT
+
+DOCS = ROOT / "docs"
+PAGE, GAME = (DOCS / "rule-sets.md").read_text("utf-8"), DOCS / "outposts/game.json"
+
+
+@pytest.fixture
+def install(write, tmp_path, monkeypatch):
+    def installed(points):
+        lines = "".join(f"{name} = {target}\n" for name, target in points.items())
+        write("Name: outposts\nVersion: 1\n", "site/outposts-1.dist-info/METADATA")
+        write(f"[verifier.rules]\n{lines}", "site/outposts-1.dist-info/entry_points.txt")
+        shutil.copy(DOCS / "outposts/outposts.py", tmp_path / "site")
+        monkeypatch.syspath_prepend(tmp_path / "site")
+
+    return installed
+
+
+@pytest.fixture
+def log(install):
+    project = tomllib.loads((DOCS / "outposts/pyproject.toml").read_text("utf-8"))["project"]
+    install(project["entry-points"]["verifier.rules"])
+    return json.loads(GAME.read_text("utf-8"))
+
+
+def test_the_page_shows_the_real_code_and_output(log, run, monkeypatch):
+    source = (DOCS / "outposts/outposts.py").read_text("utf-8")
+    assert [block in source for block in re.findall(r"```py\n(.*?)```", PAGE, re.DOTALL)] == [True] * 4
+    monkeypatch.chdir(DOCS.parent)
+    output = run("check", "docs/outposts/game.json").output.splitlines()
+    assert [line for line in output if "error[" in line] == re.findall(
+        r"^docs/outposts.*", PAGE, re.MULTILINE
+    )
+
+
+@pytest.mark.parametrize(
+    ("index", "change", "found"),
+    [
+        (3, {"units": ["B1", "B2"]}, []),
+        (3, {"target": "0909"}, [(4, "unknown-hex")]),
+        (3, {"units": "R1", "target": "0304"}, [(4, "wrong-side")]),
+        (3, {"targte": "0403"}, [(4, "schema")]),
+        (2, {"phase": "combat"}, [(3, "schema")]),
+        (1, {"to": "0404"}, [(2, "no-route"), (4, "outnumbered")]),
+        (1, {"march": 2}, [(2, "schema")]),
+    ],
+)
+def test_its_rules_and_the_common_ones(log, write, index, change, found):
+    log["scenario"]["units"][0]["speed"] = 3
+    log["entries"][index] |= change
+    assert [(each.entry, each.code) for each in verifier.check(write(log)).findings] == found
+
+
+@pytest.mark.parametrize(
+    ("change", "code"), [({"men": 0}, "schema"), ({"strength": 4}, "schema"), ({"hex": "0403"}, "enemy-hex")]
+)
+def test_its_scenarios_are_checked(log, write, change, code):
+    log["scenario"]["units"][0] |= change
+    assert [each.code for each in verifier.check(write(log["scenario"])).findings] == [code]
+
+
+def test_the_other_commands(log, run, tmp_path):
+    assert "Outposts, rule 3" in run("explain", "outnumbered").output
+    assert "R1: hex 0403 -> none" in run("explain", GAME, "--entry", 4).output
+    assert "men 2, speed 1" in run("show", GAME).output
+    reach = json.loads(run("moves", GAME, "B1", "--entry", 0, "--format", "json").output)["destinations"]
+    assert {each["hex"]: each["cost"] for each in reach}["0202"] == 2
+    assert run("report", GAME, "-o", tmp_path / "page.html").exit_code == 0
+    assert "1 illegal" in run("audit", GAME.parent).output
+    assert "swamp" in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.usefixtures("seeded_mail")
+def test_it_is_played_by_mail_to_a_victory(log, tmp_path):
+    terms = {"conditions": [{"side": "blue", "losses": {"enemy_at_least": 1}}]}
+    blue, red = start(tmp_path / "post", log["scenario"] | {"victory": terms})
+    blue.post(red, "B1 to 0302; B2 to 0304; red march")
+    red.post(blue, "R1 0402; blue march")
+    blue.post(red, "B2 0303; fight; B1 B2 attack 0402")
+    assert (red.found, red.report.seals["intact"]) == ([], True)
+    assert "blue wins" in red.report.position["victory"]["message"]
+
+
+@pytest.mark.parametrize("target", ["missing:RULES", "outposts:OUTNUMBERED"])
+def test_a_broken_plug_in_is_named(install, run, target):
+    install({"outposts": target})
+    result = run("check", GAME)
+    assert result.exit_code == 2
+    assert 'the rule set "outposts" fails to load' in result.output
+
+
+def test_a_plug_in_may_pick_any_name_for_its_own_members(log, write, monkeypatch):
+    import outposts
+
+    for name in ("step", "allowance", "cost", "faults", "route", "start", "marcher", "citations"):
+        for kind in (outposts.Marching, outposts.Attack, outposts.Outposts):
+            monkeypatch.setattr(kind, name, None, raising=False)
+    assert [each.code for each in verifier.check(write(log)).findings] == ["move-allowance", "outnumbered"]
+
+
+def test_an_action_reads_and_changes_the_game(log, write, monkeypatch):
+    import outposts
+
+    def apply(self):
+        game, here = self.game, self.units[0].hex
+        game.place(
+            self.defenders(), next(each for each in game.neighbours(here) if game.name(each) == "0202")
+        )
+        river = game.has_hexside("river", here, self.hexes["target"])
+        game.not_checked(f"{game.turn} {game.side} {game.phase} {river}")
+
+    monkeypatch.setattr(outposts.Attack, "apply", apply)
+    report = verifier.check(write(log))
+    assert report.position["units"]["R1"]["hex"] == "0202"
+    assert [item["why"] for item in report.on_trust] == ["not checked: 1 blue fight False"]
+
+
+def test_a_phase_that_the_rule_set_lacks_is_named(log, run, monkeypatch):
+    import outposts
+
+    monkeypatch.setattr(outposts.Marching, "phase", "movement")
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    result = run("check", GAME)
+    assert result.exit_code == 2
+    assert 'has the phase "movement", which is not in phases' in result.output
+
+
+@pytest.mark.parametrize("name", ["move", "phase", "ruling", "seal"])
+def test_an_action_cannot_replace_a_common_entry(log, run, monkeypatch, name):
+    import outposts
+
+    monkeypatch.setattr(outposts.Outposts, "actions", {name: outposts.Attack})
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    result = run("check", GAME)
+    assert result.exit_code == 2
+    assert f'its action "{name}" has the name of an entry' in result.output
+
+
+def test_a_plug_in_that_is_not_installed_is_the_only_finding():
+    (finding,) = verifier.check(GAME).findings
+    assert finding.message.endswith("if it is a plug-in, install it")
+
+
+def test_a_plug_in_is_named_for_its_own_bug(log, tmp_path):
+    source = tmp_path / "site/outposts.py"
+    lines = source.read_text("utf-8").replace('values["speed"]', 'values["sped"]').splitlines()
+    source.write_text("\n".join(lines), "utf-8")
+    path = os.pathsep.join([str(source.parent), str(DOCS.parent)])
+    command = [sys.executable, "-m", "verifier", "check", GAME]
+    result = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True)
+    line = next(number for number, text in enumerate(lines, 1) if "sped" in text)
+    assert result.returncode == 2
+    assert result.stderr == f"Error: a plug-in failed, with KeyError in outposts, line {line}\n"

@@ -1,0 +1,84 @@
+"""A quick slice of trials/trust.py: self-play, and one fault planted in a legal game."""
+
+import ast
+import importlib
+
+import pytest
+
+from tests.support.paths import ROOT
+from verifier.checking.catalogue import rules_by_code
+from verifier.rules import BUILT_IN
+
+TESTS = ROOT / "tests"
+BENCHMARKS = TESTS.parent / "benchmarks"
+
+# Between them these reach the rare entries and faults soon. If the players change, others may be needed.
+FIREFIGHTS = [158, 107, 100, 83]
+ROOMY_FIREFIGHTS = [80, 131, 31, 32, 6]
+SEALED = {"1812": [4], "aslsk": [30, 35]}
+
+
+@pytest.fixture
+def module(monkeypatch):
+    monkeypatch.syspath_prepend(BENCHMARKS)
+    return importlib.import_module
+
+
+@pytest.mark.parametrize(("rules", "seeds"), [("1812", range(50)), ("aslsk", FIREFIGHTS)], ids=BUILT_IN)
+def test_legal_games_reach_every_entry_type_and_are_not_accused(module, rules, seeds):
+    score = module("self_play.trial").Score(rules)
+    for seed in seeds:
+        score.add(seed)
+    for seed in SEALED[rules]:
+        score.add(seed, sealed=True)
+    assert score.failures == []
+    assert score.unreached == set()
+
+
+def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_fight(module):
+    games, used = module("self_play.games"), set()
+    for game in map(games.loose_campaign, range(25)):
+        assert games.disagreements(game) == []
+        entries = game.log["entries"]
+        unverifiable = {
+            number
+            for number, entry in enumerate(entries, 1)
+            if entry["type"] == "attack" or entry.keys() & {"march", "attrition", "before_combat"}
+        }
+        assert unverifiable <= {item["entry"] for item in games.check(game.log).on_trust}
+        used.update(*entries)
+    assert used >= {"target", "march", "attrition", "before_combat"}
+
+
+@pytest.mark.parametrize(
+    ("rules", "seeds"), [("1812", range(500)), ("aslsk", ROOMY_FIREFIGHTS)], ids=BUILT_IN
+)
+def test_each_planted_fault_is_found_alone(module, rules, seeds):
+    tallies = module("planting.trial").run(rules, 1, seeds)
+    assert [(way.code, way.name, each.failures) for way, each in tallies.items() if each.alone != 1] == []
+    assert [way.name for way, each in tallies.items() if each.followed and way.kind == "played"] == []
+
+
+def test_every_error_has_a_planter_or_a_reason(module):
+    planted = {way.code for way in module("planting.trial").WAYS}
+    elsewhere = module("planting.elsewhere").ELSEWHERE
+    errors = {code for code, rule in rules_by_code(BUILT_IN).items() if rule.severity == "error"}
+    assert planted <= errors
+    assert errors - planted == elsewhere.keys()
+    assert [
+        code for code, (_, test) in elsewhere.items() if code not in (TESTS / test).read_text("utf-8")
+    ] == []
+
+
+@pytest.mark.parametrize("name", ["sheet_1812", "scenarios_1812", "generals"])
+def test_the_1812_players_do_not_ask_the_checker(name):
+    nodes = list(ast.walk(ast.parse((BENCHMARKS / f"self_play/{name}.py").read_text("utf-8"))))
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    imported |= {each.name for node in nodes if isinstance(node, ast.Import) for each in node.names}
+    assert imported <= {"collections", "heapq", "self_play.sheet_1812", "self_play.scenarios_1812"}
+
+
+def test_a_wrong_rule_fails_the_command(module, monkeypatch, capsys):
+    monkeypatch.setattr("verifier.rules.russia_1812.odds.RIVER_MINIMUM", 1000)
+    assert module("trust").main(["--rules", "1812", "--part", "self-play", "--seed", "1", "--scale", "0.003"])
+    assert "river-odds" in capsys.readouterr().out

@@ -1,0 +1,75 @@
+"""Honest games to cheat in: each with the position before every entry, and its players' keys."""
+
+import json
+import random
+from typing import Any, NamedTuple
+
+from trials.cheating import scenarios
+from trials.cheating.post import QuickPost
+from trials.self_play.by_mail import PostalGenerals, PostalTable
+from trials.self_play.games import log_of
+from trials.self_play.generals import Generals
+from trials.starter_kit_play import Habits
+from trials.starter_kit_play.table import Table
+from trials.starter_kit_play.turns import play_on
+from verifier.engine.snapshot import snapshot
+from verifier.judging.judged_log import play
+from verifier.loading.game_file import load_file
+from verifier.sealed.kinds import SEALED_TYPES
+
+_HABITS = Habits(late_dice=0.3, waivers=0)  # a selection by name would be on trust
+_MOST_ENTRIES_BY_MAIL = 45  # of play; each request for dice costs several replays
+_OLD_STYLE_SHARE = 0.25  # of sealed games: both players have so far used the seals of the first release
+
+
+class HonestGame(NamedTuple):
+    rules: str
+    seed: int
+    log: dict
+    positions: list  # before each entry, and then after the last
+    grid: Any
+    keys: dict  # the text of each side's key file; empty if the game has no seals
+    model_seal: dict | None  # one that `send` wrote
+
+
+class _SoberGenerals(Generals):
+    whims = 0
+
+
+class _SoberPostalGenerals(PostalGenerals):
+    whims = 0
+
+
+def _scenario(rules, dice):
+    return scenarios.campaign(dice) if rules == "1812" else scenarios.close_fight(dice)
+
+
+def _unsealed(rules, seed, dice):
+    scenario = _scenario(rules, dice)
+    if rules == "1812":
+        return log_of(scenario, _SoberGenerals(scenario, dice).play().entries), {}, None
+    return play_on(Table(scenario, seed, _HABITS)), {}, None
+
+
+def _sealed(rules, seed, dice):
+    scenario = _scenario(rules, dice) | {"proved_dice": dice.random() < 0.5}
+    post = QuickPost(scenario, dice, old_style=dice.random() < _OLD_STYLE_SHARE)
+    if rules == "1812":
+        _SoberPostalGenerals(scenario, dice, post).play()
+    else:
+        play_on(PostalTable(scenario, seed, _HABITS, post), _MOST_ENTRIES_BY_MAIL)
+    return post.finished(), post.keys, post.model_seal
+
+
+def honest_game(rules, seed, *, sealed):
+    log, keys, model_seal = (_sealed if sealed else _unsealed)(rules, seed, random.Random(seed))
+    loaded = load_file("game.json", json.dumps(log_of(log["scenario"] | {"proved_dice": False}, [])))
+    replay = play(loaded).replay
+    positions = [snapshot(replay.game)]
+    for number, entry in enumerate(log["entries"], 1):
+        if entry["type"] in SEALED_TYPES:
+            positions.append(positions[-1])
+        else:
+            replay.play(number, entry)
+            positions.append(snapshot(replay.game))
+    return HonestGame(rules, seed, log, positions, loaded.map.grid, keys, model_seal)

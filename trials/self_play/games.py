@@ -1,0 +1,110 @@
+"""A game from a seed, and what the checker makes of it."""
+
+import json
+import random
+from typing import NamedTuple
+
+from trials.self_play import firefights, scenarios_1812
+from trials.self_play.by_mail import PostalGenerals, PostalTable
+from trials.self_play.generals import Generals, LooseGenerals
+from trials.self_play.post import post_for
+from trials.starter_kit_play.turns import play_on
+from verifier import InputError
+from verifier.files.schemas import published
+from verifier.judging.judged_log import report_on
+from verifier.loading.game_file import load_file
+
+
+class Game(NamedTuple):
+    log: dict
+    hexes: dict  # where the players have each unit at the end
+    winner: str | None
+    is_loose: bool = False  # its players did not try to keep off trust
+
+
+def log_of(scenario, entries):
+    return {"version": 1, "scenario": scenario, "entries": entries}
+
+
+def _campaign(seed, sealed):
+    dice = random.Random(seed)
+    scenario = scenarios_1812.random_scenario(dice)
+    if sealed:
+        scenario["proved_dice"] = dice.random() < 0.5
+        with post_for(scenario, dice) as post:
+            players = PostalGenerals(scenario, dice, post).play()
+            log = post.finished()
+    else:
+        players = Generals(scenario, dice).play()
+        log = log_of(scenario, players.entries)
+    return Game(log, {unit.id: unit.hex for unit in players.sheet.units}, players.winner)
+
+
+def loose_campaign(seed):
+    dice = random.Random(seed)
+    scenario = scenarios_1812.random_scenario(dice) | {"tables": {}}
+    players = LooseGenerals(scenario, dice).play()
+    hexes = {unit.id: unit.hex for unit in players.sheet.units}
+    return Game(log_of(scenario, players.entries), hexes, players.winner, is_loose=True)
+
+
+def _firefight(seed, sealed):
+    dice = random.Random(seed)
+    habits = firefights.random_habits(dice)
+    if sealed:
+        scenario = firefights.skirmish(dice) | {"proved_dice": dice.random() < 0.5}
+        with post_for(scenario, dice) as post:
+            play_on(table := PostalTable(scenario, seed, habits, post))
+            log = post.finished()
+    else:
+        log = play_on(table := firefights.CasualTable(firefights.random_scenario(dice), seed, habits))
+    game = table.game
+    hexes = {unit.id: game.names.get(unit.hex) for unit in game.position.units.values()}
+    return Game(log, hexes, game.ending.winner)
+
+
+def play(rules, seed, *, sealed=False):
+    return {"1812": _campaign, "aslsk": _firefight}[rules](seed, sealed)
+
+
+def check(log):
+    """From its text, as `verifier check` reads a file."""
+    try:
+        return report_on(load_file("game.json", json.dumps(log)))
+    except InputError as error:
+        return error.report
+
+
+def accusations(log, report):
+    """Its errors and warnings, but for the warning that every edit gets."""
+    return [
+        finding
+        for finding in report.findings
+        if finding.severity != "note"
+        and not (finding.code == "manual-edit" and log["entries"][finding.entry - 1]["type"] == "edit")
+    ]
+
+
+def _is_by_hand(entry):
+    return entry["type"] in ("edit", "ruling") or (entry["type"] == "end" and entry["reason"] != "completed")
+
+
+def needless_trust(log, report):
+    """What it takes on trust, beyond the players' own edits, rulings and early ends."""
+    return [item for item in report.on_trust if not _is_by_hand(log["entries"][item["entry"] - 1])]
+
+
+def disagreements(game):
+    """Between the players of a legal game and the checker."""
+    report = check(game.log)
+    if found := accusations(game.log, report):
+        return [f"entry {each.entry}: {each.code}: {each.message}" for each in found]
+    if not game.is_loose and (trusted := needless_trust(game.log, report)):
+        return [f"entry {each['entry']}: on trust: {each['why']}" for each in trusted]
+    hexes = {name: unit["hex"] for name, unit in report.position["units"].items()}
+    pairs = {"hexes": (game.hexes, hexes), "winner": (game.winner, report.position["ended"]["winner"])}
+    return [f"{what}: {ours}, but the report has {its}" for what, (ours, its) in pairs.items() if ours != its]
+
+
+def entry_types(rules):
+    return set(published("log.schema.json")["$defs"][rules]["properties"]["type"]["enum"])

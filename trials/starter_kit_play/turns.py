@@ -1,0 +1,56 @@
+"""Plays a scenario from set-up to its end."""
+
+from trials.starter_kit_play import closing, firing, moving, rallying, routing
+from trials.starter_kit_play.table import Habits, Table
+from trials.starter_kit_play.tactics import Outlook
+
+_PHASES = {
+    "rally": rallying.rally,
+    "prep-fire": firing.prep_fire,
+    "movement": moving.movement,
+    "defensive-fire": firing.defensive_fire,
+    "advancing-fire": firing.advancing_fire,
+    "rout": routing.rout,
+    "advance": closing.advance,
+    "close-combat": closing.close_combat,
+}
+_TURNS_IF_UNLIMITED = 8
+
+
+def _set_up(table):
+    game = table.game
+    for unit in [unit for unit in game.position.units.values() if unit.awaits_setup and not unit.carrier]:
+        area = sorted(unit.deployment.area)
+        area.sort(key=lambda place: game.ground.terrain(place).tem + 4 * table.random.random(), reverse=True)
+        for place in area:
+            if table.attempt(type="setup", units=unit.id, to=game.names[place]):
+                break
+
+
+def play(scenario, seed, *, habits=None, length=None):
+    """The log of a legal game of a scenario that holds its map. Raises `IllegalPlayError`.
+
+    With a `length`, play stops at the first phase that begins after so many entries.
+    """
+    return play_on(Table(scenario, seed, habits or Habits()), length)
+
+
+def play_on(table, length=None):
+    """From the set-up; or, if play has begun, from the next phase."""
+    game, calendar = table.game, table.game.scenario.calendar
+    if not game.begun:
+        _set_up(table)
+    last = game.scenario.last_moment
+    stop = calendar.number(last) + 1 if last else _TURNS_IF_UNLIMITED * calendar.turn_length
+    for now in map(calendar.moment, range(calendar.number(game.now) + game.begun, stop)):
+        if length and len(table.entries) >= length:
+            return table.log
+        if game.victory.won_outright():
+            break
+        table.play(type="phase", turn=now.turn, side=now.side, phase=now.phase)
+        _PHASES[now.phase](table, Outlook(game, now.side))
+    table.play(type="end", reason="completed")
+    if game.ending.winner:
+        table.entries[-1]["winner"] = game.ending.winner
+    table.play(type="note", text=f"Played by machine, from seed {table.seed}.")
+    return table.log
