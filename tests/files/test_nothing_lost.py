@@ -275,7 +275,7 @@ def test_a_log_with_no_id_is_known_by_its_place(write):
 
 
 def test_pages_and_pictures_of_the_last_release_are_known(write):
-    for path in (ROOT / "tests/unstamped").iterdir():
+    for path in (ROOT / "tests/frozen/unstamped").iterdir():
         shutil.copy(path, ".")
     write(river_log(title="Another"), "other.json")
     for line in ("report other.json -o ford.html", "show other.json -o ford.svg"):

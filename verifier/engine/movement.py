@@ -176,5 +176,6 @@ class MoveJudgement(Judgement):
         yield from trip_workings(move_rules, trip, move_rules.spent_before(first))
         for unit in move_rules.units if self.trip.whole else ():
             spent = halves(move_rules.spent_before(unit) + move_rules.cost(unit, steps))
-            yield f"{unit.id} has spent {spent} {move_rules.points} of {move_rules.allowance_text(unit, steps)}"
+            allowance = move_rules.allowance_text(unit, steps)
+            yield f"{unit.id} has spent {spent} {move_rules.points} of {allowance}"
         yield from move_rules.workings(steps)

@@ -10,7 +10,7 @@ from verifier.rules import BUILT_IN
 def reference_lines() -> Iterator[str]:
     yield "# Finding codes"
     yield ""
-    yield "<!-- Made from the rules by: python -X utf8 -m verifier.output.reports.reference > docs/codes.md -->"
+    yield "<!-- Made by: python -X utf8 -m verifier.output.reports.reference > docs/codes.md -->"
     yield ""
     yield (
         "An **error** makes a game illegal or a file unchecked. A **warning** counts only with `--strict`. "
