@@ -30,6 +30,7 @@ class Fault(NamedTuple):
     message: str
     at: Pointer
     facts: Mapping[str, object]
+    source: str | None = None  # the section that is broken, where that says more than the rule's own
 
     def within(self, *outer: str | int) -> "Fault":
         return self._replace(at=(*outer, *self.at))

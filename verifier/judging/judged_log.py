@@ -92,7 +92,7 @@ class JudgedLog(NamedTuple):
                 fault.within("entries", verdict.entry - 1),
                 side=verdict.side,
                 when=verdict.moment and str(verdict.moment),
-                rule=self.rules.citations.get(fault.rule.code),
+                rule=fault.source or self.rules.citations.get(fault.rule.code),
                 state=self.state_of(verdict, fault.rule.code),
             )
             yield _traced(finding, origin) if origin else finding
