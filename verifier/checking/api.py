@@ -2,9 +2,10 @@
 
 import os
 
+from verifier.errors import InputError
 from verifier.judging.judged_log import report_on
 from verifier.loading.game_file import GameFile, load_file
-from verifier.report import Finding, InputError, Report
+from verifier.report import Finding, Report
 
 __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
 

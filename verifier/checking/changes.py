@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from verifier.checking.folders import files_in, is_foreign
+from verifier.errors import RefusalError
 from verifier.files.paths import path_from
-from verifier.loading.documents import RefusalError, open_file
+from verifier.loading.documents import open_file
 from verifier.report import Report
 from verifier.text.spelling import with_folded_keys
 

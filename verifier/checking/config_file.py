@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
+from verifier.errors import FaultError
 from verifier.files.codes import too_large
 from verifier.files.places import Source
 from verifier.files.schemas import Schema
 from verifier.files.source import read_text
 from verifier.files.tidying import tidied
-from verifier.findings import FaultError
 from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import CURLY_QUOTES
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from verifier.errors import FaultError, InputError
 from verifier.files.source import read_text
-from verifier.findings import FaultError
 from verifier.judging.judged_log import report_on
 from verifier.loading.game_file import load_file
-from verifier.report import Finding, InputError, Report
+from verifier.report import Finding, Report
 from verifier.verdicts import EXIT_STATUS, worst_status
 
 if TYPE_CHECKING:

@@ -153,9 +153,9 @@ def emit_json(value: object) -> None:
 
 
 def load_or_exit(path: str, entry: int | None) -> "GameFile":
+    from verifier.errors import InputError
     from verifier.loading.game_file import load_file
     from verifier.output.reports.as_text import text_report
-    from verifier.report import InputError
 
     try:
         loaded = load_file(path)
@@ -199,7 +199,7 @@ def read_log(path: str) -> "GameFile":
 @contextmanager
 def refusals() -> Iterator[None]:
     """For the commands that write files."""
-    from verifier.files.writing import CommandError
+    from verifier.errors import CommandError
 
     try:
         yield

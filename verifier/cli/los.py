@@ -70,9 +70,9 @@ def los(
 
 
 def _answers(sight_query: "SightQuery", path: str) -> Iterator[str]:
+    from verifier.errors import FaultError
     from verifier.files.source import read_text
     from verifier.files.tables import rows_of
-    from verifier.findings import FaultError
     from verifier.judging.queries import QuestionError
 
     yield "from,to,range,blocked,hindrance,close"

@@ -12,8 +12,8 @@ def export_map(board: str, output: str | None) -> None:
     BOARD is an archive such as bdp or bdp.zip, or the folder that one was unpacked into.
     """
     from verifier.boards.board_files import board_name, single_board
+    from verifier.errors import FaultError
     from verifier.files.writing import laid_out, write_atomically
-    from verifier.findings import FaultError
     from verifier.loading.boards import shelved
     from verifier.loading.documents import FORMAT_VERSION
     from verifier.maps.export import lettered_document

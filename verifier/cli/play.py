@@ -52,9 +52,9 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool) -> None:
 
 def _text_of(path: str | None) -> tuple[str, bool]:
     """The orders, and whether they were saved as Unicode."""
+    from verifier.errors import FaultError
     from verifier.files.codes import too_large
     from verifier.files.source import MAX_FILE_BYTES, decoded, is_unicode, quotable, read_bytes
-    from verifier.findings import FaultError
 
     try:
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if path in (None, "-") else read_bytes(str(path))

@@ -23,8 +23,7 @@ reveal_option = click.option(
 
 @contextmanager
 def vassal_refusals() -> Iterator[None]:
-    from verifier.findings import FaultError
-    from verifier.report import InputError
+    from verifier.errors import FaultError, InputError
 
     try:
         with refusals():

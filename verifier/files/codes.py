@@ -1,6 +1,8 @@
 """Finding codes for a file that cannot be checked."""
 
-from verifier.findings import FaultError, Rule
+from verifier.errors import FaultError
+from verifier.errors import TooLargeError as TooLargeError
+from verifier.findings import Rule
 
 UNREADABLE = Rule(
     "unreadable",
@@ -30,12 +32,6 @@ TOO_LARGE = Rule(
 
 def unreadable(message: str) -> FaultError:
     return FaultError(UNREADABLE.fault(message))
-
-
-class TooLargeError(FaultError):
-    def __str__(self) -> str:
-        """A command that prints no findings still gives the code."""
-        return f"{self.faults[0].message} [{TOO_LARGE.code}]"
 
 
 def too_large(what: str, limit: int, unit: str) -> FaultError:

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
+from verifier.errors import ParseError as ParseError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.private_keys import key_offset
 from verifier.files.source import MAX_FILE_BYTES
 from verifier.files.syntax import syntax_cause
-from verifier.findings import Rule
 from verifier.text.prose import clip, quote
 
 MAX_NESTING = 64
@@ -34,15 +34,6 @@ _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
 _DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
-
-
-class ParseError(Exception):
-    """The text cannot be read. `offset` is where the trouble starts."""
-
-    def __init__(self, rule: Rule, message: str, offset: int) -> None:
-        super().__init__(message)
-        self.fault = rule.fault(message)
-        self.offset = offset
 
 
 class _AmbiguousError(Exception):

@@ -7,9 +7,9 @@ import os
 import stat
 from collections.abc import Sequence
 
-from verifier.files.codes import TOO_LARGE, UNREADABLE, TooLargeError
+from verifier.errors import FaultError, TooLargeError
+from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.private_keys import HOLDS_A_KEY, key_offset
-from verifier.findings import FaultError
 from verifier.text.prose import listing
 
 MAX_FILE_BYTES = 32 * 2**20

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from verifier.files.codes import TOO_LARGE, TooLargeError
+from verifier.errors import TooLargeError
+from verifier.files.codes import TOO_LARGE
 from verifier.files.schemas import Schema
 from verifier.findings import Pointer
 from verifier.text.prose import quote

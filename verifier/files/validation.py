@@ -6,10 +6,11 @@ from typing import Any
 
 from jsonschema_rs import Draft202012Validator
 
+from verifier.errors import FaultError
 from verifier.files.codes import SCHEMA
 from verifier.files.schemas import Schema, for_one_type, inlined
 from verifier.files.tidying import tidied
-from verifier.findings import Fault, FaultError
+from verifier.findings import Fault
 
 # Explaining is a hundred times slower than accepting, and nobody reads further.
 MAX_FAULTS = 1000

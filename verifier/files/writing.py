@@ -14,25 +14,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from verifier.errors import BROKEN_RULE as BROKEN_RULE
+from verifier.errors import CommandError as CommandError
 from verifier.files.locking import lock_on
 
 # Given what a file holds: why it must be kept, as in "is a mail of another game", or None.
 Objection = Callable[[bytes], str | None]
 
-BROKEN_RULE, REFUSED = 1, 2
 _WIDTH = 110
 _MOST_LAID_OUT = 20_000  # a longer list or object is for no reader, and stays on one line
 _LARGEST_OUTPUT = 256 * 2**20
 _JUNCTION = 0xA0000003  # the tag of a link to a folder on Windows, which islink does not know
 _flat = json.JSONEncoder(ensure_ascii=False).encode
-
-
-class CommandError(Exception):
-    """A command is refused, and has changed nothing. The message gives the cause."""
-
-    def __init__(self, message: str, status: int = REFUSED) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 def _is_sentence(value: Any) -> bool:

@@ -2,7 +2,8 @@
 
 import os
 
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.loading.documents import FORMAT_VERSION, Document, unopened
 from verifier.maps.hexmap import HexMap, without_omitted
 

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from verifier.errors import FaultError, ParseError
+from verifier.errors import RefusalError as RefusalError
 from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
-from verifier.files.parsing import ParseError, ReadSoFar, parse
+from verifier.files.parsing import ReadSoFar, parse
 from verifier.files.paths import path_from
 from verifier.files.places import Source
 from verifier.files.private_keys import HOLDS_A_KEY, unsealed_key_offset
 from verifier.files.source import decoded, is_unicode, not_unicode, read_bytes
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.findings import Fault, Pointer
 from verifier.loading.likeness import is_surely, was_surely
 from verifier.report import Finding, Kind
 from verifier.text.prose import quote
@@ -26,13 +28,6 @@ MARKS: dict[Kind, tuple[str, ...]] = {
     "scenario": ("units", "sides"),
     "map": ("grid", "boards", "hexsides"),
 }
-
-
-class RefusalError(Exception):
-    """Findings that end the reading of a file."""
-
-    def __init__(self, findings: Iterable[Finding]) -> None:
-        self.findings = list(findings)
 
 
 class Document(NamedTuple):

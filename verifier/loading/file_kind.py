@@ -4,11 +4,11 @@ import os
 import re
 from contextlib import suppress
 
-from verifier.files.parsing import ParseError, parse
+from verifier.errors import FaultError, ParseError
+from verifier.files.parsing import parse
 from verifier.files.schemas import published
 from verifier.files.source import decoded, read_bytes
 from verifier.files.syntax import ANY_QUOTES, top_members
-from verifier.findings import FaultError
 from verifier.loading.documents import MARKS
 from verifier.text.prose import nearest
 from verifier.text.spelling import REMARK_KEYS, with_folded_keys

@@ -2,30 +2,29 @@
 
 from typing import Any
 
+from verifier.errors import CommandError, FaultError, InputError
 from verifier.files.codes import TOO_LARGE
 from verifier.files.source import decoded, not_unicode, read_bytes
-from verifier.files.writing import CommandError, locked, log_bytes, write_atomically
-from verifier.findings import FaultError
+from verifier.files.writing import locked, log_bytes, write_atomically
 from verifier.loading.game_file import GameFile, load_file
-from verifier.report import InputError
 
 
-def as_loaded(path: str, log: dict[str, Any]) -> GameFile:
+def as_loaded(path: str, log: dict[str, Any], boards: str | None = None) -> GameFile:
     """The log as it would be read back. Raises CommandError if it could not be."""
     log = {**log, "entries": list(log["entries"])}
     try:
-        return load_file(path, log_bytes(log).decode(), written_from=log)
+        return load_file(path, log_bytes(log).decode(), written_from=log, boards=boards)
     except UnicodeEncodeError as error:
         raise CommandError(f"{path} would not be a valid log: a name is not valid UTF-8 text") from error
     except InputError as error:
         finding = next(each for each in error.report.findings if each.severity == "error")
         where = f"entry {finding.entry}: " if finding.entry else ""
-        code = f" [{finding.code}]" * (finding.code == TOO_LARGE.code)
+        code = f" [{finding.code}]" if finding.code == TOO_LARGE.code else ""
         raise CommandError(f"{path} would not be a valid log: {where}{finding.message}{code}") from error
 
 
 def save_log(old: GameFile, log: dict[str, Any]) -> GameFile:
-    return save_loaded(old, as_loaded(old.document.source.path, log))
+    return save_loaded(old, as_loaded(old.document.source.path, log, old.board_folder))
 
 
 def save_loaded(old: GameFile, new: GameFile) -> GameFile:

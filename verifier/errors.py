@@ -1,0 +1,46 @@
+"""The exit statuses, and the exceptions that pass from one part of the program to another."""
+
+from collections.abc import Iterable
+
+from verifier.findings import FaultError as FaultError
+from verifier.findings import Rule
+from verifier.report import Finding
+from verifier.report import InputError as InputError
+
+LEGAL = 0
+BROKEN_RULE = 1  # nothing else may end with this: not a crash, an interrupt or a closed pipe
+UNCHECKED = 2  # bad input, a refused command, or a failure of the program
+INCOMPLETE = 3  # no error, but something is taken on trust or waits for the player's answer
+INTERRUPTED = 130
+
+
+class CommandError(Exception):
+    """A command is refused, and has changed nothing. The user is shown the message, which gives the cause."""
+
+    def __init__(self, message: str, status: int = UNCHECKED) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class TooLargeError(FaultError):
+    """A stated limit is passed."""
+
+    def __str__(self) -> str:
+        """A command that prints no findings still gives the code."""
+        return f"{self.faults[0].message} [{self.faults[0].rule.code}]"
+
+
+class ParseError(Exception):
+    """A text cannot be read. `offset` is where the trouble starts."""
+
+    def __init__(self, rule: Rule, message: str, offset: int) -> None:
+        super().__init__(message)
+        self.fault = rule.fault(message)
+        self.offset = offset
+
+
+class RefusalError(Exception):
+    """Findings that end the reading of one file. The loader gathers them into an InputError."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = list(findings)
