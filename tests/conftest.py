@@ -20,6 +20,12 @@ def no_boards_of_the_developer(monkeypatch):
 
 
 @pytest.fixture
+def in_scratch(tmp_path, monkeypatch):
+    (tmp_path / ".git").mkdir()  # where the search for a configuration ends
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
 def write(tmp_path):
     """Save bytes, text or a JSON value in a scratch folder, and give its path."""
 

@@ -38,6 +38,7 @@ def test_output_is_real(run, block):
 
 
 @pytest.mark.parametrize("block", [each for each in blocks("sh") if ".venv" not in each.values[0]])
+@pytest.mark.slow
 def test_shell_examples_work(run, write, tmp_path, monkeypatch, block):
     """The blocks that install are run by .ci/run and .ci/delivery, or are benchmarks."""
     shutil.copytree("samples", tmp_path / "samples")

@@ -3,7 +3,7 @@
 import pytest
 
 import verifier
-from tests.boards.test_sight import house, scenario
+from tests.support.board_scenarios import house, scenario
 from tests.support.drawn_boards import GRAIN, ORCHARD, ROAD, WOODS, Sketch
 
 END = {"type": "phase", "phase": "advance"}

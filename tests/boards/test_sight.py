@@ -9,23 +9,15 @@ import pytest
 from PIL import Image
 
 import verifier
-from tests.support.drawn_boards import BRUSH, GRAIN, ORCHARD, ROAD, STONE, WOODEN, WOODS, Sketch, layout
+from tests.support.board_scenarios import house, scenario
+from tests.support.drawn_boards import BRUSH, GRAIN, ORCHARD, ROAD, WOODEN, WOODS, Sketch, layout
 from tests.support.mail_players import Player, command, firefight
 
 CLEAR, BLOCKED = (False, 0, False), (True, 0, False)  # blocked, hindrance, close
 
 
-def house(left, right=135):
-    """In C3, over these columns of pixels."""
-    return Sketch().box(STONE, left, 145, right, 178)
-
-
 def hindered(amount):
     return False, amount, False
-
-
-def scenario(*units, **changes):
-    return firefight(*units or ("A 6-6-6 C1", "G 4-6-7 C5"), map=layout("a"), **changes)
 
 
 LINES = {

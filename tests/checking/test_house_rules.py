@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -152,7 +153,7 @@ def test_what_leaves_a_file_unchecked_stays(found, write):
 
 def test_a_broken_seal_stays(found, write):
 
-    log = json.loads((ROOT / "tests/sealed/game.json").read_text("utf-8"))
+    log = json.loads((ROOT / "tests/frozen/sealed-1812/game.json").read_text("utf-8"))
     log["scenario"]["title"] = "changed"
     status, findings = found("--select", "river-gap", path=write(log))
     assert (status, findings[0]) == (1, ("seal-broken", "error"))
@@ -215,11 +216,13 @@ def test_a_mistake_in_a_flag(run, game, flags, said):
 
 
 def test_nothing_of_this_is_imported_without_a_configuration(write, game):
-
     write('[project.scripts]\nverifier = "x"\n[tool.ruff]', "pyproject.toml")
-    program = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from verifier.cli import main; main()"
+    program = "from verifier.cli import main; main()"
     imports = subprocess.run(
-        [sys.executable, "-X", "importtime", "-c", program, "check", game], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-c", program, "check", game],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
     ).stderr
     assert "verifier.checking.run" in imports
     assert [name for name in ("tomllib", "house_rules", "expectations", "catalogue") if name in imports] == []

@@ -15,7 +15,7 @@ from email.policy import SMTP, default
 import pytest
 
 import verifier
-from tests.rules.test_cases import GAMES
+from tests.support.cases import GAMES
 from tests.support.games import hedge_log, hedge_map, river_log, river_map, river_scenario
 from tests.support.mail_players import command, start
 from tests.support.paths import ROOT
@@ -339,7 +339,7 @@ TABLES = {
 def test_pairs_and_rosters_as_saved(write, save):
     pairs = write(TABLES[save]("from,to\nC1,C4\n"), "my pairs.csv")
     assert command("los", write(hedge_map()), "--pairs", pairs).split()[1].startswith("C1,C4,3,")
-    game = write((ROOT / "tests/sealed/game.json").read_bytes(), "games/a.json")
+    game = write((ROOT / "tests/frozen/sealed-1812/game.json").read_bytes(), "games/a.json")
     keys = [each["key"] for each in json.loads(game.read_bytes())["entries"] if each["type"] == "join"]
     rows = "".join(f"{fingerprint(key)},René {number}\n" for number, key in enumerate(keys))
     roster = write(TABLES[save](f"fingerprint,name\n{rows}"), "roster.csv")

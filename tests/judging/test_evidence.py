@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import verifier
-from tests.rules.test_cases import GAMES
+from tests.support.cases import GAMES
 from tests.support.games import formation, hedge_log, hedge_map, river_log, river_scenario
 from tests.support.mail_players import firefight, start
 from verifier.engine.evidence import Mark, Ray, Track
@@ -151,6 +151,7 @@ def test_an_entry_that_was_taken_back_changes_nothing(write):
 
 
 @pytest.mark.parametrize("part", range(4))
+@pytest.mark.slow
 def test_every_breach_is_shown_whole_and_ends_where_the_check_does(write, part):
     breaches = [game for game in GAMES if game[2]["findings"]]
     for name, scenario, case in breaches[part::4]:

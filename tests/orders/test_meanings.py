@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from tests.orders.test_orders import GAMES, campaign, e, firefight, loaded, read
 from tests.support.games import hedge_map
+from tests.support.orders import GAMES, campaign, e, firefight, loaded, read
 from verifier.judging.draft import Draft
 from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.names import OrderError

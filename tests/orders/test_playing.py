@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.orders.test_orders import GAMES, MOVE, TABLES, campaign, e, firefight, loaded
 from tests.support.games import formation
+from tests.support.orders import GAMES, MOVE, TABLES, campaign, e, firefight, loaded
 from tests.support.paths import ROOT
 from verifier.cli import main
 from verifier.play_session import PlaySession

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.orders.test_orders import ODD_IDS, campaign, e, loaded
-from tests.rules.test_cases import GAMES
+from tests.support.cases import GAMES
 from tests.support.games import formation
+from tests.support.orders import ODD_IDS, campaign, e, loaded
 from tests.support.paths import ROOT
+from trials import starter_kit_play
 from verifier.judging.draft import Draft
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
@@ -58,10 +59,7 @@ def test_rule_cases():
     assert fallbacks < total / 20
 
 
-def test_self_play(monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    from trials import starter_kit_play
-
+def test_self_play():
     log = starter_kit_play.play(starter_kit_play.random_scenario(7), 7)
     assert round_trip(load_file("game.json", json.dumps(log))) == []
 

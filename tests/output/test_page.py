@@ -12,6 +12,8 @@ from tests.support.games import river_log
 from tests.support.mail_players import start
 from tests.support.paths import ROOT
 
+pytestmark = pytest.mark.browser
+
 SAMPLES = ROOT / "samples"
 BEREZINA, HEDGEROWS = SAMPLES / "berezina.disputed.json", SAMPLES / "hedgerows.disputed.json"
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

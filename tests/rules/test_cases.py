@@ -1,43 +1,27 @@
 """Runs the rule cases in cases/*.json. Their format is in cases/README.md."""
 
-import json
 import re
 from dataclasses import replace
 
 import pytest
 
 import verifier
-from tests.support.paths import ROOT
+from tests.support.cases import GAMES
 from verifier.checking.catalogue import catalogue
 from verifier.judging.queries import account_of
 from verifier.loading.game_file import load_file
 from verifier.rules import BUILT_IN
 
-
-def read_games():
-    """Each case as a breach and its twin: (name, scenario, what is played and expected)."""
-    for path in sorted((ROOT / "tests").glob("cases/*.json")):
-        suite = json.loads(path.read_text("utf-8"))
-        for case in suite["cases"]:
-            name = f"{path.stem}: {case['name']}"
-            scenario = suite["scenario"] | case.get("scenario", {})
-            yield name, scenario, case
-            if twin := case.get("twin"):
-                expected = {"entries": case["entries"], "findings": []} | twin
-                yield f"{name} (twin)", scenario | twin.get("scenario", {}), expected
-
-
-GAMES = list(read_games())
-NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in test_mail_cheating.py
-NEED_VASSAL = {"log-gap", "undone-roll", "log-doubt"}  # in test_vassal_audit.py
-NEED_A_FOLDER = {  # in test_tournament.py
+NEED_SEALS = {"seal-broken", "roll-dodged", "early-request", "not-yours"}  # in sealed/test_cheating.py
+NEED_VASSAL = {"log-gap", "undone-roll", "log-doubt"}  # in vassal/test_audit.py
+NEED_A_FOLDER = {  # in tournament/
     "scenario-differs",
     "duplicate-game",
     "game-fork",
     "shared-dice",
     "roster-mismatch",
 }
-NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in test_boards_*.py
+NEED_BOARDS = {"bad-layout", "close-sight", "sight-mismatch"}  # in boards/
 NEED_THE_COMMAND = {"missing-finding", "unexpected-finding"}  # in test_expectations.py
 NOT_ON_LOGS = {
     "no-carrier",

@@ -1,13 +1,14 @@
 """A quick slice of trials/cheat.py: every way of cheating, once under each of its rule sets."""
 
-import importlib
 from dataclasses import replace
 
 import pytest
 
-from tests.support.paths import ROOT
+from trials.cheating import attempts, coverage, trial
+from trials.cheating.attempts import Outcome
+from trials.cheating.families import WAYS
 
-BENCHMARKS = ROOT / "benchmarks"
+pytestmark = pytest.mark.slow
 
 # A game is played only while some way still lacks room. The first few seeds have room for every way between
 # them. If the honest players change, the later ones are needed, and this gets slower but does not fail.
@@ -15,37 +16,26 @@ UNSEALED_SEEDS = {"1812": [10, 25, *range(100, 160)], "aslsk": [30, 32, 7, *rang
 SEALED_SEEDS = {"1812": [1, 9, 2, *range(100, 160)], "aslsk": [6, 8, *range(100, 130)]}
 
 
-@pytest.fixture(scope="module")
-def module():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(BENCHMARKS)
-        yield lambda name: importlib.import_module(f"cheating.{name}")
-
-
 @pytest.mark.parametrize("rules", ["1812", "aslsk"])
-def test_no_way_gets_through_and_they_cover_the_schema(module, rules):
-    coverage, outcomes = module("coverage"), module("attempts").Outcome
+def test_no_way_gets_through_and_they_cover_the_schema(rules):
     games = [(seed, False) for seed in UNSEALED_SEEDS[rules]] + [(seed, True) for seed in SEALED_SEEDS[rules]]
-    score, untried = module("trial").reach_every_way(rules, games)
+    score, untried = trial.reach_every_way(rules, games)
 
     assert [(each.way.name, each.game, each.attempt.why) for each in score.escapes] == []
     assert [way.name for way in untried] == []
-    assert [way.name for way, counts in score.outcomes.items() if counts[outcomes.UNCHECKED]] == []
-    assert score.total[outcomes.UNCHANGED] < score.total.total() / 2
+    assert [way.name for way, counts in score.outcomes.items() if counts[Outcome.UNCHECKED]] == []
+    assert score.total[Outcome.UNCHANGED] < score.total.total() / 2
     # A new entry type or key needs a way of cheating through it, or a reason why there can be none.
     assert coverage.keys_in_schema(rules) - score.keys[rules] == set(coverage.EXEMPT)
 
 
-def test_a_checker_that_trusts_the_writer_is_found_out(module, monkeypatch):
-    attempts, trial = module("attempts"), module("trial")
+def test_a_checker_that_trusts_the_writer_is_found_out(monkeypatch):
     check = attempts.check
     monkeypatch.setattr(attempts, "check", lambda log: replace(check(log), verdict="legal"))
-    ways = [
-        way for way in module("families").WAYS if way.name in ("enemy eliminated", "false attack of attack")
-    ]
+    ways = [way for way in WAYS if way.name in ("enemy eliminated", "false attack of attack")]
 
     score, _ = trial.reach_every_way("1812", [(seed, False) for seed in range(10)], ways)
 
     # The false claim changes nothing, so it is no escape even from this checker.
     assert [each.way.name for each in score.escapes] == ["enemy eliminated"]
-    assert score.total[attempts.Outcome.UNCHANGED] == 1
+    assert score.total[Outcome.UNCHANGED] == 1

@@ -8,13 +8,12 @@ import pytest
 import verifier
 from tests.support.mail_players import start
 from tests.support.paths import ROOT
+from trials.fuzz import case_of
+from trials.fuzzing.targets import TARGETS
+from trials.fuzzing.trial import Case, tried
 from verifier.cli import main
 
-with pytest.MonkeyPatch.context() as patch:
-    patch.syspath_prepend(ROOT / "benchmarks")
-    from trials.fuzz import case_of
-    from trials.fuzzing.targets import TARGETS
-    from trials.fuzzing.trial import Case, tried
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -41,7 +40,7 @@ def test_a_planted_failure_is_seen(monkeypatch, misdeed, failure):
 
 
 def test_a_respelt_signature_breaks_its_seal(write):
-    text = (ROOT / "tests/sealed/game.json").read_text("utf-8")
+    text = (ROOT / "tests/frozen/sealed-1812/game.json").read_text("utf-8")
     report = verifier.check(write(text.replace('"signature"', '"Signature"')))
     assert "seal-broken" in [finding.code for finding in report.findings]
 

@@ -2,15 +2,15 @@
 
 import ast
 
+import pytest
+
 from tests.support.paths import ROOT
+from trials.oracles import compare
 
-BENCHMARKS = ROOT / "benchmarks"
+pytestmark = pytest.mark.slow
 
 
-def test_moves_and_lines_agree_with_the_oracles(monkeypatch):
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    from trials.oracles import compare
-
+def test_moves_and_lines_agree_with_the_oracles():
     comparison = compare(moves=500, lines=500, seed=1)
     assert comparison.disagreements == []
     for code in ("legal", "enemy-hex", "move-allowance", "no-route", "zoc-stop", "zoc-to-zoc"):
@@ -20,7 +20,7 @@ def test_moves_and_lines_agree_with_the_oracles(monkeypatch):
 
 
 def test_the_oracles_import_nothing_of_the_product():
-    trees = [ast.parse(path.read_text("utf-8")) for path in BENCHMARKS.glob("by_the_sheet/*.py")]
+    trees = [ast.parse(path.read_text("utf-8")) for path in ROOT.glob("trials/by_the_sheet/*.py")]
     imports = [
         node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)
     ]

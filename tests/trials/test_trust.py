@@ -1,16 +1,21 @@
 """A quick slice of trials/trust.py: self-play, and one fault planted in a legal game."""
 
 import ast
-import importlib
 
 import pytest
 
 from tests.support.paths import ROOT
+from trials import trust
+from trials.planting import trial as planting
+from trials.planting.elsewhere import ELSEWHERE
+from trials.self_play import games
+from trials.self_play.trial import Score
 from verifier.checking.catalogue import rules_by_code
 from verifier.rules import BUILT_IN
 
+pytestmark = pytest.mark.slow
+
 TESTS = ROOT / "tests"
-BENCHMARKS = TESTS.parent / "benchmarks"
 
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
 FIREFIGHTS = [158, 107, 100, 83]
@@ -18,15 +23,9 @@ ROOMY_FIREFIGHTS = [80, 131, 31, 32, 6]
 SEALED = {"1812": [4], "aslsk": [30, 35]}
 
 
-@pytest.fixture
-def module(monkeypatch):
-    monkeypatch.syspath_prepend(BENCHMARKS)
-    return importlib.import_module
-
-
 @pytest.mark.parametrize(("rules", "seeds"), [("1812", range(50)), ("aslsk", FIREFIGHTS)], ids=BUILT_IN)
-def test_legal_games_reach_every_entry_type_and_are_not_accused(module, rules, seeds):
-    score = module("self_play.trial").Score(rules)
+def test_legal_games_reach_every_entry_type_and_are_not_accused(rules, seeds):
+    score = Score(rules)
     for seed in seeds:
         score.add(seed)
     for seed in SEALED[rules]:
@@ -35,8 +34,8 @@ def test_legal_games_reach_every_entry_type_and_are_not_accused(module, rules, s
     assert score.unreached == set()
 
 
-def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_fight(module):
-    games, used = module("self_play.games"), set()
+def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_fight():
+    used = set()
     for game in map(games.loose_campaign, range(25)):
         assert games.disagreements(game) == []
         entries = game.log["entries"]
@@ -53,32 +52,36 @@ def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_
 @pytest.mark.parametrize(
     ("rules", "seeds"), [("1812", range(500)), ("aslsk", ROOMY_FIREFIGHTS)], ids=BUILT_IN
 )
-def test_each_planted_fault_is_found_alone(module, rules, seeds):
-    tallies = module("planting.trial").run(rules, 1, seeds)
+def test_each_planted_fault_is_found_alone(rules, seeds):
+    tallies = planting.run(rules, 1, seeds)
     assert [(way.code, way.name, each.failures) for way, each in tallies.items() if each.alone != 1] == []
     assert [way.name for way, each in tallies.items() if each.followed and way.kind == "played"] == []
 
 
-def test_every_error_has_a_planter_or_a_reason(module):
-    planted = {way.code for way in module("planting.trial").WAYS}
-    elsewhere = module("planting.elsewhere").ELSEWHERE
+def test_every_error_has_a_planter_or_a_reason():
+    planted = {way.code for way in planting.WAYS}
     errors = {code for code, rule in rules_by_code(BUILT_IN).items() if rule.severity == "error"}
     assert planted <= errors
-    assert errors - planted == elsewhere.keys()
+    assert errors - planted == ELSEWHERE.keys()
     assert [
-        code for code, (_, test) in elsewhere.items() if code not in (TESTS / test).read_text("utf-8")
+        code for code, (_, test) in ELSEWHERE.items() if code not in (TESTS / test).read_text("utf-8")
     ] == []
 
 
 @pytest.mark.parametrize("name", ["sheet_1812", "scenarios_1812", "generals"])
 def test_the_1812_players_do_not_ask_the_checker(name):
-    nodes = list(ast.walk(ast.parse((BENCHMARKS / f"self_play/{name}.py").read_text("utf-8"))))
+    nodes = list(ast.walk(ast.parse((ROOT / f"trials/self_play/{name}.py").read_text("utf-8"))))
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {each.name for node in nodes if isinstance(node, ast.Import) for each in node.names}
-    assert imported <= {"collections", "heapq", "self_play.sheet_1812", "self_play.scenarios_1812"}
+    assert imported <= {
+        "collections",
+        "heapq",
+        "trials.self_play.sheet_1812",
+        "trials.self_play.scenarios_1812",
+    }
 
 
-def test_a_wrong_rule_fails_the_command(module, monkeypatch, capsys):
+def test_a_wrong_rule_fails_the_command(monkeypatch, capsys):
     monkeypatch.setattr("verifier.rules.russia_1812.odds.RIVER_MINIMUM", 1000)
-    assert module("trust").main(["--rules", "1812", "--part", "self-play", "--seed", "1", "--scale", "0.003"])
+    assert trust.main(["--rules", "1812", "--part", "self-play", "--seed", "1", "--scale", "0.003"])
     assert "river-odds" in capsys.readouterr().out

@@ -10,6 +10,8 @@ from verifier.engine.entries import names
 from verifier.judging.draft import Draft
 from verifier.loading.game_file import load_file
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = ROOT / "samples"
 DRAGGED = ("move", "retreat", "rout", "advance", "lose", "exit", "setup", "note")
 ASIDE = (5, 5)

@@ -184,7 +184,7 @@ def pairs(chance):
 def documents(chance):
     log = chance.choice(samples.logs())
     if chance.randrange(8) == 0:
-        log = json.loads(files_in("tests/sealed")["game.json"])
+        log = json.loads(files_in("tests/frozen/sealed-1812")["game.json"])
     unit, number = log["scenario"]["units"][0]["id"].replace(" ", ""), chance.randint(1, len(log["entries"]))
     commands = (
         *(f"check game.json {report}" for report in _REPORTS),
@@ -202,7 +202,7 @@ def documents(chance):
 
 
 def rosters(chance):
-    log = files_in("tests/sealed")["game.json"]
+    log = files_in("tests/frozen/sealed-1812")["game.json"]
     joins = [entry for entry in json.loads(log)["entries"] if entry["type"] == "join"]
     rows = "".join(f'"{each.get("name", "Bo")}",{fingerprint(each["key"])},player\n' for each in joins)
     table = (chance.choice(("name,fingerprint,role\n", "")) + rows).replace(",", chance.choice(",;\t"))

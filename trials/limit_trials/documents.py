@@ -4,8 +4,8 @@ from functools import cache
 from itertools import cycle, islice
 
 from benchmarks import long_1812
-from tests.files.test_limits import LIMITS
 from tests.support.games import formation, hedge_log, hedge_map, river_log, river_map, river_scenario
+from tests.support.limits import LIMITS
 from trials.limit_trials import DIE, LATE, MIB, Trial, checked, compact, limit, save
 
 BYTES, VALUES, ENTRIES = 32 * MIB, 3_000_000, 300_000

@@ -2,12 +2,12 @@
 
 _REASONS = {
     "it is a fault of the file, not of an entry": {
-        "test_bad_input.py": ("unreadable",),
-        "test_limits.py": ("too-large",),
-        "test_expectations.py": ("missing-finding", "unexpected-finding"),
+        "files/test_bad_input.py": ("unreadable",),
+        "files/test_limits.py": ("too-large",),
+        "checking/test_expectations.py": ("missing-finding", "unexpected-finding"),
     },
     "it is a fault of a scenario or map, so no game is played": {
-        "test_lint.py": (
+        "lint/test_lint.py": (
             "unknown-terrain",
             "duplicate-unit",
             "unplaced-unit",
@@ -18,11 +18,11 @@ _REASONS = {
             "bad-carrier",
         ),
         "cases/core-scenarios.json": ("bad-scenario",),
-        "test_boards_reading.py": ("bad-layout",),
+        "boards/test_reading.py": ("bad-layout",),
     },
     "it needs a cheat who holds a key": {
-        "test_mail_seals.py": ("seal-broken",),
-        "test_mail_cheating.py": (
+        "sealed/test_seals.py": ("seal-broken",),
+        "sealed/test_cheating.py": (
             "dice-forged",
             "roll-dodged",
             "dice-unproved",
@@ -32,9 +32,10 @@ _REASONS = {
         ),
     },
     "it needs a VASL board, a VASSAL log or a folder of games": {
-        "test_boards_sight.py": ("sight-mismatch",),
-        "test_vassal_audit.py": ("log-gap",),
-        "test_tournament.py": ("scenario-differs", "game-fork", "roster-mismatch"),
+        "boards/test_sight.py": ("sight-mismatch",),
+        "vassal/test_audit.py": ("log-gap",),
+        "tournament/test_comparing.py": ("scenario-differs", "game-fork"),
+        "tournament/test_roster.py": ("roster-mismatch",),
     },
 }
 ELSEWHERE = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.engine.test_properties import start
 from tests.support.mail_players import firefight
+from tests.support.positions import start_game
 
 LINE = {"version": 1, "grid": {"numbering": "asl", "columns": 3, "rows": 30}}
 
@@ -17,7 +17,7 @@ def game_with(*germans, american="C30", phase="movement"):
             | ({} if "carried_by" in changes else {"hex": "C1"})
             | changes
         )
-    return start(scenario)[1]
+    return start_game(scenario)[1]
 
 
 def weapon(counter, *marks):
