@@ -1,6 +1,7 @@
-"""Runs the rule cases in cases/*.json. Their format is in cases/README.md."""
+"""Runs the rule cases in tests/cases. The README there gives their format."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -103,9 +104,14 @@ def test_every_rule_has_a_breach_with_a_twin():
     assert {rule.code for rules in groups.values() for rule in rules} - twinned == exempt
 
 
+def test_no_two_cases_have_one_name():
+    assert [name for name, count in Counter(name for name, *_ in GAMES).items() if count > 1] == []
+
+
 def test_cases_have_no_misspelt_keys():
     known = {
         "name",
+        "source",
         "why",
         "scenario",
         "entries",

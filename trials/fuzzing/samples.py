@@ -15,6 +15,7 @@ from unittest import mock
 from tests.support import drawn_boards as drawn
 from tests.support import mail_players as post
 from tests.support import vlogs
+from tests.support.cases import GAMES
 from tests.support.paths import ROOT
 from tests.support.vlogs import Game, hex_grid, tag
 from trials.fuzzing.mutation import zipped
@@ -37,11 +38,9 @@ def files_in(folder):
 @cache
 def logs():
     """The rule cases, which between them have every type of entry."""
-    suites = (json.loads(data) for name, data in files_in("tests/cases").items() if name.endswith(".json"))
     return [
-        {"version": 1, "scenario": suite["scenario"] | case.get("scenario", {}), "entries": case["entries"]}
-        for suite in suites
-        for case in suite["cases"]
+        {"version": 1, "scenario": scenario, "entries": case["entries"]}
+        for _, scenario, case in GAMES
         if case["entries"]
     ]
 

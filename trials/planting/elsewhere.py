@@ -17,7 +17,7 @@ _REASONS = {
             "unsorted-table",
             "bad-carrier",
         ),
-        "cases/core-scenarios.json": ("bad-scenario",),
+        "cases/core/scenarios.json": ("bad-scenario",),
         "boards/test_reading.py": ("bad-layout",),
     },
     "it needs a cheat who holds a key": {
