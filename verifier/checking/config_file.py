@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from verifier.checking.house_rules import HouseRules, SettingError, code_named, severity_named
-from verifier.errors import FaultError
+from verifier.checking.house_rules import HouseRules, code_named, severity_named
+from verifier.errors import CommandError, FaultError
 from verifier.files.codes import too_large
 from verifier.files.places import Source
 from verifier.files.schemas import Schema
 from verifier.files.source import read_text
 from verifier.files.tidying import tidied
+from verifier.rules.command_help import EXAMPLE_ADVICE_CODE
 from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import CURLY_QUOTES
 
@@ -29,10 +30,10 @@ def read_config(path: str) -> HouseRules | None:
     """None for a `pyproject.toml` that has no table of ours."""
     try:
         return _read(path)
-    except SettingError as error:
+    except CommandError as error:
         if os.path.islink(path) and os.path.isfile(path):  # in a pull request, it could lead anywhere
             message = "it links to a file that is no valid configuration; to see why, give that to --config"
-            raise SettingError(f"{path}: {message}") from error
+            raise CommandError(f"{path}: {message}") from error
         raise
 
 
@@ -40,18 +41,18 @@ def _read(path: str) -> HouseRules | None:
     try:
         text = read_text(path)
     except FaultError as error:
-        raise SettingError(f"{path}: cannot read the configuration: {error}") from error
+        raise CommandError(f"{path}: cannot read the configuration: {error}") from error
     if len(text) > MAX_CHARACTERS:
-        raise SettingError(f"{path}: {too_large('the configuration', MAX_CHARACTERS, 'characters')}")
+        raise CommandError(f"{path}: {too_large('the configuration', MAX_CHARACTERS, 'characters')}")
     if re.search(_TOO_DEEP, text):
-        raise SettingError(f"{path}: {too_large('a dotted key', _DEEPEST_KEY, 'parts')}")
+        raise CommandError(f"{path}: {too_large('a dotted key', _DEEPEST_KEY, 'parts')}")
     text = re.sub(r"[^\S\t\n]", " ", text)  # a non-breaking space can mean nothing else here
     table, at = _parsed(path, text), tuple[str, ...]()
     tools = table.get("tool")
     if isinstance(tools, dict) and "verifier" in tools:
         if os.path.basename(path) == "verifier.toml" and len(table) > 1:
             with _located(path, text, "tool", "verifier"):
-                raise SettingError("put all keys at the top of the file, or all under [tool.verifier]")
+                raise CommandError("put all keys at the top of the file, or all under [tool.verifier]")
         table, at = tools["verifier"], ("tool", "verifier")
     elif os.path.basename(path) == "pyproject.toml":
         return None
@@ -73,13 +74,13 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
             cause, hint = "a comment starts with #", ""
         elif re.search(r",\s*+$", faulty[: int(column) - 1]) and faulty.startswith("}", int(column) - 1):
             cause, hint = 'a comma comes before "}"', ""
-        raise SettingError(f"{path}:{line}:{column}: it is not valid TOML: {cause}{hint}") from error
+        raise CommandError(f"{path}:{line}:{column}: it is not valid TOML: {cause}{hint}") from error
 
 
 def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> HouseRules:
     if not isinstance(table, dict):
         with _located(path, text, *at):
-            raise SettingError("tool.verifier must be a table")
+            raise CommandError("tool.verifier must be a table")
     table = tidied(table, _SHAPE)
     codes: dict[str, set[str]] = {}
     for key, value in table.items():
@@ -88,7 +89,7 @@ def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> House
         for word in dict.fromkeys(value):
             with _located(path, text, *at, key, word):
                 if key == "severity" and word in _KEYS:
-                    raise SettingError(f"{quote(word)} must come before the severity table")
+                    raise CommandError(f"{quote(word)} must come before the severity table")
                 codes.setdefault(key, set()).add(code_named(word, key))
     severities = {}
     for word, level in table.get("severity", {}).items():
@@ -101,14 +102,16 @@ def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> House
 def _check_shape(key: str, value: object) -> None:
     if key not in _KEYS:
         hint = suggestion(key, _KEYS) or '; the keys are "select", "ignore" and "severity"'
-        raise SettingError(f"unknown key {quote(key)}{hint}")
+        raise CommandError(f"unknown key {quote(key)}{hint}")
     if key == "severity":
         if not isinstance(value, dict):
-            raise SettingError('"severity" must be a table, as in severity = { river-gap = "error" }')
+            raise CommandError(
+                f'"severity" must be a table, as in severity = {{ {EXAMPLE_ADVICE_CODE} = "error" }}'
+            )
     elif not isinstance(value, list) or not all(isinstance(word, str) for word in value):
-        raise SettingError(f'"{key}" must be a list of codes, as in {key} = ["river-gap"]')
+        raise CommandError(f'"{key}" must be a list of codes, as in {key} = ["{EXAMPLE_ADVICE_CODE}"]')
     elif key == "select" and not value:
-        raise SettingError('an empty "select" would silence everything; list some codes, or remove it')
+        raise CommandError('an empty "select" would silence everything; list some codes, or remove it')
 
 
 @contextmanager
@@ -116,7 +119,7 @@ def _located(path: str, text: str, *words: str) -> Iterator[None]:
     """`tomllib` keeps no places, so the words that lead to a value are looked for, each after the last."""
     try:
         yield
-    except SettingError as error:
+    except CommandError as error:
         bare = re.sub(_STRING_OR_COMMENT, lambda found: found[1] or " " * len(found[0]), text)
         start = end = 0
         if words[:2] == ("tool", "verifier") and (table := re.search(r"tool[\"' .]+verifier", bare)):
@@ -125,4 +128,4 @@ def _located(path: str, text: str, *words: str) -> Iterator[None]:
             if found := re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])", re.IGNORECASE).search(bare, end):
                 start, end = found.span()
         line, column = Source(path, text).line_and_column(start)
-        raise SettingError(f"{path}:{line}:{column}: {error}") from error
+        raise CommandError(f"{path}:{line}:{column}: {error}") from error

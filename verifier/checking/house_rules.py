@@ -7,11 +7,13 @@ from typing import NamedTuple, get_args
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.codes import MISSING_FINDING, UNEXPECTED_FINDING
+from verifier.errors import CommandError
 from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE
 from verifier.findings import Severity
 from verifier.judging.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
 from verifier.report import Finding, Report
 from verifier.rules import BUILT_IN, rule_set_names
+from verifier.rules.command_help import EXAMPLE_ADVICE_CODE
 from verifier.sealed.codes import DICE_FORGED, SEAL_BROKEN
 from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import lowered
@@ -24,10 +26,6 @@ _FIXED = {
 }
 _OF_VASSAL_LOGS = (LOG_GAP.code, LOG_DOUBT.code, UNDONE_ROLL.code)  # these may have neither entry nor step
 _RISING: tuple[Severity, ...] = ("note", "warning", "error")
-
-
-class SettingError(Exception):
-    """House rules that cannot be used. The message says where and why."""
 
 
 class HouseRules(NamedTuple):
@@ -113,12 +111,12 @@ def _is_advice(finding: Finding) -> bool:
 def code_named(written: str, setting: str) -> str:
     code = lowered(written)
     if code == ON_TRUST.code:
-        raise SettingError(f"house rules cannot change what is {code}; --trust lets it give exit status 0")
+        raise CommandError(f"house rules cannot change what is {code}; --trust lets it give exit status 0")
     if code not in rules_by_code(BUILT_IN) and code not in (known := rules_by_code(rule_set_names())):
         hint = suggestion(written, known) or "; verifier explain lists them"
-        raise SettingError(f"there is no finding code {quote(written)}{hint}")
+        raise CommandError(f"there is no finding code {quote(written)}{hint}")
     if code in _FIXED and setting != "select":
-        raise SettingError(f"{code} cannot be silenced or given another severity: {_FIXED[code]}")
+        raise CommandError(f"{code} cannot be silenced or given another severity: {_FIXED[code]}")
     return code
 
 
@@ -129,7 +127,7 @@ def severity_named(written: object) -> Severity:
         if lowered(word) == severity:
             return severity
     hint = suggestion(word, severities) or '; to silence a code, use "ignore"'
-    raise SettingError(f'a severity is "error", "warning" or "note", not {quote(word)}{hint}')
+    raise CommandError(f'a severity is "error", "warning" or "note", not {quote(word)}{hint}')
 
 
 def from_flags(select: tuple[str, ...], ignore: tuple[str, ...], severity: tuple[str, ...]) -> HouseRules:
@@ -140,17 +138,19 @@ def from_flags(select: tuple[str, ...], ignore: tuple[str, ...], severity: tuple
         words = [word for value in values for word in value.split(",") if word.strip()]
         try:
             if values and not words:
-                raise SettingError("give at least one finding code")
+                raise CommandError("give at least one finding code")
             for word in words:
                 if flag != "severity":
                     codes[flag].add(code_named(word, flag))
                 elif "=" not in word:
-                    raise SettingError(f"write CODE=SEVERITY, as in river-gap=error, not {quote(word)}")
+                    raise CommandError(
+                        f"write CODE=SEVERITY, as in {EXAMPLE_ADVICE_CODE}=error, not {quote(word)}"
+                    )
                 else:
                     code, _, level = word.partition("=")
                     severities[code_named(code, flag)] = severity_named(level)
-        except SettingError as error:
-            raise SettingError(f"--{flag}: {error}") from error
+        except CommandError as error:
+            raise CommandError(f"--{flag}: {error}") from error
     is_given = bool(select or ignore or severity)
     return HouseRules(
         frozenset(codes["select"]) or None, frozenset(codes["ignore"]), severities, None, is_given

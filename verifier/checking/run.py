@@ -21,17 +21,26 @@ _MAY_HAVE_OUR_TABLE = r"""(?m)^[ \t["']*+tool["' \t]*+(\.["' \t]*+verifier|[]=])
 
 
 class Run:
-    def __init__(self, house_rules: "HouseRules | None", *, strict: bool, trust: bool, expect: bool) -> None:
+    def __init__(
+        self,
+        house_rules: "HouseRules | None",
+        *,
+        strict: bool,
+        trust: bool,
+        expect: bool,
+        boards: str | None = None,
+    ) -> None:
         self.house_rules = house_rules
         self.strict = strict
         self.trust = trust
         self.expect = expect
+        self.boards = boards
         self.skipped: list[str] = []
         self.statuses: dict[str, int] = {}  # the exit status that each file alone would give
 
     def check(self, path: str) -> Report:
         try:
-            loaded = load_file(path)
+            loaded = load_file(path, boards=self.boards)
             report = self.ruled(report_on(loaded))
         except InputError as error:
             return self.ruled(error.report)

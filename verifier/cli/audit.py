@@ -1,16 +1,27 @@
 import os
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import CannotAnswerError, emit, emit_json, load_game, refusals
-from verifier.cli.vassal_options import module_option, reveal_option, vassal_refusals
-
-if TYPE_CHECKING:
-    from verifier.tournament.audit import TournamentAudit
-    from verifier.tournament.reading import GameSummariser
-    from verifier.vassal.audit.findings import SeriesAudit
+from verifier.cli.opening import load_game
+from verifier.cli.options import boards_option, module_option, reveal_option, strict_option, trust_option
+from verifier.cli.printing import emit, emit_json
+from verifier.errors import CommandError
+from verifier.files.stamps import write_stamped
+from verifier.output.reports.terminal import plain
+from verifier.output.subjects import audit_subject
+from verifier.tournament.as_data import csv_bytes, json_pieces
+from verifier.tournament.as_text import text_lines
+from verifier.tournament.audit import TournamentAudit
+from verifier.tournament.gathering import audit_folder
+from verifier.tournament.official import Official, terms_of
+from verifier.tournament.reading import GameSummariser
+from verifier.tournament.roster import read_roster
+from verifier.vassal.audit.findings import SeriesAudit, audit_logs, summary_of
+from verifier.vassal.audit.report import audit_lines, audit_value
+from verifier.vassal.format.files import recordings_in
+from verifier.vassal.format.module import Module
+from verifier.verdicts import worst_status
 
 
 @click.command()
@@ -34,10 +45,11 @@ if TYPE_CHECKING:
 @click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. By default, up to one a core."
 )
-@click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
-@click.option("--trust", is_flag=True, help="Let the verdict incomplete give exit status 0, and not 3.")
+@strict_option
+@trust_option
 @module_option
 @reveal_option
+@boards_option
 def audit(
     folder: str,
     scenarios: tuple[str, ...],
@@ -49,6 +61,7 @@ def audit(
     trust: bool,
     module: str | None,
     reveal: bool,
+    boards: str | None,
 ) -> None:
     """Audit a tournament's games, or the VASSAL logs of any game.
 
@@ -58,25 +71,19 @@ def audit(
     Exit status: 0 no errors, 1 an error in a game or across games, 2 a file could not be checked, 3 no
     error was found, but something was taken on trust.
     """
-    from verifier.tournament.gathering import audit_folder
-    from verifier.vassal.audit.report import audit_lines, audit_value
-    from verifier.vassal.format.files import recordings_in
-    from verifier.verdicts import worst_status
-
     if not os.path.isdir(folder):
-        raise CannotAnswerError(f"{folder} is not a folder; give the folder that holds the logs")
+        raise CommandError(f"{folder} is not a folder; give the folder that holds the logs")
     recordings = recordings_in(folder)
-    vassal = _audit_vassal(recordings, module, reveal) if recordings else None
-    with vassal_refusals():
-        games = audit_folder(_reader(folder, scenarios, roster, html), jobs, recordings)
+    vassal = None
+    if recordings:
+        vassal = audit_logs(recordings, Module(module) if module else None, reveal=reveal)
+    games = audit_folder(_summariser(folder, scenarios, roster, html, boards), jobs, recordings)
     if games.games:
         _show(games, vassal, form, html)
     elif vassal is None:
-        raise CannotAnswerError(
-            f"there is nothing to audit: {folder} has no game (*.json), VASSAL log or save"
-        )
+        raise CommandError(f"there is nothing to audit: {folder} has no game (*.json), VASSAL log or save")
     elif scenarios or roster or html or form == "csv":
-        raise CannotAnswerError(
+        raise CommandError(
             f"--scenario, --roster, --html and CSV are for games (*.json), and {folder} has only "
             "VASSAL logs; verifier import makes a game of those"
         )
@@ -88,55 +95,34 @@ def audit(
     raise click.exceptions.Exit(worst_status(statuses))
 
 
-def _reader(
-    folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None
-) -> "GameSummariser":
-    from verifier.tournament.official import Official, terms_of
-    from verifier.tournament.reading import GameSummariser
-    from verifier.tournament.roster import read_roster
-
+def _summariser(
+    folder: str, scenarios: tuple[str, ...], roster: str | None, html: str | None, boards: str | None
+) -> GameSummariser:
     officials = []
     for path in scenarios:
-        loaded = load_game(path, None)
-        assert loaded.scenario
-        assert loaded.rules
-        terms = terms_of(loaded.scenario, loaded.rules, loaded.board_digests)
+        file = load_game(path, boards)
+        assert file.scenario
+        assert file.rules
+        terms = terms_of(file.scenario, file.rules, file.board_digests)
         officials.append(Official(os.path.basename(path), terms))
     return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html)
 
 
-def _show(games: "TournamentAudit", vassal: "SeriesAudit | None", form: str, html: str | None) -> None:
-    from verifier.output.reports.terminal import plain
-    from verifier.tournament.as_data import csv_bytes, json_pieces
-    from verifier.tournament.as_text import text_lines
-    from verifier.vassal.audit.findings import summary_of
-    from verifier.vassal.audit.report import audit_lines, audit_value
-
+def _show(games: TournamentAudit, vassal: SeriesAudit | None, form: str, html: str | None) -> None:
     aside = [f"the VASSAL logs are audited only in text and JSON: {summary_of(vassal)}"] if vassal else []
     if form == "json":
         sys.stdout.writelines(json_pieces(games, audit_value(vassal) if vassal else None))
     elif form == "csv":
         sys.stdout.buffer.writelines(csv_bytes(games))
-        skipped = [f"skipped, as no game: {', '.join(games.skipped)}"] * bool(games.skipped)
+        skipped = [f"skipped, as no game: {', '.join(games.skipped)}"] if games.skipped else []
         emit((plain(f"note: {each}") for each in (*skipped, *aside)), err=True)
     else:
         emit(text_lines(games))
         emit(["", *audit_lines(vassal, games.folder)] if vassal else [])
     if html is not None:
-        from verifier.files.stamps import write_stamped
-        from verifier.output.subjects import audit_subject
         from verifier.tournament.index import index_page
 
         path = os.path.join(html, "index.html")
         page = index_page(games._replace(not_checked=[*aside, *games.not_checked]))
-        with refusals():
-            write_stamped(path, page.encode(), audit_subject(games.folder))
+        write_stamped(path, page.encode(), audit_subject(games.folder))
         emit([plain(f"wrote {path}")], err=True)
-
-
-def _audit_vassal(paths: list[str], module: str | None, reveal: bool) -> "SeriesAudit":
-    from verifier.vassal.audit.findings import audit_logs
-    from verifier.vassal.format.module import Module
-
-    with vassal_refusals():
-        return audit_logs(paths, Module(module) if module else None, reveal=reveal)

@@ -5,14 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from verifier.cli.common import emit
+from verifier.checking.folders import check_all, files_in
+from verifier.checking.run import Run
 from verifier.cli.house_options import house_options, house_rules_from
-from verifier.cli.vassal_options import mapping_option, module_option, reveal_option, scenario_option
+from verifier.cli.options import (
+    boards_option,
+    mapping_option,
+    module_option,
+    reveal_option,
+    scenario_option,
+    strict_option,
+    trust_option,
+)
+from verifier.cli.printing import emit
+from verifier.output.reports.as_text import text_report
+from verifier.output.reports.terminal import plain
+from verifier.report import Report
+from verifier.vassal.format.files import is_recording, recordings_in
+from verifier.verdicts import worst_status
 
 if TYPE_CHECKING:
-    from verifier.checking.run import Run
     from verifier.checking.since import Since
-    from verifier.report import Report
 
 
 def _since(context: click.Context, option: click.Parameter, value: str | None) -> "Since | None":
@@ -26,11 +39,8 @@ def _since(context: click.Context, option: click.Parameter, value: str | None) -
 
 
 def _checked(
-    paths: tuple[str, ...], run: "Run", options: tuple[str | None, str | None, str | None, bool]
-) -> Iterator["Report"]:
-    from verifier.checking.folders import check_all
-    from verifier.vassal.format.files import is_recording, recordings_in
-
+    paths: tuple[str, ...], run: Run, options: tuple[str | None, str | None, str | None, bool]
+) -> Iterator[Report]:
     is_asked_for = any(options)
     vassal = [
         path
@@ -46,16 +56,14 @@ def _checked(
         yield run.ruled(check_game(Sources(vassal, *options)))
 
 
-def _changed(paths: tuple[str, ...], run: "Run") -> Iterator["Report"]:
+def _changed(paths: tuple[str, ...], run: Run) -> Iterator[Report]:
     from verifier.checking.changes import check_changed
 
     return check_changed(paths, run.skipped, run.check, run.house_rules.config if run.house_rules else None)
 
 
-def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
+def _print(form: str, reports: Iterator[Report], run: Run) -> None:
     if form == "text":
-        from verifier.output.reports.as_text import text_report
-
         emit(text_report(reports, run.skipped))
     elif form == "json":
         from verifier.output.reports.as_json import json_report
@@ -77,9 +85,6 @@ def _print(form: str, reports: Iterator["Report"], run: "Run") -> None:
 
 def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     """A folder's scenario may be legal, which says nothing of the game beside it."""
-    from verifier.checking.folders import files_in
-    from verifier.output.reports.terminal import plain
-
     for folder in filter(os.path.isdir, paths):
         if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
             from verifier.output.reports.as_github import defused
@@ -97,8 +102,8 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     default="text",
     help="Text for people (the default), JSON for programs, or one of three for CI.",
 )
-@click.option("--strict", is_flag=True, help="Let a warning give exit status 1, as an error does.")
-@click.option("--trust", is_flag=True, help="Let the verdict incomplete give exit status 0, and not 3.")
+@strict_option
+@trust_option
 @click.option("--expect", is_flag=True, help='Pass a log whose findings are those that its "expect" lists.')
 @click.option(
     "--since",
@@ -116,6 +121,7 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
 @module_option
 @mapping_option
 @reveal_option
+@boards_option
 def check(
     paths: tuple[str, ...],
     form: str,
@@ -128,6 +134,7 @@ def check(
     module: str | None,
     mapping: str | None,
     reveal: bool,
+    boards: str | None,
     **house: Any,
 ) -> None:
     """Replay logs and report every rule that was broken.
@@ -138,15 +145,12 @@ def check(
     Exit status: 0 legal, 1 a rule is broken, 2 a file could not be checked, 3 no error was found, but
     something was taken on trust.
     """
-    from verifier.checking.run import Run
-    from verifier.verdicts import worst_status
-
     vassal = (scenario, module, mapping, reveal)
     if changed and (any(vassal) or any(map(os.path.isdir, paths))):
         raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
-    run = Run(house_rules_from(**house), strict=strict, trust=trust, expect=expect)
+    run = Run(house_rules_from(**house), strict=strict, trust=trust, expect=expect, boards=boards)
 
-    def reports() -> Iterator["Report"]:
+    def reports() -> Iterator[Report]:
         for report in _changed(paths, run) if changed else _checked(paths, run, vassal):
             run.record(report)
             yield since.filtered(report) if since else report

@@ -1,7 +1,9 @@
 import click
 
-from verifier.cli.common import emit
-from verifier.cli.vassal_options import module_option, reveal_option, vassal_refusals
+from verifier.cli.options import boards_option, module_option, reveal_option
+from verifier.cli.printing import emit
+from verifier.output.reports.terminal import plain
+from verifier.vassal.drafting.scenario import write_draft
 
 
 @click.command()
@@ -11,11 +13,8 @@ from verifier.cli.vassal_options import module_option, reveal_option, vassal_ref
 @click.option(
     "-o", "--output", required=True, metavar="SCENARIO", help="The file to make. It must not exist."
 )
-def draft(save: str, module: str | None, reveal: bool, output: str) -> None:
+@boards_option
+def draft(save: str, module: str | None, reveal: bool, output: str, boards: str | None) -> None:
     """Draft a scenario and its map from a VASSAL save, or the start of a log, for you to fill in."""
-    from verifier.output.reports.terminal import plain
-    from verifier.vassal.drafting.scenario import write_draft
-
-    with vassal_refusals():
-        lines = write_draft(save, module, output, reveal=reveal)
+    lines = write_draft(save, module, output, reveal=reveal)
     emit(map(plain, lines))

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import CannotAnswerError, F
+from verifier.checking.run import config_candidates
+from verifier.cli.options import F
+from verifier.errors import CommandError
 
 if TYPE_CHECKING:
     from verifier.checking.house_rules import HouseRules
@@ -37,24 +39,22 @@ def house_rules_from(
     config: str | None,
     no_config: bool,
 ) -> "HouseRules | None":
-    from verifier.checking.run import config_candidates
-
     if config is not None and no_config:
         raise click.UsageError("give --config or --no-config, not both")
     files = [] if no_config else [*config_candidates()] if config is None else [config]
     if not (files or select or ignore or severity):
         return None
     from verifier.checking.config_file import read_config
-    from verifier.checking.house_rules import SettingError, from_flags
+    from verifier.checking.house_rules import from_flags
     from verifier.output.reports.as_github import defused
 
     try:
         flags = from_flags(select, ignore, severity)
         from_file = next(filter(None, map(read_config, files)), None)
-    except SettingError as error:
-        raise CannotAnswerError(defused(str(error))) from error
+    except CommandError as error:
+        raise CommandError(defused(str(error))) from error
     if config is not None and from_file is None:
-        raise CannotAnswerError(f"{config} has no [tool.verifier] table")
+        raise CommandError(f"{config} has no [tool.verifier] table")
     if from_file:
         return from_file.under(flags, is_named=config is not None)
     return flags if flags.flags else None

@@ -1,13 +1,17 @@
 import click
 
-from verifier.cli.common import CannotAnswerError, emit
-from verifier.cli.vassal_options import (
-    mapping_option,
-    module_option,
-    reveal_option,
-    scenario_option,
-    vassal_refusals,
-)
+from verifier.cli.options import boards_option, mapping_option, module_option, reveal_option, scenario_option
+from verifier.cli.printing import emit
+from verifier.errors import CommandError
+from verifier.loading.game_file import load_file
+from verifier.output.reports.terminal import plain
+from verifier.vassal.format.files import recordings_among
+from verifier.vassal.format.module import Module
+from verifier.vassal.format.redactor import Redactor
+from verifier.vassal.format.series import Series, SeriesFile, games_among
+from verifier.vassal.importer.events import doubts_of, event_lines, events_of
+from verifier.vassal.importer.game import Sources, import_game
+from verifier.vassal.importer.saving import write_import
 
 
 @click.command("import")
@@ -27,6 +31,7 @@ from verifier.cli.vassal_options import (
     is_flag=True,
     help="Only print the moves, dice and chat, hidden pieces too. Needs no scenario.",
 )
+@boards_option
 def import_logs(
     paths: tuple[str, ...],
     module: str | None,
@@ -35,43 +40,29 @@ def import_logs(
     reveal: bool,
     output: str | None,
     events: bool,
+    boards: str | None,
 ) -> None:
     """Turn the VASSAL or VASL logs of a game, in any order, into one log."""
-    from verifier.output.reports.terminal import plain
-
     if events and (output or scenario or mapping):
-        raise CannotAnswerError("--events only prints what was read: leave out -o, --scenario and --mapping")
+        raise CommandError("--events only prints what was read: leave out -o, --scenario and --mapping")
     if events:
         _print_events(paths, module)
         return
     if not (scenario and output):
-        raise CannotAnswerError(
+        raise CommandError(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
-    from verifier.loading.game_file import load_file
-    from verifier.vassal.importer.game import Sources, import_game
-    from verifier.vassal.importer.saving import write_import
-
-    with vassal_refusals():
-        imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
-        write_import(output, imported.loaded, load_file(scenario), imported.logs[0].path)
+    imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
+    write_import(output, imported.loaded, load_file(scenario, boards=boards), imported.logs[0].path)
     emit(map(plain, imported.summary(output)))
 
 
 def _print_events(paths: tuple[str, ...], module_path: str | None) -> None:
-    from verifier.output.reports.terminal import plain
-    from verifier.vassal.format.files import recordings_among
-    from verifier.vassal.format.module import Module
-    from verifier.vassal.format.redactor import Redactor
-    from verifier.vassal.format.series import Series, SeriesFile, games_among
-    from verifier.vassal.importer.events import doubts_of, event_lines, events_of
-
-    with vassal_refusals():
-        module = Module(module_path) if module_path else None
-        logs = [SeriesFile(path, module) for path in recordings_among(paths)]
-        screen = Redactor([log.recording for log in logs], reveal=True)
-        games = [Series(members) for members in games_among(logs)]
-        found = events_of(games, screen)
-        warnings = [plain(f"warning: {doubt}") for doubt in doubts_of(games, screen)]
+    module = Module(module_path) if module_path else None
+    logs = [SeriesFile(path, module) for path in recordings_among(paths)]
+    redactor = Redactor([log.recording for log in logs], reveal=True)
+    games = [Series(members) for members in games_among(logs)]
+    found = events_of(games, redactor)
+    warnings = [plain(f"warning: {doubt}") for doubt in doubts_of(games, redactor)]
     emit(event_lines(found))
     emit([*warnings, "note: this shows hidden pieces too, so do not pass it to an opponent"], err=True)

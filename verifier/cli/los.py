@@ -1,20 +1,17 @@
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from verifier.cli.common import (
-    CannotAnswerError,
-    emit,
-    emit_json,
-    entry_option,
-    format_option,
-    load_or_exit,
-    refusals,
-)
-
-if TYPE_CHECKING:
-    from verifier.judging.queries import SightQuery
+from verifier.cli.opening import load_any
+from verifier.cli.options import boards_option, entry_option, format_option
+from verifier.cli.printing import emit, emit_json
+from verifier.errors import CommandError, FaultError
+from verifier.files.source import read_text
+from verifier.files.stamps import Subject, write_stamped
+from verifier.files.tables import rows_of
+from verifier.judging.queries import QuestionError, SightQuery
+from verifier.loading.boards import shelved
+from verifier.output.reports.terminal import plain
 
 
 @click.command()
@@ -26,8 +23,15 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="FILE.png", help="Draw the line over a board's terrain.")
 @entry_option
 @format_option
+@boards_option
 def los(
-    map_path: str, hexes: tuple[str, ...], pairs: str | None, output: str | None, entry: int | None, form: str
+    map_path: str,
+    hexes: tuple[str, ...],
+    pairs: str | None,
+    output: str | None,
+    entry: int | None,
+    form: str,
+    boards: str | None,
 ) -> None:
     """Trace a line of sight: range, what blocks or hinders it, and the target's cover.
 
@@ -39,24 +43,17 @@ def los(
         raise click.UsageError("--pairs prints CSV, not JSON")
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
-    from verifier.judging.queries import QuestionError, SightQuery
-    from verifier.loading.boards import shelved
-    from verifier.output.reports.terminal import plain
-
     source = shelved(map_path)
     try:
-        sight_query = SightQuery(load_or_exit(source, entry), entry)
+        sight_query = SightQuery(load_any(source, boards, entry), entry)
         if pairs:
             emit(["\n".join(_answers(sight_query, pairs))])
             return
         start, end, view = sight_query.view(*hexes)
         if output:
-            from verifier.files.stamps import Subject, write_stamped
-
-            with refusals():
-                write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
+            write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
     except QuestionError as error:
-        raise CannotAnswerError(str(error)) from error
+        raise CommandError(str(error)) from error
     if form == "json":
         emit_json(
             {
@@ -69,12 +66,7 @@ def los(
         emit(map(plain, view.workings))
 
 
-def _answers(sight_query: "SightQuery", path: str) -> Iterator[str]:
-    from verifier.errors import FaultError
-    from verifier.files.source import read_text
-    from verifier.files.tables import rows_of
-    from verifier.judging.queries import QuestionError
-
+def _answers(sight_query: SightQuery, path: str) -> Iterator[str]:
     yield "from,to,range,blocked,hindrance,close"
     line = 1
     try:
@@ -83,6 +75,6 @@ def _answers(sight_query: "SightQuery", path: str) -> Iterator[str]:
             start, end, view = sight_query.view(row["from"], row["to"], in_full=False)
             yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},{view.close:d}"
     except FaultError as error:
-        raise CannotAnswerError(f"{path}: {error}") from error
+        raise CommandError(f"{path}: {error}") from error
     except QuestionError as error:
-        raise CannotAnswerError(f"{path}:{line}: {error}") from error
+        raise CommandError(f"{path}:{line}: {error}") from error

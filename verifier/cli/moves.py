@@ -1,53 +1,59 @@
 import click
 
-from verifier.cli.common import (
-    CannotAnswerError,
-    emit,
-    emit_json,
-    entry_option,
-    format_option,
-    output_option,
-    replay_to,
-    save_picture,
-)
+from verifier.cli.opening import load_game, save
+from verifier.cli.options import F, boards_option, entry_option, format_option, output_option
+from verifier.cli.printing import emit, emit_json
+from verifier.errors import CommandError
+from verifier.judging.judged_log import play
+from verifier.judging.queries import QuestionError, reach_of
+from verifier.output.pictures.svg_file import reach_picture, title_of
+from verifier.output.reports.answers import reach_lines
+from verifier.output.subjects import picture_subject
+from verifier.rules.command_help import MOVE_FLAGS
+
+
+def _move_flags(command: F) -> F:
+    for key, (help, bounds) in reversed(MOVE_FLAGS.items()):
+        flag = f"--{key.replace('_', '-')}"
+        if bounds:
+            command = click.option(flag, type=click.IntRange(*bounds), help=help)(command)
+        else:
+            command = click.option(flag, is_flag=True, help=help)(command)
+    return command
 
 
 @click.command()
 @click.argument("log")
 @click.argument("units", nargs=-1, required=True, metavar="UNIT...")
 @entry_option
-@click.option("--march", type=click.IntRange(2, 3), help="1812: by a double or triple march.")
-@click.option("--double-time", is_flag=True, help="Starter Kit: in double time.")
+@_move_flags
 @format_option
 @output_option(".svg", "Shade those hexes on a picture of the map instead.")
+@boards_option
 def moves(
     log: str,
     units: tuple[str, ...],
     entry: int | None,
-    march: int | None,
-    double_time: bool,
     form: str,
     output: str | None,
+    boards: str | None,
+    **flags: int | None,
 ) -> None:
     """List where a unit or a stack can go, and at what cost.
 
     Outside its movement phase, the answer is for its next one.
     """
-    from verifier.judging.queries import QuestionError, reach_of
-    from verifier.output.reports.answers import reach_lines
-
-    manner = {key: value for key, value in (("march", march), ("double_time", double_time)) if value}
+    manner = {key: flags[key] for key in MOVE_FLAGS if flags[key]}
     if output and form == "json":
         raise click.UsageError("-o draws a picture, so it does not go with --format json")
-    played = replay_to(log, entry)
+    file = load_game(log, boards, entry)
+    judged = play(file, entry)
     try:
-        reach = reach_of(played, units, manner)
+        reach = reach_of(judged, units, manner)
     except QuestionError as error:
-        raise CannotAnswerError(str(error)) from error
+        raise CommandError(str(error)) from error
     if output:
-        from verifier.output.pictures.svg_file import reach_picture
-
-        save_picture(output, reach_picture(played.loaded, entry, reach), played.loaded)
+        save(output, reach_picture(file, entry, reach), picture_subject(file, title_of(file)))
     elif form == "json":
         emit_json({"summary": reach.summary, "destinations": [each._asdict() for each in reach.destinations]})
     else:

@@ -1,6 +1,9 @@
 import click
 
-from verifier.cli.common import emit, load_log, open_key, refusals
+from verifier.cli.opening import load_to_change, open_key
+from verifier.cli.options import boards_option
+from verifier.cli.printing import emit
+from verifier.mailing.receive import take_in
 
 
 @click.command()
@@ -9,7 +12,10 @@ from verifier.cli.common import emit, load_log, open_key, refusals
 @click.option("--key", "key_path", metavar="FILE", help="Your key, to give the dice that are asked for.")
 @click.option("--accept", is_flag=True, help="Accept its proposals, and give dice even if it has errors.")
 @click.option("--set-aside", is_flag=True, help="Move entries that you have not sent to a file of orders.")
-def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, set_aside: bool) -> None:
+@boards_option
+def receive(
+    log: str, mailing: str | None, key_path: str | None, accept: bool, set_aside: bool, boards: str | None
+) -> None:
     """Check that a mailing extends this copy of the game, judge it, and append it.
 
     MAILING is a mail, a mailbox, the attachment by itself, or another copy of the log. Without one, the
@@ -18,12 +24,9 @@ def receive(log: str, mailing: str | None, key_path: str | None, accept: bool, s
     Exit status: 0 all is well, 1 a rule or a seal is broken or the dice are held, 2 the mailing does not
     belong here, 3 it has proposals for you to accept or protest.
     """
-    from verifier.mailing.receive import take_in
-
     if mailing is None and key_path is None:
         raise click.UsageError("give a mailing, or --key to give the dice that are asked for")
-    with refusals():
-        loaded, key = load_log(log), open_key(key_path) if key_path else None
-        receipt = take_in(loaded, mailing, key, accept=accept, set_aside=set_aside)
+    file, key = load_to_change(log, boards), open_key(key_path) if key_path else None
+    receipt = take_in(file, mailing, key, accept=accept, set_aside=set_aside)
     emit(receipt.lines)
     raise click.exceptions.Exit(receipt.status)

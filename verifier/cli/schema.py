@@ -1,6 +1,9 @@
 import click
 
-from verifier.cli.common import CannotAnswerError, emit_json
+from verifier.cli.printing import emit_json
+from verifier.errors import CommandError
+from verifier.files.schemas import bundled, published_kinds
+from verifier.text.prose import listing, quote, suggestion
 
 
 @click.command()
@@ -10,12 +13,9 @@ def schema(kind: str) -> None:
 
     KIND is log, scenario, map, report, audit, mailing or mapping.
     """
-    from verifier.files.schemas import bundled, published_kinds
-    from verifier.text.prose import listing, quote, suggestion
-
     kinds, wanted = published_kinds(), kind.strip().lower()
     if wanted not in kinds:
-        raise CannotAnswerError(
+        raise CommandError(
             f"there is no schema {quote(kind)}: choose {listing(kinds, 'or')}{suggestion(kind, kinds)}"
         )
     emit_json(bundled(wanted))

@@ -3,16 +3,14 @@ import sys
 
 import click
 
-from verifier.cli.common import (
-    emit,
-    emit_json,
-    entry_option,
-    format_option,
-    load_or_exit,
-    output_option,
-    replay_to,
-    save_picture,
-)
+from verifier.cli.opening import load_any, load_game, save
+from verifier.cli.options import boards_option, entry_option, format_option, output_option
+from verifier.cli.printing import emit, emit_json
+from verifier.engine.snapshot import snapshot
+from verifier.judging.judged_log import play
+from verifier.output.pictures.svg_file import position_picture, title_of
+from verifier.output.reports.answers import position_lines
+from verifier.output.subjects import picture_subject
 
 
 @click.command()
@@ -21,7 +19,10 @@ from verifier.cli.common import (
 @format_option
 @click.option("--orders", is_flag=True, help="Print the entries instead, as lines that verifier play reads.")
 @output_option(".svg", "Draw the position instead; with --entry, also that entry's evidence and findings.")
-def show(log: str, entry: int | None, form: str, orders: bool, output: str | None) -> None:
+@boards_option
+def show(
+    log: str, entry: int | None, form: str, orders: bool, output: str | None, boards: str | None
+) -> None:
     """Show the position at the end of a log, or after one entry.
 
     LOG may be a scenario too, and with -o a map or a VASL board.
@@ -31,22 +32,17 @@ def show(log: str, entry: int | None, form: str, orders: bool, output: str | Non
     if orders and form == "json":
         raise click.UsageError("--orders prints typed orders, not JSON")
     if output:
-        from verifier.output.pictures.svg_file import position_picture
-
-        loaded = load_or_exit(log, entry)
-        save_picture(output, position_picture(loaded, entry), loaded)
+        file = load_any(log, boards, entry)
+        save(output, position_picture(file, entry), picture_subject(file, title_of(file)))
         return
-    from verifier.engine.snapshot import snapshot
-    from verifier.output.reports.answers import position_lines
-
-    played = replay_to(log, entry)
+    judged = play(load_game(log, boards, entry), entry)
     if orders:
         from verifier.orders.writing import order_lines
 
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # a file of orders must lose no letter to the locale
-        emit(order_lines(played))
+        emit(order_lines(judged))
     elif form == "json":
-        emit_json(snapshot(played.game))
+        emit_json(snapshot(judged.game))
     else:
-        emit(position_lines(played))
+        emit(position_lines(judged))

@@ -1,8 +1,9 @@
 """Text for `show`, `moves` and `explain`."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from verifier.engine.conditions import Sentence
 from verifier.engine.snapshot import snapshot
 from verifier.findings import Rule
 from verifier.judging.judged_log import JudgedLog
@@ -25,8 +26,10 @@ def position_lines(played: JudgedLog) -> Iterator[str]:
         rows = []
         for unit in game.position.units.values():
             shown = position["units"][unit.id]
-            state = [shown["status"]] * (shown["status"] != "good-order") + shown["marks"]
-            state += [f"facing {shown['facing']}"] if "facing" in shown else []
+            state = [] if shown["status"] == "good-order" else [shown["status"]]
+            state += shown["marks"]
+            if "facing" in shown:
+                state.append(f"facing {shown['facing']}")
             if unit.awaits_arrival and unit.deployment.arrives:
                 state.append(f"enters in turn {unit.deployment.arrives}")
             if unit.side == side:
@@ -68,10 +71,13 @@ def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
     yield from waiting_lines(account.waiting_for)
 
 
-def rule_lines(rule: Rule) -> Iterator[str]:
+def rule_lines(rule: Rule, conditions: Sequence[Sentence]) -> Iterator[str]:
     yield bold(f"{rule.severity}[{rule.code}]", COLOURS[rule.severity])
     yield ""
     yield from textwrap.wrap(rule.explanation, 100)
     yield ""
     yield f"Source:  {rule.source}"
     yield f"Example: {rule.example}"
+    if conditions:
+        yield from ("", "Conditions:")
+        yield from table((each.source, each.text) for each in conditions)

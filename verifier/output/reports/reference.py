@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from verifier.checking.catalogue import catalogue
+from verifier.checking.catalogue import catalogue, conditions_under
 from verifier.rules import BUILT_IN
 
 
@@ -29,6 +29,9 @@ def reference_lines() -> Iterator[str]:
             )
             yield from textwrap.wrap(rule.explanation, 110)
             yield from ("", f"> {rule.example}")
+            if conditions := conditions_under(rule.code):
+                yield from ("", "| Section | Condition |", "|---|---|")
+                yield from (f"| {each.source} | {each.text} |" for each in conditions)
 
 
 if __name__ == "__main__":

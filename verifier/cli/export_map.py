@@ -1,0 +1,31 @@
+import click
+
+from verifier.boards.board_files import board_name, single_board
+from verifier.cli.options import boards_option
+from verifier.cli.printing import emit
+from verifier.errors import CommandError, FaultError
+from verifier.files.writing import laid_out, write_atomically
+from verifier.loading.boards import shelved
+from verifier.loading.documents import FORMAT_VERSION
+from verifier.maps.export import lettered_document
+
+
+@click.command("map")
+@click.argument("board")
+@click.option("-o", "--output", metavar="FILE.json", help="The file to make. Without it, the map is printed.")
+@boards_option
+def export_map(board: str, output: str | None, boards: str | None) -> None:
+    """Write a VASL board as a plain map file, with its terrain by hex.
+
+    BOARD is an archive such as bdp or bdp.zip, or the folder that one was unpacked into.
+    """
+    board = shelved(board)
+    try:
+        document = lettered_document(single_board(board), board_name(board))
+    except FaultError as error:
+        raise CommandError(f"cannot read the board {board}: {error}") from error
+    text = laid_out({"version": FORMAT_VERSION, **document})
+    if output is None:
+        emit([text])
+        return
+    write_atomically(output, f"{text}\n".encode())

@@ -1,0 +1,16 @@
+"""What the command line says of the built-in games. It imports none of them, so that `--help` is quick."""
+
+GAMES = "SPI's 1812, and ASL Starter Kit with hedges"
+FIRST_SAMPLE = "berezina.disputed.json"
+EXAMPLE_CODE = "zoc-stop"
+EXAMPLE_ADVICE_CODE = "river-gap"
+EXAMPLE_ORDERS = """\
+F1 0304 0404         F1, F2 -> 0504            F1 to 0606
+combat               F1 F2 attack 0504 roll 4  R1 retreats 0604
+F fires at C6 3,4    A rolls 4,5               if Dr, R1 to 0604"""
+
+# The keys of a move that `verifier moves` takes as flags: the help, and the least and most if it is a number.
+MOVE_FLAGS: dict[str, tuple[str, tuple[int, int] | None]] = {
+    "march": ("1812: by a double or triple march.", (2, 3)),
+    "double_time": ("Starter Kit: in double time.", None),
+}
