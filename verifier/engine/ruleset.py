@@ -1,32 +1,66 @@
 """All that the engine knows of a game. A rule set is one object that fits `RuleSet`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from verifier.engine import entries, phases, procedure
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.entry_types import DESTINATION, ROLLING, EntryType, Role, Wording
 from verifier.engine.game import Game
-from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveRules
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex
 from verifier.maps.drawing import Patch
 
+_IMPORTED_ON_DEMAND = ("artwork", "board_reading", "lints", "words")  # a plain check needs none of them
+_SETTING_UP = Wording("sets up, set up, setup, deploys, deploy", (DESTINATION,), "F1 sets up 0304")
+_EDITING = Wording("edit, edited", example='edit A status broken because "agreed"')
+_COMMON = (
+    EntryType("phase", entries.Phase.read, phases.PhaseJudgement),
+    EntryType(
+        "setup",
+        entries.Placement.read,
+        procedure.SetupJudgement,
+        wording=_SETTING_UP,
+        roles=(Role.RELOCATES,),
+    ),
+    EntryType(
+        "roll",
+        entries.Roll.read,
+        procedure.RollJudgement,
+        wording=ROLLING,
+        roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.ROUTINE),
+    ),
+    EntryType("edit", entries.Edit.read, procedure.EditJudgement, wording=_EDITING),
+    EntryType("end", entries.End.read, phases.EndJudgement),
+    EntryType("note", entries.Note.read, procedure.NoteJudgement, roles=(Role.REMARK,)),
+)
 
-class EntryType(NamedTuple):
-    read: Callable[[Raw], Any]  # makes the typed entry
-    judge: Callable[[Any, Any], Judgement]  # from the game and the typed entry
+
+def with_common_types(own: Iterable[EntryType]) -> dict[str, EntryType]:
+    """By name. One of a game's own replaces a common one of the same name."""
+    return {each.name: each for each in (*_COMMON, *own)}
 
 
-COMMON_ENTRY_TYPES = {
-    "phase": EntryType(entries.Phase.read, phases.PhaseJudgement),
-    "setup": EntryType(entries.Placement.read, procedure.SetupJudgement),
-    "roll": EntryType(entries.Roll.read, procedure.RollJudgement),
-    "edit": EntryType(entries.Edit.read, procedure.EditJudgement),
-    "end": EntryType(entries.End.read, phases.EndJudgement),
-    "note": EntryType(entries.Note.read, procedure.NoteJudgement),
-}
+def entry_types_in(package: str) -> list[EntryType]:
+    """Those that stand at the top level of any module of a game's package, so that no list is kept."""
+    found: dict[str, EntryType] = {}
+    for module in _modules_in(import_module(package)):
+        for each in vars(module).values():
+            if isinstance(each, EntryType) and found.setdefault(each.name, each) is not each:
+                raise ValueError(f'{module.__name__} has a second entry type named "{each.name}"')
+    return [found[name] for name in sorted(found)]
+
+
+def _modules_in(package: ModuleType) -> Iterator[ModuleType]:
+    for _, name, is_package in iter_modules(package.__path__):
+        if name not in _IMPORTED_ON_DEMAND:
+            module = import_module(f"{package.__name__}.{name}")
+            yield from _modules_in(module) if is_package else [module]
 
 
 class View(NamedTuple):
@@ -54,10 +88,19 @@ class RuleSet(Protocol):
     rules: tuple[Rule, ...]  # its own finding codes
     citations: Mapping[str, str]  # its sources for the common codes
     not_checked: tuple[str, ...]  # what it never judges
-    routine: tuple[str, ...] = ()  # the entry types that a player may write on his opponent's behalf
+    phase_names: Mapping[str, str] = NOTHING  # other phrases for its phases, separated by commas
+    dialect: str = ""  # the module whose DIALECT reads its irregular orders; imported only for typed orders
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    def types_with(self, role: Role) -> frozenset[str]:
+        """The names of the entry types that have this role."""
+        return frozenset(name for name, each in self.entry_types.items() if role in each.roles)
+
+    @property
+    def routine(self) -> frozenset[str]:
+        return self.types_with(Role.ROUTINE)
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Game[Any]:
         """A new game. What is wrong with the scenario, or worth a note, is added to `faults`."""
@@ -69,6 +112,10 @@ class RuleSet(Protocol):
     def in_one_spelling(self, scenario: Raw) -> Raw:
         """For comparing two scenarios. The defaults that its schema states are seen to elsewhere."""
         return scenario
+
+    def position_tables(self, position: Raw) -> Iterable[tuple[str, Sequence[Sequence[str]]]]:
+        """From a snapshot, further tables for `verifier show`, each with its title."""
+        return ()
 
     def move_rules(self, game: Any, move: Any) -> MoveRules[Any]:
         """The rules of movement for the units of a typed move entry."""

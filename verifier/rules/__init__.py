@@ -1,14 +1,22 @@
 """The rule sets, each imported only when a scenario names it."""
 
+from collections.abc import Iterator
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from verifier.engine.ruleset import RuleSet
+if TYPE_CHECKING:  # --help reads this package, and must not wait for the engine
+    from verifier.engine.ruleset import RuleSet
 
 BUILT_IN = {"1812": "verifier.rules.russia_1812", "aslsk": "verifier.rules.starter_kit"}
 _ENTRY_POINT_GROUP = "verifier.rules"
 
 
-def find_rule_set(name: str) -> RuleSet | None:
+def built_in_rule_sets() -> "Iterator[RuleSet]":
+    for package in BUILT_IN.values():
+        yield import_module(package).RULES
+
+
+def find_rule_set(name: str) -> "RuleSet | None":
     if name in BUILT_IN:
         rules: RuleSet = import_module(BUILT_IN[name]).RULES
         return rules

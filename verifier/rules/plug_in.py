@@ -6,6 +6,7 @@ from typing import cast
 
 from verifier import kit
 from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
+from verifier.engine.entry_types import EXITING, MOVING, EntryType, Role
 from verifier.engine.evidence import Face
 from verifier.engine.exits import ExitJudgement
 from verifier.engine.game import Game
@@ -13,7 +14,7 @@ from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.position import Deployment, Unit
 from verifier.engine.routes import Step, Token
-from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
+from verifier.engine.ruleset import RuleSet, with_common_types
 from verifier.engine.scenario import Scenario
 from verifier.engine.travel import travel
 from verifier.files import plug_in_schemas
@@ -136,15 +137,16 @@ class _PlugInRuleSet(RuleSet):
         self.name, self.revision, self.phases = given.name, given.revision, tuple(given.phases)
         self.terrain, self.hexsides = tuple(given.terrain), tuple(given.hexsides)
         self.rules, self.not_checked = tuple(given.rules), tuple(given.not_checked)
-        self.entry_types = {
-            **COMMON_ENTRY_TYPES,
-            "move": EntryType(as_written, self._move),
-            "exit": EntryType(as_written, self._exit),
-            **{
-                name: EntryType(as_written, partial(_ActionJudgement, action))
-                for name, action in given.actions.items()
-            },
-        }
+        self.entry_types = with_common_types(
+            [
+                EntryType("move", as_written, self._move, wording=MOVING, roles=(Role.RELOCATES,)),
+                EntryType("exit", as_written, self._exit, wording=EXITING, roles=(Role.RELOCATES,)),
+                *(
+                    EntryType(name, as_written, partial(_ActionJudgement, action))
+                    for name, action in given.actions.items()
+                ),
+            ]
+        )
         keys = {name: action.keys for name, action in given.actions.items()}
         self.entry_schema = plug_in_schemas.for_entries(self.phases, keys)
         self.scenario_schema = plug_in_schemas.for_scenario(self.phases, given.unit_keys)
@@ -168,7 +170,7 @@ class _PlugInRuleSet(RuleSet):
 
 
 def _check_names(given: kit.RuleSet) -> None:
-    if taken := {*COMMON_ENTRY_TYPES, "move", "exit", *plug_in_schemas.AS_PUBLISHED} & set(given.actions):
+    if taken := {*with_common_types(()), "move", "exit", *plug_in_schemas.AS_PUBLISHED} & set(given.actions):
         raise ValueError(f'its action "{min(taken)}" has the name of an entry that every game has')
     used = {given.movement.phase, *(phase for action in given.actions.values() for phase in action.phases)}
     if unknown := used - set(given.phases):

@@ -3,8 +3,20 @@
 from collections.abc import Iterator
 
 from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
+from verifier.engine.entry_types import (
+    DESTINATION,
+    EXITING,
+    LOSING,
+    MOVING,
+    PATH,
+    ROLLING,
+    TARGET,
+    EntryType,
+    Role,
+    Wording,
+)
 from verifier.engine.judgement import Judgement
-from verifier.engine.ruleset import COMMON_ENTRY_TYPES, EntryType, RuleSet
+from verifier.engine.ruleset import RuleSet, entry_types_in, with_common_types
 from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceJudgement
 from verifier.findings import Fault, rules_in
@@ -37,24 +49,69 @@ def _judge_loss(game: Russia1812Game, entry: Raw) -> Judgement:
     return judge(game, Units.read(entry))
 
 
+_ENTRY_TYPES = (
+    EntryType("move", as_written, judge_march, wording=MOVING, roles=(Role.RELOCATES,)),
+    EntryType("exit", Units.read, judge_exit, wording=EXITING, roles=(Role.RELOCATES,)),
+    EntryType(
+        "attack",
+        Attack.read,
+        AttackJudgement,
+        wording=Wording(
+            "attacks, attack, vs, versus, against",
+            (TARGET._replace(many=True),),
+            "F1 F2 attack 0504 roll 4",
+            claims=("attack", "defence", "percent", "result", "odds"),
+            figures=("odds", "percent"),
+        ),
+        dice=1,
+        roles=(Role.ATTACK,),
+    ),
+    EntryType(
+        "retreat",
+        as_written,
+        _judge_retreat,
+        wording=Wording(
+            "retreats, retreat, withdraws, withdraw",
+            (PATH,),
+            "R1 retreats 0604",
+            flags={"before_combat": "before combat"},
+        ),
+        roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE, Role.FORCED_PATH),
+    ),
+    EntryType(
+        "advance",
+        Placement.read,
+        AdvanceAfterCombatJudgement,
+        wording=Wording(
+            "advances, advance", (DESTINATION._replace(optional=True),), "F1 advances 0504", needs_units=False
+        ),
+        roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    ),
+    EntryType(
+        "lose",
+        as_written,
+        _judge_loss,
+        wording=LOSING._replace(flags={"attrition": "to attrition, by attrition, attrition"}),
+        roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    ),
+    EntryType(
+        "roll", Roll.read, DieJudgement, wording=ROLLING, roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.ROUTINE)
+    ),
+    EntryType("in-advance", as_written, InAdvanceJudgement, roles=(Role.AFTERMATH, Role.ROUTINE)),
+)
+
+
 class Russia1812(RuleSet):
     def __init__(self) -> None:
         self.name = "1812"
         self.revision = 4
-        self.phases = ("movement", "combat")
+        self.phase_names = {"movement": "mph, move, moves", "combat": "attacks"}
+        self.phases = tuple(self.phase_names)
         self.terrain = TERRAIN
         self.hexsides = ("river", "bridge", "border", "supply-boundary")
         self.has_levels = False
-        self.entry_types = COMMON_ENTRY_TYPES | {
-            "move": EntryType(as_written, judge_march),
-            "attack": EntryType(Attack.read, AttackJudgement),
-            "retreat": EntryType(as_written, _judge_retreat),
-            "advance": EntryType(Placement.read, AdvanceAfterCombatJudgement),
-            "lose": EntryType(as_written, _judge_loss),
-            "roll": EntryType(Roll.read, DieJudgement),
-            "in-advance": EntryType(as_written, InAdvanceJudgement),
-            "exit": EntryType(Units.read, judge_exit),
-        }
+        self.entry_types = with_common_types([*_ENTRY_TYPES, *entry_types_in(__name__)])
+        self.dialect = f"{__name__}.words"
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/1812"}
         self.rules = (*rules_in(codes), *LINT_RULES)
@@ -65,7 +122,6 @@ class Russia1812(RuleSet):
             "moved-twice": f"{_PRACTICE}: movement",
             "stacking": "1812, open rule: the scenario's stacking_limit",
         }
-        self.routine = ("retreat", "lose", "advance", "roll", "in-advance")
         self.not_checked = ()
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> Russia1812Game:

@@ -1,0 +1,112 @@
+"""A type of entry describes itself: how it is judged, how it is typed, and what part it has in play.
+
+Typed orders, seals and the VASSAL import read these descriptions, and so know no game.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.judgement import Judgement
+
+
+class Role(Enum):
+    """What the layers above the rules must know of a type of entry. It may have several roles, or none."""
+
+    ATTACK = auto()  # it is aimed at the enemy
+    RELOCATES = auto()  # it puts its units in another hex, or takes them off the map
+    AFTERMATH = auto()  # an earlier entry may call for it
+    FORCED_PATH = auto()  # a result forces the journey, so it is no choice if it can end in only one hex
+    ROUTINE = auto()  # a player may write it on his opponent's behalf
+    INTERRUPTS = auto()  # it can be made `during` an enemy's move
+    FOLLOW_UP = auto()  # it settles the attack before it, and so goes wherever that does
+    DECLINES = auto()  # it gives up a right, so it can follow an attack for which no roll is owed
+    REPLACES_DICE = auto()  # it states what a roll would have decided
+    REMARK = auto()  # it is neither a decision nor a roll
+
+
+class Takes(Enum):
+    """What is typed for an operand."""
+
+    HEX = auto()
+    TARGET = auto()  # a hex, or a unit that stands for its hex
+    PATH = auto()  # every hex of a `path`, or "to" and a destination
+    UNIT = auto()
+    HELPER = (
+        auto()
+    )  # an optional unit, after a lead or else as the subject: "A rallies with L", "L rallies A"
+    CARRIED = auto()  # optional things that the subjects carry, which then are the entry's units: "F drops M"
+    CHOICE = auto()  # one of `choices`
+
+
+class Operand(NamedTuple):
+    """A key of an entry that is typed after the verb. Here and below, phrases are separated by commas."""
+
+    key: str
+    takes: Takes
+    leads: str = ""  # words that may stand before it
+    written_lead: str = ""  # the one of them that is written back, if any is
+    many: bool = False
+    optional: bool = False
+    choices: Mapping[str, str] = NOTHING  # each value and its phrases; in a path, the steps that are no hex
+
+
+class Timing(NamedTuple):
+    """What an order is called in one phase, where it means something else in others."""
+
+    phase: str
+    name: str
+    is_own_turn: bool
+    verb: str = ""  # the verb that says so
+
+
+class Wording(NamedTuple):
+    """How an order is typed. The first of any phrases is the one that is written back."""
+
+    verbs: str
+    operands: tuple[Operand, ...] = ()
+    example: str = ""
+    flags: Mapping[str, str] = NOTHING  # the keys that a phrase makes true
+    options: tuple[str, ...] = ()  # the keys that are typed with a value
+    claims: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()  # the claims that numbers can make with no word before them
+    timings: tuple[Timing, ...] = ()
+    needs_units: bool = True
+
+
+class EntryType:
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[Raw], Any],
+        judge: Callable[[Any, Any], Judgement],
+        *,
+        wording: Wording | None = None,
+        dice: int = 0,
+        roles: tuple[Role, ...] = (),
+    ) -> None:
+        self.name = name
+        self.read = read  # makes the typed entry
+        self.judge = judge  # from the game and the typed entry
+        self.wording = wording  # None unless it is typed as units, a verb and operands
+        self.dice = dice  # how many its own roll has, if it always has one
+        self.roles = roles
+
+    def judged(self, game: Any, entry: Raw) -> Judgement:
+        return self.judge(game, self.read(entry))
+
+    def __iter__(self) -> Iterator[Callable[..., Judgement]]:
+        return iter((self.read, self.judge))
+
+
+PATH = Operand("path", Takes.PATH)
+DESTINATION = Operand("to", Takes.HEX, "to, into, in, at")
+TARGET = Operand("target", Takes.TARGET, "at, on, into, in, against")
+CARRIED = Operand("units", Takes.CARRIED)
+
+# The wordings that games share.
+MOVING = Wording("moves, move, goes, go, marches, enters, enter", (PATH,), "F1 0304 0404", claims=("cost",))
+EXITING = Wording("exits, exit")
+ROLLING = Wording("rolls, roll, rolled", example="A rolls 4,5", needs_units=False)
+LOSING = Wording("lost, is lost, are lost, lose, loses, eliminated, is eliminated, are eliminated, dies")
