@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,12 @@ from tests.support.drawn_boards import Sketch
 from tests.support.paths import ROOT
 from verifier.output.reports.reference import reference_lines
 
-PAGES = [ROOT / "README.md", ROOT / "samples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *ROOT.glob("CONTRIBUTING.md"),
+    ROOT / "samples/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def blocks(language):
@@ -71,7 +77,31 @@ def test_the_page_of_codes_is_current():
     assert (ROOT / "docs/codes.md").read_text("utf-8").splitlines() == list(reference_lines())
 
 
+def anchors(text):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"^```.*?^```", "", text, flags=re.DOTALL | re.MULTILINE)
+    found, seen = set(re.findall(r'<a (?:id|name)="([^"]+)"', prose)), Counter()
+    for heading in re.findall(r"^#+ (.+)", prose, re.MULTILINE):
+        words = re.sub(r"\]\([^)]*\)", "", heading)
+        anchor = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+        found.add(f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
+        seen[anchor] += 1
+    return found
+
+
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors(target.read_text("utf-8")))
+
+
+def test_a_link_to_a_missing_heading_is_seen(write):
+    page = write("# The `check` command\n## Dice\n## Dice\n```sh\n# remark\n```\n", "a.md")
+    links = ["a.md", "#the-check-command", "a.md#dice-1", "#dice-2", "a.md#remark", "b.md"]
+    assert [link for link in links if leads_somewhere(page, link)] == links[:3]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8"))
+    assert [link for link in links if not leads_somewhere(page, link)] == []

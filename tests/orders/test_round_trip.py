@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -49,10 +50,11 @@ def test_samples(game, kind):
 
 def test_rule_cases():
     fallbacks = total = 0
-    for _, scenario, case in random.Random(1812).sample(GAMES, 200):
+    for name, scenario, case in random.Random(1812).sample(GAMES, 200):
         try:
             log = loaded(scenario, case["entries"])
         except InputError:
+            assert case["findings"], name
             continue
         fallbacks += len(round_trip(log))
         total += len(log.entries)
@@ -120,11 +122,20 @@ def awkward_logs(draw):
     return campaign(units=units), draw(st.lists(st.one_of(kinds), max_size=6))
 
 
-@settings(max_examples=100)
-@given(awkward_logs())
-def test_awkward_names_and_notes(game):
-    try:
-        log = loaded(*game)
-    except InputError:  # ids that the scenario may not have
-        return
-    round_trip(log)
+def test_awkward_names_and_notes():
+    outcomes = Counter()
+
+    @settings(max_examples=100)
+    @given(awkward_logs())
+    def read_back(game):
+        scenario, entries = game
+        try:
+            loaded(scenario)
+        except InputError:  # ids that a scenario may not have
+            outcomes["refused"] += 1
+            return
+        round_trip(loaded(scenario, entries))
+        outcomes["with entries" if entries else "empty"] += 1
+
+    read_back()
+    assert outcomes["with entries"] >= 50, outcomes

@@ -1,6 +1,8 @@
 """A quick slice of trials/trust.py: self-play, and one fault planted in a legal game."""
 
 import ast
+import subprocess
+import sys
 
 import pytest
 
@@ -15,7 +17,6 @@ from verifier.rules import BUILT_IN
 
 pytestmark = pytest.mark.slow
 
-TESTS = ROOT / "tests"
 
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
 FIREFIGHTS = [158, 107, 100, 83]
@@ -63,9 +64,22 @@ def test_every_error_has_a_planter_or_a_reason():
     errors = {code for code, rule in rules_by_code(BUILT_IN).items() if rule.severity == "error"}
     assert planted <= errors
     assert errors - planted == ELSEWHERE.keys()
-    assert [
-        code for code, (_, test) in ELSEWHERE.items() if code not in (TESTS / test).read_text("utf-8")
-    ] == []
+
+
+def test_each_error_with_no_planter_is_raised_by_the_test_that_is_named():
+    named = {code: f"tests/{test}" for code, (_, test) in ELSEWHERE.items()}
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-p",
+        "tests.support.code_recorder",
+        *sorted({*named.values()}),
+    ]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    raised = done.stdout.splitlines()
+    assert [code for code, test in named.items() if f"{code} {test.partition('[')[0]}" not in raised] == []
 
 
 @pytest.mark.parametrize("name", ["sheet_1812", "scenarios_1812", "generals"])

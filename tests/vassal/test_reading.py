@@ -2,11 +2,12 @@
 
 import json
 import lzma
+import random
 import zlib
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.paths import ROOT
@@ -26,6 +27,7 @@ from tests.support.vlogs import (
 from verifier.vassal.format import container
 from verifier.vassal.format.fields import chain, command_groups, split
 
+STATUSES = {"legal": 0, "illegal": 1, "unchecked": 2, "incomplete": 3}
 SHARED = ROOT.parent / "shared/data/vassal"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared VASSAL files are not here")
 
@@ -313,16 +315,32 @@ def test_bad_modules_are_refused(run, tmp_path, write):
         assert cause in result.stderr
 
 
-@settings(max_examples=60)
-@given(st.data())
-def test_no_damage_gives_a_traceback(run, tmp_path, data):
+def test_a_damaged_log_is_judged_or_refused_by_name(run, tmp_path):
     folder = ROOT / "samples/vassal"
-    text = Game(("B1", "0303")).drag("B1", "0403").undo().change("B1", level=2).next_phase().roll(2).text()
-    at, cut = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 12))
-    text = text[:at] + data.draw(st.text("\x1b\t/;\\'-9", max_size=2)) + text[at + cut :]
-    log, given = zipped(tmp_path / "a.vlog", {"savedGame": text}), ["--module", folder / "ford.vmod"]
-    assert run("check", log, *given, "--scenario", folder / "ford.scenario.json").exit_code in (0, 1, 2, 3)
-    assert run("audit", tmp_path, *given).exit_code in (0, 2, 3)
+    whole = Game(("B1", "0303")).drag("B1", "0403").undo().change("B1", level=2).next_phase().roll(2).text()
+    given_module = ["--module", folder / "ford.vmod"]
+
+    def verdict_on(text):
+        log = zipped(tmp_path / "a.vlog", {"savedGame": text})
+        result = run(
+            "check", log, *given_module, "--scenario", folder / "ford.scenario.json", "--format=json"
+        )
+        (report,) = json.loads(result.stdout)["files"]
+        errors = [each for each in report["findings"] if each["severity"] == "error"]
+        assert result.exit_code == STATUSES[report["verdict"]]
+        assert bool(errors) == (result.exit_code in (1, 2))
+        assert all(each["file"].endswith("a.vlog") for each in errors)
+        audit = run("audit", tmp_path, *given_module)
+        assert audit.exit_code in (0, 2, 3)
+        assert audit.exit_code != 2 or report["verdict"] == "unchecked"
+        return report["verdict"]
+
+    assert verdict_on(whole) != "unchecked"
+    dice, verdicts = random.Random(1), []
+    for _ in range(60):
+        at, junk = dice.randint(0, len(whole)), dice.choices("\x1b\t/;\\'-9", k=dice.randint(0, 2))
+        verdicts.append(verdict_on(whole[:at] + "".join(junk) + whole[at + dice.randint(0, 12) :]))
+    assert 5 <= verdicts.count("unchecked") <= 55  # the damage reaches the reader, and gets past it
 
 
 @needs_shared

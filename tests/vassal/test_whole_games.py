@@ -17,6 +17,23 @@ DRAGGED = ("move", "retreat", "rout", "advance", "lose", "exit", "setup", "note"
 ASIDE = (5, 5)
 
 
+def move_pieces(game, before, after, entry, *, by_hex):
+    """Drags, flips and deletes as the entry did."""
+    changed = {key: state for key, state in after.items() if key in game.pieces and before[key] != state}
+    movers = [key for key, (place, _) in changed.items() if place and place != before[key][0]]
+    path = entry.get("path", []) if by_hex and set(movers) >= {*names(entry.get("units", []))} else []
+    for place in path[:-1] if movers and path and changed[movers[0]][0] == path[-1] else ():
+        game.drag(movers, place)
+    for key, (place, status) in changed.items():
+        if status == "eliminated":
+            game.delete(key)
+            continue
+        if place != before[key][0]:
+            game.drag(key, place or ASIDE)
+        if (status == "broken") != (before[key][1] == "broken"):
+            game.change(key, level=1 + (status == "broken"))
+
+
 def in_vassal(name, folder, *, types, keeps_phases, by_hex):
     """Gives the final hexes. Each player turn is a log of its own."""
     loaded = load_file(str(SAMPLES / f"{name}.clean.json"))
@@ -52,21 +69,7 @@ def in_vassal(name, folder, *, types, keeps_phases, by_hex):
             game.say(json.dumps({k: v for k, v in entry.items() if k not in ("dice", "claims")}))
         if "dice" in entry:
             game.roll(*entry["dice"], button="Other DR" if is_vasl else None)
-        changed = {
-            key: state for key, state in board().items() if key in game.pieces and before[key] != state
-        }
-        movers = [key for key, (place, _) in changed.items() if place and place != before[key][0]]
-        path = entry.get("path", []) if by_hex and set(movers) >= {*names(entry.get("units", []))} else []
-        for place in path[:-1] if movers and path and changed[movers[0]][0] == path[-1] else ():
-            game.drag(movers, place)
-        for key, (place, status) in changed.items():
-            if status == "eliminated":
-                game.delete(key)
-                continue
-            if place != before[key][0]:
-                game.drag(key, place or ASIDE)
-            if (status == "broken") != (before[key][1] == "broken"):
-                game.change(key, level=1 + (status == "broken"))
+        move_pieces(game, before, board(), entry, by_hex=by_hex)
     game.save(folder / "last.vlog")
     return {
         key: place for key, (place, _) in board().items() if key in game.pieces and units[key].holds_ground

@@ -2,12 +2,15 @@
 
 _REASONS = {
     "it is a fault of the file, not of an entry": {
-        "files/test_bad_input.py": ("unreadable",),
-        "files/test_limits.py": ("too-large",),
-        "checking/test_expectations.py": ("missing-finding", "unexpected-finding"),
+        "files/test_bad_input.py::test_missing_scenario_is_reported_where_it_is_named": ("unreadable",),
+        "files/test_limits.py::test_values_are_counted_before_they_are_built": ("too-large",),
+        "checking/test_expectations.py::test_exactly_those_must_be_found_and_the_verdict_stands": (
+            "missing-finding",
+            "unexpected-finding",
+        ),
     },
     "it is a fault of a scenario or map, so no game is played": {
-        "lint/test_lint.py": (
+        "lint/test_lint.py::test_a_fault_has_its_code_place_and_fix": (
             "unknown-terrain",
             "duplicate-unit",
             "unplaced-unit",
@@ -17,25 +20,26 @@ _REASONS = {
             "unsorted-table",
             "bad-carrier",
         ),
-        "cases/core/scenarios.json": ("bad-scenario",),
-        "boards/test_reading.py": ("bad-layout",),
+        "rules/test_cases.py::test_case[core/scenarios: the two sides differ]": ("bad-scenario",),
+        "boards/test_reading.py::test_a_bad_layout_and_its_twin": ("bad-layout",),
     },
     "it needs a cheat who holds a key": {
-        "sealed/test_seals.py": ("seal-broken",),
-        "sealed/test_cheating.py": (
-            "dice-forged",
-            "roll-dodged",
-            "dice-unproved",
-            "early-request",
-            "not-yours",
-            "too-late",
-        ),
+        "sealed/test_cheating.py::test_nobody_seals_twice_running_or_for_another": ("seal-broken",),
+        "sealed/test_cheating.py::test_a_later_link_does_not_serve": ("dice-forged",),
+        "sealed/test_cheating.py::test_the_dice_cannot_be_asked_for_back": ("roll-dodged",),
+        "sealed/test_cheating.py::test_proved_dice_forbid_typed_ones": ("dice-unproved",),
+        "sealed/test_cheating.py::test_dice_cannot_be_asked_for_past_the_defender": ("early-request",),
+        "sealed/test_cheating.py::test_nobody_plays_for_his_opponent": ("not-yours",),
+        "sealed/test_cheating.py::test_an_attack_cannot_be_taken_back_after_its_dice": ("too-late",),
     },
     "it needs a VASL board, a VASSAL log or a folder of games": {
-        "boards/test_sight.py": ("sight-mismatch",),
-        "vassal/test_audit.py": ("log-gap",),
-        "tournament/test_comparing.py": ("scenario-differs", "game-fork"),
-        "tournament/test_roster.py": ("roster-mismatch",),
+        "boards/test_sight.py::test_fire_and_what_the_players_found": ("sight-mismatch",),
+        "vassal/test_audit.py::test_the_wrong_file_is_named": ("log-gap",),
+        "tournament/test_comparing.py::test_a_scenario_that_differs": ("scenario-differs",),
+        "tournament/test_comparing.py::test_the_same_play_under_other_names_is_no_mere_copy": ("game-fork",),
+        "tournament/test_roster.py::test_a_roster_shows_a_borrowed_name_and_dropped_seals": (
+            "roster-mismatch",
+        ),
     },
 }
 ELSEWHERE = {

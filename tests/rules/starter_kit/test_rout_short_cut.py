@@ -1,8 +1,10 @@
-"""A rout looks round only along its best ways to shelter. That must choose as looking everywhere does."""
+"""A rout has a quick search of its own. It must choose as the thorough ones do."""
 
 import random
 
 import verifier
+from tests.support.positions import start_game
+from verifier.engine.routes import routes
 from verifier.rules.starter_kit.rout.routes import RoutMove
 
 HEXES = [f"{column}{row}" for column in "ABCDEFGHI" for row in range(1, 8)]
@@ -30,12 +32,12 @@ def scattered(dice):
 def test_the_shelters_are_the_same(write, monkeypatch):
     choose, same, closed = RoutMove._choose_goals, [], []
 
-    def compared(flee):
-        flee.goals = {}
-        thorough = flee._ways_to_shelter(flee._search())
-        closed.append(thorough != flee._ways_to_shelter(flee._search(looking=False)))
-        choose(flee)
-        same.append(flee.goals == {route[-1]: binds for route, binds in thorough.items()})
+    def compared(rout):
+        rout.goals = {}
+        thorough = rout._ways_to_shelter(rout._search())
+        closed.append(thorough != rout._ways_to_shelter(rout._search(looking=False)))
+        choose(rout)
+        same.append(rout.goals == {route[-1]: binds for route, binds in thorough.items()})
 
     monkeypatch.setattr(RoutMove, "_choose_goals", compared)
     dice = random.Random(1)
@@ -44,3 +46,43 @@ def test_the_shelters_are_the_same(write, monkeypatch):
         verifier.check(write({"version": 1, "scenario": scattered(dice), "entries": entries}))
     assert all(same)
     assert sum(closed) >= 10, "too few maps have an enemy that comes into sight on the way"
+
+
+def crowded(dice):
+    """With hedges, a hill, and a hex that has no room."""
+    scenario = scattered(dice)
+    taken = {unit["hex"] for unit in scenario["units"]}
+    full, *hill = dice.sample([place for place in HEXES if place not in taken], 5)
+    scenario["units"] += [{"id": name, "side": "american", "counter": "6-6-6", "hex": full} for name in "XYZ"]
+    hedges = [f"{place}-{place[0]}{int(place[1]) + 1}" for place in dice.sample(HEXES, 10) if place[1] != "7"]
+    scenario["map"] |= {"hexsides": {"hedge": hedges}, "levels": {"1": hill}}
+    return scenario
+
+
+def by_the_engine(rout):
+    """The engine's search judges every step by `step`, and drops no way."""
+    for cost, steps in routes(rout):
+        if cost > rout.ceiling():
+            break
+        if steps:
+            yield cost, (rout.origin, *(step.hex for step in steps)), steps[-1].state.stage
+
+
+def best_ways(found, origin):
+    ways = {}
+    for cost, route, stage in found:
+        if route[-1] != origin:
+            ways.setdefault((route[-1], stage), (cost, route))
+    return ways
+
+
+def test_it_finds_the_ways_that_the_engine_does():
+    dice, compared = random.Random(2), 0
+    for number in range(80):
+        scenario = crowded(dice) if number % 2 else scattered(dice)
+        _, game = start_game(scenario)
+        rout = RoutMove(game, [game.position.units["A"]])
+        expected = best_ways(by_the_engine(rout), rout.origin)
+        assert best_ways(rout._search(), rout.origin) == expected, scenario
+        compared += len(expected)
+    assert compared >= 400

@@ -1,10 +1,19 @@
 """What holds for every line of sight."""
 
+import random
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.drawn_boards import BRUSH, GRAIN, ORCHARD, ROAD, STONE, WOODS, Sketch, layout
 from tests.support.games import hedge_log
 from tests.support.positions import LETTERED, hedge_maps, some_hexes, start_game
+from verifier.hexes.coordinates import neighbours
+from verifier.hexes.grid import Grid, lettered_hexes
+from verifier.loading.game_file import load_file
+
+SKETCH_GRID = Grid(lettered_hexes(Sketch.columns, Sketch.rows))
 
 
 @settings(max_examples=40)
@@ -28,3 +37,36 @@ def test_the_quick_look_round_sees_what_the_full_line_does(hexmap, smoke, is_thi
         assert game.seen(one, set(game.names)) == {
             each for each in game.names if game.sight(one, each).is_clear
         }
+
+
+def random_sketch(dice):
+    sketch, names = Sketch(), Sketch.names()
+    sketch.hill(*dice.sample(names, 4)).hill(dice.choice(names), radius=40)
+    sketch.fill(ORCHARD, *dice.sample(names, 4)).strip(ROAD, *dice.sample(names, 2))
+    for code in (WOODS, WOODS, STONE, STONE, GRAIN, GRAIN, BRUSH):
+        sketch.blob(code, *dice.sample(names, 2), radius=dice.randint(10, 34))
+    touching = [
+        f"{SKETCH_GRID.names[one]}-{SKETCH_GRID.names[other]}"
+        for one in SKETCH_GRID.names
+        for other in neighbours(one)
+        if one < other in SKETCH_GRID.names
+    ]
+    return sketch.hedge(*dice.sample(touching, 8))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_and_so_it_does_on_a_drawn_board(write, seed):
+    dice = random.Random(seed)
+    write(random_sketch(dice).archive(), "bda")
+    file = load_file(str(write(hedge_log()["scenario"] | {"map": layout("a"), "units": []})))
+    quick, thorough = (file.rules.start(file.scenario, []) for _ in range(2))
+    hexes = sorted(quick.names)
+    smoke = dict.fromkeys(dice.sample(hexes, seed), 2)
+    quick.smoke.update(smoke)
+    thorough.smoke.update(smoke)
+    clear = 0
+    for one in hexes:
+        expected = {each for each in hexes if thorough.sight(one, each).is_clear}
+        assert quick.seen(one, set(hexes)) == expected, quick.names[one]
+        clear += len(expected)
+    assert 0.2 < clear / len(hexes) ** 2 < 0.8
