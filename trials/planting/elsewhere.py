@@ -13,7 +13,6 @@ _REASONS = {
         "lint/test_lint.py::test_a_fault_has_its_code_place_and_fix": (
             "unknown-terrain",
             "duplicate-unit",
-            "unplaced-unit",
             "unknown-option",
             "unknown-result",
             "ragged-table",
@@ -21,16 +20,19 @@ _REASONS = {
             "bad-carrier",
         ),
         "rules/test_cases.py::test_case[core/scenarios: the two sides differ]": ("bad-scenario",),
+        "rules/test_cases.py::test_case[core/scenarios: a unit starts somewhere]": ("unplaced-unit",),
         "boards/test_reading.py::test_a_bad_layout_and_its_twin": ("bad-layout",),
     },
     "it needs a cheat who holds a key": {
-        "sealed/test_cheating.py::test_nobody_seals_twice_running_or_for_another": ("seal-broken",),
+        "sealed/test_cheating.py::test_both_versions_in_one_log_are_named_a_fork": ("seal-broken",),
         "sealed/test_cheating.py::test_a_later_link_does_not_serve": ("dice-forged",),
         "sealed/test_cheating.py::test_the_dice_cannot_be_asked_for_back": ("roll-dodged",),
-        "sealed/test_cheating.py::test_proved_dice_forbid_typed_ones": ("dice-unproved",),
+        "rules/test_cases.py::test_case[core/disputes: a scenario can require proved dice]": (
+            "dice-unproved",
+        ),
         "sealed/test_cheating.py::test_dice_cannot_be_asked_for_past_the_defender": ("early-request",),
         "sealed/test_cheating.py::test_nobody_plays_for_his_opponent": ("not-yours",),
-        "sealed/test_cheating.py::test_an_attack_cannot_be_taken_back_after_its_dice": ("too-late",),
+        "sealed/test_cheating.py::test_the_answer_cannot_be_changed": ("too-late",),
     },
     "it needs a VASL board, a VASSAL log or a folder of games": {
         "boards/test_sight.py::test_fire_and_what_the_players_found": ("sight-mismatch",),
