@@ -61,8 +61,8 @@ class Players:
 
     def play(self, **entry):
         self.entries.append(entry)
-        verdict = self.replay.play(len(self.entries), entry)
-        assert verdict is None, verdict
+        found = self.replay.play(len(self.entries), entry)
+        assert found is None, found
 
     def judge(self, **entry):
         read, judge = RULES.entry_types[entry["type"]]
@@ -113,9 +113,9 @@ class Players:
                 "target": game.names[place],
                 "dice": [self.dice.randint(1, 6)],
             }
-            ruling = self.judge(type="attack", **entry)
-            if not ruling.faults:
-                self.play(type="attack", **entry, claims={"percent": ruling.odds.percent})
+            judgement = self.judge(type="attack", **entry)
+            if not judgement.faults:
+                self.play(type="attack", **entry, claims={"percent": judgement.odds.percent})
                 for beaten in (*stack, *enemies):
                     if beaten.retreat:
                         self.play(type="retreat", units=beaten.id, path=[game.names[self.way_out(beaten)]])

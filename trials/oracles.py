@@ -74,7 +74,7 @@ def random_country(chance):
     grid = [(column + 1, row + 1) for column in range(columns) for row in range(rows)]
     omitted = some(chance, grid, [0, 0.1])
     hexes = [place for place in grid if place not in omitted]
-    country = marching.Country(hexes, chance.choice(["even", "odd"]), set(), set())
+    country = marching.Map1812(hexes, chance.choice(["even", "odd"]), set(), set())
     sides = [(one, other) for one in hexes for other in country.neighbours[one] if one < other]
     rivers, bridges = some(chance, sides, [0.1, 0.25, 0.5]), some(chance, sides, [0, 0.1, 0.2])
     country.rivers, country.bridges = set(map(frozenset, rivers)), set(map(frozenset, bridges))
@@ -135,7 +135,7 @@ def compare_marches(comparison, chance):
     for turn, side in ((turn, side) for turn in (1, 2, 3) for side in scenario["sides"]):
         entries.append({"type": "phase", "phase": "movement", "side": side, "turn": turn})
         expected.append(set())
-        front = marching.Front(
+        front = marching.SideView(
             country, [(unit, places[unit["id"]]) for unit in units if unit["side"] != side]
         )
         waiting = [unit for unit in units if unit["side"] == side]
@@ -144,7 +144,7 @@ def compare_marches(comparison, chance):
             party = [unit for unit in waiting if places[unit["id"]] == start][: chance.randint(1, 3)]
             waiting = [unit for unit in waiting if unit not in party]
             stack = tuple(
-                marching.Walker(marching.is_mounted(each), march * each["movement"]) for each in party
+                marching.MovingUnit(marching.is_mounted(each), march * each["movement"]) for each in party
             )
             ids, manner = [unit["id"] for unit in party], {"march": march} if march > 1 else {}
             while ids:

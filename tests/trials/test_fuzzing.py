@@ -24,7 +24,7 @@ def test_a_slice(target):
 
 
 @pytest.mark.parametrize(
-    ("misdeed", "failure"),
+    ("behaviour", "failure"),
     [
         (lambda: 1 / 0, "ZeroDivisionError"),
         (lambda: print("\x9b"), "control character"),
@@ -33,8 +33,8 @@ def test_a_slice(target):
         (lambda: sys.exit(3), "status 3"),
     ],
 )
-def test_a_planted_failure_is_seen(monkeypatch, misdeed, failure):
-    monkeypatch.setattr(main.commands["check"], "callback", lambda **options: misdeed())
+def test_a_planted_failure_is_seen(monkeypatch, behaviour, failure):
+    monkeypatch.setattr(main.commands["check"], "callback", lambda **options: behaviour())
     case = Case({"game.json": b"{}"}, ["check", "game.json", "--format", "json"])
     assert failure in tried(case, seconds=None).failure
 

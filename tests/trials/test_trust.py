@@ -19,12 +19,14 @@ pytestmark = pytest.mark.slow
 
 
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
-FIREFIGHTS = [158, 107, 100, 83]
-ROOMY_FIREFIGHTS = [80, 131, 31, 32, 6]
+STARTER_KIT_SEEDS = [158, 107, 100, 83]
+PLANTING_SEEDS = [80, 131, 31, 32, 6]
 SEALED = {"1812": [4], "aslsk": [30, 35]}
 
 
-@pytest.mark.parametrize(("rules", "seeds"), [("1812", range(50)), ("aslsk", FIREFIGHTS)], ids=BUILT_IN)
+@pytest.mark.parametrize(
+    ("rules", "seeds"), [("1812", range(50)), ("aslsk", STARTER_KIT_SEEDS)], ids=BUILT_IN
+)
 def test_legal_games_reach_every_entry_type_and_are_not_accused(rules, seeds):
     score = Score(rules)
     for seed in seeds:
@@ -37,7 +39,7 @@ def test_legal_games_reach_every_entry_type_and_are_not_accused(rules, seeds):
 
 def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_fight():
     used = set()
-    for game in map(games.loose_campaign, range(25)):
+    for game in map(games.game_on_trust, range(25)):
         assert games.disagreements(game) == []
         entries = game.log["entries"]
         unverifiable = {
@@ -50,9 +52,7 @@ def test_games_of_1812_with_no_tables_are_not_accused_and_never_legal_once_they_
     assert used >= {"target", "march", "attrition", "before_combat"}
 
 
-@pytest.mark.parametrize(
-    ("rules", "seeds"), [("1812", range(500)), ("aslsk", ROOMY_FIREFIGHTS)], ids=BUILT_IN
-)
+@pytest.mark.parametrize(("rules", "seeds"), [("1812", range(500)), ("aslsk", PLANTING_SEEDS)], ids=BUILT_IN)
 def test_each_planted_fault_is_found_alone(rules, seeds):
     tallies = planting.run(rules, 1, seeds)
     assert [(way.code, way.name, each.failures) for way, each in tallies.items() if each.alone != 1] == []
@@ -82,7 +82,7 @@ def test_each_error_with_no_planter_is_raised_by_the_test_that_is_named():
     assert [code for code, test in named.items() if f"{code} {test.partition('[')[0]}" not in raised] == []
 
 
-@pytest.mark.parametrize("name", ["sheet_1812", "scenarios_1812", "generals"])
+@pytest.mark.parametrize("name", ["sheet_1812", "scenarios_1812", "players_1812"])
 def test_the_1812_players_do_not_ask_the_checker(name):
     nodes = list(ast.walk(ast.parse((ROOT / f"trials/self_play/{name}.py").read_text("utf-8"))))
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}

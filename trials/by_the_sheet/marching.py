@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 
-class Walker(NamedTuple):
+class MovingUnit(NamedTuple):
     """A unit part of the way through its move."""
 
     mounted: bool
@@ -22,7 +22,7 @@ def projects(unit):
 
 
 @dataclass
-class Country:
+class Map1812:
     hexes: list
     low_columns: str
     rivers: set
@@ -45,7 +45,7 @@ class Country:
         return side in self.rivers and side not in self.bridges
 
 
-class Front:
+class SideView:
     """The country as one side finds it, given the enemy's units and their hexes."""
 
     def __init__(self, country, enemies):

@@ -5,12 +5,12 @@ import random
 from typing import Any, NamedTuple
 
 from trials.cheating import scenarios
-from trials.cheating.post import QuickPost
-from trials.self_play.by_mail import PostalGenerals, PostalTable
+from trials.cheating.quick_exchange import QuickExchange
+from trials.self_play.by_mail import MailPlayers1812, StarterKitMailPlayers
 from trials.self_play.games import log_of
-from trials.self_play.generals import Generals
+from trials.self_play.players_1812 import Players1812
 from trials.starter_kit_play import Habits
-from trials.starter_kit_play.table import Table
+from trials.starter_kit_play.players import StarterKitPlayers
 from trials.starter_kit_play.turns import play_on
 from verifier.engine.snapshot import snapshot
 from verifier.judging.judged_log import play
@@ -32,12 +32,12 @@ class HonestGame(NamedTuple):
     model_seal: dict | None  # one that `send` wrote
 
 
-class _SoberGenerals(Generals):
-    whims = 0
+class _NoEditPlayers1812(Players1812):
+    edit_chance = 0
 
 
-class _SoberPostalGenerals(PostalGenerals):
-    whims = 0
+class _NoEditMailPlayers1812(MailPlayers1812):
+    edit_chance = 0
 
 
 def _scenario(rules, dice):
@@ -47,18 +47,18 @@ def _scenario(rules, dice):
 def _unsealed(rules, seed, dice):
     scenario = _scenario(rules, dice)
     if rules == "1812":
-        return log_of(scenario, _SoberGenerals(scenario, dice).play().entries), {}, None
-    return play_on(Table(scenario, seed, _HABITS)), {}, None
+        return log_of(scenario, _NoEditPlayers1812(scenario, dice).play().entries), {}, None
+    return play_on(StarterKitPlayers(scenario, seed, _HABITS)), {}, None
 
 
 def _sealed(rules, seed, dice):
     scenario = _scenario(rules, dice) | {"proved_dice": dice.random() < 0.5}
-    post = QuickPost(scenario, dice, old_style=dice.random() < _OLD_STYLE_SHARE)
+    exchange = QuickExchange(scenario, dice, old_style=dice.random() < _OLD_STYLE_SHARE)
     if rules == "1812":
-        _SoberPostalGenerals(scenario, dice, post).play()
+        _NoEditMailPlayers1812(scenario, dice, exchange).play()
     else:
-        play_on(PostalTable(scenario, seed, _HABITS, post), _MOST_ENTRIES_BY_MAIL)
-    return post.finished(), post.keys, post.model_seal
+        play_on(StarterKitMailPlayers(scenario, seed, _HABITS, exchange), _MOST_ENTRIES_BY_MAIL)
+    return exchange.finished(), exchange.keys, exchange.model_seal
 
 
 def honest_game(rules, seed, *, sealed):

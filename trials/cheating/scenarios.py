@@ -1,7 +1,7 @@
 """Scenarios that leave nothing to trust, and in which every kind of entry soon has its chance."""
 
 from trials.self_play import scenarios_1812
-from trials.self_play.generals import Generals
+from trials.self_play.players_1812 import Players1812
 from trials.starter_kit_play.scenarios import LEADERS, SQUADS, Board
 
 _FEWEST_ATTACKS = 5
@@ -12,10 +12,13 @@ _FIRST_PHASES = ("rally", "rally", "prep-fire", "movement", "advancing-fire", "a
 def _sudden_wins(dice, scenario):
     """For one side by first blood, and for the other by taking a hex that the first starts in."""
     first, second = dice.sample(scenario["sides"], 2)
-    posts = [unit["hex"] for unit in scenario["units"] if unit["side"] == first and "hex" in unit]
+    unit_hexes = [unit["hex"] for unit in scenario["units"] if unit["side"] == first and "hex" in unit]
     return [
         {"side": first, "when": "immediately", "losses": {"enemy_at_least": 1}},
-        *({"side": second, "when": "immediately", "control": {"places": [post]}} for post in posts[:1]),
+        *(
+            {"side": second, "when": "immediately", "control": {"places": [unit_hex]}}
+            for unit_hex in unit_hexes[:1]
+        ),
     ]
 
 
@@ -27,7 +30,7 @@ def campaign(dice):
         if "victory" in scenario and dice.random() < _SUDDEN_SHARE:
             scenario["victory"]["conditions"] += _sudden_wins(dice, scenario)
         if "combat" in scenario.get("tables", ()):
-            entries = Generals(scenario, dice).play().entries
+            entries = Players1812(scenario, dice).play().entries
             if sum(entry["type"] == "attack" for entry in entries) >= _FEWEST_ATTACKS:
                 return scenario
 
@@ -66,8 +69,8 @@ def close_fight(dice):
     board, sides = Board(dice, 10, 6), dice.sample(sorted(SQUADS), 2)
     units = []
     for side, front, rear, edge in zip(sides, (4, 5 + dice.randint(0, 1)), (2, 8), (0, 9), strict=True):
-        posts = dice.sample(board.strip(front, front)[1:4], 2)
-        units += _company(dice, side, *posts, dice.choice(board.strip(rear, rear)))
+        unit_hexes = dice.sample(board.strip(front, front)[1:4], 2)
+        units += _company(dice, side, *unit_hexes, dice.choice(board.strip(rear, rear)))
         place = dice.choice(board.strip(edge, edge)[1:-1])
         tank = {"id": f"{side[0].upper()}V", "side": side, "counter": "fully-tracked", "mp": 12, "hex": place}
         units.append(tank | {"marks": dice.choice([[], ["bogged"]])})

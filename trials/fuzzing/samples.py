@@ -13,8 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from tests.support import drawn_boards as drawn
-from tests.support import mail_players as post
-from tests.support import vlogs
+from tests.support import mail_players, vlogs
 from tests.support.cases import GAMES
 from tests.support.paths import ROOT
 from tests.support.vlogs import Game, hex_grid, tag
@@ -63,15 +62,15 @@ def _forwarded(content, *kind, **options):
 
 
 @cache
-def postal_games():
+def sealed_games():
     """For each rule set: the receiver's files, the sender's, and the forms in which a mailing arrives."""
     games = []
     for scenario, orders in (
         (
-            post.skirmish("Dr"),
+            mail_players.skirmish("Dr"),
             "F3 0802; note: hello; combat; F1 attacks 0203; F2 attacks 0606; advance if he goes",
         ),
-        (post.firefight(start={"phase": "advancing-fire"}), "advancing fire; A fires at C1"),
+        (mail_players.firefight(start={"phase": "advancing-fire"}), "advancing fire; A fires at C1"),
     ):
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -80,9 +79,9 @@ def postal_games():
                 "verifier.mailing.send.datetime", **{"now.return_value": datetime(2030, 1, 1, tzinfo=UTC)}
             ),
         ):
-            sender, receiver = post.start(Path(folder), scenario)
-            sender.post(receiver)
-            receiver.post(sender)
+            sender, receiver = mail_players.start(Path(folder), scenario)
+            sender.mail_players(receiver)
+            receiver.mail_players(sender)
             sender.play(orders)
             sender.send()
             theirs, ours = (

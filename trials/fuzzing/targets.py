@@ -55,7 +55,7 @@ def orders(chance):
 
 
 def mailings(chance):
-    ours, theirs, arrivals = chance.choice(samples.postal_games())
+    ours, theirs, arrivals = chance.choice(samples.sealed_games())
     before, sent = (json.loads(each["game.json"])["entries"] for each in (ours, theirs))
 
     def forged(status):
@@ -68,7 +68,7 @@ def mailings(chance):
 
 def sealed(chance):
     """An opponent's program signs whatever it is given, so that the damage gets past the seal."""
-    ours, theirs, _ = chance.choice(samples.postal_games())
+    ours, theirs, _ = chance.choice(samples.sealed_games())
     log = json.loads(theirs["game.json"])
     *entries, seal = log["entries"]
     alike = [each for each in samples.logs() if each["scenario"]["rules"] == log["scenario"]["rules"]]
@@ -88,7 +88,7 @@ def sealed(chance):
 
 
 def keys(chance):
-    ours, theirs, _ = chance.choice(samples.postal_games())
+    ours, theirs, _ = chance.choice(samples.sealed_games())
     files, name = (
         chance.choice((ours, theirs)) | {"in": theirs["turn.eml"]},
         chance.choice(("my.key", "my.key.record")),

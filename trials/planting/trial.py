@@ -4,16 +4,16 @@ import json
 import random
 from collections import Counter
 
-from trials.planting import blunders_1812, blunders_starter_kit, slips
+from trials.planting import illegal_play_1812, illegal_play_starter_kit, slips
 from trials.planting.ways import Planted, Spot
 from trials.self_play import games
 from trials.starter_kit_play import Habits
-from trials.starter_kit_play.table import Table
+from trials.starter_kit_play.players import StarterKitPlayers
 from trials.starter_kit_play.turns import play_on
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
 
-WAYS = sorted([*slips.WAYS, *blunders_1812.WAYS, *blunders_starter_kit.WAYS], key=lambda way: way[:4])
+WAYS = sorted([*slips.WAYS, *illegal_play_1812.WAYS, *illegal_play_starter_kit.WAYS], key=lambda way: way[:4])
 
 
 class Tally:
@@ -35,7 +35,7 @@ class Tally:
             self.failures.append(f"seed {seed}: planted at entry {planted.entry}, but found {so_far}")
 
 
-class _Resumed(Table):
+class _Resumed(StarterKitPlayers):
     """Takes over a game that already has its fault."""
 
     def __init__(self, scenario, seed, entries):
@@ -56,10 +56,10 @@ class _Resumed(Table):
 def _changed(log, index, change, seed):
     scenario, entries = log["scenario"], [*log["entries"][:index], *change.entries]
     if change.plays_on:
-        table = _Resumed(scenario, seed, entries)
-        while table.game.owed.rolls:
-            table.play(**table._answer(next(iter(table.game.owed.rolls.values()))))
-        entries = play_on(table)["entries"]
+        players = _Resumed(scenario, seed, entries)
+        while players.game.owed.rolls:
+            players.play(**players._answer(next(iter(players.game.owed.rolls.values()))))
+        entries = play_on(players)["entries"]
     else:
         entries += log["entries"][index + change.replaces :]
     return Planted(games.log_of(scenario, entries), index + change.faulty + 1)
@@ -68,7 +68,7 @@ def _changed(log, index, change, seed):
 def plantings(rules, seed, ways):
     """One game from the seed with each way's fault in it, if there is room for that."""
     for way in ways:
-        if not way.planter and (planted := blunders_1812.blunder(way, seed)):
+        if not way.planter and (planted := illegal_play_1812.mistake(way, seed)):
             yield way, planted
     choices = {way: [] for way in ways if way.planter}
     if not choices:

@@ -1,51 +1,51 @@
-"""The players of each rule set, writing to a `Post` and taking their dice from it."""
+"""The players of each rule set, writing to a `MailExchange` and taking their dice from it."""
 
-from trials.self_play.firefights import CasualTable
-from trials.self_play.generals import Generals
+from trials.self_play.players_1812 import Players1812
+from trials.self_play.starter_kit_games import EditingPlayers
 
 
-class PostalGenerals(Generals):
-    def __init__(self, scenario, dice, post):
+class MailPlayers1812(Players1812):
+    def __init__(self, scenario, dice, exchange):
         super().__init__(scenario, dice)
-        self._post = post
+        self._exchange = exchange
 
     def write(self, author, **entry):
-        self._post.write(author, entry)
+        self._exchange.write(author, entry)
 
     def begin(self, moment):
         self.write((self.now or moment)["side"], type="phase", **moment)
         self.now = moment
 
     def rolls_later(self):
-        return bool(self.sheet.table)
+        return bool(self.sheet.players)
 
     def rolled(self, battles):
         if battles:
-            self._post.hand_to(self.now["side"])
-            for battle, roll in zip(battles, self._post.rolls(), strict=True):
+            self._exchange.hand_to(self.now["side"])
+            for battle, roll in zip(battles, self._exchange.rolls(), strict=True):
                 yield battle, battle.result_of(roll["dice"][0])
 
 
-class PostalTable(CasualTable):
-    def __init__(self, scenario, seed, habits, post):
+class StarterKitMailPlayers(EditingPlayers):
+    def __init__(self, scenario, seed, habits, exchange):
         super().__init__(scenario, seed, habits)
-        self._post = post
+        self._exchange = exchange
 
     def own_dice(self, count):
         return {}
 
     def _author(self, entry):
-        game, post = self.game, self._post
+        game, exchange = self.game, self._exchange
         if entry["type"] != "phase":
             ruling = self.judge(**entry)
-            return ruling.actors[0].side if ruling.actors else ruling.side or post.holder
+            return ruling.actors[0].side if ruling.actors else ruling.side or exchange.holder
         for side in (game.opponent(game.now.side), game.now.side):
             if game.awaits(side, game.now, has_acted=False):
-                post.hand_to(side)
-        return post.holder
+                exchange.hand_to(side)
+        return exchange.holder
 
     def play(self, **entry):
-        self._post.write(self._author(entry), entry)
+        self._exchange.write(self._author(entry), entry)
         self._write(entry)
-        for roll in self._post.rolls() if self.game.owed.rolls else ():
+        for roll in self._exchange.rolls() if self.game.owed.rolls else ():
             self._write(roll)

@@ -4,10 +4,10 @@ import json
 import random
 from typing import NamedTuple
 
-from trials.self_play import firefights, scenarios_1812
-from trials.self_play.by_mail import PostalGenerals, PostalTable
-from trials.self_play.generals import Generals, LooseGenerals
-from trials.self_play.post import post_for
+from trials.self_play import scenarios_1812, starter_kit_games
+from trials.self_play.by_mail import MailPlayers1812, StarterKitMailPlayers
+from trials.self_play.mail_exchange import exchange_for
+from trials.self_play.players_1812 import Players1812, PlayersOnTrust1812
 from trials.starter_kit_play.turns import play_on
 from verifier import InputError
 from verifier.files.schemas import published
@@ -19,52 +19,54 @@ class Game(NamedTuple):
     log: dict
     hexes: dict  # where the players have each unit at the end
     winner: str | None
-    is_loose: bool = False  # its players did not try to keep off trust
+    is_on_trust: bool = False  # its players did not try to keep off trust
 
 
 def log_of(scenario, entries):
     return {"version": 1, "scenario": scenario, "entries": entries}
 
 
-def _campaign(seed, sealed):
+def _game_of_1812(seed, sealed):
     dice = random.Random(seed)
     scenario = scenarios_1812.random_scenario(dice)
     if sealed:
         scenario["proved_dice"] = dice.random() < 0.5
-        with post_for(scenario, dice) as post:
-            players = PostalGenerals(scenario, dice, post).play()
-            log = post.finished()
+        with exchange_for(scenario, dice) as exchange:
+            players = MailPlayers1812(scenario, dice, exchange).play()
+            log = exchange.finished()
     else:
-        players = Generals(scenario, dice).play()
+        players = Players1812(scenario, dice).play()
         log = log_of(scenario, players.entries)
     return Game(log, {unit.id: unit.hex for unit in players.sheet.units}, players.winner)
 
 
-def loose_campaign(seed):
+def game_on_trust(seed):
     dice = random.Random(seed)
     scenario = scenarios_1812.random_scenario(dice) | {"tables": {}}
-    players = LooseGenerals(scenario, dice).play()
+    players = PlayersOnTrust1812(scenario, dice).play()
     hexes = {unit.id: unit.hex for unit in players.sheet.units}
-    return Game(log_of(scenario, players.entries), hexes, players.winner, is_loose=True)
+    return Game(log_of(scenario, players.entries), hexes, players.winner, is_on_trust=True)
 
 
-def _firefight(seed, sealed):
+def _starter_kit_game(seed, sealed):
     dice = random.Random(seed)
-    habits = firefights.random_habits(dice)
+    habits = starter_kit_games.random_habits(dice)
     if sealed:
-        scenario = firefights.skirmish(dice) | {"proved_dice": dice.random() < 0.5}
-        with post_for(scenario, dice) as post:
-            play_on(table := PostalTable(scenario, seed, habits, post))
-            log = post.finished()
+        scenario = starter_kit_games.skirmish(dice) | {"proved_dice": dice.random() < 0.5}
+        with exchange_for(scenario, dice) as exchange:
+            play_on(players := StarterKitMailPlayers(scenario, seed, habits, exchange))
+            log = exchange.finished()
     else:
-        log = play_on(table := firefights.CasualTable(firefights.random_scenario(dice), seed, habits))
-    game = table.game
+        log = play_on(
+            players := starter_kit_games.EditingPlayers(starter_kit_games.random_scenario(dice), seed, habits)
+        )
+    game = players.game
     hexes = {unit.id: game.names.get(unit.hex) for unit in game.position.units.values()}
     return Game(log, hexes, game.ending.winner)
 
 
 def play(rules, seed, *, sealed=False):
-    return {"1812": _campaign, "aslsk": _firefight}[rules](seed, sealed)
+    return {"1812": _game_of_1812, "aslsk": _starter_kit_game}[rules](seed, sealed)
 
 
 def check(log):
@@ -99,7 +101,7 @@ def disagreements(game):
     report = check(game.log)
     if found := accusations(game.log, report):
         return [f"entry {each.entry}: {each.code}: {each.message}" for each in found]
-    if not game.is_loose and (trusted := needless_trust(game.log, report)):
+    if not game.is_on_trust and (trusted := needless_trust(game.log, report)):
         return [f"entry {each['entry']}: on trust: {each['why']}" for each in trusted]
     hexes = {name: unit["hex"] for name, unit in report.position["units"].items()}
     pairs = {"hexes": (game.hexes, hexes), "winner": (game.winner, report.position["ended"]["winner"])}

@@ -51,16 +51,16 @@ def _unit(dice, side, number):
 def _army(dice, side, home, turns, limit):
     """Fixed and placed units keep to hexes of their own, so that there is room for every set-up."""
     home = dice.sample(home, len(home))
-    area, posts = sorted(home[:3]), home[3:8] * (limit or 3)
+    area, unit_hexes = sorted(home[:3]), home[3:8] * (limit or 3)
     units, entries = [], sorted(dice.sample(home, 2))
     for number in range(1, dice.randint(3, 7) + 1):
         unit, luck = _unit(dice, side, number), dice.random()
         if luck < 0.2 and number <= len(area):
             unit["setup"] = {"hexes": area}
-        elif luck > 0.8 or not posts:
+        elif luck > 0.8 or not unit_hexes:
             unit["enters"] = {"turn": dice.randint(1, turns), "hexes": entries}
         else:
-            unit["hex"] = posts.pop(dice.randrange(len(posts)))
+            unit["hex"] = unit_hexes.pop(dice.randrange(len(unit_hexes)))
         units.append(unit)
     return units
 

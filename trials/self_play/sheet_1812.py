@@ -82,9 +82,9 @@ class Sheet:
 
     def control(self, place, side):
         strongest = NONE
-        for post in self.beside[place]:
-            for unit in self.stacks[post]:
-                if unit.side != side and (post, place) not in self.fords:
+        for unit_hex in self.beside[place]:
+            for unit in self.stacks[unit_hex]:
+                if unit.side != side and (unit_hex, place) not in self.fords:
                     strongest = max(strongest, unit.zone)
         return strongest
 

@@ -1,7 +1,7 @@
 """Seeded self-play of the Starter Kit: `play(random_scenario(7), 7)` is a whole legal game, as a log."""
 
+from trials.starter_kit_play.players import Habits, IllegalPlayError
 from trials.starter_kit_play.scenarios import random_scenario
-from trials.starter_kit_play.table import Habits, IllegalPlayError
 from trials.starter_kit_play.turns import play
 
 __all__ = ["Habits", "IllegalPlayError", "play", "random_scenario"]

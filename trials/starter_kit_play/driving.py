@@ -24,16 +24,16 @@ def _extended(move_rules, steps, tokens):
     return None if move_rules.shortfall(steps) else steps
 
 
-def _route(table, vehicle, goal):
+def _route(players, vehicle, goal):
     """Steered hex by hex, since a search over every facing is slow."""
-    game = table.game
+    game = players.game
     move_rules = RULES.move_rules(game, RULES.entry_types["move"].read({"units": vehicle.id, "to": ""}))
     steps, here, start = [], vehicle.hex, () if move_rules.start.under_way else ("start",)
-    for _ in range(table.random.randint(2, 8)):
+    for _ in range(players.random.randint(2, 8)):
         onward = move_rules.entry_hexes() if here is None else neighbours(here)
         onward = [place for place in onward if place in game.names and _is_clear(game, vehicle, place)]
         onward.sort(
-            key=lambda place: distance(place, goal) + game.ground.terrain(place).tem + table.random.random()
+            key=lambda place: distance(place, goal) + game.ground.terrain(place).tem + players.random.random()
         )
         tries = (_extended(move_rules, steps, (*start, *turn, place)) for place in onward for turn in _TURNS)
         if here == goal or not (longer := next(filter(None, tries), None)):
@@ -42,16 +42,16 @@ def _route(table, vehicle, goal):
     return move_rules.completed(steps)
 
 
-def drive(table, outlook, vehicle):
-    game = table.game
+def drive(players, tactics, vehicle):
+    game = players.game
     if "bogged" in vehicle.marks:
-        table.attempt(type="bog-removal", units=vehicle.id, dice=2)
-    if table.game.unable(vehicle, "bogged", "immobilised"):
+        players.attempt(type="bog-removal", units=vehicle.id, dice=2)
+    if players.game.unable(vehicle, "bogged", "immobilised"):
         return
     leaves = vehicle.hex in game.victory.exits(vehicle.side)
-    leaves = leaves and not table.leans_on_doubt(type="exit", units=vehicle.id)
-    if leaves and table.attempt(type="exit", units=vehicle.id):
+    leaves = leaves and not players.leans_on_doubt(type="exit", units=vehicle.id)
+    if leaves and players.attempt(type="exit", units=vehicle.id):
         return
-    goal = outlook.goal([vehicle])
-    if goal is not None and (steps := _route(table, vehicle, goal)):
-        table.attempt(type="move", units=vehicle.id, path=[token_name(game, step.token) for step in steps])
+    goal = tactics.goal([vehicle])
+    if goal is not None and (steps := _route(players, vehicle, goal)):
+        players.attempt(type="move", units=vehicle.id, path=[token_name(game, step.token) for step in steps])

@@ -2,7 +2,7 @@
 
 from trials.starter_kit_play.driving import drive
 from trials.starter_kit_play.firing import first_fire, watchers
-from trials.starter_kit_play.table import named
+from trials.starter_kit_play.players import named
 from verifier.hexes.coordinates import adjacent, distance, neighbours
 from verifier.rules.starter_kit import RULES
 
@@ -33,9 +33,9 @@ def is_rallying(game, party):
     return party[-1].is_leader and any(unit.is_broken for unit in friends)
 
 
-def _walk(table, outlook, move_rules, goal):
+def _walk(players, tactics, move_rules, goal):
     """A way towards the goal, as far as the MF go."""
-    game, steps = table.game, []
+    game, steps = players.game, []
     here, state, visited = move_rules.origin, move_rules.start, {move_rules.origin}
     while here != goal:
         onward = move_rules.entry_hexes() if here is None else neighbours(here)
@@ -48,7 +48,7 @@ def _walk(table, outlook, move_rules, goal):
         ]
         options.sort(
             key=lambda step: (
-                distance(step.hex, goal) + outlook.danger(step.hex) + step.cost / 8 + table.random.random()
+                distance(step.hex, goal) + tactics.danger(step.hex) + step.cost / 8 + players.random.random()
             )
         )
         step = next(
@@ -62,16 +62,16 @@ def _walk(table, outlook, move_rules, goal):
     return [step.hex for step in steps]
 
 
-def _plan(table, outlook, party, goal, manner):
+def _plan(players, tactics, party, goal, manner):
     """The best path: ground gained and cover at its end, less the fire to be run on the way."""
     move = RULES.entry_types["move"].read({"units": named(party), "to": "", **manner})
-    move_rules, here = RULES.move_rules(table.game, move), party[0].hex
-    best, most = [], float("-inf") if here is None else outlook.worth(here, goal, party)
+    move_rules, here = RULES.move_rules(players.game, move), party[0].hex
+    best, most = [], float("-inf") if here is None else tactics.worth(here, goal, party)
     for _ in range(_WALKS):
-        path, risk = _walk(table, outlook, move_rules, goal), 0
+        path, risk = _walk(players, tactics, move_rules, goal), 0
         for length, place in enumerate(path, 1):
-            risk += 0.4 * outlook.danger(place) * (length > 1) + 0.4 * (place in table.game.residual)
-            if (worth := outlook.worth(place, goal, party) - risk) > most:
+            risk += 0.4 * tactics.danger(place) * (length > 1) + 0.4 * (place in players.game.residual)
+            if (worth := tactics.worth(place, goal, party) - risk) > most:
                 best, most = path[:length], worth
     return best
 
@@ -86,115 +86,115 @@ def _still_going(game, party, place):
     ]
 
 
-def _chore(table, outlook, unit, **entry):
+def _chore(players, tactics, unit, **entry):
     """MF spent on the spot draw fire like any others."""
     place = unit.hex
-    if table.attempt(**entry):
-        first_fire(table, watchers(table, outlook, place)[:1], place)
+    if players.attempt(**entry):
+        first_fire(players, watchers(players, tactics, place)[:1], place)
 
 
-def _leg(table, party, path, manner):
+def _leg(players, party, path, manner):
     """Play one entry of a move, and say whether that could be done."""
-    names = table.game.names
+    names = players.game.names
     entry = {"type": "move", "units": named(party), "path": [names[place] for place in path], **manner}
-    ruling = table.legal(**entry)
-    if not ruling:
+    judgement = players.legal(**entry)
+    if not judgement:
         return False
-    if table.chance(table.habits.destinations):
+    if players.chance(players.habits.destinations):
         short = {"type": "move", "units": named(party), "to": names[path[-1]], **manner}
-        if table.attempt(**short):
+        if players.attempt(**short):
             return True
-    if table.chance(table.habits.claims):
-        cost = ruling.move_rules.cost(party[0], ruling.trip.steps)
+    if players.chance(players.habits.claims):
+        cost = judgement.move_rules.cost(party[0], judgement.trip.steps)
         entry["claims"] = {"cost": cost / 2 if cost % 2 else cost // 2}
-    table.play(**entry)
+    players.play(**entry)
     return True
 
 
-def _follow(table, outlook, party, path, manner):
+def _follow(players, tactics, party, path, manner):
     """Each entry ends where the defender fires, and whoever can carries on in the next."""
     while party and path:
-        length, posts = 0, []
-        while length < len(path) and not posts:
-            posts = watchers(table, outlook, path[length])
+        length, held_hexes = 0, []
+        while length < len(path) and not held_hexes:
+            held_hexes = watchers(players, tactics, path[length])
             length += 1
-        if not _leg(table, party, path[:length], manner):
+        if not _leg(players, party, path[:length], manner):
             break
         place, path, manner = path[length - 1], path[length:], {}
-        first_fire(table, posts, place)
-        party = _still_going(table.game, party, place)
+        first_fire(players, held_hexes, place)
+        party = _still_going(players.game, party, place)
     return party
 
 
-def _prepare(table, outlook, party, path, manner):
+def _prepare(players, tactics, party, path, manner):
     """Pick up what lies in the hex, and smoke a dangerous first step."""
-    game, unit = table.game, party[0]
+    game, unit = players.game, party[0]
     for piece in list(game.position.at(unit.hex)):
         if piece.is_weapon and piece.carrier is None and unit.is_mmc and not unit.weapons:
-            _chore(table, outlook, unit, type="recover", units=unit.id, weapon=piece.id, dice=1, **manner)
+            _chore(players, tactics, unit, type="recover", units=unit.id, weapon=piece.id, dice=1, **manner)
             return
-    if unit.counter.smoke > 1 and outlook.danger(path[0]) > 0.7 and table.chance(0.4):
+    if unit.counter.smoke > 1 and tactics.danger(path[0]) > 0.7 and players.chance(0.4):
         target = game.names[path[0]]
-        _chore(table, outlook, unit, type="smoke", units=unit.id, target=target, dice=1, **manner)
+        _chore(players, tactics, unit, type="smoke", units=unit.id, target=target, dice=1, **manner)
 
 
-def _place_charge(table, outlook, party):
+def _place_charge(players, tactics, party):
     for unit in party:
         if unit.hex is not None and any(weapon.kind == "dc" for weapon in unit.weapons):
-            for post in outlook.enemies:
-                if adjacent(unit.hex, post) and post not in table.game.contested:
+            for held_hex in tactics.enemies:
+                if adjacent(unit.hex, held_hex) and held_hex not in players.game.contested:
                     _chore(
-                        table,
-                        outlook,
+                        players,
+                        tactics,
                         unit,
                         type="place-charge",
                         units=unit.id,
-                        target=table.game.names[post],
+                        target=players.game.names[held_hex],
                     )
                     return
 
 
-def _move(table, outlook, party):
-    game, here = table.game, party[0].hex
-    goal = outlook.goal(party)
+def _move(players, tactics, party):
+    game, here = players.game, party[0].hex
+    goal = tactics.goal(party)
     if here is not None:
-        _place_charge(table, outlook, party)
+        _place_charge(players, tactics, party)
         party = _still_going(game, party, here)
     if party and goal not in (None, here):
-        near = here is not None and any(distance(here, post) <= 3 for post in outlook.enemies)
+        near = here is not None and any(distance(here, held_hex) <= 3 for held_hex in tactics.enemies)
         fresh = not any(unit in game.turn.began_exhausted or "wounded" in unit.marks for unit in party)
-        hurry = fresh and not near and table.chance(0.35)
-        path = _plan(table, outlook, party, goal, {"double_time": hurry})
+        hurry = fresh and not near and players.chance(0.35)
+        path = _plan(players, tactics, party, goal, {"double_time": hurry})
         manner = {"double_time": True} if hurry and len(path) > 3 else {}
-        if len(path) == 1 and outlook.lines_to(path[0]):
+        if len(path) == 1 and tactics.lines_to(path[0]):
             trial = {"type": "move", "units": named(party), "path": [game.names[path[0]]], "assault": True}
-            manner = {"assault": True} if table.legal(**trial) else {}
+            manner = {"assault": True} if players.legal(**trial) else {}
         if path and here is not None and "double_time" not in manner:
-            _prepare(table, outlook, party, path, manner)
+            _prepare(players, tactics, party, path, manner)
             party = _still_going(game, party, here)
-        party = _follow(table, outlook, party, path, manner)
-        _place_charge(table, outlook, party)
-    if party and party[0].hex in game.victory.exits(outlook.side):
-        table.attempt(type="exit", units=named(party))
+        party = _follow(players, tactics, party, path, manner)
+        _place_charge(players, tactics, party)
+    if party and party[0].hex in game.victory.exits(tactics.side):
+        players.attempt(type="exit", units=named(party))
 
 
-def movement(table, outlook):
-    game = table.game
-    for unit in [unit for stack in table.stacks(outlook.side) for unit in stack]:
+def movement(players, tactics):
+    game = players.game
+    for unit in [unit for stack in players.stacks(tactics.side) for unit in stack]:
         for weapon in list(unit.weapons):
             # An enemy weapon cannot be repaired, and a leader cannot lift a heavy one.
             useless = weapon.is_captured and "malfunctioned" in weapon.marks
             if useless or (unit.is_leader and weapon.counter.portage > 2):
-                table.attempt(type="drop", units=weapon.id)
-    stacks = [_still_going(game, stack, stack[0].hex) for stack in table.stacks(outlook.side)]
-    table.random.shuffle(stacks)
+                players.attempt(type="drop", units=weapon.id)
+    stacks = [_still_going(game, stack, stack[0].hex) for stack in players.stacks(tactics.side)]
+    players.random.shuffle(stacks)
     due = arrivals(game)
     vehicles = [unit for stack in (*game.position.stacks.values(), *due) for unit in stack if unit.is_vehicle]
     for stack in (*stacks, *due):
         for party in parties(stack):
             going = party[:-1] if is_rallying(game, party) else party
             if going := _still_going(game, going, party[0].hex):
-                _move(table, outlook, going)
+                _move(players, tactics, going)
     for vehicle in vehicles:
-        if vehicle.side == outlook.side:
-            drive(table, outlook, vehicle)
+        if vehicle.side == tactics.side:
+            drive(players, tactics, vehicle)

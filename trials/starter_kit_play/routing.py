@@ -1,18 +1,18 @@
 """The rout phase."""
 
-from trials.starter_kit_play.table import named
+from trials.starter_kit_play.players import named
 from verifier.hexes.coordinates import distance
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import required_routs
 from verifier.rules.starter_kit.rout.routes import RoutMove
 
 
-def _rout(table, unit):
-    game, names = table.game, table.game.names
+def _rout(players, unit):
+    game, names = players.game, players.game.names
     flee = RoutMove(game, [unit])
 
     def appeal(place):
-        leader = any(each.is_leader for each in table.steady(place, unit.side))
+        leader = any(each.is_leader for each in players.steady(place, unit.side))
         room = min((distance(place, enemy) for enemy in flee.start.seen), default=0)
         return (
             4 * game.ground.terrain(place).blocks + 3 * leader + min(room, 4) - distance(unit.hex, place) / 2
@@ -22,25 +22,25 @@ def _rout(table, unit):
     path = list(ends[max(ends, key=appeal)][1:]) if ends else []
     exposed = any(map(any, map(flee.danger.interdictors, [unit.hex, *path], path)))
     unjudged = any(map(flee.danger.unjudged_threat, [unit.hex, *path], path))
-    if crawls and (not path or unjudged or (exposed and table.chance(0.3))):
-        table.play(type="rout", units=unit.id, path=[names[max(crawls, key=appeal)]], low_crawl=True)
-    elif path and not (unjudged and table.settle_by_hand(unit)):
+    if crawls and (not path or unjudged or (exposed and players.chance(0.3))):
+        players.play(type="rout", units=unit.id, path=[names[max(crawls, key=appeal)]], low_crawl=True)
+    elif path and not (unjudged and players.settle_by_hand(unit)):
         way = {"path": [names[place] for place in path]}
-        stack = table.steady(unit.hex, unit.side)
+        stack = players.steady(unit.hex, unit.side)
         # A leader who would be left alone goes along, if that is safe.
         safe = not exposed and not any(game.enemies_beside(path[-1], unit.side))
         escorted = safe and len(stack) == 1 and stack[0].can_lead
-        if escorted and table.attempt(type="rout", units=named([unit, *stack]), **way):
+        if escorted and players.attempt(type="rout", units=named([unit, *stack]), **way):
             return
-        if table.chance(table.habits.destinations) and _is_safe_by_default(table, flee, path[-1]):
+        if players.chance(players.habits.destinations) and _is_safe_by_default(players, flee, path[-1]):
             way = {"to": names[path[-1]]}
-        table.play(type="rout", units=unit.id, **way)
+        players.play(type="rout", units=unit.id, **way)
 
 
-def _is_safe_by_default(table, flee, place):
+def _is_safe_by_default(players, flee, place):
     """Whether the way that the verifier finds to a destination meets no interdiction that it cannot judge."""
     (unit,) = flee.units
-    route = table.judge(type="rout", units=unit.id, to=table.game.names[place]).route()
+    route = players.judge(type="rout", units=unit.id, to=players.game.names[place]).route()
     return not any(map(flee.danger.unjudged_threat, [unit.hex, *route], route))
 
 
@@ -51,21 +51,21 @@ def _plight(game, side):
     return None
 
 
-def rout(table, outlook):
-    game = table.game
-    for side in (outlook.side, game.opponent(outlook.side)):
+def rout(players, tactics):
+    game = players.game
+    for side in (tactics.side, game.opponent(tactics.side)):
         for unit in [unit for unit in game.broken if unit.side == side]:
             if unit.hex is None or unit.in_melee or unit.is_pinned:
                 continue
             unsheltered = "dm" in unit.marks and not game.ground.terrain(unit.hex).blocks
             if unsheltered or why_it_must_rout(game, unit):
-                _rout(table, unit)
+                _rout(players, unit)
         # One rout can open or close the way for another, so look again after each.
         while required_rout := _plight(game, side):
             if required_rout.ways:
-                _rout(table, required_rout.unit)
+                _rout(players, required_rout.unit)
             else:
-                table.play(type="lose", units=required_rout.unit.id)
+                players.play(type="lose", units=required_rout.unit.id)
     for required_rout in list(required_routs(game)):
         if required_rout.unjudged:
-            table.settle_by_hand(required_rout.unit)
+            players.settle_by_hand(required_rout.unit)

@@ -6,7 +6,7 @@ DANGEROUS_RANGE = 7
 _GUARD_RANGE = 5  # a defender this near an objective is already doing its job
 
 
-class Outlook:
+class Tactics:
     def __init__(self, game, side):
         self.game, self.side = game, side
         self.enemies = [
@@ -19,8 +19,8 @@ class Outlook:
     def lines_to(self, place):
         """The enemy's lines of sight to a hex."""
         if place not in self._lines:
-            near = (post for post in self.enemies if 0 < distance(post, place) <= DANGEROUS_RANGE)
-            sights = (self.game.sight(post, place) for post in near)
+            near = (held_hex for held_hex in self.enemies if 0 < distance(held_hex, place) <= DANGEROUS_RANGE)
+            sights = (self.game.sight(held_hex, place) for held_hex in near)
             self._lines[place] = [sight for sight in sights if not sight.block]
         return self._lines[place]
 
@@ -67,8 +67,8 @@ class Outlook:
             return nearest(wanted or exits)
         if not objectives:
             return nearest(self.enemies or game.names)
-        if here in objectives and any(distance(here, post) <= 2 for post in self.enemies):
+        if here in objectives and any(distance(here, held_hex) <= 2 for held_hex in self.enemies):
             return None
-        post = nearest(objectives)
-        needed = unit.deployment.arrives or distance(here, post) > _GUARD_RANGE
-        return nearest(wanted) if wanted else post if needed else None
+        held_hex = nearest(objectives)
+        needed = unit.deployment.arrives or distance(here, held_hex) > _GUARD_RANGE
+        return nearest(wanted) if wanted else held_hex if needed else None

@@ -1,8 +1,8 @@
 """Plays a scenario from set-up to its end."""
 
-from trials.starter_kit_play import closing, firing, moving, rallying, routing
-from trials.starter_kit_play.table import Habits, Table
-from trials.starter_kit_play.tactics import Outlook
+from trials.starter_kit_play import close_combat, firing, moving, rallying, routing
+from trials.starter_kit_play.players import Habits, StarterKitPlayers
+from trials.starter_kit_play.tactics import Tactics
 
 _PHASES = {
     "rally": rallying.rally,
@@ -11,19 +11,21 @@ _PHASES = {
     "defensive-fire": firing.defensive_fire,
     "advancing-fire": firing.advancing_fire,
     "rout": routing.rout,
-    "advance": closing.advance,
-    "close-combat": closing.close_combat,
+    "advance": close_combat.advance,
+    "close-combat": close_combat.close_combat,
 }
 _TURNS_IF_UNLIMITED = 8
 
 
-def _set_up(table):
-    game = table.game
+def _set_up(players):
+    game = players.game
     for unit in [unit for unit in game.position.units.values() if unit.awaits_setup and not unit.carrier]:
         area = sorted(unit.deployment.area)
-        area.sort(key=lambda place: game.ground.terrain(place).tem + 4 * table.random.random(), reverse=True)
+        area.sort(
+            key=lambda place: game.ground.terrain(place).tem + 4 * players.random.random(), reverse=True
+        )
         for place in area:
-            if table.attempt(type="setup", units=unit.id, to=game.names[place]):
+            if players.attempt(type="setup", units=unit.id, to=game.names[place]):
                 break
 
 
@@ -32,25 +34,25 @@ def play(scenario, seed, *, habits=None, length=None):
 
     With a `length`, play stops at the first phase that begins after so many entries.
     """
-    return play_on(Table(scenario, seed, habits or Habits()), length)
+    return play_on(StarterKitPlayers(scenario, seed, habits or Habits()), length)
 
 
-def play_on(table, length=None):
+def play_on(players, length=None):
     """From the set-up; or, if play has begun, from the next phase."""
-    game, calendar = table.game, table.game.scenario.calendar
+    game, calendar = players.game, players.game.scenario.calendar
     if not game.begun:
-        _set_up(table)
+        _set_up(players)
     last = game.scenario.last_moment
     stop = calendar.number(last) + 1 if last else _TURNS_IF_UNLIMITED * calendar.turn_length
     for now in map(calendar.moment, range(calendar.number(game.now) + game.begun, stop)):
-        if length and len(table.entries) >= length:
-            return table.log
+        if length and len(players.entries) >= length:
+            return players.log
         if game.victory.won_outright():
             break
-        table.play(type="phase", turn=now.turn, side=now.side, phase=now.phase)
-        _PHASES[now.phase](table, Outlook(game, now.side))
-    table.play(type="end", reason="completed")
+        players.play(type="phase", turn=now.turn, side=now.side, phase=now.phase)
+        _PHASES[now.phase](players, Tactics(game, now.side))
+    players.play(type="end", reason="completed")
     if game.ending.winner:
-        table.entries[-1]["winner"] = game.ending.winner
-    table.play(type="note", text=f"Played by machine, from seed {table.seed}.")
-    return table.log
+        players.entries[-1]["winner"] = game.ending.winner
+    players.play(type="note", text=f"Played by machine, from seed {players.seed}.")
+    return players.log

@@ -79,8 +79,10 @@ def _is_behind_an_obstacle(spot, origin, target):
 
 def _blind_shot(spot, **keys):
     name = spot.pick(spot.idle()) if spot.in_own("prep-fire", "advancing-fire") else None
-    posts = sorted({spot.hex_of(each) for each in spot.troops(spot.enemy)}) if name else ()
-    target = spot.pick(post for post in posts if _is_behind_an_obstacle(spot, spot.hex_of(name), post))
+    unit_hexes = sorted({spot.hex_of(each) for each in spot.troops(spot.enemy)}) if name else ()
+    target = spot.pick(
+        unit_hex for unit_hex in unit_hexes if _is_behind_an_obstacle(spot, spot.hex_of(name), unit_hex)
+    )
     if not target:
         return None
     cheat = _with_dice(spot, {"type": "fire", "units": name, "target": target, **keys}, [1, 2])
@@ -171,8 +173,10 @@ def charge_set_off_that_was_never_placed(spot):
     """So its holder paid no MF, and ran no fire."""
     weapons = spot.weapons(spot.side) if spot.in_own("advancing-fire") else ()
     charge = spot.pick(name for name in weapons if spot.units[name]["counter"] == "dc")
-    posts = spot.beside(spot.hex_of(charge)) if charge else ()
-    target = spot.pick(spot.hex_of(name) for name in spot.troops(spot.enemy) if spot.hex_of(name) in posts)
+    unit_hexes = spot.beside(spot.hex_of(charge)) if charge else ()
+    target = spot.pick(
+        spot.hex_of(name) for name in spot.troops(spot.enemy) if spot.hex_of(name) in unit_hexes
+    )
     return target and _with_dice(spot, {"type": "fire", "units": charge, "target": target}, [1, 2])
 
 

@@ -27,7 +27,7 @@ def opponents_resignation_added(spot):
 
 
 @FAMILY.way(sealing=SEALED)
-def opponents_blunder_added(spot):
+def opponents_mistake_added(spot):
     name = spot.pick(spot.troops(spot.enemy))
     place = name and spot.pick(spot.empty_hexes(spot.hex_of(name), 3))
     return place and _after_his_seal(spot, {"type": "move", "units": name, "path": [place]})

@@ -122,9 +122,9 @@ def his_rate_of_fire_forgone(spot):
 @FAMILY.way(ONLY_STARTER_KIT, SEALED)
 def his_defensive_fire_skipped(spot):
     """He has a fresh squad next to the cheat's."""
-    posts = {spot.hex_of(name) for name in spot.troops(spot.side)} if spot.in_own("movement") else set()
+    unit_hexes = {spot.hex_of(name) for name in spot.troops(spot.side)} if spot.in_own("movement") else set()
     fresh = (name for name in spot.troops(spot.enemy) if not spot.units[name]["marks"])
-    if not any(posts.intersection(spot.beside(spot.hex_of(name))) for name in fresh):
+    if not any(unit_hexes.intersection(spot.beside(spot.hex_of(name))) for name in fresh):
         return None
     return Cheat([{"type": "phase", "phase": "advancing-fire"}])
 

@@ -8,8 +8,8 @@ def named(units):
     return units[0].id if len(units) == 1 else [unit.id for unit in units]
 
 
-class Generals:
-    whims = 0.005  # the chance in each phase of an edit, and of an early end
+class Players1812:
+    edit_chance = 0.005  # the chance in each phase of an edit, and of an early end
     longest_free_retreat = 1  # where the scenario sets no length; a longer one would be on trust
 
     def __init__(self, scenario, dice):
@@ -76,9 +76,9 @@ class Generals:
             sheet.turn = moment["turn"]
             sheet.begin_phase()
             (self.movement if moment["phase"] == "movement" else self.combat)(moment["side"])
-            if self.chance(self.whims):
+            if self.chance(self.edit_chance):
                 self.edit(moment["side"])
-            if self.chance(self.whims):
+            if self.chance(self.edit_chance):
                 return self.end_early(moment["side"])
             sheet.score.end_phase()
             if sheet.score.outright and self.chance(0.5):
@@ -202,8 +202,8 @@ class Generals:
     def battles(self, side, *, fresh=True, whole=True):
         """One way to attack each enemy hex, legal or not. Each is drawn up as things then stand."""
         sheet = self.sheet
-        posts = sorted({unit.hex for unit in sheet.army(self.opponent(side))})
-        for place in self.dice.sample(posts, len(posts)):
+        unit_hexes = sorted({unit.hex for unit in sheet.army(self.opponent(side))})
+        for place in self.dice.sample(unit_hexes, len(unit_hexes)):
             near = [unit for each in sheet.beside[place] for unit in sheet.stacks[each] if unit.side == side]
             near = [unit for unit in near if not (fresh and unit in sheet.fought)]
             if near and sheet.enemies(place, side):
@@ -212,7 +212,7 @@ class Generals:
                     attackers = [*attackers, *sheet.bound_to_join(attackers)]
                 more = [
                     each
-                    for each in posts
+                    for each in unit_hexes
                     if each != place
                     and all(each in sheet.beside[unit.hex] for unit in attackers)
                     and sheet.enemies(each, side)
@@ -331,7 +331,7 @@ class Generals:
         return going
 
 
-class LooseGenerals(Generals):
+class PlayersOnTrust1812(Players1812):
     """They do what only the players can vouch for, in a scenario with no tables."""
 
     longest_free_retreat = 2

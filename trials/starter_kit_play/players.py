@@ -32,13 +32,13 @@ def named(units):
     return units[0].id if len(units) == 1 else [unit.id for unit in units]
 
 
-def true_result(throw, dice):
+def true_result(roll_rules, dice):
     """The claim that a player would make of these dice, if the roll has any."""
-    word = throw.read(tuple(dice)).results[0]
-    return {"result": word} if throw.claimed(word) else {}
+    word = roll_rules.read(tuple(dice)).results[0]
+    return {"result": word} if roll_rules.claimed(word) else {}
 
 
-class Table:
+class StarterKitPlayers:
     def __init__(self, scenario, seed, habits):
         faults = []
         built = build_scenario(scenario, build_map(scenario["map"], faults), RULES.phases, faults)
@@ -68,7 +68,7 @@ class Table:
         return [unit for unit in units if unit.side == side and unit.is_infantry and unit.in_good_order]
 
     def judge(self, **entry):
-        """The ruling on an entry, which changes nothing; None if it could not be played at all."""
+        """The judgement of an entry, which changes nothing; None if it could not be played at all."""
         read, judge = RULES.entry_types[entry["type"]]
         try:
             return judge(self.game, read(entry))
@@ -76,15 +76,15 @@ class Table:
             return None
 
     def legal(self, **entry):
-        ruling = self.judge(**entry)
-        return ruling if ruling and not ruling.faults and not ruling.stray else None
+        judgement = self.judge(**entry)
+        return judgement if judgement and not judgement.faults and not judgement.stray else None
 
     def attempt(self, dice=0, **entry):
         """Play an entry if it is legal. The dice come after that is known, so no roll is ever refused."""
-        ruling = self.legal(**entry)
-        if ruling:
+        judgement = self.legal(**entry)
+        if judgement:
             self.play(**entry, **self.own_dice(dice))
-        return bool(ruling)
+        return bool(judgement)
 
     def leans_on_doubt(self, **entry):
         return bool(self.game.uncertainty.noting(lambda: self.judge(**entry))[1])
@@ -107,8 +107,8 @@ class Table:
             self.entries.pop()
         self.entries.append(entry)
         self._played += 1
-        if verdict := self.replay.play(self._played, entry):
-            self._insist(verdict.faults)
+        if found := self.replay.play(self._played, entry):
+            self._insist(found.faults)
 
     def _insist(self, faults):
         if faults := [fault for fault in faults if fault.rule.severity != "note"]:

@@ -4,13 +4,13 @@ import random
 
 from trials.planting.ways import PLAYED, Planted, Way
 from trials.self_play.games import log_of
-from trials.self_play.generals import Generals, named
+from trials.self_play.players_1812 import Players1812, named
 from trials.self_play.scenarios_1812 import RESULTS, random_scenario
 from trials.self_play.sheet_1812 import Battle
 
 _BAD_PATHS = ("enemy-hex", "move-allowance", "zoc-stop", "zoc-to-zoc", "too-early", "wrong-entry")
 _LAST_MOVES = ("moved-twice", "stacking", "cannot-exit")  # made once the rest have moved
-_BLUNDERS = {
+_MISTAKES = {
     "move": (*_BAD_PATHS, *_LAST_MOVES, "no-route", "not-stacked", "wrong-side"),
     "set-up": ("bad-setup",),
     "attack": ("river-odds", "attacked-twice", "not-adjacent", "split-stack"),
@@ -20,13 +20,13 @@ _BLUNDERS = {
     "retreat": ("zoc-retreat", "retreat-length", "enemy-hex", "fortress-immune", "not-due", "stacking"),
     "debt left unpaid": ("result-owed",),
 }
-WAYS = [Way("1812", code, PLAYED, name, None) for name, codes in _BLUNDERS.items() for code in codes]
+WAYS = [Way("1812", code, PLAYED, name, None) for name, codes in _MISTAKES.items() for code in codes]
 _SHOWN_AS_THE_PHASE_ENDS = ("stacking", "result-owed")
 _TRIES = 12
 
 
-class Blunderers(Generals):
-    whims = 0
+class IllegalPlayers1812(Players1812):
+    edit_chance = 0
 
     def __init__(self, scenario, dice, way):
         super().__init__(scenario, dice)
@@ -38,7 +38,7 @@ class Blunderers(Generals):
         return self.way.name == name and self.faulty is None and not self._is_next and self.chance(share)
 
     def _commit(self):
-        """The next entry is the blunder; or the next that ends a phase shows it."""
+        """The next entry is the mistake; or the next that ends a phase shows it."""
         self._is_next = True
 
     def write(self, author, **entry):
@@ -59,8 +59,8 @@ class Blunderers(Generals):
 
     def movement(self, side):
         if self.code not in _LAST_MOVES and self._tempted("move"):
-            blunder = {"no-route": self._overreach, "not-stacked": self._gather, "wrong-side": self._butt_in}
-            blunder.get(self.code, self._bad_path)(side)
+            mistake = {"no-route": self._overreach, "not-stacked": self._gather, "wrong-side": self._butt_in}
+            mistake.get(self.code, self._bad_path)(side)
         super().movement(side)
         if self._tempted("march declared late"):
             self._march_late(side)
@@ -216,8 +216,8 @@ class Blunderers(Generals):
         return super().retreat(units, path)
 
 
-def blunder(way, seed):
+def mistake(way, seed):
     dice = random.Random(seed)
     scenario = random_scenario(dice)
-    players = Blunderers(scenario, dice, way).play()
+    players = IllegalPlayers1812(scenario, dice, way).play()
     return None if players.faulty is None else Planted(log_of(scenario, players.entries), players.faulty + 1)

@@ -321,8 +321,10 @@ def _last_rout(spot):
 @plants("rout-path")
 def rout_along_the_enemy(spot):
     game, unit = spot.game, _last_rout(spot)
-    posts = [enemy.hex for enemy in _menaces(game, unit) if enemy.hex != unit.hex] if unit else []
-    place = posts and _pick(spot, [each for each in _easy_steps(game, unit.hex) if adjacent(each, posts[0])])
+    unit_hexes = [enemy.hex for enemy in _menaces(game, unit) if enemy.hex != unit.hex] if unit else []
+    place = unit_hexes and _pick(
+        spot, [each for each in _easy_steps(game, unit.hex) if adjacent(each, unit_hexes[0])]
+    )
     return Change([_move(game, [unit], place, kind="rout")], 1, plays_on=True) if place else None
 
 

@@ -1,9 +1,9 @@
-"""Carries an honest game as `self_play.post` does, but faster: only the dice take a command."""
+"""Carries an honest game as `self_play.mail_exchange` does, but faster: only the dice take a command."""
 
 from trials.cheating import commands, mailings
 
 
-class QuickPost:
+class QuickExchange:
     def __init__(self, scenario, dice, *, old_style):
         self.log, self.keys, self.model_seal = commands.joined(scenario, dice)
         self._dice, self._sides = dice, scenario["sides"]

@@ -27,7 +27,7 @@ class _StoppedClock(datetime):
 
 
 @contextmanager
-def post_for(scenario, dice):
+def exchange_for(scenario, dice):
     """Keys and seals come from `dice` too, so that a seed always gives the same game."""
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -35,7 +35,7 @@ def post_for(scenario, dice):
         patch("verifier.mailing.send.datetime", _StoppedClock),
         patch("os.fsync"),
     ):
-        yield Post(Path(folder), scenario, dice)
+        yield MailExchange(Path(folder), scenario, dice)
 
 
 def _run(*words):
@@ -44,7 +44,7 @@ def _run(*words):
         raise RefusalError(f"verifier {words[0]}: {result.output}")
 
 
-class Post:
+class MailExchange:
     def __init__(self, folder, scenario, dice):
         self._folder, self._dice, self._sides = folder, dice, scenario["sides"]
         self._has_referee = dice.random() < 0.4

@@ -1,7 +1,7 @@
 """Starter Kit games by the players of the speed benchmarks, with more variety than those need."""
 
 from trials.starter_kit_play import Habits, scenarios
-from trials.starter_kit_play.table import Table
+from trials.starter_kit_play.players import StarterKitPlayers
 
 _SWITCHES = ("late_entry", "self_rally_beside_leader", "leader_loss_for_broken", "leader_creation_odds")
 _EDITS = 0.003  # for each phase
@@ -31,13 +31,16 @@ def random_scenario(dice):
 def skirmish(dice):
     """A platoon a side at close range. By mail each shot costs a mailing, and each mailing a replay."""
     board, sides = scenarios.Board(dice, 7, 5), dice.sample(sorted(scenarios.SQUADS), 2)
-    posts = dice.choice(board.strip(0, 1)), dice.choice(board.strip(4, 5))
+    unit_hexes = dice.choice(board.strip(0, 1)), dice.choice(board.strip(4, 5))
     units = [
         unit
-        for side, post in zip(sides, posts, strict=True)
-        for unit in scenarios.platoon(dice, side, side[0].upper(), 2, {"hex": post})
+        for side, unit_hex in zip(sides, unit_hexes, strict=True)
+        for unit in scenarios.platoon(dice, side, side[0].upper(), 2, {"hex": unit_hex})
     ]
-    victory = {"conditions": [{"side": sides[0], "control": {"places": [posts[1]]}}], "otherwise": sides[1]}
+    victory = {
+        "conditions": [{"side": sides[0], "control": {"places": [unit_hexes[1]]}}],
+        "otherwise": sides[1],
+    }
     head = {"version": 1, "rules": "aslsk", "sides": sides, "turns": 2, "victory": victory}
     return head | {"map": board.random_map(), "units": units, "options": {"elr": dict.fromkeys(sides, 3)}}
 
@@ -46,7 +49,7 @@ def random_habits(dice):
     return Habits(dice.random() / 2, dice.random() / 2, dice.random() / 2, dice.random() / 2)
 
 
-class CasualTable(Table):
+class EditingPlayers(StarterKitPlayers):
     """Now and then the players agree to change something by hand."""
 
     def play(self, **entry):
