@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from verifier.engine.advice import Advice
 from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
 from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.rivers import RIVER_GAP, STRAY_BRIDGE, river_lints
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import listing
 
@@ -90,3 +92,11 @@ def _odds_for_percentages(game: Russia1812Game) -> Iterator[Fault]:
         )
         fault = ODDS_COLUMNS.fault(message, ("tables", "combat", "columns"))
         yield fault.with_fix("write 50 for 1-2, 100 for 1-1, 150 for 3-2, 200 for 2-1, and so on")
+
+
+ADVICE = Advice(
+    rules=(*LINT_RULES, STRAY_BRIDGE, RIVER_GAP),
+    on_scenario=lints,
+    on_hexsides={"river": river_lints},
+    synonyms={"city": ("cities",)},
+)

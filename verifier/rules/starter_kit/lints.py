@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verifier.engine.advice import Advice
 from verifier.engine.position import ids
 from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
@@ -74,3 +75,15 @@ def _loose_weapons(game: StarterKitGame) -> Iterator[Fault]:
             message = f"nobody carries {weapon.id}, so it cannot be used until it is recovered"
             fault = NO_CARRIER.fault(message, ("units", index, key), unit=weapon.id)
             yield fault.with_fix(f'replace {quote(key)} with "carried_by"{carrier}')
+
+
+ADVICE = Advice(
+    rules=LINT_RULES,
+    on_scenario=lints,
+    synonyms={
+        "woods": ("forest", "forests", "woodland", "trees"),
+        "grain": ("wheat", "wheatfield", "grainfield", "cornfield"),
+        "brush": ("scrub",),
+        "hedge": ("hedgerow", "hedgerows"),
+    },
+)

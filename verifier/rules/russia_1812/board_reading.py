@@ -1,0 +1,25 @@
+"""How 1812 looks in a VASSAL module."""
+
+import re
+from typing import Any
+
+from verifier.engine.board_reading import AfterCombat, BoardReading
+from verifier.rules.russia_1812.units import Formation
+
+_STRENGTH_AND_MOVEMENT = re.compile(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])")
+_ANY_DISTANCE = 99  # so that no move is called too long before the real allowance is given
+
+
+class Russia1812Reading(BoardReading[Formation]):
+    after_combat = AfterCombat("combat", "retreat", "advance", frozenset({"not-due", "fortress-immune"}))
+    loss = "lose"
+    journeys = (*BoardReading.journeys, "retreat", "advance", "lose")
+    aftermath = (*BoardReading.aftermath, "retreat", "advance", "lose", "in-advance")
+
+    def drafted_unit(self, name: str, nation: str) -> dict[str, Any]:
+        printed = _STRENGTH_AND_MOVEMENT.search(name)
+        strength, movement = map(int, printed.groups()) if printed else (1, _ANY_DISTANCE)
+        return {"type": "infantry", "strength": strength, "movement": movement}
+
+
+BOARD_READING = Russia1812Reading(movement_phase="movement")

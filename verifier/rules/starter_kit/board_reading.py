@@ -1,0 +1,193 @@
+"""How the Starter Kit looks in VASL."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, FaultyDrag, Manner
+from verifier.engine.entries import Raw
+from verifier.engine.position import GOOD_ORDER
+from verifier.rules.starter_kit.board_legend import LEGEND
+from verifier.rules.starter_kit.units.counters import counters_of
+from verifier.rules.starter_kit.units.pieces import Piece
+
+_NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
+_AXIS = ("german", "italian", "japanese", "finnish")
+_COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
+
+_FIRED = frozenset({"prep-fire", "first-fire", "final-fire"})
+_MARKS = {  # by the marker's name
+    "prep fire": _FIRED,
+    "first fire": _FIRED,
+    "final fire": _FIRED,
+    "pin": frozenset({"pinned"}),
+    "dm": frozenset({"dm"}),
+    "cx": frozenset({"cx"}),
+    "melee": frozenset({"melee"}),
+    "wound": frozenset({"wounded"}),
+}
+_STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
+_OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
+_DOUBLE_TIME = Manner("double_time", "double time was assumed, from a CX counter in another hex")
+
+
+class _InfantryFace(NamedTuple):
+    is_broken: bool
+    is_wounded: bool
+    counter: str
+
+
+def _counter_in(name: str) -> str:
+    found = _COUNTER.search(name.lower())
+    return found[1].replace("mtr", "mortar") if found else ""
+
+
+def _face(name: str) -> _InfantryFace:
+    return _InfantryFace("broken" in name, bool(re.search(r"\b(wnd|wounded)\b", name)), _counter_in(name))
+
+
+def _is_wounded(unit: Piece) -> bool:
+    return "wounded" in unit.marks
+
+
+class StarterKitReading(BoardReading[Piece]):
+    legend = LEGEND
+    usual_sides = ("german", "russian")
+
+    one_hex_move = DragType("advance", "advance")
+    loss = "lose"
+    journeys = (*BoardReading.journeys, "rout", "advance", "lose")
+    aftermath = (*BoardReading.aftermath, "advance", "lose", "select")
+    terrain_can_help = True
+    codes_resting_on_marks = frozenset(
+        {
+            *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due"),
+            *("rout-path", "hedge-advantage", "moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
+        }
+    )
+
+    def counter_in(self, name: str) -> str:
+        return _counter_in(name)
+
+    def counter_of(self, unit: Piece) -> str:
+        return _counter_in(unit.counter.name)
+
+    def has_counters(self) -> bool:
+        return True
+
+    def could_be_of(self, nation: str, unit: Piece) -> bool:
+        return not unit.nation or _NATIONS.get(nation, unit.nation) == unit.nation
+
+    def drafted_unit(self, name: str, nation: str) -> dict[str, Any] | None:
+        side, counter = _NATIONS.get(nation), _counter_in(name).replace("mortar", "mortar-50")
+        if not side or counter not in counters_of(side):
+            return None
+        unit = {"side": side, "counter": counter}
+        if _face(name).is_broken:
+            unit["status"] = "broken"
+        return unit
+
+    def finish_draft(self, units: Sequence[dict[str, Any]]) -> None:
+        """A weapon goes to the first squad in its hex, or else to a leader."""
+        drafted = [(unit, counters_of(unit["side"])[unit["counter"]]) for unit in units]
+        carriers: dict[tuple[str, str], str] = {}
+        for unit, counter in sorted(drafted, key=lambda each: each[1].kind == "leader"):
+            if counter.family == "infantry":
+                carriers.setdefault((unit["side"], unit["hex"]), unit["id"])
+        for unit, counter in drafted:
+            if counter.family == "weapon" and (unit["side"], unit["hex"]) in carriers:
+                unit["carried_by"] = carriers[unit["side"], unit.pop("hex")]
+
+    def has_readable_face(self, unit: Piece) -> bool:
+        return unit.is_infantry
+
+    def status_edit(self, name: str, unit: Piece) -> Raw | None:
+        is_broken = _face(name).is_broken
+        if is_broken == unit.is_broken:
+            return None
+        return {"status": "broken", "marks": ["dm"]} if is_broken else {"status": GOOD_ORDER, "marks": []}
+
+    def counter_edit(self, name: str, unit: Piece) -> Raw | None:
+        counter = _counter_in(name)
+        return {"counter": counter} if counter and counter != unit.counter.name else None
+
+    def unedited_state(self, name: str, unit: Piece) -> str:
+        return "wounded" if _face(name).is_wounded and not _is_wounded(unit) else ""
+
+    def differences(self, name: str, unit: Piece) -> Iterator[str]:
+        face = _face(name)
+        if face.is_broken != unit.is_broken:
+            yield "broken" if face.is_broken else "unbroken"
+        if face.is_wounded != _is_wounded(unit):
+            yield "wounded" if face.is_wounded else "unwounded"
+        if face.counter and face.counter != unit.counter.name:
+            yield f"a {face.counter}"
+
+    def explains_flip(self, old_name: str, new_name: str, unit: Piece) -> bool:
+        old, new = _face(old_name), _face(new_name)
+        if old.is_wounded != new.is_wounded:
+            return new.is_wounded == _is_wounded(unit)
+        return old != new
+
+    def has_facing(self, unit: Piece) -> bool:
+        return unit.face().facing is not None
+
+    def is_marker_name(self, name: str) -> bool:
+        return bool(_STATE_MARKER.search(name) or _OTHER_MARKER.search(name))
+
+    def marks_shown_by(self, name: str) -> frozenset[str]:
+        found = _STATE_MARKER.search(name)
+        return _MARKS[found[1]] if found else frozenset()
+
+    def manner_shown_by(self, name: str) -> Manner | None:
+        return _DOUBLE_TIME if re.search(r"\bcx\b", name) else None
+
+    def words_for_sides(self, sides: Sequence[str]) -> Mapping[str, str]:
+        if sum(side in _AXIS for side in sides) != 1:
+            return {}
+        return {"axis" if side in _AXIS else "allied": side for side in sides}
+
+    def dice_in(self, button: str, dice: Sequence[int]) -> Sequence[int]:
+        if button.startswith("SA "):  # the Starter Kit has no snipers
+            return ()
+        return dice[:2] if button.endswith(" DR") else dice  # the third die is for dust
+
+    def forced_move(self, unit: Piece) -> DragType | None:
+        return DragType("rout", "rout") if unit.is_broken else None
+
+    def why_carried_is_left_out(self, unit: Piece) -> str:
+        return "a weapon is dragged apart from its carrier"
+
+    def doubt_about_units(self, drag: FaultyDrag[Piece]) -> str:
+        if any(unit.is_vehicle for unit in drag.units):
+            return "a vehicle's move needs more than drags to be judged"
+        if drag.errors.isdisjoint(TOO_FAR):
+            return ""
+        if any(drag.ends.get(weapon) != drag.end for unit in drag.units for weapon in unit.weapons):
+            return "the unit may have left a weapon behind"
+        if _may_be_led(drag):
+            return "the unit may have had a leader whose piece is not known"
+        return ""
+
+    def doubt_about_marks(self, drag: FaultyDrag[Piece]) -> str:
+        has_fired = all("prep-fire" in unit.marks for unit in drag.units)
+        is_barred = has_fired or (drag.is_phase_stated and drag.units[0].is_broken)
+        is_unsure = drag.may_have_drifted or any(unit.is_pinned for unit in drag.units)
+        if "cannot-move" in drag.errors and is_unsure and not is_barred:
+            return "the replay has the unit pinned or the like, though the board may not"
+        return ""
+
+
+def _may_be_led(drag: FaultyDrag[Piece]) -> bool:
+    """By a leader who is hidden, or who came about in play."""
+    unit = drag.units[0]
+    in_scenario = {each.id for each in drag.game.scenario.deployments}
+    return any(
+        (other.hex is None and other.last_hex == unit.hex and not other.is_lost)
+        or (other.hex == unit.hex and other.id not in in_scenario)
+        for other in drag.game.position.units.values()
+        if other.side == unit.side and other.is_leader
+    )
+
+
+BOARD_READING = StarterKitReading(movement_phase="movement")
