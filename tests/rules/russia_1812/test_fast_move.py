@@ -11,7 +11,7 @@ from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
 from verifier.rules.russia_1812.fast_move import FastMove, judge_march
 from verifier.rules.russia_1812.forced_march import judge_move
-from verifier.rules.russia_1812.movement import MoveEntry
+from verifier.rules.russia_1812.stack_move import MoveEntry
 
 
 def random_move(dice, game):

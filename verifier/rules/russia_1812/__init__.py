@@ -21,18 +21,18 @@ from verifier.engine.scenario import Scenario
 from verifier.engine.standing_orders import InAdvanceJudgement
 from verifier.findings import Fault, rules_in
 from verifier.rules.russia_1812 import codes
-from verifier.rules.russia_1812.after_combat import (
+from verifier.rules.russia_1812.advance import (
     AdvanceAfterCombatJudgement,
     CombatLossJudgement,
     RetreatJudgement,
 )
-from verifier.rules.russia_1812.combat import Attack, AttackJudgement
-from verifier.rules.russia_1812.dice import DieJudgement
+from verifier.rules.russia_1812.attack import Attack, AttackJudgement
+from verifier.rules.russia_1812.attack_roll import DieJudgement
 from verifier.rules.russia_1812.fast_move import judge_march
 from verifier.rules.russia_1812.game import TERRAIN, Russia1812Game
 from verifier.rules.russia_1812.lints import LINT_RULES, lints
-from verifier.rules.russia_1812.movement import MoveEntry, StackMove, judge_exit
 from verifier.rules.russia_1812.options import CombatTable
+from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove, judge_exit
 from verifier.rules.russia_1812.units import without_usual_values
 from verifier.rules.russia_1812.unknown_rules import AttritionJudgement, RetreatBeforeCombatJudgement
 

@@ -14,8 +14,8 @@ from verifier.engine.routes import Token
 from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.movement import MoveEntry
-from verifier.rules.russia_1812.neighbours import FORD_COST, HEX_COST
+from verifier.rules.russia_1812.ground import FORD_COST, HEX_COST
+from verifier.rules.russia_1812.stack_move import MoveEntry
 from verifier.rules.russia_1812.units import Formation
 
 

@@ -17,8 +17,8 @@ from verifier.engine.routes import Step
 from verifier.engine.travel import Trip, travel
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.movement import MoveEntry, StackMove, hexes_of
 from verifier.rules.russia_1812.options import MarchResult
+from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove, hexes_of
 from verifier.rules.russia_1812.units import ForcedMarch, Formation
 
 

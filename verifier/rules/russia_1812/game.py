@@ -12,7 +12,7 @@ from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
-from verifier.rules.russia_1812.neighbours import WaysFrom
+from verifier.rules.russia_1812.ground import WaysFrom
 from verifier.rules.russia_1812.occupancy import Occupancy
 from verifier.rules.russia_1812.options import CombatTable, Options, read_march_table, result_named
 from verifier.rules.russia_1812.units import CONTROL_NAMES, PARTIAL, TOTAL, UNCONTROLLED, Battle, Formation

@@ -12,7 +12,7 @@ from verifier.engine.position import doing
 from verifier.engine.routes import Token, token_name
 from verifier.hexes.coordinates import neighbours
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.retreat_path import RetreatPath, withdraw
+from verifier.rules.russia_1812.retreat import RetreatPath, withdraw
 from verifier.rules.russia_1812.units import Formation
 
 

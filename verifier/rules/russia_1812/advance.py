@@ -14,7 +14,7 @@ from verifier.hexes.coordinates import adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.russia_1812.codes import FORTRESS_IMMUNE, ZOC_RETREAT
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.retreat_path import RetreatPath, withdraw
+from verifier.rules.russia_1812.retreat import RetreatPath, withdraw
 from verifier.rules.russia_1812.units import Battle, ForcedMarch, Formation
 from verifier.text.prose import counted
 
