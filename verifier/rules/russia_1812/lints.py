@@ -7,7 +7,7 @@ from verifier.findings import Fault, Rule
 from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.rivers import RIVER_GAP, STRAY_BRIDGE, river_lints
+from verifier.rules.russia_1812.river_lints import RIVER_GAP, STRAY_BRIDGE, river_lints
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import listing
 
