@@ -2,6 +2,8 @@
 
 A `@condition` can be broken: its findings cite its section, and `verifier explain` lists it under its code.
 A function that only computes something, such as a cost or a modifier, is marked `@cites`.
+The engine's own checks are marked `@cites(RULE)`: they are listed under that code, and their findings cite
+what each rule set gives for it in its `citations`.
 """
 
 from collections.abc import Callable, Iterable
@@ -49,9 +51,12 @@ def condition(rule: Rule, source: str) -> Callable[[Callable[P, R]], Condition[P
     return declare
 
 
-def cites(source: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def cites(source: str | Rule) -> Callable[[Callable[P, R]], Callable[P, R]]:
     def declare(function: Callable[P, R]) -> Callable[P, R]:
-        _record(None, source, function)
+        if isinstance(source, Rule):
+            _record(source.code, source.source, function)
+        else:
+            _record(None, source, function)
         return function
 
     return declare

@@ -65,6 +65,10 @@ class Grid:
     def hexside_name(self, side: Hexside) -> str:
         return f"{self.names[side[0]]}-{self.names[side[1]]}"
 
+    def name_meant(self, name: str) -> str | None:
+        """The hex that this name is likely to be a slip for."""
+        return next((each for each in _respellings(name) if each in self.hexes), None)
+
     def why_absent(self, name: str) -> str:
         whole = self.whole
         if whole.find(name) is not None:
@@ -73,7 +77,7 @@ class Grid:
         in_full = (board + name.strip().upper() for board in whole._boards)
         if boards := [each for each in in_full if self.find(each) is not None]:
             return f"on a map of several boards, say which: {' or '.join(boards)}"
-        meant = next((each for each in _respellings(name) if each in self.hexes), None)
+        meant = self.name_meant(name)
         letters = "" if name.isascii() else ", in Latin letters"
         return f'{extent}; did you mean "{meant}"{letters}?' if meant else extent
 
