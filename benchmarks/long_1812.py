@@ -2,10 +2,8 @@
 
 import random
 
-from verifier.engine.replay import Replay
-from verifier.engine.scenario import build_scenario
+from trials.internals import judge, move_rules_for, new_replay
 from verifier.hexes.coordinates import distance, neighbours
-from verifier.maps.hexmap import build_map
 from verifier.rules.russia_1812 import RULES
 
 SIDES = ("french", "russian")
@@ -53,10 +51,8 @@ def make_scenario(dice, columns, rows, units_a_side):
 class Players:
     def __init__(self, scenario, dice, share_by_destination):
         self.dice, self.share_by_destination = dice, share_by_destination
-        self.game = RULES.start(
-            build_scenario(scenario, build_map(scenario["map"], []), RULES.phases, []), []
-        )
-        self.replay = Replay(RULES, self.game)
+        self.replay = new_replay(RULES, scenario, [])
+        self.game = self.replay.game
         self.entries = []
 
     def play(self, **entry):
@@ -64,23 +60,19 @@ class Players:
         found = self.replay.play(len(self.entries), entry)
         assert found is None, found
 
-    def judge(self, **entry):
-        read, judge = RULES.entry_types[entry["type"]]
-        return judge(self.game, read(entry))
-
     def move(self, unit):
         """Wander for as long as the rules allow, never back towards the start."""
         names = self.game.names
-        column = RULES.move_rules(self.game, {"units": unit.id, "to": ""})
-        steps, here, state = [], unit.hex, column.start
+        move = move_rules_for(RULES, self.game, unit.id)
+        steps, here, state = [], unit.hex, move.start
         for _ in range(self.dice.randint(1, unit.movement + 2)):
             onward = [
                 place
                 for place in neighbours(here)
                 if place in names and distance(unit.hex, place) > len(steps)
             ]
-            step = onward and column.step(here, state, self.dice.choice(onward))
-            if not step or step.faults or column.shortfall([*steps, step]):
+            step = onward and move.step(here, state, self.dice.choice(onward))
+            if not step or step.faults or move.shortfall([*steps, step]):
                 break
             steps.append(step)
             here, state = step.hex, step.state
@@ -113,7 +105,7 @@ class Players:
                 "target": game.names[place],
                 "dice": [self.dice.randint(1, 6)],
             }
-            judgement = self.judge(type="attack", **entry)
+            judgement = judge(RULES, game, entry | {"type": "attack"})
             if not judgement.faults:
                 self.play(type="attack", **entry, claims={"percent": judgement.odds.percent})
                 for beaten in (*stack, *enemies):

@@ -20,9 +20,8 @@ def make_scenario(dice, turns, columns, rows, platoons):
             for number in range(platoons):
                 first = dice.randrange(rows - 2)
                 where = {"enters": {"turn": turn, "hexes": edge[first : first + 3]}}
-                units += platoon(
-                    dice, side, f"{side[0].upper()}{turn}" + f"x{number}" * bool(number), 3, where
-                )
+                name = f"{side[0].upper()}{turn}"
+                units += platoon(dice, side, f"{name}x{number}" if number else name, 3, where)
             if turn % TURNS_A_VEHICLE == 1:
                 units.append(vehicle(dice, side, f"{side[0].upper()}{turn}V", where))
     exits = [
@@ -42,7 +41,7 @@ def make_scenario(dice, turns, columns, rows, platoons):
 
 
 def make_log(length, seed=1944, *, columns=33, rows=10, platoons=1):
-    turns = length // (ENTRIES_A_TURN * platoons) + 10 * (platoons > 1) + 1
+    turns = length // (ENTRIES_A_TURN * platoons) + (11 if platoons > 1 else 1)
     scenario = make_scenario(random.Random(seed), turns, columns, rows, platoons)
     entries = play(scenario, seed, length=length)["entries"][:length]
     # Waves that never came would be timed too.

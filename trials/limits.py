@@ -68,7 +68,9 @@ def main(words):
                 for command in trial.make(size):
                     outcome = capped(command)
                     fault = shortfall(outcome, *expected)
-                    counts.update([side, *["short"] * bool(fault)])
+                    counts[side] += 1
+                    if fault:
+                        counts["short"] += 1
                     worst[side] = tuple(map(max, worst.get(side, (0, 0)), outcome[1:3]))
                     print(
                         f"{trial.name:<46} {side:<6} {size:>13,} {command.split()[0]:<8}"

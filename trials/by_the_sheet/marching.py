@@ -31,7 +31,8 @@ class Map1812:
     def _depth(self, place):
         """In half hexes, from the top of the map."""
         column, row = place
-        return 2 * row + (column % 2 == (self.low_columns == "odd"))
+        parity = "odd" if column % 2 else "even"
+        return 2 * row + 1 if parity == self.low_columns else 2 * row
 
     def _touch(self, one, other):
         return (abs(one[0] - other[0]), abs(self._depth(one) - self._depth(other))) in ((0, 2), (1, 1))

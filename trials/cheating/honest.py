@@ -1,11 +1,11 @@
 """Honest games to cheat in: each with the position before every entry, and its players' keys."""
 
-import json
 import random
 from typing import Any, NamedTuple
 
 from trials.cheating import scenarios
 from trials.cheating.quick_exchange import QuickExchange
+from trials.internals import loaded, replay_before_first_entry
 from trials.self_play.by_mail import MailPlayers1812, StarterKitMailPlayers
 from trials.self_play.games import log_of
 from trials.self_play.players_1812 import Players1812
@@ -13,8 +13,6 @@ from trials.starter_kit_play import Habits
 from trials.starter_kit_play.players import StarterKitPlayers
 from trials.starter_kit_play.turns import play_on
 from verifier.engine.snapshot import snapshot
-from verifier.judging.judged_log import play
-from verifier.loading.game_file import load_file
 from verifier.sealed.kinds import SEALED_TYPES
 
 _HABITS = Habits(late_dice=0.3, waivers=0)  # a selection by name would be on trust
@@ -63,8 +61,8 @@ def _sealed(rules, seed, dice):
 
 def honest_game(rules, seed, *, sealed):
     log, keys, model_seal = (_sealed if sealed else _unsealed)(rules, seed, random.Random(seed))
-    loaded = load_file("game.json", json.dumps(log_of(log["scenario"] | {"proved_dice": False}, [])))
-    replay = play(loaded).replay
+    file = loaded(log_of(log["scenario"] | {"proved_dice": False}, []))
+    replay = replay_before_first_entry(file)
     positions = [snapshot(replay.game)]
     for number, entry in enumerate(log["entries"], 1):
         if entry["type"] in SEALED_TYPES:
@@ -72,4 +70,4 @@ def honest_game(rules, seed, *, sealed):
         else:
             replay.play(number, entry)
             positions.append(snapshot(replay.game))
-    return HonestGame(rules, seed, log, positions, loaded.map.grid, keys, model_seal)
+    return HonestGame(rules, seed, log, positions, file.map.grid, keys, model_seal)

@@ -86,7 +86,10 @@ def words(chance, text, others=()):
 
 def _places(value):
     """Each container in a JSON value, with each of its keys or indexes."""
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return
+    keys = value if isinstance(value, dict) else range(len(value))
+    for key in keys:
         yield value, key
         yield from _places(value[key])
 

@@ -18,8 +18,7 @@ from tests.support.cases import GAMES
 from tests.support.paths import ROOT
 from tests.support.vlogs import Game, hex_grid, tag
 from trials.fuzzing.mutation import zipped
-from verifier.judging.judged_log import play
-from verifier.loading.game_file import load_file
+from trials.internals import judged
 from verifier.orders.writing import order_lines
 from verifier.report import InputError
 
@@ -47,7 +46,7 @@ def logs():
 @cache
 def orders_of(index):
     try:
-        return list(order_lines(play(load_file("game.json", json.dumps(logs()[index])))))
+        return list(order_lines(judged(logs()[index])))
     except InputError:
         return []
 

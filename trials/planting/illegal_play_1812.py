@@ -81,7 +81,9 @@ class IllegalPlayers1812(Players1812):
     def _bad_path(self, side):
         sheet = self.sheet
         units = [unit for unit in sheet.units if unit.side == side and (unit.hex or unit.due)]
-        for unit in self.dice.choices(units, k=_TRIES) if units else ():
+        if not units:
+            return None
+        for unit in self.dice.choices(units, k=_TRIES):
             path = self._heedless_path(unit)
             if not path or sheet.move_breaches([unit], path) != {self.code}:
                 continue

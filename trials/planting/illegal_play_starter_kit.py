@@ -197,7 +197,7 @@ def fourth_squad(spot):
     def is_full(stack, unit):
         squads = [each for each in (*stack, unit) if each.is_mmc]
         is_friendly = all(each.side == unit.side or each.is_weapon for each in stack)
-        return is_friendly and sum(1 + (each.kind == "squad") for each in squads) > 6
+        return is_friendly and sum(2 if each.kind == "squad" else 1 for each in squads) > 6
 
     return _step_into(spot, is_full)
 

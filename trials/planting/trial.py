@@ -1,17 +1,15 @@
 """Plants each way's fault in game after game, and keeps the score."""
 
-import json
 import random
 from collections import Counter
 
+from trials.internals import loaded, replay_before_first_entry
 from trials.planting import illegal_play_1812, illegal_play_starter_kit, slips
 from trials.planting.ways import Planted, Spot
 from trials.self_play import games
 from trials.starter_kit_play import Habits
 from trials.starter_kit_play.players import StarterKitPlayers
 from trials.starter_kit_play.turns import play_on
-from verifier.judging.judged_log import play
-from verifier.loading.game_file import load_file
 
 WAYS = sorted([*slips.WAYS, *illegal_play_1812.WAYS, *illegal_play_starter_kit.WAYS], key=lambda way: way[:4])
 
@@ -74,7 +72,7 @@ def plantings(rules, seed, ways):
     if not choices:
         return
     log, dice = games.play(rules, seed).log, random.Random(seed)
-    replay = play(load_file("game.json", json.dumps(log)), 0).replay
+    replay = replay_before_first_entry(loaded(log))
     for index, entry in enumerate(log["entries"]):
         spot = Spot(replay.game, log["entries"], index, dice)
         for way, found in choices.items():

@@ -17,7 +17,7 @@ class MailPlayers1812(Players1812):
         self.now = moment
 
     def rolls_later(self):
-        return bool(self.sheet.players)
+        return bool(self.sheet.table)
 
     def rolled(self, battles):
         if battles:
@@ -47,5 +47,6 @@ class StarterKitMailPlayers(EditingPlayers):
     def play(self, **entry):
         self._exchange.write(self._author(entry), entry)
         self._write(entry)
-        for roll in self._exchange.rolls() if self.game.owed.rolls else ():
-            self._write(roll)
+        if self.game.owed.rolls:
+            for roll in self._exchange.rolls():
+                self._write(roll)

@@ -1,9 +1,9 @@
 """A game from a seed, and what the checker makes of it."""
 
-import json
 import random
 from typing import NamedTuple
 
+from trials.internals import report_of
 from trials.self_play import scenarios_1812, starter_kit_games
 from trials.self_play.by_mail import MailPlayers1812, StarterKitMailPlayers
 from trials.self_play.mail_exchange import exchange_for
@@ -11,8 +11,6 @@ from trials.self_play.players_1812 import Players1812, PlayersOnTrust1812
 from trials.starter_kit_play.turns import play_on
 from verifier import InputError
 from verifier.files.schemas import published
-from verifier.judging.judged_log import report_on
-from verifier.loading.game_file import load_file
 
 
 class Game(NamedTuple):
@@ -72,7 +70,7 @@ def play(rules, seed, *, sealed=False):
 def check(log):
     """From its text, as `verifier check` reads a file."""
     try:
-        return report_on(load_file("game.json", json.dumps(log)))
+        return report_of(log)
     except InputError as error:
         return error.report
 

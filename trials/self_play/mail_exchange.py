@@ -54,7 +54,7 @@ class MailExchange:
         (folder / "scenario.json").write_text(json.dumps(scenario), "utf-8")
         source = folder / "new.json"
         _run("new", folder / "scenario.json", "-o", source)
-        roles = [*self._sides, *[REFEREE] * self._has_referee]
+        roles = [*self._sides, REFEREE] if self._has_referee else self._sides
         for role in roles:
             source = shutil.copy(source, self._log(role))
             seat = ["--referee"] if role == REFEREE else ["--side", role]

@@ -109,7 +109,8 @@ class Sheet:
 
     def step(self, unit, here, there, *, under_way):
         """Its cost and breaches. None is off the map."""
-        cost, breaches = 1 + ((here, there) in self.fords), set()
+        cost = 2 if (here, there) in self.fords else 1
+        breaches = set()
         if there and self.enemies(there, unit.side):
             breaches.add("enemy-hex")
         control = self.control(here, unit.side) if here else NONE
@@ -168,7 +169,8 @@ class Sheet:
             if here in found:
                 continue
             found[here] = list(path)
-            for there in self.beside[here] if here else set.intersection(*(set(each.area) for each in units)):
+            onward = self.beside[here] if here else set.intersection(*(set(each.area) for each in units))
+            for there in onward:
                 if there in found:
                     continue
                 steps = [self.step(unit, here, there, under_way=bool(path)) for unit in units]

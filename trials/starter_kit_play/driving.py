@@ -1,5 +1,6 @@
 """Vehicles. They keep out of other units' way, since their fighting is not judged."""
 
+from trials.internals import move_rules_for
 from verifier.engine.routes import token_name
 from verifier.hexes.coordinates import distance, neighbours
 from verifier.rules.starter_kit import RULES
@@ -27,7 +28,7 @@ def _extended(move_rules, steps, tokens):
 def _route(players, vehicle, goal):
     """Steered hex by hex, since a search over every facing is slow."""
     game = players.game
-    move_rules = RULES.move_rules(game, RULES.entry_types["move"].read({"units": vehicle.id, "to": ""}))
+    move_rules = move_rules_for(RULES, game, vehicle.id)
     steps, here, start = [], vehicle.hex, () if move_rules.start.under_way else ("start",)
     for _ in range(players.random.randint(2, 8)):
         onward = move_rules.entry_hexes() if here is None else neighbours(here)

@@ -57,7 +57,7 @@ def _shoot(players, judgement):
         actual_values = judgement.aim.actual_values(judgement.cover, {})
         keys = players.random.choice(_CLAIMS if game.now.phase == "movement" else _CLAIMS[:-1])
         entry["claims"] = {key: actual_values[key].value for key in keys if key in actual_values}
-        entry["claims"] |= true_result(judgement.roll_rules, entry["dice"]) if "dice" in entry else {}
+        entry["claims"] |= true_result(judgement.throw, entry["dice"]) if "dice" in entry else {}
     players.play(**entry)
 
 
@@ -161,9 +161,9 @@ def watchers(players, tactics, place):
         if not arms or not _sees(game, held_hex, place):
             continue
         if all("final-fire" in piece.marks for piece in arms):
-            keenness = 0.4 * (reach == 1)  # protective fire can break the firer
+            keenness = 0.4 if reach == 1 else 0  # protective fire can break the firer
         elif all(piece.marks & {"first-fire", "final-fire"} for piece in arms):
-            keenness = 0.6 * (reach <= 3)
+            keenness = 0.6 if reach <= 3 else 0
         else:
             keenness = 0.95 if reach <= 3 else 0.5
         if players.chance(keenness):

@@ -1,5 +1,6 @@
 """The movement phase on foot."""
 
+from trials.internals import move_rules_for
 from trials.starter_kit_play.driving import drive
 from trials.starter_kit_play.firing import first_fire, watchers
 from trials.starter_kit_play.players import named
@@ -64,13 +65,13 @@ def _walk(players, tactics, move_rules, goal):
 
 def _plan(players, tactics, party, goal, manner):
     """The best path: ground gained and cover at its end, less the fire to be run on the way."""
-    move = RULES.entry_types["move"].read({"units": named(party), "to": "", **manner})
-    move_rules, here = RULES.move_rules(players.game, move), party[0].hex
+    move_rules, here = move_rules_for(RULES, players.game, named(party), **manner), party[0].hex
     best, most = [], float("-inf") if here is None else tactics.worth(here, goal, party)
     for _ in range(_WALKS):
         path, risk = _walk(players, tactics, move_rules, goal), 0
         for length, place in enumerate(path, 1):
-            risk += 0.4 * tactics.danger(place) * (length > 1) + 0.4 * (place in players.game.residual)
+            exposure = tactics.danger(place) if length > 1 else 0
+            risk += 0.4 * exposure + (0.4 if place in players.game.residual else 0)
             if (worth := tactics.worth(place, goal, party) - risk) > most:
                 best, most = path[:length], worth
     return best

@@ -3,11 +3,9 @@
 import random
 from typing import NamedTuple
 
+from trials.internals import judge, new_replay
 from verifier.engine.budget import Budget
-from verifier.engine.replay import Replay
-from verifier.engine.scenario import build_scenario
 from verifier.findings import FaultError
-from verifier.maps.hexmap import build_map
 from verifier.rules.starter_kit import RULES
 
 
@@ -41,9 +39,8 @@ def true_result(roll_rules, dice):
 class StarterKitPlayers:
     def __init__(self, scenario, seed, habits):
         faults = []
-        built = build_scenario(scenario, build_map(scenario["map"], faults), RULES.phases, faults)
-        self.game = RULES.start(built, faults)
-        self.replay = Replay(RULES, self.game)
+        self.replay = new_replay(RULES, scenario, faults)
+        self.game = self.replay.game
         self.entries = []
         self.log = {"version": 1, "scenario": scenario, "entries": self.entries}
         self.seed, self.random, self.habits = seed, random.Random(seed), habits
@@ -69,9 +66,8 @@ class StarterKitPlayers:
 
     def judge(self, **entry):
         """The judgement of an entry, which changes nothing; None if it could not be played at all."""
-        read, judge = RULES.entry_types[entry["type"]]
         try:
-            return judge(self.game, read(entry))
+            return judge(RULES, self.game, entry)
         except FaultError:
             return None
 

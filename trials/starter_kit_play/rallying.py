@@ -48,9 +48,12 @@ def _rally(players, **entry):
 
 
 def _modifier(game, unit, leader):
-    return (
-        4 * ("dm" in unit.marks) + (leader.leadership if leader else 1) - game.ground.terrain(unit.hex).blocks
-    )
+    modifier = leader.leadership if leader else 1
+    if "dm" in unit.marks:
+        modifier += 4
+    if game.ground.terrain(unit.hex).blocks:
+        modifier -= 1
+    return modifier
 
 
 def _self_rally(players, side):

@@ -36,9 +36,13 @@ class Tactics:
     def worth(self, place, goal, units):
         """Of ending a move in a hex."""
         ground = self.game.ground
-        cover = 0.3 * ground.terrain(place).tem + 0.4 * (place in ground.hedges_of)
+        cover = 0.3 * ground.terrain(place).tem
+        if place in ground.hedges_of:
+            cover += 0.4
         crowd = sum(unit.is_mmc and unit not in units for unit in self.game.position.at(place))
-        progress = 0 if goal is None else 1.5 * (place == goal) - distance(place, goal)
+        progress = 0 if goal is None else -distance(place, goal)
+        if place == goal:
+            progress = 1.5
         return progress + cover - 0.5 * crowd - 0.55 * self.danger(place)
 
     def goal(self, units):

@@ -45,9 +45,10 @@ def _another_way(kind, spot):
 def _his_movement_skipped(spot):
     """From the cheat's own turn, past the opponent's movement."""
     is_own_turn = spot.is_calm and spot.before["side"] == spot.side and spot.troops(spot.enemy)
-    if not is_own_turn or spot.before["turn"] >= spot.scenario["turns"] - bool(
-        spot.scenario.get("half_turn")
-    ):
+    last_whole_turn = spot.scenario["turns"]
+    if spot.scenario.get("half_turn"):
+        last_whole_turn -= 1
+    if not is_own_turn or spot.before["turn"] >= last_whole_turn:
         return None
     return {"type": "phase", "turn": spot.before["turn"] + 1, "side": spot.side, "phase": "movement"}
 
