@@ -15,7 +15,7 @@ GAMES, FEW, ENTRIES, PLAYERS = 1000, 100, 500, 200
 METER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 3)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(time.perf_counter() - start, used.ru_maxrss, used.ru_utime + used.ru_stime)
 """

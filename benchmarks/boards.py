@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import verifier
-from benchmarks.speed import (
+from benchmarks.timing import (
     LONG_ROUNDS,
     SHORT_ROUNDS,
     VERIFIER,

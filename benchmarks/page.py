@@ -10,7 +10,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 from benchmarks import long_1812, long_starter_kit
-from benchmarks.speed import VERIFIER, seconds_to_run
+from benchmarks.timing import VERIFIER, seconds_to_run
 
 ENTRIES, STEPS = 5_000, 200
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import verifier
 from benchmarks import long_1812, long_starter_kit
-from benchmarks.speed import VERIFIER, medians, saved, seconds_to_run
+from benchmarks.timing import VERIFIER, medians, saved, seconds_to_run
 
 ROUNDS = 5
 # A child's peak includes what it inherits, so it is started from a small process and not from this one.
 _PEAK = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+assert subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode in (0, 3)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import verifier
-from benchmarks.speed import VERIFIER, medians, seconds_to_run
+from benchmarks.timing import VERIFIER, medians, seconds_to_run
 from tests.support.vlogs import MAP, PASSWORDS, Game, joined, module, pixels
 
 PIECES, STEPS, SIDE = 1_000, 5_000, 60
