@@ -100,9 +100,11 @@ def _share_more_even(counts: Sequence[int]) -> float:
     def half(total: int) -> list[tuple[int, float]]:
         """The spread and chance of each way for three faces to have this many dice."""
         room = limit - (6 * total - 3 * dice) ** 2 // 3  # the other three are at least this far out
+        if room <= 0:
+            return []
         return sorted(
             (spread, (1, 3, 6)[len({a, b, c}) - 1] * faces[a][1] * faces[b][1] * faces[c][1])
-            for a in (faces if room > 0 else ())
+            for a in faces
             for b in range(a, (total - a) // 2 + 1)
             if (c := total - a - b) in faces and (spread := faces[a][0] + faces[b][0] + faces[c][0]) < room
         )
@@ -124,4 +126,5 @@ def _chi_squared_tail(statistic: float, freedom: int) -> float:
     odd = freedom % 2
     orders = (index + odd / 2 for index in range(freedom // 2))
     terms = (math.exp(order * math.log(half) - half - math.lgamma(order + 1)) for order in orders)
-    return min(1.0, odd * math.erfc(math.sqrt(half)) + sum(terms))
+    first = math.erfc(math.sqrt(half)) if odd else 0.0
+    return min(1.0, first + sum(terms))

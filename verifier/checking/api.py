@@ -13,13 +13,13 @@ __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
 class Log:
     """A file that has been read and validated, ready to replay. Get one from `load`."""
 
-    def __init__(self, _loaded: GameFile, /) -> None:
-        self._loaded = _loaded
+    def __init__(self, _file: GameFile, /) -> None:
+        self._file = _file
 
     @property
     def entries(self) -> int:
         """How many entries it has. A scenario or a map has none."""
-        return len(self._loaded.entries)
+        return len(self._file.entries)
 
 
 def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None = None) -> Log:
@@ -34,7 +34,7 @@ def replay(log: Log, *, entry: int | None = None) -> Report:
     """Judge the whole log, or only as far as this entry. 0 gives the starting position."""
     if entry is not None and not 0 <= entry <= log.entries:
         raise ValueError(f"there is no entry {entry}: the log has {log.entries}")
-    return report_on(log._loaded, entry)
+    return report_on(log._file, entry)
 
 
 def check(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None = None) -> Report:

@@ -63,18 +63,16 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cause, _, where = str(error).partition(" (at ")
+        cause, _, where = str(error).partition(" (at ")  # before Python 3.14, the place is only in here
         line, column = re.findall("[0-9]+", where) or Source(path, text).line_and_column(len(text.rstrip()))
-        cause = "it nests too deeply" if isinstance(error, RecursionError) else cause[:1].lower() + cause[1:]
-        hint = "; a code or a severity needs straight quotes" * (cause == "invalid value")
         faulty = text.split("\n")[int(line) - 1]
-        if re.search(f"[{CURLY_QUOTES}]", faulty.partition("#")[0]):
-            cause, hint = "it has curly (smart) quotes", '; use straight ones (")'
+        if isinstance(error, RecursionError):
+            cause = "it nests too deeply"
+        elif any(mark in faulty.partition("#")[0] for mark in CURLY_QUOTES):
+            cause = 'it has curly (smart) quotes; use straight ones (")'
         elif faulty.startswith(("//", "/*"), int(column) - 1):
-            cause, hint = "a comment starts with #", ""
-        elif re.search(r",\s*+$", faulty[: int(column) - 1]) and faulty.startswith("}", int(column) - 1):
-            cause, hint = 'a comma comes before "}"', ""
-        raise CommandError(f"{path}:{line}:{column}: it is not valid TOML: {cause}{hint}") from error
+            cause = "a comment starts with #"
+        raise CommandError(f"{path}:{line}:{column}: it is not valid TOML: {cause}") from error
 
 
 def _rules_in(table: object, path: str, text: str, at: tuple[str, ...]) -> HouseRules:

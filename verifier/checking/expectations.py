@@ -15,8 +15,8 @@ from verifier.text.spelling import lowered
 _MOST_HINTS = 20  # each is a search, and the list may be an opponent's
 
 
-def compared(report: Report, loaded: GameFile, house_rules: HouseRules | None) -> Report:
-    if any(entry["type"] in ("join", "seal") for entry in loaded.entries):
+def compared(report: Report, file: GameFile, house_rules: HouseRules | None) -> Report:
+    if any(entry["type"] in ("join", "seal") for entry in file.entries):
         return replace(report, expectations="ignored")
     findings = list(report.findings)
     unmatched: dict[tuple[int | None, str], list[int]] = {}
@@ -24,7 +24,7 @@ def compared(report: Report, loaded: GameFile, house_rules: HouseRules | None) -
         unmatched.setdefault((finding.entry, finding.code), []).append(index)
     known = rules_by_code([report.rules or ""])
     missing = []
-    for item, expected in enumerate(loaded.document.value["expect"]):
+    for item, expected in enumerate(file.document.value["expect"]):
         entry, code = expected.get("entry"), lowered(expected["code"])
         if indexes := unmatched.get((entry, code)):
             index = indexes.pop(0)
@@ -40,8 +40,8 @@ def compared(report: Report, loaded: GameFile, house_rules: HouseRules | None) -
             message = f"{code} is expected {_place(entry)}, but was not found"
             message += _found_elsewhere(code, surplus) if number < _MOST_HINTS else ""
         fault = MISSING_FINDING.fault(message, ("expect", item), code=code, entry=entry)
-        findings.append(loaded.document.finding(fault))
-    findings += (loaded.document.finding(_unexpected(finding)) for finding in surplus)
+        findings.append(file.document.finding(fault))
+    findings += (file.document.finding(_unexpected(finding)) for finding in surplus)
     return replace(report, findings=tuple(findings), expectations="unmet" if missing or surplus else "met")
 
 

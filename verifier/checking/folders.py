@@ -2,19 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
-from verifier.checking.api import check
 from verifier.files.codes import UNREADABLE
 from verifier.loading.documents import unopened
+from verifier.loading.file_kind import is_foreign_file
 from verifier.report import Report
 
 _PACKAGE_FOLDERS = ("node_modules", "site-packages")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-def check_all(
-    paths: Iterable[str], skipped: list[str], check: Callable[[str], Report] = check
-) -> Iterator[Report]:
+def check_all(paths: Iterable[str], skipped: list[str], check: Callable[[str], Report]) -> Iterator[Report]:
     """A report on each file, once. What a folder holds of other programs is added to `skipped`."""
     seen: set[str] = set()
 
@@ -79,9 +78,14 @@ def is_foreign(report: Report) -> bool:
     """Whether the file is no log, scenario or map, not even a damaged one."""
     if report.verdict != "unchecked":
         return False
-    from verifier.loading.file_kind import is_foreign_file, is_our_output
+    return _is_our_output(report.file) or is_foreign_file(report.file)
 
-    return is_our_output(report.file) or is_foreign_file(report.file)
+
+def _is_our_output(path: str) -> bool:
+    """After `verifier check . > report.json`, the search finds that file, still empty."""
+    with suppress(OSError, ValueError):
+        return os.path.samestat(os.stat(path), os.fstat(1))
+    return False
 
 
 def _unchecked(path: str, message: str) -> Report:

@@ -40,17 +40,17 @@ class Run:
 
     def check(self, path: str) -> Report:
         try:
-            loaded = load_file(path, boards=self.boards)
-            report = self.ruled(report_on(loaded))
+            file = load_file(path, boards=self.boards)
+            report = self.ruled(report_on(file))
         except InputError as error:
             return self.ruled(error.report)
-        if loaded.kind != "log" or "expect" not in loaded.document.value:
+        if file.kind != "log" or "expect" not in file.document.value:
             return report
         if not self.expect:
             return replace(report, expectations="ignored")
         from verifier.checking.expectations import compared
 
-        return compared(report, loaded, self.house_rules)
+        return compared(report, file, self.house_rules)
 
     def ruled(self, report: Report) -> Report:
         return self.house_rules.applied(report) if self.house_rules else report

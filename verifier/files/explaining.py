@@ -1,6 +1,5 @@
 """Says in plain words why a value does not fit its schema."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -9,6 +8,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.validators import extend
 
 from verifier.engine import codes as engine_codes
+from verifier.files import powershell
 from verifier.files.codes import SCHEMA
 from verifier.files.schemas import Schema
 from verifier.findings import Fault, Pointer, rules_in
@@ -16,7 +16,6 @@ from verifier.maps import codes as map_codes
 from verifier.text.prose import clip, counted, listing, nearest, quote, suggestion
 from verifier.text.spelling import REMARK_KEYS, is_remark
 
-_CUT_BY_POWERSHELL = ("@{", "System.Object[]", "System.Collections.")
 _RULES = {rule.code: rule for rule in (*rules_in(engine_codes), *rules_in(map_codes))}
 _TYPE_NAMES = {
     "array": "a list",
@@ -31,8 +30,10 @@ _TYPE_NAMES = {
 
 def _unique_ids(validator: Any, wanted: bool, instance: Any, schema: Schema) -> Iterator[ValidationError]:
     """`uniqueItems` for lists of names, in linear time. Items of other types fail on their type."""
+    if not (wanted and isinstance(instance, list)):
+        return
     seen: set[str] = set()
-    for item in instance if wanted and isinstance(instance, list) else ():
+    for item in instance:
         if isinstance(item, str):
             if item in seen:
                 yield ValidationError(f"lists {quote(item)} twice")
@@ -123,22 +124,13 @@ def _name(at: Pointer, subject: str) -> str:
     return f"item {last + 1} of {_name(at[:-1], subject)}" if isinstance(last, int) else quote(last)
 
 
-def _depth_hint(value: Any, kinds: list[str]) -> str:
-    """Below its depth, which is 2 unless it is told, PowerShell writes a list or an object as a text."""
-    text = value if isinstance(value, str) else ""
-    is_joined = "array" in kinds and re.fullmatch(r"[\w-]++(?: [\w-]++)++", text)
-    if is_joined or text.startswith(_CUT_BY_POWERSHELL):
-        return "; if PowerShell wrote the file, give ConvertTo-Json -Depth 20"
-    return ""
-
-
 def _expectation(error: ValidationError, value: Any, schema: Schema) -> str:
     wanted: Any = error.validator_value
     match error.validator:
         case "type":
             kinds = [wanted] if isinstance(wanted, str) else wanted
             names = listing((_TYPE_NAMES[kind] for kind in kinds), "or")
-            return f"must be {names}, not {quote(value)}{_depth_hint(value, kinds)}"
+            return f"must be {names}, not {quote(value)}{powershell.depth_hint(value, kinds)}"
         case "enum":
             hint = suggestion(value, map(str, wanted)) if isinstance(value, str) else ""
             return f"must be {listing(map(quote, wanted), 'or', most=30)}, not {quote(value)}{hint}"

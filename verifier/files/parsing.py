@@ -12,7 +12,6 @@ from verifier.errors import ParseError as ParseError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.private_keys import key_offset
 from verifier.files.source import MAX_FILE_BYTES
-from verifier.files.syntax import syntax_cause
 from verifier.text.prose import clip, quote
 
 MAX_NESTING = 64
@@ -21,19 +20,32 @@ MAX_KEYS = 100_000
 _EXACT_INTEGERS = 2**53
 _TOO_WIDE = f"an object is past the limit of {MAX_KEYS:,} keys"
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
-
-STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = rf"{STRING}(\s*+:)?|[][{{}}]|-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
-_SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{STRING}|[0-9]{{1,15}}+(?![0-9.eE]))*+'
-_ESCAPE = r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)"
 _MOST_SLIPS = 1_000_000  # each takes memory to mend; the next is reported
-_ODD_SPACE = r"[^\S \t\n\r]"
-_HEX_ZEROS = r"(?<![\w.+-])(?=0[0-9]{3}(?![\w.+-]))0{1,3}"
-_UP_TO_A_SLIP = rf'((?:{STRING}?+|(?!{_HEX_ZEROS})[^"\s]|[ \t\n\r]++)*+)({_ODD_SPACE}\s*+|{_HEX_ZEROS}|)'
+
+# Every repeat is possessive (*+, ++), so that no text can make a pattern backtrack.
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+_STRING_OR_KEY = rf"{STRING}(?P<colon>\s*+:)?"
+_BRACKET = r"[][{}]"
+_NUMBER_HOWEVER_FAULTY = r"-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
+_TOKEN = f"{_STRING_OR_KEY}|{_BRACKET}|{_NUMBER_HOWEVER_FAULTY}"
+_NUMBER = r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?"
+
+_SMALL_INTEGER = r"[0-9]{1,15}+(?![0-9.eE])"
+_TEXT_WITH_ONLY_SMALL_INTEGERS = rf'(?:[^"0-9NI]++|{STRING}|{_SMALL_INTEGER})*+'
+
+_SURROGATE_PAIR = r"u[dD][89abAB]..\\u[dD][c-fC-F].."
+_ESCAPE = rf"\\(?:{_SURROGATE_PAIR}|(?P<half_of_a_pair>u[dD][89a-fA-F]..)|.)"
+
+_ODD_SPACES = r"[^\S \t\n\r]\s*+"  # JSON knows only those four
+_ZEROS_OF_A_BARE_HEX = r"(?<![\w.+-])(?=0[0-9]{3}(?![\w.+-]))0{1,3}"
+_SOUND_TEXT = rf'(?:{STRING}?+|(?!{_ZEROS_OF_A_BARE_HEX})[^"\s]|[ \t\n\r]++)*+'
+_UP_TO_A_SLIP = f"(?P<sound>{_SOUND_TEXT})(?P<slip>{_ODD_SPACES}|{_ZEROS_OF_A_BARE_HEX}|)"
+
+# For bytes.translate, which passes over a file far more quickly than a pattern does.
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
+_BRACKETS_AS_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # signed: 1 and -1
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
-_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 
 class _AmbiguousError(Exception):
@@ -55,13 +67,15 @@ def parse(text: str, tally: ReadSoFar | None = None, written_from: Any = None) -
     """A text that we have just written need not be built again: that could double the memory."""
     data = text.encode()
     _refuse_if_too_large(text, data, tally or ReadSoFar())
-    if written_from is not None and re.fullmatch(_SMALL_INTEGERS, text):
+    if written_from is not None and re.fullmatch(_TEXT_WITH_ONLY_SMALL_INTEGERS, text):
         return written_from
     integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
     del data
     try:
-        value = _loaded(text, integer)
+        value = _read_json(text, integer)
     except json.JSONDecodeError as error:
+        from verifier.files.syntax import syntax_cause
+
         raise ParseError(UNREADABLE, *syntax_cause(error.doc, error)) from error
     except _AmbiguousError as error:
         if (offset := key_offset(text)) is not None:  # without its quotes, a key can look like a number
@@ -69,13 +83,13 @@ def parse(text: str, tally: ReadSoFar | None = None, written_from: Any = None) -
         raise next(_refusals(text)) from error
     if "\\ud" in text or "\\uD" in text:
         for escape in re.finditer(_ESCAPE, text):
-            if escape[1]:
+            if escape["half_of_a_pair"]:
                 message = f"{escape[0]} is half of a surrogate pair, and so not a character"
                 raise ParseError(UNREADABLE, message, escape.start())
     return value
 
 
-def _loaded(text: str, integer: Callable[[str], object] | None) -> Any:
+def _read_json(text: str, integer: Callable[[str], object] | None) -> Any:
     """Odd spaces, and the 0 of a hex such as 0304 that has no quotes, become spaces: so nothing moves."""
     loads = partial(
         json.loads, object_pairs_hook=_object, parse_int=integer, parse_float=_number, parse_constant=_number
@@ -85,7 +99,11 @@ def _loaded(text: str, integer: Callable[[str], object] | None) -> Any:
     except json.JSONDecodeError as error:
         if not (text[error.pos : error.pos + 1].isspace() or text[error.pos - 1 : error.pos] == "0"):
             raise
-    return loads(re.sub(_UP_TO_A_SLIP, lambda found: found[1] + " " * len(found[2]), text, count=_MOST_SLIPS))
+    return loads(re.sub(_UP_TO_A_SLIP, _with_slip_blanked, text, count=_MOST_SLIPS))
+
+
+def _with_slip_blanked(found: re.Match[str]) -> str:
+    return found["sound"] + " " * len(found["slip"])
 
 
 def _refuse_if_too_large(text: str, data: bytes, tally: ReadSoFar) -> None:
@@ -105,7 +123,10 @@ def _refuse_if_too_large(text: str, data: bytes, tally: ReadSoFar) -> None:
         raise ParseError(TOO_LARGE, f"{subject} is past the limit of {MAX_VALUES:,} keys and values", 0)
     if len(data) > MAX_KEYS and b":," * MAX_KEYS in data:  # one with lists or objects in it is met later
         raise ParseError(TOO_LARGE, _TOO_WIDE, 0)
-    if max(accumulate(array("b", data.translate(_DEPTH_CHANGES, b',:"'))), default=0) > MAX_NESTING:
+    if (
+        max(accumulate(array("b", data.translate(_BRACKETS_AS_DEPTH_CHANGES, b',:"'))), default=0)
+        > MAX_NESTING
+    ):
         raise next(_refusals(text), ParseError(TOO_LARGE, _TOO_DEEP, 0))
 
 
@@ -135,8 +156,8 @@ def _refusals(text: str) -> Iterator[ParseError]:
                 yield ParseError(TOO_LARGE, _TOO_DEEP, token.start())
         elif word in ("}", "]"):
             del open_values[-1:]
-        elif token[1] and open_values:
-            key = _key(word[: -len(token[1])])
+        elif token["colon"] and open_values:
+            key = _key(word[: -len(token["colon"])])
             if key in open_values[-1]:
                 yield ParseError(
                     UNREADABLE, f"the key {quote(key)} appears twice in one object", token.start()
@@ -156,7 +177,7 @@ def _key(written: str) -> str:
 def _number_cause(written: str) -> str | None:
     if written[-1].isalpha() and written[-1] not in "eE":
         return f"{written} is not a JSON number"
-    leading = re.match(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", written)
+    leading = re.match(_NUMBER, written)
     if leading and abs(float(leading[0])) >= _EXACT_INTEGERS:
         return f"the number {clip(leading[0])} is too large to be exact: it must be below 2^53"
     return None

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from itertools import islice
 
+from verifier.files import powershell
 from verifier.files.parsing import MAX_NESTING, STRING
 from verifier.findings import Pointer
 from verifier.text.spelling import folded
@@ -85,19 +86,23 @@ class Source:
                 break
             members = self._members.get(value) or _Members(self.text, value)
             found = members.find(step)
-            if found is None and isinstance(step, int) and self.text[value] == "{":  # it stands for a list
-                listed = members.find("value")
-                found = (
-                    _Members(self.text, listed[1]).find(step)
-                    if listed and self.text[listed[1]] == "["
-                    else (start, value)
-                )
+            if found is None and isinstance(step, int) and self.text[value] == "{":
+                found = self._find_in_powershell_list(members, step, (start, value))
             if value == root or members.reached - value > _WORTH_KEEPING:
                 self._members[value] = members
             if found is None:
                 break
             start, value = found
         return self.line_and_column(start)
+
+    def _find_in_powershell_list(
+        self, members: _Members, index: int, itself: tuple[int, int]
+    ) -> tuple[int, int] | None:
+        """An object stands for a list: it wraps one, or is its only item."""
+        items = members.find(powershell.ITEMS_KEY)
+        if items and self.text[items[1]] == "[":
+            return _Members(self.text, items[1]).find(index)
+        return itself
 
     def _line_at(self, block: int, offset: int) -> tuple[int, int]:
         line, start = self._blocks[block]

@@ -1,4 +1,8 @@
-"""The published schemas, cut into the parts that are applied one at a time."""
+"""The published schemas, cut into the parts that are applied one at a time.
+
+jsonschema_rs can inline and bundle too, but it sorts the keys, whose order messages and editors show, and
+moves what a `$ref` names under an `allOf` if it has keys beside it, where tidying would not find it.
+"""
 
 import json
 import os

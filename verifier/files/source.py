@@ -62,9 +62,8 @@ def decoded(data: bytes) -> str:
         text = plain_text(text)
     if "\r" not in text:
         return text
-    return (
-        text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    )  # the first: converted twice
+    text = text.replace("\r\r\n", "\n")  # a line end that was converted twice
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(path: str) -> bytes:

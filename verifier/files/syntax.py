@@ -1,20 +1,12 @@
-"""What can be told of a text that is not JSON: the slip that spoilt it, and its outermost keys."""
+"""Names the slip that keeps a text from being JSON."""
 
 import json
 import re
 
-from verifier.text.spelling import CURLY_QUOTES, INVISIBLE, folded
+from verifier.text.spelling import CURLY_QUOTES, INVISIBLE
 
 _CURLY_CLOSE = rf"[{CURLY_QUOTES}](?=\s*+(?:[]:,}}]|$))"
 _FENCE = "```|~~~"
-_MOST_SCANNED = 1_000_000
-ANY_QUOTES = "\"'" + CURLY_QUOTES
-# A comment; a key, however it is quoted, and how its value starts; a string or a word; a bracket.
-_TOKEN = (
-    r"(?://|#).*|/\*(?s:.*?)(?:\*/|\Z)"
-    rf"|(?:[{ANY_QUOTES}]([^{ANY_QUOTES}\n]{{0,200}}+)[{ANY_QUOTES}]|([\w$]++))\s*+:\s*+(?=(.{{0,3}}))"
-    r'|"(?:[^"\\\n]|\\.)*+"?|[\w$]++|([][{}])'
-)
 
 
 def syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
@@ -42,6 +34,13 @@ def syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
         return f'a comma comes before "{text[at + 1 :].lstrip()[:1]}", which JSON does not allow', at
     if (closer := _curly_closer(text, error)) is not None:
         return _quotes_cause(text[closer]), closer
+    if here.isdigit() and text[at - 1 : at] == "0" and not error.msg.startswith("Invalid \\"):
+        return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
+    return _cause_at(here, before, error), at
+
+
+def _cause_at(here: str, before: str, error: json.JSONDecodeError) -> str:
+    """For the slips that start where the reader stopped. It has only its message to say why it did."""
     if not here or error.msg.startswith("Unterminated string"):
         cause = "the file ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
     elif error.msg.startswith("Invalid control character"):
@@ -54,8 +53,6 @@ def syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
         cause = _quotes_cause(here)
     elif here.isspace() or here in INVISIBLE:
         cause = f"U+{ord(here):04X} stands here unseen, and is no plain space; delete it"
-    elif here.isdigit() and text[at - 1 : at] == "0":
-        return 'a number cannot start with 0; put a hex name in quotes, as in "0304"', at - 1
     elif error.msg == "Extra data":
         cause = "there is more text after the end of the JSON"
     elif here.isalpha() and before[-1:] in ("{", "[", ",", ":"):
@@ -63,7 +60,7 @@ def syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
     else:
         wanted = error.msg.removeprefix("Expecting ").replace("'", '"').removesuffix(" delimiter")
         cause = f"it is not valid JSON: expected {'a value' if wanted == 'value' else wanted} here"
-    return cause, at
+    return cause
 
 
 def _quotes_cause(mark: str) -> str:
@@ -84,14 +81,3 @@ def _curly_closer(text: str, error: json.JSONDecodeError) -> int | None:
         return None
     found = re.compile(_CURLY_CLOSE).search(text, start + 1, end)
     return found.start() if found else None
-
-
-def top_members(text: str) -> dict[str, str]:
-    """The outermost keys of damaged JSON, each with the start of its value."""
-    members, depth = {}, 0
-    for token in re.finditer(_TOKEN, text[:_MOST_SCANNED]):
-        if token[4]:
-            depth += 1 if token[4] in "[{" else -1
-        elif token[3] is not None and depth == 1:
-            members[folded(token[1] or token[2] or "")] = token[3]
-    return members

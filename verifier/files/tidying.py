@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from verifier.errors import TooLargeError
+from verifier.files import powershell
 from verifier.files.codes import TOO_LARGE
 from verifier.files.schemas import Schema
 from verifier.findings import Pointer
@@ -23,7 +24,7 @@ def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
     if not schema:
         return value
     if schema.get("type") in ("array", ["string", "array"]) and not isinstance(value, list):
-        value = _as_list(value, schema)
+        value = powershell.as_list(value, schema)
     if isinstance(value, str):
         value = _tidied_word(value, schema)
     elif type(value) is int:
@@ -40,21 +41,6 @@ def tidied(value: Any, schema: Schema, at: Pointer = ()) -> Any:
         for branch in _branches(value, schema):
             value = tidied(value, branch, at)
     return value
-
-
-def _as_list(value: Any, schema: Schema) -> Any:
-    """Undo two habits of PowerShell: it unwraps a list of one item, and can wrap any list in an object."""
-    if isinstance(value, dict) and value.keys() == {"value", "Count"} and isinstance(value["value"], list):
-        return value["value"]
-    if schema["type"] != "array" or schema.get("minItems", 1) > 1:
-        return value
-    items = schema.get("items", {"type": "object"})  # the envelopes say nothing of entries and units
-    if isinstance(value, dict):
-        is_item = items.get("type") == "object" and any(isinstance(each, str) for each in value.values())
-    else:
-        is_word = type(value) is int or (isinstance(value, str) and re.fullmatch(r"\s*+[^\s,]++\s*+", value))
-        is_item = bool(is_word) and items.get("type") not in ("object", "array")
-    return [value] if is_item else value
 
 
 def _with_known_keys(value: dict[str, Any], schema: Schema) -> dict[str, Any]:

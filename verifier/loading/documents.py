@@ -15,19 +15,12 @@ from verifier.files.places import Source
 from verifier.files.private_keys import HOLDS_A_KEY, unsealed_key_offset
 from verifier.files.source import decoded, is_unicode, not_unicode, read_bytes
 from verifier.findings import Fault, Pointer
-from verifier.loading.likeness import is_surely, was_surely
+from verifier.loading.file_kind import Certainty, NotJson, identify
 from verifier.report import Finding, Kind
 from verifier.text.prose import quote
 from verifier.text.spelling import with_folded_keys
 
 FORMAT_VERSION = 1
-
-# The key that makes the kind, then others by which to know a file in which that one is misspelt.
-MARKS: dict[Kind, tuple[str, ...]] = {
-    "log": ("entries", "scenario", "players"),
-    "scenario": ("units", "sides"),
-    "map": ("grid", "boards", "hexsides"),
-}
 
 
 class Document(NamedTuple):
@@ -85,12 +78,7 @@ class Document(NamedTuple):
 
 
 def kind_of(value: object) -> Kind | None:
-    if not isinstance(value, dict):
-        return None
-    keys = with_folded_keys(value)
-    by_first_mark = (kind for kind, marks in MARKS.items() if marks[0] in keys)
-    by_any_mark = (kind for kind, marks in MARKS.items() if any(mark in keys for mark in marks))
-    return next(by_first_mark, None) or next(by_any_mark, None)
+    return identify(value).kind
 
 
 def unopened(path: str) -> Document:
@@ -109,7 +97,7 @@ def open_file(
         text = _read(path, tally)
         if any_kind or not os.path.islink(path):
             return _parsed(path, text, None, tally)
-        if document := _parsed_if_ours(path, text, None, tally, MARKS):
+        if document := _parsed_if_ours(path, text, None, tally):
             return document
         raise unreadable("it links to a file that is not known for a log, scenario or map; check that one")
     except FaultError as error:
@@ -142,11 +130,11 @@ def open_part(parent: Document, kind: Kind) -> Document:
         raise refusal(UNREADABLE.fault("the path loops, back to a file that leads here"))
     if not text.strip():
         raise refusal(UNREADABLE.fault("the file is empty"))
-    document = _parsed_if_ours(path, text, parent, parent.tally, (kind,))
+    document = _parsed_if_ours(path, text, parent, parent.tally, kind)
     if document is None:
         message = f"that file is not a {kind}, or is too faulty to be known for one; check it by itself"
         raise refusal(UNREADABLE.fault(message))
-    if (found := kind_of(document.value)) != kind:
+    if (found := identify(document.value).kind) != kind:
         raise refusal(UNREADABLE.fault(f"that file is a {found}, not a {kind}"))
     return document
 
@@ -160,17 +148,19 @@ def _read(path: str, tally: ReadSoFar) -> str:
 
 
 def _parsed_if_ours(
-    path: str, text: str, parent: Document | None, tally: ReadSoFar, kinds: Iterable[Kind]
+    path: str, text: str, parent: Document | None, tally: ReadSoFar, kind: Kind | None = None
 ) -> Document | None:
     """A stranger's path or link could lead to any file, and a finding would quote from it."""
     try:
         document = _parsed(path, text, parent, tally)
     except RefusalError as refusal:
-        if refusal.findings[0].code == TOO_LARGE.code or any(was_surely(kind, text) for kind in kinds):
+        if refusal.findings[0].code == TOO_LARGE.code:
+            raise
+        found = identify(NotJson(text))
+        if found.certainty is Certainty.SURE and kind in (None, found.kind):
             raise
         return None
-    found = kind_of(document.value)
-    return document if found and is_surely(found, document.value) else None
+    return document if identify(document.value).certainty is Certainty.SURE else None
 
 
 def _parsed(

@@ -43,8 +43,8 @@ def save_loaded(old: GameFile, new: GameFile) -> GameFile:
     return new
 
 
-def refuse_to_garble(loaded: GameFile, *, with_its_parts: bool = False) -> None:
+def refuse_to_garble(file: GameFile, *, with_its_parts: bool = False) -> None:
     """Before its text is written anew. `with_its_parts`: so is that of the files that it names."""
-    own = loaded.document.source.path
-    if files := [path for path in loaded.document.tally.not_unicode if with_its_parts or path == own]:
+    own = file.document.source.path
+    if files := [path for path in file.document.tally.not_unicode if with_its_parts or path == own]:
         raise CommandError(f"nothing is written: {not_unicode(files)}")

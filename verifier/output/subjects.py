@@ -15,13 +15,13 @@ _PICTURE = re.compile(rb'\A<\?xml [^>]*>\n<svg class="map" [^>]*><title>([^<]*)<
 _INDEX = re.compile(rb"(?s)<title>Audit of ([^<]*)</title>.*<footer>verifier 0\.1\.0</footer>")
 
 
-def page_subject(loaded: GameFile) -> Subject:
-    name = os.path.basename(loaded.document.source.path)
-    return _subject(loaded)._replace(is_in_unstamped=lambda old: _shows(_PAGE, old, name))
+def page_subject(file: GameFile) -> Subject:
+    name = os.path.basename(file.document.source.path)
+    return _subject(file)._replace(is_in_unstamped=lambda old: _shows(_PAGE, old, name))
 
 
-def picture_subject(loaded: GameFile, title: str) -> Subject:
-    return _subject(loaded)._replace(is_in_unstamped=lambda old: _shows(_PICTURE, old, title))
+def picture_subject(file: GameFile, title: str) -> Subject:
+    return _subject(file)._replace(is_in_unstamped=lambda old: _shows(_PICTURE, old, title))
 
 
 def audit_subject(folder: str) -> Subject:
@@ -29,9 +29,9 @@ def audit_subject(folder: str) -> Subject:
     return Subject(folder, None, lambda old: _shows(_INDEX, old, name))
 
 
-def _subject(loaded: GameFile) -> Subject:
-    game = loaded.document.value.get("game") if loaded.kind == "log" else None
-    return Subject(loaded.document.source.path, game)
+def _subject(file: GameFile) -> Subject:
+    game = file.document.value.get("game") if file.kind == "log" else None
+    return Subject(file.document.source.path, game)
 
 
 def _shows(pattern: re.Pattern[bytes], old: bytes, name: str) -> bool:

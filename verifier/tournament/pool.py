@@ -1,6 +1,7 @@
 """Reads files in several processes. Each is given one at a time, so it is known which a dead one had.
 
-The standard pools either hang or give up all their work when a process is killed.
+The standard pools either hang or give up all their work when a process is killed. So does pebble's, if the
+process is still starting.
 """
 
 import gc

@@ -35,9 +35,8 @@ class _Annotation(NamedTuple):
 
 def github_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
     totals, summaries = Totals(), list[str]()
-    annotations: dict[
-        str, _Annotation
-    ] = {}  # by command, since a map's finding comes with each file using it
+    # By command, since a map's finding comes with each file that uses it.
+    annotations: dict[str, _Annotation] = {}
     for report in reports:
         totals.add(report)
         for annotation in _annotations(report, run):

@@ -49,7 +49,8 @@ def _suite(report: Report, run: Run) -> Element:
     for finding in (*report.findings, *trust_findings(report, is_allowed=run.trust)):
         title = _title(finding)
         titles[title] += 1  # readers keep one case of each name
-        title += f" ({titles[title]})" * (titles[title] > 1)
+        if titles[title] > 1:
+            title += f" ({titles[title]})"
         file = plain(from_here(finding.file).as_posix())
         case = SubElement(suite, "testcase", classname=name, name=title, file=file)
         if has_line(finding):

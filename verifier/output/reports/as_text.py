@@ -31,7 +31,9 @@ def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
         yield from trust_lines(report)
         yield from summary_lines(report)
     if closing := list(totals.lines(skipped)):
-        yield from [""] * bool(totals.verdicts) + closing
+        if totals.verdicts:
+            yield ""
+        yield from closing
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
@@ -50,7 +52,9 @@ def details_of(finding: Finding) -> list[str]:
         details.append(STATES[finding.state or ""])
     if finding.origin and finding.origin["file"] != finding.file:
         details.append(f"from {_origin(finding)}")
-    return details + ["expected by the log"] * finding.expected
+    if finding.expected:
+        details.append("expected by the log")
+    return details
 
 
 def _origin(finding: Finding) -> str:
@@ -110,15 +114,17 @@ def seal_lines(seals: Mapping[str, Any]) -> Iterator[str]:
         yield plain(
             f"mailing {asked['mailing']} asks {asked['side']} for these dice: verifier receive gives them"
         )
-    last = seals["mailings"][-1] if seals["mailings"] else None
-    state = "broken after " * (not seals["intact"]) + counted(len(seals["mailings"]), "mailing")
-    if last:
-        state += ", intact" * seals["intact"]
+    state = counted(len(seals["mailings"]), "mailing")
+    if not seals["intact"]:
+        state = f"broken after {state}"
+    elif seals["mailings"]:
+        state += ", intact"
+    if seals["mailings"]:
+        last = seals["mailings"][-1]
         state += f"; the last by {last['signer']} at {last['date']}, {last['hash'][:16]}"
-    unsealed = f"; {counted(seals['unsealed'], 'entry is', 'entries are')} not sealed" * bool(
-        seals["unsealed"]
-    )
-    yield plain(f"seals: {state}{unsealed}")
+    if seals["unsealed"]:
+        state += f"; {counted(seals['unsealed'], 'entry is', 'entries are')} not sealed"
+    yield plain(f"seals: {state}")
     for key in seals["keys"]:
         name = f" ({key['name']})" if key["name"] else ""
         yield plain(f"key of {key['role']}{name}: {key['fingerprint']}")

@@ -51,7 +51,8 @@ def described(finding: Finding) -> str:
     step = f"{step_in_words(finding.origin['step'])}: " if finding.origin and not has_line(finding) else ""
     entry = f"entry {finding.entry}: " if finding.entry else ""
     details = "; ".join(details_of(finding))
-    return plain(f"{step}{entry}{finding.message}" + f" ({details})" * bool(details))
+    message = f"{step}{entry}{finding.message}"
+    return plain(f"{message} ({details})" if details else message)
 
 
 def from_here(path: str) -> Path:

@@ -40,7 +40,8 @@ class Totals:
             verdicts = [each for each in VERDICTS if self.verdicts[each]]
             tally = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in verdicts)
             for state, words in (("met", "as expected"), ("unmet", "not as expected")):
-                tally += f"; {self._expectations[state]} {words}" * bool(self._expectations[state])
+                if self._expectations[state]:
+                    tally += f"; {self._expectations[state]} {words}"
             yield bold(f"{counted(self.verdicts.total(), 'file')}: {tally or 'nothing to check'}")
         if files := [path for path in skipped if not path.endswith(os.sep)]:
             yield plain(f"skipped {counted(len(files), 'JSON file')} of other kinds: {listing(files)}")
@@ -68,7 +69,9 @@ class Totals:
 
 
 def _by_code(counts: Mapping[str, int]) -> str:
-    return f" ({', '.join(f'{number:,} {code}' for code, number in sorted(counts.items()))})" * bool(counts)
+    if not counts:
+        return ""
+    return f" ({', '.join(f'{number:,} {code}' for code, number in sorted(counts.items()))})"
 
 
 def verdict_in_words(report: Report) -> str:
