@@ -13,12 +13,12 @@ from verifier.output.reports.terminal import COLOURS, bold, plain, table
 from verifier.text.prose import counted
 
 
-def position_lines(played: JudgedLog) -> Iterator[str]:
-    game, position = played.game, snapshot(played.game)
+def position_lines(judged: JudgedLog) -> Iterator[str]:
+    game, position = judged.game, snapshot(judged.game)
     when = (
-        f"after entry {played.entries} of {len(played.loaded.entries)}" if played.entries else "at the start"
+        f"after entry {judged.entries} of {len(judged.loaded.entries)}" if judged.entries else "at the start"
     )
-    yield bold(f"{played.loaded.document.source.path}, {when}")
+    yield bold(f"{judged.loaded.document.source.path}, {when}")
     yield from state_lines(position)
     for side in game.scenario.calendar.sides:
         yield ""
@@ -35,12 +35,10 @@ def position_lines(played: JudgedLog) -> Iterator[str]:
             if unit.side == side:
                 rows.append((unit.id, shown["hex"] or "-", unit.label(), ", ".join(state)))
         yield from table(rows)
-    occupied = {unit["hex"] for unit in position["units"].values()}
-    holds = position.get("advantage", {}).items()
-    if manned := [(hexside, side) for hexside, side in holds if occupied.intersection(hexside.split("-"))]:
+    for title, more in judged.rules.position_tables(position):
         yield ""
-        yield bold("hedge advantage, where a unit stands")
-        yield from table(manned)
+        yield bold(title)
+        yield from table(more)
 
 
 def reach_lines(reach: Reach) -> Iterator[str]:
