@@ -37,7 +37,7 @@ from verifier.rules.starter_kit.movement import chores
 from verifier.rules.starter_kit.movement.advance import judge_advance
 from verifier.rules.starter_kit.movement.bog import BogRemovalJudgement
 from verifier.rules.starter_kit.movement.entry import judge_exit, judge_move, move_rules_for
-from verifier.rules.starter_kit.phases import Engagement
+from verifier.rules.starter_kit.phases import new_game
 from verifier.rules.starter_kit.rally import entry as rally
 from verifier.rules.starter_kit.rout.entry import RoutJudgement
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -275,7 +275,7 @@ class StarterKit(RuleSet):
         self.not_checked = ()
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> StarterKitGame:
-        game = Engagement(scenario)
+        game = new_game(scenario)
         deploy(game, faults)
         game.begin_phase()
         return game

@@ -11,10 +11,12 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
 from verifier.rules.starter_kit.codes import BAD_CARRIER, HEDGE_ADVANTAGE
 from verifier.rules.starter_kit.hedges.advantage import Hold
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.counters import NATIONS
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Vehicle, Weapon, infantry_in, piece_type
 from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import lowered, trimmed
 
@@ -39,45 +41,50 @@ def deploy(game: StarterKitGame, faults: list[Fault]) -> None:
             game.elr[game.side_named(side, ("options", "elr", side))] = elr
         except FaultError as error:
             faults += error.faults
+    for unit in infantry_in(listed):
+        if unit.elr is None:
+            unit.elr = game.elr.get(unit.side)
     faults += _exempt_from_cowering(game, declared)
     faults += _first_holds(game, listed)
 
 
 def _exempt_from_cowering(game: StarterKitGame, declared: set[str]) -> Iterator[Fault]:
     sides = {lowered(side): side for side in game.scenario.calendar.sides}
-    exempt_sides = set()
+    exempt_sides, exempt = set(), set()
     for index, name in enumerate(game.options.get("never_cower", ())):
         if lowered(name) in sides:
             exempt_sides.add(sides[lowered(name)])
         elif unit := game.find_unit(name):
-            unit.never_cowers = True
+            exempt.add(unit)
         elif trimmed(name) not in declared:
             hint = suggestion(name, [*declared, *sides.values()])
             message = f"{quote(name)} never cowers, but is neither a unit nor a side{hint}"
             fault = UNKNOWN_UNIT.fault(message, ("options", "never_cower", index))
             yield fault.with_fix("write the id of a unit, or the name of a side")
-    for unit in game.position.units.values():
-        unit.never_cowers |= unit.side in exempt_sides
+    for unit in infantry_in(game.position.units.values()):
+        unit.never_cowers = unit in exempt or unit.side in exempt_sides
 
 
 def _place(game: StarterKitGame, deployment: Deployment, raw: Raw) -> Piece:
     nation = raw.get("nationality", deployment.side if deployment.side in NATIONS else None)
-    piece = Piece(deployment, nation, game.tray.named(nation, raw["counter"], ("counter",)))
-    if piece.is_weapon and nation == game.opponent(piece.side):
+    counter = game.tray.named(nation, raw["counter"], ("counter",))
+    piece = piece_type(counter)(deployment, nation, counter)
+    if isinstance(piece, Weapon) and nation == game.opponent(piece.side):
         piece.home = game.opponent(piece.side)
     if "status" in raw and piece.is_infantry:
-        game.set_status(piece, raw["status"])
+        game.forces.set_status(piece, raw["status"])
     elif raw.get("status", piece.status) != piece.status:
         raise FaultError(
             BAD_SCENARIO.fault(f"{piece.id} is not infantry, so it is never broken or in melee", ("status",))
         )
     if "elr" in raw and not piece.is_infantry:
         raise FaultError(BAD_SCENARIO.fault(f'{piece.id} has "elr", but is not infantry', ("elr",)))
-    piece.elr = raw.get("elr")
+    if isinstance(piece, Infantry):
+        piece.elr = raw.get("elr")
     for key in ("mp", "facing", "ground_pressure", "unreliable"):
         if key in raw and not piece.is_vehicle:
             raise FaultError(BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not a vehicle", (key,)))
-    if piece.is_vehicle:
+    if isinstance(piece, Vehicle):
         if "mp" not in raw:
             raise FaultError(BAD_SCENARIO.fault(f'{piece.id} is a vehicle, so it needs "mp"'))
         piece.mp, piece.ground_pressure = raw["mp"], raw.get("ground_pressure", "normal")
@@ -87,13 +94,13 @@ def _place(game: StarterKitGame, deployment: Deployment, raw: Raw) -> Piece:
     game.position.units[piece.id] = piece
     game.position.put(piece, deployment.hex)
     if deployment.arrives is not None and not piece.is_weapon:
-        game.reinforcements.setdefault((deployment.arrives, piece.side), []).append(piece)
+        game.forces.reinforcements.setdefault((deployment.arrives, piece.side), []).append(piece)
     enters_driving = piece.is_vehicle and deployment.arrives is not None
-    game.position.set_marks(piece, [*raw.get("marks", ()), *["motion"] * enters_driving])
+    game.position.set_marks(piece, [*raw.get("marks", ()), *[Marker.MOTION] * enters_driving])
     return piece
 
 
-def _facings(game: StarterKitGame, vehicle: Piece, written: str) -> frozenset[int]:
+def _facings(game: StarterKitGame, vehicle: Vehicle, written: str) -> frozenset[int]:
     ahead = hexside_named(game.grid, written, ("facing",))
     place = vehicle.deployment.hex
     if place is None:  # it could stand at either end of that hexside
@@ -114,14 +121,14 @@ def _hand_over(
         message = f"{weapon.id} is carried by {quote(name)}, which is no unit{suggestion(name, declared)}"
         fault = UNKNOWN_UNIT.fault(message, at).with_fix(f"write the id of {weapon.side} infantry")
         return [] if name in declared else [fault]
-    if not weapon.is_weapon:
+    if not isinstance(weapon, Weapon):
         fault = BAD_CARRIER.fault(f"{weapon.id} is not a weapon, so it cannot be carried", at)
         return [fault.with_fix('replace "carried_by" with "hex", "setup" or "enters"')]
-    if not carrier.is_infantry or carrier.side != weapon.side:
+    if not isinstance(carrier, Infantry) or carrier.side != weapon.side:
         message = f"{carrier.id} cannot carry {weapon.id}: it is not {weapon.side} infantry"
         fault = BAD_CARRIER.fault(message, at, units=[weapon.id, carrier.id])
         return [fault.with_fix(f"give it to a squad, half-squad, crew or leader that is {weapon.side}")]
-    game.hand_over(weapon, carrier)
+    game.weapons.hand_over(weapon, carrier)
     return []
 
 
@@ -130,7 +137,7 @@ def _stack_faults(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator
         infantry = [unit for unit in stack if unit.is_infantry]
         enemies = [unit for unit in infantry if unit.side != infantry[0].side]
         # The two sides share a hex only from their advance until a melee is over.
-        if enemies and game.now.phase != "close-combat" and not any(unit.in_melee for unit in infantry):
+        if enemies and game.now.phase != Phase.CLOSE_COMBAT and not any(unit.in_melee for unit in infantry):
             message = f"{ids(enemies)} cannot start in {game.names[place]}, which is held by {infantry[0].id}"
             yield ENEMY_HEX.fault(message, ("units", listed[enemies[0]], "hex"))
         for last in {(unit.side, unit.is_leader): unit for unit in infantry}.values():
@@ -154,7 +161,7 @@ def setup_faults(game: StarterKitGame, units: Sequence[Piece], place: Hex) -> It
         return
     for hedge in game.advantages.hedges_of([place]):
         rivals = [unit for unit in game.advantages.beside(hedge) if unit.side != units[0].side]
-        if hedge not in game.named_holders and any(unit.in_good_order for unit in rivals):
+        if hedge not in game.advantages.named_holders and any(unit.in_good_order for unit in rivals):
             yield unnamed_holder_note(game, hedge, f"{rivals[0].side} was placed first")
 
 
@@ -167,7 +174,7 @@ def _first_holds(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator[
         except FaultError as error:
             yield from error.faults
             continue
-        if game.named_holders.setdefault(hedge, holder) != holder:
+        if game.advantages.named_holders.setdefault(hedge, holder) != holder:
             yield BAD_SCENARIO.fault(f"the advantage at {quote(name)} is given to both sides", at)
         if hedge not in game.ground.hedges:
             fault = HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
@@ -176,7 +183,7 @@ def _first_holds(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator[
             yield fault.with_fix(f'name a hedge{such_as}, or add this hexside to the map\'s "hedge"')
     advantages, occupied = game.advantages, list(game.position.stacks)
     game.review(occupied)
-    game.grant_named_holds(hedge[0] for hedge in game.named_holders)
+    game.advantages.grant_named_holds(hedge[0] for hedge in game.advantages.named_holders)
     for hedge in advantages.hedges_of(occupied):
         steady = [unit for unit in advantages.beside(hedge) if unit.in_good_order]
         if steady and hedge not in advantages.holds:

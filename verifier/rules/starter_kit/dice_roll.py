@@ -140,7 +140,7 @@ class DiceRoll(ABC):
             )
         )
         if self.dies_with_units:
-            game.moot_when_lost[self.ticket] = self.finish
+            game.phase.moot_when_lost[self.ticket] = self.finish
 
     def attempt(self, dice: Dice, claims: Raw) -> Outcome:
         """For an entry that may carry its own dice."""
@@ -223,7 +223,7 @@ class DiceRoll(ABC):
         return faults
 
     def _play_out(self, dice: Dice, results: Results, others: Sequence[Results] = ()) -> None:
-        self.game.moot_when_lost.pop(self.ticket or 0, None)
+        self.game.phase.moot_when_lost.pop(self.ticket or 0, None)
         self.play(dice, results)
         if others:
             self.leave_open(results, others)

@@ -11,9 +11,12 @@ from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.morale.selection import SelectJudgement, selection_for
 from verifier.rules.starter_kit.rout.duties import required_routs
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
 class _ForgoRateJudgement(Judgement):
@@ -39,7 +42,7 @@ class _ForgoInterdictionJudgement(Judgement):
         self.tickets = [
             each for each in game.owed.tickets_concerning(units) if INTERDICTION in rolls[each].purposes
         ]
-        if not (self.tickets or (game.now.phase == "rout" and game.uncertainty.may_owe_roll(units))):
+        if not (self.tickets or (game.now.phase == Phase.ROUT and game.uncertainty.may_owe_roll(units))):
             self.faults = [
                 NOT_DUE.fault(f"an interdiction of {ids(units)} is declined, but none is owed", ("units",))
             ]
@@ -47,7 +50,7 @@ class _ForgoInterdictionJudgement(Judgement):
     def apply(self) -> None:
         for ticket in self.tickets:
             self.game.owed.drop_roll(ticket)
-            self.game.moot_when_lost.pop(ticket)()
+            self.game.phase.moot_when_lost.pop(ticket)()
 
     def workings(self) -> Iterator[str]:
         return (f"{self.game.owed.rolls[ticket].named} is declined" for ticket in self.tickets)
@@ -67,7 +70,7 @@ class _LoseJudgement(Judgement):
         self.game = game
         self.named = units
         self.actors = self.units = [unit for unit in units if not unit.is_lost]
-        cornered = list(required_routs(game, self.units)) if game.now.phase == "rout" else []
+        cornered = list(required_routs(game, self.units)) if game.now.phase == Phase.ROUT else []
         ways = {
             required_rout.unit: f"; it could {required_rout.ways}"
             for required_rout in cornered
@@ -90,7 +93,7 @@ class _LoseJudgement(Judgement):
     def _may_be_lost(self, unit: Piece) -> bool:
         """Whether something that the log does not show could have killed it."""
         game, uncertainty = self.game, self.game.uncertainty
-        if unit.kind in ("vehicle", "gun"):
+        if unit.kind in (Kind.VEHICLE, Kind.GUN):
             uncertainty.give_benefit(f"{unit.id} is lost to armour combat, which is not judged")
             return True
         if unit.hex in game.phase.close_combats and unit in game.phase.close_combats[unit.hex].latecomers:
@@ -98,10 +101,10 @@ class _LoseJudgement(Judgement):
             return True
         if uncertainty.may_be(unit, Doubt.HARMED, *WEAPON_DOUBTS):
             return True
-        if unit.is_weapon and unit.carrier and uncertainty.may_be(unit.carrier, Doubt.HARMED):
+        if isinstance(unit, Weapon) and unit.carrier and uncertainty.may_be(unit.carrier, Doubt.HARMED):
             return True
         # A squad outlives a 12 in a rally, but may then have nowhere to rout.
-        if (unit.kind != "squad" or game.now.phase == "rout") and uncertainty.is_state_unknown(unit):
+        if (unit.kind != Kind.SQUAD or game.now.phase == Phase.ROUT) and uncertainty.is_state_unknown(unit):
             return True
         rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([unit]))
         return any(_could_kill(roll, unit) for roll in rolls)  # those lapse, which is on trust
@@ -123,16 +126,16 @@ def _may_be_restated(game: StarterKitGame, unit: Piece) -> bool:
 def _could_kill(roll: OwedRoll, unit: Piece) -> bool:
     purpose = roll.purposes[0]
     if purpose in ("fire", "effect", "close-combat"):  # a last stand is a morale check for its firers
-        return unit in roll.affects or unit.is_weapon or "final-fire" in unit.marks
+        return unit in roll.affects or unit.is_weapon or Marker.FINAL_FIRE in unit.marks
     if purpose == "rally":
-        return unit.kind != "squad"
+        return unit.kind != Kind.SQUAD
     return purpose not in ("ptc", "smoke", "recovery", "ambush", "leader-creation")
 
 
 def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:
     cause = selection.rpartition(" for ")[2]
     reduces = "reduction" in cause or "K/" in cause
-    return "KIA" in cause or (reduces and all(unit.kind in ("half-squad", "crew") for unit in chosen))
+    return "KIA" in cause or (reduces and all(unit.kind in (Kind.HALF_SQUAD, Kind.CREW) for unit in chosen))
 
 
 def judge_loss(game: StarterKitGame, entry: Units) -> Judgement:

@@ -11,7 +11,7 @@ from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import NO_CARRIER
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import MOST_HALF_SQUADS, MOST_LEADERS, half_squads
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.pieces import Piece, Vehicle, Weapon, infantry_in
 from verifier.text.prose import quote
 
 MISSING_ELR = Rule(
@@ -39,7 +39,7 @@ def lints(game: StarterKitGame) -> list[Iterator[Fault]]:
 
 
 def _pace(unit: Piece, goal: Goal) -> int | None:
-    if unit.is_vehicle:
+    if isinstance(unit, Vehicle):
         return None if goal == "building" else 2 * unit.mp  # half an MP a hex, by road
     return _INFANTRY_PACE if unit.is_mmc or (unit.is_leader and goal == "exit") else None
 
@@ -50,8 +50,8 @@ def _missing_elr(game: StarterKitGame) -> Iterator[Fault]:
     if has_misspelt_side or not names_only_its_sides(scenario):
         return
     lacking: dict[str, list[Piece]] = {}
-    for unit in game.position.units.values():
-        if unit.counter.replacement and game.elr_of(unit) is None:
+    for unit in infantry_in(game.position.units.values()):
+        if unit.counter.replacement and unit.elr is None:
             lacking.setdefault(unit.side, []).append(unit)
     for side, units in lacking.items():
         message = f"{side} has no ELR for {ids(units)}, so a failed morale check would be taken on trust"
@@ -68,7 +68,7 @@ def _loose_weapons(game: StarterKitGame) -> Iterator[Fault]:
     ):
         weapon = game.position.units.get(deployment.id)
         key = next((key for key in ("hex", "setup", "enters") if key in raw), None)
-        if weapon and weapon.is_weapon and not weapon.is_heavy_gun and key:
+        if isinstance(weapon, Weapon) and not weapon.is_heavy_gun and key:
             beside = game.position.at(weapon.hex) if weapon.hex is not None else ()
             friend = next((unit for unit in beside if unit.is_infantry and unit.side == weapon.side), None)
             carrier = f": {quote(friend.id)}" if friend else " and the id of an infantry unit"

@@ -6,10 +6,13 @@ from typing import ClassVar
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, Term, sum_text, total
 from verifier.rules.starter_kit.movement.interruptible_move import ControlSnapshot
+from verifier.rules.starter_kit.state.ability import is_inexperienced
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.records import CloseCombatState
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import MELEE, Piece
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Piece, infantry_in
 
 AMBUSH = "ambush"
 _AMBUSH_MARGIN = 3
@@ -35,7 +38,7 @@ def _infantry_by_side(game: StarterKitGame, place: Hex) -> list[list[Piece]]:
 
 
 def begin_close_combat(game: StarterKitGame) -> None:
-    for place in list(game.contested):
+    for place in list(game.forces.contested):
         combat = game.phase.close_combats[place] = new_brawl(game, place)
         sides = _infantry_by_side(game, place)
         advanced = not all(unit.is_broken for unit in sides[0])
@@ -54,14 +57,14 @@ class AmbushRoll(DiceRoll):
         self._brawl = combat
 
     def _terms(self) -> list[Term]:
-        units = self.units
+        units = infantry_in(self.units)
         leaders = [
             (unit.leadership, f"leader {unit.id}") for unit in units if unit.can_lead and len(units) > 1
         ]
         return [
-            (int(any("cx" in unit.marks for unit in units)), "CX"),
+            (int(any(Marker.CX in unit.marks for unit in units)), "CX"),
             (int(any(unit.is_pinned for unit in units)), "pinned"),
-            (int(any(map(self.game.is_inexperienced, units))), "inexperienced"),
+            (int(any(is_inexperienced(self.game, unit) for unit in units)), "inexperienced"),
             min(leaders, default=(0, "")),  # a +1 cannot be declined
         ]
 
@@ -87,18 +90,18 @@ class AmbushRoll(DiceRoll):
 
 def lock_in_melee(game: StarterKitGame) -> None:
     """As the close combat phase ends."""
-    for place in list(game.contested):
+    for place in list(game.forces.contested):
         sides = _infantry_by_side(game, place)
         if not all(sides) or all(unit.is_broken for units in sides for unit in units):
             continue
         for units, enemies in (sides, sides[::-1]):
             for unit in units:
                 if unit.is_broken:
-                    game.position.mark(unit, MELEE)
+                    game.position.mark(unit, Marker.MELEE)
                 else:
-                    game.set_status(unit, MELEE)
+                    game.forces.set_status(unit, Status.MELEE)
             if all(
                 game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies
             ):  # they may be dead, and the hex free
-                game.cast_doubt(units, Doubt.DISENGAGED)
+                cast_doubt(game, units, Doubt.DISENGAGED)
         game.review([place])

@@ -23,9 +23,11 @@ from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, Targ
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.records import CloseCombatState, Fighter
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
 
 _NO_EFFECT = "-"
 _COLUMNS_IN_DOUBT = 3  # what halving a side can be worth
@@ -75,7 +77,7 @@ class CloseCombatRoll(DiceRoll):
             least -= _AGAINST_BROKEN
         if any(uncertainty.may_be(unit, Doubt.RALLIED) for unit in self.defenders):
             most += _AGAINST_BROKEN
-        for leader in self.units:
+        for leader in infantry_in(self.units):
             doubts = Doubt.HARMED, Doubt.REDUCED, Doubt.PINNED
             if leader.leadership < 0 and (self._awaits_ambusher() or uncertainty.may_be(leader, *doubts)):
                 most -= leader.leadership
@@ -140,12 +142,14 @@ class CloseCombatRoll(DiceRoll):
     def _results(self, above_kill_number: int) -> Results:
         if above_kill_number:
             return ("eliminated",) if above_kill_number < 0 else (_NO_EFFECT,)
-        fatal = all(unit.kind in ("half-squad", "crew") for unit in self.defenders)
+        fatal = all(unit.kind in (Kind.HALF_SQUAD, Kind.CREW) for unit in self.defenders)
         return ("reduced", "eliminated") if fatal and len(self.defenders) == 1 else ("reduced",)
 
-    def _creator(self, dice: Dice) -> Piece | None:
+    def _creator(self, dice: Dice) -> Infantry | None:
         return (
-            next((unit for unit in self.units if unit.is_mmc), None) if sum(dice) == CREATING_ROLL else None
+            next((unit for unit in infantry_in(self.units) if unit.is_mmc), None)
+            if sum(dice) == CREATING_ROLL
+            else None
         )
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
@@ -207,4 +211,4 @@ class CloseCombatRoll(DiceRoll):
         select(game, targets, len(targets) if result == "eliminated" else 1, "casualty reduction", strike)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.defenders, Doubt.HARMED, Doubt.REDUCED)
+        cast_doubt(self.game, self.defenders, Doubt.HARMED, Doubt.REDUCED)

@@ -16,7 +16,9 @@ from verifier.rules.starter_kit.close_combat.odds import column_named
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER, cannot, not_modelled
 from verifier.rules.starter_kit.dice_roll import terms_text, total
 from verifier.rules.starter_kit.entries import UnitAction
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.records import Declaration
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -44,7 +46,7 @@ class CloseCombatJudgement(Judgement):
                 f"{doing(absent, 'are not enemies', 'is not an enemy')} in that hex"
             )
             raise FaultError(NO_TARGET.fault(message, ("defenders",)))
-        self.stray = out_of_turn(game, self.attackers, "fight in close combat", ("close-combat",), None)
+        self.stray = out_of_turn(game, self.attackers, "fight in close combat", (Phase.CLOSE_COMBAT,), None)
         self.vehicles = [unit for unit in (*self.attackers, *self.defenders) if unit.is_vehicle]
         self.faults = faults = [fault for fault in self._faults() if fault]
         self.declaration = Declaration(game.entry, self.attackers, self.defenders)
@@ -125,7 +127,7 @@ class CloseCombatJudgement(Judgement):
     def apply(self) -> None:
         game, combat = self.game, self.combat
         game.phase.close_combats[combat.place] = combat
-        game.presume([unit for unit in self.attackers if unit.is_broken], GOOD_ORDER)
+        presume(game, [unit for unit in self.attackers if unit.is_broken], GOOD_ORDER)
         combat.attacking.update(dict.fromkeys(self.attackers, game.entry))
         combat.attacked.update(dict.fromkeys(self.defenders, game.entry))
         combat.declarations.append(self.declaration)
@@ -135,7 +137,7 @@ class CloseCombatJudgement(Judgement):
             game.uncertainty.take_on_trust(
                 f"close combat with a vehicle ({ids(self.vehicles)}) is not judged"
             )
-            game.cast_doubt([*self.attackers, *self.defenders], Doubt.HARMED, Doubt.REDUCED)
+            cast_doubt(game, [*self.attackers, *self.defenders], Doubt.HARMED, Doubt.REDUCED)
             return
         self.outcome.apply()
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Fighter
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 from verifier.text.prose import halves
 
 # A column's kill number is its place in the row, counting "<1-8" as 0.
@@ -41,9 +42,16 @@ def as_fighter(game: StarterKitGame, unit: Piece) -> Fighter:
     firepower = 2 if unit.is_leader else 2 * unit.counter.firepower
     helpless = unit.is_broken and not game.uncertainty.may_be(unit, Doubt.RALLIED)
     attack = 0 if helpless else firepower // 2 if unit.is_pinned and unit.is_mmc else firepower
-    leads = unit.is_leader and not (unit.is_broken or unit.is_pinned or unit.is_lost)  # in melee too
+    leadership = 0
+    if isinstance(unit, Infantry) and not (unit.is_broken or unit.is_pinned or unit.is_lost):  # in melee too
+        leadership = min(0, unit.leadership)
     return Fighter(
-        unit, attack, firepower, min(0, unit.leadership) if leads else 0, "cx" in unit.marks, unit.is_broken
+        unit,
+        attack,
+        firepower,
+        leadership,
+        Marker.CX in unit.marks,
+        unit.is_broken,
     )
 
 

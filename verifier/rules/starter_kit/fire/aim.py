@@ -14,9 +14,11 @@ from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import FireGroup
 from verifier.rules.starter_kit.fire.table import amount, column_for, column_name
 from verifier.rules.starter_kit.hedges.cover import Cover, Shot, Supposition, cover_of
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
 def movement_terms(unit: Piece, approach: Approach, *, in_the_open: bool) -> Iterator[Term]:
@@ -29,7 +31,7 @@ def movement_terms(unit: Piece, approach: Approach, *, in_the_open: bool) -> Ite
 
 
 def fuel_terms(unit: Piece) -> list[Term]:
-    return [(-1, f"carrying {weapon.id}") for weapon in unit.weapons if weapon.kind == "ft"]
+    return [(-1, f"carrying {weapon.id}") for weapon in unit.weapons if weapon.kind == Kind.FT]
 
 
 class Aim:
@@ -41,7 +43,7 @@ class Aim:
         self.agreement = Agreement(fire, measured, drawn=game.ground.drawing is not None)
         self.lines = self.agreement.lines
         clear = {place: sight for place, sight in self.lines.items() if not sight.block}
-        at_movers = group.phase == "movement"
+        at_movers = group.phase == Phase.MOVEMENT
         self.shot = Shot(group.side, group.weapon, target, clear, targets, at_movers, game.approach.source)
         self.shares = [
             share_of(group, firer, clear[firer.hex].range, targets)
@@ -56,13 +58,13 @@ class Aim:
 
     def _firer_terms(self, hexes: Sequence[Hex]) -> Iterator[Term]:
         group = self.group
-        if group.weapon == "dc":
-            charge = self.game.charges.get(group.firers[0].piece)
+        if group.weapon == Kind.DC:
+            charge = self.game.weapons.charges.get(group.firers[0].piece)
             yield int(charge.exhausted if charge else bool(group.exhausted(hexes))), "CX when it was placed"
             return
         if self.worst and self.worst.hindrances:
             yield self.worst.hindrance, f"hindrance ({self.worst.hindrance_text()})"
-        if self.leadership and group.weapon != "ft":
+        if self.leadership and group.weapon != Kind.FT:
             yield self.leadership
         if exhausted := group.exhausted(hexes):
             yield 1, f"CX ({ids(exhausted)})"
@@ -94,7 +96,7 @@ class Aim:
     def terms(self, unit: Piece | None, cover: Cover) -> tuple[Term, ...]:
         """Every modifier of the shot's own roll, which for a mortar is the roll to hit."""
         moving = self.moving_terms(unit, cover) if unit else []
-        if self.group.weapon == "mortar":
+        if self.group.weapon == Kind.MORTAR:
             return (*self._ordnance_terms(), *self.firer_terms, *moving)
         return (self.tem_term(cover), *self.firer_terms, *moving, *(fuel_terms(unit) if unit else ()))
 
@@ -103,7 +105,8 @@ class Aim:
 
     def _ordnance_terms(self) -> Iterator[Term]:
         mortar, unit, place, _ = self.group.firers[0]
-        if self.group.phase == "advancing-fire":
+        assert isinstance(mortar, Weapon)
+        if self.group.phase == Phase.ADVANCING_FIRE:
             yield 3 if self.game.ground.terrain(place).blocks else 2, "advancing fire"
         if unit.is_pinned:
             yield 2, "pinned"
@@ -121,7 +124,7 @@ class Aim:
     def residual_shift(self, cover: Cover) -> int:
         """Residual fire loses a column for each point against the shot from outside the hex."""
         inside = self.game.smoke.get(self.target, 0)
-        terms = self.terms(None, cover) if self.group.weapon == "mortar" else self.firer_terms
+        terms = self.terms(None, cover) if self.group.weapon == Kind.MORTAR else self.firer_terms
         outside = sum(max(0, points) for points, _ in terms) - inside + cover.hedge
         return (cover.tem < 0) - max(0, outside)
 
@@ -139,7 +142,7 @@ class Aim:
         """The right value of each claim. Where firers or targets differ, one that is claimed will do."""
         if self.worst is None:
             return {"los": ActualValue(False, f"blocked by {self.agreement.blocks()}")}
-        ranges = [sight.range for sight in self.lines.values()] + [1] * (self.group.weapon == "dc")
+        ranges = [sight.range for sight in self.lines.values()] + [1] * (self.group.weapon == Kind.DC)
         modifiers = [self.terms(unit, cover) for unit in self.victims] or [self.terms(None, cover)]
         terms = next((each for each in modifiers if total(each) == claims.get("drm")), modifiers[0])
         return {

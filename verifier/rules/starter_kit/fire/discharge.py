@@ -6,22 +6,18 @@ from functools import partial
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import Dice
 from verifier.rules.starter_kit.fire.eligibility import bound_to_group
-from verifier.rules.starter_kit.fire.group import (
-    COWERED,
-    FINAL_FIRE,
-    FIRST_FIRE,
-    PREP_FIRE,
-    FireGroup,
-    Firer,
-    capacity,
-    usage_of,
-)
+from verifier.rules.starter_kit.fire.group import COWERED, FireGroup, Firer, capacity, usage_of
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import is_inexperienced
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, infantry_in
 from verifier.text.prose import listing
 
 # Given the weapons that add nothing to it, leaves residual fire.
@@ -29,19 +25,18 @@ Residue = Callable[[Collection[Piece]], None]
 
 
 def breakdown_number(game: StarterKitGame, weapon: Piece, unit: Piece, *, repeat: bool = False) -> int:
-    untrained = weapon.kind in ("ft", "dc") and unit.is_mmc and unit.counter.quality != "elite"
-    return (
-        weapon.counter.breakdown - game.is_inexperienced(unit) - 2 * (weapon.is_captured + repeat + untrained)
-    )
+    is_captured = isinstance(weapon, Weapon) and weapon.is_captured
+    untrained = weapon.kind in (Kind.FT, Kind.DC) and unit.is_mmc and unit.counter.quality != "elite"
+    return weapon.counter.breakdown - is_inexperienced(game, unit) - 2 * (is_captured + repeat + untrained)
 
 
 def mark_fired(game: StarterKitGame, piece: Piece, marker: str) -> None:
     if (
         marker not in piece.marks
         and not piece.is_lost
-        and not (marker == FIRST_FIRE and FINAL_FIRE in piece.marks)
+        and not (marker == Marker.FIRST_FIRE and Marker.FINAL_FIRE in piece.marks)
     ):
-        game.position.set_marks(piece, (piece.marks - {FIRST_FIRE}) | {marker})
+        game.position.set_marks(piece, (piece.marks - {Marker.FIRST_FIRE}) | {marker})
 
 
 class Discharge:
@@ -50,13 +45,21 @@ class Discharge:
         self.group, self._target = group, target
         self._in_turn = in_turn  # a shot out of turn marks nobody, since it is not known what it was
         self._marker = (
-            FIRST_FIRE if group.phase == "movement" else FINAL_FIRE if group.defending else PREP_FIRE
+            Marker.FIRST_FIRE
+            if group.phase == Phase.MOVEMENT
+            else Marker.FINAL_FIRE
+            if group.defending
+            else Marker.PREP_FIRE
         )
         self._repeating = {firer.unit for firer in group.firers if firer.marker}
         self.protective = [
-            firer.unit for firer in group.firers if firer.marker == FINAL_FIRE and group.phase == "movement"
+            firer.unit
+            for firer in group.firers
+            if firer.marker == Marker.FINAL_FIRE and group.phase == Phase.MOVEMENT
         ]
-        weapons = [firer for firer in group.firers if firer.piece.kind in ("machine-gun", "mortar", "ft")]
+        weapons = [
+            firer for firer in group.firers if firer.piece.kind in (Kind.MACHINE_GUN, Kind.MORTAR, Kind.FT)
+        ]
         self._rates = {firer.piece: self._rate(firer) for firer in weapons}
         self._breakdowns = {
             firer.piece: breakdown_number(game, firer.piece, firer.unit, repeat=bool(firer.marker))
@@ -71,12 +74,13 @@ class Discharge:
     def _rate(self, firer: Firer) -> int:
         weapon, unit = firer.piece, firer.unit
         helped = any(leader.hex == unit.hex and leader.can_lead for leader in self.group.directors)
-        lone = weapon.kind == "mortar" and unit.is_leader and not helped
+        lone = weapon.kind == Kind.MORTAR and unit.is_leader and not helped
         # A repeat shot at movers spends all that the unit holds; in final fire, only what is marked.
-        spent = unit in self._repeating if self.group.phase == "movement" else firer.marker
-        if unit.is_pinned or lone or spent or self.group.phase == "advancing-fire":
+        spent = unit in self._repeating if self.group.phase == Phase.MOVEMENT else firer.marker
+        if unit.is_pinned or lone or spent or self.group.phase == Phase.ADVANCING_FIRE:
             return 0
-        return max(0, weapon.counter.rate_of_fire - weapon.is_captured)
+        is_captured = isinstance(weapon, Weapon) and weapon.is_captured
+        return max(0, weapon.counter.rate_of_fire - is_captured)
 
     def declare(self) -> None:
         game, group = self.game, self.group
@@ -87,7 +91,7 @@ class Discharge:
                 game.phase.volleys[place, self._target] = game.entry
                 self._count_attack(place)
         for firer in group.firers:
-            if firer.piece.kind != "dc":
+            if firer.piece.kind != Kind.DC:
                 self._record(firer.piece, firer.unit)
                 self._count_shot(firer.piece)
         for weapon, leader in group.assistants.items():
@@ -97,22 +101,22 @@ class Discharge:
                 usage = game.turn.usage.setdefault(leader, usage_of(game, leader))
                 usage.directed = usage.directed or group.crew
                 game.turn.fired_at[leader] = game.entry
-                mark_fired(game, leader, FINAL_FIRE if self._repeating else self._marker)
+                mark_fired(game, leader, Marker.FINAL_FIRE if self._repeating else self._marker)
         for unit in group.crew:
             for piece in (
-                (unit, *unit.weapons) if unit in self._repeating and group.phase == "movement" else ()
+                (unit, *unit.weapons) if unit in self._repeating and group.phase == Phase.MOVEMENT else ()
             ):
-                mark_fired(game, piece, FINAL_FIRE)
+                mark_fired(game, piece, Marker.FINAL_FIRE)
 
     def _count_attack(self, place: Hex) -> None:
         approach = self.game.approach
-        if self.group.phase == "movement":
+        if self.group.phase == Phase.MOVEMENT:
             if not approach.repeats_attack(place, self.group.units):
                 approach.attacks[place] = approach.attacks.get(place, 0) + 1
             approach.last_firers[place] = {firer.piece for firer in self.group.firers}
 
     def _count_shot(self, shooter: Piece) -> None:
-        if self.group.phase == "movement":
+        if self.group.phase == Phase.MOVEMENT:
             shots = self.game.approach.shots
             shots[shooter] = shots.get(shooter, 0) + 1
 
@@ -123,7 +127,7 @@ class Discharge:
         game.phase.kept_rate.pop(piece, None)
         if piece is unit:
             usage.own = game.entry
-            game.lose_acquisition(unit)
+            unit.lose_acquisition()
         elif piece not in usage.weapons:
             usage.weapons.append(piece)
         if self._rates.get(piece):
@@ -132,7 +136,7 @@ class Discharge:
         else:
             mark_fired(game, piece, self._marker)
         # In defence a squad that has fired only a weapon still has its own first shot.
-        if self._marker == PREP_FIRE or usage.count >= capacity(unit):
+        if self._marker == Marker.PREP_FIRE or usage.count >= capacity(unit):
             mark_fired(game, unit, self._marker)
 
     def _keeping_rate(self, dice: Dice, cowered: bool) -> list[Piece]:
@@ -143,7 +147,7 @@ class Discharge:
 
     def _is_ruined(self, weapon: Piece, dice: Dice) -> bool:
         printed = weapon.counter.breakdown
-        return weapon.kind == "ft" or sum(dice) >= printed > self._breakdowns[weapon]
+        return weapon.kind == Kind.FT or sum(dice) >= printed > self._breakdowns[weapon]
 
     def workings(self, dice: Dice, cowered: bool) -> Iterator[str]:
         if at_risk := self._at_risk(dice):
@@ -175,7 +179,7 @@ class Discharge:
                 mark_fired(game, weapon, self._marker)
         if cowered and self._in_turn:
             for piece in (*self.group.crew, *self._rates):
-                mark_fired(game, piece, FINAL_FIRE if self.group.defending else PREP_FIRE)
+                mark_fired(game, piece, Marker.FINAL_FIRE if self.group.defending else Marker.PREP_FIRE)
                 game.phase.done[piece, COWERED] = game.entry
 
         def fail(failed: Sequence[Piece] | None) -> None:
@@ -200,10 +204,12 @@ class Discharge:
         idle.discard(weapon)
         residue(idle)
 
-    def _strained(self) -> list[Piece]:
+    def _strained(self) -> list[Infantry]:
         places = {unit.hex for unit in self.protective}
         return [
-            unit for unit in dict.fromkeys([*self.protective, *self.group.directors]) if unit.hex in places
+            unit
+            for unit in infantry_in(dict.fromkeys([*self.protective, *self.group.directors]))
+            if unit.hex in places
         ]
 
     def _strain(self, dice: Dice) -> None:
@@ -218,4 +224,4 @@ class Discharge:
     def lapse(self) -> None:
         self.game.uncertainty.doubt(self._rates, Doubt.MALFUNCTIONED)
         if self.protective:
-            self.game.cast_doubt([*self.protective, *self.group.directors], Doubt.HARMED)
+            cast_doubt(self.game, [*self.protective, *self.group.directors], Doubt.HARMED)

@@ -20,7 +20,9 @@ from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _BEST_ROLLS = ((1, 1), (1, 2))  # the first may cower
@@ -92,9 +94,9 @@ class TableRoll(DiceRoll):
     def dismay(self) -> None:
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
         for unit, blow in self.blows.items():
-            calm = unit.is_broken and "dm" not in unit.marks
+            calm = unit.is_broken and Marker.DM not in unit.marks
             if calm and {self.result(dice, blow) for dice in _BEST_ROLLS} - _HARMLESS:
-                self.game.position.mark(unit, "dm")
+                self.game.position.mark(unit, Marker.DM)
 
     def play(self, dice: Dice, results: Results) -> None:
         rolled = {unit: self.result(dice, blow) for unit, blow in self.blows.items()} if dice else {}
@@ -106,7 +108,7 @@ class TableRoll(DiceRoll):
                 result = rolled[unit] if as_rolled else results[0]
                 struck.setdefault(result, []).append(unit)
                 if unit.is_broken and result not in _HARMLESS:
-                    self.game.position.mark(unit, "dm")
+                    self.game.position.mark(unit, Marker.DM)
         self.game.phase.last_targets = list(self.blows)
         aftermath = AttackEffects(self.game, self.scene)
         # Leaders check first, even where their modifiers give them another result than the rest.
@@ -122,11 +124,11 @@ class TableRoll(DiceRoll):
         for unit in self.blows:
             results = {self.result(dice, blows[unit]) for blows in ways for dice in _BEST_ROLLS}
             if any("K" in result for result in results):
-                self.game.cast_doubt([unit], Doubt.HARMED, Doubt.REDUCED)
+                cast_doubt(self.game, [unit], Doubt.HARMED, Doubt.REDUCED)
             elif results - _HARMLESS:
-                self.game.cast_doubt([unit], Doubt.HARMED)
+                cast_doubt(self.game, [unit], Doubt.HARMED)
             elif "PTC" in results and not unit.is_broken:
-                self.game.cast_doubt([unit], Doubt.PINNED)
+                cast_doubt(self.game, [unit], Doubt.PINNED)
         self.game.uncertainty.allow_rolls(self.units, f"no roll was made for {self.named}", at_risk=False)
         self.scene.then()
 

@@ -8,9 +8,6 @@ from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.codes import CANNOT_FIRE, FIRE_GROUP, OUT_OF_RANGE
 from verifier.rules.starter_kit.fire.group import (
     COWERED,
-    FINAL_FIRE,
-    FIRST_FIRE,
-    PREP_FIRE,
     SMALL_ARMS,
     FireGroup,
     Firer,
@@ -18,21 +15,25 @@ from verifier.rules.starter_kit.fire.group import (
     defensive_marker,
     usage_of,
 )
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import counted, halves, listing
 
 UNDIRECTED_RANGE = 16  # of a machine gun against unbroken infantry
 _LIGHT_ENOUGH = 2  # portage points of a machine gun that can fire after it has been carried
 _MOST_WEAPONS = 2  # that one unit can man at once
-_BEFORE_ADVANCING_FIRE = ("movement", "defensive-fire")
-_ALLOWANCES = {"squad": "one weapon and its own firepower, or two weapons", "leader": "one weapon"}
+_BEFORE_ADVANCING_FIRE = (Phase.MOVEMENT, Phase.DEFENSIVE_FIRE)
+_ALLOWANCES = {Kind.SQUAD: "one weapon and its own firepower, or two weapons", Kind.LEADER: "one weapon"}
 
 
 def is_long_shot(firer: Firer, reach: int, targets: Sequence[Piece]) -> bool:
     return (
         reach > UNDIRECTED_RANGE
-        and firer.piece.kind == "machine-gun"
+        and firer.piece.kind == Kind.MACHINE_GUN
         and any(unit.is_infantry and not unit.is_broken for unit in targets)
     )
 
@@ -54,7 +55,7 @@ class Rights:
                 yield CANNOT_FIRE.fault(f"{piece.id} cannot fire {shot}: {why}", ("units",), unit=piece.id)
             yield from self._range_faults(firer, reach)
         for leader in (*group.directors, *group.assistants.values()):
-            if why := self.game.unable(leader) or self._cannot_direct(leader):
+            if why := unable(self.game, leader) or self._cannot_direct(leader):
                 message = f"{leader.id} cannot direct the fire at {names[self.target]}: {why}"
                 yield CANNOT_FIRE.fault(message, ("units",), unit=leader.id)
         yield from group.faults()
@@ -66,30 +67,30 @@ class Rights:
         if not piece.is_weapon:
             return (
                 "it is in Motion"
-                if "motion" in piece.marks and game.now.phase == PREP_FIRE
-                else game.unable(piece)
+                if Marker.MOTION in piece.marks and game.now.phase == Phase.PREP_FIRE
+                else unable(game, piece)
             )
-        if piece in game.charges:
-            early = game.now.phase in _BEFORE_ADVANCING_FIRE and not game.charges[piece].overdue
+        if piece in game.weapons.charges:
+            early = game.now.phase in _BEFORE_ADVANCING_FIRE and not game.weapons.charges[piece].overdue
             return "a placed charge explodes in the advancing fire phase" if early else None
-        if piece.kind == "dc" and game.now.phase != "advancing-fire":
+        if piece.kind == Kind.DC and game.now.phase != Phase.ADVANCING_FIRE:
             return (
                 "a charge is placed in the movement phase, with place-charge, and explodes in advancing fire"
             )
-        if "malfunctioned" in piece.marks and not game.uncertainty.may_be(piece, Doubt.REPAIRED):
+        if Marker.MALFUNCTIONED in piece.marks and not game.uncertainty.may_be(piece, Doubt.REPAIRED):
             return "it has malfunctioned"
         if unit is piece:
-            return None if piece.kind == "gun" else "nobody has it"
-        if game.unable(unit):
+            return None if piece.kind == Kind.GUN else "nobody has it"
+        if unable(game, unit):
             return f"its holder, {unit.id}, is not in Good Order"
-        if piece.kind == "ft" and unit.is_pinned:
+        if piece.kind == Kind.FT and unit.is_pinned:
             return f"its holder, {unit.id}, is pinned"
-        if piece.kind == "mortar" and game.ground.terrain(firer.hex).is_building:
+        if piece.kind == Kind.MORTAR and game.ground.terrain(firer.hex).is_building:
             return f"a mortar cannot fire from a building ({game.names[firer.hex]})"
-        heavy = piece.kind == "mortar" or (
-            piece.kind == "machine-gun" and piece.counter.portage > _LIGHT_ENOUGH
+        heavy = piece.kind == Kind.MORTAR or (
+            piece.kind == Kind.MACHINE_GUN and piece.counter.portage > _LIGHT_ENOUGH
         )
-        if heavy and self.group.phase == "advancing-fire" and piece in game.turn.carried:
+        if heavy and self.group.phase == Phase.ADVANCING_FIRE and piece in game.turn.carried:
             return f"it was moved in this turn, and is too heavy ({piece.counter.name}) for advancing fire"
         return None
 
@@ -99,19 +100,19 @@ class Rights:
 
     def no_shot_left(self, firer: Firer) -> str | None:
         game, group, piece, unit = self.game, self.group, firer.piece, firer.unit
-        if piece.kind in ("dc", "gun", "vehicle"):
+        if piece.kind in (Kind.DC, Kind.GUN, Kind.VEHICLE):
             return None
         usage = usage_of(game, unit)
         if not group.defending:
-            if PREP_FIRE in unit.marks and unit not in game.turn.usage:
+            if Marker.PREP_FIRE in unit.marks and unit not in game.turn.usage:
                 who = "it" if piece is unit else f"its holder, {unit.id},"
                 return f"{who} has prep fired{self._since(unit)}"
-            if usage.own is not None if piece is unit else PREP_FIRE in piece.marks:
+            if usage.own is not None if piece is unit else Marker.PREP_FIRE in piece.marks:
                 return (
                     f"it has already fired{self._since(piece)}"
                     + ", and kept no rate of fire" * piece.is_weapon
                 )
-            if group.phase == "advancing-fire" and piece.is_weapon and piece in game.turn.fired_at:
+            if group.phase == Phase.ADVANCING_FIRE and piece.is_weapon and piece in game.turn.fired_at:
                 return f"it has already fired in this turn{self._since(piece)}"
             if entry := game.phase.done.get((piece, COWERED)):
                 return f"it has cowered (entry {entry})"
@@ -119,7 +120,7 @@ class Rights:
             who = "it" if piece in usage.weapons else f"its holder, {unit.id},"
             since = self._since(piece) or self._since(unit)
             return f"{who} has already fired{since}, and only infantry and machine guns fire again"
-        elif group.phase == "movement":
+        elif group.phase == Phase.MOVEMENT:
             approach = game.approach
             if (shots := approach.shots.get(piece, 0)) >= approach.shots_allowed:
                 return (
@@ -128,9 +129,9 @@ class Rights:
                 )
             if unit.is_mmc and defensive_marker(unit):
                 return self._too_many_weapons(firer)  # a repeat shot may use what the unit had forfeited
-        elif firer.marker == FINAL_FIRE:
+        elif firer.marker == Marker.FINAL_FIRE:
             return f"it is marked Final Fire{self._since(piece)}"
-        elif firer.marker and unit.is_mmc and defensive_marker(unit) == FIRST_FIRE:
+        elif firer.marker and unit.is_mmc and defensive_marker(unit) == Marker.FIRST_FIRE:
             # Final fire at the next hex may use what first fire left, but no more weapons than it can man.
             weapons = {*usage.weapons, *(each.piece for each in group.firers if each.unit is unit)} - {unit}
             if len(weapons) <= capacity(unit):
@@ -143,7 +144,7 @@ class Rights:
             allowed = _ALLOWANCES.get(unit.kind, "one weapon or its own firepower")
             fired = listing("its own firepower" if each is unit else each.id for each in used)
             return f"in one turn a {unit.kind} uses {allowed}, and {unit.id} would use {fired}"
-        if piece.kind == "ft" and any(each.kind == "ft" and each is not piece for each in used):
+        if piece.kind == Kind.FT and any(each.kind == Kind.FT and each is not piece for each in used):
             return f"{unit.id} has already used a flamethrower in this turn"
         return None
 
@@ -156,9 +157,9 @@ class Rights:
 
     def _barred_target(self, firer: Firer, reach: int) -> str | None:
         game, piece = self.game, firer.piece
-        if piece in game.charges:
+        if piece in game.weapons.charges:
             return None
-        if firer.hex in game.contested:
+        if firer.hex in game.forces.contested:
             enemies = self._known_enemies(firer.hex)
             if enemies and reach:
                 return f"an enemy in its own hex ({ids(enemies)}) keeps it from firing out"
@@ -168,12 +169,14 @@ class Rights:
             return f"beyond {UNDIRECTED_RANGE} hexes it needs a leader to direct it, and the range is {reach}"
         if firer.marker is None:
             return None
-        if firer.marker == FINAL_FIRE or self.group.phase != "movement":
+        if firer.marker == Marker.FINAL_FIRE or self.group.phase != Phase.MOVEMENT:
             return self._protective_bar(firer, reach)
         subsequent = f"it is marked First Fire{self._since(piece)}, and subsequent first fire"
         if reach > piece.counter.range:
             return f"{subsequent} reaches only its normal range, {piece.counter.range}, not {reach}"
-        closer = {place for place in game.enemy_hexes(piece.side) if distance(firer.hex, place) < reach}
+        closer = {
+            place for place in game.forces.enemy_hexes(piece.side) if distance(firer.hex, place) < reach
+        }
         for gap, place in sorted(
             (distance(firer.hex, place), place) for place in game.seen(firer.hex, closer)
         ):
@@ -190,11 +193,13 @@ class Rights:
     def _protective_bar(self, firer: Firer, reach: int) -> str | None:
         piece, unit = firer.piece, firer.unit
         if reach > 1:
-            marked = "Final Fire" if firer.marker == FINAL_FIRE else "First Fire"
+            marked = "Final Fire" if firer.marker == Marker.FINAL_FIRE else "First Fire"
             return f"it is marked {marked}{self._since(piece)}, so fires only at range 1, not {reach}"
-        if firer.marker == FINAL_FIRE and unit.is_mmc:
+        if firer.marker == Marker.FINAL_FIRE and unit.is_mmc:
             guns = [
-                gun for gun in unit.weapons if gun.kind == "machine-gun" and "malfunctioned" not in gun.marks
+                gun
+                for gun in unit.weapons
+                if gun.kind == Kind.MACHINE_GUN and Marker.MALFUNCTIONED not in gun.marks
             ]
             listed = self.group.units
             if unit not in listed or sum(gun in listed for gun in guns) < min(len(guns), _MOST_WEAPONS):
@@ -203,14 +208,14 @@ class Rights:
 
     def _range_faults(self, firer: Firer, reach: int) -> Iterator[Fault]:
         game, piece, counter = self.game, firer.piece, firer.piece.counter
-        if piece in game.charges:
+        if piece in game.weapons.charges:
             limit = f"it was placed in {game.names[firer.hex]}" * (reach > 0)
-        elif counter.kind == "dc":
+        elif counter.kind == Kind.DC:
             limit = "a charge is placed in the next hex" * (reach > 1)
-        elif counter.kind == "mortar":
+        elif counter.kind == Kind.MORTAR:
             within = counter.minimum_range <= reach <= counter.range
             limit = "" if within else f"its range is {counter.minimum_range} to {counter.range}"
-        elif counter.range and reach > 2 * counter.range and counter.kind != "gun":
+        elif counter.range and reach > 2 * counter.range and counter.kind != Kind.GUN:
             limit = f"it reaches 2 x {counter.range} = {2 * counter.range}"
         else:
             return
@@ -225,7 +230,7 @@ class Rights:
         game, group = self.game, self.group
         usage = game.turn.usage.get(leader)
         if usage is None:
-            return f"he has prep fired{self._since(leader)}" if PREP_FIRE in leader.marks else None
+            return f"he has prep fired{self._since(leader)}" if Marker.PREP_FIRE in leader.marks else None
         if usage.weapons and not any(group.assistants.get(weapon) is leader for weapon in usage.weapons):
             return f"he has fired {ids(usage.weapons)} in this turn{self._since(leader)}"
         new = [unit for unit in group.crew if unit.hex == leader.hex and unit not in usage.directed]
@@ -238,7 +243,7 @@ class Rights:
         game, approach = self.game, self.game.approach
         for firer in bound_to_group(self.group):
             earlier = game.phase.volleys.get((firer.hex, self.target))
-            if self.group.phase == "movement":
+            if self.group.phase == Phase.MOVEMENT:
                 # Entering a hex is one expenditure, however many shots its cost allows each firer.
                 is_late = approach.attacks.get(firer.hex, 0) >= max(1, approach.expenditures)
                 if not is_late or approach.repeats_attack(firer.hex, self.group.units):

@@ -38,13 +38,16 @@ from verifier.rules.starter_kit.hedges.cover import (
     describe_line,
     with_other_holder,
 )
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
-_ATTACKER_PHASES = ("prep-fire", "advancing-fire")
-_DEFENDER_PHASES = ("movement", "defensive-fire")
+_ATTACKER_PHASES = (Phase.PREP_FIRE, Phase.ADVANCING_FIRE)
+_DEFENDER_PHASES = (Phase.MOVEMENT, Phase.DEFENSIVE_FIRE)
 
 
 class FireJudgement(Judgement):
@@ -65,7 +68,7 @@ class FireJudgement(Judgement):
             apart = {unit for other in self.others for unit in other.actors}
             self.group = group = FireGroup(game, [unit for unit in group.units if unit not in apart])
             self.aim = aim = Aim(group, target, targets, fire)
-        self.foreign = [firer.piece for firer in group.firers if firer.piece.kind in ("gun", "vehicle")]
+        self.foreign = [firer.piece for firer in group.firers if firer.piece.kind in (Kind.GUN, Kind.VEHICLE)]
         self.unjudged_claims: list[str] = []
         self.supposed = self._supposition()
         self.cover = aim.cover(self.supposed)
@@ -83,7 +86,7 @@ class FireJudgement(Judgement):
     @property
     def subject(self) -> str:
         group, names = self.group, self.game.names
-        if group.hexes == [self.target] and group.units[0] in self.game.charges:
+        if group.hexes == [self.target] and group.units[0] in self.game.weapons.charges:
             return f"{doing(group.units, 'explode')} in {names[self.target]}"
         posts = listing(names[place] for place in group.hexes)
         return f"{doing(group.units, 'fire')} from {posts} at {names[self.target]}"
@@ -91,14 +94,14 @@ class FireJudgement(Judgement):
     def _targets(self, target: Hex) -> Sequence[Piece]:
         game, group = self.game, self.group
         targets = game.position.enemies_at(target, group.side)
-        if group.phase == "movement":
+        if group.phase == Phase.MOVEMENT:
             if movers := [unit for unit in targets if unit in game.moving]:
                 return movers
             moving = listing(f"{unit.id} in {game.where(unit)}" for unit in game.moving) or "none yet"
             why = f"but in the movement phase only the units now moving can be fired at: {moving}"
         elif any(unit.in_melee for unit in targets):
             return [unit for unit in game.position.at(target) if unit.holds_ground]
-        elif targets or group.weapon == "mortar" or group.units[0] in game.charges:
+        elif targets or group.weapon == Kind.MORTAR or group.units[0] in game.weapons.charges:
             return targets  # a mortar may range in on an empty hex, and a charge explodes where it lies
         else:
             why = "where there is no enemy unit"
@@ -118,12 +121,16 @@ class FireJudgement(Judgement):
     def _out_of_turn(self) -> OutOfTurn | None:
         game, group = self.game, self.group
         now, first = game.now, group.units[0]
-        if first in game.charges and now.phase != "movement":
+        if first in game.weapons.charges and now.phase != Phase.MOVEMENT:
             return None  # one that was forgotten goes off late
         phases: tuple[str, ...] = _DEFENDER_PHASES if group.defending else _ATTACKER_PHASES
         side = game.opponent(now.side) if now.phase in _DEFENDER_PHASES else now.side
         # A vehicle fires in its own movement phase too. A charge does not, but that has its own finding.
-        if not group.defending and now.phase == "movement" and (first.is_vehicle or group.weapon == "dc"):
+        if (
+            not group.defending
+            and now.phase == Phase.MOVEMENT
+            and (first.is_vehicle or group.weapon == Kind.DC)
+        ):
             phases, side = (now.phase,), now.side
         return out_of_turn(game, group.units, "fire", phases, side, self._may_fire_in)
 
@@ -176,9 +183,9 @@ class FireJudgement(Judgement):
         throw: TableRoll
         if self.foreign:
             throw = TableRoll(self.game, group.units, subject, scene_of(aim), aim.blows(cover))
-        elif group.weapon == "mortar":
+        elif group.weapon == Kind.MORTAR:
             return ToHit(aim, cover, self.discharge, self.variants, subject)
-        elif group.weapon == "dc":
+        elif group.weapon == Kind.DC:
             throw = Explosion(aim, cover, subject)
         else:
             throw = SmallArmsRoll(aim, cover, self.supposed, self.discharge, subject)
@@ -208,7 +215,7 @@ class FireJudgement(Judgement):
             if claimed:
                 self.throw.play((), (claimed,))
             else:
-                self.game.cast_doubt(self.aim.shot.targets, Doubt.HARMED, Doubt.REDUCED)
+                cast_doubt(self.game, self.aim.shot.targets, Doubt.HARMED, Doubt.REDUCED)
 
         return Outcome((), "its effect is not judged; a claimed result of the fire table is played", play)
 
@@ -263,12 +270,12 @@ class FireJudgement(Judgement):
     def apply(self) -> None:
         game, group, throw, shot = self.game, self.group, self.throw, self.aim.shot
         self._own_up()
-        game.presume([*group.crew, *group.directors], GOOD_ORDER)
+        presume(game, [*group.crew, *group.directors], GOOD_ORDER)
         for firer in group.firers:
-            game.settle_weapon(firer.piece)
+            game.weapons.presume_working(firer.piece)
         game.phase.last_targets = shot.targets
         if self.stray:  # in its own phase it might have had other targets and modifiers
-            game.cast_doubt(shot.targets, Doubt.HARMED)
+            cast_doubt(game, shot.targets, Doubt.HARMED)
             game.phase.struck_out_of_turn += shot.targets
         if not shot.lines and not self.fire.dice:
             game.phase.idle_shot = game.entry
@@ -277,7 +284,7 @@ class FireJudgement(Judgement):
         elif not self.foreign:
             throw.dismay()
         self.discharge.declare()
-        if group.weapon == "dc":
+        if group.weapon == Kind.DC:
             game.eliminate([firer.piece for firer in group.firers])
         self.outcome.apply()
         for other in self.others:
@@ -295,8 +302,8 @@ class FireJudgement(Judgement):
             what = f"by {ids(self.foreign)}" if self.foreign else f"at {ids(vehicles)}"
             uncertainty.allow_rolls(group.units, f"fire {what} is not judged", at_risk=False)
             uncertainty.allow_rolls(shot.targets if shot.lines else (), f"fire {what} is not judged")
-        if group.weapon == "dc" and (
-            unplaced := [each.piece for each in group.firers if each.piece not in game.charges]
+        if group.weapon == Kind.DC and (
+            unplaced := [each.piece for each in group.firers if each.piece not in game.weapons.charges]
         ):
             uncertainty.take_on_trust(f"{ids(unplaced)} is set off with no place-charge entry")
 
@@ -322,7 +329,7 @@ class FireJudgement(Judgement):
             if aim.shot.at_movers:
                 yield f"FFMO: {'yes' if self.cover.ffmo else 'no'} ({self.cover.ffmo_why})"
             if not self.foreign:
-                label = "modifiers to hit" if self.group.weapon == "mortar" else "all modifiers"
+                label = "modifiers to hit" if self.group.weapon == Kind.MORTAR else "all modifiers"
                 yield f"{label}: {actual_values['drm'].value:+} ({actual_values['drm'].working})"
         yield from self.outcome.working.splitlines()
         for other in self.others:

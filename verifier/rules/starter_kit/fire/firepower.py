@@ -6,7 +6,8 @@ from typing import NamedTuple
 from verifier.rules.starter_kit.fire.eligibility import is_long_shot
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
 from verifier.rules.starter_kit.fire.table import WHOLE, amount
-from verifier.rules.starter_kit.units.counters import Counter
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.units.counters import Counter, Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 
 # By calibre: the column of a hit, and of a critical hit.
@@ -30,12 +31,12 @@ def share_of(
 ) -> Share:
     """`counter` and `is_pinned` suppose it to be other than the log shows."""
     piece, counter = firer.piece, counter or firer.piece.counter
-    printed = MORTAR_COLUMNS[counter.calibre][0] if piece.kind == "mortar" else counter.firepower
+    printed = MORTAR_COLUMNS[counter.calibre][0] if piece.kind == Kind.MORTAR else counter.firepower
     firepower, working = WHOLE * printed, f"{piece.id} {printed}"
-    if piece.kind in ("mortar", "dc"):
+    if piece.kind in (Kind.MORTAR, Kind.DC):
         return Share(piece, firepower, working)
-    advancing = group.phase == "advancing-fire" and piece.kind != "ft"
-    if reach <= 1 and piece.kind != "ft":
+    advancing = group.phase == Phase.ADVANCING_FIRE and piece.kind != Kind.FT
+    if reach <= 1 and piece.kind != Kind.FT:
         firepower *= 3 - reach
         working += " x 2 (point blank)" if reach else " x 3 (own hex)"
     for halved, why in (
@@ -44,7 +45,7 @@ def share_of(
         (is_pinned or firer.unit.is_pinned, "pinned"),
         (firer.marker, "it has fired before"),
         (
-            firer.unit.is_leader and piece.kind == "machine-gun" and piece not in group.assistants,
+            firer.unit.is_leader and piece.kind == Kind.MACHINE_GUN and piece not in group.assistants,
             "a lone leader",
         ),
         (is_long_shot(firer, reach, targets), "beyond 16 hexes"),

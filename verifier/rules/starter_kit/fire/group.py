@@ -8,13 +8,16 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.starter_kit.codes import FIRE_GROUP
 from verifier.rules.starter_kit.dice_roll import Term
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Usage
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import MMC_KINDS, Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
 
-FIRST_FIRE, FINAL_FIRE, PREP_FIRE = "first-fire", "final-fire", "prep-fire"
 COWERED = "cowered"
-SMALL_ARMS = ("squad", "half-squad", "crew", "machine-gun")
+SMALL_ARMS = (*MMC_KINDS, Kind.MACHINE_GUN)
 
 
 class Firer(NamedTuple):
@@ -25,12 +28,18 @@ class Firer(NamedTuple):
 
 
 def defensive_marker(piece: Piece) -> str | None:
-    return FINAL_FIRE if FINAL_FIRE in piece.marks else FIRST_FIRE if FIRST_FIRE in piece.marks else None
+    return (
+        Marker.FINAL_FIRE
+        if Marker.FINAL_FIRE in piece.marks
+        else Marker.FIRST_FIRE
+        if Marker.FIRST_FIRE in piece.marks
+        else None
+    )
 
 
 def capacity(unit: Piece) -> int:
     """How many things a unit may fire in a turn, its own firepower being one."""
-    return 2 if unit.kind == "squad" else 1
+    return 2 if unit.kind == Kind.SQUAD else 1
 
 
 def usage_of(game: StarterKitGame, unit: Piece) -> Usage:
@@ -71,38 +80,38 @@ class FireGroup:
                 self.firers.append(self._firer(unit))
         self.hexes = list(dict.fromkeys([firer.hex for firer in self.firers] or map(game.hex_of, units)))
         self.crew = list(dict.fromkeys([firer.unit for firer in self.firers]))
-        self.directors: list[Piece] = []
-        self.assistants: dict[Piece, Piece] = {}  # the second leader at each machine gun
-        for unit in units:
+        self.directors: list[Infantry] = []
+        self.assistants: dict[Piece, Infantry] = {}  # the second leader at each machine gun
+        for unit in infantry_in(units):
             if unit.is_leader and unit not in self.crew:
                 self._employ(unit)
         kinds = {firer.piece.kind for firer in self.firers}
-        self.weapon = next((kind for kind in ("mortar", "dc", "ft") if kinds == {kind}), None)
+        self.weapon = next((kind for kind in (Kind.MORTAR, Kind.DC, Kind.FT) if kinds == {kind}), None)
 
-    def _phase(self) -> str:
+    def _phase(self) -> Phase:
         """The present phase; or, for a shot out of turn, the one that was most likely meant."""
         now = self.game.now
         if self.side != now.side:
-            return "movement" if now.phase == "movement" else "defensive-fire"
-        return "prep-fire" if now.phase in ("rally", "prep-fire") else "advancing-fire"
+            return Phase.MOVEMENT if now.phase == Phase.MOVEMENT else Phase.DEFENSIVE_FIRE
+        return Phase.PREP_FIRE if now.phase in (Phase.RALLY, Phase.PREP_FIRE) else Phase.ADVANCING_FIRE
 
     def _firer(self, piece: Piece) -> Firer:
-        unit = piece if piece in self.game.charges else self.game.holder_of(piece) or piece
+        unit = piece if piece in self.game.weapons.charges else self.game.weapons.holder_of(piece) or piece
         marker = defensive_marker(piece) if self.defending and piece.marks else None
         if marker is None and self.defending and piece is not unit and unit.marks:
             # A unit with no shot left can take up another weapon only for a repeat shot.
             usage = usage_of(self.game, unit)
-            may_repeat = self.phase == "movement" or (piece.kind == "machine-gun" and unit.is_mmc)
+            may_repeat = self.phase == Phase.MOVEMENT or (piece.kind == Kind.MACHINE_GUN and unit.is_mmc)
             taken_up = {each.piece for each in self.firers if each.unit is unit} - {unit, *usage.weapons}
             if may_repeat and piece not in usage.weapons and usage.count + len(taken_up) >= capacity(unit):
                 marker = defensive_marker(unit)
         return Firer(piece, unit, self.game.hex_of(piece), marker)
 
-    def _employ(self, leader: Piece) -> None:
+    def _employ(self, leader: Infantry) -> None:
         beside = [firer for firer in self.firers if firer.hex == leader.hex]
         if all(firer.unit.is_leader for firer in beside):
             for firer in beside:
-                if firer.piece.kind == "machine-gun" and firer.piece not in self.assistants:
+                if firer.piece.kind == Kind.MACHINE_GUN and firer.piece not in self.assistants:
                     self.assistants[firer.piece] = leader
                     return
         self.directors.append(leader)
@@ -111,7 +120,7 @@ class FireGroup:
         """The modifier for the firers in these hexes, if every one of them has a leader to direct it."""
         best: dict[Hex | None, Term] = {}
         for leader in self.directors:
-            if leader.hex in hexes and not leader.is_pinned and not self.game.unable(leader):
+            if leader.hex in hexes and not leader.is_pinned and not unable(self.game, leader):
                 term = (leader.leadership, f"leader {leader.id} in {self.game.where(leader)}")
                 best[leader.hex] = min(term, best.get(leader.hex, term))
         return max(best.values()) if best and len(best) == len(hexes) else None
@@ -120,7 +129,7 @@ class FireGroup:
         """Those in these hexes who are CX, and fire or direct."""
         directing = [leader for leader in self.directors if not leader.is_pinned]
         taking_part = (*self.crew, *self.assistants.values(), *directing)
-        return [unit for unit in taking_part if "cx" in unit.marks and unit.hex in hexes]
+        return [unit for unit in taking_part if Marker.CX in unit.marks and unit.hex in hexes]
 
     def faults(self) -> Iterator[Fault]:
         if len(self.units) > 1 and (why := self._bar()):

@@ -14,8 +14,9 @@ from verifier.rules.starter_kit.fire.table import column_of
 from verifier.rules.starter_kit.fire.variants import Variants
 from verifier.rules.starter_kit.hedges.cover import Cover
 from verifier.rules.starter_kit.morale.selection import select
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 _CRITICAL_ROLL = 2
 _BEST_ACQUISITION = -2
@@ -45,7 +46,9 @@ class ToHit(DiceRoll):
         self.aim, self._cover, self._discharge = aim, cover, discharge
         self.affects = aim.victims
         self._variants = variants
-        self._mortar = mortar = aim.group.firers[0].piece
+        mortar = aim.group.firers[0].piece
+        assert isinstance(mortar, Weapon)
+        self._mortar = mortar
         self._calibre = mortar.counter.calibre
         self._number = to_hit_number(self._calibre, aim.worst.range) if aim.worst else None
         everyone: Sequence[Piece | None] = aim.victims or [None]
@@ -114,6 +117,6 @@ class ToHit(DiceRoll):
     def lapse(self) -> None:
         self._discharge.lapse()
         if self._hit((1, 1)):
-            self.game.cast_doubt(self.affects, Doubt.HARMED, Doubt.REDUCED)
+            cast_doubt(self.game, self.affects, Doubt.HARMED, Doubt.REDUCED)
             if self.aim.shot.at_movers:
                 self.game.uncertainty.doubt_residual(self.aim.target)

@@ -33,7 +33,7 @@ def _terms(game: StarterKitGame, place: Hex, unit: Piece, approach: Approach) ->
     terrain = game.ground.terrain(place)
     if approach.on_road and terrain in (WOODS, ORCHARD):
         terrain = OPEN_GROUND  # it has no line of sight, so it falls on the road
-    tem, smoke = terrain.tem or int(game.parked_in(place) is not None), game.smoke.get(place, 0)
+    tem, smoke = terrain.tem or int(game.forces.parked_in(place) is not None), game.smoke.get(place, 0)
     yield from ((tem, f"TEM in {game.names[place]}"), (smoke, f"smoke in {game.names[place]}"))
     yield from movement_terms(unit, approach, in_the_open=terrain is OPEN_GROUND and not tem and not smoke)
     yield from fuel_terms(unit)

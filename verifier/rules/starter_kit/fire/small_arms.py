@@ -14,7 +14,8 @@ from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_for
 from verifier.rules.starter_kit.hedges.claims import as_hedge_faults
 from verifier.rules.starter_kit.hedges.cover import Cover, Supposition, contested_hedges, with_other_holder
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.state.ability import is_inexperienced
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
 
 _STEADY = ("elite", "first-line")
 _AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll has changed its target"
@@ -31,11 +32,13 @@ class SmallArmsRoll(TableRoll):
         super().__init__(aim.game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
         self.aim, self._discharge, self._supposed = aim, discharge, supposed
         self._cover, self._declared = cover, self.blows
-        troops = [unit for unit in aim.group.crew if unit.is_mmc] if aim.leadership is None else []
+        troops = (
+            [unit for unit in infantry_in(aim.group.crew) if unit.is_mmc] if aim.leadership is None else []
+        )
         cowers = any(map(self._may_cower, troops))
-        self._cowering = 1 + any(map(self.game.is_inexperienced, troops)) if cowers else 0
+        self._cowering = 1 + any(is_inexperienced(self.game, unit) for unit in troops) if cowers else 0
 
-    def _may_cower(self, unit: Piece) -> bool:
+    def _may_cower(self, unit: Infantry) -> bool:
         if unit.nation == "british" and unit.counter.quality in _STEADY and not unit.never_cowers:
             return bool(self.game.options.get("british_cower", True))
         return not unit.never_cowers
@@ -120,7 +123,7 @@ class Explosion(TableRoll):
         game, (charge, holder, _, _) = aim.game, aim.group.firers[0]
         super().__init__(game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
         self._background = aim.background(cover)
-        placed = game.charges.get(charge)
+        placed = game.weapons.charges.get(charge)
         self._dud_at = placed.dud_at if placed else breakdown_number(game, charge, holder)
 
     def background(self) -> list[str]:

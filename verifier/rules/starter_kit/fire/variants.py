@@ -19,6 +19,7 @@ from verifier.rules.starter_kit.hedges.cover import (
     with_other_holder,
 )
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 
 ROAD_COVER = "the cover of movers on a road through trees turns on the drawing, and is not the usual one"
@@ -102,7 +103,7 @@ class Variants:
     def _hindrances(self) -> range:
         game, lines = self._game, self._aim.shot.lines.values()
         least = most = self._hindrance
-        if self._aim.group.weapon == "dc":
+        if self._aim.group.weapon == Kind.DC:
             return range(least, most + 1)
         for line in lines:
             smoke = self._uncertainty.possible_smoke(line.touched)
@@ -147,6 +148,8 @@ class Variants:
             found.update(each.leadership - leader.leadership for each in uncertainty.other_conditions(leader))
             if aim.leadership and uncertainty.may_be(leader, Doubt.PINNED, Doubt.HARMED):
                 found.add(-aim.leadership[0])
-        if aim.group.weapon == "mortar" and uncertainty.may_be(aim.group.crew[0], Doubt.PINNED, Doubt.HARMED):
+        if aim.group.weapon == Kind.MORTAR and uncertainty.may_be(
+            aim.group.crew[0], Doubt.PINNED, Doubt.HARMED
+        ):
             found.update([each + 2 for each in found])
         return found.union(range(-2, 3)) if self._is_out_of_turn else found

@@ -25,6 +25,7 @@ class Advantages:
         self._position = position
         self.holds: dict[Hexside, Hold] = {}
         self.keepers: dict[Hexside, set[Piece]] = {}  # all who have had it to themselves under this hold
+        self.named_holders: dict[Hexside, str] = {}  # from the scenario
         self._uncertainty = uncertainty
 
     def holder(self, hedge: Hexside) -> str | None:
@@ -60,6 +61,14 @@ class Advantages:
             self.keepers[hedge] = set(steady)
         elif alone:
             self.keepers.setdefault(hedge, set()).update(steady)
+
+    def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
+        """During set-up the scenario's word stands, unless the other side has the hexside to itself."""
+        for hedge in self.hedges_of(hexes):
+            side = self.named_holders.get(hedge)
+            present = {unit.side for unit in self.beside(hedge) if unit.in_good_order}
+            if side and (side in present or not present):
+                self.holds[hedge] = Hold(side, 0, (), decree="as the scenario states")
 
     def facts(self, hedge: Hexside) -> dict[str, object]:
         since = self.holds[hedge].entry if hedge in self.holds else None

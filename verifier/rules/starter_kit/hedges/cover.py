@@ -8,18 +8,20 @@ from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
 from verifier.rules.starter_kit.sight.by_hexes import Sight
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, WOODS, Terrain
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
 _HEDGE_TEM = 1
 _AIRBURST = -1
 _ROAD = OPEN_GROUND._replace(name="the road")
-_WEAPON_NAMES = {"mortar": "a mortar", "dc": "a demolition charge", "ft": "a flamethrower"}
+_WEAPON_NAMES = {Kind.MORTAR: "a mortar", Kind.DC: "a demolition charge", Kind.FT: "a flamethrower"}
 
 
 class Shot(NamedTuple):
     side: str
-    weapon: str | None  # "mortar", "dc" or "ft"; None for small arms
+    weapon: Kind | None  # a mortar, a charge or a flamethrower; None for small arms
     target: Hex
     lines: dict[Hex, Sight]  # from each hex of firers that sees the target
     targets: Sequence[Piece]
@@ -69,17 +71,17 @@ def cover_of(game: StarterKitGame, shot: Shot, supposed: Supposition) -> Cover:
         remarks.append(
             f"the hedge {game.grid.hexside_name(lost)} does not count, since the firer holds the advantage"
         )
-    if shot.weapon != "mortar" and _has_height(game, shot):
+    if shot.weapon != Kind.MORTAR and _has_height(game, shot):
         shelters.append((1, "height advantage"))
-    if (vehicle := game.parked_in(shot.target)) and any(unit.is_infantry for unit in shot.targets):
+    if (vehicle := game.forces.parked_in(shot.target)) and any(unit.is_infantry for unit in shot.targets):
         shelters.append((1, f"the vehicle {vehicle.id}"))
 
     tem, why = max(shelters, key=lambda shelter: shelter[0], default=(0, terrain.name))
     if len(shelters) > 1:
         why += f", not added to {listing(name for _, name in shelters if name != why)}"
-    if shot.weapon == "mortar" and game.ground.terrain(shot.target) is WOODS:
+    if shot.weapon == Kind.MORTAR and game.ground.terrain(shot.target) is WOODS:
         tem, why = _AIRBURST, "an airburst in woods"
-    elif shot.weapon == "ft":
+    elif shot.weapon == Kind.FT:
         tem, why = 0, "no TEM counts against a flamethrower"
     cancelled = _ffmo_cancelled(game, shot, terrain, hedge, shelters)
     return Cover(
@@ -132,7 +134,7 @@ def _ffmo_cancelled(
 ) -> str | None:
     if not shot.at_movers or not any(unit.is_infantry for unit in shot.targets):
         return "the target is not moving infantry"
-    if all("pinned" in unit.marks for unit in shot.targets):
+    if all(Marker.PINNED in unit.marks for unit in shot.targets):
         return "the target is pinned"
     if terrain not in (OPEN_GROUND, _ROAD):
         return f"{terrain.name} is not open ground"

@@ -21,8 +21,11 @@ from verifier.rules.starter_kit.dice_roll import (
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.wounds import Wound
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import BROKEN, InfantryState, Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece, infantry_in
 from verifier.text.prose import quote
 
 _WORST_ROLL = 12
@@ -81,9 +84,9 @@ class AttackEffects:
                 check.resume(dice, claims)
         self.release()
 
-    def company(self) -> list[Piece]:
+    def company(self) -> list[Infantry]:
         everyone = dict.fromkeys([*self.game.position.at(self.scene.place), *self.scene.movers])
-        return [unit for unit in everyone if unit.is_infantry and not unit.is_lost]
+        return [unit for unit in infantry_in(everyone) if not unit.is_lost]
 
     def _check_for_loss_of(self, leader: Piece, fall: _Fall) -> None:
         with_broken = leader.is_lost and self.game.options.get("leader_loss_for_broken", True)
@@ -122,7 +125,7 @@ class AttackEffects:
 
     def _stop(self, unit: Piece) -> None:
         self.scene.halt(unit)
-        if unit.is_leader:
+        if isinstance(unit, Infantry) and unit.is_leader:
             self._fallen.setdefault(unit, _Fall(unit.morale, unit.leadership))
 
     def pin(self, unit: Piece) -> None:
@@ -146,17 +149,17 @@ class AttackEffects:
             self.checking.append(unit)
             self.wounded.add(unit)
             Wound(self.game, unit, self.kill, self.rolled_for).owe()
-        elif unit.kind == "squad":
+        elif unit.kind == Kind.SQUAD:
             if self.game.uncertainty.may_be(unit, Doubt.REDUCED):  # a half-squad would die of it
-                self.game.cast_doubt([unit], Doubt.HARMED)
+                cast_doubt(self.game, [unit], Doubt.HARMED)
             harm.halve(self.game, unit)
         else:
             self.kill(unit)
 
 
-def _in_checking_order(units: Sequence[Piece]) -> list[Piece]:
+def _in_checking_order(units: Sequence[Piece]) -> list[Infantry]:
     """Leaders first, the best of them first."""
-    alive = [unit for unit in units if not unit.is_lost]
+    alive = [unit for unit in infantry_in(units) if not unit.is_lost]
     return sorted(alive, key=lambda unit: (0, -unit.morale, unit.leadership) if unit.is_leader else (1, 0, 0))
 
 
@@ -169,12 +172,12 @@ class Check(DiceRoll):
 
     claimable: ClassVar = MORALE_WORDS
 
-    def __init__(self, aftermath: AttackEffects, unit: Piece, name: str, drm: Term) -> None:
+    def __init__(self, aftermath: AttackEffects, unit: Infantry, name: str, drm: Term) -> None:
         game = aftermath.game
         super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
         self.aftermath, self.unit, self.drm = aftermath, unit, drm
 
-    def leaders(self) -> list[Piece]:
+    def leaders(self) -> list[Infantry]:
         """Those whose modifier counts, if they are in a state to lead. Not even a +1 can be declined."""
         unit = self.unit
         return [
@@ -185,7 +188,7 @@ class Check(DiceRoll):
             and (leader.morale > unit.morale or not unit.is_leader)
         ]
 
-    def helpers(self) -> list[Piece]:
+    def helpers(self) -> list[Infantry]:
         return [leader for leader in self.leaders() if leader.can_lead]
 
     def read(self, dice: Dice) -> RollReading:
@@ -215,7 +218,7 @@ class Check(DiceRoll):
     def _results_with(self, dice: Dice, unit: InfantryState, modifiers: Iterable[int]) -> list[Results]:
         return [self.results(unit, sum(dice), sum(dice) + self.drm[0] + each) for each in modifiers]
 
-    def _modifiers(self, others: Callable[[Piece], Iterable[int | None]]) -> list[int]:
+    def _modifiers(self, others: Callable[[Infantry], Iterable[int | None]]) -> list[int]:
         """What the best leadership may be, given what else each leader may lend. None is nothing at all."""
         best: set[int | None] = {None}
         for leader in self.leaders():
@@ -223,7 +226,7 @@ class Check(DiceRoll):
             best = {_better(earlier, each) for earlier in best for each in options}
         return sorted({each or 0 for each in best})
 
-    def _if_in_doubt(self, leader: Piece) -> Iterator[int | None]:
+    def _if_in_doubt(self, leader: Infantry) -> Iterator[int | None]:
         uncertainty = self.game.uncertainty
         if leader.is_pinned or leader.in_melee:
             return
@@ -232,11 +235,11 @@ class Check(DiceRoll):
         if uncertainty.may_be(leader, Doubt.PINNED):
             yield None
 
-    def _if_checking(self, leader: Piece) -> Iterator[int | None]:
+    def _if_checking(self, leader: Infantry) -> Iterator[int | None]:
         if leader in self.aftermath.checking and leader.can_lead:
             yield None
             if leader in self.aftermath.wounded:
-                yield leader.leadership + ("wounded" not in leader.marks)
+                yield leader.leadership + (Marker.WOUNDED not in leader.marks)
 
     def _conditions(self) -> list[InfantryState]:
         return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
@@ -255,7 +258,7 @@ class Check(DiceRoll):
             if any(claim in each for each in self._results_with(dice, condition, modifiers))
         }
         if len(broken) == 1:
-            self.game.presume([self.unit], BROKEN if True in broken else GOOD_ORDER)
+            presume(self.game, [self.unit], Status.BROKEN if True in broken else GOOD_ORDER)
         return results
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
@@ -287,7 +290,7 @@ class Check(DiceRoll):
         outcome.apply()
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, Doubt.HARMED)
+        cast_doubt(self.game, self.units, Doubt.HARMED)
         self.finish()
 
     def finish(self) -> None:
@@ -302,14 +305,14 @@ class PinCheck(Check):
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         if "pass" in results:
-            self.game.cast_doubt(self.units, Doubt.PINNED)
+            cast_doubt(self.game, self.units, Doubt.PINNED)
 
     def play(self, dice: Dice, results: Results) -> None:
         if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
             self.aftermath.pin(self.unit)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, Doubt.PINNED)
+        cast_doubt(self.game, self.units, Doubt.PINNED)
         self.finish()
 
 
@@ -317,7 +320,7 @@ class MoraleCheck(Check):
     purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
 
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        survives = unit.counter.kind in ("squad", "leader")
+        survives = unit.counter.kind in (Kind.SQUAD, Kind.LEADER)
         reduction = ("reduced",) if survives else ("eliminated", "reduced")
         if original < _WORST_ROLL and final <= unit.morale:
             return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
@@ -326,14 +329,14 @@ class MoraleCheck(Check):
         if original == _WORST_ROLL and not survives:
             return (*reduction, "broken", "fail")
         effects = ["broken", *reduction] if original == _WORST_ROLL else ["broken"]
-        elr = self.game.elr_of(self.unit)
+        elr = self.unit.elr
         if elr is not None and final - unit.morale > elr and unit.counter.replacement is not None:
             effects.append("replaced")
         return (*effects, "fail")
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         unit = self.unit
-        lacks_elr = self.game.elr_of(unit) is None and unit.counter.replacement is not None
+        lacks_elr = unit.elr is None and unit.counter.replacement is not None
         for results in super().other_results(dice, is_disputed=is_disputed):
             yield results
             if lacks_elr and results[0] == "broken":
@@ -347,17 +350,17 @@ class MoraleCheck(Check):
         if all(set(each) ^ set(results) <= {"replaced"} for each in others):
             return
         if "pass" in results and any("fail" in each for each in others):
-            self.game.cast_doubt(self.units, Doubt.HARMED)
+            cast_doubt(self.game, self.units, Doubt.HARMED)
         elif "pass" in results:
-            self.game.cast_doubt(self.units, Doubt.PINNED)
+            cast_doubt(self.game, self.units, Doubt.PINNED)
         elif any("pass" in each for each in others):
-            self.game.cast_doubt(self.units, Doubt.RALLIED)
+            cast_doubt(self.game, self.units, Doubt.RALLIED)
         elif any("eliminated" in each for each in others):
-            self.game.cast_doubt(self.units, Doubt.HARMED)
+            cast_doubt(self.game, self.units, Doubt.HARMED)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         remarks = [f"an original {_WORST_ROLL}"] * (original == _WORST_ROLL)
-        if results[0] == "broken" and (elr := self.game.elr_of(self.unit)) is not None:
+        if results[0] == "broken" and (elr := self.unit.elr) is not None:
             remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
             remarks += ["it is never replaced"] * (self.unit.counter.replacement is None)
         return f" ({'; '.join(remarks)})" if remarks else ""

@@ -3,26 +3,29 @@
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
-from verifier.rules.starter_kit.units.pieces import BROKEN, MELEE, Piece
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
 def pin(game: StarterKitGame, unit: Piece) -> None:
     spoil_charge(game, unit)
-    game.position.mark(unit, "pinned")
+    game.position.mark(unit, Marker.PINNED)
 
 
 def break_unit(game: StarterKitGame, unit: Piece) -> None:
     spoil_charge(game, unit)
-    game.position.set_marks(unit, (unit.marks - {"pinned", "cx"}).union(["dm"], [MELEE] * unit.in_melee))
+    game.position.set_marks(
+        unit, (unit.marks - {Marker.PINNED, Marker.CX}).union([Marker.DM], [Marker.MELEE] * unit.in_melee)
+    )
     game.uncertainty.resolve_as_broken(unit)
-    game.set_status(unit, BROKEN)
+    game.forces.set_status(unit, Status.BROKEN)
     game.review([unit.hex], settled=True)
 
 
 def rally(game: StarterKitGame, unit: Piece) -> None:
     game.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
-    game.set_status(unit, MELEE if unit.in_melee else GOOD_ORDER)
-    game.position.unmark(unit, "dm", MELEE)
+    game.forces.set_status(unit, Status.MELEE if unit.in_melee else GOOD_ORDER)
+    game.position.unmark(unit, Marker.DM, Marker.MELEE)
     game.review([unit.hex], settled=True)
 
 
@@ -43,17 +46,18 @@ def replace(game: StarterKitGame, unit: Piece) -> None:
 
 
 def malfunction(game: StarterKitGame, weapon: Piece) -> None:
-    weapon.acquired = None
+    if isinstance(weapon, Weapon):
+        weapon.acquired = None
     game.uncertainty.resolve(weapon)
-    game.position.mark(weapon, "malfunctioned")
+    game.position.mark(weapon, Marker.MALFUNCTIONED)
 
 
 def spoil_charge(game: StarterKitGame, unit: Piece) -> None:
     """A charge is not placed after all if fire stops its placer in the act."""
     charge = game.approach.charge
-    if charge in game.charges and charge and game.charges[charge].placer is unit:
-        del game.charges[charge]
+    if charge in game.weapons.charges and charge and game.weapons.charges[charge].placer is unit:
+        placer = game.weapons.charges.pop(charge).placer
         if (usage := game.turn.usage.get(unit)) and charge in usage.weapons:
             usage.weapons.remove(charge)
-        game.position.unmark(charge, "placed")
-        game.hand_over(charge, unit)
+        game.position.unmark(charge, Marker.PLACED)
+        game.weapons.hand_over(charge, placer)

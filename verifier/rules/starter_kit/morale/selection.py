@@ -8,6 +8,7 @@ from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing, ids
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
@@ -46,7 +47,7 @@ class Selection(DiceRoll):
     def owe(self) -> None:
         super().owe()
         assert self.ticket
-        self.game.selections[self.ticket] = self.settle, self.count
+        self.game.phase.selections[self.ticket] = self.settle, self.count
 
     def _split(self, dice: Dice) -> tuple[list[Piece], list[Piece]]:
         """Those chosen, and those tied for the places that are left."""
@@ -74,7 +75,7 @@ class Selection(DiceRoll):
         self._then([*self.chosen, *chosen])
 
     def lapse(self) -> None:
-        self.game.cast_doubt([*self.chosen, *self.units], Doubt.HARMED, Doubt.REDUCED)
+        cast_doubt(self.game, [*self.chosen, *self.units], Doubt.HARMED, Doubt.REDUCED)
         self.game.uncertainty.doubt([unit for unit in self.units if unit.is_weapon], Doubt.MALFUNCTIONED)
         self._then(None)
 
@@ -82,7 +83,7 @@ class Selection(DiceRoll):
 def selection_for(game: StarterKitGame, units: Sequence[Piece]) -> int | None:
     """The ticket of the oldest selection owed in which just these units could be chosen."""
     for ticket in game.owed.tickets_concerning(units[:1]):
-        fits = ticket in game.selections and game.selections[ticket][1] == len(units)
+        fits = ticket in game.phase.selections and game.phase.selections[ticket][1] == len(units)
         if fits and all(unit in game.owed.rolls[ticket].units for unit in units):
             return ticket
     return None
@@ -106,7 +107,7 @@ class SelectJudgement(Judgement):
             chosen = doing(self.units, "are", "is")
             self.game.uncertainty.take_on_trust(f"{chosen} chosen in a random selection, with no dice")
             self.game.owed.drop_roll(self.ticket)
-            self.game.selections.pop(self.ticket)[0](self.units)
+            self.game.phase.selections.pop(self.ticket)[0](self.units)
 
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:

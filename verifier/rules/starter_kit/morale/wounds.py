@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total, words
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _FATAL_WOUND = 5
@@ -27,12 +29,14 @@ class Wound(DiceRoll):
         self.leader, self._kill, self._then = leader, kill, then
 
     def read(self, dice: Dice) -> RollReading:
-        terms = [(int("wounded" in self.leader.marks), "already wounded")]
+        terms = [(int(Marker.WOUNDED in self.leader.marks), "already wounded")]
         result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
         return RollReading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> list[Results]:
-        if "wounded" not in self.leader.marks and self.game.uncertainty.may_be(self.leader, Doubt.REDUCED):
+        if Marker.WOUNDED not in self.leader.marks and self.game.uncertainty.may_be(
+            self.leader, Doubt.REDUCED
+        ):
             return [self.read((dice[0] + 1,)).results]
         return []
 
@@ -40,10 +44,10 @@ class Wound(DiceRoll):
         if "eliminated" in results:
             self._kill(self.leader)
         else:
-            self.game.position.mark(self.leader, "wounded")
+            self.game.position.mark(self.leader, Marker.WOUNDED)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, Doubt.HARMED, Doubt.REDUCED)
+        cast_doubt(self.game, self.units, Doubt.HARMED, Doubt.REDUCED)
         self.finish()
 
     def finish(self) -> None:

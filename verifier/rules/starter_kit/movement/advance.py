@@ -15,8 +15,12 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers, stray_weapons, take_along
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume, rule_out_pins
 from verifier.rules.starter_kit.state.stacking import overstacking
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import counted, halves
 
@@ -32,7 +36,7 @@ class AdvanceJudgement(Judgement):
         """With no `place`, the units leave the map."""
         self.game, self.place = game, place
         self.actors = self.units = bearers(game, listed)
-        self.stray = out_of_turn(game, self.units, "advance", ("advance",), game.now.side)
+        self.stray = out_of_turn(game, self.units, "advance", (Phase.ADVANCE,), game.now.side)
         self.whither = "off the map" if place is None else f"to {game.names[place]}"
         self.prices: list[tuple[Piece, Step, int]] = []  # with the allowance of each unit
         self.exhausted: list[Piece] = []
@@ -86,11 +90,11 @@ class AdvanceJudgement(Judgement):
         why = (
             "vehicles do not"
             if unit.is_vehicle
-            else self.game.unable(unit, "pinned") or patrol.load_bar(unit)
+            else unable(self.game, unit, Marker.PINNED) or patrol.load_bar(unit)
         )
         if step.cost >= allowance and unit.is_infantry:
             self.exhausted.append(unit)
-            if "cx" in unit.marks and not self.game.uncertainty.is_state_unknown(unit):
+            if Marker.CX in unit.marks and not self.game.uncertainty.is_state_unknown(unit):
                 return why or f"it is CX, and the hex costs {self._costs(step, allowance)}"
         return why
 
@@ -99,8 +103,8 @@ class AdvanceJudgement(Judgement):
 
     def apply(self) -> None:
         game = self.game
-        game.presume(self.units, GOOD_ORDER)
-        game.rule_out_pins(self.units)
+        presume(game, self.units, GOOD_ORDER)
+        rule_out_pins(game, self.units)
         take_along(game, self.units)
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry
@@ -111,7 +115,7 @@ class AdvanceJudgement(Judgement):
             if any(weapon.is_heavy_gun for weapon in unit.weapons):
                 game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
         for unit in self.exhausted:
-            game.position.mark(unit, "cx")
+            game.position.mark(unit, Marker.CX)
         if self.armour:
             game.uncertainty.allow_rolls(
                 self.units, "the check to advance on a vehicle is not judged", at_risk=False

@@ -18,10 +18,14 @@ from verifier.rules.starter_kit.dice_roll import (
 )
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Piece, Vehicle
 
 _STRANDS_AT = 12
 _GROUND_PRESSURE = {"low": 0, "normal": 1, "high": 2}
@@ -32,20 +36,16 @@ _REMOVAL = "bog-removal"
 FRESH, ONE_HEX, MORE = range(3)
 
 
-def is_tracked(vehicle: Piece) -> bool:
-    return vehicle.counter.name == "fully-tracked"
-
-
 def may_be_free(game: StarterKitGame, vehicle: Piece) -> bool:
     """It has tried to get free, and the log does not show with what luck."""
     return game.uncertainty.may_be(vehicle, Doubt.FREED) or game.uncertainty.awaits_roll(vehicle, _REMOVAL)
 
 
-def bog_terms(vehicle: Piece) -> list[Term]:
+def bog_terms(vehicle: Vehicle) -> list[Term]:
     pressure = vehicle.ground_pressure
     return [
         (_GROUND_PRESSURE[pressure], f"{pressure} ground pressure"),
-        (int(not is_tracked(vehicle)), "not fully tracked"),
+        (int(not vehicle.is_tracked), "not fully tracked"),
     ]
 
 
@@ -97,15 +97,16 @@ class Unbogging(DiceRoll):
     def __init__(self, game: StarterKitGame, vehicle: Piece) -> None:
         super().__init__(game, [vehicle], f"the attempt to free {vehicle.id}")
         self._vehicle = vehicle
+        self._is_tracked = isinstance(vehicle, Vehicle) and vehicle.is_tracked
 
     def _cost(self, dice: Dice) -> int:
-        return dice[0] * dice[1] * (1 if is_tracked(self._vehicle) else 2)
+        return dice[0] * dice[1] * (1 if self._is_tracked else 2)
 
     def read(self, dice: Dice) -> RollReading:
-        terms = [(int("mired" in self._vehicle.marks), "mired")]
+        terms = [(int(Marker.MIRED in self._vehicle.marks), "mired")]
         final = dice[0] + total(terms)
         result = "freed" if final < _MIRES_AT else "mired" if final == _MIRES_AT else "immobilised"
-        cost = f"{dice[0]} x {dice[1]}{'' if is_tracked(self._vehicle) else ' x 2'} = {self._cost(dice)} MP"
+        cost = f"{dice[0]} x {dice[1]}{'' if self._is_tracked else ' x 2'} = {self._cost(dice)} MP"
         return RollReading(
             (result,), f"the start costs {cost}; the coloured die is {sum_text(dice[:1], terms)}: {result}"
         )
@@ -113,18 +114,18 @@ class Unbogging(DiceRoll):
     def play(self, dice: Dice, results: Results) -> None:
         game, vehicle = self.game, self._vehicle
         game.uncertainty.resolve(vehicle)
-        if vehicle.hex is None:
+        if vehicle.hex is None or not isinstance(vehicle, Vehicle):
             return
         if "freed" not in results:
             game.position.mark(vehicle, results[0])
             return
-        game.position.set_marks(vehicle, (vehicle.marks - {"bogged", "mired"}) | {"motion"})
+        game.position.set_marks(vehicle, (vehicle.marks - {Marker.BOGGED, Marker.MIRED}) | {Marker.MOTION})
         spent = 2 * min(self._cost(dice), vehicle.mp) if dice else 2
         game.progress[vehicle] = Progress(self.entry, spent, MORE)
         game.approach.spend(spent)
 
     def lapse(self) -> None:
-        self.game.cast_doubt(self.units, Doubt.FREED)
+        cast_doubt(self.game, self.units, Doubt.FREED)
 
 
 class BogRemovalJudgement(Judgement):
@@ -134,7 +135,7 @@ class BogRemovalJudgement(Judgement):
         self.game = game
         self.actors = self.units = game.units_on_map(entry.units)
         self.vehicle = vehicle = self.units[0]
-        self.stray = out_of_turn(game, self.units, "try to get free", ("movement",), game.now.side)
+        self.stray = out_of_turn(game, self.units, "try to get free", (Phase.MOVEMENT,), game.now.side)
         self.outcome = Unbogging(game, vehicle).attempt(entry.dice, entry.claims)
         self.faults = [*filter(None, [cannot(vehicle, "try to get free", self._bar())]), *self.outcome.faults]
 
@@ -142,13 +143,13 @@ class BogRemovalJudgement(Judgement):
         vehicle = self.vehicle
         if len(self.units) > 1:
             return "one vehicle tries at a time"
-        if not vehicle.is_vehicle or not (
+        if not isinstance(vehicle, Vehicle) or not (
             vehicle.is_bogged or self.game.uncertainty.may_be(vehicle, Doubt.BOGGED)
         ):
             return "it is not bogged"
         if (progress := self.game.progress.get(vehicle)) and progress.memo != FRESH:  # hatches are no move
             return f"that must open its move, which began at entry {progress.entry}"
-        return self.game.unable(vehicle, "immobilised", "prep-fire")
+        return unable(self.game, vehicle, Marker.IMMOBILISED, Marker.PREP_FIRE)
 
     def apply(self) -> None:
         game, vehicle = self.game, self.vehicle
@@ -156,11 +157,11 @@ class BogRemovalJudgement(Judgement):
             return
         game.progress[vehicle] = Progress(game.entry, 0, MORE)
         if game.uncertainty.may_be(vehicle, Doubt.BOGGED):
-            game.position.set_marks(vehicle, (vehicle.marks - {"motion"}) | {"bogged"})
+            game.position.set_marks(vehicle, (vehicle.marks - {Marker.MOTION}) | {Marker.BOGGED})
         if not self.stray:
             game.may_carry_on = game.moving = [vehicle]
             game.approach = Approach()
-        game.turn.driven.add(vehicle)
+        game.forces.driven.add(vehicle)
         self.outcome.apply()
 
     def workings(self) -> Iterator[str]:

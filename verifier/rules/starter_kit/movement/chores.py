@@ -17,15 +17,19 @@ from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollRe
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.fire.discharge import breakdown_number
 from verifier.rules.starter_kit.fire.group import capacity, usage_of
-from verifier.rules.starter_kit.movement.infantry import InfantryMove, infantry_charges
+from verifier.rules.starter_kit.movement.infantry import InfantryMove
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import PlacedCharge
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon
 from verifier.rules.starter_kit.weapons.handling import Recovery, RecoveryJudgement, recovery_bar
 
 _GRENADE_SMOKE = 2
 _FUMBLE = 6
-_FIRES_SMOKE = ("vehicle", "gun", "mortar")
+_FIRES_SMOKE = (Kind.VEHICLE, Kind.GUN, Kind.MORTAR)
 
 
 class _Chore(MoveJudgement):
@@ -42,7 +46,7 @@ class _Chore(MoveJudgement):
         costs: tuple[CostItem, ...],
     ) -> None:
         self.game = game
-        units = list(dict.fromkeys(game.holder_of(unit) or unit for unit in listed))
+        units = list(dict.fromkeys(game.weapons.holder_of(unit) or unit for unit in listed))
         self.worker = worker = units[0]
         # Those who could still move with it are not left behind by this.
         joining = worker in game.may_carry_on
@@ -51,7 +55,7 @@ class _Chore(MoveJudgement):
             for unit in game.position.at(game.hex_of(worker))
             if unit.side == worker.side
             and unit.is_infantry
-            and not game.unable(unit, "pinned", "prep-fire")
+            and not unable(game, unit, Marker.PINNED, Marker.PREP_FIRE)
             and (unit in game.may_carry_on if joining else unit not in game.progress)
         ]
         self.were_moving = [unit for unit in game.moving if joining and unit.hex == worker.hex]
@@ -106,7 +110,7 @@ class SmokeRoll(DiceRoll):
         super().__init__(game, [squad], f"the smoke grenades of {squad.id} in {game.names[target]}")
         self._squad, self._target = squad, target
         self._exponent = squad.counter.smoke
-        self.exhausted = "cx" in squad.marks
+        self.exhausted = Marker.CX in squad.marks
 
     def owe(self) -> None:
         self.game.uncertainty.await_smoke(self._squad, self._target)
@@ -180,15 +184,17 @@ class SmokeJudgement(_Chore):
 class PlaceChargeJudgement(_Chore):
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         units, self.target = game.units_on_map(entry.units), game.hex_named(entry.others[0], ("target",))
-        placer = game.holder_of(units[0]) or units[0]
+        placer = game.weapons.holder_of(units[0]) or units[0]
         near = (
             *placer.weapons,
             *game.position.at(game.hex_of(placer)),
             *game.uncertainty.possible_weapons(placer),
         )
-        charges = [weapon for weapon in near if weapon.kind == "dc" and game.holder_of(weapon) is placer]
+        charges = [
+            weapon for weapon in near if weapon.kind == Kind.DC and game.weapons.holder_of(weapon) is placer
+        ]
         self.charge = next((each for each in (*units, *charges) if each in charges), None)
-        (cost, reason), *rest = infantry_charges(game, placer.hex, self.target)
+        (cost, reason), *rest = game.foot_costs.of_step(placer.hex, self.target)
         costs = ((cost, f"placing a charge, as for {reason} {game.names[self.target]}"), *rest)
         super().__init__(game, units, entry, "place-charge", costs)
         why = None if self.charge else "it has none"
@@ -201,13 +207,13 @@ class PlaceChargeJudgement(_Chore):
 
     def work(self) -> None:
         game, charge, placer = self.game, self.charge, self.worker
-        if charge:
-            game.settle_weapon(charge)
+        if isinstance(charge, Weapon) and isinstance(placer, Infantry):
+            game.weapons.presume_working(charge)
             dud_at = breakdown_number(game, charge, placer)
-            game.charges[charge] = PlacedCharge(game.entry, placer, "cx" in placer.marks, dud_at)
-            game.hand_over(charge, None)
+            game.weapons.charges[charge] = PlacedCharge(game.entry, placer, Marker.CX in placer.marks, dud_at)
+            game.weapons.hand_over(charge, None)
             game.position.put(charge, self.target)
-            game.position.mark(charge, "placed")
+            game.position.mark(charge, Marker.PLACED)
             game.approach.charge = charge
             game.turn.usage.setdefault(placer, usage_of(game, placer)).weapons.append(charge)
 
@@ -226,4 +232,6 @@ class _PickUpJudgement(_Chore):
 
 
 def judge_recovery(game: StarterKitGame, entry: UnitAction) -> Judgement:
-    return _PickUpJudgement(game, entry) if game.now.phase == "movement" else RecoveryJudgement(game, entry)
+    return (
+        _PickUpJudgement(game, entry) if game.now.phase == Phase.MOVEMENT else RecoveryJudgement(game, entry)
+    )

@@ -12,6 +12,7 @@ from verifier.rules.starter_kit.entries import Manner, Move
 from verifier.rules.starter_kit.movement.advance import AdvanceJudgement
 from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers
 from verifier.rules.starter_kit.movement.vehicles import VehicleMove
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -46,7 +47,7 @@ def judge_move(game: StarterKitGame, move: Move) -> MoveJudgement:
 
 def judge_exit(game: StarterKitGame, entry: Units) -> Judgement:
     units = game.units_on_map(entry.units)
-    if game.now.phase == "advance":
+    if game.now.phase == Phase.ADVANCE:
         return AdvanceJudgement(game, units, None)
     move_rules = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
     if isinstance(move_rules, VehicleMove) and not move_rules.can_drive_off():

@@ -11,17 +11,19 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.entries import Manner
 from verifier.rules.starter_kit.fire.residual import meet_residual
+from verifier.rules.starter_kit.foot_costs import SMOKE
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume, rule_out_pins
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, carrier_of, infantry_in
 from verifier.text.prose import halves
 
-_HEDGE: CostItem = (2, "hedge")
-SMOKE: CostItem = (2, "smoke")
 _ROAD_BONUS = 2
 _MOST_FOR_A_LEADER = 2  # portage points
 _UNKNOWN_COST = 16  # as much as a move could spend in one hex
@@ -38,44 +40,21 @@ class Pace(NamedTuple):
     carried: frozenset[Piece]  # weapons that it has borne, whether or not it still has them
 
 
-def by_road(game: StarterKitGame, here: Hex | None, there: Hex, *, cover: bool = False) -> bool:
-    """With `cover`, it keeps to the trees where a road runs through them."""
-    ground = game.ground
-    return ground.road_between(here, there) and not (cover and ground.terrain(there) in (WOODS, ORCHARD))
-
-
-def infantry_charges(
-    game: StarterKitGame, here: Hex | None, there: Hex, *, cover: bool = False
-) -> tuple[CostItem, ...]:
-    charges = game.prices.get((here, there, cover))
-    if charges is None:
-        ground = game.ground
-        terrain = ground.terrain(there)
-        cost, reason = (
-            (2, "road") if by_road(game, here, there, cover=cover) else (terrain.infantry, terrain.name)
-        )
-        if ground.climbs(here, there):
-            cost, reason = 2 * cost, f"uphill {reason}"
-        charges = ((cost, reason), _HEDGE) if ground.hedge_between(here, there) else ((cost, reason),)
-        game.prices[here, there, cover] = charges
-    return (*charges, SMOKE) if there in game.smoke else charges
-
-
 def without_carried_weapons(units: Sequence[Piece]) -> list[Piece]:
     """A weapon goes with its carrier, so listing it too changes nothing."""
-    return [unit for unit in units if unit.carrier not in units]
+    return [unit for unit in units if carrier_of(unit) not in units]
 
 
 def bearers(game: StarterKitGame, listed: Sequence[Piece]) -> list[Piece]:
     """The same, allowing for weapons that may have been recovered."""
-    return [unit for unit in listed if not (unit.is_weapon and game.holder_of(unit) in listed)]
+    return [unit for unit in listed if not (unit.is_weapon and game.weapons.holder_of(unit) in listed)]
 
 
 def take_along(game: StarterKitGame, units: Sequence[Piece]) -> None:
     """A weapon that goes with the wrong unit has been given to it, as the players see things."""
     for weapon in units:
-        if weapon.is_weapon and (taker := next((unit for unit in units if unit.is_infantry), None)):
-            game.hand_over(weapon, taker)
+        if isinstance(weapon, Weapon) and (taker := next(iter(infantry_in(units)), None)):
+            game.weapons.hand_over(weapon, taker)
 
 
 def _hexes_in(steps: Sequence[Step]) -> int:
@@ -84,7 +63,7 @@ def _hexes_in(steps: Sequence[Step]) -> int:
 
 def stray_weapons(units: Sequence[Piece]) -> Iterator[Fault]:
     for unit in units:
-        if unit.is_weapon:
+        if isinstance(unit, Weapon):
             who = f"its carrier, {unit.carrier.id}" if unit.carrier else "a unit that carries it"
             yield CANNOT_MOVE.fault(f"{unit.id} is a weapon, and cannot move without {who}", ("units",))
 
@@ -145,22 +124,23 @@ class InfantryMove(MoveRules[Piece]):
     def _capacity(self, unit: Piece) -> int:
         """Portage points that it can still take on; negative if it is overloaded."""
         pace = self._paces[unit]
-        tired = pace.double_time or "cx" in unit.marks
+        tired = pace.double_time or Marker.CX in unit.marks
         borne = pace.carried if self._staying else pace.carried.union(unit.weapons)
         load = sum([weapon.counter.portage for weapon in borne])
-        return max(0, unit.portage_capacity - tired) - load
+        capacity = unit.portage_capacity if isinstance(unit, Infantry) else 1
+        return max(0, capacity - tired) - load
 
     def _factors_of(self, unit: Piece, lent: int) -> list[CostItem]:
         pace = self._paces[unit]
         if not unit.is_mmc:
-            factors = [(6, "wounded") if "wounded" in unit.marks else (12, "leader")]
+            factors = [(6, "wounded") if Marker.WOUNDED in unit.marks else (12, "leader")]
         elif unit.counter.quality == "conscript" or (unit.counter.quality == "green" and not pace.leaders):
             factors = [(6, unit.counter.quality)]
         else:
             factors = [(8, unit.counter.kind)]
         if unit.is_mmc and pace.leaders:
             factors.append((4, "leader"))
-        if pace.double_time and "wounded" not in unit.marks:
+        if pace.double_time and Marker.WOUNDED not in unit.marks:
             factors.append((4, "double time"))
         if (unit.weapons or pace.carried) and (excess := -self._capacity(unit) - lent) > 0:
             factors.append((-2 * excess, "portage"))
@@ -213,7 +193,7 @@ class InfantryMove(MoveRules[Piece]):
     def step(self, here: Hex | None, state: bool, token: Token) -> Step:
         assert not isinstance(token, str)
         game = self.game
-        charges = infantry_charges(game, here, token, cover=self._manner.cover)
+        charges = game.foot_costs.of_step(here, token, cover=self._manner.cover)
         faults = []
         if here is None or token in game.position.stacks:
             enemies = game.position.enemies_at(token, self.units[0].side)
@@ -221,7 +201,9 @@ class InfantryMove(MoveRules[Piece]):
                 faults.append(self.held_by_enemy(token, enemies))
             if crowd := overstacking(game, token, self.units):
                 faults.append(crowd)
-        on_road = state and by_road(game, here, token, cover=self._manner.cover) and SMOKE not in charges
+        on_road = (
+            state and game.foot_costs.by_road(here, token, cover=self._manner.cover) and SMOKE not in charges
+        )
         return Step(token, token, on_road, sum([cost for cost, _ in charges]), charges, tuple(faults))
 
     def memo(self, unit: Piece, steps: Sequence[Step]) -> Pace:
@@ -234,7 +216,7 @@ class InfantryMove(MoveRules[Piece]):
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         faults = list(stray_weapons(self.units))
         for unit in self.units:
-            why = self.game.unable(unit, "pinned", "prep-fire") or self.game.phase.halted.get(unit)
+            why = unable(self.game, unit, Marker.PINNED, Marker.PREP_FIRE) or self.game.phase.halted.get(unit)
             if why := why or (self.load_bar(unit) if unit.weapons and _hexes_in(steps) else None):
                 faults.append(CANNOT_MOVE.fault(f"{unit.id} cannot move: {why}", ("units",), unit=unit.id))
             elif why := self._double_time_bar(unit):
@@ -250,7 +232,7 @@ class InfantryMove(MoveRules[Piece]):
     def load_bar(self, unit: Piece) -> str | None:
         if overload := leader_overload(unit):
             return overload
-        for weapon in unit.weapons if self.game.now.phase == "movement" else ():
+        for weapon in unit.weapons if self.game.now.phase == Phase.MOVEMENT else ():
             if (bearer := self.game.turn.carried.get(weapon, unit)) is not unit:
                 return f"{weapon.id} has already been carried by {bearer.id} in this phase"
         return None
@@ -259,7 +241,7 @@ class InfantryMove(MoveRules[Piece]):
         if not self._manner.double_time:
             return None
         declared = unit in self.earlier and getattr(self.earlier[unit].memo, "double_time", False)
-        if "wounded" in unit.marks and not declared:
+        if Marker.WOUNDED in unit.marks and not declared:
             return "it is wounded"
         if unit in self.game.turn.began_exhausted and not self.game.uncertainty.is_state_unknown(unit):
             return "it began this phase CX"
@@ -288,11 +270,11 @@ class InfantryMove(MoveRules[Piece]):
     def _set_out(self) -> bool:
         """Whether this is assault movement."""
         game = self.game
-        game.presume(self.units, GOOD_ORDER)
-        game.rule_out_pins(self.units)
+        presume(game, self.units, GOOD_ORDER)
+        rule_out_pins(game, self.units)
         for unit in self.units:
             if self._manner.double_time:
-                game.position.mark(unit, "cx")
+                game.position.mark(unit, Marker.CX)
         return self._paces[self.units[0]].assault
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
@@ -308,7 +290,7 @@ class InfantryMove(MoveRules[Piece]):
             assert not isinstance(there, str)
             trail.enter(there)
             cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
-            on_road = by_road(game, here, there, cover=self._manner.cover)
+            on_road = game.foot_costs.by_road(here, there, cover=self._manner.cover)
             game.approach = Approach(here, cost, assault=assault, on_road=on_road)
             meet_residual(game, trail, units)
             here = there

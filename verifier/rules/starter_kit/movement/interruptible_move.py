@@ -11,6 +11,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
 
@@ -24,9 +25,9 @@ class ControlSnapshot:
         self._calm = [
             unit
             for side in game.scenario.calendar.sides
-            if game.broken and hexes[-1] is not None
-            for unit in game.enemies_beside(hexes[-1], side)
-            if unit.is_broken and "dm" not in unit.marks
+            if game.forces.broken and hexes[-1] is not None
+            for unit in game.forces.enemies_beside(hexes[-1], side)
+            if unit.is_broken and Marker.DM not in unit.marks
         ]
 
     def restore(self, movers: Sequence[Piece] = ()) -> None:
@@ -39,7 +40,7 @@ class ControlSnapshot:
                 advantages.holds |= {hedge: hold} if hold else {}
         game.victory.owners.update(self._owners)
         for unit in self._calm:
-            game.position.unmark(unit, "dm")
+            game.position.unmark(unit, Marker.DM)
 
 
 class InterruptibleMove:

@@ -13,6 +13,7 @@ from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
 from verifier.rules.starter_kit.codes import CANNOT_MOVE
 from verifier.rules.starter_kit.dice_roll import Term
 from verifier.rules.starter_kit.entries import Move
+from verifier.rules.starter_kit.foot_costs import SMOKE
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.movement.bog import (
     FRESH,
@@ -20,24 +21,26 @@ from verifier.rules.starter_kit.movement.bog import (
     ONE_HEX,
     StrandingRoll,
     bog_terms,
-    is_tracked,
     may_be_free,
     stranding,
 )
-from verifier.rules.starter_kit.movement.infantry import SMOKE
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, STONE_BUILDING, WOODS
-from verifier.rules.starter_kit.units.pieces import ANY_FACING, FACING_NAMES, Piece
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import ANY_FACING, FACING_NAMES, Piece, Vehicle
 from verifier.text.prose import listing
 from verifier.text.spelling import lowered
 
 _TRACKED_HEDGE: CostItem = (2, "hedge")
 _WHEELED_HEDGE: CostItem = (6, "hedge")
 _DEAREST_STEP = 20  # beyond the vehicle's own MP: a climb, a hedge, a start and a stop
-_HATCHES = {"button-up": "buttoned-up", "open-up": "crew-exposed"}
+_HATCHES = {"button-up": Marker.BUTTONED_UP, "open-up": Marker.CREW_EXPOSED}
 _TOWARD = {step: frozenset((index, (index - 1) % 6)) for index, step in enumerate(DIRECTIONS)}  # facings
 
 
@@ -54,7 +57,7 @@ class Risk(NamedTuple):
 
     subject: str
     terms: Sequence[Term]
-    mark: str
+    mark: Marker
     state: Driving  # in which it is stranded
     before: bool  # the step is then not made
 
@@ -67,18 +70,18 @@ class VehicleMove(MoveRules[Piece]):
 
     def __init__(self, game: StarterKitGame, units: Sequence[Piece], move: Move) -> None:
         super().__init__(game, units)
-        self.vehicle = vehicle = next(unit for unit in units if unit.is_vehicle)
+        self.vehicle = vehicle = next(unit for unit in units if isinstance(unit, Vehicle))
         self._dice, self._manner = move.dice, move.manner
-        self._tracked = is_tracked(vehicle)
+        self._tracked = vehicle.is_tracked
         self._may_be_free = vehicle.is_bogged and may_be_free(game, vehicle)
         words = list(map(lowered, move.journey.path))
         self._only_hatches = bool(words) and all(word in _HATCHES for word in words)
-        if self._only_hatches and game.now.phase == "advance":
-            self.phase = "advance"
+        if self._only_hatches and game.now.phase == Phase.ADVANCE:
+            self.phase = Phase.ADVANCE
         extent = self.earlier[vehicle].memo if vehicle in self.earlier else FRESH
         self.start: Driving = Driving(
             vehicle.facings,
-            "motion" in vehicle.marks
+            Marker.MOTION in vehicle.marks
             or self.origin is None
             or (self._may_be_free and not self._only_hatches),
             extent if isinstance(extent, int) else MORE,  # it may have been listed with infantry
@@ -110,8 +113,10 @@ class VehicleMove(MoveRules[Piece]):
 
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
         vehicle = self.vehicle
-        stranded = ("immobilised",) if self._may_be_free else ("immobilised", "bogged", "mired")
-        why = None if self._only_hatches else self.game.unable(vehicle, *stranded, "prep-fire")
+        stranded = (
+            (Marker.IMMOBILISED,) if self._may_be_free else (Marker.IMMOBILISED, Marker.BOGGED, Marker.MIRED)
+        )
+        why = None if self._only_hatches else unable(self.game, vehicle, *stranded, Marker.PREP_FIRE)
         if len(self.units) > 1:
             why = "a vehicle moves by itself, not in a stack"
         elif self._manner.assault or self._manner.double_time:
@@ -202,7 +207,7 @@ class VehicleMove(MoveRules[Piece]):
             yield _TRACKED_HEDGE if self._tracked else _WHEELED_HEDGE
         if there in game.smoke:
             yield SMOKE
-        for other in (*game.position.at(there), *game.wrecks.get(there, ())):
+        for other in (*game.position.at(there), *game.forces.wrecks.get(there, ())):
             if other.is_vehicle and other is not vehicle:
                 yield (4 if by_road else 2) * (2 if terrain is WOODS else 1), f"passing {other.id}"
 
@@ -220,13 +225,17 @@ class VehicleMove(MoveRules[Piece]):
             return
         terrain, check = ground.terrain(there), f"the bog check of {vehicle.id}"
         if step.token == "start" and vehicle.unreliable and not state.under_way:
-            yield Risk(f"the start of {vehicle.id} in {game.names[there]}", (), "immobilised", state, True)
+            yield Risk(
+                f"the start of {vehicle.id} in {game.names[there]}", (), Marker.IMMOBILISED, state, True
+            )
         elif step.token in ("left", "right") and self._is_cramped(there):
-            yield Risk(f"{check}, turning in {game.names[there]}", bog_terms(vehicle), "bogged", state, True)
+            yield Risk(
+                f"{check}, turning in {game.names[there]}", bog_terms(vehicle), Marker.BOGGED, state, True
+            )
         elif not isinstance(step.token, str):
             if here is not None and _WHEELED_HEDGE in step.charges:
                 hedge = game.grid.hexside_name(hexside(here, there))
-                yield Risk(f"{check} at the hedge {hedge}", bog_terms(vehicle), "bogged", state, True)
+                yield Risk(f"{check} at the hedge {hedge}", bog_terms(vehicle), Marker.BOGGED, state, True)
             if (
                 terrain.blocks
                 and (self._tracked or terrain is WOODS)
@@ -235,7 +244,7 @@ class VehicleMove(MoveRules[Piece]):
                 entering = 4 if terrain is STONE_BUILDING else 0 if self._takes_all_mp(there) else 3
                 climbing = int(terrain is WOODS and ground.climbs(here, there))
                 terms = [*bog_terms(vehicle), (entering, f"entering {terrain.name}"), (climbing, "climbing")]
-                yield Risk(f"{check}, entering {game.names[there]}", terms, "bogged", step.state, False)
+                yield Risk(f"{check}, entering {game.names[there]}", terms, Marker.BOGGED, step.state, False)
 
     def _is_cramped(self, place: Hex) -> bool:
         """Whether a turn there is slow and risky. In woods with a road, a vehicle is on the road."""
@@ -252,13 +261,15 @@ class VehicleMove(MoveRules[Piece]):
         return [risk for _, risks in self._risks_by_step(steps) for risk in risks]
 
     def risks(self, steps: Sequence[Step]) -> list[str]:
-        kinds = ("bog check" if risk.mark == "bogged" else "roll to start" for risk in self._all_risks(steps))
+        kinds = (
+            "bog check" if risk.mark == Marker.BOGGED else "roll to start" for risk in self._all_risks(steps)
+        )
         return list(dict.fromkeys(kinds))
 
     def workings(self, steps: Sequence[Step]) -> Iterator[str]:
         dice = self._dice
         for risk in self._all_risks(steps):
-            rolled = dice and risk.mark == "bogged"
+            rolled = dice and risk.mark == Marker.BOGGED
             yield f"{risk.subject}: {stranding(dice, risk.terms).working if rolled else 'the roll is owed'}"
             dice = () if rolled else dice
 
@@ -266,18 +277,18 @@ class VehicleMove(MoveRules[Piece]):
         game, vehicle = self.game, self.vehicle
         if not self._only_hatches:
             if self._may_be_free:
-                game.position.unmark(vehicle, "bogged", "mired")
-            game.presume([vehicle], GOOD_ORDER)
+                game.position.unmark(vehicle, Marker.BOGGED, Marker.MIRED)
+            presume(game, [vehicle], GOOD_ORDER)
             if game.uncertainty.may_be(vehicle, Doubt.BOGGED, Doubt.FREED):
                 game.uncertainty.resolve(vehicle, Doubt.BOGGED, Doubt.FREED)
-            game.turn.driven.add(vehicle)
+            game.forces.driven.add(vehicle)
         if vehicle not in self.earlier:
             game.approach = Approach()
         trail, dice, state = InterruptibleMove(game, self.units), self._dice, self.start
         for step, risks in self._risks_by_step(steps):
             rolls = []
             for risk in risks:
-                given, dice = (dice, ()) if risk.mark == "bogged" else ((), dice)
+                given, dice = (dice, ()) if risk.mark == Marker.BOGGED else ((), dice)
                 rolls.append((risk.before, partial(self._roll_for, risk, given, game.entry)))
             for roll in (roll for before, roll in rolls if before):
                 trail.hazard(roll)
@@ -298,7 +309,7 @@ class VehicleMove(MoveRules[Piece]):
             game.phase.done[vehicle, "hatches"] = game.entry
         self._settle(state)
         trail.run()
-        if "motion" in vehicle.marks and game.progress[vehicle].spent < 2 * vehicle.mp:
+        if Marker.MOTION in vehicle.marks and game.progress[vehicle].spent < 2 * vehicle.mp:
             # It may declare more MP than a hex costs, so it could have spent them all on the way.
             game.uncertainty.leave_unchecked("whether a vehicle left in Motion had the MP to go on")
 
@@ -315,9 +326,9 @@ class VehicleMove(MoveRules[Piece]):
 
     def _settle(self, state: Driving) -> None:
         self.vehicle.facings = state.facings
-        marks = self.vehicle.marks.difference(["motion"], _HATCHES.values())
+        marks = self.vehicle.marks.difference([Marker.MOTION], _HATCHES.values())
         self.game.position.set_marks(
-            self.vehicle, marks.union(["motion"] * state.under_way, filter(None, [state.hatches]))
+            self.vehicle, marks.union([Marker.MOTION] * state.under_way, filter(None, [state.hatches]))
         )
 
 

@@ -25,9 +25,14 @@ from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
 from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import BROKEN, MELEE, Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 from verifier.rules.starter_kit.weapons.handling import busy, take_action
 
 _DESPERATION = 4
@@ -63,31 +68,37 @@ class RallyRoll(DiceRoll):
     def _is_void(self) -> bool:
         """Whether the leader was to rally himself first, and failed."""
         return bool(
-            self._waits_on_leader and self._leader and self.game.unable(self._leader) and not self._is_early()
+            self._waits_on_leader
+            and self._leader
+            and unable(self.game, self._leader)
+            and not self._is_early()
         )
 
     def _margin(self, dice: Dice) -> int:
         return (
-            self.unit.counter.broken_morale - ("wounded" in self.unit.marks) - sum(dice) - total(self.terms())
+            self.unit.counter.broken_morale
+            - (Marker.WOUNDED in self.unit.marks)
+            - sum(dice)
+            - total(self.terms())
         )
 
     def other_modifiers(self) -> set[int]:
         """What the total of its modifiers may be, for all that the log shows."""
         uncertainty, unit, leader = self.game.uncertainty, self.unit, self._leader
         found = {total(self.terms())}
-        if leader:
+        if isinstance(leader, Infantry):
             changes = {each.leadership - leader.leadership for each in uncertainty.other_conditions(leader)}
             found.update([drm + change for drm in found for change in changes])
-        if "dm" not in unit.marks and uncertainty.may_be(unit, Doubt.HARMED):
+        if Marker.DM not in unit.marks and uncertainty.may_be(unit, Doubt.HARMED):
             found.update([drm + _DESPERATION for drm in found])
-        elif "dm" in unit.marks and self._may_be_unthreatened():
+        elif Marker.DM in unit.marks and self._may_be_unthreatened():
             found.update([drm - _DESPERATION for drm in found])
         return found
 
     def _may_be_unthreatened(self) -> bool:
         """Whether the enemies beside it, who keep it under DM, may all be dead."""
         game, unit = self.game, self.unit
-        enemies = [] if unit.hex is None else game.enemies_beside(unit.hex, unit.side)
+        enemies = [] if unit.hex is None else game.forces.enemies_beside(unit.hex, unit.side)
         return bool(enemies) and all(game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies)
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
@@ -96,7 +107,7 @@ class RallyRoll(DiceRoll):
             return
         if self._leader and self._is_early() and uncertainty.awaits_roll(self._leader, "rally"):
             yield ("failed",)
-        if sum(dice) == _FATE:
+        if sum(dice) == _FATE or not isinstance(self.unit, Infantry):
             return
         for condition in (self.unit.condition, *uncertainty.other_conditions(self.unit)):
             morale = condition._replace(is_broken=True).morale
@@ -105,16 +116,16 @@ class RallyRoll(DiceRoll):
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         if "rallied" in results:
-            self.game.cast_doubt(self.units, Doubt.HARMED)
+            cast_doubt(self.game, self.units, Doubt.HARMED)
         elif ("rallied",) in others:
-            self.game.cast_doubt(self.units, Doubt.RALLIED)
+            cast_doubt(self.game, self.units, Doubt.RALLIED)
 
     def terms(self) -> list[Term]:
         unit, leader = self.unit, self._leader
         terrain = self.game.ground.terrain(self.game.hex_of(unit)) if unit.hex else None
         return [
-            (_DESPERATION * ("dm" in unit.marks), "DM"),
-            (leader.leadership, f"leader {leader.id}") if leader else (1, "self-rally"),
+            (_DESPERATION * (Marker.DM in unit.marks), "DM"),
+            (_leadership(leader), f"leader {leader.id}") if leader else (1, "self-rally"),
             (-1, terrain.name) if terrain and terrain.blocks else (0, ""),
         ]
 
@@ -123,18 +134,22 @@ class RallyRoll(DiceRoll):
             return RollReading(
                 ("failed",), f"{self._leader.id} has not rallied himself, so nothing comes of it"
             )
-        morale = self.unit.counter.broken_morale - ("wounded" in self.unit.marks)
+        morale = self.unit.counter.broken_morale - (Marker.WOUNDED in self.unit.marks)
         results: Results = ("rallied",) if self._margin(dice) >= 0 else ("failed",)
         if sum(dice) == _FATE:
             results = ("reduced", "failed")
-        said = "eliminated" if sum(dice) == _FATE and self.unit.kind in ("half-squad", "crew") else results[0]
+        said = (
+            "eliminated"
+            if sum(dice) == _FATE and self.unit.kind in (Kind.HALF_SQUAD, Kind.CREW)
+            else results[0]
+        )
         return RollReading(
             results, lambda: f"{sum_text(dice, self.terms())} against broken morale {morale}: {said}"
         )
 
     def play(self, dice: Dice, results: Results) -> None:
         game, unit = self.game, self.unit
-        if unit.hex is None or not unit.is_broken:
+        if unit.hex is None or not unit.is_broken or not isinstance(unit, Infantry):
             return
         if self._may_create and sum(dice) == CREATING_ROLL:
             LeaderCreation(game, unit, unit.hex).owe()
@@ -149,7 +164,11 @@ class RallyRoll(DiceRoll):
 
     def lapse(self) -> None:
         if not self._is_void():
-            self.game.cast_doubt(self.units, Doubt.RALLIED)
+            cast_doubt(self.game, self.units, Doubt.RALLIED)
+
+
+def _leadership(leader: Piece) -> int:
+    return leader.leadership if isinstance(leader, Infantry) else 0
 
 
 def _is_trying(game: StarterKitGame, leader: Piece) -> bool:
@@ -165,7 +184,7 @@ class RallyJudgement(Judgement):
         self.game = game
         self.actors = self.units = units = game.units_on_map(entry.units)
         self.leader = next(iter(game.units_on_map(entry.others, "leader")), None)
-        self.stray = out_of_turn(game, units, "rally", ("rally",), None)
+        self.stray = out_of_turn(game, units, "rally", (Phase.RALLY,), None)
         self.once: list[tuple[Piece | str, str]] = []  # what this entry uses up of its side's chances
         leader = self.leader
         self.leader_tries = bool(
@@ -244,7 +263,7 @@ class RallyJudgement(Judgement):
             return f"{leader.id} is not a leader of its side"
         if leader.hex != unit.hex:
             return f"{leader.id} is in {game.where(leader)}, not in {game.where(unit)}"
-        if game.unable(leader) and not self.leader_tries:
+        if unable(game, leader) and not self.leader_tries:
             return f"{leader.id} is not in Good Order"
         return busy(game, leader, _RALLY)
 
@@ -253,7 +272,7 @@ class RallyJudgement(Judgement):
         hint = f'; to have {present[0].id} rally it, name him as "leader"' if present else ""
         if present and not game.options.get(_OPTION, True):
             return f"it may not rally itself with a Good Order leader there{hint}"
-        if unit.kind in ("leader", "crew"):
+        if unit.kind in (Kind.LEADER, Kind.CREW):
             return None
         if unit.side != game.now.side:
             return f"a {unit.kind} cannot rally itself in the enemy's turn{hint}"
@@ -269,10 +288,10 @@ class RallyJudgement(Judgement):
         for unit in self.units:
             record_step(game, [unit], self._step(unit))
             if game.uncertainty.may_be(unit, Doubt.DISENGAGED):  # the players take the melee to be over
-                game.position.unmark(unit, MELEE)
-        game.presume(self.units, BROKEN)
+                game.position.unmark(unit, Marker.MELEE)
+        presume(game, self.units, Status.BROKEN)
         if self.leader and self.leader not in self.units:
-            game.presume([self.leader], GOOD_ORDER)
+            presume(game, [self.leader], GOOD_ORDER)
         take_action(game, [*self.units, *filter(None, [self.leader])], _RALLY)
         for key in (*self.once, *((unit, "rally") for unit in self.units)):
             game.phase.done.setdefault(key, game.entry)
@@ -290,16 +309,16 @@ class KeepDesperationJudgement(Judgement):
         self.game = game
         self.units = game.units_on_map(entry.units)
         self.side = self.units[0].side
-        self.stray = out_of_turn(game, self.units, "keep DM", ("rally",), None)
+        self.stray = out_of_turn(game, self.units, "keep DM", (Phase.RALLY,), None)
         self.faults = [
             fault for unit in self.units if (fault := cannot(unit, "keep its DM", self._bar(unit)))
         ]
 
     def _bar(self, unit: Piece) -> str | None:
         game, place = self.game, self.game.hex_of(unit)
-        if "dm" not in unit.marks and not game.uncertainty.may_be(unit, Doubt.HARMED):
+        if Marker.DM not in unit.marks and not game.uncertainty.may_be(unit, Doubt.HARMED):
             return "it has none"
-        if game.ground.terrain(place).blocks and not any(game.enemies_beside(place, unit.side)):
+        if game.ground.terrain(place).blocks and not any(game.forces.enemies_beside(place, unit.side)):
             return f"it is in {game.ground.terrain(place).name}"
         return None
 
@@ -313,7 +332,7 @@ class KeepDesperationJudgement(Judgement):
 
 def lift_desperation(game: StarterKitGame) -> None:
     """As the rally phase ends."""
-    for unit in game.position.marked("dm"):
-        threatened = unit.hex is not None and any(game.enemies_beside(unit.hex, unit.side))
+    for unit in game.position.marked(Marker.DM):
+        threatened = unit.hex is not None and any(game.forces.enemies_beside(unit.hex, unit.side))
         if not threatened and (unit, "keep-dm") not in game.phase.done:
-            game.position.unmark(unit, "dm")
+            game.position.unmark(unit, Marker.DM)

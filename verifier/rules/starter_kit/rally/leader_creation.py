@@ -9,7 +9,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, Term, sum_text, total
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 
 CREATING_ROLL = 2
 _NOBODY = "-"
@@ -26,7 +26,7 @@ class LeaderCreation(DiceRoll):
     def __init__(
         self,
         game: StarterKitGame,
-        unit: Piece,
+        unit: Infantry,
         place: Hex,
         terms: Sequence[Term] = (),
         then: Callable[[Piece | None], None] = lambda leader: None,
@@ -34,7 +34,7 @@ class LeaderCreation(DiceRoll):
     ) -> None:
         """Made before the unit's own roll is played, since its state then is what counts."""
         super().__init__(game, [unit], f"the creation of a leader by {unit.id}")
-        self._place, self._then, self._sequel = place, then, sequel
+        self._unit, self._place, self._then, self._sequel = unit, place, then, sequel
         self._terms = [
             (_BY_NATION.get(unit.nation or "", 0), unit.nation or ""),
             ((unit.morale <= 6) - (unit.morale >= 8), f"morale {unit.morale}"),
@@ -55,11 +55,11 @@ class LeaderCreation(DiceRoll):
         self._then(None if results[0] == _NOBODY else self._create(results[0]))
 
     def _create(self, name: str) -> Piece:
-        game, (unit,) = self.game, self.units
+        game, unit = self.game, self._unit
         ids = (f"{unit.id[:90]}-leader{number if number > 1 else ''}" for number in count(1))
         free = next(each for each in ids if each not in game.position.units)
         deployment = Deployment(free, unit.side, self._place, frozenset(), None)
-        leader = Piece(deployment, unit.nation, game.tray.named(unit.nation, name))
+        leader = Infantry(deployment, unit.nation, game.tray.named(unit.nation, name))
         leader.elr = unit.elr
         game.add_unit(leader)
         game.place([leader], self._place)

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import HARMLESS_ORDER, OUT_OF_ORDER
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -57,7 +58,7 @@ def step_order_faults(game: StarterKitGame, units: Sequence[Piece], step: RallyS
 
 
 def record_step(game: StarterKitGame, units: Sequence[Piece], step: RallyStep) -> None:
-    if game.now.phase == "rally":
+    if game.now.phase == Phase.RALLY:
         for unit in units:
             game.phase.rally_steps.setdefault((unit.side, unit.hex, step), game.entry)
             game.phase.rally_steps.setdefault((unit.side, None, step), game.entry)

@@ -11,7 +11,9 @@ from verifier.rules.starter_kit.hedges.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon, carrier_of
 
 UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
 
@@ -23,7 +25,7 @@ class Danger:
         self._game, self._unit = game, unit
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
-        self.enemy_hexes = game.held[game.opponent(unit.side)]  # where there is one whose state is
+        self.enemy_hexes = game.forces.held[game.opponent(unit.side)]  # where there is one whose state is
         if unsure := game.uncertainty.open_fates(game.opponent(unit.side)):
             self._sort_out_doubts(unsure)
 
@@ -79,37 +81,37 @@ class Danger:
             return
         supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
         for reach, post in sorted([(distance(post, place), post) for post in self._in_sight_of(place)]):
-            if reach > UNDIRECTED_RANGE or post in game.contested:
+            if reach > UNDIRECTED_RANGE or post in game.forces.contested:
                 continue
             for piece in game.position.at(post):
                 if piece.side != unit.side and self._can_interdict(piece, reach):
                     sight = game.sight(post, place)
-                    weapon = "mortar" if piece.kind == "mortar" else None
+                    weapon = Kind.MORTAR if piece.kind == Kind.MORTAR else None
                     shot = Shot(piece.side, weapon, place, {post: sight}, [unit], True, source)
                     if sight.is_clear and not sight.varies and cover_of(game, shot, supposed).ffmo:
                         yield piece
 
     def _can_interdict(self, piece: Piece, reach: int) -> bool:
-        game, unit, counter = self._game, piece.carrier or piece, piece.counter
+        game, unit, counter = self._game, carrier_of(piece) or piece, piece.counter
         if not (counter.minimum_range <= reach <= counter.range and unit.is_infantry and unit.in_good_order):
             return False
-        if unit.is_pinned or "cx" in unit.marks or "malfunctioned" in piece.marks:
+        if unit.is_pinned or Marker.CX in unit.marks or Marker.MALFUNCTIONED in piece.marks:
             return False
         if game.uncertainty.is_fate_open(unit) or self._may_be_silenced(piece):
             return False
-        if piece.kind == "mortar":
+        if isinstance(piece, Weapon) and piece.kind == Kind.MORTAR:
             return not (piece.is_captured or game.ground.terrain(game.hex_of(piece)).is_building)
-        if piece.kind == "machine-gun" and unit.is_leader:
+        if piece.kind == Kind.MACHINE_GUN and unit.is_leader:
             crew = [
                 each
                 for each in game.position.at(game.hex_of(unit))
-                if each.can_lead and "cx" not in each.marks
+                if each.can_lead and Marker.CX not in each.marks
             ]
             return len(crew) > 1
-        return piece.is_mmc or piece.kind == "machine-gun"
+        return piece.is_mmc or piece.kind == Kind.MACHINE_GUN
 
     def _may_be_silenced(self, piece: Piece) -> bool:
-        return self._game.uncertainty.may_be(piece.carrier or piece, Doubt.PINNED) or (
+        return self._game.uncertainty.may_be(carrier_of(piece) or piece, Doubt.PINNED) or (
             self._game.uncertainty.may_be(piece, *WEAPON_DOUBTS)
         )
 
@@ -123,7 +125,9 @@ class Danger:
                 else ""
             )
         in_sight = [piece for post in sorted(self._in_sight_of(place)) for piece in game.position.at(post)]
-        if any(piece.kind in ("vehicle", "gun") and piece.side != self._unit.side for piece in in_sight):
+        if any(
+            piece.kind in (Kind.VEHICLE, Kind.GUN) and piece.side != self._unit.side for piece in in_sight
+        ):
             return "interdiction by vehicles and guns is not judged"
         if ground.drawing:
             near = {post for post in self.enemy_hexes if distance(post, place) <= UNDIRECTED_RANGE}
@@ -158,7 +162,7 @@ class Danger:
 
 def menace(game: StarterKitGame, unit: Piece, place: Hex) -> str | None:
     """The unbroken enemies next to a hex, or in it; a broken unit cannot stay there."""
-    for enemy in game.enemies_beside(place, unit.side):
+    for enemy in game.forces.enemies_beside(place, unit.side):
         if not (enemy.is_broken or game.uncertainty.is_fate_open(enemy)):
             return f"{'with' if enemy.hex == place else 'next to'} {enemy.id} in {game.where(enemy)}"
     return None
@@ -170,7 +174,7 @@ def may_be_menaced(game: StarterKitGame, unit: Piece) -> bool:
         game.uncertainty.may_be(enemy, Doubt.RALLIED)
         if enemy.is_broken
         else game.uncertainty.is_fate_open(enemy)
-        for enemy in game.enemies_beside(game.hex_of(unit), unit.side)
+        for enemy in game.forces.enemies_beside(game.hex_of(unit), unit.side)
     )
 
 

@@ -14,6 +14,7 @@ from verifier.rules.starter_kit.rout.danger import (
     why_it_must_rout,
 )
 from verifier.rules.starter_kit.rout.routes import RoutMove
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import OPEN_GROUND
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -31,7 +32,7 @@ class RequiredRout(NamedTuple):
     unjudged: str = ""  # why it is not known that it must rout, or that it can
     may_be_lost: bool = True
     what: str = "rout"
-    phase: str = "rout"
+    phase: str = Phase.ROUT
 
     @property
     def is_fatal(self) -> bool:
@@ -46,7 +47,7 @@ class RequiredRout(NamedTuple):
 
 def required_routs(game: StarterKitGame, units: Iterable[Piece] | None = None) -> Iterator[RequiredRout]:
     """Of these units, or of all."""
-    for unit in list(game.broken if units is None else units):
+    for unit in list(game.forces.broken if units is None else units):
         if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
             continue
         try:

@@ -27,10 +27,13 @@ from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, required_routs
 from verifier.rules.starter_kit.rout.interdiction import interdict
 from verifier.rules.starter_kit.rout.load import shed_weapons
 from verifier.rules.starter_kit.rout.routes import EXPOSED, RoutMove
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.units.pieces import BROKEN, Piece
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 from verifier.text.prose import counted, listing
 
 _UNSEEN_ENEMY = "which shelter it had to make for is not known, since it could not see every enemy"
@@ -47,9 +50,9 @@ class RoutJudgement(Judgement):
         units = without_carried_weapons(self.listed)
         self.routers = [unit for unit in units if unit.is_broken or not unit.is_leader] or units[:1]
         self.actors = self.units = [*self.routers, *(unit for unit in units if unit not in self.routers)]
-        self.is_late = game.now.phase != "rout" and all(map(self._pays_late, self.routers))
+        self.is_late = game.now.phase != Phase.ROUT and all(map(self._pays_late, self.routers))
         self.timed = not self.is_late
-        self.stray = None if self.is_late else out_of_turn(game, units, "rout", ("rout",), None)
+        self.stray = None if self.is_late else out_of_turn(game, units, "rout", (Phase.ROUT,), None)
         self.earlier = earlier = game.phase.flights.get(self.routers[0])
         if earlier and (earlier.crawled or not (earlier.unfinished or self.routers[0] in game.phase.routing)):
             self.earlier = None
@@ -123,7 +126,8 @@ class RoutJudgement(Judgement):
         if not first or self.units[0].side != side or self.earlier or self.is_late:
             return
         if any(
-            enemy in game.phase.flights for enemy in game.enemies_beside(game.hex_of(self.units[0]), side)
+            enemy in game.phase.flights
+            for enemy in game.forces.enemies_beside(game.hex_of(self.units[0]), side)
         ):
             return  # it has only now been flushed out, by a leader who went along with a rout
         if (side, _OUT_OF_ORDER) in game.phase.done:
@@ -137,9 +141,11 @@ class RoutJudgement(Judgement):
     def _note_pre_emption(self) -> None:
         """Under seals, the defender may not put the attacker in the wrong by sending his routs first."""
         game, attacker = self.game, self.game.now.side
-        if not game.is_authored or self.units[0].side == attacker or game.now.phase != "rout":
+        if not game.is_authored or self.units[0].side == attacker or game.now.phase != Phase.ROUT:
             return
-        waiting = (unit for unit in game.broken if unit.side == attacker and unit not in game.phase.flights)
+        waiting = (
+            unit for unit in game.forces.broken if unit.side == attacker and unit not in game.phase.flights
+        )
         if first := next(
             (required_rout.unit for required_rout in required_routs(game, waiting) if required_rout.ways),
             None,
@@ -152,7 +158,7 @@ class RoutJudgement(Judgement):
             return None
         if not unit.is_broken:
             return "it is not broken" + ", and may only go along with a unit that is" * unit.is_leader
-        if "dm" in unit.marks or game.uncertainty.is_state_unknown(unit) or why_it_must_rout(game, unit):
+        if Marker.DM in unit.marks or game.uncertainty.is_state_unknown(unit) or why_it_must_rout(game, unit):
             return None
         if threat := Danger(game, unit).unjudged_threat(None, game.hex_of(unit)):
             game.uncertainty.give_benefit(threat)
@@ -186,7 +192,7 @@ class RoutJudgement(Judgement):
         elif faults and sound and not flee.overspent(steps) and self._is_excused(flee, steps):
             return
         # Units may have moved since it was owed, so what was right then cannot be told.
-        overtaken = self.is_late and (self.game.now.phase != "advance" or bool(self.game.phase.done))
+        overtaken = self.is_late and (self.game.now.phase != Phase.ADVANCE or bool(self.game.phase.done))
         for fault in faults[:1]:
             if fault.rule is ROUT_PATH and overtaken:
                 self.game.uncertainty.give_benefit(_OVERTAKEN)
@@ -243,11 +249,11 @@ class RoutJudgement(Judgement):
             self._let_interdiction_pass(trip.unjudged)
         if any(fault.rule is OUT_OF_ORDER for fault in self.faults):
             phase.done[game.now.side, _OUT_OF_ORDER] = game.entry
-        game.presume(self.routers, BROKEN)
+        presume(game, self.routers, Status.BROKEN)
         for unit in self.routers:
             game.late_routs.discard(unit)
-            if unit.is_broken:
-                game.position.mark(unit, "dm")
+            if isinstance(unit, Infantry) and unit.is_broken:
+                game.position.mark(unit, Marker.DM)
                 shed_weapons(game, unit, self.listed)
         self._record()
         if not self.is_late:

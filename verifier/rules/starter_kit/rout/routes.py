@@ -15,12 +15,12 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.movement.infantry import infantry_charges
 from verifier.rules.starter_kit.rout.danger import Danger, menace
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves, listing
 
@@ -51,18 +51,6 @@ def _closing(offset: int) -> int:
     return sum(1 << index for index, reach in enumerate(after) if reach < before or reach == before == 1)
 
 
-def _ways_out(game: StarterKitGame, here: Hex) -> list[tuple[int, Hex, int]]:
-    """For each neighbour on the map, the bit of its direction, the hex and its cost."""
-    known = {} if game.smoke else game.ways_out
-    if here not in known:
-        known[here] = [
-            (1 << index, there, sum([cost for cost, _ in infantry_charges(game, here, there)]))
-            for index, there in enumerate(neighbours(here))
-            if there in game.names
-        ]
-    return known[here]
-
-
 class RoutMove(Mover[Piece]):
     game: StarterKitGame
     points = "MF"
@@ -72,7 +60,9 @@ class RoutMove(Mover[Piece]):
     ) -> None:
         super().__init__(game, units)
         self.danger = Danger(game, units[0])
-        self.allowance = _WOUNDED_ALLOWANCE if any("wounded" in unit.marks for unit in units) else _ALLOWANCE
+        self.allowance = (
+            _WOUNDED_ALLOWANCE if any(Marker.WOUNDED in unit.marks for unit in units) else _ALLOWANCE
+        )
         self._blind = False  # to enemies that it did not see at the start
         self.rests_on = ""  # the doubt but for which a shelter would bind it
         self.spent = earlier.spent if earlier else 0
@@ -124,7 +114,7 @@ class RoutMove(Mover[Piece]):
             cost, barred = cost - self.cheapest_hex, 0
             for enemy in seen:
                 barred |= _closing(enemy - here)
-            for bit, there, price in _ways_out(game, here):
+            for bit, there, price in game.foot_costs.ways_out(here):
                 if bit & barred or cost + price > ceiling or (there in stacks and self._no_room(there)):
                     continue
                 if stage != SHELTERED or game.ground.terrain(there).blocks:
@@ -194,7 +184,7 @@ class RoutMove(Mover[Piece]):
         assert here is not None
         assert not isinstance(token, str)
         game = self.game
-        charges = infantry_charges(game, here, token)
+        charges = game.foot_costs.of_step(here, token)
         fault = self._fault(here, state, token)
         seen = state.seen if fault or self._blind else state.seen | self.danger.seen_from(token)
         after = RoutState(seen, self._stage(state.stage, token))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon
 
 
 class Approach:
@@ -22,7 +22,7 @@ class Approach:
         self.attacks: dict[Hex, int] = {}  # from each hex, leaving out those that repeat the one before
         self.last_firers: dict[Hex, set[Piece]] = {}
         self.residual_met: dict[Piece, int] = {}  # the modifier with which residual fire attacked each
-        self.charge: Piece | None = None  # being placed, and so still at risk
+        self.charge: Weapon | None = None  # being placed, and so still at risk
 
     @property
     def shots_allowed(self) -> int:
@@ -54,7 +54,7 @@ class PlacedCharge(NamedTuple):
     """A demolition charge that has been placed."""
 
     entry: int
-    placer: Piece
+    placer: Infantry
     exhausted: bool
     dud_at: int
     overdue: bool = False  # it should have exploded, and that has been reported
@@ -120,7 +120,6 @@ class TurnRecord:
         self.usage: dict[Piece, Usage] = {}
         self.fired_at: dict[Piece, int] = {}  # the entry of each piece's latest shot
         self.carried: dict[Piece, Piece] = {}  # weapons moved in the movement phase, and by whom
-        self.driven: set[Piece] = set()  # vehicles that have moved; cleared after advancing fire
         self.began_exhausted: set[Piece] = set()  # CX when the movement phase began
 
 
@@ -139,4 +138,7 @@ class PhaseRecord:
         self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
         self.flights: dict[Piece, RoutProgress] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
+        self.moot_when_lost: dict[int, Callable[[], None]] = {}  # by ticket, with what follows then
+        # By ticket: how to settle each random selection that is owed, and how many it chooses.
+        self.selections: dict[int, tuple[Callable[[Sequence[Piece]], None], int]] = {}
         self.close_combats: dict[Hex, CloseCombatState] = {}

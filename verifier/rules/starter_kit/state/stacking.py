@@ -8,6 +8,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves
 
@@ -16,7 +17,7 @@ MOST_LEADERS = 4
 
 
 def half_squads(unit: Piece) -> int:
-    return 2 if unit.kind == "squad" or any(each.is_heavy_gun for each in unit.weapons) else 1
+    return 2 if unit.kind == Kind.SQUAD or any(each.is_heavy_gun for each in unit.weapons) else 1
 
 
 def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) -> Fault | None:

@@ -5,17 +5,17 @@ looks first at what is known, and asks only if the answer could matter.
 """
 
 from collections.abc import Iterable, Sequence
-from enum import Enum
+from enum import StrEnum
 
 from verifier.engine.game import Game
 from verifier.engine.owed import OwedRoll
 from verifier.engine.uncertainty import Uncertainty
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.rules.starter_kit.units.counter_tray import CounterTray
-from verifier.rules.starter_kit.units.pieces import InfantryState, Piece
+from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece
 
 
-class Doubt(Enum):
+class Doubt(StrEnum):
     """What a roll that the log does not show may have done to a counter."""
 
     HARMED = "may be pinned, broken or dead"
@@ -68,7 +68,7 @@ class StarterKitUncertainty(Uncertainty):
 
     def other_conditions(self, unit: Piece) -> list[InfantryState]:
         """How else infantry may stand than the log shows."""
-        if unit not in self._doubts or not unit.is_infantry:
+        if unit not in self._doubts or not isinstance(unit, Infantry):
             return []
         known = unit.condition
         sound = [known, *self._reductions(unit, known)] if self.may_be(unit, Doubt.REDUCED) else [known]

@@ -7,20 +7,27 @@ from verifier.engine.entries import Raw
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
-from verifier.rules.starter_kit.units.counters import MMC_KINDS, NATIONS, WEAPON_KINDS, Counter, counters_of
+from verifier.rules.starter_kit.units.counters import (
+    MMC_KINDS,
+    NATIONS,
+    WEAPON_KINDS,
+    Counter,
+    Kind,
+    counters_of,
+)
 from verifier.text.prose import listing, quote, suggestion
 from verifier.text.spelling import lowered
 
 
 def _own_counter(name: str, raw: Raw) -> Counter:
     values = without_remarks(raw)
-    kind, quality = values["kind"], values.pop("class", "first-line")
+    kind, quality = Kind(values.pop("kind")), values.pop("class", "first-line")
     defaults: Raw = {"portage": 1, "repair": 1} if kind in WEAPON_KINDS else {}
-    counter = Counter(name, **{**defaults, **values})
+    counter = Counter(name, kind, **{**defaults, **values})
     return counter._replace(
         quality=quality if kind in MMC_KINDS else "",
         broken_morale=counter.broken_morale or counter.morale,
-        minimum_range=max(1, counter.minimum_range) if kind == "mortar" else 0,
+        minimum_range=max(1, counter.minimum_range) if kind == Kind.MORTAR else 0,
     )
 
 
@@ -43,17 +50,17 @@ class CounterTray:
     def leader_faults(self) -> Iterator[Fault]:
         """A leader can come about in play, so what replaces a printed one must be sound though unused."""
         for name, written in self._written.items():
-            if (printed := counters_of(None).get(name)) and printed.kind == "leader":
+            if (printed := counters_of(None).get(name)) and printed.kind == Kind.LEADER:
                 at = ("counters", written)
                 try:
-                    if self.named(None, name, at).kind != "leader":
+                    if self.named(None, name, at).kind != Kind.LEADER:
                         yield BAD_SCENARIO.fault(f"{quote(written)} replaces a leader, so it must be one", at)
                 except FaultError as error:
                     yield from error.faults
 
     def _successors(self, nation: str | None, counter: Counter, at: Pointer) -> list[Counter]:
         found = []
-        for name, kind in ((counter.half_squad, "half-squad"), (counter.replacement, counter.kind)):
+        for name, kind in ((counter.half_squad, Kind.HALF_SQUAD), (counter.replacement, counter.kind)):
             if name is not None:
                 found.append(self._find(nation, name, at))
                 if found[-1].kind != kind:

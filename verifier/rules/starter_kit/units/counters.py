@@ -1,17 +1,33 @@
 """The counters of five nations."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
 NATIONS = ("american", "british", "german", "italian", "russian")
-MMC_KINDS = ("squad", "half-squad", "crew")
-WEAPON_KINDS = ("machine-gun", "mortar", "dc", "ft", "gun")
+
+
+class Kind(StrEnum):
+    SQUAD = "squad"
+    HALF_SQUAD = "half-squad"
+    CREW = "crew"
+    LEADER = "leader"
+    MACHINE_GUN = "machine-gun"
+    MORTAR = "mortar"
+    DC = "dc"
+    FT = "ft"
+    GUN = "gun"
+    VEHICLE = "vehicle"
+
+
+MMC_KINDS = (Kind.SQUAD, Kind.HALF_SQUAD, Kind.CREW)
+WEAPON_KINDS = (Kind.MACHINE_GUN, Kind.MORTAR, Kind.DC, Kind.FT, Kind.GUN)
 
 
 class Counter(NamedTuple):
     name: str
-    kind: str
+    kind: Kind
     firepower: int = 0
     range: int = 0  # normal range; a mortar's longest
     minimum_range: int = 0
@@ -32,7 +48,9 @@ class Counter(NamedTuple):
     @property
     def family(self) -> str:
         """What an edit may turn it into: another of the same family."""
-        return "weapon" if self.kind in WEAPON_KINDS else "vehicle" if self.kind == "vehicle" else "infantry"
+        return (
+            "weapon" if self.kind in WEAPON_KINDS else "vehicle" if self.kind == Kind.VEHICLE else "infantry"
+        )
 
 
 # Squad, class, broken morale, smoke exponent, assault fire, half-squad, its broken morale, ELR replacement.
@@ -125,14 +143,14 @@ _SMALL_MORTARS = {  # what "mortar-50" means. The Americans have none of their o
 _GUNS = {"atr": 1, "bazooka": 1, "panzerschreck": 1, "piat": 1, "mortar-81": 0, "mortar-82": 0, "gun": 0}
 
 
-def _infantry(name: str, kind: str, quality: str, broken_morale: int) -> Counter:
+def _infantry(name: str, kind: Kind, quality: str, broken_morale: int) -> Counter:
     firepower, normal_range, morale = map(int, name.split("-"))
     return Counter(name, kind, firepower, normal_range, 0, morale, broken_morale, quality)
 
 
 def _mortar(name: str, values: tuple[int, ...]) -> Counter:
     calibre, shortest, longest, rate, portage, breakdown = values
-    return Counter(name, "mortar", 0, longest, shortest)._replace(
+    return Counter(name, Kind.MORTAR, 0, longest, shortest)._replace(
         rate_of_fire=rate, portage=portage, breakdown=breakdown, repair=1, calibre=calibre
     )
 
@@ -141,30 +159,30 @@ def _of_any_nation() -> Iterator[Counter]:
     successors = [*(name for name, _, _ in _LEADERS[1:]), None]
     for (name, morale, drm), successor in zip(_LEADERS, successors, strict=True):
         yield Counter(
-            name, "leader", morale=morale, broken_morale=morale, replacement=successor, leadership=drm
+            name, Kind.LEADER, morale=morale, broken_morale=morale, replacement=successor, leadership=drm
         )
-    yield Counter("dc", "dc", 30, 1, portage=1)
-    yield Counter("ft", "ft", 24, 1, portage=1, breakdown=10)
+    yield Counter("dc", Kind.DC, 30, 1, portage=1)
+    yield Counter("ft", Kind.FT, 24, 1, portage=1, breakdown=10)
     yield _mortar("mortar-60", _AMERICAN_MORTAR)
     for name, portage in _GUNS.items():
-        yield Counter(name, "gun", portage=portage, repair=2 if name == "piat" else 1)
-    yield Counter("fully-tracked", "vehicle")
-    yield Counter("armored-car", "vehicle")
+        yield Counter(name, Kind.GUN, portage=portage, repair=2 if name == "piat" else 1)
+    yield Counter("fully-tracked", Kind.VEHICLE)
+    yield Counter("armored-car", Kind.VEHICLE)
 
 
 def _of_nation(nation: str) -> Iterator[Counter]:
     halves = {row[0]: row[5] for row in _SQUADS[nation]}
     for squad, quality, broken, smoke, assault_fire, half, half_broken, successor in _SQUADS[nation]:
-        yield _infantry(squad, "squad", quality, broken)._replace(
+        yield _infantry(squad, Kind.SQUAD, quality, broken)._replace(
             smoke=smoke, assault_fire=assault_fire, half_squad=half, replacement=successor
         )
-        yield _infantry(half, "half-squad", quality, half_broken)._replace(
+        yield _infantry(half, Kind.HALF_SQUAD, quality, half_broken)._replace(
             replacement=successor and halves[successor]
         )
     crew, broken = _CREWS[nation]
-    yield _infantry(crew, "crew", "elite", broken)
+    yield _infantry(crew, Kind.CREW, "elite", broken)
     for name, (firepower, normal_range, rate, portage, breakdown) in _MACHINE_GUNS[nation].items():
-        yield Counter(name, "machine-gun", firepower, normal_range)._replace(
+        yield Counter(name, Kind.MACHINE_GUN, firepower, normal_range)._replace(
             rate_of_fire=rate, portage=portage, breakdown=breakdown, repair=_REPAIR[name]
         )
     small = _mortar("mortar-50", _SMALL_MORTARS[nation])

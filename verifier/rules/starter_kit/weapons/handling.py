@@ -22,12 +22,17 @@ from verifier.rules.starter_kit.dice_roll import (
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
 from verifier.rules.starter_kit.fire.eligibility import Rights
-from verifier.rules.starter_kit.fire.group import PREP_FIRE, FireGroup, usage_of
+from verifier.rules.starter_kit.fire.group import FireGroup, usage_of
 from verifier.rules.starter_kit.movement.infantry import leader_overload
 from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.uncertainty import RECOVERY, WEAPON_DOUBTS, Doubt
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, carrier_of, weapons_in
 
 _RECOVERS_ON = 5
 _RUINS_ON = 6
@@ -44,20 +49,20 @@ def busy(game: StarterKitGame, unit: Piece, doing_now: str = "") -> str | None:
 
 
 def take_action(game: StarterKitGame, units: Sequence[Piece], what: str) -> None:
-    for unit in units if game.now.phase == "rally" else ():
+    for unit in units if game.now.phase == Phase.RALLY else ():
         game.phase.actions.setdefault(unit, (what, game.entry))
 
 
 def _holder_bar(game: StarterKitGame, weapon: Piece) -> str | None:
     if not weapon.is_weapon:
         return "it is not a weapon"
-    if (holder := game.holder_of(weapon)) is None:
+    if (holder := game.weapons.holder_of(weapon)) is None:
         return "nobody has it"
-    return game.unable(holder) and f"its holder, {holder.id}, is not in Good Order"
+    return unable(game, holder) and f"its holder, {holder.id}, is not in Good Order"
 
 
 def recovery_bar(game: StarterKitGame, unit: Piece, weapon: Piece) -> str | None:
-    if not (unit.is_infantry and weapon.is_weapon):
+    if not (unit.is_infantry and isinstance(weapon, Weapon)):
         return "only infantry recovers, and only weapons"
     if weapon.hex != unit.hex:
         finder = game.uncertainty.possible_holder(weapon)  # who may have taken it away, and fallen
@@ -65,7 +70,7 @@ def recovery_bar(game: StarterKitGame, unit: Piece, weapon: Piece) -> str | None
             return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
     if weapon.carrier and not game.uncertainty.is_state_unknown(weapon.carrier):
         return f"{weapon.carrier.id} has it"
-    return "it has been placed" if weapon in game.charges else None
+    return "it has been placed" if weapon in game.weapons.charges else None
 
 
 class Recovery(DiceRoll):
@@ -75,7 +80,7 @@ class Recovery(DiceRoll):
     def __init__(self, game: StarterKitGame, unit: Piece, weapon: Piece) -> None:
         super().__init__(game, [unit], f"the attempt of {unit.id} to recover {weapon.id}")
         self.affects = [weapon]
-        self.exhausted = "cx" in unit.marks
+        self.exhausted = Marker.CX in unit.marks
 
     def read(self, dice: Dice) -> RollReading:
         terms = [(int(self.exhausted), "CX")]
@@ -85,8 +90,8 @@ class Recovery(DiceRoll):
     def play(self, dice: Dice, results: Results) -> None:
         (unit,), (weapon,) = self.units, self.affects
         on_map = unit.hex is not None and weapon.hex is not None
-        if "pass" in results and unit.is_infantry and weapon.is_weapon and on_map:
-            self.game.hand_over(weapon, unit)
+        if "pass" in results and isinstance(unit, Infantry) and isinstance(weapon, Weapon) and on_map:
+            self.game.weapons.hand_over(weapon, unit)
             self.game.phase.done[weapon, "recovered"] = self.entry
 
     def lapse(self) -> None:
@@ -115,7 +120,7 @@ class Repair(DiceRoll):
 
     def play(self, dice: Dice, results: Results) -> None:
         if "pass" in results:
-            self.game.position.unmark(self.units[0], "malfunctioned")
+            self.game.position.unmark(self.units[0], Marker.MALFUNCTIONED)
         elif "eliminated" in results and self.units[0].is_weapon:
             self.game.eliminate(self.units)
 
@@ -138,9 +143,12 @@ class _Handling(Judgement):
     ) -> None:
         self.game = game
         self.actors = self.weapons = game.units_on_map(entry.units)
-        self.holders = list(dict.fromkeys(filter(None, map(game.holder_of, self.weapons))))
+        self.holders = list(dict.fromkeys(filter(None, map(game.weapons.holder_of, self.weapons))))
         # One that may have been captured belongs to whoever would then have it.
-        timed = [weapon if weapon.carrier else game.holder_of(weapon) or weapon for weapon in self.weapons]
+        timed = [
+            weapon if carrier_of(weapon) else game.weapons.holder_of(weapon) or weapon
+            for weapon in self.weapons
+        ]
         self.stray = out_of_turn(game, timed, f"be {self.verb}", phases, side)
         self.faults = [
             fault for weapon in self.weapons if (fault := cannot(weapon, f"be {self.verb}", self.bar(weapon)))
@@ -153,7 +161,7 @@ class _Handling(Judgement):
 
     def apply(self) -> None:
         for weapon in self.weapons:
-            self.game.take_up(weapon)
+            self.game.weapons.take_up(weapon)
         if self.step:
             record_step(self.game, self.holders, self.step)
         self.play()
@@ -171,13 +179,14 @@ class DropJudgement(_Handling):
     verb = "dropped"
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
-        routing = game.now.phase == "rout"
-        super().__init__(game, entry, ("movement", "advance", "rout"), None if routing else game.now.side)
+        routing = game.now.phase == Phase.ROUT
+        super().__init__(
+            game, entry, (Phase.MOVEMENT, Phase.ADVANCE, Phase.ROUT), None if routing else game.now.side
+        )
 
     def bar(self, weapon: Piece) -> str | None:
-        if self.game.now.phase != "rout" or weapon.carrier is None:
+        if self.game.now.phase != Phase.ROUT or (holder := carrier_of(weapon)) is None:
             return super().bar(weapon)
-        holder = weapon.carrier
         if holder.can_lead and leader_overload(holder):  # so that he can go along with a rout
             return None
         load = sum(each.counter.portage for each in holder.weapons)
@@ -189,12 +198,14 @@ class DropJudgement(_Handling):
 
     def overtaken(self, game: Game[Piece]) -> Sequence[int]:
         """A shot at the holder of a flamethrower falls harder, so that roll comes before the drop."""
-        holders = [weapon.carrier for weapon in self.weapons if weapon.kind == "ft" and weapon.carrier]
+        holders = [
+            weapon.carrier for weapon in weapons_in(self.weapons) if weapon.kind == Kind.FT and weapon.carrier
+        ]
         return game.owed.tickets_concerning([*self.weapons, *holders])
 
     def play(self) -> None:
-        for weapon in self.weapons:
-            self.game.hand_over(weapon, None)
+        for weapon in weapons_in(self.weapons):
+            self.game.weapons.hand_over(weapon, None)
 
 
 class TransferJudgement(_Handling):
@@ -204,16 +215,19 @@ class TransferJudgement(_Handling):
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         (self.receiver,) = game.units_on_map(entry.others, "receiver")
         super().__init__(
-            game, entry, ("rally", "advance"), game.now.side if game.now.phase == "advance" else None
+            game,
+            entry,
+            (Phase.RALLY, Phase.ADVANCE),
+            game.now.side if game.now.phase == Phase.ADVANCE else None,
         )
 
     def bar(self, weapon: Piece) -> str | None:
-        game, receiver, holder = self.game, self.receiver, self.game.holder_of(weapon)
+        game, receiver, holder = self.game, self.receiver, self.game.weapons.holder_of(weapon)
         if (why := super().bar(weapon)) or holder is None:
             return why
         if not receiver.is_infantry or receiver.side != holder.side or receiver.hex != holder.hex:
             return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
-        if game.unable(receiver):
+        if unable(game, receiver):
             return f"{receiver.id} is not in Good Order"
         if recovered := game.phase.done.get((weapon, "recovered")):
             return f"it was only just recovered (entry {recovered})"
@@ -223,11 +237,11 @@ class TransferJudgement(_Handling):
         game = self.game
         if any((unit, "advance") in game.phase.done for unit in (*self.holders, self.receiver)):
             game.uncertainty.take_on_trust("a weapon changes hands after an advance")
-        game.presume([*self.holders, self.receiver], GOOD_ORDER)
+        presume(game, [*self.holders, self.receiver], GOOD_ORDER)
         take_action(game, [*self.holders, self.receiver], "a transfer")
         for weapon in self.weapons:
-            if weapon.is_weapon and self.receiver.is_infantry:
-                game.hand_over(weapon, self.receiver)
+            if isinstance(weapon, Weapon) and isinstance(self.receiver, Infantry):
+                game.weapons.hand_over(weapon, self.receiver)
 
 
 class RepairJudgement(_Handling):
@@ -235,7 +249,7 @@ class RepairJudgement(_Handling):
     step = RallyStep.REPAIR
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
-        super().__init__(game, entry, ("rally",), None)
+        super().__init__(game, entry, (Phase.RALLY,), None)
         first, *others = (Repair(game, weapon) for weapon in self.weapons)
         self.outcomes = [
             first.attempt(entry.dice, entry.claims),
@@ -244,13 +258,13 @@ class RepairJudgement(_Handling):
         self.faults = [*self.faults, *self.outcomes[0].faults]
 
     def bar(self, weapon: Piece) -> str | None:
-        if (why := super().bar(weapon)) or (holder := self.game.holder_of(weapon)) is None:
+        if (why := super().bar(weapon)) or (holder := self.game.weapons.holder_of(weapon)) is None:
             return why
-        if "malfunctioned" not in weapon.marks and not self.game.uncertainty.may_be(
+        if Marker.MALFUNCTIONED not in weapon.marks and not self.game.uncertainty.may_be(
             weapon, Doubt.MALFUNCTIONED
         ):
             return "it has not malfunctioned"
-        if weapon.home != holder.side:
+        if isinstance(weapon, Weapon) and weapon.home != holder.side:
             return "it is captured"
         if earlier := self.game.phase.done.get((weapon, "repair")):
             return f"that was already tried, at entry {earlier}"
@@ -258,13 +272,13 @@ class RepairJudgement(_Handling):
 
     def play(self) -> None:
         game = self.game
-        game.presume(self.holders, GOOD_ORDER)
+        presume(game, self.holders, GOOD_ORDER)
         take_action(game, self.holders, "a repair")
         for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
             game.phase.done[weapon, "repair"] = game.entry
             if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
                 game.uncertainty.resolve(weapon)
-                game.position.mark(weapon, "malfunctioned")
+                game.position.mark(weapon, Marker.MALFUNCTIONED)
             outcome.apply()
 
 
@@ -273,9 +287,9 @@ class DestroyJudgement(_Handling):
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         now = game.now
-        side = game.opponent(now.side) if now.phase == "defensive-fire" else now.side
+        side = game.opponent(now.side) if now.phase == Phase.DEFENSIVE_FIRE else now.side
         self.group = FireGroup(game, game.units_on_map(entry.units))
-        super().__init__(game, entry, ("prep-fire", "defensive-fire"), side)
+        super().__init__(game, entry, (Phase.PREP_FIRE, Phase.DEFENSIVE_FIRE), side)
 
     def bar(self, weapon: Piece) -> str | None:
         if why := super().bar(weapon):
@@ -286,12 +300,12 @@ class DestroyJudgement(_Handling):
 
     def play(self) -> None:
         game = self.game
-        game.presume(self.holders, GOOD_ORDER)
+        presume(game, self.holders, GOOD_ORDER)
         Discharge(self.group, None, in_turn=not self.stray).declare()
-        for weapon in self.weapons if game.now.phase == PREP_FIRE and not self.stray else ():
-            if weapon.kind == "dc" and (holder := weapon.carrier):  # setting one off would mark nobody
+        for weapon in self.weapons if game.now.phase == Phase.PREP_FIRE and not self.stray else ():
+            if weapon.kind == Kind.DC and (holder := carrier_of(weapon)):  # setting one off would mark nobody
                 game.turn.usage.setdefault(holder, usage_of(game, holder)).weapons.append(weapon)
-                mark_fired(game, holder, PREP_FIRE)
+                mark_fired(game, holder, Marker.PREP_FIRE)
         game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
 
 
@@ -304,15 +318,15 @@ class RecoveryJudgement(Judgement):
         self.game = game
         self.actors = game.units_on_map(entry.units)
         self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
-        self.stray = out_of_turn(game, self.actors, "recover a weapon", ("rally", "movement"), None)
+        self.stray = out_of_turn(game, self.actors, "recover a weapon", (Phase.RALLY, Phase.MOVEMENT), None)
         self.outcome = Recovery(game, self.unit, weapon).attempt(entry.dice, entry.claims)
-        why = game.unable(self.unit) or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
+        why = unable(game, self.unit) or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
         self.faults = [*filter(None, [cannot(self.unit, f"recover {weapon.id}", why)]), *self.outcome.faults]
         if not why:
             self.faults += step_order_faults(game, [self.unit], RallyStep.RECOVERY)
 
     def apply(self) -> None:
-        self.game.presume([self.unit], GOOD_ORDER)
+        presume(self.game, [self.unit], GOOD_ORDER)
         take_action(self.game, [self.unit], "a recovery")
         record_step(self.game, [self.unit], RallyStep.RECOVERY)
         self.outcome.apply()

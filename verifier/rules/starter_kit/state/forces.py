@@ -1,0 +1,88 @@
+"""Where each side stands, indexed so that no entry has to look at every unit."""
+
+from collections.abc import Sequence
+
+from verifier.engine.position import GOOD_ORDER, Position
+from verifier.hexes.coordinates import Hex, neighbours
+from verifier.rules.starter_kit.units.marks import Marker, Status
+from verifier.rules.starter_kit.units.pieces import Piece
+
+
+class Forces:
+    def __init__(self, position: Position[Piece], sides: Sequence[str]) -> None:
+        self._position = position
+        first, second = sides
+        self.held: dict[str, set[Hex]] = {first: set(), second: set()}
+        self._held_against = {first: self.held[second], second: self.held[first]}
+        self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
+        self.broken: dict[Piece, None] = {}
+        self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
+        self.wrecks: dict[Hex, list[Piece]] = {}
+        self.vehicle_hexes: set[Hex] = set()  # with wrecks
+        self.driven: set[Piece] = set()  # vehicles that have moved, until advancing fire is over
+
+    def enemy_hexes(self, side: str) -> set[Hex]:
+        return self._held_against[side]
+
+    def enemies_beside(self, place: Hex, side: str) -> list[Piece]:
+        """Those in the hex itself, and in the six around it."""
+        held, around = self._held_against[side], neighbours(place)
+        if place not in held and held.isdisjoint(around):
+            return []
+        return [unit for near in (place, *around) for unit in self._position.enemies_at(near, side)]
+
+    def parked_in(self, place: Hex) -> Piece | None:
+        """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
+        if place not in self.vehicle_hexes:
+            return None
+        for unit in (*self._position.at(place), *self.wrecks.get(place, ())):
+            if unit.is_vehicle and Marker.MOTION not in unit.marks and unit not in self.driven:
+                return unit
+        return None
+
+    def set_status(self, unit: Piece, status: str) -> None:
+        unit.status = status
+        self.broken.pop(unit, None)
+        if unit.is_broken:
+            self.broken[unit] = None
+        if status != GOOD_ORDER:
+            unit.lose_acquisition()
+
+    def review(self, place: Hex) -> None:
+        """Units have entered or left the hex, or changed state in it."""
+        stack = self._position.at(place)
+        first, second = self.held.values()
+        first.discard(place)
+        second.discard(place)
+        if place in self.vehicle_hexes and not self.wrecks.get(place):
+            self.vehicle_hexes.discard(place)
+        for unit in stack:
+            if unit.holds_ground:
+                self.held[unit.side].add(place)
+                if unit.is_vehicle:
+                    self.vehicle_hexes.add(place)
+        if place in first and place in second:
+            self.contested[place] = None
+            if all(unit.is_broken for unit in stack if unit.holds_ground):
+                self._end_melee(stack)
+        elif place in self.contested:
+            del self.contested[place]
+            self._end_melee(stack)
+
+    def _end_melee(self, stack: Sequence[Piece]) -> None:
+        for unit in stack:
+            self._position.unmark(unit, Marker.MELEE)
+            if unit.status == Status.MELEE:
+                unit.status = GOOD_ORDER
+
+    def mark_desperate_around(self, place: Hex) -> None:
+        """A broken unit comes under DM when an enemy is next to it."""
+        stacks = self._position.stacks
+        for near in (place, *filter(stacks.__contains__, neighbours(place))):
+            for unit in stacks[near]:
+                if (
+                    unit in self.broken
+                    and Marker.DM not in unit.marks
+                    and self.enemies_beside(near, unit.side)
+                ):
+                    self._position.mark(unit, Marker.DM)
