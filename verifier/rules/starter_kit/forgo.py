@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
+from verifier.engine.entry_types import LOSING, EntryType, Operand, Role, Takes, Wording
 from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
@@ -146,3 +147,34 @@ def judge_loss(game: StarterKitGame, entry: Units) -> Judgement:
     if ticket is not None and _is_fatal(game.owed.rolls[ticket].subject, units):
         return SelectJudgement(game, entry)
     return _LoseJudgement(game, units)
+
+
+FORGO_ENTRY = EntryType(
+    "forgo",
+    UnitAction.read,
+    judge_forgo,
+    wording=Wording(
+        "forgoes, forgo, gives up, give up, declines, decline, no",
+        (
+            Operand(
+                "what",
+                Takes.CHOICE,
+                choices={
+                    "rate-of-fire": "rate of fire, rof, its rate of fire",
+                    "interdiction": "interdiction",
+                },
+            ),
+        ),
+        "M forgoes rate of fire",
+    ),
+    roles=(Role.FOLLOW_UP, Role.DECLINES),
+)
+
+
+LOSE_ENTRY = EntryType(
+    "lose",
+    Units.read,
+    judge_loss,
+    wording=LOSING,
+    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_TARGET, NOT_STACKED, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
+from verifier.engine.entry_types import EntryType, Operand, Role, Takes, Wording
 from verifier.engine.game import Game
 from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import GOOD_ORDER, doing, ids
@@ -147,3 +148,19 @@ class CloseCombatJudgement(Judgement):
             return
         odds = self.assault.odds().working
         yield from dict.fromkeys([self.assault.subject, odds, *self.outcome.working.splitlines()])
+
+
+CLOSE_COMBAT_ENTRY = EntryType(
+    "close-combat",
+    UnitAction.read,
+    CloseCombatJudgement,
+    wording=Wording(
+        "fights, fight, close combat, cc, melee, melees, attacks, attack, vs, versus, against",
+        (Operand("defenders", Takes.UNIT, "with, against, vs", many=True),),
+        "F fights A 3,4",
+        claims=("odds", "drm", "result"),
+        figures=("odds", "drm"),
+    ),
+    dice=2,
+    roles=(Role.ATTACK,),
+)

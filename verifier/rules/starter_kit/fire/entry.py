@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.entries import NOTHING
+from verifier.engine.entry_types import TARGET, EntryType, Role, Timing, Wording
 from verifier.engine.evidence import Overlay
 from verifier.engine.judgement import (
     ActualValue,
@@ -334,3 +335,26 @@ class FireJudgement(Judgement):
         yield from self.outcome.working.splitlines()
         for other in self.others:
             yield f"the link to {ids(other.actors)} has no line of sight, so that is a separate attack"
+
+
+FIRE_ENTRY = EntryType(
+    "fire",
+    Fire.read,
+    FireJudgement,
+    wording=Wording(
+        "fires, fire, shoots, shoot, explodes",
+        (TARGET._replace(written_lead="at"),),
+        "F fires at C6 3,4",
+        options=("sight",),
+        claims=("result", "los", "range", "hindrance", "tem", "ffmo", "firepower", "drm"),
+        figures=("firepower", "drm"),
+        timings=(
+            Timing("prep-fire", "prep fire", is_own_turn=True, verb="prep fires"),
+            Timing("movement", "first fire", is_own_turn=False, verb="first fires"),
+            Timing("defensive-fire", "final fire", is_own_turn=False, verb="final fires"),
+            Timing("advancing-fire", "advancing fire", is_own_turn=True),
+        ),
+    ),
+    dice=2,
+    roles=(Role.ATTACK, Role.INTERRUPTS),
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from verifier.engine.entry_types import EntryType, Role
 from verifier.engine.evidence import Mark
 from verifier.engine.judgement import Judgement
 from verifier.findings import Fault
@@ -46,3 +47,6 @@ class AdvantageJudgement(Judgement):
 
     def workings(self) -> list[str]:
         return [self.state]
+
+
+ADVANTAGE_ENTRY = EntryType("advantage", Advantage.read, AdvantageJudgement, roles=(Role.REMARK,))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import Units
+from verifier.engine.entry_types import EntryType, Role, Wording
 from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing, ids
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading
@@ -112,3 +113,12 @@ class SelectJudgement(Judgement):
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:
             yield f"{doing(self.units, 'are', 'is')} chosen in {self.game.owed.rolls[self.ticket].named}"
+
+
+SELECT_ENTRY = EntryType(
+    "select",
+    Units.read,
+    SelectJudgement,
+    wording=Wording("selected, is selected, are selected, select, chosen, is chosen"),
+    roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.REPLACES_DICE, Role.ROUTINE),
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import MOVED_TWICE
 from verifier.engine.entries import Placement
+from verifier.engine.entry_types import DESTINATION, EntryType, Role, Wording
 from verifier.engine.exits import exit_faults
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
@@ -129,3 +130,12 @@ class AdvanceJudgement(Judgement):
         for unit, step, allowance in self.prices:
             exhausts = ", and so is CX" * (step.cost >= allowance)
             yield f"{unit.id} advances for {self._costs(step, allowance)}{exhausts}"
+
+
+ADVANCE_ENTRY = EntryType(
+    "advance",
+    Placement.read,
+    judge_advance,
+    wording=Wording("advances, advance", (DESTINATION,), "F1 advances 0504"),
+    roles=(Role.RELOCATES, Role.AFTERMATH),
+)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
+from verifier.engine.entry_types import EntryType, Wording
 from verifier.engine.game import Progress
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.rules.starter_kit.codes import cannot
@@ -166,3 +167,8 @@ class BogRemovalJudgement(Judgement):
 
     def workings(self) -> Iterator[str]:
         yield from self.outcome.working.splitlines()
+
+
+BOG_REMOVAL_ENTRY = EntryType(
+    "bog-removal", UnitAction.read, BogRemovalJudgement, wording=Wording("unbogs, unbog, bog removal")
+)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import NOTHING
+from verifier.engine.entry_types import TARGET, EntryType, Operand, Takes, Wording
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement
 from verifier.engine.owed import Outcome
@@ -235,3 +236,37 @@ def judge_recovery(game: StarterKitGame, entry: UnitAction) -> Judgement:
     return (
         _PickUpJudgement(game, entry) if game.now.phase == Phase.MOVEMENT else RecoveryJudgement(game, entry)
     )
+
+
+SMOKE_ENTRY = EntryType(
+    "smoke",
+    UnitAction.read,
+    SmokeJudgement,
+    wording=Wording(
+        "smokes, smoke, throws smoke, throw smoke, places smoke, place smoke",
+        (TARGET,),
+        "F smokes C5 roll 2",
+    ),
+)
+
+
+PLACE_CHARGE_ENTRY = EntryType(
+    "place-charge",
+    UnitAction.read,
+    PlaceChargeJudgement,
+    wording=Wording(
+        "places charge, place charge, places dc, place dc, placed, is placed, places, place",
+        (TARGET,),
+        "F places charge C5",
+    ),
+)
+
+
+RECOVER_ENTRY = EntryType(
+    "recover",
+    UnitAction.read,
+    judge_recovery,
+    wording=Wording(
+        "recovers, recover, picks up, pick up", (Operand("weapon", Takes.UNIT),), "F recovers M roll 2"
+    ),
+)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from verifier.engine.entries import NOTHING, Journey, Units
+from verifier.engine.entry_types import EXITING, MOVING, PATH, EntryType, Role
 from verifier.engine.exits import ExitJudgement
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement, MoveRules
@@ -55,3 +56,35 @@ def judge_exit(game: StarterKitGame, entry: Units) -> Judgement:
             f"{move_rules.vehicle.id} leaves the map with no turn or start on record"
         )
     return ExitJudgement(move_rules)
+
+
+MOVE_ENTRY = EntryType(
+    "move",
+    Move.read,
+    judge_move,
+    wording=MOVING._replace(
+        operands=(
+            PATH._replace(
+                choices={
+                    "start": "start",
+                    "stop": "stop",
+                    "left": "left",
+                    "right": "right",
+                    "delay": "delay",
+                    "button-up": "button up",
+                    "open-up": "open up",
+                }
+            ),
+        ),
+        flags={
+            "assault": "assault, assault move, assault moves, assault movement, am",
+            "double_time": "double time, double times, doubletime, dt, cx",
+            "cover": "cover, in cover",
+            "all_mp": "all mp",
+        },
+    ),
+    roles=(Role.RELOCATES,),
+)
+
+
+EXIT_ENTRY = EntryType("exit", Units.read, judge_exit, wording=EXITING, roles=(Role.RELOCATES,))

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from verifier.engine.codes import OPEN_RULE
 from verifier.engine.entries import NOTHING, Units
+from verifier.engine.entry_types import EntryType, Operand, Takes, Wording
 from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.findings import Fault
@@ -336,3 +337,23 @@ def lift_desperation(game: StarterKitGame) -> None:
         threatened = unit.hex is not None and any(game.forces.enemies_beside(unit.hex, unit.side))
         if not threatened and (unit, "keep-dm") not in game.phase.done:
             game.position.unmark(unit, Marker.DM)
+
+
+RALLY_ENTRY = EntryType(
+    "rally",
+    UnitAction.read,
+    RallyJudgement,
+    wording=Wording(
+        "rallies, rally, self rallies, self rally",
+        (Operand("leader", Takes.HELPER, "with, by, under", written_lead="with"),),
+        "A rallies with L 3,4",
+        claims=("drm", "result"),
+        figures=("drm",),
+    ),
+    dice=2,
+)
+
+
+KEEP_DM_ENTRY = EntryType(
+    "keep-dm", Units.read, KeepDesperationJudgement, wording=Wording("keeps dm, keep dm")
+)

@@ -5,6 +5,7 @@ from functools import partial
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
+from verifier.engine.entry_types import PATH, EntryType, Role, Wording
 from verifier.engine.evidence import Overlay
 from verifier.engine.journey_evidence import trip_evidence
 from verifier.engine.judgement import Judgement, out_of_turn
@@ -337,3 +338,17 @@ class RoutJudgement(Judgement):
             place: Hex | None = self.trip.steps[index].hex
             if enemies and place is not None:
                 yield f"{doing(enemies, 'interdict')} in {game.names[place]}"
+
+
+ROUT_ENTRY = EntryType(
+    "rout",
+    Rout.read,
+    RoutJudgement,
+    wording=Wording(
+        "routs, rout, routes, retreats, retreat, withdraws, withdraw",
+        (PATH,),
+        "A routs C4 C5",
+        flags={"low_crawl": "low crawl, low crawls, crawl, crawls"},
+    ),
+    roles=(Role.RELOCATES, Role.ROUTINE),
+)

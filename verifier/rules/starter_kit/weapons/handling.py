@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from verifier.engine.entries import NOTHING
+from verifier.engine.entry_types import CARRIED, EntryType, Operand, Takes, Wording
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.owed import Outcome
@@ -333,3 +334,39 @@ class RecoveryJudgement(Judgement):
 
     def workings(self) -> list[str]:
         return [self.outcome.working]
+
+
+REPAIR_ENTRY = EntryType(
+    "repair",
+    UnitAction.read,
+    RepairJudgement,
+    wording=Wording("repaired, repair, repairs", (CARRIED,)),
+)
+
+
+TRANSFER_ENTRY = EntryType(
+    "transfer",
+    UnitAction.read,
+    TransferJudgement,
+    wording=Wording(
+        "transferred, is transferred, transfer, transfers, gives, give, hands",
+        (CARRIED, Operand("receiver", Takes.UNIT, "to", written_lead="to")),
+        "M transferred to G",
+    ),
+)
+
+
+DROP_ENTRY = EntryType(
+    "drop",
+    UnitAction.read,
+    DropJudgement,
+    wording=Wording("dropped, is dropped, are dropped, drop, drops", (CARRIED,)),
+)
+
+
+DESTROY_ENTRY = EntryType(
+    "destroy",
+    UnitAction.read,
+    DestroyJudgement,
+    wording=Wording("destroyed, is destroyed, destroy, destroys", (CARRIED,)),
+)
