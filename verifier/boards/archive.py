@@ -12,12 +12,12 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 from numpy.typing import NDArray
 
+from verifier.boards.finding import METADATA, PIXELS
 from verifier.files.archives import inflated, member, opened
 from verifier.files.codes import TOO_LARGE, TooLargeError, unreadable
 from verifier.files.source import read_bytes
 from verifier.text.prose import quote
 
-METADATA, PIXELS = "BoardMetadata.xml", "LOSData"
 COLUMN_WIDTH, HALF_HEX = 225, 129  # in quarters of a pixel
 
 _MOST_COLUMNS, _MOST_ROWS = 51, 22

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, METADATA, PIXELS, read_board
+from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, read_board
+from verifier.boards.finding import METADATA, PIXELS, copies_of
 from verifier.boards.layout import Tile, lay_out
 from verifier.boards.survey import Survey, survey
 from verifier.files.codes import TOO_LARGE, UNREADABLE
@@ -13,52 +14,65 @@ from verifier.findings import FaultError, Pointer
 from verifier.hexes.coordinates import Hex, coordinates
 from verifier.maps.codes import BAD_LAYOUT
 from verifier.maps.hexmap import HexMap
+from verifier.maps.legend import Legend
 from verifier.text.prose import listing, quote
 
 _MOST_PIXELS = 30_000_000  # some 25 standard boards
 
 
-def surveyed(path: str) -> Survey:
-    """Raises FaultError. A command may load one log several times, so the latest boards are kept."""
+def _surveyed(path: str, legend: Legend) -> Survey:
+    """Raises FaultError. An audit loads many logs on the same boards, so the latest boards are kept."""
     stamps = []
     for each in (path, os.path.join(path, PIXELS), os.path.join(path, METADATA)):
         if os.path.isfile(each):
             stamps.append((os.stat(each).st_mtime_ns, os.stat(each).st_size))
-    return _surveyed(os.path.abspath(path), tuple(stamps))
+    return _survey_of(os.path.abspath(path), legend, tuple(stamps))
 
 
 @lru_cache(maxsize=8)
-def _surveyed(path: str, stamps: object) -> Survey:
-    return survey(read_board(path))
+def _survey_of(path: str, legend: Legend, stamps: object) -> Survey:
+    return survey(read_board(path), legend)
 
 
-def board_name(path: str) -> str:
+def _name_of(path: str, board: Survey) -> str:
     """As its file gives it, or else its metadata; empty if neither will do as the start of a hex's name."""
     stem = os.path.basename(os.path.normpath(path)).lower().removesuffix(".zip")
-    names = (stem[2:] if stem.startswith("bd") else "", (surveyed(path).board.name or "").lower())
+    names = (stem[2:] if stem.startswith("bd") else "", (board.board.name or "").lower())
     return next((name for name in names if name.isascii() and name.isalnum() and len(name) <= 8), "")
 
 
+def map_of_archive(path: str, legend: Legend) -> tuple[HexMap, str]:
+    """The map of one whole board, and the board's name. Raises FaultError."""
+    board = _surveyed(path, legend)
+    name = _name_of(path, board)
+    return lay_out([Tile(board, name, False, frozenset(board.names))]), name
+
+
 def single_board(path: str) -> HexMap:
-    board = surveyed(path)
-    return lay_out([Tile(board, board_name(path), False, frozenset(board.names))])
+    from verifier.loading.boards import board_legend
+
+    return map_of_archive(path, board_legend())[0]
 
 
-def _found(board: str, folders: Sequence[str], at: Pointer) -> Survey:
-    wanted = (f"bd{board}".lower(), f"bd{board}.zip".lower())
-    for folder in folders:
-        names = sorted(os.listdir(folder)) if os.path.isdir(folder) and os.access(folder, os.R_OK) else []
-        for path in (os.path.join(folder, name) for name in names if name.lower() in wanted):
-            try:
-                return surveyed(path)
-            except FaultError as error:
-                message = f"cannot read board {board} ({path}): {error.faults[0].message}"
-                raise FaultError(error.faults[0]._replace(message=message, at=at)) from error
-    message = (
-        f"board {board} is not at hand: there is no bd{board} in {listing(map(quote, folders), 'or')}; "
-        "give the folder of your VASL boards with --boards, or in VERIFIER_BOARDS"
-    )
-    raise FaultError(UNREADABLE.fault(message, at, board=board))
+def board_name(path: str) -> str:
+    from verifier.loading.boards import board_legend
+
+    return map_of_archive(path, board_legend())[1]
+
+
+def _found(board: str, folders: Sequence[str], legend: Legend, at: Pointer) -> Survey:
+    path = next(copies_of(board, folders), None)
+    if path is None:
+        message = (
+            f"board {board} is not at hand: there is no bd{board} in {listing(map(quote, folders), 'or')}; "
+            "give the folder of your VASL boards with --boards, or in VERIFIER_BOARDS"
+        )
+        raise FaultError(UNREADABLE.fault(message, at, board=board))
+    try:
+        return _surveyed(path, legend)
+    except FaultError as error:
+        message = f"cannot read board {board} ({path}): {error.faults[0].message}"
+        raise FaultError(error.faults[0]._replace(message=message, at=at)) from error
 
 
 def _cropped(board: Survey, crop: Mapping[str, Any], at: Pointer) -> frozenset[Hex]:
@@ -88,14 +102,14 @@ def _too_many_pixels() -> FaultError:
 
 
 def map_of_boards(
-    boards: Sequence[Mapping[str, Any]], folders: Sequence[str]
+    boards: Sequence[Mapping[str, Any]], folders: Sequence[str], legend: Legend
 ) -> tuple[HexMap, dict[str, str]]:
     """The map, and the digest of each board in it. Raises FaultError."""
     cells: dict[tuple[int, int], Tile] = {}
     digests, pixels = {}, 0
     for index, raw in enumerate(boards):
         at, name = ("boards", index), raw.get("name", raw["id"])
-        board = _found(raw["id"], folders, (*at, "id"))
+        board = _found(raw["id"], folders, legend, (*at, "id"))
         digests[raw["id"].lower()] = board.board.digest
         pixels += board.board.codes.size  # a crop saves no memory
         if pixels > _MOST_PIXELS:

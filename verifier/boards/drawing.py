@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from verifier.boards.geometry import centre
 from verifier.hexes.coordinates import Hex, hex_at
 from verifier.maps.drawing import Patch
+from verifier.maps.legend import Legend
 
 MARGIN = 4  # pixels round the map, which repeat its edge, so that no thread falls off
 DOUBT = 6  # quarters of a pixel by which a thread may be out
 
-_OBSTACLES = ("woods", "wooden-building", "stone-building")
 _ANY, _ON_HILL, _HILL = 1, 2, 4  # bits of the bulk: an obstacle, one that stands on a hill, a hill
 _BULK_RADIUS = 3  # pixels: the outer threads, and the rounding of a sample
 _STRIDE = 6  # pixels between samples of the bulk
@@ -25,12 +25,20 @@ _SLOPE = (_NEXT_HEX - _OWN_HEX) // _STRIDE + 1  # samples
 Sampler = Callable[[memoryview], tuple[int, ...]]
 
 
+def _bits(patch: Patch | None, obstacles: set[str]) -> int:
+    if patch is None:
+        return 0
+    if patch.kind in obstacles:
+        return _ANY | _ON_HILL | _HILL if patch.level else _ANY
+    return _HILL if patch.level else 0
+
+
 class Pixels:
     """Fits `maps.drawing.Drawing`."""
 
-    def __init__(self, labels: NDArray[np.int32], patches: Sequence[Patch | None]) -> None:
+    def __init__(self, labels: NDArray[np.int32], patches: Sequence[Patch | None], legend: Legend) -> None:
         """`labels` is by x and then y, margin included, and indexes `patches`. Label 0 is nothing."""
-        self.labels, self.patches = labels, patches
+        self.labels, self.patches, self.legend = labels, patches, legend
         self._flat = labels.ravel()
         self._steps = np.arange(max(labels.shape), dtype=np.int64)
         self._samplers = lru_cache(maxsize=4096)(self._sampler)
@@ -73,12 +81,8 @@ class Pixels:
     @cached_property
     def _bulk(self) -> memoryview:
         """For each pixel, the bits that hold for all the pixels around it."""
-        bits = [
-            0
-            if patch is None
-            else (patch.kind in _OBSTACLES) * (_ANY | _ON_HILL * patch.level) | _HILL * patch.level
-            for patch in self.patches
-        ]
+        obstacles = {each.name for each in self.legend.areas if each.is_obstacle}
+        bits = [_bits(patch, obstacles) for patch in self.patches]
         bulk = np.array(bits, np.uint8).take(self.labels)
         for _ in range(_BULK_RADIUS):
             for view in (bulk, bulk.T):

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX
 from verifier.boards.drawing import MARGIN, Pixels
 from verifier.boards.geometry import slot, stride
-from verifier.boards.legend import HEDGE, KINDS, OPEN, ORCHARD, ROAD
-from verifier.boards.survey import Survey, nearest_hedges
+from verifier.boards.survey import Survey, nearest_hexsides
 from verifier.hexes.coordinates import Hex, Hexside, coordinates, hex_at, hexside
 from verifier.hexes.grid import Grid
 from verifier.maps.drawing import Patch
 from verifier.maps.hexmap import HexMap
+from verifier.maps.legend import ACROSS, OPEN
 
 _LEVELS = 2
 
@@ -63,14 +63,14 @@ def lay_out(tiles: Sequence[Tile]) -> HexMap:
         for place, kind in tile.survey.terrain.items()
         if place in tile.kept
     }
+    legend = tiles[0].survey.legend
     terrain = {
-        name: frozenset(place for place, kind in kinds.items() if kind == index)
-        for index, name in enumerate(KINDS)
-        if index not in (OPEN, ROAD, HEDGE)
+        area.name: frozenset(place for place, kind in kinds.items() if kind == index)
+        for index, area in enumerate(legend.areas, ACROSS + 1)
     }
     hexsides = {
-        "hedge": frozenset(side for tile in tiles for side in tile.sides(tile.survey.hedges)),
-        "road": frozenset(side for tile in tiles for side in tile.sides(tile.survey.roads)),
+        legend.along.name: frozenset(side for tile in tiles for side in tile.sides(tile.survey.along)),
+        legend.across.name: frozenset(side for tile in tiles for side in tile.sides(tile.survey.across)),
     }
     levels = {tile.placed(place): 1 for tile in tiles for place in tile.survey.hills if place in tile.kept}
     walls = [side for tile in tiles for side in tile.sides(tile.survey.walls)]
@@ -98,9 +98,11 @@ def _drawing(tiles: Sequence[Tile]) -> Pixels:
         canvas[x : x + labels.shape[0] + 2 * MARGIN, y : y + labels.shape[1] + 2 * MARGIN] = np.pad(
             labels, MARGIN, "edge"
         )
-    for x, y, labels in pieces if len(pieces) > 1 else ():  # over the margins of its neighbours
-        canvas[x + MARGIN : x + MARGIN + labels.shape[0], y + MARGIN : y + MARGIN + labels.shape[1]] = labels
-    return Pixels(canvas, patches)
+    if len(pieces) > 1:  # each goes over the margins of its neighbours
+        for x, y, labels in pieces:
+            left, top = x + MARGIN, y + MARGIN
+            canvas[left : left + labels.shape[0], top : top + labels.shape[1]] = labels
+    return Pixels(canvas, patches, tiles[0].survey.legend)
 
 
 def _in_pixels(unit: int, count: int) -> int:
@@ -123,31 +125,27 @@ def _piece(
 def _labels(tile: Tile, patches: list[Patch | None]) -> NDArray[np.int32]:
     """The patch of each pixel of the board. They are added to `patches`."""
     surveyed, board = tile.survey, tile.survey.board
-    table = np.zeros(((board.columns + 1) * stride(board.rows), len(KINDS), _LEVELS), np.int32)
-    keys = (surveyed.slots * len(KINDS) + surveyed.kinds) * _LEVELS + board.levels
+    drawn, along = surveyed.legend.kinds, surveyed.legend.along_kind
+    table = np.zeros(((board.columns + 1) * stride(board.rows), len(drawn), _LEVELS), np.int32)
+    keys = (surveyed.slots * len(drawn) + surveyed.kinds) * _LEVELS + board.levels
     present = np.zeros(table.size, bool)
     present[keys.ravel()] = True
     hexes = {slot(place, board.rows): place for place in surveyed.names}
     for where, kind, level in np.argwhere(present.reshape(table.shape)).tolist():
         if where not in hexes:
             continue
-        # An orchard fills its hex, bar any road, and does not reach beyond it.
-        in_orchard = surveyed.terrain.get(hexes[where]) == ORCHARD
-        seen = (
-            ORCHARD
-            if in_orchard and kind in (OPEN, HEDGE, ORCHARD)
-            else OPEN
-            if kind in (HEDGE, ORCHARD)
-            else kind
-        )
+        seen = kind
+        if kind in (OPEN, along) or drawn[kind].is_inherent:
+            own = surveyed.terrain.get(hexes[where], OPEN)
+            seen = own if drawn[own].is_inherent else OPEN
         if seen != OPEN or level:
             table[where, kind, level] = len(patches)
-            patches.append(Patch(KINDS[seen], level, tile.placed(hexes[where])))
+            patches.append(Patch(drawn[seen].name, level, tile.placed(hexes[where])))
     labels = table.ravel().take(keys)
-    if surveyed.hedges:
-        pixels, nearest = nearest_hedges(surveyed)
+    if surveyed.along:
+        pixels, nearest = nearest_hexsides(surveyed)
         labels.ravel()[pixels] = len(patches) + _LEVELS * nearest + board.levels.ravel()[pixels]
-        for side in surveyed.hedges:
+        for side in surveyed.along:
             placed = hexside(*map(tile.placed, side))
-            patches += (Patch("hedge", level, placed[0], placed) for level in range(_LEVELS))
+            patches += (Patch(drawn[along].name, level, placed[0], placed) for level in range(_LEVELS))
     return labels

@@ -11,20 +11,9 @@ from verifier.boards.geometry import CORNERS, centre, ends
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.maps.drawing import Patch
 from verifier.maps.hexmap import HexMap
-
-Colour = tuple[int, int, int]
+from verifier.maps.legend import ACROSS, Colour
 
 _GROUND: tuple[Colour, Colour] = ((226, 234, 200), (214, 184, 134))  # by level
-_COLOURS: dict[str, Colour] = {
-    "road": (248, 244, 236),
-    "grain": (240, 220, 110),
-    "brush": (170, 190, 120),
-    "orchard": (176, 214, 160),
-    "woods": (62, 118, 66),
-    "wooden-building": (140, 92, 52),
-    "stone-building": (112, 114, 124),
-    "hedge": (24, 78, 40),
-}
 _INK, _GRID, _THREAD, _STOP, _PAPER = (
     (20, 20, 20),
     (120, 128, 104),
@@ -43,7 +32,7 @@ def line_picture(hexmap: HexMap, start: Hex, end: Hex, blocks: Collection[Patch]
     corners = np.array([centre(start), centre(end)]) // 4 + MARGIN
     left, top = (corners.min(axis=0) - _BORDER).clip(0).tolist()
     right, bottom = (corners.max(axis=0) + _BORDER).tolist()
-    palette = np.array([_colour(patch) for patch in drawing.patches], np.uint8)
+    palette = np.array(_colours(drawing), np.uint8)
     terrain = Image.fromarray(palette[drawing.labels[left:right, top:bottom].T])
     scale = max(1, min(4, _WIDEST // max(terrain.size)))
     image = terrain.resize((scale * terrain.width, scale * terrain.height), Image.Resampling.NEAREST)
@@ -68,7 +57,7 @@ def terrain_picture(hexmap: HexMap) -> tuple[bytes, tuple[int, int, int, int]]:
     """The whole drawing as a PNG; and its left, top, width and height, in pixels from the first hex."""
     drawing = hexmap.drawing
     assert isinstance(drawing, Pixels)
-    colours = [_colour(patch) for patch in drawing.patches]
+    colours = _colours(drawing)
     palette = sorted(set(colours))
     pixels = np.array([palette.index(colour) for colour in colours], np.uint8)[drawing.labels.T]
     image = Image.fromarray(pixels)
@@ -81,12 +70,18 @@ def terrain_picture(hexmap: HexMap) -> tuple[bytes, tuple[int, int, int, int]]:
 def terrain_colours(hexmap: HexMap) -> dict[str, Colour]:
     """Of what its drawing has, for a key."""
     assert isinstance(hexmap.drawing, Pixels)
-    used = {_colour(patch) for patch in hexmap.drawing.patches}
-    return {kind: colour for kind, colour in {"hill": _GROUND[1], **_COLOURS}.items() if colour in used}
+    used, kinds = set(_colours(hexmap.drawing)), {"hill": _GROUND[1], **_by_kind(hexmap.drawing)}
+    return {kind: colour for kind, colour in kinds.items() if colour in used}
 
 
-def _colour(patch: Patch | None) -> Colour:
-    return _GROUND[0] if patch is None else _COLOURS.get(patch.kind, _GROUND[patch.level])
+def _by_kind(drawing: Pixels) -> dict[str, Colour]:
+    return {each.name: each.colour for each in drawing.legend.kinds[ACROSS:]}
+
+
+def _colours(drawing: Pixels) -> list[Colour]:
+    """Of each patch."""
+    by_kind = _by_kind(drawing)
+    return [by_kind.get(each.kind, _GROUND[each.level]) if each else _GROUND[0] for each in drawing.patches]
 
 
 def _where(drawing: Pixels, start: Hex, end: Hex, patch: Patch) -> tuple[float, float]:

@@ -1,63 +1,62 @@
 """Finds the hex map in a board's pixels. The file itself holds nothing by hex."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.boards import legend
 from verifier.boards.archive import Board
 from verifier.boards.geometry import centre, ends, slot, slots_of_pixels, stride
-from verifier.boards.legend import BRUSH, GRAIN, HEDGE, KINDS, OPEN, ORCHARD, ROAD, STONE, WOODEN, WOODS
 from verifier.files.codes import UNREADABLE
 from verifier.findings import FaultError
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, coordinates
 from verifier.hexes.grid import lettered_hexes
+from verifier.maps.legend import ACROSS, OPEN, DrawnTerrain, Legend
 from verifier.text.prose import listing
 
-# The percentage of a hex that makes it this terrain, whatever is at its centre. Buildings can miss the
-# centre, roads run through woods and orchards, and a third of a field is bare furrows.
-_OVERRIDING = ((STONE, 4), (WOODEN, 4), (ORCHARD, 40))
-_FILLING = ((WOODS, 25), (BRUSH, 25), (GRAIN, 15))
 _SAMPLES = 40  # along a hexside
-_ROAD_SHARE, _HEDGE_SHARE, _BUILDING_SHARE = 5, 60, 10
+_BUILDING_SHARE = 10  # percent of a hexside
 _LACKING = 255
-_HEDGE_REACH = 10  # pixels from its hexside
+_LINE_REACH = 10  # pixels from the hexside that it runs along
 
 
 class Survey(NamedTuple):
     """In the board's own hexes and pixels, whichever way round it is laid."""
 
     board: Board
+    legend: Legend
     names: dict[Hex, str]
     kinds: NDArray[np.uint8]  # of each pixel
     slots: NDArray[np.int32]
     terrain: dict[Hex, int]  # of the hexes that are not open ground
     hills: list[Hex]
-    hedges: list[Hexside]
-    roads: list[Hexside]
+    along: list[Hexside]  # those with the legend's lines
+    across: list[Hexside]
     walls: list[Hexside]  # across which a building runs on
 
 
-def survey(board: Board) -> Survey:
-    table = np.full(256, _LACKING, np.uint8)
-    table[list(legend.KIND_OF_CODE)] = list(legend.KIND_OF_CODE.values())
+def survey(board: Board, legend: Legend) -> Survey:
+    table, drawn = np.full(256, _LACKING, np.uint8), legend.kinds
+    for kind, each in enumerate(drawn):
+        table[list(each.codes)] = kind
     kinds = table.take(board.codes)
     slots = slots_of_pixels(kinds.shape[0], kinds.shape[1], board.rows)
     names = {place: name for name, place in lettered_hexes(board.columns, board.rows)}
-    _refuse_what_is_lacking(board, kinds, slots, names)
-    size = (board.columns + 1) * stride(board.rows) * len(KINDS)
+    _refuse_what_is_lacking(board, legend, kinds, slots, names)
+    size = (board.columns + 1) * stride(board.rows) * len(drawn)
     counts = (
-        np.bincount((slots * len(KINDS) + kinds).ravel(), minlength=size).reshape(-1, len(KINDS)).tolist()
+        np.bincount((slots * len(drawn) + kinds).ravel(), minlength=size).reshape(-1, len(drawn)).tolist()
     )
     xs, ys = _pixels(board, np.array([centre(place) for place in names]))
     terrain = {
         place: kind
         for place, middle in zip(names, kinds[xs, ys].tolist(), strict=True)
-        if (kind := _terrain(counts[slot(place, board.rows)], middle))
+        if (kind := _terrain(drawn, counts[slot(place, board.rows)], middle))
     }
     hills = [place for place, level in zip(names, board.levels[xs, ys].tolist(), strict=True) if level]
-    return Survey(board, names, kinds, slots, terrain, hills, *_hexsides(board, kinds, names, terrain))
+    hexsides = _hexsides(board, legend, kinds, names, terrain)
+    return Survey(board, legend, names, kinds, slots, terrain, hills, *hexsides)
 
 
 def _pixels(board: Board, points: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -66,7 +65,7 @@ def _pixels(board: Board, points: NDArray[np.int64]) -> tuple[NDArray[np.int64],
 
 
 def _refuse_what_is_lacking(
-    board: Board, kinds: NDArray[np.uint8], slots: NDArray[np.int32], names: dict[Hex, str]
+    board: Board, legend: Legend, kinds: NDArray[np.uint8], slots: NDArray[np.int32], names: dict[Hex, str]
 ) -> None:
     if kinds.max() != _LACKING and board.levels.view(np.uint8).max() <= 1:
         return
@@ -81,60 +80,62 @@ def _refuse_what_is_lacking(
             found.setdefault(name_of(value), by_slot.get(where, "the margin"))
     lacking = listing(f"{name} (in {where})" for name, where in found.items())
     raise FaultError(
-        UNREADABLE.fault(f"it has terrain that the Starter Kit lacks: {lacking}", terrain=list(found))
+        UNREADABLE.fault(f"it has terrain that the {legend.game} lacks: {lacking}", terrain=list(found))
     )
 
 
-def _terrain(counts: list[int], middle: int) -> int:
-    whole = sum(counts)
-    for kind, share in sorted(_OVERRIDING, key=lambda each: (each[0] == ORCHARD, -counts[each[0]])):
-        if 100 * counts[kind] > share * whole:
-            return kind
-    if middle in (WOODS, BRUSH, GRAIN, STONE, WOODEN):
+def _terrain(drawn: Sequence[DrawnTerrain], counts: list[int], middle: int) -> int:
+    """A building or inherent terrain that has its share of the hex counts, whatever is at the centre."""
+    whole, areas = sum(counts), range(len(drawn) - 2, ACROSS, -1)
+    enough = [kind for kind in areas if 100 * counts[kind] > drawn[kind].share * whole]
+    if buildings := [kind for kind in enough if drawn[kind].is_building]:
+        return max(buildings, key=counts.__getitem__)
+    if inherent := [kind for kind in enough if drawn[kind].is_inherent]:
+        return inherent[0]
+    if middle in areas and not drawn[middle].is_inherent:
         return middle
-    return next((kind for kind, share in _FILLING if 100 * counts[kind] > share * whole), OPEN)
+    return enough[0] if enough else OPEN
 
 
 def _hexsides(
-    board: Board, kinds: NDArray[np.uint8], names: dict[Hex, str], terrain: dict[Hex, int]
+    board: Board, legend: Legend, kinds: NDArray[np.uint8], names: dict[Hex, str], terrain: dict[Hex, int]
 ) -> tuple[list[Hexside], list[Hexside], list[Hexside]]:
     sides = [(place, place + step) for place in names for step in DIRECTIONS[1:4] if place + step in names]
     corners = np.array([ends(side) for side in sides])
     along = 2 * np.arange(_SAMPLES)[:, None] + 1
     points = corners[:, :1] + (corners[:, 1:] - corners[:, :1]) * along // (2 * _SAMPLES)
     met = kinds[_pixels(board, points)]
-    middle = met[
-        :, _SAMPLES // 4 : -_SAMPLES // 4
-    ]  # a hedge laps over the ends of the hexsides that it joins
+    middle = met[:, _SAMPLES // 4 : -_SAMPLES // 4]  # a line laps over the ends of the hexsides that it joins
 
     def covered(samples: NDArray[np.bool_], share: int) -> list[Hexside]:
         return [
             sides[index] for index in np.flatnonzero(100 * samples.sum(axis=1) > share * samples.shape[1])
         ]
 
-    edges = (0, board.columns - 1)  # a road that leaves by the end of a board runs along the hexside there
-    roads = [
+    edges = {0, board.columns - 1}  # a line that leaves by the end of a board runs along the hexside there
+    across = [
         side
-        for side in covered(met == ROAD, _ROAD_SHARE)
-        if {coordinates(each)[0] for each in side} - {*edges}
+        for side in covered(met == ACROSS, legend.across.share)
+        if {coordinates(each)[0] for each in side} - edges
     ]
+    buildings = [kind for kind, each in enumerate(legend.kinds) if each.is_building]
     walls = [
         side
-        for side in covered((met == STONE) | (met == WOODEN), _BUILDING_SHARE)
-        if all(terrain.get(place) in (STONE, WOODEN) for place in side)
+        for side in covered(np.isin(met, buildings), _BUILDING_SHARE)
+        if all(terrain.get(place) in buildings for place in side)
     ]
-    return covered(middle == HEDGE, _HEDGE_SHARE), roads, walls
+    return covered(middle == legend.along_kind, legend.along.share), across, walls
 
 
-def nearest_hedges(surveyed: Survey) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The hedge pixels that lie along a hedge hexside, as flat indexes; and the index of the nearest such."""
+def nearest_hexsides(surveyed: Survey) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The pixels of the lines along hexsides, as flat indexes; and the index of the nearest such hexside."""
     kinds, height = surveyed.kinds, surveyed.kinds.shape[1]
-    pixels = np.flatnonzero(kinds == HEDGE)
+    pixels = np.flatnonzero(kinds == surveyed.legend.along_kind)
     xs, ys = 4 * (pixels // height) + 2, 4 * (pixels % height) + 2
-    reach = 4 * _HEDGE_REACH
+    reach = 4 * _LINE_REACH
     least = np.full(len(pixels), reach**2)
     nearest = np.full(len(pixels), -1)
-    for index, side in enumerate(surveyed.hedges):
+    for index, side in enumerate(surveyed.along):
         (x0, y0), (x1, y1) = ends(side)
         first, last = np.searchsorted(xs, (min(x0, x1) - reach, max(x0, x1) + reach))
         near = first + np.flatnonzero(abs(2 * ys[first:last] - y0 - y1) < abs(y1 - y0) + 2 * reach)

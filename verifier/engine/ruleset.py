@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from verifier.engine import entries, phases, procedure
 from verifier.engine.entries import NOTHING, Raw
@@ -16,7 +16,13 @@ from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex
 from verifier.maps.drawing import Patch
 
-_IMPORTED_ON_DEMAND = ("artwork", "board_reading", "lints", "words")  # a plain check needs none of them
+if TYPE_CHECKING:
+    from verifier.engine.advice import Advice
+    from verifier.engine.artwork import Artwork
+    from verifier.engine.board_reading import BoardReading
+
+# The endings of the modules of a rule set that a plain check does not need.
+_IMPORTED_ON_DEMAND = ("artwork", "board_legend", "board_reading", "lints", "words")
 _SETTING_UP = Wording("sets up, set up, setup, deploys, deploy", (DESTINATION,), "F1 sets up 0304")
 _EDITING = Wording("edit, edited", example='edit A status broken because "agreed"')
 _COMMON = (
@@ -58,7 +64,7 @@ def entry_types_in(package: str) -> list[EntryType]:
 
 def _modules_in(package: ModuleType) -> Iterator[ModuleType]:
     for _, name, is_package in iter_modules(package.__path__):
-        if name not in _IMPORTED_ON_DEMAND:
+        if not name.endswith(_IMPORTED_ON_DEMAND):
             module = import_module(f"{package.__name__}.{name}")
             yield from _modules_in(module) if is_package else [module]
 
@@ -105,9 +111,16 @@ class RuleSet(Protocol):
     def start(self, scenario: Scenario, faults: list[Fault]) -> Game[Any]:
         """A new game. What is wrong with the scenario, or worth a note, is added to `faults`."""
 
-    def lints(self, game: Any) -> Iterable[Iterable[Fault]]:
-        """Warnings for an author, a series for each lint. A faulty unit may be missing or off the map."""
-        return ()
+    def advice(self) -> "Advice | None":
+        """Its lints, which warn the author of a scenario or a map."""
+        return None
+
+    def artwork(self) -> "Artwork | None":
+        """How its map, counters and markers are drawn. With none, it borrows from the built-in games."""
+        return None
+
+    def board_reading(self) -> "BoardReading[Any]":
+        """How its play looks on a VASSAL board."""
 
     def in_one_spelling(self, scenario: Raw) -> Raw:
         """For comparing two scenarios. The defaults that its schema states are seen to elsewhere."""

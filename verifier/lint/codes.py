@@ -10,22 +10,6 @@ DUPLICATE_HEX = Rule(
     "adds nothing, and is often a slip for another.",
     '"0504-0404" is listed twice: it is also item 1',
 )
-STRAY_BRIDGE = Rule(
-    "stray-bridge",
-    "warning",
-    "the map's rivers",
-    "A bridge is not listed as a river, and no river meets either of its ends. It is played as a bridged "
-    "river one hexside long.",
-    'no river reaches the bridge "0202-0203"',
-)
-RIVER_GAP = Rule(
-    "river-gap",
-    "warning",
-    "the map's rivers",
-    "Two ends of river stop one hexside short of each other, so units cross there as on dry land. An end at "
-    "the map's edge or at an omitted hex does not count, nor do two rivers that rise side by side.",
-    "the river stops at 0402-0502 and goes on at 0403-0503, but 0402-0503 between them is dry",
-)
 LATE_REINFORCEMENT = Rule(
     "late-reinforcement",
     "warning",

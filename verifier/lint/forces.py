@@ -27,7 +27,9 @@ def _last_turn(scenario: Scenario, side: str) -> float:
     if scenario.last_turn is None:
         return inf
     sides = scenario.calendar.sides
-    return scenario.last_turn - (sides.index(side) > sides.index(scenario.last_side))
+    if sides.index(side) > sides.index(scenario.last_side):
+        return scenario.last_turn - 1
+    return scenario.last_turn
 
 
 def late_reinforcements(scenario: Scenario) -> Iterator[Fault]:
@@ -59,7 +61,7 @@ def crowded_areas(
     for (side, area), units in sharing.items():
         free = [place for place in area if place not in holders or holders[place] <= {side}]
         needed = sum(map(size, units.values()))
-        room = sum(max(0, (limit or needed) - taken[place, side] * bool(limit)) for place in free)
+        room = sum(max(0, limit - taken[place, side]) if limit else needed for place in free)
         if needed > room:
             why = f"there is room for {room} {what}, and they make {needed}" if free else "the enemy is there"
             hexes = listing((game.names[place] for place in sorted(area)), "or")
@@ -134,7 +136,9 @@ def units_able_to_exit(game: Game[Any], pace: Pace, side: str, exits: frozenset[
 def _goals(game: Game[Any]) -> Iterator[tuple[str, Goal, list[Hex], Pointer]]:
     """Each place that a side has yet to take, and each set of exits, any one of which will do."""
     terms = game.scenario.terms
-    for number, condition in enumerate(terms.conditions if terms else ()):
+    if terms is None:
+        return
+    for number, condition in enumerate(terms.conditions):
         at = ("victory", "conditions", number)
         written = game.scenario.document["victory"]["conditions"][number].get("control", NOTHING)
         wanted = {place for place in condition.places if game.victory.controller(place) != condition.side}

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from verifier.engine.codes import TWO_TERRAINS
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, FaultError, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.hexes.grid import Grid
 from verifier.lint.codes import DUPLICATE_HEX
-from verifier.maps.hexmap import HexMap, hex_named, hexside_named, without_remarks
+from verifier.maps.hexmap import hex_named, hexside_named, without_remarks
 from verifier.text.prose import quote
 
 T = TypeVar("T")
@@ -78,21 +77,3 @@ def scenario_repeats(scenario: Scenario) -> Iterator[Fault]:
         yield from _repeats(known, places, (*at, "control", "places"))
         for index, place in enumerate(places):
             yield from _repeated_hexes(grid, names(place), (*at, "control", "places", index))
-
-
-def two_terrains(document: Raw, hexmap: HexMap, ranking: Sequence[str] | None) -> Iterator[Fault]:
-    """`ranking` is a rule set's terrain, in which the later kind counts. A map by itself has none."""
-    written = without_remarks(document.get("terrain", NOTHING))
-    kinds = [*written] if ranking is None else [kind for kind in reversed(ranking) if kind in written]
-    first_kind: dict[Hex, str] = {}
-    for kind in kinds:
-        doubled = first_kind.keys() & hexmap.terrain[kind]
-        for index, name in enumerate(written[kind] if doubled else ()):
-            if (place := hexmap.grid.find(name)) is not None and place in doubled:
-                doubled.remove(place)
-                other, shown = first_kind[place], hexmap.grid.names[place]
-                counts = "only one counts" if ranking is None else f"only {quote(other)} counts"
-                message = f"{shown} is both {quote(other)} and {quote(kind)}, but {counts}"
-                fault = TWO_TERRAINS.fault(message, ("terrain", kind, index), hex=shown)
-                yield fault.with_fix(f"remove {shown} from one of the two lists")
-        first_kind = dict.fromkeys(hexmap.terrain[kind], kind) | first_kind

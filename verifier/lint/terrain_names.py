@@ -8,16 +8,6 @@ from verifier.maps.codes import UNKNOWN_TERRAIN
 from verifier.text.prose import listing, nearest, quote
 from verifier.text.spelling import folded
 
-_SYNONYMS: dict[str, dict[str, tuple[str, ...]]] = {
-    "terrain": {
-        "woods": ("forest", "forests", "woodland", "trees"),
-        "city": ("cities",),
-        "grain": ("wheat", "wheatfield", "grainfield", "cornfield"),
-        "brush": ("scrub",),
-    },
-    "hexsides": {"hedge": ("hedgerow", "hedgerows")},
-}
-
 
 def _kinds(rules: RuleSet, key: str) -> tuple[str, ...]:
     return rules.terrain if key == "terrain" else rules.hexsides
@@ -27,12 +17,16 @@ def _kind_meant(key: str, written: str, rule_sets: Sequence[RuleSet]) -> str | N
     known = [kind for rules in rule_sets for kind in _kinds(rules, key)]
     if slip := nearest(written, known):
         return slip
-    return next((kind for kind, words in _SYNONYMS[key].items() if folded(written) in words), None)
+    for advice in filter(None, (rules.advice() for rules in rule_sets)):
+        for kind, words in advice.synonyms.items():
+            if kind in known and folded(written) in words:
+                return kind
+    return None
 
 
 def with_terrain_explained(fault: Fault, rules: RuleSet | None, built_in: Sequence[RuleSet]) -> Fault:
     """A map by itself has no `rules`, and may be for any that are built in. Other faults are left alone."""
-    if fault.rule is not UNKNOWN_TERRAIN or fault.at[0] not in _SYNONYMS:
+    if fault.rule is not UNKNOWN_TERRAIN or fault.at[0] not in ("terrain", "hexsides"):
         return fault
     key, written = map(str, fault.at)
     candidates = [rules] if rules else built_in

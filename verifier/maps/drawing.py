@@ -7,9 +7,9 @@ from verifier.hexes.coordinates import Hex, Hexside
 
 
 class Patch(NamedTuple):
-    """The pixels of one kind and level in one hex, or those of the hedge along one hexside."""
+    """The pixels of one kind and level in one hex, or those of a line along one hexside."""
 
-    kind: str  # a terrain, "hedge", "road", or "open" for a bare hill
+    kind: str  # a kind of terrain or of hexside, or "open" for a bare hill
     level: int
     hex: Hex
     hexside: Hexside | None = None
@@ -27,7 +27,7 @@ class Drawing(Protocol):
         """What some more threads pass over, spread between the outer two."""
 
     def meets_bulk(self, start: Hex, end: Hex, levels: tuple[int, int]) -> bool:
-        """A quick test: whether all the threads run through woods, a building or a hill that must block them.
+        """A quick test: whether all the threads run through an obstacle or a hill that must block them.
 
         `levels` are those of the two ends. If it is false, they may be blocked all the same.
         """

@@ -19,9 +19,7 @@ class HexMap(NamedTuple):
     terrain: Mapping[str, frozenset[Hex]]
     hexsides: Mapping[str, frozenset[Hexside]]
     levels: Mapping[Hex, int]  # hexes above level 0
-    buildings: tuple[frozenset[Hex], ...] | None = (
-        None  # those of several hexes; None if the map does not say
-    )
+    buildings: tuple[frozenset[Hex], ...] | None = None  # of several hexes; None if the map does not say
     drawing: Drawing | None = None
 
     def crossings(self, kind: str) -> dict[Hex, set[Hex]]:
@@ -95,7 +93,7 @@ def build_map(document: Mapping[str, Any], faults: list[Fault]) -> HexMap:
             for kind, names in without_remarks(document.get(key, {})).items()
         }
 
-    # Read against the whole grid, so that a river may run along an omitted hex.
+    # Read against the whole grid, so that a line may run along an omitted hex.
     terrain, hexsides = lists("terrain", hex_named), lists("hexsides", hexside_named)
     levels = {place: int(level) for level, places in lists("levels", hex_named).items() for place in places}
     buildings = tuple(

@@ -1,9 +1,10 @@
 """What the terrain codes of a VASL board mean in a game. A rule set fills this in for `verifier.boards`."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
+
+OPEN, ACROSS = 0, 1  # places among a legend's kinds
 
 
 class DrawnTerrain(NamedTuple):
@@ -23,13 +24,17 @@ class Legend(NamedTuple):
     across: DrawnTerrain  # the line that crosses hexsides
     areas: tuple[DrawnTerrain, ...]  # where two have their share of a hex, the later counts
     along: DrawnTerrain  # the line that runs along them
-    lacking: Sequence[tuple[int, str]]  # the last code of each run that the game lacks, and its name
+    lacking: tuple[tuple[int, str], ...]  # the last code of each run that the game lacks, and its name
 
     @property
     def kinds(self) -> tuple[DrawnTerrain, ...]:
         """A pixel's kind is its place among these. Open ground comes first."""
         bare = DrawnTerrain("open", self.open_codes, (0, 0, 0), 0)
         return bare, self.across, *self.areas, self.along
+
+    @property
+    def along_kind(self) -> int:
+        return ACROSS + len(self.areas) + 1
 
     def name_of_lacking(self, code: int) -> str:
         return next(name for last, name in self.lacking if code <= last)

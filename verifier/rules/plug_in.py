@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
-from typing import cast
+from typing import Any, cast
 
 from verifier import kit
+from verifier.engine.board_reading import BoardReading
 from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
 from verifier.engine.entry_types import EXITING, MOVING, EntryType, Role
 from verifier.engine.evidence import Face
@@ -155,6 +156,9 @@ class _PlugInRuleSet(RuleSet):
         game = _PlugInGame(scenario, self._given)
         faults += game.mixed_stacks()
         return game
+
+    def board_reading(self) -> BoardReading[Any]:
+        return BoardReading(self._movement.phase)
 
     def move_rules(self, game: _PlugInGame, move: Raw) -> _PlugInMove:
         return _PlugInMove(game, game.units_named(names(move["units"])), self._movement)

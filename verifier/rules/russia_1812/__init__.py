@@ -1,6 +1,6 @@
 """SPI's 1812: The Campaign of Napoleon in Russia, hex-grid version."""
 
-from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from verifier.engine.entries import Journey, Placement, Raw, Roll, Units, as_written
 from verifier.engine.entry_types import (
@@ -30,11 +30,15 @@ from verifier.rules.russia_1812.attack import Attack, AttackJudgement
 from verifier.rules.russia_1812.attack_roll import DieJudgement
 from verifier.rules.russia_1812.fast_move import judge_march
 from verifier.rules.russia_1812.game import TERRAIN, Russia1812Game
-from verifier.rules.russia_1812.lints import LINT_RULES, lints
 from verifier.rules.russia_1812.options import CombatTable
 from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove, judge_exit
 from verifier.rules.russia_1812.units import without_usual_values
 from verifier.rules.russia_1812.unknown_rules import AttritionJudgement, RetreatBeforeCombatJudgement
+
+if TYPE_CHECKING:  # a plain check needs none of these
+    from verifier.engine.advice import Advice
+    from verifier.engine.artwork import Artwork
+    from verifier.engine.board_reading import BoardReading
 
 _PRACTICE = "1812, by the usual practice of SPI's games"
 
@@ -114,7 +118,7 @@ class Russia1812(RuleSet):
         self.dialect = f"{__name__}.words"
         self.entry_schema = {"$ref": "log.schema.json#/$defs/1812"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/1812"}
-        self.rules = (*rules_in(codes), *LINT_RULES)
+        self.rules = rules_in(codes)
         self.citations = {
             "move-allowance": "1812 terrain chart, movement point costs",
             "no-route": "1812 terrain chart, movement point costs and zones of control",
@@ -129,8 +133,20 @@ class Russia1812(RuleSet):
         faults += game.scenario_faults()
         return game
 
-    def lints(self, game: Russia1812Game) -> list[Iterator[Fault]]:
-        return lints(game)
+    def advice(self) -> "Advice":
+        from verifier.rules.russia_1812.lints import ADVICE
+
+        return ADVICE
+
+    def artwork(self) -> "Artwork":
+        from verifier.rules.russia_1812.artwork import ARTWORK
+
+        return ARTWORK
+
+    def board_reading(self) -> "BoardReading[Any]":
+        from verifier.rules.russia_1812.board_reading import BOARD_READING
+
+        return BOARD_READING
 
     def in_one_spelling(self, scenario: Raw) -> Raw:
         tables = scenario.get("tables", {})

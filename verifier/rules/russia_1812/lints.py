@@ -35,7 +35,6 @@ ODDS_COLUMNS = Rule(
     "1-1, 2-1, 3-1. This is advice to an author, which a log does not show.",
     "the columns 1, 2 and 3 look like odds, but are percentages: any attack at 3% or more is on the last",
 )
-LINT_RULES = (MISSING_STRENGTH, MISSING_TABLE, ODDS_COLUMNS)
 
 _FIGHTING_TYPES = ("infantry", "cavalry", "artillery")
 _LONGEST_MARCH = 3  # times the allowance
@@ -43,13 +42,13 @@ _HIGHEST_ODDS = 20  # to 1
 _EVEN_PERCENT = 100
 
 
-def lints(game: Russia1812Game) -> list[Iterator[Fault]]:
+def _lints(game: Russia1812Game) -> list[Iterator[Fault]]:
     limit = game.options.stacking_limit
     return [
         _missing_strengths(game),
         _missing_table(game),
         _odds_for_percentages(game),
-        crowded_areas(game, lambda unit: unit.type != "leader" or not limit, limit, "units"),
+        crowded_areas(game, lambda unit: 0 if limit and unit.type == "leader" else 1, limit, "units"),
         unreachable_goals(game, _pace),
         unreachable_totals(game, _pace),
     ]
@@ -95,8 +94,8 @@ def _odds_for_percentages(game: Russia1812Game) -> Iterator[Fault]:
 
 
 ADVICE = Advice(
-    rules=(*LINT_RULES, STRAY_BRIDGE, RIVER_GAP),
-    on_scenario=lints,
+    rules=(MISSING_STRENGTH, MISSING_TABLE, ODDS_COLUMNS, STRAY_BRIDGE, RIVER_GAP),
+    on_scenario=_lints,
     on_hexsides={"river": river_lints},
     synonyms={"city": ("cities",)},
 )

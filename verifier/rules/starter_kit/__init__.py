@@ -1,6 +1,7 @@
 """ASL Starter Kit, with the hedges of Bonus Pack 1."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.movement import MoveRules
@@ -12,12 +13,16 @@ from verifier.rules.starter_kit import codes
 from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Move
 from verifier.rules.starter_kit.hedges.cover import glance_between, view_between
-from verifier.rules.starter_kit.lints import LINT_RULES, lints
 from verifier.rules.starter_kit.movement.entry import move_rules_for
 from verifier.rules.starter_kit.phases import new_game
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import TERRAIN
 from verifier.rules.starter_kit.units.pieces import Piece
+
+if TYPE_CHECKING:  # a plain check needs none of these
+    from verifier.engine.advice import Advice
+    from verifier.engine.artwork import Artwork
+    from verifier.engine.board_reading import BoardReading
 
 
 class StarterKit(RuleSet):
@@ -42,7 +47,7 @@ class StarterKit(RuleSet):
         self.dialect = f"{__name__}.words"
         self.entry_schema = {"$ref": "log.schema.json#/$defs/aslsk"}
         self.scenario_schema = {"$ref": "scenario.schema.json#/$defs/aslsk"}
-        self.rules = (*rules_in(codes), *LINT_RULES)
+        self.rules = rules_in(codes)
         self.citations = {
             "move-allowance": "Starter Kit 3.3; hedge sheet, movement",
             "no-route": "Starter Kit 3.3; hedge sheet, movement",
@@ -61,8 +66,20 @@ class StarterKit(RuleSet):
         game.begin_phase()
         return game
 
-    def lints(self, game: StarterKitGame) -> list[Iterator[Fault]]:
-        return lints(game)
+    def advice(self) -> "Advice":
+        from verifier.rules.starter_kit.lints import ADVICE
+
+        return ADVICE
+
+    def artwork(self) -> "Artwork":
+        from verifier.rules.starter_kit.artwork import ARTWORK
+
+        return ARTWORK
+
+    def board_reading(self) -> "BoardReading[Any]":
+        from verifier.rules.starter_kit.board_reading import BOARD_READING
+
+        return BOARD_READING
 
     def position_tables(self, position: Raw) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         occupied = {unit["hex"] for unit in position["units"].values()}

@@ -22,17 +22,18 @@ MISSING_ELR = Rule(
     "advice to an author, which a log does not show.",
     "german has no ELR for G1 and G2, so their failed morale checks would be taken on trust",
 )
-LINT_RULES = (MISSING_ELR,)
 
 _INFANTRY_PACE = 10  # 6 MF with a leader, 2 for double time, 1 for a road, and an advance
 
 
-def lints(game: StarterKitGame) -> list[Iterator[Fault]]:
+def _lints(game: StarterKitGame) -> list[Iterator[Fault]]:
     return [
         _missing_elr(game),
         _loose_weapons(game),
-        crowded_areas(game, lambda unit: unit.is_mmc and half_squads(unit), MOST_HALF_SQUADS, "half-squads"),
-        crowded_areas(game, lambda unit: unit.is_leader, MOST_LEADERS, "leaders"),
+        crowded_areas(
+            game, lambda unit: half_squads(unit) if unit.is_mmc else 0, MOST_HALF_SQUADS, "half-squads"
+        ),
+        crowded_areas(game, lambda unit: 1 if unit.is_leader else 0, MOST_LEADERS, "leaders"),
         unreachable_goals(game, _pace),
         unreachable_totals(game, _pace),
     ]
@@ -78,8 +79,8 @@ def _loose_weapons(game: StarterKitGame) -> Iterator[Fault]:
 
 
 ADVICE = Advice(
-    rules=LINT_RULES,
-    on_scenario=lints,
+    rules=(MISSING_ELR,),
+    on_scenario=_lints,
     synonyms={
         "woods": ("forest", "forests", "woodland", "trees"),
         "grain": ("wheat", "wheatfield", "grainfield", "cornfield"),

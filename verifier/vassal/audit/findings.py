@@ -54,12 +54,14 @@ class SeriesAudit(NamedTuple):
         return EXIT_STATUS[verdict]
 
 
-def audit_logs(paths: Sequence[str], module: Module | None, *, reveal: bool) -> SeriesAudit:
+def audit_logs(
+    paths: Sequence[str], module: Module | None, *, reveal: bool, boards: str | None = None
+) -> SeriesAudit:
     """A file that cannot be read never stops the rest."""
     logs, findings = [], []
     for path in paths:
         try:
-            logs.append(SeriesFile(path, module).read_through())
+            logs.append(SeriesFile(path, module, boards).read_through())
         except FileError as error:
             findings.append(finding_in(error.path, None, error.faults[0]))
     screen = Redactor([log.recording for log in logs], reveal=reveal)

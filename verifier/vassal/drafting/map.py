@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from verifier.files.codes import too_large, unreadable
 from verifier.hexes.coordinates import DIRECTIONS, Hex, coordinates, hex_at
 from verifier.hexes.grid import numbered_hexes
+from verifier.loading.boards import board_legend
 from verifier.vassal.format.grids import HexGrid, Place, lettered, rounded
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.vasl import Geometry, VaslBoard
@@ -125,7 +126,8 @@ def _renumbered(cells: Mapping[Hex, Place]) -> DraftMap:
 
 
 def _of_vasl(boards: list[VaslBoard]) -> dict[str, Any]:
-    if len(boards) == 1 and not boards[0].has_terrain:  # so that a first verdict needs no board at hand
+    has_terrain = boards[0].is_at_hand and re.fullmatch(board_legend().boards, boards[0].name)
+    if len(boards) == 1 and not has_terrain:  # so that a first verdict needs no board at hand
         geometry = boards[0].geometry or Geometry()
         columns, rows = rounded(geometry.size[0] / geometry.dx) + 1, rounded(geometry.size[1] / geometry.dy)
         grid = {"numbering": "asl", "columns": columns, "rows": rows, "board": boards[0].name}

@@ -27,9 +27,11 @@ class _Drafted(NamedTuple):
     unit: dict[str, Any]
 
 
-def write_draft(save: str, module: str | None, output: str, *, reveal: bool) -> list[str]:
+def write_draft(
+    save: str, module: str | None, output: str, *, reveal: bool, boards: str | None = None
+) -> list[str]:
     """Gives what to tell the user. Raises FileError or CommandError."""
-    log = SeriesFile(save, Module(module) if module else None).read_through()
+    log = SeriesFile(save, Module(module) if module else None, boards).read_through()
     recording, layout, screen = log.recording, log.layout, Redactor([log.recording], reveal=reveal)
     pieces = sorted(recording.start.values(), key=lambda piece: (len(piece.id), piece.id))
     seen = [piece for piece in pieces if piece.spot and not screen.is_hidden(piece, layout)]

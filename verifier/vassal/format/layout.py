@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from verifier.boards.finding import folders_in
 from verifier.files.codes import too_large, unreadable
 from verifier.text.prose import listing, quote
 from verifier.vassal.format import vasl
@@ -56,8 +57,8 @@ def _abutted(boards: Sequence[PlacedBoard], edge: Size) -> list[PlacedBoard]:
 
 
 class Layout:
-    def __init__(self, recording: Recording, module: Module | None) -> None:
-        """Raises FileError if the module is not the game's."""
+    def __init__(self, recording: Recording, module: Module | None, boards: str | None) -> None:
+        """`boards` is the folder of VASL boards. Raises FileError if the module is not the game's."""
         self._recording, self._module = recording, module
         self._boards: dict[str, list[PlacedBoard]] = {}
         self._places: dict[Spot, Place] = {}
@@ -68,7 +69,7 @@ class Layout:
             self._match(recording, module)
             if recording.is_vasl:
                 self.main = "Map0" if "Map0" in maps and "Main Map" not in maps else "Main Map"
-                self._lay_vasl_boards(recording.vasl_boards or [])
+                self._lay_vasl_boards(recording.vasl_boards or [], folders_in(boards))
                 return
             self.obstacle = "" if module else NO_MODULE
             on_hexes = Counter(
@@ -88,18 +89,17 @@ class Layout:
                 f"but {module.path} is {quote(module.name)}"
             )
 
-    def _lay_vasl_boards(self, fields: Sequence[str]) -> None:
-        self.vasl_boards = found = list(vasl.boards_in(fields[: 100 * _MOST_BOARDS]))
+    def _lay_vasl_boards(self, fields: Sequence[str], folders: Sequence[str]) -> None:
+        self.vasl_boards = found = list(vasl.boards_in(fields[: 100 * _MOST_BOARDS], folders))
         if unknown := [quote(board.name) for board in found if not board.geometry]:
             self.obstacle = (
                 f"board {listing(unknown)} may not have the standard hexes; "
                 "give the folder of your VASL boards with --boards"
             )
-        boards = [
-            PlacedBoard(*(each.name, each.column, each.row, each.size, each.is_reversed), place)
-            for each in found
-            for place in [partial(each.place, prefix=each.name * (len(found) > 1))]
-        ]
+        boards = []
+        for each in found:
+            place = partial(each.place, prefix=each.name if len(found) > 1 else "")
+            boards.append(PlacedBoard(each.name, each.column, each.row, each.size, each.is_reversed, place))
         self._boards[self.main] = _abutted(boards, vasl.EDGE)
 
     def boards_on(self, name: str) -> list[PlacedBoard]:

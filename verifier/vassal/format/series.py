@@ -36,11 +36,11 @@ def differences(old: Mapping[str, VassalPiece], new: Mapping[str, VassalPiece]) 
 class SeriesFile:
     """A file in its series."""
 
-    def __init__(self, path: str, module: Module | None) -> None:
+    def __init__(self, path: str, module: Module | None, boards: str | None = None) -> None:
         """Raises FileError."""
         self.path = self.name = path
         self.recording: Recording = read_recording(path, module.buttons if module else None)
-        self.layout = Layout(self.recording, module)
+        self.layout = Layout(self.recording, module, boards)
 
     def read_through(self) -> "SeriesFile":
         """Meet now whatever fault would otherwise be met late. Raises FileError."""

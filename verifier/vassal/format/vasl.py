@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from verifier.boards.finding import METADATA, copies_of
 from verifier.files.archives import member, opened
 from verifier.files.codes import unreadable
 from verifier.files.source import read_bytes
@@ -14,7 +15,6 @@ from verifier.vassal.format.container import MOST_METADATA_BYTES, about, parsed_
 from verifier.vassal.format.grids import OFF_CENTRE, Place, Point, Size, flag_in, lettered, number_in, rounded
 
 EDGE = 400, 400
-_METADATA = "BoardMetadata.xml"
 _UNSET = -999
 _STANDARD_NAME = re.compile("[0-9]{1,2}|[m-z]")
 _ON_HEXSIDE = 2  # pixels from its middle
@@ -31,7 +31,9 @@ class Geometry(NamedTuple):
         return self.a1[0] + column * self.dx, self.a1[1] + (row - 1 + column % 2 / 2) * self.dy
 
     def _name(self, column: int, row: int) -> str:
-        return f"{lettered(column)}{row + self.alternate_grain * (column % 2)}"
+        if self.alternate_grain:
+            row += column % 2
+        return f"{lettered(column)}{row}"
 
     def _row(self, column: int, y: float) -> int:
         return rounded((y - self.a1[1]) / self.dy - column % 2 / 2) + 1
@@ -60,11 +62,7 @@ class VaslBoard(NamedTuple):
     zoom: float
     is_altered: bool  # by overlays or special rules, which change terrain but no names
     geometry: Geometry | None
-
-    @property
-    def has_terrain(self) -> bool:
-        """Whether it is a Starter Kit board, and is at hand."""
-        return bool(re.fullmatch("[m-z]", self.name) and any(_copies(self.name)))
+    is_at_hand: bool  # the player has a copy of it
 
     @property
     def size(self) -> Size:
@@ -82,17 +80,17 @@ class VaslBoard(NamedTuple):
         return self.geometry.place((x, y), prefix)
 
 
-def boards_in(fields: Sequence[str]) -> Iterator[VaslBoard]:
+def boards_in(fields: Sequence[str], folders: Sequence[str]) -> Iterator[VaslBoard]:
     """From the picker's command. Raises FaultError."""
     for board in "\t".join([*fields, ""]).split("bd\t")[1:]:  # one board may run into the next, with no tab
         if group := [field for field in board.split("\t") if field]:
             try:
-                yield _board(group)
+                yield _board(group, folders)
             except (ValueError, IndexError) as error:
                 raise unreadable("its list of VASL boards is damaged") from error
 
 
-def _board(fields: list[str]) -> VaslBoard:
+def _board(fields: list[str], folders: Sequence[str]) -> VaslBoard:
     column, row, name, *rest = fields
     is_cropped = len(rest) >= 4 and re.fullmatch("-?[0-9]+", rest[0])
     left, top, width, height = map(int, rest[:4]) if is_cropped else (0, 0, -1, -1)
@@ -100,23 +98,18 @@ def _board(fields: list[str]) -> VaslBoard:
     if not (0.01 < zoom < 100 and max(map(abs, (left, top, width, height))) < 10**6):
         raise ValueError
     is_reversed = name.startswith("r") and name != "r"
-    name = name[is_reversed:]
+    if is_reversed:
+        name = name.removeprefix("r")
     is_altered = "OVR" in rest or "SSR" in rest
     crop = left, top, width, height
-    return VaslBoard(name, int(column), int(row), is_reversed, crop, zoom, is_altered, _geometry(name))
+    copies = list(copies_of(name, folders))
+    geometry = _geometry(name, copies)
+    return VaslBoard(name, int(column), int(row), is_reversed, crop, zoom, is_altered, geometry, bool(copies))
 
 
-def _copies(name: str) -> Iterator[str]:
-    folders = os.environ.get("VERIFIER_BOARDS", "").split(os.pathsep)
-    wanted = (f"bd{name}".lower(), f"bd{name}.zip".lower())
-    readable = (folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK))
-    files = ((folder, file) for folder in readable for file in sorted(os.listdir(folder)))
-    return (os.path.join(folder, file) for folder, file in files if file.lower() in wanted)
-
-
-def _geometry(name: str) -> Geometry | None:
+def _geometry(name: str, copies: Sequence[str]) -> Geometry | None:
     """From the player's copy of the board, if that is at hand."""
-    for path in _copies(name):
+    for path in copies:
         with about(path):
             if geometry := _described(path):
                 return geometry
@@ -125,14 +118,14 @@ def _geometry(name: str) -> Geometry | None:
 
 def _described(path: str) -> Geometry | None:
     if os.path.isdir(path):
-        file = os.path.join(path, _METADATA)
+        file = os.path.join(path, METADATA)
         data = read_bytes(file) if os.path.exists(file) else None
     else:
         with opened(path, "VASL board") as archive:
-            data = member(archive, _METADATA, MOST_METADATA_BYTES)
+            data = member(archive, METADATA, MOST_METADATA_BYTES)
     if not data:
         return None
-    root, standard = parsed_xml(data, _METADATA), Geometry()
+    root, standard = parsed_xml(data, METADATA), Geometry()
 
     def figure(key: str, default: float) -> float:
         value = number_in(root, key, default)

@@ -36,6 +36,7 @@ class Sources(NamedTuple):
     module: str | None
     mapping: str | None
     reveal: bool
+    boards: str | None = None
 
 
 class Imported(NamedTuple):
@@ -59,7 +60,9 @@ class Imported(NamedTuple):
 def import_game(sources: Sources, path: str) -> Imported:
     """The log as it would be at `path`. Raises FileError, InputError or CommandError."""
     module = Module(sources.module) if sources.module else None
-    logs = [SeriesFile(each, module).read_through() for each in recordings_among(sources.paths)]
+    logs = [
+        SeriesFile(each, module, sources.boards).read_through() for each in recordings_among(sources.paths)
+    ]
     first, *others = games_among(logs)
     with about(others[0][0].path if others else first[0].path):
         if others:
@@ -73,7 +76,7 @@ def import_game(sources: Sources, path: str) -> Imported:
         with about(log.path):
             if log.layout.obstacle:
                 raise unreadable(log.layout.obstacle)
-    scenario = load_file(sources.scenario)
+    scenario = load_file(sources.scenario, boards=sources.boards)
     if scenario.kind == "map":
         raise CommandError(f"{sources.scenario} is a map, not a scenario")
     glossary = read_glossary(sources.mapping, scenario) if sources.mapping else Glossary()
@@ -83,7 +86,7 @@ def import_game(sources: Sources, path: str) -> Imported:
     }
     boards = {"boards": scenario.board_digests} if scenario.board_digests else {}
     opening = {"version": FORMAT_VERSION, "scenario": whole, **boards}
-    draft = Draft(as_loaded(path, {**opening, "entries": []}))
+    draft = Draft(as_loaded(path, {**opening, "entries": []}, sources.boards))
     screen = Redactor([log.recording for log in logs], reveal=sources.reveal)
     conversion = Conversion(Series(first), draft, module, glossary, screen)
     conversion.run()
@@ -93,7 +96,7 @@ def import_game(sources: Sources, path: str) -> Imported:
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
     left = {"not_imported": conversion.not_imported(), "import_notes": notes}
-    return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}), first)
+    return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}, sources.boards), first)
 
 
 def _doubts_of_encoding(scenario: GameFile, glossary: Glossary) -> Iterator[str]:
@@ -152,7 +155,7 @@ def check_game(sources: Sources) -> Report:
         )
     assert sources.scenario
     # What is said of the scenario is told from its own file, since the log is in none.
-    remarks = load_file(sources.scenario).remarks if imported.loaded.remarks else ()
+    remarks = load_file(sources.scenario, boards=sources.boards).remarks if imported.loaded.remarks else ()
     # The warning that origins are taken on trust has none itself, and is dropped: these are our own.
     findings = (*remarks, *(traced(each) for each in report.findings if each.origin))
     return replace(
