@@ -28,7 +28,7 @@ def _fresh(game, side):
         unit
         for unit in _squads(game, side)
         if unit.in_good_order
-        and not (unit.marks or unit.weapons or unit.hex in game.contested)
+        and not (unit.marks or unit.weapons or unit.hex in game.forces.contested)
         and unit not in game.progress
         and unit not in game.turn.fired_at
     ]
@@ -219,8 +219,8 @@ def _shots(spot, firers):
     return [
         (unit, place, distance(unit.hex, place))
         for unit in (firers(game, game.now.side) if spot.ends("advancing-fire") else ())
-        for place in sorted(game.enemy_hexes(unit.side))
-        if place not in game.contested and unit.hex not in game.contested
+        for place in sorted(game.forces.enemy_hexes(unit.side))
+        if place not in game.forces.contested and unit.hex not in game.forces.contested
         if all(
             each.is_weapon or (each.is_infantry and each.in_good_order) for each in game.position.at(place)
         )
@@ -309,7 +309,7 @@ def rout_in_good_order(spot):
 
 
 def _menaces(game, unit):
-    return [enemy for enemy in game.enemies_beside(unit.hex, unit.side) if not enemy.is_broken]
+    return [enemy for enemy in game.forces.enemies_beside(unit.hex, unit.side) if not enemy.is_broken]
 
 
 def _last_rout(spot):

@@ -55,7 +55,7 @@ def _strike(players, attackers, defenders):
 
 def close_combat(players, tactics):
     game = players.game
-    for place in sorted(game.contested):
+    for place in sorted(game.forces.contested):
         present = [unit for unit in game.position.at(place) if unit.is_infantry]
         ambusher = game.phase.close_combats[place].ambusher
         first = ambusher or tactics.side

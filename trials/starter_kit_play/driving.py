@@ -4,6 +4,7 @@ from trials.internals import move_rules_for
 from verifier.engine.routes import token_name
 from verifier.hexes.coordinates import distance, neighbours
 from verifier.rules.starter_kit import RULES
+from verifier.rules.starter_kit.state.ability import unable
 
 _TURNS = ((), ("left",), ("right",), ("left",) * 2, ("right",) * 2, ("left",) * 3)
 
@@ -47,7 +48,7 @@ def drive(players, tactics, vehicle):
     game = players.game
     if "bogged" in vehicle.marks:
         players.attempt(type="bog-removal", units=vehicle.id, dice=2)
-    if players.game.unable(vehicle, "bogged", "immobilised"):
+    if unable(players.game, vehicle, "bogged", "immobilised"):
         return
     leaves = vehicle.hex in game.victory.exits(vehicle.side)
     leaves = leaves and not players.leans_on_doubt(type="exit", units=vehicle.id)

@@ -106,9 +106,9 @@ def _fire_at_will(players, stack, least):
     # A shot into a melee would hit friends too.
     targets = [
         target
-        for reach, target in sorted((distance(place, each), each) for each in game.enemy_hexes(side))
+        for reach, target in sorted((distance(place, each), each) for each in game.forces.enemy_hexes(side))
         if reach <= _LONGEST_SHOT
-        if target not in game.contested and _sees(game, place, target)
+        if target not in game.forces.contested and _sees(game, place, target)
     ]
     for target in sorted(targets, key=appeal)[:2]:
         beside = [players.steady(each, side) for each in neighbours(place) if players.chance(0.5)]
@@ -120,7 +120,7 @@ def _fire_at_will(players, stack, least):
 
 def _spike_useless_weapons(players, stack):
     """Rather than let them fall to an enemy who is next door."""
-    if any(players.game.enemies_beside(stack[0].hex, stack[0].side)):
+    if any(players.game.forces.enemies_beside(stack[0].hex, stack[0].side)):
         for weapon in [each for unit in stack for each in unit.weapons if "malfunctioned" in each.marks]:
             if players.chance(0.3):
                 players.attempt(type="destroy", units=weapon.id)
@@ -144,7 +144,7 @@ def defensive_fire(players, tactics):
 
 
 def advancing_fire(players, tactics):
-    for charge in list(players.game.charges):
+    for charge in list(players.game.weapons.charges):
         players.play(type="fire", units=charge.id, target=players.game.where(charge), **players.own_dice(2))
     for stack in players.stacks(tactics.side):
         if stack[0].in_good_order:

@@ -6,6 +6,7 @@ from trials.starter_kit_play.firing import first_fire, watchers
 from trials.starter_kit_play.players import named
 from verifier.hexes.coordinates import adjacent, distance, neighbours
 from verifier.rules.starter_kit import RULES
+from verifier.rules.starter_kit.state.ability import unable
 
 _WALKS = 3  # routes that are weighed for each move
 
@@ -13,7 +14,7 @@ _WALKS = 3  # routes that are weighed for each move
 def arrivals(game):
     """The reinforcements that are due, grouped by where they enter."""
     groups = {}
-    for unit in game.reinforcements.get((game.now.turn, game.now.side), ()):
+    for unit in game.forces.reinforcements.get((game.now.turn, game.now.side), ()):
         if unit.awaits_arrival and not unit.is_weapon:
             groups.setdefault(unit.deployment.area, []).append(unit)
     return list(groups.values())
@@ -82,7 +83,7 @@ def _still_going(game, party, place):
         unit
         for unit in party
         if unit.hex == place
-        and not game.unable(unit, "pinned", "prep-fire")
+        and not unable(game, unit, "pinned", "prep-fire")
         and unit not in game.phase.halted
     ]
 
@@ -143,7 +144,7 @@ def _place_charge(players, tactics, party):
     for unit in party:
         if unit.hex is not None and any(weapon.kind == "dc" for weapon in unit.weapons):
             for held_hex in tactics.enemies:
-                if adjacent(unit.hex, held_hex) and held_hex not in players.game.contested:
+                if adjacent(unit.hex, held_hex) and held_hex not in players.game.forces.contested:
                     _chore(
                         players,
                         tactics,

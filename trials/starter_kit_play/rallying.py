@@ -35,7 +35,7 @@ def _leader_for(players, unit):
 
 def _shaken(players, side):
     """Leaders first, and then those with the best chance."""
-    units = [unit for unit in players.game.broken if unit.side == side and unit.hex is not None]
+    units = [unit for unit in players.game.forces.broken if unit.side == side and unit.hex is not None]
     return sorted(units, key=lambda unit: (not unit.is_leader, "dm" in unit.marks))
 
 

@@ -28,7 +28,7 @@ def _rout(players, unit):
         way = {"path": [names[place] for place in path]}
         stack = players.steady(unit.hex, unit.side)
         # A leader who would be left alone goes along, if that is safe.
-        safe = not exposed and not any(game.enemies_beside(path[-1], unit.side))
+        safe = not exposed and not any(game.forces.enemies_beside(path[-1], unit.side))
         escorted = safe and len(stack) == 1 and stack[0].can_lead
         if escorted and players.attempt(type="rout", units=named([unit, *stack]), **way):
             return
@@ -45,7 +45,7 @@ def _is_safe_by_default(players, flee, place):
 
 
 def _plight(game, side):
-    if any(unit.side == side and why_it_must_rout(game, unit) for unit in game.broken):
+    if any(unit.side == side and why_it_must_rout(game, unit) for unit in game.forces.broken):
         own = (required_rout for required_rout in required_routs(game) if required_rout.unit.side == side)
         return next((required_rout for required_rout in own if not required_rout.unjudged), None)
     return None
@@ -54,7 +54,7 @@ def _plight(game, side):
 def rout(players, tactics):
     game = players.game
     for side in (tactics.side, game.opponent(tactics.side)):
-        for unit in [unit for unit in game.broken if unit.side == side]:
+        for unit in [unit for unit in game.forces.broken if unit.side == side]:
             if unit.hex is None or unit.in_melee or unit.is_pinned:
                 continue
             unsheltered = "dm" in unit.marks and not game.ground.terrain(unit.hex).blocks

@@ -54,7 +54,7 @@ class Tactics:
             return min(places, key=lambda place: (distance(here, place), place), default=None)
 
         if all(each.is_leader for each in units):
-            shaken = [each.hex for each in game.broken if each.side == self.side and not each.in_melee]
+            shaken = [each.hex for each in game.forces.broken if each.side == self.side and not each.in_melee]
             squads = [
                 each.hex
                 for stack in game.position.stacks.values()

@@ -3,6 +3,7 @@
 from trials.starter_kit_play import close_combat, firing, moving, rallying, routing
 from trials.starter_kit_play.players import Habits, StarterKitPlayers
 from trials.starter_kit_play.tactics import Tactics
+from verifier.rules.starter_kit.units.pieces import carrier_of
 
 _PHASES = {
     "rally": rallying.rally,
@@ -19,7 +20,7 @@ _TURNS_IF_UNLIMITED = 8
 
 def _set_up(players):
     game = players.game
-    for unit in [unit for unit in game.position.units.values() if unit.awaits_setup and not unit.carrier]:
+    for unit in [unit for unit in game.position.units.values() if unit.awaits_setup and not carrier_of(unit)]:
         area = sorted(unit.deployment.area)
         area.sort(
             key=lambda place: game.ground.terrain(place).tem + 4 * players.random.random(), reverse=True

@@ -15,7 +15,7 @@ from verifier.rules import starter_kit
 from verifier.rules.starter_kit.state.uncertainty import Doubt, StarterKitUncertainty
 
 PACKAGE = Path(starter_kit.__file__).parent
-RULE_FILES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "uncertainty.py"})
+RULE_FILES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "state" / "uncertainty.py"})
 SCENARIO = {
     "version": 1,
     "rules": "aslsk",
