@@ -24,7 +24,7 @@ def write_import(path: str, imported: GameFile, scenario: GameFile, first_log: s
     refuse_to_garble(scenario, with_its_parts=True)
     log = json.loads(imported.document.source.text)
     log[_STAMP] = {"source": way_to(first_log, path), "content": _digest(log)}
-    text = as_loaded(path, log, loaded.board_folder).document.source.text
+    text = as_loaded(path, log, imported.board_folder).document.source.text
     write_atomically(path, text.encode(), objection=lambda old: _objection(old, log))
 
 
