@@ -16,7 +16,7 @@ def as_written(raw: Raw) -> Raw:
     return raw
 
 
-class Phase(NamedTuple):
+class PhaseEntry(NamedTuple):
     phase: str
     side: str | None
     turn: int | None
@@ -97,3 +97,6 @@ class Note(NamedTuple):
     @classmethod
     def read(cls, raw: Raw) -> Self:
         return cls(raw["text"])
+
+
+Phase = PhaseEntry

@@ -26,7 +26,7 @@ _IMPORTED_ON_DEMAND = ("artwork", "board_legend", "board_reading", "lints", "wor
 _SETTING_UP = Wording("sets up, set up, setup, deploys, deploy", (DESTINATION,), "F1 sets up 0304")
 _EDITING = Wording("edit, edited", example='edit A status broken because "agreed"')
 _COMMON = (
-    EntryType("phase", entries.Phase.read, phases.PhaseJudgement),
+    EntryType("phase", entries.PhaseEntry.read, phases.PhaseJudgement),
     EntryType(
         "setup",
         entries.Placement.read,

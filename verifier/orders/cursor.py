@@ -1,7 +1,8 @@
 """Reads the words of one line, knowing the names in the game."""
 
+import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -31,8 +32,9 @@ _MOST_IN_A_LIST = 1000
 class Cursor:
     """Each method takes what it finds and moves on, or gives None and stays."""
 
-    def __init__(self, text: str, names: Names) -> None:
+    def __init__(self, text: str, names: Names, *, wants_hints: bool = True) -> None:
         self._written, self._text, self.names = text, plain_marks(text), names
+        self.wants_hints = wants_hints  # in an error; looking for the nearest word is slow
         self.at = 0
         self.unquoted = ""  # free text that has taken the rest of the line
         # Each place is asked about many times, as one reading after another is tried.
@@ -255,10 +257,23 @@ class Cursor:
         return found
 
 
-def phrases(table: Mapping[str, str | Iterable[str]]) -> dict[str, str]:
+def phrases(table: Mapping[str, str]) -> dict[str, str]:
     """From each meaning and its phrases, separated by commas, to the meaning of each phrase."""
-    return {
-        phrase: meaning
-        for meaning, words in table.items()
-        for phrase in (words.split(", ") if isinstance(words, str) else words)
-    }
+    return {phrase: meaning for meaning, words in table.items() for phrase in words.split(", ")}
+
+
+def written_json(value: Any) -> str:
+    """On one line, with nothing in it that a terminal or a mail program would act on."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+
+
+def written_name(name: str) -> str:
+    return name if re.fullmatch(r"\w[\w-]*", name) else written_json(name)
+
+
+def written_value(value: object) -> str:
+    """As `Cursor.value` reads it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value) if re.fullmatch(r"[\w/+.-]+", str(value)) else written_json(value)

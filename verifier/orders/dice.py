@@ -1,8 +1,8 @@
 """Reads typed dice, and takes nothing else for them."""
 
-from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor
 from verifier.orders.figures import sees_figures
+from verifier.orders.grammar import DICE_WORDS, Grammar
 from verifier.orders.names import OrderError
 from verifier.text.prose import quote
 
@@ -20,11 +20,11 @@ def sees_number(cursor: Cursor) -> bool:
 
 
 def sees_dice(cursor: Cursor) -> bool:
-    return sees_number(cursor) or cursor.sees(lambda: cursor.word(*vocabulary.DICE))
+    return sees_number(cursor) or cursor.sees(lambda: cursor.word(*DICE_WORDS))
 
 
-def read_dice(cursor: Cursor, kind: str) -> list[int]:
-    has_word = cursor.word(*vocabulary.DICE)
+def read_dice(cursor: Cursor, grammar: Grammar, kind: str) -> list[int]:
+    has_word = cursor.word(*DICE_WORDS)
     if has_word:
         cursor.word("a", "of")
     if cursor.is_done:
@@ -32,7 +32,7 @@ def read_dice(cursor: Cursor, kind: str) -> list[int]:
     if cursor.sign():
         raise OrderError(f"{quote(cursor.sign() + cursor.peek())} is a modifier, not a die")
     is_bracketed = "(" in cursor.gap
-    dice = _run_of_dice(cursor, kind, is_announced=has_word or kind == "roll")
+    dice = _run_of_dice(cursor, grammar, kind, is_announced=has_word or kind == "roll")
     if any(not 1 <= die <= 6 for die in dice):
         rolled = ",".join(map(str, dice))
         raise OrderError(
@@ -43,7 +43,7 @@ def read_dice(cursor: Cursor, kind: str) -> list[int]:
     return dice
 
 
-def _run_of_dice(cursor: Cursor, kind: str, *, is_announced: bool) -> list[int]:
+def _run_of_dice(cursor: Cursor, grammar: Grammar, kind: str, *, is_announced: bool) -> list[int]:
     """`is_announced`: a word has said that these are dice, so they may be joined as in "3-4"."""
     first = _number(cursor)
     if first is None:
@@ -51,13 +51,13 @@ def _run_of_dice(cursor: Cursor, kind: str, *, is_announced: bool) -> list[int]:
     dice = [first]
     joint = cursor.gap if is_announced and cursor.gap in ("-", "/") else None
     while sees_number(cursor) and len(dice) < _MOST_DICE:
-        if cursor.gap != joint and not _is_another_die(cursor, kind, dice):
+        if cursor.gap != joint and not _is_another_die(cursor, grammar, kind, dice):
             break
         dice.append(_number(cursor) or 0)
     return dice
 
 
-def _is_another_die(cursor: Cursor, kind: str, dice: list[int]) -> bool:
+def _is_another_die(cursor: Cursor, grammar: Grammar, kind: str, dice: list[int]) -> bool:
     """The number after these dice may instead be a modifier, their total, or the start of a claim."""
     gap, sign, number = cursor.gap, cursor.sign(), cursor.peek()
     if sign and len(dice) == 1:
@@ -67,8 +67,9 @@ def _is_another_die(cursor: Cursor, kind: str, dice: list[int]) -> bool:
         )
     if len(dice) > 1 and gap.strip() in _BEFORE_A_TOTAL and number == str(sum(dice)):
         raise OrderError(f"{number} could be a die or the total; give only the dice, as in 3,4")
-    completes_pair = len(dice) == 1 and kind not in vocabulary.ONE_DIE and "(" not in gap
-    if sign or (sees_figures(cursor) and not completes_pair):
+    has_one_die = kind in grammar.wordings and grammar.rules.entry_types[kind].dice == 1
+    completes_pair = len(dice) == 1 and not has_one_die and "(" not in gap
+    if sign or (sees_figures(cursor, grammar.dialect) and not completes_pair):
         return False
     if any(mark in gap for mark in "-:/>="):
         raise OrderError(f"{number} could be a die or a claim; put commas between dice, and name a claim")

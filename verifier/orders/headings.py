@@ -1,12 +1,14 @@
 """Works out what an order that is out of turn has left unsaid: a heading, or the move that it interrupts."""
 
 from collections.abc import Iterator
+from copy import copy
 
 from verifier.engine.entries import Raw, names
+from verifier.engine.entry_types import Role, Timing
 from verifier.engine.sequence import Moment
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.judging.draft import Draft
-from verifier.orders import vocabulary
+from verifier.orders.grammar import grammar_of
 
 
 def heading_for(moment: Moment) -> Raw:
@@ -14,27 +16,26 @@ def heading_for(moment: Moment) -> Raw:
 
 
 def is_in_turn(draft: Draft, entry: Raw, moment: Moment) -> bool:
-    game = draft.game
-    present, game.now = game.now, moment  # judging only reads the game, so it can be asked "what if"
+    """Whether it would be, with the position as it stands."""
+    game_then = copy(draft.game)  # judging only reads a game, so the two can share the position
+    game_then.now = moment
     try:
-        return draft.played.replay.judge(entry).stray is None
+        return draft.rules.entry_types[entry["type"]].judged(game_then, entry).stray is None
     except FaultError:
         return False
-    finally:
-        game.now = present
 
 
 def likely_phases(draft: Draft, entry: Raw) -> list[Moment]:
     """Where the entry would be in turn: later in this player turn, or else in the next."""
-    game, calendar = draft.game, draft.game.scenario.calendar
-    length, present = len(calendar.phases), calendar.number(game.now)
+    scenario, calendar = draft.game.scenario, draft.game.scenario.calendar
+    length, present = len(calendar.phases), calendar.number(draft.game.now)
     handover = present - present % length + length
     spans = [range(present + 1, handover)]
     # A whole player turn with nothing in it is more likely a slip of the unit's name.
     if handover == present + 1 or _has_played(draft):
         spans.append(range(handover, handover + length))
     for span in spans:
-        moments = [moment for moment in map(calendar.moment, span) if not game.scenario.is_over_by(moment)]
+        moments = [moment for moment in map(calendar.moment, span) if not scenario.is_over_by(moment)]
         if fitting := [moment for moment in moments if is_in_turn(draft, entry, moment)]:
             return fitting
     return []
@@ -46,52 +47,52 @@ def _has_played(draft: Draft) -> bool:
     return latest > 0 and draft.played.replay.turn_began.get(now.side, 0) < latest
 
 
-def kind_of_fire(draft: Draft, entry: Raw, moment: Moment) -> str | None:
-    """What the entry would be called at that moment; None if it is no shot, or its side has no fire then."""
-    firer = draft.game.find_unit(names(entry["units"])[0]) if entry["type"] == "fire" else None
-    if firer is None:
-        return None
-    kinds = vocabulary.OWN_TURN_FIRE if firer.side == moment.side else vocabulary.ENEMY_TURN_FIRE
-    return kinds.get(moment.phase)
+def timing_of(draft: Draft, entry: Raw, moment: Moment) -> Timing | None:
+    """What the entry would be at that moment; None if its type has no timings, or its side none then."""
+    for timing in grammar_of(draft.rules).timings(entry["type"]):
+        if timing.phase == moment.phase:
+            unit = draft.game.find_unit(names(entry["units"])[0])
+            if unit and timing.is_own_turn == (unit.side == moment.side):
+                return timing
+    return None
 
 
-def other_kind_of_fire(draft: Draft, entry: Raw, goal: Moment) -> str | None:
-    """What a shot may be meant as, if not as the fire of the later phase `goal`.
+def other_timing(draft: Draft, entry: Raw, goal: Moment) -> Timing | None:
+    """What an order may be meant as, if not as that of the later phase `goal`.
 
-    That is the fire that its side has now, or has only just had, or would lose by going on to the goal.
+    That is the one that its side has now, or has only just had, or would lose by going on to the goal.
     """
     calendar, now = draft.game.scenario.calendar, draft.game.now
     present, last = calendar.number(now), calendar.number(goal)
     if last == present + 1:
-        return kind_of_fire(draft, entry, now)
+        return timing_of(draft, entry, now)
     turn_began = present - present % len(calendar.phases)
     for number in (*range(present, turn_began - 1, -1), *range(present + 1, last)):
-        if kind := kind_of_fire(draft, entry, calendar.moment(number)):
-            return kind
+        if timing := timing_of(draft, entry, calendar.moment(number)):
+            return timing
     return None
 
 
-def changes_kind_of_fire(draft: Draft, entry: Raw, goal: Moment) -> bool:
-    return other_kind_of_fire(draft, entry, goal) is not None
+changes_kind_of_fire = other_timing
 
 
 def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
-    """The enemy's moves through the target of a shot: in the latest mailing, or else in this player turn."""
-    if entry["type"] != "fire" or "during" in entry:
+    """The enemy's moves through the entry's target: in the latest mailing, or else in this player turn."""
+    if Role.INTERRUPTS not in draft.rules.entry_types[entry["type"]].roles or "during" in entry:
         return []
     sealed_replay = draft.played.sealed_replay
     turn_began = draft.played.replay.turn_began.get(draft.game.now.side, 0)
     if sealed_replay and sealed_replay.ledger.mailings:
         if mailed := list(_moves_through(draft, entry, sealed_replay.ledger.mailings[-1].first)):
             return mailed
-        if kind_of_fire(draft, entry, draft.game.now) != vocabulary.FIRST_FIRE:
+        if not grammar_of(draft.rules).interrupts(timing_of(draft, entry, draft.game.now)):
             return []
     return list(_moves_through(draft, entry, turn_began + 1))
 
 
 def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
     game, sealed_replay = draft.game, draft.played.sealed_replay
-    firer, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
+    actor, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
     for number, move in enumerate(draft.entries[first - 1 :], first):
         counts = not sealed_replay or not (
             number in sealed_replay.history.dropped or number in sealed_replay.schedule.void
@@ -102,5 +103,5 @@ def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
             and target in map(game.grid.find, move.get("path", [move.get("to")]))
         ):
             mover = game.find_unit(names(move["units"])[0])
-            if mover and firer and mover.side != firer.side:
+            if mover and actor and mover.side != actor.side:
                 yield number

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
+from verifier.engine.entry_types import Timing
 from verifier.engine.routes import token_name
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
 from verifier.judging.draft import Draft
-from verifier.orders import vocabulary
-from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
+from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
+from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import (
     heading_for,
     interruptible_moves,
     is_in_turn,
-    kind_of_fire,
     likely_phases,
-    other_kind_of_fire,
+    other_timing,
+    timing_of,
 )
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import TypedLine
-from verifier.orders.procedure import NO_PHASE
 from verifier.orders.reading import OrderParser
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import listing
@@ -41,7 +41,7 @@ class Taken(NamedTuple):
 
 class OrderInterpreter:
     def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+        self._draft, self._grammar = draft, grammar_of(draft.rules)
         self._reader = OrderParser(draft.rules, draft.game, draft.entries)
 
     def _latest(self) -> int | None:
@@ -73,17 +73,18 @@ class OrderInterpreter:
     def _take(self, order: Entry) -> Iterator[Taken]:
         draft = self._draft
         as_written, vague = order.pop(AS_WRITTEN, None), order.pop(NO_PHASE, False)
-        stated = order.pop(STATED_PHASE, None)
+        phase = order.pop(STATED_PHASE, None)
         try:
             entry = draft.conformed(order)
         except FaultError as error:
             raise OrderError(str(error)) from error
+        stated = next((each for each in self._grammar.timings(entry["type"]) if each.phase == phase), None)
         if as_written == "entry" or entry["type"] in SEALED_TYPES or "during" in entry:
             yield self._record(entry)
         elif entry["type"] == "phase":
             yield self._heading(entry, vague)
         elif is_in_turn(draft, entry, draft.game.now):
-            self._refuse_other_fire(entry, stated)
+            self._refuse_other_timing(entry, stated)
             yield self._record(entry if as_written else self._routed(entry))
         else:
             yield from self._out_of_turn(entry, bool(as_written), stated)
@@ -113,25 +114,20 @@ class OrderInterpreter:
         except FaultError:
             return entry
         path = [token_name(draft.game, token) for token in route]
-        return (
-            {
-                ("path" if key == "to" else key): (path if key == "to" else value)
-                for key, value in entry.items()
-            }
-            if path
-            else entry
-        )
+        if not path:
+            return entry
+        return dict(("path", path) if key == "to" else (key, value) for key, value in entry.items())
 
-    def _out_of_turn(self, entry: Raw, as_written: bool, stated: str | None) -> Iterator[Taken]:
-        """`stated` is the phase that the order's verb names."""
+    def _out_of_turn(self, entry: Raw, as_written: bool, stated: Timing | None) -> Iterator[Taken]:
+        """`stated` is what the order's verb says that it is."""
         draft = self._draft
         moves, phases = interruptible_moves(draft, entry), likely_phases(draft, entry)
         if stated:
-            phases = [moment for moment in phases if moment.phase == stated]
-            if vocabulary.ENEMY_TURN_FIRE.get(stated) != vocabulary.FIRST_FIRE:
+            phases = [moment for moment in phases if moment.phase == stated.phase]
+            if not self._grammar.interrupts(stated):
                 moves = []
         elif len(phases) == 1:
-            self._refuse_two_kinds_of_fire(entry, moves, phases[0])
+            self._refuse_two_timings(entry, moves, phases[0])
         if len(moves) == 1 and not phases:
             yield self._record({**entry, "during": moves[0]}, f"it interrupts the move of entry {moves[0]}")
         elif len(phases) == 1 and not moves and not self._leaves_something_owed(heading_for(phases[0])):
@@ -142,40 +138,42 @@ class OrderInterpreter:
             ways += (f'"{moment.side} {moment.phase}" before it' for moment in phases)
             yield self._record(entry, f"write {listing(ways, 'or')}" if ways else "")
 
-    def _refuse_other_fire(self, entry: Raw, stated: str | None) -> None:
-        """As for "F prep fires" in the advancing fire phase."""
-        now = self._draft.game.now
-        if stated and stated != now.phase:
-            said = (vocabulary.OWN_TURN_FIRE | vocabulary.ENEMY_TURN_FIRE)[stated]
-            actual = kind_of_fire(self._draft, entry, now) or "fire of another kind"
+    def _refuse_other_timing(self, entry: Raw, stated: Timing | None) -> None:
+        """For an order whose verb names another phase than the present one."""
+        now, kind = self._draft.game.now, entry["type"]
+        if stated and stated.phase != now.phase:
+            timing = timing_of(self._draft, entry, now)
+            actual = timing.name if timing else f"{kind} of another kind"
+            verb = self._grammar.wordings[kind].verbs.split(", ")[0]
             raise OrderError(
-                f'it says {said}, but in {now} it would be {actual}; for {actual}, write just "fires"; '
-                f"for {said}, {self._way_to(said)}"
+                f"it says {stated.name}, but in {now} it would be {actual}; "
+                f'for {actual}, write just "{verb}"; '
+                f"for {stated.name}, {self._way_to(stated)}"
             )
 
-    def _refuse_two_kinds_of_fire(self, entry: Raw, moves: list[int], goal: Moment) -> None:
-        other = other_kind_of_fire(self._draft, entry, goal)
+    def _refuse_two_timings(self, entry: Raw, moves: list[int], goal: Moment) -> None:
         if moves:
-            other = vocabulary.FIRST_FIRE
-            way = "write " + listing((f'"during {number}"' for number in moves), "or") + " after it"
-        elif other:
-            way = self._way_to(other)
+            other = next(filter(self._grammar.interrupts, self._grammar.timings(entry["type"])), None)
         else:
+            other = other_timing(self._draft, entry, goal)
+        if other is None:
             return
-        later = kind_of_fire(self._draft, entry, goal) or "later fire"
+        way = self._way_to(other)
+        if moves:
+            way = "write " + listing((f'"during {number}"' for number in moves), "or") + " after it"
+        timing = timing_of(self._draft, entry, goal)
+        later = timing.name if timing else f"later {entry['type']}"
         raise OrderError(
-            f"it could be {other} or {later}; for {other}, {way}; "
+            f"it could be {other.name} or {later}; for {other.name}, {way}; "
             f'for {later}, write "{goal.side} {goal.phase}" before it'
         )
 
-    def _way_to(self, fire: str) -> str:
-        """What to do, to make a shot that kind of fire."""
-        if fire == vocabulary.FIRST_FIRE:
-            return 'name a hex that an enemy moves through in his movement phase, with "during" and his entry'
-        kinds = vocabulary.OWN_TURN_FIRE | vocabulary.ENEMY_TURN_FIRE
-        phase = next(phase for phase, kind in kinds.items() if kind == fire)
-        phases, now = self._draft.rules.phases, self._draft.game.now
-        if phases.index(phase) > phases.index(now.phase):
+    def _way_to(self, timing: Timing) -> str:
+        """What to do, to give an order that timing."""
+        phase, phases = timing.phase, self._draft.rules.phases
+        if self._grammar.interrupts(timing):
+            return f'name a hex that an enemy moves through in his {phase} phase, with "during" and his entry'
+        if phases.index(phase) > phases.index(self._draft.game.now.phase):
             return f'write "{phase}" before it'
         return f"take back what has been played since the {phase} phase"
 

@@ -1,40 +1,47 @@
 """Reads the orders that name no units first: headings, notes, the end, and disputes."""
 
-from functools import cache
-
 from verifier.checking.catalogue import rules_by_code
-from verifier.findings import FaultError
-from verifier.maps.hexmap import hexside_named
-from verifier.orders import vocabulary
 from verifier.orders.cursor import Cursor, phrases
-from verifier.orders.details import Entry, put, read_details, required_number
+from verifier.orders.details import read_details, required_number
+from verifier.orders.dialect import NO_PHASE, Entry, put
+from verifier.orders.grammar import OPENERS, Grammar
 from verifier.orders.names import OrderError
+from verifier.sealed.kinds import PROPOSAL
 from verifier.text.prose import quote
-from verifier.text.spelling import lowered
 
-NO_PHASE = "no phase"  # a key for the clerk: the heading named only a turn
+__all__ = ["NO_PHASE", "read_heading", "read_procedure"]
 
-_OPENERS = phrases(vocabulary.OPENERS)
-_PROPOSAL = "proposal"  # stands for a finding code, in a protest of something that awaits consent
+_OPENERS = phrases(OPENERS)
+_END_REASONS = phrases(
+    {
+        "completed": "completed, complete",
+        "resignation": "resignation, resigns, resign, concedes, concede",
+        "forfeit": "forfeit, forfeits",
+        "draw": "draw, drawn",
+        "adjudication": "adjudication, adjudicated",
+    }
+)
+_RULINGS = phrases(
+    {
+        "uphold": "uphold, upheld",
+        "waive": "waive, waived",
+        "rewind": "rewind, rewind to",
+        "amend": "amend",
+        "replace-key": "replace key",
+    }
+)
 _MOST_AT_ONCE = 1000
 _MOST_COUNTED_BACK = 9  # past this, "undo 57" can only be an entry's number
 
 
-@cache
-def _phase_names(phases: tuple[str, ...]) -> dict[str, str]:
-    names = {phase.replace("-", " "): phase for phase in phases}
-    return names | phrases({key: words for key, words in vocabulary.PHASE_NAMES.items() if key in phases})
-
-
-def read_heading(cursor: Cursor, phases: tuple[str, ...]) -> Entry | None:
-    """As in "Turn 2, French combat phase". It leaves the cursor anywhere if there is none."""
-    names = _phase_names(phases)
+def read_heading(cursor: Cursor, grammar: Grammar) -> Entry | None:
+    """As in "Turn 2, Blue movement phase". It leaves the cursor anywhere if there is none."""
     entry: Entry = {"type": "phase"}
     said_turn = False
     for _ in range(6):
         if entry.keys() > {"type"} and cursor.follows(":") and cursor.sees(cursor.unit):
             break  # an order follows the heading
-        if "phase" not in entry and (phase := cursor.phrase(names)):
+        if "phase" not in entry and (phase := cursor.phrase(grammar.phases)):
             entry["phase"] = phase
         elif cursor.word("turn", "game turn", "player turn", "gt"):
             said_turn = True
@@ -45,42 +52,47 @@ def read_heading(cursor: Cursor, phases: tuple[str, ...]) -> Entry | None:
         elif not cursor.word("phase"):
             break
     if said_turn and len(entry) > 1 and "phase" not in entry:
-        entry |= {"phase": phases[0], NO_PHASE: True}
+        entry |= {"phase": grammar.rules.phases[0], NO_PHASE: True}
     return entry if "phase" in entry else None
 
 
-def read_procedure(cursor: Cursor, latest: int | None) -> Entry | None:
+def read_procedure(cursor: Cursor, grammar: Grammar, latest: int | None) -> Entry | None:
     """`latest` is the entry that a bare "undo" means."""
-    start = cursor.at
-    if (side := cursor.side()) and (reason := cursor.phrase(vocabulary.END_REASONS)) in (
-        "resignation",
-        "forfeit",
-    ):
-        return {"type": "end", "reason": reason, "winner": cursor.names.game.opponent(side)}
+    if ending := _giving_up(cursor):
+        return ending
+    _refuse_counted_undo(cursor, latest)
+    kind = cursor.phrase(_OPENERS)
+    entry: Entry = {"type": kind}
+    match kind:
+        case "note":
+            return entry | {"text": cursor.text()}
+        case "end":
+            return _end(cursor, grammar.examples[kind])
+        case "agree":
+            return entry | {"entry": required_number(cursor, "the number of the ruling")}
+        case "take-back" if latest and cursor.is_done:
+            entry["entries"] = [latest]
+        case "take-back" | "accept":
+            entry["entries"] = _entry_numbers(cursor, grammar.examples[kind])
+        case "protest":
+            entry |= _protest(cursor, grammar)
+        case "ruling":
+            entry |= _ruling(cursor, grammar)
+        case _:
+            return None
+    return _with_reasons(cursor, grammar, entry)
+
+
+def _giving_up(cursor: Cursor) -> Entry | None:
+    """A resignation, a forfeit or a draw."""
+    start, game = cursor.at, cursor.names.game
+    if (side := cursor.side()) and (reason := cursor.phrase(_END_REASONS)) in ("resignation", "forfeit"):
+        return {"type": "end", "reason": reason, "winner": game.opponent(side)}
     cursor.at = start
     if cursor.word("resign", "resigns", "i resign", "i concede"):
-        raise OrderError(f'name the side, as in "{cursor.names.game.now.side} resigns"')
+        raise OrderError(f'name the side, as in "{game.now.side} resigns"')
     if cursor.word("draw", "draw agreed"):
         return {"type": "end", "reason": "draw"}
-    _refuse_counted_undo(cursor, latest)
-    match cursor.phrase(_OPENERS):
-        case "note":
-            return {"type": "note", "text": cursor.text()}
-        case "advantage":
-            return _advantage(cursor)
-        case "end":
-            return _end(cursor)
-        case "take-back":
-            numbers = [latest] if latest and cursor.is_done else _entry_numbers(cursor, "take-back")
-            return _with_reasons(cursor, {"type": "take-back", "entries": numbers})
-        case "accept":
-            return _with_reasons(cursor, {"type": "accept", "entries": _entry_numbers(cursor, "accept")})
-        case "protest":
-            return _with_reasons(cursor, _protest(cursor))
-        case "ruling":
-            return _with_reasons(cursor, _ruling(cursor))
-        case "agree":
-            return {"type": "agree", "entry": required_number(cursor, "the number of the ruling")}
     return None
 
 
@@ -96,30 +108,13 @@ def _refuse_counted_undo(cursor: Cursor, latest: int | None) -> None:
         )
 
 
-def _advantage(cursor: Cursor) -> Entry:
-    game = cursor.names.game
-    side = cursor.side()
-    cursor.word("at")
-    hexes = cursor.several(cursor.hex)
-    side = side or cursor.side()
-    if side is None or len(hexes) != 2:
-        raise OrderError(
-            f'it needs a side and the two hexes of a hedge, as in "{vocabulary.EXAMPLES["advantage"]}"'
-        )
-    try:
-        hexside_named(game.grid, "-".join(hexes), ())
-    except FaultError as error:
-        raise OrderError(str(error)) from error
-    return {"type": "advantage", "side": side, "hexside": "-".join(hexes)}
-
-
-def _end(cursor: Cursor) -> Entry:
+def _end(cursor: Cursor, example: str) -> Entry:
     if cursor.word(*(f"{of}{what}" for of in ("", "of ", "of my ") for what in ("turn", "phase", "orders"))):
         raise OrderError("that needs no order, since the next heading ends it; put # before a remark")
     cursor.word("by")
-    reason = cursor.phrase(vocabulary.END_REASONS)
+    reason = cursor.phrase(_END_REASONS)
     if reason is None:
-        raise OrderError('to end the game, say why: "end completed", "end draw" or "french resigns"')
+        raise OrderError(f'to end the game, say why: "end completed", "end draw" or "{example}"')
     is_named_winner = cursor.word("winner")
     winner = cursor.side()
     is_named_winner |= cursor.word("wins", "win")
@@ -143,7 +138,7 @@ def _refuse_odd_joint(cursor: Cursor, before: int) -> None:
         )
 
 
-def _entry_numbers(cursor: Cursor, kind: str) -> list[int]:
+def _entry_numbers(cursor: Cursor, example: str) -> list[int]:
     cursor.word("entry", "entries")
     numbers: list[int] = []
     while True:
@@ -161,38 +156,40 @@ def _entry_numbers(cursor: Cursor, kind: str) -> list[int]:
         if len(numbers) > _MOST_AT_ONCE:
             raise OrderError(f"at most {_MOST_AT_ONCE:,} entries can be named at once")
     if not numbers:
-        raise OrderError(f'it needs the numbers of the entries, as in "{vocabulary.EXAMPLES[kind]}"')
+        raise OrderError(f'it needs the numbers of the entries, as in "{example}"')
     return list(dict.fromkeys(numbers))
 
 
-def _protest(cursor: Cursor) -> Entry:
+def _protest(cursor: Cursor, grammar: Grammar) -> Entry:
     """With no code it is of a proposal. After a colon, the first word of a reason is not taken for a code."""
     start = cursor.at
-    number = required_number(cursor, 'the number of the entry, and any code of its finding: "57 river-odds"')
-    codes = {_PROPOSAL, *rules_by_code([lowered(cursor.names.game.scenario.document["rules"])])}
+    example = f"57 {grammar.dialect.example_code}"
+    number = required_number(cursor, f'the number of the entry, and any code of its finding: "{example}"')
+    codes = {PROPOSAL, *rules_by_code([grammar.rules.name])}
     has_code = cursor.sees(lambda: (cursor.value() or "").lower().rstrip(":") in codes)
     has_reason = cursor.follows(":") or cursor.follows(" - ") or cursor.is_quoted
     if not has_code and (cursor.is_done or has_reason or cursor.peek().lower() in ("because", "{")):
-        return {"type": "protest", "entry": number, "code": _PROPOSAL}
+        return {"entry": number, "code": PROPOSAL}
     cursor.at = start
-    return {"type": "protest", **_finding(cursor)}
+    return _finding(cursor, grammar)
 
 
-def _finding(cursor: Cursor) -> Entry:
+def _finding(cursor: Cursor, grammar: Grammar) -> Entry:
+    example = grammar.dialect.example_code
     entry = required_number(
-        cursor, 'the number of the entry and the code of its finding, as in "57 river-odds"'
+        cursor, f'the number of the entry and the code of its finding, as in "57 {example}"'
     )
     code = cursor.value()
     if code is None:
-        raise OrderError(f'it needs the code of the finding too, as in "{entry} river-odds"')
+        raise OrderError(f'it needs the code of the finding too, as in "{entry} {example}"')
     return {"entry": entry, "code": code.lower().rstrip(":")}
 
 
-def _ruling(cursor: Cursor) -> Entry:
-    action = cursor.phrase(vocabulary.RULINGS)
-    entry: Entry = {"type": "ruling", "action": action}
+def _ruling(cursor: Cursor, grammar: Grammar) -> Entry:
+    action = cursor.phrase(_RULINGS)
+    entry: Entry = {"action": action}
     if action in ("uphold", "waive"):
-        return entry | _finding(cursor)
+        return entry | _finding(cursor, grammar)
     if action in ("rewind", "replace-key"):
         return entry | {"entry": required_number(cursor, "the number of an entry")}
     if action == "amend" and (patch := cursor.json_object()) is not None:
@@ -202,7 +199,7 @@ def _ruling(cursor: Cursor) -> Entry:
     )
 
 
-def _with_reasons(cursor: Cursor, entry: Entry) -> Entry:
+def _with_reasons(cursor: Cursor, grammar: Grammar, entry: Entry) -> Entry:
     """Reasons are set off, so that a mistyped number is not taken for them."""
     set_off = cursor.word("because") or cursor.follows(":") or cursor.follows(" - ") or cursor.is_quoted
     if not (cursor.is_done or cursor.peek() == "{"):
@@ -211,5 +208,5 @@ def _with_reasons(cursor: Cursor, entry: Entry) -> Entry:
                 f'{quote(cursor.peek())} does not fit here; put ":" or "because" before a reason'
             )
         entry["text"] = cursor.text()
-    read_details(cursor, entry)
+    read_details(cursor, grammar, entry)
     return entry

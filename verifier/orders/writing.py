@@ -1,176 +1,192 @@
 """From an entry to a line that reads back as it."""
 
-import json
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
+from verifier.engine.entry_types import Operand, Takes, Wording
+from verifier.engine.ruleset import RuleSet
 from verifier.judging.judged_log import JudgedLog
-from verifier.orders import vocabulary
-from verifier.orders.details import AS_WRITTEN, Entry
+from verifier.orders.cursor import written_json, written_name, written_value
+from verifier.orders.dialect import AS_WRITTEN, Entry
+from verifier.orders.grammar import OPENERS, Grammar, grammar_of
 from verifier.orders.names import OrderError
+from verifier.orders.operands import one_or_many
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import OrderParser
-from verifier.orders.unit_orders import one_or_many
+from verifier.rules import built_in_rule_sets
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.spelling import trimmed
 
 
-def _json(value: Any) -> str:
-    """On one line, with nothing in it that a terminal or a mail program would act on."""
-    text = json.dumps(value, ensure_ascii=False)
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
-
-
-def _name(name: str) -> str:
-    return name if re.fullmatch(r"\w[\w-]*", name) else _json(name)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(value) if re.fullmatch(r"[\w/+.-]+", str(value)) else _json(value)
-
-
-def _verb(kind: str, units: str | list[str]) -> str:
-    """The first phrase for one unit; for several, the plural if the table has it."""
-    first, *others = vocabulary.VERBS[kind].split(", ")
+def _verb(wording: Wording, units: str | list[str]) -> str:
+    """The first phrase for one unit; for several, the plural if the wording has it."""
+    first, *others = wording.verbs.split(", ")
     head, _, tail = first.partition(" ")
     stems = (head.removesuffix("s"), head.removesuffix("es"), head.removesuffix("ies") + "y")
     plurals = (f"{stem} {tail}".strip() for stem in stems)
     return first if len(names(units)) == 1 else next((each for each in plurals if each in others), first)
 
 
-def _journey(rest: Entry) -> str:
-    if "path" in rest:
-        return " ".join(rest.pop("path"))
-    return f"to {rest.pop('to')}"
+def _units(value: str | list[str], careful: bool) -> str:
+    return " ".join(map(written_json if careful else written_name, names(value)))
 
 
-def _deed(kind: str, rest: Entry, careful: bool) -> Iterator[str]:
-    def _names(value: str | list[str], spell: Callable[[str], str] = _json if careful else _name) -> str:
-        return " ".join(map(spell, names(value)))
-
-    units = rest.pop("units", [])
-    if kind == "edit":
-        yield f"edit {_names(units)}"
-        for key, value in rest.pop("set").items():
-            words = "+".join(map(str, value)) if isinstance(value, list) else value
-            yield f"{key} {_value(words or 'none')}"
-        yield f"because {_json(rest.pop('reason'))}"
+def _operand(operand: Operand, rest: Entry, careful: bool) -> Iterator[str]:
+    if operand.takes is Takes.PATH and operand.key not in rest:
+        yield f"to {rest.pop('to')}"
+    if operand.key not in rest:
         return
-    yield _names(units)
+    value = rest.pop(operand.key)
+    yield operand.written_lead
+    match operand.takes:
+        case Takes.PATH:
+            yield from value
+        case Takes.TARGET if careful:
+            yield from (f"hex {written_name(place)}" for place in names(value))
+        case Takes.TARGET | Takes.HEX:
+            yield from map(written_name, names(value))
+        case Takes.CHOICE:
+            yield operand.choices[value].split(", ")[0]
+        case _:
+            yield _units(value, careful)
+
+
+def _edit(rest: Entry, careful: bool) -> Iterator[str]:
+    yield f"edit {_units(rest.pop('units'), careful)}"
+    for key, value in rest.pop("set").items():
+        words = "+".join(map(str, value)) if isinstance(value, list) else value
+        yield f"{key} {written_value(words or 'none')}"
+    yield f"because {written_json(rest.pop('reason'))}"
+
+
+def _unit_order(kind: str, wording: Wording, rest: Entry, careful: bool) -> Iterator[str]:
+    units = rest.pop("units", [])
+    yield _units(units, careful)
     if kind != "move" or careful:
-        yield _verb(kind, units)
+        yield _verb(wording, units)
     elif "path" in rest:
         yield "->"
-    if kind in ("move", "retreat", "rout"):
-        yield _journey(rest)
-    for key, lead in (("to", ""), ("target", "at " * (kind == "fire")), ("defenders", ""), ("weapon", ""),
-                      ("leader", "with "), ("receiver", "to ")):  # fmt: skip
-        if key in rest:
-            value = rest.pop(key)
-            if key == "target" and careful:
-                yield lead + _names(value, lambda place: f"hex {_name(place)}")
-            else:
-                yield lead + (_names(value, _name) if key == "to" else _names(value))
-    if "what" in rest:
-        yield rest.pop("what").replace("-", " ")
+    for operand in wording.operands:
+        yield from _operand(operand, rest, careful)
+
+
+def _heading(rest: Entry) -> Iterator[str]:
+    if "turn" in rest:
+        yield f"turn {rest.pop('turn')},"
+    if "side" in rest:
+        yield written_name(rest.pop("side"))
+    yield rest.pop("phase")
 
 
 def _procedure(kind: str, rest: Entry) -> Iterator[str]:
-    if kind == "phase":
-        yield f"turn {rest.pop('turn')}," if "turn" in rest else ""
-        yield from (_name(rest.pop("side")) if "side" in rest else "", rest.pop("phase"))
-        return
-    yield vocabulary.OPENERS[kind].split(", ")[0]
-    for key in ("action", "reason", "side", "hexside", "entry", "code"):
-        yield (_name if key == "side" else _value)(rest.pop(key)) if key in rest else ""
-    if "entries" in rest:
-        yield " ".join(map(str, rest.pop("entries")))
+    yield OPENERS[kind].split(", ")[0]
+    yield from (written_value(rest.pop(key)) for key in ("action", "reason", "entry", "code") if key in rest)
+    yield from map(str, rest.pop("entries", ()))
     if "winner" in rest:
-        yield f"{_name(rest.pop('winner'))} wins"
-    yield from (_json(rest.pop(key)) for key in ("scenario", "text") if key in rest)
+        yield f"{written_name(rest.pop('winner'))} wins"
+    yield from (written_json(rest.pop(key)) for key in ("scenario", "text") if key in rest)
 
 
-def _details(kind: str, rest: Entry) -> Iterator[str]:
-    for flag, words in vocabulary.FLAGS.items():
+def _details(kind: str, rest: Entry, grammar: Grammar) -> Iterator[str]:
+    for flag, words in grammar.flag_words.items():
         if rest.get(flag) is True:
             del rest[flag]
             yield words.split(", ")[0]
-    yield from (f"{key} {_value(rest.pop(key))}" for key in ("march", "sight", "during") if key in rest)
+    for words, key in (grammar.options | {"during": "during"}).items():
+        if key in rest:
+            yield f"{words} {written_value(rest.pop(key))}"
     if "dice" in rest:
-        yield "roll " * (kind != "roll") + ",".join(map(str, rest.pop("dice")))
+        dice = ",".join(map(str, rest.pop("dice")))
+        yield dice if kind == "roll" else f"roll {dice}"
     if "for" in rest:
-        yield f"for {_value(rest.pop('for'))}"
-    if rest.get("claims") and all(key in vocabulary.CLAIMS for key in rest["claims"]):
-        yield f"({', '.join(f'{key} {_value(value)}' for key, value in rest.pop('claims').items())})"
+        yield f"for {written_value(rest.pop('for'))}"
+    if rest.get("claims") and all(key in grammar.claims.values() for key in rest["claims"]):
+        yield f"({', '.join(f'{key} {written_value(value)}' for key, value in rest.pop('claims').items())})"
     for key, word in (("dice_source", "source"), ("note", "note")):
-        if key in rest and kind not in vocabulary.OPENERS:
-            yield f"{word} {_json(rest.pop(key))}"
+        if key in rest and kind not in (*OPENERS, *grammar.dialect.openers):
+            yield f"{word} {written_json(rest.pop(key))}"
 
 
-def in_words(entry: Raw, *, exact: bool = True, careful: bool = False) -> str | None:
+def in_words(
+    entry: Raw, rules: RuleSet | None = None, *, exact: bool = True, careful: bool = False
+) -> str | None:
     """None for an entry that has no typed form. Unless `exact`, what is only for programs is left out.
 
     `careful` marks which words are units and which are hexes.
     """
-    rest = dict(entry)
-    kind = rest.pop("type")
-    parts: list[str] = []
-    if kind == "in-advance":
-        parts += (
-            f"if {' or '.join(rest.pop('if'))}," if "if" in rest else "in advance:",
-            in_words(rest.pop("then"), exact=exact, careful=careful) or "",
+    if rules is None:
+        lines = [in_words(entry, each, exact=True) for each in built_in_rule_sets()]
+        best = min(
+            zip(lines, built_in_rule_sets(), strict=True), key=lambda each: (each[0] or "{" * 99).count("{")
         )
-        parts[-1] = parts[-1].removesuffix(" by any route")
-    elif kind == "phase" or kind in vocabulary.OPENERS:
-        parts += _procedure(kind, rest)
-    elif kind in vocabulary.VERBS:
-        parts += _deed(kind, rest, careful)
-        parts += ["by any route"] * (exact and "to" in entry and kind in ("move", "retreat", "rout"))
+        rules = best[1]
+    grammar, rest = grammar_of(rules), dict(entry)
+    kind = rest.pop("type")
+    if kind == "phase":
+        parts = list(_heading(rest))
+    elif kind == "edit":
+        parts = list(_edit(rest, careful))
+    elif kind in OPENERS:
+        parts = list(_procedure(kind, rest))
+    elif kind in grammar.wordings:
+        parts = list(_unit_order(kind, grammar.wordings[kind], rest, careful))
+        if exact and "to" in entry and grammar.has_path(kind):
+            parts.append("by any route")
+    elif words := grammar.dialect.write(
+        rest, kind, lambda inner: in_words(inner, rules, exact=exact, careful=careful) or ""
+    ):
+        parts = [words]
     else:
         return None
-    parts += _details(kind, rest)
-    return " ".join(filter(None, [*parts, _json(rest) if rest and exact else ""]))
+    parts += _details(kind, rest, grammar)
+    if rest and exact:
+        parts.append(written_json(rest))
+    return " ".join(filter(None, parts))
 
 
-def in_plain_words(entry: Raw) -> str:
+def in_plain_words(entry: Raw, rules: RuleSet | None = None) -> str:
     """Any entry, for a reader."""
     if entry["type"] == "join":
         return f"{entry.get('side', 'a referee')} joins"
     if entry["type"] == "seal":
         asks = ", and asks for dice" if entry["requests"] else ""
         return f"{entry['signer']} seals mailing {entry['mailing']}{asks}"
-    return in_words(entry, exact=False) or _json(entry)
+    return in_words(entry, rules, exact=False) or written_json(entry)
 
 
-def _as_order(number: int, entry: Raw, reader: OrderParser, suffix: str, doubtful: bool) -> str:
+def _as_order(
+    number: int, entry: Raw, reader: OrderParser, rules: RuleSet, suffix: str, doubtful: bool
+) -> str:
     """The plainest line that reads back rightly, as one may not where an id is also a keyword."""
+    grammar = grammar_of(rules)
     for careful in (True,) if doubtful else (False, True):
-        words = in_words(entry, careful=careful)
+        words = in_words(entry, rules, careful=careful)
         line = f"{number}. {words}{suffix}"
         with suppress(OrderError):
-            read = [_comparable(order) for each in lines_of([line]) for order in reader.orders(each)]
-            if words and line.isprintable() and read == [_comparable(entry)]:
+            orders = (order for each in lines_of([line]) for order in reader.orders(each, wants_hints=False))
+            read = [_comparable(order, grammar) for order in orders]
+            if words and line.isprintable() and read == [_comparable(entry, grammar)]:
                 return line
-    return f"{number}. {_json(entry)}"
+    return f"{number}. {written_json(entry)}"
 
 
-def _comparable(entry: Raw) -> Entry:
+def _comparable(entry: Raw, grammar: Grammar) -> Entry:
     """A list of one id is that id."""
     plain = {key: value for key, value in entry.items() if key != AS_WRITTEN}
-    for key in ("units", "defenders", "target"):
+    wording = grammar.wordings.get(entry["type"])
+    operands = wording.operands if wording else ()
+    for key in ("units", *(each.key for each in operands if each.takes is not Takes.PATH)):
         if isinstance(plain.get(key), list):
             plain[key] = one_or_many(plain[key])
-    return plain | ({"then": _comparable(plain["then"])} if "then" in plain else {})
+    if "then" in plain:
+        plain["then"] = _comparable(plain["then"], grammar)
+    return plain
 
 
 def _irregular(played: JudgedLog) -> set[int]:
-    """The entries that the clerk might complete or put a heading before, were they typed afresh."""
+    """The entries that the interpreter might complete or put a heading before, were they typed afresh."""
     numbers = set(played.replay.out_of_turn)
     numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
     if sealed_replay := played.sealed_replay:
@@ -203,4 +219,6 @@ def order_lines(played: JudgedLog) -> Iterator[str]:
         # The reader has the last position, so it cannot tell what these would have meant at the time.
         is_unplaced = entry["type"] == "move" and not unplaced.isdisjoint(names(entry["units"]))
         is_twin = any(name.upper() in ids for name in names(entry.get("target", [])))
-        yield _as_order(number, entry, reader, " as written" * is_odd, is_unplaced or is_twin)
+        yield _as_order(
+            number, entry, reader, played.rules, " as written" if is_odd else "", is_unplaced or is_twin
+        )

@@ -1,0 +1,86 @@
+"""What a game's typed orders have beyond the wording of its entry types. Its words.py makes a subclass."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.game import Game
+from verifier.orders.cursor import Cursor
+from verifier.orders.names import OrderError
+from verifier.text.prose import quote
+
+Entry = dict[str, Any]
+
+# Keys that a reader adds to an order, and that are taken out before it is recorded.
+AS_WRITTEN = "as written"  # the order's "destination", or the whole "entry", is to be recorded as it stands
+STATED_PHASE = "stated phase"  # the phase that the verb names
+NO_PHASE = "no phase"  # the heading named only a turn
+NO_VERB = "no verb"  # the order gave only units and hexes
+
+
+def put(entry: Entry, key: str, value: object) -> None:
+    """Of two values for one thing, neither may be dropped."""
+    if entry.setdefault(key, value) != value:
+        raise OrderError(f"{quote(key)} is given twice; keep the one that is meant")
+
+
+class OrderContext(NamedTuple):
+    """What an order that leaves things unsaid can take them from."""
+
+    game: Game[Any]
+    this_phase: Callable[[], Iterator[Raw]]  # the entries of this phase that still count, the latest first
+    read_order: Callable[[Cursor], Entry]  # reads units, a verb and its operands
+
+
+class Dialect:
+    """That of a game with no irregular orders. A `read_` method takes nothing unless it fits."""
+
+    example_side = "blue"
+    example_code = "stacking"
+    examples: Mapping[str, str] = NOTHING  # of the entry types that have no wording
+    openers: Sequence[str] = ()  # the words that begin orders of those types
+    order_starters: Sequence[str] = ()  # other words that, in the middle of an order, may begin the next
+    claim_words: Mapping[str, str] = NOTHING  # other phrases for its claims
+    figure_patterns: Sequence[re.Pattern[str]] = ()  # numbers that are joined as dice never are
+    options: Sequence[str] = ()  # the keys that `read_option` reads
+    move_phase = ""  # the phase in which a move can be interrupted
+
+    def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
+        """Any order but a heading or one that all games have."""
+        return context.read_order(cursor)
+
+    def check_verb(self, cursor: Cursor) -> None:
+        """Raises OrderError if what follows the units could be either of two orders."""
+
+    def verb_implied(self, entry: Entry) -> str | None:
+        """The type of an order that has no verb, if its flags say."""
+        return None
+
+    def as_due(self, game: Game[Any], move: Entry) -> Entry:
+        """Units and hexes with no verb mean the one way in which those units can go in this phase."""
+        return move
+
+    def carrier_of(self, unit: Any) -> str | None:
+        """The id of the unit that carries this one."""
+        return None
+
+    def read_option(self, cursor: Cursor, entry: Entry) -> bool:
+        """A key with a value that may stand wherever a flag may."""
+        return False
+
+    def read_result(self, cursor: Cursor, kind: str) -> str | None:
+        """A result with no word before it, after an order of this type."""
+        return None
+
+    def read_figures(self, cursor: Cursor, claims: Sequence[str]) -> Entry | None:
+        """Bare numbers, as some of these claims. Odds, percentages and a DRM are read for every game."""
+        return None
+
+    def ways_to_claim(self, claims: Sequence[str]) -> list[str]:
+        """How to write these claims, for one whose numbers could not be read."""
+        return []
+
+    def write(self, rest: Entry, kind: str, write_order: Callable[[Raw], str]) -> str | None:
+        """An entry of a type that has no wording. The keys that are written are taken out of `rest`."""
+        return None
