@@ -112,7 +112,7 @@ def test_a_closed_pipe_is_no_verdict_and_no_traceback(write):
 def test_help_does_not_load_the_engine():
     code = "import sys, verifier.cli; print([m for m in sys.modules if 'engine' in m or 'schema' in m])"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert loaded == "['verifier.cli.schema']\n"  # the command of that name, and no schema library
+    assert loaded == "[]\n"
 
 
 def test_every_code_is_explained(run):
