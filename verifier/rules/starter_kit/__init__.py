@@ -10,9 +10,9 @@ from verifier.engine.scenario import Scenario
 from verifier.findings import Fault, rules_in
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit import codes
+from verifier.rules.starter_kit.cover import glance_between, view_between
 from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Move
-from verifier.rules.starter_kit.hedges.cover import glance_between, view_between
 from verifier.rules.starter_kit.movement.entry import move_rules_for
 from verifier.rules.starter_kit.phases import new_game
 from verifier.rules.starter_kit.state.game import StarterKitGame

@@ -6,6 +6,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.judgement import ActualValue
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
 from verifier.rules.starter_kit.dice_roll import Term, terms_text, total
 from verifier.rules.starter_kit.entries import Fire
 from verifier.rules.starter_kit.fire.agreement import Agreement
@@ -13,7 +14,6 @@ from verifier.rules.starter_kit.fire.effects import ColumnAndDrm
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import FireGroup
 from verifier.rules.starter_kit.fire.table import amount, column_for, column_name
-from verifier.rules.starter_kit.hedges.cover import Cover, Shot, Supposition, cover_of
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.terrain import ORCHARD, WOODS

@@ -21,6 +21,12 @@ from verifier.findings import Fault, FaultError
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import not_modelled
+from verifier.rules.starter_kit.cover import (
+    Supposition,
+    contested_hedges,
+    describe_line,
+    with_other_holder,
+)
 from verifier.rules.starter_kit.entries import Fire
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.discharge import Discharge
@@ -32,13 +38,7 @@ from verifier.rules.starter_kit.fire.mortars import ToHit
 from verifier.rules.starter_kit.fire.small_arms import Explosion, SmallArmsRoll, scene_of
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, amount, result_named
 from verifier.rules.starter_kit.fire.variants import ROAD_COVER, Variants
-from verifier.rules.starter_kit.hedges.claims import as_hedge_faults
-from verifier.rules.starter_kit.hedges.cover import (
-    Supposition,
-    contested_hedges,
-    describe_line,
-    with_other_holder,
-)
+from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from verifier.engine.evidence import Mark, Overlay, Ray
+from verifier.rules.starter_kit.cover import contested_hedges
 from verifier.rules.starter_kit.fire.aim import Aim
-from verifier.rules.starter_kit.hedges.cover import contested_hedges
 
 
 def shot_evidence(aim: Aim) -> list[Overlay]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar
 
+from verifier.rules.starter_kit.cover import Cover
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total, words
 from verifier.rules.starter_kit.fire.aim import Aim, fuel_terms
 from verifier.rules.starter_kit.fire.discharge import Discharge
@@ -12,7 +13,6 @@ from verifier.rules.starter_kit.fire.residual import leave_residual
 from verifier.rules.starter_kit.fire.small_arms import scene_of
 from verifier.rules.starter_kit.fire.table import column_of
 from verifier.rules.starter_kit.fire.variants import Variants
-from verifier.rules.starter_kit.hedges.cover import Cover
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt

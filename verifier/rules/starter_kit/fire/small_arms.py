@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.findings import Fault
+from verifier.rules.starter_kit.cover import Cover, Supposition, contested_hedges, with_other_holder
 from verifier.rules.starter_kit.dice_roll import Dice, Results, RollReading
 from verifier.rules.starter_kit.fire.aim import Aim
 from verifier.rules.starter_kit.fire.discharge import Discharge, breakdown_number
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, TableRoll
 from verifier.rules.starter_kit.fire.residual import leave_residual
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_for
-from verifier.rules.starter_kit.hedges.claims import as_hedge_faults
-from verifier.rules.starter_kit.hedges.cover import Cover, Supposition, contested_hedges, with_other_holder
+from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.state.ability import is_inexperienced
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in

@@ -4,6 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from verifier.rules.starter_kit.cover import (
+    Cover,
+    Supposition,
+    contested_hedges,
+    cover_of,
+    with_other_holder,
+)
 from verifier.rules.starter_kit.dice_roll import total
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.aim import Aim
@@ -11,13 +18,6 @@ from verifier.rules.starter_kit.fire.effects import ColumnAndDrm
 from verifier.rules.starter_kit.fire.firepower import share_of
 from verifier.rules.starter_kit.fire.group import Firer
 from verifier.rules.starter_kit.fire.table import column_for
-from verifier.rules.starter_kit.hedges.cover import (
-    Cover,
-    Supposition,
-    contested_hedges,
-    cover_of,
-    with_other_holder,
-)
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece

@@ -25,7 +25,13 @@ from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
+from verifier.rules.starter_kit.rally.order import (
+    RallyStep,
+    busy,
+    record_step,
+    step_order_faults,
+    take_action,
+)
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -34,7 +40,6 @@ from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker, Status
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece
-from verifier.rules.starter_kit.weapons.handling import busy, take_action
 
 _DESPERATION = 4
 _FATE = 12

@@ -62,3 +62,18 @@ def record_step(game: StarterKitGame, units: Sequence[Piece], step: RallyStep) -
         for unit in units:
             game.phase.rally_steps.setdefault((unit.side, unit.hex, step), game.entry)
             game.phase.rally_steps.setdefault((unit.side, None, step), game.entry)
+
+
+def busy(game: StarterKitGame, unit: Piece, doing_now: str = "") -> str | None:
+    """Why a unit has no action left in the rally phase. One of a kind that it may repeat is no bar."""
+    what, entry = game.phase.actions.get(unit, (doing_now, 0))
+    return (
+        None
+        if what == doing_now
+        else f"{unit.id} has had its one action of this phase ({what}, entry {entry})"
+    )
+
+
+def take_action(game: StarterKitGame, units: Sequence[Piece], what: str) -> None:
+    for unit in units if game.now.phase == Phase.RALLY else ():
+        game.phase.actions.setdefault(unit, (what, game.entry))

@@ -25,7 +25,13 @@ from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
 from verifier.rules.starter_kit.fire.eligibility import Rights
 from verifier.rules.starter_kit.fire.group import FireGroup, usage_of
 from verifier.rules.starter_kit.movement.infantry import leader_overload
-from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults
+from verifier.rules.starter_kit.rally.order import (
+    RallyStep,
+    busy,
+    record_step,
+    step_order_faults,
+    take_action,
+)
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -37,21 +43,6 @@ from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, car
 
 _RECOVERS_ON = 5
 _RUINS_ON = 6
-
-
-def busy(game: StarterKitGame, unit: Piece, doing_now: str = "") -> str | None:
-    """Why a unit has no action left in the rally phase. One of a kind that it may repeat is no bar."""
-    what, entry = game.phase.actions.get(unit, (doing_now, 0))
-    return (
-        None
-        if what == doing_now
-        else f"{unit.id} has had its one action of this phase ({what}, entry {entry})"
-    )
-
-
-def take_action(game: StarterKitGame, units: Sequence[Piece], what: str) -> None:
-    for unit in units if game.now.phase == Phase.RALLY else ():
-        game.phase.actions.setdefault(unit, (what, game.entry))
 
 
 def _holder_bar(game: StarterKitGame, weapon: Piece) -> str | None:

@@ -8,8 +8,8 @@ from verifier.engine.judgement import Judgement
 from verifier.findings import Fault
 from verifier.maps.hexmap import hexside_named
 from verifier.rules.starter_kit.codes import HEDGE_ADVANTAGE
+from verifier.rules.starter_kit.cover import Shot, contested_hedges
 from verifier.rules.starter_kit.entries import Advantage
-from verifier.rules.starter_kit.hedges.cover import Shot, contested_hedges
 from verifier.rules.starter_kit.state.game import StarterKitGame
 
 
