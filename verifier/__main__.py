@@ -1,5 +1,7 @@
 """The `verifier` process. Exit status 1 means a broken rule, so nothing else may end with it."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -53,6 +55,8 @@ def _run_command() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    gc.set_threshold(100_000)  # modules and a long log are many small objects, and none of them is garbage
+    atexit.register(gc.freeze)  # nor need they be swept up one by one as the process ends
     from verifier.cli import main
 
     main(prog_name="verifier")

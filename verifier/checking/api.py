@@ -27,7 +27,8 @@ def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None 
 
     `boards` is the folder of VASL boards; by default, that in the environment variable VERIFIER_BOARDS.
     """
-    return Log(load_file(os.fspath(path), boards=None if boards is None else os.fspath(boards)))
+    folders = os.fspath(boards or "") or os.environ.get("VERIFIER_BOARDS")
+    return Log(load_file(os.fspath(path), boards=folders or None))
 
 
 def replay(log: Log, *, entry: int | None = None) -> Report:

@@ -33,7 +33,8 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
     }
     for name in rule_sets:
         if rules := find_rule_set(name):
-            groups[f"Rule set {name}"] = rules.rules
+            advice = rules.advice()
+            groups[f"Rule set {name}"] = (*rules.rules, *advice.rules) if advice else rules.rules
     return groups
 
 

@@ -78,8 +78,6 @@ class _Program(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        gc.set_threshold(100_000)  # a long log is many small objects, and none of them is garbage
-        atexit.register(gc.freeze)  # nor need they be swept up one by one as the process ends
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # a Windows console lacks most letters
                 stream.reconfigure(errors="backslashreplace")

@@ -76,7 +76,7 @@ def audit(
     recordings = recordings_in(folder)
     vassal = None
     if recordings:
-        vassal = audit_logs(recordings, Module(module) if module else None, reveal=reveal)
+        vassal = audit_logs(recordings, Module(module) if module else None, reveal=reveal, boards=boards)
     games = audit_folder(_summariser(folder, scenarios, roster, html, boards), jobs, recordings)
     if games.games:
         _show(games, vassal, form, html)

@@ -53,7 +53,7 @@ def _checked(
     if vassal:
         from verifier.vassal.importer.game import Sources, check_game
 
-        yield run.ruled(check_game(Sources(vassal, *options)))
+        yield run.ruled(check_game(Sources(vassal, *options, run.boards)))
 
 
 def _changed(paths: tuple[str, ...], run: Run) -> Iterator[Report]:

@@ -16,5 +16,5 @@ from verifier.vassal.drafting.scenario import write_draft
 @boards_option
 def draft(save: str, module: str | None, reveal: bool, output: str, boards: str | None) -> None:
     """Draft a scenario and its map from a VASSAL save, or the start of a log, for you to fill in."""
-    lines = write_draft(save, module, output, reveal=reveal)
+    lines = write_draft(save, module, output, reveal=reveal, boards=boards)
     emit(map(plain, lines))

@@ -1,13 +1,10 @@
 import click
 
-from verifier.boards.board_files import board_name, single_board
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError, FaultError
 from verifier.files.writing import laid_out, write_atomically
-from verifier.loading.boards import shelved
-from verifier.loading.documents import FORMAT_VERSION
-from verifier.maps.export import lettered_document
+from verifier.loading.boards import as_map_document, board_path
 
 
 @click.command("map")
@@ -19,12 +16,12 @@ def export_map(board: str, output: str | None, boards: str | None) -> None:
 
     BOARD is an archive such as bdp or bdp.zip, or the folder that one was unpacked into.
     """
-    board = shelved(board)
+    board = board_path(board, boards)
     try:
-        document = lettered_document(single_board(board), board_name(board))
+        document = as_map_document(board)
     except FaultError as error:
         raise CommandError(f"cannot read the board {board}: {error}") from error
-    text = laid_out({"version": FORMAT_VERSION, **document})
+    text = laid_out(document)
     if output is None:
         emit([text])
         return

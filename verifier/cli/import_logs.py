@@ -46,20 +46,20 @@ def import_logs(
     if events and (output or scenario or mapping):
         raise CommandError("--events only prints what was read: leave out -o, --scenario and --mapping")
     if events:
-        _print_events(paths, module)
+        _print_events(paths, module, boards)
         return
     if not (scenario and output):
         raise CommandError(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
-    imported = import_game(Sources(paths, scenario, module, mapping, reveal), output)
+    imported = import_game(Sources(paths, scenario, module, mapping, reveal, boards), output)
     write_import(output, imported.loaded, load_file(scenario, boards=boards), imported.logs[0].path)
     emit(map(plain, imported.summary(output)))
 
 
-def _print_events(paths: tuple[str, ...], module_path: str | None) -> None:
+def _print_events(paths: tuple[str, ...], module_path: str | None, boards: str | None) -> None:
     module = Module(module_path) if module_path else None
-    logs = [SeriesFile(path, module) for path in recordings_among(paths)]
+    logs = [SeriesFile(path, module, boards) for path in recordings_among(paths)]
     redactor = Redactor([log.recording for log in logs], reveal=True)
     games = [Series(members) for members in games_among(logs)]
     found = events_of(games, redactor)

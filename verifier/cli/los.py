@@ -10,7 +10,7 @@ from verifier.files.source import read_text
 from verifier.files.stamps import Subject, write_stamped
 from verifier.files.tables import rows_of
 from verifier.judging.queries import QuestionError, SightQuery
-from verifier.loading.boards import shelved
+from verifier.loading.boards import board_path
 from verifier.output.reports.terminal import plain
 
 
@@ -43,7 +43,7 @@ def los(
         raise click.UsageError("--pairs prints CSV, not JSON")
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
-    source = shelved(map_path)
+    source = board_path(map_path, boards)
     try:
         sight_query = SightQuery(load_any(source, boards, entry), entry)
         if pairs:

@@ -14,7 +14,7 @@ def _use_boards(context: click.Context, option: click.Parameter, folder: str | N
         before = os.environ.get("VERIFIER_BOARDS", "")
         os.environ["VERIFIER_BOARDS"] = folder
         context.call_on_close(lambda: os.environ.update(VERIFIER_BOARDS=before))
-    return folder
+    return folder or os.environ.get("VERIFIER_BOARDS") or None
 
 
 boards_option = click.option(
