@@ -4,7 +4,8 @@ import json
 
 from verifier.engine.replay import Replay
 from verifier.engine.scenario import build_scenario
-from verifier.judging.judged_log import play, report_on
+from verifier.judging.judge import judge as judge_file
+from verifier.judging.judge import report_on
 from verifier.loading.game_file import load_file
 from verifier.maps.hexmap import build_map
 
@@ -19,11 +20,11 @@ def report_of(log):
 
 
 def judged(log):
-    return play(loaded(log))
+    return judge_file(loaded(log))
 
 
 def replay_before_first_entry(file):
-    return play(file, 0).replay
+    return Replay(file.rules, file.rules.start(file.scenario, []))
 
 
 def new_replay(rules, scenario, faults):

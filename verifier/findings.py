@@ -31,6 +31,15 @@ class Fault(NamedTuple):
     at: Pointer
     facts: Mapping[str, object]
     source: str | None = None  # the section that is broken, where that says more than the rule's own
+    hint: str = ""  # the end of the message, if that is advice only for those who edit a log by hand
+    cause: str = ""  # which of the rule's conditions it is, for a caller that has advice on one of them
+
+    @property
+    def without_hint(self) -> str:
+        return self.message.removesuffix(self.hint)
+
+    def with_hint(self, hint: str) -> "Fault":
+        return self._replace(message=self.message + hint, hint=hint)
 
     def within(self, *outer: str | int) -> "Fault":
         return self._replace(at=(*outer, *self.at))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from verifier.engine.codes import ROLL_MISSING
+from verifier.engine.observers import Outcomes
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.engine.uncertainty import Unverified
 from verifier.files.codes import too_large
@@ -36,7 +37,8 @@ class PlaySession:
     ) -> None:
         """`is_unicode`: whether the orders were saved so."""
         self._saved, self._source, self._force, self._dry_run = loaded, source, force, dry_run
-        self._draft = Draft(loaded, outcomes=True)
+        self._outcomes = Outcomes(since=len(loaded.entries) + 1)
+        self._draft = Draft(loaded, [self._outcomes])
         self._clerk = OrderInterpreter(self._draft)
         self._kept = len(loaded.entries)
         self.unreadable = self._illegal = 0
@@ -145,9 +147,7 @@ class PlaySession:
         words = in_words(taken.entry, exact=False) or taken.entry["type"]
         remark = f"  # {taken.remark}" if taken.remark and not taken.is_illegal else ""
         yield plain(f"{taken.number:>4}. {clip(words, 500)}{remark}")
-        yield from (
-            plain(f"        {each}") for each in draft.played.replay.outcomes.get(taken.number or 0, ())
-        )
+        yield from (plain(f"        {each}") for each in self._outcomes.of(taken.number or 0))
         yield from (plain(f"        on trust: {each.why}") for each in self._on_trust(taken.number))
         for number, fault in taken.faults:
             elsewhere = "" if number == taken.number else f"entry {number}: "

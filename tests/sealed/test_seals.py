@@ -17,7 +17,7 @@ import verifier
 from tests.support.mail_players import can_be_looked_at, checked, command, firefight, start
 from tests.support.paths import ROOT
 from verifier.sealed.dice import dice_for
-from verifier.sealed.signing import canonical, is_signed_by
+from verifier.sealed.signing import canonical, is_signature
 
 FROZEN = ROOT / "tests/frozen/sealed-1812"  # written by format version 1: never regenerate these
 LOG = json.loads((FROZEN / "game.json").read_text("utf-8"))
@@ -141,7 +141,7 @@ def test_the_canonical_form_is_that_of_the_standard(value):
     "key", ["01" + "00" * 31, "00" * 32, "26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05"]
 )
 def test_a_key_that_anybody_could_sign_for_signs_nothing(key):
-    assert not any(is_signed_by(key, "", {"n": n, "signature": "01" + "00" * 63}) for n in range(64))
+    assert not any(is_signature(key, "01" + "00" * 63, bytes([n])) for n in range(64))
 
 
 def test_dice_are_uniform_and_independent():

@@ -22,7 +22,7 @@ class OutOfTurn(NamedTuple):
 
 
 class Judgement:
-    """One entry, judged. Making a ruling only reads the game, and `apply` alone changes it.
+    """One entry, judged. Making a judgement only reads the game, and `apply` alone changes it.
 
     A constructor raises FaultError if the entry cannot be played at all.
     """
@@ -76,8 +76,8 @@ def out_of_turn(
     `fits` says when they would be in turn, if that is not simply in those phases of their own player turn.
     """
     now, strangers = game.now, []
-    for unit in units if side else ():
-        if unit.side != side:
+    for unit in units:
+        if side and unit.side != side:
             strangers.append(unit)
     if not strangers and now.phase in phases:
         return None
@@ -96,11 +96,12 @@ def out_of_turn(
     else:
         rule = WRONG_PHASE
         message = f"{ids(units)} cannot {verb} in {now}: that belongs in the {listing(phases, 'or')} phase"
+    fault = rule.fault(message)
     # An entry that belongs in a phase gone by is more likely an afterthought.
     if moments[0][:2] == now[:2] or len(strangers) == len(units):
         heading = f'{{"type": "phase", "phase": {quote(moments[0].phase)}, "side": {quote(moments[0].side)}}}'
-        message += f"; if a phase entry was forgotten, add one that names its side: {heading}"
-    return OutOfTurn(rule.fault(message), moments)
+        fault = fault.with_hint(f"; if a phase entry was forgotten, add one that names its side: {heading}")
+    return OutOfTurn(fault, moments)
 
 
 class ActualValue(NamedTuple):
@@ -111,7 +112,7 @@ class ActualValue(NamedTuple):
 
 
 def wrong_claims(claims: Raw, actual_values: Mapping[str, ActualValue]) -> list[str]:
-    return [key for key, truth in actual_values.items() if key in claims and claims[key] != truth.value]
+    return [key for key, actual in actual_values.items() if key in claims and claims[key] != actual.value]
 
 
 def with_more_claims(fault: Fault, more: Fault) -> Fault:

@@ -1,25 +1,21 @@
 """The one replay: each entry is judged, and then played as the players played it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import starmap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, starmap
 from typing import Any, NamedTuple
 
-from verifier.engine.codes import BAD_SETUP, CLAIM_MISMATCH, PHASE_ORDER, TOO_EARLY
+from verifier.engine.codes import BAD_SETUP, CLAIM_MISMATCH, NOT_DUE, ORDER_FAILED, PHASE_ORDER
 from verifier.engine.entries import End, Raw
-from verifier.engine.game import COMPLETED, Game
+from verifier.engine.forgotten_phases import TURN_IN_DOUBT, ForgottenPhases
+from verifier.engine.game import COMPLETED, Ending, Game, StandingOrder
 from verifier.engine.judgement import Judgement, with_more_claims
-from verifier.engine.owed import OwedRoll
+from verifier.engine.observers import Observer
 from verifier.engine.phases import EndJudgement, PhaseJudgement, lapsed
-from verifier.engine.position import doing
+from verifier.engine.position import ELIMINATED, Unit, doing
 from verifier.engine.procedure import SetupJudgement, yet_to_set_up
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
-from verifier.engine.standing_orders import carry_out_orders
 from verifier.findings import Fault, FaultError
-
-_OUT_OF_TURN = "entries made out of turn, beyond that fault"
-_STILL_OUT_OF_TURN = "it is out of turn, as an earlier entry was, and is played unjudged"
-TURN_IN_DOUBT = "it depends on the number of the turn, which a forgotten phase entry left in doubt"
 
 
 class EntryFaults(NamedTuple):
@@ -31,91 +27,90 @@ class EntryFaults(NamedTuple):
     faults: Sequence[Fault]
 
 
-class _OutOfTurnRun(NamedTuple):
-    """Where the players seem to think that play is."""
-
-    meant: Sequence[Moment]  # the likeliest first
-    headed: bool = False  # a heading has come since, and has not set them right
-    stalled: bool = False  # the latest heading moved play nowhere
-
-
 class Replay:
-    def __init__(
-        self, rules: RuleSet, game: Game[Any], explained: int | None = None, *, outcomes: bool = False
-    ) -> None:
+    def __init__(self, rules: RuleSet, game: Game[Any], observers: Sequence[Observer] = ()) -> None:
         self.game = game
-        self.watch: Callable[[Raw, Judgement], Sequence[Fault]] | None = None  # before each is played
-        self.watch_lapses: Callable[[Sequence[OwedRoll]], Sequence[Fault]] | None = None
-        self.workings: list[str] = []  # of the entry that is to be explained
         self.last_acted: dict[str, int] = {}  # each side's latest entry
-        self.out_of_turn: set[int] = set()  # entries
         self.turn_began: dict[str, int] = {}  # the entry that opened each side's latest player turn
-        self.outcomes: dict[int, Sequence[str]] = {}  # what each entry's dice came to, if that is wanted
-        self._wants_outcomes = outcomes
-        self._explained = explained
+        self.forgotten_phases = ForgottenPhases(game)
         self._entry_types = rules.entry_types
-        self._stray_run: _OutOfTurnRun | None = None
-        self._turn_in_doubt = False  # the players may be whole turns ahead, until a heading names its turn
+        self._observers = observers
+        for observer in observers:
+            observer.start(game)
+
+    @property
+    def out_of_turn(self) -> set[int]:  # OLD
+        return self.forgotten_phases.entries
 
     def run(self, entries: Iterable[tuple[int, Raw]]) -> list[EntryFaults]:
         return list(filter(None, starmap(self.play, entries)))
 
     def judge(self, entry: Raw) -> Judgement:
         """Changes nothing. Raises FaultError if the entry cannot be played at all."""
-        read, judge = self._entry_types[entry["type"]]
-        return judge(self.game, read(entry))
+        kind = self._entry_types[entry["type"]]
+        return kind.judge(self.game, kind.read(entry))
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
-        """Judge and apply one entry, adding its arithmetic to `workings` if that is given."""
-        game = self.game
+    def play(self, number: int, entry: Raw) -> EntryFaults | None:
+        """Judge one entry, and apply it if it can be played at all."""
+        game, observers = self.game, self._observers
         game.entry, game.acting_side, moment = number, None, game.now
-        if number == self._explained:
-            workings = self.workings
+        for observer in observers:
+            observer.before(entry)
+        faults = self._judge_and_apply(entry)
+        if game.now is not moment and game.now[:2] != moment[:2]:
+            self.turn_began[game.now.side] = number
+        for observer in observers:
+            observer.after(entry, faults)
+        return EntryFaults(number, game.acting_side, moment, faults) if faults else None
+
+    def _judge_and_apply(self, entry: Raw) -> Sequence[Fault]:
+        game, uncertainty = self.game, self.game.uncertainty
+        benefits = uncertainty.benefits = []
         try:
-            judgement, benefits = game.uncertainty.noting(self.judge, entry)
+            judgement = self.judge(entry)
         except FaultError as error:
-            if game.ending or not self._completed_by_their_count(entry, error):
-                return EntryFaults(number, None, moment, [self._after_end()] if game.ending else error.faults)
-            judgement, benefits = EndJudgement(game, End.read(entry), on_trust=True), []
-            game.uncertainty.take_on_trust(TURN_IN_DOUBT)
-        side = game.acting_side = judgement.actors[0].side if judgement.actors else judgement.side
+            uncertainty.benefits = None
+            if game.ending:
+                return [_after_end(game.ending)]
+            if not self.forgotten_phases.excuses_early_end(entry, error.faults[0]):
+                return error.faults
+            judgement = EndJudgement(game, End.read(entry), on_trust=True)
+            uncertainty.take_on_trust(TURN_IN_DOUBT)
+        uncertainty.benefits = None
+        game.acting_side = judgement.actors[0].side if judgement.actors else judgement.side
         if game.ending and not judgement.allowed_after_end:
-            return EntryFaults(number, side, moment, [self._after_end()])
-        if workings is not None:
-            self.explain(judgement, workings)
-        if self._wants_outcomes and "dice" in entry:
-            self.outcomes[number] = judgement.outcome_lines()
-        faults = judgement.faults
-        conduct = self.watch(entry, judgement) if self.watch else ()
+            return [_after_end(game.ending)]
+        observed: list[Fault] = []
+        for observer in self._observers:
+            observed += observer.judged(entry, judgement)
+        faults = self._prepare(judgement)
+        uncertainty.play(judgement.apply, benefits)
+        if game.lapsed:
+            faults = [*faults, *self._announce_lapses()]
+        if observed:
+            faults = [*faults, *observed]
+        if game.standing_orders:
+            faults = [*faults, *self._carry_out_orders()]
+        if game.ending or not game.begun:
+            faults = [*faults, *self._outside_play(judgement)]
+        return each_code_once(faults) if faults else ()
+
+    def _prepare(self, judgement: Judgement) -> Sequence[Fault]:
+        """Does what must come before the entry is applied, and gives its faults so far."""
+        game, faults = self.game, judgement.faults
         if game.owed.rolls and (tickets := judgement.overtaken(game)):
             faults = [lapsed([game.owed.rolls[ticket] for ticket in tickets]), *faults]
             game.let_lapse(tickets)
-        if judgement.stray or self._stray_run:
-            faults = self._within_stray_run(judgement, faults)
-        if self._turn_in_doubt:
-            faults = self._within_doubt(judgement, faults)
+        if judgement.stray or self.forgotten_phases.is_suspected:
+            faults = self.forgotten_phases.faults_to_report(judgement, faults)
         if judgement.begins_play:
             if not game.begun:
                 faults = [*faults, *self._begin(judgement)]
-            if side and not isinstance(judgement, PhaseJudgement):
-                self.last_acted[side] = number
-                game.locked_out.discard(side)
-        game.uncertainty.play(judgement.apply, benefits)
-        if game.lapsed:
-            faults = [*faults, *(self.watch_lapses(game.lapsed) if self.watch_lapses else ())]
-            game.lapsed = []
-        if game.now is not moment and game.now[:2] != moment[:2]:
-            self.turn_began[game.now.side] = number
-        if conduct or game.standing_orders:
-            faults = [*faults, *conduct, *carry_out_orders(game, self.judge, workings)]
-        if not game.begun and isinstance(judgement, SetupJudgement):
-            game.victory.reset(unit.last_hex for unit in judgement.actors)
-        elif game.ending and isinstance(judgement, EndJudgement):
-            faults = [*faults, *judgement.winner_faults()]
-        return EntryFaults(number, side, moment, each_code_once(faults)) if faults else None
-
-    def explain(self, judgement: Judgement, workings: list[str]) -> None:
-        workings += judgement.workings()
+            if game.acting_side and type(judgement) is not PhaseJudgement:
+                self.last_acted[game.acting_side] = game.entry
+                if game.locked_out:
+                    game.locked_out.discard(game.acting_side)
+        return faults
 
     def _begin(self, judgement: Judgement) -> list[Fault]:
         """Whoever begins play before the other has set up is at fault, and the other may still do so."""
@@ -130,64 +125,67 @@ class Replay:
         message = f"play begins, but {doing(unplaced, 'are', 'is')} still to be set up"
         return [BAD_SETUP.fault(message, units=[unit.id for unit in unplaced])]
 
-    def _after_end(self) -> Fault:
-        ending = self.game.ending
-        assert ending
-        how = "was completed" if ending.reason == COMPLETED else f"ended by {ending.reason}"
-        return PHASE_ORDER.fault(f"the game {how} at entry {ending.entry}; only notes may follow")
+    def _outside_play(self, judgement: Judgement) -> Iterable[Fault]:
+        """Once an entry is applied, if play has not begun or is over."""
+        game = self.game
+        if not game.begun and isinstance(judgement, SetupJudgement):
+            game.victory.reset(unit.last_hex for unit in judgement.actors)
+        elif game.ending and isinstance(judgement, EndJudgement):
+            return judgement.winner_faults()
+        return ()
 
-    def _within_stray_run(self, judgement: Judgement, faults: Sequence[Fault]) -> Sequence[Fault]:
-        """One forgotten phase entry puts many entries out of turn, and is reported on the first alone."""
-        game, stray, run = self.game, judgement.stray, self._stray_run
-        if stray:
-            game.uncertainty.leave_unchecked(_OUT_OF_TURN)
-            self.out_of_turn.add(game.entry)
-            fitting = {moment[1:] for moment in stray.moments}
-            if run and (meant := [moment for moment in run.meant if moment[1:] in fitting]):
-                self._stray_run = run._replace(meant=meant)
-                game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
-                return []
-            self._stray_run = _OutOfTurnRun(stray.moments)
-            return [stray.fault]
-        assert run
-        if isinstance(judgement, PhaseJudgement):
-            self._stray_run = run = self._after_heading(run, judgement)
-            self._turn_in_doubt |= bool(run and run.stalled)
-        elif judgement.timed and not run.stalled:
-            self._stray_run = None
-        elif judgement.timed and any(unit in game.progress for unit in judgement.actors):
-            # The players are a whole turn ahead, so to them this is not a second move.
-            game.uncertainty.leave_unchecked(_OUT_OF_TURN)
-            self.out_of_turn.add(game.entry)
-            game.uncertainty.take_on_trust(_STILL_OUT_OF_TURN)
-            return []
-        return faults
+    def _announce_lapses(self) -> list[Fault]:
+        rolls, self.game.lapsed = self.game.lapsed, []
+        return [fault for observer in self._observers for fault in observer.lapsed(rolls)]
 
-    def _within_doubt(self, judgement: Judgement, faults: Sequence[Fault]) -> Sequence[Fault]:
-        if isinstance(judgement, PhaseJudgement) and judgement.named_turn:
-            self._turn_in_doubt = False
-        kept = [fault for fault in faults if fault.rule is not TOO_EARLY]
-        if len(kept) < len(faults):
-            self.game.uncertainty.take_on_trust(TURN_IN_DOUBT)
-        return kept
+    def _carry_out_orders(self) -> Iterator[Fault]:
+        """Those left in advance that have fallen due. Each may make an earlier one legal."""
+        game = self.game
+        now = game.scenario.calendar.number(game.now)
+        orders = game.standing_orders = [order for order in game.standing_orders if order.last >= now]
+        index = 0
+        while index < len(orders):
+            order = orders[index]
+            index += 1
+            if not (units := _called_on(game, order)):
+                continue
+            entry = {**order.then, "units": [unit.id for unit in units]}
+            judgement, benefits = game.uncertainty.noting(self.judge, entry)
+            errors = [fault for fault in judgement.faults if fault.rule.severity == "error"]
+            if any(fault.rule is NOT_DUE for fault in errors):
+                continue
+            orders.remove(order)
+            index = 0
+            if errors:
+                message = f"the order of entry {order.entry} is not carried out: {errors[0].without_hint}"
+                yield ORDER_FAILED.fault(message).with_hint(errors[0].hint)
+            else:
+                self._carry_out(order, judgement, benefits)
 
-    def _completed_by_their_count(self, entry: Raw, error: FaultError) -> bool:
-        """Whether an end is early only because the replay may have fallen behind the players."""
-        behind = self._turn_in_doubt or bool(self._stray_run and self._stray_run.headed)
-        return behind and entry["type"] == "end" and error.faults[0].rule is PHASE_ORDER
+    def _carry_out(self, order: StandingOrder, judgement: Judgement, benefits: list[str]) -> None:
+        """What goes unchecked is the word of whoever left the order, not of whoever set it off."""
+        game = self.game
+        for observer in self._observers:
+            observer.set_off(order, judgement)
+        trusted = game.uncertainty.on_trust
+        before = len(trusted)
+        game.uncertainty.play(judgement.apply, benefits)
+        side = next(iter(order.places)).side
+        for each in list(islice(reversed(trusted), len(trusted) - before))[::-1]:
+            del trusted[each]
+            trusted[each._replace(entry=order.entry, side=side)] = None
+        game.carried_out.append((game.entry, order.entry))
 
-    def _after_heading(self, run: _OutOfTurnRun, heading: PhaseJudgement) -> _OutOfTurnRun | None:
-        """A bare "combat", meant for the side whose heading was forgotten, finds the other side's.
 
-        From then on the players are a side ahead, until a heading names its side or they act in turn.
-        """
-        goal = heading.goal
-        meant = self.game.scenario.calendar.first_fit(
-            run.meant[0], goal.phase, heading.named_side, heading.named_turn
-        )
-        if meant == goal or (heading.passed and meant.side == goal.side):
-            return None
-        return _OutOfTurnRun([meant], headed=True, stalled=not heading.passed)
+def _called_on(game: Game[Any], order: StandingOrder) -> list[Unit]:
+    """Those of its units that still stand where it was given, and for which a result has made it due."""
+    there = [unit for unit, place in order.places.items() if unit.status != ELIMINATED and unit.hex == place]
+    return [unit for unit in there if game.calls_for(order.then["type"], unit, order.results)]
+
+
+def _after_end(ending: Ending) -> Fault:
+    how = "was completed" if ending.reason == COMPLETED else f"ended by {ending.reason}"
+    return PHASE_ORDER.fault(f"the game {how} at entry {ending.entry}; only notes may follow")
 
 
 def each_code_once(faults: Sequence[Fault]) -> list[Fault]:

@@ -15,8 +15,8 @@ def snapshot(game: Game[Any]) -> dict[str, Any]:
         unit.id: {
             "side": unit.side,
             "hex": None if unit.hex is None else game.names[unit.hex],
-            "status": unit.shown_status(),
-            "marks": sorted(unit.marks),
+            "status": str(unit.shown_status()),
+            "marks": sorted(map(str, unit.marks)),
             **unit.details(),
         }
         for unit in game.position.units.values()

@@ -1,7 +1,7 @@
 """What a replay could not check. Rules ask it what is in doubt, and tell it all that they let pass."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -27,35 +27,33 @@ class Uncertainty:
         self.on_trust: dict[Unverified, None] = {}  # in order, each once
         self.unchecked: dict[str, list[int]] = {}  # by what it was, with its entries
         self.subjects: dict[str, None] = {}
-        self._benefits: list[str] | None = None  # None unless an entry of the log is being judged or played
+        # The replay sets this while an entry of the log is being judged or played. Rules leave it alone.
+        self.benefits: list[str] | None = None
 
     def give_benefit(self, why: str) -> None:
         """A rule lets something pass for want of knowing better. It may say so while it only reads.
 
         The entry goes on trust if it is then played. One that is only tried out leaves no trace.
         """
-        if self._benefits is not None:
-            self._benefits.append(why)
+        if self.benefits is not None:
+            self.benefits.append(why)
 
     def noting(self, ask: Callable[..., T], *about: object) -> tuple[T, list[str]]:
         """The answer, and each benefit of a doubt that went into it. For the replay, and not for rules."""
-        outer = self._benefits
+        outer = self.benefits
         benefits: list[str] = []
-        self._benefits = benefits
+        self.benefits = benefits
         try:
             return ask(*about), benefits
         finally:
-            self._benefits = outer
+            self.benefits = outer
 
-    def play(self, apply: Callable[[], None], benefits: Iterable[str]) -> None:
+    def play(self, apply: Callable[[], None], benefits: Any) -> None:
         """Apply the present entry. The benefits that judging it gave go on trust, and any that this gives."""
-        outer, given = self._benefits, [*benefits]
-        self._benefits = given
-        try:
-            apply()
-        finally:
-            self._benefits = outer
-        for why in given:
+        self.benefits = benefits
+        apply()
+        self.benefits = None
+        for why in benefits:
             self.take_on_trust(why)
 
     def other_values(self, known: T, possible: Callable[[], Iterable[T]]) -> list[T]:

@@ -5,40 +5,42 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
-from verifier.findings import Fault, FaultError
-from verifier.judging.judged_log import play
+from verifier.engine.observers import Observer
+from verifier.errors import FaultError
+from verifier.findings import Fault
+from verifier.judging.judge import judge
+from verifier.judging.judged_log import JudgedLog
 from verifier.loading import validators
 from verifier.loading.game_file import GameFile
-from verifier.sealed.kinds import SEALED_TYPES
 
 
 class Draft:
-    def __init__(self, loaded: GameFile, *, outcomes: bool = False) -> None:
-        assert loaded.rules
-        self._outcomes = outcomes
-        self.loaded, self.rules = loaded, loaded.rules
-        self.written: list[Raw] = list(loaded.document.value["entries"])  # as seals see them
-        self.entries = list(loaded.entries)  # tidied
-        self.replayed = 0  # entries, over every replay from the start
-        self.replay_all()
+    def __init__(
+        self, file: GameFile, observers: Sequence[Observer] = (), judged: JudgedLog | None = None
+    ) -> None:
+        """If the file is already `judged`, the draft takes that over and goes on from it."""
+        self.rules = file.rules
+        self.written: list[Raw] = list(file.document.value["entries"])  # as seals see them
+        self.entries = list(file.entries)  # tidied
+        self.value: dict[str, Any] = {**file.document.value, "entries": self.written}
+        self._file = file._replace(document=file.document._replace(value=self.value), entries=self.entries)
+        self._observers = observers
+        self.log = judged or judge(self._file, None, observers)
+        self.log.file = self._file
+        self.replayed = len(self.entries)  # entries, over every replay from the start
+        self.loaded = file  # OLD
 
     @property
-    def value(self) -> dict[str, Any]:
-        return {**self.loaded.document.value, "entries": self.written}
+    def played(self) -> JudgedLog:  # OLD
+        return self.log
 
     @property
     def game(self) -> Game[Any]:
-        return self.played.game
+        return self.log.game
 
     def replay_all(self) -> None:
         self.replayed += len(self.entries)
-        document = self.loaded.document._replace(value=self.value)
-        self.played = play(
-            self.loaded._replace(document=document, entries=self.entries), outcomes=self._outcomes
-        )
-        self._known = {
-            (each.entry, fault.rule.code) for each in self.played.verdicts for fault in each.faults
-        }
+        self.log = judge(self._file, None, self._observers, self.log.ledger)
 
     def conformed(self, entry: Raw) -> Raw:
         """The entry, tidied. Raises FaultError if it does not fit the schema."""
@@ -52,21 +54,20 @@ class Draft:
         """Add an entry that fits the schema. Gives the faults that are new, each with its entry."""
         self.written.append(entry)
         self.entries.append(entry)
-        number, sealed_replay = len(self.entries), self.played.sealed_replay
-        rewrites = entry["type"] in SEALED_TYPES or "during" in entry
-        if rewrites or (
-            sealed_replay.schedule.is_open if sealed_replay else "on_behalf" in entry or "proof" in entry
-        ):
-            known = self._known
-            self.replay_all()
-            found = [(each.entry, fault) for each in self.played.verdicts for fault in each.faults]
-            return [(at, fault) for at, fault in found if (at, fault.rule.code) not in known]
-        verdict = self.played.replay.play(number, entry)
-        faults: Sequence[Fault] = verdict.faults if verdict else ()
-        self._known.update((number, fault.rule.code) for fault in faults)
-        return [(number, fault) for fault in faults]
+        if self.log.can_go_on_with([entry]):
+            return [(len(self.entries), fault) for fault in self.log.play(entry)]
+        before = self.log
+        self.replay_all()
+        return new_faults(before, self.log)
 
     def cut_back(self, entries: int) -> None:
         if entries < len(self.entries):
             del self.written[entries:], self.entries[entries:]
             self.replay_all()
+
+
+def new_faults(before: JudgedLog, after: JudgedLog) -> list[tuple[int, Fault]]:
+    """Each with its entry."""
+    known = {(found.entry, fault.rule.code) for found in before.faults for fault in found.faults}
+    faults = ((found.entry, fault) for found in after.faults for fault in found.faults)
+    return [(entry, fault) for entry, fault in faults if (entry, fault.rule.code) not in known]

@@ -1,22 +1,25 @@
-"""A replay that keeps what each entry changed and what it rested on, for the page and for pictures."""
+"""Keeps what each entry changed and what it rested on, for the page and for pictures."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from contextlib import contextmanager
+from copy import copy
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Face, Leg, Mark, MarkKind, Overlay, Track
-from verifier.engine.game import Game
+from verifier.engine.game import Game, StandingOrder
 from verifier.engine.judgement import Judgement
+from verifier.engine.observers import Observer, order_workings
 from verifier.engine.procedure import RollJudgement
-from verifier.engine.replay import EntryFaults, Replay
-from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
+from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.judging.judged_log import play
+from verifier.judging.judge import judge
+from verifier.judging.judged_log import JudgedLog
 from verifier.loading.game_file import GameFile
 from verifier.sealed.kinds import SEALED_TYPES
 
@@ -55,24 +58,26 @@ class Frame(NamedTuple):
     outcome: Sequence[str] = ()  # of its dice
 
 
-def chronicle(loaded: GameFile, entries: int | None = None, *, since: int = 1) -> list[Frame]:
-    """In the order of play. The first frame is the position before entry `since`, with every unit."""
-    played = play(loaded, entries, outcomes=True, make_replay=partial(_Recorder, since=since))
-    recorder = played.replay
-    assert isinstance(recorder, _Recorder)
-    recorder.begin()
-    frames = _with_gaps_shown(recorder.frames, loaded.entries)
-    # An entry that was never played comes after the last earlier one that was.
-    least_to_come = list(accumulate((frame.entry for frame in reversed(frames)), min))[::-1]
-    idle: dict[int, list[Frame]] = {}
-    for number in sorted(set(range(since, played.entries + 1)).difference(frame.entry for frame in frames)):
-        index = bisect_left(least_to_come, number) - 1
-        undone = played.sealed_replay.history.dropped.get(number) if played.sealed_replay else None
-        is_sealed_kind = loaded.entries[number - 1]["type"] in SEALED_TYPES
-        why = f"entry {undone} took it back" if undone else "an interruption came before it"
-        workings = [] if is_sealed_kind and not undone else [f"it is not played: {why}"]
-        idle.setdefault(index, []).append(Frame(number, *frames[index][1:4], workings=workings))
-    return [each for index, frame in enumerate(frames) for each in (frame, *idle.get(index, ()))]
+def chronicle(loaded: GameFile, entries: int | None = None, *, since: int = 1) -> list[Frame]:  # OLD
+    recorder = FrameRecorder(since)
+    return recorder.frames(judge(loaded, entries, [recorder]))
+
+
+class _Seen(NamedTuple):
+    """What a judgement shows before it is applied."""
+
+    actors: Sequence[str]
+    overlays: Sequence[Overlay]
+    workings: list[str]
+    outcome: Sequence[str] = ()
+
+
+def _why_not_played(log: JudgedLog, number: int) -> list[str]:
+    if undone_by := log.dropped.get(number):
+        return [f"it is not played: entry {undone_by} took it back"]
+    if log.file.entries[number - 1]["type"] in SEALED_TYPES:
+        return []
+    return ["it is not played: an interruption came before it"]
 
 
 def _with_gaps_shown(frames: Sequence[Frame], entries: Sequence[Raw]) -> list[Frame]:
@@ -90,55 +95,91 @@ def _with_gaps_shown(frames: Sequence[Frame], entries: Sequence[Raw]) -> list[Fr
     return shown[::-1]
 
 
-class _Recorder(Replay):
-    def __init__(
-        self, rules: RuleSet, game: Game[Any], explained: int | None, *, outcomes: bool, since: int
-    ) -> None:
-        super().__init__(rules, game, explained, outcomes=outcomes)
-        self.frames: list[Frame] = []
-        self._since = since
+class FrameRecorder(Observer):
+    """Give it to `judge`, and then ask it for the frames."""
+
+    def __init__(self, since: int = 1, until: int | None = None) -> None:
+        """`until` is for a log that will be judged further, once its frames have been taken."""
+        self._since, self._until = since, until
+
+    def start(self, game: Game[Any]) -> None:
+        super().start(game)
+        self._frames: list[Frame] = []
         self._tokens: dict[str, Token] = {}
         self._states: dict[str, object] = {}
-        self._exhibits: list[Overlay] | None = None  # None until the entry proves playable
-        self._actors: list[str] = []
         self._rolled_for: dict[int, list[Overlay]] = {}
+        self._is_recording = False
+        self._seen: _Seen | None = None  # None until the entry in hand proves playable
+        self._budgets = {name: copy(each) for name, each in vars(game).items() if isinstance(each, Budget)}
 
-    def begin(self) -> None:
-        if not self.frames:
-            self.frames.append(self._frame(0))
+    def frames(self, log: JudgedLog) -> list[Frame]:
+        """In the order of play. The first frame is the position before entry `since`, with every unit."""
+        self._begin()
+        frames = _with_gaps_shown(self._frames, log.file.entries)
+        # An entry that was never played comes after the last earlier one that was.
+        least_to_come = list(accumulate((frame.entry for frame in reversed(frames)), min))[::-1]
+        never_played = set(range(self._since, log.length + 1)).difference(frame.entry for frame in frames)
+        idle: dict[int, list[Frame]] = {}
+        for number in sorted(never_played):
+            index = bisect_left(least_to_come, number) - 1
+            frame = Frame(number, *frames[index][1:4], workings=_why_not_played(log, number))
+            idle.setdefault(index, []).append(frame)
+        return [each for index, frame in enumerate(frames) for each in (frame, *idle.get(index, ()))]
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
-        if number < self._since and not self.frames:
-            return super().play(number, entry)
-        self.begin()
-        lines: list[str] = []
-        self._exhibits, self._actors = None, []
-        verdict = super().play(number, entry, lines)
-        overlays = list(self._named_in(entry)) if self._exhibits is None else self._exhibits
-        if entry["type"] != "roll":
-            self._rolled_for[number] = [each for each in overlays if not isinstance(each, Track)]
-        if verdict:
-            overlays += self._marks_of(verdict, overlays)
-        frame = self._frame(number)
-        self.frames.append(
-            frame._replace(
-                actors=self._actors,
-                overlays=[*overlays, *_shifts(frame.changes, overlays)],
-                workings=lines
-                if self._exhibits is not None
-                else ["it cannot be played, and changes nothing"],
-                outcome=self.outcomes.get(number, ()),
-            )
-        )
-        return verdict
+    def _begin(self) -> None:
+        if not self._frames:
+            self._frames.append(self._frame(0))
 
-    def explain(self, judgement: Judgement, workings: list[str]) -> None:
-        super().explain(judgement, workings)
-        actors, overlays = judgement.actors, list(judgement.evidence())
+    def before(self, entry: Raw) -> None:
+        number = self.game.entry
+        has_begun = number >= self._since or bool(self._frames)
+        self._is_recording = has_begun and (self._until is None or number <= self._until)
+        self._seen = None
+        if self._is_recording:
+            self._begin()
+
+    @contextmanager
+    def _own_budgets(self) -> Iterator[None]:
+        """So that the verdict is that of `check`, even where a search reaches its limit."""
+        state = vars(self.game)
+        judging = {name: state[name] for name in self._budgets}
+        state.update(self._budgets)
+        try:
+            yield
+        finally:
+            state.update(judging)
+
+    def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
+        if not self._is_recording:
+            return ()
+        with self._own_budgets():
+            workings, actors, overlays = list(judgement.workings()), judgement.actors, [*judgement.evidence()]
+            outcome = judgement.outcome_lines() if "dice" in entry else ()
         if isinstance(judgement, RollJudgement) and judgement.ticket is not None:
             roll = self.game.owed.rolls[judgement.ticket]
             actors, overlays = roll.units, [*(self._rolled_for.get(roll.entry) or overlays)]
-        self._actors, self._exhibits = [unit.id for unit in actors], overlays
+        self._seen = _Seen([unit.id for unit in actors], overlays, workings, outcome)
+        return ()
+
+    def set_off(self, order: StandingOrder, judgement: Judgement) -> None:
+        if self._seen:
+            with self._own_budgets():
+                self._seen.workings.extend(order_workings(order, judgement))
+
+    def after(self, entry: Raw, faults: Sequence[Fault]) -> None:
+        if not self._is_recording:
+            return
+        seen = self._seen or _Seen([], [*self._named_in(entry)], ["it cannot be played, and changes nothing"])
+        if entry["type"] != "roll":
+            self._rolled_for[self.game.entry] = [one for one in seen.overlays if not isinstance(one, Track)]
+        overlays = [*seen.overlays, *self._marks_of(faults, seen.overlays)]
+        frame = self._frame(self.game.entry)
+        overlays += _shifts(frame.changes, list(overlays))
+        self._frames.append(
+            frame._replace(
+                actors=seen.actors, overlays=overlays, workings=seen.workings, outcome=seen.outcome
+            )
+        )
 
     def _frame(self, number: int) -> Frame:
         game, changes = self.game, []
@@ -153,12 +194,14 @@ class _Recorder(Replay):
                     changes.append((self._tokens.get(name), token))
                 self._tokens[name] = token
         markers: Sequence[Mark] = list(game.markers())
-        if self.frames and markers == self.frames[-1].markers:
-            markers = self.frames[-1].markers
+        if self._frames and markers == self._frames[-1].markers:
+            markers = self._frames[-1].markers
         return Frame(number, game.now, markers, list(waiting_for(game)), changes)
 
     def _hex_marks(self, kind: MarkKind, written: object) -> Iterator[Mark]:
-        for name in names(written) if isinstance(written, str | list) else ():
+        if not isinstance(written, str | list):
+            return
+        for name in names(written):
             if isinstance(name, str) and (place := self.game.grid.find(name)) is not None:
                 yield Mark(kind, place)
 
@@ -168,11 +211,11 @@ class _Recorder(Replay):
                 yield Mark("subject", token.hex)
         yield from self._hex_marks("fault", entry.get("target"))
 
-    def _marks_of(self, verdict: EntryFaults, overlays: Sequence[Overlay]) -> list[Mark]:
+    def _marks_of(self, faults: Sequence[Fault], overlays: Sequence[Overlay]) -> list[Mark]:
         """The places that its findings name. A track that shows its faulty step has said enough."""
         is_shown = any(leg.is_faulty for each in overlays if isinstance(each, Track) for leg in each.legs)
         marks: list[Mark] = []
-        for fault in verdict.faults:
+        for fault in faults:
             for key, kind in _HEXES_IN_FACTS.items():
                 marks += self._hex_marks(kind, fault.facts.get(key))
             if (token := self._tokens.get(str(fault.facts.get("unit")))) and token.hex is not None:

@@ -1,16 +1,19 @@
-"""Replays a loaded file, and turns what the replay finds into a report."""
+"""A log that has been replayed: all that can be asked of it, and its report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from verifier.engine.entries import Raw
-from verifier.engine.game import Game
+from verifier.engine.judgement import Judgement
+from verifier.engine.observers import Observer
 from verifier.engine.replay import EntryFaults, Replay
-from verifier.engine.ruleset import RuleSet
+from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
+from verifier.errors import FaultError
 from verifier.files.codes import TOO_LARGE
+from verifier.findings import Fault
 from verifier.judging.imported import coverage_of, with_imported
 from verifier.judging.origins import EXCUSABLE, gaps_in, imported_run, on_trust
 from verifier.loading.game_file import GameFile
@@ -20,196 +23,265 @@ from verifier.text.prose import entry_numbers
 from verifier.verdicts import verdict_on
 
 if TYPE_CHECKING:
+    from verifier.sealed.ledger import Ledger
     from verifier.sealed.replay import SealedReplay
+    from verifier.sealed.requests import Request
 
 MOST_FINDINGS = 100_000
 _LISTED_OF_TOO_MANY = 100  # entries
 
 
-class JudgedLog(NamedTuple):
-    """A replay that has stopped after some entry, and can go on."""
+class JudgedLog:
+    """Get one from `judge`. It has stopped after some entry, and can go on.
 
-    loaded: GameFile
-    rules: RuleSet
-    replay: Replay
-    verdicts: list[EntryFaults]
-    entries: int
-    sealed_replay: "SealedReplay | None"  # None if the log has nothing of play by mail in it
-    imported: int = 0  # the first so many entries; in a game by mail, none
+    Asked about play by mail, it answers for a log that has none; `SealedLog` answers for the others.
+    """
+
+    ledger: "Ledger | None" = None
+    dropped: Mapping[int, int] = {}  # each entry that was taken back, and the entry that saw to it
+    void: Set[int] = frozenset()  # the entries that an interruption came before
+    proved: Set[int] = frozenset()  # the rolls whose proofs hold
+    sealed_replay: "SealedReplay | None" = None  # OLD
+
+    def __init__(self, file: GameFile, length: int, replay: Replay, faults: list[EntryFaults]) -> None:
+        self.file, self.rules, self.game = file, file.rules, replay.game
+        self.length = length  # how many of the file's entries are judged
+        self.faults = faults  # in the order of the entries
+        self._replay = replay
+        self.loaded, self.replay, self.verdicts, self.entries = file, replay, faults, length  # OLD
+
+    # Going on.
+
+    def try_out(self, entry: Raw) -> Judgement:
+        """As the next entry, changing nothing. Raises FaultError if it cannot be played at all."""
+        return self._replay.judge(entry)
+
+    def is_in_turn(self, entry: Raw, moment: Moment) -> bool:
+        """Whether it would be, if the position were as it is and the phase were that one."""
+        present, self.game.now = self.game.now, moment
+        try:
+            return self.try_out(entry).stray is None
+        except FaultError:
+            return False
+        finally:
+            self.game.now = present
+
+    def can_go_on_with(self, entries: Sequence[Raw]) -> bool:
+        """Whether they can be played next. If not they may change the past, and need a fresh replay."""
+        return not needs_sealed_replay(entries)
+
+    def play(self, entry: Raw) -> Sequence[Fault]:
+        """Play it as the next entry, and give its faults."""
+        self.length += 1
+        found = self._replay.play(self.length, entry)
+        if found is None:
+            return ()
+        self.faults.append(found)
+        return found.faults
+
+    # The course of play.
+
+    def turn_began(self, side: str) -> int:
+        """The entry that opened its latest player turn; 0 if none has."""
+        return self._replay.turn_began.get(side, 0)
+
+    def last_acted(self, side: str) -> int:
+        """Its latest entry; 0 if it has none."""
+        return self._replay.last_acted.get(side, 0)
 
     @property
-    def game(self) -> Game[Any]:
-        return self.replay.game
+    def out_of_turn(self) -> Set[int]:
+        return self._replay.forgotten_phases.entries
 
-    def state_of(self, verdict: EntryFaults, code: str) -> str:
-        if state := self.sealed_replay and self.sealed_replay.state_of(verdict, code):
-            return state
-        acted = self.replay.last_acted
-        passed = any(number > verdict.entry for side, number in acted.items() if side != verdict.side)
-        return "standing" if passed else "fresh"
+    def counts(self, entry: int) -> bool:
+        return entry not in self.dropped and entry not in self.void
 
-    def gaps(self) -> Iterator[Finding]:
+    # Play by mail.
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether anybody has joined it."""
+        return self.ledger is not None and self.ledger.is_signed
+
+    @property
+    def last_mailing_began(self) -> int | None:
+        """The first entry of the latest sealed mailing."""
+        return self.ledger.mailings[-1].first if self.ledger and self.ledger.mailings else None
+
+    def signer_of(self, entry: int | None) -> str | None:
+        return self.ledger.signer_of(entry) if self.ledger and entry else None
+
+    @property
+    def open_request(self) -> "Request | None":
+        """The dice that a mailing has asked for, and not yet had."""
+        return None
+
+    def proposals(self) -> dict[int, str]:
+        """The sealed entries that stay on trust, in order, each with its reasons."""
+        return {}
+
+    def _seals(self) -> Mapping[str, Any] | None:
+        return None
+
+    # Findings, and what is on trust.
+
+    def findings_of(self, entry: int) -> list[Finding]:
+        found = [each for each in self.faults if each.entry == entry]
+        return [*self._findings(found), *(gap for gap in self._gaps() if gap.entry == entry)]
+
+    def _findings(self, faulty: Sequence[EntryFaults]) -> Iterator[Finding]:
+        imported = self._imported()
+        for found in faulty:
+            origin = self.file.entries[found.entry - 1].get("origin")
+            for fault in found.faults:
+                if found.entry <= imported and _is_excused(fault, origin):
+                    continue
+                finding = self.file.document.finding(
+                    fault.within("entries", found.entry - 1),
+                    side=found.side,
+                    when=found.moment and str(found.moment),
+                    rule=fault.source or self.rules.citations.get(fault.rule.code),
+                    state=self._state_of(found, fault.rule.code),
+                )
+                yield _traced(finding, origin) if origin else finding
+
+    def _state_of(self, found: EntryFaults, code: str) -> str:
+        acted = self._replay.last_acted
+        is_passed = any(number > found.entry for side, number in acted.items() if side != found.side)
+        return "standing" if is_passed else "fresh"
+
+    def _imported(self) -> int:
+        """How many entries, from the first, an origin can excuse."""
+        return imported_run(self.file.entries)
+
+    def _gaps(self) -> Iterator[Finding]:
         """Between the VASSAL logs that it was imported from."""
-        entries = self.loaded.entries
-        for gap in gaps_in(entries[: self.entries]):
-            yield _traced(self.loaded.document.finding(gap), entries[int(gap.at[1])]["origin"])
+        entries = self.file.entries
+        for gap in gaps_in(entries[: self.length]):
+            yield _traced(self.file.document.finding(gap), entries[int(gap.at[1])]["origin"])
 
-    def excuses(self, entry: int) -> Sequence[str]:
-        is_unjudged = entry <= self.imported and "unjudged" in self.loaded.entries[entry - 1]["origin"]
-        return EXCUSABLE if is_unjudged else ()
-
-    def taken_on_trust(self) -> Iterator[Finding]:
+    def _excuses(self) -> Iterator[Finding]:
         """Anyone can write an origin, so what origins excuse is never passed over in silence."""
-        found = ((each.entry, fault.rule.code) for each in self.verdicts for fault in each.faults)
-        if excused := [(entry, code) for entry, code in found if code in self.excuses(entry)]:
-            yield self.loaded.document.finding(on_trust(excused))
+        imported, entries = self._imported(), self.file.entries
+        excused = [
+            (found.entry, fault.rule.code)
+            for found in self.faults
+            for fault in found.faults
+            if found.entry <= imported and _is_excused(fault, entries[found.entry - 1]["origin"])
+        ]
+        if excused:
+            yield self.file.document.finding(on_trust(excused))
 
     def on_trust(self) -> list[OnTrust]:
         """One item for each entry, with all its reasons."""
-        unverified = list(self.game.uncertainty.on_trust)
-        if self.sealed_replay:
-            unverified = self.sealed_replay.without_consent(unverified)
         by_entry: dict[int, list[Unverified]] = {}
-        for each in sorted(unverified, key=lambda each: each.entry):
+        for each in sorted(self._unverified(), key=lambda each: each.entry):
             by_entry.setdefault(each.entry, []).append(each)
         return [self._trust_item(number, reasons) for number, reasons in by_entry.items()]
 
+    def _unverified(self) -> Sequence[Unverified]:
+        return list(self.game.uncertainty.on_trust)
+
     def _trust_item(self, number: int, reasons: Sequence[Unverified]) -> OnTrust:
-        line, _ = self.loaded.document.source.locate(("entries", number - 1))
+        line, _ = self.file.document.source.locate(("entries", number - 1))
         why = "; ".join(dict.fromkeys(each.why for each in reasons))
         item = OnTrust(entry=number, side=reasons[0].side, why=why, line=line)
-        if origin := self.loaded.entries[number - 1].get("origin"):
+        if origin := self.file.entries[number - 1].get("origin"):
             item["origin"] = {"file": origin["file"], "step": origin["step"]}
         return item
 
-    def findings(self, verdict: EntryFaults) -> Iterator[Finding]:
-        origin = self.loaded.entries[verdict.entry - 1].get("origin")
-        excused = self.excuses(verdict.entry)
-        for fault in verdict.faults:
-            if fault.rule.code in excused:
-                continue
-            finding = self.loaded.document.finding(
-                fault.within("entries", verdict.entry - 1),
-                side=verdict.side,
-                when=verdict.moment and str(verdict.moment),
-                rule=fault.source or self.rules.citations.get(fault.rule.code),
-                state=self.state_of(verdict, fault.rule.code),
-            )
-            yield _traced(finding, origin) if origin else finding
+    # The report.
+
+    def report(self) -> Report:
+        file, game, written = self.file, self.game, self.file.entries[: self.length]
+        excess = self._excess_of_findings()
+        listed = list(_worth_listing(self.faults)) if excess else self.faults
+        findings = (*file.remarks, *self._findings(listed), *excess)
+        if gaps := (*self._gaps(), *self._excuses()):
+            findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
+        trusted = with_imported(self.on_trust(), file.document, written, game.position.units)
+        position = snapshot(game)
+        return Report(
+            file=file.document.source.path,
+            kind=file.kind,
+            verdict="unchecked" if excess else verdict_on(findings, trusted),
+            entries=self.length,
+            rules=self.rules.name,
+            rules_revision=self.rules.revision,
+            findings=findings,
+            coverage=coverage_of(written, trusted),
+            on_trust=trusted,
+            not_checked=self._not_checked() if file.kind == "log" else (),
+            position=position,
+            digest=digest(position),
+            dice=self.dice_counts() if file.kind == "log" else None,
+            seals=self._seals(),
+        )
+
+    def _not_checked(self) -> tuple[str, ...]:
+        uncertainty = self.game.uncertainty
+        skipped = (
+            f"{what} ({entry_numbers(sorted(set(numbers)))})"
+            for what, numbers in uncertainty.unchecked.items()
+        )
+        imported = self.file.document.value.get("import_notes", ())
+        return (*self.rules.not_checked, *uncertainty.subjects, *skipped, *imported)
+
+    def _excess_of_findings(self) -> list[Finding]:
+        """At the last entry, so that it is new to whoever has just received the log."""
+        size = sum(len(found.faults) for found in self.faults)
+        if size <= MOST_FINDINGS:
+            return []
+        message = (
+            f"the log is past the limit of {MOST_FINDINGS:,} findings: it has {size:,}, "
+            "of which only the earliest, and the first of each code, are listed"
+        )
+        fault = TOO_LARGE.fault(message, ("entries", self.length - 1), limit=MOST_FINDINGS, size=size)
+        return [self.file.document.finding(fault)]
+
+    def dice_counts(self) -> dict[str, int]:
+        """Of every roll written. A typed one counts even if it was taken back, since somebody saw it."""
+        entries = self.file.entries
+        rolls = len([entry for entry in entries[: self.length] if "dice" in entry])
+        undone = [number for number in {*self.dropped, *self.void} if "proof" in entries[number - 1]]
+        return {"proved": len(self.proved), "typed": rolls - len(self.proved) - len(undone)}
+
+
+def _is_excused(fault: Fault, origin: Raw | None) -> bool:
+    return origin is not None and "unjudged" in origin and fault.rule.code in EXCUSABLE
 
 
 def _traced(finding: Finding, origin: Raw) -> Finding:
     return replace(finding, origin={"file": origin["file"], "step": origin["step"]})
 
 
-def play(
-    loaded: GameFile,
-    entries: int | None = None,
-    *,
-    explain: int | None = None,
-    outcomes: bool = False,
-    make_replay: Callable[..., Replay] = Replay,
-) -> JudgedLog:
-    """Replay a log or a scenario: its first so many entries, or all.
+def _worth_listing(faulty: Sequence[EntryFaults]) -> Iterator[EntryFaults]:
+    """The first few, and the first of each code, so that padding cannot bury a broken seal."""
+    seen: set[str] = set()
+    for index, found in enumerate(faulty):
+        codes = {fault.rule.code for fault in found.faults}
+        if index < _LISTED_OF_TOO_MANY or not codes <= seen:
+            seen |= codes
+            yield found
 
-    `explain` names the entry for `replay.workings`, and `outcomes` fills `replay.outcomes`.
-    """
-    rules, scenario, written = loaded.rules, loaded.scenario, loaded.entries[:entries]
-    assert rules
-    assert scenario
-    if not (scenario.document.get("proved_dice") or needs_sealed_replay(written)):
-        replay = make_replay(rules, rules.start(scenario, []), explain, outcomes=outcomes)
-        verdicts = replay.run(enumerate(written, 1))
-        return JudgedLog(loaded, rules, replay, verdicts, len(written), None, imported_run(written))
-    from verifier.judging.mailed_log import MailedLog  # these bring in the cryptography
-    from verifier.sealed.replay import SealedReplay
 
-    history, game = MailedLog(loaded, written).start(len(written))
-    replay = make_replay(rules, game, explain, outcomes=outcomes)
-    sealed_replay = SealedReplay(rules, replay, history)
-    return JudgedLog(loaded, rules, replay, sealed_replay.verdicts(), len(written), sealed_replay)
+# OLD: these go once their callers have moved to judging/judge.py.
+def play(loaded: GameFile, entries: int | None = None, *, outcomes: bool = False) -> JudgedLog:
+    from verifier.engine.observers import Outcomes
+    from verifier.judging.judge import judge
+
+    kept = Outcomes()
+    observers: list[Observer] = [kept] if outcomes else []
+    log = judge(loaded, entries, observers)
+    log.outcomes = kept  # type: ignore[attr-defined]
+    return log
 
 
 def report_on(loaded: GameFile, entries: int | None = None) -> Report:
-    if loaded.kind == "map":
-        path = loaded.document.source.path
-        return Report(
-            file=path,
-            kind="map",
-            verdict="legal",
-            findings=loaded.remarks,
-            not_checked=("whether its terrain suits a rule set",),
-        )
-    return report_of(play(loaded, entries))
+    from verifier.judging import judge
+
+    return judge.report_on(loaded, entries)
 
 
 def report_of(played: JudgedLog) -> Report:
-    loaded, game, sealed_replay = played.loaded, played.game, played.sealed_replay
-    excess = _excess_of_findings(played)
-    listed = _worth_listing(played.verdicts) if excess else played.verdicts
-    findings = (*loaded.remarks, *(each for verdict in listed for each in played.findings(verdict)), *excess)
-    skipped = (
-        f"{what} ({entry_numbers(sorted(set(numbers)))})"
-        for what, numbers in game.uncertainty.unchecked.items()
-    )
-    if gaps := (*played.gaps(), *played.taken_on_trust()):
-        findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
-    imported = loaded.document.value.get("import_notes", ())
-    subjects = (*played.rules.not_checked, *game.uncertainty.subjects)
-    written = loaded.entries[: played.entries]
-    trusted = with_imported(played.on_trust(), loaded.document, written, game.position.units)
-    position = snapshot(game)
-    is_log = loaded.kind == "log"
-    return Report(
-        file=loaded.document.source.path,
-        kind=loaded.kind,
-        verdict="unchecked" if excess else verdict_on(findings, trusted),
-        entries=played.entries,
-        rules=played.rules.name,
-        rules_revision=played.rules.revision,
-        findings=findings,
-        coverage=coverage_of(written, trusted),
-        on_trust=trusted,
-        not_checked=(*subjects, *skipped, *imported) if is_log else (),
-        position=position,
-        digest=digest(position),
-        dice=_dice_counts(played) if is_log else None,
-        seals=sealed_replay.seals() if sealed_replay else None,
-    )
-
-
-def _worth_listing(verdicts: Sequence[EntryFaults]) -> Iterator[EntryFaults]:
-    """The first few, and the first of each code, so that padding cannot bury a broken seal."""
-    seen: set[str] = set()
-    for index, verdict in enumerate(verdicts):
-        codes = {fault.rule.code for fault in verdict.faults}
-        if index < _LISTED_OF_TOO_MANY or not codes <= seen:
-            seen |= codes
-            yield verdict
-
-
-def _excess_of_findings(played: JudgedLog) -> list[Finding]:
-    """At the last entry, so that it is new to whoever has just received the log."""
-    found = sum(len(verdict.faults) for verdict in played.verdicts)
-    if found <= MOST_FINDINGS:
-        return []
-    message = (
-        f"the log is past the limit of {MOST_FINDINGS:,} findings: it has {found:,}, "
-        "of which only the earliest, and the first of each code, are listed"
-    )
-    at = "entries", played.entries - 1
-    return [played.loaded.document.finding(TOO_LARGE.fault(message, at, limit=MOST_FINDINGS, size=found))]
-
-
-def _dice_counts(played: JudgedLog) -> dict[str, int]:
-    """Of every roll written. A typed one counts even if it was taken back, since somebody saw it."""
-    sealed_replay, written = played.sealed_replay, played.loaded.entries[: played.entries]
-    rolls = sum(["dice" in entry for entry in written])
-    if sealed_replay is None:
-        return {"proved": 0, "typed": rolls}
-    proved = len(sealed_replay.conduct.requests.proved)
-    undone = sum(
-        "proof" in written[number - 1]
-        for number in {*sealed_replay.history.dropped, *sealed_replay.schedule.void}
-    )
-    return {"proved": proved, "typed": rolls - proved - undone}
+    return played.report()

@@ -7,24 +7,24 @@ from verifier.engine.game import Game
 from verifier.files.codes import UNREADABLE
 from verifier.files.source import not_unicode
 from verifier.findings import Fault, Pointer
-from verifier.judging.judged_log import play
-from verifier.loading.game_file import GameFile
+from verifier.judging.judged_log import JudgedLog
 from verifier.text.prose import quote
 
 _MOST_LISTED = 100
 
 
-def misread_names(loaded: GameFile) -> list[Fault]:
+def misread_names(log: JudgedLog) -> list[Fault]:
     """For a log that is not Unicode, or whose scenario or map is not."""
-    played, files = play(loaded), loaded.document.tally.not_unicode
-    if played.sealed_replay and played.sealed_replay.ledger.broken and loaded.document.source.path in files:
+    document = log.file.document
+    files = document.tally.not_unicode
+    if log.ledger and log.ledger.broken and document.source.path in files:
         message = f"a seal does not match, perhaps because {not_unicode(files[:1])}"
-        return [UNREADABLE.fault(message, ("entries", played.sealed_replay.ledger.broken[0] - 1))]
+        return [UNREADABLE.fault(message, ("entries", log.ledger.broken[0] - 1))]
     first_places: dict[str, Pointer] = {}
-    for verdict in played.verdicts:
-        for fault in verdict.faults:
-            if name := misread_name(played.game, loaded.entries[verdict.entry - 1], fault):
-                first_places.setdefault(name, ("entries", verdict.entry - 1, *fault.at))
+    for found in log.faults:
+        for fault in found.faults:
+            if name := misread_name(log.game, log.file.entries[found.entry - 1], fault):
+                first_places.setdefault(name, ("entries", found.entry - 1, *fault.at))
     return [
         UNREADABLE.fault(f"{quote(name)} matches no name, perhaps because {not_unicode(files)}", at)
         for name, at in list(first_places.items())[:_MOST_LISTED]

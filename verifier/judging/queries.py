@@ -4,28 +4,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from verifier.engine.evidence import Mark
-from verifier.engine.game import Game
 from verifier.engine.judgement import marks_on
 from verifier.engine.movement import MoveRules, points
+from verifier.engine.observers import Workings
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import reachable, token_name
 from verifier.engine.ruleset import View
 from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
-from verifier.findings import FaultError
-from verifier.judging.judged_log import JudgedLog, play
+from verifier.errors import CommandError, FaultError
+from verifier.judging.judge import judge, judge_further
+from verifier.judging.judged_log import JudgedLog
 from verifier.judging.origins import unjudged_in
 from verifier.loading import validators
-from verifier.loading.game_file import GameFile
+from verifier.loading.game_file import GameFile, LoadedFile, MapFile
 from verifier.report import Finding, OnTrust
 from verifier.rules import BUILT_IN, find_rule_set
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import quote
 
-
-class QuestionError(Exception):
-    """The question has no answer; the message says why."""
+QuestionError = CommandError  # OLD
 
 
 class Account(NamedTuple):
@@ -43,32 +42,29 @@ class Account(NamedTuple):
     waiting_for: Sequence[Mapping[str, object]]
 
 
-def account_of(loaded: GameFile, number: int) -> Account:
+def account_of(file: GameFile, number: int) -> Account:
     """As things stood when it was written. Only later entries can show whether it stands, or is on trust."""
-    earlier, played = play(loaded, number - 1).game, play(loaded, number, explain=number)
-    game, entry = played.game, loaded.entries[number - 1]
-    idle = (
-        "it is not part of play"
-        if entry["type"] in SEALED_TYPES
-        else "it cannot be played, and changes nothing"
-    )
-    findings = [
-        each for verdict in played.verdicts if verdict.entry == number for each in played.findings(verdict)
-    ]
-    findings += (gap for gap in played.gaps() if gap.entry == number)
-    unjudged = [what for what, numbers in game.uncertainty.unchecked.items() if number in numbers]
-    whole = play(loaded)
+    workings, entry = Workings(number), file.entries[number - 1]
+    log = judge(file, number - 1, [workings])
+    moment, before = log.game.now, snapshot(log.game)
+    log = judge_further(log, number, [workings])
+    changes, waiting = list(_changes(before, snapshot(log.game))), list(waiting_for(log.game))
+    findings = log.findings_of(number)
+    unjudged = [what for what, numbers in log.game.uncertainty.unchecked.items() if number in numbers]
+    log = judge_further(log)
+    is_play = entry["type"] not in SEALED_TYPES
     return Account(
-        loaded.document.source.locate(("entries", number - 1))[0],
+        file.document.source.locate(("entries", number - 1))[0],
         entry["type"],
-        earlier.now,
-        played.replay.workings or [idle],
-        list(_changes(snapshot(earlier), snapshot(game))),
+        moment,
+        workings.lines
+        or ["it cannot be played, and changes nothing" if is_play else "it is not part of play"],
+        changes,
         findings,
-        [item for item in whole.on_trust() if item["entry"] == number],
-        whole.sealed_replay.history.dropped.get(number) if whole.sealed_replay else None,
+        [item for item in log.on_trust() if item["entry"] == number],
+        log.dropped.get(number),
         [*unjudged, *unjudged_in([entry])],
-        list(waiting_for(game)),
+        waiting,
     )
 
 
@@ -108,20 +104,20 @@ class Reach(NamedTuple):
     background: Sequence[Mark] = ()  # for a picture: where the units are, and what bears on their way
 
 
-def reach_of(played: JudgedLog, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
+def reach_of(log: JudgedLog, names: Sequence[str], manner: Mapping[str, object]) -> Reach:
     """Where a stack can go: now, or else in its side's next movement phase if nothing else changes."""
-    game, rules = played.game, played.rules
+    game, rules = log.game, log.rules
     for key, value in manner.items():
         if not validators.for_entries(rules).accepts({"type": "move", "units": "U", "to": "H", key: value}):
-            raise QuestionError(f"a move under the {rules.name} rules has no {quote(key)}")
+            raise CommandError(f"a move under the {rules.name} rules has no {quote(key)}")
     move = rules.entry_types["move"].read({"units": list(names), "to": "", **manner})
     try:
         move_rules = rules.move_rules(game, move)
     except FaultError as error:
-        raise QuestionError(str(error)) from error
+        raise CommandError(str(error)) from error
     units = move_rules.units
     if any(unit.hex != move_rules.origin or unit.side != units[0].side for unit in units):
-        raise QuestionError(f"{ids(units)} are not one stack")
+        raise CommandError(f"{ids(units)} are not one stack")
     turn = max(game.now.turn, *(unit.deployment.arrives or 0 for unit in units if unit.hex is None), 0)
     calendar = game.scenario.calendar
     earliest = game.now if turn == game.now.turn else calendar.moment((turn - 1) * calendar.turn_length)
@@ -130,7 +126,7 @@ def reach_of(played: JudgedLog, names: Sequence[str], manner: Mapping[str, objec
     if game.ending or game.scenario.is_over_by(moment):
         return Reach(f"{doing(units, 'have', 'has')} no movement phase left", move_rules.points, [])
     if moment != game.now:
-        played.replay.play(played.entries + 1, {"type": "phase", **moment._asdict()})
+        log.play({"type": "phase", **moment._asdict()})
         move_rules = rules.move_rules(game, move)
         where += ", if nothing changes before then"
     if bar := _bar(move_rules):
@@ -160,10 +156,9 @@ def _bar(move_rules: MoveRules[Any]) -> str | None:
 class SightQuery:
     """Lines of sight in a position of a log, at the start of a scenario, or on a bare map."""
 
-    def __init__(self, loaded: GameFile, entry: int | None = None) -> None:
-        played = play(loaded if loaded.rules else _with_rules_for_sight(loaded), entry)
-        self._rules = played.rules
-        self.game: Game[Any] = played.game
+    def __init__(self, file: LoadedFile, entry: int | None = None) -> None:
+        log = judge(file if isinstance(file, GameFile) else _with_rules_for_sight(file), entry)
+        self._rules, self.game = log.rules, log.game
 
     def view(self, viewer: str, target: str, *, in_full: bool = True) -> tuple[str, str, View]:
         """The two hexes by their proper names, and what the first sees of the second."""
@@ -171,16 +166,16 @@ class SightQuery:
         try:
             start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
         except FaultError as error:
-            raise QuestionError(str(error)) from error
+            raise CommandError(str(error)) from error
         view = (self._rules.view if in_full else self._rules.glance)(game, start, end)
         if view is None:
-            raise QuestionError(f"the {self._rules.name} rules have no line of sight")
+            raise CommandError(f"the {self._rules.name} rules have no line of sight")
         return game.names[start], game.names[end], view
 
     def picture(self, viewer: str, target: str, view: View) -> bytes:
         hexmap = self.game.scenario.map
         if hexmap.drawing is None:
-            raise QuestionError("a picture of a line needs a map made of VASL boards")
+            raise CommandError("a picture of a line needs a map made of VASL boards")
         from verifier.boards.picture import line_picture
 
         return line_picture(
@@ -188,13 +183,13 @@ class SightQuery:
         )
 
 
-def _with_rules_for_sight(loaded: GameFile) -> GameFile:
+def _with_rules_for_sight(file: MapFile) -> GameFile:
     """An empty scenario on a bare map, under the rule set that knows its terrain and has sight."""
-    kinds = {kind for kind, found in (*loaded.map.terrain.items(), *loaded.map.hexsides.items()) if found}
+    kinds = {kind for kind, found in (*file.map.terrain.items(), *file.map.hexsides.items()) if found}
     for rules in filter(None, map(find_rule_set, reversed(BUILT_IN))):
         if kinds <= {*rules.terrain, *rules.hexsides}:
             scenario = build_scenario(
-                {"sides": ["viewer", "target"], "units": []}, loaded.map, rules.phases, []
+                {"sides": ["viewer", "target"], "units": []}, file.map, rules.phases, []
             )
-            return loaded._replace(rules=rules, scenario=scenario)
-    raise QuestionError("the map mixes the terrain of two games; give a scenario instead")
+            return GameFile(file.document, "scenario", file.map, rules, scenario, (), ())
+    raise CommandError("the map mixes the terrain of two games; give a scenario instead")

@@ -33,13 +33,13 @@ from verifier.text.spelling import lowered
 
 
 class GameFile(NamedTuple):
-    """A file with no errors. A map has no rules or scenario, and only a log has entries."""
+    """A log or a scenario with no errors. A scenario has no entries."""
 
     document: Document
     kind: Kind
     map: HexMap
-    rules: RuleSet | None
-    scenario: Scenario | None
+    rules: RuleSet
+    scenario: Scenario
     entries: Sequence[Raw]
     remarks: tuple[Finding, ...]  # warnings and notes on the scenario and the map
     whole_scenario: Raw = NOTHING  # with its slips mended, and its map inside it
@@ -47,58 +47,78 @@ class GameFile(NamedTuple):
     board_folder: str | None = None
 
 
+class MapFile(NamedTuple):
+    """A map with no errors, or a VASL board."""
+
+    document: Document
+    map: HexMap
+    remarks: tuple[Finding, ...] = ()
+    kind: Kind = "map"  # OLD
+    rules: None = None  # OLD
+    scenario: None = None  # OLD
+    entries: Sequence[Raw] = ()  # OLD
+    whole_scenario: Raw = NOTHING  # OLD
+
+
+LoadedFile = GameFile | MapFile
+
+
 def load_file(
     path: str, text: str | None = None, *, written_from: Any = None, boards: str | None = None
-) -> GameFile:
+) -> GameFile:  # OLD: LoadedFile
     """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
     loader = _Loader(boards)
-    loaded = None
     with loader.gathering():
         if text is None and is_archive(path):
             loader.kind = "map"
-            document, hexmap = open_archive(path)
-            return GameFile(document, "map", hexmap, None, None, (), ())
-        loaded = _unless_misread(loader.load(open_file(path, text, written_from=written_from)))
-    if loaded is None:
-        rules = loader.rules
-        raise InputError(
-            Report(
-                file=path,
-                kind=loader.kind,
-                verdict="unchecked",
-                rules=rules.name if rules else None,
-                rules_revision=rules.revision if rules else None,
-                findings=tuple(loader.findings),
-                not_checked=("everything, until the errors are mended",),
-            )
+            return MapFile(*open_archive(path))  # type: ignore[return-value]
+        if file := loader.load(open_file(path, text, written_from=written_from)):
+            if file.entries and file.document.tally.not_unicode and isinstance(file, GameFile):  # OLD
+                from verifier.judging.judge import judge
+                from verifier.judging.misreading import misread_names
+
+                if faults := misread_names(judge(file)):
+                    raise file.document.refusal(*faults)
+            return file  # type: ignore[return-value]
+    raise refused(path, loader.kind, loader.rules, loader.findings)
+
+
+def load_text(path: str, text: str, *, written_from: Any = None, boards: str | None = None) -> GameFile:
+    """A log that the program has made, as it would be read back from this path."""
+    file = load_file(path, text, written_from=written_from, boards=boards)
+    assert isinstance(file, GameFile)
+    return file
+
+
+def refused(path: str, kind: Kind | None, rules: RuleSet | None, findings: Sequence[Finding]) -> InputError:
+    return InputError(
+        Report(
+            file=path,
+            kind=kind,
+            verdict="unchecked",
+            rules=rules.name if rules else None,
+            rules_revision=rules.revision if rules else None,
+            findings=tuple(findings),
+            not_checked=("everything, until the errors are mended",),
         )
-    return loaded
+    )
 
 
-def _unless_misread(loaded: GameFile | None) -> GameFile | None:
-    """Here, so that no command takes a garbled name for a broken rule."""
-    if loaded and loaded.entries and loaded.document.tally.not_unicode:
-        from verifier.judging.misreading import misread_names  # which needs a replay, and so this module
-
-        if faults := misread_names(loaded):
-            raise loaded.document.refusal(*faults)
-    return loaded
-
-
-def amended(loaded: GameFile, patch: Raw) -> GameFile:
+def amended(file: GameFile, patch: Raw) -> GameFile:
     """The same log under a scenario that a ruling has changed. Raises FaultError if that has an error."""
-    value = patched(loaded.whole_scenario, dict(patch))
+    value = patched(file.whole_scenario, dict(patch))
     if fixed := [key for key in ("rules", "sides") if key in patch]:
         raise FaultError(SCHEMA.fault(f"{quote(fixed[0])} cannot be amended"))
     if not isinstance(value.get("map"), dict):
         raise FaultError(SCHEMA.fault("the map must stay inside the log"))
-    loader = _Loader(loaded.board_folder)
+    loader = _Loader(file.board_folder)
     with loader.gathering():
-        loader.read_scenario(loaded.document._replace(base=("entries",), value=value))
+        loader.read_scenario(file.document._replace(base=("entries",), value=value))
     for finding in loader.findings:
         if finding.severity == "error":
             raise FaultError(SCHEMA.fault(finding.message))
-    return loaded._replace(scenario=loader.scenario, whole_scenario=value)
+    assert loader.scenario
+    return file._replace(scenario=loader.scenario, whole_scenario=value)
 
 
 class _Loader:
@@ -125,7 +145,7 @@ class _Loader:
     def _add(self, document: Document, faults: Sequence[Fault], warnings: Sequence[Fault] = ()) -> None:
         self.findings += document.findings([*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings])
 
-    def load(self, document: Document) -> GameFile | None:
+    def load(self, document: Document) -> LoadedFile | None:
         self.kind = kind_of(document.value)
         entries: Sequence[Raw] = ()
         if self.kind == "log":
@@ -144,6 +164,8 @@ class _Loader:
             raise document.refusal(SCHEMA.fault(message))
         if self.map is None or any(finding.severity == "error" for finding in self.findings):
             return None
+        if self.rules is None or self.scenario is None:
+            return MapFile(document, self.map, tuple(self.findings))
         return GameFile(
             document,
             self.kind,
@@ -228,11 +250,8 @@ class _Loader:
         if len(set(scenario.calendar.sides)) > 1:
             own: list[Fault] = []
             game = rules.start(scenario, own)
-            advice = (
-                _not_from_stand_ins(scenario_advice(game, rules), scenario, faults)
-                if self._for_an_author
-                else []
-            )
+            if self._for_an_author:
+                advice = _not_from_stand_ins(scenario_advice(game, rules), scenario, faults)
             faults += _not_from_stand_ins(own, scenario, faults)
         self._add(document, faults, advice)
 

@@ -100,7 +100,9 @@ def _extend(loaded: GameFile, parcel: IncomingMailing, accept: bool, set_aside: 
     if shared == start + len(incoming):
         return Delivery(loaded, None, ())
     try:
-        extended = as_loaded(loaded.document.source.path, {**log, "entries": [*have[:start], *incoming]})
+        extended = as_loaded(
+            loaded.document.source.path, {**log, "entries": [*have[:start], *incoming]}, loaded.board_folder
+        )
     except CommandError as error:
         raise CommandError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
     assert extended.scenario

@@ -44,7 +44,7 @@ def account_lines(played: JudgedLog, report: Report, first: int) -> Iterator[str
     for number, why in (played.sealed_replay.proposals() if played.sealed_replay else {}).items():
         found.setdefault(number, []).append(f"a proposal: {why}")
     for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
-        outcome = played.replay.outcomes.get(number)
+        outcome = played.outcomes.of(number)  # type: ignore[attr-defined]
         yield plain(f"{number:>4}. {in_plain_words(entry)}" + " (proved)" * ("proof" in entry))
         yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
 

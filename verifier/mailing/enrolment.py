@@ -36,7 +36,7 @@ def _side(loaded: GameFile, name: str) -> str:
 def new_log(scenario: GameFile, path: str, players: Mapping[str, str]) -> GameFile:
     names = {_side(scenario, side): legible(name) for side, name in players.items()}
     named = {"players": names} if names else {}
-    loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []})
+    loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []}, scenario.board_folder)
     write_atomically(path, loaded.document.source.text.encode())
     return loaded
 

@@ -7,6 +7,7 @@ from verifier.engine.entries import Raw, names
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement
+from verifier.engine.observers import Observer
 from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndJudgement, PhaseJudgement
 from verifier.engine.position import ELIMINATED, ids
@@ -34,7 +35,7 @@ class _Choice(NamedTuple):
     needs_mark: bool = True
 
 
-class AuthorshipCheck:
+class AuthorshipCheck(Observer):
     def __init__(self, rules: RuleSet, game: Game[Any], history: History) -> None:
         self._rules, self._game, self._history = rules, game, history
         self._ledger = history.ledger
@@ -108,29 +109,28 @@ class AuthorshipCheck:
                 f"mailing {mailing.number} asks for dice, but {opponent} has had no chance to {chance}"
             )
 
-    def watch(self, entry: Raw, ruling: Judgement) -> list[Fault]:
-        """Called for each entry once it is judged, before it is played."""
+    def judged(self, entry: Raw, judgement: Judgement) -> list[Fault]:
         number = self._game.entry
         if not is_play(entry):
             return []
-        faults = [*self.requests.played(number, entry, ruling), *self._unproved(entry)]
+        faults = [*self.requests.played(number, entry, judgement), *self._unproved(entry)]
         mailing = self._ledger.mailing_with(number) if number > self._ledger.inherited else None
         opponent = self._ledger.opponent(mailing.signer) if mailing else None
-        if number <= self._ledger.inherited and ruling.actors:
-            self._floor[ruling.actors[0].side] = self._game.now
-        self.consent.weigh(entry, ruling)
+        if number <= self._ledger.inherited and judgement.actors:
+            self._floor[judgement.actors[0].side] = self._game.now
+        self.consent.weigh(entry, judgement)
         if mailing and opponent:
-            self._note_chances(mailing.number, opponent, ruling)
+            self._note_chances(mailing.number, opponent, judgement)
         if (author := self._ledger.author_of(number)) in self._ledger.sides:
-            faults += self._authorship(entry, ruling, mailing, str(author))
-        elif isinstance(ruling, EndJudgement):
-            self.consent.weigh_end(entry, ruling, ())
+            faults += self._authorship(entry, judgement, mailing, str(author))
+        elif isinstance(judgement, EndJudgement):
+            self.consent.weigh_end(entry, judgement, ())
         if "on_behalf" in entry and not mailing:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
-        self._advances.note(entry, ruling)
+        self._advances.note(entry, judgement)
         return faults
 
-    def watch_lapses(self, rolls: Sequence[OwedRoll]) -> list[Fault]:
+    def lapsed(self, rolls: Sequence[OwedRoll]) -> list[Fault]:
         if self._game.on_earlier_terms or not self._game.scenario.document.get("proved_dice"):
             return []
         subjects = listing(roll.named for roll in rolls)
@@ -146,16 +146,16 @@ class AuthorshipCheck:
             elif "result" in entry.get("claims", ()) or entry["type"] == "select":
                 yield DICE_UNPROVED.fault("the scenario requires proved dice, but this result has none")
 
-    def _note_chances(self, mailing: int, opponent: str, ruling: Judgement) -> None:
+    def _note_chances(self, mailing: int, opponent: str, judgement: Judgement) -> None:
         game = self._game
         if self._last_step:
             self._chances.setdefault(*self._last_step)
             self._last_step = None
-        if isinstance(ruling, MoveJudgement) and mailing not in self._chances:
-            steps = ruling.trip.steps
+        if isinstance(judgement, MoveJudgement) and mailing not in self._chances:
+            steps = judgement.trip.steps
             for index, step in enumerate(steps, 1):
                 if step.hex is not None and game.could_fire_at(opponent, step.hex):
-                    chance = f"fire at {ids(ruling.actors)} in {game.names[step.hex]} (entry {game.entry})"
+                    chance = f"fire at {ids(judgement.actors)} in {game.names[step.hex]} (entry {game.entry})"
                     if all(later.hex == step.hex for later in steps[index:]):
                         self._last_step = mailing, chance
                     else:
@@ -163,13 +163,13 @@ class AuthorshipCheck:
                     break
 
     def _authorship(
-        self, entry: Raw, ruling: Judgement, mailing: Mailing | None, author: str
+        self, entry: Raw, judgement: Judgement, mailing: Mailing | None, author: str
     ) -> Iterator[Fault]:
         """`mailing` is None for the draft, where `send` has yet to mark the choices."""
-        choice = self._choice(entry, ruling, mailing, author)
+        choice = self._choice(entry, judgement, mailing, author)
         deeds = [f"{author} {choice.deed}"] if choice else []
-        if isinstance(ruling, EndJudgement):
-            self.consent.weigh_end(entry, ruling, deeds)
+        if isinstance(judgement, EndJudgement):
+            self.consent.weigh_end(entry, judgement, deeds)
         elif deeds:
             self.consent.propose(deeds[0])
         if choice is None or mailing is None:
@@ -182,39 +182,41 @@ class AuthorshipCheck:
             self.unmarked.append(self._game.entry)
             yield NOT_YOURS.fault(f"{deeds[0]}, without marking it on_behalf")
 
-    def _choice(self, entry: Raw, ruling: Judgement, mailing: Mailing | None, author: str) -> _Choice | None:
+    def _choice(
+        self, entry: Raw, judgement: Judgement, mailing: Mailing | None, author: str
+    ) -> _Choice | None:
         opponent, kind = self._game.opponent(author), entry["type"]
-        if isinstance(ruling, PhaseJudgement):
-            return self._passage(ruling.passed, mailing, opponent)
-        if isinstance(ruling, EndJudgement):
-            return self._ending(entry, ruling, mailing, opponent)
-        side = ruling.actors[0].side if ruling.actors else ruling.side
+        if isinstance(judgement, PhaseJudgement):
+            return self._passage(judgement.passed, mailing, opponent)
+        if isinstance(judgement, EndJudgement):
+            return self._ending(entry, judgement, mailing, opponent)
+        side = judgement.actors[0].side if judgement.actors else judgement.side
         if kind == "edit" or "proof" in entry or not (side == opponent or self._names_both_sides(entry)):
             return None
         deed = f"writes this {quote(kind)} entry for {opponent}"
         if kind not in self._rules.routine:
             return _Choice(deed, "and it is not a routine choice")
-        if is_only_way(self._rules, self._game, entry, ruling):
+        if is_only_way(self._rules, self._game, entry, judgement):
             return None
         return _Choice(deed, needs_mark=side == opponent)
 
     def _names_both_sides(self, entry: Raw) -> bool:
-        """A ruling goes by its first unit. The first release went by that alone."""
+        """A judgement goes by its first unit. The first release went by that alone."""
         units = map(self._game.find_unit, names(entry.get("then", entry).get("units", [])))
         sides = {unit.side for unit in units if unit and unit.status != ELIMINATED}
         return len(sides) > 1 and not self._game.on_earlier_terms
 
     def _ending(
-        self, entry: Raw, ruling: EndJudgement, mailing: Mailing | None, opponent: str
+        self, entry: Raw, judgement: EndJudgement, mailing: Mailing | None, opponent: str
     ) -> _Choice | None:
-        if ruling.reason != COMPLETED:
+        if judgement.reason != COMPLETED:
             if is_concession(entry, opponent):
                 return None
-            objection = "" if ruling.reason == "draw" else f"which only {opponent} or a referee may do"
-            return _Choice(f"ends the game by {ruling.reason} for {opponent} too", objection)
+            objection = "" if judgement.reason == "draw" else f"which only {opponent} or a referee may do"
+            return _Choice(f"ends the game by {judgement.reason} for {opponent} too", objection)
         if self._game.on_earlier_terms:
             return None
-        if choice := self._passage(ruling.passed, mailing, opponent):
+        if choice := self._passage(judgement.passed, mailing, opponent):
             return choice._replace(needs_mark=False)
         if chance := mailing and self._chances.get(mailing.number):
             return _Choice(f"ends the game, but {opponent} has had no chance to {chance}", needs_mark=False)

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from hashlib import sha256
 from itertools import takewhile
+from operator import is_
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
@@ -16,6 +18,8 @@ from verifier.text.prose import counted, entry_numbers
 from verifier.text.spelling import lowered
 
 BY_A_STRANGER = "by a referee whose join is not yet under the seals of both players"
+BY_THE_REFEREE, BY_BOTH_PLAYERS, UNSIGNED = "by the referee", "by both players", "unsigned"
+_READ_HERE = frozenset(("join", "seal", "ruling", "agree"))
 
 
 class Member(NamedTuple):
@@ -45,11 +49,16 @@ class Authority(NamedTuple):
 class Ledger:
     """Stops at the first seal that is broken: nothing after it is known to be anybody's."""
 
-    def __init__(self, log: Raw, entries: Sequence[Raw], sides: Sequence[str]) -> None:
-        """`log` is as it was parsed, and `entries` are the first of its entries, tidied."""
+    def __init__(
+        self, log: Raw, entries: Sequence[Raw], sides: Sequence[str], earlier: "Ledger | None" = None
+    ) -> None:
+        """`log` is as it was parsed, and `entries` are the first of its entries, tidied.
+
+        `earlier` is the ledger of a longer or shorter copy. What it has verified is not verified again.
+        """
         self.game: str = log.get("game", "")
-        self.sides = sides
-        self._log, self._entries = log, entries
+        self.sides, self.entries = sides, entries
+        self._written: Sequence[Raw] = log.get("entries", ())[: len(entries)]
         self.members: dict[str, Member] = {}
         self.chains: dict[str, list[Chain]] = {}
         self.mailings: list[Mailing] = []
@@ -60,28 +69,57 @@ class Ledger:
         self.applicants: dict[int, Member] = {}  # joins that count only by a ruling
         self._adopted: dict[str, int] = {}  # each side's join, if it signs the entries before it
         self.broken: tuple[int, Fault] | None = None
-        self.is_signed = any(entry["type"] in ("join", "seal") for entry in entries)
         self.opening = signing.opening_hash(log) if signing.is_self_contained(log) else None
-        for number, entry in enumerate(entries, 1):
-            if entry["type"] == "join":
-                self._join(number, entry)
-            elif entry["type"] == "seal":
-                self._seal(number, entry)
-            elif entry["type"] == "ruling" and not self.is_signed:
-                self.authority[number] = Authority(number, "unsigned")
-            if self.broken:
-                break
+        # Each signature that holds, and each run of entries that fits its hash, need be checked only once.
+        self._signatures: set[tuple[str, str, bytes]] = earlier._signatures if earlier else set()
+        self._hashed: dict[str, Sequence[Raw]] = earlier._hashed if earlier else {}
+        numbers = [number for number, entry in enumerate(entries, 1) if entry["type"] in _READ_HERE]
+        self.is_signed = any(entries[number - 1]["type"] in ("join", "seal") for number in numbers)
+        self._read(numbers)
         self._seal_numbers = [mailing.entry for mailing in self.mailings]
         # How many entries both players signed by joining. No seal says who wrote which of them.
         self.inherited = min(self._adopted.get(side, 1) for side in sides) - 1
         for number, entry in enumerate(entries[: self.inherited], 1):
             if entry["type"] == "ruling":
-                self.authority[number] = Authority(number, "by both players")
-        earlier = list(takewhile(lambda mailing: mailing.proposals is None, self.mailings))
-        self.first_release = earlier[-1].entry if earlier else 0  # how many entries it sealed
+                self.authority[number] = Authority(number, BY_BOTH_PLAYERS)
+        oldest = list(takewhile(lambda mailing: mailing.proposals is None, self.mailings))
+        self.first_release = oldest[-1].entry if oldest else 0  # how many entries it sealed
         # How many of those keep its terms: it takes both players' seals, since anybody can write an old one.
-        latest = {mailing.signer: mailing.entry for mailing in earlier}
+        latest = {mailing.signer: mailing.entry for mailing in oldest}
         self.earlier_terms = min(latest.get(side, 0) for side in sides)
+
+    def _read(self, numbers: Sequence[int]) -> None:
+        unsealed: list[int] = []  # rulings and agreements
+        for number in numbers:
+            entry = self.entries[number - 1]
+            if entry["type"] == "join":
+                self._join(number, entry)
+            elif entry["type"] == "seal":
+                self._seal(number, entry, unsealed)
+                unsealed = []
+            elif self.is_signed:
+                unsealed.append(number)
+            elif entry["type"] == "ruling":
+                self.authority[number] = Authority(number, UNSIGNED)
+            if self.broken:
+                break
+
+    def _is_signed_by(self, key: str, number: int, message: bytes) -> bool:
+        signature = self._written[number - 1].get("signature", "")  # none, if the key is respelt
+        if (key, signature, message) not in self._signatures:
+            if not signing.is_signature(key, signature, message):
+                return False
+            self._signatures.add((key, signature, message))
+        return True
+
+    def _has_hash(self, entries: Sequence[Raw], digest: str) -> bool:
+        known = self._hashed.get(digest)
+        # The very same objects, since to Python 1 equals true.
+        if known is None or len(known) != len(entries) or not all(map(is_, known, entries)):
+            if signing.entries_hash(entries) != digest:
+                return False
+            self._hashed[digest] = entries
+        return True
 
     def mailing_with(self, entry: int) -> Mailing | None:
         index = bisect_left(self._seal_numbers, entry)
@@ -149,10 +187,11 @@ class Ledger:
         role = lowered(entry["side"]) if "side" in entry else REFEREE
         member = Member(role, entry.get("name"), entry["key"], number)
         why, adopts = None, entry["opening"] != self.opening
-        if not signing.is_signed_by(member.key, self.game, self._log["entries"][number - 1]):
+        message = signing.signed_bytes(self.game, self._written[number - 1])
+        if not self._is_signed_by(member.key, number, message):
             why = f"the join of {role} (entry {number}) is not as it was signed, or is from another game"
         elif adopts and not self._is_adoption(number, role):
-            played = any(each["type"] != "join" for each in self._entries[: number - 1])
+            played = any(each["type"] != "join" for each in self.entries[: number - 1])
             what = "the scenario, the players or earlier entries" if played else "the scenario or the players"
             why = f"{what} have been changed since {role} joined"
         elif (role in self.sides) != ("side" in entry):
@@ -160,7 +199,7 @@ class Ledger:
         elif REFEREE in self.sides:
             why = f'a side is called "{REFEREE}", so its seals could not be told from a referee\'s'
         if why:
-            seals = (at for at in range(number, len(self._entries)) if self._entries[at]["type"] == "seal")
+            seals = (at for at in range(number, len(self.entries)) if self.entries[at]["type"] == "seal")
             seal = next(seals, None)
             self._break(number if seal is None else seal + 1, why)
         elif self.mailings or role in self.members or member.key in self._keys:
@@ -171,26 +210,27 @@ class Ledger:
                 self._adopted[role] = number
 
     def _is_adoption(self, number: int, role: str) -> bool:
-        if self.mailings or role in self.members or self._entries[number - 1]["key"] in self._keys:
+        if self.mailings or role in self.members or self.entries[number - 1]["key"] in self._keys:
             return False
-        earlier = self._log["entries"][: number - 1]
-        return bool(self._entries[number - 1]["opening"] == signing.adoption_hash(self.opening, earlier))
+        earlier = self._written[: number - 1]
+        return bool(self.entries[number - 1]["opening"] == signing.adoption_hash(self.opening, earlier))
 
     def _admit(self, member: Member, base: int) -> None:
         self.members[member.role] = member
         self._keys.add(member.key)
-        join = self._entries[member.entry - 1]
+        join = self.entries[member.entry - 1]
         self.chains.setdefault(member.role, []).append(Chain(join["chain"], join["salt"], base))
 
     def _break(self, number: int, why: str) -> None:
         due = len(self.mailings) + 1
-        if self._entries[number - 1]["type"] == "seal":
+        if self.entries[number - 1]["type"] == "seal":
             self.broken = number, SEAL_BROKEN.fault(f"mailing {due} is broken: {why}", mailing=due)
         else:
             self.broken = number, SEAL_BROKEN.fault(why, mailing=None)
 
-    def _seal(self, number: int, seal: Raw) -> None:
-        if why := self._flaw(number, seal):
+    def _seal(self, number: int, seal: Raw, to_weigh: Sequence[int]) -> None:
+        message = signing.signed_bytes(self.game, self._written[number - 1])
+        if why := self._flaw(number, seal, message):
             self._break(number, why)
             return
         mailing = Mailing(
@@ -198,7 +238,7 @@ class Ledger:
             seal["signer"],
             seal["first"],
             number,
-            signing.seal_hash(self.game, self._log["entries"][number - 1]),
+            sha256(message).hexdigest(),
             seal["requests"] and seal["signer"] != REFEREE,
             seal["date"],
             seal["rules_revision"],
@@ -207,18 +247,18 @@ class Ledger:
         self.mailings.append(mailing)
         if "chain" in seal:
             self.chains[mailing.signer].append(Chain(seal["chain"], seal["salt"], mailing.number))
-        for at in range(mailing.first, number):
-            self._weigh(at, self._entries[at - 1], mailing)
+        for at in to_weigh:
+            self._weigh(at, self.entries[at - 1], mailing)
 
-    def _flaw(self, number: int, seal: Raw) -> str | None:
-        written, signer, due = self._log["entries"], seal["signer"], len(self.mailings) + 1
+    def _flaw(self, number: int, seal: Raw, message: bytes) -> str | None:
+        written, signer, due = self._written, seal["signer"], len(self.mailings) + 1
         last = self.mailings[-1] if self.mailings else None
         if missing := [role for role in (signer, *self.sides) if role not in self.members]:
             return f"there is no join for {missing[0]} before its seal"
-        if not signing.is_signed_by(self.members[signer].key, self.game, written[number - 1]):
+        if not self._is_signed_by(self.members[signer].key, number, message):
             return f"its seal has been altered, or was not made with the key of {signer}"
         if seal["mailing"] != due:
-            return self._out_of_sequence(seal, signing.seal_hash(self.game, written[number - 1]))
+            return self._out_of_sequence(seal, sha256(message).hexdigest())
         if seal["opening"] != self.opening:
             return f"the scenario or the players are not those that {signer} sealed"
         if seal["previous"] != (last.hash if last else None):
@@ -229,7 +269,7 @@ class Ledger:
         if (seal["first"], seal["last"]) != (first, number - 1):
             sealed = counted(max(0, seal["last"] - seal["first"] + 1), "entry", "entries")
             return f"{signer} sealed {sealed} from entry {seal['first']}, not {number - first} from {first}"
-        if seal["hash"] != signing.entries_hash(written[first - 1 : number - 1]):
+        if not self._has_hash(written[first - 1 : number - 1], seal["hash"]):
             span = entry_numbers(range(first, number)) if number > first else "its entries"
             return f"something in {span} has been changed or moved since {signer} sealed it"
         return None
@@ -247,14 +287,14 @@ class Ledger:
 
     def _weigh(self, number: int, entry: Raw, mailing: Mailing) -> None:
         if entry["type"] == "ruling" and mailing.signer == REFEREE:
-            self._grant(number, Authority(number, "by the referee"), mailing)
+            self._grant(number, Authority(number, BY_THE_REFEREE), mailing)
         elif entry["type"] == "agree" and (ruling := entry["entry"]) < mailing.first:
-            if self._entries[ruling - 1]["type"] != "ruling" or ruling in self.authority:
+            if self.entries[ruling - 1]["type"] != "ruling" or ruling in self.authority:
                 return
             if mailing.signer == REFEREE:
-                self._grant(ruling, Authority(number, "by the referee"), mailing)
+                self._grant(ruling, Authority(number, BY_THE_REFEREE), mailing)
             elif not self._has_sealed_since(mailing.signer, ruling):
-                self._grant(ruling, Authority(number, "by both players"), mailing)
+                self._grant(ruling, Authority(number, BY_BOTH_PLAYERS), mailing)
 
     def _has_sealed_since(self, signer: str, entry: int) -> bool:
         """Before the latest mailing. An offer that never lapsed could be kept until the game went badly."""
@@ -263,7 +303,7 @@ class Ledger:
 
     def _grant(self, ruling: int, authority: Authority, mailing: Mailing) -> None:
         self.authority[ruling] = authority
-        entry = self._entries[ruling - 1]
+        entry = self.entries[ruling - 1]
         member = self.applicants.get(entry["entry"]) if entry["action"] == "replace-key" else None
         if member and member.entry < ruling and member.key not in self._keys:
             # Its chain was chosen before this seal was made, so this seal can take over an open request.

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 from verifier.engine.entries import Raw
+from verifier.engine.game import Game
+from verifier.engine.observers import Observer
 from verifier.engine.replay import EntryFaults, Replay, each_code_once
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.uncertainty import Unverified
@@ -19,51 +22,53 @@ from verifier.text.spelling import lowered
 
 
 class SealedReplay:
-    def __init__(self, rules: RuleSet, replay: Replay, history: History) -> None:
-        self._rules, self._replay, self.history = rules, replay, history
+    def __init__(
+        self, rules: RuleSet, game: Game[Any], history: History, observers: Sequence[Observer] = ()
+    ) -> None:
+        self._rules, self._game, self.history = rules, game, history
         self.ledger = ledger = history.ledger
-        self.conduct = AuthorshipCheck(rules, replay.game, history)
-        replay.watch, replay.watch_lapses = self.conduct.watch, self.conduct.watch_lapses
-        self._verdicts: dict[int, EntryFaults] = {}
+        self.authorship = AuthorshipCheck(rules, game, history)
+        # Last, since it may alter the judgement of an end, and the others show that as it was written.
+        self.replay = replay = Replay(rules, game, [*observers, self.authorship])
+        self._faults: dict[int, EntryFaults] = {}
         self._states: dict[tuple[int, str], str] = {}
         self._last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
-        self.schedule = Interruptions(replay, history, self._play, self._add, self._pass_over)
-        self.schedule.run()
+        self.interruptions = Interruptions(replay, history, self._play, self._add, self._pass_over)
+        self.interruptions.run()
+        self.schedule, self.conduct = self.interruptions, self.authorship  # OLD
         self._turn_to(len(history.entries) + 1)  # a draft may go on from here
-        for number, faults in (*history.faults.items(), *self.conduct.seal_faults.items()):
+        for number, faults in (*history.faults.items(), *self.authorship.seal_faults.items()):
             self._add(number, *faults)
         if ledger.broken:
             self._add(*ledger.broken)
-            replay.game.entry = ledger.broken[0]
-            replay.game.uncertainty.leave_unchecked(
-                "seals, and who wrote what, from the first that is broken"
-            )
+            game.entry = ledger.broken[0]
+            game.uncertainty.leave_unchecked("seals, and who wrote what, from the first that is broken")
         self._hear_disputes()
-        if winner := replay.game.victory.winner:
-            loser = replay.game.opponent(winner)
-            replay.game.victory.is_in_dispute = any(
+        if winner := game.victory.winner:
+            loser = game.opponent(winner)
+            game.victory.is_in_dispute = any(
                 entry <= self._last_before_win and ledger.signer_of(entry) != loser
                 for entry in self.proposals()
             )
 
-    def verdicts(self) -> list[EntryFaults]:
-        return [self._verdicts[number] for number in sorted(self._verdicts)]
+    def faults(self) -> list[EntryFaults]:
+        return [self._faults[number] for number in sorted(self._faults)]
 
-    def without_consent(self, unverified: list[Unverified]) -> list[Unverified]:
-        """What stays on trust."""
-        return list(self.conduct.consent.still_on_trust(unverified))
+    @property
+    def still_on_trust(self) -> list[Unverified]:
+        return list(self.authorship.consent.still_on_trust(self._game.uncertainty.on_trust))
 
     def proposals(self) -> dict[int, str]:
         """The sealed entries that stay on trust, in order, each with its reasons."""
         reasons: dict[int, dict[str, None]] = {}
-        for each in self.conduct.consent.still_on_trust(self._replay.game.uncertainty.on_trust):
+        for each in self.still_on_trust:
             if each.entry <= self.ledger.sealed:
                 reasons.setdefault(each.entry, {})[each.why] = None
         return {entry: "; ".join(reasons[entry]) for entry in sorted(reasons)}
 
     def _turn_to(self, number: int) -> None:
-        self.conduct.catch_up(number)
-        game = self._replay.game
+        self.authorship.catch_up(number)
+        game = self._game
         game.author, game.on_earlier_terms = (
             self.ledger.author_of(number),
             number <= self.ledger.earlier_terms,
@@ -71,44 +76,42 @@ class SealedReplay:
 
     def _play(self, number: int, entry: Raw) -> None:
         self._turn_to(number)
-        if not self._replay.game.victory.winner:
+        if not self._game.victory.winner:
             self._last_before_win = max(self._last_before_win, number)
-        if verdict := self._replay.play(number, entry):
-            self._merge(verdict)
+        if found := self.replay.play(number, entry):
+            self._merge(found)
 
     def _pass_over(self, number: int, entry: Raw) -> None:
-        self.conduct.catch_up(number)
-        self._add(number, *self.conduct.requests.passed_over(entry))
+        self.authorship.catch_up(number)
+        self._add(number, *self.authorship.requests.passed_over(entry))
 
     def _add(self, number: int, *faults: Fault) -> None:
         if faults:
             signer = self.ledger.signer_of(number)
             self._merge(EntryFaults(number, None if signer == REFEREE else signer, None, faults))
 
-    def _merge(self, verdict: EntryFaults) -> None:
-        earlier = self._verdicts.get(verdict.entry)
+    def _merge(self, found: EntryFaults) -> None:
+        earlier = self._faults.get(found.entry)
         if earlier:
-            verdict = earlier._replace(faults=each_code_once([*earlier.faults, *verdict.faults]))
-        self._verdicts[verdict.entry] = verdict
+            found = earlier._replace(faults=each_code_once([*earlier.faults, *found.faults]))
+        self._faults[found.entry] = found
 
     def _is_shown(self, entry: int, code: str) -> bool:
         if code == PROPOSAL:
             return entry in self._proposed
-        return entry in self._verdicts and any(
-            fault.rule.code == code for fault in self._verdicts[entry].faults
-        )
+        return entry in self._faults and any(fault.rule.code == code for fault in self._faults[entry].faults)
 
     @cached_property
     def _proposed(self) -> set[int]:
         """Accepted or not."""
-        return {each.entry for each in (*self._replay.game.uncertainty.on_trust, *self.history.unverified)}
+        return {each.entry for each in (*self._game.uncertainty.on_trust, *self.history.unverified)}
 
     def _was_perhaps_shown(self, target: int, by: int) -> bool:
         """Whether the log, or the rules, have changed under a finding since an entry named it."""
         history = self.history
         return (
             self.ledger.under_other_rules(target, by, self._rules.revision)
-            or target in self.schedule.void
+            or target in self.interruptions.void
             or any(amendment >= by for amendment in history.amendments)
             or self._last_drop[min(target, by)] >= by
         )
@@ -145,30 +148,30 @@ class SealedReplay:
         elif code in PROPOSAL_CODES and (by := self.history.accepted.get(target, number)) < number:
             yield BAD_PROTEST.fault(f"entry {target} stands: it was accepted in entry {by}", ("entry",))
         elif passed := self.history.passed_by(author, target, number):
-            deed = "has played on from it" if code in PROPOSAL_CODES else "accepted it by playing on"
-            message = f"the {code} of entry {target} stands: {author} {deed} (entry {passed})"
+            did = "has played on from it" if code in PROPOSAL_CODES else "accepted it by playing on"
+            message = f"the {code} of entry {target} stands: {author} {did} (entry {passed})"
             yield BAD_PROTEST.fault(message, ("entry",))
         else:
             self._states[target, code] = "protested"
 
-    def state_of(self, verdict: EntryFaults, code: str) -> str | None:
+    def state_of(self, entry: int, code: str) -> str | None:
         """None if the seals do not show it."""
-        if state := self._states.get((verdict.entry, code)):
+        if state := self._states.get((entry, code)):
             return state
-        author = self.ledger.author_of(verdict.entry)
+        author = self.ledger.author_of(entry)
         opponent = self.ledger.opponent(author) if author else None
         if opponent is None:
             return None
-        passed = self.history.played_on(opponent, verdict.entry, len(self.history.entries) + 1)
-        is_accepted = code in PROPOSAL_CODES and verdict.entry in self.history.accepted
+        passed = self.history.played_on(opponent, entry, len(self.history.entries) + 1)
+        is_accepted = code in PROPOSAL_CODES and entry in self.history.accepted
         return "standing" if passed or is_accepted else "fresh"
 
     def seals(self) -> dict[str, object] | None:
         """What a report shows, so that two copies of a game can be compared."""
         ledger = self.ledger
-        if not (ledger.is_signed):
+        if not ledger.is_signed:
             return None
-        request = self.conduct.requests.open
+        request = self.authorship.requests.open
         keys: Sequence[dict[str, object]] = [
             {"role": member.role, "name": member.name, "fingerprint": fingerprint(member.key)}
             for member in ledger.members.values()

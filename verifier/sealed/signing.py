@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import rfc8785
@@ -61,17 +62,17 @@ def seal_hash(game: str, seal: Raw) -> str:
     return hashlib.sha256(signed_bytes(game, seal)).hexdigest()
 
 
+@lru_cache
 def _is_weak(key: str) -> bool:
     """A point of order 1, 2, 4 or 8: anybody can sign for one, so its owner could deny a seal."""
     y = int.from_bytes(bytes.fromhex(key), "little") % 2**255
     return y * (y * y - 1) * (121665 * y**4 - 121666 * (2 * y * y - 1)) % _PRIME == 0
 
 
-def is_signed_by(key: str, game: str, entry: Raw) -> bool:
+def is_signature(key: str, signature: str, message: bytes) -> bool:
     try:
-        public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
-        public.verify(bytes.fromhex(entry["signature"]), signed_bytes(game, entry))
-    except (InvalidSignature, ValueError, KeyError):  # the last, if the key "signature" is respelt
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
+    except (InvalidSignature, ValueError):
         return False
     return not _is_weak(key)
 

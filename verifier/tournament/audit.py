@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import SHARED_DICE
-from verifier.loading.game_file import GameFile, load_file
+from verifier.judging.judge import open_game
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding
 from verifier.text.prose import counted
 from verifier.tournament.copies import families
@@ -52,7 +53,7 @@ def audit_games(reader: GameSummariser, games: Sequence[Summary], skipped: Seque
     """Raises InputError if a file that has to be read again has changed since."""
 
     def again(game: Summary) -> GameFile:
-        return load_file(os.path.join(reader.folder, *game.file.split("/")))
+        return open_game(os.path.join(reader.folder, *game.file.split("/")), boards=reader.boards)
 
     findings = {game.file: list(game.findings) for game in games if game.findings}
     originals, forked = {}, set()

@@ -7,19 +7,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verifier.checking.folders import is_foreign
 from verifier.engine.entries import Raw
-from verifier.engine.judgement import Judgement
-from verifier.engine.replay import EntryFaults, Replay
+from verifier.engine.observers import Observer
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.stamps import write_stamped
 from verifier.files.writing import CommandError
 from verifier.findings import Fault
+from verifier.judging.judge import judge, open_any
 from verifier.judging.judged_log import JudgedLog, play, report_of
 from verifier.loading.documents import unopened
-from verifier.loading.game_file import GameFile, load_file
+from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.subjects import page_subject
 from verifier.report import Finding, InputError, Report
@@ -40,11 +40,12 @@ class GameSummariser(NamedTuple):
     officials: Sequence[Official] = ()
     roster: Roster | None = None
     site: str | None = None  # where the pages go
+    boards: str | None = None  # the folder of VASL boards
 
     def read(self, path: str) -> Summary | None:
         """None if it is JSON of another kind, a scenario or a map."""
         try:
-            return self._summary(load_file(path))
+            return self._summary(open_any(path, boards=self.boards))
         except InputError as error:
             report = error.report
             is_other = report.kind != "log" if report.kind else is_foreign(report)
@@ -65,10 +66,11 @@ class GameSummariser(NamedTuple):
         first = next((each for each in errors if each.code == TOO_LARGE.code), errors[0])
         return Summary(self.name_of(path), "unchecked", _tallies(findings), (first,))
 
-    def _summary(self, loaded: GameFile) -> Summary | None:
-        if loaded.kind != "log":
+    def _summary(self, loaded: LoadedFile) -> Summary | None:
+        if not isinstance(loaded, GameFile) or loaded.kind != "log":
             return None
-        whole = play(loaded, make_replay=_Attributing)
+        rolled_for = _Rollers()
+        whole = judge(loaded, None, [rolled_for])
         extent = extent_of(whole)
         seals: Raw = (whole.sealed_replay and whole.sealed_replay.seals()) or {}
         played = whole
@@ -84,7 +86,7 @@ class GameSummariser(NamedTuple):
         faults = [*scenario_faults(played, self.officials), *mismatches]
         kinds = Counter(entry["type"] for entry in played.loaded.entries)
         answers = _answers_in_draft(whole, extent.counted)
-        faces, rollers = _dice(whole, max(answers, default=extent.counted))
+        faces, rollers = _dice(whole, rolled_for, max(answers, default=extent.counted))
         is_broken = bool(seals) and not seals["intact"]  # then its page must show where
         page, no_page = self._page(loaded if is_broken else played.loaded, file, whole.entries)
         summary = Summary(
@@ -134,23 +136,15 @@ class GameSummariser(NamedTuple):
         return page, []
 
 
-class _Attributing(Replay):
+class _Rollers(Observer):
     """Notes the side that each roll is made for."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.rolled_for: dict[int, str | None] = {}
-        self._playing: Raw | None = None
+    def __init__(self) -> None:
+        self.sides: dict[int, str | None] = {}
 
-    def play(self, number: int, entry: Raw, workings: list[str] | None = None) -> EntryFaults | None:
-        self._playing = entry
-        return super().play(number, entry, workings)
-
-    def judge(self, entry: Raw) -> Judgement:
-        ruling = super().judge(entry)
-        if entry is self._playing and "dice" in entry:
-            self.rolled_for[self.game.entry] = ruling.actors[0].side if ruling.actors else ruling.side
-        return ruling
+    def after(self, entry: Raw, faults: Sequence[Fault]) -> None:
+        if "dice" in entry:
+            self.sides[self.game.entry] = self.game.acting_side
 
 
 def _with_broken_seal(report: Report, whole: JudgedLog) -> Report:
@@ -185,9 +179,8 @@ def _answers_in_draft(whole: JudgedLog, counted: int) -> list[int]:
     return list(takewhile(proved.__contains__, (number for number in rolls if number > counted)))
 
 
-def _dice(played: JudgedLog, last: int) -> tuple[bytes, bytes]:
+def _dice(played: JudgedLog, rolled_for: _Rollers, last: int) -> tuple[bytes, bytes]:
     """Typed dice under a seal are its signer's, whichever side they were rolled for."""
-    assert isinstance(played.replay, _Attributing)
     seats = {side: index for index, side in enumerate(played.game.scenario.calendar.sides)}
     faces, rollers = bytearray(), bytearray()
     for number, entry in enumerate(played.loaded.entries[:last], 1):
@@ -197,7 +190,7 @@ def _dice(played: JudgedLog, last: int) -> tuple[bytes, bytes]:
                 if played.sealed_replay and "proof" not in entry
                 else None
             )
-            side = signer or played.replay.rolled_for.get(number)
+            side = signer or rolled_for.sides.get(number)
             faces.extend(map(int, dice))
             rollers.extend([seats.get(side or "", NOBODY)] * len(dice))
     return bytes(faces), bytes(rollers)

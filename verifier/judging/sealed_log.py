@@ -1,0 +1,102 @@
+"""A judged log that has something of play by mail in it. This module brings in the cryptography."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from verifier.engine.entries import Raw
+from verifier.engine.observers import Observer
+from verifier.engine.replay import EntryFaults
+from verifier.engine.uncertainty import Unverified
+from verifier.judging.judged_log import JudgedLog
+from verifier.loading.game_file import GameFile, amended
+from verifier.sealed.history import History
+from verifier.sealed.kinds import SEALED_TYPES
+from verifier.sealed.ledger import Ledger
+from verifier.sealed.replay import SealedReplay
+from verifier.sealed.requests import Request
+
+# Past either limit, a protest of something that its author did not list as a proposal waits for a ruling.
+_MOST_REPLAYS = 20
+_MOST_REPLAYED = 100_000  # entries
+
+
+def ledger_of(file: GameFile, length: int | None = None, earlier: Ledger | None = None) -> Ledger:
+    """Of its first so many entries, or all. No seal that `earlier` has verified is verified again."""
+    return Ledger(file.document.value, file.entries[:length], file.scenario.calendar.sides, earlier)
+
+
+class SealedLog(JudgedLog):
+    ledger: Ledger
+
+    def __init__(self, file: GameFile, ledger: Ledger, observers: Sequence[Observer] = ()) -> None:
+        """Judges the entries that the ledger has read."""
+        length = len(ledger.entries)
+        self._sealed = sealed = _Replays(file, ledger).up_to(length, observers)
+        super().__init__(file, length, sealed.replay, sealed.faults())
+        self.ledger, self.history = ledger, sealed.history
+        self.dropped, self.void = sealed.history.dropped, sealed.interruptions.void
+        self.proved = sealed.authorship.requests.proved
+        self.unmarked = sealed.authorship.unmarked  # routine choices for the opponent that lack their mark
+        self.sealed_replay = sealed  # OLD
+
+    def can_go_on_with(self, entries: Sequence[Raw]) -> bool:
+        if any(entry["type"] in SEALED_TYPES or "during" in entry for entry in entries):
+            return False
+        return not (entries and self._sealed.interruptions.is_open)
+
+    @property
+    def open_request(self) -> Request | None:
+        return self._sealed.authorship.requests.open
+
+    def proposals(self) -> dict[int, str]:
+        return self._sealed.proposals()
+
+    def has_played_on(self, side: str, entry: int) -> bool:
+        return self.history.played_on(side, entry, self.length + 1) is not None
+
+    def can_protest(self, side: str, entry: int) -> bool:
+        """Whether the side is still in time to."""
+        return not self.history.passed_by(side, entry, self.length + 1)
+
+    def is_answered(self, proposal: int) -> bool:
+        return proposal in self.history.accepted or proposal in self.history.protested
+
+    def _seals(self) -> Mapping[str, Any] | None:
+        return self._sealed.seals()
+
+    def _state_of(self, found: EntryFaults, code: str) -> str:
+        return self._sealed.state_of(found.entry, code) or super()._state_of(found, code)
+
+    def _imported(self) -> int:
+        return 0
+
+    def _unverified(self) -> Sequence[Unverified]:
+        return self._sealed.still_on_trust
+
+
+class _Replays:
+    """The replay of a log, and those that its protests call for."""
+
+    def __init__(self, file: GameFile, ledger: Ledger) -> None:
+        self._file, self._ledger = file, ledger
+        self._proposed: dict[int, bool] = {}  # by protest
+        self._replays = self._replayed = 0
+
+    def up_to(self, length: int, observers: Sequence[Observer] = ()) -> SealedReplay:
+        latest = self._file
+
+        def amend(patch: Raw) -> None:
+            nonlocal latest
+            latest = amended(latest, patch)
+
+        history = History(self._ledger.entries[:length], self._ledger, amend, self._was_proposed)
+        return SealedReplay(latest.rules, latest.rules.start(latest.scenario, []), history, observers)
+
+    def _was_proposed(self, target: int, protest: int) -> bool:
+        """A seal lists its proposals, but its signer must gain nothing by leaving one out."""
+        if protest not in self._proposed:
+            self._replays += 1
+            self._replayed += protest
+            is_affordable = self._replays <= _MOST_REPLAYS and self._replayed <= _MOST_REPLAYED
+            self._proposed[protest] = is_affordable and target in self.up_to(protest - 1).proposals()
+        return self._proposed[protest]
