@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verifier.engine.conditions import cites
 from verifier.engine.ruleset import View
 from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
-from verifier.rules.starter_kit.sight.by_hexes import Sight
+from verifier.rules.starter_kit.hedges import sheet
+from verifier.rules.starter_kit.hedges.sheet import HEDGE_TEM, Shelter
+from verifier.rules.starter_kit.sight.sight import Sight
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.terrain import OPEN_GROUND, WOODS, Terrain
+from verifier.rules.starter_kit.terrain import OPEN_GROUND, Terrain
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
-_HEDGE_TEM = 1
+_TERRAIN_CHART = "Starter Kit 1.1.1"
 _AIRBURST = -1
 _ROAD = OPEN_GROUND._replace(name="the road")
 _WEAPON_NAMES = {Kind.MORTAR: "a mortar", Kind.DC: "a demolition charge", Kind.FT: "a flamethrower"}
@@ -57,89 +59,103 @@ def with_other_holder(game: StarterKitGame, shot: Shot, supposed: Supposition) -
 
 
 def cover_of(game: StarterKitGame, shot: Shot, supposed: Supposition) -> Cover:
-    terrain = _ROAD if supposed.on_road else game.ground.terrain(shot.target)
-    hedge, lost = _hedge_cover(game, shot, supposed)
+    in_hex = game.ground.terrain(shot.target)
+    terrain = _ROAD if supposed.on_road else in_hex
+    hedge, remark = _hedge_cover(game, shot, supposed)
+    hedge_counts = hedge is not None and sheet.gives_tem_against(shot.weapon)
     shelters = [(terrain.tem, terrain.name)] if terrain.tem else []
-    remarks = []
-    if hedge:
-        name = f"the hedge {game.grid.hexside_name(hedge)}"
-        if shot.weapon is None:
-            shelters.append((_HEDGE_TEM, name))
-        else:
-            remarks.append(f"{name} gives nothing against {_WEAPON_NAMES[shot.weapon]}")
-    elif lost:
-        remarks.append(
-            f"the hedge {game.grid.hexside_name(lost)} does not count, since the firer holds the advantage"
-        )
-    if shot.weapon != Kind.MORTAR and _has_height(game, shot):
+    if hedge and hedge_counts:
+        shelters.append((HEDGE_TEM, _named(game, hedge)))
+    if has_height_advantage(game, shot):
         shelters.append((1, "height advantage"))
-    if (vehicle := game.forces.parked_in(shot.target)) and any(unit.is_infantry for unit in shot.targets):
+    if vehicle := sheltering_vehicle(game, shot):
         shelters.append((1, f"the vehicle {vehicle.id}"))
 
-    tem, why = max(shelters, key=lambda shelter: shelter[0], default=(0, terrain.name))
+    tem, why = sheet.best_shelter(shelters) if shelters else (0, terrain.name)
     if len(shelters) > 1:
         why += f", not added to {listing(name for _, name in shelters if name != why)}"
-    if shot.weapon == Kind.MORTAR and game.ground.terrain(shot.target) is WOODS:
+    if sheet.is_airburst(in_hex, shot.weapon):
         tem, why = _AIRBURST, "an airburst in woods"
-    elif shot.weapon == Kind.FT:
+    elif ignores_tem(shot.weapon):
         tem, why = 0, "no TEM counts against a flamethrower"
-    cancelled = _ffmo_cancelled(game, shot, terrain, hedge, shelters)
-    return Cover(
-        tem,
-        "; ".join([why, *remarks]),
-        cancelled is None,
-        cancelled or "it is moving in open ground",
-        hedge is not None and shot.weapon is None,
-    )
+    if remark:
+        why += f"; {remark}"
+    no_ffmo = why_no_ffmo(game, shot, terrain, hedge, shelters)
+    return Cover(tem, why, no_ffmo is None, no_ffmo or "it is moving in open ground", hedge_counts)
 
 
-def _hedge_cover(
-    game: StarterKitGame, shot: Shot, supposed: Supposition
-) -> tuple[Hexside | None, Hexside | None]:
-    """A hedge that covers the target against any one firer; and one that the advantage cancels."""
-    lost = None
-    for sight in shot.lines.values():
-        if sight.cover is None:
-            continue
-        steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
-        holds = (
-            game.advantages.holder(sight.cover) == shot.side
-            if supposed.firer_holds is None
-            else supposed.firer_holds
-        )
-        if sight.range == 1 and holds and (steady or not supposed.broken_behind_hedge):
-            lost = sight.cover
-        else:
-            return sight.cover, None
-    return None, lost
+def _named(game: StarterKitGame, hedge: Hexside) -> str:
+    return f"the hedge {game.grid.hexside_name(hedge)}"
 
 
-def _has_height(game: StarterKitGame, shot: Shot) -> bool:
+def _hedge_cover(game: StarterKitGame, shot: Shot, supposed: Supposition) -> tuple[Hexside | None, str]:
+    """The hedge that covers the target; and why a hedge gives no TEM, if one does not."""
+    hedged = [sight for sight in shot.lines.values() if sight.cover]
+    if not hedged:
+        return None, ""
+    hedge = sheet.cover_against_group(_cover_against(game, shot, sight, supposed) for sight in hedged)
+    if hedge is None:
+        assert hedged[-1].cover
+        return None, f"{_named(game, hedged[-1].cover)} does not count, since the firer holds the advantage"
+    if shot.weapon and not sheet.gives_tem_against(shot.weapon):
+        return hedge, f"{_named(game, hedge)} gives nothing against {_WEAPON_NAMES[shot.weapon]}"
+    return hedge, ""
+
+
+def _cover_against(game: StarterKitGame, shot: Shot, sight: Sight, supposed: Supposition) -> Hexside | None:
+    assert sight.cover
+    firer_holds = supposed.firer_holds
+    if firer_holds is None:
+        firer_holds = game.advantages.holder(sight.cover) == shot.side
+    if not sheet.is_lost_to_advantage(sight.range, firer_holds=firer_holds):
+        return sight.cover
+    # The sheet speaks only of Good Order units, so the scenario may let others keep their cover.
+    steady = any(unit.in_good_order for unit in game.position.enemies_at(shot.target, shot.side))
+    return sight.cover if supposed.broken_behind_hedge and not steady else None
+
+
+@cites(_TERRAIN_CHART)
+def has_height_advantage(game: StarterKitGame, shot: Shot) -> bool:
+    """A target has +1 against fire from below, unless from a mortar or over the hexside that it climbed."""
     ground, source = game.ground, shot.source
-    if not ground.level(shot.target):
+    if shot.target not in ground.levels or shot.weapon is Kind.MORTAR:
         return False
-    climbed = (
-        hexside(source, shot.target)
-        if shot.at_movers and source and ground.climbs(source, shot.target)
-        else None
-    )
+    climbed = None
+    if shot.at_movers and source and ground.climbs(source, shot.target):
+        climbed = hexside(source, shot.target)
     return any(
         ground.level(viewer) < ground.level(shot.target) and climbed not in sight.entry
         for viewer, sight in shot.lines.items()
     )
 
 
-def _ffmo_cancelled(
-    game: StarterKitGame, shot: Shot, terrain: Terrain, hedge: Hexside | None, shelters: list[tuple[int, str]]
+@cites(_TERRAIN_CHART)
+def sheltering_vehicle(game: StarterKitGame, shot: Shot) -> Piece | None:
+    """A vehicle or wreck that stands still gives +1 to infantry in its hex."""
+    vehicle = game.forces.parked_in(shot.target)
+    return vehicle if vehicle and any(unit.is_infantry for unit in shot.targets) else None
+
+
+@cites("Starter Kit 4.2")
+def ignores_tem(weapon: Kind | None) -> bool:
+    """No TEM counts against a flamethrower."""
+    return weapon is Kind.FT
+
+
+@cites("Starter Kit 3.3.3")
+def why_no_ffmo(
+    game: StarterKitGame, shot: Shot, terrain: Terrain, hedge: Hexside | None, shelters: Sequence[Shelter]
 ) -> str | None:
+    """FFMO is for unpinned infantry that moves in open ground, with no shelter and no hindrance."""
     if not shot.at_movers or not any(unit.is_infantry for unit in shot.targets):
         return "the target is not moving infantry"
-    if all(Marker.PINNED in unit.marks for unit in shot.targets):
+    if all(unit.is_pinned for unit in shot.targets):
         return "the target is pinned"
     if terrain not in (OPEN_GROUND, _ROAD):
         return f"{terrain.name} is not open ground"
-    if hedge:
-        return f"the hedge {game.grid.hexside_name(hedge)} cancels it"
+    if sheet.cancels_ffmo(hedge):
+        assert hedge
+        return f"{_named(game, hedge)} cancels it"
     if shelters:
         return f"{shelters[0][1]} cancels it"
     return "a hindrance cancels it" if any(sight.hindrances for sight in shot.lines.values()) else None
@@ -152,7 +168,8 @@ def describe_line(game: StarterKitGame, viewer: Hex, target: Hex, sight: Sight) 
     if sight.block:
         return f"{line}, blocked by {sight.block}"
     hindrances = f" ({sight.hindrance_text()})" if sight.hindrances else ""
-    hindrances += ", which is too close to call" * sight.varies
+    if sight.varies:
+        hindrances += ", which is too close to call"
     return f"{line}, clear, hindrance {sight.hindrance}{hindrances}"
 
 

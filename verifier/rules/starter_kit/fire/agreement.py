@@ -6,7 +6,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import AGREED_SIGHT, CLOSE_SIGHT, NO_LOS, SIGHT_MISMATCH
 from verifier.rules.starter_kit.entries import Fire
-from verifier.rules.starter_kit.sight.by_hexes import Sight
+from verifier.rules.starter_kit.sight.sight import Sight
 from verifier.text.prose import listing
 
 CLOSE_CALL = "it turns on a line of sight that is too close to call"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from verifier.engine.evidence import Mark
 from verifier.engine.position import GOOD_ORDER, Position, doing
 from verifier.hexes.coordinates import Hex, Hexside
+from verifier.rules.starter_kit.hedges import sheet
 from verifier.rules.starter_kit.state.uncertainty import StarterKitUncertainty
 from verifier.rules.starter_kit.terrain import Ground
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -17,6 +18,10 @@ class Hold(NamedTuple):
     units: Sequence[Piece]  # the only Good Order units there at the time
     taken_from: str | None = None
     decree: str | None = None  # why it holds, where both sides set up there
+
+    @property
+    def since(self) -> str:
+        return f"entry {self.entry}" if self.entry else "set-up"
 
 
 class Advantages:
@@ -46,21 +51,19 @@ class Advantages:
             if place in hedges_of:
                 for hedge in hedges_of[place]:
                     if settled or hedge[0] in stacks or hedge[1] in stacks:
-                        self._review_hedge(hedge, entry, settled=settled)
+                        self._review_hedge(hedge, entry, settled)
 
-    def _review_hedge(self, hedge: Hexside, entry: int, *, settled: bool) -> None:
-        steady, sides, beside = [], set(), self.beside(hedge)
-        for unit in beside:
-            if unit.status == GOOD_ORDER and not unit.is_weapon:
-                steady.append(unit)
-                sides.add(unit.side)
-        alone = len(sides) == 1
-        self._uncertainty.review_hedge(hedge, beside, is_settled=alone or settled)
-        if alone and steady[0].side != self.holder(hedge):
-            self.holds[hedge] = Hold(steady[0].side, entry, steady, self.holder(hedge))
-            self.keepers[hedge] = set(steady)
-        elif alone:
-            self.keepers.setdefault(hedge, set()).update(steady)
+    def _review_hedge(self, hedge: Hexside, entry: int, settled: bool) -> None:
+        beside = self.beside(hedge)
+        steady = [unit for unit in beside if unit.status == GOOD_ORDER and unit.holds_ground]
+        side, holder = sheet.side_alone_at(steady), self.holder(hedge)
+        self._uncertainty.review_hedge(hedge, beside, is_settled=side is not None or settled)
+        if side is None:
+            return
+        if sheet.changes_hands(holder, side):
+            self.holds[hedge] = Hold(side, entry, steady, holder)
+            self.keepers[hedge] = set()
+        self.keepers.setdefault(hedge, set()).update(steady)
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""
@@ -82,9 +85,7 @@ class Advantages:
         hold = self.holds.get(hedge)
         label = "nobody has the advantage"
         if hold:
-            label = (
-                f"{hold.side} has the advantage,\nsince {f'entry {hold.entry}' if hold.entry else 'set-up'}"
-            )
+            label = f"{hold.side} has the advantage,\nsince {hold.since}"
         return Mark("hold", hedge, label, self.history(hedge), self.holder(hedge))
 
     def markers(self) -> Iterator[Mark]:
@@ -99,7 +100,7 @@ class Advantages:
         hold = self.holds.get(hedge)
         if hold is None:
             return f"nobody holds {name}, since neither side has had it to itself"
-        since = f"{hold.side} has held {name} since {f'entry {hold.entry}' if hold.entry else 'set-up'}"
+        since = f"{hold.side} has held {name} since {hold.since}"
         if hold.decree:
             return f"{since}, {hold.decree}"
         only = "the only Good Order unit" + ("s" if len(hold.units) > 1 else "")

@@ -7,14 +7,9 @@ from functools import cache, partial
 from verifier.engine.budget import Budget
 from verifier.hexes.coordinates import Hex, distance
 from verifier.hexes.lines import footprint, runs_into
-from verifier.rules.starter_kit.sight.by_drawing import drawn_sight
-from verifier.rules.starter_kit.sight.by_hexes import (
-    BLINDING_HINDRANCE,
-    Screens,
-    Sight,
-    obstacles_at,
-    sight_between,
-)
+from verifier.rules.starter_kit.sight.by_drawing import DrawnTrace
+from verifier.rules.starter_kit.sight.by_hexes import HexTrace, obstacles_at
+from verifier.rules.starter_kit.sight.sight import BLINDING_HINDRANCE, Screens, Sight, Trace
 from verifier.rules.starter_kit.terrain import Ground
 
 _NO_SCREENS = Screens({}, set(), lambda place: None)
@@ -23,12 +18,12 @@ _RECALLED_FOR_ONE_TRACED = 16
 
 
 class Sights:
-    """The ground never changes, so a line that meets no screen is judged only once."""
+    """The ground never changes, so each line is traced only once."""
 
     def __init__(self, ground: Ground, screens: Screens) -> None:
         self._ground, self._screens = ground, screens
-        self._trace = drawn_sight if ground.drawing else sight_between
-        self._bare: dict[tuple[Hex, Hex], Sight] = {}
+        self._trace = DrawnTrace if ground.drawing else HexTrace
+        self._bare: dict[tuple[Hex, Hex], tuple[Trace, Sight]] = {}  # each as it is with no screens
         # From each hex: those that have been looked at, and which of them the bare ground leaves clear.
         self._looked_at: defaultdict[Hex, set[Hex]] = defaultdict(set)
         self._clear: defaultdict[Hex, set[Hex]] = defaultdict(set)
@@ -42,19 +37,23 @@ class Sights:
             self._looked_at.clear()
             self._clear.clear()
 
-    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
-        sight = self._bare.get((viewer, target))
-        if sight is None:
+    def _traced(self, viewer: Hex, target: Hex) -> tuple[Trace, Sight]:
+        known = self._bare.get((viewer, target))
+        if known is None:
             self._remembered += 1
-            sight = self._bare[viewer, target] = self._trace(self._ground, viewer, target, _NO_SCREENS)
-        return sight
+            trace = self._trace(self._ground, viewer, target)
+            known = self._bare[viewer, target] = trace, trace.through(_NO_SCREENS)
+        return known
+
+    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
+        return self._traced(viewer, target)[1]
 
     def between(self, viewer: Hex, target: Hex) -> Sight:
         self._make_room()
-        sight, (smoke, vehicles, _) = self._unscreened(viewer, target), self._screens
+        (trace, sight), (smoke, vehicles, _) = self._traced(viewer, target), self._screens
         if vehicles.isdisjoint(sight.touched[1:-1]) and (not smoke or smoke.keys().isdisjoint(sight.touched)):
             return sight
-        return self._trace(self._ground, viewer, target, self._screens)
+        return trace.through(self._screens)
 
     def seen(self, viewer: Hex, hexes: Set[Hex], budget: Budget | None = None) -> set[Hex]:
         """Those that are in sight, beyond doubt. Raises `SearchTooLongError` if the budget is spent."""
@@ -81,9 +80,11 @@ class Sights:
 
     def glimpsed(self, viewer: Hex, hexes: Set[Hex]) -> list[Hex]:
         """Those to which the line is too close to call."""
+        if not self._ground.drawing:
+            return []
         return [
             target
-            for target in (sorted(hexes) if self._ground.drawing else ())
+            for target in sorted(hexes)
             if not self.is_plainly_blocked(viewer, target) and self.between(viewer, target).doubt
         ]
 
@@ -120,5 +121,7 @@ class Sights:
         if not smoke and distance(viewer, target) <= BLINDING_HINDRANCE:
             return False
         sight = self._unscreened(viewer, target)
-        worst = sight.hindrance + sight.varies + len(vehicles.intersection(sight.touched))
+        worst = sight.hindrance + len(vehicles.intersection(sight.touched))
+        if sight.varies:
+            worst += 1
         return (bool(smoke) or worst >= BLINDING_HINDRANCE) and not self.between(viewer, target).is_clear
