@@ -1,7 +1,5 @@
 """The `verifier` command: a module for each subcommand, which is imported only when it is asked for."""
 
-import atexit
-import gc
 import io
 import os
 import re

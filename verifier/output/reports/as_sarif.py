@@ -5,6 +5,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
@@ -25,6 +26,7 @@ from verifier.output.reports.for_ci import (
 from verifier.output.reports.summary import Totals
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding, Report
+from verifier.rules import BUILT_IN
 from verifier.text.prose import clip, counted
 from verifier.verdicts import ON_TRUST
 
@@ -57,12 +59,11 @@ def sarif_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
     files, notices = [], []
     for report in reports:
         totals.add(report)
-        known = rules_by_code([report.rules] if report.rules else []) | {ON_TRUST.code: ON_TRUST}
         findings = (*report.findings, *trust_findings(report, is_allowed=run.trust))
         for finding, fingerprint in zip(findings, _fingerprints(findings), strict=True):
             if finding.code not in rules:
                 stand_in = Rule(finding.code, finding.severity, finding.rule, finding.rule, finding.message)
-                rules[finding.code] = _descriptor(known.get(finding.code, stand_in))
+                rules[finding.code] = _descriptor(_rules_under(report.rules).get(finding.code, stand_in))
             result = _result(finding, report, list(rules).index(finding.code), fingerprint)
             (suppressed if is_settled(finding) else results).append(result)
         files.append({"uri": _uri(report.file)} | {key: getattr(report, key) for key in _FILE_KEYS})
@@ -160,3 +161,10 @@ def _uri(path: str) -> str:
         return place.as_uri() if place.is_absolute() else quote(os.fsencode(place.as_posix()))
     except UnicodeEncodeError:  # a name that this system's files cannot have
         return quote(place.as_posix(), errors="backslashreplace")
+
+
+@cache
+def _rules_under(rule_set: str | None) -> dict[str, Rule]:
+    """A bare map and a plug-in borrow the advice of the built-in games."""
+    names = [*BUILT_IN, rule_set] if rule_set else BUILT_IN
+    return rules_by_code(names) | {ON_TRUST.code: ON_TRUST}
