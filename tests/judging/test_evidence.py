@@ -11,6 +11,7 @@ from tests.support.mail_players import firefight, start
 from verifier.engine.evidence import Mark, Ray, Track
 from verifier.judging.frames import chronicle
 from verifier.loading.game_file import load_file
+from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.counters import Counters
 from verifier.output.pictures.geometry import box_round
 from verifier.output.pictures.overlays import Overlays
@@ -165,7 +166,7 @@ def test_every_breach_is_shown_whole_and_ends_where_the_check_does(write, part):
         assert last == {
             key: [unit["hex"], unit["status"]] for key, unit in report.position["units"].items()
         }, name
-        overlays = Overlays(Counters(scenario["sides"]), box_round(names), ())
+        overlays = Overlays(Counters(scenario["sides"], artwork_for(None)), box_round(names), ())
         for frame in frames:
             under, over, _ = overlays.layers([*frame.overlays, *frame.markers])
             ElementTree.fromstring(f"<g>{under}{over}</g>")

@@ -49,6 +49,7 @@ class Artwork(NamedTuple):
     grave_banners: tuple[str, ...] = ()
     tabs: Mapping[str, str] = NOTHING  # by mark
     marks: Mapping[str, MarkStyle] = NOTHING  # in the order of the key
+    risks: tuple[str, ...] = ()  # examples of what can befall units on a route
     headlines: Mapping[str, Callable[[Raw], str]] = NOTHING  # by entry type, where its order reads badly
 
     def joined_with(self, other: "Artwork") -> "Artwork":

@@ -1,32 +1,21 @@
-"""What a ruling or a position can show on the map. Rules say what and where; pictures decide how it looks."""
+"""What a judgement or a position shows on the map. Rules say what and where; pictures decide how it looks."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside
 
-MarkKind = Literal[
-    "subject",  # the entry concerns this hex
-    "fault",
-    "total-zone",
-    "partial-zone",
-    "choice",  # where the units could go
-    "hindrance",
-    "obstacle",
-    "crossing",
-    "sum",
-    "hold",  # the advantage that an entry turns on
-    "advantage",
-    "objective",
-    "area",  # for set-up, entry or exit
-    "smoke",
-    "residual",
-    "wreck",
-]
+MarkKind = str
 
 
 class Mark(NamedTuple):
-    kind: MarkKind
+    """Any game has these kinds; its artwork may add others.
+
+    "subject" is a hex that the entry concerns, "fault" is where it fails, "choice" is where units could go,
+    "sum" is some arithmetic, "objective" is a victory hex, and "area" is for set-up, entry or exit.
+    """
+
+    kind: str
     place: Hex | Hexside
     label: str = ""  # a word or a figure, written on the map
     words: str = ""  # the same in full
@@ -46,7 +35,7 @@ class Track(NamedTuple):
 
 
 class Ray(NamedTuple):
-    kind: Literal["attack", "clear", "blocked", "close"]
+    kind: str  # one of the arrows of the game's artwork
     start: Hex
     end: Hex
 

@@ -19,7 +19,8 @@ from verifier.judging.origins import step_in_words
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.page.steps import Steps
-from verifier.output.pictures.map_renderer import MapRenderer, asset
+from verifier.output.pictures.artwork import style_sheet, symbols
+from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import STATES, seal_lines, state_lines
 from verifier.output.reports.headline import tally_of
@@ -83,8 +84,8 @@ def game_page(loaded: GameFile, *, left_out: int = 0) -> str:
         players={lowered(side): name for side, name in players.items()},
         renderer=renderer,
         scene=renderer.scene(renderer.overlays.layers(frames[-1].markers), renderer.overlays.layers(())),
-        symbols=asset("symbols.svg"),
-        style=asset("map.css") + own_asset("page.css"),
+        symbols=symbols(renderer.artwork),
+        style=style_sheet(renderer.artwork) + own_asset("page.css"),
         script=script,
         script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=data,

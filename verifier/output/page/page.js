@@ -345,7 +345,7 @@ class Viewer {
       return row;
     });
     $("units").replaceChildren(...rows);
-    fill("holds", all("marker advantage ").map((marker) => marker[2]));
+    fill("holds", all("marker ").flatMap(([, , words]) => (words ? [words] : [])));
   }
 }
 

@@ -3,15 +3,17 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from verifier.engine.artwork import Artwork, Shape
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Mark
+from verifier.engine.position import OFF_MAP
 from verifier.judging.frames import Frame, Token
 from verifier.judging.origins import step_in_words, unjudged_in
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.counters import state_of
-from verifier.output.pictures.map_renderer import MapRenderer, focus_of
+from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.reports.as_text import waiting_lines
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import clip, listing, quote
@@ -19,8 +21,10 @@ from verifier.text.prose import clip, listing, quote
 _LONGEST_HEADLINE = 200
 
 
-def _headline(entry: Raw) -> str:
+def _headline(entry: Raw, artwork: Artwork) -> str:
     """The dice and the claims have places of their own."""
+    if own := artwork.headlines.get(entry["type"]):
+        return own(entry)
     apart = ("claims",) if entry["type"] == "roll" else ("claims", "dice")
     words = in_plain_words({key: value for key, value in entry.items() if key not in apart})
     units = names(entry.get("units", []))
@@ -29,15 +33,13 @@ def _headline(entry: Raw) -> str:
             return "A gap between logs"
         case "note":
             return f"“{clip(entry['text'], _LONGEST_HEADLINE)}”"
-        case "advantage":
-            return f"{entry['side']} claims the advantage at {entry['hexside']}"
         case "move":
             sign, way = (" -> ", "by") if "path" in entry else (" to ", "to")
             verb = "move" if len(units) > 1 else "moves"
             return f"{listing(units)} {verb} {way} {words.partition(sign)[2]}"
     if units and words.startswith(opening := " ".join(units) + " "):
         verb, _, rest = words.removeprefix(opening).partition(" ")
-        way = " by" * ("path" in entry and verb.rstrip("s") in ("retreat", "rout"))
+        way = " by" if "path" in entry and verb.rstrip("s") == entry["type"] else ""
         return f"{listing(units)} {verb}{way} {rest}".rstrip()
     return words
 
@@ -55,7 +57,8 @@ def _claims(entry: Raw) -> str:
 
 
 def _slot(mark: Mark) -> str:
-    return f"marker {mark.kind} {mark.place}" + f" {mark.words}" * (mark.kind == "area")
+    slot = f"marker {mark.kind} {mark.place}"
+    return f"{slot} {mark.words}" if mark.kind == "area" else slot  # areas may overlap
 
 
 class Steps:
@@ -85,7 +88,7 @@ class Steps:
         workings = () if is_told else frame.workings
         step = {
             "when": plain(str(frame.moment)),
-            "words": plain(_headline(entry)) if entry else "The start",
+            "words": plain(_headline(entry, self._renderer.artwork)) if entry else "The start",
             "origin": plain(_origin(entry)),
             "claims": plain(_claims(entry)),
             "dice": entry.get("dice"),
@@ -97,7 +100,9 @@ class Steps:
             "under": evidence.under,
             "over": evidence.over,
             "key": evidence.kinds,
-            "focus": focus_of(frame.overlays, [old.hex for old, _ in changes if old and old.hex is not None]),
+            "focus": self._renderer.focus(
+                frame.overlays, [old.hex for old, _ in changes if old and old.hex is not None]
+            ),
             "set": changed,
         }
         return {"entry": frame.entry} | {key: value for key, value in step.items() if value}
@@ -118,8 +123,10 @@ class Steps:
         yield from ((slot, None) for slot in before if slot not in self._markers)
         for slot, mark in self._markers.items():
             if before.get(slot) != mark:
-                under, over, _ = self._renderer.overlays.layers([mark])
-                yield slot, [under, over, plain(mark.words)]
+                overlays = self._renderer.overlays
+                under, over, _ = overlays.layers([mark])
+                is_listed = overlays.shape_of(mark) is Shape.PENNANT
+                yield slot, [under, over, plain(mark.words) if is_listed else ""]
         for place in sorted(self._renderer.advance(frame)):
             yield f"stack {place}", self._renderer.stack(place)
         for _, token in frame.changes:
@@ -132,11 +139,13 @@ class Steps:
     def _change(self, old: Token | None, new: Token) -> str:
         if old is None:
             return f"{new.id} ({new.label}) comes into play"
-        parts = [f"{self._where(old) or 'off the map'} → {self._where(new)}"] * (
-            new.hex not in (None, old.hex)
-        )
-        parts += [f"now {new.label}"] * (old.label != new.label)
-        parts += [new.status.replace("-", " ")] * (old.status not in (new.status, "off-map"))
+        parts = []
+        if new.hex not in (None, old.hex):
+            parts.append(f"{self._where(old) or 'off the map'} → {self._where(new)}")
+        if old.label != new.label:
+            parts.append(f"now {new.label}")
+        if old.status not in (new.status, OFF_MAP):
+            parts.append(new.status.replace("-", " "))
         parts += [f"marked {mark}" for mark in sorted(new.marks - old.marks)]
         parts += [f"no longer {mark}" for mark in sorted(old.marks - new.marks) if new.hex is not None]
         return f"{new.id}: {'; '.join(parts)}" if parts else ""

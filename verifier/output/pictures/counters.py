@@ -5,73 +5,38 @@ from math import ceil, sqrt
 
 from markupsafe import Markup
 
+from verifier.engine.artwork import Artwork
 from verifier.engine.position import ELIMINATED, GOOD_ORDER
 from verifier.judging.frames import Token
 from verifier.output.pictures.geometry import CORNERS, bearing, centre
 from verifier.output.pictures.markup import Point, fitted, moved, tag, title
 from verifier.text.prose import clip
 
-_SIZE = 40
-_SYMBOLS = frozenset(
-    [
-        "infantry",
-        "cavalry",
-        "artillery",
-        "supply",
-        "leader",
-        "squad",
-        "half-squad",
-        "crew",
-        "machine-gun",
-        "mortar",
-        "dc",
-        "ft",
-        "gun",
-        "fully-tracked",
-        "armored-car",
-    ]
-)
+_SIZE, _GAP = 40, 2
 # For the first side, and for the second.
 _USUAL_COLOURS = ("#bcd0f0", "#8a3b2e")
-_COLOURS = {
-    "american": ("#cfdc8e", "#55631f"),
-    "british": ("#ecd3a0", "#7d5a22"),
-    "french": ("#b5cdf5", "#24468f"),
-    "german": ("#c5d5e0", "#3f5566"),
-    "italian": ("#d3d6c8", "#5a5f52"),
-    "russian": ("#e3b877", "#2f5d3a"),
-}
-# A counter has room for one banner, the first of these that applies; other marks go on tabs.
-_BANNERS = {
-    ELIMINATED: "LOST",
-    "broken": "BROKEN",
-    "melee": "MELEE",
-    "pinned": "PINNED",
-    "malfunctioned": "JAMMED",
-    "immobilised": "IMMOBILE",
-    "mired": "MIRED",
-    "bogged": "BOGGED",
-}
-_TABS = {"prep-fire": "PREP", "first-fire": "1st", "final-fire": "FINAL", "wounded": "WND", "pinned": "PIN"}
 _TAB_SPOTS = ((14, -1), (-14, -1), (13, -22.5), (-13, -22.5), (13, 23), (-13, 23))  # a banner hides two
 
 
 def state_of(token: Token) -> list[str]:
-    return [token.status] * (token.status != GOOD_ORDER) + sorted(token.marks)
+    marks = sorted(token.marks)
+    return marks if token.status == GOOD_ORDER else [token.status, *marks]
 
 
 class Counters:
-    def __init__(self, sides: Sequence[str]) -> None:
-        self._sides = sides
+    def __init__(self, sides: Sequence[str], artwork: Artwork) -> None:
+        self._sides, self.artwork = sides, artwork
         self._drawn: dict[Token, Markup] = {}
 
     def shade(self, side: str | None) -> str:
-        return "nobody" if side not in self._sides else "light" if side == self._sides[0] else "dark"
+        if side not in self._sides:
+            return "nobody"
+        return "light" if side == self._sides[0] else "dark"
 
     def colour(self, side: str | None) -> str:
         if side is None or side not in self._sides:
             return "#fff"
-        return _COLOURS.get(side, _USUAL_COLOURS)[self._sides.index(side)]
+        return self.artwork.side_colours.get(side, _USUAL_COLOURS)[self._sides.index(side)]
 
     def stack(self, tokens: Sequence[Token]) -> Markup:
         return tag("g", "stack", *(self.counter(*placed) for placed in _laid_out(tokens)))
@@ -86,25 +51,30 @@ class Counters:
         unplaced = token._replace(hex=None)
         if unplaced not in self._drawn:
             self._drawn[unplaced] = Markup().join(self._parts(token))
-        css = f"counter {self.shade(token.side)}" + " lost" * (token.status == ELIMINATED)
+        css = f"counter {self.shade(token.side)}"
+        if token.status == ELIMINATED:
+            css += " lost"
         return tag("g", css, self._drawn[unplaced], transform=moved(point, scale=scale), data_unit=token.id)
 
     def _parts(self, token: Token) -> Iterator[Markup]:
-        face, state = token.face, state_of(token)
+        face, state, artwork = token.face, state_of(token), self.artwork
         yield title(", ".join(filter(None, [f"{token.id}: {token.side} {token.label}", *state])))
         if face.facing is not None:
             yield tag("use", href="#facing", transform=moved((0, 0), bearing((0, 0), CORNERS[face.facing])))
         yield tag("use", href=f"#blank-{self.shade(token.side)}", fill=self.colour(token.side))
         yield fitted("name", clip(token.id, 12), (0, -10.5), 9, 33)
         yield fitted("values", clip(face.values, 14), (0, 17), 11, 34)
-        banner = next((each for each in _BANNERS if each in state), None)
+        banner = next((each for each in artwork.banners if each in state), None)
         if banner:
-            css = "banner grave" if banner in (ELIMINATED, "broken") else "banner"
-            yield tag("g", css, tag("use", href="#banner"), fitted("word", _BANNERS[banner], (0, 2.5), 9, 38))
+            css = "banner grave" if banner in artwork.grave_banners else "banner"
+            yield tag(
+                "g", css, tag("use", href="#banner"), fitted("word", artwork.banners[banner], (0, 2.5), 9, 38)
+            )
         else:
-            yield tag("use", "symbol", href=f"#{face.symbol if face.symbol in _SYMBOLS else 'other-unit'}")
-        tabs = [_TABS.get(mark, _initials(mark)) for mark in sorted(token.marks - {banner})]
-        for word, point in zip(tabs, _TAB_SPOTS[2 * bool(banner) :], strict=False):
+            symbol = face.symbol if face.symbol in artwork.unit_symbols else "other-unit"
+            yield tag("use", "symbol", href=f"#{symbol}")
+        tabs = [artwork.tabs.get(mark, _initials(mark)) for mark in sorted(token.marks - {banner})]
+        for word, point in zip(tabs, _TAB_SPOTS[2:] if banner else _TAB_SPOTS, strict=False):
             parts = tag("use", href="#tab"), fitted("word", word, (0, 2.3), 6.5, 14)
             yield tag("g", "tab", *parts, transform=moved(point))
 
@@ -116,11 +86,12 @@ def _laid_out(tokens: Sequence[Token]) -> Iterator[tuple[Token, Point, float]]:
     columns = ceil(sqrt(len(tokens)))
     rows = ceil(len(tokens) / columns)
     size = min(_SIZE, 54 / columns, 52 / rows)
+    scale = size / (_SIZE + _GAP) if len(tokens) > 1 else size / _SIZE
     for index, token in enumerate(tokens):
         row, column = divmod(index, columns)
         abreast = min(columns, len(tokens) - row * columns)
         point = x + size * (column - (abreast - 1) / 2), y + 3 + size * (row - (rows - 1) / 2)
-        yield token, point, size / (_SIZE + 2 * (len(tokens) > 1))
+        yield token, point, scale
 
 
 def _initials(mark: str) -> str:

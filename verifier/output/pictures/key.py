@@ -1,17 +1,17 @@
 """The key to a picture. Each sample is drawn by the code that draws the real thing."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Leg, Mark, MarkKind, Overlay, Ray, Track
+from verifier.engine.artwork import Artwork, MarkStyle, Shape, TerrainStyle
+from verifier.engine.evidence import Leg, Mark, Overlay, Ray, Track
 from verifier.hexes.coordinates import DIRECTIONS, hex_at, hexside
 from verifier.hexes.grid import Grid
 from verifier.maps.hexmap import HexMap
 from verifier.output.pictures.geometry import Box, between, centre, middle, near_end
 from verifier.output.pictures.markup import Point, tag
-from verifier.output.pictures.overlays import KEY, SPOTS, Overlays
+from verifier.output.pictures.overlays import Overlays
 from verifier.output.pictures.terrain import terrain_layer
 
 _HEX = hex_at(0, 0)  # which is on no map
@@ -19,23 +19,29 @@ _NEXT = _HEX + DIRECTIONS[2]
 _SIDE = hexside(_HEX, _NEXT)
 
 
-def _sample(kind: str, side: str) -> tuple[Overlay, Point, float]:
-    """With the point to look at, and how much to show round it."""
-    match kind:
-        case "track" | "faulty-leg":
-            return Track(None, [Leg(_HEX, "2", kind != "track")]), centre(_HEX), 28
-        case "leap":
-            return Track(_HEX, [Leg(_NEXT, is_known=False)]), between(centre(_HEX), middle(_SIDE)), 40
-        case "attack" | "clear" | "blocked" | "close":
+Sample = tuple[Overlay, Point, float]  # with the point to look at, and how much to show round it
+
+_PATHS: dict[str, Sample] = {
+    "track": (Track(None, [Leg(_HEX, "2")]), centre(_HEX), 28),
+    "faulty-leg": (Track(None, [Leg(_HEX, "2", is_faulty=True)]), centre(_HEX), 28),
+    "leap": (Track(_HEX, [Leg(_NEXT, is_known=False)]), between(centre(_HEX), middle(_SIDE)), 40),
+}
+
+
+def _sample(kind: str, style: MarkStyle, side: str) -> Sample:
+    match style.shape:
+        case Shape.ARROW:
             return Ray(kind, _HEX, _HEX + 2 * DIRECTIONS[2]), (75, 43), 40
-        case "crossing" | "hold":
+        case Shape.HEXSIDE:
             return Mark(kind, _SIDE), middle(_SIDE), 40
-        case "advantage":
+        case Shape.PENNANT:
             return Mark(kind, _SIDE, side=side), near_end(_SIDE), 15
-        case "total-zone" | "partial-zone":
+        case Shape.ZONE:
             return Mark(kind, _HEX), centre(_HEX), 21
-    mark = Mark(cast(MarkKind, kind), _HEX, side=side)
-    return (mark, SPOTS[kind], 19) if kind in SPOTS else (mark, centre(_HEX), 78)
+        case Shape.SYMBOL:
+            return Mark(kind, _HEX, side=side), style.offset, 19
+        case _:
+            return Mark(kind, _HEX, side=side), centre(_HEX), 78
 
 
 def _swatch(point: Point, size: float, *parts: Markup) -> Markup:
@@ -44,15 +50,15 @@ def _swatch(point: Point, size: float, *parts: Markup) -> Markup:
     return tag("svg", "swatch", ground, *parts, viewBox=str(box), width=22, height=22, aria_hidden="true")
 
 
-def exhibit_key(overlays: Overlays, side: str) -> dict[str, tuple[Markup, str]]:
+def overlay_key(overlays: Overlays, artwork: Artwork, side: str) -> dict[str, tuple[Markup, str]]:
     key = {}
-    for kind, words in KEY.items():
-        overlay, point, size = _sample(kind, side)
+    for kind, words in overlays.key.items():
+        overlay, point, size = _PATHS.get(kind) or _sample(kind, artwork.marks[kind], side)
         key[kind] = _swatch(point, size, *overlays.layers([overlay])[:2]), words
     return key
 
 
-def terrain_key(hexmap: HexMap) -> Iterator[tuple[Markup, str]]:
+def terrain_key(hexmap: HexMap, artwork: Artwork) -> Iterator[tuple[Markup, str]]:
     """Of the terrain that this map has."""
     if hexmap.drawing:
         from verifier.boards.picture import terrain_colours
@@ -63,10 +69,13 @@ def terrain_key(hexmap: HexMap) -> Iterator[tuple[Markup, str]]:
         return
     bare = HexMap(Grid([("", _HEX)]), {}, {}, {})
     if hexmap.levels:
-        yield _swatch(centre(_HEX), 60, terrain_layer(bare._replace(levels={_HEX: 1}))), "hill"
+        yield _swatch(centre(_HEX), 60, terrain_layer(bare._replace(levels={_HEX: 1}), artwork)), "hill"
     for kind in (kind for kind, places in hexmap.terrain.items() if places):
-        sample = terrain_layer(bare._replace(terrain={kind: frozenset([_HEX])}))
-        yield _swatch(centre(_HEX), 24 if kind == "grain" else 66, sample), kind.replace("-", " ")
+        sample = terrain_layer(bare._replace(terrain={kind: frozenset([_HEX])}), artwork)
+        yield (
+            _swatch(centre(_HEX), artwork.terrain.get(kind, TerrainStyle()).swatch, sample),
+            kind.replace("-", " "),
+        )
     for kind in (kind for kind, sides in hexmap.hexsides.items() if sides):
-        sample = terrain_layer(bare._replace(hexsides={kind: frozenset([_SIDE])}))
+        sample = terrain_layer(bare._replace(hexsides={kind: frozenset([_SIDE])}), artwork)
         yield _swatch(middle(_SIDE), 36, sample), kind.replace("-", " ")

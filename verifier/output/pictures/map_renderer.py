@@ -2,52 +2,50 @@
 
 from bisect import insort
 from collections.abc import Collection, Sequence
-from importlib.resources import files
 
 from markupsafe import Markup
 
+from verifier.engine.artwork import Shape
 from verifier.engine.evidence import Overlay, hexes_in
 from verifier.engine.position import ELIMINATED
 from verifier.hexes.coordinates import Hex
 from verifier.judging.frames import Frame, Token
 from verifier.loading.game_file import GameFile
+from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.counters import Counters
 from verifier.output.pictures.geometry import Box, box_round
-from verifier.output.pictures.key import exhibit_key, terrain_key
+from verifier.output.pictures.key import overlay_key, terrain_key
 from verifier.output.pictures.markup import joined, tag
 from verifier.output.pictures.overlays import Layers, Overlays
 from verifier.output.pictures.terrain import terrain_layer
 
 
-def asset(name: str) -> Markup:
-    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
-
-
 class MapRenderer:
-    def __init__(self, loaded: GameFile) -> None:
-        hexmap, rules = loaded.map, loaded.rules
+    def __init__(self, file: GameFile) -> None:
+        hexmap, rules = file.map, file.rules
         if rules:  # what does not count under them is left out
             hexmap = hexmap._replace(
                 terrain={kind: hexmap.terrain.get(kind, frozenset()) for kind in rules.terrain},
                 hexsides={kind: hexmap.hexsides.get(kind, frozenset()) for kind in rules.hexsides},
                 levels=hexmap.levels if rules.has_levels else {},
             )
-        sides = loaded.scenario.calendar.sides if loaded.scenario else ("", "")
+        sides = file.scenario.calendar.sides if file.scenario else ("", "")
+        self.artwork = artwork = artwork_for(rules)
         self.bounds = box_round(hexmap.grid.names, 8)
-        self.terrain = terrain_layer(hexmap)
-        self.terrain_key = list(terrain_key(hexmap))
-        self.counters = Counters(sides)
+        self.terrain = terrain_layer(hexmap, artwork)
+        self.terrain_key = list(terrain_key(hexmap, artwork))
+        self.counters = Counters(sides, artwork)
         self._stacks: dict[Hex, list[Token]] = {}
         self._hexes: dict[str, Hex] = {}  # of the units that are drawn
         self._order: dict[str, int] = {}
-        self._fallen: list[str] = []
+        self._just_lost: list[str] = []
         self.overlays = Overlays(self.counters, self.bounds, self._stacks)
-        self.key = exhibit_key(self.overlays, sides[0])
+        self.key = overlay_key(self.overlays, artwork, sides[0])
 
     def advance(self, frame: Frame) -> set[Hex]:
         """Play a frame, and say which stacks differ. A unit that is lost is still drawn in that frame."""
-        touched = {self._lift(name) for name in self._fallen}
-        self._fallen = []
+        touched = {self._lift(name) for name in self._just_lost}
+        self._just_lost = []
         for _, token in frame.changes:
             self._order.setdefault(token.id, len(self._order))
             place = self._lift(token.id) if token.id in self._hexes else None
@@ -55,7 +53,7 @@ class MapRenderer:
                 touched.add(place)
                 if token.status == ELIMINATED:
                     token = token._replace(hex=place)
-                    self._fallen.append(token.id)
+                    self._just_lost.append(token.id)
             if token.hex is not None:
                 touched.add(token.hex)
                 self._hexes[token.id] = token.hex
@@ -90,9 +88,8 @@ class MapRenderer:
         }
         return joined([self.terrain, *(tag("g", None, each, id=name) for name, each in layers.items())])
 
-
-def focus_of(overlays: Sequence[Overlay], also: Sequence[Hex] = ()) -> Box | None:
-    """Where to look. Zones are only the background."""
-    shown = (each for each in overlays if not getattr(each, "kind", "").endswith("-zone"))
-    hexes = [*also, *(place for each in shown for place in hexes_in(each))]
-    return box_round(hexes) if hexes else None
+    def focus(self, overlays: Sequence[Overlay], also: Sequence[Hex]) -> Box | None:
+        """Where to look."""
+        shown = (each for each in overlays if self.overlays.shape_of(each) is not Shape.ZONE)
+        hexes = [*also, *(place for each in shown for place in hexes_in(each))]
+        return box_round(hexes) if hexes else None

@@ -46,8 +46,12 @@ def polyline(points: Iterable[Point]) -> str:
 
 def moved(point: Point, turn: float = 0, scale: float = 1) -> str:
     """A transform."""
-    rest = f" rotate({number(turn)})" * bool(turn) + f" scale({number(scale)})" * (scale != 1)
-    return f"translate({number(point[0])} {number(point[1])}){rest}"
+    transform = f"translate({number(point[0])} {number(point[1])})"
+    if turn:
+        transform += f" rotate({number(turn)})"
+    if scale != 1:
+        transform += f" scale({number(scale)})"
+    return transform
 
 
 def text_width(text: str, size: float) -> float:

@@ -11,9 +11,10 @@ from verifier.judging.judged_log import play, report_on
 from verifier.judging.queries import Reach
 from verifier.loading.game_file import GameFile
 from verifier.orders.writing import in_plain_words
-from verifier.output.pictures.map_renderer import MapRenderer, asset
+from verifier.output.pictures.artwork import artwork_for, style_sheet, symbols
+from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.markup import moved, tag, text_width
-from verifier.text.prose import clip
+from verifier.text.prose import clip, listing
 
 _NARROWEST, _MARGIN, _LINE, _SIZE = 560, 12, 19, 13
 _LONGEST_CAPTION = 600
@@ -51,16 +52,19 @@ def reach_picture(loaded: GameFile, entry: int | None, reach: Reach) -> str:
         Mark(
             "choice",
             hexes[each.hex],
-            f"{each.cost}{'!' * bool(each.risks)}",
+            f"{each.cost}!" if each.risks else str(each.cost),
             " ".join([*each.path, *each.risks]),
         )
         for each in reach.destinations
     ]
-    risky = "; ! marks a route with a risk, such as a bog check" * any(
-        each.risks for each in reach.destinations
-    )
-    costs = [f"each figure is the cost in {reach.points}{risky}"] * bool(marks)
-    return _picture(loaded, frames, [*reach.background, *marks], [reach.summary, *costs])
+    captions = [reach.summary]
+    if marks:
+        captions.append(f"each figure is the cost in {reach.points}")
+    if any(each.risks for each in reach.destinations):
+        captions[-1] += "; ! marks a route with a risk"
+        if examples := artwork_for(loaded.rules).risks:
+            captions[-1] += f", such as {listing(examples, 'or')}"
+    return _picture(loaded, frames, [*reach.background, *marks], captions)
 
 
 def _picture(
@@ -86,8 +90,8 @@ def _picture(
         "svg",
         "map",
         tag("title", None, title),
-        tag("style", None, asset("map.css")),
-        asset("symbols.svg"),
+        tag("style", None, style_sheet(renderer.artwork)),
+        symbols(renderer.artwork),
         tag("rect", "paper", width=width, height=height),
         *(tag("text", css, line, x=_MARGIN, y=_LINE * row + 3) for row, (css, line) in enumerate(lines, 1)),
         tag(

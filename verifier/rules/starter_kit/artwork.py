@@ -1,6 +1,7 @@
 """How the Starter Kit is drawn. The symbols are in artwork.svg, and the styles in artwork.css."""
 
 from verifier.engine.artwork import Artwork, MarkStyle, Shape, TerrainStyle
+from verifier.rules.starter_kit.units.marks import Marker, Status
 
 _BUILDING = TerrainStyle(turns=(0, 30, -30, 90))
 
@@ -32,16 +33,22 @@ ARTWORK = Artwork(
         "russian": ("#e3b877", "#2f5d3a"),
     },
     banners={
-        "broken": "BROKEN",
-        "melee": "MELEE",
-        "pinned": "PINNED",
-        "malfunctioned": "JAMMED",
-        "immobilised": "IMMOBILE",
-        "mired": "MIRED",
-        "bogged": "BOGGED",
+        Status.BROKEN: "BROKEN",
+        Marker.MELEE: "MELEE",
+        Marker.PINNED: "PINNED",
+        Marker.MALFUNCTIONED: "JAMMED",
+        Marker.IMMOBILISED: "IMMOBILE",
+        Marker.MIRED: "MIRED",
+        Marker.BOGGED: "BOGGED",
     },
-    grave_banners=("broken",),
-    tabs={"prep-fire": "PREP", "first-fire": "1st", "final-fire": "FINAL", "wounded": "WND", "pinned": "PIN"},
+    grave_banners=(Status.BROKEN,),
+    tabs={
+        Marker.PREP_FIRE: "PREP",
+        Marker.FIRST_FIRE: "1st",
+        Marker.FINAL_FIRE: "FINAL",
+        Marker.WOUNDED: "WND",
+        Marker.PINNED: "PIN",
+    },
     marks={
         "clear": MarkStyle(Shape.ARROW, "clear line of sight"),
         "blocked": MarkStyle(Shape.ARROW, "blocked line"),
@@ -54,5 +61,6 @@ ARTWORK = Artwork(
         "residual": MarkStyle(Shape.SYMBOL, "residual fire", (19, -25)),
         "wreck": MarkStyle(Shape.SYMBOL, "wreck", (-18, 26)),
     },
+    risks=("a bog check",),
     headlines={"advantage": lambda entry: f"{entry['side']} claims the advantage at {entry['hexside']}"},
 )
