@@ -86,7 +86,7 @@ class Players:
             place
             for place in neighbours(unit.hex)
             if place in self.game.names
-            and not self.game.control(place, unit.side)
+            and not self.game.zones.control(place, unit.side)
             and not self.game.position.enemies_at(place, unit.side)
         )
         return next(free, None)

@@ -96,6 +96,6 @@ def test_the_1812_players_do_not_ask_the_checker(name):
 
 
 def test_a_wrong_rule_fails_the_command(monkeypatch, capsys):
-    monkeypatch.setattr("verifier.rules.russia_1812.odds.RIVER_MINIMUM", 1000)
+    monkeypatch.setattr("verifier.rules.russia_1812.rivers.RIVER_MINIMUM", 1000)
     assert trust.main(["--rules", "1812", "--part", "self-play", "--seed", "1", "--scale", "0.003"])
     assert "river-odds" in capsys.readouterr().out

@@ -9,7 +9,7 @@ from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
 from verifier.judging.judged_log import play
 from verifier.loading.game_file import load_file
-from verifier.rules.russia_1812.fast_move import FastMove, judge_march
+from verifier.rules.russia_1812.fast_move import FastMove, judge_move_entry
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.stack_move import MoveEntry
 
@@ -44,7 +44,7 @@ def test_the_short_cut_changes_nothing(write, seed):
                 side = each.game.opponent(each.game.now.side)
                 each.replay.play(number, {"type": "phase", "phase": "movement", "side": side})
         entry = random_move(dice, quick.game)
-        short, full = judge_march(quick.game, entry), judge_move(slow.game, MoveEntry.read(entry))
+        short, full = judge_move_entry(quick.game, entry), judge_move(slow.game, MoveEntry.read(entry))
         taken += isinstance(short, FastMove)
         assert (list(short.faults), short.stray, list(short.route())) == (
             full.faults,

@@ -1,84 +1,87 @@
-"""A short cut for the commonest entry: a whole move that nothing hinders.
+"""The move entry, and a short cut for the commonest of all: a whole move with no fault.
 
-It finds no fault. Whatever might be one is left to `judge_move`, and a test holds that the two agree.
+The short cut states no rule and finds no fault. It asks the cited functions, or `Ground` for their answers,
+and spares only the bookkeeping that a fault or an unfinished move needs. Any such move goes to `judge_move`.
 """
 
 from collections.abc import Iterable, Sequence
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, as_written
+from verifier.engine.entry_types import MOVING, EntryType, Role
 from verifier.engine.evidence import Overlay
 from verifier.engine.game import Progress
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import points
 from verifier.engine.routes import Token
-from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
+from verifier.hexes.coordinates import Hex, lowest_shortest_path
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.game import Russia1812Game
-from verifier.rules.russia_1812.ground import FORD_COST, HEX_COST
-from verifier.rules.russia_1812.stack_move import MoveEntry
-from verifier.rules.russia_1812.units import Formation
+from verifier.rules.russia_1812.movement import allowance
+from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove
+from verifier.rules.russia_1812.units import MOVEMENT, Formation
 
 
-def judge_march(game: Russia1812Game, entry: Raw) -> Judgement:
-    return _open_march(game, entry) or judge_move(game, MoveEntry.read(entry))
+def judge_move_entry(game: Russia1812Game, entry: Raw) -> Judgement:
+    return _faultless_move(game, entry) or judge_move(game, MoveEntry.read(entry))
 
 
-def _open_march(game: Russia1812Game, entry: Raw) -> "FastMove | None":
-    now, written = game.now, entry["units"]
-    if now.phase != "movement" or "march" in entry or "dice" in entry:
+def _faultless_move(game: Russia1812Game, entry: Raw) -> "FastMove | None":
+    if game.now.phase != MOVEMENT or "march" in entry or "dice" in entry:
         return None
-    stack: list[Formation] = []
-    for name in (written,) if isinstance(written, str) else written:
-        unit = game.position.units.get(name)
-        if unit is None or unit.side != now.side or unit in game.progress:
-            return None
-        if stack and (unit.hex != stack[0].hex or unit in stack):
-            return None
-        stack.append(unit)
-    origin, named = stack[0].hex, game.grid.hexes
-    if origin is None:
+    stack = _fresh_stack(game, entry["units"])
+    if not stack or (origin := stack[0].hex) is None:
         return None
+    path, named = entry.get("path"), game.grid.hexes
     try:
-        path = entry.get("path")
-        hexes = list(map(named.__getitem__, path)) if path else _straight(game, origin, named[entry["to"]])
+        hexes = list(map(named.__getitem__, path)) if path else _straight(origin, named[entry["to"]])
     except KeyError:
         return None
     if hexes and hexes[0] == origin:
         del hexes[0]
-    spent = _open_cost(game, origin, hexes, now.side)
-    if not spent or (not path and spent > HEX_COST * len(hexes)):
+    spent = _cost(game, stack, origin, hexes)
+    if not spent or (not path and spent > StackMove.cheapest_hex * len(hexes)):
         return None
     for unit in stack:
-        if spent > 2 * unit.movement:
+        if spent > allowance(unit):
             return None
     if "claims" in entry and entry["claims"].get("cost") != points(spent):
         return None
     return FastMove(game, entry, stack, hexes, spent)
 
 
-def _straight(game: Russia1812Game, here: Hex, goal: Hex) -> list[Hex]:
-    """The lowest of the shortest paths. If it costs no more than its length, no route is better."""
-    hexes = [here + offset for offset in lowest_shortest_path(goal - here)]
-    return hexes if all(map(game.names.__contains__, hexes)) else []
-
-
-def _open_cost(game: Russia1812Game, here: Hex, hexes: Sequence[Hex], side: str) -> int | None:
-    """None unless the path is whole and leaves no zone, bar one that it starts in for a hex that is free."""
-    enemies, fords = game.enemy_posts[side], game.fords
-    if not enemies.isdisjoint(hexes):
-        return None
-    spent, must_be_free = 0, False
-    for there in hexes:
-        around = neighbours(here)
-        if there not in around:
+def _fresh_stack(game: Russia1812Game, written: str | list[str]) -> list[Formation] | None:
+    """The units, if they are named exactly, stand together, and have yet to move in their own phase."""
+    stack: list[Formation] = []
+    for name in (written,) if isinstance(written, str) else written:
+        unit = game.position.units.get(name)
+        if unit is None or unit.side != game.now.side or unit in game.progress:
             return None
-        if not enemies.isdisjoint(around) and game.control(here, side):
-            if spent:
+        if stack and (unit.hex != stack[0].hex or unit in stack):
+            return None
+        stack.append(unit)
+    return stack
+
+
+def _straight(here: Hex, goal: Hex) -> list[Hex]:
+    """The lowest of the shortest paths. If each hex costs the least that any can, no route is better."""
+    return [here + offset for offset in lowest_shortest_path(goal - here)]
+
+
+def _cost(game: Russia1812Game, stack: Sequence[Formation], here: Hex, hexes: Sequence[Hex]) -> int | None:
+    """None if any step has a fault."""
+    ground, enemies, spent = game.ground, game.position.enemy_posts[stack[0].side], 0
+    for there in hexes:
+        in_touch, steps = ground[here]
+        if there not in steps or there in enemies:
+            return None
+        step = steps[there]
+        if not enemies.isdisjoint(in_touch):
+            step = game.zones.step_from(here, stack, step, spent > 0)
+            if step.faults:
                 return None
-            must_be_free = True
-        spent += HEX_COST + FORD_COST if here in fords and there in fords[here] else HEX_COST
+        spent += step.cost
         here = there
-    return None if must_be_free and game.control(hexes[0], side) else spent
+    return spent
 
 
 class FastMove(Judgement):
@@ -106,3 +109,8 @@ class FastMove(Judgement):
 
     def evidence(self) -> Iterable[Overlay]:
         return judge_move(self._game, MoveEntry.read(self._entry)).evidence()
+
+
+MOVE = EntryType(
+    "move", as_written, judge_move_entry, wording=MOVING._replace(options=("march",)), roles=(Role.RELOCATES,)
+)

@@ -7,146 +7,167 @@ have taken control of nothing on the way.
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
-from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.conditions import cites, condition
+from verifier.engine.dice_roll import Dice, DiceRoll, Results, RollReading
+from verifier.engine.entries import NOTHING
 from verifier.engine.game import Progress
-from verifier.engine.judgement import ActualValue, claim_faults, wrong_claims
+from verifier.engine.judgement import ActualValue
 from verifier.engine.movement import MoveJudgement
-from verifier.engine.owed import Outcome, OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Step
 from verifier.engine.travel import Trip, travel
+from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
+from verifier.rules.russia_1812.codes import ERRATA
 from verifier.rules.russia_1812.game import Russia1812Game
+from verifier.rules.russia_1812.movement import allowance
 from verifier.rules.russia_1812.options import MarchResult
 from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove, hexes_of
-from verifier.rules.russia_1812.units import ForcedMarch, Formation
+from verifier.rules.russia_1812.units import ForcedMarch
+
+_FORCED_MARCH = f"{ERRATA}, forced march"
+_TABLE = "1812, the scenario's table for forced marches"
 
 
 def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
-    column = StackMove(game, move)
-    trip = travel(column, move.journey)
-    if move.march > 1 and not column.carries_on:
-        judgement: MoveJudgement = ForcedMarchJudgement(column, trip, move)
+    stack = StackMove(game, move)
+    trip = travel(stack, move.journey)
+    if move.march > 1 and not stack.carries_on:
+        judgement: MoveJudgement = ForcedMarchJudgement(stack, trip, move)
     else:
-        judgement = MoveJudgement(column, trip, move.claims)
-        if move.dice:
-            message = f"a die is given with the move of {ids(column.units)}, but it starts no forced march"
-            judgement.faults = [*judgement.faults, NOT_DUE.fault(message, ("dice",))]
+        judgement = MoveJudgement(stack, trip, move.claims)
+        if fault := die_without_march.test(stack, move):
+            judgement.faults = [*judgement.faults, fault]
     if stray := judgement.stray:
-        owed = (unit.retreat for unit in column.units if unit.retreat and unit.retreat.debtors())
+        owed = (unit.retreat for unit in stack.units if unit.retreat and unit.retreat.debtors())
         if retreat := next((each for each in owed if each.battle.bout == game.bout), None):
             message = (
-                f"{doing(column.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
+                f"{doing(stack.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
                 'for that retreat, whose type should be "retreat"'
             )
             judgement.stray = stray._replace(fault=stray.fault._replace(message=message))
     return judgement
 
 
-class ForcedMarchJudgement(MoveJudgement):
-    """The first entry of a forced march. One roll serves the whole stack, for the whole move."""
+@condition(NOT_DUE, _FORCED_MARCH)
+def die_without_march(stack: StackMove, move: MoveEntry) -> Fault | None:
+    """A move has a die only if it starts a forced march."""
+    if not move.dice:
+        return None
+    message = f"a die is given with the move of {ids(stack.units)}, but it starts no forced march"
+    return die_without_march.fault(message, ("dice",))
 
-    def __init__(self, column: StackMove, trip: Trip, move: MoveEntry) -> None:
-        super().__init__(column, trip, move.claims)
-        self._column, self._game, self._move = column, column.game, move
-        self._results = column.game.march_table.get(move.march)
-        self._march = ForcedMarch(column.game.entry, column.game.now, column.units)
-        self._hexes = hexes_of(trip.tokens)
-        self._subject = f"the forced march of {ids(column.units)}"
-        self._came_from = {unit: (unit.hex, unit.last_hex) for unit in column.units}
+
+class ForcedMarchJudgement(MoveJudgement):
+    """The first entry of a forced march."""
+
+    def __init__(self, stack: StackMove, trip: Trip, move: MoveEntry) -> None:
+        super().__init__(stack, trip, move.claims)
+        self._game, self._dice = stack.game, move.dice
+        self._roll = MarchRoll(stack, trip, move.march)
 
     def play(self) -> None:
-        game, units = self._game, self._column.units
+        game, roll, units = self._game, self._roll, self.move_rules.units
         for unit in units:
-            unit.march = self._march
-        if self._results is None:
-            game.uncertainty.take_on_trust(f"the scenario has no table for {self._subject}")
+            unit.march = roll.march
+        if not roll.table:
+            game.uncertainty.take_on_trust(f"the scenario has no table for {roll.subject}")
             super().play()
             return
         for unit in units:
-            game.position.put(unit, self._hexes[-1])
-        game.entered.add(self._hexes[-1])
-        if self._move.dice:
-            self._read(self._move.dice, NOTHING).apply()
-            return
-        game.owed.add_roll(
-            OwedRoll(
-                game.entry,
-                units[0].side,
-                tuple(units),
-                ("march",),
-                1,
-                game.now.phase,
-                self._subject,
-                self._read,
-                lapse=lambda: self._go(self._hexes),
-            )
+            game.position.put(unit, roll.hexes[-1])
+        game.entered.add(roll.hexes[-1])
+        roll.attempt(self._dice, NOTHING).apply()
+
+    def workings(self) -> Iterator[str]:
+        yield from super().workings()
+        if not self._roll.table:
+            yield "the scenario has no table for this forced march, so it is taken on trust"
+        elif self._dice:
+            yield self._roll.read(self._dice).working
+        else:
+            yield "the roll for the forced march is owed"
+
+
+class MarchRoll(DiceRoll):
+    """One die serves the whole stack, for the whole move."""
+
+    game: Russia1812Game
+    dice = 1
+    purposes = ("march",)
+    plays_wrong_claim = False
+
+    def __init__(self, stack: StackMove, trip: Trip, multiple: int) -> None:
+        game = stack.game
+        super().__init__(game, stack.units, f"the forced march of {ids(stack.units)}")
+        self._stack, self._steps, self._multiple = stack, trip.steps, multiple
+        self.table = game.march_table.get(multiple, ())
+        self.march = ForcedMarch(game.entry, game.now, stack.units)
+        self.hexes = hexes_of(trip.tokens)
+        self._came_from = {unit: (unit.hex, unit.last_hex) for unit in stack.units}
+
+    def read(self, dice: Dice) -> RollReading:
+        result = self.table[dice[0] - 1]
+        return RollReading(
+            (result.name,), f'{self._rolled(dice)} gives "{result.name}": {self._effect(result)}'
         )
 
-    def _read(self, dice: tuple[int, ...], claims: Raw) -> Outcome:
-        assert self._results
-        result = self._results[dice[0] - 1]
-        rolled = f"a roll of {dice[0]} for a march of {self._move.march}"
-        actual_values = {"result": ActualValue(result.name, rolled)}
-        faults = list(claim_faults(self._subject, claims, actual_values, wrong_claims(claims, actual_values)))
-        words = f'{rolled} gives "{result.name}": {self._effect(result)}'
-        return Outcome(faults, words, lambda: self._conclude(result))
+    def actual_result(self, dice: Dice, reading: RollReading) -> ActualValue:
+        return ActualValue(reading.results[0], self._rolled(dice))
+
+    def _rolled(self, dice: Dice) -> str:
+        return f"a roll of {dice[0]} for a march of {self._multiple}"
 
     def _effect(self, result: MarchResult) -> str:
         effect = "the march is made"
         if not result.succeeds:
             hexes = self._hexes_on_failure()
-            end = f"ends in {self._game.names[hexes[-1]]}" if hexes else "enters no hex"
+            end = f"ends in {self.game.names[hexes[-1]]}" if hexes else "enters no hex"
             effect = f"on the usual allowance the move {end}"
         return f"{effect}, and one of the units must be lost" if result.costs_a_unit else effect
 
-    def _affordable(self, steps: Sequence[Step]) -> bool:
-        return all(self._column.cost(unit, steps) <= 2 * unit.movement for unit in self._column.units)
+    @cites(_FORCED_MARCH)
+    def play(self, dice: Dice, results: Results) -> None:
+        """A forced march is an attempt, which can fail, and can cost a unit."""
+        game, stack = self.game, self._stack
+        result = self.march.result = self.table[dice[0] - 1]
+        if result.costs_a_unit:
+            game.owed.duties.append(self.march)
+        if result.succeeds:
+            self._go(self.hexes)
+            return
+        hexes = self._hexes_on_failure()
+        for unit in stack.units:
+            game.progress[unit] = Progress(self.entry, stack.cost(unit, self._steps[: len(hexes)]), 1)
+        self._go(hexes)
 
+    def lapse(self) -> None:
+        self._go(self.hexes)
+
+    @cites(_TABLE)
     def _hexes_on_failure(self) -> list[Hex]:
-        """Up to the last hex that the whole stack can reach on its usual allowance, and has room in."""
-        steps = self.trip.steps
+        """A stack that fails stops in the last hex that all of it can reach as usual, and has room in."""
+        steps = self._steps
         if self._affordable(steps):
-            return self._hexes  # a path that could not be followed is played as written
+            return self.hexes  # a path that could not be followed is played as written
         count = 0
         while self._affordable(steps[: count + 1]):
             count += 1
-        while count and not self._game.has_room(self._hexes[count - 1], self._column.units):
+        while count and not self.game.has_room(self.hexes[count - 1], self._stack.units):
             count -= 1
-        return self._hexes[:count]
+        return self.hexes[:count]
 
-    def _conclude(self, result: MarchResult) -> None:
-        game, column = self._game, self._column
-        self._march.result = result
-        if result.costs_a_unit:
-            game.owed.duties.append(self._march)
-        if result.succeeds:
-            self._go(self._hexes)
-            return
-        hexes = self._hexes_on_failure()
-        for unit in column.units:
-            game.progress[unit] = Progress(
-                self._march.entry, column.cost(unit, self.trip.steps[: len(hexes)]), 1
-            )
-        self._go(hexes)
+    def _affordable(self, steps: Sequence[Step]) -> bool:
+        return all(self._stack.cost(unit, steps) <= allowance(unit) for unit in self._stack.units)
 
     def _go(self, hexes: Sequence[Hex]) -> None:
         """Make the move in earnest, from where it began. An edit may have put some units elsewhere."""
-        units: list[Formation] = [unit for unit in self._column.units if unit.hex == self._hexes[-1]]
+        units = [unit for unit in self._stack.units if unit.hex == self.hexes[-1]]
         for unit in units:
             origin, last_hex = self._came_from[unit]
-            self._game.position.put(unit, origin)
+            self.game.position.put(unit, origin)
             unit.last_hex = last_hex
         if units and hexes:
-            self._game.march(units, hexes)
+            self.game.march(units, hexes)
         elif units and units[0].hex is not None:
-            self._game.entered.add(units[0].hex)  # others may have come in, counting on the room
-
-    def workings(self) -> Iterator[str]:
-        yield from super().workings()
-        if self._results is None:
-            yield "the scenario has no table for this forced march, so it is taken on trust"
-        elif self._move.dice:
-            yield self._read(self._move.dice, NOTHING).working
-        else:
-            yield "the roll for the forced march is owed"
+            self.game.entered.add(units[0].hex)  # others may have come in, counting on the room

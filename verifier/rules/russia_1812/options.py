@@ -6,8 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from verifier.engine.codes import RAGGED_TABLE, UNSORTED_TABLE
+from verifier.engine.conditions import cites
 from verifier.engine.entries import Raw
 from verifier.findings import Fault
+from verifier.rules.russia_1812.codes import PRACTICE
 from verifier.text.prose import counted
 
 
@@ -58,8 +60,9 @@ class CombatTable(NamedTuple):
     def read(cls, raw: Raw) -> Self:
         return cls(raw["columns"], [list(map(result_named, raw["rows"].get(face, ()))) for face in "123456"])
 
+    @cites(f"{PRACTICE}: combat")
     def column(self, percent: int | None) -> int:
-        """The last column not above the percentage, or the first. Against no defence, the last of all."""
+        """An attack uses the last column not above its percentage, or the first; against 0, the last."""
         return len(self.columns) - 1 if percent is None else max(0, bisect_right(self.columns, percent) - 1)
 
     def faults(self) -> Iterator[Fault]:

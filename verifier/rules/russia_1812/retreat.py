@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import NO_ROUTE
+from verifier.engine.conditions import condition
 from verifier.engine.entries import Journey
 from verifier.engine.evidence import Mark
 from verifier.engine.position import doing, ids
@@ -11,12 +12,69 @@ from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.travel import UNSEARCHED, Trip, travel
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
-from verifier.rules.russia_1812.codes import RETREAT_LENGTH, ZOC_RETREAT
+from verifier.rules.russia_1812.codes import OPEN, RETREAT_LENGTH, ZOC_RETREAT
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import counted
 
 _NO_ROUTE = "the path of a retreat that has no legal route"
+_LENGTH = f"{OPEN}: retreat_length"
+
+
+@condition(ZOC_RETREAT, f"{OPEN}: retreat_into_zoc")
+def enters_zone(retreat: "RetreatPath", place: Hex) -> Fault | None:
+    """A retreat enters no hex that the enemy controls, unless the scenario allows that."""
+    game, side = retreat.game, retreat.side
+    if retreat.into_zones or not game.zones.control(place, side, retreat.origin):
+        return None
+    message = (
+        f"{doing(retreat.units, 'retreat')} into {game.names[place]}, "
+        f"under {game.zones.describe(place, side, retreat.origin)}"
+    )
+    return enters_zone.fault(message, hex=game.names[place])
+
+
+@condition(RETREAT_LENGTH, _LENGTH)
+def ends_where_it_began(retreat: "RetreatPath", steps: Sequence[Step]) -> Fault | None:
+    """A retreat ends away from the hex where it began."""
+    if steps and steps[-1].hex != retreat.origin:
+        return None
+    units = retreat.units
+    message = f"{doing(units, 'end')} the retreat in {retreat.game.where(units[0])}, where it began"
+    return ends_where_it_began.fault(message, length=0)
+
+
+@condition(RETREAT_LENGTH, _LENGTH)
+def wrong_length(retreat: "RetreatPath", steps: Sequence[Step]) -> Fault | None:
+    """If the scenario sets a length, a retreat enters exactly that many hexes."""
+    if not retreat.length or len(steps) == retreat.length:
+        return None
+    message = (
+        f"{doing(retreat.units, 'retreat')} {counted(len(steps), 'hex', 'hexes')}, "
+        f"but the scenario sets exactly {retreat.length}"
+    )
+    return wrong_length.fault(message, length=len(steps), required=retreat.length)
+
+
+@condition(RETREAT_LENGTH, _LENGTH)
+def doubles_back(retreat: "RetreatPath", trip: Trip) -> Fault | None:
+    """A retreat of a set length may not make it up by entering a hex again."""
+    if not retreat.length or not trip.whole:
+        return None
+    seen: set[Token | None] = {retreat.origin}
+    for token in trip.tokens:
+        if token in seen:
+            message = (
+                f"{doing(retreat.units, 'retreat')} back into {token_name(retreat.game, token)}, "
+                f"but the scenario sets exactly {_different_hexes(retreat.length)}"
+            )
+            return doubles_back.fault(message, ("path",), length=len(trip.tokens), required=retreat.length)
+        seen.add(token)
+    return None
+
+
+def _different_hexes(length: int) -> str:
+    return counted(length, "different hex", "different hexes")
 
 
 class RetreatPath(Mover[Formation]):
@@ -29,10 +87,9 @@ class RetreatPath(Mover[Formation]):
         self, game: Russia1812Game, units: Sequence[Formation], into_zones: bool, length: int | None
     ) -> None:
         super().__init__(game, units)
-        self._into_zones = into_zones
-        self.length = length
+        self.side, self.into_zones, self.length = units[0].side, into_zones, length
         # Enemies in its own hex came too soon. That was their fault, and must not close every way out.
-        self.overrun = self.origin in game.enemy_posts[units[0].side]
+        self.overrun = self.origin in game.position.enemy_posts[self.side]
 
     def ceiling(self) -> int:
         return self.cheapest_hex * (self.length or len(self.game.names))
@@ -42,16 +99,11 @@ class RetreatPath(Mover[Formation]):
 
     def step(self, here: Hex | None, state: int, token: Token) -> Step:
         assert not isinstance(token, str)
-        game, side = self.game, self.units[0].side
         faults: tuple[Fault, ...] = ()
-        if token in game.enemy_posts[side]:
-            faults = (self.held_by_enemy(token, game.position.enemies_at(token, side)),)
-        elif not self._into_zones and game.control(token, side, self.origin):
-            message = (
-                f"{doing(self.units, 'retreat')} into {game.names[token]}, "
-                f"under {game.control_text(token, side, self.origin)}"
-            )
-            faults = (ZOC_RETREAT.fault(message, hex=game.names[token]),)
+        if enemies := self.game.position.enemies_at(token, self.side):
+            faults = (self.held_by_enemy(token, enemies),)
+        elif fault := enters_zone.test(self, token):
+            faults = (fault,)
         count = min(state + 1, self.length + 1) if self.length else 0
         return Step(token, token, count, self.cheapest_hex, (), faults)
 
@@ -62,38 +114,20 @@ class RetreatPath(Mover[Formation]):
             self.game.place(self.units, token)
 
     def surroundings(self, hexes: Sequence[Hex]) -> Iterator[Mark]:
-        return self.game.zones_near(hexes, self.units[0].side, self.origin)
+        return self.game.zones.near(hexes, self.side, self.origin)
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
-        if not steps or steps[-1].hex == self.origin:
-            message = (
-                f"{doing(self.units, 'end')} the retreat in {self.game.where(self.units[0])}, where it began"
-            )
-            return RETREAT_LENGTH.fault(message, length=0)
-        if self.length and len(steps) != self.length:
-            message = (
-                f"{doing(self.units, 'retreat')} {counted(len(steps), 'hex', 'hexes')}, "
-                f"but the scenario sets exactly {self.length}"
-            )
-            return RETREAT_LENGTH.fault(message, length=len(steps), required=self.length)
-        return None
+        return ends_where_it_began.test(self, steps) or wrong_length.test(self, steps)
 
 
 def withdraw(mover: RetreatPath, journey: Journey) -> Trip:
-    """Judge a retreat. One of a set length may not make it up by entering a hex again."""
-    game, trip = mover.game, travel(mover, journey)
-    length = mover.length
+    """Judge the path of a retreat, or find one to its destination."""
+    game, trip, length = mover.game, travel(mover, journey), mover.length
     if trip.faults and any(fault.rule is NO_ROUTE for fault in trip.faults):
         return trip._replace(unjudged=_NO_ROUTE)
-    if not length or not trip.whole or (again := _first_repeat(mover.origin, trip.tokens)) is None:
+    if not length or (fault := doubles_back.test(mover, trip)) is None:
         return trip
-    hexes = counted(length, "different hex", "different hexes")
     if journey.to is None:
-        message = (
-            f"{doing(mover.units, 'retreat')} back into {token_name(game, again)}, "
-            f"but the scenario sets exactly {hexes}"
-        )
-        fault = RETREAT_LENGTH.fault(message, ("path",), length=len(trip.tokens), required=length)
         return trip._replace(faults=[*trip.faults, fault])
     goal = game.hex_named(journey.to, ("to",))
     try:
@@ -101,18 +135,10 @@ def withdraw(mover: RetreatPath, journey: Journey) -> Trip:
     except SearchTooLongError:
         return Trip([goal], (), [], UNSEARCHED)
     if path is None:
+        hexes = _different_hexes(length)
         message = f"{ids(mover.units)} cannot reach {game.names[goal]} by a retreat of exactly {hexes}"
         return Trip([goal], (), [NO_ROUTE.fault(message, ("to",), to=game.names[goal])], _NO_ROUTE)
     return travel(mover, Journey(journey.units, tuple(game.names[place] for place in path), None))
-
-
-def _first_repeat(origin: Hex | None, tokens: Sequence[Token]) -> Token | None:
-    seen: set[Token | None] = {origin}
-    for token in tokens:
-        if token in seen:
-            return token
-        seen.add(token)
-    return None
 
 
 def _simple_paths(mover: RetreatPath, goal: Hex, length: int) -> Iterator[tuple[Hex, ...] | None]:

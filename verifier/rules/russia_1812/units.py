@@ -1,42 +1,88 @@
-"""Formations, and what combat and forced marches leave them owing."""
+"""The kinds of things in the game; formations, and what combat and forced marches leave them owing."""
 
 from collections.abc import Sequence
-from itertools import chain
-from operator import attrgetter
+from enum import IntEnum, StrEnum
 
+from verifier.engine.conditions import cites
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, Deployment, Unit, doing
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex
+from verifier.rules.russia_1812.codes import ERRATA
 from verifier.rules.russia_1812.options import MarchResult
 from verifier.text.prose import halves
 
-UNCONTROLLED, PARTIAL, TOTAL = range(3)
-CONTROL_NAMES = ("none", "partial", "total")
-_HEX = attrgetter("hex")
+
+class Phase1812(StrEnum):
+    MOVEMENT = "movement"
+    COMBAT = "combat"
 
 
-def _usual_zone(unit: Raw) -> str:
-    return "none" if unit["type"] in ("leader", "supply") else "total"
+class UnitType(StrEnum):
+    INFANTRY = "infantry"
+    CAVALRY = "cavalry"
+    ARTILLERY = "artillery"
+    SUPPLY = "supply"
+    LEADER = "leader"
+
+
+class Control(IntEnum):
+    NONE = 0
+    PARTIAL = 1
+    TOTAL = 2
+
+
+class Result(StrEnum):
+    """Of the combat table."""
+
+    NONE = "-"
+    AE = "Ae"
+    DE = "De"
+    AR = "Ar"
+    ARS = "Ars"
+    DR = "Dr"
+    DRS = "Drs"
+    EX = "Ex"
+    HALF_EX = "½ex"
+
+
+# Looking a member up on its class is slow, so what every entry needs has a name here.
+MOVEMENT, COMBAT = Phase1812.MOVEMENT, Phase1812.COMBAT
+CAVALRY, SUPPLY, LEADER = UnitType.CAVALRY, UnitType.SUPPLY, UnitType.LEADER
+UNCONTROLLED, PARTIAL, TOTAL = Control.NONE, Control.PARTIAL, Control.TOTAL
+RESULTS: dict[str, Result] = {result: result for result in Result}
+_CONTROLS = {"none": UNCONTROLLED, "partial": PARTIAL, "total": TOTAL}
+
+
+@cites(f"{ERRATA}, leaders")
+def usual_zone(kind: str) -> str:
+    """Unless the scenario says otherwise, leaders and supply control nothing, and others control totally."""
+    return "none" if kind in (LEADER, SUPPLY) else "total"
+
+
+@cites(f"{ERRATA}, leaders")
+def moves_as_cavalry(kind: UnitType) -> bool:
+    """Leaders move as cavalry."""
+    return kind in (CAVALRY, LEADER)
 
 
 def without_usual_values(unit: Raw) -> Raw:
     """Those defaults that follow from its other keys."""
-    usual = {"zoc": _usual_zone(unit), "points": unit.get("strength", 0)}
+    usual = {"zoc": usual_zone(unit["type"]), "points": unit.get("strength", 0)}
     return {key: value for key, value in unit.items() if value != usual.get(key)}
 
 
 class Formation(Unit):
     def __init__(self, deployment: Deployment, raw: Raw) -> None:
         super().__init__(deployment)
-        self.type: str = raw["type"]
+        self.type = UnitType(raw["type"])
         self.strength: int = raw.get("strength", 0)
         self.bonus: int = raw.get("bonus", 0)
         self.force = self.strength + self.bonus
         self.movement: int = raw["movement"]
-        self.mounted = self.type in ("cavalry", "leader")
-        self.control = CONTROL_NAMES.index(raw.get("zoc", _usual_zone(raw)))
+        self.mounted = moves_as_cavalry(self.type)
+        self.control = _CONTROLS[raw.get("zoc") or usual_zone(self.type)]
         # The latest of each, kept until the unit next moves or attacks, so that a late payment is recognised.
         self.battle: Battle | None = None
         self.retreat: Retreat | None = None
@@ -47,16 +93,21 @@ class Formation(Unit):
         return self.strength
 
     def face(self) -> Face:
-        force = [str(self.strength)] * bool(self.strength or not self.bonus) + [f"+{self.bonus}"] * bool(
-            self.bonus
-        )
-        return Face(self.type, f"{''.join(force)}-{self.movement}")
+        force = str(self.strength)
+        if self.bonus:
+            force = f"{self.strength or ''}+{self.bonus}"
+        return Face(self.type, f"{force}-{self.movement}")
 
     def label(self) -> str:
-        values = [self.type]
-        values += [f"strength {self.strength}"] if self.strength else []
-        values += [f"bonus {self.bonus}"] if self.bonus else []
-        return ", ".join([*values, f"{self.movement} MP", *["partial zone"] * (self.control == PARTIAL)])
+        values: list[str] = [self.type]
+        if self.strength:
+            values.append(f"strength {self.strength}")
+        if self.bonus:
+            values.append(f"bonus {self.bonus}")
+        values.append(f"{self.movement} MP")
+        if self.control is PARTIAL:
+            values.append("partial zone")
+        return ", ".join(values)
 
 
 class Battle:
@@ -66,7 +117,7 @@ class Battle:
     followers: Sequence[Formation] = ()
     fugitives: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
     ticket: int | None = None  # of its roll, if that was left owed
-    result: str | None = None
+    result: Result | None = None
     unreadable = False  # it has been fought, but with no result that could be played
 
     def __init__(
@@ -75,15 +126,21 @@ class Battle:
         self.entry = entry
         self.bout = bout  # how many combat phases had ended before it
         self.attackers = attackers
-        self.posts = list(map(_HEX, attackers))  # where they attacked from
+        self.posts = [unit.hex for unit in attackers]  # where they attacked from
         self.defenders_by_hex = defenders
-        self.defenders = list(chain.from_iterable(defenders.values()))
+        self.defenders: list[Formation] = []
+        for units in defenders.values():
+            self.defenders += units
         self.spared: dict[Formation, Hex] = {}
         self.advanced: set[Formation] = set()
 
     @property
     def is_fought(self) -> bool:
         return self.result is not None or self.unreadable
+
+    def counting(self, defenders: list[Formation]) -> list[Formation]:
+        """Those of these defenders that add to the defence."""
+        return [unit for unit in defenders if unit not in self.fugitives] if self.fugitives else defenders
 
     def release(self, defender: Formation) -> None:
         """It has got away before the roll."""
@@ -116,7 +173,7 @@ class ForcedMarch:
 
 class Retreat:
     what = "retreat"
-    phase = "combat"
+    phase = COMBAT
 
     def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
         self.entry = battle.entry
@@ -134,14 +191,13 @@ class Exchange:
     """The attackers' losses after Ex or ½ex, held in halves of a strength point."""
 
     what = "loss"
-    phase = "combat"
+    phase = COMBAT
 
-    def __init__(self, battle: Battle, units: Sequence[Formation]) -> None:
+    def __init__(self, battle: Battle, units: Sequence[Formation], printed: int, *, is_halved: bool) -> None:
         self.entry = battle.entry
         self.battle = battle
-        self._units = units
-        self._printed = sum(unit.strength for unit in battle.defenders)
-        self._price = self._printed * (2 if battle.result == "Ex" else 1)
+        self._units, self._printed, self._is_halved = units, printed, is_halved
+        self._price = printed if is_halved else 2 * printed
 
     def _paid(self) -> int:
         return 2 * sum(unit.strength for unit in self._units if unit.status == ELIMINATED)
@@ -155,10 +211,10 @@ class Exchange:
         return left if self.is_open() else []
 
     def describe(self) -> str:
-        share = "" if self.battle.result == "Ex" else f"half of {self._printed} = "
-        paid = f"; {halves(self._paid())} is paid, and {halves(self._price - self._paid())} is not" * bool(
-            self._paid()
-        )
+        share = f"half of {self._printed} = " if self._is_halved else ""
+        paid = ""
+        if self._paid():
+            paid = f"; {halves(self._paid())} is paid, and {halves(self._price - self._paid())} is not"
         return (
             f"{doing(self.debtors(), 'owe')} losses for the {self.battle.result} of entry {self.entry} "
             f"({share}{halves(self._price)} strength, or all that is left{paid})"
