@@ -3,8 +3,8 @@
 import os
 
 from verifier.errors import InputError
-from verifier.judging.judged_log import report_on
-from verifier.loading.game_file import GameFile, load_file
+from verifier.judging.judge import open_any, report_on
+from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.report import Finding, Report
 
 __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
@@ -13,13 +13,13 @@ __all__ = ["Finding", "InputError", "Log", "Report", "check", "load", "replay"]
 class Log:
     """A file that has been read and validated, ready to replay. Get one from `load`."""
 
-    def __init__(self, _file: GameFile, /) -> None:
+    def __init__(self, _file: LoadedFile, /) -> None:
         self._file = _file
 
     @property
     def entries(self) -> int:
         """How many entries it has. A scenario or a map has none."""
-        return len(self._file.entries)
+        return len(self._file.entries) if isinstance(self._file, GameFile) else 0
 
 
 def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None = None) -> Log:
@@ -28,7 +28,7 @@ def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None 
     `boards` is the folder of VASL boards; by default, that in the environment variable VERIFIER_BOARDS.
     """
     folders = os.fspath(boards or "") or os.environ.get("VERIFIER_BOARDS")
-    return Log(load_file(os.fspath(path), boards=folders or None))
+    return Log(open_any(os.fspath(path), boards=folders or None))
 
 
 def replay(log: Log, *, entry: int | None = None) -> Report:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from verifier.errors import FaultError, InputError
 from verifier.files.source import read_text
-from verifier.judging.judged_log import report_on
-from verifier.loading.game_file import load_file
+from verifier.judging.judge import open_any, report_on
+from verifier.loading.game_file import GameFile
 from verifier.report import Finding, Report
 from verifier.verdicts import EXIT_STATUS, worst_status
 
@@ -40,11 +40,11 @@ class Run:
 
     def check(self, path: str) -> Report:
         try:
-            file = load_file(path, boards=self.boards)
+            file = open_any(path, boards=self.boards)
             report = self.ruled(report_on(file))
         except InputError as error:
             return self.ruled(error.report)
-        if file.kind != "log" or "expect" not in file.document.value:
+        if not isinstance(file, GameFile) or file.kind != "log" or "expect" not in file.document.value:
             return report
         if not self.expect:
             return replace(report, expectations="ignored")

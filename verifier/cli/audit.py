@@ -101,11 +101,9 @@ def _summariser(
     officials = []
     for path in scenarios:
         file = load_game(path, boards)
-        assert file.scenario
-        assert file.rules
         terms = terms_of(file.scenario, file.rules, file.board_digests)
         officials.append(Official(os.path.basename(path), terms))
-    return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html)
+    return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html, boards)
 
 
 def _show(games: TournamentAudit, vassal: SeriesAudit | None, form: str, html: str | None) -> None:

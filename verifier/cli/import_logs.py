@@ -3,7 +3,7 @@ import click
 from verifier.cli.options import boards_option, mapping_option, module_option, reveal_option, scenario_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError
-from verifier.loading.game_file import load_file
+from verifier.judging.judge import open_game
 from verifier.output.reports.terminal import plain
 from verifier.vassal.format.files import recordings_among
 from verifier.vassal.format.module import Module
@@ -53,7 +53,7 @@ def import_logs(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
     imported = import_game(Sources(paths, scenario, module, mapping, reveal, boards), output)
-    write_import(output, imported.loaded, load_file(scenario, boards=boards), imported.logs[0].path)
+    write_import(output, imported.loaded, open_game(scenario, boards=boards), imported.logs[0].path)
     emit(map(plain, imported.summary(output)))
 
 

@@ -9,7 +9,7 @@ from verifier.errors import CommandError, FaultError
 from verifier.files.source import read_text
 from verifier.files.stamps import Subject, write_stamped
 from verifier.files.tables import rows_of
-from verifier.judging.queries import QuestionError, SightQuery
+from verifier.judging.queries import SightQuery
 from verifier.loading.boards import board_path
 from verifier.output.reports.terminal import plain
 
@@ -44,24 +44,16 @@ def los(
     if output and (pairs or not output.lower().endswith(".png")):
         raise click.UsageError("-o draws one line, in a file whose name ends in .png")
     source = board_path(map_path, boards)
-    try:
-        sight_query = SightQuery(load_any(source, boards, entry), entry)
-        if pairs:
-            emit(["\n".join(_answers(sight_query, pairs))])
-            return
-        start, end, view = sight_query.view(*hexes)
-        if output:
-            write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
-    except QuestionError as error:
-        raise CommandError(str(error)) from error
+    sight_query = SightQuery(load_any(source, boards, entry), entry)
+    if pairs:
+        emit(["\n".join(_answers(sight_query, pairs))])
+        return
+    start, end, view = sight_query.view(*hexes)
+    if output:
+        write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
     if form == "json":
-        emit_json(
-            {
-                "from": start,
-                "to": end,
-                **{key: value for key, value in view._asdict().items() if key != "stops"},
-            }
-        )
+        facts = {key: value for key, value in view._asdict().items() if key != "stops"}
+        emit_json({"from": start, "to": end, **facts})
     else:
         emit(map(plain, view.workings))
 
@@ -76,5 +68,5 @@ def _answers(sight_query: SightQuery, path: str) -> Iterator[str]:
             yield f"{start},{end},{view.range},{view.blocked:d},{view.hindrance},{view.close:d}"
     except FaultError as error:
         raise CommandError(f"{path}: {error}") from error
-    except QuestionError as error:
+    except CommandError as error:
         raise CommandError(f"{path}:{line}: {error}") from error

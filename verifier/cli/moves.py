@@ -3,9 +3,8 @@ import click
 from verifier.cli.opening import load_game, save
 from verifier.cli.options import F, boards_option, entry_option, format_option, output_option
 from verifier.cli.printing import emit, emit_json
-from verifier.errors import CommandError
-from verifier.judging.judged_log import play
-from verifier.judging.queries import QuestionError, reach_of
+from verifier.judging.judge import judge
+from verifier.judging.queries import reach_of
 from verifier.output.pictures.svg_file import reach_picture, title_of
 from verifier.output.reports.answers import reach_lines
 from verifier.output.subjects import picture_subject
@@ -47,11 +46,7 @@ def moves(
     if output and form == "json":
         raise click.UsageError("-o draws a picture, so it does not go with --format json")
     file = load_game(log, boards, entry)
-    judged = play(file, entry)
-    try:
-        reach = reach_of(judged, units, manner)
-    except QuestionError as error:
-        raise CommandError(str(error)) from error
+    reach = reach_of(judge(file, entry), units, manner)
     if output:
         save(output, reach_picture(file, entry, reach), picture_subject(file, title_of(file)))
     elif form == "json":

@@ -5,7 +5,7 @@ from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.engine.snapshot import snapshot
 from verifier.errors import CommandError
-from verifier.judging.judged_log import play
+from verifier.judging.judge import judge
 from verifier.loading.saving import refuse_to_garble
 from verifier.mailing.enrolment import new_log
 from verifier.output.reports.as_text import finding_lines, state_lines
@@ -25,4 +25,4 @@ def new(scenario: str, output: str, players: tuple[str, ...], boards: str | None
     refuse_to_garble(file, with_its_parts=True)
     log = new_log(file, output, dict(player.split("=", 1) for player in players))
     emit(line for finding in file.remarks for line in finding_lines(finding))
-    emit([plain(f"made {output}"), *state_lines(snapshot(play(log).game))])
+    emit([plain(f"made {output}"), *state_lines(snapshot(judge(log).game))])

@@ -8,7 +8,8 @@ from verifier.cli.printing import emit
 from verifier.errors import CommandError
 from verifier.files.stamps import Subject, write_stamped
 from verifier.files.writing import locked, refuse_link
-from verifier.loading.game_file import GameFile, load_file
+from verifier.judging.judge import open_any
+from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.loading.saving import refuse_to_garble
 from verifier.output.reports.terminal import plain
 
@@ -16,26 +17,28 @@ if TYPE_CHECKING:
     from verifier.mailing.keys import Key
 
 
-def load_any(path: str, boards: str | None, entry: int | None = None) -> GameFile:
+def load_any(path: str, boards: str | None, entry: int | None = None) -> LoadedFile:
     """A log that has this entry, a scenario or a map."""
-    file = load_file(path, boards=boards)
-    if entry is not None and entry > len(file.entries):
-        raise CommandError(f"there is no entry {entry}: {path} has {len(file.entries)}")
+    file = open_any(path, boards=boards)
+    entries = len(file.entries) if isinstance(file, GameFile) else 0
+    if entry is not None and entry > entries:
+        raise CommandError(f"there is no entry {entry}: {path} has {entries}")
     return file
 
 
 def load_game(path: str, boards: str | None, entry: int | None = None) -> GameFile:
     """A log that has this entry, or a scenario."""
     file = load_any(path, boards, entry)
-    if file.kind == "map":
+    if not isinstance(file, GameFile):
         raise CommandError(f"{path} is a map; give a log or a scenario")
     return file
 
 
 def load_log(path: str, boards: str | None) -> GameFile:
-    file = load_file(path, boards=boards)
-    if file.kind != "log":
-        raise CommandError(f"{path} is a {file.kind}, not a log; start one with verifier new")
+    file = open_any(path, boards=boards)
+    if not isinstance(file, GameFile) or file.kind != "log":
+        kind = file.kind if isinstance(file, GameFile) else "map"
+        raise CommandError(f"{path} is a {kind}, not a log; start one with verifier new")
     return file
 
 

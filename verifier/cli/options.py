@@ -9,11 +9,8 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _use_boards(context: click.Context, option: click.Parameter, folder: str | None) -> str | None:
-    if folder is not None:
-        before = os.environ.get("VERIFIER_BOARDS", "")
-        os.environ["VERIFIER_BOARDS"] = folder
-        context.call_on_close(lambda: os.environ.update(VERIFIER_BOARDS=before))
+def _or_the_usual_boards(context: click.Context, option: click.Parameter, folder: str | None) -> str | None:
+    """Not click's `envvar`: the variable may list several folders, and need not be right until it is used."""
     return folder or os.environ.get("VERIFIER_BOARDS") or None
 
 
@@ -21,7 +18,7 @@ boards_option = click.option(
     "--boards",
     type=click.Path(exists=True, file_okay=False),
     metavar="FOLDER",
-    callback=_use_boards,
+    callback=_or_the_usual_boards,
     help="Where your VASL boards are, if not in VERIFIER_BOARDS.",
 )
 strict_option = click.option(

@@ -1,5 +1,6 @@
 import io
 import sys
+from typing import Any
 
 import click
 
@@ -7,7 +8,7 @@ from verifier.cli.opening import load_any, load_game, save
 from verifier.cli.options import boards_option, entry_option, format_option, output_option
 from verifier.cli.printing import emit, emit_json
 from verifier.engine.snapshot import snapshot
-from verifier.judging.judged_log import play
+from verifier.judging.judge import judge
 from verifier.output.pictures.svg_file import position_picture, title_of
 from verifier.output.reports.answers import position_lines
 from verifier.output.subjects import picture_subject
@@ -32,10 +33,10 @@ def show(
     if orders and form == "json":
         raise click.UsageError("--orders prints typed orders, not JSON")
     if output:
-        file = load_any(log, boards, entry)
+        file: Any = load_any(log, boards, entry)  # OLD
         save(output, position_picture(file, entry), picture_subject(file, title_of(file)))
         return
-    judged = play(load_game(log, boards, entry), entry)
+    judged = judge(load_game(log, boards, entry), entry)
     if orders:
         from verifier.orders.writing import order_lines
 

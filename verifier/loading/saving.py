@@ -6,14 +6,14 @@ from verifier.errors import CommandError, FaultError, InputError
 from verifier.files.codes import TOO_LARGE
 from verifier.files.source import decoded, not_unicode, read_bytes
 from verifier.files.writing import locked, log_bytes, write_atomically
-from verifier.loading.game_file import GameFile, load_file
+from verifier.loading.game_file import GameFile, load_text
 
 
 def as_loaded(path: str, log: dict[str, Any], boards: str | None = None) -> GameFile:
     """The log as it would be read back. Raises CommandError if it could not be."""
     log = {**log, "entries": list(log["entries"])}
     try:
-        return load_file(path, log_bytes(log).decode(), written_from=log, boards=boards)
+        return load_text(path, log_bytes(log).decode(), written_from=log, boards=boards)
     except UnicodeEncodeError as error:
         raise CommandError(f"{path} would not be a valid log: a name is not valid UTF-8 text") from error
     except InputError as error:

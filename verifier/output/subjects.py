@@ -5,7 +5,7 @@ import os
 import re
 
 from verifier.files.stamps import Subject
-from verifier.loading.game_file import GameFile
+from verifier.loading.game_file import GameFile, LoadedFile
 
 # Release 0.1.0 stamped nothing, so what it wrote is known by the name that it shows.
 _PAGE = re.compile(
@@ -20,7 +20,7 @@ def page_subject(file: GameFile) -> Subject:
     return _subject(file)._replace(is_in_unstamped=lambda old: _shows(_PAGE, old, name))
 
 
-def picture_subject(file: GameFile, title: str) -> Subject:
+def picture_subject(file: LoadedFile, title: str) -> Subject:
     return _subject(file)._replace(is_in_unstamped=lambda old: _shows(_PICTURE, old, title))
 
 
@@ -29,8 +29,8 @@ def audit_subject(folder: str) -> Subject:
     return Subject(folder, None, lambda old: _shows(_INDEX, old, name))
 
 
-def _subject(file: GameFile) -> Subject:
-    game = file.document.value.get("game") if file.kind == "log" else None
+def _subject(file: LoadedFile) -> Subject:
+    game = file.document.value.get("game") if isinstance(file, GameFile) and file.kind == "log" else None
     return Subject(file.document.source.path, game)
 
 

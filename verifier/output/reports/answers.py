@@ -15,10 +15,8 @@ from verifier.text.prose import counted
 
 def position_lines(judged: JudgedLog) -> Iterator[str]:
     game, position = judged.game, snapshot(judged.game)
-    when = (
-        f"after entry {judged.entries} of {len(judged.loaded.entries)}" if judged.entries else "at the start"
-    )
-    yield bold(f"{judged.loaded.document.source.path}, {when}")
+    when = f"after entry {judged.length} of {len(judged.file.entries)}" if judged.length else "at the start"
+    yield bold(f"{judged.file.document.source.path}, {when}")
     yield from state_lines(position)
     for side in game.scenario.calendar.sides:
         yield ""
