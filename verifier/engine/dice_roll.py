@@ -45,6 +45,7 @@ class DiceRoll(ABC):
     purposes: ClassVar[tuple[str, ...]]  # the words by which a roll entry may name it
     claimable: ClassVar[Mapping[str, str] | None] = None  # each word for a result; None takes it as written
     per_unit = False  # each die belongs to one of `units`
+    dies_with_units = False  # it is no longer owed once they are all lost
     plays_wrong_claim = True  # play goes on from what the players found, and not from what the dice give
     may_be_in_doubt = False  # whether to ask `other_results`
 
@@ -126,6 +127,7 @@ class DiceRoll(ABC):
             tuple(self.affects),
             self.lapse,
             self.per_unit,
+            self.finish if self.dies_with_units else None,
         )
 
     def owe(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from verifier.engine.entries import Raw
-from verifier.engine.position import Unit
+from verifier.engine.position import ELIMINATED, Unit
 from verifier.findings import Fault
 from verifier.text.prose import Words, spelt_out
 
@@ -34,6 +34,7 @@ class OwedRoll(NamedTuple):
     affects: tuple[Unit, ...] = ()  # others that it concerns, such as the targets of a shot
     lapse: Callable[[], None] | None = None  # called if it is never made
     per_unit: bool = False  # each die belongs to one of `units`, in their order
+    when_moot: Callable[[], None] | None = None  # if set, it dies with its units; called if it is called off
 
     @property
     def named(self) -> str:
@@ -79,6 +80,20 @@ class Owed:
         if roll := self.rolls.pop(ticket, None):
             for unit in (*roll.units, *roll.affects):
                 self._tickets[unit].pop(ticket, None)
+
+    def call_off(self, ticket: int) -> None:
+        """The roll is no longer needed."""
+        when_moot = self.rolls[ticket].when_moot
+        self.drop_roll(ticket)
+        if when_moot:
+            when_moot()
+
+    def call_off_for_lost(self, units: Iterable[Unit]) -> None:
+        """These units are lost. So are the rolls that die with their units, and have none left."""
+        for ticket in self.tickets_concerning(units):
+            roll = self.rolls.get(ticket)
+            if roll and roll.when_moot and all(unit.status == ELIMINATED for unit in roll.units):
+                self.call_off(ticket)
 
     def let_lapse(self, tickets: Iterable[int]) -> None:
         """Give up these rolls, and any that were waiting on them to be owed in their turn."""

@@ -50,8 +50,7 @@ class _ForgoInterdictionJudgement(Judgement):
 
     def apply(self) -> None:
         for ticket in self.tickets:
-            self.game.owed.drop_roll(ticket)
-            self.game.phase.moot_when_lost.pop(ticket)()
+            self.game.owed.call_off(ticket)
 
     def workings(self) -> Iterator[str]:
         return (f"{self.game.owed.rolls[ticket].named} is declined" for ticket in self.tickets)

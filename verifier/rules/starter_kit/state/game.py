@@ -8,7 +8,7 @@ from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.owed import Duty
-from verifier.engine.position import ELIMINATED, EXITED, GOOD_ORDER
+from verifier.engine.position import EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault, FaultError
@@ -170,15 +170,7 @@ class StarterKitGame(Game[Piece]):
                 self.weapons.hand_over(weapon, None)
         super().eliminate(units, why)
         self.advantages.review(hexes, self.entry, settled=True)
-        for ticket in self.owed.tickets_concerning(units):
-            roll = self.owed.rolls.get(ticket)
-            if (
-                roll
-                and ticket in self.phase.moot_when_lost
-                and all(unit.status == ELIMINATED for unit in roll.units)
-            ):
-                self.owed.drop_roll(ticket)
-                self.phase.moot_when_lost.pop(ticket)()
+        self.owed.call_off_for_lost(units)
 
     def edit(self, units: Sequence[Piece], places: Sequence[Hex | None], changes: Raw) -> None:
         hexes = [*(unit.hex for unit in units), *places]

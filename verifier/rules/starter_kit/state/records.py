@@ -138,7 +138,6 @@ class PhaseRecord:
         self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
         self.flights: dict[Piece, RoutProgress] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
-        self.moot_when_lost: dict[int, Callable[[], None]] = {}  # by ticket, with what follows then
         # By ticket: how to settle each random selection that is owed, and how many it chooses.
         self.selections: dict[int, tuple[Callable[[Sequence[Piece]], None], int]] = {}
         self.close_combats: dict[Hex, CloseCombatState] = {}
