@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.engine.codes import CANNOT_EXIT
+from verifier.engine.conditions import cites
 from verifier.engine.entries import NOTHING
 from verifier.engine.game import Game
 from verifier.engine.movement import MoveJudgement, MoveRules
@@ -13,7 +14,9 @@ from verifier.findings import Fault
 from verifier.text.prose import listing
 
 
+@cites(CANNOT_EXIT)
 def exit_faults(game: Game[Any], units: Sequence[Unit]) -> Iterator[Fault]:
+    """A unit leaves the map only from an exit that the scenario gives its side."""
     for unit in units:
         exits = game.victory.exits(unit.side)
         if unit.hex not in exits:

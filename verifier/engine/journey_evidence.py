@@ -31,7 +31,8 @@ def trip_evidence(mover: Mover[Any], trip: Trip, spent: int = 0) -> Iterator[Ove
             leg = leg._replace(is_faulty=legs.pop().is_faulty or leg.is_faulty)
         legs.append(leg)
     here = legs[-1].hex if legs else mover.origin
-    for token in () if trip.attempt else trip.tokens[len(steps) :]:
+    unjudged = () if trip.attempt else trip.tokens[len(steps) :]
+    for token in unjudged:
         if not isinstance(token, str):
             is_known = here is not None and adjacent(here, token)
             is_faulty = bool(trip.faults) and not (is_known or any(leg.is_faulty for leg in legs))

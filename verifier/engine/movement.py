@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
+from verifier.engine.conditions import cites
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game, Progress
@@ -69,10 +70,14 @@ class MoveRules(Mover[U]):
     def cost(self, unit: U, steps: Sequence[Step]) -> int:
         return sum(map(_COST, self.steps_of(unit, steps)))
 
+    @cites(MOVE_ALLOWANCE)
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
+        """No unit spends more than its allowance in a phase, however many entries its move takes."""
+        if not steps:
+            return None
         short = [
             unit
-            for unit in (self.units if steps else ())
+            for unit in self.units
             if self.spent_before(unit) + self.cost(unit, steps) > self.allowance(unit, steps)
         ]
         if not short:
@@ -93,9 +98,13 @@ class MoveRules(Mover[U]):
         working = self.allowance_working(unit, steps)
         return halves(self.allowance(unit, steps)) + (f" ({working})" if working else "")
 
+    @cites(MOVED_TWICE)
     def moved_twice(self) -> Fault | None:
+        """A unit moves once in a phase: nobody joins a move, and it is over once another unit moves."""
+        if self.carries_on:
+            return None
         progress = self.game.progress
-        again = [] if self.carries_on else [unit for unit in self.units if unit in progress]
+        again = [unit for unit in self.units if unit in progress]
         if not again:
             return None
         latest = self.game.may_carry_on
@@ -174,8 +183,9 @@ class MoveJudgement(Judgement):
         first = move_rules.units[0]
         trip = self.trip._replace(steps=move_rules.steps_of(first, steps))
         yield from trip_workings(move_rules, trip, move_rules.spent_before(first))
-        for unit in move_rules.units if self.trip.whole else ():
-            spent = halves(move_rules.spent_before(unit) + move_rules.cost(unit, steps))
-            allowance = move_rules.allowance_text(unit, steps)
-            yield f"{unit.id} has spent {spent} {move_rules.points} of {allowance}"
+        if self.trip.whole:
+            for unit in move_rules.units:
+                spent = halves(move_rules.spent_before(unit) + move_rules.cost(unit, steps))
+                allowance = move_rules.allowance_text(unit, steps)
+                yield f"{unit.id} has spent {spent} {move_rules.points} of {allowance}"
         yield from move_rules.workings(steps)

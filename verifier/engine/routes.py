@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import ENEMY_HEX
+from verifier.engine.conditions import cites
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
@@ -83,7 +84,9 @@ class Mover(ABC, Generic[U]):
             if not isinstance(token, str):
                 self.game.place(self.units, token)
 
+    @cites(ENEMY_HEX)
     def held_by_enemy(self, place: Hex, enemies: Sequence[U]) -> Fault:
+        """No unit enters a hex that the enemy holds."""
         name = self.game.names[place]
         message = f"{doing(self.units, 'enter')} {name}, which is held by {ids(enemies)}"
         return ENEMY_HEX.fault(message, hex=name)
@@ -117,28 +120,29 @@ def routes(
             if lawful and step.faults:
                 continue
             here, state, cost, steps = step.hex, step.state, cost + step.cost, [*steps, step]
-            if (extra := step.cost - (0 if isinstance(token, str) else least)) and (
-                here,
-                state,
-            ) not in settled:
+            extra = step.cost if isinstance(token, str) else step.cost - least
+            if extra and (here, state) not in settled:
                 heappush(queue, (estimate + extra, entered, order, cost, steps, None))
                 continue
         if (here, state) in settled:
             continue
         settled.add((here, state))
         yield estimate, steps
-        if here is None:
-            onward: Sequence[Hex] = mover.entry_hexes()
-        else:
-            onward = mover.ways_on(here, state) if lawful else neighbours(here)
-        for there in onward:
+        for there in _onward(mover, here, state, lawful):
             if there in on_map:
                 queued += 1
                 hoped = cost + least * (1 if goal is None else 1 + distance(there, goal))
                 heappush(queue, (hoped, (*entered, there), queued, cost, steps, there))
-        for manoeuvre in () if here is None else mover.manoeuvres:
-            queued += 1
-            heappush(queue, (estimate, entered, queued, cost, steps, manoeuvre))
+        if here is not None:
+            for manoeuvre in mover.manoeuvres:
+                queued += 1
+                heappush(queue, (estimate, entered, queued, cost, steps, manoeuvre))
+
+
+def _onward(mover: Mover[Any], here: Hex | None, state: Any, lawful: bool) -> Sequence[Hex]:
+    if here is None:
+        return mover.entry_hexes()
+    return mover.ways_on(here, state) if lawful else neighbours(here)
 
 
 def find_route(mover: Mover[Any], goal: Hex) -> list[Step] | None:
@@ -219,7 +223,8 @@ def sum_of_charges(game: Game[Any], steps: Sequence[Step]) -> str:
     terms = []
     for charges, alike in groupby(steps, key=lambda step: step.charges):
         run = list(alike)
-        for group in [run] if len(charges) == 1 else [[step] for step in run]:
+        groups = [run] if len(charges) == 1 else [[step] for step in run]
+        for group in groups:
             hexes = "".join(f" {game.names[step.token]}" for step in group if not isinstance(step.token, str))
             times = f"{len(group)} x " if len(group) > 1 else ""
             terms += [

@@ -13,9 +13,10 @@ from verifier.engine.codes import (
     TOO_EARLY,
     WRONG_ENTRY,
 )
+from verifier.engine.conditions import cites
 from verifier.engine.entries import Journey
 from verifier.engine.game import Game
-from verifier.engine.position import doing, ids
+from verifier.engine.position import Unit, doing, ids
 from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, is_out_of_reach, token_name
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
@@ -85,7 +86,9 @@ def on_the_spot(mover: Mover[Any], step: Step) -> Trip:
     return Trip([step.token], [step], [*step.faults, *filter(None, [mover.shortfall([step])])])
 
 
+@cites(NOT_STACKED)
 def not_stacked(mover: Mover[Any]) -> Fault | None:
+    """Units that follow one path start in one hex."""
     if all(unit.hex == mover.origin for unit in mover.units):
         return None
     places = listing(f"{unit.id} ({mover.game.where(unit)})" for unit in mover.units)
@@ -129,7 +132,9 @@ def _follow(mover: Mover[Any], tokens: Sequence[Token], skipped: int, faults: li
     return Trip(tokens, steps, faults)
 
 
+@cites(NOT_ADJACENT)
 def _gap(mover: Mover[Any], here: Hex, there: Hex) -> Fault:
+    """Each hex of a path is next to the one before it."""
     names, apart = mover.game.names, distance(here, there)
     how = (
         f"jumps from {names[here]} to {names[there]}, which are {counted(apart, 'hex', 'hexes')} apart"
@@ -140,26 +145,48 @@ def _gap(mover: Mover[Any], here: Hex, there: Hex) -> Fault:
 
 
 def arrival_faults(mover: Mover[Any], path: Sequence[Token] | None) -> Iterator[Fault]:
-    game = mover.game
     first = next((token for token in path or () if not isinstance(token, str)), None)
     for unit in mover.units:
-        area, turn = unit.deployment.area, unit.deployment.arrives
-        if unit.last_hex is not None or not area:
+        if unit.last_hex is not None or not unit.deployment.area:
             continue
-        if turn is None:
-            yield BAD_SETUP.fault(f"{unit.id} moves without having been set up", ("units",))
-            continue
-        if game.now.turn < turn:
-            message = f"{unit.id} enters in turn {game.now.turn}, but is not due until turn {turn}"
-            yield TOO_EARLY.fault(message, ("units",), turn=game.now.turn, due=turn)
-        if first is not None and first not in area:
-            allowed = listing((game.names[place] for place in sorted(area)), "or")
-            message = f"{unit.id} enters at {game.names[first]}, but must enter at {allowed}"
-            yield WRONG_ENTRY.fault(message, ("path", 0), hex=game.names[first])
+        if fault := _not_set_up(unit):
+            yield fault
+        else:
+            yield from filter(None, (_too_early(mover.game, unit), _wrong_entry(mover.game, unit, first)))
 
 
+@cites(BAD_SETUP)
+def _not_set_up(unit: Unit) -> Fault | None:
+    """A unit that its player has to set up cannot move until he has."""
+    if unit.deployment.arrives is not None:
+        return None
+    return BAD_SETUP.fault(f"{unit.id} moves without having been set up", ("units",))
+
+
+@cites(TOO_EARLY)
+def _too_early(game: Game[Any], unit: Unit) -> Fault | None:
+    """A reinforcement enters in its turn, or later."""
+    turn, due = game.now.turn, unit.deployment.arrives
+    if due is None or turn >= due:
+        return None
+    message = f"{unit.id} enters in turn {turn}, but is not due until turn {due}"
+    return TOO_EARLY.fault(message, ("units",), turn=turn, due=due)
+
+
+@cites(WRONG_ENTRY)
+def _wrong_entry(game: Game[Any], unit: Unit, first: Hex | None) -> Fault | None:
+    """A reinforcement's first hex is one of its entry hexes."""
+    if first is None or first in unit.deployment.area:
+        return None
+    allowed = listing((game.names[place] for place in sorted(unit.deployment.area)), "or")
+    message = f"{unit.id} enters at {game.names[first]}, but must enter at {allowed}"
+    return WRONG_ENTRY.fault(message, ("path", 0), hex=game.names[first])
+
+
+@cites(NO_ROUTE)
 def _no_route(mover: Mover[Any], goal: Hex) -> tuple[Fault, Sequence[Step]]:
-    """Say what the cheapest legal route costs, and what bars any that is shorter."""
+    """An entry that gives only a destination needs a legal route to it."""
+    # The message says what the cheapest legal route costs, and what bars any that is shorter.
     game = mover.game
     lead = f"{ids(mover.units)} cannot reach {game.names[goal]}"
     try:

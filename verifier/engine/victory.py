@@ -35,7 +35,7 @@ class Victory:
         self._exits: dict[str, frozenset[Hex]] = {}
         for condition in self._conditions:
             self._exits[condition.side] = self.exits(condition.side) | condition.exits
-        self._accounts: dict[Unit, _UnitScore] = {}
+        self._scores: dict[Unit, _UnitScore] = {}
         self._lost: Counter[str] = Counter()
         self._exited: Counter[tuple[str, Hex | None]] = Counter()
         self._won: tuple[str, Moment] | None = None
@@ -53,7 +53,9 @@ class Victory:
         return units if len({unit.side for unit in units}) == 1 else []
 
     def review(self, hexes: Iterable[Hex | None]) -> None:
-        for place in self.places_with(hexes) if self.owners else ():
+        if not self.owners:
+            return
+        for place in self.places_with(hexes):
             self._changed = True
             for unit in self._sole_occupants(place):
                 if unit.takes_control:
@@ -68,14 +70,16 @@ class Victory:
 
     def recount(self, units: Iterable[Unit]) -> None:
         """Called when these units may have been lost, reduced, brought back, or have left the map."""
-        for unit in units if self.terms else ():
+        if not self.terms:
+            return
+        for unit in units:
             self._changed = True
             side, lost = unit.deployment.side, unit.points_lost()
-            old = self._accounts.get(unit, _UnitScore())
+            old = self._scores.get(unit, _UnitScore())
             new = (
                 _UnitScore(lost, unit.last_hex, unit.points() - lost) if unit.has_exited else _UnitScore(lost)
             )
-            self._accounts[unit] = new
+            self._scores[unit] = new
             self._lost[side] += new.lost - old.lost
             self._exited[side, old.exit] -= old.exited
             self._exited[side, new.exit] += new.exited

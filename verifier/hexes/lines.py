@@ -67,9 +67,10 @@ def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> 
     for offset in _hexes_crossed(end - start):
         if start + offset in hexes:
             return True
-    for one, other in _hexsides_crossed(end - start) if hexsides else ():
-        if (start + one, start + other) in hexsides:
-            return True
+    if hexsides:
+        for one, other in _hexsides_crossed(end - start):
+            if (start + one, start + other) in hexsides:
+                return True
     return False
 
 
