@@ -39,5 +39,5 @@ ROSTER_MISMATCH = Rule(
     "seals are made with the keys that the director has listed",
     "A side has no key, or a key that was enrolled in the game is not the one that --roster gives for that "
     "player or for a referee. Seals show only that a key signed; the roster says whose it is.",
-    "the key of french, 3f2a-91c0-77de-0b14-c5a9-e803, is not on the roster",
+    "the key of blue, 3f2a-91c0-77de-0b14-c5a9-e803, is not on the roster",
 )

@@ -1,9 +1,10 @@
 """Checks what a commit changes: the files of ours among those named, and the files that use them."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from verifier.checking.folders import files_in, is_foreign
+from verifier.checking.run import Run
 from verifier.errors import RefusalError
 from verifier.files.paths import path_from
 from verifier.loading.documents import open_file
@@ -11,12 +12,11 @@ from verifier.report import Report
 from verifier.text.spelling import with_folded_keys
 
 
-def check_changed(
-    paths: Sequence[str], skipped: list[str], check: Callable[[str], Report], config: str | None
-) -> Iterator[Report]:
+def check_changed(paths: Sequence[str], run: Run) -> Iterator[Report]:
     """Users are looked for under the current folder. A change to the configuration touches every file."""
     nearby = [os.path.normpath(file) for file in files_in(os.curdir, []) if _is_json(file)]
     touched = {os.path.realpath(path) for path in paths}
+    config = run.house_rules.config if run.house_rules else None
     if config and os.path.realpath(config) in touched:
         touched.update(map(os.path.realpath, nearby))
     parts = {os.path.realpath(file): _part_named_by(file) for file in nearby}
@@ -25,8 +25,8 @@ def check_changed(
     named = [path for path in paths if _is_json(path)]
     for file in dict.fromkeys(map(os.path.normpath, (*named, *nearby))):
         if os.path.realpath(file) in touched:
-            if is_foreign(report := check(file)):
-                skipped.append(file)
+            if is_foreign(report := run.check(file)):
+                run.skipped.append(file)
             else:
                 yield report
 

@@ -1,9 +1,10 @@
 """Checks several files and folders. One that fails never stops the rest."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from verifier.checking.run import Run
 from verifier.files.codes import UNREADABLE
 from verifier.loading.documents import unopened
 from verifier.loading.file_kind import is_foreign_file
@@ -13,8 +14,8 @@ _PACKAGE_FOLDERS = ("node_modules", "site-packages")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-def check_all(paths: Iterable[str], skipped: list[str], check: Callable[[str], Report]) -> Iterator[Report]:
-    """A report on each file, once. What a folder holds of other programs is added to `skipped`."""
+def check_all(paths: Iterable[str], run: Run) -> Iterator[Report]:
+    """A report on each file, once. What a folder holds of other programs is added to `run.skipped`."""
     seen: set[str] = set()
 
     def fresh(path: str) -> bool:
@@ -25,15 +26,15 @@ def check_all(paths: Iterable[str], skipped: list[str], check: Callable[[str], R
     for path in paths:
         if not os.path.isdir(path) or os.path.exists(os.path.join(path, "BoardMetadata.xml")):
             if fresh(path):
-                yield check(path)
+                yield run.check(path)
             continue
         ours = 0
         closed: list[OSError] = []
-        for file in (each for each in files_in(path, closed, skipped) if each.lower().endswith(".json")):
+        for file in (each for each in files_in(path, closed, run.skipped) if each.lower().endswith(".json")):
             if not fresh(file):
                 ours += 1
-            elif is_foreign(report := check(file)):
-                skipped.append(file)
+            elif is_foreign(report := run.check(file)):
+                run.skipped.append(file)
             else:
                 ours += 1
                 yield report

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from verifier.errors import FaultError, InputError
+from verifier.errors import BROKEN_RULE, INCOMPLETE, LEGAL, UNCHECKED, FaultError, InputError
 from verifier.files.source import read_text
 from verifier.judging.judge import open_any, report_on
 from verifier.loading.game_file import GameFile
 from verifier.report import Finding, Report
-from verifier.verdicts import EXIT_STATUS, worst_status
+from verifier.verdicts import worst_status
 
 if TYPE_CHECKING:
     from verifier.checking.house_rules import HouseRules
@@ -41,9 +41,9 @@ class Run:
     def check(self, path: str) -> Report:
         try:
             file = open_any(path, boards=self.boards)
-            report = self.ruled(report_on(file))
+            report = self.with_house_rules(report_on(file))
         except InputError as error:
-            return self.ruled(error.report)
+            return self.with_house_rules(error.report)
         if not isinstance(file, GameFile) or file.kind != "log" or "expect" not in file.document.value:
             return report
         if not self.expect:
@@ -52,7 +52,7 @@ class Run:
 
         return compared(report, file, self.house_rules)
 
-    def ruled(self, report: Report) -> Report:
+    def with_house_rules(self, report: Report) -> Report:
         return self.house_rules.applied(report) if self.house_rules else report
 
     def is_failure(self, finding: Finding) -> bool:
@@ -60,16 +60,18 @@ class Run:
         return counts and finding.state != "waived" and not finding.expected
 
     def record(self, report: Report) -> None:
-        self.statuses[report.file] = worst_status([self._status(report), self.statuses.get(report.file, 0)])
+        self.statuses[report.file] = worst_status(
+            [self._status(report), self.statuses.get(report.file, LEGAL)]
+        )
 
     def _status(self, report: Report) -> int:
         if report.verdict == "unchecked":
-            return EXIT_STATUS["unchecked"]
+            return UNCHECKED
         if any(map(self.is_failure, report.findings)):
-            return EXIT_STATUS["illegal"]
+            return BROKEN_RULE
         if report.on_trust and not self.trust:
-            return EXIT_STATUS["incomplete"]
-        return EXIT_STATUS["legal"]
+            return INCOMPLETE
+        return LEGAL
 
 
 def config_candidates() -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verifier.checking.changes import check_changed
 from verifier.checking.folders import check_all, files_in
 from verifier.checking.run import Run
 from verifier.cli.house_options import house_options, house_rules_from
@@ -19,7 +20,7 @@ from verifier.cli.options import (
 )
 from verifier.cli.printing import emit
 from verifier.output.reports.as_text import text_report
-from verifier.output.reports.terminal import plain
+from verifier.output.reports.terminal import defused, plain
 from verifier.report import Report
 from verifier.vassal.format.files import is_recording, recordings_in
 from verifier.verdicts import worst_status
@@ -49,17 +50,11 @@ def _checked(
     ]
     if is_asked_for and not vassal:  # whatever they are, they were meant as VASSAL's
         vassal = list(paths)
-    yield from check_all([path for path in paths if path not in vassal], run.skipped, run.check)
+    yield from check_all([path for path in paths if path not in vassal], run)
     if vassal:
         from verifier.vassal.importer.game import Sources, check_game
 
-        yield run.ruled(check_game(Sources(vassal, *options, run.boards)))
-
-
-def _changed(paths: tuple[str, ...], run: Run) -> Iterator[Report]:
-    from verifier.checking.changes import check_changed
-
-    return check_changed(paths, run.skipped, run.check, run.house_rules.config if run.house_rules else None)
+        yield run.with_house_rules(check_game(Sources(vassal, *options, run.boards)))
 
 
 def _print(form: str, reports: Iterator[Report], run: Run) -> None:
@@ -87,8 +82,6 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     """A folder's scenario may be legal, which says nothing of the game beside it."""
     for folder in filter(os.path.isdir, paths):
         if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
-            from verifier.output.reports.as_github import defused
-
             note = f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario"
             yield defused(plain(note))
 
@@ -151,7 +144,7 @@ def check(
     run = Run(house_rules_from(**house), strict=strict, trust=trust, expect=expect, boards=boards)
 
     def reports() -> Iterator[Report]:
-        for report in _changed(paths, run) if changed else _checked(paths, run, vassal):
+        for report in check_changed(paths, run) if changed else _checked(paths, run, vassal):
             run.record(report)
             yield since.filtered(report) if since else report
 

@@ -7,6 +7,7 @@ import click
 from verifier.checking.run import config_candidates
 from verifier.cli.options import F
 from verifier.errors import CommandError
+from verifier.output.reports.terminal import defused
 
 if TYPE_CHECKING:
     from verifier.checking.house_rules import HouseRules
@@ -46,7 +47,6 @@ def house_rules_from(
         return None
     from verifier.checking.config_file import read_config
     from verifier.checking.house_rules import from_flags
-    from verifier.output.reports.as_github import defused
 
     try:
         flags = from_flags(select, ignore, severity)

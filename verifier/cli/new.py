@@ -20,7 +20,7 @@ from verifier.output.reports.terminal import plain
 def new(scenario: str, output: str, players: tuple[str, ...], boards: str | None) -> None:
     """Start a log, with the scenario and its map inside it."""
     if not all("=" in player for player in players):
-        raise CommandError("write --player as SIDE=NAME, as in --player french=Ney")
+        raise CommandError("write --player as SIDE=NAME, as in --player blue=Ann")
     file = load_game(scenario, boards)
     refuse_to_garble(file, with_its_parts=True)
     log = new_log(file, output, dict(player.split("=", 1) for player in players))

@@ -95,7 +95,7 @@ def _tidied_word(word: str, schema: Schema) -> Any:
 def _tidied_number(number: int, schema: Schema) -> int | str:
     if "x-hex" in schema and number >= 0:
         return f"{number:04}"
-    return str(number) if str(number) in schema.get("examples", ()) else number  # "rules": 1812
+    return str(number) if str(number) in schema.get("examples", ()) else number  # a name made of digits
 
 
 def _enforce_limit(value: Any, schema: Schema, at: Pointer) -> None:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.conditions import Sentence
+from verifier.engine.position import GOOD_ORDER
 from verifier.engine.snapshot import snapshot
 from verifier.findings import Rule
 from verifier.judging.judged_log import JudgedLog
@@ -24,7 +25,7 @@ def position_lines(judged: JudgedLog) -> Iterator[str]:
         rows = []
         for unit in game.position.units.values():
             shown = position["units"][unit.id]
-            state = [] if shown["status"] == "good-order" else [shown["status"]]
+            state = [] if shown["status"] == GOOD_ORDER else [shown["status"]]
             state += shown["marks"]
             if "facing" in shown:
                 state.append(f"facing {shown['facing']}")

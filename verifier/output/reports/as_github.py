@@ -15,7 +15,7 @@ from verifier.output.reports.for_ci import (
     uncoloured,
 )
 from verifier.output.reports.summary import Totals
-from verifier.output.reports.terminal import plain
+from verifier.output.reports.terminal import defused, plain
 from verifier.report import Finding, Report
 from verifier.sealed.codes import DICE_FORGED, SEAL_BROKEN
 from verifier.text.prose import counted, listing
@@ -85,11 +85,6 @@ def _overflow(level: str, findings: Sequence[Finding]) -> str:
     more = counted(len(findings), f"more {level}")
     message = plain(f"GitHub shows {_MOST_OF_A_LEVEL} {level}s. This step's log has {more}: {where}")
     return defused(f"::{level} title={more.replace(',', '')}::{message.translate(_MESSAGE_ESCAPES)}\n")
-
-
-def defused(text: str) -> str:
-    """The runner also obeys its older form of command, `##[name]`, anywhere in a line."""
-    return text.replace("##[", "##\\[")
 
 
 def _log_lines(lines: Iterable[str]) -> Iterator[str]:

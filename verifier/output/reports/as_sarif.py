@@ -65,7 +65,10 @@ def sarif_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
                 stand_in = Rule(finding.code, finding.severity, finding.rule, finding.rule, finding.message)
                 rules[finding.code] = _descriptor(_rules_under(report.rules).get(finding.code, stand_in))
             result = _result(finding, report, list(rules).index(finding.code), fingerprint)
-            (suppressed if is_settled(finding) else results).append(result)
+            if is_settled(finding):
+                suppressed.append(result)
+            else:
+                results.append(result)
         files.append({"uri": _uri(report.file)} | {key: getattr(report, key) for key in _FILE_KEYS})
         notices.append(_summary(report))
     lines = uncoloured(totals.lines(run.skipped))

@@ -78,7 +78,7 @@ def trust_line(path: str, item: OnTrust) -> str:
 
 
 def trust_in_words(item: OnTrust, file: str | None = None) -> str:
-    """As in "entry 57, french: De is claimed, with no die". An origin in `file` goes without saying."""
+    """As in "entry 57, blue: a result is claimed, with no die". An origin in `file` goes without saying."""
     whose = [f"entry {item['entry']}"] if item["entry"] else []
     if item["side"]:
         whose.append(item["side"])

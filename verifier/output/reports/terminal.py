@@ -22,6 +22,11 @@ def plain(text: str) -> str:
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
+def defused(text: str) -> str:
+    """GitHub's runner also obeys its older form of command, `##[name]`, anywhere in a line."""
+    return text.replace("##[", "##\\[")
+
+
 def bold(text: str, colour: str | None = None) -> str:
     return click.style(plain(text), bold=True, fg=colour)
 
