@@ -76,6 +76,7 @@ QUESTIONS = [
     name
     for name, member in vars(StarterKitUncertainty).items()
     if not name.startswith("_") and inspect.signature(member).return_annotation is not None
+    if name != "concerns"  # it only says whether a question is worth asking
 ]
 
 
@@ -94,6 +95,13 @@ def test_no_question_is_answered_yes_without_going_on_trust(name):
     game.uncertainty.play(lambda: answers.append(ask(*questions(game)[name])), ())
     assert answers[0]
     assert game.uncertainty.on_trust
+
+
+def test_only_units_in_doubt_are_worth_asking_about():
+    game = replay_of([]).game
+    raise_every_doubt(game)
+    assert game.uncertainty.concerns([game.find_unit("G"), game.find_unit("B")])
+    assert not game.uncertainty.concerns([game.find_unit("G")])
 
 
 def test_doubt_can_be_read_only_by_asking():

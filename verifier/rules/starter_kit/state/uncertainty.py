@@ -51,6 +51,10 @@ class StarterKitUncertainty(Uncertainty):
         self._ambushes: set[Hex] = set()
         self._rollers: dict[Piece, bool] = {}  # who may make rolls that nobody owes, and whether at any risk
 
+    def concerns(self, pieces: Iterable[Piece]) -> bool:
+        """Whether there is anything to ask `may_be` about any of these. It gives no benefit."""
+        return not self._doubts.keys().isdisjoint(pieces)
+
     # Questions.
 
     def may_be(self, piece: Piece, *doubts: Doubt) -> bool:
