@@ -5,7 +5,7 @@ These classes inherit nothing from the engine, so no name that a plug-in picks c
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from verifier.findings import Fault, Rule
 from verifier.hexes.coordinates import Hex, distance
@@ -18,9 +18,11 @@ __all__ = [
     "Game",
     "Hex",
     "Movement",
+    "RolledAction",
     "Rule",
     "RuleSet",
     "Unit",
+    "Words",
     "distance",
 ]
 
@@ -69,7 +71,7 @@ class Game(Protocol):
 
     def units_at(self, place: Hex) -> Sequence[Unit]: ...
 
-    # The rest are for `Action.apply` alone.
+    # The rest are for `Action.apply` and `RolledAction.apply_result` alone.
 
     def place(self, units: Sequence[Unit], place: Hex) -> None: ...
 
@@ -100,11 +102,19 @@ class Movement:
         return ()
 
 
+class Words(NamedTuple):
+    """How an action is typed. The first verb is the one that is written back."""
+
+    verbs: Sequence[str]
+    example: str = ""  # a whole order, shown to a player who mistypes one
+
+
 class Action:
     """A type of entry in which units of the side on move do something."""
 
     phases: Sequence[str]
     keys: Mapping[str, Mapping[str, Any]] = MappingProxyType({})
+    words: Words | None = None
 
     def __init__(
         self, game: Game, units: Sequence[Unit], entry: Mapping[str, Any], hexes: Mapping[str, Hex]
@@ -121,6 +131,19 @@ class Action:
 
     def apply(self) -> None:
         """Play the entry as the players did, whatever the objections."""
+
+
+class RolledAction(Action):
+    """An action that dice decide. An entry with no dice leaves its roll owed, so the dice can be proved."""
+
+    dice = 1
+
+    def result(self, dice: Sequence[int]) -> str:
+        """A word for what these dice would give. It is asked before `apply`, and may only read the game."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method result")
+
+    def apply_result(self, result: str) -> None:
+        """Play the result. Other entries may have been played since `apply`."""
 
 
 class RuleSet:

@@ -7,6 +7,13 @@ OUTNUMBERED = kit.Rule(
     explanation="A hex can be attacked only by more men than hold it, from next to it.",
     example="B1 attacks 0303 with 2 men against 2",
 )
+TOO_FAR = kit.Rule(
+    code="too-far",
+    severity="error",
+    source="Outposts, rule 4",
+    explanation="A volley reaches 2 hexes.",
+    example="B1 is more than 2 hexes from its target",
+)
 
 
 class Marching(kit.Movement):
@@ -39,6 +46,25 @@ class Attack(kit.Action):
         self.game.eliminate(self.defenders())
 
 
+class Volley(kit.RolledAction):
+    phases = ("fight",)
+    keys = {"target": kit.HEX}
+    words = kit.Words(["volleys", "volley", "shoots", "shoot"], example="B1 volleys at 0403")
+    dice = 1
+
+    def objections(self):
+        for unit in self.units:
+            if kit.distance(unit.hex, self.hexes["target"]) > 2:
+                yield TOO_FAR.fault(f"{unit.id} is more than 2 hexes from its target", ("target",))
+
+    def result(self, dice):
+        return "hit" if dice[0] <= sum(unit.values["men"] for unit in self.units) else "miss"
+
+    def apply_result(self, result):
+        if result == "hit":
+            self.game.eliminate(self.game.units_at(self.hexes["target"]))
+
+
 class Outposts(kit.RuleSet):
     name = "outposts"
     revision = 1
@@ -46,8 +72,8 @@ class Outposts(kit.RuleSet):
     terrain = ("swamp",)
     unit_keys = {"men": {"type": "integer", "minimum": 1}, "speed": {"type": "integer", "minimum": 0}}
     movement = Marching
-    actions = {"attack": Attack}
-    rules = (OUTNUMBERED,)
+    actions = {"attack": Attack, "volley": Volley}
+    rules = (OUTNUMBERED, TOO_FAR)
     not_checked = ("that a unit attacks only once a turn",)
 
 

@@ -11,8 +11,9 @@ import tomllib
 import pytest
 
 import verifier
-from tests.support.mail_players import start
+from tests.support.mail_players import can_be_looked_at, command, start
 from tests.support.paths import ROOT
+from verifier import kit
 
 DOCS = ROOT / "docs"
 PAGE, GAME = (DOCS / "rule-sets.md").read_text("utf-8"), DOCS / "outposts/game.json"
@@ -39,7 +40,7 @@ def log(install):
 
 def test_the_page_shows_the_real_code_and_output(log, run, monkeypatch):
     source = (DOCS / "outposts/outposts.py").read_text("utf-8")
-    assert [block in source for block in re.findall(r"```py\n(.*?)```", PAGE, re.DOTALL)] == [True] * 4
+    assert [block in source for block in re.findall(r"```py\n(.*?)```", PAGE, re.DOTALL)] == [True] * 5
     monkeypatch.chdir(DOCS.parent)
     output = run("check", "docs/outposts/game.json").output.splitlines()
     assert [line for line in output if "error[" in line] == re.findall(
@@ -93,6 +94,129 @@ def test_it_is_played_by_mail_to_a_victory(log, tmp_path):
     blue.post(red, "B2 0303; fight; B1 B2 attack 0402")
     assert (red.found, red.report.seals["intact"]) == ([], True)
     assert "blue wins" in red.report.position["victory"]["message"]
+
+
+@pytest.fixture(params=["docs/outposts/outposts.py", "tests/frozen/plug-in/outposts.py.txt"])
+def either_release(request, log, tmp_path, monkeypatch):
+    """The tutorial's plug-in as it is now, and as the first release printed it."""
+    shutil.copy(ROOT / request.param, tmp_path / "site/outposts.py")
+    monkeypatch.setitem(sys.modules, "outposts", None)  # so that it is put back as it was
+    del sys.modules["outposts"]
+    return log
+
+
+@pytest.mark.usefixtures("seeded_mail")
+def test_an_attack_is_not_taken_for_that_of_another_game(either_release, tmp_path):
+    """After an attack that empties a hex, nobody looks for an advance that this game does not have."""
+    scenario = either_release["scenario"]
+    scenario["units"][0] |= {"hex": "0303", "men": 5}
+    scenario["units"].append({"id": "R2", "side": "red", "men": 1, "speed": 1, "hex": "0501"})
+    blue, red = start(tmp_path / "post", scenario)
+    blue.post(red, "fight; B1 attacks 0403")
+    red.play('edit R2 hex 0502 because "agreed"; red march')
+    red.send()
+    units = red.report.position["units"]
+    assert (units["R1"]["status"], units["R2"]["hex"]) == ("eliminated", "0502")
+    assert red.entries[-1]["type"] == "seal"
+
+
+def typed(log, write, orders, status=None):
+    """What `play` says of these orders, with B1 (2 men) two hexes from R1; and the log that it leaves."""
+    log["scenario"]["units"][0]["hex"] = "0203"
+    path = write(log | {"entries": [{"type": "phase", "phase": "fight"}]})
+    return command("play", path, "--force", text=orders, status=status), path
+
+
+@pytest.mark.parametrize(
+    ("orders", "codes", "is_hit"),
+    [
+        ("B1 volleys at 0403 roll 2", [], True),
+        ("B1 shoots R1 3", [], False),
+        ("B1 volleys 0403 roll 1 = Hit", [], True),
+        ("B1 volleys at 0403 roll 5 = hit", ["claim-mismatch"], False),
+        ("B1 volleys at 0403; roll 2", [], True),
+        ("B1 volleys at 0403; B1 rolls 6 for volley = hit", ["claim-mismatch"], False),
+        ("B1 volleys at 0403 = hit", ["roll-missing"], True),
+        ("B1 volleys at 0403; red march", ["roll-missing"], False),
+        ("B2 volleys at 0403 roll 6", ["too-far"], False),
+    ],
+)
+def test_a_rolled_action_is_typed_and_judged(log, write, orders, codes, is_hit):
+    _, path = typed(log, write, orders)
+    report = verifier.check(path)
+    assert [each.code for each in report.findings] == codes
+    assert (report.position["units"]["R1"]["status"] == "eliminated") == is_hit
+    assert (report.verdict == "legal") == (not codes)
+
+
+def test_a_mistyped_action_is_shown_its_example(log, write):
+    assert 'it needs a hex, as in "B1 volleys at 0403"' in typed(log, write, "B1 volleys", 2)[0]
+
+
+def test_the_chances_of_an_owed_roll_are_fixed_when_it_is_declared(log, write, monkeypatch):
+    import outposts
+
+    def result(self, dice):
+        return "hit" if len(self.game.units_at(self.units[0].hex)) > 1 else "miss"
+
+    monkeypatch.setattr(outposts.Volley, "result", result)
+    _, path = typed(log, write, 'B1 volleys at 0403; edit B2 hex 0203 because "agreed"; roll 1')
+    assert json.loads(path.read_text("utf-8"))["entries"][-1]["dice"] == [1]
+    assert verifier.check(path).position["units"]["R1"]["hex"] == "0403"
+
+
+@pytest.mark.usefixtures("seeded_mail")
+@pytest.mark.parametrize("men", [1, 3, 6])
+def test_it_is_played_by_mail_with_proved_dice(log, tmp_path, men):
+    scenario = log["scenario"] | {"proved_dice": True}
+    scenario["units"][0] |= {"hex": "0203", "men": men}
+    blue, red = start(tmp_path / "post", scenario)
+    assert "dice-unproved" in blue.play("fight; B1 volleys at 0403 roll 1", status=1)
+    blue.post(red, "fight; B1 volleys at 0403", status=None)
+    red.post(blue)
+    roll = blue.entries[blue.last("roll") - 1]
+    assert "proof" in roll
+    assert (blue.report.position["units"]["R1"]["status"] == "eliminated") == (roll["dice"][0] <= men)
+    assert (blue.found, blue.report.verdict) == ([], "legal")
+    can_be_looked_at(blue.log)
+
+
+def test_an_action_with_no_words_is_typed_by_its_name_and_keys(log, write, monkeypatch):
+    import outposts
+
+    class Dig(kit.Action):
+        phases = ("fight",)
+        words = "a member of its own"
+
+    Dig.keys = {
+        "what": {"enum": ["trench", "fox-hole"]},
+        "at": kit.HEX,
+        "depth": {"type": "integer"},
+        "x": True,
+    }
+    monkeypatch.setattr(outposts.Outposts, "actions", {"dig": Dig})
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    _, path = typed(log, write, 'b1 dig fox hole at 0303 depth 2 {"x": [1]}', 0)
+    dug = {"type": "dig", "units": "B1", "what": "fox-hole", "at": "0303", "depth": 2, "x": [1]}
+    assert json.loads(path.read_text("utf-8"))["entries"][-1] == dug
+    assert '2. B1 digs fox hole 0303 depth 2 {"x": [1]}' in command("show", path, "--orders")
+
+
+def test_an_action_is_typed_like_a_built_in_one_of_its_name(either_release, write):
+    _, path = typed(either_release, write, "B1 vs R1")
+    assert json.loads(path.read_text("utf-8"))["entries"][-1] == {
+        "type": "attack",
+        "units": "B1",
+        "target": "0403",
+    }
+
+
+def test_too_many_dice_are_refused(log, run, monkeypatch):
+    import outposts
+
+    monkeypatch.setattr(outposts.Volley, "dice", 4)
+    monkeypatch.setattr(outposts, "RULES", outposts.Outposts())
+    assert "Volley rolls 4 dice, but can roll only 1 to 3" in run("check", GAME).output
 
 
 @pytest.mark.parametrize("target", ["missing:RULES", "outposts:OUTNUMBERED"])

@@ -13,6 +13,7 @@ __all__ = ["AS_WRITTEN", "STATED_PHASE", "Entry", "read_details", "read_flags", 
 
 _MOST_DETAILS = 50
 _TRUTHS = {"yes": True, "true": True, "clear": True, "no": False, "false": False, "blocked": False}
+_WHOLE_NUMBER = re.compile("[-+]?[0-9]{1,9}")
 _WORDS = ("result", "odds")
 
 
@@ -73,7 +74,8 @@ def _read_keyed(cursor: Cursor, grammar: Grammar, entry: Entry) -> bool:
     if cursor.word("as written"):
         entry[AS_WRITTEN] = "entry"
     elif key := cursor.phrase(grammar.options):
-        put(entry, key, (cursor.value() or "").lower())
+        word = (cursor.value() or "").lower()
+        put(entry, key, int(word) if _WHOLE_NUMBER.fullmatch(word) else word)
     elif cursor.word("during", "during entry", "interrupting"):
         put(entry, "during", required_number(cursor, "the number of the move that it interrupts"))
     elif entry["type"] == "roll" and cursor.word("for", "for entry"):

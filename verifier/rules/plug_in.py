@@ -1,7 +1,7 @@
 """Fits a rule set that is written on `verifier.kit` to the engine's private protocol."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, cast
 
 from verifier import kit
@@ -11,7 +11,7 @@ from verifier.engine.entry_types import EXITING, MOVING, EntryType, Role
 from verifier.engine.evidence import Face
 from verifier.engine.exits import ExitJudgement
 from verifier.engine.game import Game
-from verifier.engine.judgement import Judgement, out_of_turn
+from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.position import Deployment, Unit
 from verifier.engine.routes import Step, Token
@@ -21,6 +21,8 @@ from verifier.engine.travel import travel
 from verifier.files import plug_in_schemas
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, hexside, neighbours
+from verifier.rules import built_in_rule_sets
+from verifier.rules.plug_in_actions import entry_type_of
 
 
 class _PlugInUnit(Unit):
@@ -110,25 +112,6 @@ class _PlugInMove(MoveRules[_PlugInUnit]):
         return Step(token, token, None, sum(cost for cost, _ in charges), charges, tuple(faults))
 
 
-class _ActionJudgement(Judgement):
-    timed = True
-
-    def __init__(self, action: type[kit.Action], game: _PlugInGame, entry: Raw) -> None:
-        self.actors = units = game.units_on_map(names(entry["units"]))
-        hexes = {
-            key: game.hex_named(entry[key], (key,)) for key, shape in action.keys.items() if shape == kit.HEX
-        }
-        self.stray = out_of_turn(game, units, entry["type"], tuple(action.phases), game.now.side)
-        self._action = action(game.public, tuple(units), entry, hexes)
-        self.faults = list(self._action.objections())
-
-    def workings(self) -> Iterable[str]:
-        return self._action.workings()
-
-    def apply(self) -> None:
-        self._action.apply()
-
-
 class _PlugInRuleSet(RuleSet):
     has_levels = False
     citations = NOTHING
@@ -138,18 +121,26 @@ class _PlugInRuleSet(RuleSet):
         self.name, self.revision, self.phases = given.name, given.revision, tuple(given.phases)
         self.terrain, self.hexsides = tuple(given.terrain), tuple(given.hexsides)
         self.rules, self.not_checked = tuple(given.rules), tuple(given.not_checked)
-        self.entry_types = with_common_types(
+        self.entry_types: dict[str, EntryType] = with_common_types(
             [
                 EntryType("move", as_written, self._move, wording=MOVING, roles=(Role.RELOCATES,)),
                 EntryType("exit", as_written, self._exit, wording=EXITING, roles=(Role.RELOCATES,)),
-                *(
-                    EntryType(name, as_written, partial(_ActionJudgement, action))
-                    for name, action in given.actions.items()
-                ),
             ]
         )
-        keys = {name: action.keys for name, action in given.actions.items()}
-        self.entry_schema = plug_in_schemas.for_entries(self.phases, keys)
+        wordings = filter(None, (each.wording for each in self.entry_types.values()))
+        taken = [verb for wording in wordings for verb in wording.verbs.split(", ")]
+        # Actions and phases that are named as in a built-in game can be typed as they are there.
+        namesakes: dict[str, EntryType] = {}
+        phase_names: dict[str, str] = {}
+        for rules in built_in_rule_sets():
+            namesakes = {**rules.entry_types, **namesakes}
+            phase_names |= rules.phase_names
+        self.phase_names = {phase: phase_names[phase] for phase in self.phases if phase in phase_names}
+        schemas = {}
+        for name, action in given.actions.items():
+            self.entry_types[name] = entry_type = entry_type_of(name, action, namesakes.get(name), taken)
+            schemas[name] = plug_in_schemas.for_action(name, action.keys, entry_type.dice)
+        self.entry_schema = plug_in_schemas.for_entries(self.phases, schemas)
         self.scenario_schema = plug_in_schemas.for_scenario(self.phases, given.unit_keys)
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> _PlugInGame:
