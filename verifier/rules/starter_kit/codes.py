@@ -1,5 +1,6 @@
 """The finding codes of the Starter Kit."""
 
+from verifier.engine.conditions import Breach
 from verifier.engine.position import Unit
 from verifier.findings import Fault, Rule
 
@@ -176,3 +177,7 @@ def not_modelled(what: str) -> Fault:
 def cannot(unit: Unit, deed: str, why: str | None) -> Fault | None:
     """The fault of a unit that does something, if there is a reason why it may not."""
     return CANNOT_ACT.fault(f"{unit.id} cannot {deed}: {why}", ("units",), unit=unit.id) if why else None
+
+
+def refusal(unit: Unit, verb: str, breach: Breach) -> Fault:
+    return breach.condition.fault(f"{unit.id} cannot {verb}: {breach.reason}", ("units",), unit=unit.id)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from verifier.engine.codes import BAD_SCENARIO, ENEMY_HEX, OPEN_RULE, UNKNOWN_UNIT
+from verifier.engine.conditions import condition
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Deployment, ids
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
@@ -71,33 +73,41 @@ def _place(game: StarterKitGame, deployment: Deployment, raw: Raw) -> Piece:
     piece = piece_type(counter)(deployment, nation, counter)
     if isinstance(piece, Weapon) and nation == game.opponent(piece.side):
         piece.home = game.opponent(piece.side)
-    if "status" in raw and piece.is_infantry:
-        game.forces.set_status(piece, raw["status"])
-    elif raw.get("status", piece.status) != piece.status:
-        raise FaultError(
-            BAD_SCENARIO.fault(f"{piece.id} is not infantry, so it is never broken or in melee", ("status",))
-        )
-    if "elr" in raw and not piece.is_infantry:
-        raise FaultError(BAD_SCENARIO.fault(f'{piece.id} has "elr", but is not infantry', ("elr",)))
+    _check_keys(piece, raw)
     if isinstance(piece, Infantry):
+        game.forces.set_status(piece, raw.get("status", piece.status))
         piece.elr = raw.get("elr")
-    for key in ("mp", "facing", "ground_pressure", "unreliable"):
-        if key in raw and not piece.is_vehicle:
-            raise FaultError(BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not a vehicle", (key,)))
-    if isinstance(piece, Vehicle):
-        if "mp" not in raw:
-            raise FaultError(BAD_SCENARIO.fault(f'{piece.id} is a vehicle, so it needs "mp"'))
-        piece.mp, piece.ground_pressure = raw["mp"], raw.get("ground_pressure", "normal")
-        piece.unreliable = raw.get("unreliable", False)
-        if "facing" in raw:
-            piece.facings = _facings(game, piece, raw["facing"])
+    elif isinstance(piece, Vehicle):
+        _set_up_vehicle(game, piece, raw)
     game.position.units[piece.id] = piece
     game.position.put(piece, deployment.hex)
     if deployment.arrives is not None and not piece.is_weapon:
         game.forces.reinforcements.setdefault((deployment.arrives, piece.side), []).append(piece)
-    enters_driving = piece.is_vehicle and deployment.arrives is not None
-    game.position.set_marks(piece, [*raw.get("marks", ()), *[Marker.MOTION] * enters_driving])
+    game.position.set_marks(piece, raw.get("marks", ()))
+    if piece.is_vehicle and deployment.arrives is not None:
+        game.position.mark(piece, Marker.MOTION)
     return piece
+
+
+def _check_keys(piece: Piece, raw: Raw) -> None:
+    """Raises FaultError if it is given a value that its type of counter does not have."""
+    if raw.get("status", piece.status) != piece.status and not piece.is_infantry:
+        message = f"{piece.id} is not infantry, so it is never broken or in melee"
+        raise FaultError(BAD_SCENARIO.fault(message, ("status",)))
+    if "elr" in raw and not piece.is_infantry:
+        raise FaultError(BAD_SCENARIO.fault(f'{piece.id} has "elr", but is not infantry', ("elr",)))
+    for key in ("mp", "facing", "ground_pressure", "unreliable"):
+        if key in raw and not piece.is_vehicle:
+            raise FaultError(BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not a vehicle", (key,)))
+
+
+def _set_up_vehicle(game: StarterKitGame, vehicle: Vehicle, raw: Raw) -> None:
+    if "mp" not in raw:
+        raise FaultError(BAD_SCENARIO.fault(f'{vehicle.id} is a vehicle, so it needs "mp"'))
+    vehicle.mp, vehicle.ground_pressure = raw["mp"], raw.get("ground_pressure", "normal")
+    vehicle.unreliable = raw.get("unreliable", False)
+    if "facing" in raw:
+        vehicle.facings = _facings(game, vehicle, raw["facing"])
 
 
 def _facings(game: StarterKitGame, vehicle: Vehicle, written: str) -> frozenset[int]:
@@ -145,13 +155,19 @@ def _stack_faults(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator
                 yield fault.within("units", listed[last], "hex")
 
 
-def unnamed_holder_note(game: StarterKitGame, hedge: Hexside, why: str) -> Fault:
-    name = game.grid.hexside_name(hedge)
-    message = (
-        f"both sides set up along the hedge {name}, and {why}, so takes the advantage; "
+@condition(OPEN_RULE, "hedge sheet, TEM")
+def nobody_was_first(game: StarterKitGame, hedge: Hexside, why: str) -> str:
+    """The sheet does not say who has the advantage if both sides set up along a hedge."""
+    return (
+        f"both sides set up along the hedge {game.grid.hexside_name(hedge)}, and {why}, "
+        "so takes the advantage; "
         'name the holder in the scenario\'s "advantage"'
     )
-    return OPEN_RULE.fault(message, options=["advantage"], hexside=name)
+
+
+def unnamed_holder_note(game: StarterKitGame, hedge: Hexside, why: str) -> Fault:
+    message = nobody_was_first.test(game, hedge, why)
+    return nobody_was_first.fault(message, options=["advantage"], hexside=game.grid.hexside_name(hedge))
 
 
 def setup_faults(game: StarterKitGame, units: Sequence[Piece], place: Hex) -> Iterator[Fault]:

@@ -1,30 +1,33 @@
 """What happens as each phase begins and ends, and what a phase requires."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.engine.codes import STACKING
+from verifier.engine.codes import RESULT_OWED
+from verifier.engine.conditions import cites, condition
 from verifier.engine.owed import Duty
-from verifier.engine.position import doing, ids
+from verifier.engine.position import doing
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
-from verifier.rules.starter_kit.close_combat.ambush import begin_close_combat, lock_in_melee
+from verifier.rules.starter_kit.close_combat.melee import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS
 from verifier.rules.starter_kit.deployment import setup_faults
 from verifier.rules.starter_kit.pending_choices import could_fire_at, has_a_choice
-from verifier.rules.starter_kit.rally.entry import lift_desperation
+from verifier.rules.starter_kit.rally.desperation import lift_desperation
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import RequiredRout, required_routs
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import Hooks, StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt, let_roll_pass, unmodelled_roll
-from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, TurnRecord
+from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, PlacedCharge, TurnRecord
+from verifier.rules.starter_kit.state.stacking import too_many_vehicles
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
-from verifier.text.prose import listing
 
+_SEQUENCE = "Starter Kit 3, the sequence of play"
+_ROUT = "Starter Kit 3.6"
 _MARKS_REMOVED_AFTER: dict[str, tuple[Marker, ...]] = {
     Phase.DEFENSIVE_FIRE: (Marker.FIRST_FIRE, Marker.FINAL_FIRE),
     Phase.ADVANCING_FIRE: (Marker.PREP_FIRE,),
@@ -47,74 +50,117 @@ class _Task(NamedTuple):
 
 
 def begin_phase(game: StarterKitGame) -> None:
-    phase, game.phase.opened = game.now.phase, game.entry
-    if phase == Phase.MOVEMENT:
-        game.turn.began_exhausted = {
-            unit for unit in game.position.marked(Marker.CX) if unit.side == game.now.side
-        }
-        for unit in game.turn.began_exhausted:
-            game.position.unmark(unit, Marker.CX)
-    elif phase == Phase.ROUT:
-        game.late_routs.clear()
-        for unit in game.forces.broken:
-            if Marker.DM not in unit.marks and why_it_must_rout(game, unit):
-                game.position.mark(unit, Marker.DM)
-    elif phase == Phase.CLOSE_COMBAT:
-        begin_close_combat(game)
+    game.phase.opened = game.entry
+    if begin := _BEGINNINGS.get(game.now.phase):
+        begin(game)
 
 
 def end_phase(game: StarterKitGame, ending: Moment) -> None:
     if game.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
         cast_doubt(game, game.phase.struck_out_of_turn, Doubt.HARMED)
-    for mark in _MARKS_REMOVED_AFTER.get(ending.phase, ()):
+    remove_markers(game, ending.phase)
+    if end := _ENDINGS.get(ending.phase):
+        end(game)
+    game.phase = PhaseRecord()
+    game.uncertainty.end_phase()
+
+
+@cites(_SEQUENCE)
+def remove_markers(game: StarterKitGame, phase: str) -> None:
+    """First and Final Fire go after defensive fire, Prep Fire after advancing fire, and pins last."""
+    for mark in _MARKS_REMOVED_AFTER.get(phase, ()):
         for unit in game.position.marked(mark):
             game.position.unmark(unit, mark)
-    match ending.phase:
-        case Phase.RALLY:
-            lift_desperation(game)
-        case Phase.PREP_FIRE:
-            game.turn.usage.clear()  # from here on the marker alone says that a unit is spent
-        case Phase.MOVEMENT:
-            game.smoke.clear()
-            game.residual.clear()
-            game.approach = Approach()
-        case Phase.ADVANCING_FIRE:
-            game.forces.driven.clear()
-            game.weapons.charges.update(
-                {each: charge._replace(overdue=True) for each, charge in game.weapons.charges.items()}
-            )
-        case Phase.ROUT:
-            _end_routs(game)
-        case Phase.ADVANCE:
-            for unit in _stragglers(game, ending):
-                game.eliminate([*unit.weapons, unit], "for not entering in its turn")
-        case Phase.CLOSE_COMBAT:
-            lock_in_melee(game)
-            game.forces.driven.clear()
-            game.turn = TurnRecord()
-            game.turn.opened = game.entry
-    game.phase = PhaseRecord()
-    game.uncertainty.end_phase(ends_turn=ending.phase == Phase.CLOSE_COMBAT)
 
 
-def _end_routs(game: StarterKitGame) -> None:
-    for required_rout in list(required_routs(game)):
+def _end_prep_fire(game: StarterKitGame) -> None:
+    game.turn.usage.clear()  # from here on the marker alone says that a unit is spent
+
+
+@cites("Starter Kit 3.3")
+def _begin_movement(game: StarterKitGame) -> None:
+    """A side removes its CX markers as its movement phase begins."""
+    game.turn.began_exhausted = {
+        unit for unit in game.position.marked(Marker.CX) if unit.side == game.now.side
+    }
+    for unit in game.turn.began_exhausted:
+        game.position.unmark(unit, Marker.CX)
+
+
+@cites("Starter Kit 3.3")
+def _end_movement(game: StarterKitGame) -> None:
+    """Smoke from grenades and residual fire last until the movement phase ends."""
+    game.smoke.clear()
+    game.residual.clear()
+    game.approach = Approach()
+
+
+def _end_advancing_fire(game: StarterKitGame) -> None:
+    game.forces.driven.clear()
+    charges = game.weapons.charges
+    for piece, charge in charges.items():
+        charges[piece] = charge._replace(overdue=True)
+
+
+@cites(_ROUT)
+def _begin_rout(game: StarterKitGame) -> None:
+    """A broken unit that must rout comes under DM."""
+    game.late_routs.clear()
+    for unit in game.forces.broken:
+        if Marker.DM not in unit.marks and why_it_must_rout(game, unit):
+            game.position.mark(unit, Marker.DM)
+
+
+def _end_rout(game: StarterKitGame) -> None:
+    for rout in list(required_routs(game)):
         if game.turn.opened == game.entry:  # pins and CX may have gone since the heading was judged
             game.uncertainty.take_on_trust(
-                f"the rout of {required_rout.unit.id} falls in a player turn that has no entries",
-                required_rout.unit.side,
+                f"the rout of {rout.unit.id} falls in a player turn that has no entries",
+                rout.unit.side,
             )
-        if required_rout.ways:
-            game.late_routs.add(required_rout.unit)
-        elif required_rout.is_fatal:
-            game.eliminate([required_rout.unit], "for failure to rout")
+        if rout.ways:
+            game.late_routs.add(rout.unit)
+        elif rout.is_fatal:
+            game.eliminate([rout.unit], "for failure to rout")
         else:
             game.uncertainty.take_on_trust(
-                f"{required_rout.unit.id} does not rout, and {required_rout.unjudged}",
-                required_rout.unit.side,
+                f"{rout.unit.id} does not rout, and {rout.unjudged}",
+                rout.unit.side,
             )
-            if required_rout.may_be_lost:
-                cast_doubt(game, [required_rout.unit], Doubt.HARMED)
+            if rout.may_be_lost:
+                cast_doubt(game, [rout.unit], Doubt.HARMED)
+
+
+def _end_advance(game: StarterKitGame) -> None:
+    for unit in failed_to_enter.test(game, game.now):
+        game.eliminate([*unit.weapons, unit], "for not entering in its turn")
+
+
+def _end_turn(game: StarterKitGame) -> None:
+    lock_in_melee(game)
+    game.forces.driven.clear()
+    game.turn = TurnRecord()
+    game.turn.opened = game.entry
+    game.uncertainty.end_turn()
+
+
+_BEGINNINGS: dict[str, Callable[[StarterKitGame], None]] = {
+    Phase.MOVEMENT: _begin_movement,
+    Phase.ROUT: _begin_rout,
+    Phase.CLOSE_COMBAT: begin_close_combat,
+}
+_ENDINGS: dict[str, Callable[[StarterKitGame], None]] = {
+    Phase.RALLY: lift_desperation,
+    Phase.PREP_FIRE: _end_prep_fire,
+    Phase.MOVEMENT: _end_movement,
+    Phase.ADVANCING_FIRE: _end_advancing_fire,
+    Phase.ROUT: _end_rout,
+    Phase.ADVANCE: _end_advance,
+    Phase.CLOSE_COMBAT: _end_turn,
+}
+
+
+# What a phase requires before it ends.
 
 
 def _routs_in(game: StarterKitGame, passing: Sequence[Moment]) -> Iterable[RequiredRout]:
@@ -126,48 +172,56 @@ def _routs_in(game: StarterKitGame, passing: Sequence[Moment]) -> Iterable[Requi
     return required_routs(game, (unit for unit in game.forces.broken if unit.hex not in locked))
 
 
-def _stragglers(game: StarterKitGame, moment: Moment) -> list[Piece]:
+@condition(RESULT_OWED, "Starter Kit 4.3")
+def must_explode(game: StarterKitGame, piece: Piece, charge: PlacedCharge) -> bool:
+    """A demolition charge that has been placed is set off in the advancing fire phase."""
+    is_at_risk = piece is game.approach.charge and game.owed.tickets_concerning([charge.placer])
+    return not (charge.overdue or is_at_risk or game.uncertainty.possible_holder(piece))
+
+
+@condition(FORCED_LOSS, "Starter Kit 3.3")
+def failed_to_enter(game: StarterKitGame, moment: Moment) -> list[Piece]:
+    """Reinforcements that have not entered by the end of their advance phase are eliminated."""
     due = game.forces.reinforcements.get((moment.turn, moment.side), ())
     return [] if game.options.get("late_entry") else [unit for unit in due if unit.awaits_arrival]
 
 
+@condition(FORCED_LOSS, _ROUT)
+def failed_to_rout(game: StarterKitGame, passing: Sequence[Moment]) -> list[RequiredRout]:
+    """A unit that must rout, and cannot get clear, is eliminated."""
+    return [rout for rout in _routs_in(game, passing) if rout.is_fatal]
+
+
 def duties(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Duty]:
     yield from _routs_in(game, passing)
-    due_now = game.weapons.charges and any(moment.phase == Phase.ADVANCING_FIRE for moment in passing)
-    for piece, charge in game.weapons.charges.items() if due_now else ():
-        at_risk = piece is game.approach.charge and game.owed.tickets_concerning([charge.placer])
-        if not (charge.overdue or at_risk or game.uncertainty.possible_holder(piece)):
-            text = f"{piece.id}, placed in {game.where(piece)} at entry {charge.entry}, must be fired"
-            yield _Task(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
-    if game.now.phase in (Phase.MOVEMENT, Phase.ADVANCE) and (due := _stragglers(game, game.now)):
+    if game.weapons.charges and any(moment.phase == Phase.ADVANCING_FIRE for moment in passing):
+        for piece, charge in game.weapons.charges.items():
+            if must_explode.test(game, piece, charge):
+                text = f"{piece.id}, placed in {game.where(piece)} at entry {charge.entry}, must be fired"
+                yield _Task(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
+    if game.now.phase in (Phase.MOVEMENT, Phase.ADVANCE) and (due := failed_to_enter.test(game, game.now)):
         text = f"{doing(due, 'are', 'is')} to enter by the end of the advance phase, or be eliminated"
         yield _Task(None, "entry", "", due, text)
 
 
 def judge_phase_end(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Fault]:
-    losses = [
+    absent = [
         f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}"
         for moment in passing
-        if moment.phase == Phase.ADVANCE and (due := _stragglers(game, moment))
+        if moment.phase == Phase.ADVANCE and (due := failed_to_enter.test(game, moment))
     ]
-    losses += (
-        f"{required_rout.unit.id} is eliminated for failure to rout: {required_rout.why}"
-        for required_rout in _routs_in(game, passing)
-        if required_rout.is_fatal
-    )
-    if losses:
-        yield FORCED_LOSS.fault("; ".join(losses))
-    if game.now.phase == Phase.MOVEMENT and (jams := list(_jams(game))):
-        yield STACKING.fault(f"as {game.now} ends, {listing(jams)}, but the limit is one vehicle a side")
-
-
-def _jams(game: StarterKitGame) -> Iterator[str]:
-    for place in sorted({unit.hex for unit in game.forces.driven if unit.hex is not None}):
-        vehicles = [
-            unit for unit in game.position.at(place) if unit.is_vehicle and unit.side == game.now.side
-        ]
-        if len(vehicles) > 1:
-            yield f"{game.names[place]} holds {ids(vehicles)}"
+    cornered = [
+        f"{rout.unit.id} is eliminated for failure to rout: {rout.why}"
+        for rout in failed_to_rout.test(game, passing)
+    ]
+    if absent and cornered:
+        yield FORCED_LOSS.fault("; ".join([*absent, *cornered]))
+    elif absent:
+        yield failed_to_enter.fault("; ".join(absent))
+    elif cornered:
+        yield failed_to_rout.fault("; ".join(cornered))
+    if game.now.phase == Phase.MOVEMENT and (why := too_many_vehicles.test(game)):
+        yield too_many_vehicles.fault(why)
 
 
 def new_game(scenario: Scenario) -> StarterKitGame:

@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from verifier.engine.conditions import cites
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.close_combat.ambush import AMBUSH
-from verifier.rules.starter_kit.close_combat.odds import EVEN, CloseCombatOdds, as_fighter, odds_of
-from verifier.rules.starter_kit.codes import OUT_OF_ORDER
-from verifier.rules.starter_kit.dice_roll import (
-    Dice,
-    DiceRoll,
-    Results,
-    RollReading,
-    Term,
-    sum_text,
-    total,
-    words,
+from verifier.rules.starter_kit.close_combat.declarations import is_ambusher_late
+from verifier.rules.starter_kit.close_combat.odds import (
+    CLOSE_COMBAT,
+    EVEN,
+    CloseCombatOdds,
+    as_fighter,
+    odds_of,
 )
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, total, words
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
@@ -35,7 +34,46 @@ _AGAINST_BROKEN = 2
 _NEW_LEADER = 3  # the most that he adds, in columns and modifier
 
 
-class CloseCombatRoll(DiceRoll):
+@cites(CLOSE_COMBAT)
+def leader_modifier(attackers: Sequence[Fighter]) -> Iterator[Term]:
+    """The best leader among the attackers lends his modifier, unless he attacks alone."""
+    if len(attackers) > 1:
+        yield min((each.leadership, f"leader {each.unit.id}") for each in attackers)
+
+
+@cites(CLOSE_COMBAT)
+def exhaustion_modifiers(attackers: Sequence[Fighter], defenders: Sequence[Fighter]) -> Iterator[Term]:
+    """An attack by a CX unit adds 1, and an attack on one takes 1 off."""
+    if any(each.exhausted for each in attackers):
+        yield 1, "by CX"
+    if any(each.exhausted for each in defenders):
+        yield -1, "against CX"
+
+
+@cites(CLOSE_COMBAT)
+def broken_modifier(defenders: Sequence[Fighter]) -> Iterator[Term]:
+    """An attack on units that are all broken takes 2 off."""
+    if all(each.broken for each in defenders):
+        yield -_AGAINST_BROKEN, "against broken"
+
+
+@cites(CLOSE_COMBAT)
+def ambush_modifier(ambusher: str | None, *, is_ambushed: bool) -> Iterator[Term]:
+    """An ambusher's attack takes 1 off, and an attack on an ambusher adds 1."""
+    if ambusher:
+        yield (1 if is_ambushed else -1), "ambush"
+
+
+@cites(CLOSE_COMBAT)
+def attack_result(above_kill_number: int, defenders: Sequence[Piece]) -> Results:
+    """A final roll below the kill number eliminates all the units attacked; one equal to it reduces one."""
+    if above_kill_number:
+        return ("eliminated",) if above_kill_number < 0 else (_NO_EFFECT,)
+    is_fatal = len(defenders) == 1 and defenders[0].kind in (Kind.HALF_SQUAD, Kind.CREW)
+    return ("reduced", "eliminated") if is_fatal else ("reduced",)
+
+
+class CloseCombatRoll(StarterKitRoll):
     purposes = ("close-combat", "cc", "attack")
     claimable: ClassVar = words(
         eliminated="kill killed dead kia", reduced="cr casualty-reduction"
@@ -91,7 +129,7 @@ class CloseCombatRoll(DiceRoll):
             least -= _NEW_LEADER
         if least or most:
             margin = sum(dice) + total(self.terms()) - self.odds().kill_number
-            yield from (self._results(margin + change) for change in range(least, most + 1))
+            yield from (attack_result(margin + change, self.defenders) for change in range(least, most + 1))
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         if any(each[0] != _NO_EFFECT for each in others):
@@ -110,8 +148,9 @@ class CloseCombatRoll(DiceRoll):
         roll = self.game.owed.rolls[ticket]
         return roll.side != self.side or roll.purposes != self.purposes
 
+    @cites(CLOSE_COMBAT)
     def _attackers(self) -> list[Fighter]:
-        """Casualties strike back in full, unless they were ambushed."""
+        """Results are simultaneous, so casualties strike back in full, unless they were ambushed."""
         if self.is_ambushed:
             return [as_fighter(self.game, unit) for unit in self.units if not unit.is_lost]
         return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in self.units]
@@ -123,46 +162,34 @@ class CloseCombatRoll(DiceRoll):
         return odds_of(self._attackers(), self._defenders())
 
     def terms(self) -> list[Term]:
-        attackers, defenders, ambusher = self._attackers(), self._defenders(), self.combat.ambusher
-        leaders = [(each.leadership, f"leader {each.unit.id}") for each in attackers if len(attackers) > 1]
+        attackers, defenders = self._attackers(), self._defenders()
         return [
-            min([*leaders, (0, "")]),
-            (int(any(each.exhausted for each in attackers)), "by CX"),
-            (-any(each.exhausted for each in defenders), "against CX"),
-            (-2 * all(each.broken for each in defenders), "against broken"),
-            (0 if ambusher is None else 1 if self.is_ambushed else -1, "ambush"),
+            *leader_modifier(attackers),
+            *exhaustion_modifiers(attackers, defenders),
+            *broken_modifier(defenders),
+            *ambush_modifier(self.combat.ambusher, is_ambushed=self.is_ambushed),
         ]
 
     def read(self, dice: Dice) -> RollReading:
         odds, terms = self.odds(), self.terms()
-        results = self._results(sum(dice) + total(terms) - odds.kill_number)
+        results = attack_result(sum(dice) + total(terms) - odds.kill_number, self.defenders)
         said = "no effect" if results[0] == _NO_EFFECT else results[-1]  # a half-squad dies of a reduction
         return RollReading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
 
-    def _results(self, above_kill_number: int) -> Results:
-        if above_kill_number:
-            return ("eliminated",) if above_kill_number < 0 else (_NO_EFFECT,)
-        fatal = all(unit.kind in (Kind.HALF_SQUAD, Kind.CREW) for unit in self.defenders)
-        return ("reduced", "eliminated") if fatal and len(self.defenders) == 1 else ("reduced",)
-
+    @cites(CLOSE_COMBAT)
     def _creator(self, dice: Dice) -> Infantry | None:
-        return (
-            next((unit for unit in infantry_in(self.units) if unit.is_mmc), None)
-            if sum(dice) == CREATING_ROLL
-            else None
-        )
+        """A squad, half-squad or crew that attacks with an original 2 rolls for a new leader."""
+        if sum(dice) != CREATING_ROLL:
+            return None
+        return next((unit for unit in infantry_in(self.units) if unit.is_mmc), None)
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         self._may_be_refigured = bool(self._creator(dice)) and self.read(dice).results[0] != "eliminated"
         outcome = super().outcome(dice, claims)
-        reply = self.combat.resolved.get(self.game.opponent(self.side))
-        if self.combat.ambusher != self.side or not reply or self.combat.disorder_reported:
-            return outcome
-        message = (
-            f"{self.subject} is rolled after the enemy's of entry {reply}, but {self.side} made an ambush, "
-            "so its attacks come first and only survivors reply"
-        )
-        return outcome._replace(faults=[OUT_OF_ORDER.fault(message), *outcome.faults])
+        if why := is_ambusher_late.test(self.game, self.combat, self.side):
+            fault = is_ambusher_late.fault(f"{self.subject} {why}")
+            return outcome._replace(faults=[fault, *outcome.faults])
+        return outcome
 
     def play(self, dice: Dice, results: Results) -> None:
         game, creator = self.game, self._creator(dice)
@@ -174,18 +201,25 @@ class CloseCombatRoll(DiceRoll):
         combat.resolved.setdefault(self.side, self.entry)
         waits = self._may_be_refigured and results == self.read(dice).results
         if creator:
-            below = max(0, EVEN - self.odds().kill_number) * game.options.get("leader_creation_odds", False)
-
-            def joined(leader: Piece | None) -> None:
-                if leader:
-                    self._take_in(leader, creator)
-                if waits:
-                    self._inflict(self.read(dice).results[0])
-
-            sequel = f"the 2 is now played: {self.odds().working}; a new leader adds 1 FP and his modifier"
-            LeaderCreation(game, creator, combat.place, [(-below, "odds")], joined, sequel * waits).owe()
+            self._owe_leader(creator, dice, waits=waits)
         if not waits:
             self._inflict(results[0])
+
+    def _owe_leader(self, creator: Infantry, dice: Dice, *, waits: bool) -> None:
+        """With `waits`, the attack is played only once it is known whether he joins it."""
+        odds, terms, sequel = self.odds(), [], ""
+        if self.game.options.get("leader_creation_odds", False):
+            terms.append((min(0, odds.kill_number - EVEN), "odds"))
+        if waits:
+            sequel = f"the 2 is now played: {odds.working}; a new leader adds 1 FP and his modifier"
+
+        def joined(leader: Piece | None) -> None:
+            if leader:
+                self._take_in(leader, creator)
+            if waits:
+                self._inflict(self.read(dice).results[0])
+
+        LeaderCreation(self.game, creator, self.combat.place, terms, joined, sequel).owe()
 
     def _take_in(self, leader: Piece, creator: Piece) -> None:
         self.units = [*self.units, leader]
@@ -201,12 +235,12 @@ class CloseCombatRoll(DiceRoll):
         targets = [unit for unit in self.defenders if not unit.is_lost]
         for unit in targets:
             combat.before.setdefault(unit, as_fighter(self.game, unit))
-        aftermath = AttackEffects(game, TargetHex(combat.place, then=combat.settle), leader_loss=False)
+        effects = AttackEffects(game, TargetHex(combat.place, then=combat.settle), leader_loss=False)
 
         def strike(chosen: Sequence[Piece] | None) -> None:
             for unit in chosen or ():
-                (aftermath.kill if result == "eliminated" else aftermath.reduce)(unit)
-            aftermath.release()
+                (effects.kill if result == "eliminated" else effects.reduce)(unit)
+            effects.release()
 
         select(game, targets, len(targets) if result == "eliminated" else 1, "casualty reduction", strike)
 

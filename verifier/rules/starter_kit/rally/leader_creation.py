@@ -4,20 +4,42 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import ClassVar
 
+from verifier.engine.conditions import cites
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.position import Deployment
 from verifier.hexes.coordinates import Hex
-from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, Term, sum_text, total
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, total
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 
+_SOURCE = "Starter Kit 3.1 and 3.8"
 CREATING_ROLL = 2
 _NOBODY = "-"
 _BY_ROLL = ("8-1", "8-0", "8-0", "7-0", "7-0", "6+1", _NOBODY)  # from 1 or less to 7 or more
 _BY_NATION = {"american": -1, "british": -1, "german": -1, "italian": 1, "russian": 1}
 
 
-class LeaderCreation(DiceRoll):
+@cites(_SOURCE)
+def creation_modifiers(unit: Infantry) -> Iterator[Term]:
+    """The die is modified for the unit's nationality, for a high or low morale, and if it is broken."""
+    if unit.nation:
+        yield _BY_NATION.get(unit.nation, 0), unit.nation
+    if unit.morale <= 6:
+        yield 1, f"morale {unit.morale}"
+    if unit.morale >= 8:
+        yield -1, f"morale {unit.morale}"
+    if unit.is_broken:
+        yield 1, "broken"
+
+
+@cites(_SOURCE)
+def leader_for(final: int) -> str:
+    """The lower the final roll, the better the leader; on 7 or more there is none."""
+    return _BY_ROLL[min(max(final, 1), len(_BY_ROLL)) - 1]
+
+
+class LeaderCreation(StarterKitRoll):
     dice = 1
     purposes = ("leader-creation", "leader")
     claimable: ClassVar = {name: name for name in _BY_ROLL} | {"none": _NOBODY}
@@ -35,15 +57,10 @@ class LeaderCreation(DiceRoll):
         """Made before the unit's own roll is played, since its state then is what counts."""
         super().__init__(game, [unit], f"the creation of a leader by {unit.id}")
         self._unit, self._place, self._then, self._sequel = unit, place, then, sequel
-        self._terms = [
-            (_BY_NATION.get(unit.nation or "", 0), unit.nation or ""),
-            ((unit.morale <= 6) - (unit.morale >= 8), f"morale {unit.morale}"),
-            (int(unit.is_broken), "broken"),
-            *terms,
-        ]
+        self._terms = [*creation_modifiers(unit), *terms]
 
     def read(self, dice: Dice) -> RollReading:
-        name = _BY_ROLL[min(max(dice[0] + total(self._terms), 1), len(_BY_ROLL)) - 1]
+        name = leader_for(dice[0] + total(self._terms))
         working = f"{sum_text(dice, self._terms)}: {'no leader' if name == _NOBODY else name}"
         return RollReading((name,), f"{working}\n{self._sequel}".strip())
 

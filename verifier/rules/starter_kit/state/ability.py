@@ -1,5 +1,6 @@
 """What a unit is fit to do."""
 
+from verifier.engine.conditions import cites
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -19,7 +20,9 @@ def unable(game: StarterKitGame, unit: Piece, *marks: Marker) -> str | None:
     return None
 
 
+@cites("Starter Kit 5")
 def is_inexperienced(game: StarterKitGame, unit: Piece) -> bool:
+    """Conscripts are inexperienced, and so are green troops with no Good Order leader in their hex."""
     if unit.counter.quality == "green" and unit.hex is not None:
         return not any(
             other.is_leader and other.side == unit.side and other.in_good_order

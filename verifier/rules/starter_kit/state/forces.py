@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from verifier.engine.conditions import cites
 from verifier.engine.position import GOOD_ORDER, Position
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.starter_kit.units.marks import Marker, Status
@@ -69,12 +70,15 @@ class Forces:
             del self.contested[place]
             self._end_melee(stack)
 
+    @cites("Starter Kit 3.8")
     def _end_melee(self, stack: Sequence[Piece]) -> None:
+        """A melee is over once a side has nobody left in the hex, or all who are there are broken."""
         for unit in stack:
             self._position.unmark(unit, Marker.MELEE)
             if unit.status == Status.MELEE:
                 unit.status = GOOD_ORDER
 
+    @cites("Starter Kit 5.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
         stacks = self._position.stacks

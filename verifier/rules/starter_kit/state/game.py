@@ -11,7 +11,8 @@ from verifier.engine.owed import Duty
 from verifier.engine.position import EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.foot_costs import FootCosts

@@ -1,8 +1,9 @@
-"""How much infantry a hex may hold."""
+"""How many units a hex may hold."""
 
 from collections.abc import Mapping, Sequence
 
 from verifier.engine.codes import STACKING
+from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.position import ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
@@ -10,14 +11,52 @@ from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
-from verifier.text.prose import halves
+from verifier.text.prose import halves, listing
 
+_SOURCE = "Starter Kit 3.3.1"
 MOST_HALF_SQUADS = 6
 MOST_LEADERS = 4
 
 
+@cites(_SOURCE)
 def half_squads(unit: Piece) -> int:
-    return 2 if unit.kind == Kind.SQUAD or any(each.is_heavy_gun for each in unit.weapons) else 1
+    """A half-squad or a crew counts as half a squad, or as a whole one if it mans a gun."""
+    return 2 if unit.kind is Kind.SQUAD or any(each.is_heavy_gun for each in unit.weapons) else 1
+
+
+@condition(STACKING, _SOURCE)
+def too_many_squads(sizes: Mapping[Piece, int], arriving: Sequence[Piece]) -> str | None:
+    """A side may have three squads in a hex, or what comes to as many."""
+    squads = [unit for unit in sizes if unit.is_mmc]
+    size = sum(sizes[unit] for unit in squads)
+    if size > MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
+        return f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(MOST_HALF_SQUADS)}"
+    return None
+
+
+@condition(STACKING, _SOURCE)
+def too_many_leaders(sizes: Mapping[Piece, int], arriving: Sequence[Piece]) -> str | None:
+    """A side may have four leaders in a hex."""
+    leaders = [unit for unit in sizes if unit.is_leader]
+    if len(leaders) > MOST_LEADERS and any(unit.is_leader for unit in arriving):
+        return f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {MOST_LEADERS}"
+    return None
+
+
+@condition(STACKING, _SOURCE)
+def too_many_vehicles(game: StarterKitGame) -> str | None:
+    """A side may have one vehicle in a hex when its movement phase ends."""
+    crowded = []
+    for place in sorted({unit.hex for unit in game.forces.driven if unit.hex is not None}):
+        vehicles = [
+            unit for unit in game.position.at(place) if unit.is_vehicle and unit.side == game.now.side
+        ]
+        if len(vehicles) > 1:
+            crowded.append(f"{game.names[place]} holds {ids(vehicles)}")
+    return f"as {game.now} ends, {listing(crowded)}, but the limit is one vehicle a side" if crowded else None
+
+
+_OF_INFANTRY = (too_many_squads, too_many_leaders)
 
 
 def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
@@ -27,25 +66,14 @@ def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) ->
         return None
     side, uncertainty = arriving[0].side, game.uncertainty
     sizes = {unit: half_squads(unit) for unit in (*present, *arriving) if unit.side == side}
-    if not _excess(sizes, arriving):
+    if not first_breach(_OF_INFANTRY, sizes, arriving):
         return None
     least = {
         unit: 1 if uncertainty.may_be(unit, Doubt.REDUCED) else size
         for unit, size in sizes.items()
         if not uncertainty.is_state_unknown(unit)
     }
-    if excess := _excess(least, arriving):
+    if breach := first_breach(_OF_INFANTRY, least, arriving):
         name = game.names[place]
-        return STACKING.fault(f"with {ids(arriving)}, {name} holds {excess}", hex=name)
-    return None
-
-
-def _excess(sizes: Mapping[Piece, int], arriving: Sequence[Piece]) -> str | None:
-    squads = [unit for unit in sizes if unit.is_mmc]
-    size = sum(sizes[unit] for unit in squads)
-    leaders = [unit for unit in sizes if unit.is_leader]
-    if size > MOST_HALF_SQUADS and any(unit.is_mmc for unit in arriving):
-        return f"{halves(size)} squads ({ids(squads)}), but the limit is {halves(MOST_HALF_SQUADS)}"
-    if len(leaders) > MOST_LEADERS and any(unit.is_leader for unit in arriving):
-        return f"{len(leaders)} leaders ({ids(leaders)}), but the limit is {MOST_LEADERS}"
+        return breach.condition.fault(f"with {ids(arriving)}, {name} holds {breach.reason}", hex=name)
     return None

@@ -254,9 +254,10 @@ class StarterKitUncertainty(Uncertainty):
         elif is_settled:
             self._hedges.discard(hedge)
 
-    def end_phase(self, *, ends_turn: bool) -> None:
+    def end_phase(self) -> None:
         self._smoke, self._residual, self._ambushes = set(), set(), set()
         self._smoke_owed, self._rollers = {}, {}
-        if ends_turn:
-            for unit in list(self._doubts):
-                self.resolve(unit, Doubt.PINNED)
+
+    def end_turn(self) -> None:
+        for unit in list(self._doubts):
+            self.resolve(unit, Doubt.PINNED)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from verifier.engine.codes import BAD_SCENARIO
 from verifier.engine.entries import Raw
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.maps.hexmap import without_remarks
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.units.counters import (
