@@ -47,8 +47,8 @@ def _strike(players, attackers, defenders):
         entry |= players.own_dice(2)
         if "dice" in entry and players.chance(2 * players.habits.claims):
             entry["claims"] = {
-                "odds": judgement.assault.odds().name,
-                **true_result(judgement.assault, entry["dice"]),
+                "odds": judgement.roll.odds().name,
+                **true_result(judgement.roll, entry["dice"]),
             }
         players.play(**entry)
 

@@ -45,7 +45,7 @@ def test_how_far_a_defender_could_fire(name):
     germans, at_movers, final = REACHES[name]
     game = game_with(*germans)
     hexes = [game.grid.hexes[f"C{row}"] for row in range(2, 31)]
-    assert sum(game.could_fire_at("german", place) for place in hexes) == at_movers
+    assert sum(game.could_interrupt_at("german", place) for place in hexes) == at_movers
     for reach in {max(final, 1), min(final + 1, 29)}:
         game = game_with(*germans, american=f"C{reach + 1}", phase="defensive-fire")
         assert game.awaits("german", game.now, has_acted=False) == (reach <= final)

@@ -55,6 +55,7 @@ class Hooks(NamedTuple):
 
 class StarterKitGame(Game[Piece]):
     uncertainty: StarterKitUncertainty
+    choices_in_facts = ("destinations", "low_crawl")
 
     def __init__(self, scenario: Scenario, hooks: Hooks) -> None:
         super().__init__(scenario)
@@ -223,7 +224,7 @@ class StarterKitGame(Game[Piece]):
     def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
         return self._hooks.awaits(self, side, moment, has_acted)
 
-    def could_fire_at(self, side: str, place: Hex) -> bool:
+    def could_interrupt_at(self, side: str, place: Hex) -> bool:
         return self._hooks.could_fire_at(self, side, place)
 
     def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
