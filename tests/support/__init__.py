@@ -1,0 +1,1 @@
+"""What tests, trials and benchmarks share. No file here is a test."""

@@ -79,7 +79,7 @@ def sealed_games():
             ),
         ):
             sender, receiver = mail_players.start(Path(folder), scenario)
-            sender.mail_players(receiver)
+            sender.post(receiver)
             receiver.mail_players(sender)
             sender.play(orders)
             sender.send()
