@@ -59,10 +59,14 @@ def attempts(trial):
 
 
 def main(words):
-    compileall.compile_dir(ROOT / "verifier", quiet=1)
     trials = [*documents.TRIALS, *play_by_mail.TRIALS, *archives.TRIALS]
+    chosen = [each for each in trials if not words or any(word in each.name for word in words)]
+    if not chosen:
+        print(__doc__, "No trial has such a name. They are:", *(each.name for each in trials), sep="\n")
+        return 2
+    compileall.compile_dir(ROOT / "verifier", quiet=1)
     worst, counts = {}, Counter()
-    for trial in (each for each in trials if not words or any(word in each.name for word in words)):
+    for trial in chosen:
         for size, side, expected in attempts(trial):
             with tempfile.TemporaryDirectory() as folder, chdir(folder):
                 for command in trial.make(size):
@@ -81,7 +85,7 @@ def main(words):
     for side, (seconds, megabytes) in worst.items():
         print(f"{side}: {counts[side]} runs, at worst {seconds:.1f} s and {megabytes:.0f} MB")
     print(f"{counts['short']} fell short")
-    return int(bool(counts["short"]) or not worst)
+    return 1 if counts["short"] else 0
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ from tests.support.paths import ROOT
 from tests.support.vlogs import Game, hex_grid, tag
 from trials.fuzzing.mutation import zipped
 from trials.internals import judged
+from verifier.errors import InputError
 from verifier.orders.writing import order_lines
-from verifier.report import InputError
 
 
 def encoded(value):
@@ -80,7 +80,7 @@ def sealed_games():
         ):
             sender, receiver = mail_players.start(Path(folder), scenario)
             sender.post(receiver)
-            receiver.mail_players(sender)
+            receiver.post(sender)
             sender.play(orders)
             sender.send()
             theirs, ours = (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from trials.internals import judge, new_replay
 from verifier.engine.budget import Budget
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.rules.starter_kit import RULES
 
 
