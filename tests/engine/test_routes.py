@@ -36,11 +36,10 @@ def hedge_positions(draw):
 @pytest.mark.slow
 def test_a_destination_is_legal_exactly_when_some_path_to_it_is(scenario):
     rules, game = start_game(scenario)
-    read, judge = rules.entry_types["move"]
     origin = game.position.units["F1"].hex
 
     def legal(**route):
-        return not judge(game, read({"units": "F1", **route})).faults
+        return not rules.entry_types["move"].judged(game, {"units": "F1", **route}).faults
 
     # Every part of a legal path is legal, so growing only legal ones finds them all.
     paths, ends = [[origin]], set()

@@ -5,7 +5,7 @@ import json
 from tests.support.games import formation, hedge_map, river_map, river_scenario
 from verifier.judging.draft import Draft
 from verifier.loading.game_file import load_file
-from verifier.orders.details import AS_WRITTEN, STATED_PHASE
+from verifier.orders.dialect import AS_WRITTEN, STATED_PHASE
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import OrderParser
 
