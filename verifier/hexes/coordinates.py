@@ -14,6 +14,7 @@ _COLUMN = 1 << 12
 # Clockwise from north.
 DIRECTIONS = (-2, _COLUMN - 1, _COLUMN + 1, 2, -_COLUMN + 1, -_COLUMN - 1)
 _ADJACENT = frozenset(DIRECTIONS)
+_LOWEST_FIRST = sorted(DIRECTIONS)
 
 
 def hex_at(column: int, height: int) -> Hex:
@@ -46,9 +47,12 @@ def distance(one: Hex, other: Hex) -> int:
 def lowest_shortest_path(offset: int) -> tuple[int, ...]:
     """To a hex that is this much more than its start: each hex entered, less that start."""
     here = start = hex_at(_COLUMN, 0)
-    path = []
-    for left in reversed(range(distance(start, start + offset))):
-        here = min(beside for beside in neighbours(here) if distance(beside, start + offset) == left)
+    goal, path = start + offset, []
+    for left in reversed(range(distance(start, goal))):
+        for direction in _LOWEST_FIRST:
+            if distance(here + direction, goal) == left:
+                break
+        here += direction
         path.append(here - start)
     return tuple(path)
 

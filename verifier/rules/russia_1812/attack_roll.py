@@ -45,7 +45,7 @@ class AttackRoll(DiceRoll):
             return RollReading((), f"the roll is {dice[0]}, but the scenario has no combat table")
         result = table.rows[dice[0] - 1][table.column(self._odds.percent)]
         results: Results = (result,)
-        if self._odds.all_in_fortresses() and fortresses.ignores_retreat(result):
+        if self._odds.all_in_fortresses and fortresses.ignores_retreat(result):
             results = (result, Result.NONE)  # such a claim gives the effect rightly
         return RollReading(results, lambda: f'{self._on_column(dice)} gives "{result}"')
 

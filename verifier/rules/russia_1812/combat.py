@@ -220,18 +220,19 @@ def percent_of(attack: int, defence: int) -> int | None:
 @cites(_COMBAT)
 def odds_of(game: Russia1812Game, battle: Battle, options: Options) -> Odds:
     """Each target hex is doubled or not for itself; if any is behind a river, the minimum applies to all."""
-    hexes, defence, without_river, has_river = [], 0, 0, False
+    hexes, defence, without_river, has_river, all_in_fortresses = [], 0, 0, False, True
     for place in battle.defenders_by_hex:
         each = defence_of(game, battle, place, options)
         hexes.append(each)
         defence += each.doubled
         without_river += each.without_river
         has_river = has_river or each.river
+        all_in_fortresses = all_in_fortresses and each.fortress
     attack, base, needed = force_of(battle.attackers), None, 0
     if has_river:
         base = rivers.minimum_base(defence, without_river, options)
         needed = rivers.least_attack(base)
-    return Odds(attack, defence, percent_of(attack, defence), hexes, base, needed)
+    return Odds(attack, defence, percent_of(attack, defence), hexes, base, needed, all_in_fortresses)
 
 
 @condition(OPEN_RULE, f"{OPEN}s: doubling, river_mixed and river_minimum")

@@ -13,7 +13,7 @@ from verifier.engine.game import Progress
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import points
 from verifier.engine.routes import Token
-from verifier.hexes.coordinates import Hex, lowest_shortest_path
+from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
 from verifier.rules.russia_1812.forced_march import judge_move
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.movement import allowance
@@ -33,7 +33,7 @@ def _faultless_move(game: Russia1812Game, entry: Raw) -> "FastMove | None":
         return None
     path, named = entry.get("path"), game.grid.hexes
     try:
-        hexes = list(map(named.__getitem__, path)) if path else _straight(origin, named[entry["to"]])
+        hexes = list(map(named.__getitem__, path)) if path else _straight(game, origin, named[entry["to"]])
     except KeyError:
         return None
     if hexes and hexes[0] == origin:
@@ -62,24 +62,26 @@ def _fresh_stack(game: Russia1812Game, written: str | list[str]) -> list[Formati
     return stack
 
 
-def _straight(here: Hex, goal: Hex) -> list[Hex]:
+def _straight(game: Russia1812Game, here: Hex, goal: Hex) -> list[Hex]:
     """The lowest of the shortest paths. If each hex costs the least that any can, no route is better."""
-    return [here + offset for offset in lowest_shortest_path(goal - here)]
+    hexes = [here + offset for offset in lowest_shortest_path(goal - here)]
+    return hexes if all(map(game.names.__contains__, hexes)) else []
 
 
 def _cost(game: Russia1812Game, stack: Sequence[Formation], here: Hex, hexes: Sequence[Hex]) -> int | None:
     """None if any step has a fault."""
     ground, enemies, spent = game.ground, game.position.enemy_posts[stack[0].side], 0
     for there in hexes:
-        in_touch, steps = ground[here]
-        if there not in steps or there in enemies:
+        around = neighbours(here)
+        if there not in around or there in enemies:
             return None
-        step = steps[there]
-        if not enemies.isdisjoint(in_touch):
-            step = game.zones.step_from(here, stack, step, spent > 0)
+        if there not in ground.dearer and enemies.isdisjoint(around):
+            spent += ground.clear_cost
+        else:
+            step = game.zones.step_from(here, stack, ground.step(here, there), spent > 0)
             if step.faults:
                 return None
-        spent += step.cost
+            spent += step.cost
         here = there
     return spent
 

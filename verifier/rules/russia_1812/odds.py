@@ -32,16 +32,11 @@ class Odds(NamedTuple):
     hexes: Sequence[Defence]
     minimum_base: int | None  # what the 160% is taken of; None unless it is a river attack
     needed: int  # the least attack that the river allows
+    all_in_fortresses: bool
 
     @property
     def forbidden(self) -> bool:
         return self.attack < self.needed
-
-    def all_in_fortresses(self) -> bool:
-        for defence in self.hexes:  # noqa: SIM110 (every attack asks, and a generator is slow to start)
-            if not defence.fortress:
-                return False
-        return True
 
     def describe_defence(self) -> str:
         terms = " + ".join(defence.describe() for defence in self.hexes)

@@ -46,15 +46,14 @@ class StackMove(MoveRules[Formation]):
         return min(self.allowance(unit, ()) - self.spent_before(unit) for unit in self.units)
 
     def least_cost(self, here: Hex, there: Hex) -> int | None:
-        return None if there in self._enemy_posts else self.game.ground[here].steps[there].cost
+        return None if there in self._enemy_posts else self.game.ground.step(here, there).cost
 
     def step(self, here: Hex | None, state: bool, token: Token) -> Step:
         assert not isinstance(token, str)
         game = self.game
-        if here is None:
-            step = game.ground.into[token]
-        else:
-            step = game.zones.step_from(here, self.units, game.ground[here].steps[token], state)
+        step = game.ground.step(here, token)
+        if here is not None:
+            step = game.zones.step_from(here, self.units, step, state)
         if token in self._enemy_posts:
             enemies = game.position.enemies_at(token, self._side)
             step = step._replace(faults=(*step.faults, self.held_by_enemy(token, enemies)))

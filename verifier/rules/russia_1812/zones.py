@@ -78,7 +78,7 @@ class Zones:
     def control(self, place: Hex, side: str, but_from: Hex | None = None) -> Control:
         """A unit controls its six neighbours, fortresses and enemies' hexes too; total outranks partial."""
         position, strongest = self._position, UNCONTROLLED
-        for beside in self._ground[place].in_touch & position.enemy_posts[side]:
+        for beside in self._ground.in_touch(place) & position.enemy_posts[side]:
             if beside != but_from:
                 counts = position.enemy_counts[side][beside]
                 if counts[TOTAL]:
@@ -106,7 +106,7 @@ class Zones:
         control = self.control(place, side, but_from)
         controllers = (
             f"{unit.id} in {self.names[beside]}"
-            for beside in sorted(self._ground[place].in_touch)
+            for beside in sorted(self._ground.in_touch(place))
             for unit in self._position.enemies_at(beside, side)
             if unit.control is control and beside != but_from
         )
