@@ -17,14 +17,14 @@ from verifier.text.prose import quote, suggestion
 _FILE = "mapping.schema.json"
 
 
-class Glossary(NamedTuple):
+class NameMapping(NamedTuple):
     pieces: Mapping[str, str | None] = NOTHING  # None marks a piece that is no unit
     words: Mapping[str, str] = NOTHING
     hexes: Mapping[str, str] = NOTHING
     not_unicode: tuple[str, ...] = ()  # its path, if its names may have been misread
 
 
-def read_glossary(path: str, scenario: GameFile) -> Glossary:
+def read_mapping(path: str, scenario: GameFile) -> NameMapping:
     """Raises InputError."""
     try:
         document = open_file(path, any_kind=True)
@@ -41,13 +41,13 @@ def read_glossary(path: str, scenario: GameFile) -> Glossary:
         report = Report(file=path, kind=None, verdict="unchecked", findings=tuple(error.findings))
         raise InputError(report) from error
     pieces, words, hexes = (without_remarks(value.get(key, NOTHING)) for key in ("pieces", "words", "hexes"))
-    return Glossary(pieces, words, hexes, own_doubt)
+    return NameMapping(pieces, words, hexes, own_doubt)
 
 
-def _unknown_names(value: Raw, loaded: GameFile) -> Iterator[Fault]:
-    assert loaded.scenario
-    calendar, grid = loaded.scenario.calendar, loaded.map.grid
-    units, words = {each.id for each in loaded.scenario.deployments}, (*calendar.sides, *calendar.phases)
+def _unknown_names(value: Raw, file: GameFile) -> Iterator[Fault]:
+    assert file.scenario
+    calendar, grid = file.scenario.calendar, file.map.grid
+    units, words = {each.id for each in file.scenario.deployments}, (*calendar.sides, *calendar.phases)
     for key, name in without_remarks(value.get("pieces", NOTHING)).items():
         if name is not None and name not in units:
             message = f"the scenario has no unit {quote(name)}{suggestion(name, sorted(units))}"

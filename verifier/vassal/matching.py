@@ -10,7 +10,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.orders.names import loosened
 from verifier.text.spelling import trimmed
 from verifier.vassal.format.pieces import VassalPiece
-from verifier.vassal.mapping import Glossary
+from verifier.vassal.mapping import NameMapping
 
 NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
 _COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
@@ -34,9 +34,9 @@ def is_marker(piece: VassalPiece) -> bool:
 
 
 class Matching:
-    def __init__(self, game: Game[Any], glossary: Glossary) -> None:
+    def __init__(self, game: Game[Any], mapping: NameMapping) -> None:
         self._game = game
-        self._given = {loosened(key): unit for key, unit in glossary.pieces.items()}
+        self._given = {loosened(key): unit for key, unit in mapping.pieces.items()}
         self._by_name: dict[str, list[Unit]] = {}
         for raw in game.scenario.document["units"]:
             unit = game.position.units[trimmed(raw["id"])]

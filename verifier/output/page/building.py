@@ -50,29 +50,29 @@ def render(template: str, **values: object) -> str:
     return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
 
 
-def game_page(loaded: GameFile, *, left_out: int = 0) -> str:
+def game_page(file: GameFile, *, left_out: int = 0) -> str:
     """For a log or a scenario. Raises CommandError past the limits.
 
     `left_out` counts the unsealed entries that an audit has cut from its end.
     """
-    assert loaded.scenario
-    entries, units = len(loaded.entries), len(loaded.scenario.deployments)
+    assert file.scenario
+    entries, units = len(file.entries), len(file.scenario.deployments)
     most = min(MOST_ENTRIES, _MOST_UNIT_STEPS // max(1, units))
     if entries > most:
         raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
     # The verdict comes from a plain replay, so that it is that of `check` even where a search hits its limit.
-    played = play(loaded)
-    report, frames, renderer = report_of(played), chronicle(loaded), MapRenderer(loaded)
+    log = play(file)
+    report, frames, renderer = report_of(log), chronicle(file), MapRenderer(file)
     assert report.position
-    proved = played.sealed_replay.conduct.requests.proved if played.sealed_replay else set()
-    steps = Steps(loaded, renderer, played.game.uncertainty.unchecked, proved)
+    proved = log.sealed_replay.conduct.requests.proved if log.sealed_replay else set()
+    steps = Steps(file, renderer, log.game.uncertainty.unchecked, proved)
     data = _packed(map(steps.step, frames))
-    script, sides = own_asset("page.js"), loaded.scenario.calendar.sides
-    players = without_remarks(loaded.document.value.get("players", {}))
+    script, sides = own_asset("page.js"), file.scenario.calendar.sides
+    players = without_remarks(file.document.value.get("players", {}))
     return render(
         own_asset("page.html"),
-        title=title_of(loaded),
-        file=loaded.document.source.path.replace("\\", "/").rpartition("/")[2],
+        title=title_of(file),
+        file=file.document.source.path.replace("\\", "/").rpartition("/")[2],
         report=report,
         tally=tally_of(report),
         left_out=counted(left_out, "unsealed entry is", "unsealed entries are") if left_out else "",

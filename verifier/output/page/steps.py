@@ -64,13 +64,13 @@ def _slot(mark: Mark) -> str:
 class Steps:
     def __init__(
         self,
-        loaded: GameFile,
+        file: GameFile,
         renderer: MapRenderer,
         unchecked: Mapping[str, Sequence[int]],
         proved: Collection[int],
     ) -> None:
         self._proved = proved
-        self._entries, self._names, self._renderer = loaded.entries, loaded.map.grid.names, renderer
+        self._entries, self._names, self._renderer = file.entries, file.map.grid.names, renderer
         self._unchecked: dict[int, list[str]] = {}
         for what, numbers in unchecked.items():
             for number in dict.fromkeys(numbers):

@@ -20,34 +20,34 @@ _NARROWEST, _MARGIN, _LINE, _SIZE = 560, 12, 19, 13
 _LONGEST_CAPTION = 600
 
 
-def title_of(loaded: GameFile) -> str:
+def title_of(file: GameFile) -> str:
     """The file's own title, or its scenario's, or its name."""
-    source = loaded.document
-    titles = (each.get("title") for each in (source.value, loaded.whole_scenario))
+    source = file.document
+    titles = (each.get("title") for each in (source.value, file.whole_scenario))
     name = source.source.path.replace("\\", "/").rstrip("/").rpartition("/")[2]
     return clip(next((each for each in titles if isinstance(each, str) and each.strip()), name), 120)
 
 
-def position_picture(loaded: GameFile, entry: int | None) -> str:
+def position_picture(file: GameFile, entry: int | None) -> str:
     """With `entry`, also its evidence, its findings and whether it is on trust."""
-    if loaded.kind == "map":
-        return _picture(loaded, [], [], [])
-    frames = chronicle(loaded, entry, since=entry or len(loaded.entries) + 1)
-    number = len(loaded.entries) if entry is None else entry
-    when = f"after entry {number} of {len(loaded.entries)}" if number else "at the start"
+    if file.kind == "map":
+        return _picture(file, [], [], [])
+    frames = chronicle(file, entry, since=entry or len(file.entries) + 1)
+    number = len(file.entries) if entry is None else entry
+    when = f"after entry {number} of {len(file.entries)}" if number else "at the start"
     captions = [f"{frames[-1].moment}; {when}"]
     if entry:
-        captions.append(f"{entry}. {in_plain_words(loaded.entries[entry - 1])}")
-        findings, on_trust = report_on(loaded, entry).findings, play(loaded).on_trust()
+        captions.append(f"{entry}. {in_plain_words(file.entries[entry - 1])}")
+        findings, on_trust = report_on(file, entry).findings, play(file).on_trust()
         captions += (
             f"{each.severity}[{each.code}] {each.message}" for each in findings if each.entry == entry
         )
         captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
-    return _picture(loaded, frames, [each for frame in frames for each in frame.overlays], captions)
+    return _picture(file, frames, [each for frame in frames for each in frame.overlays], captions)
 
 
-def reach_picture(loaded: GameFile, entry: int | None, reach: Reach) -> str:
-    frames, hexes = chronicle(loaded, entry, since=len(loaded.entries) + 1), loaded.map.grid.hexes
+def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
+    frames, hexes = chronicle(file, entry, since=len(file.entries) + 1), file.map.grid.hexes
     marks = [
         Mark(
             "choice",
@@ -62,20 +62,20 @@ def reach_picture(loaded: GameFile, entry: int | None, reach: Reach) -> str:
         captions.append(f"each figure is the cost in {reach.points}")
     if any(each.risks for each in reach.destinations):
         captions[-1] += "; ! marks a route with a risk"
-        if examples := artwork_for(loaded.rules).risks:
+        if examples := artwork_for(file.rules).risks:
             captions[-1] += f", such as {listing(examples, 'or')}"
-    return _picture(loaded, frames, [*reach.background, *marks], captions)
+    return _picture(file, frames, [*reach.background, *marks], captions)
 
 
 def _picture(
-    loaded: GameFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
+    file: GameFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
 ) -> str:
-    renderer = MapRenderer(loaded)
+    renderer = MapRenderer(file)
     for frame in frames:
         renderer.advance(frame)
     markers = renderer.overlays.layers(frames[-1].markers if frames else ())
     evidence = renderer.evidence(overlays, [name for frame in frames for name in frame.actors])
-    bounds, title = renderer.bounds, title_of(loaded)
+    bounds, title = renderer.bounds, title_of(file)
     width = max(_NARROWEST, bounds.width)
     room = int((width - 2 * _MARGIN) / (0.56 * _SIZE))
     lines = [("heading", line) for line in textwrap.wrap(title, room * 3 // 4)]

@@ -64,27 +64,27 @@ def audit_logs(
             logs.append(SeriesFile(path, module, boards).read_through())
         except FileError as error:
             findings.append(finding_in(error.path, None, error.faults[0]))
-    screen = Redactor([log.recording for log in logs], reveal=reveal)
+    redactor = Redactor([log.recording for log in logs], reveal=reveal)
     games = [Series(members) for members in games_among(logs)]
-    remarks = [remark for series in games for remark in remarks_on(series, screen)]
+    remarks = [remark for series in games for remark in remarks_on(series, redactor)]
     findings += (finding_in(each.log.path, each.step, each.fault) for each in remarks)
     obstacles = dict.fromkeys(f"hex names: {log.layout.obstacle}" for log in logs if log.layout.obstacle)
     unrelated = [f"how the {len(games)} games are related: they have no piece in common"] * (len(games) > 1)
     return SeriesAudit(
-        [[_row(link, screen) for link in series.links] for series in games],
+        [[_row(link, redactor) for link in series.links] for series in games],
         findings,
-        list(_dice(games, module.buttons if module else {}, screen)),
+        list(_dice(games, module.buttons if module else {}, redactor)),
         [*_NEVER_CHECKED, *unrelated, *obstacles, *skipped_commands(logs)],
         len(logs) == len(paths),
-        [_trust_item(remark, screen) for remark in remarks if remark.is_on_trust],
+        [_trust_item(remark, redactor) for remark in remarks if remark.is_on_trust],
     )
 
 
-def _trust_item(remark: Remark, screen: Redactor) -> OnTrust:
+def _trust_item(remark: Remark, redactor: Redactor) -> OnTrust:
     path, side = remark.log.path, remark.log.recording.roster.get(remark.player)
     return OnTrust(
         entry=None,
-        side=screen.text(side) if side else None,
+        side=redactor.text(side) if side else None,
         why=remark.fault.message,
         line=remark.step or 1,
         file=path,
@@ -92,7 +92,7 @@ def _trust_item(remark: Remark, screen: Redactor) -> OnTrust:
     )
 
 
-def _row(link: Link, screen: Redactor) -> dict[str, Any]:
+def _row(link: Link, redactor: Redactor) -> dict[str, Any]:
     recording = link.log.recording
     names = [said.player for step in recording.steps for said in step.said()]
     names += [roll.player for step in recording.steps for roll in step.rolls if roll.player]
@@ -107,16 +107,16 @@ def _row(link: Link, screen: Redactor) -> dict[str, Any]:
         "steps": len(recording.steps),
         "repeated": link.repeated,
         "follows": follows,
-        "players": [screen.player(name) for name in dict.fromkeys(names)],
+        "players": [redactor.player(name) for name in dict.fromkeys(names)],
         "module": recording.stamp.module,
         "module_version": recording.stamp.module_version,
         "vassal_version": recording.stamp.engine,
     }
 
 
-def _dice(games: Sequence[Series], buttons: Mapping[str, Button], screen: Redactor) -> Iterator[PlayerDice]:
+def _dice(games: Sequence[Series], buttons: Mapping[str, Button], redactor: Redactor) -> Iterator[PlayerDice]:
     """Of the rolls that stand, each counted once however many logs repeat it."""
-    steps = [played.step for series in games for played in series.line]
+    steps = [at.step for series in games for at in series.line]
     rolls: dict[str, Counter[int]] = {}
     faces: dict[str, dict[int, Counter[int]]] = {}
     undone: Counter[str] = Counter()
@@ -139,7 +139,9 @@ def _dice(games: Sequence[Series], buttons: Mapping[str, Button], screen: Redact
             for sides, seen in sorted(faces[player].items())
         ]
         sizes_in_order = dict(sorted(rolls[player].items()))
-        yield PlayerDice(screen.player(player), sizes_in_order, undone[player], untested[player], comparisons)
+        yield PlayerDice(
+            redactor.player(player), sizes_in_order, undone[player], untested[player], comparisons
+        )
 
 
 def summary_of(audit: SeriesAudit) -> str:

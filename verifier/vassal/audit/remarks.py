@@ -9,7 +9,7 @@ from verifier.text.prose import counted, listing, quote
 from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.piece_state import STALE_MEMBER, Change
 from verifier.vassal.format.redactor import Redactor
-from verifier.vassal.format.series import Link, PlayedStep, Series, SeriesFile
+from verifier.vassal.format.series import Link, Series, SeriesFile, SeriesStep
 
 _LOSES_DELETIONS = tuple(f"3.5.{patch}" for patch in range(4, 9))
 _LOOK_AHEAD = 200  # steps in which a roll may be made again
@@ -23,10 +23,10 @@ class Remark(NamedTuple):
     player: str = ""
 
 
-def remarks_on(series: Series, screen: Redactor) -> list[Remark]:
-    found = [*_undone_rolls(series.line, screen)]
+def remarks_on(series: Series, redactor: Redactor) -> list[Remark]:
+    found = [*_undone_rolls(series.line, redactor)]
     for link in series.links:
-        found += _on_link(link, screen)
+        found += _on_link(link, redactor)
         found += _on_file(link.log)
     order = {log: index for index, log in enumerate(series.logs)}
     return sorted(found, key=lambda remark: (order[remark.log], remark.step))
@@ -52,13 +52,13 @@ def _on_file(log: SeriesFile) -> Iterator[Remark]:
         log.layout.place(each.spot) for each in pieces if each.spot and each.spot.map == log.layout.main
     ]
     on_hexes = [place for place in places if len(place.hexes) == 1]
-    astray = sum(place.is_off_centre for place in on_hexes)
-    if astray >= 3 and 3 * astray > len(on_hexes):
+    off_centre = sum(place.is_off_centre for place in on_hexes)
+    if off_centre >= 3 and 3 * off_centre > len(on_hexes):
         message = "many pieces lie far from the centre of a hex, so the grid may not be the one played on"
         yield Remark(log, 0, LOG_DOUBT.fault(message))
 
 
-def _on_link(link: Link, screen: Redactor) -> Iterator[Remark]:
+def _on_link(link: Link, redactor: Redactor) -> Iterator[Remark]:
     log, previous = link.log, link.previous
     if previous is None:
         return
@@ -71,7 +71,7 @@ def _on_link(link: Link, screen: Redactor) -> Iterator[Remark]:
         )
         yield Remark(log, 0, LOG_DOUBT.fault(message), is_on_trust=False)
     if link.dropped:
-        rolls = [_rolled(roll, screen) for each in link.dropped for roll in each.step.rolls]
+        rolls = [_rolled(roll, redactor) for each in link.dropped for roll in each.step.rolls]
         first, last = link.dropped[0], link.dropped[-1]
         span = f"steps {first.number} to {last.number}" if first is not last else f"step {first.number}"
         message = (
@@ -87,7 +87,7 @@ def _on_link(link: Link, screen: Redactor) -> Iterator[Remark]:
     elif link.starts_over:
         hint = "; it starts from an earlier position instead, and plays on differently"
     for change in link.gaps:
-        message, facts = _difference(change, previous, log, screen)
+        message, facts = _difference(change, previous, log, redactor)
         message += hint
         if not change.start and (
             engines := [each.engine for each in (old, new) if each.engine in _LOSES_DELETIONS]
@@ -98,17 +98,17 @@ def _on_link(link: Link, screen: Redactor) -> Iterator[Remark]:
 
 
 def _difference(
-    change: Change, old: SeriesFile, new: SeriesFile, screen: Redactor
+    change: Change, old: SeriesFile, new: SeriesFile, redactor: Redactor
 ) -> tuple[str, dict[str, str | None]]:
     before, after = (piece if piece and piece.spot else None for piece in change)
     seen = [(piece, log.layout) for piece, log in ((before, old), (after, new)) if piece]
-    if all(screen.is_unseen(*each) for each in seen):
+    if all(redactor.is_unseen(*each) for each in seen):
         return f"a hidden piece is not as it was at the end of {old.name}", {"piece": None}
     # To name a piece that is masked now would tell which of the masked ones it is.
-    masked = [each for each in seen if screen.is_hidden(*each) and not screen.is_unseen(*each)]
-    name = screen.name(*(masked or [each for each in seen if not screen.is_unseen(*each)])[0])
-    was = screen.where(before, old.layout) if before else None
-    now = screen.where(after, new.layout) if after else None
+    masked = [each for each in seen if redactor.is_hidden(*each) and not redactor.is_unseen(*each)]
+    name = redactor.name(*(masked or [each for each in seen if not redactor.is_unseen(*each)])[0])
+    was = redactor.where(before, old.layout) if before else None
+    now = redactor.where(after, new.layout) if after else None
     if not before:
         what = f"is in {now}, but was not in the game"
     elif not after:
@@ -117,37 +117,39 @@ def _difference(
         what = f"is in {now}, but was in {was}"
     elif before.spot != after.spot:
         what = f"lies elsewhere in {now} than it did"
-    elif not masked and (renamed := screen.name(after, new.layout)) != name:
+    elif not masked and (renamed := redactor.name(after, new.layout)) != name:
         what = f"in {now} is now {quote(renamed)}, which it was not"
     else:
         what = f"in {now} is not flipped, marked or labelled as it was"
     return f"{name} {what} at the end of {old.name}", {"piece": name, "from": was, "to": now}
 
 
-def _rolled(roll: ChatRoll, screen: Redactor) -> str:
-    return f"{screen.player(roll.player)}'s roll of {screen.text(roll.shown)} ({screen.text(roll.button)})"
+def _rolled(roll: ChatRoll, redactor: Redactor) -> str:
+    return (
+        f"{redactor.player(roll.player)}'s roll of {redactor.text(roll.shown)} ({redactor.text(roll.button)})"
+    )
 
 
-def _undone_rolls(line: Sequence[PlayedStep], screen: Redactor) -> Iterator[Remark]:
+def _undone_rolls(line: Sequence[SeriesStep], redactor: Redactor) -> Iterator[Remark]:
     taken: set[tuple[int, int]] = set()  # rolls that already stand in for one
     for index, (log, number, step) in enumerate(line):
         for roll in step.rolls if not step.lines_stand else ():
             later = [
-                ((at, place), each, other)
-                for at, each in enumerate(line[index + 1 : index + _LOOK_AHEAD], index + 1)
+                ((position, place), each, other)
+                for position, each in enumerate(line[index + 1 : index + _LOOK_AHEAD], index + 1)
                 for place, other in enumerate(each.step.rolls if each.step.lines_stand else ())
                 if each.log is log and other.player == roll.player and len(other.dice) == len(roll.dice)
             ]
-            message = f"{_rolled(roll, screen)} was undone at step {step.undone_at}"
+            message = f"{_rolled(roll, redactor)} was undone at step {step.undone_at}"
             instead = None
             if later:
-                key, played, again = next((each for each in later if each[0] not in taken), later[0])
+                key, at, again = next((each for each in later if each[0] not in taken), later[0])
                 taken.add(key)
                 instead = list(again.dice)
-                message += f"; {screen.text(again.shown)} was rolled in its place, at step {played.number}"
+                message += f"; {redactor.text(again.shown)} was rolled in its place, at step {at.number}"
             else:
                 message += ", and nothing was rolled in its place"
-            facts = {"player": screen.player(roll.player), "dice": list(roll.dice), "instead": instead}
+            facts = {"player": redactor.player(roll.player), "dice": list(roll.dice), "instead": instead}
             yield Remark(log, number, UNDONE_ROLL.fault(message, **facts), player=roll.player)
 
 

@@ -45,8 +45,8 @@ def audit_lines(audit: SeriesAudit, folder: str) -> Iterator[str]:
     for rows in audit.games:
         modules = dict.fromkeys(f"{row['module']} {row['module_version']}".strip() for row in rows)
         engines = dict.fromkeys(filter(None, (row["vassal_version"] for row in rows)))
-        played = listing(filter(None, modules)) or "An unnamed module"
-        yield bold(f"{played}, on VASSAL {listing(engines) or 'of an unknown version'}")
+        module_names = listing(filter(None, modules)) or "An unnamed module"
+        yield bold(f"{module_names}, on VASSAL {listing(engines) or 'of an unknown version'}")
         yield from table(
             (
                 row["file"],

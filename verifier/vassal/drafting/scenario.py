@@ -32,22 +32,22 @@ def write_draft(
 ) -> list[str]:
     """Gives what to tell the user. Raises FileError or CommandError."""
     log = SeriesFile(save, Module(module) if module else None, boards).read_through()
-    recording, layout, screen = log.recording, log.layout, Redactor([log.recording], reveal=reveal)
+    recording, layout, redactor = log.recording, log.layout, Redactor([log.recording], reveal=reveal)
     pieces = sorted(recording.start.values(), key=lambda piece: (len(piece.id), piece.id))
-    seen = [piece for piece in pieces if piece.spot and not screen.is_hidden(piece, layout)]
+    seen = [piece for piece in pieces if piece.spot and not redactor.is_hidden(piece, layout)]
     with about(save):
         layout.require_hexes([each.spot for each in seen if each.spot and each.spot.map == layout.main])
         hexmap = draft_map(layout)
         on_main = [(each, each.spot) for each in seen if each.spot and each.spot.map == layout.main]
         placed = [(each, name) for each, spot in on_main if (name := hexmap.name_of(layout.place(spot)))]
-        drafted = list(_starter_kit(placed) if recording.is_vasl else _plain(placed, log, screen))
+        drafted = list(_starter_kit(placed) if recording.is_vasl else _plain(placed, log, redactor))
         if not drafted:
             raise unreadable("no unit stands in view on its hexes; save the game once it is set up")
-    mapping = {"pieces": _name_units(drafted, seen, screen), "hexes": hexmap.renamed}
+    mapping = {"pieces": _name_units(drafted, seen, redactor), "hexes": hexmap.renamed}
     units = [each.unit for each in drafted]
     if recording.is_vasl:
         _give_carriers(units)
-    sides = _sides(units, log, screen)
+    sides = _sides(units, log, redactor)
     scenario = {
         "version": 1,
         "note": "A draft. List the sides in order of play; add terrain, tables and reinforcements.",
@@ -64,11 +64,11 @@ def write_draft(
         told.append(f"made {path}, which says what is what; give it with --mapping")
     write_together({path: (laid_out(value) + "\n").encode() for path, value in files.items()})
     used = {each.piece.id for each in drafted}
-    if left := [screen.name(piece, layout) for piece in seen if piece.id not in used]:
+    if left := [redactor.name(piece, layout) for piece in seen if piece.id not in used]:
         told.append(
             f"left out {counted(len(left), 'piece')}, off the hexes or no unit: {listing(sorted(set(left)))}"
         )
-    if any(piece.spot and screen.is_hidden(piece, layout) for piece in pieces):
+    if any(piece.spot and redactor.is_hidden(piece, layout) for piece in pieces):
         told.append("left out the hidden pieces; a referee can add --reveal")
     if len({unit["side"] for unit in units}) != 2:
         told.append('the pieces do not show two sides, so set the "side" of each unit')
@@ -80,15 +80,15 @@ def write_draft(
 
 
 def _plain(
-    placed: Sequence[tuple[VassalPiece, str]], log: SeriesFile, screen: Redactor
+    placed: Sequence[tuple[VassalPiece, str]], log: SeriesFile, redactor: Redactor
 ) -> Iterator[_Drafted]:
     has_sides = any(piece.side() for piece, _ in placed)
-    first = next(iter(_roster(log, screen)), "first")
+    first = next(iter(_roster(log, redactor)), "first")
     for piece, place in placed:
         if piece.side() if has_sides else not is_marker(piece):
             printed = re.search(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])", piece.shown_name(labelled=False))
             strength, movement = map(int, printed.groups()) if printed else (1, _ANY_DISTANCE)
-            side = loosened(screen.text(piece.side()))[:_LONGEST_ID] or first
+            side = loosened(redactor.text(piece.side()))[:_LONGEST_ID] or first
             values = {"type": "infantry", "strength": strength, "movement": movement}
             yield _Drafted(piece, {"side": side, **values, "hex": place})
 
@@ -113,13 +113,15 @@ def _give_carriers(units: Sequence[dict[str, Any]]) -> None:
             unit["carried_by"] = carriers[unit["side"], unit.pop("hex")]
 
 
-def _name_units(drafted: Sequence[_Drafted], seen: Sequence[VassalPiece], screen: Redactor) -> dict[str, str]:
+def _name_units(
+    drafted: Sequence[_Drafted], seen: Sequence[VassalPiece], redactor: Redactor
+) -> dict[str, str]:
     """A unit goes by its piece's label or name if no other has it. Gives the rest, by the piece's id."""
     uses = Counter(name for piece in seen for name in {*map(loosened, (*piece.labels(), piece.kind.name))})
     taken, numbers, mapping = set(uses), Counter[str](), {}
     for piece, unit in drafted:
         names = [*piece.labels(), *([] if "counter" in unit else [piece.kind.name.strip()])]
-        usable = (name for name in names if 0 < len(name) <= _LONGEST_ID and screen.text(name) == name)
+        usable = (name for name in names if 0 < len(name) <= _LONGEST_ID and redactor.text(name) == name)
         name = next((name for name in usable if uses[loosened(name)] == 1), None)
         if name is None:
             initial = unit["side"][:1].upper()
@@ -131,14 +133,14 @@ def _name_units(drafted: Sequence[_Drafted], seen: Sequence[VassalPiece], screen
     return mapping
 
 
-def _roster(log: SeriesFile, screen: Redactor) -> list[str]:
-    sides = (loosened(screen.text(side))[:_LONGEST_ID] for side in log.recording.roster.values())
+def _roster(log: SeriesFile, redactor: Redactor) -> list[str]:
+    sides = (loosened(redactor.text(side))[:_LONGEST_ID] for side in log.recording.roster.values())
     return [side for side in dict.fromkeys(sides) if side not in ("", "<observer>", "solo", "solitaire")]
 
 
-def _sides(units: Sequence[dict[str, Any]], log: SeriesFile, screen: Redactor) -> list[str]:
+def _sides(units: Sequence[dict[str, Any]], log: SeriesFile, redactor: Redactor) -> list[str]:
     """The two that have most units, in the roster's order if it has them."""
-    roster = _roster(log, screen)
+    roster = _roster(log, redactor)
     common = [side for side, _ in Counter(unit["side"] for unit in units).most_common(2)]
     spare = ("german", "russian") if log.recording.is_vasl else (*roster, "first", "second")
     two = list(dict.fromkeys((*common, *spare)))[:2]

@@ -134,8 +134,8 @@ class Layout:
     @property
     def module_version_differs(self) -> str:
         """The version of the module given, if the game was played with another."""
-        given, played = self._module.version if self._module else "", self._recording.stamp.module_version
-        return given if played not in ("", given) and not self._recording.is_vasl else ""
+        given, at = self._module.version if self._module else "", self._recording.stamp.module_version
+        return given if at not in ("", given) and not self._recording.is_vasl else ""
 
     def is_private(self, name: str) -> bool:
         """Without the module, any map but the main one might be."""

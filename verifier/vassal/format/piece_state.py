@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from verifier.files.codes import too_large, unreadable
 from verifier.vassal.format.fields import MOST_TRAITS, chain, chained, split
-from verifier.vassal.format.pieces import Kind, Spot, VassalPiece
+from verifier.vassal.format.pieces import PieceKind, Spot, VassalPiece
 
 UNKNOWN_ID = "a command names a piece that is not in the game"
 STALE_MEMBER = "a stack lists a piece that is not in the game"
@@ -74,7 +74,7 @@ class PieceState:
         self.pieces: dict[str, VassalPiece] = {}
         self.doubts: list[str] = []
         self.mover: str | None = None  # the password in the latest move: a key, never to be shown
-        self._kinds: dict[str, Kind] = {}
+        self._kinds: dict[str, PieceKind] = {}
         self._stacks: dict[str, _Stack] = {}
         self._stacks_at: dict[Spot | None, dict[_Stack, None]] = {}
         self._stack_of: dict[str, _Stack] = {}
@@ -138,7 +138,7 @@ class PieceState:
             self._kinds[kind] = self._new_kind(kind)
         self._set(VassalPiece(name, self._kinds[kind], state, _spot_in(state)))
 
-    def _new_kind(self, text: str) -> Kind:
+    def _new_kind(self, text: str) -> PieceKind:
         if (traits := text.count("\t") + 1) > MOST_TRAITS:
             raise too_large("one of its pieces", MOST_TRAITS, "traits")
         self._traits += traits
@@ -147,7 +147,7 @@ class PieceState:
             raise too_large("it", _MOST_TRAITS_IN_ALL, "traits over all its kinds of piece")
         if self._fields > _MOST_FIELDS_IN_ALL:
             raise too_large("it", _MOST_FIELDS_IN_ALL, "fields over all its kinds of piece")
-        return Kind(text)
+        return PieceKind(text)
 
     def _remove(self, name: str) -> None:
         if stack := self._stacks.pop(name, None):

@@ -31,7 +31,7 @@ class Trait(NamedTuple):
         return self.fields[index] if index < len(self.fields) else ""
 
 
-class Kind:
+class PieceKind:
     """What all copies of a counter share. Nothing is parsed until it is asked for."""
 
     def __init__(self, text: str) -> None:
@@ -73,7 +73,7 @@ class VassalPiece(NamedTuple):
     """One piece at one moment."""
 
     id: str
-    kind: Kind
+    kind: PieceKind
     state: str
     spot: Spot | None  # None is off every map
     in_deck: bool = False  # one that lies face down

@@ -61,7 +61,7 @@ class _CommandReader:
         recording, table, groups = self._recording, self._table, iter(groups)
         opening = LogStep(0)
         for group in groups:
-            self._run(group, opening)
+            self._pending(group, opening)
             if "end_save" in group:
                 break
         else:
@@ -73,7 +73,7 @@ class _CommandReader:
             if group == [""]:
                 continue
             step = LogStep(len(pointer.steps) + 1)
-            self._run(group, step)
+            self._pending(group, step)
             step.changes = table.take_changes()
             if not pointer.add(step):
                 self._doubt(UNMATCHED_UNDO, step)
@@ -86,7 +86,7 @@ class _CommandReader:
         if step.number not in numbers[-1:]:
             numbers.append(step.number)
 
-    def _run(self, commands: list[str], step: LogStep) -> None:
+    def _pending(self, commands: list[str], step: LogStep) -> None:
         table = self._table
         table.mover, self._results = None, []
         for logged in commands:

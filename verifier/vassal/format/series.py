@@ -19,18 +19,18 @@ from verifier.vassal.format.steps import LogStep
 _MOST_TRIALS = 6  # of which log comes first, when gaps leave that open
 
 
-def _essence(piece: VassalPiece | None) -> object:
+def _compared_part(piece: VassalPiece | None) -> object:
     """What honest logs agree on. A piece on no map is as good as gone."""
     return (piece.id, piece.spot, piece.settings()) if piece and piece.spot else None
 
 
-def _mark(piece: VassalPiece | None) -> int:
-    return hash(_essence(piece)) if piece and piece.spot else 0
+def _hash_of(piece: VassalPiece | None) -> int:
+    return hash(_compared_part(piece)) if piece and piece.spot else 0
 
 
 def differences(old: Mapping[str, VassalPiece], new: Mapping[str, VassalPiece]) -> list[Change]:
     changes = (Change(old.get(name), new.get(name)) for name in sorted(old.keys() | new.keys()))
-    return [change for change in changes if _essence(change.before) != _essence(change.after)]
+    return [change for change in changes if _compared_part(change.before) != _compared_part(change.after)]
 
 
 class SeriesFile:
@@ -56,9 +56,9 @@ class SeriesFile:
     @cached_property
     def states(self) -> list[int]:
         """A hash of the position at the start, and after each step."""
-        found = [sum(map(_mark, self.recording.start.values()))]
+        found = [sum(map(_hash_of, self.recording.start.values()))]
         for step in self.recording.steps:
-            found.append(found[-1] + sum(_mark(new) - _mark(old) for old, new in step.changes))
+            found.append(found[-1] + sum(_hash_of(new) - _hash_of(old) for old, new in step.changes))
         return found
 
     @cached_property
@@ -67,10 +67,12 @@ class SeriesFile:
 
     @cached_property
     def ends(self) -> tuple[set[int], set[int]]:
-        return set(map(_mark, self.recording.start.values())), set(map(_mark, self.recording.end.values()))
+        return set(map(_hash_of, self.recording.start.values())), set(
+            map(_hash_of, self.recording.end.values())
+        )
 
 
-class PlayedStep(NamedTuple):
+class SeriesStep(NamedTuple):
     """A step, under the file and the number that it first had. Step 0 opens a file, with any gap."""
 
     log: SeriesFile
@@ -85,7 +87,7 @@ class Link(NamedTuple):
     previous: SeriesFile | None = None
     gaps: Sequence[Change] = ()
     repeated: int = 0
-    dropped: Sequence[PlayedStep] = ()
+    dropped: Sequence[SeriesStep] = ()
     matches: SeriesFile | None = None  # an older log, from whose end it starts instead
     starts_over: bool = False
 
@@ -156,7 +158,7 @@ class Series:
 
     def __init__(self, logs: Sequence[SeriesFile]) -> None:
         self.logs = logs
-        self.line: list[PlayedStep] = []
+        self.line: list[SeriesStep] = []
         self.links: list[Link] = []
         self._states: list[int] = []  # after each step of the line
         self._last: SeriesFile | None = None  # the log that the line ends with
@@ -169,7 +171,7 @@ class Series:
         opening.changes = list(gaps)
         opening.turns = {} if first else log.recording.start_turns
         self._last, self._opened = log, len(self.line)
-        self.line += (PlayedStep(log, step.number, step) for step in (opening, *log.recording.steps[first:]))
+        self.line += (SeriesStep(log, step.number, step) for step in (opening, *log.recording.steps[first:]))
         self._states += log.states[first:] if len(self.logs) > 1 else ()
 
     def _join(self, log: SeriesFile) -> Link:
@@ -180,8 +182,10 @@ class Series:
         starts = [index + 1 for index, state in enumerate(self._states) if state == log.states[0]]
         if starts and not log.recording.steps:  # a save from along the way
             return Link(log, last)
-        starts = [at for at in starts if at == starts[-1] or not self.line[at - 1].number]
-        retraced = (self._retraced(log, at) for at in reversed(starts))
+        starts = [
+            position for position in starts if position == starts[-1] or not self.line[position - 1].number
+        ]
+        retraced = (self._retraced(log, position) for position in reversed(starts))
         reach, pairs, taken = max(retraced, key=lambda each: (each[0], len(each[1])), default=(0, {}, 0))
         dropped = [each for each in self.line[reach:] if each.number and not each.step.is_comment]
         if dropped and pairs and all(step.is_comment for step in log.recording.steps[taken:]):
@@ -199,31 +203,31 @@ class Series:
         self._extend(log, 0, gaps)
         return Link(log, last, gaps, matches=next(older, None), starts_over=bool(starts))
 
-    def _retraced(self, log: SeriesFile, at: int) -> tuple[int, dict[int, LogStep], int]:
+    def _retraced(self, log: SeriesFile, position: int) -> tuple[int, dict[int, LogStep], int]:
         """How far the log repeats the line; the steps that do; and how many of its own that takes."""
         line, pairs, taken = self.line, {}, 0
         for step in log.recording.steps:
-            ahead = at
-            while ahead < len(line) and not step.repeats(line[ahead].step) and _is_aside(line[ahead]):
+            ahead = position
+            while ahead < len(line) and not step.repeats(line[ahead].step) and _is_only_talk(line[ahead]):
                 ahead += 1
             if ahead < len(line) and line[ahead].number and step.repeats(line[ahead].step):
-                pairs[ahead], at, taken = step, ahead + 1, step.number
+                pairs[ahead], position, taken = step, ahead + 1, step.number
             elif not step.is_comment:
                 break
-        if all(step.is_comment for step in pairs.values()) and not all(map(_is_aside, line[at:])):
-            return min(pairs, default=at), {}, 0
-        return len(line) if all(map(_is_aside, line[at:])) else at, pairs, taken
+        if all(step.is_comment for step in pairs.values()) and not all(map(_is_only_talk, line[position:])):
+            return min(pairs, default=position), {}, 0
+        return len(line) if all(map(_is_only_talk, line[position:])) else position, pairs, taken
 
     def _add_comments(self, log: SeriesFile, taken: int, pairs: Mapping[int, LogStep]) -> None:
         """What was typed between the repeated steps goes where it was typed."""
         places = {step.number: index for index, step in pairs.items()}
-        at = 0
+        position = 0
         for step in reversed(log.recording.steps[:taken]):
-            at = places.get(step.number, at)
+            position = places.get(step.number, position)
             if step.number not in places:
-                self.line.insert(at, PlayedStep(log, step.number, step))
-                self._states.insert(at, self._states[at - 1])
+                self.line.insert(position, SeriesStep(log, step.number, step))
+                self._states.insert(position, self._states[position - 1])
 
 
-def _is_aside(played: PlayedStep) -> bool:
-    return played.step.is_comment if played.number else not played.step.changes
+def _is_only_talk(at: SeriesStep) -> bool:
+    return at.step.is_comment if at.number else not at.step.changes

@@ -26,7 +26,7 @@ class TrackerReading(NamedTuple):
         return TrackerReading(self.turn or other.turn, self.side or other.side, self.phase or other.phase)
 
 
-class Wording:
+class TrackerWords:
     """A module's words for the sides and phases of a scenario."""
 
     def __init__(self, calendar: Calendar, *names: Mapping[str, str]) -> None:

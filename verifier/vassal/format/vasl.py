@@ -25,13 +25,13 @@ class Geometry(NamedTuple):
     a1: Point = 0, 32.25
     dx: float = 56.25
     dy: float = 64.5
-    alternate_grain: bool = False
+    lowers_odd_columns: bool = False
 
     def _centre(self, column: int, row: int) -> Point:
         return self.a1[0] + column * self.dx, self.a1[1] + (row - 1 + column % 2 / 2) * self.dy
 
     def _name(self, column: int, row: int) -> str:
-        if self.alternate_grain:
+        if self.lowers_odd_columns:
             row += column % 2
         return f"{lettered(column)}{row}"
 

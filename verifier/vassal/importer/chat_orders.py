@@ -19,7 +19,7 @@ from verifier.sealed.kinds import is_sealed_kind
 from verifier.text.prose import clip
 from verifier.vassal.format.chat import ChatRoll, Said
 from verifier.vassal.format.redactor import Redactor
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.drags import Drags
 from verifier.vassal.importer.entry_writer import EntryWriter
@@ -37,7 +37,7 @@ _OTHER_FIGURES = "its claims were left out, since they do not fit a replay that 
 _NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
 _ROLLED_FIRST = "its dice were rolled before the order was typed"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
-_ADRIFT = "an order does not fit the replay, which has missed some of the play"
+_DOES_NOT_FIT = "an order does not fit the replay, which has missed some of the play"
 
 _REST_ON_MARKERS = {
     *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due", "rout-path"),
@@ -61,42 +61,42 @@ class ChatOrders:
     def __init__(
         self,
         writer: EntryWriter,
-        clock: PhaseTracker,
+        phases: PhaseTracker,
         drags: Drags,
-        screen: Redactor,
+        redactor: Redactor,
         synonyms: Mapping[str, str],
     ) -> None:
         """`synonyms` are the scenario's names for the module's sides and hexes, by those in lower case."""
-        self._writer, self._clock, self._drags, self._screen = writer, clock, drags, screen
-        self._reader = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
+        self._writer, self._phases, self._drags, self._redactor = writer, phases, drags, redactor
+        self._parser = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
         self._synonyms = synonyms
         self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
         self._taken: ChatRoll | None = None  # went into the order before it
         self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
-        self._spare: PlayedStep | None = None  # the step of the last roll that no order called for
+        self._spare: SeriesStep | None = None  # the step of the last roll that no order called for
         self.out_of_view: set[Unit] = set()
         self.masked_hexes: Callable[[], set[Hex | None]] = set
-        self.before_acting: Callable[[Unit, PlayedStep], object] = lambda unit, played: None
+        self.before_acting: Callable[[Unit, SeriesStep], object] = lambda unit, at: None
 
-    def say(self, said: Said, played: PlayedStep, next_roll: Callable[[], ChatRoll | None]) -> None:
+    def say(self, said: Said, at: SeriesStep, next_roll: Callable[[], ChatRoll | None]) -> None:
         text = said.text
         words = re.sub(
             r"[\w.-]*\w", lambda word: self._synonyms.get(word[0].lower(), word[0]), text[:_LONGEST_ORDER]
         )
         line, writer = TypedLine(1, words.strip()), self._writer
-        self._reader.follow(writer.game, None, ())
-        if len(text) > _LONGEST_ORDER or not self._reader.looks_like_order(line):
-            writer.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, played)
-            self._overhear(said, played)
+        self._parser.follow(writer.game, None, ())
+        if len(text) > _LONGEST_ORDER or not self._parser.looks_like_order(line):
+            writer.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, at)
+            self._keep_as_note(said, at)
             return
         try:
-            first = next(self._reader.orders(line))
+            first = next(self._parser.orders(line))
             dragged = self._drags.withdraw(self._units(first) if first["type"] in _JOURNEYS else ())
             try:
                 self._drags.settle()  # before it is read in earnest, since it may name a unit for its hex
-                for order in self._reader.orders(line):
-                    self._take(order, played, next_roll if ";" not in text else lambda: None)
-                    self._reader.follow(writer.game, None, ())
+                for order in self._parser.orders(line):
+                    self._take(order, at, next_roll if ";" not in text else lambda: None)
+                    self._parser.follow(writer.game, None, ())
             finally:
                 for unit, stop in dragged.items():
                     self._drags.add(unit, stop)
@@ -104,14 +104,16 @@ class ChatOrders:
             self._drags.settle()
             writer.suspect_combat()
             cause = (
-                clip(self._screen.text(str(error)), 150) if self._screen.text(text) == text else "unreadable"
+                clip(self._redactor.text(str(error)), 150)
+                if self._redactor.text(text) == text
+                else "unreadable"
             )
-            writer.pass_over(f"chat that looks like an order, but is not one ({cause})", played)
-            self._overhear(said, played)
+            writer.pass_over(f"chat that looks like an order, but is not one ({cause})", at)
+            self._keep_as_note(said, at)
 
-    def _overhear(self, said: Said, played: PlayedStep) -> None:
-        text = self._screen.text(said.text)[:_LONGEST_ORDER]
-        self._writer.overhear(f"{self._screen.player(said.player)}: {text}", played)
+    def _keep_as_note(self, said: Said, at: SeriesStep) -> None:
+        text = self._redactor.text(said.text)[:_LONGEST_ORDER]
+        self._writer.queue_chat(f"{self._redactor.player(said.player)}: {text}", at)
 
     def _speaks_of_combat(self, text: str) -> bool:
         text = loosened(text)
@@ -127,36 +129,38 @@ class ChatOrders:
     def _side_of(self, entry: Raw) -> str | None:
         return next((unit.side for unit in self._units(entry)), None)
 
-    def _screened(self, value: Any) -> Any:
+    def _redacted(self, value: Any) -> Any:
         if isinstance(value, dict):
             kept = {
-                key: item for key, item in value.items() if self._screen.text(key) == key or key in _NAME_KEYS
+                key: item
+                for key, item in value.items()
+                if self._redactor.text(key) == key or key in _NAME_KEYS
             }
-            return {key: item if key in _NAME_KEYS else self._screened(item) for key, item in kept.items()}
+            return {key: item if key in _NAME_KEYS else self._redacted(item) for key, item in kept.items()}
         if isinstance(value, list):
-            return list(map(self._screened, value))
-        return self._screen.text(value) if isinstance(value, str) else value
+            return list(map(self._redacted, value))
+        return self._redactor.text(value) if isinstance(value, str) else value
 
-    def _take(self, order: Entry, played: PlayedStep, next_roll: Callable[[], ChatRoll | None]) -> None:
+    def _take(self, order: Entry, at: SeriesStep, next_roll: Callable[[], ChatRoll | None]) -> None:
         writer = self._writer
         is_vague, stated = order.pop(NO_PHASE, False), order.pop(STATED_PHASE, None)
         for key in (AS_WRITTEN, "origin"):
             order.pop(key, None)
         if order["type"] == "end" or (isinstance(order["type"], str) and is_sealed_kind(order)):
-            writer.pass_over(_NOT_FOR_CHAT, played)
+            writer.pass_over(_NOT_FOR_CHAT, at)
             return
-        entry = self._screened(writer.draft.conformed(order))
+        entry = self._redacted(writer.draft.conformed(order))
         if entry["type"] == "phase":
             side = entry.get("side") and writer.game.side_named(entry["side"], ())
             reading = TrackerReading(entry.get("turn"), side, None if is_vague else entry["phase"])
-            self._clock.state(reading, played, runs_on=True)
+            self._phases.state(reading, at, runs_on=True)
         elif entry["type"] == "note":
-            writer.add(entry, played)
+            writer.add(entry, at)
         elif self._is_out_of_view(entry):
             writer.suspect_combat()
-            writer.leave_out(_UNSEEN, played, self._side_of(entry))
+            writer.leave_out(_UNSEEN, at, self._side_of(entry))
         elif not self._is_done(entry):
-            self._play(entry, played, next_roll, stated)
+            self._play(entry, at, next_roll, stated)
 
     def _is_out_of_view(self, entry: Raw) -> bool:
         targets = {self._writer.game.grid.find(name) for name in names(entry.get("target", []))}
@@ -175,29 +179,29 @@ class ChatOrders:
         return (place is not None or not end) and all(unit.hex == place for unit in self._units(entry))
 
     def _play(
-        self, entry: Entry, played: PlayedStep, next_roll: Callable[[], ChatRoll | None], stated: str | None
+        self, entry: Entry, at: SeriesStep, next_roll: Callable[[], ChatRoll | None], stated: str | None
     ) -> None:
         """`stated` is the phase that the order's verb names."""
         writer, game, units = self._writer, self._writer.game, self._units(entry)
         if entry["type"] not in _AFTERMATH or writer.errors(entry):
-            self._clock.catch_up()
+            self._phases.catch_up()
         for unit in units if entry["type"] != "roll" else ():
-            self.before_acting(unit, played)
-        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and writer.is_murky)
+            self.before_acting(unit, at)
+        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and writer.has_missed_play)
         if may_be_talk and "not-due" in writer.errors(entry):
-            writer.leave_out(_UNCALLED_FOR, played, self._side_of(entry))
+            writer.leave_out(_UNCALLED_FOR, at, self._side_of(entry))
             return
-        if not self._reach_phase(entry, played, stated):
+        if not self._reach_phase(entry, at, stated):
             writer.suspect_combat()
-            writer.leave_out(_ADRIFT, played, self._side_of(entry))
+            writer.leave_out(_DOES_NOT_FIT, at, self._side_of(entry))
             return
-        assumed = self._assumed(entry, played, stated)
+        assumed = self._assumed(entry, at, stated)
         assumed = self._drop_doubtful_claims(entry, assumed)
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
         if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
             entry["dice"], self._taken = _dice_of(roll), roll
         owed = set(game.owed.rolls)
-        writer.add(entry, played, assumed=assumed)
+        writer.add(entry, at, assumed=assumed)
         self._latest = [], False
         if "dice" not in entry:
             self._declared |= game.owed.rolls.keys() - owed
@@ -213,26 +217,26 @@ class ChatOrders:
         del entry["claims"]
         return assumed or (_OTHER_FIGURES if writer.may_have_drifted else _NO_COVER)
 
-    def _assumed(self, entry: Raw, played: PlayedStep, stated: str | None) -> str:
+    def _assumed(self, entry: Raw, at: SeriesStep, stated: str | None) -> str:
         """Why an order cannot be vouched for, even if it breaks no rule; or empty."""
         if "dice" in entry and self._spare and self._latest == (entry["dice"], False):
-            self._writer.take_in(_SPARE_ROLL, self._spare)
+            self._writer.cancel_leaving_out(_SPARE_ROLL, self._spare)
             return _ROLLED_FIRST  # so the order could be chosen to suit the roll
         if "dice" in entry:
-            self._writer.pass_over(_TYPED_DICE, played)
+            self._writer.pass_over(_TYPED_DICE, at)
         if stated not in (None, self._writer.game.now.phase):
             return _OTHER_FIRE
-        return "" if entry["type"] in _AFTERMATH else self._clock.assumed
+        return "" if entry["type"] in _AFTERMATH else self._phases.assumed
 
-    def _reach_phase(self, entry: Raw, played: PlayedStep, stated: str | None) -> bool:
+    def _reach_phase(self, entry: Raw, at: SeriesStep, stated: str | None) -> bool:
         """Supply a forgotten phase. False if a fault of the order's could be the replay's own."""
-        writer, clock = self._writer, self._clock
-        is_adrift = writer.may_have_drifted
-        if not (is_adrift and clock.is_exact) and (goal := self._forgotten_phase(entry, stated)):
+        writer, phases = self._writer, self._phases
+        may_have_drifted = writer.may_have_drifted
+        if not (may_have_drifted and phases.is_exact) and (goal := self._forgotten_phase(entry, stated)):
             is_doubtful = goal.phase != stated and changes_kind_of_fire(writer.draft, entry, goal)
-            clock.imply(goal, played, _KIND_OF_FIRE if is_doubtful else "")
+            phases.imply(goal, at, _KIND_OF_FIRE if is_doubtful else "")
         errors = writer.errors(entry)
-        return not (errors and clock.is_ahead) and not (is_adrift and errors & _REST_ON_MARKERS)
+        return not (errors and phases.is_ahead) and not (may_have_drifted and errors & _REST_ON_MARKERS)
 
     def _forgotten_phase(self, entry: Raw, stated: str | None) -> Moment | None:
         draft = self._writer.draft
@@ -244,19 +248,19 @@ class ChatOrders:
             return named[0]
         return None if fits_now else next(iter(phases), None)
 
-    def roll(self, rolls: Sequence[ChatRoll], played: PlayedStep) -> None:
+    def roll(self, rolls: Sequence[ChatRoll], at: SeriesStep) -> None:
         for roll in rolls:
             dice = _dice_of(roll)
-            self._latest = dice, roll is self._taken or self._answer(dice, played)
+            self._latest = dice, roll is self._taken or self._answer(dice, at)
             if not self._latest[1]:
-                self._spare = played
-                self._writer.leave_out(_SPARE_ROLL, played, self.side_of_player(roll.player, played))
+                self._spare = at
+                self._writer.leave_out(_SPARE_ROLL, at, self.side_of_player(roll.player, at))
 
-    def side_of_player(self, name: str, played: PlayedStep) -> str | None:
-        side = self._synonyms.get(loosened(played.log.recording.roster.get(name, "")))
+    def side_of_player(self, name: str, at: SeriesStep) -> str | None:
+        side = self._synonyms.get(loosened(at.log.recording.roster.get(name, "")))
         return side if side in self._writer.game.scenario.calendar.sides else None
 
-    def _answer(self, dice: list[int], played: PlayedStep) -> bool:
+    def _answer(self, dice: list[int], at: SeriesStep) -> bool:
         writer = self._writer
         owed = writer.game.owed.rolls
         if owed or self._drags.has_rout or "retreat" in writer.draft.rules.entry_types:
@@ -266,7 +270,7 @@ class ChatOrders:
         if fitting and (len(owed) == 1 or self._declared.issuperset(fitting)):
             entry = {"type": "roll", "dice": dice}
             if "not-due" not in writer.errors(entry):
-                writer.add(entry, played)
+                writer.add(entry, at)
                 return True
         writer.suspect_combat()
         return False

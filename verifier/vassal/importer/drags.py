@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import (
-    LEAPS,
+    LONG_DRAGS,
     TOO_FAR,
     DraggedPath,
     Stop,
@@ -25,7 +25,7 @@ _RETURNED = "a unit is on the board, though the replay has it lost or off the ma
 _INTERLEAVED = "its drags were joined into one move, though another unit moved between them"
 _ON_HEXSIDE = "the piece lies on a hexside, and was taken to be in one of its hexes"
 _HURRIED = "double time was assumed, from a CX counter in another hex"
-_SAME_HAND = "the turn was taken to have passed, though the same player drags both sides"
+_SAME_PLAYER = "the turn was taken to have passed, though the same player drags both sides"
 _WEAPON = "a weapon is dragged apart from its carrier"
 _VEHICLE = "a vehicle's move needs more than drags to be judged"
 _LONGEST_RETREAT = 12  # drags
@@ -34,35 +34,35 @@ _LONGEST_RETREAT = 12  # drags
 class Drags:
     """Gathers one side's drags until something else happens, so that a unit's drags make one move."""
 
-    def __init__(self, writer: EntryWriter, clock: PhaseTracker) -> None:
-        self._writer, self._clock = writer, clock
-        self._run: dict[Unit, list[Stop]] = {}
+    def __init__(self, writer: EntryWriter, phases: PhaseTracker) -> None:
+        self._writer, self._phases = writer, phases
+        self._pending: dict[Unit, list[Stop]] = {}
         self._ends: dict[Unit, Hex | None] = {}  # of the run that is being settled
         self._steps: list[set[Unit]] = []  # who was dragged in each step of the run
-        self._index: dict[PlayedStep, int] = {}  # where each step is among those
+        self._index: dict[SeriesStep, int] = {}  # where each step is among those
         self._mover: tuple[object, str | None] | None = None  # the file and the player of the latest move
         self.hurried: set[Hex | None] = set()  # where a CX counter has been seen in this phase
 
     def add(self, unit: Unit, stop: Stop) -> None:
-        if self._run and next(iter(self._run)).side != unit.side:
+        if self._pending and next(iter(self._pending)).side != unit.side:
             self.settle()
-        if stop.played not in self._index:
-            self._index[stop.played] = len(self._steps)
+        if stop.at not in self._index:
+            self._index[stop.at] = len(self._steps)
             self._steps.append(set())
-        self._steps[self._index[stop.played]].add(unit)
-        self._run.setdefault(unit, []).append(stop)
+        self._steps[self._index[stop.at]].add(unit)
+        self._pending.setdefault(unit, []).append(stop)
 
     @property
     def has_rout(self) -> bool:
         """Whether a drag that is not yet settled may call for a roll."""
-        return any(unit.status == "broken" for unit in self._run)
+        return any(unit.status == "broken" for unit in self._pending)
 
     def withdraw(self, units: Iterable[Unit]) -> dict[Unit, Stop]:
         """The drags of units whose journey is also typed. Gives where each ended."""
-        return {unit: self._run.pop(unit)[-1] for unit in units if unit in self._run}
+        return {unit: self._pending.pop(unit)[-1] for unit in units if unit in self._pending}
 
     def settle(self) -> None:
-        run, self._run = self._run, {}
+        run, self._pending = self._pending, {}
         self._ends = {unit: stops[-1].hex for unit, stops in run.items()}
         for unit, stops in run.items():  # all set-up comes before any move
             del stops[: self._set_up(unit, stops)]
@@ -75,7 +75,7 @@ class Drags:
             self._settle_stack(stack)
         for unit, stops in run.items():
             if not unit.holds_ground and stops[-1].hex != unit.hex:
-                self._writer.leave_out(_WEAPON, stops[-1].played, unit.side)
+                self._writer.leave_out(_WEAPON, stops[-1].at, unit.side)
         self._writer.doubtful -= run.keys()
         self._steps, self._index = [], {}
 
@@ -85,8 +85,10 @@ class Drags:
         for unit, stops in stack.items():
             by_way.setdefault(tuple(stop.hex for stop in stops), []).append(unit)
         ends = [stops[-1].hex for stops in stack.values()]
-        units, leaps = list(stack), [stops for stops in stack.values() if len(stops) == 1]
-        if len(by_way) == 2 and leaps and None not in ends:  # one showed the way, and the others followed
+        units, single_drags = list(stack), [stops for stops in stack.values() if len(stops) == 1]
+        if (
+            len(by_way) == 2 and single_drags and None not in ends
+        ):  # one showed the way, and the others followed
             self._play(units, max(stack.values(), key=len))
             return
         for each in by_way.values():
@@ -109,7 +111,7 @@ class Drags:
             for each in units:
                 self._play([each], stops)
         else:
-            self._clock.catch_up()
+            self._phases.catch_up()
             if kind := self._kind_of(units[0], stops):
                 self._travel(kind, units, stops)
             else:
@@ -118,30 +120,30 @@ class Drags:
 
     def _follow(self, units: Sequence[Unit], stop: Stop, why: str) -> None:
         assert stop.hex is not None
-        self._writer.follow(units, {"hex": self._writer.game.names[stop.hex]}, stop.played, why)
+        self._writer.follow(units, {"hex": self._writer.game.names[stop.hex]}, stop.at, why)
 
     def _record(self, found: DraggedPath, stops: Sequence[Stop]) -> None:
         guesses = [found.assumed]
         if stops[-1].is_on_hexside:
             guesses.append(_ON_HEXSIDE)
         if "to" in found.entry and found.entry["type"] in ("move", "retreat", "rout"):
-            self._writer.pass_over(LEAPS, stops[-1].played)
+            self._writer.pass_over(LONG_DRAGS, stops[-1].at)
         assumed = "" if found.errors else "; ".join(filter(None, guesses))
         self._writer.add(found.entry, self._step_of(found, stops), assumed=assumed)
 
     def _is_interleaved(self, units: Sequence[Unit], stops: Sequence[Stop]) -> bool:
         """Whether a unit that was never dragged with these moved between their first drag and their last."""
-        steps = self._steps[self._index[stops[0].played] : self._index[stops[-1].played] + 1]
+        steps = self._steps[self._index[stops[0].at] : self._index[stops[-1].at] + 1]
         stack = set(units).union(*(step for step in steps if not step.isdisjoint(units)))
         return any(unit.holds_ground for step in steps for unit in step - stack)
 
-    def _step_of(self, found: DraggedPath, stops: Sequence[Stop]) -> PlayedStep:
+    def _step_of(self, found: DraggedPath, stops: Sequence[Stop]) -> SeriesStep:
         """The drag that breaks the rule, if one does; and else the last."""
         if found.errors and len(found.entry.get("path", ())) == len(stops):
             for count in range(1, min(len(stops), 50)):
                 if self._writer.errors({**found.entry, "path": found.entry["path"][:count]}) == found.errors:
-                    return stops[count - 1].played
-        return stops[-1].played
+                    return stops[count - 1].at
+        return stops[-1].at
 
     def _set_up(self, unit: Unit, stops: Sequence[Stop]) -> int:
         """How many of the drags place the unit."""
@@ -195,44 +197,44 @@ class Drags:
             entries = [{"type": "lose", "units": unit.id}]
             entries += [{"type": "exit", "units": unit.id}] * (not stop.is_deleted)
             if entry := next((entry for entry in entries if not writer.errors(entry)), None):
-                writer.add(entry, stop.played)
+                writer.add(entry, stop.at)
             else:
                 writer.suspect_combat()
                 writer.follow(
-                    [unit], {"status": ELIMINATED if stop.is_deleted else OFF_MAP}, stop.played, _REMOVED
+                    [unit], {"status": ELIMINATED if stop.is_deleted else OFF_MAP}, stop.at, _REMOVED
                 )
 
     def _kind_of(self, unit: Unit, stops: Sequence[Stop]) -> str | None:
         """The type of entry, once play has been brought to its phase; None if there is no telling."""
-        writer, clock, played = self._writer, self._clock, stops[0].played
+        writer, phases, at = self._writer, self._phases, stops[0].at
         now, calendar = writer.game.now, writer.game.scenario.calendar
         ahead = calendar.phases[calendar.phases.index(now.phase) :]
-        is_stated_move = clock.is_exact and (now.side, now.phase) == (unit.side, "movement")
+        is_stated_move = phases.is_exact and (now.side, now.phase) == (unit.side, "movement")
         if unit.status == "broken" and not is_stated_move:
-            return "rout" if "rout" in ahead and clock.imply(now._replace(phase="rout"), played) else None
+            return "rout" if "rout" in ahead and phases.imply(now._replace(phase="rout"), at) else None
         if unit.side != now.side:
-            return self._out_of_turn(unit, played, now)
+            return self._out_of_turn(unit, at, now)
         if "movement" in ahead:
-            return "move" if clock.imply(now._replace(phase="movement"), played) else None
+            return "move" if phases.imply(now._replace(phase="movement"), at) else None
         is_one_hex = unit.hex is not None and adjacent(unit.hex, stops[-1].hex or 0)
-        if "advance" in ahead and (is_one_hex or (now.phase == "advance" and clock.is_exact)):
-            return "advance" if clock.imply(now._replace(phase="advance"), played) else None
-        if not (clock.is_kept or is_one_hex or unit in writer.embroiled) and self._is_new_log(played):
-            return "move" if clock.imply(now._replace(turn=now.turn + 1, phase="movement"), played) else None
-        return "move" if clock.is_exact and not (writer.is_murky or writer.in_contact(unit)) else None
+        if "advance" in ahead and (is_one_hex or (now.phase == "advance" and phases.is_exact)):
+            return "advance" if phases.imply(now._replace(phase="advance"), at) else None
+        if not (phases.is_kept or is_one_hex or unit in writer.may_have_fought) and self._is_new_log(at):
+            return "move" if phases.imply(now._replace(turn=now.turn + 1, phase="movement"), at) else None
+        return "move" if phases.is_exact and not (writer.has_missed_play or writer.in_contact(unit)) else None
 
-    def _is_new_log(self, played: PlayedStep) -> bool:
-        return self._mover is not None and self._mover[0] is not played.log
+    def _is_new_log(self, at: SeriesStep) -> bool:
+        return self._mover is not None and self._mover[0] is not at.log
 
-    def _out_of_turn(self, unit: Unit, played: PlayedStep, now: Moment) -> str | None:
-        writer, clock = self._writer, self._clock
-        is_same_hand = self._mover == (played.log, played.step.mover)
-        if unit in writer.embroiled or (is_same_hand and writer.in_contact(unit)):
+    def _out_of_turn(self, unit: Unit, at: SeriesStep, now: Moment) -> str | None:
+        writer, phases = self._writer, self._phases
+        is_same_player = self._mover == (at.log, at.step.mover)
+        if unit in writer.may_have_fought or (is_same_player and writer.in_contact(unit)):
             return None
-        if is_same_hand and clock.is_kept:
-            return None if writer.is_murky else "move"
+        if is_same_player and phases.is_kept:
+            return None if writer.has_missed_play else "move"
         goal = writer.game.scenario.calendar.first_fit(now, "movement", unit.side, None)
-        return "move" if clock.imply(goal, played, _SAME_HAND if is_same_hand else "") else None
+        return "move" if phases.imply(goal, at, _SAME_PLAYER if is_same_player else "") else None
 
     def _travel(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> None:
         writer = self._writer
@@ -251,13 +253,13 @@ class Drags:
                 self._travel(kind, [unit], stops)
             return
         if units[0].side == writer.game.now.side:
-            self._mover = stops[-1].played.log, stops[-1].played.step.mover
+            self._mover = stops[-1].at.log, stops[-1].at.step.mover
         if why := found.errors and self._doubt(found, units, stops):
             self._follow(units, stops[-1], as_dragged(why, found.errors))
         elif self._is_interleaved(units, stops):
             self._record(found._replace(assumed=found.assumed or _INTERLEAVED), stops)
         else:
-            self._record(found._replace(assumed=found.assumed or self._clock.assumed), stops)
+            self._record(found._replace(assumed=found.assumed or self._phases.assumed), stops)
 
     def _may_be_led(self, unit: Unit) -> bool:
         """By one who is hidden, or who came about in play."""
@@ -272,7 +274,7 @@ class Drags:
 
     def _doubt(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
         """Why a fault may be the import's, and not the player's; or empty."""
-        writer, clock, errors = self._writer, self._clock, found.errors
+        writer, phases, errors = self._writer, self._phases, found.errors
         if any(getattr(unit, "is_vehicle", False) for unit in units):
             return _VEHICLE
         carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
@@ -286,21 +288,21 @@ class Drags:
             found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(writer, found, units, stops))
         ):
             return "cover or a road could allow it, on a map with no terrain yet"
-        if "too-early" in errors and not clock.knows_turn:
+        if "too-early" in errors and not phases.knows_turn:
             return "a unit arrives, and the turn is not known"
         if "moved-twice" in errors:
             return "a unit is dragged again after its move"
         is_barred = all("prep-fire" in unit.marks for unit in units) or (
-            clock.is_exact and units[0].status == "broken"
+            phases.is_exact and units[0].status == "broken"
         )
         is_unsure = writer.may_have_drifted or any("pinned" in unit.marks for unit in units)
         if "cannot-move" in errors and is_unsure and not is_barred:
             return "the replay has the unit pinned or the like, though the board may not"
-        if clock.is_ahead or (found.entry["type"] != "move" and not clock.is_exact):
+        if phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact):
             return _UNEXPLAINED
         may_end_in_advance = (
             "advance" in writer.game.scenario.calendar.phases
-            and not clock.is_exact
+            and not phases.is_exact
             and len(stops) > 1
             and not journey(writer, "move", units, stops[:-1]).errors
         )

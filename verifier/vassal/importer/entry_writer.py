@@ -12,10 +12,10 @@ from verifier.hexes.coordinates import neighbours
 from verifier.judging.draft import Draft
 from verifier.judging.origins import EXCUSABLE, steps_in_words
 from verifier.vassal.drafting.map import lacks_terrain
-from verifier.vassal.format.series import PlayedStep, SeriesFile
+from verifier.vassal.format.series import SeriesFile, SeriesStep
 
 _OWED = "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
-_LINGERING = 2  # player turns for which a marker can last
+_MARKERS_LAST = 2  # player turns for which a marker can last
 
 
 def ids_of(units: Sequence[Unit]) -> str | list[str]:
@@ -32,14 +32,14 @@ class EntryWriter:
         # Only the Starter Kit has terrain that helps a unit on its way.
         self.lacks_cover = "rout" in draft.rules.entry_types and lacks_terrain(draft.value["scenario"])
         self._order = {log: index for index, log in enumerate(logs)}
-        self._chat: deque[tuple[PlayedStep, str]] = deque()
-        self.is_murky = False  # something in this player turn was not understood
-        self.embroiled: set[Unit] = set()  # may have fought in it, in a combat that was not typed
+        self._chat: deque[tuple[SeriesStep, str]] = deque()
+        self.has_missed_play = False  # something in this player turn was not understood
+        self.may_have_fought: set[Unit] = set()  # may have fought in it, in a combat that was not typed
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
-        self._left_out: list[tuple[PlayedStep, str | None, str]] = []
+        self._left_out: list[tuple[SeriesStep, str | None, str]] = []
         self._passed_over: dict[str, list[tuple[str, int]]] = {}
-        self._embroiled_at = -1
-        self._clear_turns = _LINGERING  # player turns since the last murky one
+        self._suspected_at = -1
+        self._clear_turns = _MARKERS_LAST  # player turns since the last murky one
 
     @property
     def game(self) -> Game[Any]:
@@ -49,85 +49,91 @@ class EntryWriter:
     def may_have_drifted(self) -> bool:
         """Whether the replay's markers, such as DM or a pin, may no longer be those on the board."""
         has_markers = "rally" in self.draft.rules.entry_types
-        return has_markers and (self.is_murky or self._clear_turns < _LINGERING)
+        return has_markers and (self.has_missed_play or self._clear_turns < _MARKERS_LAST)
 
     def errors(self, entry: Raw) -> set[str]:
         """The codes that it would get. It changes nothing."""
         try:
-            ruling = self.draft.played.replay.judge(self.draft.conformed(entry))
+            judgement = self.draft.played.replay.judge(self.draft.conformed(entry))
         except FaultError as error:
             return errors_in(error.faults)
-        return errors_in([ruling.stray.fault] if ruling.stray else ruling.faults)
+        return errors_in([judgement.stray.fault] if judgement.stray else judgement.faults)
 
-    def overhear(self, text: str, played: PlayedStep) -> None:
+    def queue_chat(self, text: str, at: SeriesStep) -> None:
         """Chat waits for the drags before it, which are written late."""
-        self._chat.append((played, text))
+        self._chat.append((at, text))
 
-    def write_chat(self, until: PlayedStep | None = None) -> None:
+    def write_chat(self, until: SeriesStep | None = None) -> None:
         while self._chat and (until is None or self._place(self._chat[0][0]) <= self._place(until)):
-            played, text = self._chat.popleft()
-            origin = {"file": played.log.name, "step": played.number}
+            at, text = self._chat.popleft()
+            origin = {"file": at.log.name, "step": at.number}
             self.draft.append({"type": "note", "text": text, "origin": origin})
 
-    def _place(self, played: PlayedStep) -> tuple[int, int]:
-        return self._order[played.log], played.number
+    def _place(self, at: SeriesStep) -> tuple[int, int]:
+        return self._order[at.log], at.number
 
-    def add(self, entry: Raw, played: PlayedStep, *, is_guess: bool = False, **remarks: str) -> None:
+    def add(self, entry: Raw, at: SeriesStep, *, is_guess: bool = False, **remarks: str) -> None:
         """`remarks` go into its origin, unless they are empty."""
-        self.write_chat(played)
-        origin: dict[str, Any] = {"file": played.log.name, "step": played.number}
+        self.write_chat(at)
+        origin: dict[str, Any] = {"file": at.log.name, "step": at.number}
         origin |= {key: text for key, text in remarks.items() if text}
         before = self.game.now
         faults = self.draft.append({**entry, "origin": origin})
         is_owing = entry["type"] != "edit" and any(fault.rule.code in EXCUSABLE for _, fault in faults)
-        if is_owing and (self.is_murky or is_guess):
+        if is_owing and (self.has_missed_play or is_guess):
             origin.setdefault("unjudged", _OWED)
         if self.game.now[:2] != before[:2]:
-            self._clear_turns = 0 if self.is_murky else self._clear_turns + 1
+            self._clear_turns = 0 if self.has_missed_play else self._clear_turns + 1
             # A retreat is often made at the start of its owner's next log, and runs into his move.
-            self.doubtful, self.embroiled, self.is_murky = self.doubtful & self.embroiled, set(), False
+            self.doubtful, self.may_have_fought, self.has_missed_play = (
+                self.doubtful & self.may_have_fought,
+                set(),
+                False,
+            )
 
-    def follow(self, units: Sequence[Unit], changes: Raw, played: PlayedStep, why: str) -> None:
+    def follow(self, units: Sequence[Unit], changes: Raw, at: SeriesStep, why: str) -> None:
         """Do as the board does, without a judgement."""
         entry = {"type": "edit", "units": ids_of(units), "set": changes, "reason": "as in the VASSAL log"}
         if self.errors(entry):
-            self.leave_out(why, played, units[0].side)
+            self.leave_out(why, at, units[0].side)
         else:
-            self.add(entry, played, unjudged=why)
-        self.is_murky = True
+            self.add(entry, at, unjudged=why)
+        self.has_missed_play = True
 
     def suspect_combat(self) -> None:
         """Units in contact may now retreat, advance or be lost for reasons that the log does not give."""
-        self.is_murky = True
-        if self._embroiled_at != self.game.entry and "retreat" in self.draft.rules.entry_types:
-            self._embroiled_at = self.game.entry
-            self.embroiled.update(filter(self.in_contact, self.game.position.units.values()))
-            self.doubtful |= self.embroiled
+        self.has_missed_play = True
+        if self._suspected_at != self.game.entry and "retreat" in self.draft.rules.entry_types:
+            self._suspected_at = self.game.entry
+            self.may_have_fought.update(filter(self.in_contact, self.game.position.units.values()))
+            self.doubtful |= self.may_have_fought
 
     def in_contact(self, unit: Unit) -> bool:
         position = self.game.position
         beside = () if unit.hex is None else neighbours(unit.hex)
         return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
 
-    def leave_out(self, why: str, played: PlayedStep, side: str | None = None) -> None:
+    def leave_out(self, why: str, at: SeriesStep, side: str | None = None) -> None:
         """A move, a roll or a change to a unit becomes no entry, and so is on trust."""
-        self._left_out.append((played, side, why))
+        self._left_out.append((at, side, why))
 
-    def take_in(self, why: str, played: PlayedStep) -> None:
+    def cancel_leaving_out(self, why: str, at: SeriesStep) -> None:
         """The latest action that was left out for this reason becomes an entry after all."""
         for index in reversed(range(len(self._left_out))):
-            if self._left_out[index][::2] == (played, why):
+            if self._left_out[index][::2] == (at, why):
                 del self._left_out[index]
                 return
 
     def not_imported(self) -> Iterator[Raw]:
-        for played, side, why in sorted(self._left_out, key=lambda each: self._place(each[0])):
-            action = {"file": played.log.name, "step": played.number, "side": side, "why": why}
+        for at, side, why in sorted(self._left_out, key=lambda each: self._place(each[0])):
+            action = {"file": at.log.name, "step": at.number, "side": side, "why": why}
             yield {key: value for key, value in action.items() if value is not None}
 
-    def pass_over(self, what: str, played: PlayedStep) -> None:
+    def pass_over(self, what: str, at: SeriesStep) -> None:
         """Only for what changes no unit, and can help neither player."""
-        self._passed_over.setdefault(what, []).append((played.log.name, played.number))
+        self._passed_over.setdefault(what, []).append((at.log.name, at.number))
 
     def notes(self) -> Iterator[str]:
-        return (f"{what}: {len(at):,} ({steps_in_words(at)})" for what, at in self._passed_over.items())
+        return (
+            f"{what}: {len(steps):,} ({steps_in_words(steps)})" for what, steps in self._passed_over.items()
+        )

@@ -11,22 +11,22 @@ from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Series, SeriesFile
 
 
-def events_of(games: Sequence[Series], screen: Redactor) -> dict[str, Any]:
+def events_of(games: Sequence[Series], redactor: Redactor) -> dict[str, Any]:
     """Raises FileError if the places that pieces moved between cannot be named."""
     moves, dice, chat, undone = [], [], [], 0
     spots: dict[SeriesFile, list[Spot]] = {}
-    for log, _, step in (played for series in games for played in series.line if played.number):
+    for log, _, step in (at for series in games for at in series.line if at.number):
         undone += step.is_undo
         if step.lines_stand:
             dice += [list(roll.dice) for roll in step.rolls if roll.dice]
-            chat += [screen.text(said.text) for said in step.said()]
+            chat += [redactor.text(said.text) for said in step.said()]
         for before, after in step.changes if step.changes_stand else ():
             if not (before and after and before.spot and after.spot) or before.spot == after.spot:
                 continue
             spots.setdefault(log, []).append(after.spot)
             start, end = log.layout.place(before.spot), log.layout.place(after.spot)
             if (start.name, start.board, before.spot.map) != (end.name, end.board, after.spot.map):
-                name = screen.text(after.shown_name()) if log.recording.is_vasl else after.kind.name
+                name = redactor.text(after.shown_name()) if log.recording.is_vasl else after.kind.name
                 moves.append({"piece": name, "from": start.name, "to": end.name})
     for log, ends in spots.items():
         log.layout.require_hexes(ends)
@@ -42,8 +42,8 @@ def event_lines(events: dict[str, Any]) -> Iterator[str]:
     yield f' "undone": {events["undone"]}\n}}'
 
 
-def doubts_of(games: Sequence[Series], screen: Redactor) -> Iterator[str]:
+def doubts_of(games: Sequence[Series], redactor: Redactor) -> Iterator[str]:
     for series in games:
-        for remark in remarks_on(series, screen):
+        for remark in remarks_on(series, redactor):
             yield f"{remark.log.path}, {step_in_words(remark.step)}: {remark.fault.message}"
         yield from (f"skipped {what}" for what in skipped_commands(series.logs))

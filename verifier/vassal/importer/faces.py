@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.engine.position import Unit
 from verifier.orders.names import loosened
 from verifier.vassal.format.pieces import VassalPiece
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.matching import counter_of
 
 _FOLLOWS_PROPERTY = 22  # the field of a layer that changes with no command
@@ -21,8 +21,8 @@ class PieceFace(NamedTuple):
     counter: str
 
 
-def has_known_face(unit: Unit, played: PlayedStep) -> bool:
-    return played.log.recording.is_vasl and getattr(unit, "is_infantry", False)
+def has_known_face(unit: Unit, at: SeriesStep) -> bool:
+    return at.log.recording.is_vasl and getattr(unit, "is_infantry", False)
 
 
 def face_of(piece: VassalPiece) -> PieceFace:

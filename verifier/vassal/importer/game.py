@@ -25,7 +25,7 @@ from verifier.vassal.format.module import Module
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Series, SeriesFile, games_among
 from verifier.vassal.importer.conversion import Conversion
-from verifier.vassal.mapping import Glossary, read_glossary
+from verifier.vassal.mapping import NameMapping, read_mapping
 
 _MOST_NOTES = 9_000  # the schema allows 10,000
 
@@ -40,19 +40,23 @@ class Sources(NamedTuple):
 
 
 class Imported(NamedTuple):
-    loaded: GameFile
+    file: GameFile
     logs: Sequence[SeriesFile]
 
+    @property
+    def loaded(self) -> GameFile:
+        return self.file
+
     def summary(self, path: str) -> Iterator[str]:
-        entries, names = self.loaded.entries, listing(log.name for log in self.logs)
+        entries, names = self.file.entries, listing(log.name for log in self.logs)
         yield f"made {path}: {counted(len(entries), 'entry', 'entries')} from {names}"
         if gaps := sum("gap" in entry["origin"] for entry in entries):
             yield f"  {counted(gaps, 'gap')} between logs, which verifier check reports"
-        report = report_on(self.loaded)
+        report = report_on(self.file)
         if report.on_trust:
             actions = counted(report.coverage["total"], "action")
             yield f"  {len(report.on_trust):,} of {actions} on trust, which verifier check lists"
-        if notes := self.loaded.document.value["import_notes"]:
+        if notes := self.file.document.value["import_notes"]:
             yield "  passed over:"
             yield from (f"    {what}" for what in notes)
 
@@ -79,7 +83,7 @@ def import_game(sources: Sources, path: str) -> Imported:
     scenario = load_file(sources.scenario, boards=sources.boards)
     if scenario.kind == "map":
         raise CommandError(f"{sources.scenario} is a map, not a scenario")
-    glossary = read_glossary(sources.mapping, scenario) if sources.mapping else Glossary()
+    mapping = read_mapping(sources.mapping, scenario) if sources.mapping else NameMapping()
     # VASSAL's dice cannot be proved, so to ask for that would fault every roll.
     whole = {
         key: value for key, value in scenario.whole_scenario.items() if key not in ("$schema", "proved_dice")
@@ -87,21 +91,21 @@ def import_game(sources: Sources, path: str) -> Imported:
     boards = {"boards": scenario.board_digests} if scenario.board_digests else {}
     opening = {"version": FORMAT_VERSION, "scenario": whole, **boards}
     draft = Draft(as_loaded(path, {**opening, "entries": []}, sources.boards))
-    screen = Redactor([log.recording for log in logs], reveal=sources.reveal)
-    conversion = Conversion(Series(first), draft, module, glossary, screen)
+    redactor = Redactor([log.recording for log in logs], reveal=sources.reveal)
+    conversion = Conversion(Series(first), draft, module, mapping, redactor)
     conversion.run()
     for why in _doubts_of_scenario(scenario.whole_scenario, draft.written):
         conversion.take_on_trust(why)
-    notes = [*_doubts_of_encoding(scenario, glossary), *conversion.notes()]
+    notes = [*_doubts_of_encoding(scenario, mapping), *conversion.notes()]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
     left = {"not_imported": conversion.not_imported(), "import_notes": notes}
     return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}, sources.boards), first)
 
 
-def _doubts_of_encoding(scenario: GameFile, glossary: Glossary) -> Iterator[str]:
+def _doubts_of_encoding(scenario: GameFile, mapping: NameMapping) -> Iterator[str]:
     """A garbled name matches no piece and no typed order, which would otherwise look like a player's slip."""
-    files = list(glossary.not_unicode)
+    files = list(mapping.not_unicode)
     names = (unit["id"] + unit.get("title", "") for unit in scenario.whole_scenario["units"])
     if not all(name.isascii() for name in names):
         files += scenario.document.tally.not_unicode
@@ -143,7 +147,7 @@ def check_game(sources: Sources) -> Report:
         file, step = paths[item["origin"]["file"]], item["origin"]["step"]
         return {**item, "file": file, "line": step or 1, "origin": {"file": file, "step": step}}
 
-    report = report_on(imported.loaded)
+    report = report_on(imported.file)
     order = {log.name: index for index, log in enumerate(imported.logs)}
     in_order = sorted(
         report.on_trust, key=lambda item: (order[item["origin"]["file"]], item["origin"]["step"])
@@ -155,7 +159,7 @@ def check_game(sources: Sources) -> Report:
         )
     assert sources.scenario
     # What is said of the scenario is told from its own file, since the log is in none.
-    remarks = load_file(sources.scenario, boards=sources.boards).remarks if imported.loaded.remarks else ()
+    remarks = load_file(sources.scenario, boards=sources.boards).remarks if imported.file.remarks else ()
     # The warning that origins are taken on trust has none itself, and is dropped: these are our own.
     findings = (*remarks, *(traced(each) for each in report.findings if each.origin))
     return replace(

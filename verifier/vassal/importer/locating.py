@@ -10,14 +10,14 @@ from verifier.vassal.format.grids import HexGrid
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.pieces import Spot
 from verifier.vassal.format.series import SeriesFile
-from verifier.vassal.mapping import Glossary
+from verifier.vassal.mapping import NameMapping
 
 _ENOUGH = 200  # spots at which to compare the two grids
 
 
 class Locator:
-    def __init__(self, grid: Grid, glossary: Glossary) -> None:
-        self._grid, self._renamed = grid, glossary.hexes
+    def __init__(self, grid: Grid, mapping: NameMapping) -> None:
+        self._grid, self._renamed = grid, mapping.hexes
 
     def hexes(self, spot: Spot | None, layout: Layout) -> list[Hex]:
         """None if it is off the scenario's map, and two if it is on a hexside."""

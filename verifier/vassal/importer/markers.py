@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from verifier.engine.position import Unit
 from verifier.vassal.format.pieces import VassalPiece
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.matching import Matching, counter_of, is_marker
 
@@ -42,7 +42,7 @@ class _Placed(NamedTuple):
     name: str
     marks: frozenset[str]
     units: list[Unit]
-    played: PlayedStep
+    at: SeriesStep
     player_turn: object
 
 
@@ -54,18 +54,18 @@ class StateMarkers:
         self._unexplained: list[_Placed] = []
         self._reviewed_at = -1
 
-    def place(self, piece: VassalPiece, name: str, played: PlayedStep) -> None:
+    def place(self, piece: VassalPiece, name: str, at: SeriesStep) -> None:
         found = _STATE_MARKER.search(piece.shown_name(labelled=False).lower())
-        if not (found and piece.spot and played.log.recording.is_vasl):
+        if not (found and piece.spot and at.log.recording.is_vasl):
             return
-        layout = played.log.layout
+        layout = at.log.layout
         hexes = layout.place(piece.spot).hexes
         units = [
             unit
             for unit, other in self._matching.pieces.items()
             if other.spot and other.spot.map == layout.main and layout.place(other.spot).hexes == hexes
         ]
-        placed = _Placed(name, _MARKS[found[1]], units, played, self._writer.game.now[:2])
+        placed = _Placed(name, _MARKS[found[1]], units, at, self._writer.game.now[:2])
         if units and not _is_explained(placed):
             self._unexplained.append(placed)
 
@@ -83,7 +83,7 @@ class StateMarkers:
                 continue
             sides = {unit.side for unit in placed.units}
             why = f"a {placed.name} marker is placed, which no order or roll that was read explains"
-            self._writer.leave_out(why, placed.played, sides.pop() if len(sides) == 1 else None)
+            self._writer.leave_out(why, placed.at, sides.pop() if len(sides) == 1 else None)
 
 
 def _is_explained(placed: _Placed) -> bool:

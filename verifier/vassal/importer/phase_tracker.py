@@ -1,8 +1,8 @@
-"""Keeps the phase: as the players state it, and else as their deeds imply it."""
+"""Keeps the phase: as the players state it, and else as their actions imply it."""
 
 from verifier.engine.sequence import Moment
 from verifier.orders.headings import heading_for
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.entry_writer import EntryWriter
 
@@ -14,11 +14,11 @@ _NOT_UNDERSTOOD = 'settings of the turn tracker that name no side or phase; see 
 
 
 class PhaseTracker:
-    """A stated phase waits for the next deed, since players overshoot, and retreat after passing the turn."""
+    """A stated phase waits for the next action, since players overshoot, and retreat after passing the turn."""
 
     def __init__(self, writer: EntryWriter, *, is_kept: bool) -> None:
         self._writer = writer
-        self._stated: tuple[Moment, bool, PlayedStep] | None = None
+        self._stated: tuple[Moment, bool, SeriesStep] | None = None
         self.is_kept = is_kept  # the players say when the turn passes
         self.is_exact = False  # they named the present phase
         self.knows_turn = True
@@ -26,35 +26,35 @@ class PhaseTracker:
         self.is_ahead = False  # a guess has taken the replay past the phase that they state
         self.assumed = ""  # of whatever is done now
 
-    def state(self, reading: TrackerReading, played: PlayedStep, *, runs_on: bool = False) -> None:
-        """With `runs_on`, it is counted from the one stated before, and not from the last deed."""
+    def state(self, reading: TrackerReading, at: SeriesStep, *, runs_on: bool = False) -> None:
+        """With `runs_on`, it is counted from the one stated before, and not from the last action."""
         game = self._writer.game
         calendar = game.scenario.calendar
         now = self._stated[0] if self._stated and runs_on else game.now
         turn, side, phase = reading
         if not (side or phase) and (not turn or turn == now.turn):
             if not runs_on:
-                self._writer.pass_over(_NOT_UNDERSTOOD, played)
+                self._writer.pass_over(_NOT_UNDERSTOOD, at)
             return
         is_present = not phase and (turn or now.turn, side or now.side) == now[:2]
         goal = now if is_present else calendar.first_fit(now, phase or calendar.phases[0], side, turn)
         self.assumed = _PAST_END if game.scenario.is_over_by(goal) else ""
         if calendar.number(goal) < calendar.number(game.now) or game.scenario.is_over_by(goal):
             if goal[:2] != game.now[:2] or phase:
-                self._writer.pass_over(_OUT_OF_ORDER, played)
+                self._writer.pass_over(_OUT_OF_ORDER, at)
             self.is_ahead = bool(phase) and self._has_guessed
             self._stated, self.is_exact = None, False
             return
-        self._stated = goal, bool(phase), played
+        self._stated = goal, bool(phase), at
         self.is_ahead = self._has_guessed = False
         self.is_kept |= bool(side or turn)
         self.knows_turn |= bool(turn)
 
     def catch_up(self) -> None:
         if self._stated:
-            (goal, self.is_exact, played), self._stated = self._stated, None
+            (goal, self.is_exact, at), self._stated = self._stated, None
             if goal != self._writer.game.now:
-                self._writer.add(heading_for(goal), played)
+                self._writer.add(heading_for(goal), at)
 
     def finish(self) -> None:
         """What is still owed may yet come in the next log, so the last phase is not ended over it."""
@@ -62,7 +62,7 @@ class PhaseTracker:
         if not (game.owed.rolls or any(duty.debtors() for duty in game.owed.duties)):
             self.catch_up()
 
-    def imply(self, goal: Moment, played: PlayedStep, assumed: str = "") -> bool:
+    def imply(self, goal: Moment, at: SeriesStep, assumed: str = "") -> bool:
         """False if the game is over by then, or if the replay has to wait for the players."""
         game = self._writer.game
         if game.scenario.is_over_by(goal) or self.is_ahead:
@@ -70,8 +70,8 @@ class PhaseTracker:
         if goal != game.now:
             self.is_exact, self._has_guessed = False, True
             self.knows_turn &= goal[:2] == game.now[:2]
-            self._writer.pass_over(_IMPLIED, played)
+            self._writer.pass_over(_IMPLIED, at)
             if goal.side == game.now.side and goal.turn > game.now.turn:
                 assumed = _SKIPPED
-            self._writer.add(heading_for(goal), played, is_guess=True, assumed=assumed)
+            self._writer.add(heading_for(goal), at, is_guess=True, assumed=assumed)
         return True

@@ -9,10 +9,10 @@ from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
 from verifier.text.prose import listing
-from verifier.vassal.format.series import PlayedStep
+from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter, ids_of
 
-LEAPS = "the way taken by drags of more than one hex, each legal if any way is"
+LONG_DRAGS = "the way taken by drags of more than one hex, each legal if any way is"
 _SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
 _WAY_ROUND = "a drag of one hex was read as a move by some other way"
 _ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
@@ -24,7 +24,7 @@ class Stop(NamedTuple):
     """Where one drag left a unit."""
 
     hex: Hex | None
-    played: PlayedStep
+    at: SeriesStep
     is_deleted: bool = False
     is_vague: bool = False  # on a hexside, or near a corner
     is_on_hexside: bool = False
@@ -51,7 +51,7 @@ def without_loops(start: Hex | None, stops: Sequence[Stop]) -> list[Stop]:
             first = kept.get(stop.hex, stop)
             while stop.hex in kept:
                 kept.popitem()
-            kept[stop.hex] = stop._replace(played=first.played)
+            kept[stop.hex] = stop._replace(at=first.at)
     return list(kept.values())
 
 
