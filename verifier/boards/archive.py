@@ -12,9 +12,10 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 from numpy.typing import NDArray
 
-from verifier.boards.finding import METADATA, PIXELS
+from verifier.boards.finding import ALTERNATE_COLUMNS, METADATA, PIXELS
+from verifier.errors import TooLargeError
 from verifier.files.archives import inflated, member, opened
-from verifier.files.codes import TOO_LARGE, TooLargeError, unreadable
+from verifier.files.codes import TOO_LARGE, unreadable
 from verifier.files.source import read_bytes
 from verifier.text.prose import quote
 
@@ -81,8 +82,8 @@ def _name_in(metadata: bytes) -> str | None:
             raise unreadable(
                 f"its hexes are not those of a standard board ({key} is {quote(attributes[key])})"
             )
-    if attributes.get("altHexGrain", "").lower() == "true":
-        raise unreadable("its hexes are not those of a standard board (altHexGrain)")
+    if attributes.get(ALTERNATE_COLUMNS, "").lower() == "true":
+        raise unreadable(f"its hexes are not those of a standard board ({ALTERNATE_COLUMNS})")
     return attributes.get("name")
 
 

@@ -9,8 +9,9 @@ from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, read_board
 from verifier.boards.finding import METADATA, PIXELS, copies_of
 from verifier.boards.layout import Tile, lay_out
 from verifier.boards.survey import Survey, survey
+from verifier.errors import FaultError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
-from verifier.findings import FaultError, Pointer
+from verifier.findings import Pointer
 from verifier.hexes.coordinates import Hex, coordinates
 from verifier.maps.codes import BAD_LAYOUT
 from verifier.maps.hexmap import HexMap
@@ -46,18 +47,6 @@ def map_of_archive(path: str, legend: Legend) -> tuple[HexMap, str]:
     board = _surveyed(path, legend)
     name = _name_of(path, board)
     return lay_out([Tile(board, name, False, frozenset(board.names))]), name
-
-
-def single_board(path: str) -> HexMap:
-    from verifier.loading.boards import board_legend
-
-    return map_of_archive(path, board_legend())[0]
-
-
-def board_name(path: str) -> str:
-    from verifier.loading.boards import board_legend
-
-    return map_of_archive(path, board_legend())[1]
 
 
 def _found(board: str, folders: Sequence[str], legend: Legend, at: Pointer) -> Survey:

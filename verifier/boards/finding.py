@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 METADATA, PIXELS = "BoardMetadata.xml", "LOSData"
+ALTERNATE_COLUMNS = "altHexGrain"  # in the metadata: the other columns are the low ones
 
 
 def folders_in(boards: str | None) -> list[str]:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from verifier.boards.archive import Board
 from verifier.boards.geometry import centre, ends, slot, slots_of_pixels, stride
+from verifier.errors import FaultError
 from verifier.files.codes import UNREADABLE
-from verifier.findings import FaultError
 from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, coordinates
 from verifier.hexes.grid import lettered_hexes
 from verifier.maps.legend import ACROSS, OPEN, DrawnTerrain, Legend

@@ -29,16 +29,31 @@ class AfterCombat(NamedTuple):
     """For a game in which combat moves units, in either side's turn."""
 
     phase: str
-    retreat: str  # entry types
-    advance: str
-    not_due: frozenset[str]  # the codes by which the replay says that a unit need not retreat
+    forced_move: str  # entry types: a path that a result calls for
+    follow_up: str  # and a move into the hex that it leaves
+    not_due: frozenset[str]  # the codes by which the replay says that no path is called for
 
 
-class Manner(NamedTuple):
+class MarkedManner(NamedTuple):
     """A way of moving that the players show by a marker."""
 
     key: str  # of a move entry, which is then true
     if_elsewhere: str  # why the move is on trust if the marker is in none of its hexes
+
+
+class Reasons(NamedTuple):
+    """Why something is left on trust or passed over, in the game's own words."""
+
+    unexplained_drag: str = "a drag may be a correction, and no typed order explains it"
+    still_owed: str = "something is still owed, after play that was not understood"
+    combat_in_prose: str = "chat lines that speak of a unit and of a fight, but are not typed orders"
+    carried_apart: str = "a piece is dragged apart from the unit that carries it"
+    changed_face: str = "the board has the unit in another state, but not by typed orders and their dice"
+    later_timing: str = "a later phase was assumed, which decides what kind of order the next is"
+    other_timing: str = (
+        "it was judged as an order of the phase in progress, and not as the kind that was typed"
+    )
+    blank_map: str = ""  # empty if no terrain helps a unit on its way
 
 
 class FaultyDrag(NamedTuple, Generic[U]):
@@ -58,13 +73,13 @@ class BoardReading(Generic[U]):
 
     legend: Legend | None = None  # if it is played on VASL's boards
     usual_sides: tuple[str, ...] = ()  # for a draft whose pieces do not show two
+    has_counters = False  # whether every unit is one of a list of counters
+    reasons = Reasons()
 
     one_hex_move: DragType | None = None  # in a later phase than the move
     after_combat: AfterCombat | None = None
     loss: str | None = None  # the entry type of a unit that is deleted
-    journeys: tuple[str, ...] = ("move", "exit", "setup")  # entry types that a player may both type and drag
-    aftermath: tuple[str, ...] = ("roll",)  # those that follow from an earlier entry, whatever the phase
-    terrain_can_help: bool = False  # so that a move may be too long only because the map is still blank
+    name_keys: tuple[str, ...] = ()  # further keys of its entries that name units or hexes
     codes_resting_on_marks: frozenset[str] = frozenset()  # empty if no mark outlasts the phase
 
     def __init__(self, movement_phase: str) -> None:
@@ -79,10 +94,6 @@ class BoardReading(Generic[U]):
     def counter_of(self, unit: U) -> str:
         """As `counter_in` would give it; or empty."""
         return ""
-
-    def has_counters(self) -> bool:
-        """Whether every unit is one of a list of counters."""
-        return False
 
     def could_be_of(self, nation: str, unit: U) -> bool:
         return True
@@ -134,7 +145,7 @@ class BoardReading(Generic[U]):
         """A marker of this name says that a unit under it has one of these."""
         return frozenset()
 
-    def manner_shown_by(self, name: str) -> Manner | None:
+    def manner_shown_by(self, name: str) -> MarkedManner | None:
         return None
 
     def words_for_sides(self, sides: Sequence[str]) -> Mapping[str, str]:
@@ -150,10 +161,6 @@ class BoardReading(Generic[U]):
     def forced_move(self, unit: U) -> DragType | None:
         """What a drag is, in either side's turn, if the unit's state leaves it no ordinary move."""
         return None
-
-    def why_carried_is_left_out(self, unit: U) -> str:
-        """Of one that holds no ground, and is dragged to where the replay does not have it."""
-        return f"{unit.id} is dragged by itself"
 
     def doubt_about_units(self, drag: FaultyDrag[U]) -> str:
         """Why the fault may come only from what drags cannot show; or empty."""

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.scenario import Scenario
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.hexes.grid import Grid
 from verifier.lint.codes import DUPLICATE_HEX

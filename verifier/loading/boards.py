@@ -31,9 +31,6 @@ def board_path(path: str, boards: str | None = None) -> str:
     return next(copies_of(path.removeprefix("bd"), folders_in(boards)), path)
 
 
-shelved = board_path
-
-
 def board_legend() -> "Legend":
     """A map does not say what game it is for, so its boards are read for the one that is played on them."""
     return next(filter(None, (rules.board_reading().legend for rules in built_in_rule_sets())))

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import Hex, Hexside, adjacent, distance, hexside, neighbours
 from verifier.hexes.grid import Grid, lettered_hexes, numbered_hexes, split_hexside
 from verifier.maps.codes import NOT_ADJACENT, UNKNOWN_HEX

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw
+from verifier.errors import FaultError, InputError, RefusalError
 from verifier.files.codes import SCHEMA
 from verifier.files.schemas import inlined, published
 from verifier.files.validation import Validator
-from verifier.findings import Fault, FaultError
-from verifier.loading.documents import RefusalError, open_file
+from verifier.findings import Fault
+from verifier.loading.documents import open_file
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
-from verifier.report import InputError, Report
+from verifier.report import Report
 from verifier.text.prose import quote, suggestion
 
 _FILE = "mapping.schema.json"
@@ -45,7 +46,6 @@ def read_mapping(path: str, scenario: GameFile) -> NameMapping:
 
 
 def _unknown_names(value: Raw, file: GameFile) -> Iterator[Fault]:
-    assert file.scenario
     calendar, grid = file.scenario.calendar, file.map.grid
     units, words = {each.id for each in file.scenario.deployments}, (*calendar.sides, *calendar.phases)
     for key, name in without_remarks(value.get("pieces", NOTHING)).items():

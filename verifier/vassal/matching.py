@@ -1,9 +1,9 @@
 """Which piece is which unit: by the mapping, then by label or name, then by where it starts."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from verifier.engine.board_reading import BoardReading
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
@@ -12,21 +12,7 @@ from verifier.text.spelling import trimmed
 from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.mapping import NameMapping
 
-NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
-_COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
-
 Locate = Callable[[VassalPiece], Hex | None]
-
-
-def counter_in(name: str) -> str:
-    """The Starter Kit's name for the counter that is called this; or empty."""
-    found = _COUNTER.search(name.lower())
-    return found[1].replace("mtr", "mortar") if found else ""
-
-
-def counter_of(piece: VassalPiece) -> str:
-    """Its label may name any other counter."""
-    return counter_in(piece.shown_name(labelled=False))
 
 
 def is_marker(piece: VassalPiece) -> bool:
@@ -34,8 +20,8 @@ def is_marker(piece: VassalPiece) -> bool:
 
 
 class Matching:
-    def __init__(self, game: Game[Any], mapping: NameMapping) -> None:
-        self._game = game
+    def __init__(self, game: Game[Any], reading: BoardReading[Any], mapping: NameMapping) -> None:
+        self._game, self._reading = game, reading
         self._given = {loosened(key): unit for key, unit in mapping.pieces.items()}
         self._by_name: dict[str, list[Unit]] = {}
         for raw in game.scenario.document["units"]:
@@ -102,13 +88,14 @@ class Matching:
         """Whether nothing on the piece speaks against it."""
         side = loosened(piece.side())
         side = side if side in self._game.scenario.calendar.sides else self.sides.get(side, unit.side)
-        nation = getattr(unit, "nation", None)
-        is_foreign = nation and NATIONS.get(piece.kind.nation, nation) != nation
-        return side == unit.side and not is_foreign
+        return side == unit.side and self._reading.could_be_of(piece.kind.nation, unit)
+
+    def _counter_on(self, piece: VassalPiece) -> str:
+        return self._reading.counter_in(piece.face_name())
 
     def _has_counter(self, piece: VassalPiece, unit: Unit) -> bool:
-        printed, wanted = counter_of(piece), str(unit.details().get("counter", ""))
-        return bool(printed) and printed == counter_in(wanted) and self._agrees(piece, unit)
+        printed = self._counter_on(piece)
+        return bool(printed) and printed == self._reading.counter_of(unit) and self._agrees(piece, unit)
 
     def _by_place(self, stack: Sequence[VassalPiece], there: Sequence[Unit]) -> None:
         for piece in stack:  # like counters in one hex are alike in all else
@@ -118,21 +105,20 @@ class Matching:
         units = [unit for unit in there if unit not in self.pieces]
         if len(units) != 1:
             return
-        has_counters = "counter" in units[0].details()
         likely = [
             piece
             for piece in self._unmatched(stack)
-            if not is_marker(piece)
-            and self._agrees(piece, units[0])
-            and not (has_counters and counter_of(piece))
+            if not is_marker(piece) and self._agrees(piece, units[0]) and not self._counter_on(piece)
         ]
         if len(likely := [piece for piece in likely if piece.side()] or likely) == 1:
             self.bind(likely[0], units[0])
 
     def _by_counter(self, pieces: Sequence[VassalPiece], locate: Locate) -> None:
         """Units that arrive, come into view or come about in play have no starting hex to be known by."""
-        printed = [piece for piece in pieces if counter_of(piece)]
-        units = self._game.position.units.values() if printed else ()
+        printed = [piece for piece in pieces if self._counter_on(piece)]
+        if not printed:
+            return
+        units = self._game.position.units.values()
         waiting = [unit for unit in units if unit not in self.pieces and unit.eliminated_at is None]
         waiting.sort(key=lambda unit: unit.deployment.arrives or 0)
         for piece in printed:

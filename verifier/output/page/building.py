@@ -12,9 +12,10 @@ import click
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from verifier.files.writing import CommandError
-from verifier.judging.frames import chronicle
-from verifier.judging.judged_log import play, report_of
+from verifier.errors import CommandError
+from verifier.judging.frames import FrameRecorder
+from verifier.judging.judge import judge
+from verifier.judging.judged_log import JudgedLog
 from verifier.judging.origins import step_in_words
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
@@ -51,21 +52,26 @@ def render(template: str, **values: object) -> str:
 
 
 def game_page(file: GameFile, *, left_out: int = 0) -> str:
-    """For a log or a scenario. Raises CommandError past the limits.
+    """For a log or a scenario. Raises CommandError past the limits."""
+    recorder = page_recorder(file)
+    return page_of(judge(file, None, [recorder]), recorder, left_out=left_out)
 
-    `left_out` counts the unsealed entries that an audit has cut from its end.
-    """
-    assert file.scenario
+
+def page_recorder(file: GameFile) -> FrameRecorder:
+    """To watch the replay that a page will show. Raises CommandError past the limits."""
     entries, units = len(file.entries), len(file.scenario.deployments)
     most = min(MOST_ENTRIES, _MOST_UNIT_STEPS // max(1, units))
     if entries > most:
         raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
-    # The verdict comes from a plain replay, so that it is that of `check` even where a search hits its limit.
-    log = play(file)
-    report, frames, renderer = report_of(log), chronicle(file), MapRenderer(file)
+    return FrameRecorder()
+
+
+def page_of(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> str:
+    """`left_out` counts the unsealed entries that an audit has cut from its end."""
+    file = log.file
+    report, frames, renderer = log.report(), recorder.frames(log), MapRenderer(file)
     assert report.position
-    proved = log.sealed_replay.conduct.requests.proved if log.sealed_replay else set()
-    steps = Steps(file, renderer, log.game.uncertainty.unchecked, proved)
+    steps = Steps(file, renderer, log.game.uncertainty.unchecked, log.proved)
     data = _packed(map(steps.step, frames))
     script, sides = own_asset("page.js"), file.scenario.calendar.sides
     players = without_remarks(file.document.value.get("players", {}))

@@ -7,6 +7,7 @@ from verifier.engine.artwork import Artwork, Shape
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Mark
 from verifier.engine.position import OFF_MAP
+from verifier.engine.ruleset import RuleSet
 from verifier.judging.frames import Frame, Token
 from verifier.judging.origins import step_in_words, unjudged_in
 from verifier.loading.game_file import GameFile
@@ -21,12 +22,12 @@ from verifier.text.prose import clip, listing, quote
 _LONGEST_HEADLINE = 200
 
 
-def _headline(entry: Raw, artwork: Artwork) -> str:
+def _headline(entry: Raw, rules: RuleSet, artwork: Artwork) -> str:
     """The dice and the claims have places of their own."""
     if own := artwork.headlines.get(entry["type"]):
         return own(entry)
     apart = ("claims",) if entry["type"] == "roll" else ("claims", "dice")
-    words = in_plain_words({key: value for key, value in entry.items() if key not in apart})
+    words = in_plain_words({key: value for key, value in entry.items() if key not in apart}, rules)
     units = names(entry.get("units", []))
     match entry["type"]:
         case "note" if "gap" in entry.get("origin", NOTHING):
@@ -69,7 +70,7 @@ class Steps:
         unchecked: Mapping[str, Sequence[int]],
         proved: Collection[int],
     ) -> None:
-        self._proved = proved
+        self._proved, self._rules = proved, file.rules
         self._entries, self._names, self._renderer = file.entries, file.map.grid.names, renderer
         self._unchecked: dict[int, list[str]] = {}
         for what, numbers in unchecked.items():
@@ -88,7 +89,7 @@ class Steps:
         workings = () if is_told else frame.workings
         step = {
             "when": plain(str(frame.moment)),
-            "words": plain(_headline(entry, self._renderer.artwork)) if entry else "The start",
+            "words": plain(_headline(entry, self._rules, self._renderer.artwork)) if entry else "The start",
             "origin": plain(_origin(entry)),
             "claims": plain(_claims(entry)),
             "dice": entry.get("dice"),

@@ -10,7 +10,7 @@ from verifier.engine.evidence import Overlay, hexes_in
 from verifier.engine.position import ELIMINATED
 from verifier.hexes.coordinates import Hex
 from verifier.judging.frames import Frame, Token
-from verifier.loading.game_file import GameFile
+from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.counters import Counters
 from verifier.output.pictures.geometry import Box, box_round
@@ -21,15 +21,17 @@ from verifier.output.pictures.terrain import terrain_layer
 
 
 class MapRenderer:
-    def __init__(self, file: GameFile) -> None:
-        hexmap, rules = file.map, file.rules
-        if rules:  # what does not count under them is left out
+    def __init__(self, file: LoadedFile) -> None:
+        hexmap, rules = file.map, None
+        sides: Sequence[str] = ("", "")
+        if isinstance(file, GameFile):
+            rules, sides = file.rules, file.scenario.calendar.sides
+            # What does not count under its rules is left out.
             hexmap = hexmap._replace(
                 terrain={kind: hexmap.terrain.get(kind, frozenset()) for kind in rules.terrain},
                 hexsides={kind: hexmap.hexsides.get(kind, frozenset()) for kind in rules.hexsides},
                 levels=hexmap.levels if rules.has_levels else {},
             )
-        sides = file.scenario.calendar.sides if file.scenario else ("", "")
         self.artwork = artwork = artwork_for(rules)
         self.bounds = box_round(hexmap.grid.names, 8)
         self.terrain = terrain_layer(hexmap, artwork)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from verifier.engine.evidence import Mark, Overlay
-from verifier.judging.frames import Frame, chronicle
-from verifier.judging.judged_log import play, report_on
+from verifier.judging.frames import Frame, FrameRecorder
+from verifier.judging.judge import judge, judge_further
 from verifier.judging.queries import Reach
-from verifier.loading.game_file import GameFile
+from verifier.loading.game_file import GameFile, LoadedFile, MapFile
 from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.artwork import artwork_for, style_sheet, symbols
 from verifier.output.pictures.map_renderer import MapRenderer
@@ -20,34 +20,37 @@ _NARROWEST, _MARGIN, _LINE, _SIZE = 560, 12, 19, 13
 _LONGEST_CAPTION = 600
 
 
-def title_of(file: GameFile) -> str:
+def title_of(file: LoadedFile) -> str:
     """The file's own title, or its scenario's, or its name."""
     source = file.document
-    titles = (each.get("title") for each in (source.value, file.whole_scenario))
+    titles = [source.value.get("title")]
+    if isinstance(file, GameFile):
+        titles.append(file.whole_scenario.get("title"))
     name = source.source.path.replace("\\", "/").rstrip("/").rpartition("/")[2]
     return clip(next((each for each in titles if isinstance(each, str) and each.strip()), name), 120)
 
 
-def position_picture(file: GameFile, entry: int | None) -> str:
+def position_picture(file: LoadedFile, entry: int | None) -> str:
     """With `entry`, also its evidence, its findings and whether it is on trust."""
-    if file.kind == "map":
+    if isinstance(file, MapFile):
         return _picture(file, [], [], [])
-    frames = chronicle(file, entry, since=entry or len(file.entries) + 1)
+    recorder = FrameRecorder(since=entry or len(file.entries) + 1, until=entry)
+    log = judge(file, entry, [recorder])
+    frames = recorder.frames(log)
     number = len(file.entries) if entry is None else entry
     when = f"after entry {number} of {len(file.entries)}" if number else "at the start"
     captions = [f"{frames[-1].moment}; {when}"]
     if entry:
-        captions.append(f"{entry}. {in_plain_words(file.entries[entry - 1])}")
-        findings, on_trust = report_on(file, entry).findings, play(file).on_trust()
-        captions += (
-            f"{each.severity}[{each.code}] {each.message}" for each in findings if each.entry == entry
-        )
+        captions.append(f"{entry}. {in_plain_words(file.entries[entry - 1], file.rules)}")
+        captions += (f"{each.severity}[{each.code}] {each.message}" for each in log.findings_of(entry))
+        on_trust = judge_further(log).on_trust()  # a later entry may settle it
         captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
     return _picture(file, frames, [each for frame in frames for each in frame.overlays], captions)
 
 
 def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
-    frames, hexes = chronicle(file, entry, since=len(file.entries) + 1), file.map.grid.hexes
+    recorder = FrameRecorder(since=len(file.entries) + 1)
+    frames, hexes = recorder.frames(judge(file, entry, [recorder])), file.map.grid.hexes
     marks = [
         Mark(
             "choice",
@@ -68,7 +71,7 @@ def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
 
 
 def _picture(
-    file: GameFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
+    file: LoadedFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
 ) -> str:
     renderer = MapRenderer(file)
     for frame in frames:

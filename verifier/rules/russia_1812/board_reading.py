@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from verifier.engine.board_reading import AfterCombat, BoardReading
+from verifier.engine.board_reading import AfterCombat, BoardReading, Reasons
 from verifier.rules.russia_1812.units import Formation
 
 _STRENGTH_AND_MOVEMENT = re.compile(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])")
@@ -13,8 +13,15 @@ _ANY_DISTANCE = 99  # so that no move is called too long before the real allowan
 class Russia1812Reading(BoardReading[Formation]):
     after_combat = AfterCombat("combat", "retreat", "advance", frozenset({"not-due", "fortress-immune"}))
     loss = "lose"
-    journeys = (*BoardReading.journeys, "retreat", "advance", "lose")
-    aftermath = (*BoardReading.aftermath, "retreat", "advance", "lose", "in-advance")
+    reasons = Reasons(
+        unexplained_drag=(
+            "a drag may be a retreat, an advance or a correction, and no typed order explains it"
+        ),
+        still_owed=(
+            "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
+        ),
+        combat_in_prose="chat lines that speak of a unit and of an attack or fire, but are not typed orders",
+    )
 
     def drafted_unit(self, name: str, nation: str) -> dict[str, Any]:
         printed = _STRENGTH_AND_MOVEMENT.search(name)

@@ -4,31 +4,32 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, FaultyDrag, Manner
+from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, FaultyDrag, MarkedManner, Reasons
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.board_legend import LEGEND
 from verifier.rules.starter_kit.units.counters import counters_of
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
 _AXIS = ("german", "italian", "japanese", "finnish")
 _COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
 
-_FIRED = frozenset({"prep-fire", "first-fire", "final-fire"})
-_MARKS = {  # by the marker's name
+_FIRED = frozenset({Marker.PREP_FIRE, Marker.FIRST_FIRE, Marker.FINAL_FIRE})
+_MARKS: dict[str, frozenset[str]] = {  # by the marker's name
     "prep fire": _FIRED,
     "first fire": _FIRED,
     "final fire": _FIRED,
-    "pin": frozenset({"pinned"}),
-    "dm": frozenset({"dm"}),
-    "cx": frozenset({"cx"}),
-    "melee": frozenset({"melee"}),
-    "wound": frozenset({"wounded"}),
+    "pin": frozenset({Marker.PINNED}),
+    "dm": frozenset({Marker.DM}),
+    "cx": frozenset({Marker.CX}),
+    "melee": frozenset({Marker.MELEE}),
+    "wound": frozenset({Marker.WOUNDED}),
 }
 _STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
 _OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
-_DOUBLE_TIME = Manner("double_time", "double time was assumed, from a CX counter in another hex")
+_DOUBLE_TIME = MarkedManner("double_time", "double time was assumed, from a CX counter in another hex")
 
 
 class _InfantryFace(NamedTuple):
@@ -47,18 +48,33 @@ def _face(name: str) -> _InfantryFace:
 
 
 def _is_wounded(unit: Piece) -> bool:
-    return "wounded" in unit.marks
+    return Marker.WOUNDED in unit.marks
 
 
 class StarterKitReading(BoardReading[Piece]):
     legend = LEGEND
     usual_sides = ("german", "russian")
+    has_counters = True
+    reasons = Reasons(
+        unexplained_drag=(
+            "a drag may be a retreat, an advance or a correction, and no typed order explains it"
+        ),
+        still_owed=(
+            "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
+        ),
+        combat_in_prose="chat lines that speak of a unit and of an attack or fire, but are not typed orders",
+        carried_apart="a weapon is dragged apart from its carrier",
+        changed_face=(
+            "the board has the unit broken, rallied or replaced, but not by typed orders and their dice"
+        ),
+        later_timing="a later phase was assumed, which decides what kind of fire the next shot is",
+        other_timing="it was judged as the fire of the phase in progress, and not as the kind that was typed",
+        blank_map="cover or a road could allow it, on a map with no terrain yet",
+    )
 
     one_hex_move = DragType("advance", "advance")
     loss = "lose"
-    journeys = (*BoardReading.journeys, "rout", "advance", "lose")
-    aftermath = (*BoardReading.aftermath, "advance", "lose", "select")
-    terrain_can_help = True
+    name_keys = ("leader", "defenders")
     codes_resting_on_marks = frozenset(
         {
             *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due"),
@@ -71,9 +87,6 @@ class StarterKitReading(BoardReading[Piece]):
 
     def counter_of(self, unit: Piece) -> str:
         return _counter_in(unit.counter.name)
-
-    def has_counters(self) -> bool:
-        return True
 
     def could_be_of(self, nation: str, unit: Piece) -> bool:
         return not unit.nation or _NATIONS.get(nation, unit.nation) == unit.nation
@@ -139,7 +152,7 @@ class StarterKitReading(BoardReading[Piece]):
         found = _STATE_MARKER.search(name)
         return _MARKS[found[1]] if found else frozenset()
 
-    def manner_shown_by(self, name: str) -> Manner | None:
+    def manner_shown_by(self, name: str) -> MarkedManner | None:
         return _DOUBLE_TIME if re.search(r"\bcx\b", name) else None
 
     def words_for_sides(self, sides: Sequence[str]) -> Mapping[str, str]:
@@ -155,9 +168,6 @@ class StarterKitReading(BoardReading[Piece]):
     def forced_move(self, unit: Piece) -> DragType | None:
         return DragType("rout", "rout") if unit.is_broken else None
 
-    def why_carried_is_left_out(self, unit: Piece) -> str:
-        return "a weapon is dragged apart from its carrier"
-
     def doubt_about_units(self, drag: FaultyDrag[Piece]) -> str:
         if any(unit.is_vehicle for unit in drag.units):
             return "a vehicle's move needs more than drags to be judged"
@@ -170,7 +180,7 @@ class StarterKitReading(BoardReading[Piece]):
         return ""
 
     def doubt_about_marks(self, drag: FaultyDrag[Piece]) -> str:
-        has_fired = all("prep-fire" in unit.marks for unit in drag.units)
+        has_fired = all(Marker.PREP_FIRE in unit.marks for unit in drag.units)
         is_barred = has_fired or (drag.is_phase_stated and drag.units[0].is_broken)
         is_unsure = drag.may_have_drifted or any(unit.is_pinned for unit in drag.units)
         if "cannot-move" in drag.errors and is_unsure and not is_barred:

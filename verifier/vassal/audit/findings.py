@@ -69,12 +69,14 @@ def audit_logs(
     remarks = [remark for series in games for remark in remarks_on(series, redactor)]
     findings += (finding_in(each.log.path, each.step, each.fault) for each in remarks)
     obstacles = dict.fromkeys(f"hex names: {log.layout.obstacle}" for log in logs if log.layout.obstacle)
-    unrelated = [f"how the {len(games)} games are related: they have no piece in common"] * (len(games) > 1)
+    not_checked = list(_NEVER_CHECKED)
+    if len(games) > 1:
+        not_checked.append(f"how the {len(games)} games are related: they have no piece in common")
     return SeriesAudit(
         [[_row(link, redactor) for link in series.links] for series in games],
         findings,
         list(_dice(games, module.buttons if module else {}, redactor)),
-        [*_NEVER_CHECKED, *unrelated, *obstacles, *skipped_commands(logs)],
+        [*not_checked, *obstacles, *skipped_commands(logs)],
         len(logs) == len(paths),
         [_trust_item(remark, redactor) for remark in remarks if remark.is_on_trust],
     )
@@ -100,8 +102,10 @@ def _row(link: Link, redactor: Redactor) -> dict[str, Any]:
         follows = "first"
     elif link.gaps:
         follows = "gap"
+    elif link.dropped:
+        follows = "interrupts"
     else:
-        follows = "interrupts" if link.dropped else "repeats" if link.repeated else "continues"
+        follows = "repeats" if link.repeated else "continues"
     return {
         "file": recording.path,
         "steps": len(recording.steps),

@@ -33,7 +33,7 @@ def remarks_on(series: Series, redactor: Redactor) -> list[Remark]:
 
 
 def _steps(numbers: Sequence[int]) -> str:
-    return f"step{'s' * (len(numbers) > 1)} {listing(map(str, numbers))}"
+    return f"{'steps' if len(numbers) > 1 else 'step'} {listing(map(str, numbers))}"
 
 
 def _on_file(log: SeriesFile) -> Iterator[Remark]:
@@ -77,7 +77,8 @@ def _on_link(link: Link, redactor: Redactor) -> Iterator[Remark]:
         message = (
             f"it takes over part-way through {first.log.name}, as in an interruption, and drops its {span}"
         )
-        message += f", with {listing(rolls)}" if rolls else ""
+        if rolls:
+            message += f", with {listing(rolls)}"
         yield Remark(log, 0, LOG_DOUBT.fault(message, dropped=[each.number for each in link.dropped]))
     hint = ""
     if link.matches:
@@ -133,12 +134,15 @@ def _rolled(roll: ChatRoll, redactor: Redactor) -> str:
 def _undone_rolls(line: Sequence[SeriesStep], redactor: Redactor) -> Iterator[Remark]:
     taken: set[tuple[int, int]] = set()  # rolls that already stand in for one
     for index, (log, number, step) in enumerate(line):
-        for roll in step.rolls if not step.lines_stand else ():
+        if step.lines_stand:
+            continue
+        for roll in step.rolls:
             later = [
                 ((position, place), each, other)
                 for position, each in enumerate(line[index + 1 : index + _LOOK_AHEAD], index + 1)
-                for place, other in enumerate(each.step.rolls if each.step.lines_stand else ())
-                if each.log is log and other.player == roll.player and len(other.dice) == len(roll.dice)
+                if each.log is log and each.step.lines_stand
+                for place, other in enumerate(each.step.rolls)
+                if other.player == roll.player and len(other.dice) == len(roll.dice)
             ]
             message = f"{_rolled(roll, redactor)} was undone at step {step.undone_at}"
             instead = None

@@ -59,10 +59,12 @@ def audit_lines(audit: SeriesAudit, folder: str) -> Iterator[str]:
         yield ""
     for finding in audit.findings:
         yield from finding_lines(finding)
-    yield from [""] * bool(audit.findings)
+    if audit.findings:
+        yield ""
     for dice in audit.dice:
         yield from _dice_lines(dice)
-    yield from [""] * bool(audit.dice)
+    if audit.dice:
+        yield ""
     yield f"{bold(folder + ':')} {summary_of(audit)}"
     yield "  not checked:"
     yield from (plain(f"    {what}") for what in audit.not_checked)
@@ -73,7 +75,7 @@ def _dice_lines(dice: PlayerDice) -> Iterator[str]:
         f"{counted(count, 'roll')} of {counted(size, 'die', 'dice') if size else 'symbols'}"
         for size, count in dice.rolls.items()
     )
-    undone = f"; {dice.undone:,} undone, and not counted" * bool(dice.undone)
+    undone = f"; {dice.undone:,} undone, and not counted" if dice.undone else ""
     yield f"{bold(dice.player + ':')} {listing(kinds) or 'no rolls'}{undone}"
     for comparison in dice.comparisons:
         counts = " ".join(map(str, comparison.counts))

@@ -62,7 +62,9 @@ def _cells(layout: Layout) -> Iterator[tuple[Hex, Place]]:
     """Each hex of the main map, on one lattice. A sideways grid is turned, which keeps what touches what."""
     origin = None
     for board in layout.boards_on(layout.main):
-        for grid in board.grids.hex_grids() if board.grids else ():
+        if board.grids is None:
+            continue
+        for grid in board.grids.hex_grids():
             if board.size[0] * board.size[1] / (grid.dx * grid.dy) > _MOST_HEXES:
                 raise too_large("its map", _MOST_LINES, "columns or rows")
             for centre in grid.centres(board.size):
@@ -70,7 +72,7 @@ def _cells(layout: Layout) -> Iterator[tuple[Hex, Place]]:
                     continue
                 x, y = max(centre[0], 1), max(centre[1], 1)  # the very edge of a reversed board is off it
                 place = layout.place(board.on_map(layout.main, (x, y)))
-                is_own = board.grids and board.grids.grid_at((x, y)) is grid
+                is_own = board.grids.grid_at((x, y)) is grid
                 if is_own and place.hexes:
                     spot = board.on_map(layout.main, centre)
                     origin = origin or (spot.x, spot.y, grid)

@@ -13,9 +13,9 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, XMLParser
 
+from verifier.errors import FaultError
 from verifier.files.archives import inflated, member, opened
 from verifier.files.codes import too_large, unreadable
-from verifier.findings import FaultError
 from verifier.text.prose import clip, quote
 
 GAME = "savedGame"

@@ -12,8 +12,8 @@ def is_recording(path: str) -> bool:
         return True
     if path.lower().endswith(".json") or not os.path.isfile(path):
         return False
+    from verifier.errors import FaultError
     from verifier.files.archives import opened
-    from verifier.findings import FaultError
     from verifier.vassal.format.container import GAME
 
     try:

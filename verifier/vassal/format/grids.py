@@ -30,9 +30,13 @@ def rounded(value: float) -> int:
     return math.floor(value + 0.5)
 
 
+def _sign(number: int) -> str:
+    return "-" if number < 0 else ""
+
+
 def lettered(number: int) -> str:
     """0 is A, 26 is AA and 27 is BB."""
-    return "-" * (number < 0) + chr(ord("A") + abs(number) % 26) * min(1 + abs(number) // 26, 100)
+    return _sign(number) + chr(ord("A") + abs(number) % 26) * min(1 + abs(number) // 26, 100)
 
 
 def class_of(element: Element) -> str:
@@ -84,7 +88,7 @@ class _Axis(NamedTuple):
 
     def written(self, index: int) -> str:
         number = index + self.offset
-        return lettered(number) if self.is_lettered else "-" * (number < 0) + f"{abs(number):0{self.digits}}"
+        return lettered(number) if self.is_lettered else _sign(number) + f"{abs(number):0{self.digits}}"
 
 
 class HexGrid:

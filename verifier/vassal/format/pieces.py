@@ -94,6 +94,10 @@ class VassalPiece(NamedTuple):
             name = name[: 10 * _LONGEST_NAME]
         return name
 
+    def face_name(self) -> str:
+        """As a rule set reads it. The label is left out, since it may name any other counter."""
+        return self.shown_name(labelled=False).lower()
+
     def labels(self) -> list[str]:
         return [state.strip() for trait, state in self.traits() if trait.kind == "label" and state.strip()]
 

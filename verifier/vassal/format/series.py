@@ -172,7 +172,8 @@ class Series:
         opening.turns = {} if first else log.recording.start_turns
         self._last, self._opened = log, len(self.line)
         self.line += (SeriesStep(log, step.number, step) for step in (opening, *log.recording.steps[first:]))
-        self._states += log.states[first:] if len(self.logs) > 1 else ()
+        if len(self.logs) > 1:
+            self._states += log.states[first:]
 
     def _join(self, log: SeriesFile) -> Link:
         last = self._last

@@ -7,13 +7,11 @@ from xml.etree.ElementTree import Element
 
 from verifier.engine.sequence import Calendar
 from verifier.orders.names import loosened
-from verifier.orders.vocabulary import PHASE_NAMES
 from verifier.vassal.format.container import whole_number
 from verifier.vassal.format.fields import split
 from verifier.vassal.format.grids import class_of
 
 WHEEL = re.compile(r"\* (?:New: )?((?:Axis|Allied) Turn [0-9]{1,3} - \w{2,6}) ?\*?")
-_AXIS = ("german", "italian", "japanese", "finnish")
 _DEEPEST = 10
 
 
@@ -29,14 +27,12 @@ class TrackerReading(NamedTuple):
 class TrackerWords:
     """A module's words for the sides and phases of a scenario."""
 
-    def __init__(self, calendar: Calendar, *names: Mapping[str, str]) -> None:
+    def __init__(self, calendar: Calendar, phase_names: Mapping[str, str], *names: Mapping[str, str]) -> None:
         """Later `names` count for more."""
         self._calendar = calendar
         words = {name.replace("-", " "): name for name in (*calendar.sides, *calendar.phases)}
         for phase in calendar.phases:
-            words |= dict.fromkeys(filter(None, PHASE_NAMES.get(phase, "").split(", ")), phase)
-        if len(axis := [side for side in calendar.sides if side in _AXIS]) == 1:
-            words |= {"allied" if side not in axis else "axis": side for side in calendar.sides}
+            words |= dict.fromkeys(filter(None, phase_names.get(phase, "").split(", ")), phase)
         for given in names:
             words |= {loosened(word).replace("-", " "): name.lower() for word, name in given.items() if word}
         self._words = words

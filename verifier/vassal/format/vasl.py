@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.boards.finding import METADATA, copies_of
+from verifier.boards.finding import ALTERNATE_COLUMNS, METADATA, copies_of
 from verifier.files.archives import member, opened
 from verifier.files.codes import unreadable
 from verifier.files.source import read_bytes
@@ -136,4 +136,4 @@ def _described(path: str) -> Geometry | None:
         raise unreadable(f"its hexes are {quote(dx)} by {quote(dy)} pixels")
     a1 = figure("A1CenterX", 0), figure("A1CenterY", dy / 2)
     size = rounded((figure("width", 33) - 1) * dx + max(a1[0], 0)), rounded(figure("height", 10) * dy)
-    return Geometry(size, a1, dx, dy, flag_in(root, "altHexGrain"))
+    return Geometry(size, a1, dx, dy, flag_in(root, ALTERNATE_COLUMNS))

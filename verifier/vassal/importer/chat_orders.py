@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from verifier.engine.entries import Raw, names
+from verifier.engine.entry_types import Role
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.hexes.coordinates import Hex
-from verifier.orders.details import AS_WRITTEN, STATED_PHASE, Entry
-from verifier.orders.headings import changes_kind_of_fire, is_in_turn, likely_phases
+from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
+from verifier.orders.headings import is_in_turn, likely_phases, other_timing
 from verifier.orders.names import OrderError, loosened
 from verifier.orders.pasted import TypedLine
-from verifier.orders.procedure import NO_PHASE
 from verifier.orders.reading import OrderParser
 from verifier.sealed.kinds import is_sealed_kind
 from verifier.text.prose import clip
@@ -26,35 +26,19 @@ from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 
 _TABLE_TALK = "chat lines that are not orders"
-_IN_PROSE = "chat lines that speak of a unit and of an attack or fire, but are not typed orders"
 _NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
 _UNSEEN = "an order involves pieces that are not in view"
 _UNCALLED_FOR = "a roll or a result is typed, for combat that was not typed or not understood"
 _SPARE_ROLL = "no typed order clearly calls for this roll"
-_KIND_OF_FIRE = "a later phase was assumed, which decides what kind of fire the next shot is"
-_OTHER_FIRE = "it was judged as the fire of the phase in progress, and not as the kind that was typed"
 _OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
 _NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
 _ROLLED_FIRST = "its dice were rolled before the order was typed"
 _TYPED_DICE = "dice that were typed in chat, and not rolled in VASSAL"
 _DOES_NOT_FIT = "an order does not fit the replay, which has missed some of the play"
 
-_REST_ON_MARKERS = {
-    *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due", "rout-path"),
-    *("hedge-advantage", "moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
-}
-_JOURNEYS = ("move", "retreat", "rout", "advance", "exit", "lose", "setup")
-_AFTERMATH = ("retreat", "advance", "lose", "roll", "select", "in-advance")
-_DICE_OF = {"attack": 1, "fire": 2, "rally": 2, "close-combat": 2}
-_NAME_KEYS = ("type", "units", "target", "path", "to", "hex", "leader", "defenders", "phase", "side")
+_NAME_KEYS = ("type", "units", "target", "path", "to", "hex", "phase", "side")
 _LONGEST_ORDER = 2_000
 _COMBAT = re.compile(r"\b(attack|fir(e|ing)|shoot|vs\b)")
-
-
-def _dice_of(roll: ChatRoll) -> list[int]:
-    """Empty if it cannot be a roll of the rules: a sniper's, say. VASL's third die is for dust."""
-    dice = list(roll.dice[:2] if roll.button.endswith(" DR") else roll.dice)
-    return dice if all(1 <= die <= 6 for die in dice) and not roll.button.startswith("SA ") else []
 
 
 class ChatOrders:
@@ -69,7 +53,9 @@ class ChatOrders:
         """`synonyms` are the scenario's names for the module's sides and hexes, by those in lower case."""
         self._writer, self._phases, self._drags, self._redactor = writer, phases, drags, redactor
         self._parser = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
-        self._synonyms = synonyms
+        self._synonyms, self._reading, rules = synonyms, writer.reading, writer.draft.rules
+        self._journeys, self._aftermath = rules.types_with(Role.RELOCATES), rules.types_with(Role.AFTERMATH)
+        self._name_keys = (*_NAME_KEYS, *writer.reading.name_keys)
         self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
         self._taken: ChatRoll | None = None  # went into the order before it
         self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
@@ -86,12 +72,13 @@ class ChatOrders:
         line, writer = TypedLine(1, words.strip()), self._writer
         self._parser.follow(writer.game, None, ())
         if len(text) > _LONGEST_ORDER or not self._parser.looks_like_order(line):
-            writer.pass_over(_IN_PROSE if self._speaks_of_combat(line.text) else _TABLE_TALK, at)
+            is_combat = self._speaks_of_combat(line.text)
+            writer.pass_over(self._reading.reasons.combat_in_prose if is_combat else _TABLE_TALK, at)
             self._keep_as_note(said, at)
             return
         try:
             first = next(self._parser.orders(line))
-            dragged = self._drags.withdraw(self._units(first) if first["type"] in _JOURNEYS else ())
+            dragged = self._drags.withdraw(self._units(first) if first["type"] in self._journeys else ())
             try:
                 self._drags.settle()  # before it is read in earnest, since it may name a unit for its hex
                 for order in self._parser.orders(line):
@@ -134,9 +121,11 @@ class ChatOrders:
             kept = {
                 key: item
                 for key, item in value.items()
-                if self._redactor.text(key) == key or key in _NAME_KEYS
+                if self._redactor.text(key) == key or key in self._name_keys
             }
-            return {key: item if key in _NAME_KEYS else self._redacted(item) for key, item in kept.items()}
+            return {
+                key: item if key in self._name_keys else self._redacted(item) for key, item in kept.items()
+            }
         if isinstance(value, list):
             return list(map(self._redacted, value))
         return self._redactor.text(value) if isinstance(value, str) else value
@@ -172,7 +161,7 @@ class ChatOrders:
         """Whether it only says in words what drags or dice have done."""
         if entry["type"] == "roll":
             return self._latest == (entry["dice"], True)
-        if entry["type"] not in _JOURNEYS:
+        if entry["type"] not in self._journeys:
             return False
         end = entry.get("to") or entry.get("path", [None])[-1]
         place = end and self._writer.game.grid.find(end)
@@ -183,11 +172,12 @@ class ChatOrders:
     ) -> None:
         """`stated` is the phase that the order's verb names."""
         writer, game, units = self._writer, self._writer.game, self._units(entry)
-        if entry["type"] not in _AFTERMATH or writer.errors(entry):
+        if entry["type"] not in self._aftermath or writer.errors(entry):
             self._phases.catch_up()
-        for unit in units if entry["type"] != "roll" else ():
-            self.before_acting(unit, at)
-        may_be_talk = entry["type"] == "roll" or (entry["type"] in _AFTERMATH and writer.has_missed_play)
+        if entry["type"] != "roll":
+            for unit in units:
+                self.before_acting(unit, at)
+        may_be_talk = entry["type"] == "roll" or (entry["type"] in self._aftermath and writer.has_missed_play)
         if may_be_talk and "not-due" in writer.errors(entry):
             writer.leave_out(_UNCALLED_FOR, at, self._side_of(entry))
             return
@@ -198,14 +188,18 @@ class ChatOrders:
         assumed = self._assumed(entry, at, stated)
         assumed = self._drop_doubtful_claims(entry, assumed)
         roll = None if "dice" in entry or game.owed.rolls else next_roll()
-        if roll and len(_dice_of(roll)) == _DICE_OF.get(entry["type"]):
-            entry["dice"], self._taken = _dice_of(roll), roll
+        if (
+            roll
+            and (dice := self._dice_of(roll))
+            and len(dice) == writer.draft.rules.entry_types[entry["type"]].dice
+        ):
+            entry["dice"], self._taken = dice, roll
         owed = set(game.owed.rolls)
         writer.add(entry, at, assumed=assumed)
         self._latest = [], False
         if "dice" not in entry:
             self._declared |= game.owed.rolls.keys() - owed
-        if entry["type"] in _JOURNEYS:
+        if entry["type"] in self._journeys:
             writer.doubtful.update(units)  # the drags that go with it may be yet to come
 
     def _drop_doubtful_claims(self, entry: Entry, assumed: str) -> str:
@@ -225,18 +219,20 @@ class ChatOrders:
         if "dice" in entry:
             self._writer.pass_over(_TYPED_DICE, at)
         if stated not in (None, self._writer.game.now.phase):
-            return _OTHER_FIRE
-        return "" if entry["type"] in _AFTERMATH else self._phases.assumed
+            return self._reading.reasons.other_timing
+        return "" if entry["type"] in self._aftermath else self._phases.assumed
 
     def _reach_phase(self, entry: Raw, at: SeriesStep, stated: str | None) -> bool:
         """Supply a forgotten phase. False if a fault of the order's could be the replay's own."""
         writer, phases = self._writer, self._phases
         may_have_drifted = writer.may_have_drifted
         if not (may_have_drifted and phases.is_exact) and (goal := self._forgotten_phase(entry, stated)):
-            is_doubtful = goal.phase != stated and changes_kind_of_fire(writer.draft, entry, goal)
-            phases.imply(goal, at, _KIND_OF_FIRE if is_doubtful else "")
+            is_doubtful = goal.phase != stated and other_timing(writer.draft, entry, goal)
+            phases.imply(goal, at, self._reading.reasons.later_timing if is_doubtful else "")
         errors = writer.errors(entry)
-        return not (errors and phases.is_ahead) and not (may_have_drifted and errors & _REST_ON_MARKERS)
+        return not (errors and phases.is_ahead) and not (
+            may_have_drifted and errors & self._reading.codes_resting_on_marks
+        )
 
     def _forgotten_phase(self, entry: Raw, stated: str | None) -> Moment | None:
         draft = self._writer.draft
@@ -250,11 +246,16 @@ class ChatOrders:
 
     def roll(self, rolls: Sequence[ChatRoll], at: SeriesStep) -> None:
         for roll in rolls:
-            dice = _dice_of(roll)
+            dice = self._dice_of(roll)
             self._latest = dice, roll is self._taken or self._answer(dice, at)
             if not self._latest[1]:
                 self._spare = at
                 self._writer.leave_out(_SPARE_ROLL, at, self.side_of_player(roll.player, at))
+
+    def _dice_of(self, roll: ChatRoll) -> list[int]:
+        """Empty if it cannot be a roll of the rules."""
+        dice = list(self._reading.dice_in(roll.button, roll.dice))
+        return dice if all(1 <= die <= 6 for die in dice) else []
 
     def side_of_player(self, name: str, at: SeriesStep) -> str | None:
         side = self._synonyms.get(loosened(at.log.recording.roster.get(name, "")))
@@ -263,10 +264,10 @@ class ChatOrders:
     def _answer(self, dice: list[int], at: SeriesStep) -> bool:
         writer = self._writer
         owed = writer.game.owed.rolls
-        if owed or self._drags.has_rout or "retreat" in writer.draft.rules.entry_types:
+        if owed or self._drags.has_forced_move or self._reading.after_combat:
             self._drags.settle()
         fitting = [ticket for ticket, each in owed.items() if each.dice == len(dice)]
-        # Orders take their dice in turn. The checks that follow fire are rolled in any order.
+        # Orders take their dice in turn. The checks that follow an attack are rolled in any order.
         if fitting and (len(owed) == 1 or self._declared.issuperset(fitting)):
             entry = {"type": "roll", "dice": dice}
             if "not-due" not in writer.errors(entry):

@@ -1,11 +1,10 @@
 """Walks a series of VASSAL logs, step by step, and writes the entries that it stands for."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verifier.engine.entries import Raw
-from verifier.engine.position import ELIMINATED, GOOD_ORDER, OFF_MAP, Unit
+from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.files.codes import unreadable
 from verifier.hexes.coordinates import Hex
 from verifier.judging.draft import Draft
@@ -25,7 +24,7 @@ from verifier.vassal.format.trackers import WHEEL, TrackerReading, TrackerWords
 from verifier.vassal.importer.chat_orders import ChatOrders
 from verifier.vassal.importer.drags import Drags
 from verifier.vassal.importer.entry_writer import EntryWriter
-from verifier.vassal.importer.faces import differences, face_of, has_known_face, is_flipped, unread_change
+from verifier.vassal.importer.faces import is_flipped, unread_change
 from verifier.vassal.importer.locating import Locator
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import Stop
@@ -35,7 +34,6 @@ from verifier.vassal.matching import Matching, is_marker
 
 _HIDDEN = "masked and invisible pieces; a referee can add --reveal"
 _OUT_OF_VIEW = "a unit goes out of view or comes into it"
-_STATES = "the board has the unit broken, rallied or replaced, but not by typed orders and their dice"
 _UNREAD_ROLL = "a report looks like a roll, but its dice could not be read"
 _ALTERED = "a board has overlays or terrain rules, which are not read: play was judged on the scenario's map"
 _LOOK_AHEAD = 20  # steps of talk between an order and its roll
@@ -49,7 +47,8 @@ class Conversion:
         self._series, self._redactor, self._trackers = series, redactor, module.trackers if module else []
         self._writer = writer = EntryWriter(draft, series.logs)
         self._locator = Locator(draft.game.grid, mapping)
-        self._matching = Matching(draft.game, mapping)
+        self._reading = reading = writer.reading
+        self._matching = Matching(draft.game, reading, mapping)
         self._remarks = remarks_on(series, redactor)
         steps = [at.step for at in series.line if at.number]
         is_kept = any(step.turns or any(map(WHEEL.match, step.lines)) for step in steps)
@@ -60,14 +59,16 @@ class Conversion:
         self._unmatched_pieces = UnmatchedPieces(writer, self._matching, redactor, series.line[0])
         self._saw_hidden = False
         self._vague: set[Unit] = set()  # left on a hexside, or near a corner
-        self._counters: dict[Unit, str] = {}  # the latest that the board gave each
+        self._counter_edits: dict[Unit, Raw] = {}  # the latest that the board called for
         first = series.line[0]
         pieces = [*first.log.recording.start.values(), *first.log.recording.end.values()]
         self._locator.require_fit(
             first.log, [each.spot for each in pieces if each.spot and self._is_seen(each, first)]
         )
         self._adopt(list(first.log.recording.start.values()), first)
-        self._tracker_words = TrackerWords(draft.game.scenario.calendar, self._matching.sides, mapping.words)
+        calendar = draft.game.scenario.calendar
+        words = reading.words_for_sides(calendar.sides), self._matching.sides, mapping.words
+        self._tracker_words = TrackerWords(calendar, draft.rules.phase_names, *words)
         unit_names = set(map(loosened, draft.game.position.units))
         synonyms = self._tracker_words.sides | {name.lower(): place for name, place in mapping.hexes.items()}
         synonyms = {word: name for word, name in synonyms.items() if word not in unit_names}
@@ -144,14 +145,17 @@ class Conversion:
             is_in_place = unit.hex in hexes if hexes else unit.hex is None
             if not is_in_place:
                 shown.append(f"in {self._name(hexes[0])}" if hexes else "off the map")
-            if hexes and unit.hex is not None and has_known_face(unit, last):
-                shown += differences(piece, unit)
+            if hexes and unit.hex is not None and self._has_readable_face(unit, last):
+                shown += self._reading.differences(piece.face_name(), unit)
             if shown:
                 why = f"the logs end with {unit.id} {listing(shown)}, which is not as the replay has it"
                 self._writer.leave_out(why, last, unit.side)
 
     def _is_seen(self, piece: VassalPiece, at: SeriesStep) -> bool:
         return not self._redactor.is_hidden(piece, at.log.layout)
+
+    def _has_readable_face(self, unit: Unit, at: SeriesStep) -> bool:
+        return at.log.recording.is_vasl and self._reading.has_readable_face(unit)
 
     def _hex_of(self, piece: VassalPiece, at: SeriesStep) -> Hex | None:
         return self._locator.hex(piece.spot, at.log.layout)
@@ -184,24 +188,23 @@ class Conversion:
             for unit in absent:
                 why = f"{unit.id} has no piece in view, and was left off the map"
                 writer.follow([unit], {"status": OFF_MAP}, at, why)
-        for unit in (unit for unit in units if unit in pieces and unit.holds_ground):
-            place = self._hex_of(pieces[unit], at)
-            if unit.awaits_setup and place in unit.deployment.area:
-                writer.add({"type": "setup", "units": unit.id, "to": writer.game.names[place or 0]}, at)
-            elif place != unit.hex and not unit.awaits_arrival:
-                self._put(
-                    unit,
-                    place,
-                    at,
-                    f"{unit.id} starts in {self._name(place)}, not in {self._name(unit.hex)}",
-                )
-            elif place is not None and unit.awaits_setup:
-                why = f"{unit.id} lies in {self._name(place)}, outside its set-up area"
-                writer.leave_out(why, at, unit.side)
-            is_read = self._follow_face(unit, at)
-            if is_read and face_of(pieces[unit]).is_wounded and "wounded" not in unit.marks:
-                writer.leave_out(f"{unit.id} starts wounded, but not in the scenario", at, unit.side)
+        for unit in units:
+            if unit in pieces and unit.holds_ground:
+                self._open_with(unit, pieces[unit], at)
         writer.has_missed_play = bool(absent)
+
+    def _open_with(self, unit: Unit, piece: VassalPiece, at: SeriesStep) -> None:
+        writer, place = self._writer, self._hex_of(piece, at)
+        if unit.awaits_setup and place in unit.deployment.area:
+            writer.add({"type": "setup", "units": unit.id, "to": self._name(place)}, at)
+        elif place != unit.hex and not unit.awaits_arrival:
+            self._put(
+                unit, place, at, f"{unit.id} starts in {self._name(place)}, not in {self._name(unit.hex)}"
+            )
+        elif place is not None and unit.awaits_setup:
+            writer.leave_out(f"{unit.id} lies in {self._name(place)}, outside its set-up area", at, unit.side)
+        if self._follow_face(unit, at) and (state := self._reading.unedited_state(piece.face_name(), unit)):
+            writer.leave_out(f"{unit.id} starts {state}, but not in the scenario", at, unit.side)
 
     def _name(self, place: Hex | None) -> str:
         return "no hex" if place is None else self._writer.game.names[place]
@@ -248,14 +251,15 @@ class Conversion:
         for change in changes:
             if unit := matching.units.get(change.piece.id):
                 self._change(unit, change, at)
-            if change.after and self._says_double_time(change.after, at):
-                self._drags.hurried.add(self._hex_of(change.after, at))
+            if change.after:
+                self._notice_manner(change.after, at)
         for change in others:
             self._unmatched_pieces.notice(change, at, is_carried=moves_unit)
 
-    def _says_double_time(self, piece: VassalPiece, at: SeriesStep) -> bool:
+    def _notice_manner(self, piece: VassalPiece, at: SeriesStep) -> None:
         is_readable = at.log.recording.is_vasl and self._is_seen(piece, at)
-        return is_readable and bool(re.search(r"\bCX\b", piece.shown_name(labelled=False)))
+        if is_readable and (manner := self._reading.manner_shown_by(piece.face_name())):
+            self._drags.manners.setdefault(manner, set()).add(self._hex_of(piece, at))
 
     def _change(self, unit: Unit, change: Change, at: SeriesStep) -> None:
         before, after, out_of_view = change.before, change.after, self._chat_orders.out_of_view
@@ -293,7 +297,7 @@ class Conversion:
 
     def _alter(self, unit: Unit, before: VassalPiece, after: VassalPiece, at: SeriesStep) -> None:
         is_followed = is_flipped(before, after) and self._follow_face(unit, at)
-        if action := unread_change(before, after, unit, is_followed=is_followed):
+        if action := unread_change(before, after, unit, self._reading, is_followed=is_followed):
             self._writer.leave_out(f"{unit.id} is {action}, and what that means is not known", at, unit.side)
 
     def _go(self, unit: Unit, stop: Stop) -> None:
@@ -306,24 +310,21 @@ class Conversion:
             self._put(unit, stop.hex, stop.at, "a unit changed place between logs")
 
     def _follow_face(self, unit: Unit, at: SeriesStep) -> bool:
-        """VASL's names say what is broken or reduced, and the board outranks a replay from guessed dice."""
+        """VASL's names say how a unit stands, and the board outranks a replay from guessed dice."""
         piece = self._matching.pieces.get(unit)
-        if not (piece and has_known_face(unit, at)):
+        if not (piece and self._has_readable_face(unit, at)):
             return False
         if unit.hex is None or unit in self._chat_orders.out_of_view:
             return False
-        is_broken, _, counter = face_of(piece)
-        edits: list[Raw] = []
-        if is_broken != (unit.status == "broken"):
-            edits.append(
-                {"status": "broken", "marks": ["dm"]} if is_broken else {"status": GOOD_ORDER, "marks": []}
-            )
-        if counter and counter != unit.details()["counter"] and counter != self._counters.get(unit):
-            self._counters[unit] = counter
-            edits.append({"counter": counter})
+        status = self._reading.status_edit(piece.face_name(), unit)
+        counter = self._reading.counter_edit(piece.face_name(), unit)
+        edits = [status] if status else []
+        if counter and counter != self._counter_edits.get(unit):
+            self._counter_edits[unit] = counter
+            edits.append(counter)
         for changes in edits:
             self._drags.settle()
-            self._writer.follow([unit], changes, at, _STATES)
+            self._writer.follow([unit], changes, at, self._reading.reasons.changed_face)
         return True
 
     def _read_phases(self, at: SeriesStep) -> None:
@@ -340,7 +341,7 @@ class Conversion:
         readings += (self._tracker_words.read(found[1]) for found in map(WHEEL.match, step.lines) if found)
         for reading in readings:
             self._drags.settle()
-            self._drags.hurried.clear()
+            self._drags.manners.clear()
             self._phases.state(reading, at)
 
     def _next_roll(self, index: int) -> ChatRoll | None:

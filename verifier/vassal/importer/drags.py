@@ -1,7 +1,8 @@
-"""Turns drags into moves, retreats, advances and losses. A doubtful one is followed, not judged."""
+"""Turns drags into moves and the like, and deletions into losses. A doubtful one is followed, not judged."""
 
 from collections.abc import Iterable, Sequence
 
+from verifier.engine.board_reading import TOO_FAR, DragType, FaultyDrag, MarkedManner
 from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
@@ -10,38 +11,35 @@ from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import (
     LONG_DRAGS,
-    TOO_FAR,
     DraggedPath,
     Stop,
     as_dragged,
+    has_path,
     is_near_miss,
     journey,
     without_loops,
 )
 
-_UNEXPLAINED = "a drag may be a retreat, an advance or a correction, and no typed order explains it"
 _REMOVED = "a unit is deleted or taken off the map, and no typed order explains it"
 _RETURNED = "a unit is on the board, though the replay has it lost or off the map"
 _INTERLEAVED = "its drags were joined into one move, though another unit moved between them"
 _ON_HEXSIDE = "the piece lies on a hexside, and was taken to be in one of its hexes"
-_HURRIED = "double time was assumed, from a CX counter in another hex"
 _SAME_PLAYER = "the turn was taken to have passed, though the same player drags both sides"
-_WEAPON = "a weapon is dragged apart from its carrier"
-_VEHICLE = "a vehicle's move needs more than drags to be judged"
-_LONGEST_RETREAT = 12  # drags
+_LONGEST_FORCED_MOVE = 12  # drags
 
 
 class Drags:
     """Gathers one side's drags until something else happens, so that a unit's drags make one move."""
 
     def __init__(self, writer: EntryWriter, phases: PhaseTracker) -> None:
-        self._writer, self._phases = writer, phases
+        self._writer, self._phases, self._reading = writer, phases, writer.reading
+        self._unexplained = writer.reading.reasons.unexplained_drag
         self._pending: dict[Unit, list[Stop]] = {}
         self._ends: dict[Unit, Hex | None] = {}  # of the run that is being settled
         self._steps: list[set[Unit]] = []  # who was dragged in each step of the run
         self._index: dict[SeriesStep, int] = {}  # where each step is among those
         self._mover: tuple[object, str | None] | None = None  # the file and the player of the latest move
-        self.hurried: set[Hex | None] = set()  # where a CX counter has been seen in this phase
+        self.manners: dict[MarkedManner, set[Hex | None]] = {}  # where each has been marked in this phase
 
     def add(self, unit: Unit, stop: Stop) -> None:
         if self._pending and next(iter(self._pending)).side != unit.side:
@@ -53,9 +51,9 @@ class Drags:
         self._pending.setdefault(unit, []).append(stop)
 
     @property
-    def has_rout(self) -> bool:
+    def has_forced_move(self) -> bool:
         """Whether a drag that is not yet settled may call for a roll."""
-        return any(unit.status == "broken" for unit in self._pending)
+        return any(map(self._reading.forced_move, self._pending))
 
     def withdraw(self, units: Iterable[Unit]) -> dict[Unit, Stop]:
         """The drags of units whose journey is also typed. Gives where each ended."""
@@ -75,7 +73,7 @@ class Drags:
             self._settle_stack(stack)
         for unit, stops in run.items():
             if not unit.holds_ground and stops[-1].hex != unit.hex:
-                self._writer.leave_out(_WEAPON, stops[-1].at, unit.side)
+                self._writer.leave_out(self._reading.reasons.carried_apart, stops[-1].at, unit.side)
         self._writer.doubtful -= run.keys()
         self._steps, self._index = [], {}
 
@@ -116,7 +114,7 @@ class Drags:
                 self._travel(kind, units, stops)
             else:
                 self._writer.suspect_combat()
-                self._follow(units, last, _UNEXPLAINED)
+                self._follow(units, last, self._unexplained)
 
     def _follow(self, units: Sequence[Unit], stop: Stop, why: str) -> None:
         assert stop.hex is not None
@@ -126,7 +124,7 @@ class Drags:
         guesses = [found.assumed]
         if stops[-1].is_on_hexside:
             guesses.append(_ON_HEXSIDE)
-        if "to" in found.entry and found.entry["type"] in ("move", "retreat", "rout"):
+        if "to" in found.entry and has_path(self._writer, found.entry["type"]):
             self._writer.pass_over(LONG_DRAGS, stops[-1].at)
         assumed = "" if found.errors else "; ".join(filter(None, guesses))
         self._writer.add(found.entry, self._step_of(found, stops), assumed=assumed)
@@ -159,43 +157,45 @@ class Drags:
         return taken
 
     def _is_due(self, unit: Unit) -> bool:
-        if "retreat" not in self._writer.draft.rules.entry_types or unit.hex is None:
+        """Whether a combat's result could move it."""
+        combat = self._reading.after_combat
+        if combat is None or unit.hex is None:
             return False
-        errors = self._writer.errors(
-            {"type": "retreat", "units": unit.id, "path": [self._writer.game.where(unit)]}
-        )
-        return errors.isdisjoint(("not-due", "fortress-immune"))
+        entry = {"type": combat.forced_move, "units": unit.id, "path": [self._writer.game.where(unit)]}
+        return self._writer.errors(entry).isdisjoint(combat.not_due)
 
     def _after_combat(self, units: Sequence[Unit], stops: Sequence[Stop]) -> int:
-        """How many of the drags are a retreat or an advance that a typed attack accounts for."""
-        writer = self._writer
-        if "retreat" not in writer.draft.rules.entry_types or units[0].hex is None:
+        """How many of the drags a typed attack accounts for."""
+        writer, combat = self._writer, self._reading.after_combat
+        if combat is None or units[0].hex is None:
             return 0
-        if not (advance := journey(writer, "advance", units, stops[:1])).errors:
-            self._record(advance, stops[:1])
+        if not (found := journey(writer, combat.follow_up, units, stops[:1])).errors:
+            self._record(found, stops[:1])
             return 1
         if not all(self._is_due(unit) for unit in units):
             return 0
         owing = {unit for duty in writer.game.owed.duties for unit in duty.debtors()}
-        if writer.game.now.phase != "combat" and owing.isdisjoint(units):
-            return 0  # a retreat from long ago: this is a move
-        for taken in range(min(len(stops), _LONGEST_RETREAT), 0, -1):
-            if not (retreat := journey(writer, "retreat", units, stops[:taken])).errors:
-                self._record(retreat, stops[:taken])
+        if writer.game.now.phase != combat.phase and owing.isdisjoint(units):
+            return 0  # a result from long ago: this is a move
+        for taken in range(min(len(stops), _LONGEST_FORCED_MOVE), 0, -1):
+            if not (found := journey(writer, combat.forced_move, units, stops[:taken])).errors:
+                self._record(found, stops[:taken])
                 return taken
         if stops[-1].is_vague or owing.isdisjoint(units):
-            self._follow(units, stops[-1], _UNEXPLAINED)
+            self._follow(units, stops[-1], self._unexplained)
         else:
-            self._record(journey(writer, "retreat", units, stops), stops)
+            self._record(journey(writer, combat.forced_move, units, stops), stops)
         return len(stops)
 
     def _remove(self, units: Sequence[Unit], stop: Stop) -> None:
         writer = self._writer
+        types = [self._reading.loss] if self._reading.loss else []
+        if not stop.is_deleted:
+            types.append("exit")
         for unit in units:
             if unit.hex is None:
                 continue
-            entries = [{"type": "lose", "units": unit.id}]
-            entries += [{"type": "exit", "units": unit.id}] * (not stop.is_deleted)
+            entries = ({"type": each, "units": unit.id} for each in types)
             if entry := next((entry for entry in entries if not writer.errors(entry)), None):
                 writer.add(entry, stop.at)
             else:
@@ -208,20 +208,32 @@ class Drags:
         """The type of entry, once play has been brought to its phase; None if there is no telling."""
         writer, phases, at = self._writer, self._phases, stops[0].at
         now, calendar = writer.game.now, writer.game.scenario.calendar
+        move, one_hex, forced = (
+            self._reading.move,
+            self._reading.one_hex_move,
+            self._reading.forced_move(unit),
+        )
         ahead = calendar.phases[calendar.phases.index(now.phase) :]
-        is_stated_move = phases.is_exact and (now.side, now.phase) == (unit.side, "movement")
-        if unit.status == "broken" and not is_stated_move:
-            return "rout" if "rout" in ahead and phases.imply(now._replace(phase="rout"), at) else None
+        is_stated_move = phases.is_exact and (now.side, now.phase) == (unit.side, move.phase)
+        if forced and not is_stated_move:
+            return self._in_its_phase(forced, now, at) if forced.phase in ahead else None
         if unit.side != now.side:
             return self._out_of_turn(unit, at, now)
-        if "movement" in ahead:
-            return "move" if phases.imply(now._replace(phase="movement"), at) else None
+        if move.phase in ahead:
+            return self._in_its_phase(move, now, at)
         is_one_hex = unit.hex is not None and adjacent(unit.hex, stops[-1].hex or 0)
-        if "advance" in ahead and (is_one_hex or (now.phase == "advance" and phases.is_exact)):
-            return "advance" if phases.imply(now._replace(phase="advance"), at) else None
+        if one_hex and one_hex.phase in ahead:
+            is_stated = phases.is_exact and now.phase == one_hex.phase
+            if is_one_hex or is_stated:
+                return self._in_its_phase(one_hex, now, at)
         if not (phases.is_kept or is_one_hex or unit in writer.may_have_fought) and self._is_new_log(at):
-            return "move" if phases.imply(now._replace(turn=now.turn + 1, phase="movement"), at) else None
-        return "move" if phases.is_exact and not (writer.has_missed_play or writer.in_contact(unit)) else None
+            return self._in_its_phase(move, now._replace(turn=now.turn + 1), at)
+        if phases.is_exact and not (writer.has_missed_play or writer.in_contact(unit)):
+            return move.entry_type  # in the wrong phase, as the players themselves state it
+        return None
+
+    def _in_its_phase(self, kind: DragType, player_turn: Moment, at: SeriesStep) -> str | None:
+        return kind.entry_type if self._phases.imply(player_turn._replace(phase=kind.phase), at) else None
 
     def _is_new_log(self, at: SeriesStep) -> bool:
         return self._mover is not None and self._mover[0] is not at.log
@@ -233,21 +245,18 @@ class Drags:
             return None
         if is_same_player and phases.is_kept:
             return None if writer.has_missed_play else "move"
-        goal = writer.game.scenario.calendar.first_fit(now, "movement", unit.side, None)
+        goal = writer.game.scenario.calendar.first_fit(now, self._reading.move.phase, unit.side, None)
         return "move" if phases.imply(goal, at, _SAME_PLAYER if is_same_player else "") else None
 
     def _travel(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> None:
         writer = self._writer
         found = journey(writer, kind, units, stops)
-        if found.errors and kind == "move" and self.hurried:
-            hurried = journey(writer, kind, units, stops, double_time=True)
-            if self.hurried.isdisjoint([units[0].hex, *(stop.hex for stop in stops)]):
-                hurried = hurried._replace(assumed=as_dragged(_HURRIED, found.errors))
-            found = found if hurried.errors else hurried
+        if found.errors and kind == "move":
+            found = self._in_marked_manner(found, units, stops) or found
         if (
             found.errors
             and len(units) > 1
-            and not any(journey(writer, kind, [u], stops).errors for u in units)
+            and not any(journey(writer, kind, [each], stops).errors for each in units)
         ):
             for unit in units:
                 self._travel(kind, [unit], stops)
@@ -261,53 +270,69 @@ class Drags:
         else:
             self._record(found._replace(assumed=found.assumed or self._phases.assumed), stops)
 
-    def _may_be_led(self, unit: Unit) -> bool:
-        """By one who is hidden, or who came about in play."""
-        game = self._writer.game
-        in_scenario = {each.id for each in game.scenario.deployments}
-        return any(
-            (other.hex is None and other.last_hex == unit.hex and other.status != ELIMINATED)
-            or (other.hex == unit.hex and other.id not in in_scenario)
-            for other in game.position.units.values()
-            if other.side == unit.side and getattr(other, "is_leader", False)
-        )
+    def _in_marked_manner(
+        self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]
+    ) -> DraggedPath | None:
+        """The move in a manner that a marker shows, if that makes it legal."""
+        for manner, marked in self.manners.items():
+            other = journey(self._writer, "move", units, stops, **{manner.key: True})
+            if other.errors:
+                continue
+            if marked.isdisjoint([units[0].hex, *(stop.hex for stop in stops)]):
+                return other._replace(assumed=as_dragged(manner.if_elsewhere, found.errors))
+            return other
+        return None
 
     def _doubt(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
         """Why a fault may be the import's, and not the player's; or empty."""
-        writer, phases, errors = self._writer, self._phases, found.errors
-        if any(getattr(unit, "is_vehicle", False) for unit in units):
-            return _VEHICLE
-        carried = [weapon for unit in units for weapon in getattr(unit, "weapons", ())]
-        if errors & TOO_FAR and any(self._ends.get(weapon) != stops[-1].hex for weapon in carried):
-            return "the unit may have left a weapon behind"
-        if errors & TOO_FAR and self._may_be_led(units[0]):
-            return "the unit may have had a leader whose piece is not known"
+        writer, reading = self._writer, self._reading
+        drag = FaultyDrag(
+            writer.game,
+            units,
+            found.errors,
+            stops[-1].hex,
+            self._ends,
+            self._phases.is_exact,
+            writer.may_have_drifted,
+        )
+        return (
+            reading.doubt_about_units(drag)
+            or self._doubt_about_place(found, units, stops)
+            or self._doubt_about_turn(found)
+            or reading.doubt_about_marks(drag)
+            or self._doubt_about_type(found, units, stops)
+        )
+
+    def _is_forced(self, found: DraggedPath, unit: Unit) -> bool:
+        forced = self._reading.forced_move(unit)
+        return forced is not None and found.entry["type"] == forced.entry_type
+
+    def _doubt_about_place(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
+        writer = self._writer
         if any(stop.is_vague for stop in stops) and is_near_miss(writer, found, units, stops):
             return "a drag ends on a hexside or far from the centre of a hex"
-        if writer.lacks_cover and (
-            found.entry["type"] == "rout" or (errors <= TOO_FAR and is_near_miss(writer, found, units, stops))
-        ):
-            return "cover or a road could allow it, on a map with no terrain yet"
-        if "too-early" in errors and not phases.knows_turn:
+        if writer.lacks_cover:
+            is_just_too_far = found.errors <= TOO_FAR and is_near_miss(writer, found, units, stops)
+            if is_just_too_far or self._is_forced(found, units[0]):
+                return self._reading.reasons.blank_map
+        return ""
+
+    def _doubt_about_turn(self, found: DraggedPath) -> str:
+        if "too-early" in found.errors and not self._phases.knows_turn:
             return "a unit arrives, and the turn is not known"
-        if "moved-twice" in errors:
+        if "moved-twice" in found.errors:
             return "a unit is dragged again after its move"
-        is_barred = all("prep-fire" in unit.marks for unit in units) or (
-            phases.is_exact and units[0].status == "broken"
-        )
-        is_unsure = writer.may_have_drifted or any("pinned" in unit.marks for unit in units)
-        if "cannot-move" in errors and is_unsure and not is_barred:
-            return "the replay has the unit pinned or the like, though the board may not"
-        if phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact):
-            return _UNEXPLAINED
-        may_end_in_advance = (
-            "advance" in writer.game.scenario.calendar.phases
-            and not phases.is_exact
-            and len(stops) > 1
-            and not journey(writer, "move", units, stops[:-1]).errors
-        )
-        is_unplayable = errors & {"schema", "too-large", "unknown-unit", "unknown-hex"}
-        is_open = (
-            may_end_in_advance or is_unplayable or (found.entry["type"] == "rout" and writer.may_have_drifted)
-        )
-        return _UNEXPLAINED if is_open or not writer.doubtful.isdisjoint(units) else ""
+        return ""
+
+    def _doubt_about_type(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
+        """The drags may be something other than the entry that they were read as."""
+        writer, phases = self._writer, self._phases
+        is_phase_in_doubt = phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact)
+        is_unplayable = not found.errors.isdisjoint(("schema", "too-large", "unknown-unit", "unknown-hex"))
+        may_be_unforced = self._is_forced(found, units[0]) and writer.may_have_drifted
+        if is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units):
+            return self._unexplained
+        may_end_in_later_phase = self._reading.one_hex_move and not phases.is_exact and len(stops) > 1
+        if may_end_in_later_phase and not journey(writer, "move", units, stops[:-1]).errors:
+            return self._unexplained
+        return ""

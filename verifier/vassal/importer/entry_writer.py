@@ -7,14 +7,14 @@ from typing import Any
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.hexes.coordinates import neighbours
 from verifier.judging.draft import Draft
 from verifier.judging.origins import EXCUSABLE, steps_in_words
 from verifier.vassal.drafting.map import lacks_terrain
 from verifier.vassal.format.series import SeriesFile, SeriesStep
 
-_OWED = "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"
 _MARKERS_LAST = 2  # player turns for which a marker can last
 
 
@@ -29,8 +29,9 @@ def errors_in(faults: Sequence[Fault]) -> set[str]:
 class EntryWriter:
     def __init__(self, draft: Draft, logs: Sequence[SeriesFile]) -> None:
         self.draft = draft
-        # Only the Starter Kit has terrain that helps a unit on its way.
-        self.lacks_cover = "rout" in draft.rules.entry_types and lacks_terrain(draft.value["scenario"])
+        self.reading = reading = draft.rules.board_reading()
+        # Whether the map may yet get terrain that helps a unit on its way.
+        self.lacks_cover = bool(reading.reasons.blank_map) and lacks_terrain(draft.value["scenario"])
         self._order = {log: index for index, log in enumerate(logs)}
         self._chat: deque[tuple[SeriesStep, str]] = deque()
         self.has_missed_play = False  # something in this player turn was not understood
@@ -39,7 +40,7 @@ class EntryWriter:
         self._left_out: list[tuple[SeriesStep, str | None, str]] = []
         self._passed_over: dict[str, list[tuple[str, int]]] = {}
         self._suspected_at = -1
-        self._clear_turns = _MARKERS_LAST  # player turns since the last murky one
+        self._clear_turns = _MARKERS_LAST  # player turns since the last with missed play
 
     @property
     def game(self) -> Game[Any]:
@@ -47,14 +48,14 @@ class EntryWriter:
 
     @property
     def may_have_drifted(self) -> bool:
-        """Whether the replay's markers, such as DM or a pin, may no longer be those on the board."""
-        has_markers = "rally" in self.draft.rules.entry_types
+        """Whether the replay's marks may no longer be those on the board."""
+        has_markers = bool(self.reading.codes_resting_on_marks)
         return has_markers and (self.has_missed_play or self._clear_turns < _MARKERS_LAST)
 
     def errors(self, entry: Raw) -> set[str]:
         """The codes that it would get. It changes nothing."""
         try:
-            judgement = self.draft.played.replay.judge(self.draft.conformed(entry))
+            judgement = self.draft.log.try_out(self.draft.conformed(entry))
         except FaultError as error:
             return errors_in(error.faults)
         return errors_in([judgement.stray.fault] if judgement.stray else judgement.faults)
@@ -81,7 +82,7 @@ class EntryWriter:
         faults = self.draft.append({**entry, "origin": origin})
         is_owing = entry["type"] != "edit" and any(fault.rule.code in EXCUSABLE for _, fault in faults)
         if is_owing and (self.has_missed_play or is_guess):
-            origin.setdefault("unjudged", _OWED)
+            origin.setdefault("unjudged", self.reading.reasons.still_owed)
         if self.game.now[:2] != before[:2]:
             self._clear_turns = 0 if self.has_missed_play else self._clear_turns + 1
             # A retreat is often made at the start of its owner's next log, and runs into his move.
@@ -103,14 +104,16 @@ class EntryWriter:
     def suspect_combat(self) -> None:
         """Units in contact may now retreat, advance or be lost for reasons that the log does not give."""
         self.has_missed_play = True
-        if self._suspected_at != self.game.entry and "retreat" in self.draft.rules.entry_types:
+        if self._suspected_at != self.game.entry and self.reading.after_combat:
             self._suspected_at = self.game.entry
             self.may_have_fought.update(filter(self.in_contact, self.game.position.units.values()))
             self.doubtful |= self.may_have_fought
 
     def in_contact(self, unit: Unit) -> bool:
         position = self.game.position
-        beside = () if unit.hex is None else neighbours(unit.hex)
+        if unit.hex is None:
+            return False
+        beside = neighbours(unit.hex)
         return any(place in position.stacks and position.enemies_at(place, unit.side) for place in beside)
 
     def leave_out(self, why: str, at: SeriesStep, side: str | None = None) -> None:

@@ -16,11 +16,14 @@ def events_of(games: Sequence[Series], redactor: Redactor) -> dict[str, Any]:
     moves, dice, chat, undone = [], [], [], 0
     spots: dict[SeriesFile, list[Spot]] = {}
     for log, _, step in (at for series in games for at in series.line if at.number):
-        undone += step.is_undo
+        if step.is_undo:
+            undone += 1
         if step.lines_stand:
             dice += [list(roll.dice) for roll in step.rolls if roll.dice]
             chat += [redactor.text(said.text) for said in step.said()]
-        for before, after in step.changes if step.changes_stand else ():
+        if not step.changes_stand:
+            continue
+        for before, after in step.changes:
             if not (before and after and before.spot and after.spot) or before.spot == after.spot:
                 continue
             spots.setdefault(log, []).append(after.spot)

@@ -6,17 +6,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
+from verifier.errors import CommandError, FaultError, InputError
 from verifier.files.codes import UNREADABLE, unreadable
 from verifier.files.source import not_unicode
-from verifier.files.writing import CommandError
-from verifier.findings import FaultError
 from verifier.judging.draft import Draft
-from verifier.judging.judged_log import report_on
+from verifier.judging.judge import open_any, report_on
 from verifier.judging.origins import finding_in
 from verifier.loading.documents import FORMAT_VERSION
-from verifier.loading.game_file import GameFile, load_file
+from verifier.loading.game_file import GameFile, MapFile
 from verifier.loading.saving import as_loaded
-from verifier.report import Finding, InputError, OnTrust, Report
+from verifier.report import Finding, OnTrust, Report
 from verifier.text.prose import counted, listing
 from verifier.vassal.drafting.map import FILL_IN, lacks_terrain
 from verifier.vassal.format.container import FileError, about
@@ -41,6 +40,7 @@ class Sources(NamedTuple):
 
 class Imported(NamedTuple):
     file: GameFile
+    scenario: GameFile
     logs: Sequence[SeriesFile]
 
     @property
@@ -80,8 +80,8 @@ def import_game(sources: Sources, path: str) -> Imported:
         with about(log.path):
             if log.layout.obstacle:
                 raise unreadable(log.layout.obstacle)
-    scenario = load_file(sources.scenario, boards=sources.boards)
-    if scenario.kind == "map":
+    scenario = open_any(sources.scenario, boards=sources.boards)
+    if isinstance(scenario, MapFile):
         raise CommandError(f"{sources.scenario} is a map, not a scenario")
     mapping = read_mapping(sources.mapping, scenario) if sources.mapping else NameMapping()
     # VASSAL's dice cannot be proved, so to ask for that would fault every roll.
@@ -100,7 +100,9 @@ def import_game(sources: Sources, path: str) -> Imported:
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
     left = {"not_imported": conversion.not_imported(), "import_notes": notes}
-    return Imported(as_loaded(path, {**opening, **left, "entries": draft.written}, sources.boards), first)
+    return Imported(
+        as_loaded(path, {**opening, **left, "entries": draft.written}, sources.boards), scenario, first
+    )
 
 
 def _doubts_of_encoding(scenario: GameFile, mapping: NameMapping) -> Iterator[str]:
@@ -157,9 +159,8 @@ def check_game(sources: Sources) -> Report:
         return replace(
             report, file=path, findings=tuple(replace(each, line=1, column=1) for each in report.findings)
         )
-    assert sources.scenario
     # What is said of the scenario is told from its own file, since the log is in none.
-    remarks = load_file(sources.scenario, boards=sources.boards).remarks if imported.file.remarks else ()
+    remarks = imported.scenario.remarks if imported.file.remarks else ()
     # The warning that origins are taken on trust has none itself, and is dropped: these are our own.
     findings = (*remarks, *(traced(each) for each in report.findings if each.origin))
     return replace(

@@ -1,36 +1,22 @@
 """Tells markers from units, and notices a VASL marker that says what the replay does not."""
 
-import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from verifier.engine.board_reading import BoardReading
 from verifier.engine.position import Unit
 from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter
-from verifier.vassal.matching import Matching, counter_of, is_marker
-
-_FIRED = frozenset({"prep-fire", "first-fire", "final-fire"})
-_MARKS = {
-    "prep fire": _FIRED,
-    "first fire": _FIRED,
-    "final fire": _FIRED,
-    "pin": frozenset({"pinned"}),
-    "dm": frozenset({"dm"}),
-    "cx": frozenset({"cx"}),
-    "melee": frozenset({"melee"}),
-    "wound": frozenset({"wounded"}),
-}
-_STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
-_OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
+from verifier.vassal.matching import Matching, is_marker
 
 
-def may_be_unit(piece: VassalPiece, matching: Matching, *, is_vasl: bool) -> bool:
+def may_be_unit(piece: VassalPiece, matching: Matching, reading: BoardReading[Any], *, is_vasl: bool) -> bool:
     """Of a piece that is no unit of the scenario. It takes evidence to call it a marker."""
     if is_vasl:
-        name = piece.shown_name(labelled=False).lower()
-        if counter_of(piece) or piece.properties().get("dbcountertype") == "unit":
+        name = piece.face_name()
+        if reading.counter_in(name) or piece.properties().get("dbcountertype") == "unit":
             return True
-        return bool(piece.kind.nation) and not (_STATE_MARKER.search(name) or _OTHER_MARKER.search(name))
+        return bool(piece.kind.nation) and not reading.is_marker_name(name)
     if piece.side():
         return True
     if len(set(matching.sides.values())) > 1:  # both sides' units say whose they are
@@ -55,8 +41,8 @@ class StateMarkers:
         self._reviewed_at = -1
 
     def place(self, piece: VassalPiece, name: str, at: SeriesStep) -> None:
-        found = _STATE_MARKER.search(piece.shown_name(labelled=False).lower())
-        if not (found and piece.spot and at.log.recording.is_vasl):
+        marks = self._writer.reading.marks_shown_by(piece.face_name())
+        if not (marks and piece.spot and at.log.recording.is_vasl):
             return
         layout = at.log.layout
         hexes = layout.place(piece.spot).hexes
@@ -65,7 +51,7 @@ class StateMarkers:
             for unit, other in self._matching.pieces.items()
             if other.spot and other.spot.map == layout.main and layout.place(other.spot).hexes == hexes
         ]
-        placed = _Placed(name, _MARKS[found[1]], units, at, self._writer.game.now[:2])
+        placed = _Placed(name, marks, units, at, self._writer.game.now[:2])
         if units and not _is_explained(placed):
             self._unexplained.append(placed)
 

@@ -14,7 +14,7 @@ _NOT_UNDERSTOOD = 'settings of the turn tracker that name no side or phase; see 
 
 
 class PhaseTracker:
-    """A stated phase waits for the next action, since players overshoot, and retreat after passing the turn."""
+    """A stated phase waits for the next action, since players overshoot, and act after passing the turn."""
 
     def __init__(self, writer: EntryWriter, *, is_kept: bool) -> None:
         self._writer = writer

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from verifier.engine.board_reading import TOO_FAR
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
+from verifier.orders.grammar import grammar_of
 from verifier.text.prose import listing
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter, ids_of
@@ -17,7 +19,6 @@ _SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of
 _WAY_ROUND = "a drag of one hex was read as a move by some other way"
 _ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
 _MOST_WAYS, _LONGEST_WAY = 30, 60
-TOO_FAR = {"move-allowance", "no-route"}
 
 
 class Stop(NamedTuple):
@@ -101,13 +102,17 @@ def _can_pass_through(writer: EntryWriter, base: Raw, start: Hex | None, path: S
     return any(way and not writer.errors({**base, "path": [*entering, *way]}) for way in ways)
 
 
+def has_path(writer: EntryWriter, entry_type: str) -> bool:
+    return grammar_of(writer.draft.rules).has_path(entry_type)
+
+
 def journey(
     writer: EntryWriter, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
 ) -> DraggedPath:
     """A reading that breaks no rule, if there is one; and else the most literal."""
     game, path = writer.game, [stop.hex for stop in stops if stop.hex is not None]
     base = {"type": kind, "units": ids_of(units), **manner}
-    if kind in ("advance", "setup"):
+    if not has_path(writer, kind):
         entry = {**base, "to": game.names[path[-1]]}
         return DraggedPath(entry, writer.errors(entry))
     literal = None

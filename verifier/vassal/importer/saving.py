@@ -5,19 +5,24 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from verifier.files.parsing import ParseError, parse
+from verifier.errors import FaultError, ParseError
+from verifier.files.parsing import parse
 from verifier.files.source import decoded
 from verifier.files.stamps import way_to
 from verifier.files.writing import write_atomically
-from verifier.findings import FaultError
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, refuse_to_garble
 from verifier.text.spelling import is_remark
+from verifier.vassal.importer.game import Imported
 
 _STAMP = "x-import"
 _UNSTAMPED_KEYS = {"version", "scenario", "boards", "not_imported", "entries"}  # all that release 0.1.0 wrote
 _NO_IMPORT = "is not an earlier import"
 _EDITED = "has been changed or added to since it was imported"
+
+
+def save_import(path: str, imported: Imported) -> None:
+    write_import(path, imported.file, imported.scenario, imported.logs[0].path)
 
 
 def write_import(path: str, imported: GameFile, scenario: GameFile, first_log: str) -> None:

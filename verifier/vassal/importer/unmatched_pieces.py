@@ -40,7 +40,7 @@ class UnmatchedPieces:
             return
         elif any(redactor.is_hidden(each, layout) for each in on_hexes):
             self._writer.leave_out(f"a masked piece {action}; {_REVEAL}", at)
-        elif may_be_unit(piece, self._matching, is_vasl=at.log.recording.is_vasl):
+        elif may_be_unit(piece, self._matching, self._writer.reading, is_vasl=at.log.recording.is_vasl):
             why = f"{redactor.name(piece, layout)} {action}, but {_UNKNOWN}"
             self._writer.leave_out(why, at, self._matching.sides.get(loosened(piece.side())))
         else:
