@@ -1,29 +1,32 @@
-"""A sitting of `verifier play`: orders are taken, reported on, and appended all together or not at all."""
+"""All that `verifier play` does: orders are taken, reported on, and appended all together or not at all."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from verifier.engine.codes import ROLL_MISSING
+from verifier.engine.entries import Raw
 from verifier.engine.observers import Outcomes
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.engine.uncertainty import Unverified
+from verifier.errors import CommandError
 from verifier.files.codes import too_large
 from verifier.files.private_keys import key_offset, masked
 from verifier.files.schemas import published
 from verifier.files.source import not_unicode
-from verifier.files.writing import CommandError
+from verifier.findings import Fault
 from verifier.judging.draft import Draft
 from verifier.judging.misreading import misread_name
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
-from verifier.mailing.compose import without_json_hint
+from verifier.maps.codes import NOT_ADJACENT
 from verifier.orders.interpreter import OrderInterpreter, Taken
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import QUOTED, SIGNATURE, TypedLine, lines_of
 from verifier.orders.writing import in_words
 from verifier.output.reports.as_text import state_lines, waiting_lines
 from verifier.output.reports.terminal import COLOURS, bold, plain
+from verifier.sealed.codes import NOT_HIS_OWN, ROLL_DODGED
 from verifier.text.prose import clip, counted, entry_numbers, quote
 
 _KEY_DIGITS = re.compile(r"(?<![0-9a-fA-F])[0-9a-fA-F]{64}(?![0-9a-fA-F])")
@@ -31,21 +34,32 @@ _MOST_UNREADABLE = 50
 _MOST_REPLAYED = 500_000  # each order that changes the past replays the log from its start
 
 
+def _advice(fault: Fault, entry: Raw, remark: str) -> str:
+    """What to do about it at the prompt. It goes after the message."""
+    if fault.rule is NOT_ADJACENT and len(entry.get("path", ())) == 1:
+        return f'; for any legal route, write "to {entry["path"][0]}"'
+    if fault.rule is ROLL_DODGED:
+        return "; run verifier receive with your --key"
+    if fault.cause == NOT_HIS_OWN:
+        return "; if you have mailed it, ask your opponent to send without playing, and then try again"
+    return f"; {remark}" if remark and fault.rule.severity == "error" else ""
+
+
 class PlaySession:
     def __init__(
-        self, loaded: GameFile, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
+        self, file: GameFile, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
     ) -> None:
         """`is_unicode`: whether the orders were saved so."""
-        self._saved, self._source, self._force, self._dry_run = loaded, source, force, dry_run
-        self._outcomes = Outcomes(since=len(loaded.entries) + 1)
-        self._draft = Draft(loaded, [self._outcomes])
-        self._clerk = OrderInterpreter(self._draft)
-        self._kept = len(loaded.entries)
+        self._saved, self._source, self._force, self._dry_run = file, source, force, dry_run
+        self._outcomes = Outcomes(since=len(file.entries) + 1)
+        self._draft = Draft(file, [self._outcomes])
+        self._interpreter = OrderInterpreter(self._draft)
+        self._kept = len(file.entries)
         self.unreadable = self._illegal = 0
         self._owed_roll = False  # before the order in hand
         self._is_unicode = is_unicode
-        self._not_unicode = [*loaded.document.tally.not_unicode, *([] if is_unicode else [source])]
-        self._enrolled = {entry["key"] for entry in loaded.entries if entry["type"] == "join"}
+        self._not_unicode = [*file.document.tally.not_unicode, *([] if is_unicode else [source])]
+        self._enrolled = {entry["key"] for entry in file.entries if entry["type"] == "join"}
 
     @property
     def now(self) -> str:
@@ -71,19 +85,15 @@ class PlaySession:
             return
         for line in lines_of(text, first):
             try:
-                is_order = not line.skipped or (line.skipped != QUOTED and self._clerk.looks_like_order(line))
-                if is_order and line.skipped == SIGNATURE:
-                    raise OrderError(
-                        "it reads as an order, but comes after a signature; move it up, or put # before it"
-                    )
-                if not is_order:
+                if not self._is_order(line):
                     skipped.setdefault(line.skipped, []).append(line.number)
                     continue
-                for taken in self._clerk.take(line):
+                for taken in self._interpreter.take(line):
                     self._keep_within_limits(line)
                     self._refuse_misread(line, taken)
                     # After a line that was not understood the position is wrong, and would give false alarms.
-                    yield from () if self.unreadable else self._report(line, taken)
+                    if not self.unreadable:
+                        yield from self._report(line, taken)
             except OrderError as error:
                 self.unreadable += 1
                 yield self._message(line, "error", "unreadable", self._complaint(line, error))
@@ -93,6 +103,17 @@ class PlaySession:
         for why, numbers in skipped.items():
             lines = entry_numbers(sorted(set(numbers))).replace("entries", "lines").replace("entry", "line")
             yield plain(f"{self._source}: skipped {lines}, as {why}")
+
+    def _is_order(self, line: TypedLine) -> bool:
+        if not line.skipped:
+            return True
+        if line.skipped == QUOTED or not self._interpreter.looks_like_order(line):
+            return False
+        if line.skipped == SIGNATURE:
+            raise OrderError(
+                "it reads as an order, but comes after a signature; move it up, or put # before it"
+            )
+        return True
 
     def _line_with_key(self, text: Iterable[str], first: int) -> int | None:
         for number, line in enumerate(text, first):
@@ -139,31 +160,25 @@ class PlaySession:
     def _report(self, line: TypedLine, taken: Taken) -> Iterator[str]:
         draft = self._draft
         loses_roll = self._loses_roll(taken)
-        self._illegal += taken.is_illegal or loses_roll
+        if taken.is_illegal or loses_roll:
+            self._illegal += 1
         self._owed_roll = bool(draft.game.owed.rolls)
         if taken.entry is None:
             yield plain(f"      {taken.remark}")
             return
-        words = in_words(taken.entry, exact=False) or taken.entry["type"]
+        words = in_words(taken.entry, draft.rules, exact=False) or taken.entry["type"]
         remark = f"  # {taken.remark}" if taken.remark and not taken.is_illegal else ""
         yield plain(f"{taken.number:>4}. {clip(words, 500)}{remark}")
         yield from (plain(f"        {each}") for each in self._outcomes.of(taken.number or 0))
         yield from (plain(f"        on trust: {each.why}") for each in self._on_trust(taken.number))
         for number, fault in taken.faults:
             elsewhere = "" if number == taken.number else f"entry {number}: "
-            message = without_json_hint(fault.message)
-            hint = f"; {taken.remark}" if taken.remark and fault.rule.severity == "error" else ""
-            if fault.rule.code == "not-adjacent" and len(taken.entry.get("path", ())) == 1:
-                hint = f'; for any legal route, write "to {taken.entry["path"][0]}"'
-            elif fault.rule.code == "roll-dodged":
-                hint = "; run verifier receive with your --key"
-            elif fault.rule.code == "too-late" and fault.message.endswith("'s own"):
-                hint = (
-                    "; if you have mailed it, ask your opponent to send without playing, and then try again"
-                )
-            elif fault.rule is ROLL_MISSING and loses_roll:
-                elsewhere, hint = "", "; stop before this order and send, to get the dice, or type them in"
-            yield self._message(line, fault.rule.severity, fault.rule.code, elsewhere + message + hint)
+            advice = _advice(fault, taken.entry, taken.remark)
+            if fault.rule is ROLL_MISSING and loses_roll:
+                elsewhere, advice = "", "; stop before this order and send, to get the dice, or type them in"
+            yield self._message(
+                line, fault.rule.severity, fault.rule.code, elsewhere + fault.without_hint + advice
+            )
 
     def _on_trust(self, entry: int | None) -> list[Unverified]:
         """Of the entry just made. Only the end of the record is looked at, since it can be long."""
@@ -172,8 +187,8 @@ class PlaySession:
 
     def _loses_roll(self, taken: Taken) -> bool:
         """By mail, dice are left out so as to be asked for, and nobody means to play on past them."""
-        sealed_replay, entry = self._draft.played.sealed_replay, taken.entry or {}
-        if not (self._owed_roll and sealed_replay and sealed_replay.ledger.is_signed) or taken.is_illegal:
+        entry = taken.entry or {}
+        if not (self._owed_roll and self._draft.log.is_signed) or taken.is_illegal:
             return False
         is_meant = entry.get("type") == "end" or "result" in entry.get("claims", ())
         return not is_meant and any(fault.rule is ROLL_MISSING for _, fault in taken.faults)

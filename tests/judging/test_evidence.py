@@ -9,7 +9,8 @@ from tests.support.cases import GAMES
 from tests.support.games import formation, hedge_log, hedge_map, river_log, river_scenario
 from tests.support.mail_players import firefight, start
 from verifier.engine.evidence import Mark, Ray, Track
-from verifier.judging.frames import chronicle
+from verifier.judging.frames import FrameRecorder
+from verifier.judging.judge import judge
 from verifier.loading.game_file import load_file
 from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.counters import Counters
@@ -17,14 +18,19 @@ from verifier.output.pictures.geometry import box_round
 from verifier.output.pictures.overlays import Overlays
 
 
+def frames_of(file):
+    recorder = FrameRecorder()
+    return recorder.frames(judge(file, None, [recorder]))
+
+
 @pytest.fixture
 def shown(write):
     """The evidence of a log's last entry, by kind, with hexes by name."""
 
     def evidence(log):
-        loaded = load_file(str(write(log)))
-        names, found = loaded.map.grid.names, {}
-        for each in chronicle(loaded)[-1].overlays:
+        file = load_file(str(write(log)))
+        names, found = file.map.grid.names, {}
+        for each in frames_of(file)[-1].overlays:
             if isinstance(each, Track):
                 legs = [f"{names[leg.hex]} {leg.label}{'!' * leg.is_faulty}".strip() for leg in each.legs]
                 found["track"] = [names.get(each.start), *legs]
@@ -128,7 +134,7 @@ def test_a_hedge_shows_who_holds_it_and_since_when(shown):
 
 
 def test_the_holder_of_a_manned_hedge_is_marked_throughout(write):
-    frames = chronicle(load_file(str(write(hedge_log()))))
+    frames = frames_of(load_file(str(write(hedge_log()))))
     holders = [[mark.side for mark in frame.markers if isinstance(mark, Mark)] for frame in frames]
     assert holders == [[], ["american"], ["american"]]
 
@@ -139,14 +145,14 @@ def test_an_interrupted_move_is_shown_in_the_order_of_play(tmp_path):
     american.post(german, "A C5 C4 C3")
     number = next(n for n, each in enumerate(german.value["entries"], 1) if each["type"] == "move")
     german.play(f"G fires at C4 during {number} roll 6,6")
-    frames = chronicle(load_file(str(german.log)))
+    frames = frames_of(load_file(str(german.log)))
     fire = len(german.value["entries"])
     assert [frame.entry for frame in frames] == [*range(number + 1), fire, number, *range(number + 1, fire)]
 
 
 def test_an_entry_that_was_taken_back_changes_nothing(write):
     log = river_log(move("F2", path=["0102"]), {"type": "take-back", "entries": [1]})
-    frames = chronicle(load_file(str(write(log))))
+    frames = frames_of(load_file(str(write(log))))
     assert [(frame.entry, len(frame.changes)) for frame in frames] == [(0, 3), (1, 0), (2, 0)]
     assert frames[1].workings == ["it is not played: entry 2 took it back"]
 
@@ -159,8 +165,8 @@ def test_every_breach_is_shown_whole_and_ends_where_the_check_does(write, part):
         path = write({"version": 1, "scenario": scenario, "entries": case["entries"]})
         if (report := verifier.check(path)).verdict == "unchecked":
             continue
-        loaded = load_file(str(path))
-        frames, names = chronicle(loaded), loaded.map.grid.names
+        file = load_file(str(path))
+        frames, names = frames_of(file), file.map.grid.names
         assert {frame.entry for frame in frames} == set(range(report.entries + 1)), name
         last = {new.id: [names.get(new.hex), new.status] for frame in frames for _, new in frame.changes}
         assert last == {

@@ -29,7 +29,7 @@ class Staff:
 
     def attempt(self, entry, words):
         try:
-            if any(fault.rule.severity != "note" for fault in self.draft.played.replay.judge(entry).faults):
+            if any(fault.rule.severity != "note" for fault in self.draft.log.try_out(entry).faults):
                 return False
         except FaultError:
             return False

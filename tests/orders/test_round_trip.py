@@ -14,7 +14,7 @@ from tests.support.orders import ODD_IDS, campaign, e, loaded
 from tests.support.paths import ROOT
 from trials import starter_kit_play
 from verifier.judging.draft import Draft
-from verifier.judging.judged_log import play
+from verifier.judging.judge import judge
 from verifier.loading.game_file import load_file
 from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.pasted import lines_of
@@ -30,7 +30,7 @@ def plainly(entry):
 
 def round_trip(log):
     """Gives the lines that had to be JSON."""
-    lines = list(order_lines(play(log)))
+    lines = list(order_lines(judge(log)))
     draft = Draft(log)
     draft.cut_back(0)
     interpreter = OrderInterpreter(draft)

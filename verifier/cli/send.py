@@ -3,14 +3,8 @@ import click
 from verifier.cli.opening import load_to_change, open_key
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
-from verifier.files.writing import refuse_to_replace, write_atomically
-from verifier.judging.judged_log import play, report_of
-from verifier.mailing.compose import account_lines, addressed, letter
-from verifier.mailing.enrolment import role_of, sound_ledger
-from verifier.mailing.resending import objection_to_mail
-from verifier.mailing.send import seal
-from verifier.output.reports.as_text import seal_lines, state_lines
-from verifier.output.reports.terminal import plain
+from verifier.mailing.compose import addressed
+from verifier.mailing.send import send_mail
 
 
 @click.command()
@@ -33,16 +27,6 @@ def send(
     boards: str | None,
 ) -> None:
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
-    addressed(sender, recipients)  # so that a slip is refused before anything is sealed
+    message = addressed(sender, recipients)  # so that a slip is refused before anything is sealed
     file, key = load_to_change(log, boards), open_key(key_path)
-    ledger = sound_ledger(file)
-    objection = objection_to_mail(file, role_of(key, ledger))
-    refuse_to_replace(output, objection)
-    key.refuse_to_reveal(file.document.value["entries"], ledger.sealed)
-    judged = play(seal(file, key, dice=not no_dice, force=force), outcomes=True)
-    write_atomically(output, letter(judged, sender, recipients), objection=objection)
-    report = report_of(judged)
-    assert judged.sealed_replay
-    emit(account_lines(judged, report, judged.sealed_replay.ledger.mailings[-1].first))
-    emit([*state_lines(report.position or {}), *seal_lines(report.seals or {})])
-    emit([plain(f"wrote {output}: open it in your mail program, or attach it to a mail")])
+    emit(send_mail(file, key, output, message, dice=not no_dice, force=force))

@@ -53,6 +53,9 @@ class Ending(NamedTuple):
 
 
 class Game(Generic[U]):
+    # The facts of a finding that list hexes to choose from.
+    choices_in_facts: tuple[str, ...] = ("destinations", "low_crawl")  # OLD
+
     def __init__(self, scenario: Scenario, position: Position[U] | None = None) -> None:
         self.scenario = scenario
         self.grid = scenario.map.grid
@@ -243,7 +246,7 @@ class Game(Generic[U]):
         """What a roll that nobody owes could be for, if the rule set leaves such rolls unjudged."""
         return None
 
-    def calls_for(self, deed: str, unit: Unit, results: Sequence[str]) -> bool:
+    def calls_for(self, entry_type: str, unit: Unit, results: Sequence[str]) -> bool:
         """Whether a result, one of these if any are given, has made such an entry due for the unit."""
         return False
 
@@ -255,8 +258,11 @@ class Game(Generic[U]):
         """Whether the units could stay there."""
         return True
 
-    def could_fire_at(self, side: str, place: Hex) -> bool:
+    def could_interrupt_at(self, side: str, place: Hex) -> bool:
         """Whether this side might want to interrupt a move through the hex."""
+        return self.could_fire_at(side, place)
+
+    def could_fire_at(self, side: str, place: Hex) -> bool:  # OLD
         return False
 
     def markers(self) -> Iterator[Mark]:
@@ -273,10 +279,10 @@ class Game(Generic[U]):
         for due in sorted(awaited, key=lambda deployment: deployment.arrives or 0):
             firsts.setdefault((due.side, due.area), due.arrives or 0)
         for (side, area), turn in firsts.items():
-            label, deed = (
+            label, does = (
                 (f"turn {turn}", f"enters here from turn {turn}") if turn else ("set-up", "sets up here")
             )
-            yield from (Mark("area", each, label, f"{side} {deed}", side) for each in sorted(area))
+            yield from (Mark("area", each, label, f"{side} {does}", side) for each in sorted(area))
 
     def details(self) -> dict[str, object]:
         """What a report shows of the position, beside the units."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.codes import CLAIM_MISMATCH, WRONG_PHASE, WRONG_SIDE
 from verifier.engine.entries import Raw
-from verifier.engine.evidence import Mark, MarkKind, Overlay
+from verifier.engine.evidence import Mark, Overlay
 from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
 from verifier.engine.sequence import Moment
@@ -34,6 +34,7 @@ class Judgement:
     stray: OutOfTurn | None = None  # set if it is timed, and out of turn
     begins_play = True
     allowed_after_end = False
+    has_follow_up = False  # whether its actors may get a further choice later in the phase
 
     def overtaken(self, game: Game[Any]) -> Sequence[int]:
         """The tickets of the rolls that it is too late to make once this entry is played."""
@@ -45,6 +46,14 @@ class Judgement:
     def route(self) -> Sequence[Hex | str]:
         """The way that a journey takes, if it is a legal one."""
         return ()
+
+    def is_forced(self) -> bool:
+        """Whether it could have come out in no other way, and so is nobody's choice."""
+        return False
+
+    def open_follow_up(self, unit: Unit) -> str | None:
+        """Asked for later in the phase: what this actor could now do because of it, as a clause."""
+        return None
 
     def outcome_lines(self) -> Sequence[str]:
         """What its dice come to, in short. Asked for before `apply`."""
@@ -59,7 +68,7 @@ class Judgement:
         return marks_on(self.actors)
 
 
-def marks_on(units: Iterable[Unit], kind: MarkKind = "subject") -> list[Mark]:
+def marks_on(units: Iterable[Unit], kind: str = "subject") -> list[Mark]:
     return [Mark(kind, place) for place in dict.fromkeys(unit.hex for unit in units) if place is not None]
 
 

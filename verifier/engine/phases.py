@@ -1,10 +1,10 @@
-"""Rulings on the entries that move play on: to another phase, or to its end."""
+"""Judgements of the entries that move play on: to another phase, or to its end."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.engine import codes
-from verifier.engine.entries import End, Phase
+from verifier.engine.entries import End, PhaseEntry
 from verifier.engine.evidence import Mark
 from verifier.engine.game import COMPLETED, Ending, Game
 from verifier.engine.judgement import Judgement, marks_on
@@ -52,8 +52,10 @@ class _Passage(Judgement):
 
     def evidence(self) -> Iterator[Mark]:
         game = self.game
-        for duty in game.duties(self.passed) if self.faults else ():
-            yield from marks_on(duty.debtors(), "fault") if duty.phase in self.ended else ()
+        if self.faults:
+            for duty in game.duties(self.passed):
+                if duty.phase in self.ended:
+                    yield from marks_on(duty.debtors(), "fault")
         yield from marks_on(unit for ticket in self._lapsing() for unit in game.owed.rolls[ticket].units)
 
     def pass_phases(self) -> None:
@@ -72,7 +74,7 @@ class _Passage(Judgement):
 
 
 class PhaseJudgement(_Passage):
-    def __init__(self, game: Game[Any], entry: Phase) -> None:
+    def __init__(self, game: Game[Any], entry: PhaseEntry) -> None:
         scenario, now = game.scenario, game.now
         calendar = scenario.calendar
         self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
@@ -81,8 +83,9 @@ class PhaseJudgement(_Passage):
         if calendar.number(goal) < calendar.number(now):
             raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
         if scenario.is_over_by(goal):
-            half = f", and ends with the {scenario.last_side} half" * (goal.turn == scenario.last_turn)
-            message = f"{goal} is beyond the last turn, which is {scenario.last_turn}{half}"
+            message = f"{goal} is beyond the last turn, which is {scenario.last_turn}"
+            if goal.turn == scenario.last_turn:
+                message += f", and ends with the {scenario.last_side} half"
             raise FaultError(codes.PHASE_ORDER.fault(message))
         super().__init__(game, calendar.passed(now, goal))
         self.begins_play = bool(self.passed)

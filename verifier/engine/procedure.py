@@ -1,4 +1,4 @@
-"""Rulings on the entries that work alike in every game: set-up, rolls, edits and notes."""
+"""Judgements of the entries that work alike in every game: set-up, rolls, edits and notes."""
 
 from collections.abc import Iterator
 from typing import Any

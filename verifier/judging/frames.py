@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw, names
-from verifier.engine.evidence import Face, Leg, Mark, MarkKind, Overlay, Track
+from verifier.engine.evidence import Face, Leg, Mark, Overlay, Track
 from verifier.engine.game import Game, StandingOrder
 from verifier.engine.judgement import Judgement
 from verifier.engine.observers import Observer, order_workings
@@ -24,12 +24,6 @@ from verifier.loading.game_file import GameFile
 from verifier.sealed.kinds import SEALED_TYPES
 
 _MOST_SHIFTS = 50
-_HEXES_IN_FACTS: dict[str, MarkKind] = {
-    "hex": "fault",
-    "hexes": "fault",
-    "destinations": "choice",
-    "low_crawl": "choice",
-}
 
 
 class Token(NamedTuple):
@@ -198,7 +192,7 @@ class FrameRecorder(Observer):
             markers = self._frames[-1].markers
         return Frame(number, game.now, markers, list(waiting_for(game)), changes)
 
-    def _hex_marks(self, kind: MarkKind, written: object) -> Iterator[Mark]:
+    def _hex_marks(self, kind: str, written: object) -> Iterator[Mark]:
         if not isinstance(written, str | list):
             return
         for name in names(written):
@@ -216,8 +210,10 @@ class FrameRecorder(Observer):
         is_shown = any(leg.is_faulty for each in overlays if isinstance(each, Track) for leg in each.legs)
         marks: list[Mark] = []
         for fault in faults:
-            for key, kind in _HEXES_IN_FACTS.items():
-                marks += self._hex_marks(kind, fault.facts.get(key))
+            for key in ("hex", "hexes"):
+                marks += self._hex_marks("fault", fault.facts.get(key))
+            for key in self.game.choices_in_facts:
+                marks += self._hex_marks("choice", fault.facts.get(key))
             if (token := self._tokens.get(str(fault.facts.get("unit")))) and token.hex is not None:
                 marks.append(Mark("fault", token.hex))
         return [mark for mark in dict.fromkeys(marks) if not (is_shown and mark.kind == "fault")]

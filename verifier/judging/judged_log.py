@@ -8,10 +8,8 @@ from verifier.engine.entries import Raw
 from verifier.engine.judgement import Judgement
 from verifier.engine.observers import Observer
 from verifier.engine.replay import EntryFaults, Replay
-from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
-from verifier.errors import FaultError
 from verifier.files.codes import TOO_LARGE
 from verifier.findings import Fault
 from verifier.judging.imported import coverage_of, with_imported
@@ -55,16 +53,6 @@ class JudgedLog:
     def try_out(self, entry: Raw) -> Judgement:
         """As the next entry, changing nothing. Raises FaultError if it cannot be played at all."""
         return self._replay.judge(entry)
-
-    def is_in_turn(self, entry: Raw, moment: Moment) -> bool:
-        """Whether it would be, if the position were as it is and the phase were that one."""
-        present, self.game.now = self.game.now, moment
-        try:
-            return self.try_out(entry).stray is None
-        except FaultError:
-            return False
-        finally:
-            self.game.now = present
 
     def can_go_on_with(self, entries: Sequence[Raw]) -> bool:
         """Whether they can be played next. If not they may change the past, and need a fresh replay."""

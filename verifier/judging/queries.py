@@ -20,7 +20,7 @@ from verifier.judging.origins import unjudged_in
 from verifier.loading import validators
 from verifier.loading.game_file import GameFile, LoadedFile, MapFile
 from verifier.report import Finding, OnTrust
-from verifier.rules import BUILT_IN, find_rule_set
+from verifier.rules import built_in_rule_sets
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import quote
 
@@ -186,7 +186,7 @@ class SightQuery:
 def _with_rules_for_sight(file: MapFile) -> GameFile:
     """An empty scenario on a bare map, under the rule set that knows its terrain and has sight."""
     kinds = {kind for kind, found in (*file.map.terrain.items(), *file.map.hexsides.items()) if found}
-    for rules in filter(None, map(find_rule_set, reversed(BUILT_IN))):
+    for rules in reversed(list(built_in_rule_sets())):
         if kinds <= {*rules.terrain, *rules.hexsides}:
             scenario = build_scenario(
                 {"sides": ["viewer", "target"], "units": []}, file.map, rules.phases, []

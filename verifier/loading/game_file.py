@@ -8,26 +8,20 @@ from verifier.engine.codes import UNKNOWN_SIDE
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.scenario import Scenario, build_scenario, side_named
+from verifier.errors import FaultError, InputError, RefusalError
 from verifier.files.codes import SCHEMA, UNREADABLE
 from verifier.files.patching import patched
 from verifier.files.validation import MAX_FAULTS, Validator
-from verifier.findings import Fault, FaultError
-from verifier.lint.advice import map_advice, scenario_advice, terrain_warnings, with_usual_fix
+from verifier.findings import Fault
+from verifier.lint.any_file import terrain_warnings, with_usual_fix
 from verifier.lint.codes import UNREACHABLE_HEX
-from verifier.lint.terrain_names import with_terrain_explained
 from verifier.loading import validators
 from verifier.loading.boards import is_archive, laid_out_map, open_archive
-from verifier.loading.documents import (
-    Document,
-    RefusalError,
-    kind_of,
-    open_file,
-    open_part,
-    refuse_later_formats,
-)
+from verifier.loading.documents import Document, open_file, open_part, refuse_later_formats
+from verifier.loading.file_kind import identify
 from verifier.maps.hexmap import HexMap, build_map, without_remarks
-from verifier.report import Finding, InputError, Kind, Report
-from verifier.rules import BUILT_IN, find_rule_set, rule_set_names
+from verifier.report import Finding, Kind, Report
+from verifier.rules import built_in_rule_sets, find_rule_set, rule_set_names
 from verifier.text.prose import clip, listing, quote, suggestion
 from verifier.text.spelling import lowered
 
@@ -146,7 +140,7 @@ class _Loader:
         self.findings += document.findings([*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings])
 
     def load(self, document: Document) -> LoadedFile | None:
-        self.kind = kind_of(document.value)
+        self.kind = identify(document.value).kind
         entries: Sequence[Raw] = ()
         if self.kind == "log":
             # Seals are over the scenario and the entries as written, and this leaves those alone.
@@ -251,6 +245,8 @@ class _Loader:
             own: list[Fault] = []
             game = rules.start(scenario, own)
             if self._for_an_author:
+                from verifier.lint.advice import scenario_advice
+
                 advice = _not_from_stand_ins(scenario_advice(game, rules), scenario, faults)
             faults += _not_from_stand_ins(own, scenario, faults)
         self._add(document, faults, advice)
@@ -270,9 +266,13 @@ class _Loader:
                 self.map = build_map(written, faults)
             warnings = terrain_warnings(written, self.map, self.rules)
             if self._for_an_author:
-                warnings += map_advice(written, self.map, self.rules)
+                from verifier.lint.advice import map_advice
+
+                warnings += map_advice(written, self.map, self.rules, built_in_rule_sets())
         if faults:
-            built_in = [rules for rules in map(find_rule_set, BUILT_IN) if rules]
+            from verifier.lint.terrain_names import with_terrain_explained
+
+            built_in = list(built_in_rule_sets())
             faults = [with_terrain_explained(fault, self.rules, built_in) for fault in faults]
         self._add(document, faults, warnings)
         return document.value
@@ -323,7 +323,6 @@ def _rules_named(name: str, faults: list[Fault]) -> RuleSet | None:
 def _likeliest_rules(entries: Sequence[Any]) -> RuleSet | None:
     """With no scenario to say, the built-in rule set that accepts the most entries, if it accepts most."""
     sample = entries[:1000]
-    candidates = (find_rule_set(name) for name in BUILT_IN)
-    fits = {rules: sum(map(validators.for_entries(rules).accepts, sample)) for rules in candidates if rules}
+    fits = {rules: sum(map(validators.for_entries(rules).accepts, sample)) for rules in built_in_rule_sets()}
     best = max(fits, key=fits.__getitem__)
     return best if 2 * fits[best] >= len(sample) else None

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
-from verifier.files.writing import BROKEN_RULE, CommandError
+from verifier.errors import BROKEN_RULE, CommandError
+from verifier.judging.sealed_log import ledger_of
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded
 from verifier.mailing.enrolment import sound_ledger
@@ -15,44 +16,44 @@ from verifier.text.prose import entry_numbers
 
 
 class Delivery(NamedTuple):
-    log: GameFile  # not yet saved
+    file: GameFile  # not yet saved
+    ledger: Ledger
     first: int | None  # the first entry that is new; None if none is
     displaced: Sequence[Raw]  # this copy's own, which had to make way
 
 
-def receive(
-    loaded: GameFile, parcels: Sequence[IncomingMailing], *, accept: bool, set_aside: bool
+def append_mailings(
+    file: GameFile, mailings: Sequence[IncomingMailing], *, accept: bool, set_aside: bool
 ) -> Delivery:
-    game = loaded.document.value.get("game")
-    ours = [parcel for parcel in parcels if game and parcel.game == game]
+    game = file.document.value.get("game")
+    ours = [mailing for mailing in mailings if game and mailing.game == game]
     if not ours:
         has = f"this log's is {game}" if game else "nobody has joined this log"
-        raise CommandError(f"the mailing is from another game: its name is {parcels[0].game}, and {has}")
-    delivery = Delivery(loaded, None, ())
-    for parcel in _joined(sorted(ours, key=lambda each: each.first)):
-        log, first, displaced = _extend(delivery.log, parcel, accept, set_aside)
-        delivery = Delivery(
-            log, min(filter(None, (first, delivery.first)), default=None), [*delivery.displaced, *displaced]
-        )
+        raise CommandError(f"the mailing is from another game: its name is {mailings[0].game}, and {has}")
+    delivery = Delivery(file, sound_ledger(file), None, ())
+    for mailing in _joined(sorted(ours, key=lambda each: each.first)):
+        if more := _extended(delivery, mailing, accept, set_aside):
+            first = min(filter(None, (more.first, delivery.first)))
+            delivery = more._replace(first=first, displaced=[*delivery.displaced, *more.displaced])
     return delivery
 
 
-def _joined(parcels: Sequence[IncomingMailing]) -> Iterator[IncomingMailing]:
+def _joined(mailings: Sequence[IncomingMailing]) -> Iterator[IncomingMailing]:
     """Mailings that follow on are made one, so that the log is read and its seals checked only once."""
     run: IncomingMailing | None = None
     entries: list[Raw] = []
     previous = None
-    for parcel in parcels:
-        if previous and previous.first == parcel.first and _is_same(previous, parcel):
+    for mailing in mailings:
+        if previous and previous.first == mailing.first and _is_same(previous, mailing):
             continue
-        previous = parcel
-        if run and _follows(run, parcel):
-            entries += parcel.entries
+        previous = mailing
+        if run and _follows(run, mailing):
+            entries += mailing.entries
             continue
         if run:
             yield run
-        entries = list(parcel.entries)
-        run = parcel._replace(entries=entries)
+        entries = list(mailing.entries)
+        run = mailing._replace(entries=entries)
     if run:
         yield run
 
@@ -61,17 +62,17 @@ def _is_same(one: IncomingMailing, other: IncomingMailing) -> bool:
     return one.log is other.log is None and entries_hash(one.entries) == entries_hash(other.entries)
 
 
-def _follows(run: IncomingMailing, parcel: IncomingMailing) -> bool:
-    are_mailings = run.log is None and parcel.log is None
-    is_next = parcel.first == run.first + len(run.entries)
+def _follows(run: IncomingMailing, mailing: IncomingMailing) -> bool:
+    are_mailings = run.log is None and mailing.log is None
+    is_next = mailing.first == run.first + len(run.entries)
     return are_mailings and is_next and run.entries[-1].get("type") == "seal"
 
 
-def _sealed_part(parcel: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]:
+def _sealed_part(mailing: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]:
     """What no seal covers could be anybody's. Only joins may be new there, since each is signed."""
-    entries = parcel.entries
+    entries = mailing.entries
     last = max((at for at, entry in enumerate(entries, 1) if entry.get("type") == "seal"), default=0)
-    if parcel.log is None and last < len(entries):
+    if mailing.log is None and last < len(entries):
         raise CommandError("the mailing has been altered: it does not end with its seal", BROKEN_RULE)
     for at in range(last, len(entries)):
         if entries[at].get("type") == "join":
@@ -81,15 +82,17 @@ def _sealed_part(parcel: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]:
     return entries[:last]
 
 
-def _extend(loaded: GameFile, parcel: IncomingMailing, accept: bool, set_aside: bool) -> Delivery:
-    mine, log, start = sound_ledger(loaded), loaded.document.value, parcel.first - 1
+def _extended(copy: Delivery, mailing: IncomingMailing, accept: bool, set_aside: bool) -> Delivery | None:
+    """None if the copy has all of it."""
+    file, mine = copy.file, copy.ledger
+    log, start = file.document.value, mailing.first - 1
     have = log["entries"]
-    incoming = _sealed_part(parcel, have)
-    if parcel.log is not None and opening_hash(parcel.log) != mine.opening:
+    incoming = _sealed_part(mailing, have)
+    if mailing.log is not None and opening_hash(mailing.log) != mine.opening:
         raise CommandError("that log's scenario or players are not those of this copy", BROKEN_RULE)
     if start > mine.sealed:
         raise CommandError(
-            f"the mailing is out of order: it begins at entry {parcel.first}, and this copy is sealed "
+            f"the mailing is out of order: it begins at entry {mailing.first}, and this copy is sealed "
             f"to entry {mine.sealed}; mailing {len(mine.mailings) + 1} must be received first"
         )
     pairs = enumerate(zip(have[start:], incoming, strict=False), start)
@@ -98,15 +101,13 @@ def _extend(loaded: GameFile, parcel: IncomingMailing, accept: bool, set_aside: 
         min(len(have), start + len(incoming)),
     )
     if shared == start + len(incoming):
-        return Delivery(loaded, None, ())
+        return None
+    entries = [*have[:shared], *incoming[shared - start :]]
     try:
-        extended = as_loaded(
-            loaded.document.source.path, {**log, "entries": [*have[:start], *incoming]}, loaded.board_folder
-        )
+        extended = as_loaded(file.document.source.path, {**log, "entries": entries}, file.board_folder)
     except CommandError as error:
         raise CommandError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
-    assert extended.scenario
-    theirs = Ledger(extended.document.value, extended.entries, mine.sides)
+    theirs = ledger_of(extended, earlier=mine)
     if theirs.broken:
         raise CommandError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
     if shared < len(have):
@@ -114,7 +115,7 @@ def _extend(loaded: GameFile, parcel: IncomingMailing, accept: bool, set_aside: 
     if not accept:
         _refuse_new_referee(theirs, extended.entries, shared)
     first = min(shared, max(mine.sealed, theirs.inherited)) if theirs.mailings else shared
-    return Delivery(extended, first + 1, loaded.entries[shared:])
+    return Delivery(extended, theirs, first + 1, file.entries[shared:])
 
 
 def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> None:

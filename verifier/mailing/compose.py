@@ -11,8 +11,10 @@ from email.utils import format_datetime
 import click
 
 from verifier.engine.entries import Raw
-from verifier.files.writing import CommandError
-from verifier.judging.judged_log import JudgedLog, report_of
+from verifier.engine.observers import Outcomes
+from verifier.errors import CommandError
+from verifier.judging.judged_log import JudgedLog
+from verifier.judging.sealed_log import SealedLog
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.orders.writing import in_plain_words
 from verifier.output.reports.as_text import seal_lines, state_lines
@@ -25,43 +27,42 @@ from verifier.text.prose import clip, quote
 LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
 
 
-def without_json_hint(message: str) -> str:
-    """Advice to insert a phase entry is for those who edit a log by hand."""
-    return message.partition("; if a phase entry was forgotten")[0]
-
-
-def account_lines(played: JudgedLog, report: Report, first: int) -> Iterator[str]:
+def account_lines(log: JudgedLog, report: Report, outcomes: Outcomes, first: int) -> Iterator[str]:
     """The entries from this one on, in words, each with what was found in it."""
+    hints = {(each.entry, fault.rule.code): fault.hint for each in log.faults for fault in each.faults}
     found: dict[int | None, list[str]] = {}
     for finding in report.findings:
-        state = f" ({finding.state})" * (finding.state in ("protested", "upheld", "waived"))
-        found.setdefault(finding.entry, []).append(
-            f"{finding.severity}[{finding.code}]{state} {without_json_hint(finding.message)}"
-        )
-    for trigger, order in played.game.carried_out:
-        words = in_plain_words(played.loaded.entries[order - 1]["then"])
+        state = f" ({finding.state})" if finding.state in ("protested", "upheld", "waived") else ""
+        message = finding.message.removesuffix(hints.get((finding.entry or 0, finding.code), ""))
+        found.setdefault(finding.entry, []).append(f"{finding.severity}[{finding.code}]{state} {message}")
+    for trigger, order in log.game.carried_out:
+        words = in_plain_words(log.file.entries[order - 1]["then"], log.rules)
         found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
-    for number, why in (played.sealed_replay.proposals() if played.sealed_replay else {}).items():
+    for number, why in log.proposals().items():
         found.setdefault(number, []).append(f"a proposal: {why}")
-    for number, entry in enumerate(played.loaded.entries[first - 1 :], first):
-        outcome = played.outcomes.of(number)  # type: ignore[attr-defined]
-        yield plain(f"{number:>4}. {in_plain_words(entry)}" + " (proved)" * ("proof" in entry))
-        yield from (plain(f"        {line}") for line in (*(outcome or ()), *found.get(number, ())))
+    for number, entry in enumerate(log.file.entries[first - 1 :], first):
+        proved = " (proved)" if "proof" in entry else ""
+        yield plain(f"{number:>4}. {in_plain_words(entry, log.rules)}{proved}")
+        yield from (plain(f"        {line}") for line in (*outcomes.of(number), *found.get(number, ())))
 
 
-def _body(played: JudgedLog, mailing: Mailing) -> Iterator[str]:
-    report = report_of(played)
-    assert report.position
-    assert report.seals
+def standing_lines(report: Report) -> list[str]:
+    """Where play and the seals stand."""
+    lines = list(state_lines(report.position or {}))
+    if report.seals:
+        lines += seal_lines(report.seals)
+    return lines
+
+
+def _body(account: Sequence[str], standing: Sequence[str]) -> Iterator[str]:
     room = _LONGEST_ACCOUNT
-    for line in account_lines(played, report, mailing.first):
+    for line in account:
         if (room := room - len(line.encode()) - 1) < 0:
             yield "The rest is too long to tell here; verifier receive shows it."
             break
         yield line
     yield ""
-    yield from state_lines(report.position)
-    yield from seal_lines(report.seals)
+    yield from standing
     yield from ("", "Save this mail, or just its attachment, and run:", "")
     yield "    verifier receive YOUR-LOG.json THIS-MAIL.eml --key YOUR-KEY"
     yield from ("", "Only the attachment is sealed, and the command shows what is really in it.")
@@ -88,19 +89,21 @@ def packed(entries: Sequence[Raw]) -> str:
     return ",\n".join(map(json.dumps, entries))
 
 
-def letter(played: JudgedLog, sender: str | None, recipients: tuple[str, ...]) -> bytes:
+def letter(
+    judged: SealedLog, message: EmailMessage, account: Sequence[str], standing: Sequence[str]
+) -> bytes:
     """For the last mailing of a log. The same seal always gives the same mail."""
-    assert played.sealed_replay
-    ledger, log = played.sealed_replay.ledger, played.loaded.document.value
+    ledger, log = judged.ledger, judged.file.document.value
     mailing = ledger.mailings[-1]
-    title = clip(plain(str(log.get("title") or log["scenario"].get("title") or played.rules.name)))
-    message = addressed(sender, recipients)
-    subject = f"{title}: mailing {mailing.number} from {mailing.signer}, {played.game.now}"
+    title = clip(plain(str(log.get("title") or log["scenario"].get("title") or judged.rules.name)))
+    subject = f"{title}: mailing {mailing.number} from {mailing.signer}, {judged.game.now}"
     message["Subject"] = _header_text(subject)
     message["Date"] = format_datetime(_stated_date(mailing))
     message["Message-ID"] = f"<{mailing.hash[:32]}@verifier.invalid>"
     message["X-Unsent"] = "1"  # so that a mail program opens it as a draft
-    message.set_content("\n".join(map(click.unstyle, _body(played, mailing))) + "\n", cte="quoted-printable")
+    message.set_content(
+        "\n".join(map(click.unstyle, _body(account, standing))) + "\n", cte="quoted-printable"
+    )
     entries = packed(log["entries"][mailing.first - 1 : mailing.entry])
     head = f'"version": {FORMAT_VERSION}, "game": "{ledger.game}", "first": {mailing.first}'
     attachment = f'{{{head}, "mailing": [\n{entries}\n]}}\n'

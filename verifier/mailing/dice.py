@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from verifier.engine.codes import NOT_DUE, PHASE_ORDER
 from verifier.judging.draft import Draft
-from verifier.judging.judged_log import JudgedLog
+from verifier.judging.sealed_log import SealedLog
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
 from verifier.mailing.keys import Key
@@ -16,33 +17,24 @@ from verifier.sealed.requests import Request
 _MOST_ACCEPTED = 1000  # in one entry
 
 
-def open_request(played: JudgedLog) -> Request | None:
-    return played.sealed_replay.conduct.requests.open if played.sealed_replay else None
-
-
-def first_stale_roll(played: JudgedLog) -> int | None:
+def first_stale_roll(log: SealedLog) -> int | None:
     """The first unsealed roll that is not the one due, as after a correction to the rules."""
-    sealed = played.sealed_replay.ledger.sealed if played.sealed_replay else played.entries
-    stale = (
-        verdict.entry
-        for verdict in played.verdicts
-        if verdict.entry > sealed and any(fault.rule is DICE_FORGED for fault in verdict.faults)
-    )
-    return min(stale, default=None)
+    for found in log.faults:
+        if found.entry > log.ledger.sealed and any(fault.rule is DICE_FORGED for fault in found.faults):
+            return found.entry
+    return None
 
 
-def objections(played: JudgedLog, findings: Sequence[Finding], side: str) -> list[Finding]:
+def objections(log: SealedLog, findings: Sequence[Finding], side: str) -> list[Finding]:
     """What this side would accept by rolling: the opponent's errors that it has not yet passed."""
-    sealed_replay = played.sealed_replay
-    assert sealed_replay
     return [
         finding
         for finding in findings
         if finding.entry
-        and sealed_replay.ledger.signer_of(finding.entry) == sealed_replay.ledger.opponent(side)
+        and log.signer_of(finding.entry) == log.ledger.opponent(side)
         and finding.severity == "error"
         and finding.state != "waived"
-        and not sealed_replay.history.played_on(side, finding.entry, played.entries + 1)
+        and not log.has_played_on(side, finding.entry)
     ]
 
 
@@ -52,41 +44,37 @@ class Proposal(NamedTuple):
     is_fresh: bool  # it can still be protested
 
 
-def unanswered(played: JudgedLog, side: str) -> list[Proposal]:
+def unanswered(log: SealedLog, side: str) -> list[Proposal]:
     """The opponent's proposals that this side has neither accepted nor protested."""
-    sealed_replay = played.sealed_replay
-    assert sealed_replay
-    ledger, history = sealed_replay.ledger, sealed_replay.history
-    proposals = []
-    for entry, why in sealed_replay.proposals().items():
-        is_answered = entry in history.accepted or entry in history.protested
-        if ledger.signer_of(entry) == ledger.opponent(side) and not is_answered:
-            proposals.append(Proposal(entry, why, not history.passed_by(side, entry, played.entries + 1)))
-    return proposals
+    return [
+        Proposal(entry, why, log.can_protest(side, entry))
+        for entry, why in log.proposals().items()
+        if log.signer_of(entry) == log.ledger.opponent(side) and not log.is_answered(entry)
+    ]
 
 
-def accept_all(loaded: GameFile, proposals: Sequence[Proposal]) -> GameFile:
+def accept_all(file: GameFile, proposals: Sequence[Proposal]) -> GameFile:
     numbers = [each.entry for each in proposals]
     acceptances = [
         {"type": "accept", "entries": numbers[start : start + _MOST_ACCEPTED]}
         for start in range(0, len(numbers), _MOST_ACCEPTED)
     ]
-    log = loaded.document.value
-    return save_log(loaded, {**log, "entries": [*log["entries"], *acceptances]})
+    log = file.document.value
+    return save_log(file, {**log, "entries": [*log["entries"], *acceptances]})
 
 
-def answer(loaded: GameFile, key: Key) -> GameFile:
-    """Append every roll of the open request, which must be this key's to answer, and save the log."""
-    draft = Draft(loaded)
-    request, sealed_replay = open_request(draft.played), draft.played.sealed_replay
-    assert request
-    assert sealed_replay
-    ledger, mailing = sealed_replay.ledger, request.mailing
-    chain = ledger.chain_for(request.answerer, mailing.number)
+def answer(log: SealedLog, asked: Request, key: Key) -> GameFile:
+    """Append every roll of the open request, which must be this key's to answer, and save the log.
+
+    The rolls are played in `log`, so ask it nothing afterwards.
+    """
+    file, ledger, mailing = log.file, log.ledger, asked.mailing
+    chain = ledger.chain_for(asked.answerer, mailing.number)
     assert chain
     link = key.link(ledger.game, chain, mailing.number)
     key.record(ledger.game, "answered", mailing.number, mailing.hash)  # before the link is anywhere else
-    while request := open_request(draft.played):
+    draft = Draft(file, judged=log)
+    while request := draft.log.open_request:
         ticket, label = request.next_roll(draft.game)
         roll = draft.game.owed.rolls[ticket]
         left = draft.game.owed.yet_to_roll(ticket)
@@ -97,9 +85,7 @@ def answer(loaded: GameFile, key: Key) -> GameFile:
             "dice": dice_for(mailing.hash, link, label, len(left) if roll.per_unit else roll.dice),
             "proof": {"mailing": mailing.number, "link": link, **label},
         }
-        if any(
-            fault.rule.code in ("not-due", "dice-forged", "phase-order") for _, fault in draft.append(entry)
-        ):
-            draft.cut_back(len(draft.entries) - 1)  # the game has ended, and takes no more rolls
-            break
-    return save_log(loaded, draft.value)
+        if any(fault.rule in (NOT_DUE, DICE_FORGED, PHASE_ORDER) for _, fault in draft.append(entry)):
+            # The game has ended, and takes no more rolls.
+            return save_log(file, {**draft.value, "entries": draft.written[:-1]})
+    return save_log(file, draft.value)

@@ -6,29 +6,30 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from verifier.engine.scenario import side_named
-from verifier.files.writing import BROKEN_RULE, CommandError, write_atomically
-from verifier.findings import FaultError
-from verifier.judging.judged_log import play
+from verifier.errors import BROKEN_RULE, CommandError, FaultError
+from verifier.files.writing import write_atomically
+from verifier.judging.judge import judge
+from verifier.judging.sealed_log import ledger_of
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, save_log
 from verifier.mailing.keys import Key
+from verifier.output.reports.terminal import plain
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import adoption_hash, fingerprint, is_self_contained, opening_hash
 from verifier.text.spelling import legible
 
 
-def _opening(loaded: GameFile) -> dict[str, Any]:
-    scenario = {key: value for key, value in loaded.whole_scenario.items() if key != "$schema"}
-    boards = {"boards": loaded.board_digests} if loaded.board_digests else {}
+def _opening(file: GameFile) -> dict[str, Any]:
+    scenario = {key: value for key, value in file.whole_scenario.items() if key != "$schema"}
+    boards = {"boards": file.board_digests} if file.board_digests else {}
     return {"version": FORMAT_VERSION, "game": secrets.token_hex(16), "scenario": scenario, **boards}
 
 
-def _side(loaded: GameFile, name: str) -> str:
-    assert loaded.scenario
+def _side(file: GameFile, name: str) -> str:
     try:
-        return side_named(loaded.scenario.calendar.sides, legible(name), ())
+        return side_named(file.scenario.calendar.sides, legible(name), ())
     except FaultError as error:
         raise CommandError(str(error)) from error
 
@@ -36,22 +37,15 @@ def _side(loaded: GameFile, name: str) -> str:
 def new_log(scenario: GameFile, path: str, players: Mapping[str, str]) -> GameFile:
     names = {_side(scenario, side): legible(name) for side, name in players.items()}
     named = {"players": names} if names else {}
-    loaded = as_loaded(path, {**_opening(scenario), **named, "entries": []}, scenario.board_folder)
-    write_atomically(path, loaded.document.source.text.encode())
-    return loaded
+    file = as_loaded(path, {**_opening(scenario), **named, "entries": []}, scenario.board_folder)
+    write_atomically(path, file.document.source.text.encode())
+    return file
 
 
-def accepted_by_joining(loaded: GameFile, join: int) -> Iterator[str]:
-    """What is on trust before a player's join, and so is agreed once both have joined."""
-    for each in play(loaded, join - 1).on_trust():
-        yield f"  that includes entry {each['entry']}, which is on trust: {each['why']}"
-
-
-def sound_ledger(loaded: GameFile) -> Ledger:
-    assert loaded.scenario
-    ledger = Ledger(loaded.document.value, loaded.entries, loaded.scenario.calendar.sides)
+def sound_ledger(file: GameFile, earlier: Ledger | None = None) -> Ledger:
+    ledger = ledger_of(file, earlier=earlier)
     if ledger.broken:
-        raise CommandError(f"{loaded.document.source.path}: {ledger.broken[1].message}", BROKEN_RULE)
+        raise CommandError(f"{file.document.source.path}: {ledger.broken[1].message}", BROKEN_RULE)
     return ledger
 
 
@@ -64,9 +58,51 @@ def role_of(key: Key, ledger: Ledger) -> str:
     raise CommandError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
 
 
-def join(loaded: GameFile, side: str | None, key_path: str, name: str | None) -> tuple[GameFile, Key]:
-    """With no side, as the referee. To join again with the same key changes nothing."""
-    ledger, role = sound_ledger(loaded), REFEREE if side is None else _side(loaded, side)
+def enrol(file: GameFile, side: str | None, key_path: str, name: str | None) -> Iterator[str]:
+    """All that `verifier join` does; with no side, for the referee. Gives the lines to show."""
+    before = sound_ledger(file)
+    file, key = _join(file, before, side, key_path, name)
+    ledger = sound_ledger(file, before)
+    lines = [f"your key is in {key_path}: keep a copy, and never send it to anybody"]
+    for member in ledger.members.values():
+        yours = " (yours)" if member.key == key.public else ""
+        lines.append(f"key of {member.role}: {fingerprint(member.key)}{yours}")
+    if side and not ledger.mailings:
+        lines += _accepted_by_joining(file, ledger, key)
+    if side is not None and REFEREE in ledger.members:
+        lines.append("the referee's rulings will bind you: check that key with the referee before you play")
+    return map(plain, (*lines, *_next_steps(file.document.source.path, ledger, key)))
+
+
+def _accepted_by_joining(file: GameFile, ledger: Ledger, key: Key) -> Iterator[str]:
+    """What is on trust before a player's join is agreed once both have joined."""
+    join = next((member.entry for member in ledger.members.values() if member.key == key.public), 0)
+    if any(entry["type"] != "join" for entry in file.entries[:join]):
+        yield f"by joining you accept the game as it stands before entry {join}"
+        for each in judge(file, join - 1, earlier=ledger).on_trust():
+            yield f"  that includes entry {each['entry']}, which is on trust: {each['why']}"
+
+
+def _next_steps(path: str, ledger: Ledger, key: Key) -> Iterator[str]:
+    ruler = "the referee"
+    if REFEREE not in ledger.members:
+        ruler = "a player, who receives it and sends that ruling for the other to agree to"
+    for number, member in ledger.applicants.items():
+        if member.key == key.public and member not in ledger.members.values():
+            yield (
+                f"play has begun, so your key ({fingerprint(key.public)}) counts only after the ruling "
+                f'"replace key {number}": pass {path} to {ruler}'
+            )
+    for side in ledger.sides:
+        if side not in ledger.members:
+            yield f"{side} has yet to join: pass {path} on"
+
+
+def _join(
+    file: GameFile, ledger: Ledger, side: str | None, key_path: str, name: str | None
+) -> tuple[GameFile, Key]:
+    """To join again with the same key changes nothing."""
+    role = REFEREE if side is None else _side(file, side)
     if REFEREE in ledger.sides:
         raise CommandError(
             f'a side is called "{REFEREE}", so this game cannot be sealed; give it another name'
@@ -78,15 +114,15 @@ def join(loaded: GameFile, side: str | None, key_path: str, name: str | None) ->
                 raise CommandError(
                     f"that key is already enrolled for {member.role}; each needs a key of its own"
                 )
-            return loaded, key
+            return file, key
     if role in ledger.members and not ledger.mailings:
         taken = fingerprint(ledger.members[role].key)
         raise CommandError(f"{role} has already joined, with the key {taken}; start again with verifier new")
-    log = loaded.document.value
+    log = file.document.value
     if not is_self_contained(log):
-        log = {**log, **_opening(loaded)}
+        log = {**log, **_opening(file)}
     key, opening = key or Key.create(key_path), opening_hash(log)
-    adopts = side and not ledger.mailings and any(each["type"] != "join" for each in loaded.entries)
+    adopts = side and not ledger.mailings and any(each["type"] != "join" for each in file.entries)
     entry = {
         "type": "join",
         **({} if side is None else {"side": role}),
@@ -95,4 +131,4 @@ def join(loaded: GameFile, side: str | None, key_path: str, name: str | None) ->
         "opening": adoption_hash(opening, log["entries"]) if adopts else opening,
         **key.new_chain(log["game"]),
     }
-    return save_log(loaded, {**log, "entries": [*log["entries"], key.signed(log["game"], entry)]}), key
+    return save_log(file, {**log, "entries": [*log["entries"], key.signed(log["game"], entry)]}), key

@@ -11,14 +11,13 @@ from functools import cache
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
-from verifier.files.codes import TooLargeError, too_large
-from verifier.files.parsing import ParseError, ReadSoFar, parse
+from verifier.errors import CommandError, FaultError, ParseError, TooLargeError
+from verifier.files.codes import too_large
+from verifier.files.parsing import ReadSoFar, parse
 from verifier.files.places import end_of_brackets
 from verifier.files.schemas import inlined, published
 from verifier.files.source import decoded, read_bytes
 from verifier.files.validation import Validator
-from verifier.files.writing import CommandError
-from verifier.findings import FaultError
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.text.spelling import CURLY_QUOTES, with_folded_keys
 
@@ -53,7 +52,7 @@ class _Allowance:
         self.tally, self.lines = copy(log), 0
 
 
-def parcels_in(path: str, log: ReadSoFar) -> list[IncomingMailing]:
+def mailings_in(path: str, log: ReadSoFar) -> list[IncomingMailing]:
     try:
         data = read_bytes(path)
         if data.startswith(_OUTLOOK):

@@ -11,13 +11,13 @@ from contextlib import AbstractContextManager
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from verifier.engine.entries import Raw
-from verifier.files.parsing import ParseError, parse
+from verifier.errors import BROKEN_RULE, CommandError, FaultError, ParseError
+from verifier.files.parsing import parse
 from verifier.files.places import Source
 from verifier.files.schemas import Schema
 from verifier.files.source import decoded, is_unicode, read_bytes
 from verifier.files.tidying import tidied
-from verifier.files.writing import BROKEN_RULE, CommandError, locked, refuse_to_replace, write_atomically
-from verifier.findings import FaultError
+from verifier.files.writing import locked, refuse_to_replace, write_atomically
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.sealed.dice import CHAIN_LENGTH, Chain, is_link_of, walk
 from verifier.sealed.signing import canonical, signed_bytes
@@ -106,14 +106,14 @@ class Key:
         except FaultError as error:
             raise CommandError(f"cannot read {self._record}: {error}") from error
 
-    def _recorded(self, game: str, deed: str) -> Iterator[tuple[int, str]]:
+    def _recorded(self, game: str, action: str) -> Iterator[tuple[int, str]]:
         for words in map(str.split, self._record_text().splitlines()):
-            if len(words) == 4 and words[:2] == [game, deed] and re.fullmatch("[0-9]{1,9}", words[2]):
+            if len(words) == 4 and words[:2] == [game, action] and re.fullmatch("[0-9]{1,9}", words[2]):
                 yield int(words[2]), words[3]
 
-    def vet(self, game: str, deed: str, mailing: int, digest: str) -> bool:
+    def vet(self, game: str, action: str, mailing: int, digest: str) -> bool:
         """Whether this was done before. Raises CommandError if something else was done in its place."""
-        done = dict(self._recorded(game, deed))
+        done = dict(self._recorded(game, action))
         if done.get(mailing) == digest:
             return True
         latest = max(done, default=0)
@@ -122,16 +122,16 @@ class Key:
         what = f"another mailing {mailing}" if mailing in done else f"mailing {latest}, which comes later"
         cure = (
             "that is a fork, or this log is an old copy, so the link is not revealed"
-            if deed == "answered"
+            if action == "answered"
             else "this log is an old copy; receive the mailings that it lacks, your own too"
         )
-        raise CommandError(f"your key has already {deed} {what} (see {self._record}): {cure}", BROKEN_RULE)
+        raise CommandError(f"your key has already {action} {what} (see {self._record}): {cure}", BROKEN_RULE)
 
-    def record(self, game: str, deed: str, mailing: int, digest: str) -> None:
+    def record(self, game: str, action: str, mailing: int, digest: str) -> None:
         with self.locked():
-            if self.vet(game, deed, mailing, digest):
+            if self.vet(game, action, mailing, digest):
                 return
-            text = f"{self._record_text().rstrip()}\n{game} {deed} {mailing} {digest}\n".lstrip()
+            text = f"{self._record_text().rstrip()}\n{game} {action} {mailing} {digest}\n".lstrip()
             write_atomically(self._record, text.encode(), mode=_PRIVATE, objection=_objection_to_record)
 
 

@@ -7,33 +7,38 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
+from verifier.engine.entries import Raw
+from verifier.engine.observers import Outcomes
+from verifier.errors import BROKEN_RULE, INCOMPLETE, LEGAL, CommandError
 from verifier.files.codes import TOO_LARGE
 from verifier.files.source import is_unicode, not_unicode, read_bytes
-from verifier.files.writing import BROKEN_RULE, CommandError, write_atomically
-from verifier.judging.judged_log import MOST_FINDINGS, JudgedLog, play, report_of
+from verifier.files.writing import write_atomically
+from verifier.judging.judged_log import MOST_FINDINGS
+from verifier.judging.sealed_log import SealedLog, ledger_of
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_loaded, save_log
-from verifier.mailing.append import Delivery, receive
-from verifier.mailing.compose import account_lines
+from verifier.mailing.append import Delivery, append_mailings
+from verifier.mailing.compose import account_lines, standing_lines
 from verifier.mailing.dice import (
     Proposal,
     accept_all,
     answer,
     first_stale_roll,
     objections,
-    open_request,
     unanswered,
 )
 from verifier.mailing.enrolment import role_of, sound_ledger
-from verifier.mailing.extract import IncomingMailing, parcels_in
+from verifier.mailing.extract import IncomingMailing, mailings_in
 from verifier.mailing.keys import Key
 from verifier.orders.writing import in_words
-from verifier.output.reports.as_text import finding_lines, seal_lines, state_lines
+from verifier.output.reports.as_text import finding_lines
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding, Report
 from verifier.sealed.kinds import can_be_made_void
+from verifier.sealed.ledger import Ledger
+from verifier.sealed.requests import Request
 from verifier.text.prose import entry_numbers
-from verifier.verdicts import EXIT_STATUS, breaks_a_rule
+from verifier.verdicts import breaks_a_rule
 
 
 class Receipt(NamedTuple):
@@ -41,32 +46,33 @@ class Receipt(NamedTuple):
     status: int
 
 
-def take_in(loaded: GameFile, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
-    parcels = [] if path is None else parcels_in(path, loaded.document.tally)
-    delivery = Delivery(loaded, None, ())
-    if parcels:
-        with _blaming_encoding(str(path), parcels):
-            delivery = receive(loaded, parcels, accept=accept, set_aside=set_aside)
-    role = role_of(key, sound_ledger(delivery.log)) if key else None
-    reception = _Reception(delivery.log, delivery.first)
+def take_in(file: GameFile, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
+    mailings = [] if path is None else mailings_in(path, file.document.tally)
+    if mailings:
+        with _blaming_encoding(str(path), mailings):
+            delivery = append_mailings(file, mailings, accept=accept, set_aside=set_aside)
+    else:
+        delivery = Delivery(file, sound_ledger(file), None, ())
+    role = role_of(key, delivery.ledger) if key else None
+    reception = _Reception(delivery)
     if delivery.first:
         _refuse_unchecked(reception.report)
-        reception.remarks += _set_aside(delivery)
-        save_loaded(loaded, delivery.log)
-    reception.remarks += _on_delivery(delivery, parcels)
+        reception.remarks += _set_aside(file, delivery.displaced)
+        save_loaded(file, delivery.file)
+    reception.remarks += _on_delivery(delivery, mailings)
     reception.reply(key, role, accept=accept)
     return reception.receipt(accept=accept)
 
 
 @contextmanager
-def _blaming_encoding(path: str, parcels: Sequence[IncomingMailing]) -> Iterator[None]:
+def _blaming_encoding(path: str, mailings: Sequence[IncomingMailing]) -> Iterator[None]:
     """A copy of the log that was saved in a code page has other names, though nobody forged it."""
     try:
         yield
     except CommandError as error:
         if (
             error.status == BROKEN_RULE
-            and any(each.log for each in parcels)
+            and any(each.log for each in mailings)
             and not is_unicode(read_bytes(path))
         ):
             raise CommandError(f"a seal does not match, perhaps because {not_unicode([path])}") from error
@@ -81,46 +87,47 @@ def _refuse_unchecked(report: Report) -> None:
         )
 
 
-def _on_delivery(delivery: Delivery, parcels: Sequence[IncomingMailing]) -> Iterator[str]:
-    have = delivery.log.document.value
-    logs = (each.entries for each in parcels if each.log and each.game == have["game"])
+def _on_delivery(delivery: Delivery, mailings: Sequence[IncomingMailing]) -> Iterator[str]:
+    have = delivery.file.document.value
+    logs = (each.entries for each in mailings if each.log and each.game == have["game"])
     if any(entries != have["entries"][: len(entries)] for entries in logs):
         yield "that log ends with entries that are not sealed, and those are left out"
-    elif parcels and not delivery.first:
+    elif mailings and not delivery.first:
         yield "this copy already has that mailing"
 
 
 class _Reception:
     """The log with the mailing in it, and what its receiver adds."""
 
-    def __init__(self, loaded: GameFile, first: int | None) -> None:
-        self._first = first
+    def __init__(self, delivery: Delivery) -> None:
+        self._first = delivery.first
         self.remarks: list[str] = []
         self._errors: list[Finding] = []  # those for which the dice are held
         self._proposals: list[Proposal] = []  # those that wait for an answer
         self._is_held = False
-        self._replay(loaded)
+        self._judge(delivery.file, delivery.ledger)
 
-    def _replay(self, loaded: GameFile) -> None:
-        self._played = play(loaded, outcomes=True)
-        self.report = report_of(self._played)
+    def _judge(self, file: GameFile, ledger: Ledger) -> None:
+        self._outcomes = Outcomes(since=self._first or len(file.entries) + 1)
+        self._log = SealedLog(file, ledger, [self._outcomes])
+        self.report = self._log.report()
 
-    def _go_on_with(self, loaded: GameFile) -> None:
-        self._first = self._first or self._played.entries + 1
-        self._replay(loaded)
+    def _go_on_with(self, saved: GameFile, first: int) -> None:
+        """`first`: the first entry in which it differs."""
+        self._first = min(self._first or first, first)
+        self._judge(saved, ledger_of(saved, earlier=self._log.ledger))
 
     def reply(self, key: Key | None, role: str | None, *, accept: bool) -> None:
-        sealed_replay = self._played.sealed_replay
-        if sealed_replay is None or not sealed_replay.ledger.mailings:
+        ledger = self._log.ledger
+        if not ledger.mailings:
             return
-        ledger = sealed_replay.ledger
         last = ledger.mailings[-1].signer
         side = role or ledger.opponent(last)
         if side in ledger.sides and side != last:
             if key:
                 self._drop_stale_rolls()
             self._weigh_proposals(str(side), accept=accept and key is not None)
-        request = open_request(self._played)
+        request = self._log.open_request
         if request is None:
             return
         asked = f"mailing {request.mailing.number} asks {request.answerer} for dice"
@@ -129,55 +136,53 @@ class _Reception:
         elif role == request.answerer == last:
             self.remarks.append(f"{asked}, which go in your next mailing: wait for the answer to your last")
         elif role == request.answerer:
-            self._give_dice(key, request.answerer, accept=accept)
+            self._give_dice(key, request, accept=accept)
 
     def _drop_stale_rolls(self) -> None:
         """Each die is fixed by its request and its label, so to draw it again gives the player no choice."""
-        loaded, stale = self._played.loaded, first_stale_roll(self._played)
+        file, stale = self._log.file, first_stale_roll(self._log)
         if stale is None:
             return
         self.remarks.append(
             f"entry {stale} was not the roll that is due, so the dice are given anew from there"
         )
-        later = loaded.entries[stale - 1 :]
+        later = file.entries[stale - 1 :]
         if any("proof" not in entry for entry in later):
-            self.remarks += _set_aside(Delivery(loaded, None, later))
-        log = loaded.document.value
-        self._first = min(self._first or stale, stale)
-        self._replay(save_log(loaded, {**log, "entries": log["entries"][: stale - 1]}))
+            self.remarks += _set_aside(file, later)
+        log = file.document.value
+        self._go_on_with(save_log(file, {**log, "entries": log["entries"][: stale - 1]}), stale)
 
     def _weigh_proposals(self, side: str, *, accept: bool) -> None:
-        self._proposals = unanswered(self._played, side)
+        self._proposals = unanswered(self._log, side)
         if accept and self._proposals:
             self.remarks += (f"you accept entry {each.entry}: {each.why}" for each in self._proposals)
-            self._go_on_with(accept_all(self._played.loaded, self._proposals))
+            self._go_on_with(accept_all(self._log.file, self._proposals), self._log.length + 1)
             self._proposals = []
 
-    def _give_dice(self, key: Key, side: str, *, accept: bool) -> None:
-        played = self._played
-        if _agrees_to_rewind(played):
+    def _give_dice(self, key: Key, request: Request, *, accept: bool) -> None:
+        log, side, first = self._log, request.answerer, self._log.length + 1
+        if _agrees_to_rewind(log):
             self.remarks.append("no dice are given until you have sent your agreement to go back")
             return
-        self._errors = [] if accept else objections(played, self.report.findings, side)
+        self._errors = [] if accept else objections(log, self.report.findings, side)
         self._is_held = bool(self._errors) or any(each.is_fresh for each in self._proposals)
         if not self._is_held:
-            self._go_on_with(answer(played.loaded, key))
-            self._proposals = unanswered(self._played, side)
+            self._go_on_with(answer(log, request, key), first)
+            self._proposals = unanswered(self._log, side)
 
     def receipt(self, *, accept: bool) -> Receipt:
-        played, report, first = self._played, self.report, self._first
+        log, report, first = self._log, self.report, self._first
         new = [finding for finding in report.findings if first and (finding.entry or 0) >= first]
         earlier = (finding for finding in self._errors if not first or (finding.entry or 0) < first)
         lines = [line for finding in earlier for line in finding_lines(finding)]
         if first:
-            lines += (*account_lines(played, report, first), *_not_checked(played, first))
-        lines += state_lines(report.position or {})
-        lines += seal_lines(report.seals) if report.seals else ()
+            lines += (*account_lines(log, report, self._outcomes, first), *_not_checked(log, first))
+        lines += standing_lines(report)
         lines += map(plain, (*self.remarks, *self._choices()))
         if self._is_held or (breaks_a_rule(new) and not accept):
             return Receipt(lines, BROKEN_RULE)
         is_awaited = any(each.is_fresh for each in self._proposals)
-        return Receipt(lines, EXIT_STATUS["incomplete" if is_awaited else "legal"])
+        return Receipt(lines, INCOMPLETE if is_awaited else LEGAL)
 
     def _choices(self) -> Iterator[str]:
         for each in self._proposals:
@@ -188,7 +193,7 @@ class _Reception:
             yield _choice(self._errors[0])
         elif fresh:
             held = "no dice are given until you answer: " if self._is_held else ""
-            is_void = can_be_made_void(self._played.loaded.entries[fresh - 1])
+            is_void = can_be_made_void(self._log.file.entries[fresh - 1])
             effect = "makes void all from there on" if is_void else "leaves it for a ruling"
             yield (
                 f"{held}to accept, receive again with --key and --accept; "
@@ -198,16 +203,15 @@ class _Reception:
             yield "to take that off trust, receive again with --key and --accept"
 
 
-def _agrees_to_rewind(played: JudgedLog) -> bool:
+def _agrees_to_rewind(log: SealedLog) -> bool:
     """In the draft. It counts only once it is sealed, and may then leave other rolls owed."""
-    assert played.sealed_replay
-    entries, sealed = played.loaded.entries, played.sealed_replay.ledger.sealed
+    entries, sealed = log.file.entries, log.ledger.sealed
     agreed = (entry["entry"] for entry in entries[sealed:] if entry["type"] == "agree")
     return any(number <= sealed and entries[number - 1].get("action") == "rewind" for number in agreed)
 
 
-def _not_checked(played: JudgedLog, first: int) -> Iterator[str]:
-    for what, numbers in played.game.uncertainty.unchecked.items():
+def _not_checked(log: SealedLog, first: int) -> Iterator[str]:
+    for what, numbers in log.game.uncertainty.unchecked.items():
         if new := sorted({number for number in numbers if number >= first}):
             yield plain(f"not checked: {what} ({entry_numbers(new)})")
 
@@ -219,15 +223,15 @@ def _choice(finding: Finding) -> str:
     return f"no dice are given, since that would accept the above. Either {other}, or add --accept"
 
 
-def _set_aside(delivery: Delivery) -> Iterator[str]:
-    if delivery.displaced:
-        stem = os.path.splitext(delivery.log.document.source.path)[0]
+def _set_aside(file: GameFile, displaced: Sequence[Raw]) -> Iterator[str]:
+    if displaced:
+        stem = os.path.splitext(file.document.source.path)[0]
         path = next(name for number in count(1) if not os.path.lexists(name := f"{stem}.aside-{number}.txt"))
         lines = (
             f"# {json.dumps(entry)}"
             if entry["type"] in ("join", "seal") or "proof" in entry
-            else in_words(entry)
-            for entry in delivery.displaced
+            else in_words(entry, file.rules)
+            for entry in displaced
         )
         write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
         yield f"your own entries are set aside in {path}, which verifier play can read"

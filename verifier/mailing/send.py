@@ -1,81 +1,146 @@
-"""Seals what is new in a log."""
+"""All that `verifier send` does: seal what is new in a log, and write it as a mail."""
 
 import secrets
 from datetime import UTC, datetime
+from email.message import EmailMessage
 
 from verifier.engine.entries import Raw
+from verifier.engine.observers import Outcomes
+from verifier.errors import BROKEN_RULE, CommandError
 from verifier.files.codes import too_large
-from verifier.files.writing import BROKEN_RULE, CommandError
+from verifier.files.writing import refuse_to_replace, write_atomically
 from verifier.findings import Fault
-from verifier.judging.draft import Draft
+from verifier.judging.draft import new_faults
+from verifier.judging.sealed_log import SealedLog
 from verifier.loading.game_file import GameFile
-from verifier.loading.saving import save_log
-from verifier.mailing.compose import LONGEST_MAILING, packed
+from verifier.loading.saving import as_loaded, save_loaded
+from verifier.mailing.compose import LONGEST_MAILING, account_lines, letter, packed, standing_lines
 from verifier.mailing.dice import first_stale_roll
 from verifier.mailing.enrolment import role_of, sound_ledger
 from verifier.mailing.keys import Key
+from verifier.mailing.resending import objection_to_mail
+from verifier.output.reports.terminal import plain
 from verifier.sealed.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.sealed.dice import CHAIN_LENGTH
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.ledger import Ledger
-from verifier.sealed.signing import entries_hash, seal_hash
+from verifier.sealed.signing import entries_hash
 
 _RENEW_WITH = 100  # links left
 
 
-def seal(loaded: GameFile, key: Key, *, dice: bool, force: bool) -> GameFile:
-    """The log with this key's mailing sealed at its end, and saved. If it already is, it is unchanged."""
-    ledger = sound_ledger(loaded)
-    role, last = role_of(key, ledger), ledger.mailings[-1] if ledger.mailings else None
-    unsealed = len(loaded.entries) - ledger.sealed
-    if last and last.signer == role and not unsealed:
+def send_mail(
+    file: GameFile, key: Key, output: str, message: EmailMessage, *, dice: bool, force: bool
+) -> list[str]:
+    """`message` has only its addresses. Gives the lines to show. To send again gives the same mail."""
+    ledger = sound_ledger(file)
+    role = role_of(key, ledger)
+    objection = objection_to_mail(file, role)
+    refuse_to_replace(output, objection)
+    key.refuse_to_reveal(file.document.value["entries"], ledger.sealed)
+    last = ledger.mailings[-1] if ledger.mailings else None
+    if last and last.signer == role and last.entry == len(file.entries):
         key.record(ledger.game, "sealed", last.number, last.hash)
-        return loaded
-    if len(packed(loaded.document.value["entries"][ledger.sealed :])) > LONGEST_MAILING:
-        raise CommandError(f"nothing is sealed: {too_large('the mailing', LONGEST_MAILING, 'bytes')}")
-    draft = Draft(loaded)
-    _refuse_out_of_turn(draft, ledger, role, unsealed)
-    if not force and (stale := first_stale_roll(draft.played)):
-        raise CommandError(
-            f"nothing is sealed: entry {stale} is not the roll that is due, and would count as forged; "
-            "run verifier receive with --key, which gives the right one",
-            BROKEN_RULE,
-        )
-    asks = dice and role != REFEREE and _has_dice_to_ask_for(draft, ledger, key, role)
-    # Only a replay with the seal in place shows what is proposed, so the first is a trial.
-    faults = draft.append(_seal_for(draft, ledger, key, role, asks, []))
-    sealed_replay = draft.played.sealed_replay
-    assert sealed_replay
-    proposals = [number for number in sealed_replay.proposals() if number > ledger.sealed]
-    unmarked = [number for number in sealed_replay.conduct.unmarked if number > ledger.signed]
-    if proposals or unmarked:
-        draft.cut_back(len(loaded.entries))
+        outcomes = Outcomes(since=last.first)
+        log = SealedLog(file, ledger, [outcomes])
+    else:
+        outcomes = Outcomes(since=ledger.sealed + 1)
+        log = _Sealer(file, ledger, key, role, outcomes).seal_and_save(dice=dice, force=force)
+    report = log.report()
+    account = list(account_lines(log, report, outcomes, log.ledger.mailings[-1].first))
+    standing = standing_lines(report)
+    write_atomically(output, letter(log, message, account, standing), objection=objection)
+    return [
+        *account,
+        *standing,
+        plain(f"wrote {output}: open it in your mail program, or attach it to a mail"),
+    ]
+
+
+class _Sealer:
+    def __init__(self, file: GameFile, ledger: Ledger, key: Key, role: str, outcomes: Outcomes) -> None:
+        self._file, self._ledger, self._key, self._role, self._outcomes = file, ledger, key, role, outcomes
+        self._written: list[Raw] = list(file.document.value["entries"])
+
+    def seal_and_save(self, *, dice: bool, force: bool) -> SealedLog:
+        ledger, role = self._ledger, self._role
+        if len(packed(self._written[ledger.sealed :])) > LONGEST_MAILING:
+            raise CommandError(f"nothing is sealed: {too_large('the mailing', LONGEST_MAILING, 'bytes')}")
+        draft = SealedLog(self._file, ledger)
+        _refuse_out_of_turn(draft, role)
+        if not force and (stale := first_stale_roll(draft)):
+            raise CommandError(
+                f"nothing is sealed: entry {stale} is not the roll that is due, and would count as forged; "
+                "run verifier receive with --key, which gives the right one",
+                BROKEN_RULE,
+            )
+        sealed = self._with_final_seal(draft, asks=dice and role != REFEREE and self._has_dice_to_ask(draft))
+        errors = [
+            (entry, fault) for entry, fault in new_faults(draft, sealed) if fault.rule.severity == "error"
+        ]
+        if errors and not force:
+            raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE)
+        stamp = ledger.game, "sealed", len(ledger.mailings) + 1, sealed.ledger.mailings[-1].hash
+        self._key.vet(*stamp)
+        save_loaded(self._file, sealed.file)
+        self._key.record(*stamp)
+        return sealed
+
+    def _has_dice_to_ask(self, log: SealedLog) -> bool:
+        if any(entry["type"] == "agree" for entry in self._file.entries[self._ledger.sealed :]):
+            log = self._with_seal([], asks=False)  # only then does the ruling count
+        return bool(log.game.owed.rolls) and not (log.game.ending or log.open_request)
+
+    def _with_final_seal(self, draft: SealedLog, *, asks: bool) -> SealedLog:
+        """Only a replay with the seal in place shows what is proposed, but the draft is mostly right."""
+        ledger = self._ledger
+        expected = [
+            item["entry"] for item in draft.on_trust() if item["entry"] and item["entry"] > ledger.sealed
+        ]
+        sealed = self._with_seal(expected, asks=asks)
+        proposals = [number for number in sealed.proposals() if number > ledger.sealed]
+        unmarked = [number for number in sealed.unmarked if number > ledger.signed]
+        if proposals == expected and not unmarked:
+            return sealed
         for number in unmarked:
-            for entries in (draft.written, draft.entries):
-                entries[number - 1] = {**entries[number - 1], "on_behalf": True}
-        faults = draft.append(_seal_for(draft, ledger, key, role, asks, proposals))
-    if not force and (errors := [each for each in faults if each[1].rule.severity == "error"]):
-        raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE)
-    stamp = ledger.game, "sealed", len(ledger.mailings) + 1, seal_hash(ledger.game, draft.written[-1])
-    key.vet(*stamp)
-    saved = save_log(loaded, draft.value)
-    key.record(*stamp)
-    return saved
+            self._written[number - 1] = {**self._written[number - 1], "on_behalf": True}
+        return self._with_seal(proposals, asks=asks)
+
+    def _with_seal(self, proposals: list[int], *, asks: bool) -> SealedLog:
+        """The log as it would be read back with such a seal, judged."""
+        file = self._file
+        log = {**file.document.value, "entries": [*self._written, self._seal(proposals, asks=asks)]}
+        sealed = as_loaded(file.document.source.path, log, file.board_folder)
+        return SealedLog(sealed, sound_ledger(sealed, self._ledger), [self._outcomes])
+
+    def _seal(self, proposals: list[int], *, asks: bool) -> Raw:
+        ledger, key = self._ledger, self._key
+        number, first = len(ledger.mailings) + 1, ledger.sealed + 1
+        links = [entry["proof"]["link"] for entry in self._file.entries[first - 1 :] if "proof" in entry]
+        runs_low = number - ledger.chains[self._role][-1].base > CHAIN_LENGTH - _RENEW_WITH
+        entry = {
+            "type": "seal",
+            "mailing": number,
+            "signer": self._role,
+            "date": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "requests": asks,
+            "first": first,
+            "last": len(self._written),
+            "hash": entries_hash(self._written[first - 1 :]),
+            "previous": ledger.mailings[-1].hash if ledger.mailings else None,
+            "opening": ledger.opening,
+            "nonce": secrets.token_hex(32),
+            "link": links[-1] if links else None,
+            **(key.new_chain(ledger.game) if runs_low else {}),
+            "proposals": proposals,
+            "rules_revision": self._file.rules.revision,
+        }
+        return key.signed(ledger.game, entry)
 
 
-def _has_dice_to_ask_for(draft: Draft, ledger: Ledger, key: Key, role: str) -> bool:
-    length = len(draft.entries)
-    if any(entry["type"] == "agree" for entry in draft.entries[ledger.sealed :]):
-        draft.append(_seal_for(draft, ledger, key, role, False, []))  # only then does the ruling count
-    game, sealed_replay = draft.game, draft.played.sealed_replay
-    assert sealed_replay
-    is_owed = bool(game.owed.rolls) and not (game.ending or sealed_replay.conduct.requests.open)
-    draft.cut_back(length)
-    return is_owed
-
-
-def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) -> None:
-    last, sealed_replay = ledger.mailings[-1] if ledger.mailings else None, draft.played.sealed_replay
+def _refuse_out_of_turn(draft: SealedLog, role: str) -> None:
+    ledger = draft.ledger
+    last, unsealed = ledger.mailings[-1] if ledger.mailings else None, draft.length - ledger.sealed
     if absent := [side for side in ledger.sides if side not in ledger.members]:
         raise CommandError(
             f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join"
@@ -86,7 +151,7 @@ def _refuse_out_of_turn(draft: Draft, ledger: Ledger, role: str, unsealed: int) 
         )
     if role == REFEREE and not unsealed:
         raise CommandError("there is nothing new to seal")
-    request = sealed_replay and sealed_replay.conduct.requests.open
+    request = draft.open_request
     if request and request.answerer == role and not unsealed:
         raise CommandError(
             f"mailing {request.mailing.number} asks you for dice: run verifier receive with --key first"
@@ -100,27 +165,3 @@ def _refusal(number: int, fault: Fault, ledger: Ledger, role: str) -> str:
     elif fault.rule is NOT_YOURS and not ledger.mailings:
         cure = f"if {ledger.opponent(role)} wrote it, pass him this log, and let him send first"
     return f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; {cure}, or use --force"
-
-
-def _seal_for(draft: Draft, ledger: Ledger, key: Key, role: str, asks: bool, proposals: list[int]) -> Raw:
-    number, first = len(ledger.mailings) + 1, ledger.sealed + 1
-    links = [entry["proof"]["link"] for entry in draft.entries[first - 1 :] if "proof" in entry]
-    runs_low = number - ledger.chains[role][-1].base > CHAIN_LENGTH - _RENEW_WITH
-    entry = {
-        "type": "seal",
-        "mailing": number,
-        "signer": role,
-        "date": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "requests": asks,
-        "first": first,
-        "last": len(draft.written),
-        "hash": entries_hash(draft.written[first - 1 :]),
-        "previous": ledger.mailings[-1].hash if ledger.mailings else None,
-        "opening": ledger.opening,
-        "nonce": secrets.token_hex(32),
-        "link": links[-1] if links else None,
-        **(key.new_chain(ledger.game) if runs_low else {}),
-        "proposals": proposals,
-        "rules_revision": draft.rules.revision,
-    }
-    return key.signed(ledger.game, entry)

@@ -43,8 +43,8 @@ def likely_phases(draft: Draft, entry: Raw) -> list[Moment]:
 
 def _has_played(draft: Draft) -> bool:
     """Whether the side whose turn it is has done anything in it."""
-    now, latest = draft.game.now, draft.played.replay.last_acted.get(draft.game.now.side, 0)
-    return latest > 0 and draft.played.replay.turn_began.get(now.side, 0) < latest
+    side = draft.game.now.side
+    return draft.log.turn_began(side) < draft.log.last_acted(side)
 
 
 def timing_of(draft: Draft, entry: Raw, moment: Moment) -> Timing | None:
@@ -80,26 +80,21 @@ def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
     """The enemy's moves through the entry's target: in the latest mailing, or else in this player turn."""
     if Role.INTERRUPTS not in draft.rules.entry_types[entry["type"]].roles or "during" in entry:
         return []
-    sealed_replay = draft.played.sealed_replay
-    turn_began = draft.played.replay.turn_began.get(draft.game.now.side, 0)
-    if sealed_replay and sealed_replay.ledger.mailings:
-        if mailed := list(_moves_through(draft, entry, sealed_replay.ledger.mailings[-1].first)):
+    if first := draft.log.last_mailing_began:
+        if mailed := list(_moves_through(draft, entry, first)):
             return mailed
         if not grammar_of(draft.rules).interrupts(timing_of(draft, entry, draft.game.now)):
             return []
-    return list(_moves_through(draft, entry, turn_began + 1))
+    return list(_moves_through(draft, entry, draft.log.turn_began(draft.game.now.side) + 1))
 
 
 def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
-    game, sealed_replay = draft.game, draft.played.sealed_replay
+    game = draft.game
     actor, target = game.find_unit(names(entry["units"])[0]), game.grid.find(entry["target"])
     for number, move in enumerate(draft.entries[first - 1 :], first):
-        counts = not sealed_replay or not (
-            number in sealed_replay.history.dropped or number in sealed_replay.schedule.void
-        )
         if (
             move["type"] == "move"
-            and counts
+            and draft.log.counts(number)
             and target in map(game.grid.find, move.get("path", [move.get("to")]))
         ):
             mover = game.find_unit(names(move["units"])[0])

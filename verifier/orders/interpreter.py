@@ -45,19 +45,14 @@ class OrderInterpreter:
         self._reader = OrderParser(draft.rules, draft.game, draft.entries)
 
     def _latest(self) -> int | None:
-        draft, sealed_replay = self._draft, self._draft.played.sealed_replay
+        draft = self._draft
         for number in range(len(draft.entries), 0, -1):
-            if draft.entries[number - 1]["type"] not in SEALED_TYPES and not (
-                sealed_replay and number in sealed_replay.history.dropped
-            ):
+            if draft.entries[number - 1]["type"] not in SEALED_TYPES and number not in draft.log.dropped:
                 return number
         return None
 
     def _prepare(self) -> None:
-        sealed_replay = self._draft.played.sealed_replay
-        self._reader.follow(
-            self._draft.game, self._latest(), sealed_replay.history.dropped if sealed_replay else ()
-        )
+        self._reader.follow(self._draft.game, self._latest(), self._draft.log.dropped)
 
     def looks_like_order(self, line: TypedLine) -> bool:
         self._prepare()
@@ -110,7 +105,7 @@ class OrderInterpreter:
         if "to" not in entry:
             return entry
         try:
-            route = draft.played.replay.judge(entry).route()
+            route = draft.log.try_out(entry).route()
         except FaultError:
             return entry
         path = [token_name(draft.game, token) for token in route]
@@ -178,4 +173,4 @@ class OrderInterpreter:
         return f"take back what has been played since the {phase} phase"
 
     def _leaves_something_owed(self, heading: Raw) -> bool:
-        return any(fault.rule.severity != "note" for fault in self._draft.played.replay.judge(heading).faults)
+        return any(fault.rule.severity != "note" for fault in self._draft.log.try_out(heading).faults)

@@ -185,30 +185,26 @@ def _comparable(entry: Raw, grammar: Grammar) -> Entry:
     return plain
 
 
-def _irregular(played: JudgedLog) -> set[int]:
+def _irregular(log: JudgedLog) -> set[int]:
     """The entries that the interpreter might complete or put a heading before, were they typed afresh."""
-    numbers = set(played.replay.out_of_turn)
-    numbers.update(verdict.entry for verdict in played.verdicts if verdict.side is None)
-    if sealed_replay := played.sealed_replay:
-        numbers.update(sealed_replay.schedule.void)
-        done = 0
-        for first, undone_by in sorted(
-            sealed_replay.history.dropped.items()
-        ):  # the replay never saw that position
-            numbers.update(range(max(first, done), undone_by))
-            done = max(done, undone_by)
+    numbers = {*log.out_of_turn, *log.void}
+    numbers.update(found.entry for found in log.faults if found.side is None)
+    done = 0
+    for first, undone_by in sorted(log.dropped.items()):  # the replay never saw that position
+        numbers.update(range(max(first, done), undone_by))
+        done = max(done, undone_by)
     return numbers
 
 
-def order_lines(played: JudgedLog) -> Iterator[str]:
+def order_lines(log: JudgedLog) -> Iterator[str]:
     """Numbered as a list, so that a line can be matched with a finding."""
-    game, reader = played.game, OrderParser(played.rules, played.game, ())
+    game, reader = log.game, OrderParser(log.rules, log.game, ())
     calendar, now = game.scenario.calendar, game.scenario.start
-    irregular, ids = _irregular(played), {unit.upper() for unit in game.position.units}
+    irregular, ids = _irregular(log), {unit.upper() for unit in game.position.units}
     unplaced = {trimmed(unit["id"]) for unit in game.scenario.document["units"] if "setup" in unit}
-    idle = {each.entry for each in played.verdicts if any(fault.rule is PHASE_ORDER for fault in each.faults)}
-    idle.update(played.sealed_replay.history.dropped if played.sealed_replay else ())
-    for number, entry in enumerate(played.loaded.entries[: played.entries], 1):
+    idle = {each.entry for each in log.faults if any(fault.rule is PHASE_ORDER for fault in each.faults)}
+    idle.update(log.dropped)
+    for number, entry in enumerate(log.file.entries[: log.length], 1):
         is_odd = number in irregular and entry["type"] not in (*SEALED_TYPES, "note")
         if entry["type"] == "phase" and entry.get("side", now.side) in calendar.sides:
             goal = calendar.first_fit(now, entry["phase"], entry.get("side"), entry.get("turn"))
@@ -220,5 +216,5 @@ def order_lines(played: JudgedLog) -> Iterator[str]:
         is_unplaced = entry["type"] == "move" and not unplaced.isdisjoint(names(entry["units"]))
         is_twin = any(name.upper() in ids for name in names(entry.get("target", [])))
         yield _as_order(
-            number, entry, reader, played.rules, " as written" if is_odd else "", is_unplaced or is_twin
+            number, entry, reader, log.rules, " as written" if is_odd else "", is_unplaced or is_twin
         )

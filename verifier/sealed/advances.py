@@ -7,7 +7,7 @@ from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement
 from verifier.engine.position import Unit
 from verifier.engine.ruleset import RuleSet
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 
 
 class Advances:

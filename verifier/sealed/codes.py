@@ -2,6 +2,8 @@
 
 from verifier.findings import Rule
 
+NOT_HIS_OWN = "not his own"  # the cause of a too-late fault, if it is the opponent's entry that is taken back
+
 SEAL_BROKEN = Rule(
     "seal-broken",
     "error",

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from verifier.engine.codes import MANUAL_EDIT, ROLL_MISSING
 from verifier.engine.entries import Raw
 from verifier.engine.uncertainty import Unverified
-from verifier.findings import Fault, FaultError
-from verifier.sealed.codes import BAD_RULING, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
+from verifier.errors import FaultError
+from verifier.findings import Fault
+from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
 from verifier.sealed.kinds import PROPOSAL, REFEREE, SEALED_TYPES, can_be_made_void, is_play
-from verifier.sealed.ledger import BY_A_STRANGER, Ledger
+from verifier.sealed.ledger import BY_A_STRANGER, UNSIGNED, Ledger
 from verifier.sealed.locks import Locks
 from verifier.sealed.signing import fingerprint
 from verifier.text.prose import entry_numbers, quote
@@ -163,28 +164,33 @@ class History:
             return f"{author} has played on since (entry {later})"
         return self._locks.against(move)
 
+    def _objection_to_take_back(
+        self, number: int, target: int, entries: Sequence[int]
+    ) -> tuple[str | None, str]:
+        """Why it is too late, if it is, and the cause of that fault."""
+        ledger, author = self.ledger, self.ledger.author_of(number)
+        why = self._locks.against(target, whole=True) or self._settled(target, number)
+        if target not in self.counting:
+            why = "it is not an earlier entry of the game that still counts"
+        elif target <= ledger.inherited < number:
+            why = "both players accepted it by joining"
+        elif "proof" in self.counting[target]:
+            why = "it is a proved roll"
+        elif author and ledger.author_of(target) not in (author, None):
+            return f"it is not {author}'s own", NOT_HIS_OWN
+        elif any(at in self.counting and at not in entries for at in self.interruptions.get(target, ())):
+            why = "it has been fired at"
+        elif author and (later := self.played_on(ledger.opponent(author), target, number)):
+            why = f"{ledger.opponent(author)} has played on since (entry {later})"
+        return why, ""
+
     def _take_back(self, number: int, entries: Sequence[int]) -> Fault:
         ledger, author = self.ledger, self.ledger.author_of(number)
         for target in entries:
-            why = self._locks.against(target, whole=True) or self._settled(target, number)
-            if target not in self.counting:
-                why = "it is not an earlier entry of the game that still counts"
-            elif target <= ledger.inherited < number:
-                why = "both players accepted it by joining"
-            elif "proof" in self.counting[target]:
-                why = "it is a proved roll"
-            elif author and ledger.author_of(target) not in (author, None):
-                why = f"it is not {author}'s own"
-            elif any(
-                fire in self.counting and fire not in entries for fire in self.interruptions.get(target, ())
-            ):
-                why = "it has been fired at"
-            elif author and (later := self.played_on(ledger.opponent(author), target, number)):
-                why = f"{ledger.opponent(author)} has played on since (entry {later})"
+            why, cause = self._objection_to_take_back(number, target, entries)
             if why:
-                return TOO_LATE.fault(
-                    f"entry {target} cannot be taken back: {why}", ("entries",), entry=target
-                )
+                message = f"entry {target} cannot be taken back: {why}"
+                return TOO_LATE.fault(message, ("entries",), entry=target)._replace(cause=cause)
         # Under seals, dice in the writer's own mailing were never shown, so he has nothing to gain by them.
         shown = self._start_of_mailing(number) if ledger.has_both_players else number
         if rolled := [each for each in entries if "dice" in self.counting[each] and each < shown]:
@@ -334,11 +340,11 @@ class History:
         if why := self._carry_out(number, ruling, at):
             yield BAD_RULING.fault(f"the ruling of entry {number} changes nothing: {why}")
         else:
-            if by == "unsigned":
+            if by == UNSIGNED:
                 self.unverified.append(Unverified(number, None, f"{self._wording(ruling)}, with no seal"))
             elif self.ledger.is_by_stranger(at):
                 self.unverified.append(Unverified(at, None, f"{self._wording(ruling)}, {BY_A_STRANGER}"))
-            signed = "; the ruling is unsigned" if by == "unsigned" else f", {by}"
+            signed = "; the ruling is unsigned" if by == UNSIGNED else f", {by}"
             yield RULING.fault(self._wording(ruling) + signed, ruling=number, action=ruling["action"], by=by)
 
     def _carry_out(self, number: int, ruling: Raw, at: int) -> str | None:

@@ -12,7 +12,8 @@ from verifier.engine.position import Unit, ids
 from verifier.engine.replay import Replay
 from verifier.engine.routes import token_name
 from verifier.engine.uncertainty import Unverified
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.sealed.codes import TAKEN_BACK, TOO_LATE
 from verifier.sealed.history import FOLLOWERS, History
 from verifier.sealed.kinds import is_play
@@ -185,8 +186,10 @@ class Interruptions:
         for number in rolls:
             self._left.pop(number, None)
         self.void.update(rolls)
-        message = f"this shot lapses, after the dice of an earlier one: {error_found.message}"
-        self._fault(fire, TAKEN_BACK.fault(message, entries=[fire, *rolls], dice=rolls))
+        message = f"this shot lapses, after the dice of an earlier one: {error_found.without_hint}"
+        self._fault(
+            fire, TAKEN_BACK.fault(message, entries=[fire, *rolls], dice=rolls).with_hint(error_found.hint)
+        )
         return True
 
     @cached_property

@@ -7,7 +7,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement
 from verifier.engine.ruleset import RuleSet
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.hexes.coordinates import Hex, neighbours
 
 _LONGEST = 3  # hexes; each more is six times the paths to try, so a longer retreat counts as a choice

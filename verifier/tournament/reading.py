@@ -12,9 +12,9 @@ from typing import NamedTuple
 from verifier.checking.folders import is_foreign
 from verifier.engine.entries import Raw
 from verifier.engine.observers import Observer
+from verifier.errors import CommandError, InputError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.stamps import write_stamped
-from verifier.files.writing import CommandError
 from verifier.findings import Fault
 from verifier.judging.judge import judge, open_any
 from verifier.judging.judged_log import JudgedLog, play, report_of
@@ -22,7 +22,7 @@ from verifier.loading.documents import unopened
 from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.subjects import page_subject
-from verifier.report import Finding, InputError, Report
+from verifier.report import Finding, Report
 from verifier.text.prose import clip
 from verifier.text.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of

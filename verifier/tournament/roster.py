@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.checking.audit_codes import ROSTER_MISMATCH
+from verifier.errors import CommandError, FaultError
 from verifier.files.private_keys import masked
 from verifier.files.source import is_unicode, not_unicode, read_bytes, read_text
 from verifier.files.tables import rows_of
-from verifier.files.writing import CommandError
-from verifier.findings import Fault, FaultError
+from verifier.findings import Fault
 from verifier.judging.judged_log import JudgedLog
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.signing import fingerprint
