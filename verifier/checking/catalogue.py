@@ -47,11 +47,13 @@ def rules_by_code(rule_sets: Iterable[str]) -> dict[str, Rule]:
     return {rule.code: rule for rules in groups.values() for rule in rules}
 
 
-def conditions_under(code: str) -> list[Sentence]:
-    """Each once, in the order of their sections."""
+def conditions_under(code: str) -> dict[str, list[str]]:
+    """The sentences of the rules that a finding with this code can cite, by section."""
     _import_every_rule()
-    found = sorted((each for each in SENTENCES if each.code == code), key=_place)
-    return list({(each.source, each.text): each for each in found}.values())
+    sections: dict[str, list[str]] = {}
+    for sentence in sorted((each for each in SENTENCES if each.code == code), key=_place):
+        sections.setdefault(sentence.source, []).append(sentence.text)
+    return sections
 
 
 @cache

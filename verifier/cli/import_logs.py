@@ -3,7 +3,6 @@ import click
 from verifier.cli.options import boards_option, mapping_option, module_option, reveal_option, scenario_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError
-from verifier.judging.judge import open_game
 from verifier.output.reports.terminal import plain
 from verifier.vassal.format.files import recordings_among
 from verifier.vassal.format.module import Module
@@ -11,7 +10,7 @@ from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Series, SeriesFile, games_among
 from verifier.vassal.importer.events import doubts_of, event_lines, events_of
 from verifier.vassal.importer.game import Sources, import_game
-from verifier.vassal.importer.saving import write_import
+from verifier.vassal.importer.saving import save_import
 
 
 @click.command("import")
@@ -53,7 +52,7 @@ def import_logs(
             "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
         )
     imported = import_game(Sources(paths, scenario, module, mapping, reveal, boards), output)
-    write_import(output, imported.loaded, open_game(scenario, boards=boards), imported.logs[0].path)
+    save_import(output, imported)
     emit(map(plain, imported.summary(output)))
 
 

@@ -1,6 +1,5 @@
 import io
 import sys
-from typing import Any
 
 import click
 
@@ -33,7 +32,7 @@ def show(
     if orders and form == "json":
         raise click.UsageError("--orders prints typed orders, not JSON")
     if output:
-        file: Any = load_any(log, boards, entry)  # OLD
+        file = load_any(log, boards, entry)
         save(output, position_picture(file, entry), picture_subject(file, title_of(file)))
         return
     judged = judge(load_game(log, boards, entry), entry)

@@ -1,9 +1,8 @@
 """Text for `show`, `moves` and `explain`."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from verifier.engine.conditions import Sentence
 from verifier.engine.position import GOOD_ORDER
 from verifier.engine.snapshot import snapshot
 from verifier.findings import Rule
@@ -68,7 +67,7 @@ def account_lines(path: str, number: int, account: Account) -> Iterator[str]:
     yield from waiting_lines(account.waiting_for)
 
 
-def rule_lines(rule: Rule, conditions: Sequence[Sentence]) -> Iterator[str]:
+def rule_lines(rule: Rule, conditions: Mapping[str, Sequence[str]]) -> Iterator[str]:
     yield bold(f"{rule.severity}[{rule.code}]", COLOURS[rule.severity])
     yield ""
     yield from textwrap.wrap(rule.explanation, 100)
@@ -76,5 +75,7 @@ def rule_lines(rule: Rule, conditions: Sequence[Sentence]) -> Iterator[str]:
     yield f"Source:  {rule.source}"
     yield f"Example: {rule.example}"
     if conditions:
-        yield from ("", "Conditions:")
-        yield from table((each.source, each.text) for each in conditions)
+        yield from ("", "Conditions, by section:")
+    for section, sentences in conditions.items():
+        yield bold(f"  {section}")
+        yield from (plain(f"    {sentence}") for sentence in sentences)

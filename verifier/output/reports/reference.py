@@ -30,8 +30,10 @@ def reference_lines() -> Iterator[str]:
             yield from textwrap.wrap(rule.explanation, 110)
             yield from ("", f"> {rule.example}")
             if conditions := conditions_under(rule.code):
-                yield from ("", "| Section | Condition |", "|---|---|")
-                yield from (f"| {each.source} | {each.text} |" for each in conditions)
+                yield from ("", "Conditions, by section:", "")
+            for section, sentences in conditions.items():
+                yield f"- {section}"
+                yield from (f"  - {sentence}" for sentence in sentences)
 
 
 if __name__ == "__main__":
