@@ -44,3 +44,22 @@ class RefusalError(Exception):
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = list(findings)
+
+
+class OrderError(Exception):
+    """A typed order cannot be read, or could mean two things."""
+
+
+class SearchTooLongError(Exception):
+    """A search has spent its budget."""
+
+
+class FileError(FaultError):
+    """A fault that knows its file."""
+
+    def __init__(self, path: str, error: FaultError) -> None:
+        super().__init__(*error.faults)
+        self.path, self._cause = path, str(error)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self._cause}"
