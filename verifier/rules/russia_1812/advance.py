@@ -7,7 +7,7 @@ from verifier.engine.conditions import Breach, condition, first_breach
 from verifier.engine.entries import Placement
 from verifier.engine.entry_types import DESTINATION, EntryType, Role, Wording
 from verifier.engine.judgement import Judgement
-from verifier.engine.position import doing
+from verifier.engine.position import Unit, doing
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
@@ -145,6 +145,12 @@ class AdvanceAfterCombatJudgement(Judgement):
             battle = self._battle(unit)
             after = f", after the {battle.result} of entry {battle.entry}" if battle and battle.result else ""
             yield f"{unit.id} advances from {self.game.where(unit)} to {self.game.names[self.place]}{after}"
+
+
+def could_advance(game: Russia1812Game, unit: Unit, place: Hex) -> bool:
+    if unit.hex is None:
+        return False
+    return not AdvanceAfterCombatJudgement(game, Placement((unit.id,), game.names[place])).faults
 
 
 ADVANCE = EntryType(

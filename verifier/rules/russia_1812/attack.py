@@ -6,9 +6,10 @@ from verifier.engine.entries import Raw
 from verifier.engine.entry_types import TARGET, EntryType, Role, Wording
 from verifier.engine.evidence import Mark, Overlay, Ray
 from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn
-from verifier.engine.position import doing, ids
+from verifier.engine.position import Unit, doing, ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import hexside
+from verifier.rules.russia_1812.advance import could_advance
 from verifier.rules.russia_1812.attack_roll import AttackRoll
 from verifier.rules.russia_1812.combat import Attack, AttackEntry, another_reading_differs, left_out
 from verifier.rules.russia_1812.game import Russia1812Game
@@ -20,6 +21,7 @@ from verifier.text.prose import listing
 
 class AttackJudgement(Judgement):
     timed = True
+    has_follow_up = True
 
     def __init__(self, game: Russia1812Game, entry: AttackEntry) -> None:
         self.game, self._entry = game, entry
@@ -72,6 +74,14 @@ class AttackJudgement(Judgement):
         if not self.odds.defence and ("percent" in claims or "odds" in claims):
             game.uncertainty.leave_unchecked("odds or a percentage claimed against a defence of 0")
         self._outcome.apply()
+
+    def open_follow_up(self, unit: Unit) -> str | None:
+        """An advance that this attacker could make, as things now stand."""
+        game = self.game
+        for place in self._attack.targets:
+            if not game.position.at(place) and could_advance(game, unit, place):
+                return f"{unit.id} could advance to {game.names[place]}"
+        return None
 
     def evidence(self) -> Iterator[Overlay]:
         ground, odds, targets = self.game.ground, self.odds, self._attack.targets

@@ -51,14 +51,15 @@ def _faultless_move(game: Russia1812Game, entry: Raw) -> "FastMove | None":
 
 def _fresh_stack(game: Russia1812Game, written: str | list[str]) -> list[Formation] | None:
     """The units, if they are named exactly, stand together, and have yet to move in their own phase."""
+    if isinstance(written, str):
+        unit = game.position.units.get(written)
+        return [unit] if unit and unit.side == game.now.side and unit not in game.progress else None
     stack: list[Formation] = []
-    for name in (written,) if isinstance(written, str) else written:
-        unit = game.position.units.get(name)
-        if unit is None or unit.side != game.now.side or unit in game.progress:
+    for name in written:
+        one = _fresh_stack(game, name)
+        if not one or (stack and (one[0].hex != stack[0].hex or one[0] in stack)):
             return None
-        if stack and (unit.hex != stack[0].hex or unit in stack):
-            return None
-        stack.append(unit)
+        stack += one
     return stack
 
 
@@ -70,13 +71,16 @@ def _straight(game: Russia1812Game, here: Hex, goal: Hex) -> list[Hex]:
 
 def _cost(game: Russia1812Game, stack: Sequence[Formation], here: Hex, hexes: Sequence[Hex]) -> int | None:
     """None if any step has a fault."""
-    ground, enemies, spent = game.ground, game.position.enemy_posts[stack[0].side], 0
+    ground, enemies = game.ground, game.position.enemy_posts[stack[0].side]
+    if not enemies.isdisjoint(hexes):
+        return None
+    spent, dearer = 0, ground.dearer
     for there in hexes:
         around = neighbours(here)
-        if there not in around or there in enemies:
+        if there not in around:
             return None
-        if there not in ground.dearer and enemies.isdisjoint(around):
-            spent += ground.clear_cost
+        if enemies.isdisjoint(around):
+            spent += ground.step(here, there).cost if there in dearer else ground.clear_cost
         else:
             step = game.zones.step_from(here, stack, ground.step(here, there), spent > 0)
             if step.faults:
@@ -88,15 +92,16 @@ def _cost(game: Russia1812Game, stack: Sequence[Formation], here: Hex, hexes: Se
 
 class FastMove(Judgement):
     timed = True
+    actors: Sequence[Formation]
 
     def __init__(
         self, game: Russia1812Game, entry: Raw, stack: Sequence[Formation], hexes: Sequence[Hex], spent: int
     ) -> None:
-        self._game, self._entry, self._hexes, self._spent = game, entry, hexes, spent
-        self.actors = self._stack = stack
+        self._game, self._entry, self.actors = game, entry, stack
+        self._hexes, self._spent = hexes, spent
 
     def apply(self) -> None:
-        game, stack = self._game, self._stack
+        game, stack = self._game, self.actors
         progress = Progress(game.entry, self._spent, 1)  # a single march
         for unit in stack:
             game.progress[unit] = progress

@@ -79,8 +79,8 @@ class Russia1812Game(Game[Formation]):
         self.place(units, hexes[-1])
 
     def place(self, units: Sequence[Formation], place: Hex | None) -> None:
-        first = units[0].hex if len(units) == 1 else None
-        if first is None or first in self._objectives or place in self._objectives:
+        origin = units[0].hex
+        if len(units) > 1 or origin is None or origin in self._objectives or place in self._objectives:
             super().place(units, place)
         else:  # the commonest step of all, and one that cannot change the score
             self.position.put(units[0], place)

@@ -1,37 +1,37 @@
 """Where each side stands, kept as counts, so that a tall stack is as quick to ask about as a lone unit."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from verifier.engine.position import Position
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.units import Formation
+from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Control, Formation
 
-_NOBODY = [0, 0, 0]
+# A stack's three counts, one for each kind of control, are held in one number: the sum of its units' weights.
+_WEIGHTS = {UNCONTROLLED: 1, PARTIAL: 1 << 24, TOTAL: 1 << 48}  # no file can hold 2 ** 24 units
 
 
 class Occupancy(Position[Formation]):
     def __init__(self, sides: Sequence[str]) -> None:
         super().__init__()
-        self._posts: dict[str, set[Hex]] = {side: set() for side in sides}
-        # Of units, by control.
-        self._counts: dict[str, dict[Hex, list[int]]] = {side: defaultdict(_NOBODY.copy) for side in sides}
-        opponents = list(zip(sides, reversed(sides), strict=True))
-        self.enemy_posts = {side: self._posts[other] for side, other in opponents}
-        self.enemy_counts = {side: self._counts[other] for side, other in opponents}
+        self._stacks_of: dict[str, dict[Hex, int]] = {side: {} for side in sides}
+        opponents = zip(sides, reversed(sides), strict=True)
+        self._enemies_of = {side: self._stacks_of[other] for side, other in opponents}
+        self.enemy_posts = {side: stacks.keys() for side, stacks in self._enemies_of.items()}
 
     def put(self, unit: Formation, place: Hex | None) -> None:
-        side, origin = unit.side, unit.hex
-        counts = self._counts[side]
-        if origin is not None:
-            left = counts[origin]
-            left[unit.control] -= 1
-            if left == _NOBODY:
-                self._posts[side].remove(origin)
+        stacks, weight = self._stacks_of[unit.side], _WEIGHTS[unit.control]
+        if unit.hex is not None and (left := stacks.pop(unit.hex) - weight):
+            stacks[unit.hex] = left
         if place is not None:
-            counts[place][unit.control] += 1
-            self._posts[side].add(place)
+            stacks[place] = stacks.get(place, 0) + weight
         Position.put(self, unit, place)
 
     def enemies_at(self, place: Hex, side: str) -> list[Formation]:
-        return Position.enemies_at(self, place, side) if place in self.enemy_posts[side] else []
+        return Position.enemies_at(self, place, side) if place in self._enemies_of[side] else []
+
+    def enemy_control_from(self, post: Hex, side: str) -> Control:
+        """The strongest that any enemy of this side in the hex projects."""
+        weight = self._enemies_of[side][post]
+        if weight >= _WEIGHTS[TOTAL]:
+            return TOTAL
+        return PARTIAL if weight >= _WEIGHTS[PARTIAL] else UNCONTROLLED

@@ -14,7 +14,7 @@ from verifier.engine.position import doing, ids
 from verifier.engine.routes import Token, token_name
 from verifier.engine.travel import Trip
 from verifier.findings import Fault
-from verifier.hexes.coordinates import neighbours
+from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.codes import OPEN, ZOC_RETREAT
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.results import UNKNOWN_RESULT, is_result_unknown, uncalled_for
@@ -23,6 +23,7 @@ from verifier.rules.russia_1812.units import Formation
 from verifier.text.prose import counted
 
 _BEFORE_COMBAT = "1812, retreat before combat: the rule is not at hand"
+_LONGEST_FORCED = 3  # hexes; each more is six times the paths to try, so a longer retreat counts as a choice
 
 
 @condition(OPEN_RULE, f"{OPEN}: retreat_into_zoc")
@@ -38,7 +39,44 @@ def zones_would_matter(mover: RetreatPath, journey: Journey, trip: Trip) -> Faul
     return zones_would_matter.fault(message, options=["retreat_into_zoc"])
 
 
-class RetreatJudgement(Judgement):
+class _AnyRetreatJudgement(Judgement):
+    game: Russia1812Game
+    mover: RetreatPath
+    trip: Trip
+
+    def route(self) -> Sequence[Token]:
+        return self.trip.route
+
+    def evidence(self) -> Iterator[Overlay]:
+        return trip_evidence(self.mover, self.trip)
+
+    def is_forced(self) -> bool:
+        """Whether every legal retreat of that length ends where this one does, so that it is no choice."""
+        game, route = self.game, self.route()
+        if self.faults or not 0 < len(route) <= _LONGEST_FORCED:
+            return False
+        for unit in self.mover.units:
+            for path in _paths(game, game.hex_of(unit), len(route)):
+                if path[-1] != route[-1] and game.has_room(path[-1], [unit]) and _is_legal(game, unit, path):
+                    return False
+        return True
+
+
+def _paths(game: Russia1812Game, start: Hex, length: int) -> Iterator[tuple[Hex, ...]]:
+    if length == 0:
+        yield ()
+        return
+    for place in neighbours(start):
+        if place in game.names:
+            yield from ((place, *rest) for rest in _paths(game, place, length - 1))
+
+
+def _is_legal(game: Russia1812Game, unit: Formation, path: Sequence[Hex]) -> bool:
+    journey = Journey((unit.id,), tuple(game.names[place] for place in path), None)
+    return all(fault.rule.severity != "error" for fault in RetreatJudgement(game, journey).faults)
+
+
+class RetreatJudgement(_AnyRetreatJudgement):
     def __init__(self, game: Russia1812Game, journey: Journey) -> None:
         self.game = game
         self.actors = units = game.units_on_map(journey.units)
@@ -55,12 +93,6 @@ class RetreatJudgement(Judgement):
             faults += self.trip.faults
             if note := zones_would_matter.test(self.mover, journey, self.trip):
                 faults.append(note)
-
-    def route(self) -> Sequence[Token]:
-        return self.trip.route
-
-    def evidence(self) -> Iterator[Overlay]:
-        return trip_evidence(self.mover, self.trip)
 
     def apply(self) -> None:
         uncertainty, side, length = self.game.uncertainty, self.actors[0].side, len(self.trip.tokens)
@@ -114,7 +146,7 @@ def no_enemy_near(game: Russia1812Game, unit: Formation) -> str | None:
 _BEFORE_COMBAT_CONDITIONS = (in_its_own_turn, after_the_result, no_enemy_near)
 
 
-class RetreatBeforeCombatJudgement(Judgement):
+class RetreatBeforeCombatJudgement(_AnyRetreatJudgement):
     """Its rule is not at hand, so it is on trust. Its length and the zones that it enters go unjudged."""
 
     def __init__(self, game: Russia1812Game, journey: Journey) -> None:
@@ -147,12 +179,6 @@ class RetreatBeforeCombatJudgement(Judgement):
                 if battle.ticket is not None and not battle.defenders:
                     game.owed.drop_roll(battle.ticket)
         self.mover.go(self.trip.tokens, self.trip.steps)
-
-    def route(self) -> Sequence[Token]:
-        return self.trip.route
-
-    def evidence(self) -> Iterator[Overlay]:
-        return trip_evidence(self.mover, self.trip)
 
     def workings(self) -> Iterator[str]:
         path = " ".join(token_name(self.game, token) for token in self.trip.tokens) or "no hex"

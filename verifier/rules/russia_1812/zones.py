@@ -78,13 +78,9 @@ class Zones:
     def control(self, place: Hex, side: str, but_from: Hex | None = None) -> Control:
         """A unit controls its six neighbours, fortresses and enemies' hexes too; total outranks partial."""
         position, strongest = self._position, UNCONTROLLED
-        for beside in self._ground.in_touch(place) & position.enemy_posts[side]:
-            if beside != but_from:
-                counts = position.enemy_counts[side][beside]
-                if counts[TOTAL]:
-                    return TOTAL
-                if counts[PARTIAL]:
-                    strongest = PARTIAL
+        for post in position.enemy_posts[side] & self._ground.in_touch(place):
+            if post != but_from and (control := position.enemy_control_from(post, side)) > strongest:
+                strongest = control
         return strongest
 
     @cites(f"{ERRATA}, zones of control")
