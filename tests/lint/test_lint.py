@@ -8,7 +8,7 @@ import pytest
 import verifier
 from tests.support.paths import ROOT
 from verifier.checking.catalogue import catalogue
-from verifier.lint.advice import MOST_OF_A_KIND
+from verifier.lint.any_file import MOST_OF_A_KIND
 from verifier.text.prose import nearest
 
 ADVICE = {"no-carrier", "missing-elr", "missing-strength", "missing-table", "odds-columns"}
