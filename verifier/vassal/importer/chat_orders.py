@@ -9,7 +9,6 @@ from verifier.engine.entry_types import Role
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.errors import FaultError
-from verifier.hexes.coordinates import Hex
 from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
 from verifier.orders.headings import is_in_turn, likely_phases, other_timing
 from verifier.orders.names import OrderError, loosened
@@ -24,6 +23,7 @@ from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.drags import Drags
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.phase_tracker import PhaseTracker
+from verifier.vassal.importer.piece_follower import PieceFollower
 
 _TABLE_TALK = "chat lines that are not orders"
 _NOT_FOR_CHAT = "chat lines that read as a take-back, a ruling or the end of the game"
@@ -47,11 +47,13 @@ class ChatOrders:
         writer: EntryWriter,
         phases: PhaseTracker,
         drags: Drags,
+        pieces: PieceFollower,
         redactor: Redactor,
         synonyms: Mapping[str, str],
     ) -> None:
         """`synonyms` are the scenario's names for the module's sides and hexes, by those in lower case."""
         self._writer, self._phases, self._drags, self._redactor = writer, phases, drags, redactor
+        self._pieces = pieces
         self._parser = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
         self._synonyms, self._reading, rules = synonyms, writer.reading, writer.draft.rules
         self._journeys, self._aftermath = rules.types_with(Role.RELOCATES), rules.types_with(Role.AFTERMATH)
@@ -60,9 +62,6 @@ class ChatOrders:
         self._taken: ChatRoll | None = None  # went into the order before it
         self._latest: tuple[list[int], bool] = [], False  # the last roll, and whether it was played
         self._spare: SeriesStep | None = None  # the step of the last roll that no order called for
-        self.out_of_view: set[Unit] = set()
-        self.masked_hexes: Callable[[], set[Hex | None]] = set
-        self.before_acting: Callable[[Unit, SeriesStep], object] = lambda unit, at: None
 
     def say(self, said: Said, at: SeriesStep, next_roll: Callable[[], ChatRoll | None]) -> None:
         text = said.text
@@ -153,9 +152,10 @@ class ChatOrders:
 
     def _is_out_of_view(self, entry: Raw) -> bool:
         targets = {self._writer.game.grid.find(name) for name in names(entry.get("target", []))}
-        if not self.out_of_view.isdisjoint(self._units(entry)) or (targets and targets & self.masked_hexes()):
+        out_of_view, masked = self._pieces.out_of_view, self._pieces.masked.values()
+        if not out_of_view.isdisjoint(self._units(entry)) or not targets.isdisjoint(masked):
             return True
-        return bool(self.out_of_view and self._writer.errors(entry) & {"no-target", "unknown-unit"})
+        return bool(out_of_view and self._writer.errors(entry) & {"no-target", "unknown-unit"})
 
     def _is_done(self, entry: Raw) -> bool:
         """Whether it only says in words what drags or dice have done."""
@@ -176,7 +176,7 @@ class ChatOrders:
             self._phases.catch_up()
         if entry["type"] != "roll":
             for unit in units:
-                self.before_acting(unit, at)
+                self._pieces.follow_face(unit, at)
         may_be_talk = entry["type"] == "roll" or (entry["type"] in self._aftermath and writer.has_missed_play)
         if may_be_talk and "not-due" in writer.errors(entry):
             writer.leave_out(_UNCALLED_FOR, at, self._side_of(entry))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from verifier.engine.board_reading import TOO_FAR, DragType, FaultyDrag, MarkedManner
+from verifier.engine.board_reading import DragType, MarkedManner
 from verifier.engine.position import ELIMINATED, OFF_MAP, Unit
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.importer.doubts import doubt_about
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.readings import (
@@ -15,7 +16,6 @@ from verifier.vassal.importer.readings import (
     Stop,
     as_dragged,
     has_path,
-    is_near_miss,
     journey,
     without_loops,
 )
@@ -263,7 +263,7 @@ class Drags:
             return
         if units[0].side == writer.game.now.side:
             self._mover = stops[-1].at.log, stops[-1].at.step.mover
-        if why := found.errors and self._doubt(found, units, stops):
+        if why := found.errors and doubt_about(writer, self._phases, found, units, stops, self._ends):
             self._follow(units, stops[-1], as_dragged(why, found.errors))
         elif self._is_interleaved(units, stops):
             self._record(found._replace(assumed=found.assumed or _INTERLEAVED), stops)
@@ -282,57 +282,3 @@ class Drags:
                 return other._replace(assumed=as_dragged(manner.if_elsewhere, found.errors))
             return other
         return None
-
-    def _doubt(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
-        """Why a fault may be the import's, and not the player's; or empty."""
-        writer, reading = self._writer, self._reading
-        drag = FaultyDrag(
-            writer.game,
-            units,
-            found.errors,
-            stops[-1].hex,
-            self._ends,
-            self._phases.is_exact,
-            writer.may_have_drifted,
-        )
-        return (
-            reading.doubt_about_units(drag)
-            or self._doubt_about_place(found, units, stops)
-            or self._doubt_about_turn(found)
-            or reading.doubt_about_marks(drag)
-            or self._doubt_about_type(found, units, stops)
-        )
-
-    def _is_forced(self, found: DraggedPath, unit: Unit) -> bool:
-        forced = self._reading.forced_move(unit)
-        return forced is not None and found.entry["type"] == forced.entry_type
-
-    def _doubt_about_place(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
-        writer = self._writer
-        if any(stop.is_vague for stop in stops) and is_near_miss(writer, found, units, stops):
-            return "a drag ends on a hexside or far from the centre of a hex"
-        if writer.lacks_cover:
-            is_just_too_far = found.errors <= TOO_FAR and is_near_miss(writer, found, units, stops)
-            if is_just_too_far or self._is_forced(found, units[0]):
-                return self._reading.reasons.blank_map
-        return ""
-
-    def _doubt_about_turn(self, found: DraggedPath) -> str:
-        if "too-early" in found.errors and not self._phases.knows_turn:
-            return "a unit arrives, and the turn is not known"
-        if "moved-twice" in found.errors:
-            return "a unit is dragged again after its move"
-        return ""
-
-    def _doubt_about_type(self, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]) -> str:
-        """The drags may be something other than the entry that they were read as."""
-        writer, phases = self._writer, self._phases
-        is_phase_in_doubt = phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact)
-        is_unplayable = not found.errors.isdisjoint(("schema", "too-large", "unknown-unit", "unknown-hex"))
-        may_be_unforced = self._is_forced(found, units[0]) and writer.may_have_drifted
-        if is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units):
-            return self._unexplained
-        may_end_in_later_phase = self._reading.one_hex_move and not phases.is_exact and len(stops) > 1
-        if may_end_in_later_phase and not journey(writer, "move", units, stops[:-1]).errors:
-            return self._unexplained
-        return ""

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from verifier.engine.board_reading import TOO_FAR
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
@@ -131,18 +130,3 @@ def journey(
             return found
     assert literal
     return literal
-
-
-def is_near_miss(
-    writer: EntryWriter, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]
-) -> bool:
-    """False for a move that is too long even if it was meant to end in the next hex."""
-    game, end = writer.game, stops[-1].hex
-    if end is None or not found.errors <= TOO_FAR:
-        return True
-    manner = {key: value for key, value in found.entry.items() if key != "path"}
-    return any(
-        place == units[0].hex or not writer.errors({**manner, "to": game.names[place]})
-        for place in (end, *neighbours(end))
-        if place in game.grid
-    )

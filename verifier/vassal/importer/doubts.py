@@ -1,0 +1,94 @@
+"""Whether drags that break a rule may be the fault of the import, and not of the player."""
+
+from collections.abc import Mapping, Sequence
+
+from verifier.engine.board_reading import TOO_FAR, FaultyDrag
+from verifier.engine.position import Unit
+from verifier.hexes.coordinates import Hex, neighbours
+from verifier.vassal.importer.entry_writer import EntryWriter
+from verifier.vassal.importer.phase_tracker import PhaseTracker
+from verifier.vassal.importer.readings import (
+    DraggedPath,
+    Stop,
+    journey,
+)
+
+
+def doubt_about(
+    writer: EntryWriter,
+    phases: PhaseTracker,
+    found: DraggedPath,
+    units: Sequence[Unit],
+    stops: Sequence[Stop],
+    ends: Mapping[Unit, Hex | None],
+) -> str:
+    """The first reason to doubt the fault; or empty. `ends` are of all the drags made with these."""
+    reading, end = writer.reading, stops[-1].hex
+    drag = FaultyDrag(writer.game, units, found.errors, end, ends, phases.is_exact, writer.may_have_drifted)
+    return (
+        reading.doubt_about_units(drag)
+        or _about_place(writer, found, units, stops)
+        or _about_turn(phases, found)
+        or reading.doubt_about_marks(drag)
+        or (
+            reading.reasons.unexplained_drag
+            if _may_be_other_entry(writer, phases, found, units, stops)
+            else ""
+        )
+    )
+
+
+def _is_forced(writer: EntryWriter, found: DraggedPath, unit: Unit) -> bool:
+    forced = writer.reading.forced_move(unit)
+    return forced is not None and found.entry["type"] == forced.entry_type
+
+
+def _about_place(
+    writer: EntryWriter, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]
+) -> str:
+    if any(stop.is_vague for stop in stops) and _is_near_miss(writer, found, units, stops):
+        return "a drag ends on a hexside or far from the centre of a hex"
+    if writer.lacks_cover:
+        is_just_too_far = found.errors <= TOO_FAR and _is_near_miss(writer, found, units, stops)
+        if is_just_too_far or _is_forced(writer, found, units[0]):
+            return writer.reading.reasons.blank_map
+    return ""
+
+
+def _about_turn(phases: PhaseTracker, found: DraggedPath) -> str:
+    if "too-early" in found.errors and not phases.knows_turn:
+        return "a unit arrives, and the turn is not known"
+    if "moved-twice" in found.errors:
+        return "a unit is dragged again after its move"
+    return ""
+
+
+def _may_be_other_entry(
+    writer: EntryWriter,
+    phases: PhaseTracker,
+    found: DraggedPath,
+    units: Sequence[Unit],
+    stops: Sequence[Stop],
+) -> bool:
+    is_phase_in_doubt = phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact)
+    is_unplayable = not found.errors.isdisjoint(("schema", "too-large", "unknown-unit", "unknown-hex"))
+    may_be_unforced = _is_forced(writer, found, units[0]) and writer.may_have_drifted
+    if is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units):
+        return True
+    may_end_in_later_phase = bool(writer.reading.one_hex_move) and not phases.is_exact and len(stops) > 1
+    return may_end_in_later_phase and not journey(writer, "move", units, stops[:-1]).errors
+
+
+def _is_near_miss(
+    writer: EntryWriter, found: DraggedPath, units: Sequence[Unit], stops: Sequence[Stop]
+) -> bool:
+    """False for a move that is too long even if it was meant to end in the next hex."""
+    game, end = writer.game, stops[-1].hex
+    if end is None or not found.errors <= TOO_FAR:
+        return True
+    manner = {key: value for key, value in found.entry.items() if key != "path"}
+    return any(
+        place == units[0].hex or not writer.errors({**manner, "to": game.names[place]})
+        for place in (end, *neighbours(end))
+        if place in game.grid
+    )
