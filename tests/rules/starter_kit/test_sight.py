@@ -70,3 +70,25 @@ def test_and_so_it_does_on_a_drawn_board(write, seed):
         assert quick.seen(one, set(hexes)) == expected, quick.names[one]
         clear += len(expected)
     assert 0.2 < clear / len(hexes) ** 2 < 0.8
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_and_so_it_does_among_hills_and_vehicles(seed):
+    dice = random.Random(seed)
+    names = [name for name, _ in lettered_hexes(11, 4)]
+    dice.shuffle(names)
+    hexmap = {
+        "version": 1,
+        "grid": {"numbering": "asl", "columns": 11, "rows": 4},
+        "terrain": {"woods": names[:3], "orchard": names[3:12], "grain": names[12:28]},
+        "levels": {"1": dice.sample(names, 2 * seed + 1)},
+    }
+    units = [
+        {"id": f"T{number}", "side": "american", "counter": "fully-tracked", "mp": 12, "hex": name}
+        for number, name in enumerate(names[28:40])
+    ]
+    _, game = start_game(hedge_log()["scenario"] | {"map": hexmap, "units": units})
+    for one in game.names:
+        assert game.seen(one, set(game.names)) == {
+            each for each in game.names if game.sight(one, each).is_clear
+        }

@@ -15,7 +15,12 @@ class Manner(NamedTuple):
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
-        return cls(*[raw.get(key, False) for key in cls._fields])
+        return cls(
+            raw.get("assault", False),
+            raw.get("double_time", False),
+            raw.get("cover", False),
+            raw.get("all_mp", False),
+        )
 
 
 class Move(NamedTuple):

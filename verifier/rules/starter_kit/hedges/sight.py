@@ -24,14 +24,14 @@ def level_of(ground: Ground, hedge: Hexside) -> int:
 
 def hedges_in(ground: Ground, line: Line, viewer: Hex, target: Hex) -> Hedges:
     """Each hedge is taken as a line without width."""
+    if ground.hedges.isdisjoint(line.met):
+        return _NO_HEDGES
     hedges = [
         hedge
         for hedge in sheet.hedges_met(ground, line)
         if sheet.is_obstacle(ground, hedge, viewer, target)
         and level_of(ground, hedge) == ground.level(viewer)
     ]
-    if not hedges:
-        return _NO_HEDGES
     harmless: set[Hexside] = set()
     for spine in line.along:
         if spine.side not in hedges:

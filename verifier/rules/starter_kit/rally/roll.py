@@ -106,9 +106,12 @@ class RallyRoll(StarterKitRoll):
 
     def _may_be_unthreatened(self) -> bool:
         """Whether the enemies beside it, who keep it under DM, may all be dead."""
-        game, unit = self.game, self.unit
-        enemies = [] if unit.hex is None else game.forces.enemies_beside(unit.hex, unit.side)
-        return bool(enemies) and all(game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies)
+        enemies = self._enemies_beside()
+        return bool(enemies) and all(self.game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies)
+
+    def _enemies_beside(self) -> list[Piece]:
+        unit = self.unit
+        return [] if unit.hex is None else self.game.forces.enemies_beside(unit.hex, unit.side)
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         uncertainty = self.game.uncertainty
@@ -117,6 +120,8 @@ class RallyRoll(StarterKitRoll):
         if self._leader and self._is_early() and uncertainty.awaits_roll(self._leader, "rally"):
             yield ("failed",)
         if sum(dice) == _FATE or not isinstance(self.unit, Infantry):
+            return
+        if not uncertainty.concerns(filter(None, [self.unit, self._leader, *self._enemies_beside()])):
             return
         for condition in (self.unit.condition, *uncertainty.other_conditions(self.unit)):
             morale = condition._replace(is_broken=True).morale

@@ -90,7 +90,8 @@ class Sights:
 
     def is_plainly_blocked(self, viewer: Hex, target: Hex) -> bool:
         """Most long lines are, and that is quick to tell."""
-        here, there = self._ground.level(viewer), self._ground.level(target)
+        levels = self._ground.levels
+        here, there = levels.get(viewer, 0), levels.get(target, 0)
         hexes, hedges = self._obstacles(min(here, there))
         if drawing := self._ground.drawing:
             if drawing.meets_bulk(viewer, target, (here, there)):
@@ -99,29 +100,35 @@ class Sights:
         return runs_into(viewer, target, hexes, hedges if here == there else frozenset())
 
     def _is_blocked(self, viewer: Hex, target: Hex) -> bool:
-        """By the bare ground, or perhaps so."""
-        ground = self._ground
-        level = ground.levels.get(viewer, 0)
-        if ground.drawing or level != ground.levels.get(target, 0):
-            return self.is_plainly_blocked(viewer, target) or not self._unscreened(viewer, target).is_clear
-        if runs_into(viewer, target, *self._obstacles(level)):
+        """By the bare ground, or perhaps so. The line is traced in full only if nothing quicker tells."""
+        if self.is_plainly_blocked(viewer, target):
             return True
-        met, follows_a_side = footprint(target - viewer)
-        # On the level, only a hexside that it follows or a mass of hindrances could still block it.
-        if (
-            follows_a_side
-            or len(ground.hindering.intersection(map(viewer.__add__, met))) >= BLINDING_HINDRANCE
-        ):
-            return not self._unscreened(viewer, target).is_clear
-        return False
+        return self._may_be_blocked(viewer, target) and not self._unscreened(viewer, target).is_clear
+
+    def _may_be_blocked(self, viewer: Hex, target: Hex) -> bool:
+        """Whether a line that is not plainly blocked meets anything that could still block it."""
+        ground = self._ground
+        if ground.drawing:
+            return True
+        offsets, follows_a_side = footprint(target - viewer)
+        here, there = ground.levels.get(viewer, 0), ground.levels.get(target, 0)
+        if here == there and not follows_a_side and len(offsets) < BLINDING_HINDRANCE:
+            return False
+        met = set(map(viewer.__add__, offsets)) - {viewer, target}
+        hindering = len(ground.hindering & met)
+        if hindering >= BLINDING_HINDRANCE or (hindering and here != there):
+            return True
+        obstacles, _ = self._obstacles(min(here, there))
+        return follows_a_side and not (obstacles.isdisjoint(met) and ground.hedges_of.keys().isdisjoint(met))
 
     def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
         """Whether the screens block a line that the ground leaves clear."""
         smoke, vehicles, _ = self._screens
         if not smoke and distance(viewer, target) <= BLINDING_HINDRANCE:
             return False
-        sight = self._unscreened(viewer, target)
-        worst = sight.hindrance + len(vehicles.intersection(sight.touched))
-        if sight.varies:
-            worst += 1
-        return (bool(smoke) or worst >= BLINDING_HINDRANCE) and not self.between(viewer, target).is_clear
+        met = set(map(viewer.__add__, footprint(target - viewer)[0]))
+        if smoke.keys().isdisjoint(met) and not self._ground.drawing:
+            most = len(met & vehicles) + len(met & self._ground.hindering)
+            if most < BLINDING_HINDRANCE:
+                return False
+        return not self.between(viewer, target).is_clear

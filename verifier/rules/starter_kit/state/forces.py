@@ -30,7 +30,14 @@ class Forces:
         held, around = self._held_against[side], neighbours(place)
         if place not in held and held.isdisjoint(around):
             return []
-        return [unit for near in (place, *around) for unit in self._position.enemies_at(near, side)]
+        stacks = self._position.stacks
+        return [
+            unit
+            for near in (place, *around)
+            if near in stacks
+            for unit in stacks[near]
+            if unit.side != side and unit.holds_ground
+        ]
 
     def parked_in(self, place: Hex) -> Piece | None:
         """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
@@ -51,7 +58,7 @@ class Forces:
 
     def review(self, place: Hex) -> None:
         """Units have entered or left the hex, or changed state in it."""
-        stack = self._position.at(place)
+        stack = self._position.stacks.get(place, ())
         first, second = self.held.values()
         first.discard(place)
         second.discard(place)
@@ -81,12 +88,13 @@ class Forces:
     @cites("Starter Kit 5.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
-        stacks = self._position.stacks
-        for near in (place, *filter(stacks.__contains__, neighbours(place))):
-            for unit in stacks[near]:
-                if (
-                    unit in self.broken
-                    and Marker.DM not in unit.marks
-                    and self.enemies_beside(near, unit.side)
-                ):
-                    self._position.mark(unit, Marker.DM)
+        stacks, broken = self._position.stacks, self.broken
+        for near in (place, *neighbours(place)):
+            if near in stacks:
+                for unit in stacks[near]:
+                    if (
+                        unit in broken
+                        and Marker.DM not in unit.marks
+                        and self.enemies_beside(near, unit.side)
+                    ):
+                        self._position.mark(unit, Marker.DM)

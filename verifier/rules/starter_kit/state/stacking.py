@@ -61,11 +61,11 @@ _OF_INFANTRY = (too_many_squads, too_many_leaders)
 
 def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
     """The fault, if these units would put their side over the limit there."""
-    present = game.position.at(place)
-    if len(present) + len(arriving) <= MOST_HALF_SQUADS // 2:
-        return None
     side, uncertainty = arriving[0].side, game.uncertainty
-    sizes = {unit: half_squads(unit) for unit in (*present, *arriving) if unit.side == side}
+    stack = [unit for unit in (*game.position.at(place), *arriving) if unit.side == side and unit.is_infantry]
+    if len(stack) <= MOST_HALF_SQUADS // 2:
+        return None
+    sizes = {unit: half_squads(unit) for unit in stack}
     if not first_breach(_OF_INFANTRY, sizes, arriving):
         return None
     least = {

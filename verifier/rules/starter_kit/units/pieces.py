@@ -17,7 +17,7 @@ ANY_FACING = frozenset(range(6))
 
 _POINTS = {Kind.SQUAD: 2, Kind.HALF_SQUAD: 1, Kind.CREW: 1, Kind.LEADER: 1, Kind.VEHICLE: 5}
 # Python 3.11 is slow to look up the member of an enumeration, and these are asked for at every entry.
-_BROKEN, _PINNED, _WOUNDED = Status.BROKEN, Marker.PINNED, Marker.WOUNDED
+_BROKEN, _MELEE, _PINNED, _WOUNDED = Status.BROKEN, Status.MELEE, Marker.PINNED, Marker.WOUNDED
 
 
 class Piece(Unit):
@@ -54,7 +54,7 @@ class Piece(Unit):
 
     @property
     def in_melee(self) -> bool:
-        return self.status == Status.MELEE or Marker.MELEE in self.marks
+        return self.status == _MELEE or _MELEE in self.marks
 
     @property
     def is_pinned(self) -> bool:
