@@ -12,8 +12,8 @@ from verifier.hexes.coordinates import DIRECTIONS, Hex, Hexside, hexside
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.maps.hexmap import hexside_named, without_remarks
 from verifier.rules.starter_kit.codes import BAD_CARRIER, HEDGE_ADVANTAGE
-from verifier.rules.starter_kit.hedges.advantage import Hold
 from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.advantage import Hold
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.counters import NATIONS

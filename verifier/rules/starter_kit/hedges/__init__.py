@@ -1,5 +1,5 @@
 """The hedge sheet of Bonus Pack 1.
 
-`sheet` has a function for each of its sentences, in its order. `sight` applies them to a whole line, and
-`advantage` keeps who holds each hedge as play goes on.
+`sheet` has a function for each of its sentences, in its order, and `sight` applies them to a whole line.
+They are called from `cover`, from `state.advantage`, which keeps who holds each hedge, and from movement.
 """

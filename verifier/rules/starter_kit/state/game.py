@@ -16,9 +16,9 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.foot_costs import FootCosts
-from verifier.rules.starter_kit.hedges.advantage import Advantages
 from verifier.rules.starter_kit.sight.lines import Sights
 from verifier.rules.starter_kit.sight.sight import Screens
+from verifier.rules.starter_kit.state.advantage import Advantages
 from verifier.rules.starter_kit.state.forces import Forces
 from verifier.rules.starter_kit.state.possession import Possession
 from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, TurnRecord
