@@ -33,14 +33,14 @@ def _aim(players, pieces, target):
 
 def _promise(judgement):
     """About the highest roll that would call for a morale check."""
-    actual_values = judgement.aim.actual_values(judgement.cover, {})
-    if judgement.group.weapon == "mortar":
+    actual_values = judgement.attack.actual_values(judgement.attack.cover, {})
+    if judgement.attack.weapon == "mortar":
         return 6 - actual_values["drm"].value
-    return 4 + min(judgement.aim.column, 7) - actual_values["drm"].value
+    return 4 + min(judgement.attack.column, 7) - actual_values["drm"].value
 
 
 def _shoot(players, judgement):
-    game, target = players.game, judgement.aim.target
+    game, target = players.game, judgement.attack.target
     for place in judgement.group.hexes:
         holder = game.advantages.holder(hexside(place, target))
         if holder and players.chance(2 * players.habits.claims):
@@ -54,10 +54,10 @@ def _shoot(players, judgement):
         **players.own_dice(2),
     }
     if players.chance(2 * players.habits.claims):
-        actual_values = judgement.aim.actual_values(judgement.cover, {})
+        actual_values = judgement.attack.actual_values(judgement.attack.cover, {})
         keys = players.random.choice(_CLAIMS if game.now.phase == "movement" else _CLAIMS[:-1])
         entry["claims"] = {key: actual_values[key].value for key in keys if key in actual_values}
-        entry["claims"] |= true_result(judgement.throw, entry["dice"]) if "dice" in entry else {}
+        entry["claims"] |= true_result(judgement.roll, entry["dice"]) if "dice" in entry else {}
     players.play(**entry)
 
 

@@ -36,19 +36,6 @@ class Move(NamedTuple):
         )
 
 
-class Fire(NamedTuple):
-    units: tuple[str, ...]
-    target: str
-    dice: tuple[int, ...]
-    sight: str | None
-    claims: Raw
-
-    @classmethod
-    def read(cls, raw: Raw) -> Self:
-        dice = tuple(raw.get("dice", ()))
-        return cls(names(raw["units"]), raw["target"], dice, raw.get("sight"), raw.get("claims", NOTHING))
-
-
 class UnitAction(NamedTuple):
     """Units do something, perhaps with a roll, to or with what one other key names."""
 

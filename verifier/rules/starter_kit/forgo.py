@@ -9,7 +9,8 @@ from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
 from verifier.rules.starter_kit.entries import UnitAction
-from verifier.rules.starter_kit.morale.selection import SelectJudgement, selection_for
+from verifier.rules.starter_kit.fire.rate_of_fire import give_up_rate
+from verifier.rules.starter_kit.morale.selection import SelectJudgement, is_fatal_selection
 from verifier.rules.starter_kit.rout.duties import required_routs
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
 from verifier.rules.starter_kit.sequence import Phase
@@ -29,8 +30,7 @@ class _ForgoRateJudgement(Judgement):
 
     def apply(self) -> None:
         for weapon in self.weapons:
-            if give_up := self.game.phase.kept_rate.pop(weapon, None):
-                give_up()
+            give_up_rate(self.game, weapon)
 
     def workings(self) -> Iterator[str]:
         yield f"{doing(self.weapons, 'are', 'is')} marked as fired, and will count towards residual fire"
@@ -132,18 +132,11 @@ def _could_kill(roll: OwedRoll, unit: Piece) -> bool:
     return purpose not in ("ptc", "smoke", "recovery", "ambush", "leader-creation")
 
 
-def _is_fatal(selection: str, chosen: Sequence[Piece]) -> bool:
-    cause = selection.rpartition(" for ")[2]
-    reduces = "reduction" in cause or "K/" in cause
-    return "KIA" in cause or (reduces and all(unit.kind in (Kind.HALF_SQUAD, Kind.CREW) for unit in chosen))
-
-
 def judge_loss(game: StarterKitGame, entry: Units) -> Judgement:
     """Results are played without being asked, so this mostly says again what has happened."""
     units = game.units_named(entry.units, eliminated=True)
     game.units_named([unit.id for unit in units if not _may_be_restated(game, unit)])
-    ticket = selection_for(game, units)
-    if ticket is not None and _is_fatal(game.owed.rolls[ticket].subject, units):
+    if is_fatal_selection(game, units):
         return SelectJudgement(game, entry)
     return _LoseJudgement(game, units)
 

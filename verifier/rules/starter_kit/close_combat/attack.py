@@ -23,7 +23,7 @@ from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
-from verifier.rules.starter_kit.state.records import CloseCombatState, Fighter
+from verifier.rules.starter_kit.state.records import CloseCombatState, Fate, Fighter
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
@@ -242,7 +242,8 @@ class CloseCombatRoll(StarterKitRoll):
                 (effects.kill if result == "eliminated" else effects.reduce)(unit)
             effects.release()
 
-        select(game, targets, len(targets) if result == "eliminated" else 1, "casualty reduction", strike)
+        count = len(targets) if result == "eliminated" else 1
+        select(game, targets, count, "casualty reduction", strike, Fate.REDUCED)
 
     def lapse(self) -> None:
         cast_doubt(self.game, self.defenders, Doubt.HARMED, Doubt.REDUCED)

@@ -1,1 +1,1 @@
-"""Fire: who may shoot, with what strength, and what comes of it."""
+"""Fire attacks. entry.py follows one shot from start to end, and kinds.py lists each kind of attack."""

@@ -1,11 +1,11 @@
 """What the players found of a shot's lines of sight, and how far that counts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from verifier.engine.entries import Raw
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import AGREED_SIGHT, CLOSE_SIGHT, NO_LOS, SIGHT_MISMATCH
-from verifier.rules.starter_kit.entries import Fire
+from verifier.rules.starter_kit.fire.group import FireGroup
 from verifier.rules.starter_kit.sight.sight import Sight
 from verifier.text.prose import listing
 
@@ -13,21 +13,26 @@ CLOSE_CALL = "it turns on a line of sight that is too close to call"
 
 
 class Agreement:
-    def __init__(self, fire: Fire, measured: Mapping[Hex, Sight], *, drawn: bool) -> None:
-        self._found, self._measured, self._drawn = fire.sight, measured, drawn
-        self._near_misses = [sight.doubt for sight in measured.values() if sight.doubt] if drawn else []
-        self.is_guessed = bool(self._near_misses) and not fire.sight
-        self.lines = measured
+    """`found` is the entry's "sight"."""
+
+    def __init__(self, group: FireGroup, found: str | None, claims: Raw) -> None:
+        game = group.game
+        measured = {place: game.sight(place, group.target) for place in group.hexes}
+        self._found, self._measured, self._drawn = found, measured, game.ground.drawing is not None
+        self._near_misses = [sight.doubt for sight in measured.values() if sight.doubt] if self._drawn else []
+        self.is_guessed = bool(self._near_misses) and not found
+        self.lines = measured  # from each hex of firers, as they are played
         self._contradicts = False
         if self._near_misses:
-            self._found = fire.sight or ("blocked" if fire.claims.get("los") is False else "clear")
+            self._found = found or ("blocked" if claims.get("los") is False else "clear")
             self.lines = {
                 place: self._as_found(each) if each.doubt else each for place, each in measured.items()
             }
-        elif fire.sight:
-            self._contradicts = all(sight.block for sight in measured.values()) != (fire.sight == "blocked")
-            if self._contradicts or not drawn:
+        elif found:
+            self._contradicts = all(sight.block for sight in measured.values()) != (found == "blocked")
+            if self._contradicts or not self._drawn:
                 self.lines = {place: self._as_found(sight) for place, sight in measured.items()}
+        self.clear = {place: sight for place, sight in self.lines.items() if not sight.block}
 
     def _as_found(self, sight: Sight) -> Sight:
         if self._found == "blocked" and not sight.block:
@@ -36,6 +41,8 @@ class Agreement:
 
     def unchecked_line(self) -> str | None:
         """Why it is a player's word, or a guess, that decides whether a line is clear."""
+        if not self._found:
+            return None
         if self.is_guessed:
             return f"the line is too close to call, and is taken as {self._found}"
         differs = any(
@@ -45,21 +52,19 @@ class Agreement:
 
     @property
     def needs_remark(self) -> bool:
-        return bool(self._found) or all(sight.block for sight in self.lines.values())
+        return bool(self._found) or not self.clear
 
     def blocks(self) -> str:
         return listing(dict.fromkeys(sight.block for sight in self.lines.values() if sight.block))
 
     def remarks(self, subject: str) -> Iterator[Fault]:
-        found, is_wasted = self._found, all(sight.block for sight in self.lines.values())
+        found, is_wasted = self._found, not self.clear
         block = next((sight.block for sight in self._measured.values() if sight.block), None)
-        said, truth = (
-            f"{subject}: the players found the line {found}",
-            f"blocked by {block}" if block else "clear",
-        )
+        said = f"{subject}: the players found the line {found}"
+        actual = f"blocked by {block}" if block else "clear"
         if self._drawn and self._contradicts:
-            truth = "clear" if found == "blocked" else truth
-            yield SIGHT_MISMATCH.fault(f"{said}, but on the board it is {truth}, and not close", ("sight",))
+            actual = "clear" if found == "blocked" else actual
+            yield SIGHT_MISMATCH.fault(f"{said}, but on the board it is {actual}, and not close", ("sight",))
             return
         if is_wasted:
             overruled = ', and "sight": "clear" cannot overrule a hedge' if found == "clear" else ""
@@ -72,4 +77,4 @@ class Agreement:
         elif self._near_misses:
             yield AGREED_SIGHT.fault(f"{said}; on the board it is {close}", ("sight",))
         elif not self._drawn and found and (found == "blocked" or not is_wasted):
-            yield AGREED_SIGHT.fault(f"{said}; by hexes alone it is {truth}", ("sight",))
+            yield AGREED_SIGHT.fault(f"{said}; by hexes alone it is {actual}", ("sight",))

@@ -1,29 +1,33 @@
 """One roll on the fire table, and what each result does."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
 
+from verifier.engine.conditions import cites
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.position import ids
-from verifier.rules.starter_kit.dice_roll import (
-    Dice,
-    DiceRoll,
-    Results,
-    RollReading,
-    Term,
-    sum_text,
-    total,
-    words,
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, total, words
+from verifier.rules.starter_kit.fire.table import (
+    KILLS,
+    MORALE_CHECKS,
+    NO_EFFECT,
+    REDUCTIONS,
+    column_name,
+    result_named,
+    result_of,
 )
-from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_name, result_named, result_of
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
+from verifier.rules.starter_kit.state.records import Fate
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.text.prose import Words
 
 _BEST_ROLLS = ((1, 1), (1, 2))  # the first may cower
 _HARMLESS = {NO_EFFECT, "PTC"}  # to a broken unit
@@ -36,35 +40,49 @@ class ColumnAndDrm(NamedTuple):
     terms: tuple[Term, ...]
 
 
-class TableRoll(DiceRoll):
-    purposes: ClassVar[tuple[str, ...]] = ("fire", "attack", "ift", "effect")
+Lookups = Mapping[Piece, ColumnAndDrm]
+
+
+class FireRoll(StarterKitRoll):
     dies_with_units = False
+
+    @abstractmethod
+    def declare(self) -> None:
+        """Play what follows from the attack itself, whatever the dice will give."""
+
+
+class TableRoll(FireRoll):
+    purposes: ClassVar[tuple[str, ...]] = ("fire", "attack", "ift", "effect")
 
     def __init__(
         self,
         game: StarterKitGame,
         rollers: Sequence[Piece],
-        subject: str,
-        scene: TargetHex,
-        blows: Mapping[Piece, ColumnAndDrm],
+        subject: Words,
+        target_hex: TargetHex,
+        lookups: Lookups,
     ) -> None:
         super().__init__(game, rollers, subject)
-        self.scene, self.blows = scene, blows
-        self.affects = [unit for unit in blows if unit not in rollers]
-        # How else it may fall, for all that the log shows; given whether a claim disputes it.
-        self.other_blows: Callable[[bool], Iterable[Mapping[Piece, ColumnAndDrm]]] = lambda is_disputed: ()
+        self.target_hex, self.lookups = target_hex, lookups
+        self.affects = [unit for unit in lookups if unit not in rollers]
 
-    def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
-        return (self._results(dice, blows) for blows in self.other_blows(is_disputed))
+    def other_lookups(self, *, is_disputed: bool) -> Iterable[Lookups]:
+        """How else it may fall, for all that the log shows."""
+        return ()
+
+    def other_results(self, dice: Dice, *, is_disputed: bool) -> list[Results]:
+        return [self._results(dice, lookups) for lookups in self.other_lookups(is_disputed=is_disputed)]
 
     def accept(self, dice: Dice, claim: str, results: Results) -> Results:
         return (claim,)
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
-        self.game.uncertainty.allow_rolls(self.blows, f"{self.subject} may have had another result")
+        self.game.uncertainty.allow_rolls(self.lookups, f"{self.subject} may have had another result")
 
-    def _results(self, dice: Dice, blows: Mapping[Piece, ColumnAndDrm]) -> Results:
-        return tuple(dict.fromkeys([self.result(dice, blow) for blow in blows.values()])) or (NO_EFFECT,)
+    def _results(self, dice: Dice, lookups: Lookups) -> Results:
+        return tuple(dict.fromkeys([self.result(dice, lookup) for lookup in lookups.values()])) or (
+            NO_EFFECT,
+        )
 
     def claimed(self, word: str) -> str | None:
         return result_named(word)
@@ -73,109 +91,118 @@ class TableRoll(DiceRoll):
         """The columns lost to this roll."""
         return 0
 
-    def result(self, dice: Dice, blow: ColumnAndDrm) -> str:
-        return result_of(blow.column - self.shift(dice), sum(dice) + total(blow.terms))
+    def result(self, dice: Dice, lookup: ColumnAndDrm) -> str:
+        return result_of(lookup.column - self.shift(dice), sum(dice) + total(lookup.terms))
 
     def read(self, dice: Dice) -> RollReading:
-        return RollReading(self._results(dice, self.blows), partial(self._working, dice))
+        return RollReading(self._results(dice, self.lookups), partial(self._working, dice))
 
     def _working(self, dice: Dice) -> str:
         alike: dict[ColumnAndDrm, list[Piece]] = {}
-        for unit, blow in self.blows.items():
-            alike.setdefault(blow, []).append(unit)
-        results = [self.result(dice, blow) for blow in alike]
-        lines = [
-            f"{sum_text(dice, blow.terms)} on {column_name(blow.column - self.shift(dice))}"
-            f"{f' for {ids(units)}' * (len(alike) > 1)}: {'no effect' if result == NO_EFFECT else result}"
-            for (blow, units), result in zip(alike.items(), results, strict=True)
-        ]
+        for unit, lookup in self.lookups.items():
+            alike.setdefault(lookup, []).append(unit)
+        lines = []
+        for lookup, units in alike.items():
+            column, result = column_name(lookup.column - self.shift(dice)), self.result(dice, lookup)
+            whom = f" for {ids(units)}" if len(alike) > 1 else ""
+            effect = "no effect" if result == NO_EFFECT else result
+            lines.append(f"{sum_text(dice, lookup.terms)} on {column}{whom}: {effect}")
         return "\n".join(lines) or "there is nobody to hit"
 
-    def dismay(self) -> None:
+    @cites("Starter Kit 3.1")
+    def declare(self) -> None:
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
-        for unit, blow in self.blows.items():
-            calm = unit.is_broken and Marker.DM not in unit.marks
-            if calm and {self.result(dice, blow) for dice in _BEST_ROLLS} - _HARMLESS:
+        for unit, lookup in self.lookups.items():
+            lacks_dm = unit.is_broken and Marker.DM not in unit.marks
+            if lacks_dm and {self.result(dice, lookup) for dice in _BEST_ROLLS} - _HARMLESS:
                 self.game.position.mark(unit, Marker.DM)
 
     def play(self, dice: Dice, results: Results) -> None:
-        rolled = {unit: self.result(dice, blow) for unit, blow in self.blows.items()} if dice else {}
+        rolled = {unit: self.result(dice, lookup) for unit, lookup in self.lookups.items()} if dice else {}
         as_rolled = results[0] in rolled.values()
         struck: dict[str, list[Piece]] = {}
-        for unit in self.blows:
+        for unit in self.lookups:
             # A mover that an earlier roll has stopped short was never in the hex.
-            if not unit.is_lost and (unit.hex == self.scene.place or unit in self.units):
+            if not unit.is_lost and (unit.hex == self.target_hex.place or unit in self.units):
                 result = rolled[unit] if as_rolled else results[0]
                 struck.setdefault(result, []).append(unit)
                 if unit.is_broken and result not in _HARMLESS:
                     self.game.position.mark(unit, Marker.DM)
-        self.game.phase.last_targets = list(self.blows)
-        aftermath = AttackEffects(self.game, self.scene)
-        # Leaders check first, even where their modifiers give them another result than the rest.
-        for result, units in sorted(
-            struck.items(), key=lambda each: not any(unit.is_leader for unit in each[1])
-        ):
-            _inflict(aftermath, result, units, self.blows[units[0]].column - self.shift(dice))
-        aftermath.release()
+        self.game.phase.last_targets = list(self.lookups)
+        effects, order = AttackEffects(self.game, self.target_hex), list(struck)
+        if len(order) > 1:  # leaders check first, even where their modifiers give them a result of their own
+            order.sort(key=lambda result: not any(unit.is_leader for unit in struck[result]))
+        for result in order:
+            units = struck[result]
+            _inflict(effects, result, units, self.lookups[units[0]].column - self.shift(dice))
+        effects.release()
 
     def lapse(self) -> None:
         """Each target is in doubt only as far as the best roll would have gone."""
-        ways = [self.blows, *self.other_blows(False)]
-        for unit in self.blows:
-            results = {self.result(dice, blows[unit]) for blows in ways for dice in _BEST_ROLLS}
-            if any("K" in result for result in results):
+        ways = [self.lookups, *self.other_lookups(is_disputed=False)]
+        for unit in self.lookups:
+            results = {self.result(dice, lookups[unit]) for lookups in ways for dice in _BEST_ROLLS}
+            if not results.isdisjoint([*KILLS, *REDUCTIONS]):
                 cast_doubt(self.game, [unit], Doubt.HARMED, Doubt.REDUCED)
             elif results - _HARMLESS:
                 cast_doubt(self.game, [unit], Doubt.HARMED)
             elif "PTC" in results and not unit.is_broken:
                 cast_doubt(self.game, [unit], Doubt.PINNED)
         self.game.uncertainty.allow_rolls(self.units, f"no roll was made for {self.named}", at_risk=False)
-        self.scene.then()
+        self.target_hex.then()
 
 
-def _inflict(aftermath: AttackEffects, result: str, units: Sequence[Piece], column: int) -> None:
+def _inflict(effects: AttackEffects, result: str, units: Sequence[Piece], column: int) -> None:
     if result == "PTC":
-        aftermath.pin_checks(units, "pin task check", (0, ""))
-    elif result.endswith("MC"):
-        aftermath.morale_checks(
-            units, result, (0 if result == "NMC" else int(result[0]), f"for the {result}")
-        )
-    elif result != NO_EFFECT:
-
-        def strike(chosen: Sequence[Piece] | None) -> None:
-            if chosen is not None and result.endswith("KIA"):
-                _kill(aftermath, chosen, units, column)
-            elif chosen is not None:
-                _reduce(aftermath, chosen[0], units, int(result[-1]))
-            aftermath.release()
-
-        aftermath.hold()
-        count = int(result[0]) if result.endswith("KIA") else 1
-        select(aftermath.game, units, count, f"the {result}", strike)
+        effects.pin_checks(units, "pin task check", (0, ""))
+    elif result in MORALE_CHECKS:
+        effects.morale_checks(units, result, (MORALE_CHECKS[result], f"for the {result}"))
+    elif result in KILLS:
+        _select_victims(effects, units, result, partial(_kill, effects, units, column))
+    elif result in REDUCTIONS:
+        _select_victims(effects, units, result, partial(_reduce, effects, units, REDUCTIONS[result]))
 
 
-def _kill(aftermath: AttackEffects, victims: Sequence[Piece], units: Sequence[Piece], column: int) -> None:
+def _select_victims(
+    effects: AttackEffects, units: Sequence[Piece], result: str, strike: Callable[[Sequence[Piece]], None]
+) -> None:
+    def then(chosen: Sequence[Piece] | None) -> None:
+        if chosen is not None:
+            strike(chosen)
+        effects.release()
+
+    effects.hold()
+    fate = Fate.KILLED if result in KILLS else Fate.REDUCED
+    select(effects.game, units, KILLS.get(result, 1), f"the {result}", then, fate)
+
+
+@cites("Starter Kit 3.2.3")
+def _kill(effects: AttackEffects, units: Sequence[Piece], column: int, victims: Sequence[Piece]) -> None:
+    """A KIA kills that many targets, at random. The rest break, or are reduced if already broken."""
     for unit in victims:  # a charge that he was placing is still his, and shares his weapons' fate
-        harm.spoil_charge(aftermath.game, unit)
+        harm.spoil_charge(effects.game, unit)
     weapons = [weapon for unit in victims for weapon in unit.weapons]
     for unit in victims:
-        aftermath.kill(unit)
+        effects.kill(unit)
     for unit in units:
         if unit.is_broken:
-            aftermath.reduce(unit)
+            effects.reduce(unit)
         elif not unit.is_lost:
-            aftermath.break_unit(unit)
+            effects.break_unit(unit)
     for weapon in weapons:
-        WeaponLoss(aftermath.game, weapon, column).owe()
+        WeaponLoss(effects.game, weapon, column).owe()
 
 
-def _reduce(aftermath: AttackEffects, victim: Piece, units: Sequence[Piece], number: int) -> None:
-    aftermath.reduce(victim)
+@cites("Starter Kit 3.2.3")
+def _reduce(effects: AttackEffects, units: Sequence[Piece], number: int, victims: Sequence[Piece]) -> None:
+    """A K result reduces one target, at random. The rest, and any half-squad left, take a morale check."""
+    victim = victims[0]
+    effects.reduce(victim)
     checking = [unit for unit in units if not (unit is victim and unit.is_leader)]
-    aftermath.morale_checks(checking, f"{number}MC", (number, f"for the {number}MC"))
+    effects.morale_checks(checking, f"{number}MC", (number, f"for the {number}MC"))
 
 
-class WeaponLoss(DiceRoll):
+class WeaponLoss(StarterKitRoll):
     dice = 1
     purposes = ("weapon", "destruction", "weapon-loss")
     claimable: ClassVar = words(eliminated="destroyed", malfunctioned="malfunction") | {"-": NO_EFFECT}
@@ -184,9 +211,14 @@ class WeaponLoss(DiceRoll):
         super().__init__(game, [weapon], f"the fate of {weapon.id}, whose holder was killed")
         self._column = column
 
+    @cites("Starter Kit 4.0")
     def read(self, dice: Dice) -> RollReading:
-        result = result_of(self._column, dice[0])
-        fate = "eliminated" if "KIA" in result else "malfunctioned" if "K" in result else NO_EFFECT
+        """A killed unit's weapon rolls a die on the same column: a KIA destroys it, and a K puts it out."""
+        result, fate = result_of(self._column, dice[0]), NO_EFFECT
+        if result in KILLS:
+            fate = "eliminated"
+        elif result in REDUCTIONS:
+            fate = "malfunctioned"
         said = "it is unharmed" if fate == NO_EFFECT else f"it is {fate}"
         return RollReading((fate,), f"{dice[0]} on {column_name(self._column)} is {result}, so {said}")
 

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 
 from verifier.engine.evidence import Mark, Overlay, Ray
 from verifier.rules.starter_kit.cover import contested_hedges
-from verifier.rules.starter_kit.fire.aim import Aim
+from verifier.rules.starter_kit.fire.attack import FireAttack
 
 
-def shot_evidence(aim: Aim) -> list[Overlay]:
-    return list(dict.fromkeys(_exhibits(aim)))
+def shot_evidence(attack: FireAttack) -> list[Overlay]:
+    return list(dict.fromkeys(_overlays(attack)))
 
 
-def _exhibits(aim: Aim) -> Iterator[Overlay]:
-    yield Mark("subject", aim.target)
-    contested = contested_hedges(aim.shot)
-    for post, sight in aim.lines.items():
-        yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", post, aim.target)
-        for place in sight.obstacles if sight.block or sight.doubt else ():
-            yield Mark("obstacle", place, words=sight.doubt or sight.block or "")
+def _overlays(attack: FireAttack) -> Iterator[Overlay]:
+    yield Mark("subject", attack.target)
+    contested = contested_hedges(attack.shot)
+    for post, sight in attack.agreement.lines.items():
+        yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", post, attack.target)
+        if words := sight.doubt or sight.block:
+            yield from (Mark("obstacle", place, words=words) for place in sight.obstacles)
         for place, (amount, words) in sight.hindering.items():
             yield Mark("hindrance", place, f"+{amount}", words)
         if sight.cover and not sight.block and sight.cover not in contested:
             yield Mark("hold", sight.cover, words="the line enters the target's hex across this hedge")
-    yield from map(aim.game.advantages.evidence, contested)
+    yield from map(attack.game.advantages.evidence, contested)

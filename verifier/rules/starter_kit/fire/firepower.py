@@ -1,61 +1,82 @@
 """What each firer adds to an attack."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
 
-from verifier.rules.starter_kit.fire.eligibility import is_long_shot
+from verifier.engine.conditions import cites
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
 from verifier.rules.starter_kit.fire.table import WHOLE, amount
-from verifier.rules.starter_kit.sequence import Phase
-from verifier.rules.starter_kit.units.counters import Counter, Kind
-from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.rules.starter_kit.fire.targets import is_long_shot
 
-# By calibre: the column of a hit, and of a critical hit.
-MORTAR_COLUMNS = {45: (2, 8), 50: (2, 12), 51: (2, 12), 60: (4, 16)}
+# Gives the reason, if the firer's firepower is halved.
+Halving = Callable[[FireGroup, Firer], str | None]
 
 
-class Share(NamedTuple):
-    piece: Piece
-    firepower: int  # in 64ths
-    working: str
+class Share:
+    """One firer's firepower, in 64ths, and how it comes about."""
+
+    def __init__(self, firer: Firer, printed: int) -> None:
+        self.firer, self._printed = firer, printed
+        self.firepower = WHOLE * printed
+        self._steps: list[str] = []
+
+    @property
+    def working(self) -> str:
+        result = [f"= {amount(self.firepower)}"] if self._steps else []
+        return " ".join([self.firer.piece.id, str(self._printed), *self._steps, *result])
+
+    @cites("Starter Kit 3.2.2")
+    def add_point_blank(self) -> None:
+        """Small arms are doubled against the next hex, and tripled in their own."""
+        if (reach := self.firer.reach) <= 1:
+            self.firepower *= 2 if reach else 3
+            self._steps.append("x 2 (point blank)" if reach else "x 3 (own hex)")
+
+    def halve(self, halvings: Iterable[Halving], group: FireGroup) -> None:
+        for halving in halvings:
+            if why := halving(group, self.firer):
+                self.firepower //= 2
+                self._steps.append(f"/ 2 ({why})")
+
+    @cites("Starter Kit 3.5")
+    def add_assault_fire(self, group: FireGroup) -> None:
+        """In advancing fire at normal range, a squad with assault fire adds 1 and rounds up, last of all."""
+        firer = self.firer
+        if group.is_advancing and firer.counter.assault_fire and firer.reach <= firer.counter.range:
+            self.firepower = -(-self.firepower // WHOLE) * WHOLE + WHOLE
+            self._steps.append("+ 1, rounded up (assault fire)")
 
 
-def share_of(
-    group: FireGroup,
-    firer: Firer,
-    reach: int,
-    targets: Sequence[Piece],
-    counter: Counter | None = None,
-    *,
-    is_pinned: bool = False,
-) -> Share:
-    """`counter` and `is_pinned` suppose it to be other than the log shows."""
-    piece, counter = firer.piece, counter or firer.piece.counter
-    printed = MORTAR_COLUMNS[counter.calibre][0] if piece.kind == Kind.MORTAR else counter.firepower
-    firepower, working = WHOLE * printed, f"{piece.id} {printed}"
-    if piece.kind in (Kind.MORTAR, Kind.DC):
-        return Share(piece, firepower, working)
-    advancing = group.phase == Phase.ADVANCING_FIRE and piece.kind != Kind.FT
-    if reach <= 1 and piece.kind != Kind.FT:
-        firepower *= 3 - reach
-        working += " x 2 (point blank)" if reach else " x 3 (own hex)"
-    for halved, why in (
-        (reach > counter.range, "long range"),
-        (advancing, "advancing fire"),
-        (is_pinned or firer.unit.is_pinned, "pinned"),
-        (firer.marker, "it has fired before"),
-        (
-            firer.unit.is_leader and piece.kind == Kind.MACHINE_GUN and piece not in group.assistants,
-            "a lone leader",
-        ),
-        (is_long_shot(firer, reach, targets), "beyond 16 hexes"),
-    ):
-        if halved:
-            firepower //= 2
-            working += f" / 2 ({why})"
-    if advancing and counter.assault_fire and reach <= counter.range:
-        firepower = -(-firepower // WHOLE) * WHOLE + WHOLE
-        working += " + 1, rounded up (assault fire)"
-    if working != f"{piece.id} {printed}":
-        working += f" = {amount(firepower)}"
-    return Share(piece, firepower, working)
+@cites("Starter Kit 3.2.2")
+def long_range(group: FireGroup, firer: Firer) -> str | None:
+    """Firepower is halved beyond normal range."""
+    return "long range" if firer.reach > firer.counter.range else None
+
+
+@cites("Starter Kit 3.5")
+def advancing_fire(group: FireGroup, firer: Firer) -> str | None:
+    """Small arms are halved in advancing fire."""
+    return "advancing fire" if group.is_advancing else None
+
+
+@cites("Starter Kit 3.2.3")
+def pinned_firer(group: FireGroup, firer: Firer) -> str | None:
+    """A pinned unit is halved, and so are its weapons."""
+    return "pinned" if firer.is_pinned else None
+
+
+@cites("Starter Kit 3.3.3")
+def fired_before(group: FireGroup, firer: Firer) -> str | None:
+    """What is already marked First Fire or Final Fire is halved."""
+    return "it has fired before" if firer.marker else None
+
+
+@cites("Starter Kit 4.1")
+def lone_leader(group: FireGroup, firer: Firer) -> str | None:
+    """A machine gun is halved if one leader fires it, but not if two do."""
+    return "a lone leader" if firer.unit.is_leader and firer.piece not in group.assistants else None
+
+
+@cites("Starter Kit 4.1")
+def long_shot(group: FireGroup, firer: Firer) -> str | None:
+    """A machine gun is halved against unbroken infantry beyond 16 hexes."""
+    return "beyond 16 hexes" if is_long_shot(group, firer) else None

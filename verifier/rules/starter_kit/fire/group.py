@@ -1,44 +1,48 @@
-"""Who takes part in a shot, and in what role."""
+"""Who takes part in a shot, in what role, and at whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from verifier.engine.position import ids
-from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, neighbours
-from verifier.rules.starter_kit.codes import FIRE_GROUP
+from verifier.engine.conditions import Condition, cites
+from verifier.engine.position import doing
+from verifier.hexes.coordinates import Hex, distance, neighbours
 from verifier.rules.starter_kit.dice_roll import Term
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.state.records import Usage
-from verifier.rules.starter_kit.units.counters import MMC_KINDS, Kind
+from verifier.rules.starter_kit.state.records import Approach, Usage
+from verifier.rules.starter_kit.units.counters import MMC_KINDS, Counter, Kind
 from verifier.rules.starter_kit.units.marks import Marker
-from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece
+from verifier.text.prose import listing
 
 COWERED = "cowered"
-SMALL_ARMS = (*MMC_KINDS, Kind.MACHINE_GUN)
+SMALL_ARMS = frozenset({*MMC_KINDS, Kind.MACHINE_GUN})
+_WITH_BREAKDOWN = frozenset({Kind.MACHINE_GUN, Kind.MORTAR, Kind.FT})
 
 
 class Firer(NamedTuple):
     piece: Piece  # a unit using its own firepower, or a weapon
     unit: Piece  # who fires it
     hex: Hex
-    marker: str | None  # First Fire or Final Fire, if this is a repeat shot
+    reach: int  # the range to the target
+    marker: Marker | None  # First Fire or Final Fire, if this is a repeat shot
+    # As the log shows them. A variant of the shot supposes others.
+    counter: Counter
+    is_pinned: bool
 
 
-def defensive_marker(piece: Piece) -> str | None:
-    return (
-        Marker.FINAL_FIRE
-        if Marker.FINAL_FIRE in piece.marks
-        else Marker.FIRST_FIRE
-        if Marker.FIRST_FIRE in piece.marks
-        else None
-    )
+def defensive_marker(piece: Piece) -> Marker | None:
+    if not piece.marks:
+        return None
+    if Marker.FINAL_FIRE in piece.marks:
+        return Marker.FINAL_FIRE
+    return Marker.FIRST_FIRE if Marker.FIRST_FIRE in piece.marks else None
 
 
+@cites("Starter Kit 4.0")
 def capacity(unit: Piece) -> int:
-    """How many things a unit may fire in a turn, its own firepower being one."""
+    """A squad fires two things in a turn, its own firepower being one; any other unit fires one."""
     return 2 if unit.kind == Kind.SQUAD else 1
 
 
@@ -47,9 +51,15 @@ def usage_of(game: StarterKitGame, unit: Piece) -> Usage:
     usage = game.turn.usage.get(unit)
     if usage is None:
         usage = Usage()
-        if unit.is_mmc and unit.marks and defensive_marker(unit):
+        if unit.is_mmc and defensive_marker(unit):
             usage.own = 0
     return usage
+
+
+def since(game: StarterKitGame, piece: Piece) -> str:
+    """Words that point to its latest shot, if the log has one."""
+    entry = game.turn.fired_at.get(piece)
+    return f" (entry {entry})" if entry else ""
 
 
 def chains(hexes: Sequence[Hex]) -> list[list[Hex]]:
@@ -68,44 +78,91 @@ def chains(hexes: Sequence[Hex]) -> list[list[Hex]]:
 
 
 class FireGroup:
-    def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
-        self.game = game
-        self.units = units
+    """`supposed` is for a shot that nobody has declared: the phase of defence in which it would be."""
+
+    def __init__(
+        self, game: StarterKitGame, units: Sequence[Piece], target: Hex, supposed: Phase | None = None
+    ) -> None:
+        self.game, self.units, self.target = game, units, target
         self.side = units[0].side
-        self.phase = self._phase()
-        self.defending = self.side != game.now.side
+        self.is_supposed = supposed is not None
+        self.defending = self.is_supposed or self.side != game.now.side
+        self.phase = supposed or self._phase_meant()
+        self.at_movers = self.phase == Phase.MOVEMENT
+        self.is_advancing = not self.defending and self.phase == Phase.ADVANCING_FIRE
+        self.approach = Approach() if supposed else game.approach
+        self.targets = self._units_hit()
         self.firers: list[Firer] = []
         for unit in units:
             if not unit.is_leader:
                 self.firers.append(self._firer(unit))
         self.hexes = list(dict.fromkeys([firer.hex for firer in self.firers] or map(game.hex_of, units)))
         self.crew = list(dict.fromkeys([firer.unit for firer in self.firers]))
+        # Those that have a rate of fire to keep, or can break down.
+        self.weapons = [firer for firer in self.firers if firer.piece.kind in _WITH_BREAKDOWN]
         self.directors: list[Infantry] = []
         self.assistants: dict[Piece, Infantry] = {}  # the second leader at each machine gun
-        for unit in infantry_in(units):
-            if unit.is_leader and unit not in self.crew:
+        for unit in units:
+            if unit.is_leader and isinstance(unit, Infantry) and unit not in self.crew:
                 self._employ(unit)
-        kinds = {firer.piece.kind for firer in self.firers}
-        self.weapon = next((kind for kind in (Kind.MORTAR, Kind.DC, Kind.FT) if kinds == {kind}), None)
 
-    def _phase(self) -> Phase:
+    @property
+    def is_placed_charge(self) -> bool:
+        return self.units[0] in self.game.weapons.charges
+
+    @property
+    def subject(self) -> str:
+        names = self.game.names
+        if self.hexes == [self.target] and self.is_placed_charge:
+            return f"{doing(self.units, 'explode')} in {names[self.target]}"
+        posts = listing(names[place] for place in self.hexes)
+        return f"{doing(self.units, 'fire')} from {posts} at {names[self.target]}"
+
+    @property
+    def faces_unbroken_infantry(self) -> bool:
+        if self.is_supposed and self.at_movers:
+            return True  # they are yet to enter the hex
+        return any(unit.is_infantry and not unit.is_broken for unit in self.targets)
+
+    def _phase_meant(self) -> Phase:
         """The present phase; or, for a shot out of turn, the one that was most likely meant."""
-        now = self.game.now
-        if self.side != now.side:
-            return Phase.MOVEMENT if now.phase == Phase.MOVEMENT else Phase.DEFENSIVE_FIRE
-        return Phase.PREP_FIRE if now.phase in (Phase.RALLY, Phase.PREP_FIRE) else Phase.ADVANCING_FIRE
+        phase = self.game.now.phase
+        if self.defending:
+            return Phase.MOVEMENT if phase == Phase.MOVEMENT else Phase.DEFENSIVE_FIRE
+        return Phase.PREP_FIRE if phase in (Phase.RALLY, Phase.PREP_FIRE) else Phase.ADVANCING_FIRE
+
+    @cites("Starter Kit 3.2.3")
+    def _units_hit(self) -> Sequence[Piece]:
+        """Fire hits every enemy in the hex; only the movers in the movement phase; both sides of a melee."""
+        game = self.game
+        enemies = game.position.enemies_at(self.target, self.side)
+        if self.at_movers:
+            return [unit for unit in enemies if unit in game.moving]
+        if any(unit.in_melee for unit in enemies):
+            return [unit for unit in game.position.at(self.target) if unit.holds_ground]
+        return enemies
 
     def _firer(self, piece: Piece) -> Firer:
-        unit = piece if piece in self.game.weapons.charges else self.game.weapons.holder_of(piece) or piece
-        marker = defensive_marker(piece) if self.defending and piece.marks else None
-        if marker is None and self.defending and piece is not unit and unit.marks:
-            # A unit with no shot left can take up another weapon only for a repeat shot.
-            usage = usage_of(self.game, unit)
-            may_repeat = self.phase == Phase.MOVEMENT or (piece.kind == Kind.MACHINE_GUN and unit.is_mmc)
-            taken_up = {each.piece for each in self.firers if each.unit is unit} - {unit, *usage.weapons}
-            if may_repeat and piece not in usage.weapons and usage.count + len(taken_up) >= capacity(unit):
-                marker = defensive_marker(unit)
-        return Firer(piece, unit, self.game.hex_of(piece), marker)
+        game, unit = self.game, piece
+        if piece.is_weapon and piece not in game.weapons.charges:
+            unit = game.weapons.holder_of(piece) or piece
+        marker = None
+        if self.defending:
+            marker = defensive_marker(piece)
+            if marker is None and piece is not unit and unit.marks:
+                marker = self._holders_marker(piece, unit)
+        place = game.hex_of(piece)
+        return Firer(piece, unit, place, distance(place, self.target), marker, piece.counter, unit.is_pinned)
+
+    @cites("Starter Kit 3.3.3")
+    def _holders_marker(self, weapon: Piece, unit: Piece) -> Marker | None:
+        """A unit with no shot left can take up another weapon only for a repeat shot."""
+        usage = usage_of(self.game, unit)
+        may_repeat = self.at_movers or (weapon.kind == Kind.MACHINE_GUN and unit.is_mmc)
+        taken_up = set(self.fired_by(unit)) - {unit, *usage.weapons}
+        if may_repeat and weapon not in usage.weapons and usage.count + len(taken_up) >= capacity(unit):
+            return defensive_marker(unit)
+        return None
 
     def _employ(self, leader: Infantry) -> None:
         beside = [firer for firer in self.firers if firer.hex == leader.hex]
@@ -116,8 +173,13 @@ class FireGroup:
                     return
         self.directors.append(leader)
 
-    def leadership(self, hexes: Sequence[Hex]) -> Term | None:
-        """The modifier for the firers in these hexes, if every one of them has a leader to direct it."""
+    def fired_by(self, unit: Piece) -> list[Piece]:
+        """What it uses in this shot. It stands for its own firepower itself."""
+        return [firer.piece for firer in self.firers if firer.unit is unit]
+
+    @cites("Starter Kit 3.2.2")
+    def leadership(self, hexes: Collection[Hex]) -> Term | None:
+        """A group is directed only if it has a leader in every hex, and the worst modifier counts."""
         best: dict[Hex | None, Term] = {}
         for leader in self.directors:
             if leader.hex in hexes and not leader.is_pinned and not unable(self.game, leader):
@@ -125,25 +187,11 @@ class FireGroup:
                 best[leader.hex] = min(term, best.get(leader.hex, term))
         return max(best.values()) if best and len(best) == len(hexes) else None
 
-    def exhausted(self, hexes: Sequence[Hex]) -> list[Piece]:
+    def exhausted(self, hexes: Collection[Hex]) -> list[Piece]:
         """Those in these hexes who are CX, and fire or direct."""
         directing = [leader for leader in self.directors if not leader.is_pinned]
         taking_part = (*self.crew, *self.assistants.values(), *directing)
-        return [unit for unit in taking_part if Marker.CX in unit.marks and unit.hex in hexes]
+        return [unit for unit in taking_part if unit.marks and Marker.CX in unit.marks and unit.hex in hexes]
 
-    def faults(self) -> Iterator[Fault]:
-        if len(self.units) > 1 and (why := self._bar()):
-            yield FIRE_GROUP.fault(f"{ids(self.units)} cannot fire as a group: {why}", ("units",))
 
-    def _bar(self) -> str | None:
-        names = self.game.names
-        for firer in self.firers if len(self.firers) > 1 else ():
-            if firer.piece.kind not in SMALL_ARMS:
-                return f"{firer.piece.id} ({firer.piece.counter.name}) fires alone"
-        joined, *apart = chains(self.hexes)
-        if apart:
-            return f"no chain of firers joins {names[joined[0]]} to {names[min(map(min, apart))]}"
-        for unit in self.units:
-            if unit.hex not in self.hexes:
-                return f"{unit.id} ({self.game.where(unit)}) is not in a hex with any firer"
-        return None
+FirerCondition = Condition[[FireGroup, Firer], str | None]

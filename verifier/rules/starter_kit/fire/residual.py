@@ -1,18 +1,20 @@
 """Residual fire: what a shot at movers leaves in their hex, and its attack on those who come after."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from verifier.engine.conditions import cites
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.cover import Cover
 from verifier.rules.starter_kit.dice_roll import Term, total
-from verifier.rules.starter_kit.fire.aim import fuel_terms, movement_terms
-from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, TableRoll
-from verifier.rules.starter_kit.fire.table import column_of, residual_of
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, Lookups, TableRoll
+from verifier.rules.starter_kit.fire.modifiers import fuel_terms, movement_terms
+from verifier.rules.starter_kit.fire.table import column_for, column_of, residual_of
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.state.records import Approach
+from verifier.rules.starter_kit.state.records import Residue
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -20,62 +22,82 @@ _MOST_RESIDUAL = 12
 _MOST_FOR_SMOKE = 4  # with the loss of FFMO
 
 
-def leave_residual(game: StarterKitGame, place: Hex, column: int, shift: int) -> None:
-    if (left := residual_of(column, shift)) > game.residual.get(place, 0):
-        game.residual[place] = left
+@cites("Starter Kit 3.3.3")
+def leave_residual(game: StarterKitGame, residue: Residue) -> None:
+    """A shot at movers leaves residual fire by its column. A hex keeps only its largest."""
+    firepower = sum(each for piece, each in residue.firepower.items() if piece not in residue.idle)
+    left = residual_of(column_for(firepower) - residue.cowering, residue.shift)
+    if left > game.residual.get(residue.place, 0):
+        game.residual[residue.place] = left
+
+
+@cites("Starter Kit 3.3.3")
+def residual_shift(game: StarterKitGame, place: Hex, firer_terms: Iterable[Term], cover: Cover) -> int:
+    """It loses a column for each point against the shot from outside the hex; an airburst adds one."""
+    outside = sum(max(0, points) for points, _ in firer_terms) - game.smoke.get(place, 0)
+    if cover.hedge:
+        outside += 1
+    airburst = 1 if cover.tem < 0 else 0
+    return airburst - max(0, outside)
 
 
 class ResidualFire(TableRoll):
     purposes = ("residual", "residual-fire", "fire", "attack")
 
+    def other_lookups(self, *, is_disputed: bool) -> Iterator[Lookups]:
+        """A shot with no dice may have left more, and smoke may lie there."""
+        uncertainty, place = self.game.uncertainty, self.target_hex.place
+        least = next(iter(self.lookups.values())).column
+        most = column_of(_MOST_RESIDUAL) if uncertainty.may_have_residual(place) else least
+        smoke = _MOST_FOR_SMOKE if uncertainty.possible_smoke([place]) else 0
+        for column, drm in product(range(least, most + 1), range(smoke + 1)):
+            yield {
+                unit: ColumnAndDrm(column, (*each.terms, (drm, "smoke")))
+                for unit, each in self.lookups.items()
+            }
 
-def _terms(game: StarterKitGame, place: Hex, unit: Piece, approach: Approach) -> Iterator[Term]:
+
+@cites("Starter Kit 3.3.3")
+def _terms(game: StarterKitGame, place: Hex, unit: Piece) -> tuple[Term, ...]:
+    """Residual fire is modified by the TEM and the smoke of its own hex, and by FFNAM and FFMO."""
     terrain = game.ground.terrain(place)
-    if approach.on_road and terrain in (WOODS, ORCHARD):
+    if game.approach.on_road and terrain in (WOODS, ORCHARD):
         terrain = OPEN_GROUND  # it has no line of sight, so it falls on the road
-    tem, smoke = terrain.tem or int(game.forces.parked_in(place) is not None), game.smoke.get(place, 0)
-    yield from ((tem, f"TEM in {game.names[place]}"), (smoke, f"smoke in {game.names[place]}"))
-    yield from movement_terms(unit, approach, in_the_open=terrain is OPEN_GROUND and not tem and not smoke)
-    yield from fuel_terms(unit)
+    tem, smoke = terrain.tem, game.smoke.get(place, 0)
+    if not tem and game.forces.parked_in(place):
+        tem = 1
+    return (
+        (tem, f"TEM in {game.names[place]}"),
+        (smoke, f"smoke in {game.names[place]}"),
+        *movement_terms(unit, game.approach, in_the_open=terrain is OPEN_GROUND and not tem and not smoke),
+        *fuel_terms(unit),
+    )
 
 
-def _other_blows(
-    game: StarterKitGame, place: Hex, blows: dict[Piece, ColumnAndDrm]
-) -> Iterator[dict[Piece, ColumnAndDrm]]:
-    """A shot with no dice may have left more, and smoke may lie there."""
-    least = next(iter(blows.values())).column
-    most = column_of(_MOST_RESIDUAL) if game.uncertainty.may_have_residual(place) else least
-    smoke = _MOST_FOR_SMOKE if game.uncertainty.possible_smoke([place]) else 0
-    for column, drm in product(range(least, most + 1), range(smoke + 1)):
-        yield {unit: ColumnAndDrm(column, (*blow.terms, (drm, "smoke"))) for unit, blow in blows.items()}
-
-
-def meet_residual(game: StarterKitGame, trail: InterruptibleMove, units: Sequence[Piece]) -> None:
-    """The units have entered a hex, or spent MF in it."""
-    place, approach = game.hex_of(units[0]), game.approach
+@cites("Starter Kit 3.3.3")
+def meet_residual(game: StarterKitGame, move: InterruptibleMove, units: Sequence[Piece]) -> None:
+    """Residual fire attacks infantry that spends MF in its hex: once, and again at a lower modifier."""
+    place, met = game.hex_of(units[0]), game.approach.residual_met
     if game.uncertainty.may_have_residual(place):
         game.uncertainty.allow_rolls(units, f"{ids(units)} may have met residual fire in {game.names[place]}")
         game.phase.last_targets = units
     if place not in game.residual:
         return
-    firepower = game.residual[place]
-    blows = {}
+    firepower, entry, lookups = game.residual[place], game.entry, {}
     for unit in units:
-        terms = tuple(_terms(game, place, unit, approach))
-        if unit.is_infantry and total(terms) < approach.residual_met.get(unit, total(terms) + 1):
-            approach.residual_met[unit] = total(terms)
-            blows[unit] = ColumnAndDrm(column_of(firepower), terms)
-    entry = game.entry
+        terms = _terms(game, place, unit)
+        if unit.is_infantry and (unit not in met or total(terms) < met[unit]):
+            met[unit] = total(terms)
+            lookups[unit] = ColumnAndDrm(column_of(firepower), terms)
 
-    def attack(scene: TargetHex) -> None:
-        struck = {unit: blow for unit, blow in blows.items() if unit in scene.movers}
+    def attack(target_hex: TargetHex) -> None:
+        struck = {unit: lookup for unit, lookup in lookups.items() if unit in target_hex.movers}
         if not struck:
-            scene.then()
+            target_hex.then()
             return
         subject = f"the residual fire ({firepower} FP) on {ids(struck)} in {game.names[place]}"
-        roll = ResidualFire(game, list(struck), subject, scene, struck)
+        roll = ResidualFire(game, list(struck), subject, target_hex, struck)
         roll.entry = entry
-        roll.other_blows = lambda is_disputed: _other_blows(game, place, struck)
         roll.owe()
 
-    trail.hazard(attack)
+    move.hazard(attack)

@@ -1,138 +1,156 @@
-"""The roll for a shot by small arms, a flamethrower or a demolition charge."""
+"""Fire by infantry and machine guns."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import ClassVar
 
+from verifier.engine.conditions import cites
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import Raw
 from verifier.engine.owed import Outcome
 from verifier.findings import Fault
-from verifier.rules.starter_kit.cover import Cover, Supposition, contested_hedges, with_other_holder
-from verifier.rules.starter_kit.dice_roll import Dice, Results, RollReading
-from verifier.rules.starter_kit.fire.aim import Aim
-from verifier.rules.starter_kit.fire.discharge import Discharge, breakdown_number
-from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, TableRoll
-from verifier.rules.starter_kit.fire.residual import leave_residual
-from verifier.rules.starter_kit.fire.table import NO_EFFECT, column_for
+from verifier.rules.starter_kit.cover import contested_hedges, with_other_holder
+from verifier.rules.starter_kit.fire.attack import FireAttack
+from verifier.rules.starter_kit.fire.attack_roll import AttackRoll
+from verifier.rules.starter_kit.fire.effects import FireRoll, Lookups
+from verifier.rules.starter_kit.fire.firepower import lone_leader, long_shot
+from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
+from verifier.rules.starter_kit.fire.fitness import WEAPON_FITNESS, FitnessCondition, not_in_good_order
+from verifier.rules.starter_kit.fire.group import Firer, FirerCondition
+from verifier.rules.starter_kit.fire.residual import residual_shift
+from verifier.rules.starter_kit.fire.shots_left import INFANTRY_SHOTS, MACHINE_GUN_SHOTS, heavy_weapon_moved
+from verifier.rules.starter_kit.fire.table import NO_EFFECT
+from verifier.rules.starter_kit.fire.targets import OWN_HEX, REPEAT_TARGETS, undirected_long_shot
 from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
-from verifier.rules.starter_kit.morale.attack_effects import TargetHex
 from verifier.rules.starter_kit.state.ability import is_inexperienced
-from verifier.rules.starter_kit.units.pieces import Infantry, Piece, infantry_in
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.records import Residue
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, infantry_in
 
 _STEADY = ("elite", "first-line")
 _AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll has changed its target"
 
 
-def scene_of(aim: Aim) -> TargetHex:
-    return TargetHex(aim.target, aim.victims if aim.shot.at_movers else ())
+class SmallArmsAttack(FireAttack):
+    fitness: ClassVar[Sequence[FitnessCondition]] = (not_in_good_order,)
+    conditions: ClassVar[Sequence[FirerCondition]] = (*INFANTRY_SHOTS, *OWN_HEX, *REPEAT_TARGETS)
+
+    @classmethod
+    def interdicts(cls, game: StarterKitGame, firer: Firer) -> bool:
+        return True
+
+    def roll(self, firers: FirerEffects) -> FireRoll:
+        return SmallArmsRoll(self, firers)
 
 
-class SmallArmsRoll(TableRoll):
-    def __init__(
-        self, aim: Aim, cover: Cover, supposed: Supposition, discharge: Discharge, subject: str
-    ) -> None:
-        super().__init__(aim.game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
-        self.aim, self._discharge, self._supposed = aim, discharge, supposed
-        self._cover, self._declared = cover, self.blows
-        troops = (
-            [unit for unit in infantry_in(aim.group.crew) if unit.is_mmc] if aim.leadership is None else []
-        )
-        cowers = any(map(self._may_cower, troops))
-        self._cowering = 1 + any(is_inexperienced(self.game, unit) for unit in troops) if cowers else 0
+class MachineGunAttack(SmallArmsAttack):
+    fitness = WEAPON_FITNESS
+    shots_left = MACHINE_GUN_SHOTS
+    conditions = (heavy_weapon_moved, *shots_left, *OWN_HEX, undirected_long_shot, *REPEAT_TARGETS)
+    halvings = (*FireAttack.halvings, lone_leader, long_shot)
 
-    def _may_cower(self, unit: Infantry) -> bool:
-        if unit.nation == "british" and unit.counter.quality in _STEADY and not unit.never_cowers:
-            return bool(self.game.options.get("british_cower", True))
-        return not unit.never_cowers
+    @classmethod
+    def interdicts(cls, game: StarterKitGame, firer: Firer) -> bool:
+        if not firer.unit.is_leader:
+            return True
+        stack = game.position.at(firer.hex)
+        return any(each is not firer.unit and each.can_lead and Marker.CX not in each.marks for each in stack)
+
+
+@cites("Starter Kit 3.2.2")
+def columns_lost_by_cowering(attack: FireAttack) -> int:
+    """On doubles, fire that no leader directs loses a column; two if any firer is inexperienced."""
+    game = attack.game
+    if attack.leadership:
+        return 0
+    troops = [unit for unit in infantry_in(attack.group.crew) if unit.is_mmc]
+    if not any(_may_cower(game, unit) for unit in troops):
+        return 0
+    return 2 if any(is_inexperienced(game, unit) for unit in troops) else 1
+
+
+def _may_cower(game: StarterKitGame, unit: Infantry) -> bool:
+    if unit.nation == "british" and unit.counter.quality in _STEADY and not unit.never_cowers:
+        return bool(game.options.get("british_cower", True))
+    return not unit.never_cowers
+
+
+class SmallArmsRoll(AttackRoll):
+    def __init__(self, attack: FireAttack, firers: FirerEffects) -> None:
+        super().__init__(attack, firers)
+        self._cover, self._declared = attack.cover, self.lookups
+        self._cowering = columns_lost_by_cowering(attack)
 
     def shift(self, dice: Dice) -> int:
         return self._cowering if dice and dice[0] == dice[1] else 0
 
     def attempt(self, dice: Dice, claims: Raw) -> Outcome:
-        if not (dice or self.aim.shot.lines or self._discharge.needs_roll):
+        if not (dice or self.attack.shot.lines or self.firers.needs_roll):
             return self.outcome((), claims)
         return super().attempt(dice, claims)
 
     def background(self) -> list[str]:
-        return self.aim.background(self._cover)
+        return self.attack.background(self._cover)
 
     def read(self, dice: Dice) -> RollReading:
-        reading = (
-            super().read(dice) if self.aim.shot.lines else RollReading((NO_EFFECT,), "the shot is wasted")
-        )
+        if not self.attack.shot.lines:
+            return RollReading((NO_EFFECT,), partial(self._working, dice))
+        return super().read(dice)
 
-        def working() -> str:
-            cowered, loss = bool(self.shift(dice)), "two columns" if self._cowering > 1 else "a column"
-            cowering = [f"doubles with no leader: the firers cower {loss}"] * cowered
-            lines = self._discharge.workings(dice, cowered) if dice else ()
-            return "\n".join([*cowering, reading.working, *lines])
-
-        return RollReading(reading.results, working)
+    def _working(self, dice: Dice) -> str:
+        lines, cowered = [], self.shift(dice) > 0
+        if cowered:
+            loss = "two columns" if self._cowering > 1 else "a column"
+            lines.append(f"doubles with no leader: the firers cower {loss}")
+        lines.append(super()._working(dice) if self.attack.shot.lines else "the shot is wasted")
+        if dice:
+            lines += self.firers.workings(dice, cowered=cowered)
+        return "\n".join(lines)
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
-        aim = self.aim
-        if contested_hedges(aim.shot):
-            rival = aim.cover(with_other_holder(self.game, aim.shot, self._supposed))
-            if self._gives(dice, aim.blows(rival), claim):
-                return as_hedge_faults(self.game, aim.shot, faults)
+        attack = self.attack
+        if contested_hedges(attack.shot):
+            rival = attack.cover_if(with_other_holder(attack.game, attack.shot, attack.supposed))
+            if self._gives(dice, attack.lookups(rival), claim):
+                return as_hedge_faults(attack.game, attack.shot, faults)
         return faults
 
-    def _gives(self, dice: Dice, blows: Mapping[Piece, ColumnAndDrm], claim: str | None) -> bool:
-        return any(self.result(dice, blow) == claim for blow in blows.values())
-
-    def _late_outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        """Shots are resolved one by one, so an earlier one may have pinned a mover, or won a hedge."""
-        self._cover = self.aim.cover(self._supposed)
-        self.blows = self.aim.blows(self._cover)
-        claim = self.claimed(claims.get("result", ""))
-        if self._gives(dice, self.blows, claim) or not self._gives(dice, self._declared, claim):
-            return super().outcome(dice, claims)
-        self.blows = self._declared
-        self.game.uncertainty.give_benefit(_AS_DECLARED)
-        return super().outcome(dice, claims)
+    def _gives(self, dice: Dice, lookups: Lookups, claim: str | None) -> bool:
+        return any(self.result(dice, lookup) == claim for lookup in lookups.values())
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
-        return super().outcome(dice, claims) if self.ticket is None else self._late_outcome(dice, claims)
+        if self.ticket is not None:
+            self._catch_up(dice, self.claimed(claims.get("result", "")))
+        return super().outcome(dice, claims)
+
+    def _catch_up(self, dice: Dice, claim: str | None) -> None:
+        """Shots are resolved one by one, so an earlier one may have pinned a mover, or won a hedge."""
+        self._cover = self.attack.cover_if(self.attack.supposed)
+        self.lookups = self.attack.lookups(self._cover)
+        if claim and not self._gives(dice, self.lookups, claim) and self._gives(dice, self._declared, claim):
+            self.lookups = self._declared
+            self.game.uncertainty.give_benefit(_AS_DECLARED)
 
     def play(self, dice: Dice, results: Results) -> None:
-        aim, shift = self.aim, self.shift(dice)
+        attack, shift, residue = self.attack, self.shift(dice), None
         # Read before the result is played, since that can take the movers out of the hex.
-        leaves = aim.shot.at_movers and any(
-            unit.hex == aim.target or (unit.is_lost and unit.last_hex == aim.target)
-            for unit in aim.shot.targets
-        )
+        if attack.shot.at_movers and self._were_movers_there():
+            firepower = {share.firer.piece: share.firepower for share in attack.shares}
+            columns = residual_shift(self.game, attack.target, attack.firer_terms, self._cover)
+            residue = Residue(attack.target, firepower, set(), shift, columns)
         super().play(dice, results)
-        if leaves and aim.shot.lines and not dice:
-            self.game.uncertainty.doubt_residual(aim.target)  # cowering and rate of fire decide it
+        if residue and attack.shot.lines and not dice:
+            self.game.uncertainty.doubt_residual(attack.target)  # cowering and rate of fire decide it
+        self.firers.play(dice, residue, cowered=shift > 0)
 
-        def residue(idle: Collection[Piece]) -> None:
-            if leaves:
-                column = column_for(sum(share.firepower for share in aim.shares if share.piece not in idle))
-                leave_residual(self.game, aim.target, column - shift, aim.residual_shift(self._cover))
-
-        self._discharge.settle(dice, bool(shift), residue)
+    def _were_movers_there(self) -> bool:
+        place, movers = self.attack.target, self.attack.shot.targets
+        return any(unit.hex == place or (unit.is_lost and unit.last_hex == place) for unit in movers)
 
     def lapse(self) -> None:
-        self._discharge.lapse()
-        if self.aim.shot.lines:
-            if self.aim.shot.at_movers:
-                self.game.uncertainty.doubt_residual(self.aim.target)
+        self.firers.lapse()
+        if self.attack.shot.lines:
+            if self.attack.shot.at_movers:
+                self.game.uncertainty.doubt_residual(self.attack.target)
             super().lapse()
-
-
-class Explosion(TableRoll):
-    def __init__(self, aim: Aim, cover: Cover, subject: str) -> None:
-        game, (charge, holder, _, _) = aim.game, aim.group.firers[0]
-        super().__init__(game, aim.group.units, subject, scene_of(aim), aim.blows(cover))
-        self._background = aim.background(cover)
-        placed = game.weapons.charges.get(charge)
-        self._dud_at = placed.dud_at if placed else breakdown_number(game, charge, holder)
-
-    def background(self) -> list[str]:
-        return self._background
-
-    def result(self, dice: Dice, blow: ColumnAndDrm) -> str:
-        return NO_EFFECT if sum(dice) >= self._dud_at else super().result(dice, blow)
-
-    def read(self, dice: Dice) -> RollReading:
-        if sum(dice) >= self._dud_at:
-            return RollReading((NO_EFFECT,), f"{sum(dice)} is {self._dud_at} or more, so the charge is a dud")
-        return super().read(dice)

@@ -1,8 +1,8 @@
 """The Infantry Fire Table. A column is held as its index, and firepower in 64ths, which no halving breaks."""
 
-import re
 from bisect import bisect_right
 
+from verifier.engine.conditions import cites
 from verifier.text.spelling import lowered
 
 WHOLE = 64
@@ -28,12 +28,17 @@ _RESULTS = tuple(
 )
 _LAST_ROW = 15
 _RESIDUAL = (0, 1, 2, 2, 4, 6, 8, 8, 12, 12, 12)
-_WORD = re.compile(r"-|PTC|[N1-4]MC|K/[1-4]|[1-7]KIA")
+# The results that carry a number: how many die, or the modifier of the morale checks.
+KILLS = {f"{number}KIA": number for number in range(1, 8)}
+REDUCTIONS = {f"K/{number}": number for number in range(1, 5)}
+MORALE_CHECKS = {"NMC": 0} | {f"{number}MC": number for number in range(1, 5)}
+_WORDS = {NO_EFFECT, "PTC", *MORALE_CHECKS, *REDUCTIONS, *KILLS}
 _NO_EFFECT_WORDS = ("NE", "NOEFFECT", "NONE", "MISS")
 
 
+@cites("Starter Kit 3.2.3")
 def column_for(firepower: int) -> int:
-    """The highest column not above it; -1 if it is under 1."""
+    """An attack uses the highest column that is not above its firepower. Under 1 it has none, given as -1."""
     return bisect_right(COLUMNS, firepower // WHOLE) - 1
 
 
@@ -46,13 +51,19 @@ def column_name(column: int) -> str:
 
 
 def result_of(column: int, final_roll: int) -> str:
-    row = min(max(final_roll, 0), _LAST_ROW)
-    return _RESULTS[column][row] if column >= 0 and row < len(_RESULTS[column]) else NO_EFFECT
+    if column < 0:
+        return NO_EFFECT
+    results, row = _RESULTS[column], min(max(final_roll, 0), _LAST_ROW)
+    return results[row] if row < len(results) else NO_EFFECT
 
 
 def result_named(word: str) -> str | None:
+    if word in _WORDS:
+        return word
     tidy = lowered(word).upper().replace(" ", "")
-    return tidy if _WORD.fullmatch(tidy) else NO_EFFECT if tidy in _NO_EFFECT_WORDS else None
+    if tidy in _NO_EFFECT_WORDS:
+        return NO_EFFECT
+    return tidy if tidy in _WORDS else None
 
 
 def residual_of(column: int, shift: int) -> int:

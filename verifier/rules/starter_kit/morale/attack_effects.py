@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER
@@ -10,10 +11,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import (
     MORALE_WORDS,
     PASS_OR_FAIL,
-    Dice,
-    DiceRoll,
-    Results,
-    RollReading,
+    StarterKitRoll,
     Term,
     sum_text,
     total,
@@ -167,7 +165,7 @@ def _better(one: int | None, other: int | None) -> int | None:
     return min((each for each in (one, other) if each is not None), default=None)
 
 
-class Check(DiceRoll):
+class Check(StarterKitRoll):
     """A roll against one unit's morale, which a steadier leader in its hex helps."""
 
     claimable: ClassVar = MORALE_WORDS

@@ -3,28 +3,38 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import Units
 from verifier.engine.entry_types import EntryType, Role, Wording
 from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing, ids
-from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
+from verifier.rules.starter_kit.state.records import Fate
 from verifier.rules.starter_kit.state.uncertainty import Doubt
+from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
 Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was never made
 
 
-def select(game: StarterKitGame, candidates: Sequence[Piece], count: int, cause: str, then: Chosen) -> None:
+def select(
+    game: StarterKitGame,
+    candidates: Sequence[Piece],
+    count: int,
+    cause: str,
+    then: Chosen,
+    fate: Fate | None = None,
+) -> None:
     if len(candidates) <= count:
         then(candidates)
     else:
-        Selection(game, candidates, count, cause, then, ()).owe()
+        Selection(game, candidates, count, cause, then, fate, ()).owe()
 
 
-class Selection(DiceRoll):
+class Selection(StarterKitRoll):
     purposes = ("selection", "random-selection", "select")
     claimable = {}  # noqa: RUF012
     per_unit = True
@@ -37,18 +47,19 @@ class Selection(DiceRoll):
         count: int,
         cause: str,
         then: Chosen,
+        fate: Fate | None,
         chosen: Sequence[Piece],
     ) -> None:
         super().__init__(
             game, candidates, f"the random selection of {count} of {ids(candidates)} for {cause}"
         )
         self.dice, self.count, self.chosen = len(candidates), count, chosen
-        self._cause, self._then = cause, then
+        self._cause, self._then, self.fate = cause, then, fate
 
     def owe(self) -> None:
         super().owe()
         assert self.ticket
-        self.game.phase.selections[self.ticket] = self.settle, self.count
+        self.game.phase.selections[self.ticket] = self
 
     def _split(self, dice: Dice) -> tuple[list[Piece], list[Piece]]:
         """Those chosen, and those tied for the places that are left."""
@@ -60,15 +71,20 @@ class Selection(DiceRoll):
     def read(self, dice: Dice) -> RollReading:
         chosen, tied = self._split(dice)
         rolls = ", ".join(f"{unit.id} {die}" for unit, die in zip(self.units, dice, strict=True))
-        outcome = [f"{doing(chosen, 'are', 'is')} chosen"] * bool(chosen)
-        outcome += [f"{ids(tied)} tie, and roll again"] * bool(tied)
+        outcome = []
+        if chosen:
+            outcome.append(f"{doing(chosen, 'are', 'is')} chosen")
+        if tied:
+            outcome.append(f"{ids(tied)} tie, and roll again")
         return RollReading(("selected",), f"{rolls}; the highest counts, so {listing(outcome)}")
 
     def play(self, dice: Dice, results: Results) -> None:
         chosen, tied = self._split(dice)
         if tied:
             left = self.count - len(chosen)
-            Selection(self.game, tied, left, self._cause, self._then, [*self.chosen, *chosen]).owe()
+            Selection(
+                self.game, tied, left, self._cause, self._then, self.fate, [*self.chosen, *chosen]
+            ).owe()
         else:
             self.settle(chosen)
 
@@ -84,10 +100,19 @@ class Selection(DiceRoll):
 def selection_for(game: StarterKitGame, units: Sequence[Piece]) -> int | None:
     """The ticket of the oldest selection owed in which just these units could be chosen."""
     for ticket in game.owed.tickets_concerning(units[:1]):
-        fits = ticket in game.phase.selections and game.phase.selections[ticket][1] == len(units)
+        fits = ticket in game.phase.selections and game.phase.selections[ticket].count == len(units)
         if fits and all(unit in game.owed.rolls[ticket].units for unit in units):
             return ticket
     return None
+
+
+def is_fatal_selection(game: StarterKitGame, units: Sequence[Piece]) -> bool:
+    """Whether they could be chosen in a selection that is owed, and would die of it."""
+    ticket = selection_for(game, units)
+    fate = None if ticket is None else game.phase.selections[ticket].fate
+    if fate is Fate.REDUCED:
+        return all(unit.kind in (Kind.HALF_SQUAD, Kind.CREW) for unit in units)
+    return fate is Fate.KILLED
 
 
 class SelectJudgement(Judgement):
@@ -108,7 +133,7 @@ class SelectJudgement(Judgement):
             chosen = doing(self.units, "are", "is")
             self.game.uncertainty.take_on_trust(f"{chosen} chosen in a random selection, with no dice")
             self.game.owed.drop_roll(self.ticket)
-            self.game.phase.selections.pop(self.ticket)[0](self.units)
+            self.game.phase.selections.pop(self.ticket).settle(self.units)
 
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:

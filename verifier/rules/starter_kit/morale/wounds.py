@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total, words
+from verifier.engine.dice_roll import Dice, Results, RollReading
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll, sum_text, total, words
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -13,7 +14,7 @@ from verifier.rules.starter_kit.units.pieces import Piece
 _FATAL_WOUND = 5
 
 
-class Wound(DiceRoll):
+class Wound(StarterKitRoll):
     dice = 1
     purposes = ("wound", "wound-severity")
     claimable: ClassVar = words(wounded="wound pass", eliminated="dead killed kia fail")

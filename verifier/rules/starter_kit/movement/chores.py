@@ -16,7 +16,7 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import NOT_MODELLED, cannot
 from verifier.rules.starter_kit.dice_roll import Dice, DiceRoll, Results, RollReading, sum_text, total
 from verifier.rules.starter_kit.entries import UnitAction
-from verifier.rules.starter_kit.fire.discharge import breakdown_number
+from verifier.rules.starter_kit.fire.breakdown import breakdown_number
 from verifier.rules.starter_kit.fire.group import capacity, usage_of
 from verifier.rules.starter_kit.movement.infantry import InfantryMove
 from verifier.rules.starter_kit.sequence import Phase

@@ -7,7 +7,7 @@ from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.fire.eligibility import UNDIRECTED_RANGE
+from verifier.rules.starter_kit.fire.targets import UNDIRECTED_RANGE
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS

@@ -1,9 +1,11 @@
 """What has been done in the present phase and player turn, where a later entry depends on it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
 
 from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon
 
 
@@ -48,6 +50,37 @@ class Usage:
     @property
     def count(self) -> int:
         return len(self.weapons) + (self.own is not None) + bool(self.directed)
+
+
+class Residue(NamedTuple):
+    """What a shot at movers has to leave as residual fire."""
+
+    place: Hex
+    firepower: dict[Piece, int]  # of each firer
+    idle: set[Piece]  # the weapons that add nothing, having broken down or kept their rate of fire
+    cowering: int  # the columns that the attack lost
+    shift: int  # the columns that the residual fire gains
+
+
+class KeptRate(NamedTuple):
+    """What follows if a weapon gives up the rate of fire that it has kept."""
+
+    marker: Marker
+    residue: Residue | None = None
+
+
+class Fate(Enum):
+    """What awaits those who are chosen in a random selection, where it can be their end."""
+
+    KILLED = auto()
+    REDUCED = auto()
+
+
+class OwedSelection(Protocol):
+    count: int
+    fate: Fate | None
+
+    def settle(self, chosen: Sequence[Piece]) -> None: ...
 
 
 class PlacedCharge(NamedTuple):
@@ -130,7 +163,7 @@ class PhaseRecord:
         self.struck_out_of_turn: list[Piece] = []
         self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made
         self.volleys: dict[tuple[Hex, Hex], int] = {}  # the entry in which a hex first fired at another
-        self.kept_rate: dict[Piece, Callable[[], None]] = {}  # with what follows from giving it up
+        self.kept_rate: dict[Piece, KeptRate] = {}
         self.halted: dict[Piece, str] = {}  # why a unit's move is over
         self.done: dict[tuple[Piece | str, str], int] = {}  # things that a unit or a side may do only once
         self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
@@ -138,6 +171,5 @@ class PhaseRecord:
         self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
         self.flights: dict[Piece, RoutProgress] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
-        # By ticket: how to settle each random selection that is owed, and how many it chooses.
-        self.selections: dict[int, tuple[Callable[[Sequence[Piece]], None], int]] = {}
+        self.selections: dict[int, OwedSelection] = {}  # by ticket
         self.close_combats: dict[Hex, CloseCombatState] = {}

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from verifier.engine.conditions import first_breach
+from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import NOTHING
 from verifier.engine.entry_types import CARRIED, EntryType, Operand, Takes, Wording
 from verifier.engine.game import Game
@@ -10,20 +12,12 @@ from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
 from verifier.rules.starter_kit.codes import cannot
-from verifier.rules.starter_kit.dice_roll import (
-    PASS_OR_FAIL,
-    Dice,
-    DiceRoll,
-    Results,
-    RollReading,
-    sum_text,
-    total,
-    words,
-)
+from verifier.rules.starter_kit.dice_roll import PASS_OR_FAIL, StarterKitRoll, sum_text, total, words
 from verifier.rules.starter_kit.entries import UnitAction
-from verifier.rules.starter_kit.fire.discharge import Discharge, mark_fired
-from verifier.rules.starter_kit.fire.eligibility import Rights
 from verifier.rules.starter_kit.fire.group import FireGroup, usage_of
+from verifier.rules.starter_kit.fire.kinds import ATTACKS
+from verifier.rules.starter_kit.fire.markers import mark_fired, mark_firers
+from verifier.rules.starter_kit.fire.rate_of_fire import rates_of
 from verifier.rules.starter_kit.movement.infantry import leader_overload
 from verifier.rules.starter_kit.rally.order import (
     RallyStep,
@@ -65,7 +59,7 @@ def recovery_bar(game: StarterKitGame, unit: Piece, weapon: Piece) -> str | None
     return "it has been placed" if weapon in game.weapons.charges else None
 
 
-class Recovery(DiceRoll):
+class Recovery(StarterKitRoll):
     dice = 1
     purposes = (RECOVERY, "recover")
 
@@ -93,7 +87,7 @@ class Recovery(DiceRoll):
         super().lapse()
 
 
-class Repair(DiceRoll):
+class Repair(StarterKitRoll):
     dice = 1
     purposes = ("repair",)
     claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
@@ -280,20 +274,22 @@ class DestroyJudgement(_Handling):
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         now = game.now
         side = game.opponent(now.side) if now.phase == Phase.DEFENSIVE_FIRE else now.side
-        self.group = FireGroup(game, game.units_on_map(entry.units))
+        weapons = game.units_on_map(entry.units)
+        self.group = FireGroup(game, weapons, game.hex_of(weapons[0]))
         super().__init__(game, entry, (Phase.PREP_FIRE, Phase.DEFENSIVE_FIRE), side)
 
     def bar(self, weapon: Piece) -> str | None:
         if why := super().bar(weapon):
             return why
         firer = next((firer for firer in self.group.firers if firer.piece is weapon), None)
-        why = Rights(self.group, firer.hex, ()).no_shot_left(firer) if firer else None
-        return why and f"that counts as firing it, and {why}"
+        breach = first_breach(ATTACKS[weapon.kind].shots_left, self.group, firer) if firer else None
+        return f"that counts as firing it, and {breach.reason}" if breach else None
 
     def play(self) -> None:
         game = self.game
         presume(game, self.holders, GOOD_ORDER)
-        Discharge(self.group, None, in_turn=not self.stray).declare()
+        if not self.stray:
+            mark_firers(self.group, rates_of(self.group))
         for weapon in self.weapons if game.now.phase == Phase.PREP_FIRE and not self.stray else ():
             if weapon.kind == Kind.DC and (holder := carrier_of(weapon)):  # setting one off would mark nobody
                 game.turn.usage.setdefault(holder, usage_of(game, holder)).weapons.append(weapon)

@@ -1,0 +1,262 @@
+"""What every kind of attack has: conditions, lines of sight, firepower, modifiers and a roll."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from verifier.engine.conditions import Breach, first_breach
+from verifier.engine.entries import Raw
+from verifier.engine.judgement import ActualValue, wrong_claims
+from verifier.engine.position import ids
+from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
+from verifier.rules.starter_kit.dice_roll import Term, terms_text, total
+from verifier.rules.starter_kit.fire.agreement import Agreement
+from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, FireRoll
+from verifier.rules.starter_kit.fire.firepower import (
+    Halving,
+    Share,
+    advancing_fire,
+    fired_before,
+    long_range,
+    pinned_firer,
+)
+from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
+from verifier.rules.starter_kit.fire.fitness import FitnessCondition
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer, FirerCondition
+from verifier.rules.starter_kit.fire.modifiers import (
+    exhaustion_terms,
+    fuel_terms,
+    hindrance_terms,
+    movement_terms,
+)
+from verifier.rules.starter_kit.fire.table import amount, column_for, column_name
+from verifier.rules.starter_kit.fire.targets import beyond_long_range
+from verifier.rules.starter_kit.morale.attack_effects import TargetHex
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.pieces import Piece
+
+ROAD_COVER = "the cover of movers on a road through trees turns on the drawing, and is not the usual one"
+
+
+class FireAttack(ABC):
+    """A subclass is one kind of attack, and an instance is one shot.
+
+    Its class attributes and class methods apply to each firer of that kind, even in a mixed group.
+    """
+
+    fitness: ClassVar[Sequence[FitnessCondition]] = ()  # whether it can fire at all
+    conditions: ClassVar[
+        Sequence[FirerCondition]
+    ] = ()  # whether it can take this shot; the first is reported
+    shots_left: ClassVar[Sequence[FirerCondition]] = ()  # those of them that destroying it must meet too
+    range_limits: ClassVar[Sequence[FirerCondition]] = (beyond_long_range,)
+    halvings: ClassVar[Sequence[Halving]] = (long_range, advancing_fire, pinned_firer, fired_before)
+
+    weapon: ClassVar[Kind | None] = None  # as cover knows it; None for small arms
+    is_hindered: ClassVar[bool] = True
+    is_directed: ClassVar[bool] = True  # whether leadership modifies its roll
+    pinned_drm: ClassVar[int] = 0
+    fires_at_empty_hex: ClassVar[bool] = False
+    modifiers_label: ClassVar[str] = "all modifiers"
+
+    @classmethod
+    def breach_by(cls, group: FireGroup, firer: Firer) -> Breach | None:
+        return first_breach(cls.fitness, group.game, firer) or first_breach(cls.conditions, group, firer)
+
+    @classmethod
+    def share_of(cls, group: FireGroup, firer: Firer) -> Share:
+        share = Share(firer, firer.counter.firepower)
+        share.add_point_blank()
+        share.halve(cls.halvings, group)
+        share.add_assault_fire(group)
+        return share
+
+    @classmethod
+    def interdicts(cls, game: StarterKitGame, firer: Firer) -> bool:
+        """Whether this kind does, and this one would be neither halved nor at a modifier against it."""
+        return False
+
+    def __init__(
+        self, group: FireGroup, agreement: Agreement, kinds: Mapping[Kind, type["FireAttack"]], claims: Raw
+    ) -> None:
+        game = self.game = group.game
+        self.group, self.target, self.agreement, self.kinds = group, group.target, agreement, kinds
+        clear, targets = agreement.clear, group.targets
+        self.victims = [unit for unit in targets if unit.is_infantry]
+        self.shot = Shot(
+            group.side, self.weapon, self.target, clear, targets, group.at_movers, group.approach.source
+        )
+        self.shares = [
+            kinds[each.piece.kind].share_of(group, each) for each in group.firers if each.hex in clear
+        ]
+        self.firepower = sum([share.firepower for share in self.shares])
+        self.column = column_for(self.firepower)
+        self.worst = max(clear.values(), key=lambda sight: sight.hindrance, default=None)
+        self.hindrance = self.worst.hindrance if self.worst else 0
+        self.leadership = group.leadership(clear or group.hexes)
+        self.firer_terms = self._firer_terms()
+        self.smoke_when_declared = set(game.smoke)
+        self.supposed = self._supposition(claims)
+        self.cover = self.cover_if(self.supposed)
+
+    @abstractmethod
+    def roll(self, firers: FirerEffects) -> FireRoll: ...
+
+    def roll_subject(self) -> str:
+        return f"the fire of {ids(self.group.units)} at {self.game.names[self.target]}"
+
+    @property
+    def target_hex(self) -> TargetHex:
+        return TargetHex(self.target, self.victims if self.shot.at_movers else ())
+
+    # Cover.
+
+    def cover_if(self, supposed: Supposition) -> Cover:
+        return cover_of(self.game, self.shot, supposed)
+
+    def _supposition(self, claims: Raw) -> Supposition:
+        supposed = Supposition(None, self.game.options.get("broken_behind_hedge", False))
+        guess = self._road_guess()
+        if guess is None or not self.shot.lines:
+            return supposed
+        if not self.is_road_in_doubt():
+            return supposed._replace(on_road=guess)
+        readings = [supposed._replace(on_road=on_road) for on_road in (guess, not guess)]
+        best = min(
+            readings,
+            key=lambda each: len(wrong_claims(claims, self.actual_values(self.cover_if(each), claims))),
+        )
+        if best.on_road != guess:
+            self.game.uncertainty.give_benefit(ROAD_COVER)
+        return best
+
+    def _road_guess(self) -> bool | None:
+        """Whether the movers are seen on a road through trees, clear of them; None if that cannot arise.
+
+        Where the drawing does not settle it, a line that comes in along the road is taken to stay on it.
+        """
+        ground, on_road = self.game.ground, self.group.approach.on_road
+        if self.shot.at_movers and on_road and ground.terrain(self.target) in (WOODS, ORCHARD):
+            return all(
+                any(map(ground.has_road_at, sight.entry)) if sight.on_road is None else sight.on_road
+                for sight in self.shot.lines.values()
+            )
+        return None
+
+    def is_road_in_doubt(self) -> bool:
+        lines = self.shot.lines.values()
+        return self._road_guess() is not None and any(sight.on_road is None for sight in lines)
+
+    # Modifiers.
+
+    def _firer_terms(self) -> list[Term]:
+        """Those that arise outside the target's hex, or from smoke in it."""
+        terms = hindrance_terms(self.worst)
+        if self.leadership and self.is_directed:
+            terms.append(self.leadership)
+        return terms + exhaustion_terms(self.group, self.shot.lines)
+
+    def moving_terms(self, unit: Piece, cover: Cover) -> list[Term]:
+        if not self.shot.at_movers:
+            return []
+        return movement_terms(unit, self.group.approach, in_the_open=cover.ffmo)
+
+    def tem_term(self, cover: Cover) -> Term:
+        return cover.tem, f"TEM in {self.game.names[self.target]}"
+
+    def terms(self, unit: Piece | None, cover: Cover) -> tuple[Term, ...]:
+        """Every modifier of the shot's own roll, against one of its targets or against none."""
+        terms = [self.tem_term(cover), *self.firer_terms]
+        if unit:
+            terms += self.moving_terms(unit, cover)
+            terms += fuel_terms(unit)
+        return tuple(terms)
+
+    def lookups(self, cover: Cover) -> dict[Piece, ColumnAndDrm]:
+        """A blocked shot has no column, but still has its targets, since a claimed result is played."""
+        if not self.shot.lines:
+            return dict.fromkeys(self.victims, ColumnAndDrm(-1, ()))
+        return {unit: ColumnAndDrm(self.column, self.terms(unit, cover)) for unit in self.victims}
+
+    # Claims.
+
+    def values(self, cover: Cover, claims: Raw) -> dict[str, object]:
+        """The right value of each claim. Where firers or targets differ, one that is claimed will do."""
+        if self.worst is None:
+            return {"los": False}
+        ranges = self._ranges()
+        return {
+            "los": True,
+            "range": claims["range"] if claims.get("range") in ranges else max(ranges),
+            "hindrance": self.hindrance,
+            "tem": cover.tem,
+            "ffmo": cover.ffmo,
+            "firepower": amount(self.firepower),
+            "drm": total(self._claimed_terms(cover, claims)),
+        }
+
+    def _ranges(self) -> list[int]:
+        return [sight.range for sight in self.agreement.lines.values()]
+
+    def _claimed_terms(self, cover: Cover, claims: Raw) -> Sequence[Term]:
+        for unit in self.victims:
+            terms = self.terms(unit, cover)
+            if total(terms) == claims.get("drm"):
+                return terms
+        return self.terms(self.victims[0] if self.victims else None, cover)
+
+    def actual_values(self, cover: Cover, claims: Raw) -> dict[str, ActualValue]:
+        """The same, each with its working."""
+        if self.worst is None:
+            return {"los": ActualValue(False, f"blocked by {self.agreement.blocks()}")}
+        workings = {
+            "los": "nothing blocks the line",
+            "range": "",
+            "hindrance": self.worst.hindrance_text() or "nothing hinders the line",
+            "tem": cover.why,
+            "ffmo": cover.ffmo_why,
+            "firepower": self._firepower_text(),
+            "drm": terms_text(self._claimed_terms(cover, claims)) or "no modifier applies",
+        }
+        return {key: ActualValue(value, workings[key]) for key, value in self.values(cover, claims).items()}
+
+    def unjudged_claims(self) -> set[str]:
+        """The claims that nothing could be held against. The shot is on trust as it is."""
+        found = set()
+        if self.shot.targets and not self.victims:
+            found |= {"firepower", "drm"}
+        if self.agreement.is_guessed and len(self.agreement.lines) > 1:
+            found |= {"los", "tem", "firepower"}
+        return found
+
+    def unjudged_part(self) -> tuple[str, Sequence[Piece]] | None:
+        """Fire "at" or "by" these counters is not judged."""
+        vehicles = [unit for unit in self.shot.targets if unit.is_vehicle]
+        return ("at", vehicles) if vehicles and self.shot.lines else None
+
+    # Workings.
+
+    def _firepower_text(self) -> str:
+        return f"{', '.join(share.working for share in self.shares)}; {column_name(self.column)}"
+
+    def background(self, cover: Cover) -> list[str]:
+        """The firepower and the cover, as a roll's working needs them."""
+        if not self.shot.lines:
+            return [f"the line is blocked by {self.agreement.blocks()}"]
+        return [f"firepower: {amount(self.firepower)} ({self._firepower_text()})", self.cover_line(cover)]
+
+    def cover_line(self, cover: Cover) -> str:
+        return f"TEM: {cover.tem:+} in {self.game.names[self.target]} ({cover.why})"
+
+    def ffmo_lines(self) -> list[str]:
+        if not self.shot.at_movers:
+            return []
+        return [f"FFMO: {'yes' if self.cover.ffmo else 'no'} ({self.cover.ffmo_why})"]
+
+    def workings(self, claims: Raw) -> list[str]:
+        """Of a shot that has a line of sight."""
+        drm = self.actual_values(self.cover, claims)["drm"]
+        modifiers = f"{self.modifiers_label}: {drm.value:+} ({drm.working})"
+        return [*self.background(self.cover), *self.ffmo_lines(), modifiers]

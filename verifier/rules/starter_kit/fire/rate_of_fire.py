@@ -1,0 +1,59 @@
+"""Rate of fire: when a weapon has one, and keeping it, losing it or giving it up."""
+
+from collections.abc import Mapping
+
+from verifier.engine.conditions import cites
+from verifier.engine.dice_roll import Dice
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.rules.starter_kit.fire.markers import mark_fired
+from verifier.rules.starter_kit.fire.residual import leave_residual
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon
+
+
+def rates_of(group: FireGroup) -> dict[Piece, int]:
+    return {firer.piece: _rate_of(group, firer) for firer in group.weapons}
+
+
+@cites("Starter Kit 4.1")
+def _rate_of(group: FireGroup, firer: Firer) -> int:
+    """There is no rate of fire when pinned or in advancing fire, and a captured weapon's is 1 less."""
+    weapon = firer.piece
+    if firer.is_pinned or group.is_advancing or _is_spent(group, firer) or _is_lone_mortarman(group, firer):
+        return 0
+    if isinstance(weapon, Weapon) and weapon.is_captured:
+        return max(0, weapon.counter.rate_of_fire - 1)
+    return weapon.counter.rate_of_fire
+
+
+@cites("Starter Kit 3.3.3")
+def _is_spent(group: FireGroup, firer: Firer) -> bool:
+    """A repeat shot at movers spends all that the unit holds; in final fire, only what is marked."""
+    if group.at_movers:
+        return any(each.marker and each.unit is firer.unit for each in group.firers)
+    return firer.marker is not None
+
+
+@cites("Starter Kit 4.5")
+def _is_lone_mortarman(group: FireGroup, firer: Firer) -> bool:
+    """A mortar has no rate of fire if one leader fires it alone."""
+    if not (firer.unit.is_leader and firer.piece.kind == Kind.MORTAR):
+        return False
+    return not any(leader.hex == firer.unit.hex and leader.can_lead for leader in group.directors)
+
+
+@cites("Starter Kit 4.1")
+def keeping_rate(rates: Mapping[Piece, int], dice: Dice, *, cowered: bool) -> list[Piece]:
+    """A weapon may fire again if the coloured die is no more than its rate of fire, unless it cowers."""
+    return [weapon for weapon, rate in rates.items() if dice[0] <= rate and not cowered]
+
+
+@cites("Starter Kit 3.3.3")
+def give_up_rate(game: StarterKitGame, weapon: Piece) -> None:
+    """Its owner may give up a weapon's rate of fire, so that it counts towards residual fire."""
+    if kept := game.phase.kept_rate.pop(weapon, None):
+        mark_fired(game, weapon, kept.marker)
+        if kept.residue:
+            kept.residue.idle.discard(weapon)
+            leave_residual(game, kept.residue)
