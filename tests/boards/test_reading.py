@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import struct
 import zipfile
 
@@ -130,6 +131,24 @@ def test_a_bad_archive_is_named_with_its_fault(write, run, name):
         assert result.exit_code == 2
         assert text in result.output
         assert "bda" in result.output
+
+
+def test_the_folder_that_is_given_outranks_the_environment(write, run, monkeypatch):
+    path, folder = write(layout("a")), write(ARCHIVE, f"one{os.pathsep}two/bda").parent
+    damaged = write(b"no archive", "damaged/bda").parent
+    monkeypatch.setenv("VERIFIER_BOARDS", str(damaged))
+    assert run("check", path).exit_code == 2
+    assert run("check", path, "--boards", folder).exit_code == 0
+    assert run("los", "bda", "C1", "C5", "--boards", folder).exit_code == 0
+    assert os.environ["VERIFIER_BOARDS"] == str(damaged)
+
+
+def test_the_environment_may_list_several_folders(write, run, tmp_path, monkeypatch):
+    path, folder = write(layout("a")), write(ARCHIVE, "shelf/BDA.zip").parent
+    monkeypatch.setenv("VERIFIER_BOARDS", f"{tmp_path / 'absent'}{os.pathsep}{folder}")
+    assert run("check", path).exit_code == 0
+    assert verifier.check(path).verdict == "legal"
+    assert "blocked by woods in C3" in run("los", "bda", "C1", "C5").output
 
 
 def test_where_boards_are_looked_for(write, run, monkeypatch):

@@ -9,9 +9,10 @@ import verifier
 from tests.support.paths import ROOT
 from verifier.checking.catalogue import catalogue
 from verifier.lint.any_file import MOST_OF_A_KIND
+from verifier.rules import built_in_rule_sets
 from verifier.text.prose import nearest
 
-ADVICE = {"no-carrier", "missing-elr", "missing-strength", "missing-table", "odds-columns"}
+ADVICE = {"no-carrier", *(rule.code for rules in built_in_rule_sets() for rule in rules.advice().rules)}
 ADVICE |= {rule.code for rule in catalogue([])["Advice to authors"]}
 BOARDS = ROOT.parent / "shared/data/boards"
 

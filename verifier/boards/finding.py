@@ -9,7 +9,6 @@ ALTERNATE_COLUMNS = "altHexGrain"  # in the metadata: the other columns are the 
 
 def folders_in(boards: str | None) -> list[str]:
     """`boards` is one folder, or several that are joined as in PATH."""
-    boards = boards or os.environ.get("VERIFIER_BOARDS")
     if boards and os.path.isdir(boards):
         return [boards]
     return [folder for folder in (boards or "").split(os.pathsep) if folder]

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from verifier.hexes.coordinates import Hex, Hexside
 
-MarkKind = str
-
 
 class Mark(NamedTuple):
     """Any game has these kinds; its artwork may add others.

@@ -8,8 +8,6 @@ from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
 from verifier.findings import Fault
 from verifier.lint.any_file import first_of_each
-from verifier.lint.any_file import terrain_warnings as terrain_warnings
-from verifier.lint.any_file import with_usual_fix as with_usual_fix
 from verifier.lint.forces import late_reinforcements
 from verifier.lint.lists import map_repeats, scenario_repeats
 from verifier.lint.totals import empty_sides
@@ -17,7 +15,7 @@ from verifier.maps.hexmap import HexMap
 
 
 def map_advice(
-    document: Raw, hexmap: HexMap, rules: RuleSet | None, built_in: Iterable[RuleSet] = ()
+    document: Raw, hexmap: HexMap, rules: RuleSet | None, built_in: Iterable[RuleSet]
 ) -> list[Fault]:
     """A map by itself, or for a rule set with no lints, is given those of the built-in games."""
     lints: list[Iterable[Fault]] = [map_repeats(document, hexmap.grid.whole)]

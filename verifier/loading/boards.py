@@ -24,7 +24,7 @@ def is_archive(path: str) -> bool:
     return os.path.isfile(path) and (name.endswith(".zip") or (name.startswith("bd") and "." not in name))
 
 
-def board_path(path: str, boards: str | None = None) -> str:
+def board_path(path: str, boards: str | None) -> str:
     """A bare name such as bdp, if it is not here, means that board in the player's folder."""
     if os.path.exists(path) or os.path.dirname(path) or not path.startswith("bd"):
         return path

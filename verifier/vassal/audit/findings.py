@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from verifier.errors import FileError
 from verifier.fairness import Comparison, compare_with_fair
 from verifier.judging.origins import finding_in
 from verifier.report import Finding, OnTrust, Verdict
 from verifier.text.prose import counted
 from verifier.vassal.audit.remarks import Remark, remarks_on, skipped_commands
 from verifier.vassal.format.chat import Button
-from verifier.vassal.format.container import FileError
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Link, Series, SeriesFile, games_among
@@ -55,7 +55,7 @@ class SeriesAudit(NamedTuple):
 
 
 def audit_logs(
-    paths: Sequence[str], module: Module | None, *, reveal: bool, boards: str | None = None
+    paths: Sequence[str], module: Module | None, *, reveal: bool, boards: str | None
 ) -> SeriesAudit:
     """A file that cannot be read never stops the rest."""
     logs, findings = [], []

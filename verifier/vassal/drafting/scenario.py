@@ -29,9 +29,7 @@ class _Drafted(NamedTuple):
     unit: dict[str, Any]
 
 
-def write_draft(
-    save: str, module: str | None, output: str, *, reveal: bool, boards: str | None = None
-) -> list[str]:
+def write_draft(save: str, module: str | None, output: str, *, reveal: bool, boards: str | None) -> list[str]:
     """Gives what to tell the user. Raises FileError or CommandError."""
     log = SeriesFile(save, Module(module) if module else None, boards).read_through()
     layout, redactor, rules = log.layout, Redactor([log.recording], reveal=reveal), _rules_for(log)

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, XMLParser
 
-from verifier.errors import FaultError
+from verifier.errors import FaultError, FileError
 from verifier.files.archives import inflated, member, opened
 from verifier.files.codes import too_large, unreadable
 from verifier.text.prose import clip, quote
@@ -23,17 +23,6 @@ MOST_GAME_BYTES = 32 * 2**20  # of commands
 MOST_METADATA_BYTES = 2**20
 MOST_XML_PARTS = 1_000_000
 _MOST_XZ_MEMORY = 128 * 2**20
-
-
-class FileError(FaultError):
-    """A fault that knows its file."""
-
-    def __init__(self, path: str, error: FaultError) -> None:
-        super().__init__(*error.faults)
-        self.path, self._cause = path, str(error)
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self._cause}"
 
 
 class Stamp(NamedTuple):

@@ -36,7 +36,7 @@ def differences(old: Mapping[str, VassalPiece], new: Mapping[str, VassalPiece]) 
 class SeriesFile:
     """A file in its series."""
 
-    def __init__(self, path: str, module: Module | None, boards: str | None = None) -> None:
+    def __init__(self, path: str, module: Module | None, boards: str | None) -> None:
         """Raises FileError."""
         self.path = self.name = path
         self.recording: Recording = read_recording(path, module.buttons if module else None)

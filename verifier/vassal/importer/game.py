@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
-from verifier.errors import CommandError, FaultError, InputError
+from verifier.errors import CommandError, FaultError, FileError, InputError
 from verifier.files.codes import UNREADABLE, unreadable
 from verifier.files.source import not_unicode
 from verifier.judging.draft import Draft
@@ -18,7 +18,7 @@ from verifier.loading.saving import as_loaded
 from verifier.report import Finding, OnTrust, Report
 from verifier.text.prose import counted, listing
 from verifier.vassal.drafting.map import FILL_IN, lacks_terrain
-from verifier.vassal.format.container import FileError, about
+from verifier.vassal.format.container import about
 from verifier.vassal.format.files import recordings_among
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.redactor import Redactor
@@ -35,17 +35,13 @@ class Sources(NamedTuple):
     module: str | None
     mapping: str | None
     reveal: bool
-    boards: str | None = None
+    boards: str | None
 
 
 class Imported(NamedTuple):
     file: GameFile
     scenario: GameFile
     logs: Sequence[SeriesFile]
-
-    @property
-    def loaded(self) -> GameFile:
-        return self.file
 
     def summary(self, path: str) -> Iterator[str]:
         entries, names = self.file.entries, listing(log.name for log in self.logs)

@@ -10,7 +10,6 @@ from verifier.files.parsing import parse
 from verifier.files.source import decoded
 from verifier.files.stamps import way_to
 from verifier.files.writing import write_atomically
-from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, refuse_to_garble
 from verifier.text.spelling import is_remark
 from verifier.vassal.importer.game import Imported
@@ -22,14 +21,10 @@ _EDITED = "has been changed or added to since it was imported"
 
 
 def save_import(path: str, imported: Imported) -> None:
-    write_import(path, imported.file, imported.scenario, imported.logs[0].path)
-
-
-def write_import(path: str, imported: GameFile, scenario: GameFile, first_log: str) -> None:
-    refuse_to_garble(scenario, with_its_parts=True)
-    log = json.loads(imported.document.source.text)
-    log[_STAMP] = {"source": way_to(first_log, path), "content": _digest(log)}
-    text = as_loaded(path, log, imported.board_folder).document.source.text
+    refuse_to_garble(imported.scenario, with_its_parts=True)
+    log = json.loads(imported.file.document.source.text)
+    log[_STAMP] = {"source": way_to(imported.logs[0].path, path), "content": _digest(log)}
+    text = as_loaded(path, log, imported.file.board_folder).document.source.text
     write_atomically(path, text.encode(), objection=lambda old: _objection(old, log))
 
 
