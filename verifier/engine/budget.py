@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from verifier.errors import SearchTooLongError as SearchTooLongError
+
 T = TypeVar("T")
-
-
-class SearchTooLongError(Exception):
-    """The budget is spent."""
 
 
 class Budget:

@@ -6,12 +6,12 @@ from heapq import heappop, heappush
 from itertools import groupby, pairwise
 from typing import Any, Generic, NamedTuple
 
-from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import ENEMY_HEX
 from verifier.engine.conditions import cites
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
+from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance, lowest_shortest_path, neighbours
 from verifier.text.prose import halves

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import (
     BAD_SETUP,
     ENEMY_HEX,
@@ -18,6 +17,7 @@ from verifier.engine.entries import Journey
 from verifier.engine.game import Game
 from verifier.engine.position import Unit, doing, ids
 from verifier.engine.routes import Mover, Step, Token, cheapest_route, find_route, is_out_of_reach, token_name
+from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT

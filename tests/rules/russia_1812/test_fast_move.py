@@ -1,4 +1,4 @@
-"""The short cut for unhindered 1812 moves gives what the full ruling gives."""
+"""The short cut for faultless 1812 moves gives what the full judgement gives."""
 
 import random
 
@@ -51,9 +51,9 @@ def test_the_short_cut_changes_nothing(write, seed):
             full.stray,
             list(full.route()),
         )
-        for ruling, each in ((short, quick), (full, slow)):
+        for judgement, each in ((short, quick), (full, slow)):
             each.game.entry = number
-            ruling.apply()
+            judgement.apply()
         assert snapshot(quick.game) == snapshot(slow.game)
         assert list(quick.game.progress.values()) == list(slow.game.progress.values())
     assert taken > 100

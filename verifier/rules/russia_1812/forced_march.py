@@ -49,7 +49,7 @@ def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
     return judgement
 
 
-@condition(NOT_DUE, _FORCED_MARCH)
+@condition(NOT_DUE, _TABLE)
 def die_without_march(stack: StackMove, move: MoveEntry) -> Fault | None:
     """A move has a die only if it starts a forced march."""
     if not move.dice:

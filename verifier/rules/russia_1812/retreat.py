@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import NO_ROUTE
 from verifier.engine.conditions import condition
 from verifier.engine.entries import Journey
@@ -10,6 +9,7 @@ from verifier.engine.evidence import Mark
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Mover, Step, Token, token_name
 from verifier.engine.travel import UNSEARCHED, Trip, travel
+from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.codes import OPEN, RETREAT_LENGTH, ZOC_RETREAT
