@@ -50,4 +50,5 @@ def test_a_destination_is_legal_exactly_when_some_path_to_it_is(scenario):
                 ends.add(place)
     elsewhere = set(game.names) - {origin}
     assert {place for place in elsewhere if legal(to=game.names[place])} == ends - {origin}
-    assert set(reachable(rules.move_rules(game, read({"units": "F1", "to": ""})))) == ends - {origin}
+    move = rules.entry_types["move"].read({"units": "F1", "to": ""})
+    assert set(reachable(rules.move_rules(game, move))) == ends - {origin}
