@@ -61,7 +61,7 @@ class AttackJudgement(Judgement):
 
     def apply(self) -> None:
         game, battle, claims = self.game, self.battle, self._entry.claims
-        game.close_accounts(battle.attackers, moving=False)
+        game.forget_old_results(battle.attackers, moving=False)
         if len(battle.defenders_by_hex) < len(self._attack.targets):
             game.uncertainty.leave_unchecked(
                 "target hexes with no enemy unit in them, which were left out of the attack"
@@ -109,8 +109,8 @@ class AttackJudgement(Judgement):
             if place not in battle.defenders_by_hex:
                 yield f"{self.game.names[place]} holds no enemy unit, and is left out"
         yield from map(self._defence_working, odds.hexes)
-        if battle.fugitives:
-            yield f"{doing(battle.fugitives, 'add')} nothing, having retreated there in this phase"
+        if battle.retreated:
+            yield f"{doing(battle.retreated, 'add')} nothing, having retreated there in this phase"
         if odds.percent is None:
             yield "against a defence of 0, no minimum applies and the last column does"
         else:

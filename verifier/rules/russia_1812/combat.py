@@ -46,14 +46,16 @@ class Attack:
         for index, name in enumerate(entry.targets):
             if (place := game.hex_named(name, ("target", index))) not in self.targets:
                 self.targets.append(place)
-        self.battle = battle = Battle(game.entry, game.bout, attackers_of(self.listed), defenders_of(self))
+        self.battle = battle = Battle(
+            game.entry, game.combat_number, attackers_of(self.listed), defenders_of(self)
+        )
         if fault := nobody_defends.test(self):
             raise FaultError(fault)
         self.stacked_with = _stacked_with(game, battle.attackers)
         if self.stacked_with:
             battle.followers = followers_of(self.stacked_with)
         if not game.fought.keys().isdisjoint(battle.defenders):
-            battle.fugitives = fugitives_of(game, battle)
+            battle.retreated = retreated_defenders(game, battle)
         self.odds = odds_of(game, battle, game.options)
 
     def target_names(self) -> str:
@@ -167,7 +169,7 @@ def fights_twice(attack: Attack) -> Fault | None:
         if unit in fought and unit not in fought[unit].defenders:
             repeats.append(f"{unit.id} already attacked at entry {fought[unit].entry}")
     for unit in battle.defenders:
-        if unit in fought and unit in fought[unit].defenders and unit not in battle.fugitives:
+        if unit in fought and unit in fought[unit].defenders and unit not in battle.retreated:
             repeats.append(f"{unit.id} was already attacked at entry {fought[unit].entry}")
     if not repeats:
         return None
@@ -175,7 +177,7 @@ def fights_twice(attack: Attack) -> Fault | None:
 
 
 @cites(f"{OPEN}: no source at hand settles it")
-def fugitives_of(game: Russia1812Game, battle: Battle) -> list[Formation]:
+def retreated_defenders(game: Russia1812Game, battle: Battle) -> list[Formation]:
     """A unit that was attacked, and has retreated into a fresh stack, neither adds to it nor shields it."""
     found = []
     for place, units in battle.defenders_by_hex.items():

@@ -40,7 +40,7 @@ def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
             judgement.faults = [*judgement.faults, fault]
     if stray := judgement.stray:
         owed = (unit.retreat for unit in stack.units if unit.retreat and unit.retreat.debtors())
-        if retreat := next((each for each in owed if each.battle.bout == game.bout), None):
+        if retreat := next((each for each in owed if each.battle.combat_number == game.combat_number), None):
             message = (
                 f"{doing(stack.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
                 'for that retreat, whose type should be "retreat"'

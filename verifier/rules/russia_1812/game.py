@@ -36,7 +36,7 @@ class Russia1812Game(Game[Formation]):
         self.followers: list[Formation] = []  # of the attacks of this phase
         self.left_out: set[Formation] = set()  # of their stacks' attacks in this phase, and reported
         self.fought: dict[Formation, Battle] = {}  # attackers and defenders, in this combat phase
-        self.bout = 0  # how many combat phases have ended
+        self.combat_number = 0  # how many combat phases have ended
         self.paid_late: set[Battle] = set()  # earlier battles, paid for in this phase
         self.unrolled: list[OwedRoll] = []  # for results claimed with no die: welcome, but not owed
         self._objectives = {each for place in self.victory.owners for each in place}
@@ -49,7 +49,7 @@ class Russia1812Game(Game[Formation]):
             unit.type is SUPPLY for unit in self.position.units.values()
         )
 
-    def close_accounts(self, units: Sequence[Formation], *, moving: bool) -> None:
+    def forget_old_results(self, units: Sequence[Formation], *, moving: bool) -> None:
         """Units that move or attack again are past paying late. A move also stands for a retreat."""
         if self._has_supply:  # it could bear on any move or attack
             self.uncertainty.touch_subject("supply")
@@ -58,20 +58,20 @@ class Russia1812Game(Game[Formation]):
                 unit.march = None
             if unit.battle is None:  # so it owes nothing
                 continue
-            if unit.retreat and (moving or unit.retreat.battle.bout < self.bout):
+            if unit.retreat and (moving or unit.retreat.battle.combat_number < self.combat_number):
                 unit.retreat = None
-            if unit.exchange and unit.exchange.battle.bout < self.bout:
+            if unit.exchange and unit.exchange.battle.combat_number < self.combat_number:
                 unit.exchange = None
-            if unit.battle.bout < self.bout:
+            if unit.battle.combat_number < self.combat_number:
                 unit.battle = None
 
     def note_payment(self, battle: Battle) -> None:
-        if battle.bout < self.bout:
+        if battle.combat_number < self.combat_number:
             self.paid_late.add(battle)
 
     def march(self, units: Sequence[Formation], hexes: Sequence[Hex]) -> None:
         self.entered.update(hexes)
-        self.close_accounts(units, moving=True)
+        self.forget_old_results(units, moving=True)
         if self._objectives:  # only the control of places depends on the hexes between
             for place in hexes[:-1]:
                 if place in self._objectives:
@@ -90,7 +90,7 @@ class Russia1812Game(Game[Formation]):
                 self.overstacked.update(excess(self, self.position.at(place)))
 
     def take_off(self, units: Sequence[Formation]) -> None:
-        self.close_accounts(units, moving=True)
+        self.forget_old_results(units, moving=True)
         super().take_off(units)
 
     def edit(self, units: Sequence[Formation], places: Sequence[Hex | None], changes: Raw) -> None:
@@ -102,7 +102,7 @@ class Russia1812Game(Game[Formation]):
 
     def end_phase(self, ending: Moment) -> None:
         if ending.phase == COMBAT:
-            self.bout += 1
+            self.combat_number += 1
             for unit in self.followers:  # they owed nothing, so they cannot pay late
                 unit.battle = unit.retreat = unit.exchange = None
             self.followers.clear()
@@ -116,14 +116,14 @@ class Russia1812Game(Game[Formation]):
         self.entered.clear()
         self.paid_late.clear()
 
-    def calls_for(self, deed: str, unit: Unit, results: Sequence[str]) -> bool:
+    def calls_for(self, entry_type: str, unit: Unit, results: Sequence[str]) -> bool:
         assert isinstance(unit, Formation)
         battle = self.fought.get(unit)
         if battle is None or battle.result is None:
             return False
         if results:  # an order for Dr serves for Drs too
             return not {battle.result, battle.result.removesuffix("s")}.isdisjoint(map(result_named, results))
-        return deed != "lose" or bool(unit.exchange and unit.exchange.debtors())
+        return entry_type != "lose" or bool(unit.exchange and unit.exchange.debtors())
 
     def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
         if fault := crowded_as_phase_ends.test(self):

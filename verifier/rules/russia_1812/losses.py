@@ -28,7 +28,7 @@ class CombatLossJudgement(Judgement):
         self.game = game
         self.actors = self.units = self._still_to_lose(entry.units)
         self.unknown: list[Formation] = []
-        self.stragglers: list[Formation] = []
+        self.unrolled_marchers: list[Formation] = []
         self.faults = faults = []
         paid: set[ForcedMarch] = set()
         for unit in self.units:
@@ -38,7 +38,7 @@ class CombatLossJudgement(Judgement):
             if march and march.debtors() and march not in paid:
                 paid.add(march)
             elif march and march.result is None and march.moment == game.now:
-                self.stragglers.append(unit)
+                self.unrolled_marchers.append(unit)
             elif is_result_unknown(game, unit):
                 self.unknown.append(unit)
             else:
@@ -64,7 +64,7 @@ class CombatLossJudgement(Judgement):
     def apply(self) -> None:
         for units, why in (
             (self.unknown, UNKNOWN_RESULT),
-            (self.stragglers, "on a forced march whose result is not known"),
+            (self.unrolled_marchers, "on a forced march whose result is not known"),
         ):
             if units:
                 self.game.uncertainty.take_on_trust(f"{doing(units, 'are', 'is')} lost {why}", units[0].side)

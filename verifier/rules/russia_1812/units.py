@@ -115,16 +115,20 @@ class Battle:
 
     # Units of no force in the attackers' hexes. They may share the attackers' lot, but never have to.
     followers: Sequence[Formation] = ()
-    fugitives: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
+    retreated: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
     ticket: int | None = None  # of its roll, if that was left owed
     result: Result | None = None
     unreadable = False  # it has been fought, but with no result that could be played
 
     def __init__(
-        self, entry: int, bout: int, attackers: list[Formation], defenders: dict[Hex, list[Formation]]
+        self,
+        entry: int,
+        combat_number: int,
+        attackers: list[Formation],
+        defenders: dict[Hex, list[Formation]],
     ) -> None:
         self.entry = entry
-        self.bout = bout  # how many combat phases had ended before it
+        self.combat_number = combat_number  # how many combat phases had ended before it
         self.attackers = attackers
         self.posts = [unit.hex for unit in attackers]  # where they attacked from
         self.defenders_by_hex = defenders
@@ -140,7 +144,7 @@ class Battle:
 
     def counting(self, defenders: list[Formation]) -> list[Formation]:
         """Those of these defenders that add to the defence."""
-        return [unit for unit in defenders if unit not in self.fugitives] if self.fugitives else defenders
+        return [unit for unit in defenders if unit not in self.retreated] if self.retreated else defenders
 
     def release(self, defender: Formation) -> None:
         """It has got away before the roll."""
