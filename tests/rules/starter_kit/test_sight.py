@@ -12,6 +12,7 @@ from tests.support.positions import LETTERED, hedge_maps, some_hexes, start_game
 from verifier.hexes.coordinates import neighbours
 from verifier.hexes.grid import Grid, lettered_hexes
 from verifier.loading.game_file import load_file
+from verifier.rules.starter_kit.sight import by_hexes
 
 SKETCH_GRID = Grid(lettered_hexes(Sketch.columns, Sketch.rows))
 
@@ -92,3 +93,16 @@ def test_and_so_it_does_among_hills_and_vehicles(seed):
         assert game.seen(one, set(game.names)) == {
             each for each in game.names if game.sight(one, each).is_clear
         }
+
+
+def test_a_line_is_traced_once_however_the_smoke_comes_and_goes(monkeypatch):
+    traced, trace = [], by_hexes.line_between
+    monkeypatch.setattr(by_hexes, "line_between", lambda *ends: traced.append(ends) or trace(*ends))
+    _, game = start_game(hedge_log()["scenario"])
+    viewer, orchard, target = (game.grid.hexes[name] for name in ("C4", "C5", "C7"))
+    assert game.sight(viewer, target).hindrance == 1
+    game.smoke[orchard] = 2
+    assert game.sight(viewer, target).hindrance == 3
+    game.smoke.clear()
+    assert game.sight(viewer, target).hindrance == 1
+    assert len(traced) == 1

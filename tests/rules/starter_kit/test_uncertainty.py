@@ -92,7 +92,7 @@ def test_no_question_is_answered_yes_without_going_on_trust(name):
     raise_every_doubt(game)
     assert not game.uncertainty.on_trust
     ask, answers = getattr(game.uncertainty, name), []
-    game.uncertainty.play(lambda: answers.append(ask(*questions(game)[name])), ())
+    game.uncertainty.play(lambda: answers.append(ask(*questions(game)[name])), [])
     assert answers[0]
     assert game.uncertainty.on_trust
 
@@ -116,7 +116,7 @@ def test_no_rule_reaches_into_it_or_keeps_doubts_of_its_own(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if not isinstance(node, ast.Attribute):
             continue
-        assert node.attr not in ("on_trust", "unchecked", "noting", "confirm", "not_checked") or (
+        assert node.attr not in ("on_trust", "unchecked", "noting", "benefits", "confirm", "not_checked") or (
             path.name == "__init__.py" and node.attr == "not_checked"
         )
         assert node.attr not in private or ast.unparse(node.value) == "self"

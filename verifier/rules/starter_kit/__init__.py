@@ -15,6 +15,7 @@ from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Move
 from verifier.rules.starter_kit.movement.entry import move_rules_for
 from verifier.rules.starter_kit.phases import new_game
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import TERRAIN
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -39,7 +40,7 @@ class StarterKit(RuleSet):
             "advance": "aph, advances",
             "close-combat": "ccph, cc",
         }
-        self.phases = tuple(self.phase_names)
+        self.phases = tuple(phase.value for phase in Phase)
         self.terrain = tuple(TERRAIN)
         self.hexsides = ("hedge", "road")
         self.has_levels = True

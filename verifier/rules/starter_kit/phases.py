@@ -35,7 +35,7 @@ _MARKS_REMOVED_AFTER: dict[str, tuple[Marker, ...]] = {
 }
 
 
-class _Task(NamedTuple):
+class _PhaseDuty(NamedTuple):
     entry: int | None
     what: str
     phase: str  # empty if leaving it undone breaks no rule
@@ -198,10 +198,10 @@ def duties(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Duty]:
         for piece, charge in game.weapons.charges.items():
             if must_explode.test(game, piece, charge):
                 text = f"{piece.id}, placed in {game.where(piece)} at entry {charge.entry}, must be fired"
-                yield _Task(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
+                yield _PhaseDuty(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
     if game.now.phase in (Phase.MOVEMENT, Phase.ADVANCE) and (due := failed_to_enter.test(game, game.now)):
         text = f"{doing(due, 'are', 'is')} to enter by the end of the advance phase, or be eliminated"
-        yield _Task(None, "entry", "", due, text)
+        yield _PhaseDuty(None, "entry", "", due, text)
 
 
 def judge_phase_end(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""The terrain chart, and a map read through it. Costs are in halves."""
+"""The terrain chart (Starter Kit 1.1.1), and a map read through it. Costs are in halves."""
 
 from typing import NamedTuple
 

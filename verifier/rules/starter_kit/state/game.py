@@ -32,7 +32,7 @@ from verifier.rules.starter_kit.terrain import Ground
 from verifier.rules.starter_kit.units.counter_tray import CounterTray
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker, Status
-from verifier.rules.starter_kit.units.pieces import Piece, Weapon
+from verifier.rules.starter_kit.units.pieces import Piece, Weapon, piece_type, weapons_in
 from verifier.text.prose import quote
 
 # Lines of sight that routs may trace: at first, and more for each hex. A real hex needs about ten.
@@ -96,7 +96,8 @@ class StarterKitGame(Game[Piece]):
         for place, amount in self.residual.items():
             yield Mark("residual", place, str(amount), f"residual fire of {amount}")
         for place, wrecks in self.forces.wrecks.items():
-            yield from (Mark("wreck", place, words=f"the wreck of {each.id}") for each in wrecks[:1])
+            if wrecks:
+                yield Mark("wreck", place, words=f"the wreck of {wrecks[0].id}")
 
     def details(self) -> dict[str, object]:
         holds = sorted(self.advantages.holds.items())
@@ -131,15 +132,10 @@ class StarterKitGame(Game[Piece]):
             if unit.weapons:
                 self._bring_weapons(unit, place)
                 unit.lose_acquisition()
-            elif (
-                isinstance(unit, Weapon)
-                and unit.carrier
-                and unit.carrier not in units
-                and None in (place, unit.carrier.hex)
-            ):
-                self.weapons.hand_over(
-                    unit, None
-                )  # a holder and its weapon are on the map together, or off it
+            elif isinstance(unit, Weapon) and unit.carrier and unit.carrier not in units:
+                is_either_off_map = None in (place, unit.carrier.hex)
+                if is_either_off_map:  # a weapon and its holder are on the map together, or off it
+                    self.weapons.hand_over(unit, None)
             if unit.status != GOOD_ORDER and unit.in_melee and place != unit.hex:
                 self.position.unmark(unit, Marker.MELEE)
                 unit.status = Status.BROKEN if unit.is_broken else GOOD_ORDER
@@ -168,7 +164,7 @@ class StarterKitGame(Game[Piece]):
             self.weapons.charges.pop(unit, None)
             if unit.is_vehicle and unit.hex is not None:
                 self.forces.wrecks.setdefault(unit.hex, []).append(unit)
-            for weapon in [unit] if isinstance(unit, Weapon) else list(unit.weapons):
+            for weapon in weapons_in([unit, *unit.weapons]):
                 self.weapons.hand_over(weapon, None)
         super().eliminate(units, why)
         self.advantages.review(hexes, self.entry, settled=True)
@@ -181,6 +177,7 @@ class StarterKitGame(Game[Piece]):
                 self.forces.wrecks[unit.last_hex].remove(unit)
             if "counter" in changes:
                 unit.become(self.tray.named(unit.nation, changes["counter"]))
+                unit.__class__ = piece_type(unit.counter)  # a weapon may have become a gun, or a gun a weapon
                 self.uncertainty.resolve(unit, Doubt.REDUCED)
             if "status" in changes:
                 self.uncertainty.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)

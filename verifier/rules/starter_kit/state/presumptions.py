@@ -66,10 +66,10 @@ def unmodelled_roll(game: StarterKitGame, units: Sequence[Piece], dice: Sequence
     if game.phase.idle_shot == game.entry - 1:
         return _WASTED_SHOT
     # Players often choose at random among themselves, and record only the checks that follow.
-    unchosen = len(dice) == 2 and not game.phase.selections.keys().isdisjoint(
+    is_unchosen = len(dice) == 2 and not game.phase.selections.keys().isdisjoint(
         game.owed.tickets_concerning(units)
     )
-    if unchosen:
+    if is_unchosen:
         return "a check is rolled before the random selection that would call for it"
     if game.uncertainty.may_owe_roll(units):
         return "what the roll does is not played"

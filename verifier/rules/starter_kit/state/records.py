@@ -19,7 +19,7 @@ class Approach:
         self.spent = spent  # in this hex, in halves
         self.assault = assault
         self.on_road = on_road
-        self.expenditures = int(spent > 0)  # entering the hex is one, whatever it costs
+        self.expenditures = 1 if spent else 0  # entering the hex is one, whatever it costs
         self.shots: dict[Piece, int] = {}  # by each firer
         self.attacks: dict[Hex, int] = {}  # from each hex, leaving out those that repeat the one before
         self.last_firers: dict[Hex, set[Piece]] = {}
@@ -32,7 +32,8 @@ class Approach:
 
     def spend(self, cost: int) -> None:
         self.spent += cost
-        self.expenditures += cost > 0
+        if cost:
+            self.expenditures += 1
 
     def repeats_attack(self, place: Hex, firers: Sequence[Piece]) -> bool:
         """Whether any of these took part in the latest attack from the hex."""

@@ -48,9 +48,9 @@ class Counter(NamedTuple):
     @property
     def family(self) -> str:
         """What an edit may turn it into: another of the same family."""
-        return (
-            "weapon" if self.kind in WEAPON_KINDS else "vehicle" if self.kind == Kind.VEHICLE else "infantry"
-        )
+        if self.kind in WEAPON_KINDS:
+            return "weapon"
+        return "vehicle" if self.kind is Kind.VEHICLE else "infantry"
 
 
 # Squad, class, broken morale, smoke exponent, assault fire, half-squad, its broken morale, ELR replacement.
@@ -192,5 +192,7 @@ def _of_nation(nation: str) -> Iterator[Counter]:
 
 @cache
 def counters_of(nation: str | None) -> dict[str, Counter]:
-    counters = (*_of_any_nation(), *(_of_nation(nation) if nation else ()))
+    counters = list(_of_any_nation())
+    if nation:
+        counters += _of_nation(nation)
     return {counter.name: counter for counter in counters}

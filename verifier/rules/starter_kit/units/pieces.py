@@ -6,6 +6,7 @@ An entry may name any counter in any role, so `Piece` answers the yes-or-no ques
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from verifier.engine.conditions import cites
 from verifier.engine.evidence import Face
 from verifier.engine.position import ELIMINATED, GOOD_ORDER, Deployment, Unit
 from verifier.rules.starter_kit.units.counters import MMC_KINDS, WEAPON_KINDS, Counter, Kind
@@ -15,6 +16,7 @@ from verifier.rules.starter_kit.units.marks import Marker, Status
 FACING_NAMES = ("north-east", "east", "south-east", "south-west", "west", "north-west")
 ANY_FACING = frozenset(range(6))
 
+_COUNTERS, _CONTROL = "Starter Kit 1.2", "Starter Kit 3"
 _POINTS = {Kind.SQUAD: 2, Kind.HALF_SQUAD: 1, Kind.CREW: 1, Kind.LEADER: 1, Kind.VEHICLE: 5}
 # Python 3.11 is slow to look up the member of an enumeration, and these are asked for at every entry.
 _BROKEN, _MELEE, _PINNED, _WOUNDED = Status.BROKEN, Status.MELEE, Marker.PINNED, Marker.WOUNDED
@@ -65,7 +67,9 @@ class Piece(Unit):
         return self.is_leader and self.status == GOOD_ORDER and _PINNED not in self.marks
 
     @property
+    @cites(_CONTROL)
     def takes_control(self) -> bool:
+        """A Good Order squad, half-squad or crew takes control of a place that it has to itself."""
         return self.is_mmc and self.status == GOOD_ORDER
 
     def printed_points(self) -> int:
@@ -86,12 +90,16 @@ class InfantryState(NamedTuple):
     is_wounded: bool
 
     @property
+    @cites(_COUNTERS)
     def morale(self) -> int:
+        """A broken unit has the morale printed on its back, and a wound takes 1 off."""
         printed = self.counter.broken_morale if self.is_broken else self.counter.morale
         return printed - 1 if self.is_wounded else printed
 
     @property
+    @cites(_COUNTERS)
     def leadership(self) -> int:
+        """A wound makes a leader's modifier 1 worse."""
         return self.counter.leadership + 1 if self.is_wounded else self.counter.leadership
 
 
@@ -119,7 +127,9 @@ class Infantry(Piece):
         return self.condition.leadership
 
     @property
+    @cites("Starter Kit 4.0")
     def portage_capacity(self) -> int:
+        """A squad, half-squad or crew carries 3 PP at no cost, a leader 1, and a wounded leader none."""
         if _WOUNDED in self.marks:
             return 0
         return 3 if self.is_mmc else 1
@@ -196,7 +206,9 @@ class Vehicle(Piece):
         return Marker.BOGGED in self.marks or Marker.MIRED in self.marks
 
     @property
+    @cites(_CONTROL)
     def lends_control(self) -> bool:
+        """A vehicle controls its hex only while it is there."""
         return True
 
     def face(self) -> Face:
