@@ -31,7 +31,8 @@ class AttackJudgement(Judgement):
         self._roll = AttackRoll(attack)
         self._outcome = self._roll.attempt(entry.dice, entry.claims)
         self.faults = faults = attack.faults()
-        faults += self._claim_faults(entry.claims)
+        if entry.claims:
+            faults += self._claim_faults(entry.claims)
         if note := another_reading_differs.test(attack):
             faults.append(note)
 

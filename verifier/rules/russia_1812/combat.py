@@ -65,12 +65,12 @@ class Attack:
         return f"{doing(self.listed, 'attack')} {self.target_names()}"
 
     def faults(self) -> list[Fault]:
-        found = (
-            too_far_away.test(self),
-            stack_is_split.test(self),
-            fights_twice.test(self),
-            rivers.attack_too_weak.test(self.subject, self.odds),
-        )
+        found = [too_far_away.test(self)]
+        if self.stacked_with:
+            found.append(stack_is_split.test(self))
+        found.append(fights_twice.test(self))
+        if self.odds.minimum_base:
+            found.append(rivers.attack_too_weak.test(self.subject, self.odds))
         return list(filter(None, found))
 
 
