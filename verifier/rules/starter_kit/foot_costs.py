@@ -1,48 +1,81 @@
 """What a step costs on foot, in halves. The ground never changes, so each is worked out once."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
+from verifier.engine.conditions import cites
 from verifier.engine.routes import CostItem
 from verifier.hexes.coordinates import Hex, neighbours
+from verifier.rules.starter_kit.hedges import sheet
 from verifier.rules.starter_kit.terrain import ORCHARD, WOODS, Ground
 
-SMOKE: CostItem = (2, "smoke")
-_HEDGE: CostItem = (2, "hedge")
-_ROAD: CostItem = (2, "road")
+TERRAIN_CHART = "Starter Kit 1.1.1"
+
+
+class FootCost(NamedTuple):
+    total: int
+    items: tuple[CostItem, ...]
+    by_road: bool
+
+
+@cites(TERRAIN_CHART)
+def goes_by_road(ground: Ground, here: Hex | None, there: Hex, *, cover: bool) -> bool:
+    """Infantry that crosses a road hexside is on the road, unless it takes the cover of trees beside it."""
+    return ground.road_between(here, there) and not (cover and ground.terrain(there) in (WOODS, ORCHARD))
+
+
+@cites(TERRAIN_CHART)
+def hex_cost(ground: Ground, there: Hex, *, by_road: bool) -> CostItem:
+    """A hex costs 1 MF by road, and otherwise what the chart gives for its terrain."""
+    terrain = ground.terrain(there)
+    return (2, "road") if by_road else (terrain.infantry, terrain.name)
+
+
+@cites(TERRAIN_CHART)
+def uphill_cost(level: CostItem) -> CostItem:
+    """A hex costs infantry twice as much from a lower level."""
+    cost, reason = level
+    return 2 * cost, f"uphill {reason}"
+
+
+@cites("Starter Kit 1.2.5")
+def smoke_cost() -> CostItem:
+    """A hex with smoke in it costs 1 MF or MP more."""
+    return 2, "smoke"
 
 
 class FootCosts:
     def __init__(self, ground: Ground, smoke: Mapping[Hex, int]) -> None:
         self._ground, self._smoke = ground, smoke
-        self._steps: dict[tuple[Hex | None, Hex, bool], tuple[CostItem, ...]] = {}
+        self._steps: dict[tuple[Hex | None, Hex, bool], FootCost] = {}
         self._ways_out: dict[Hex, list[tuple[int, Hex, int]]] = {}
 
-    def by_road(self, here: Hex | None, there: Hex, *, cover: bool = False) -> bool:
-        """With `cover`, it keeps to the trees where a road runs through them."""
-        ground = self._ground
-        return ground.road_between(here, there) and not (cover and ground.terrain(there) in (WOODS, ORCHARD))
+    def of_step(self, here: Hex | None, there: Hex, *, cover: bool = False) -> FootCost:
+        cost = self._steps.get((here, there, cover))
+        if cost is None:
+            cost = self._steps[here, there, cover] = self._of_ground(here, there, cover)
+        return _plus(cost, smoke_cost()) if there in self._smoke else cost
 
-    def of_step(self, here: Hex | None, there: Hex, *, cover: bool = False) -> tuple[CostItem, ...]:
-        costs = self._steps.get((here, there, cover))
-        if costs is None:
-            costs = self._steps[here, there, cover] = self._of_ground(here, there, cover)
-        return (*costs, SMOKE) if there in self._smoke else costs
-
-    def _of_ground(self, here: Hex | None, there: Hex, cover: bool) -> tuple[CostItem, ...]:
+    def _of_ground(self, here: Hex | None, there: Hex, cover: bool) -> FootCost:
         ground = self._ground
-        terrain = ground.terrain(there)
-        cost, reason = _ROAD if self.by_road(here, there, cover=cover) else (terrain.infantry, terrain.name)
+        by_road = goes_by_road(ground, here, there, cover=cover)
+        item = hex_cost(ground, there, by_road=by_road)
         if ground.climbs(here, there):
-            cost, reason = 2 * cost, f"uphill {reason}"
-        return ((cost, reason), _HEDGE) if ground.hedge_between(here, there) else ((cost, reason),)
+            item = uphill_cost(item)
+        cost = FootCost(item[0], (item,), by_road)
+        return _plus(cost, sheet.infantry_cost()) if sheet.crosses_hedge(ground, here, there) else cost
 
     def ways_out(self, here: Hex) -> list[tuple[int, Hex, int]]:
         """For each neighbour on the map, the bit of its direction, the hex and its cost."""
         known = {} if self._smoke else self._ways_out
         if here not in known:
             known[here] = [
-                (1 << index, there, sum([cost for cost, _ in self.of_step(here, there)]))
+                (1 << index, there, self.of_step(here, there).total)
                 for index, there in enumerate(neighbours(here))
                 if there in self._ground.grid.names
             ]
         return known[here]
+
+
+def _plus(cost: FootCost, item: CostItem) -> FootCost:
+    return FootCost(cost.total + item[0], (*cost.items, item), cost.by_road)

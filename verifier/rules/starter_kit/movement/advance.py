@@ -1,8 +1,10 @@
 """The advance phase: one hex, even into the enemy's."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from verifier.engine.codes import MOVED_TWICE
+from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.entries import Placement
 from verifier.engine.entry_types import DESTINATION, EntryType, Role, Wording
 from verifier.engine.exits import exit_faults
@@ -13,9 +15,16 @@ from verifier.engine.travel import arrival_faults
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled
+from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled, refusal
 from verifier.rules.starter_kit.entries import Manner
-from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers, stray_weapons, take_along
+from verifier.rules.starter_kit.movement.infantry import InfantryMove
+from verifier.rules.starter_kit.movement.portage import (
+    OF_THE_LOAD,
+    bearers,
+    note_manhandling,
+    stray_weapons,
+    take_along,
+)
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -24,6 +33,62 @@ from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import counted, halves
+
+_ADVANCE = "Starter Kit 3.7"
+
+
+class Advance(NamedTuple):
+    unit: Piece
+    step: Step
+    allowance: int
+
+    def costs(self, game: StarterKitGame) -> str:
+        step = self.step
+        return f"{sum_of_charges(game, [step])} = {halves(step.cost)} MF of its {halves(self.allowance)}"
+
+
+@cites(_ADVANCE)
+def is_exhausting(advance: Advance) -> bool:
+    """A unit becomes CX if the hex costs all its MF, or more."""
+    return advance.step.cost >= advance.allowance
+
+
+@condition(NOT_ADJACENT, _ADVANCE)
+def is_not_one_hex(source: Hex, place: Hex) -> str | None:
+    """An advance is one hex."""
+    if adjacent(source, place):
+        return None
+    return "where it is" if place == source else f"{counted(distance(source, place), 'hex', 'hexes')} away"
+
+
+@condition(CANNOT_MOVE, _ADVANCE)
+def is_vehicle(game: StarterKitGame, unit: Piece) -> str | None:
+    """Only infantry advances."""
+    return "vehicles do not" if unit.is_vehicle else None
+
+
+@condition(CANNOT_MOVE, _ADVANCE)
+def is_unfit(game: StarterKitGame, unit: Piece) -> str | None:
+    """A unit must be in Good Order, and not pinned, to advance."""
+    return unable(game, unit, Marker.PINNED)
+
+
+@condition(CANNOT_MOVE, _ADVANCE)
+def is_already_cx(game: StarterKitGame, advance: Advance) -> str | None:
+    """A unit that is CX cannot make an advance that would make it CX."""
+    if Marker.CX in advance.unit.marks and not game.uncertainty.is_state_unknown(advance.unit):
+        return f"it is CX, and the hex costs {advance.costs(game)}"
+    return None
+
+
+@condition(MOVED_TWICE, _ADVANCE)
+def has_advanced(game: StarterKitGame, unit: Piece) -> str | None:
+    """A unit advances once in a phase."""
+    earlier = game.phase.done.get((unit, "advance"))
+    return f"already advanced at entry {earlier}" if earlier else None
+
+
+_TO_ADVANCE = (is_vehicle, is_unfit, *OF_THE_LOAD)
 
 
 def judge_advance(game: StarterKitGame, entry: Placement) -> "AdvanceJudgement":
@@ -38,8 +103,7 @@ class AdvanceJudgement(Judgement):
         self.game, self.place = game, place
         self.actors = self.units = bearers(game, listed)
         self.stray = out_of_turn(game, self.units, "advance", (Phase.ADVANCE,), game.now.side)
-        self.whither = "off the map" if place is None else f"to {game.names[place]}"
-        self.prices: list[tuple[Piece, Step, int]] = []  # with the allowance of each unit
+        self.advances: list[Advance] = []
         self.exhausted: list[Piece] = []
         self.armour: list[Piece] = []
         self.faults = faults = list(stray_weapons(self.units))
@@ -57,50 +121,39 @@ class AdvanceJudgement(Judgement):
         if self.armour:
             faults.append(not_modelled(f"the check to advance on a vehicle ({ids(self.armour)})"))
 
-    def _faults(self, patrol: InfantryMove) -> Iterator[Fault]:
-        game, source, place = self.game, patrol.origin, self.place
+    @property
+    def _whither(self) -> str:
+        return "off the map" if self.place is None else f"to {self.game.names[self.place]}"
+
+    def _faults(self, move: InfantryMove) -> Iterator[Fault]:
+        game, source, place = self.game, move.origin, self.place
         if place is None:
-            step = patrol.exit_step(game.hex_of(patrol.units[0]))._replace(state=False)
-        elif source is not None and not adjacent(source, place):
-            apart = (
-                f"{counted(distance(source, place), 'hex', 'hexes')} away"
-                if place != source
-                else "where it is"
-            )
-            message = (
-                f"{patrol.units[0].id} advances from {game.names[source]} {self.whither}, {apart}; "
-                "an advance is one hex"
-            )
-            yield NOT_ADJACENT.fault(message, ("to",))
+            step = move.exit_step(game.hex_of(move.units[0]))._replace(state=False)
+        elif source is not None and (apart := is_not_one_hex.test(source, place)):
+            goes = f"{move.units[0].id} advances from {game.names[source]} {self._whither}"
+            yield is_not_one_hex.fault(f"{goes}, {apart}; an advance is one hex", ("to",))
             return
         else:
-            yield from arrival_faults(patrol, [place]) if source is None else ()
-            step = patrol.step(source, False, place)
-        for unit in patrol.units:
-            if why := self._bar(patrol, unit, step):
-                yield CANNOT_MOVE.fault(
-                    f"{unit.id} cannot advance {self.whither}: {why}", ("units",), unit=unit.id
-                )
-            if earlier := game.phase.done.get((unit, "advance")):
-                message = f"{unit.id} advances {self.whither}, but already advanced at entry {earlier}"
-                yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
+            if source is None:
+                yield from arrival_faults(move, [place])
+            step = move.step(source, False, place)
+        for unit in move.units:
+            yield from self._unit_faults(Advance(unit, step, move.allowance(unit, [step])))
 
-    def _bar(self, patrol: InfantryMove, unit: Piece, step: Step) -> str | None:
-        allowance = patrol.allowance(unit, [step])
-        self.prices.append((unit, step, allowance))
-        why = (
-            "vehicles do not"
-            if unit.is_vehicle
-            else unable(self.game, unit, Marker.PINNED) or patrol.load_bar(unit)
-        )
-        if step.cost >= allowance and unit.is_infantry:
+    def _unit_faults(self, advance: Advance) -> Iterator[Fault]:
+        game, unit = self.game, advance.unit
+        self.advances.append(advance)
+        breach = first_breach(_TO_ADVANCE, game, unit)
+        if unit.is_infantry and is_exhausting(advance):
             self.exhausted.append(unit)
-            if Marker.CX in unit.marks and not self.game.uncertainty.is_state_unknown(unit):
-                return why or f"it is CX, and the hex costs {self._costs(step, allowance)}"
-        return why
-
-    def _costs(self, step: Step, allowance: int) -> str:
-        return f"{sum_of_charges(self.game, [step])} = {halves(step.cost)} MF of its {halves(allowance)}"
+            too_tired = first_breach([is_already_cx], game, advance)
+            breach = breach or too_tired
+        if breach:
+            yield refusal(unit, f"advance {self._whither}", breach)
+        if why := has_advanced.test(game, unit):
+            yield has_advanced.fault(
+                f"{unit.id} advances {self._whither}, but {why}", ("units",), units=[unit.id]
+            )
 
     def apply(self) -> None:
         game = self.game
@@ -113,8 +166,7 @@ class AdvanceJudgement(Judgement):
                 game.uncertainty.take_on_trust(
                     f"{unit.id} had left the map, and comes back where its player likes"
                 )
-            if any(weapon.is_heavy_gun for weapon in unit.weapons):
-                game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
+            note_manhandling(game, unit)
         for unit in self.exhausted:
             game.position.mark(unit, Marker.CX)
         if self.armour:
@@ -127,9 +179,9 @@ class AdvanceJudgement(Judgement):
             game.place(self.units, self.place)
 
     def workings(self) -> Iterator[str]:
-        for unit, step, allowance in self.prices:
-            exhausts = ", and so is CX" * (step.cost >= allowance)
-            yield f"{unit.id} advances for {self._costs(step, allowance)}{exhausts}"
+        for advance in self.advances:
+            working = f"{advance.unit.id} advances for {advance.costs(self.game)}"
+            yield f"{working}, and so is CX" if is_exhausting(advance) else working
 
 
 ADVANCE_ENTRY = EntryType(

@@ -11,7 +11,8 @@ from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import Manner, Move
 from verifier.rules.starter_kit.movement.advance import AdvanceJudgement
-from verifier.rules.starter_kit.movement.infantry import InfantryMove, bearers
+from verifier.rules.starter_kit.movement.infantry import InfantryMove
+from verifier.rules.starter_kit.movement.portage import bearers
 from verifier.rules.starter_kit.movement.vehicles import VehicleMove
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -19,10 +20,10 @@ from verifier.rules.starter_kit.units.pieces import Piece
 
 
 def move_rules_for(game: StarterKitGame, move: Move) -> MoveRules[Piece]:
-    return _marcher(game, game.units_named(move.journey.units), move)
+    return _rules_of(game, game.units_named(move.journey.units), move)
 
 
-def _marcher(game: StarterKitGame, listed: Sequence[Piece], move: Move) -> MoveRules[Piece]:
+def _rules_of(game: StarterKitGame, listed: Sequence[Piece], move: Move) -> MoveRules[Piece]:
     units = bearers(game, listed)
     if any(unit.is_vehicle for unit in units):
         return VehicleMove(game, units, move)
@@ -50,7 +51,7 @@ def judge_exit(game: StarterKitGame, entry: Units) -> Judgement:
     units = game.units_on_map(entry.units)
     if game.now.phase == Phase.ADVANCE:
         return AdvanceJudgement(game, units, None)
-    move_rules = _marcher(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
+    move_rules = _rules_of(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
     if isinstance(move_rules, VehicleMove) and not move_rules.can_drive_off():
         game.uncertainty.give_benefit(
             f"{move_rules.vehicle.id} leaves the map with no turn or start on record"

@@ -22,13 +22,13 @@ class ControlSnapshot:
         self._game, self.hexes = game, hexes
         self._holds = {hedge: game.advantages.holds.get(hedge) for hedge in game.advantages.hedges_of(hexes)}
         self._owners = {place: game.victory.owners[place] for place in game.victory.places_with(hexes)}
-        self._calm = [
-            unit
-            for side in game.scenario.calendar.sides
-            if game.forces.broken and hexes[-1] is not None
-            for unit in game.forces.enemies_beside(hexes[-1], side)
-            if unit.is_broken and Marker.DM not in unit.marks
-        ]
+        self._without_dm: list[Piece] = []
+        if game.forces.broken and hexes[-1] is not None:
+            for side in game.scenario.calendar.sides:
+                beside = game.forces.enemies_beside(hexes[-1], side)
+                self._without_dm += (
+                    unit for unit in beside if unit.is_broken and Marker.DM not in unit.marks
+                )
 
     def restore(self, movers: Sequence[Piece] = ()) -> None:
         """A hedge that a friend of the movers has had to itself since is theirs anyway."""
@@ -37,9 +37,10 @@ class ControlSnapshot:
             keepers = advantages.keepers.get(hedge, ()) if movers else ()
             if not any(unit.side == movers[0].side and unit not in movers for unit in keepers):
                 advantages.holds.pop(hedge, None)
-                advantages.holds |= {hedge: hold} if hold else {}
+                if hold:
+                    advantages.holds[hedge] = hold
         game.victory.owners.update(self._owners)
-        for unit in self._calm:
+        for unit in self._without_dm:
             game.position.unmark(unit, Marker.DM)
 
 
@@ -49,20 +50,20 @@ class InterruptibleMove:
         self._going = list(units)
         self._hazards: list[tuple[Callable[[TargetHex], None], Hex, int, Approach]] = []
         self._next = 0
-        self._standings: list[ControlSnapshot] = []  # before each step that follows a hazard
+        self._snapshots: list[ControlSnapshot] = []  # before each step that follows a hazard
 
     def enter(self, place: Hex | None) -> None:
         if self._hazards:
-            self._standings.append(ControlSnapshot(self._game, [self._units[0].hex, place]))
+            self._snapshots.append(ControlSnapshot(self._game, [self._units[0].hex, place]))
         self._game.place(self._units, place)
 
     def hazard(self, begin: Callable[[TargetHex], None]) -> None:
         """Something is to be rolled for in the hex that the units are in now."""
         game = self._game
-        self._hazards.append((begin, game.hex_of(self._units[0]), len(self._standings), game.approach))
+        self._hazards.append((begin, game.hex_of(self._units[0]), len(self._snapshots), game.approach))
 
     def run(self) -> None:
-        """Begin the next hazard. Its scene calls this again when it is over."""
+        """Begin the next hazard. Its `TargetHex` calls this again when it is over."""
         going = self._going = [unit for unit in self._going if not unit.is_lost]
         if going and self._next < len(self._hazards):
             begin, place, step, approach = self._hazards[self._next]
@@ -77,9 +78,9 @@ class InterruptibleMove:
         left = unit.hex
         for piece in (unit, *unit.weapons):
             game.position.put(piece, place)
-        undone = [] if self._going else self._standings[step:]
-        for standing in reversed(undone):
-            standing.restore(self._units)
+        undone = [] if self._going else self._snapshots[step:]
+        for snapshot in reversed(undone):
+            snapshot.restore(self._units)
         if not self._going:
             game.approach = approach
-        game.review([left, place, *(each for standing in undone for each in standing.hexes)])
+        game.review([left, place, *(each for snapshot in undone for each in snapshot.hexes)])

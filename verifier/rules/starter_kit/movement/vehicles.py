@@ -4,52 +4,35 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from verifier.engine.conditions import Condition, first_breach
 from verifier.engine.entries import NOTHING
 from verifier.engine.movement import EXIT, MoveRules
 from verifier.engine.position import GOOD_ORDER
 from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
-from verifier.hexes.coordinates import DIRECTIONS, Hex, hexside
-from verifier.rules.starter_kit.codes import CANNOT_MOVE
-from verifier.rules.starter_kit.dice_roll import Term
+from verifier.hexes.coordinates import Hex, hexside
+from verifier.rules.starter_kit.codes import refusal
+from verifier.rules.starter_kit.dice_roll import Term, total
 from verifier.rules.starter_kit.entries import Move
-from verifier.rules.starter_kit.foot_costs import SMOKE
+from verifier.rules.starter_kit.foot_costs import smoke_cost
+from verifier.rules.starter_kit.hedges import sheet
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
-from verifier.rules.starter_kit.movement.bog import (
-    FRESH,
-    MORE,
-    ONE_HEX,
-    StrandingRoll,
-    bog_terms,
-    may_be_free,
-    stranding,
-)
+from verifier.rules.starter_kit.movement import bog
+from verifier.rules.starter_kit.movement import vehicle_rules as rules
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.movement.vehicle_rules import FRESH, MORE, ONE_HEX, TOWARD, Driving
 from verifier.rules.starter_kit.sequence import Phase
-from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.uncertainty import Doubt
-from verifier.rules.starter_kit.terrain import OPEN_GROUND, STONE_BUILDING, WOODS
+from verifier.rules.starter_kit.terrain import OPEN_GROUND
 from verifier.rules.starter_kit.units.marks import Marker
-from verifier.rules.starter_kit.units.pieces import ANY_FACING, FACING_NAMES, Piece, Vehicle
-from verifier.text.prose import listing
+from verifier.rules.starter_kit.units.pieces import ANY_FACING, Piece, Vehicle
 from verifier.text.spelling import lowered
 
-_TRACKED_HEDGE: CostItem = (2, "hedge")
-_WHEELED_HEDGE: CostItem = (6, "hedge")
 _DEAREST_STEP = 20  # beyond the vehicle's own MP: a climb, a hedge, a start and a stop
 _HATCHES = {"button-up": Marker.BUTTONED_UP, "open-up": Marker.CREW_EXPOSED}
-_TOWARD = {step: frozenset((index, (index - 1) % 6)) for index, step in enumerate(DIRECTIONS)}  # facings
-
-
-class Driving(NamedTuple):
-    facings: frozenset[int]
-    under_way: bool
-    extent: int
-    hatches: str | None  # None until the log says; it is taken to be open, but may be shut for a building
-    hatches_moved: bool  # in this phase
 
 
 class Risk(NamedTuple):
@@ -72,8 +55,7 @@ class VehicleMove(MoveRules[Piece]):
         super().__init__(game, units)
         self.vehicle = vehicle = next(unit for unit in units if isinstance(unit, Vehicle))
         self._dice, self._manner = move.dice, move.manner
-        self._tracked = vehicle.is_tracked
-        self._may_be_free = vehicle.is_bogged and may_be_free(game, vehicle)
+        self._may_be_free = vehicle.is_bogged and bog.may_be_free(game, vehicle)
         words = list(map(lowered, move.journey.path))
         self._only_hatches = bool(words) and all(word in _HATCHES for word in words)
         if self._only_hatches and game.now.phase == Phase.ADVANCE:
@@ -103,7 +85,7 @@ class VehicleMove(MoveRules[Piece]):
         if ground.road_between(here, there):
             return self.cheapest_hex
         terrain = ground.terrain(there)
-        if self._tracked:
+        if self.vehicle.is_tracked:
             return terrain.tracked or self.vehicle.mp
         return terrain.wheeled or 2 * self.vehicle.mp
 
@@ -112,107 +94,84 @@ class VehicleMove(MoveRules[Piece]):
         return state.extent
 
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
-        vehicle = self.vehicle
-        stranded = (
-            (Marker.IMMOBILISED,) if self._may_be_free else (Marker.IMMOBILISED, Marker.BOGGED, Marker.MIRED)
-        )
-        why = None if self._only_hatches else unable(self.game, vehicle, *stranded, Marker.PREP_FIRE)
-        if len(self.units) > 1:
-            why = "a vehicle moves by itself, not in a stack"
-        elif self._manner.assault or self._manner.double_time:
-            why = "assault movement and double time are for infantry"
-        return [self._refusal(f"move: {why}").within("units")] if why else []
+        breach = None
+        if not self._only_hatches:
+            breach = first_breach(rules.OF_THE_VEHICLE, self.game, self.vehicle, self._may_be_free)
+        breach = first_breach(rules.OF_THE_MANNER, self.units, self._manner) or breach
+        return [refusal(self.vehicle, "move", breach)] if breach else []
 
-    def _refusal(self, what: str) -> Fault:
-        return CANNOT_MOVE.fault(f"{self.vehicle.id} cannot {what}", unit=self.vehicle.id)
+    def _fault(self, broken: Condition[..., str | None], what: str) -> Fault:
+        return broken.fault(f"{self.vehicle.id} cannot {what}", unit=self.vehicle.id)
 
     def exit_step(self, here: Hex) -> Step:
-        cost = OPEN_GROUND.tracked if self._tracked else OPEN_GROUND.wheeled
         if self.game.ground.road_between(None, here):
-            cost = _road_cost(self.start)
-        assert cost
-        charges = ((cost, EXIT), *[(2, "start")] * (not self.start.under_way))
+            charges = [(rules.road_cost(self.start), EXIT)]
+        else:
+            charges = [(rules.terrain_cost(self.vehicle, OPEN_GROUND, self._manner), EXIT)]
+        if not self.start.under_way:
+            charges.append((2, "start"))
         after = self.start._replace(extent=min(self.start.extent + 1, MORE))
-        return Step(EXIT, None, after, sum(each for each, _ in charges), charges, ())
+        return Step(EXIT, None, after, total(charges), tuple(charges), ())
 
     def can_drive_off(self) -> bool:
         """Whether it faces the edge, and needs no roll to start."""
         state, here = self.start, self.game.hex_of(self.vehicle)
         ahead = self.ways_on(here, state._replace(under_way=True))
-        starts = state.under_way or not self.vehicle.unreliable
-        return starts and any(place not in self.game.names for place in ahead)
+        return not bog.rolls_to_start(self.vehicle, state) and any(
+            place not in self.game.names for place in ahead
+        )
 
     def step(self, here: Hex | None, state: Driving, token: Token) -> Step:
         if not isinstance(token, str):
             return self._enter(here, state, token)
-        cost, why = 2, None
+        ground, cost, rule = self.game.ground, 2, None
         if token in _HATCHES:
-            cost, after = 0, state._replace(hatches=_HATCHES[token], hatches_moved=True)
-            why = f"{token}: that changes only once in a phase" if state.hatches_moved else None
+            cost, rule = 0, rules.changes_hatches_twice
+            after = state._replace(hatches=_HATCHES[token], hatches_moved=True)
         elif token == "delay":
-            after, why = state._replace(extent=MORE), 'delay before "stop"' if state.under_way else None
+            rule, after = rules.delays_under_way, state._replace(extent=MORE)
         elif token in ("start", "stop"):
-            # The start comes free with a one-hex move, and in woods so does the stop.
-            if token == "start":
-                free = not state.under_way and state.extent == FRESH
-            else:
-                in_woods = here is not None and self.game.ground.terrain(here) is WOODS
-                free = state.under_way and state.extent == ONE_HEX and in_woods
-            after = state._replace(under_way=token == "start", extent=state.extent if free else MORE)
+            extent = state.extent if rules.comes_with_one_hex(ground, here, state, token) else MORE
+            after = state._replace(under_way=token == "start", extent=extent)
         else:
-            cost = 4 if here is not None and self._is_cramped(here) else 2
-            why = None if state.under_way else f'turn {token} before "start"'
+            cost, rule = rules.turn_cost(ground, here), rules.turns_before_start
             turn = 1 if token == "right" else -1
             facings = frozenset([(facing + turn) % 6 for facing in state.facings])
             after = Driving(facings, True, MORE, state.hatches, state.hatches_moved)
-        return Step(token, here, after, cost, ((cost, token),), (self._refusal(why),) if why else ())
+        faults = (self._fault(rule, what),) if rule and (what := rule.test(state, token)) else ()
+        return Step(token, here, after, cost, ((cost, token),), faults)
 
     def ways_on(self, here: Hex, state: Driving) -> list[Hex]:
-        return [here + step for step, toward in _TOWARD.items() if state.under_way and state.facings & toward]
+        return [here + step for step, toward in TOWARD.items() if state.under_way and state.facings & toward]
 
     def _enter(self, here: Hex | None, state: Driving, there: Hex) -> Step:
-        ground, name = self.game.ground, self.game.names[there]
-        faults = []
+        game, entry = self.game, rules.HexEntry(self.vehicle, state, here, there)
+        faults = [self._fault(rule, what) for rule in rules.TO_ENTER if (what := rule.test(game, entry))]
         facings, hatches = state.facings, state.hatches
-        if not state.under_way:
-            faults.append(self._refusal(f'enter {name} before "start"'))
         if here is not None:
-            toward = _TOWARD[there - here]
-            facings = state.facings & toward or toward
-            if not state.facings & toward:
-                faces = listing((FACING_NAMES[facing] for facing in sorted(state.facings)), "or")
-                faults.append(self._refusal(f"enter {name} from {self.game.names[here]}: it faces {faces}"))
-        if ground.terrain(there).is_building:
-            hatches = hatches or _HATCHES["button-up"]
-            if not self._tracked:
-                faults.append(self._refusal(f"enter {name}: an armored car may not enter a building"))
-            elif hatches == _HATCHES["open-up"]:
-                faults.append(self._refusal(f'enter the building in {name} before "button-up"'))
+            facings = facings & TOWARD[there - here] or TOWARD[there - here]
+        if game.ground.terrain(there).is_building:
+            hatches = hatches or Marker.BUTTONED_UP
         charges = tuple(self._charges(here, state, there))
         after = Driving(facings, True, min(state.extent + 1, MORE), hatches, state.hatches_moved)
-        return Step(there, there, after, sum(cost for cost, _ in charges), charges, tuple(faults))
+        return Step(there, there, after, total(charges), charges, tuple(faults))
 
     def _charges(self, here: Hex | None, state: Driving, there: Hex) -> Iterator[CostItem]:
         game, ground, vehicle = self.game, self.game.ground, self.vehicle
         terrain, by_road = ground.terrain(there), ground.road_between(here, there)
         if by_road:
-            yield _road_cost(state), "road"
-        elif self._tracked:
-            yield terrain.tracked or vehicle.mp * (1 + self._takes_all_mp(there)), terrain.name
-        else:  # a building is barred to it, which is finding enough
-            yield terrain.wheeled or (2 * vehicle.mp if terrain is WOODS else 2), terrain.name
+            yield rules.road_cost(state), "road"
+        else:
+            yield rules.terrain_cost(vehicle, terrain, self._manner), terrain.name
         if ground.climbs(here, there):
-            yield 4 if by_road else 8, "uphill"
-        if ground.hedge_between(here, there):
-            yield _TRACKED_HEDGE if self._tracked else _WHEELED_HEDGE
+            yield rules.uphill_cost(by_road=by_road), "uphill"
+        if sheet.crosses_hedge(ground, here, there):
+            yield sheet.vehicle_cost(vehicle)
         if there in game.smoke:
-            yield SMOKE
+            yield smoke_cost()
         for other in (*game.position.at(there), *game.forces.wrecks.get(there, ())):
             if other.is_vehicle and other is not vehicle:
-                yield (4 if by_road else 2) * (2 if terrain is WOODS else 1), f"passing {other.id}"
-
-    def _takes_all_mp(self, there: Hex) -> bool:
-        return self.game.ground.terrain(there) is WOODS and (self._manner.all_mp or not self._tracked)
+                yield rules.passing_cost(terrain, by_road=by_road), f"passing {other.id}"
 
     def completed(self, steps: list[Step]) -> list[Step]:
         """A vehicle sent to a destination stops there if it can."""
@@ -223,33 +182,24 @@ class VehicleMove(MoveRules[Piece]):
         game, ground, vehicle, there = self.game, self.game.ground, self.vehicle, step.hex
         if there is None:
             return
-        terrain, check = ground.terrain(there), f"the bog check of {vehicle.id}"
-        if step.token == "start" and vehicle.unreliable and not state.under_way:
-            yield Risk(
-                f"the start of {vehicle.id} in {game.names[there]}", (), Marker.IMMOBILISED, state, True
-            )
-        elif step.token in ("left", "right") and self._is_cramped(there):
-            yield Risk(
-                f"{check}, turning in {game.names[there]}", bog_terms(vehicle), Marker.BOGGED, state, True
-            )
+        check, name = f"the bog check of {vehicle.id}", game.names[there]
+        if step.token == "start" and bog.rolls_to_start(vehicle, state):
+            yield Risk(f"the start of {vehicle.id} in {name}", (), Marker.IMMOBILISED, state, True)
+        elif step.token in ("left", "right") and bog.checks_on_turning(ground, there):
+            yield Risk(f"{check}, turning in {name}", bog.bog_terms(vehicle), Marker.BOGGED, state, True)
         elif not isinstance(step.token, str):
-            if here is not None and _WHEELED_HEDGE in step.charges:
-                hedge = game.grid.hexside_name(hexside(here, there))
-                yield Risk(f"{check} at the hedge {hedge}", bog_terms(vehicle), Marker.BOGGED, state, True)
             if (
-                terrain.blocks
-                and (self._tracked or terrain is WOODS)
-                and not ground.road_between(here, there)
+                here is not None
+                and sheet.needs_bog_check(vehicle)
+                and sheet.crosses_hedge(ground, here, there)
             ):
-                entering = 4 if terrain is STONE_BUILDING else 0 if self._takes_all_mp(there) else 3
-                climbing = int(terrain is WOODS and ground.climbs(here, there))
-                terms = [*bog_terms(vehicle), (entering, f"entering {terrain.name}"), (climbing, "climbing")]
-                yield Risk(f"{check}, entering {game.names[there]}", terms, Marker.BOGGED, step.state, False)
-
-    def _is_cramped(self, place: Hex) -> bool:
-        """Whether a turn there is slow and risky. In woods with a road, a vehicle is on the road."""
-        terrain = self.game.ground.terrain(place)
-        return terrain.blocks and not (terrain is WOODS and self.game.ground.road_between(None, place))
+                subject = f"{check} at the hedge {game.grid.hexside_name(hexside(here, there))}"
+                before = sheet.hex_bogged_in(here, there) == here
+                yield Risk(subject, bog.bog_terms(vehicle), Marker.BOGGED, state, before)
+            if bog.checks_on_entering(ground, vehicle, here, there):
+                all_mp = rules.takes_all_mp(vehicle, ground.terrain(there), self._manner)
+                terms = [*bog.bog_terms(vehicle), *bog.entering_terms(ground, here, there, all_mp=all_mp)]
+                yield Risk(f"{check}, entering {name}", terms, Marker.BOGGED, step.state, False)
 
     def _risks_by_step(self, steps: Sequence[Step]) -> Iterator[tuple[Step, list[Risk]]]:
         here, state = self.origin, self.start
@@ -269,11 +219,13 @@ class VehicleMove(MoveRules[Piece]):
     def workings(self, steps: Sequence[Step]) -> Iterator[str]:
         dice = self._dice
         for risk in self._all_risks(steps):
-            rolled = dice and risk.mark == Marker.BOGGED
-            yield f"{risk.subject}: {stranding(dice, risk.terms).working if rolled else 'the roll is owed'}"
-            dice = () if rolled else dice
+            if dice and risk.mark == Marker.BOGGED:
+                yield f"{risk.subject}: {bog.stranding(dice, risk.terms).working}"
+                dice = ()
+            else:
+                yield f"{risk.subject}: the roll is owed"
 
-    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+    def _set_out(self) -> None:
         game, vehicle = self.game, self.vehicle
         if not self._only_hatches:
             if self._may_be_free:
@@ -284,23 +236,35 @@ class VehicleMove(MoveRules[Piece]):
             game.forces.driven.add(vehicle)
         if vehicle not in self.earlier:
             game.approach = Approach()
-        trail, dice, state = InterruptibleMove(game, self.units), self._dice, self.start
+
+    def _drive(self, steps: Sequence[Step]) -> InterruptibleMove:
+        """The entry's dice are for its first bog check."""
+        game = self.game
+        move, dice = InterruptibleMove(game, self.units), self._dice
         for step, risks in self._risks_by_step(steps):
-            rolls = []
+            on_arrival = []
             for risk in risks:
                 given, dice = (dice, ()) if risk.mark == Marker.BOGGED else ((), dice)
-                rolls.append((risk.before, partial(self._roll_for, risk, given, game.entry)))
-            for roll in (roll for before, roll in rolls if before):
-                trail.hazard(roll)
+                roll = partial(self._roll_for, risk, given, game.entry)
+                if risk.before:
+                    move.hazard(roll)
+                else:
+                    on_arrival.append(roll)
             if not isinstance(step.token, str):
-                game.approach = Approach(vehicle.hex)
-                trail.enter(step.token)
+                game.approach = Approach(self.vehicle.hex)
+                move.enter(step.token)
             game.approach.spend(step.cost)
-            for roll in (roll for before, roll in rolls if not before):
-                trail.hazard(roll)
-            state = step.state
+            for roll in on_arrival:
+                move.hazard(roll)
         if dice:
             game.uncertainty.leave_unchecked("dice given with a move that owes no bog check")
+        return move
+
+    def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
+        game, vehicle = self.game, self.vehicle
+        self._set_out()
+        move = self._drive(steps)
+        state: Driving = steps[-1].state if steps else self.start
         if len(steps) < len(tokens):
             super().go(tokens[len(steps) :], ())
             stops = tokens[-1] == "stop" or len(tokens) == 1  # a destination alone implies the stop
@@ -308,29 +272,27 @@ class VehicleMove(MoveRules[Piece]):
         if state.hatches_moved:
             game.phase.done[vehicle, "hatches"] = game.entry
         self._settle(state)
-        trail.run()
+        move.run()
         if Marker.MOTION in vehicle.marks and game.progress[vehicle].spent < 2 * vehicle.mp:
             # It may declare more MP than a hex costs, so it could have spent them all on the way.
             game.uncertainty.leave_unchecked("whether a vehicle left in Motion had the MP to go on")
 
-    def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, scene: TargetHex) -> None:
+    def _roll_for(self, risk: Risk, dice: tuple[int, ...], entry: int, target_hex: TargetHex) -> None:
         def strand() -> None:
             self._settle(risk.state._replace(under_way=False))
             self.game.position.mark(self.vehicle, risk.mark)
 
-        roll = StrandingRoll(
-            scene._replace(movers=[self.vehicle]), self.game, risk.subject, risk.terms, strand
+        roll = bog.StrandingRoll(
+            target_hex._replace(movers=[self.vehicle]), self.game, risk.subject, risk.terms, strand
         )
         roll.entry = entry
         roll.attempt(dice, NOTHING).apply()
 
     def _settle(self, state: Driving) -> None:
         self.vehicle.facings = state.facings
-        marks = self.vehicle.marks.difference([Marker.MOTION], _HATCHES.values())
-        self.game.position.set_marks(
-            self.vehicle, marks.union([Marker.MOTION] * state.under_way, filter(None, [state.hatches]))
-        )
-
-
-def _road_cost(state: Driving) -> int:
-    return 2 if state.hatches == _HATCHES["button-up"] else 1
+        marks = set(self.vehicle.marks).difference([Marker.MOTION], _HATCHES.values())
+        if state.under_way:
+            marks.add(Marker.MOTION)
+        if state.hatches:
+            marks.add(state.hatches)
+        self.game.position.set_marks(self.vehicle, frozenset(marks))

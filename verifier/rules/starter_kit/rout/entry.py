@@ -16,12 +16,8 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
 from verifier.rules.starter_kit.entries import Rout
-from verifier.rules.starter_kit.movement.infantry import (
-    leader_overload,
-    stray_weapons,
-    without_carried_weapons,
-)
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
+from verifier.rules.starter_kit.movement.portage import leader_is_overloaded, stray_weapons
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, required_routs
@@ -34,7 +30,7 @@ from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.marks import Marker, Status
-from verifier.rules.starter_kit.units.pieces import Infantry, Piece
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, carrier_of
 from verifier.text.prose import counted, listing
 
 _UNSEEN_ENEMY = "which shelter it had to make for is not known, since it could not see every enemy"
@@ -48,7 +44,7 @@ class RoutJudgement(Judgement):
     def __init__(self, game: StarterKitGame, entry: Rout) -> None:
         self.game, self.entry = game, entry
         self.listed = game.units_on_map(entry.journey.units)
-        units = without_carried_weapons(self.listed)
+        units = [unit for unit in self.listed if carrier_of(unit) not in self.listed]
         self.routers = [unit for unit in units if unit.is_broken or not unit.is_leader] or units[:1]
         self.actors = self.units = [*self.routers, *(unit for unit in units if unit not in self.routers)]
         self.is_late = game.now.phase != Phase.ROUT and all(map(self._pays_late, self.routers))
@@ -101,7 +97,7 @@ class RoutJudgement(Judgement):
             return "it is in melee"
         if unit.is_pinned and not game.uncertainty.may_be(unit, Doubt.HARMED):
             return "it is pinned"
-        if unit not in self.routers and (overload := leader_overload(unit)):
+        if unit not in self.routers and (overload := leader_is_overloaded.test(game, unit)):
             return overload
         if earlier is None:
             return None

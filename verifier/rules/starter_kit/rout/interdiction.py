@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from verifier.engine.dice_roll import Dice, Results
 from verifier.engine.position import ids
-from verifier.rules.starter_kit.dice_roll import Dice, Results
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, MoraleCheck, TargetHex
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece, infantry_in

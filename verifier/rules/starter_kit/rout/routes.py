@@ -184,13 +184,11 @@ class RoutMove(Mover[Piece]):
         assert here is not None
         assert not isinstance(token, str)
         game = self.game
-        charges = game.foot_costs.of_step(here, token)
+        cost = game.foot_costs.of_step(here, token)
         fault = self._fault(here, state, token)
         seen = state.seen if fault or self._blind else state.seen | self.danger.seen_from(token)
         after = RoutState(seen, self._stage(state.stage, token))
-        return Step(
-            token, token, after, sum([cost for cost, _ in charges]), charges, (fault,) if fault else ()
-        )
+        return Step(token, token, after, cost.total, cost.items, (fault,) if fault else ())
 
     def _stage(self, stage: int, place: Hex) -> int:
         if place in self.goals:

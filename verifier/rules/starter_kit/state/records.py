@@ -165,7 +165,7 @@ class PhaseRecord:
         self.idle_shot: int | None = None  # the entry of a blocked shot, for which a roll may still be made
         self.volleys: dict[tuple[Hex, Hex], int] = {}  # the entry in which a hex first fired at another
         self.kept_rate: dict[Piece, KeptRate] = {}
-        self.halted: dict[Piece, str] = {}  # why a unit's move is over
+        self.halted: dict[Piece, int] = {}  # the entry in which a 6 for smoke ended a squad's move
         self.done: dict[tuple[Piece | str, str], int] = {}  # things that a unit or a side may do only once
         self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
         # The first entry of each step of the rally phase, by side and hex. None stands for any hex.

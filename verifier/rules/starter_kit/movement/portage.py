@@ -1,0 +1,79 @@
+"""Weapons on the move: who bears them, and how much a unit can bear."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from verifier.engine.conditions import cites, condition
+from verifier.findings import Fault
+from verifier.rules.starter_kit.codes import CANNOT_MOVE
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, infantry_in
+
+PORTAGE = "Starter Kit 4.0"
+_MOST_FOR_A_LEADER = 2
+
+
+def load_of(weapons: Iterable[Piece]) -> int:
+    return sum([weapon.counter.portage for weapon in weapons])
+
+
+@cites(PORTAGE)
+def capacity_of(unit: Piece, *, is_cx: bool) -> int:
+    """A squad, half-squad or crew carries 3 PP freely, and a leader 1; a unit that is CX, one less."""
+    capacity = unit.portage_capacity if isinstance(unit, Infantry) else 1
+    return max(0, capacity - 1) if is_cx else capacity
+
+
+@condition(CANNOT_MOVE, PORTAGE)
+def weapon_goes_alone(piece: Piece) -> str | None:
+    """A weapon moves only with the unit that has it."""
+    if not isinstance(piece, Weapon):
+        return None
+    who = f"its carrier, {piece.carrier.id}" if piece.carrier else "a unit that carries it"
+    return f"{piece.id} is a weapon, and cannot move without {who}"
+
+
+@condition(CANNOT_MOVE, PORTAGE)
+def leader_is_overloaded(game: StarterKitGame, unit: Piece) -> str | None:
+    """A leader carries at most 2 PP."""
+    if unit.is_leader and (load := load_of(unit.weapons)) > _MOST_FOR_A_LEADER:
+        return f"he has {load} PP of weapons, and a leader carries at most {_MOST_FOR_A_LEADER}"
+    return None
+
+
+@condition(CANNOT_MOVE, PORTAGE)
+def weapon_is_carried_twice(game: StarterKitGame, unit: Piece) -> str | None:
+    """Only one unit carries a weapon in a movement phase."""
+    if game.now.phase != Phase.MOVEMENT:
+        return None
+    for weapon in unit.weapons:
+        if (bearer := game.turn.carried.get(weapon, unit)) is not unit:
+            return f"{weapon.id} has already been carried by {bearer.id} in this phase"
+    return None
+
+
+OF_THE_LOAD = (leader_is_overloaded, weapon_is_carried_twice)
+
+
+def stray_weapons(units: Sequence[Piece]) -> Iterator[Fault]:
+    for unit in units:
+        if message := weapon_goes_alone.test(unit):
+            yield weapon_goes_alone.fault(message, ("units",))
+
+
+def bearers(game: StarterKitGame, listed: Sequence[Piece]) -> list[Piece]:
+    """A weapon goes with whoever has it, or may have, so listing it too changes nothing."""
+    return [unit for unit in listed if not (unit.is_weapon and game.weapons.holder_of(unit) in listed)]
+
+
+def take_along(game: StarterKitGame, units: Sequence[Piece]) -> None:
+    """A weapon that goes with the wrong unit has been given to it, as the players see things."""
+    for weapon in units:
+        if isinstance(weapon, Weapon) and (takers := infantry_in(units)):
+            game.weapons.hand_over(weapon, takers[0])
+
+
+def note_manhandling(game: StarterKitGame, unit: Piece) -> None:
+    for weapon in unit.weapons:
+        if weapon.is_heavy_gun:
+            game.uncertainty.take_on_trust(f"{unit.id} manhandles a gun, which is not judged")
