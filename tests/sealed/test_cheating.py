@@ -254,7 +254,7 @@ def test_proved_dice_forbid_typed_ones(tmp_path):
 
 
 def test_a_chain_is_renewed_before_it_runs_out(tmp_path, monkeypatch):
-    for module in ("postal.dice", "mail.keys", "mail.sending"):
+    for module in ("sealed.dice", "mailing.keys", "mailing.send"):
         monkeypatch.setattr(f"verifier.{module}.CHAIN_LENGTH", 5)
     monkeypatch.setattr("verifier.mailing.send._RENEW_WITH", 2)
     french, russian = start(tmp_path)

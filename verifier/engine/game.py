@@ -14,7 +14,8 @@ from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
 from verifier.engine.uncertainty import Uncertainty
 from verifier.engine.victory import Victory
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import hex_named
 from verifier.text.prose import quote, suggestion
@@ -54,7 +55,7 @@ class Ending(NamedTuple):
 
 class Game(Generic[U]):
     # The facts of a finding that list hexes to choose from.
-    choices_in_facts: tuple[str, ...] = ("destinations", "low_crawl")  # OLD
+    choices_in_facts: tuple[str, ...] = ("destinations",)
 
     def __init__(self, scenario: Scenario, position: Position[U] | None = None) -> None:
         self.scenario = scenario
@@ -254,15 +255,8 @@ class Game(Generic[U]):
         """Whether a phase is this side's to use, so that for the other to end it is to choose for it."""
         return moment.side == side and not has_acted
 
-    def has_room(self, place: Hex, units: Sequence[U]) -> bool:
-        """Whether the units could stay there."""
-        return True
-
     def could_interrupt_at(self, side: str, place: Hex) -> bool:
         """Whether this side might want to interrupt a move through the hex."""
-        return self.could_fire_at(side, place)
-
-    def could_fire_at(self, side: str, place: Hex) -> bool:  # OLD
         return False
 
     def markers(self) -> Iterator[Mark]:

@@ -11,7 +11,8 @@ from verifier.engine.judgement import Judgement, marks_on
 from verifier.engine.owed import OwedRoll
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.text.prose import counted, listing
 
 

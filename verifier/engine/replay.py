@@ -15,7 +15,8 @@ from verifier.engine.position import ELIMINATED, Unit, doing
 from verifier.engine.procedure import SetupJudgement, yet_to_set_up
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 
 
 class EntryFaults(NamedTuple):
@@ -37,10 +38,6 @@ class Replay:
         self._observers = observers
         for observer in observers:
             observer.start(game)
-
-    @property
-    def out_of_turn(self) -> set[int]:  # OLD
-        return self.forgotten_phases.entries
 
     def run(self, entries: Iterable[tuple[int, Raw]]) -> list[EntryFaults]:
         return list(filter(None, starmap(self.play, entries)))
@@ -106,7 +103,7 @@ class Replay:
         if judgement.begins_play:
             if not game.begun:
                 faults = [*faults, *self._begin(judgement)]
-            if game.acting_side and type(judgement) is not PhaseJudgement:
+            if game.acting_side and not isinstance(judgement, PhaseJudgement):
                 self.last_acted[game.acting_side] = game.entry
                 if game.locked_out:
                     game.locked_out.discard(game.acting_side)

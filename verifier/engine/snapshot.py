@@ -3,11 +3,21 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.position import Unit, doing
 from verifier.text.prose import counted
+
+
+class Awaited(TypedDict):
+    """Something that play waits for."""
+
+    what: str
+    side: str
+    units: list[str]
+    entry: int | None  # the one that called for it
+    message: str
 
 
 def snapshot(game: Game[Any]) -> dict[str, Any]:
@@ -39,7 +49,7 @@ def digest(position: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(state, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def waiting_for(game: Game[Any]) -> Iterator[dict[str, object]]:
+def waiting_for(game: Game[Any]) -> Iterator[Awaited]:
     if game.ending:
         return
     for side in game.scenario.calendar.sides:
@@ -56,7 +66,7 @@ def waiting_for(game: Game[Any]) -> Iterator[dict[str, object]]:
             yield _item(duty.what, debtors[0].side, debtors, duty.entry, duty.describe())
 
 
-def _item(what: str, side: str, units: Sequence[Unit], entry: int | None, message: str) -> dict[str, object]:
+def _item(what: str, side: str, units: Sequence[Unit], entry: int | None, message: str) -> Awaited:
     return {
         "what": what,
         "side": side,

@@ -1,7 +1,7 @@
 """What a replay could not check. Rules ask it what is in doubt, and tell it all that they let pass."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ class Uncertainty:
         finally:
             self.benefits = outer
 
-    def play(self, apply: Callable[[], None], benefits: Any) -> None:
+    def play(self, apply: Callable[[], None], benefits: list[str]) -> None:
         """Apply the present entry. The benefits that judging it gave go on trust, and any that this gives."""
         self.benefits = benefits
         apply()

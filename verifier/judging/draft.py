@@ -28,11 +28,6 @@ class Draft:
         self.log = judged or judge(self._file, None, observers)
         self.log.file = self._file
         self.replayed = len(self.entries)  # entries, over every replay from the start
-        self.loaded = file  # OLD
-
-    @property
-    def played(self) -> JudgedLog:  # OLD
-        return self.log
 
     @property
     def game(self) -> Game[Any]:

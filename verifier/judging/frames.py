@@ -18,9 +18,7 @@ from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.judging.judge import judge
 from verifier.judging.judged_log import JudgedLog
-from verifier.loading.game_file import GameFile
 from verifier.sealed.kinds import SEALED_TYPES
 
 _MOST_SHIFTS = 50
@@ -50,11 +48,6 @@ class Frame(NamedTuple):
     overlays: Sequence[Overlay] = ()
     workings: Sequence[str] = ()
     outcome: Sequence[str] = ()  # of its dice
-
-
-def chronicle(loaded: GameFile, entries: int | None = None, *, since: int = 1) -> list[Frame]:  # OLD
-    recorder = FrameRecorder(since)
-    return recorder.frames(judge(loaded, entries, [recorder]))
 
 
 class _Seen(NamedTuple):

@@ -8,16 +8,17 @@ from verifier.judging.origins import doubts_in
 from verifier.loading.documents import Document
 from verifier.report import Coverage, OnTrust
 
+Imported = Sequence[tuple[int, Raw]]  # the entries that have an origin, each with its number
 _NO_ACTION = ("note", "phase")  # neither a move, a roll nor a change to a unit
 
 
 def with_imported(
-    replayed: Sequence[OnTrust], document: Document, entries: Sequence[Raw], units: Mapping[str, Unit]
+    replayed: Sequence[OnTrust], document: Document, imported: Imported, units: Mapping[str, Unit]
 ) -> tuple[OnTrust, ...]:
     """Adds all that an import could not vouch for. Anyone can write that, so it takes nothing off trust."""
     by_entry = {item["entry"]: item for item in replayed if item["entry"] is not None}
-    for number, entry in enumerate(entries, 1):
-        if "origin" not in entry or not (reasons := doubts_in(entry["origin"])):
+    for number, entry in imported:
+        if not (reasons := doubts_in(entry["origin"])):
             continue
         side = _side_of(entry, units)
         if known := by_entry.get(number):
@@ -44,11 +45,9 @@ def _left_out(document: Document) -> Iterator[OnTrust]:
             yield OnTrust(entry=None, side=action.get("side"), why=action["why"], line=line, origin=origin)
 
 
-def coverage_of(entries: Sequence[Raw], on_trust: Sequence[OnTrust]) -> Coverage:
+def coverage_of(length: int, imported: Imported, on_trust: Sequence[OnTrust]) -> Coverage:
     """Every entry is an action, bar the chat and phases of a VASSAL log. So is all that is on trust."""
-    trusted = {item["entry"] for item in on_trust}
-    talk = {
-        number for number, entry in enumerate(entries, 1) if "origin" in entry and entry["type"] in _NO_ACTION
-    }
-    judged = len(entries) - len((trusted | talk).intersection(range(1, len(entries) + 1)))
+    trusted = {item["entry"] for item in on_trust if item["entry"] and item["entry"] <= length}
+    talk = {number for number, entry in imported if entry["type"] in _NO_ACTION}
+    judged = length - len(trusted | talk)
     return Coverage(judged=judged, total=judged + len(on_trust))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.judgement import Judgement
-from verifier.engine.observers import Observer
 from verifier.engine.replay import EntryFaults, Replay
 from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
@@ -22,7 +21,6 @@ from verifier.verdicts import verdict_on
 
 if TYPE_CHECKING:
     from verifier.sealed.ledger import Ledger
-    from verifier.sealed.replay import SealedReplay
     from verifier.sealed.requests import Request
 
 MOST_FINDINGS = 100_000
@@ -39,14 +37,12 @@ class JudgedLog:
     dropped: Mapping[int, int] = {}  # each entry that was taken back, and the entry that saw to it
     void: Set[int] = frozenset()  # the entries that an interruption came before
     proved: Set[int] = frozenset()  # the rolls whose proofs hold
-    sealed_replay: "SealedReplay | None" = None  # OLD
 
     def __init__(self, file: GameFile, length: int, replay: Replay, faults: list[EntryFaults]) -> None:
         self.file, self.rules, self.game = file, file.rules, replay.game
         self.length = length  # how many of the file's entries are judged
         self.faults = faults  # in the order of the entries
         self._replay = replay
-        self.loaded, self.replay, self.verdicts, self.entries = file, replay, faults, length  # OLD
 
     # Going on.
 
@@ -185,9 +181,11 @@ class JudgedLog:
         excess = self._excess_of_findings()
         listed = list(_worth_listing(self.faults)) if excess else self.faults
         findings = (*file.remarks, *self._findings(listed), *excess)
-        if gaps := (*self._gaps(), *self._excuses()):
+        trusted = tuple(self.on_trust())
+        imported = [(number, entry) for number, entry in enumerate(written, 1) if "origin" in entry]
+        if imported and (gaps := (*self._gaps(), *self._excuses())):
             findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
-        trusted = with_imported(self.on_trust(), file.document, written, game.position.units)
+        trusted = with_imported(trusted, file.document, imported, game.position.units)
         position = snapshot(game)
         return Report(
             file=file.document.source.path,
@@ -197,7 +195,7 @@ class JudgedLog:
             rules=self.rules.name,
             rules_revision=self.rules.revision,
             findings=findings,
-            coverage=coverage_of(written, trusted),
+            coverage=coverage_of(self.length, imported, trusted),
             on_trust=trusted,
             not_checked=self._not_checked() if file.kind == "log" else (),
             position=position,
@@ -251,25 +249,3 @@ def _worth_listing(faulty: Sequence[EntryFaults]) -> Iterator[EntryFaults]:
         if index < _LISTED_OF_TOO_MANY or not codes <= seen:
             seen |= codes
             yield found
-
-
-# OLD: these go once their callers have moved to judging/judge.py.
-def play(loaded: GameFile, entries: int | None = None, *, outcomes: bool = False) -> JudgedLog:
-    from verifier.engine.observers import Outcomes
-    from verifier.judging.judge import judge
-
-    kept = Outcomes()
-    observers: list[Observer] = [kept] if outcomes else []
-    log = judge(loaded, entries, observers)
-    log.outcomes = kept  # type: ignore[attr-defined]
-    return log
-
-
-def report_on(loaded: GameFile, entries: int | None = None) -> Report:
-    from verifier.judging import judge
-
-    return judge.report_on(loaded, entries)
-
-
-def report_of(played: JudgedLog) -> Report:
-    return played.report()

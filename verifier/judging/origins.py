@@ -67,8 +67,10 @@ def steps_in_words(places: Iterable[tuple[str, int]]) -> str:
     parts = []
     for file, steps in by_file.items():
         numbers = [str(step) for step in steps if step]
-        later = [f"step{'s' * (len(numbers) > 1)} {listing(numbers, most=30)}"] * bool(numbers)
-        parts.append(f"{file} {', '.join(['start'] * (0 in steps) + later)}")
+        words = ["start"] if 0 in steps else []
+        if numbers:
+            words.append(f"{'steps' if len(numbers) > 1 else 'step'} {listing(numbers, most=30)}")
+        parts.append(f"{file} {', '.join(words)}")
     return "; ".join(parts)
 
 

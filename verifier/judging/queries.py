@@ -24,8 +24,6 @@ from verifier.rules import built_in_rule_sets
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import quote
 
-QuestionError = CommandError  # OLD
-
 
 class Account(NamedTuple):
     """One entry, in full."""

@@ -10,7 +10,7 @@ from verifier.engine.uncertainty import Unverified
 from verifier.judging.judged_log import JudgedLog
 from verifier.loading.game_file import GameFile, amended
 from verifier.sealed.history import History
-from verifier.sealed.kinds import SEALED_TYPES
+from verifier.sealed.kinds import SEALED_TYPES, Kinds
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.replay import SealedReplay
 from verifier.sealed.requests import Request
@@ -37,7 +37,6 @@ class SealedLog(JudgedLog):
         self.dropped, self.void = sealed.history.dropped, sealed.interruptions.void
         self.proved = sealed.authorship.requests.proved
         self.unmarked = sealed.authorship.unmarked  # routine choices for the opponent that lack their mark
-        self.sealed_replay = sealed  # OLD
 
     def can_go_on_with(self, entries: Sequence[Raw]) -> bool:
         if any(entry["type"] in SEALED_TYPES or "during" in entry for entry in entries):
@@ -89,7 +88,9 @@ class _Replays:
             nonlocal latest
             latest = amended(latest, patch)
 
-        history = History(self._ledger.entries[:length], self._ledger, amend, self._was_proposed)
+        history = History(
+            self._ledger.entries[:length], self._ledger, Kinds(latest.rules), amend, self._was_proposed
+        )
         return SealedReplay(latest.rules, latest.rules.start(latest.scenario, []), history, observers)
 
     def _was_proposed(self, target: int, protest: int) -> bool:

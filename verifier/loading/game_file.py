@@ -47,11 +47,6 @@ class MapFile(NamedTuple):
     document: Document
     map: HexMap
     remarks: tuple[Finding, ...] = ()
-    kind: Kind = "map"  # OLD
-    rules: None = None  # OLD
-    scenario: None = None  # OLD
-    entries: Sequence[Raw] = ()  # OLD
-    whole_scenario: Raw = NOTHING  # OLD
 
 
 LoadedFile = GameFile | MapFile
@@ -59,21 +54,15 @@ LoadedFile = GameFile | MapFile
 
 def load_file(
     path: str, text: str | None = None, *, written_from: Any = None, boards: str | None = None
-) -> GameFile:  # OLD: LoadedFile
+) -> LoadedFile:
     """Raises InputError if the file, or one that it names, has an error. `text` stands in for its content."""
     loader = _Loader(boards)
     with loader.gathering():
         if text is None and is_archive(path):
             loader.kind = "map"
-            return MapFile(*open_archive(path))  # type: ignore[return-value]
+            return MapFile(*open_archive(path))
         if file := loader.load(open_file(path, text, written_from=written_from)):
-            if file.entries and file.document.tally.not_unicode and isinstance(file, GameFile):  # OLD
-                from verifier.judging.judge import judge
-                from verifier.judging.misreading import misread_names
-
-                if faults := misread_names(judge(file)):
-                    raise file.document.refusal(*faults)
-            return file  # type: ignore[return-value]
+            return file
     raise refused(path, loader.kind, loader.rules, loader.findings)
 
 

@@ -3,26 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from verifier.engine.entries import Raw, names
+from verifier.engine.entries import Raw
 from verifier.engine.game import COMPLETED, Game
 from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement
 from verifier.engine.observers import Observer
 from verifier.engine.owed import OwedRoll
 from verifier.engine.phases import EndJudgement, PhaseJudgement
-from verifier.engine.position import ELIMINATED, ids
+from verifier.engine.position import ELIMINATED, Unit, ids
+from verifier.engine.procedure import SetupJudgement
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
-from verifier.sealed.advances import Advances
 from verifier.sealed.codes import DICE_UNPROVED, EARLY_REQUEST, NOT_YOURS, ON_BEHALF
 from verifier.sealed.consent import Consent
 from verifier.sealed.history import History
-from verifier.sealed.kinds import is_concession, is_play
-from verifier.sealed.ledger import Mailing
+from verifier.sealed.kinds import is_concession
+from verifier.sealed.ledger import BY_A_STRANGER, Mailing, Stretch
 from verifier.sealed.requests import Requests
-from verifier.sealed.retreats import is_only_way
-from verifier.text.prose import listing, quote
+from verifier.text.prose import listing
 
 _ANSWERS = ("accept", "protest", "ruling", "agree")
 
@@ -30,26 +29,44 @@ _ANSWERS = ("accept", "protest", "ruling", "agree")
 class _Choice(NamedTuple):
     """Something that one player decides for the other."""
 
-    deed: str
+    action: str
     objection: str = ""  # why he may not even propose it
     needs_mark: bool = True
 
 
 class AuthorshipCheck(Observer):
     def __init__(self, rules: RuleSet, game: Game[Any], history: History) -> None:
-        self._rules, self._game, self._history = rules, game, history
-        self._ledger = history.ledger
+        self._game, self._history = game, history
+        self._ledger, self._kinds = history.ledger, history.kinds
+        self._needs_proofs = bool(game.scenario.document.get("proved_dice"))
         self.requests = Requests(game, history.ledger, rules.revision)
         self.consent = Consent(game, history)
         self.seal_faults: dict[int, list[Fault]] = {}
         self.unmarked: list[int] = []  # routine choices for the opponent that lack their mark
         self._seals_seen = 0
-        self._advances = Advances(rules, game)
+        self.last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
+        self._stretch = Stretch(0, 0, None, None, None, False)  # of the entry in hand
+        self._follow_ups: dict[Unit, Judgement] = {}  # who may get a further choice in one phase, and by what
+        self._follow_ups_phase = game.now
+        self._latest_play = 0
         self._floor: dict[str, Moment] = {}  # the latest phase in which each player has had his say
         self._cut_off: set[str] = set()  # those who sealed there without being free to finish it
         self._chances: dict[int, str] = {}  # by mailing: the first thing that the opponent could still do
         self._unused: dict[str, str | None] = {}  # the same by signer, until the opponent has sealed
         self._last_step: tuple[int, str] | None = None  # he can fire at it as things stand
+
+    def before(self, entry: Raw) -> None:
+        number = self._game.entry
+        if not self._stretch.first <= number <= self._stretch.last:
+            self.turn_to(number)
+        if number > self.last_before_win and not self._game.victory.winner:
+            self.last_before_win = number
+
+    def turn_to(self, entry: int) -> None:
+        self.catch_up(entry)
+        self._stretch = self._ledger.stretch_from(entry)
+        self._game.author = self._stretch.author
+        self._game.on_earlier_terms = entry <= self._ledger.earlier_terms
 
     def catch_up(self, entry: int) -> None:
         """Take in the seals that come before this entry."""
@@ -74,13 +91,15 @@ class AuthorshipCheck(Observer):
             return any(unit.awaits_setup for unit in game.position.units.values())
         if self._only_answers(mailing):
             return True
-        # Attacks can all be mailed together, and the advances that follow them have their own check.
-        return mailing.requests and not self._advances.are_attacks_made
+        # Attacks can all be mailed together, if the choices that follow them have a check of their own.
+        return mailing.requests and not (self._follow_ups and self._follow_ups_phase == game.now)
 
     def _only_answers(self, mailing: Mailing) -> bool:
         """With no play and no such entry either, a mailing is a pass."""
         entries = self._history.entries[mailing.first - 1 : mailing.entry - 1]
-        return any(entry["type"] in _ANSWERS for entry in entries) and not any(map(is_play, entries))
+        return any(entry["type"] in _ANSWERS for entry in entries) and not any(
+            map(self._kinds.is_play, entries)
+        )
 
     def _seal_faults(self, mailing: Mailing) -> Iterator[Fault]:
         history = self._history
@@ -109,41 +128,47 @@ class AuthorshipCheck(Observer):
                 f"mailing {mailing.number} asks for dice, but {opponent} has had no chance to {chance}"
             )
 
-    def judged(self, entry: Raw, judgement: Judgement) -> list[Fault]:
-        number = self._game.entry
-        if not is_play(entry):
-            return []
-        faults = [*self.requests.played(number, entry, judgement), *self._unproved(entry)]
-        mailing = self._ledger.mailing_with(number) if number > self._ledger.inherited else None
-        opponent = self._ledger.opponent(mailing.signer) if mailing else None
-        if number <= self._ledger.inherited and judgement.actors:
-            self._floor[judgement.actors[0].side] = self._game.now
-        self.consent.weigh(entry, judgement)
-        if mailing and opponent:
-            self._note_chances(mailing.number, opponent, judgement)
-        if (author := self._ledger.author_of(number)) in self._ledger.sides:
-            faults += self._authorship(entry, judgement, mailing, str(author))
-        elif isinstance(judgement, EndJudgement):
-            self.consent.weigh_end(entry, judgement, ())
-        if "on_behalf" in entry and not mailing:
+    def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
+        if entry["type"] in self._kinds.not_play:
+            return ()
+        game, stretch = self._game, self._stretch
+        faults: list[Fault] = []
+        if self.requests.latest or self._needs_proofs or "proof" in entry:
+            faults += (*self.requests.played(game.entry, entry, judgement), *self._unproved(entry))
+        if stretch.is_by_stranger:
+            self.consent.propose(f"it is written {BY_A_STRANGER}")
+        if isinstance(judgement, SetupJudgement):
+            self.consent.weigh_setup(judgement.actors)
+        if "dice" in entry and "proof" not in entry:
+            self.consent.weigh_typed_dice(entry["dice"])
+        if stretch.opponent is None:
+            self._by_no_player(entry, judgement)
+        else:
+            faults += self._by_a_player(entry, judgement, stretch.opponent)
+        if not stretch.mailing and "on_behalf" in entry:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
-        self._advances.note(entry, judgement)
+        self._latest_play = game.entry
+        if judgement.has_follow_up:
+            if self._follow_ups_phase != game.now:
+                self._follow_ups_phase, self._follow_ups = game.now, {}
+            for unit in judgement.actors:
+                self._follow_ups[unit] = judgement
         return faults
 
     def lapsed(self, rolls: Sequence[OwedRoll]) -> list[Fault]:
-        if self._game.on_earlier_terms or not self._game.scenario.document.get("proved_dice"):
+        if self._game.on_earlier_terms or not self._needs_proofs:
             return []
         subjects = listing(roll.named for roll in rolls)
         return [DICE_UNPROVED.fault(f"the scenario requires proved dice, but none are rolled for {subjects}")]
 
     def _unproved(self, entry: Raw) -> Iterator[Fault]:
-        if self._game.scenario.document.get("proved_dice") and "proof" not in entry:
+        if self._needs_proofs and "proof" not in entry:
             if "dice" in entry:
                 typed = ", ".join(map(str, entry["dice"]))
                 yield DICE_UNPROVED.fault(
                     f"the scenario requires proved dice, but {typed} is typed in", ("dice",)
                 )
-            elif "result" in entry.get("claims", ()) or entry["type"] == "select":
+            elif "result" in entry.get("claims", ()) or entry["type"] in self._kinds.replacing_dice:
                 yield DICE_UNPROVED.fault("the scenario requires proved dice, but this result has none")
 
     def _note_chances(self, mailing: int, opponent: str, judgement: Judgement) -> None:
@@ -154,57 +179,75 @@ class AuthorshipCheck(Observer):
         if isinstance(judgement, MoveJudgement) and mailing not in self._chances:
             steps = judgement.trip.steps
             for index, step in enumerate(steps, 1):
-                if step.hex is not None and game.could_fire_at(opponent, step.hex):
-                    chance = f"fire at {ids(judgement.actors)} in {game.names[step.hex]} (entry {game.entry})"
+                if step.hex is not None and game.could_interrupt_at(opponent, step.hex):
+                    verb = listing(sorted(self._kinds.interrupting), "or")
+                    chance = (
+                        f"{verb} at {ids(judgement.actors)} in {game.names[step.hex]} (entry {game.entry})"
+                    )
                     if all(later.hex == step.hex for later in steps[index:]):
                         self._last_step = mailing, chance
                     else:
                         self._chances[mailing] = chance
                     break
 
-    def _authorship(
-        self, entry: Raw, judgement: Judgement, mailing: Mailing | None, author: str
-    ) -> Iterator[Fault]:
-        """`mailing` is None for the draft, where `send` has yet to mark the choices."""
-        choice = self._choice(entry, judgement, mailing, author)
-        deeds = [f"{author} {choice.deed}"] if choice else []
+    def _by_no_player(self, entry: Raw, judgement: Judgement) -> None:
+        """It is the referee's, or both players', or no seal says whose."""
+        if self._game.entry <= self._ledger.inherited and judgement.actors:
+            self._floor[judgement.actors[0].side] = self._game.now
         if isinstance(judgement, EndJudgement):
-            self.consent.weigh_end(entry, judgement, deeds)
-        elif deeds:
-            self.consent.propose(deeds[0])
-        if choice is None or mailing is None:
-            return
-        if choice.objection:
-            yield NOT_YOURS.fault(f"{deeds[0]}, {choice.objection}")
-        elif "on_behalf" in entry:
-            yield ON_BEHALF.fault(f"{deeds[0]}; that is a proposal, to accept or protest")
-        elif choice.needs_mark:
-            self.unmarked.append(self._game.entry)
-            yield NOT_YOURS.fault(f"{deeds[0]}, without marking it on_behalf")
+            self.consent.weigh_end(entry, judgement, ())
 
-    def _choice(
-        self, entry: Raw, judgement: Judgement, mailing: Mailing | None, author: str
-    ) -> _Choice | None:
-        opponent, kind = self._game.opponent(author), entry["type"]
+    def _by_a_player(self, entry: Raw, judgement: Judgement, opponent: str) -> Sequence[Fault]:
+        mailing = self._stretch.mailing  # None for the draft, where `send` has yet to mark the choices
+        if mailing and self._kinds.interrupting:
+            self._note_chances(mailing.number, opponent, judgement)
+        choice = None
         if isinstance(judgement, PhaseJudgement):
-            return self._passage(judgement.passed, mailing, opponent)
-        if isinstance(judgement, EndJudgement):
-            return self._ending(entry, judgement, mailing, opponent)
-        side = judgement.actors[0].side if judgement.actors else judgement.side
-        if kind == "edit" or "proof" in entry or not (side == opponent or self._names_both_sides(entry)):
+            choice = self._passage(judgement.passed, mailing, opponent)
+        elif isinstance(judgement, EndJudgement):
+            choice = self._ending(entry, judgement, mailing, opponent)
+            self.consent.weigh_end(entry, judgement, [self._in_words(choice)] if choice else [])
+        elif self._game.acting_side == opponent or self._names_both_sides(entry):
+            choice = self._for_opponent(entry, judgement, opponent)
+        if choice is None:
+            return ()
+        if not isinstance(judgement, EndJudgement):
+            self.consent.propose(self._in_words(choice))
+        return self._choice_faults(entry, choice) if mailing else ()
+
+    def _in_words(self, choice: _Choice) -> str:
+        return f"{self._stretch.author} {choice.action}"
+
+    def _choice_faults(self, entry: Raw, choice: _Choice) -> list[Fault]:
+        words = self._in_words(choice)
+        if choice.objection:
+            return [NOT_YOURS.fault(f"{words}, {choice.objection}")]
+        if "on_behalf" in entry:
+            return [ON_BEHALF.fault(f"{words}; that is a proposal, to accept or protest")]
+        if not choice.needs_mark:
+            return []
+        self.unmarked.append(self._game.entry)
+        return [NOT_YOURS.fault(f"{words}, without marking it on_behalf")]
+
+    def _for_opponent(self, entry: Raw, judgement: Judgement, opponent: str) -> _Choice | None:
+        """For an entry that names some of his units."""
+        kind = entry["type"]
+        if kind == "edit" or "proof" in entry:
             return None
-        deed = f"writes this {quote(kind)} entry for {opponent}"
-        if kind not in self._rules.routine:
-            return _Choice(deed, "and it is not a routine choice")
-        if is_only_way(self._rules, self._game, entry, judgement):
+        action = f'writes this "{kind}" entry for {opponent}'
+        if kind not in self._kinds.routine:
+            return _Choice(action, "and it is not a routine choice")
+        if judgement.is_forced():
             return None
-        return _Choice(deed, needs_mark=side == opponent)
+        return _Choice(action, needs_mark=self._game.acting_side == opponent)
 
     def _names_both_sides(self, entry: Raw) -> bool:
         """A judgement goes by its first unit. The first release went by that alone."""
-        units = map(self._game.find_unit, names(entry.get("then", entry).get("units", [])))
-        sides = {unit.side for unit in units if unit and unit.status != ELIMINATED}
-        return len(sides) > 1 and not self._game.on_earlier_terms
+        named = entry.get("then", entry).get("units", ())
+        if isinstance(named, str) or len(named) < 2 or self._game.on_earlier_terms:
+            return False
+        units = map(self._game.find_unit, named)
+        return len({unit.side for unit in units if unit and unit.status != ELIMINATED}) > 1
 
     def _ending(
         self, entry: Raw, judgement: EndJudgement, mailing: Mailing | None, opponent: str
@@ -235,7 +278,16 @@ class AuthorshipCheck(Observer):
                 self._chances.setdefault(mailing.number, f"act in {taken[0]}, which entry {game.entry} ends")
             return _Choice(f"ends {taken[0]} for {opponent}", needs_mark=needs_mark)
         first = mailing.first if mailing else self._ledger.sealed + 1
-        if passed and (advance := self._advances.unseen(opponent, first)):
+        if passed and (follow_up := self._open_follow_up(opponent, first)):
             # He could have ordered it with the attack, so it does not hold up this mailing's dice.
-            return _Choice(f"ends {game.now} for {opponent}, though {advance}")
+            return _Choice(f"ends {game.now} for {opponent}, though {follow_up}")
+        return None
+
+    def _open_follow_up(self, side: str, since: int) -> str | None:
+        """One that this side has, if the phase has gone on from this entry without it."""
+        if self._follow_ups_phase != self._game.now or self._latest_play < since:
+            return None
+        for unit, judgement in self._follow_ups.items():
+            if unit.side == side and (follow_up := judgement.open_follow_up(unit)):
+                return follow_up
         return None

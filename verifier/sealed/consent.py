@@ -1,35 +1,34 @@
 """Which entries of a sealed game are proposals, and whether the other player has accepted them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import COMPLETED, Game
-from verifier.engine.judgement import Judgement
 from verifier.engine.phases import EndJudgement
 from verifier.engine.position import Unit, doing
-from verifier.engine.procedure import SetupJudgement
 from verifier.engine.uncertainty import Unverified
 from verifier.sealed.history import PROPOSAL_CODES, History
 from verifier.sealed.kinds import REFEREE, is_concession
-from verifier.sealed.ledger import BY_A_STRANGER
 from verifier.text.spelling import lowered
 
 
 class Consent:
     def __init__(self, game: Game[Any], history: History) -> None:
         self._game, self._history, self._ledger = game, history, history.ledger
-        self._objected_to = {
-            entry["entry"]
-            for entry in history.entries
-            if entry["type"] == "protest" and lowered(entry["code"]) in PROPOSAL_CODES
-        }
+        self._has_both_players = history.ledger.has_both_players
         self._set_up_at: dict[Unit, int] = {}
         self._latest_setup: dict[str, int] = {}  # by side
         self._concessions: set[int] = set()
         self._open: dict[str | None, int] = {}  # of each author, a proposal that is not accepted
         self._looked_at = 0  # how many of the things on trust that takes in
+
+    @cached_property
+    def _objected_to(self) -> set[int]:
+        protests = (entry for entry in self._history.entries if entry["type"] == "protest")
+        return {entry["entry"] for entry in protests if lowered(entry["code"]) in PROPOSAL_CODES}
 
     def is_given(self, entry: int) -> bool:
         """Whether both players, or the referee, stand behind an entry under seal."""
@@ -61,49 +60,43 @@ class Consent:
 
     def propose(self, why: str) -> None:
         """The present entry needs the other player's word."""
-        self._game.uncertainty.take_on_trust(why, self._ledger.author_of(self._game.entry))
+        self._game.uncertainty.take_on_trust(why, self._game.author)
 
-    def weigh(self, entry: Raw, ruling: Judgement) -> None:
-        """For each entry of play, before it is played."""
-        if self._ledger.is_by_stranger(self._game.entry):
-            self.propose(f"it is written {BY_A_STRANGER}")
-        if isinstance(ruling, SetupJudgement):
-            self._weigh_setup(ruling.actors)
-        if "dice" in entry and "proof" not in entry and self._ledger.has_both_players:
-            dice = entry["dice"]
+    def weigh_typed_dice(self, dice: Sequence[int]) -> None:
+        if self._has_both_players:
             self.propose(f"the roll of {', '.join(map(str, dice))} is typed in, and not proved")
 
-    def _weigh_setup(self, units: Sequence[Unit]) -> None:
+    def weigh_setup(self, units: Sequence[Unit]) -> None:
         number, side = self._game.entry, units[0].side
         answered = self._latest_setup.get(self._game.opponent(side), 0)
         moved = [unit for unit in units if self._set_up_at.get(unit, number) < answered]
-        if moved and self._ledger.has_both_players:
+        if moved and self._has_both_players:
             self.propose(f"{doing(moved, 'set')} up again, after the other side has set up")
         self._latest_setup[side] = number
         self._set_up_at.update(dict.fromkeys(units, number))
 
-    def weigh_end(self, entry: Raw, ruling: EndJudgement, deeds: Iterable[str]) -> None:
-        """An end that is a proposal is not played until it is accepted. `deeds`: what it takes away."""
+    def weigh_end(self, entry: Raw, judgement: EndJudgement, choices: Iterable[str]) -> None:
+        """An end that is a proposal is not played until it is accepted. `choices`: what it takes away."""
         ledger, number = self._ledger, self._game.entry
         signer = ledger.signer_of(number)
         opponent = ledger.opponent(signer) if signer else None
         if opponent is None:
             if ledger.is_by_stranger(number):
-                ruling.withhold()
+                judgement.withhold()
             elif ledger.has_both_players and number > ledger.signed:
                 self.propose("the end of the game is not sealed")
             return
         if is_concession(entry, opponent):
             self._concessions.add(number)
-            ruling.winner = opponent
+            judgement.winner = opponent
             return
-        reasons = [*ruling.unverified(), *deeds]
-        if ruling.reason == COMPLETED and (earlier := self._open_proposal_of(signer)):
+        reasons = [*judgement.unverified(), *choices]
+        if judgement.reason == COMPLETED and (earlier := self._open_proposal_of(signer)):
             reasons.append(f"the result rests on entry {earlier}, which {opponent} has not accepted")
         acceptance = self._history.accepted.get(number)
         is_played = number <= ledger.earlier_terms or (acceptance and not ledger.is_by_stranger(acceptance))
         if reasons and not is_played:
-            ruling.withhold()
+            judgement.withhold()
             if not self._history.is_last_play(number):
                 return  # it was declined by playing on, and has changed nothing
         for why in reasons:

@@ -9,14 +9,13 @@ from verifier.engine.uncertainty import Unverified
 from verifier.errors import FaultError
 from verifier.findings import Fault
 from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
-from verifier.sealed.kinds import PROPOSAL, REFEREE, SEALED_TYPES, can_be_made_void, is_play
+from verifier.sealed.kinds import PROPOSAL, REFEREE, SEALED_TYPES, Kinds, can_be_made_void
 from verifier.sealed.ledger import BY_A_STRANGER, UNSIGNED, Ledger
 from verifier.sealed.locks import Locks
 from verifier.sealed.signing import fingerprint
 from verifier.text.prose import entry_numbers, quote
 from verifier.text.spelling import lowered
 
-FOLLOWERS = ("roll", "select", "forgo")  # they settle a shot, and so go wherever it does
 PROPOSAL_CODES = (PROPOSAL, ON_BEHALF.code, MANUAL_EDIT.code, ROLL_MISSING.code)  # each names the entry whole
 
 _MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
@@ -27,6 +26,7 @@ class History:
         self,
         entries: Sequence[Raw],
         ledger: Ledger,
+        kinds: Kinds,
         amend: Callable[[Raw], None],
         was_proposed: Callable[[int, int], bool],
     ) -> None:
@@ -34,7 +34,7 @@ class History:
 
         `was_proposed` says whether a replay up to a protest finds the entry protested to be a proposal.
         """
-        self.entries, self.ledger = entries, ledger
+        self.entries, self.ledger, self.kinds = entries, ledger, kinds
         self._amend, self._was_proposed = amend, was_proposed
         self.counting: dict[int, Raw] = {}
         self.dropped: dict[int, int] = {}  # each entry that no longer counts, and the entry that saw to it
@@ -54,29 +54,41 @@ class History:
         self._last_accepted: dict[str | None, int] = {}  # of each author's entries
         self._locks = Locks()
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
-        effective = {authority.entry: ruling for ruling, authority in ledger.authority.items()}
-        for number, entry in enumerate(entries, 1):
-            faults = list(self._read(number, entry))
-            if number in effective:
-                faults += self._enact(effective[number], number)
-            if faults:
+        self._read_all()
+
+    def _read_all(self) -> None:
+        effective = {authority.entry: ruling for ruling, authority in self.ledger.authority.items()}
+        not_play, last = self.kinds.not_play, 0.0
+        for number, entry in enumerate(self.entries, 1):
+            if number > last:
+                stretch = self.ledger.stretch_from(number)
+                last, played = stretch.last, self._played.setdefault(stretch.author, [])
+            kind = entry["type"]
+            if kind in SEALED_TYPES:
+                faults = list(self._read(number, entry))
+                if number in effective:
+                    faults += self._enact(effective[number], number)
                 self.faults[number] = faults
+            elif "during" not in entry or self._interrupts(number, entry["during"]):
+                self.counting[number] = entry
+                if "dice" in entry:
+                    self._rolled.append(number)
+                if kind == "end":
+                    self._ends.append(number)
+                if kind not in not_play:
+                    played.append(number)
+
+    def _interrupts(self, number: int, move: int) -> bool:
+        """Take in an interruption, unless it is too late."""
+        if why := self._uninterruptible(number, move):
+            self.faults[number] = [TOO_LATE.fault(f"entry {move} cannot be interrupted: {why}", ("during",))]
+            return False
+        self.interruptions.setdefault(move, []).append(number)
+        return True
 
     def _read(self, number: int, entry: Raw) -> Iterator[Fault]:
         kind = entry["type"]
-        if "during" in entry and (why := self._uninterruptible(number, entry["during"])):
-            yield TOO_LATE.fault(f"entry {entry['during']} cannot be interrupted: {why}", ("during",))
-        elif kind not in SEALED_TYPES:
-            self.counting[number] = entry
-            if "during" in entry:
-                self.interruptions.setdefault(entry["during"], []).append(number)
-            if "dice" in entry:
-                self._rolled.append(number)
-            if kind == "end":
-                self._ends.append(number)
-            if is_play(entry):
-                self._played.setdefault(self.ledger.author_of(number), []).append(number)
-        elif kind == "seal":
+        if kind == "seal":
             self._lock(number)
         elif kind == "take-back":
             yield self._take_back(number, sorted(entry["entries"]))
@@ -135,8 +147,9 @@ class History:
     def _lock(self, seal: int) -> None:
         mailing = self.ledger.mailing_with(seal)
         if mailing and mailing.requests:
+            follow_ups = self.kinds.follow_ups
             own = [self.counting[at] for at in range(mailing.first, seal) if at in self.counting]
-            play = [entry for entry in own if is_play(entry) and entry["type"] not in FOLLOWERS]
+            play = [entry for entry in own if self.kinds.is_play(entry) and entry["type"] not in follow_ups]
             # Dice for an interruption fix the game only up to the move interrupted.
             inside = bool(play) and all("during" in entry for entry in play)
             self._locks.add(mailing, max(entry["during"] for entry in play) - 1 if inside else seal)
@@ -150,7 +163,7 @@ class History:
         for index in range(bisect_left(played, after + 1), bisect_left(played, before)):
             number = played[index]
             entry = self.counting.get(number)
-            if entry and (replies or not (entry["type"] in FOLLOWERS or "during" in entry)):
+            if entry and (replies or not (entry["type"] in self.kinds.follow_ups or "during" in entry)):
                 return number
         return None
 

@@ -15,8 +15,7 @@ from verifier.engine.uncertainty import Unverified
 from verifier.errors import FaultError
 from verifier.findings import Fault
 from verifier.sealed.codes import TAKEN_BACK, TOO_LATE
-from verifier.sealed.history import FOLLOWERS, History
-from verifier.sealed.kinds import is_play
+from verifier.sealed.history import History
 from verifier.text.prose import entry_numbers
 
 SUSPENDED = "what follows an interruption whose dice are still owed"
@@ -34,32 +33,45 @@ class Interruptions:
         """`pass_over` is told of an entry that goes on without the dice for an interruption."""
         self._replay, self._game, self._history = replay, replay.game, history
         self._play, self._fault, self._pass_over = play, fault, pass_over
+        self._kinds = history.kinds
         self._left = dict(history.counting)
-        self._later = [at for at, entry in self._left.items() if is_play(entry) and "during" not in entry]
         self.void: set[int] = set()
         self.suspended = False
-        self._fired = 0  # the latest interruption played
+        self._latest_shot = 0  # the latest interruption played
         self._rolled = 0  # the latest proved roll played for one
 
     @property
     def is_open(self) -> bool:
         """Whether an entry added now might have to be played earlier than last."""
-        play = (entry for entry in reversed(self._history.counting.values()) if is_play(entry))
-        return self.suspended or "during" in next(
-            (each for each in play if each["type"] not in FOLLOWERS), ()
-        )
+        if self.suspended:
+            return True
+        for entry in reversed(self._history.counting.values()):
+            if self._kinds.is_play(entry) and entry["type"] not in self._kinds.follow_ups:
+                return "during" in entry
+        return False
+
+    @cached_property
+    def _later(self) -> list[int]:
+        """The entries of play that may be still to come, bar interruptions."""
+        return [
+            at for at, entry in self._left.items() if self._kinds.is_play(entry) and "during" not in entry
+        ]
 
     def run(self) -> None:
+        if not self._history.interruptions:
+            for number, entry in self._history.counting.items():
+                self._play(number, entry)
+            return
         for number, entry in self._history.counting.items():
             if self._left.pop(number, None) is None:
                 continue
-            fires = [fire for fire in self._history.interruptions.get(number, ()) if fire in self._left]
+            shots = [shot for shot in self._history.interruptions.get(number, ()) if shot in self._left]
             if self.suspended:
                 self._game.entry = number
                 self._game.uncertainty.leave_unchecked(SUSPENDED)
-                self._note_undone(self._fired, [number], "puts off")
-            elif fires:
-                self._interrupted(number, entry, fires)
+                self._note_undone(self._latest_shot, [number], "puts off")
+            elif shots:
+                self._interrupted(number, entry, shots)
             elif "during" in entry:  # its move has been undone since
                 self._discard(number)
             else:
@@ -71,124 +83,132 @@ class Interruptions:
         A move written before an interruption may now run into residual fire. Its writer could not know, so
         the dice for that come later in the log, and the rest waits for them.
         """
-        if number > self._fired:
+        if number > self._latest_shot:
             self._play(number, entry)
             return True
         owed = self._game.owed
         earlier = set(owed.rolls)
         self._play(number, entry)
-        is_rolled = self._left.get(number + 1, entry)["type"] in FOLLOWERS and number + 1 < self._fired
+        is_rolled = (
+            self._left.get(number + 1, entry)["type"] in self._kinds.follow_ups
+            and number + 1 < self._latest_shot
+        )
         if earlier.issuperset(owed.rolls) or is_rolled or entry["type"] != "move":
             return True
         movers = list(self._game.moving)
         before = _condition(movers)
-        self._settle(self._fired, earlier, only_fitting=True)
+        self._settle(self._latest_shot, earlier, only_fitting=True)
         if told := not self.suspended and _condition(movers) != before:
-            self._cut_short(number, self._fired, movers, beyond=beyond)
+            self._cut_short(number, self._latest_shot, movers, beyond=beyond)
         return not (told or self.suspended)
 
-    def _discard(self, fire: int) -> None:
+    def _discard(self, shot: int) -> None:
         """An interruption goes, and so do the typed rolls that settle it."""
-        for number in range(fire, len(self._history.entries) + 1):
+        for number in range(shot, len(self._history.entries) + 1):
             entry = self._history.entries[number - 1]
-            if number > fire and (entry["type"] not in FOLLOWERS or "proof" in entry):
+            if number > shot and (entry["type"] not in self._kinds.follow_ups or "proof" in entry):
                 break
             self._left.pop(number, None)
             self.void.add(number)
 
-    def _interrupted(self, number: int, move: Raw, fires: Sequence[int]) -> None:
+    def _interrupted(self, number: int, move: Raw, shots: Sequence[int]) -> None:
         game = self._game
         try:
-            ruling = self._replay.judge(move)
+            judgement = self._replay.judge(move)
         except FaultError:
-            ruling = None
-        if not isinstance(ruling, MoveJudgement):
-            for fire in fires:
-                self._refuse(fire, f"entry {number} is not a move that can be played")
+            judgement = None
+        if not isinstance(judgement, MoveJudgement):
+            for shot in shots:
+                self._refuse(shot, f"entry {number} is not a move that can be played")
             self._play(number, move)
             return
-        route = [token_name(game, token) for token in ruling.trip.tokens]
-        stops = sorted(self._stops(number, ruling, fires))
+        route = [token_name(game, token) for token in judgement.trip.tokens]
+        stops = sorted(self._stops(number, judgement, shots))
         done = 0
         for stop, together in groupby(stops, key=lambda each: each[0]):
-            part = self._part(move, ruling, route, done, stop)
+            part = self._part(move, judgement, route, done, stop)
             if not self._go_on(number, part, beyond=stop < len(route)):
                 return
-            done, before = stop, _condition(ruling.actors)
-            shots = [fire for _, fire in together]
-            for fire in shots:
+            done, before = stop, _condition(judgement.actors)
+            at_once = [shot for _, shot in together]
+            for shot in at_once:
                 if not self.suspended:
-                    self._shoot(fire)
+                    self._shoot(shot)
             if self.suspended:
                 return
-            if _condition(ruling.actors) != before:
-                self._cut_short(number, shots[0], ruling.actors, beyond=stop < len(route))
+            if _condition(judgement.actors) != before:
+                self._cut_short(number, at_once[0], judgement.actors, beyond=stop < len(route))
                 return
         if done < len(route) or not stops:
-            self._go_on(number, self._part(move, ruling, route, done, len(route)))
+            self._go_on(number, self._part(move, judgement, route, done, len(route)))
 
-    def _stops(self, number: int, ruling: MoveJudgement, fires: Sequence[int]) -> Iterator[tuple[int, int]]:
+    def _stops(
+        self, number: int, judgement: MoveJudgement, shots: Sequence[int]
+    ) -> Iterator[tuple[int, int]]:
         """For each interruption, how many steps of the move come before it."""
-        game, ledger, steps = self._game, self._history.ledger, ruling.trip.steps
+        game, ledger, steps = self._game, self._history.ledger, judgement.trip.steps
         fixed = 0  # by dice that have been asked for
-        for mailing, declared in groupby(fires, key=ledger.mailing_with):
+        for mailing, declared in groupby(shots, key=ledger.mailing_with):
             reached = fixed
-            for fire in declared:
-                target = game.grid.find(self._left[fire]["target"])
+            for shot in declared:
+                target = game.grid.find(self._left[shot]["target"])
                 spent_there = [index for index, step in enumerate(steps, 1) if step.hex == target]
                 if not spent_there:
-                    self._refuse(fire, f"the move of entry {number} does not pass through its target")
+                    self._refuse(shot, f"the move of entry {number} does not pass through its target")
                 elif spent_there[0] < fixed:
-                    self._refuse(fire, "dice have been asked for at a later step of that move")
+                    self._refuse(shot, "dice have been asked for at a later step of that move")
                 else:
                     reached = max(reached, spent_there[0])
-                    yield spent_there[0], fire
+                    yield spent_there[0], shot
             fixed = reached if mailing and mailing.requests else fixed
 
-    def _refuse(self, fire: int, why: str) -> None:
-        self._discard(fire)
-        self._fault(fire, TOO_LATE.fault(f"this fire cannot interrupt: {why}", ("during",)))
+    def _refuse(self, shot: int, why: str) -> None:
+        self._discard(shot)
+        kind = self._history.entries[shot - 1]["type"]
+        self._fault(shot, TOO_LATE.fault(f"this {kind} cannot interrupt: {why}", ("during",)))
 
-    def _part(self, move: Raw, ruling: MoveJudgement, route: Sequence[str], start: int, stop: int) -> Raw:
+    def _part(self, move: Raw, judgement: MoveJudgement, route: Sequence[str], start: int, stop: int) -> Raw:
         if (start, stop) == (0, len(route)):
             return move
         if "claims" in move:
             self._game.uncertainty.leave_unchecked("the cost claimed for a move that was interrupted")
-        steps = ruling.trip.steps
-        owes_first_roll = ruling.move_rules.risks(steps[:stop]) and not ruling.move_rules.risks(steps[:start])
+        steps = judgement.trip.steps
+        owes_first_roll = judgement.move_rules.risks(steps[:stop]) and not judgement.move_rules.risks(
+            steps[:start]
+        )
         left_out = ("to", "claims") if owes_first_roll else ("to", "claims", "dice")
         return {key: value for key, value in move.items() if key not in left_out} | {
             "path": route[start:stop]
         }
 
-    def _shoot(self, fire: int) -> None:
+    def _shoot(self, shot: int) -> None:
         """Play one interruption, and then the entries written after it that make its rolls."""
         earlier = set(self._game.owed.rolls)
-        self._fired = max(self._fired, fire)
-        if self._rolled > fire and self._lapses(fire):
+        self._latest_shot = max(self._latest_shot, shot)
+        if self._rolled > shot and self._lapses(shot):
             return
-        self._play(fire, self._left.pop(fire))
-        self._settle(fire, earlier)
+        self._play(shot, self._left.pop(shot))
+        self._settle(shot, earlier)
 
-    def _lapses(self, fire: int) -> bool:
+    def _lapses(self, shot: int) -> bool:
         """A shot ordered before the dice of another, and is illegal after them, is nobody's fault."""
         try:
-            faults = self._replay.judge(self._left[fire]).faults
+            faults = self._replay.judge(self._left[shot]).faults
         except FaultError as error:
             faults = error.faults
         error_found = next((fault for fault in faults if fault.rule.severity == "error"), None)
         if error_found is None:
             return False
-        rolls = self._rolls_for.get(fire, [])  # the first release rolled for such a shot
+        rolls = self._rolls_for.get(shot, [])  # the first release rolled for such a shot
         if rolls and rolls[0] <= self._history.ledger.earlier_terms:
             return False
-        self._discard(fire)
+        self._discard(shot)
         for number in rolls:
             self._left.pop(number, None)
         self.void.update(rolls)
         message = f"this shot lapses, after the dice of an earlier one: {error_found.without_hint}"
         self._fault(
-            fire, TAKEN_BACK.fault(message, entries=[fire, *rolls], dice=rolls).with_hint(error_found.hint)
+            shot, TAKEN_BACK.fault(message, entries=[shot, *rolls], dice=rolls).with_hint(error_found.hint)
         )
         return True
 
@@ -201,13 +221,13 @@ class Interruptions:
                 rolls.setdefault(entry["proof"]["entry"], []).append(number)
         return rolls
 
-    def _settle(self, fire: int, earlier: set[int], *, only_fitting: bool = False) -> None:
+    def _settle(self, shot: int, earlier: set[int], *, only_fitting: bool = False) -> None:
         """Play the entries after this one that make the rolls now owed, beyond those that were before."""
         owed = self._game.owed
-        for number, entry in self._written_after(fire):
-            if entry["type"] != "forgo" and earlier.issuperset(owed.rolls):
+        for number, entry in self._written_after(shot):
+            if entry["type"] not in self._kinds.declining and earlier.issuperset(owed.rolls):
                 return
-            if entry["type"] not in FOLLOWERS:
+            if entry["type"] not in self._kinds.follow_ups:
                 self._pass_over(number, entry)
                 return
             if not only_fitting or "proof" in entry or self._fits(entry):
@@ -216,9 +236,9 @@ class Interruptions:
                     self._rolled = max(self._rolled, number)
         self.suspended = not earlier.issuperset(owed.rolls)
 
-    def _written_after(self, fire: int) -> Iterator[tuple[int, Raw]]:
+    def _written_after(self, shot: int) -> Iterator[tuple[int, Raw]]:
         """What is still to be played. The rest is weeded out, so that many interruptions stay cheap."""
-        index = bisect_right(self._later, fire)
+        index = bisect_right(self._later, shot)
         while index < len(self._later):
             number = self._later[index]
             if number in self._left:
@@ -233,30 +253,34 @@ class Interruptions:
         except FaultError:
             return False
 
-    def _note_undone(self, fire: int, entries: Sequence[int], deed: str) -> None:
+    def _note_undone(self, shot: int, entries: Sequence[int], effect: str) -> None:
         """With no seals, a shot at an old move could be written to be rid of the dice that came after."""
         written = self._history.entries
         seen = [each for each in entries if "dice" in written[each - 1] or written[each - 1]["type"] == "end"]
-        if seen and seen[0] < fire and not self._history.ledger.has_both_players:
-            why = f"this fire at an earlier move {deed} the dice or the end that came after it"
-            self._history.unverified.append(Unverified(fire, None, why))
+        if seen and seen[0] < shot and not self._history.ledger.has_both_players:
+            kind = written[shot - 1]["type"]
+            why = f"this {kind} at an earlier move {effect} the dice or the end that came after it"
+            self._history.unverified.append(Unverified(shot, None, why))
 
-    def _cut_short(self, move: int, fire: int, movers: Sequence[Unit], *, beyond: bool) -> None:
-        rest = [number for number in range(move + 1, fire) if number in self._left]
+    def _cut_short(self, move: int, shot: int, movers: Sequence[Unit], *, beyond: bool) -> None:
+        rest = [number for number in range(move + 1, shot) if number in self._left]
         void = [number for number in rest if self._left[number]["type"] != "note"]
         for number in void:
             self._left.pop(number)
         self.void.update(void)
-        self._note_undone(fire, void, "makes void")
+        self._note_undone(shot, void, "makes void")
         for number in (move, *void):
             for later in self._history.interruptions.get(number, ()):
                 if later in self._left:
                     self._discard(later)
                     void.append(later)
-        lost = [f"the rest of entry {move}"] * beyond + [entry_numbers(sorted(void))] * bool(void)
+        lost = [f"the rest of entry {move}"] if beyond else []
+        if void:
+            lost.append(entry_numbers(sorted(void)))
         if lost:
-            message = f"the fire told on {ids(movers)}, and makes void {' and '.join(lost)}"
-            self._fault(fire, TAKEN_BACK.fault(message, entries=sorted(void), dice=[]))
+            kind = self._history.entries[shot - 1]["type"]
+            message = f"the {kind} told on {ids(movers)}, and makes void {' and '.join(lost)}"
+            self._fault(shot, TAKEN_BACK.fault(message, entries=sorted(void), dice=[]))
 
 
 def _condition(units: Sequence[Unit]) -> list[object]:

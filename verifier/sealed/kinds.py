@@ -1,10 +1,12 @@
-"""Tells the entries of play by mail from those of the game. It imports nothing, so any log can afford it."""
+"""Tells the entries of play by mail from those of the game. Any log can afford its imports."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
+from verifier.engine.entry_types import Role
+from verifier.engine.ruleset import RuleSet
 from verifier.text.spelling import folded
 
 REFEREE = "referee"
@@ -13,9 +15,19 @@ PROPOSAL = "proposal"  # what a protest or a ruling calls it, in place of the co
 _SEALED_KEYS = frozenset(("during", "on_behalf", "proof"))
 
 
-def is_play(entry: Mapping[str, Any]) -> bool:
-    """Whether it is a decision or a roll in the game."""
-    return entry["type"] not in SEALED_TYPES and entry["type"] not in ("note", "advantage")
+class Kinds:
+    """The names of a rule set's entry types, by the part that they have in play by mail."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.not_play = SEALED_TYPES | rules.types_with(Role.REMARK)  # neither a decision nor a roll
+        self.follow_ups = rules.types_with(Role.FOLLOW_UP)  # each goes wherever the attack before it does
+        self.interrupting = rules.types_with(Role.INTERRUPTS)
+        self.declining = rules.types_with(Role.DECLINES)
+        self.replacing_dice = rules.types_with(Role.REPLACES_DICE)
+        self.routine = rules.types_with(Role.ROUTINE)
+
+    def is_play(self, entry: Mapping[str, Any]) -> bool:
+        return entry["type"] not in self.not_play
 
 
 def is_concession(entry: Mapping[str, Any], to: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
 from itertools import takewhile
+from math import inf
 from operator import is_
 from typing import NamedTuple
 
@@ -39,6 +40,17 @@ class Mailing(NamedTuple):
     date: str
     revision: int
     proposals: frozenset[int] | None  # by its signer's own word; None if the first release sealed it
+
+
+class Stretch(NamedTuple):
+    """Entries in a row, of which the seals say the same."""
+
+    first: int
+    last: float  # infinite for the draft
+    mailing: Mailing | None  # None for the draft, and for what both players signed by joining
+    author: str | None
+    opponent: str | None  # the author's, if he is a player
+    is_by_stranger: bool
 
 
 class Authority(NamedTuple):
@@ -135,6 +147,14 @@ class Ledger:
             return self.signer_of(entry)
         return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
 
+    def stretch_from(self, entry: int) -> Stretch:
+        if entry <= self.inherited:
+            return Stretch(entry, self.inherited, None, None, None, False)
+        mailing, author = self.mailing_with(entry), self.author_of(entry)
+        opponent = self.opponent(author) if author else None
+        last = mailing.entry if mailing else inf
+        return Stretch(entry, last, mailing, author, opponent, self.is_by_stranger(entry))
+
     def is_by_stranger(self, entry: int) -> bool:
         """A referee who joins before play could be one player's second key, until the other has sealed."""
         return self.signer_of(entry) == REFEREE and not self._have_both_sealed
@@ -154,7 +174,10 @@ class Ledger:
         return all(side in self.members for side in self.sides)
 
     def opponent(self, role: str) -> str | None:
-        return next(side for side in self.sides if side != role) if role in self.sides else None
+        if role not in self.sides:
+            return None
+        first, second = self.sides
+        return second if role == first else first
 
     @property
     def sealed(self) -> int:

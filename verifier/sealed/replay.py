@@ -32,11 +32,9 @@ class SealedReplay:
         self.replay = replay = Replay(rules, game, [*observers, self.authorship])
         self._faults: dict[int, EntryFaults] = {}
         self._states: dict[tuple[int, str], str] = {}
-        self._last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
         self.interruptions = Interruptions(replay, history, self._play, self._add, self._pass_over)
         self.interruptions.run()
-        self.schedule, self.conduct = self.interruptions, self.authorship  # OLD
-        self._turn_to(len(history.entries) + 1)  # a draft may go on from here
+        self.authorship.turn_to(len(history.entries) + 1)  # a draft may go on from here
         for number, faults in (*history.faults.items(), *self.authorship.seal_faults.items()):
             self._add(number, *faults)
         if ledger.broken:
@@ -47,7 +45,7 @@ class SealedReplay:
         if winner := game.victory.winner:
             loser = game.opponent(winner)
             game.victory.is_in_dispute = any(
-                entry <= self._last_before_win and ledger.signer_of(entry) != loser
+                entry <= self.authorship.last_before_win and ledger.signer_of(entry) != loser
                 for entry in self.proposals()
             )
 
@@ -66,18 +64,7 @@ class SealedReplay:
                 reasons.setdefault(each.entry, {})[each.why] = None
         return {entry: "; ".join(reasons[entry]) for entry in sorted(reasons)}
 
-    def _turn_to(self, number: int) -> None:
-        self.authorship.catch_up(number)
-        game = self._game
-        game.author, game.on_earlier_terms = (
-            self.ledger.author_of(number),
-            number <= self.ledger.earlier_terms,
-        )
-
     def _play(self, number: int, entry: Raw) -> None:
-        self._turn_to(number)
-        if not self._game.victory.winner:
-            self._last_before_win = max(self._last_before_win, number)
         if found := self.replay.play(number, entry):
             self._merge(found)
 

@@ -48,7 +48,7 @@ class Request:
 class Requests:
     def __init__(self, game: Game[Any], ledger: Ledger, revision: int) -> None:
         self._game, self._ledger, self._revision = game, ledger, revision
-        self._open: Request | None = None
+        self.latest: Request | None = None  # it may have been answered in full
         self._links: dict[tuple[int, str], bool] = {}
         self._latest_links: dict[Chain, tuple[int, str]] = {}
         self._bad_links = 0
@@ -56,10 +56,10 @@ class Requests:
 
     @property
     def open(self) -> Request | None:
-        return self._open if self._game.owed.rolls else None
+        return self.latest if self._game.owed.rolls else None
 
     def _dodged(self, request: Request, how: str) -> Fault:
-        self._open = None
+        self.latest = None
         roll = next(iter(self._game.owed.rolls.values()))
         message = (
             f"mailing {request.mailing.number} asked {request.answerer} for the dice for {roll.named}, {how}"
@@ -67,33 +67,33 @@ class Requests:
         return ROLL_DODGED.fault(message, mailing=request.mailing.number)
 
     def sealed(self, mailing: Mailing) -> Iterator[Fault]:
-        request = self._open = self.open
+        request = self.latest = self.open
         rekeyed = request is not None and (mailing.number, request.answerer) in self._ledger.rekeyed
         if request and rekeyed and self._ledger.answerer_of(mailing) == request.answerer:
-            self._open = Request(mailing, request.answerer)
+            self.latest = Request(mailing, request.answerer)
         elif request and mailing.signer == request.answerer and (request.is_begun or rekeyed):
             yield self._dodged(request, "and this mailing stops short of them")
         elif request and mailing.requests:
             message = f"it asks for dice while those of mailing {request.mailing.number} are still owed"
             yield ROLL_DODGED.fault(message, mailing=request.mailing.number)
-        if mailing.requests and not self._open and (answerer := self._ledger.opponent(mailing.signer)):
-            self._open = Request(mailing, answerer)
+        if mailing.requests and not self.latest and (answerer := self._ledger.opponent(mailing.signer)):
+            self.latest = Request(mailing, answerer)
 
     def reopen(self, mailing: Mailing) -> bool:
         """For a seal that a protest or a rewind has reached: whether it now has dice to ask for."""
         answerer = self._ledger.opponent(mailing.signer)
         if self.open or not (mailing.requests and answerer and self._game.owed.rolls):
             return False
-        self._open = Request(mailing, answerer)
+        self.latest = Request(mailing, answerer)
         return True
 
-    def played(self, number: int, entry: Raw, ruling: Judgement) -> Iterator[Fault]:
-        request = self._open
+    def played(self, number: int, entry: Raw, judgement: Judgement) -> Iterator[Fault]:
+        request = self.latest
         if request and number < request.mailing.entry:
             return  # the rest of a mailing that was interrupted
-        request = self._open = self.open
+        request = self.latest = self.open
         if "proof" in entry:
-            yield from self._proof_faults(number, entry, ruling, request)
+            yield from self._proof_faults(number, entry, judgement, request)
         else:
             yield from self.passed_over(entry)
 
@@ -105,16 +105,16 @@ class Requests:
             yield self._dodged(request, "so they cannot be typed in" if typed else "and they must come first")
 
     def _proof_faults(
-        self, number: int, entry: Raw, ruling: Judgement, request: Request | None
+        self, number: int, entry: Raw, judgement: Judgement, request: Request | None
     ) -> Iterator[Fault]:
         ledger, proof = self._ledger, entry["proof"]
         if ledger.broken and proof["mailing"] > len(ledger.mailings):
             self._game.uncertainty.leave_unchecked("the proofs of dice, after a broken seal")
             return
-        why, misdealt = self._arithmetic_flaw(number, entry), self._misdealt(ruling)
+        why, misdealt = self._arithmetic_flaw(number, entry), self._misdealt(judgement)
         if not self._game.on_earlier_terms:  # no revision of the rules excuses that
             why = why or misdealt
-        if misplaced := self._misplaced(proof, ruling, request) or misdealt:
+        if misplaced := self._misplaced(proof, judgement, request) or misdealt:
             if why is None and ledger.under_other_rules(
                 ledger.mailings[proof["mailing"] - 1].entry, number, self._revision
             ):
@@ -128,29 +128,29 @@ class Requests:
         else:
             self.proved.add(number)
 
-    def _misplaced(self, proof: Raw, ruling: Judgement, request: Request | None) -> str | None:
+    def _misplaced(self, proof: Raw, judgement: Judgement, request: Request | None) -> str | None:
         if request is None or request.mailing.number != proof["mailing"]:
-            self._open = None
+            self.latest = None
             return f"the roll claims to answer mailing {proof['mailing']}, which asks for no such roll"
         ticket, label = request.next_roll(self._game)
         request.note_made(label)
         roll = self._game.owed.rolls[ticket]
-        is_due = isinstance(ruling, RollJudgement) and ruling.ticket == ticket
+        is_due = isinstance(judgement, RollJudgement) and judgement.ticket == ticket
         if not is_due or any(proof[key] != label[key] for key in label):
             return f"the roll due is for {roll.named}, but this is labelled as another"
         return None
 
-    def _misdealt(self, ruling: Judgement) -> str | None:
+    def _misdealt(self, judgement: Judgement) -> str | None:
         """Where each unit has a die, its place in the one roll binds the two."""
         owed = self._game.owed
-        if not isinstance(ruling, RollJudgement) or ruling.ticket is None:
+        if not isinstance(judgement, RollJudgement) or judgement.ticket is None:
             return None
-        if not owed.rolls[ruling.ticket].per_unit:
+        if not owed.rolls[judgement.ticket].per_unit:
             return None
-        due = owed.yet_to_roll(ruling.ticket)
-        if ruling.is_partial:
+        due = owed.yet_to_roll(judgement.ticket)
+        if judgement.is_partial:
             return f"the dice for {ids(due)} are one roll, but it is split"
-        if ruling.units and list(ruling.units) != due:
+        if judgement.units and list(judgement.units) != due:
             return f"the dice are for {ids(due)} in that order, but they are dealt out in another"
         return None
 

@@ -88,8 +88,8 @@ def audit_games(reader: GameSummariser, games: Sequence[Summary], skipped: Seque
 
 
 def _shared(ours: SharedRun, here: GameFile, theirs: SharedRun, there: GameFile) -> Finding:
-    def entries(run: SharedRun, loaded: GameFile) -> list[int]:
-        numbers = [number for number, entry in enumerate(loaded.entries, 1) for _ in entry.get("dice", ())]
+    def entries(run: SharedRun, file: GameFile) -> list[int]:
+        numbers = [number for number, entry in enumerate(file.entries, 1) for _ in entry.get("dice", ())]
         return [numbers[min(place, len(numbers) - 1)] if numbers else 1 for place in run.places()]
 
     def whose(run: SharedRun) -> str:

@@ -18,21 +18,20 @@ from verifier.tournament.summary import Summary, name_key
 DICE_OF_ANY_PLAYERS, DICE_OF_THE_SAME_PLAYERS = 12, 6
 
 
-def marks_of(loaded: GameFile) -> tuple[bytes, ...]:
-    assert loaded.scenario
-    game, names = loaded.document.value.get("game"), _names(loaded)
+def marks_of(file: GameFile) -> tuple[bytes, ...]:
+    game, names = file.document.value.get("game"), _names(file)
     keys: dict[str, str] = {}
-    for entry in loaded.entries:
+    for entry in file.entries:
         if entry["type"] == "join" and "side" in entry:
             keys.setdefault(name_key(entry["side"]), entry["key"])
     marks: list[object] = []
     if game:  # alone it is not enough: a director may send one new log to every pair
         marks.append([game, keys] if len(keys) > 1 else [game, keys, names])
         marks += [[game, "named", names]] * (len(names) > 1)  # a copy may have lost its joins
-    if seal := next((entry for entry in loaded.entries if entry["type"] == "seal"), None):
+    if seal := next((entry for entry in file.entries if entry["type"] == "seal"), None):
         marks.append(["sealed", seal["signature"]])  # a copy may have been given another name
     play, dice = hashlib.sha256(), 0
-    for entry in (entry for _, entry in _play_of(loaded) if entry["type"] not in ("join", "seal")):
+    for entry in (entry for _, entry in _play_of(file) if entry["type"] not in ("join", "seal")):
         play.update(json.dumps(entry, sort_keys=True).encode())
         before, dice = dice, dice + len(entry.get("dice", ()))
         if before < DICE_OF_THE_SAME_PLAYERS <= dice and len(names) > 1:
@@ -41,19 +40,19 @@ def marks_of(loaded: GameFile) -> tuple[bytes, ...]:
             marks.append(play.hexdigest())
             break
     else:
-        if loaded.rules and (loaded.entries or names):
-            terms = sorted(map(str, terms_of(loaded.scenario, loaded.rules, loaded.board_digests).items()))
+        if file.entries or names:
+            terms = sorted(map(str, terms_of(file.scenario, file.rules, file.board_digests).items()))
             marks.append([play.hexdigest(), names, game, keys, terms])
     return tuple(hashlib.sha256(json.dumps(mark, sort_keys=True).encode()).digest()[:16] for mark in marks)
 
 
-def _names(loaded: GameFile) -> dict[str, str]:
-    players = without_remarks(loaded.document.value.get("players", {}))
+def _names(file: GameFile) -> dict[str, str]:
+    players = without_remarks(file.document.value.get("players", {}))
     return {name_key(side): name_key(name) for side, name in players.items() if name_key(name)}
 
 
-def _play_of(loaded: GameFile) -> Iterator[tuple[int, Any]]:
-    for number, entry in enumerate(loaded.entries, 1):
+def _play_of(file: GameFile) -> Iterator[tuple[int, Any]]:
+    for number, entry in enumerate(file.entries, 1):
         if entry["type"] != "note":
             alike = {"units": [entry["units"]]} if isinstance(entry.get("units"), str) else {}
             yield number, essentials({**entry, **alike, "origin": None})

@@ -14,7 +14,7 @@ from verifier.tournament.summary import Summary
 
 class Copy(NamedTuple):
     summary: Summary
-    loaded: GameFile  # without its draft
+    file: GameFile  # without its draft
 
 
 class CopyComparison(NamedTuple):
@@ -31,10 +31,10 @@ class Family(NamedTuple):
 
 def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> Family:
     def read(game: Summary) -> Copy:
-        loaded = load(game)
+        file = load(game)
         if game.seals == "broken":  # whole, to show what was altered
-            return Copy(game, loaded)
-        return Copy(game, loaded._replace(entries=loaded.entries[: game.extent.counted]))
+            return Copy(game, file)
+        return Copy(game, file._replace(entries=file.entries[: game.extent.counted]))
 
     ranked = sorted(games, key=_precedence)
     original = read(ranked[0])
@@ -57,7 +57,7 @@ def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> Fa
             is_forked = True
         elif fault.rule is GAME_FORK:
             fault = fault._replace(message=f"{fault.message}; no sound seal covers this, so {name} stands")
-        findings[game.file] = copy.loaded.document.finding(fault, side=forker)
+        findings[game.file] = copy.file.document.finding(fault, side=forker)
     return Family(original.summary, is_forked, findings)
 
 
@@ -72,7 +72,7 @@ def _is_loss_for(side: str | None, game: Summary) -> bool:
 
 def _compared(copy: Copy, original: Copy) -> CopyComparison:
     """Against a sealed game, only an entry that is sealed, and by keys on the roster, makes a fork bind."""
-    fault = relation(copy.loaded, original.loaded, original.summary.file)
+    fault = relation(copy.file, original.file, original.summary.file)
     if fault.rule is not GAME_FORK:
         return CopyComparison(fault, False, None)
     if not original.summary.extent.binding:
@@ -89,7 +89,7 @@ def _compared(copy: Copy, original: Copy) -> CopyComparison:
 
 def _signers(copy: Copy, start: int) -> set[tuple[str, str]]:
     """The sides that have a sound seal from this index on, each with the key that it joined with."""
-    entries = copy.loaded.entries[: copy.summary.extent.binding]
+    entries = copy.file.entries[: copy.summary.extent.binding]
     keys: dict[str, str] = {}
     for entry in entries:
         if entry["type"] == "join" and "side" in entry:

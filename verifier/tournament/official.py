@@ -14,6 +14,7 @@ from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
 from verifier.judging.judged_log import JudgedLog
 from verifier.maps.hexmap import without_remarks
+from verifier.sealed.ledger import BY_THE_REFEREE
 from verifier.text.prose import clip
 from verifier.text.spelling import lowered
 
@@ -121,22 +122,24 @@ def differences(ours: Terms, theirs: Terms) -> list[str]:
     return found
 
 
-def scenario_faults(played: JudgedLog, officials: Sequence[Official]) -> Iterator[Fault]:
+def scenario_faults(log: JudgedLog, officials: Sequence[Official]) -> Iterator[Fault]:
     """Against the nearest of them. The players' own amendments count as differences; a referee's do not."""
-    loaded = played.loaded
-    if not officials or not loaded.scenario:
+    file = log.file
+    if not officials:
         return
-    authority = played.sealed_replay.ledger.authority if played.sealed_replay else {}
-    amenders = {each.by for at, each in authority.items() if loaded.entries[at - 1]["action"] == "amend"}
-    versions = [played.game.scenario, *[loaded.scenario] * (amenders == {"by the referee"})]
+    authority = log.ledger.authority if log.ledger else {}
+    amenders = {each.by for at, each in authority.items() if file.entries[at - 1]["action"] == "amend"}
+    versions = [log.game.scenario]
+    if amenders == {BY_THE_REFEREE}:
+        versions.append(file.scenario)
     candidates = (
-        (differences(terms_of(version, played.rules, loaded.board_digests), official.terms), official.name)
+        (differences(terms_of(version, log.rules, file.board_digests), official.terms), official.name)
         for version in versions
         for official in officials
     )
     found, name = min(candidates, key=lambda candidate: len(candidate[0]))
     if found:
-        more = f"; and {len(found) - _MOST_SHOWN:,} more" * (len(found) > _MOST_SHOWN)
+        more = f"; and {len(found) - _MOST_SHOWN:,} more" if len(found) > _MOST_SHOWN else ""
         what = "the scenario, as amended by a ruling," if amenders else "the scenario"
         message = f"{what} differs from {name}: {'; '.join(found[:_MOST_SHOWN])}{more}"
         yield SCENARIO_DIFFERS.fault(message, ("scenario",), official=name, differences=found[:_MOST_KEPT])

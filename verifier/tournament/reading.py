@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -12,22 +13,28 @@ from typing import NamedTuple
 from verifier.checking.folders import is_foreign
 from verifier.engine.entries import Raw
 from verifier.engine.observers import Observer
+from verifier.engine.snapshot import waiting_for
 from verifier.errors import CommandError, InputError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.stamps import write_stamped
 from verifier.findings import Fault
+from verifier.judging.frames import FrameRecorder
 from verifier.judging.judge import judge, open_any
-from verifier.judging.judged_log import JudgedLog, play, report_of
+from verifier.judging.judged_log import JudgedLog
+from verifier.judging.sealed_log import ledger_of
 from verifier.loading.documents import unopened
 from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.subjects import page_subject
 from verifier.report import Finding, Report
+from verifier.sealed.kinds import needs_sealed_replay
+from verifier.sealed.ledger import Ledger
+from verifier.sealed.signing import fingerprint
 from verifier.text.prose import clip
 from verifier.text.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
 from verifier.tournament.official import Official, scenario_faults
-from verifier.tournament.roster import MisreadNameError, Roster
+from verifier.tournament.roster import Roster
 from verifier.tournament.sealed import extent_of, result_of
 from verifier.tournament.summary import NOBODY, FindingCount, Seat, Summary, Turn, name_key
 
@@ -50,7 +57,7 @@ class GameSummariser(NamedTuple):
             report = error.report
             is_other = report.kind != "log" if report.kind else is_foreign(report)
             return None if is_other else self._unchecked(path, report.findings)
-        except MisreadNameError as error:
+        except CommandError as error:
             return self.failed(path, str(error))
         except Exception as error:  # one game must not cost the director the rest
             return self.failed(path, f"the verifier failed on this file, with {clip(repr(error), 200)}")
@@ -66,74 +73,101 @@ class GameSummariser(NamedTuple):
         first = next((each for each in errors if each.code == TOO_LARGE.code), errors[0])
         return Summary(self.name_of(path), "unchecked", _tallies(findings), (first,))
 
-    def _summary(self, loaded: LoadedFile) -> Summary | None:
-        if not isinstance(loaded, GameFile) or loaded.kind != "log":
+    def _summary(self, file: LoadedFile) -> Summary | None:
+        if not isinstance(file, GameFile) or file.kind != "log":
             return None
+        ledger = ledger_of(file) if needs_sealed_replay(file.entries) else None
+        extent, name = extent_of(file.entries, ledger), self.name_of(file.document.source.path)
+        signed = ledger if ledger and ledger.is_signed else None
+        counted_file = file._replace(entries=file.entries[: extent.counted])
+        # The page of a game with a broken seal must show where.
+        page = _Page(self.site, file if signed and signed.broken else counted_file)
         rolled_for = _Rollers()
-        whole = judge(loaded, None, [rolled_for])
-        extent = extent_of(whole)
-        seals: Raw = (whole.sealed_replay and whole.sealed_replay.seals()) or {}
-        played = whole
-        if extent.counted < whole.entries:
-            played = play(loaded._replace(entries=loaded.entries[: extent.counted]))
-        report, file = _with_broken_seal(report_of(played), whole), self.name_of(loaded.document.source.path)
+        whole = log = judge(file, None, [rolled_for, *page.observers_of(file)], ledger)
+        if extent.counted < whole.length:
+            log = judge(counted_file, None, page.observers_of(counted_file), ledger)
+        report = _with_broken_seal(log.report(), whole)
         if report.verdict == "unchecked":
             return self._unchecked(report.file, report.findings)
-        assert report.position
-        assert report.dice
-        seats = _seats(played, seals)
+        seats = _seats(file, signed)
         mismatches = list(self.roster.faults(whole, seats)) if self.roster else []
-        faults = [*scenario_faults(played, self.officials), *mismatches]
-        kinds = Counter(entry["type"] for entry in played.loaded.entries)
+        faults = [*scenario_faults(log, self.officials), *mismatches]
+        kinds, dice = Counter(entry["type"] for entry in log.file.entries), log.dice_counts()
         answers = _answers_in_draft(whole, extent.counted)
         faces, rollers = _dice(whole, rolled_for, max(answers, default=extent.counted))
-        is_broken = bool(seals) and not seals["intact"]  # then its page must show where
-        page, no_page = self._page(loaded if is_broken else played.loaded, file, whole.entries)
+        address = page.write(name, log, whole)
         summary = Summary(
-            file,
+            name,
             report.verdict,
             _tallies(report.findings),
-            tuple(map(loaded.document.finding, faults)),
-            scenario=_scenario_name(loaded),
+            tuple(map(file.document.finding, faults)),
+            scenario=_scenario_name(file),
             rules=report.rules,
-            entries=whole.entries,
+            entries=whole.length,
             extent=extent,
             judged=report.coverage["judged"],
             actions=report.coverage["total"],
             on_trust=report.on_trust,
             seats=seats,
-            turn=report.position["turn"],
-            seals=("broken" if is_broken else "intact") if seals else "none",
-            is_off_roster=any(_is_from_the_start(fault, seals) for fault in mismatches),
-            unsealed=seals.get("unsealed", whole.entries),
-            last_seal=seals["mailings"][-1]["hash"] if seals.get("mailings") else None,
-            proved=report.dice["proved"] + len(answers),
-            typed=report.dice["typed"],
+            turn=log.game.now.turn,
+            seals=_state_of_seals(signed),
+            is_off_roster=any(_is_from_the_start(fault, signed) for fault in mismatches),
+            unsealed=whole.length - signed.sealed if signed else whole.length,
+            last_seal=signed.mailings[-1].hash if signed and signed.mailings else None,
+            proved=dice["proved"] + len(answers),
+            typed=dice["typed"],
             edits=kinds["edit"],
             rulings=kinds["ruling"],
-            not_checked=(*_not_checked(played, report, rollers), *no_page),
+            not_checked=(*_not_checked(log, rollers), *page.excuses),
             faces=faces,
             rollers=rollers,
-            marks=marks_of(played.loaded if extent.binding else loaded),
-            page=page,
+            marks=marks_of(counted_file if extent.binding else file),
+            page=address,
         )
-        return _with_standing(summary, played, report)
+        result = result_of(report, log)
+        if result and not result.doubt:
+            return summary._replace(ended=result.how, winner=result.winner)
+        return summary._replace(claimed=result, to_move=_to_move(log))
 
-    def _page(self, loaded: GameFile, file: str, written: int) -> tuple[str | None, list[str]]:
-        """Its address, or why there is none."""
-        if self.site is None:
-            return None, []
-        from verifier.output.page.building import game_page
 
-        # The hash keeps apart names that differ only in case, or in letters that an address cannot hold.
-        words = re.sub("[^a-z0-9]+", "-", file[:-5].lower())[-60:].strip("-")
-        page = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(file)).hexdigest()[:10]}.html"
+class _Page:
+    """The map report of one game, if there is a site. It is drawn from the audit's own replay."""
+
+    def __init__(self, site: str | None, file: GameFile) -> None:
+        self._site, self._length = site or "", len(file.entries)
+        self._recorder: FrameRecorder | None = None
+        self.excuses: list[str] = []
+        if site is not None:
+            from verifier.output.page.building import page_recorder
+
+            with self._excusing():
+                self._recorder = page_recorder(file)
+
+    @contextmanager
+    def _excusing(self) -> Iterator[None]:
         try:
-            text = game_page(loaded, left_out=written - len(loaded.entries))
-            write_stamped(os.path.join(self.site, page), text.encode(), page_subject(loaded))
+            yield
         except CommandError as error:
-            return None, [f"its map report is not written: {error}"]
-        return page, []
+            self.excuses.append(f"its map report is not written: {error}")
+
+    def observers_of(self, file: GameFile) -> list[Observer]:
+        return [self._recorder] if self._recorder and len(file.entries) == self._length else []
+
+    def write(self, name: str, counted: JudgedLog, whole: JudgedLog) -> str | None:
+        """Gives its address."""
+        if self._recorder is None:
+            return None
+        from verifier.output.page.building import page_of
+
+        log = whole if whole.length == self._length else counted
+        # The hash keeps apart names that differ only in case, or in letters that an address cannot hold.
+        words = re.sub("[^a-z0-9]+", "-", name[:-5].lower())[-60:].strip("-")
+        address = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:10]}.html"
+        with self._excusing():
+            text = page_of(log, self._recorder, left_out=whole.length - log.length)
+            write_stamped(os.path.join(self._site, address), text.encode(), page_subject(log.file))
+            return address
+        return None
 
 
 class _Rollers(Observer):
@@ -149,47 +183,42 @@ class _Rollers(Observer):
 
 def _with_broken_seal(report: Report, whole: JudgedLog) -> Report:
     """The one fault past the last sound seal that counts. It is no side's."""
-    broken = whole.sealed_replay.ledger.broken if whole.sealed_replay else None
+    broken = whole.ledger.broken if whole.ledger else None
     if broken is None or report.verdict == "unchecked":
         return report
     number, fault = broken
     sound = (each for each in report.findings if each.code != fault.rule.code)
-    finding = whole.loaded.document.finding(fault.within("entries", number - 1))
+    finding = whole.file.document.finding(fault.within("entries", number - 1))
     return replace(report, verdict="illegal", findings=(*sound, finding))
 
 
-def _is_from_the_start(fault: Fault, seals: Raw) -> bool:
+def _state_of_seals(signed: Ledger | None) -> str:
+    if signed is None:
+        return "none"
+    return "broken" if signed.broken else "intact"
+
+
+def _is_from_the_start(fault: Fault, signed: Ledger | None) -> bool:
     """Not about a key that joined later, so that an earlier copy cannot outrank the game for lacking it."""
-    mailings = seals.get("mailings")
-    return not (fault.at and mailings) or int(fault.at[1]) < mailings[0]["entry"]
-
-
-def _with_standing(summary: Summary, played: JudgedLog, report: Report) -> Summary:
-    assert report.position
-    result = result_of(report, played)
-    if result and not result.doubt:
-        return summary._replace(ended=result.how, winner=result.winner)
-    return summary._replace(claimed=result, to_move=_to_move(played, report.position, report.seals or {}))
+    if not (fault.at and signed and signed.mailings):
+        return True
+    return int(fault.at[1]) < signed.mailings[0].entry
 
 
 def _answers_in_draft(whole: JudgedLog, counted: int) -> list[int]:
     """The proved rolls that open the draft. They need no seal, since nobody could have chosen them."""
-    proved = whole.sealed_replay.conduct.requests.proved if whole.sealed_replay else set()
-    rolls = (number for number, entry in enumerate(whole.loaded.entries, 1) if "dice" in entry)
-    return list(takewhile(proved.__contains__, (number for number in rolls if number > counted)))
+    draft = enumerate(whole.file.entries[counted:], counted + 1)
+    rolls = (number for number, entry in draft if "dice" in entry)
+    return list(takewhile(lambda number: number in whole.proved, rolls))
 
 
-def _dice(played: JudgedLog, rolled_for: _Rollers, last: int) -> tuple[bytes, bytes]:
+def _dice(log: JudgedLog, rolled_for: _Rollers, last: int) -> tuple[bytes, bytes]:
     """Typed dice under a seal are its signer's, whichever side they were rolled for."""
-    seats = {side: index for index, side in enumerate(played.game.scenario.calendar.sides)}
+    seats = {side: index for index, side in enumerate(log.game.scenario.calendar.sides)}
     faces, rollers = bytearray(), bytearray()
-    for number, entry in enumerate(played.loaded.entries[:last], 1):
+    for number, entry in enumerate(log.file.entries[:last], 1):
         if dice := entry.get("dice"):
-            signer = (
-                played.sealed_replay.ledger.signer_of(number)
-                if played.sealed_replay and "proof" not in entry
-                else None
-            )
+            signer = None if "proof" in entry else log.signer_of(number)
             side = signer or rolled_for.sides.get(number)
             faces.extend(map(int, dice))
             rollers.extend([seats.get(side or "", NOBODY)] * len(dice))
@@ -203,44 +232,43 @@ def _tallies(findings: Iterable[Finding]) -> tuple[FindingCount, ...]:
     return tuple(FindingCount(*kind, number) for kind, number in kinds.items())
 
 
-def _seats(played: JudgedLog, seals: Raw) -> tuple[Seat, ...]:
-    players = without_remarks(played.loaded.document.value.get("players", {}))
+def _seats(file: GameFile, signed: Ledger | None) -> tuple[Seat, ...]:
+    players = without_remarks(file.document.value.get("players", {}))
     names = {lowered(side): name for side, name in players.items() if name_key(name)}
-    keys = {key["role"]: key for key in seals.get("keys", ())}
 
     def seat(side: str) -> Seat:
-        key = keys.get(side, {})
-        name = trimmed(names.get(side) or key.get("name") or "")
-        return Seat(side, clip(name, _LONGEST_NAME) or None, key.get("fingerprint"))
+        member = signed.members.get(side) if signed else None
+        name = trimmed(names.get(side) or (member and member.name) or "")
+        return Seat(side, clip(name, _LONGEST_NAME) or None, fingerprint(member.key) if member else None)
 
-    return tuple(map(seat, played.game.scenario.calendar.sides))
-
-
-def _scenario_name(loaded: GameFile) -> str | None:
-    path = loaded.document.value["scenario"]
-    file = path.replace("\\", "/").rpartition("/")[2] if isinstance(path, str) else None
-    return clip(loaded.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or file
+    return tuple(map(seat, file.scenario.calendar.sides))
 
 
-def _to_move(played: JudgedLog, position: Raw, seals: Raw) -> Turn:
+def _scenario_name(file: GameFile) -> str | None:
+    path = file.document.value["scenario"]
+    name = path.replace("\\", "/").rpartition("/")[2] if isinstance(path, str) else None
+    return clip(file.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or name
+
+
+def _to_move(log: JudgedLog) -> Turn:
     """Mailings alternate, so by mail it is the move of whoever did not send the last."""
-    sides = played.game.scenario.calendar.sides
-    sent = [each for each in seals.get("mailings", ()) if each["signer"] in sides]
-    if sent and seals["intact"]:
-        last = seals["mailings"][-1]
-        other = next(side for side in sides if side != sent[-1]["signer"])
-        return Turn(seals["asked"]["side"] if seals["asked"] else other, last["entry"], last["date"])
-    if owed := position["waiting_for"]:
-        return Turn(owed[0]["side"], owed[0]["entry"] or played.replay.turn_began.get(position["side"]), None)
-    return Turn(position["side"], played.replay.turn_began.get(position["side"]), None)
+    ledger, game = log.ledger, log.game
+    if ledger and not ledger.broken:
+        senders = [mailing.signer for mailing in ledger.mailings if mailing.signer in ledger.sides]
+        if senders:
+            side = log.open_request.answerer if log.open_request else game.opponent(senders[-1])
+            return Turn(side, ledger.mailings[-1].entry, ledger.mailings[-1].date)
+    turn_began = log.turn_began(game.now.side) or None
+    if owed := next(waiting_for(game), None):
+        return Turn(owed["side"], owed["entry"] or turn_began, None)
+    return Turn(game.now.side, turn_began, None)
 
 
-def _not_checked(played: JudgedLog, report: Report, rollers: bytes) -> Iterator[str]:
+def _not_checked(log: JudgedLog, rollers: bytes) -> Iterator[str]:
     """The kinds alone. `check` gives the entries."""
-    uncertainty = played.game.uncertainty
-    kinds = (*played.rules.not_checked, *uncertainty.subjects, *uncertainty.unchecked)
-    yield from kinds
-    if len(report.not_checked) > len(kinds):
+    uncertainty = log.game.uncertainty
+    yield from (*log.rules.not_checked, *uncertainty.subjects, *uncertainty.unchecked)
+    if log.file.document.value.get("import_notes"):
         yield "what the import from VASSAL could not vouch for"
     if NOBODY in rollers:
         yield "the fairness of dice that no side is known to have rolled"

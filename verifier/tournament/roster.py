@@ -20,10 +20,6 @@ from verifier.tournament.summary import Seat, name_key
 _HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}
 
 
-class MisreadNameError(Exception):
-    """A name does not match, and the roster's encoding may be to blame."""
-
-
 class Holder(NamedTuple):
     name: str
     is_referee: bool
@@ -33,15 +29,18 @@ class Roster(NamedTuple):
     holders: dict[str, Holder]  # by fingerprint
     encoding_doubt: str | None = None  # the cause and the cure, if the file is not Unicode
 
-    def faults(self, played: JudgedLog, seats: Sequence[Seat]) -> Iterator[Fault]:
-        """Of every key that was ever enrolled, since one that was replaced has sealed mailings too."""
+    def faults(self, log: JudgedLog, seats: Sequence[Seat]) -> Iterator[Fault]:
+        """Of every key that was ever enrolled, since one that was replaced has sealed mailings too.
+
+        Raises CommandError if a name does not match, and the roster's encoding may be to blame.
+        """
         for seat in seats:
             if seat.key is None:
                 message = f"{seat.side} has no key in this game, so nothing shows who played that side"
                 yield ROSTER_MISMATCH.fault(message, role=seat.side, fingerprint=None)
-        chains = played.sealed_replay.ledger.chains if played.sealed_replay else {}
+        chains = log.ledger.chains if log.ledger else {}
         names = {seat.side: seat.name for seat in seats}
-        for index, entry in enumerate(played.loaded.entries):
+        for index, entry in enumerate(log.file.entries):
             role = lowered(entry.get("side", REFEREE)) if entry["type"] == "join" else ""
             if any(chain.salt == entry["salt"] for chain in chains.get(role, ())):
                 key = fingerprint(entry["key"])
@@ -58,7 +57,7 @@ class Roster(NamedTuple):
         if name and name_key(name) != name_key(holder.name):
             if self.encoding_doubt and not holder.name.isascii():
                 message = f"{quote(holder.name)} is not {quote(name)}, perhaps because {self.encoding_doubt}"
-                raise MisreadNameError(message)
+                raise CommandError(message)
             return f"is that of {quote(holder.name)}, but the game names {quote(name)}"
         return None
 

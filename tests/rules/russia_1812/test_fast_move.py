@@ -7,7 +7,7 @@ import pytest
 from tests.support.games import formation, river_map, river_scenario
 from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
-from verifier.judging.judged_log import play
+from verifier.judging.judge import judge
 from verifier.loading.game_file import load_file
 from verifier.rules.russia_1812.fast_move import FastMove, judge_move_entry
 from verifier.rules.russia_1812.forced_march import judge_move
@@ -37,12 +37,12 @@ def test_the_short_cut_changes_nothing(write, seed):
         for row, zone in enumerate(["total", "partial", "none"], 1)
     ]
     loaded = load_file(str(write(river_scenario(units=units, map=river_map(omit=["0304"])))))
-    quick, slow, taken = play(loaded), play(loaded), 0
+    quick, slow, taken = judge(loaded), judge(loaded), 0
     for number in range(1, 1500):
         if number % 5 == 0:
             for each in (quick, slow):
                 side = each.game.opponent(each.game.now.side)
-                each.replay.play(number, {"type": "phase", "phase": "movement", "side": side})
+                each.play({"type": "phase", "phase": "movement", "side": side})
         entry = random_move(dice, quick.game)
         short, full = judge_move_entry(quick.game, entry), judge_move(slow.game, MoveEntry.read(entry))
         taken += isinstance(short, FastMove)

@@ -51,10 +51,10 @@ def render(template: str, **values: object) -> str:
     return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
 
 
-def game_page(file: GameFile, *, left_out: int = 0) -> str:
+def game_page(file: GameFile) -> str:
     """For a log or a scenario. Raises CommandError past the limits."""
     recorder = page_recorder(file)
-    return page_of(judge(file, None, [recorder]), recorder, left_out=left_out)
+    return page_of(judge(file, None, [recorder]), recorder)
 
 
 def page_recorder(file: GameFile) -> FrameRecorder:
