@@ -62,8 +62,9 @@ class Advantages:
             return
         if sheet.changes_hands(holder, side):
             self.holds[hedge] = Hold(side, entry, steady, holder)
-            self.keepers[hedge] = set()
-        self.keepers.setdefault(hedge, set()).update(steady)
+            self.keepers[hedge] = set(steady)
+        else:
+            self.keepers.setdefault(hedge, set()).update(steady)
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""

@@ -113,13 +113,13 @@ class StarterKitGame(Game[Piece]):
     # Changing it.
 
     def review(self, hexes: Sequence[Hex | None], *, settled: bool = False) -> None:
-        forces = self.forces
+        forces, stacks = self.forces, self.position.stacks
         for place in hexes:
             if place is not None:
                 forces.review(place)
         if forces.broken and self.begun:
             for place in hexes:
-                if place in self.position.stacks:
+                if place in stacks:
                     forces.mark_desperate_around(place)
         if not self.ground.hedges_of.keys().isdisjoint(hexes):
             self.advantages.review(hexes, self.entry, settled=settled)

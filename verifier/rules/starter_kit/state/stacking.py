@@ -16,6 +16,7 @@ from verifier.text.prose import halves, listing
 _SOURCE = "Starter Kit 3.3.1"
 MOST_HALF_SQUADS = 6
 MOST_LEADERS = 4
+_ALWAYS_FIT = 3  # units, whatever they are
 
 
 @cites(_SOURCE)
@@ -61,9 +62,12 @@ _OF_INFANTRY = (too_many_squads, too_many_leaders)
 
 def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) -> Fault | None:
     """The fault, if these units would put their side over the limit there."""
+    present = game.position.at(place)
+    if len(present) + len(arriving) <= _ALWAYS_FIT:
+        return None
     side, uncertainty = arriving[0].side, game.uncertainty
-    stack = [unit for unit in (*game.position.at(place), *arriving) if unit.side == side and unit.is_infantry]
-    if len(stack) <= MOST_HALF_SQUADS // 2:
+    stack = [unit for unit in (*present, *arriving) if unit.side == side and unit.is_infantry]
+    if len(stack) <= _ALWAYS_FIT:
         return None
     sizes = {unit: half_squads(unit) for unit in stack}
     if not first_breach(_OF_INFANTRY, sizes, arriving):
