@@ -18,7 +18,7 @@ _NO_PLAY = ("begin_save", "end_save", "MutableProperty\t", "GlobalProperty\t", "
 
 
 class Recording:
-    """One file. It holds passwords and hidden pieces, so all that is shown of it goes through `Screen`."""
+    """One file. It holds passwords and hidden pieces, so all that is shown goes through `Redactor`."""
 
     def __init__(self, path: str, stamp: Stamp) -> None:
         self.path, self.stamp = path, stamp
