@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.games import hedge_map
 from tests.support.orders import GAMES, campaign, e, firefight, loaded, read
+from verifier.errors import OrderError
 from verifier.judging.draft import Draft
 from verifier.orders.interpreter import OrderInterpreter
-from verifier.orders.names import OrderError
 from verifier.orders.pasted import TypedLine, lines_of
 from verifier.orders.reading import OrderParser
 

@@ -15,7 +15,7 @@ from tests.support.orders import (
     read,
 )
 from tests.support.paths import ROOT
-from verifier.orders.names import OrderError
+from verifier.errors import OrderError
 
 
 @pytest.mark.parametrize(("game", "line"), [(game, line) for game in TABLES for line in TABLES[game]])

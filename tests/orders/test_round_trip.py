@@ -13,13 +13,13 @@ from tests.support.games import formation
 from tests.support.orders import ODD_IDS, campaign, e, loaded
 from tests.support.paths import ROOT
 from trials import starter_kit_play
+from verifier.errors import InputError
 from verifier.judging.draft import Draft
 from verifier.judging.judge import judge
 from verifier.loading.game_file import load_file
 from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.pasted import lines_of
 from verifier.orders.writing import order_lines
-from verifier.report import InputError
 
 
 def plainly(entry):

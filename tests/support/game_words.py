@@ -18,6 +18,7 @@ EVERYDAY = {"advance", "attack", "border", "bridge", "combat", "destroy", "drop"
 EVERYDAY |= {"placed", "recover", "repair", "supply", "transfer"}
 # These count only in a statement about an entry's type, since a setting has the same name.
 SETTINGS = {"select"}
+OF_OTHER_FORMATS = {"altHexGrain", "cx"}  # attributes of a VASL board and of an SVG circle
 
 
 def game_words():
@@ -66,6 +67,8 @@ def game_words_in(source, words):
     pattern = re.compile(rf"\b({'|'.join(telling)})s?\b")
     found = set()
     for text, line, is_string, statement in _texts(ast.parse(source)):
+        if text in OF_OTHER_FORMATS and not (is_string and text in words):
+            continue
         found.update((line, match[1]) for match in pattern.finditer(_spaced(text)))
         if is_string and text in words and (text not in SETTINGS or "'type'" in ast.unparse(statement)):
             found.add((line, _spaced(text)))

@@ -97,6 +97,3 @@ class Note(NamedTuple):
     @classmethod
     def read(cls, raw: Raw) -> Self:
         return cls(raw["text"])
-
-
-Phase = PhaseEntry

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from verifier.engine.board_reading import BoardReading
 
 # The endings of the modules of a rule set that a plain check does not need.
+# A plain check needs no module whose name is one of these, or ends in one, so they hold no entry types.
 _IMPORTED_ON_DEMAND = ("artwork", "board_legend", "board_reading", "lints", "words")
 _SETTING_UP = Wording("sets up, set up, setup, deploys, deploy", (DESTINATION,), "F1 sets up 0304")
 _EDITING = Wording("edit, edited", example='edit A status broken because "agreed"')
@@ -64,7 +65,7 @@ def entry_types_in(package: str) -> list[EntryType]:
 
 def _modules_in(package: ModuleType) -> Iterator[ModuleType]:
     for _, name, is_package in iter_modules(package.__path__):
-        if not name.endswith(_IMPORTED_ON_DEMAND):
+        if not any(name == each or name.endswith(f"_{each}") for each in _IMPORTED_ON_DEMAND):
             module = import_module(f"{package.__name__}.{name}")
             yield from _modules_in(module) if is_package else [module]
 

@@ -8,7 +8,8 @@ from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Deployment
 from verifier.engine.sequence import Calendar, Moment
 from verifier.engine.victory_terms import Terms, read_terms
-from verifier.findings import Fault, FaultError, Pointer
+from verifier.errors import FaultError
+from verifier.findings import Fault, Pointer
 from verifier.maps.hexmap import HexMap, each_named, hex_named
 from verifier.text.prose import listing, quote, suggestion
 from verifier.text.spelling import folded, lowered, trimmed

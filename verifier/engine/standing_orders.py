@@ -7,7 +7,7 @@ from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game, StandingOrder
 from verifier.engine.judgement import Judgement
 from verifier.engine.position import ids
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.text.prose import listing
 
 _MOST_ORDERS = 200

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
-from verifier.files.parsing import ParseError, parse
+from verifier.errors import OrderError, ParseError
+from verifier.files.parsing import parse
 from verifier.files.places import end_of_brackets
-from verifier.orders.names import Names, OrderError
+from verifier.orders.names import Names
 from verifier.orders.pasted import plain_marks
 from verifier.text.prose import quote
 from verifier.text.spelling import lowered

@@ -2,14 +2,12 @@
 
 import re
 
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
-from verifier.orders.dialect import AS_WRITTEN, STATED_PHASE, Entry, put
+from verifier.orders.dialect import AS_WRITTEN, Entry, put
 from verifier.orders.dice import read_dice, sees_dice, sees_number
 from verifier.orders.figures import read_figures, read_odds
 from verifier.orders.grammar import Grammar
-from verifier.orders.names import OrderError
-
-__all__ = ["AS_WRITTEN", "STATED_PHASE", "Entry", "read_details", "read_flags", "required_number"]
 
 _MOST_DETAILS = 50
 _TRUTHS = {"yes": True, "true": True, "clear": True, "no": False, "false": False, "blocked": False}

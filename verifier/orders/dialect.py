@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
-from verifier.orders.names import OrderError
 from verifier.text.prose import quote
 
 Entry = dict[str, Any]

@@ -1,9 +1,9 @@
 """Reads typed dice, and takes nothing else for them."""
 
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
 from verifier.orders.figures import sees_figures
 from verifier.orders.grammar import DICE_WORDS, Grammar
-from verifier.orders.names import OrderError
 from verifier.text.prose import quote
 
 _MOST_DICE = 1000

@@ -3,9 +3,9 @@
 import re
 from fractions import Fraction
 
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
 from verifier.orders.dialect import Dialect, Entry
-from verifier.orders.names import OrderError
 from verifier.text.prose import quote
 
 AMOUNT = r"(?:[0-9]{1,3}(?:\.[0-9]{1,3}|\u00bd)?|\u00bd)"

@@ -73,9 +73,6 @@ def other_timing(draft: Draft, entry: Raw, goal: Moment) -> Timing | None:
     return None
 
 
-changes_kind_of_fire = other_timing
-
-
 def interruptible_moves(draft: Draft, entry: Raw) -> list[int]:
     """The enemy's moves through the entry's target: in the latest mailing, or else in this player turn."""
     if Role.INTERRUPTS not in draft.rules.entry_types[entry["type"]].roles or "during" in entry:

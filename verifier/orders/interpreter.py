@@ -7,7 +7,8 @@ from verifier.engine.entries import Raw
 from verifier.engine.entry_types import Timing
 from verifier.engine.routes import token_name
 from verifier.engine.sequence import Moment
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError, OrderError
+from verifier.findings import Fault
 from verifier.judging.draft import Draft
 from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
 from verifier.orders.grammar import grammar_of
@@ -19,7 +20,6 @@ from verifier.orders.headings import (
     other_timing,
     timing_of,
 )
-from verifier.orders.names import OrderError
 from verifier.orders.pasted import TypedLine
 from verifier.orders.reading import OrderParser
 from verifier.sealed.kinds import SEALED_TYPES

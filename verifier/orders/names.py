@@ -6,15 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from verifier.engine.game import Game
+from verifier.errors import OrderError as OrderError
 from verifier.orders.pasted import plain_marks
 from verifier.text import spelling
 from verifier.text.prose import listing, quote
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-class OrderError(Exception):
-    """A line cannot be read, or could mean two things."""
 
 
 def loosened(name: str) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from verifier.engine.entry_types import Operand, Role, Takes
+from verifier.errors import OrderError
 from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.dialect import AS_WRITTEN, Entry
 from verifier.orders.figures import sees_figures
 from verifier.orders.grammar import DICE_WORDS, Grammar
-from verifier.orders.names import OrderError
 from verifier.orders.stuck import stuck
 from verifier.text.prose import listing, quote
 from verifier.text.spelling import lowered

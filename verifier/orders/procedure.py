@@ -1,15 +1,13 @@
 """Reads the orders that name no units first: headings, notes, the end, and disputes."""
 
 from verifier.checking.catalogue import rules_by_code
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.details import read_details, required_number
 from verifier.orders.dialect import NO_PHASE, Entry, put
 from verifier.orders.grammar import OPENERS, Grammar
-from verifier.orders.names import OrderError
 from verifier.sealed.kinds import PROPOSAL
 from verifier.text.prose import quote
-
-__all__ = ["NO_PHASE", "read_heading", "read_procedure"]
 
 _OPENERS = phrases(OPENERS)
 _END_REASONS = phrases(

@@ -8,12 +8,13 @@ from typing import Any
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
+from verifier.errors import OrderError
 from verifier.files.codes import too_large
 from verifier.orders.cursor import Cursor
 from verifier.orders.details import read_details
 from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Entry, OrderContext
 from verifier.orders.grammar import grammar_of
-from verifier.orders.names import Names, OrderError
+from verifier.orders.names import Names
 from verifier.orders.pasted import TypedLine
 from verifier.orders.procedure import read_heading, read_procedure
 from verifier.orders.stuck import stuck

@@ -1,8 +1,8 @@
 """Says why an order cannot be read from some word on, and what may have been meant."""
 
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.grammar import OPENERS, Grammar, grammar_of
-from verifier.orders.names import OrderError
 from verifier.rules import built_in_rule_sets
 from verifier.text.prose import nearest, quote
 

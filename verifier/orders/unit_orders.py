@@ -1,11 +1,11 @@
 """Reads what units do: their ids, a verb, and what the verb needs."""
 
 from verifier.engine.entry_types import Takes
+from verifier.errors import OrderError
 from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.details import read_flags
 from verifier.orders.dialect import NO_VERB, STATED_PHASE, Entry
 from verifier.orders.grammar import Grammar
-from verifier.orders.names import OrderError
 from verifier.orders.operands import OperandReader, one_or_many, refuse_unit_or_die
 from verifier.orders.stuck import stuck
 from verifier.text.prose import listing, quote

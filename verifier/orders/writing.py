@@ -7,15 +7,14 @@ from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
 from verifier.engine.entry_types import Operand, Takes, Wording
 from verifier.engine.ruleset import RuleSet
+from verifier.errors import OrderError
 from verifier.judging.judged_log import JudgedLog
 from verifier.orders.cursor import written_json, written_name, written_value
 from verifier.orders.dialect import AS_WRITTEN, Entry
 from verifier.orders.grammar import OPENERS, Grammar, grammar_of
-from verifier.orders.names import OrderError
 from verifier.orders.operands import one_or_many
 from verifier.orders.pasted import lines_of
 from verifier.orders.reading import OrderParser
-from verifier.rules import built_in_rule_sets
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.spelling import trimmed
 
@@ -109,19 +108,11 @@ def _details(kind: str, rest: Entry, grammar: Grammar) -> Iterator[str]:
             yield f"{word} {written_json(rest.pop(key))}"
 
 
-def in_words(
-    entry: Raw, rules: RuleSet | None = None, *, exact: bool = True, careful: bool = False
-) -> str | None:
+def in_words(entry: Raw, rules: RuleSet, *, exact: bool = True, careful: bool = False) -> str | None:
     """None for an entry that has no typed form. Unless `exact`, what is only for programs is left out.
 
     `careful` marks which words are units and which are hexes.
     """
-    if rules is None:
-        lines = [in_words(entry, each, exact=True) for each in built_in_rule_sets()]
-        best = min(
-            zip(lines, built_in_rule_sets(), strict=True), key=lambda each: (each[0] or "{" * 99).count("{")
-        )
-        rules = best[1]
     grammar, rest = grammar_of(rules), dict(entry)
     kind = rest.pop("type")
     if kind == "phase":
@@ -146,7 +137,7 @@ def in_words(
     return " ".join(filter(None, parts))
 
 
-def in_plain_words(entry: Raw, rules: RuleSet | None = None) -> str:
+def in_plain_words(entry: Raw, rules: RuleSet) -> str:
     """Any entry, for a reader."""
     if entry["type"] == "join":
         return f"{entry.get('side', 'a referee')} joins"

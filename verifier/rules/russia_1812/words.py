@@ -7,11 +7,11 @@ from typing import Any
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.snapshot import waiting_for
+from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
 from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Dialect, Entry, OrderContext, put
 from verifier.orders.dice import sees_number
 from verifier.orders.figures import sees_figures
-from verifier.orders.names import OrderError
 
 _RESULTS = {word.lower(): word for word in ("Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "\u00bdex", "1/2ex")}
 _RETREATS = frozenset(("Ar", "Ars", "Dr", "Drs"))

@@ -7,12 +7,11 @@ from typing import Any
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
-from verifier.errors import FaultError
+from verifier.errors import FaultError, OrderError
 from verifier.maps.hexmap import hexside_named
 from verifier.orders.cursor import Cursor, written_name, written_value
 from verifier.orders.dialect import Dialect, Entry, OrderContext
 from verifier.orders.figures import AMOUNT, DRM_WORD, END, SIGNED, amount_of, plain_number
-from verifier.orders.names import OrderError
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 _CLAIMING_ADVANTAGE = "advantage american C6-D6"
