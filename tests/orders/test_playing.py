@@ -55,7 +55,7 @@ ATTACK = e("attack", "F1", target="0504")
         ("F1 0304 0404\nundo\nF1 0304 0404", [MOVE, e("take-back", entries=[1]), MOVE]),
     ],
 )
-def test_what_the_clerk_supplies(play, orders, entries):
+def test_what_the_interpreter_supplies(play, orders, entries):
     result, recorded = play(orders)
     assert (result.exit_code, recorded) == (0, entries), result.output
 

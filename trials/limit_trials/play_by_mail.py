@@ -9,6 +9,7 @@ from tests.support.mail_players import skirmish, start
 from trials.limit_trials import DIE, LATE, MIB, Trial, checked, compact, limit, save
 from trials.limit_trials.documents import BYTES, ENTRIES, VALUES, _chains, long_game, padded, stuffed
 from verifier.orders.writing import in_words
+from verifier.rules.russia_1812 import RULES
 
 _SEND = "send french/game.json --key french/my.key -o french/turn.eml"
 _RECEIVE = "receive russian/game.json french/turn.eml --key russian/my.key"
@@ -34,7 +35,7 @@ def _repetitive_lines(size):
 
 
 def _long_orders(size):
-    return "\n".join(map(in_words, long_game()["entries"][:size]))
+    return "\n".join(in_words(entry, RULES) for entry in long_game()["entries"][:size])
 
 
 def _long_mailing(size):

@@ -12,6 +12,7 @@ from verifier.maps.hexmap import hexside_named
 from verifier.orders.cursor import Cursor, written_name, written_value
 from verifier.orders.dialect import Dialect, Entry, OrderContext
 from verifier.orders.figures import AMOUNT, DRM_WORD, END, SIGNED, amount_of, plain_number
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 _CLAIMING_ADVANTAGE = "advantage american C6-D6"
@@ -45,7 +46,7 @@ class StarterKitDialect(Dialect):
     order_starters = ("advance",)
     claim_words = MappingProxyType({"firepower": "fp"})
     figure_patterns = (_FIREPOWER_AND_DRM, _FIREPOWER)
-    move_phase = "movement"
+    move_phase = Phase.MOVEMENT
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
         if not cursor.sees(cursor.unit) and cursor.word(*self.openers):
@@ -58,9 +59,9 @@ class StarterKitDialect(Dialect):
     def as_due(self, game: Game[Any], move: Entry) -> Entry:
         first = game.position.units[names(move["units"])[0]]
         hexes = names(move.get("path") or move.get("to") or [])
-        if game.now.phase == "rout" and first.is_broken:
+        if game.now.phase == Phase.ROUT and first.is_broken:
             return move | {"type": "rout"}
-        if game.now.phase == "advance" and first.side == game.now.side and len(hexes) == 1:
+        if game.now.phase == Phase.ADVANCE and first.side == game.now.side and len(hexes) == 1:
             return {"type": "advance", "units": move["units"], "to": hexes[0]}
         return move
 
