@@ -37,7 +37,7 @@ def test_the_shelters_are_the_same(write, monkeypatch):
         thorough = rout._ways_to_shelter(rout._search())
         closed.append(thorough != rout._ways_to_shelter(rout._search(looking=False)))
         choose(rout)
-        same.append(rout.goals == {route[-1]: binds for route, binds in thorough.items()})
+        same.append(rout.goals == {way.route[-1]: binds for way, binds in thorough.items()})
 
     monkeypatch.setattr(RoutMove, "_choose_goals", compared)
     dice = random.Random(1)
@@ -86,3 +86,27 @@ def test_it_finds_the_ways_that_the_engine_does():
         assert best_ways(rout._search(), rout.origin) == expected, scenario
         compared += len(expected)
     assert compared >= 400
+
+
+def first_costs(ways):
+    costs = {}
+    for cost, route, _ in ways:
+        costs.setdefault(route[-1], cost)
+    return costs
+
+
+def test_a_first_step_is_judged_as_by_searches_that_go_to_the_end():
+    dice, answers = random.Random(3), []
+    for number in range(60):
+        _, game = start_game(crowded(dice) if number % 2 else scattered(dice))
+        rout = RoutMove(game, [game.position.units["A"]])
+        before = first_costs(by_the_engine(rout))
+        for _, there, _ in game.foot_costs.ways_out(rout.origin):
+            steps = rout.follow([there])
+            if steps[0].faults or rout.is_free or there in rout.goals:
+                continue
+            after = first_costs(by_the_engine(rout._after(steps)))
+            shelters = after.keys() & rout.goals.keys()
+            answers.append((bool(shelters), any(after[place] < before[place] for place in shelters)))
+            assert (rout.is_on_course(steps), rout.gains_ground(steps)) == answers[-1]
+    assert set(answers) == {(False, False), (True, False), (True, True)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.engine.codes import NOT_DUE
+from verifier.engine.conditions import condition
 from verifier.engine.entries import Units
 from verifier.engine.entry_types import LOSING, EntryType, Operand, Role, Takes, Wording
 from verifier.engine.judgement import Judgement
@@ -13,6 +14,7 @@ from verifier.rules.starter_kit.fire.rate_of_fire import give_up_rate
 from verifier.rules.starter_kit.morale.selection import SelectJudgement, is_fatal_selection
 from verifier.rules.starter_kit.rout.duties import required_routs
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
+from verifier.rules.starter_kit.rout.path_rules import ROUT
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
@@ -21,12 +23,33 @@ from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
+@condition(NOT_DUE, "Starter Kit 3.3.3 and 4.1")
+def kept_no_rate(game: StarterKitGame, weapons: Sequence[Piece]) -> str | None:
+    """A rate of fire can be given up only in the phase in which it was kept."""
+    without = [weapon for weapon in weapons if weapon not in game.phase.kept_rate]
+    return f"{doing(without, 'give')} up a rate of fire, but none was kept in this phase" if without else None
+
+
+@condition(NOT_DUE, ROUT)
+def is_not_interdicted(game: StarterKitGame, units: Sequence[Piece]) -> str | None:
+    """An interdiction can be declined only while it is owed."""
+    if _interdictions(game, units) or (game.now.phase == Phase.ROUT and game.uncertainty.may_owe_roll(units)):
+        return None
+    return f"an interdiction of {ids(units)} is declined, but none is owed"
+
+
+def _interdictions(game: StarterKitGame, units: Sequence[Piece]) -> list[int]:
+    owed = game.owed
+    return [
+        ticket for ticket in owed.tickets_concerning(units) if INTERDICTION in owed.rolls[ticket].purposes
+    ]
+
+
 class _ForgoRateJudgement(Judgement):
     def __init__(self, game: StarterKitGame, weapons: Sequence[Piece]) -> None:
         self.game, self.weapons, self.side = game, weapons, weapons[0].side
-        if without := [weapon for weapon in weapons if weapon not in game.phase.kept_rate]:
-            message = f"{doing(without, 'give')} up a rate of fire, but none was kept in this phase"
-            self.faults = [NOT_DUE.fault(message, ("units",))]
+        if message := kept_no_rate.test(game, weapons):
+            self.faults = [kept_no_rate.fault(message, ("units",))]
 
     def apply(self) -> None:
         for weapon in self.weapons:
@@ -39,14 +62,9 @@ class _ForgoRateJudgement(Judgement):
 class _ForgoInterdictionJudgement(Judgement):
     def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self.game, self.units, self.side = game, units, game.opponent(units[0].side)
-        rolls = game.owed.rolls
-        self.tickets = [
-            each for each in game.owed.tickets_concerning(units) if INTERDICTION in rolls[each].purposes
-        ]
-        if not (self.tickets or (game.now.phase == Phase.ROUT and game.uncertainty.may_owe_roll(units))):
-            self.faults = [
-                NOT_DUE.fault(f"an interdiction of {ids(units)} is declined, but none is owed", ("units",))
-            ]
+        self.tickets = _interdictions(game, units)
+        if message := is_not_interdicted.test(game, units):
+            self.faults = [is_not_interdicted.fault(message, ("units",))]
 
     def apply(self) -> None:
         for ticket in self.tickets:
@@ -70,16 +88,12 @@ class _LoseJudgement(Judgement):
         self.game = game
         self.named = units
         self.actors = self.units = [unit for unit in units if not unit.is_lost]
-        cornered = list(required_routs(game, self.units)) if game.now.phase == Phase.ROUT else []
-        ways = {
-            required_rout.unit: f"; it could {required_rout.ways}"
-            for required_rout in cornered
-            if required_rout.ways
-        }
-        doomed = {required_rout.unit for required_rout in cornered if not required_rout.ways}
-        for required_rout in cornered:
-            if required_rout.unjudged:
-                game.uncertainty.give_benefit(required_rout.unjudged)
+        routs = list(required_routs(game, self.units)) if game.now.phase == Phase.ROUT else []
+        ways = {rout.unit: f"; it could {rout.ways}" for rout in routs if rout.ways}
+        cornered = {rout.unit for rout in routs if not rout.ways}
+        for rout in routs:
+            if rout.unjudged:
+                game.uncertainty.give_benefit(rout.unjudged)
         self.faults = [
             NOT_DUE.fault(
                 f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
@@ -87,7 +101,7 @@ class _LoseJudgement(Judgement):
                 unit=unit.id,
             )
             for unit in self.units
-            if unit not in doomed and not self._may_be_lost(unit)
+            if unit not in cornered and not self._may_be_lost(unit)
         ]
 
     def _may_be_lost(self, unit: Piece) -> bool:

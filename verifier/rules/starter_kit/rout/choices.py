@@ -5,13 +5,13 @@ from verifier.rules.starter_kit.rout.routes import RoutMove
 from verifier.text.prose import listing
 
 
-def choices(flee: RoutMove, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:
+def choices(rout: RoutMove, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:
     """The legal destinations, in words and as facts; no words if there is none.
 
     The way to the hex that was `meant` is spelt out, if another path than the player's leads there.
     """
-    names, ends = flee.game.names, flee.destinations()
-    crawls = [] if flee.spent else [place for place in flee.crawls() if place not in ends]
+    names, ends = rout.game.names, rout.destinations()
+    crawls = [] if rout.spent else [place for place in rout.crawls() if place not in ends]
     facts = {
         "destinations": [names[place] for place in ends],
         "low_crawl": [names[place] for place in crawls],

@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
+from verifier.engine.conditions import cites
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
+from verifier.rules.starter_kit.fire.eligibility import can_interdict
 from verifier.rules.starter_kit.fire.targets import UNDIRECTED_RANGE
+from verifier.rules.starter_kit.rout.path_rules import ROUT
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, WOODS
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.marks import Marker
-from verifier.rules.starter_kit.units.pieces import Piece, Weapon, carrier_of
+from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
 
@@ -50,7 +52,9 @@ class Danger:
     def might_see_more(self, route: Sequence[Hex]) -> bool:
         """Whether an enemy that it can only perhaps see could close a route, or spoil its shelter."""
         game, start = self._game, route[0]
-        for index, place in enumerate(route[:-1] if game.ground.drawing else ()):
+        if not game.ground.drawing:
+            return False
+        for index, place in enumerate(route[:-1]):
             game.sight_budget.spend(len(self.enemy_hexes))
             for post in game.sights.glimpsed(place, self.enemy_hexes):
                 closes = any(
@@ -74,8 +78,9 @@ class Danger:
     def enemies_in(self, place: Hex) -> str:
         return f"{ids(self._game.position.enemies_at(place, self._unit.side))} in {self._game.names[place]}"
 
+    @cites(ROUT)
     def interdictors(self, source: Hex | None, place: Hex, *, on_road: bool = False) -> Iterator[Piece]:
-        """Those who could catch the unit in the open there, with full firepower and no modifier against."""
+        """An enemy interdicts a hex if he has an unhindered line to it, and could claim FFMO there."""
         game, unit = self._game, self._unit
         if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
@@ -92,23 +97,9 @@ class Danger:
                         yield piece
 
     def _can_interdict(self, piece: Piece, reach: int) -> bool:
-        game, unit, counter = self._game, carrier_of(piece) or piece, piece.counter
-        if not (counter.minimum_range <= reach <= counter.range and unit.is_infantry and unit.in_good_order):
-            return False
-        if unit.is_pinned or Marker.CX in unit.marks or Marker.MALFUNCTIONED in piece.marks:
-            return False
-        if game.uncertainty.is_fate_open(unit) or self._may_be_silenced(piece):
-            return False
-        if isinstance(piece, Weapon) and piece.kind == Kind.MORTAR:
-            return not (piece.is_captured or game.ground.terrain(game.hex_of(piece)).is_building)
-        if piece.kind == Kind.MACHINE_GUN and unit.is_leader:
-            crew = [
-                each
-                for each in game.position.at(game.hex_of(unit))
-                if each.can_lead and Marker.CX not in each.marks
-            ]
-            return len(crew) > 1
-        return piece.is_mmc or piece.kind == Kind.MACHINE_GUN
+        return can_interdict(self._game, piece, reach) and not (
+            self._game.uncertainty.is_fate_open(carrier_of(piece) or piece) or self._may_be_silenced(piece)
+        )
 
     def _may_be_silenced(self, piece: Piece) -> bool:
         return self._game.uncertainty.may_be(carrier_of(piece) or piece, Doubt.PINNED) or (
@@ -131,8 +122,8 @@ class Danger:
             return "interdiction by vehicles and guns is not judged"
         if ground.drawing:
             near = {post for post in self.enemy_hexes if distance(post, place) <= UNDIRECTED_RANGE}
-            hazy = (game.sight(post, place).varies for post in near & self._in_sight_of(place))
-            if game.sights.glimpsed(place, near) or any(hazy):
+            varying = (game.sight(post, place).varies for post in near & self._in_sight_of(place))
+            if game.sights.glimpsed(place, near) or any(varying):
                 return CLOSE_CALL
         for spot in self.doubtful:
             if distance(spot, place) <= UNDIRECTED_RANGE and not game.sight(spot, place).block:
@@ -160,8 +151,9 @@ class Danger:
         return False
 
 
+@cites(ROUT)
 def menace(game: StarterKitGame, unit: Piece, place: Hex) -> str | None:
-    """The unbroken enemies next to a hex, or in it; a broken unit cannot stay there."""
+    """A broken unit cannot stay in the hex of an unbroken enemy, or next to it."""
     for enemy in game.forces.enemies_beside(place, unit.side):
         if not (enemy.is_broken or game.uncertainty.is_fate_open(enemy)):
             return f"{'with' if enemy.hex == place else 'next to'} {enemy.id} in {game.where(enemy)}"
@@ -178,12 +170,26 @@ def may_be_menaced(game: StarterKitGame, unit: Piece) -> bool:
     )
 
 
+@cites(ROUT)
+def may_have_to_rout(game: StarterKitGame, unit: Piece) -> bool:
+    """Only a broken unit that is not in melee ever has to rout."""
+    return (
+        unit.hex is not None
+        and unit.is_broken
+        and not unit.in_melee
+        and not game.uncertainty.is_state_unknown(unit)
+    )
+
+
+@cites(ROUT)
 def why_it_must_rout(game: StarterKitGame, unit: Piece, danger: Danger | None = None) -> str | None:
-    if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
+    """A broken unit must rout from beside an unbroken enemy, or from open ground that one could interdict."""
+    if not may_have_to_rout(game, unit):
         return None
-    if near := menace(game, unit, unit.hex):
+    place = game.hex_of(unit)
+    if near := menace(game, unit, place):
         return f"it is {near}"
-    if game.ground.terrain(unit.hex) is OPEN_GROUND:
-        for enemy in (danger or Danger(game, unit)).interdictors(None, unit.hex):
+    if game.ground.terrain(place) is OPEN_GROUND:
+        for enemy in (danger or Danger(game, unit)).interdictors(None, place):
             return f"it is in open ground, under the fire of {enemy.id} in {game.where(enemy)}"
     return None

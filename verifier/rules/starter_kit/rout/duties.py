@@ -4,15 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.budget import SearchTooLongError
+from verifier.engine.conditions import cites
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import (
     UNKNOWN_ENEMY,
     Danger,
     may_be_menaced,
+    may_have_to_rout,
     menace,
     why_it_must_rout,
 )
+from verifier.rules.starter_kit.rout.path_rules import ROUT
 from verifier.rules.starter_kit.rout.routes import RoutMove
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -45,45 +48,48 @@ class RequiredRout(NamedTuple):
         return f"{self.unit.id} must rout, since {self.why} (it could {self.ways})"
 
 
+@cites(ROUT)
 def required_routs(game: StarterKitGame, units: Iterable[Piece] | None = None) -> Iterator[RequiredRout]:
-    """Of these units, or of all."""
+    """A unit that must rout does so in the rout phase, as far as its shelter, if it has a legal way."""
     for unit in list(game.forces.broken if units is None else units):
-        if unit.hex is None or not unit.is_broken or unit.in_melee or game.uncertainty.is_state_unknown(unit):
+        if not may_have_to_rout(game, unit):
             continue
         try:
-            required_rout = None if game.owed.tickets_concerning([unit]) else _plight(game, unit)
+            required = None if game.owed.tickets_concerning([unit]) else _required_of(game, unit)
         except SearchTooLongError:
-            required_rout = RequiredRout(unit, "", "", unjudged=SEARCH_LIMIT)
-        if required_rout:
-            yield required_rout
+            required = RequiredRout(unit, "", "", unjudged=SEARCH_LIMIT)
+        if required:
+            yield required
 
 
-def _plight(game: StarterKitGame, unit: Piece) -> RequiredRout | None:
-    flight, place = game.phase.flights.get(unit), game.hex_of(unit)
+def _required_of(game: StarterKitGame, unit: Piece) -> RequiredRout | None:
+    progress, place = game.phase.routs.get(unit), game.hex_of(unit)
     threat = ""
-    if flight is None:
+    if progress is None:
         danger = Danger(game, unit) if game.ground.terrain(place) is OPEN_GROUND else None
         if why := why_it_must_rout(game, unit, danger):
             return _way_out(RoutMove(game, [unit]), why)
         threat = danger.unjudged_threat(None, place) if danger else ""
-    elif not flight.lawful:
+    elif not progress.lawful:
         return None  # that has had its finding, and the unit stays where its player put it
-    elif flight.unfinished and not unit.is_pinned and (ways := choices(RoutMove(game, [unit], flight))[0]):
+    elif (
+        progress.unfinished and not unit.is_pinned and (ways := choices(RoutMove(game, [unit], progress))[0])
+    ):
         return RequiredRout(
-            unit, f"its rout of entry {flight.entry} has not reached shelter", ways, flight.entry
+            unit, f"its rout of entry {progress.entry} has not reached shelter", ways, progress.entry
         )
     elif near := menace(game, unit, place):
-        return RequiredRout(unit, f"its rout of entry {flight.entry} ended {near}", "")
+        return RequiredRout(unit, f"its rout of entry {progress.entry} ended {near}", "")
     if may_be_menaced(game, unit):
         return RequiredRout(unit, "", "", unjudged=UNKNOWN_ENEMY)
     return RequiredRout(unit, "", "", unjudged=threat, may_be_lost=False) if threat else None
 
 
-def _way_out(flee: RoutMove, why: str) -> RequiredRout:
-    unit, ways = flee.units[0], choices(flee)[0]
+def _way_out(rout: RoutMove, why: str) -> RequiredRout:
+    unit, ways = rout.units[0], choices(rout)[0]
     if not ways:
         return RequiredRout(unit, f"{why}, and has no legal rout", "")
-    may_err = flee.danger.doubtful or flee.game.ground.drawing
-    if may_err and all(map(flee.may_be_barred, flee.destinations().values())):
-        return RequiredRout(unit, why, "", unjudged=UNKNOWN_ENEMY if flee.danger.doubtful else CLOSE_CALL)
+    may_err = rout.danger.doubtful or rout.game.ground.drawing
+    if may_err and all(map(rout.may_be_barred, rout.destinations().values())):
+        return RequiredRout(unit, why, "", unjudged=UNKNOWN_ENEMY if rout.danger.doubtful else CLOSE_CALL)
     return RequiredRout(unit, why, ways)

@@ -5,6 +5,7 @@ from functools import partial
 
 from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
+from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.entry_types import PATH, EntryType, Role, Wording
 from verifier.engine.evidence import Overlay
 from verifier.engine.journey_evidence import trip_evidence
@@ -14,28 +15,34 @@ from verifier.engine.routes import Step, Token, cheapest_route
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
-from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH
+from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH, refusal
 from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
-from verifier.rules.starter_kit.movement.portage import leader_is_overloaded, stray_weapons
+from verifier.rules.starter_kit.movement.portage import stray_weapons
+from verifier.rules.starter_kit.rout import eligibility
 from verifier.rules.starter_kit.rout.choices import choices
-from verifier.rules.starter_kit.rout.danger import Danger, why_it_must_rout
+from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, required_routs
 from verifier.rules.starter_kit.rout.interdiction import interdict
-from verifier.rules.starter_kit.rout.load import shed_weapons
-from verifier.rules.starter_kit.rout.routes import EXPOSED, RoutMove
+from verifier.rules.starter_kit.rout.path_rules import EXPOSED, ROUT, crawls_too_far
+from verifier.rules.starter_kit.rout.routes import RoutMove
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.state.records import RoutProgress
-from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.marks import Marker, Status
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, carrier_of
-from verifier.text.prose import counted, listing
+from verifier.text.prose import listing
 
 _UNSEEN_ENEMY = "which shelter it had to make for is not known, since it could not see every enemy"
 _OVERTAKEN = "the path of a late rout cannot be judged once play has moved on"
 _OUT_OF_ORDER = "routs out of order, beyond the first"
+
+
+@condition(ROUT_PATH, ROUT)
+def crawls_astray(rout: RoutMove, steps: Sequence[Step]) -> bool:
+    """A low crawl makes for shelter, as any rout does."""
+    return not rout.gains_ground(steps)
 
 
 class RoutJudgement(Judgement):
@@ -46,94 +53,60 @@ class RoutJudgement(Judgement):
         self.listed = game.units_on_map(entry.journey.units)
         units = [unit for unit in self.listed if carrier_of(unit) not in self.listed]
         self.routers = [unit for unit in units if unit.is_broken or not unit.is_leader] or units[:1]
-        self.actors = self.units = [*self.routers, *(unit for unit in units if unit not in self.routers)]
-        self.is_late = game.now.phase != Phase.ROUT and all(map(self._pays_late, self.routers))
+        escorts = [unit for unit in units if unit not in self.routers]
+        self.actors = self.units = [*self.routers, *escorts]
+        self.is_late = game.now.phase != Phase.ROUT and all(
+            eligibility.owes_late_rout(game, unit) for unit in self.routers
+        )
         self.timed = not self.is_late
         self.stray = None if self.is_late else out_of_turn(game, units, "rout", (Phase.ROUT,), None)
-        self.earlier = earlier = game.phase.flights.get(self.routers[0])
+        self.earlier = earlier = game.phase.routs.get(self.routers[0])
         if earlier and (earlier.crawled or not (earlier.unfinished or self.routers[0] in game.phase.routing)):
             self.earlier = None
         self.unfinished = self.is_guessed = self.chose_afresh = False
         self.remarks: list[str] = []  # what goes unjudged only because of an error that has been found
-        self.faults = faults = [*self._unit_faults(), *self._order_faults()]
+        party = eligibility.Party(self.routers, escorts, self.earlier)
+        self.faults = faults = [*self._unit_faults(party), *self._order_faults(party)]
         self._note_pre_emption()
-        self.flee: RoutMove | None
+        self.rout: RoutMove | None
         try:
-            self.flee = RoutMove(game, self.units, self.earlier)
-            self.trip = self._trip(self.flee)
+            self.rout = RoutMove(game, self.units, self.earlier)
+            self.trip = self._trip(self.rout)
             # A rout that should not be made at all has no right way.
             if not any(fault.rule in (NOT_DUE, CANNOT_MOVE, MOVED_TWICE) for fault in faults):
-                faults += self._path_faults(self.flee)
+                faults += self._path_faults(self.rout)
         except SearchTooLongError:
-            self.flee, self.trip = None, Trip(tokens_of(game, entry.journey), (), [], SEARCH_LIMIT)
+            self.rout, self.trip = None, Trip(tokens_of(game, entry.journey), (), [], SEARCH_LIMIT)
 
     def route(self) -> Sequence[Token]:
         return () if self.faults else self.trip.tokens if self.trip.whole else ()
 
-    def _pays_late(self, unit: Piece) -> bool:
-        flight = self.game.phase.flights.get(unit)
-        return unit.is_broken and (unit in self.game.late_routs or bool(flight and flight.late))
-
-    def _unit_faults(self) -> Iterator[Fault]:
-        phase = self.game.phase
+    def _unit_faults(self, party: eligibility.Party) -> Iterator[Fault]:
+        game = self.game
         yield from stray_weapons(self.units)
         for unit in self.units:
-            if why := self._bar(unit):
-                verb = "rout" if unit in self.routers else f"go along with {self.routers[0].id}"
-                yield CANNOT_MOVE.fault(f"{unit.id} cannot {verb}: {why}", ("units",), unit=unit.id)
-            elif unit in self.routers and not unit.is_weapon and (objection := self._not_due(unit)):
-                yield NOT_DUE.fault(f"{unit.id} routs, but {objection}", ("units",), unit=unit.id)
-            elif unit in phase.flights and not self._carries_on(unit):
-                message = f"{unit.id} routs again: its rout of entry {phase.flights[unit].entry} was over"
-                yield MOVED_TWICE.fault(message, ("units",), units=[unit.id])
+            routs = unit in self.routers
+            if breach := first_breach(
+                eligibility.TO_ROUT if routs else eligibility.TO_GO_ALONG, game, party, unit
+            ):
+                yield refusal(unit, "rout" if routs else f"go along with {self.routers[0].id}", breach)
+            elif routs and (breach := eligibility.not_due(game, unit)):
+                yield breach.condition.fault(
+                    f"{unit.id} routs, but {breach.reason}", ("units",), unit=unit.id
+                )
+            elif why := eligibility.routs_again.test(game, party, unit):
+                yield eligibility.routs_again.fault(
+                    f"{unit.id} routs again: {why}", ("units",), units=[unit.id]
+                )
 
-    def _carries_on(self, unit: Piece) -> bool:
-        """The MF left are those of the first unit, so one that has spent more cannot share them."""
-        return self.earlier is not None and self.game.phase.flights[unit].spent <= self.earlier.spent
-
-    def _bar(self, unit: Piece) -> str | None:
-        game, earlier = self.game, self.earlier
-        if unit.in_melee and not game.uncertainty.may_be(unit, Doubt.DISENGAGED):
-            return "it is in melee"
-        if unit.is_pinned and not game.uncertainty.may_be(unit, Doubt.HARMED):
-            return "it is pinned"
-        if unit not in self.routers and (overload := leader_is_overloaded.test(game, unit)):
-            return overload
-        if earlier is None:
-            return None
-        if unit not in self.routers:
-            return (
-                None if unit in game.phase.flights else f"he did not set out with it at entry {earlier.entry}"
-            )
-        stack = game.position.at(game.hex_of(unit))
-        left = [each for each in stack if game.phase.flights.get(each) is earlier and each not in self.units]
-        if (
-            left
-            and all(each.can_lead for each in left)
-            and not any(map(game.uncertainty.is_state_unknown, (unit, *left)))
-        ):
-            return (
-                f"{left[0].id} set out with it at entry {earlier.entry}, and must be listed to stay with it"
-            )
-        return None
-
-    def _order_faults(self) -> Iterator[Fault]:
-        game, side = self.game, self.game.now.side
-        first = game.phase.done.get((game.opponent(side), "rout"))
-        if not first or self.units[0].side != side or self.earlier or self.is_late:
+    def _order_faults(self, party: eligibility.Party) -> Iterator[Fault]:
+        game = self.game
+        if self.is_late or not (when := eligibility.routs_after_the_enemy.test(game, party)):
             return
-        if any(
-            enemy in game.phase.flights
-            for enemy in game.forces.enemies_beside(game.hex_of(self.units[0]), side)
-        ):
-            return  # it has only now been flushed out, by a leader who went along with a rout
-        if (side, _OUT_OF_ORDER) in game.phase.done:
+        if (game.now.side, _OUT_OF_ORDER) in game.phase.done:
             self.remarks.append(_OUT_OF_ORDER)
-            return
-        yield OUT_OF_ORDER.fault(
-            f"{doing(self.routers, 'rout')} after the other side began to (entry {first}), "
-            f"but {side}, whose turn it is, routs first"
-        )
+        else:
+            yield eligibility.routs_after_the_enemy.fault(f"{doing(self.routers, 'rout')} {when}")
 
     def _note_pre_emption(self) -> None:
         """Under seals, the defender may not put the attacker in the wrong by sending his routs first."""
@@ -141,83 +114,73 @@ class RoutJudgement(Judgement):
         if not game.is_authored or self.units[0].side == attacker or game.now.phase != Phase.ROUT:
             return
         waiting = (
-            unit for unit in game.forces.broken if unit.side == attacker and unit not in game.phase.flights
+            unit for unit in game.forces.broken if unit.side == attacker and unit not in game.phase.routs
         )
         if first := next(
-            (required_rout.unit for required_rout in required_routs(game, waiting) if required_rout.ways),
+            (required.unit for required in required_routs(game, waiting) if required.ways),
             None,
         ):
             game.uncertainty.give_benefit(f"it comes before the rout of {first.id}, whose side routs first")
 
-    def _not_due(self, unit: Piece) -> str | None:
-        game = self.game
-        if self._pays_late(unit) or game.uncertainty.may_be(unit, Doubt.HARMED):
-            return None
-        if not unit.is_broken:
-            return "it is not broken" + ", and may only go along with a unit that is" * unit.is_leader
-        if Marker.DM in unit.marks or game.uncertainty.is_state_unknown(unit) or why_it_must_rout(game, unit):
-            return None
-        if threat := Danger(game, unit).unjudged_threat(None, game.hex_of(unit)):
-            game.uncertainty.give_benefit(threat)
-            return None
-        return "it is not under DM, and nothing forces it to"
-
-    def _trip(self, flee: RoutMove) -> Trip:
+    def _trip(self, rout: RoutMove) -> Trip:
         game, journey = self.game, self.entry.journey
         goal = None if journey.to is None else game.hex_named(journey.to, ("to",))
         if goal is not None and self.entry.low_crawl and adjacent(game.hex_of(self.units[0]), goal):
             journey = journey._replace(path=(game.names[goal],), to=None)
-        trip = travel(flee, journey)
+        trip = travel(rout, journey)
         if goal is None or not any(fault.rule is NO_ROUTE for fault in trip.faults):
             return trip
         # No legal rout ends there. The way that comes nearest to being one shows why, or may yet be excused.
-        steps = cheapest_route(flee, goal, lawful=True)
-        if not steps or flee.overspent(steps):
-            steps = cheapest_route(flee, goal, lawful=False) or []
+        steps = cheapest_route(rout, goal, lawful=True)
+        if not steps or rout.overspent(steps):
+            steps = cheapest_route(rout, goal, lawful=False) or []
         self.is_guessed = True
-        faults = [*(fault for step in steps for fault in step.faults), *filter(None, [flee.shortfall(steps)])]
+        faults = [*(fault for step in steps for fault in step.faults), *filter(None, [rout.shortfall(steps)])]
         faults = [
             fault._replace(rule=ROUT_PATH) if fault.rule is MOVE_ALLOWANCE else fault for fault in faults
         ]
         return Trip([step.token for step in steps] or [goal], steps, [fault.within("to") for fault in faults])
 
-    def _path_faults(self, flee: RoutMove) -> Iterator[Fault]:
+    def _path_faults(self, rout: RoutMove) -> Iterator[Fault]:
         steps, faults = self.trip.steps, self.trip.faults
         sound = bool(self.trip.whole and steps) and not any(step.faults for step in steps)
         if self.entry.low_crawl and sound:
-            faults = list(self._crawl_faults(flee, steps))
-        elif faults and sound and not flee.overspent(steps) and self._is_excused(flee, steps):
+            faults = list(self._crawl_faults(rout, steps))
+        elif faults and sound and not rout.overspent(steps) and self._is_excused(rout, steps):
             return
         # Units may have moved since it was owed, so what was right then cannot be told.
         overtaken = self.is_late and (self.game.now.phase != Phase.ADVANCE or bool(self.game.phase.done))
-        for fault in faults[:1]:
-            if fault.rule is ROUT_PATH and overtaken:
-                self.game.uncertainty.give_benefit(_OVERTAKEN)
-                return
-            if fault.rule in (ROUT_PATH, MOVE_ALLOWANCE):
-                ways, facts = choices(flee, self.trip.tokens[-1] if self.trip.tokens else None)
-                could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
-                fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
-            yield fault
+        if not faults:
+            return
+        fault = faults[0]
+        if fault.rule is ROUT_PATH and overtaken:
+            self.game.uncertainty.give_benefit(_OVERTAKEN)
+            return
+        if fault.rule in (ROUT_PATH, MOVE_ALLOWANCE):
+            ways, facts = choices(rout, self.trip.tokens[-1] if self.trip.tokens else None)
+            could = f"{self.routers[0].id} could {ways}" if ways else "there is no legal rout"
+            fault = fault._replace(message=f"{fault.message}; {could}", facts={**fault.facts, **facts})
+        yield fault
 
-    def _crawl_faults(self, flee: RoutMove, steps: Sequence[Step]) -> Iterator[Fault]:
-        crawls = f"{doing(self.units, 'low crawl')}"
-        if len(steps) > 1 or self.earlier:
-            hexes = "after routing" if self.earlier else counted(len(steps), "hex", "hexes")
-            yield ROUT_PATH.fault(
-                f"{crawls} {hexes}, but a low crawl is a whole rout of one hex", ("low_crawl",)
+    def _crawl_faults(self, rout: RoutMove, steps: Sequence[Step]) -> Iterator[Fault]:
+        if how := crawls_too_far.test(len(steps), has_routed=self.earlier is not None):
+            message = f"{doing(self.units, 'low crawl')} {how}, but a low crawl is a whole rout of one hex"
+            yield crawls_too_far.fault(message, ("low_crawl",))
+        elif crawls_astray.test(rout, steps) and not self._follows_what_it_sees(
+            rout, steps, may_stop_short=True
+        ):
+            yield crawls_astray.fault(
+                f"{doing(self.units, 'low crawl')} to {rout.where(steps)}, but {rout.duty()}"
             )
-        elif not (flee.gains_ground(steps) or self._follows_what_it_sees(flee, steps, may_stop_short=True)):
-            yield ROUT_PATH.fault(f"{crawls} to {flee.where(steps)}, but {flee.duty()}")
 
-    def _is_excused(self, flee: RoutMove, steps: Sequence[Step]) -> bool:
+    def _is_excused(self, rout: RoutMove, steps: Sequence[Step]) -> bool:
         """Whether a rout that ends short of its shelter is right to."""
-        source = steps[-2].hex if len(steps) > 1 else flee.origin
+        source = steps[-2].hex if len(steps) > 1 else rout.origin
         assert steps[-1].hex is not None
-        place, danger = steps[-1].hex, flee.danger
+        place, danger = steps[-1].hex, rout.danger
         halted = bool(any(danger.interdictors(source, place)) or danger.unjudged_threat(source, place))
-        self.unfinished = halted and flee.is_on_course(steps)
-        if self.unfinished or self._follows_what_it_sees(flee, steps, may_stop_short=halted):
+        self.unfinished = halted and rout.is_on_course(steps)
+        if self.unfinished or self._follows_what_it_sees(rout, steps, may_stop_short=halted):
             return True
         if self.earlier and not self.earlier.lawful:
             self.game.uncertainty.give_benefit(
@@ -226,8 +189,8 @@ class RoutJudgement(Judgement):
             return True
         return False
 
-    def _follows_what_it_sees(self, flee: RoutMove, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
-        self.chose_afresh = flee.follows_what_it_sees(
+    def _follows_what_it_sees(self, rout: RoutMove, steps: Sequence[Step], *, may_stop_short: bool) -> bool:
+        self.chose_afresh = rout.follows_what_it_sees(
             steps, may_stop_short=may_stop_short, crawls=self.entry.low_crawl
         )
         if self.chose_afresh and may_stop_short and not self.entry.low_crawl:
@@ -238,8 +201,8 @@ class RoutJudgement(Judgement):
         game, trip, phase = self.game, self.trip, self.game.phase
         for what in self.remarks:
             game.uncertainty.leave_unchecked(what)
-        if self.flee and self.flee.rests_on:
-            game.uncertainty.take_on_trust(self.flee.rests_on)
+        if self.rout and self.rout.rests_on:
+            game.uncertainty.take_on_trust(self.rout.rests_on)
         if self.earlier and self.earlier.chose_afresh:
             game.uncertainty.take_on_trust(_UNSEEN_ENEMY)
         if not trip.whole:
@@ -251,16 +214,20 @@ class RoutJudgement(Judgement):
             game.late_routs.discard(unit)
             if isinstance(unit, Infantry) and unit.is_broken:
                 game.position.mark(unit, Marker.DM)
-                shed_weapons(game, unit, self.listed)
+                eligibility.shed_weapons(game, unit, self.listed)
         self._record()
         if not self.is_late:
             phase.done.setdefault((self.units[0].side, "rout"), game.entry)
         phase.routing = self.units
-        trail = InterruptibleMove(game, self.units)
+        self._go()
+
+    def _go(self) -> None:
+        game, trip = self.game, self.trip
+        move = InterruptibleMove(game, self.units)
         threats = {index: (enemies, unjudged) for index, enemies, unjudged in self._threats()}
         for index, token in enumerate(trip.tokens):
             assert not isinstance(token, str)
-            trail.enter(token)
+            move.enter(token)
             enemies, unjudged = threats.get(index, ([], ""))
             if (
                 enemies
@@ -269,34 +236,37 @@ class RoutJudgement(Judgement):
             ):
                 self._let_interdiction_pass("a rout that has no legal route may have been interdicted")
             elif enemies:
-                trail.hazard(partial(interdict, game, enemies, game.entry))
+                move.hazard(partial(interdict, game, enemies, game.entry))
             elif unjudged:
                 self._let_interdiction_pass(unjudged)
-        trail.run()
+        move.run()
 
     def _let_interdiction_pass(self, why: str) -> None:
         self.game.phase.last_targets = self.units
         self.game.uncertainty.allow_rolls(self.units, why)
 
+    @cites(ROUT)
     def _threats(self) -> Iterator[tuple[int, list[Piece], str]]:
-        """Who interdicts each step; or if nobody is known to, what might."""
-        flee, here = self.flee, self.units[0].hex
-        for index, step in enumerate(self.trip.steps if flee and not self.entry.low_crawl else ()):
-            assert flee
+        """A rout may be interdicted once in each hex that it enters, unless it is a low crawl."""
+        # With the index of each step: who interdicts it; or if nobody is known to, what might.
+        rout, here = self.rout, self.units[0].hex
+        if rout is None or self.entry.low_crawl:
+            return
+        for index, step in enumerate(self.trip.steps):
             assert step.hex is not None
-            enemies = list(flee.danger.interdictors(here, step.hex))
-            yield index, enemies, "" if enemies else flee.danger.unjudged_threat(here, step.hex)
+            enemies = list(rout.danger.interdictors(here, step.hex))
+            yield index, enemies, "" if enemies else rout.danger.unjudged_threat(here, step.hex)
             here = step.hex
 
     def _record(self) -> None:
-        game, flee, steps = self.game, self.flee, self.trip.steps
+        game, rout, steps = self.game, self.rout, self.trip.steps
         lawful = not self.faults and self.trip.whole and not self.stray
-        flight = RoutProgress(game.entry, 0, frozenset(), {}, 0, False, False, True)
-        if flee and steps:
-            spent = flee.spent + sum(step.cost for step in steps)
+        progress = RoutProgress(game.entry, 0, frozenset(), {}, 0, False, False, True)
+        if rout and steps:
+            spent = rout.spent + sum(step.cost for step in steps)
             seen, stage = steps[-1].state
-            goals, stage = ({}, EXPOSED) if self.chose_afresh else (flee.goals, stage)
-            flight = RoutProgress(
+            goals, stage = ({}, EXPOSED) if self.chose_afresh else (rout.goals, stage)
+            progress = RoutProgress(
                 game.entry,
                 spent,
                 seen,
@@ -308,26 +278,26 @@ class RoutJudgement(Judgement):
                 self.is_late,
                 self.chose_afresh,
             )
-        game.phase.flights.update(dict.fromkeys(self.units, flight))
+        game.phase.routs.update(dict.fromkeys(self.units, progress))
 
     def evidence(self) -> Iterable[Overlay]:
-        return trip_evidence(self.flee, self.trip, self.flee.spent) if self.flee else ()
+        return trip_evidence(self.rout, self.trip, self.rout.spent) if self.rout else ()
 
     def workings(self) -> Iterator[str]:
-        game, flee = self.game, self.flee
+        game, rout = self.game, self.rout
         for unit in self.routers:
             why = why_it_must_rout(game, unit)
             if self.earlier:
                 yield f"{unit.id} carries on its rout of entry {self.earlier.entry}"
             else:
                 yield f"{unit.id} must rout: {why}" if why else f"{unit.id} is not forced to rout"
-        if flee is None:
+        if rout is None:
             return
-        yield f"enemies in sight: {listing(map(flee.danger.enemies_in, sorted(flee.start.seen))) or 'none'}"
-        yield "no woods or building in reach binds it" if flee.is_free else f"it {flee.duty()}"
-        if ignorable := [game.names[place] for place, binds in flee.goals.items() if not binds]:
+        yield f"enemies in sight: {listing(map(rout.danger.enemies_in, sorted(rout.start.seen))) or 'none'}"
+        yield "no woods or building in reach binds it" if rout.is_free else f"it {rout.duty()}"
+        if ignorable := [game.names[place] for place, binds in rout.goals.items() if not binds]:
             yield f"it may ignore {listing(ignorable)}: no farther from a known enemy, or in its own building"
-        yield from trip_workings(flee, self.trip, flee.spent)
+        yield from trip_workings(rout, self.trip, rout.spent)
         if self.entry.low_crawl:
             yield "a low crawl is free of interdiction"
         for index, enemies, _ in self._threats():

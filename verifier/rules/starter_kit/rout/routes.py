@@ -1,35 +1,38 @@
 """Where a rout may go. Any search here can raise `SearchTooLongError`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
+from enum import Enum, auto
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple, Self
 
-from verifier.engine.codes import MOVE_ALLOWANCE
 from verifier.engine.movement import points
 from verifier.engine.position import doing
 from verifier.engine.routes import Mover, Step, Token, sum_of_charges
 from verifier.findings import Fault
-from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
-from verifier.rules.starter_kit.codes import ROUT_PATH
+from verifier.hexes.coordinates import Hex, distance, neighbours
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
+from verifier.rules.starter_kit.rout import path_rules as rules
 from verifier.rules.starter_kit.rout.danger import Danger, menace
+from verifier.rules.starter_kit.rout.path_rules import EXPOSED, RESTING, SHELTERED
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import RoutProgress
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
-from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves, listing
 
-_ALLOWANCE, _WOUNDED_ALLOWANCE = 12, 6
 _FULL_STACK = 3
-_ANYWHERE = hex_at(0, 0)
 
-# Short of any shelter; in one that it could have ignored; in the one that it had to make for.
-EXPOSED, RESTING, SHELTERED = range(3)
+
+class Obstacle(Enum):
+    """Why a step may not be taken."""
+
+    ENEMY_THERE = auto()
+    ENEMY_SEEN = auto()
+    IN_SHELTER = auto()
+    NO_ROOM = auto()
 
 
 class RoutState(NamedTuple):
@@ -43,14 +46,6 @@ class Reached(NamedTuple):
     stage: int
 
 
-@lru_cache(maxsize=1 << 16)
-def _closing(offset: int) -> int:
-    """The steps that an enemy so far off forbids, as a bit for each direction."""
-    enemy = _ANYWHERE + offset
-    before, after = distance(_ANYWHERE, enemy), [distance(place, enemy) for place in neighbours(_ANYWHERE)]
-    return sum(1 << index for index, reach in enumerate(after) if reach < before or reach == before == 1)
-
-
 class RoutMove(Mover[Piece]):
     game: StarterKitGame
     points = "MF"
@@ -60,15 +55,14 @@ class RoutMove(Mover[Piece]):
     ) -> None:
         super().__init__(game, units)
         self.danger = Danger(game, units[0])
-        self.allowance = (
-            _WOUNDED_ALLOWANCE if any(Marker.WOUNDED in unit.marks for unit in units) else _ALLOWANCE
-        )
+        self.allowance = rules.rout_allowance(units)
         self._blind = False  # to enemies that it did not see at the start
         self.rests_on = ""  # the doubt but for which a shelter would bind it
         self.spent = earlier.spent if earlier else 0
         self.start: RoutState
         # The woods and buildings that it may make for, and whether it is bound to each.
         self.goals: dict[Hex, bool] = {}
+        self._goal_costs: dict[Hex, int] = {}  # unless they were chosen in an earlier entry
         if earlier:
             self.start, self.goals = RoutState(earlier.seen, earlier.stage), earlier.goals
         else:
@@ -90,11 +84,11 @@ class RoutMove(Mover[Piece]):
         drops a way that has seen all that a cheaper one to the same hex has. Unless `looking`, it heeds only
         the enemies that it has seen so far.
         """
-        game, ceiling, stacks = self.game, self.ceiling(), self.game.position.stacks
+        game, ceiling, least = self.game, self.ceiling(), self.cheapest_hex
         assert self.origin is not None
         # A way is queued to arrive, and again to go on: then at the least that one more hex could make it.
         queue: list[tuple[int, tuple[Hex, ...], bool, frozenset[Hex], int]]
-        queue = [(self.cheapest_hex, (self.origin,), True, *self.start)]
+        queue = [(least, (self.origin,), True, *self.start)]
         settled = {(self.origin, self.start.stage): [self.start.seen]}
         game.judging_budget.spend(0)
         while queue:
@@ -106,59 +100,63 @@ class RoutMove(Mover[Piece]):
                     rivals.append(seen)
                     game.judging_budget.take()
                     yield Reached(cost, route, stage)
-                    if cost + self.cheapest_hex <= ceiling:
-                        heappush(queue, (cost + self.cheapest_hex, route, True, seen, stage))
+                    if cost + least <= ceiling:
+                        heappush(queue, (cost + least, route, True, seen, stage))
                 continue
             if looking and len(route) > 1 and not self._blind:
                 seen |= self.danger.seen_from(here)
-            cost, barred = cost - self.cheapest_hex, 0
-            for enemy in seen:
-                barred |= _closing(enemy - here)
+            cost, closed = cost - least, rules.closed_directions(here, seen)
             for bit, there, price in game.foot_costs.ways_out(here):
-                if bit & barred or cost + price > ceiling or (there in stacks and self._no_room(there)):
-                    continue
-                if stage != SHELTERED or game.ground.terrain(there).blocks:
+                if cost + price <= ceiling and not self._obstacle(there, bit & closed, stage):
                     heappush(queue, (cost + price, (*route, there), False, seen, self._stage(stage, there)))
 
+    # Looking round is slow, and can only close ways. So it is first tried on the best ways alone.
+
     def _choose_goals(self) -> None:
-        """Looking round is slow, and can only close ways. So it is first tried on the best ways alone."""
         self.goals, doubt = {}, self.rests_on
         ways = self._ways_to_shelter(self._search(looking=False))
-        if not self._blind and not all(self._stays_open(route) for route in ways):
+        if not all(self._stays_open(way.route) for way in ways):
             self.rests_on = doubt
             ways = self._ways_to_shelter(self._search())
-        self.goals = {route[-1]: binds for route, binds in ways.items()}
+        self.goals = {way.route[-1]: binds for way, binds in ways.items()}
+        self._goal_costs = {way.route[-1]: way.cost for way in ways}
 
-    def _ways_to_shelter(self, search: Iterator[Reached]) -> dict[tuple[Hex, ...], bool]:
-        """The best to each, as far as the nearest that binds; and whether it does."""
-        game, origin, known = self.game, self.origin, self.start.seen
-        assert origin is not None
-        ways, passed = {}, {origin}
-        building, nearest = game.ground.building(origin), None
-        for cost, route, _ in search:
-            place = route[-1]
-            if nearest is not None and cost > nearest:
-                break
-            if game.ground.terrain(place).blocks and place not in passed and self._is_safe(place):
-                passed.add(place)
-                farther = all(distance(place, enemy) > distance(origin, enemy) for enemy in known)
-                ways[route] = farther and place not in building and not self._may_be_closed(route)
-                nearest = cost if ways[route] else nearest
-        return ways
+    def _has_way(self, is_wanted: Callable[[Reached], bool], ceiling: int) -> bool:
+        def first(search: Iterator[Reached]) -> Reached | None:
+            return next(filter(is_wanted, takewhile(lambda way: way.cost <= ceiling, search)), None)
+
+        way = first(self._search(looking=False))
+        return way is not None and (self._stays_open(way.route) or first(self._search()) is not None)
 
     def _stays_open(self, route: Sequence[Hex]) -> bool:
         """Whether no enemy that comes into sight on the way bars a later step."""
+        if self._blind:
+            return True
         met: frozenset[Hex] = frozenset()
         for here, there in pairwise(route[1:]):
             met |= self.danger.seen_from(here) - self.start.seen
-            bit = 1 << DIRECTIONS.index(there - here)
-            if any(_closing(enemy - here) & bit for enemy in met):
+            if rules.is_closed(here, there, met):
                 return False
         return True
 
-    def _is_safe(self, place: Hex) -> bool:
-        enemies = self.start.seen if self._blind else self.start.seen | self.danger.enemy_hexes
-        return enemies.isdisjoint((place, *neighbours(place)))
+    def _ways_to_shelter(self, search: Iterator[Reached]) -> dict[Reached, bool]:
+        """The best to each, as far as the nearest that binds; and whether it does."""
+        ground, origin, known = self.game.ground, self.origin, self.start.seen
+        assert origin is not None
+        enemies = known if self._blind else known | self.danger.enemy_hexes
+        ways, passed = {}, {origin}
+        building, nearest = rules.own_building(ground, origin), None
+        for way in search:
+            place = way.route[-1]
+            if nearest is not None and way.cost > nearest:
+                break
+            if place not in passed and rules.is_shelter(ground, place, enemies):
+                passed.add(place)
+                may_ignore = place in building or rules.is_no_farther(origin, place, known)
+                ways[way] = not (may_ignore or self._may_be_closed(way.route))
+                if ways[way]:
+                    nearest = way.cost
+        return ways
 
     def _may_be_closed(self, route: Sequence[Hex]) -> bool:
         """Whether a unit in doubt, or one that it may see, could bar the way or fill a hex of it."""
@@ -183,12 +181,14 @@ class RoutMove(Mover[Piece]):
     def step(self, here: Hex | None, state: RoutState, token: Token) -> Step:
         assert here is not None
         assert not isinstance(token, str)
-        game = self.game
-        cost = game.foot_costs.of_step(here, token)
-        fault = self._fault(here, state, token)
-        seen = state.seen if fault or self._blind else state.seen | self.danger.seen_from(token)
-        after = RoutState(seen, self._stage(state.stage, token))
-        return Step(token, token, after, cost.total, cost.items, (fault,) if fault else ())
+        cost = self.game.foot_costs.of_step(here, token)
+        seen, stage = state
+        faults: tuple[Fault, ...] = ()
+        if obstacle := self._obstacle(token, rules.is_closed(here, token, seen), stage):
+            faults = (self._fault(obstacle, here, token, seen),)
+        elif not self._blind:
+            seen |= self.danger.seen_from(token)
+        return Step(token, token, RoutState(seen, self._stage(stage, token)), cost.total, cost.items, faults)
 
     def _stage(self, stage: int, place: Hex) -> int:
         if place in self.goals:
@@ -199,56 +199,60 @@ class RoutMove(Mover[Piece]):
         enemies = self.game.position.enemies_at(place, self.units[0].side)
         return enemies and [unit for unit in enemies if not self.game.uncertainty.is_fate_open(unit)]
 
-    def _no_room(self, place: Hex) -> bool:
-        return bool(self._enemies_in(place) or overstacking(self.game, place, self.units))
-
-    def _fault(self, here: Hex, state: RoutState, there: Hex) -> Fault | None:
+    def _obstacle(self, there: Hex, is_closed: int, stage: int) -> Obstacle | None:
+        """The one test of a step, for a path and for a search."""
         game = self.game
-        if enemies := self._enemies_in(there):
-            return self.held_by_enemy(there, enemies)
-        bit = 1 << DIRECTIONS.index(there - here)
-        for enemy in sorted([enemy for enemy in state.seen if _closing(enemy - here) & bit]):
-            before, after, who = distance(here, enemy), distance(there, enemy), self.danger.enemies_in(enemy)
-            how = (
-                f"nearer to {who} (range {after}, from {before})"
-                if after < before
-                else f"still next to {who}"
-            )
-            return self._breach(here, there, f"which is {how}")
-        if state.stage == SHELTERED and not game.ground.terrain(there).blocks:
-            return self._breach(
-                here, there, "though from its shelter it may go on only through woods or buildings"
-            )
-        return overstacking(game, there, self.units) if there in game.position.stacks else None
+        is_occupied = there in game.position.stacks
+        if is_occupied and self._enemies_in(there):
+            return Obstacle.ENEMY_THERE
+        if is_closed:
+            return Obstacle.ENEMY_SEEN
+        if rules.leaves_shelter.test(game.ground, stage, there):
+            return Obstacle.IN_SHELTER
+        return Obstacle.NO_ROOM if is_occupied and overstacking(game, there, self.units) else None
 
-    def _breach(self, here: Hex, there: Hex, how: str) -> Fault:
-        names = self.game.names
-        message = f"{doing(self.units, 'rout')} from {names[here]} to {names[there]}, {how}"
-        return ROUT_PATH.fault(message, hex=names[there])
+    def _fault(self, obstacle: Obstacle, here: Hex, there: Hex, seen: frozenset[Hex]) -> Fault:
+        if obstacle is Obstacle.ENEMY_THERE:
+            return self.held_by_enemy(there, self._enemies_in(there))
+        if obstacle is Obstacle.NO_ROOM:
+            crowd = overstacking(self.game, there, self.units)
+            assert crowd
+            return crowd
+        name = self.game.names[there]
+        step = f"{doing(self.units, 'rout')} from {self.game.names[here]} to {name}"
+        if obstacle is Obstacle.IN_SHELTER:
+            message = f"{step}, though from its shelter it may go on only through woods or buildings"
+            return rules.leaves_shelter.fault(message, hex=name)
+        enemy = min(enemy for enemy in seen if rules.is_closed(here, there, {enemy}))
+        before, after, who = distance(here, enemy), distance(there, enemy), self.danger.enemies_in(enemy)
+        if rules.nears_enemy.test(before, after):
+            message = f"{step}, which is nearer to {who} (range {after}, from {before})"
+            return rules.nears_enemy.fault(message, hex=name)
+        return rules.stays_next_to_enemy.fault(f"{step}, which is still next to {who}", hex=name)
 
     def overspent(self, steps: Sequence[Step]) -> Fault | None:
-        cost = sum([step.cost for step in steps])
-        if cost <= self.ceiling():
+        spent = self.spent + sum([step.cost for step in steps])
+        if not rules.spends_too_much.test(spent, self.allowance):
             return None
         earlier = f"{halves(self.spent)} (earlier) + " if self.spent else ""
         message = (
             f"{doing(self.units, 'spend')} {earlier}{sum_of_charges(self.game, steps)} = "
-            f"{halves(self.spent + cost)} MF, but a rout has {halves(self.allowance)}"
+            f"{halves(spent)} MF, but a rout has {halves(self.allowance)}"
         )
-        return MOVE_ALLOWANCE.fault(
-            message, spent=points(self.spent + cost), allowance=points(self.allowance)
-        )
+        return rules.spends_too_much.fault(message, spent=points(spent), allowance=points(self.allowance))
 
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
-        if not steps:
-            return ROUT_PATH.fault(f"{doing(self.units, 'end')} the rout where it began")
+        if rules.goes_nowhere.test(steps):
+            return rules.goes_nowhere.fault(f"{doing(self.units, 'end')} the rout where it began")
         if fault := self.overspent(steps):
             return fault
-        if steps[-1].state.stage != EXPOSED or self.is_free:
+        if not self._is_short(steps):
             return None
-        return ROUT_PATH.fault(
-            f"{doing(self.units, 'end')} the rout in {self.where(steps)}, but {self.duty()}"
-        )
+        message = f"{doing(self.units, 'end')} the rout in {self.where(steps)}, but {self.duty()}"
+        return rules.ends_short.fault(message)
+
+    def _is_short(self, steps: Sequence[Step]) -> bool:
+        return rules.ends_short.test(steps[-1].state.stage if steps else self.start.stage, self.goals)
 
     def where(self, steps: Sequence[Step]) -> str:
         assert steps[-1].hex is not None
@@ -267,19 +271,19 @@ class RoutMove(Mover[Piece]):
 
     def is_on_course(self, steps: Sequence[Step]) -> bool:
         """Whether these steps could be the start of a legal rout."""
-        if self.is_free or steps[-1].state.stage != EXPOSED:
+        if not self._is_short(steps):
             return True
-        return any(more.stage != EXPOSED for more in self._after(steps)._search())
+        rest = self._after(steps)
+        return rest._has_way(lambda way: way.stage != EXPOSED, rest.ceiling())
 
     def gains_ground(self, steps: Sequence[Step]) -> bool:
-        """Whether these steps leave less to go, to some shelter that it may make for. A low crawl must."""
-        if self.is_free or steps[-1].state.stage != EXPOSED:
+        """Whether these first steps leave less to go, to some shelter that it may make for."""
+        if not self._is_short(steps):
             return True
-        before: dict[Hex, int] = {}
-        for cost, route, _ in self._search():
-            before.setdefault(route[-1], cost)
-        rest = self._after(steps)._search()
-        return any(route[-1] in self.goals and cost < before[route[-1]] for cost, route, _ in rest)
+        before = self._goal_costs
+        return self._after(steps)._has_way(
+            lambda way: way.cost < before.get(way.route[-1], 0), max(before.values())
+        )
 
     def follow(self, hexes: Sequence[Token]) -> list[Step]:
         here, state, steps = self.origin, self.start, []
@@ -307,7 +311,7 @@ class RoutMove(Mover[Piece]):
                 rest.start = rest.start._replace(stage=EXPOSED)
                 rest._choose_goals()
                 later = rest.follow(hexes[count:])
-                if rest.is_free or (later and later[-1].state.stage != EXPOSED):
+                if not rest._is_short(later):
                     return True
                 if may_stop_short and (not later or rest.is_on_course(later)):
                     return True
@@ -318,8 +322,8 @@ class RoutMove(Mover[Piece]):
         """Where a full rout may end, and survive; each with the way there, its start first."""
         found: dict[Hex, Sequence[Hex]] = {}
         for _, route, stage in self._search():
-            place, ends = route[-1], self.is_free or stage != EXPOSED
-            if ends and place != self.origin and not menace(self.game, self.units[0], place):
+            place, is_short = route[-1], rules.ends_short.test(stage, self.goals)
+            if not is_short and place != self.origin and not menace(self.game, self.units[0], place):
                 found.setdefault(place, route)
         return dict(sorted(found.items()))
 

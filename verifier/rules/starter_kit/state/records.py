@@ -170,7 +170,7 @@ class PhaseRecord:
         self.actions: dict[Piece, tuple[str, int]] = {}  # each unit's one action of the rally phase
         # The first entry of each step of the rally phase, by side and hex. None stands for any hex.
         self.rally_steps: dict[tuple[str, Hex | None, int], int] = {}
-        self.flights: dict[Piece, RoutProgress] = {}
+        self.routs: dict[Piece, RoutProgress] = {}
         self.routing: Sequence[Piece] = ()  # the units of the latest rout
         self.selections: dict[int, OwedSelection] = {}  # by ticket
         self.close_combats: dict[Hex, CloseCombatState] = {}
