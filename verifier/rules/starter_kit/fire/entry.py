@@ -11,7 +11,8 @@ from verifier.engine.evidence import Overlay
 from verifier.engine.judgement import Judgement, OutOfTurn, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
 from verifier.engine.sequence import Moment
-from verifier.findings import Fault, FaultError
+from verifier.errors import FaultError
+from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import not_modelled
 from verifier.rules.starter_kit.cover import contested_hedges, describe_line
 from verifier.rules.starter_kit.fire.agreement import Agreement

@@ -1,8 +1,10 @@
 """All that follows from one attack on one hex: casualties, morale checks, and then leader loss."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
+from verifier.engine.conditions import cites
 from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.owed import Outcome
@@ -17,16 +19,24 @@ from verifier.rules.starter_kit.dice_roll import (
     total,
 )
 from verifier.rules.starter_kit.morale import harm
+from verifier.rules.starter_kit.morale.checks import (
+    WORST_ROLL,
+    checks_for_loss_of,
+    helps,
+    in_checking_order,
+    leader_loss_drm,
+    morale_check_results,
+    pin_check_results,
+    takes_pin_check,
+)
 from verifier.rules.starter_kit.morale.wounds import Wound
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.marks import Marker, Status
-from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece, infantry_in
+from verifier.rules.starter_kit.units.marks import Status
+from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece
 from verifier.text.prose import quote
-
-_WORST_ROLL = 12
 
 
 class TargetHex(NamedTuple):
@@ -48,8 +58,8 @@ class _Fall(NamedTuple):
 class AttackEffects:
     """Counts the rolls that are still open. Whoever makes one calls `release` when done with it."""
 
-    def __init__(self, game: StarterKitGame, scene: TargetHex, *, leader_loss: bool = True) -> None:
-        self.game, self.scene = game, scene
+    def __init__(self, game: StarterKitGame, target_hex: TargetHex, *, leader_loss: bool = True) -> None:
+        self.game, self.target_hex = game, target_hex
         self._leader_loss = leader_loss
         self._open = 1
         self._fallen: dict[Piece, _Fall] = {}
@@ -66,7 +76,7 @@ class AttackEffects:
             return
         fallen, self._fallen = self._fallen, {}
         if not (fallen and self._leader_loss):
-            self.scene.then()
+            self.target_hex.then()
             return
         self.hold()
         for leader, fall in fallen.items():
@@ -83,21 +93,17 @@ class AttackEffects:
         self.release()
 
     def company(self) -> list[Infantry]:
-        everyone = dict.fromkeys([*self.game.position.at(self.scene.place), *self.scene.movers])
-        return [unit for unit in infantry_in(everyone) if not unit.is_lost]
+        everyone = dict.fromkeys([*self.game.position.at(self.target_hex.place), *self.target_hex.movers])
+        return [unit for unit in everyone if isinstance(unit, Infantry) and not unit.is_lost]
 
+    @cites("Starter Kit 3.2.3")
     def _check_for_loss_of(self, leader: Piece, fall: _Fall) -> None:
-        with_broken = leader.is_lost and self.game.options.get("leader_loss_for_broken", True)
-        shaken = [
-            unit
-            for unit in self.company()
-            if unit.side == leader.side
-            and unit is not leader
-            and unit.morale < fall.morale
-            and (with_broken or not unit.is_broken)
-            and (unit in self.scene.movers or not self.scene.movers)
-        ]
-        drm = (max(0, -fall.leadership), f"for the loss of {leader.id}")
+        """After the attack, a leader's death calls for morale checks, and his breaking for pin checks."""
+        movers = self.target_hex.movers
+        shaken = [unit for unit in self.company() if checks_for_loss_of(unit, leader, fall.morale, movers)]
+        if not self.game.options.get("leader_loss_for_broken", True):
+            shaken = [unit for unit in shaken if not unit.is_broken]
+        drm = (leader_loss_drm(fall.leadership), f"for the loss of {leader.id}")
         if leader.is_lost:
             self.morale_checks(shaken, "leader loss check", drm)
         elif leader.is_broken:
@@ -105,10 +111,10 @@ class AttackEffects:
 
     def morale_checks(self, units: Sequence[Piece], name: str, drm: Term, dice: Dice = ()) -> None:
         """With `dice`, every unit is judged on that one roll."""
-        self._start([MoraleCheck(self, unit, name, drm) for unit in _in_checking_order(units)], dice)
+        self._start([MoraleCheck(self, unit, name, drm) for unit in in_checking_order(units)], dice)
 
     def pin_checks(self, units: Sequence[Piece], name: str, drm: Term) -> None:
-        liable = [unit for unit in _in_checking_order(units) if not (unit.is_broken or unit.is_pinned)]
+        liable = [unit for unit in in_checking_order(units) if takes_pin_check(unit)]
         self._start([PinCheck(self, unit, name, drm) for unit in liable], ())
 
     def _start(self, checks: Sequence["Check"], dice: Dice) -> None:
@@ -122,12 +128,12 @@ class AttackEffects:
                 check.owe()
 
     def _stop(self, unit: Piece) -> None:
-        self.scene.halt(unit)
+        self.target_hex.halt(unit)
         if isinstance(unit, Infantry) and unit.is_leader:
             self._fallen.setdefault(unit, _Fall(unit.morale, unit.leadership))
 
     def pin(self, unit: Piece) -> None:
-        self.scene.halt(unit)
+        self.target_hex.halt(unit)
         harm.pin(self.game, unit)
 
     def break_unit(self, unit: Piece) -> None:
@@ -138,8 +144,9 @@ class AttackEffects:
         self._stop(unit)
         harm.kill(self.game, unit)
 
+    @cites("Starter Kit 3.2.3")
     def reduce(self, unit: Piece) -> None:
-        """Casualty reduction."""
+        """Casualty reduction halves a squad, kills a half-squad or a crew, and may wound or kill a leader."""
         if unit.is_lost:
             return
         if unit.is_leader:
@@ -155,12 +162,6 @@ class AttackEffects:
             self.kill(unit)
 
 
-def _in_checking_order(units: Sequence[Piece]) -> list[Infantry]:
-    """Leaders first, the best of them first."""
-    alive = [unit for unit in infantry_in(units) if not unit.is_lost]
-    return sorted(alive, key=lambda unit: (0, -unit.morale, unit.leadership) if unit.is_leader else (1, 0, 0))
-
-
 def _better(one: int | None, other: int | None) -> int | None:
     return min((each for each in (one, other) if each is not None), default=None)
 
@@ -170,21 +171,14 @@ class Check(StarterKitRoll):
 
     claimable: ClassVar = MORALE_WORDS
 
-    def __init__(self, aftermath: AttackEffects, unit: Infantry, name: str, drm: Term) -> None:
-        game = aftermath.game
-        super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[aftermath.scene.place]}")
-        self.aftermath, self.unit, self.drm = aftermath, unit, drm
+    def __init__(self, effects: AttackEffects, unit: Infantry, name: str, drm: Term) -> None:
+        game = effects.game
+        super().__init__(game, [unit], f"the {name} of {unit.id} in {game.names[effects.target_hex.place]}")
+        self.effects, self.unit, self.drm = effects, unit, drm
 
     def leaders(self) -> list[Infantry]:
-        """Those whose modifier counts, if they are in a state to lead. Not even a +1 can be declined."""
-        unit = self.unit
-        return [
-            leader
-            for leader in self.aftermath.company()
-            if leader.is_leader
-            and leader.side == unit.side
-            and (leader.morale > unit.morale or not unit.is_leader)
-        ]
+        """Those whose modifier counts, if they are in a state to lead."""
+        return [each for each in self.effects.company() if each.is_leader and helps(each, self.unit)]
 
     def helpers(self) -> list[Infantry]:
         return [leader for leader in self.leaders() if leader.can_lead]
@@ -199,19 +193,17 @@ class Check(StarterKitRoll):
         results = self.results(self.unit.condition, original, final)
 
         def working() -> str:
-            morale = f"{'broken ' * self.unit.is_broken}morale {self.unit.morale}"
-            effects = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
-            return (
-                f"{sum_text(dice, terms)} against {morale}: {effects}{self.remarks(results, original, final)}"
-            )
+            morale = f"{'broken morale' if self.unit.is_broken else 'morale'} {self.unit.morale}"
+            said = ", ".join(word for word in results if word not in PASS_OR_FAIL) or "pass"
+            return f"{sum_text(dice, terms)} against {morale}: {said}{self.remarks(results, original, final)}"
 
         return RollReading(results, working)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         return ""
 
-    def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        raise NotImplementedError
+    @abstractmethod
+    def results(self, unit: InfantryState, original: int, final: int) -> Results: ...
 
     def _results_with(self, dice: Dice, unit: InfantryState, modifiers: Iterable[int]) -> list[Results]:
         return [self.results(unit, sum(dice), sum(dice) + self.drm[0] + each) for each in modifiers]
@@ -234,10 +226,14 @@ class Check(StarterKitRoll):
             yield None
 
     def _if_checking(self, leader: Infantry) -> Iterator[int | None]:
-        if leader in self.aftermath.checking and leader.can_lead:
+        if leader in self.effects.checking and leader.can_lead:
             yield None
-            if leader in self.aftermath.wounded:
-                yield leader.leadership + (Marker.WOUNDED not in leader.marks)
+            if leader in self.effects.wounded:
+                yield leader.condition._replace(is_wounded=True).leadership
+
+    def _rests_on_doubt(self) -> bool:
+        place, movers = self.effects.target_hex.place, self.effects.target_hex.movers
+        return self.game.uncertainty.concerns([self.unit, *self.game.position.at(place), *movers])
 
     def _conditions(self) -> list[InfantryState]:
         return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
@@ -261,15 +257,16 @@ class Check(StarterKitRoll):
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         if not self._waits_for_leader(dice, claims):
+            self.may_be_in_doubt = self._rests_on_doubt()
             return super().outcome(dice, claims)
 
         def hold_back() -> None:
-            self.aftermath.held_back.append((self, dice, claims))
+            self.effects.held_back.append((self, dice, claims))
 
         return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
 
     def _waits_for_leader(self, dice: Dice, claims: Raw) -> bool:
-        if not self.aftermath.checking:
+        if not self.effects.checking:
             return False
         possible = set(self._results_with(dice, self.unit.condition, self._modifiers(self._if_checking)))
         claim = self.claimed(claims.get("result", ""))
@@ -292,14 +289,14 @@ class Check(StarterKitRoll):
         self.finish()
 
     def finish(self) -> None:
-        self.aftermath.rolled_for(self.unit)
+        self.effects.rolled_for(self.unit)
 
 
 class PinCheck(Check):
     purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
 
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        return ("pinned", "fail") if final > unit.morale and not unit.is_broken else ("pass",)
+        return pin_check_results(unit, final)
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         if "pass" in results:
@@ -307,7 +304,7 @@ class PinCheck(Check):
 
     def play(self, dice: Dice, results: Results) -> None:
         if "pass" not in results and not (self.unit.is_broken or self.unit.is_lost):
-            self.aftermath.pin(self.unit)
+            self.effects.pin(self.unit)
 
     def lapse(self) -> None:
         cast_doubt(self.game, self.units, Doubt.PINNED)
@@ -318,26 +315,20 @@ class MoraleCheck(Check):
     purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
 
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        survives = unit.counter.kind in (Kind.SQUAD, Kind.LEADER)
-        reduction = ("reduced",) if survives else ("eliminated", "reduced")
-        if original < _WORST_ROLL and final <= unit.morale:
-            return ("pinned", "pass") if final == unit.morale and not unit.is_broken else ("pass",)
-        if unit.is_broken:
-            return ("eliminated", "fail") if original == _WORST_ROLL else (*reduction, "fail")
-        if original == _WORST_ROLL and not survives:
-            return (*reduction, "broken", "fail")
-        effects = ["broken", *reduction] if original == _WORST_ROLL else ["broken"]
-        elr = self.unit.elr
-        if elr is not None and final - unit.morale > elr and unit.counter.replacement is not None:
-            effects.append("replaced")
-        return (*effects, "fail")
+        return morale_check_results(unit, original, final, self.unit.elr)
+
+    @property
+    def _lacks_elr(self) -> bool:
+        return self.unit.elr is None and self.unit.counter.replacement is not None
+
+    def _rests_on_doubt(self) -> bool:
+        return self._lacks_elr or super()._rests_on_doubt()
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         unit = self.unit
-        lacks_elr = unit.elr is None and unit.counter.replacement is not None
         for results in super().other_results(dice, is_disputed=is_disputed):
             yield results
-            if lacks_elr and results[0] == "broken":
+            if self._lacks_elr and results[0] == "broken":
                 self.game.uncertainty.give_benefit(
                     f"{unit.id} fails a morale check, and the scenario gives no ELR to say if it is replaced"
                 )
@@ -357,26 +348,29 @@ class MoraleCheck(Check):
             cast_doubt(self.game, self.units, Doubt.HARMED)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
-        remarks = [f"an original {_WORST_ROLL}"] * (original == _WORST_ROLL)
+        remarks = []
+        if original == WORST_ROLL:
+            remarks.append(f"an original {WORST_ROLL}")
         if results[0] == "broken" and (elr := self.unit.elr) is not None:
             remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
-            remarks += ["it is never replaced"] * (self.unit.counter.replacement is None)
+            if self.unit.counter.replacement is None:
+                remarks.append("it is never replaced")
         return f" ({'; '.join(remarks)})" if remarks else ""
 
     def play(self, dice: Dice, results: Results) -> None:
-        unit, aftermath = self.unit, self.aftermath
+        unit, effects = self.unit, self.effects
         if unit.is_lost or results == ("pass",):
             return
         if "eliminated" in results:
-            aftermath.kill(unit)
+            effects.kill(unit)
         elif "pinned" in results:
-            aftermath.pin(unit)
+            effects.pin(unit)
         elif unit.is_broken:
             if results != ("broken",):
-                aftermath.reduce(unit)
+                effects.reduce(unit)
         else:
-            aftermath.break_unit(unit)
+            effects.break_unit(unit)
             if "replaced" in results:
                 harm.replace(self.game, unit)
             if "reduced" in results:
-                aftermath.reduce(unit)
+                effects.reduce(unit)

@@ -1,5 +1,6 @@
 """What can befall one unit. Each change is at once reflected in who holds the hedges beside it."""
 
+from verifier.engine.conditions import cites
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import STATE_DOUBTS, Doubt
@@ -12,11 +13,14 @@ def pin(game: StarterKitGame, unit: Piece) -> None:
     game.position.mark(unit, Marker.PINNED)
 
 
+@cites("Starter Kit 3.2.3")
 def break_unit(game: StarterKitGame, unit: Piece) -> None:
+    """A unit that breaks comes under DM, and is no longer pinned or CX."""
     spoil_charge(game, unit)
-    game.position.set_marks(
-        unit, (unit.marks - {Marker.PINNED, Marker.CX}).union([Marker.DM], [Marker.MELEE] * unit.in_melee)
-    )
+    marks = (unit.marks - {Marker.PINNED, Marker.CX}) | {Marker.DM}
+    if unit.in_melee:
+        marks |= {Marker.MELEE}
+    game.position.set_marks(unit, marks)
     game.uncertainty.resolve_as_broken(unit)
     game.forces.set_status(unit, Status.BROKEN)
     game.review([unit.hex], settled=True)
@@ -52,6 +56,7 @@ def malfunction(game: StarterKitGame, weapon: Piece) -> None:
     game.position.mark(weapon, Marker.MALFUNCTIONED)
 
 
+@cites("Starter Kit 4.3")
 def spoil_charge(game: StarterKitGame, unit: Piece) -> None:
     """A charge is not placed after all if fire stops its placer in the act."""
     charge = game.approach.charge

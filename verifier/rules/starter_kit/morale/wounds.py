@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from verifier.engine.conditions import cites
 from verifier.engine.dice_roll import Dice, Results, RollReading
 from verifier.rules.starter_kit.dice_roll import StarterKitRoll, sum_text, total, words
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -29,8 +30,10 @@ class Wound(StarterKitRoll):
         super().__init__(game, [leader], f"the wound of {leader.id}")
         self.leader, self._kill, self._then = leader, kill, then
 
+    @cites("Starter Kit 3.2.3")
     def read(self, dice: Dice) -> RollReading:
-        terms = [(int(Marker.WOUNDED in self.leader.marks), "already wounded")]
+        """A die of 5 or more kills the leader, and a lower one wounds him; +1 if he is already wounded."""
+        terms = [(1, "already wounded")] if Marker.WOUNDED in self.leader.marks else []
         result = "eliminated" if sum(dice) + total(terms) >= _FATAL_WOUND else "wounded"
         return RollReading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
 

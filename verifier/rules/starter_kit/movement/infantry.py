@@ -40,10 +40,6 @@ def _hexes_in(steps: Sequence[Step]) -> int:
     return len([step for step in steps if not isinstance(step.token, str) or step.token == EXIT])
 
 
-def leader_overload(unit: Piece) -> bool:
-    return unit.is_leader and load_of(unit.weapons) > 2
-
-
 class InfantryMove(MoveRules[Piece]):
     """A stack on foot. Its state is whether every hexside that it has crossed was a road."""
 

@@ -1,16 +1,16 @@
 """Picking up a weapon, which in the movement phase is part of a move."""
 
-from verifier.engine.conditions import cites
+from verifier.engine.conditions import cites, first_breach
 from verifier.engine.entry_types import EntryType, Operand, Takes, Wording
 from verifier.engine.judgement import Judgement
 from verifier.engine.routes import CostItem
-from verifier.rules.starter_kit.codes import cannot
+from verifier.rules.starter_kit.codes import refusal
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.movement.in_hex import InHexJudgement
 from verifier.rules.starter_kit.movement.portage import PORTAGE
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.weapons.handling import Recovery, RecoveryJudgement, recovery_bar
+from verifier.rules.starter_kit.weapons.recovery import RECOVERING, Recovery, RecoveryJudgement
 
 
 @cites(PORTAGE)
@@ -25,9 +25,9 @@ class _PickUpJudgement(InHexJudgement):
         super().__init__(game, game.units_on_map(entry.units), entry, "recover", (recovery_cost(),))
         roll = Recovery(game, self.unit, self.weapon)
         roll.exhausted |= entry.manner.double_time
-        why = recovery_bar(game, self.unit, self.weapon)
+        breach = first_breach(RECOVERING, game, self.unit, self.weapon)
         self.add(
-            cannot(self.unit, f"recover {self.weapon.id}", why),
+            refusal(self.unit, f"recover {self.weapon.id}", breach) if breach else None,
             outcome=roll.attempt(entry.dice, entry.claims),
         )
 

@@ -22,7 +22,7 @@ class Interdiction(MoraleCheck):
     def leaders(self) -> list[Infantry]:
         return [
             unit
-            for unit in infantry_in(self.aftermath.scene.movers)
+            for unit in infantry_in(self.effects.target_hex.movers)
             if unit.is_leader and unit is not self.unit
         ]
 
@@ -35,9 +35,9 @@ class Interdiction(MoraleCheck):
             self._enemies[0].lose_acquisition()
         for escort in self.helpers():
             if "pinned" in results:
-                self.aftermath.scene.halt(escort)
+                self.effects.target_hex.halt(escort)
             elif "pass" not in results:
-                self.aftermath.kill(escort)
+                self.effects.kill(escort)
         super().play(dice, results)
 
 

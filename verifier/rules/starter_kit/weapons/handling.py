@@ -1,24 +1,20 @@
-"""Weapons changing hands, and being mended or destroyed."""
+"""Dropping a weapon, handing it over and destroying it."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
-from verifier.engine.conditions import first_breach
-from verifier.engine.dice_roll import Dice, Results, RollReading
-from verifier.engine.entries import NOTHING
+from verifier.engine.conditions import Breach, condition, first_breach
 from verifier.engine.entry_types import CARRIED, EntryType, Operand, Takes, Wording
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
-from verifier.rules.starter_kit.codes import cannot
-from verifier.rules.starter_kit.dice_roll import PASS_OR_FAIL, StarterKitRoll, sum_text, total, words
+from verifier.rules.starter_kit.codes import CANNOT_ACT, refusal
 from verifier.rules.starter_kit.entries import UnitAction
-from verifier.rules.starter_kit.fire.group import FireGroup, usage_of
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer, usage_of
 from verifier.rules.starter_kit.fire.kinds import ATTACKS
 from verifier.rules.starter_kit.fire.markers import mark_fired, mark_firers
 from verifier.rules.starter_kit.fire.rate_of_fire import rates_of
-from verifier.rules.starter_kit.movement.infantry import leader_overload
+from verifier.rules.starter_kit.movement.portage import leader_is_overloaded
 from verifier.rules.starter_kit.rally.order import (
     RallyStep,
     busy,
@@ -30,93 +26,74 @@ from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import presume
-from verifier.rules.starter_kit.state.uncertainty import RECOVERY, WEAPON_DOUBTS, Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, carrier_of, weapons_in
 
-_RECOVERS_ON = 5
-_RUINS_ON = 6
 
-
-def _holder_bar(game: StarterKitGame, weapon: Piece) -> str | None:
-    if not weapon.is_weapon:
+@condition(CANNOT_ACT, "Starter Kit 4.0")
+def not_held(game: StarterKitGame, piece: Piece) -> str | None:
+    """Only a weapon that a unit has is dropped, handed over, repaired or destroyed."""
+    if not piece.is_weapon:
         return "it is not a weapon"
-    if (holder := game.weapons.holder_of(weapon)) is None:
-        return "nobody has it"
-    return unable(game, holder) and f"its holder, {holder.id}, is not in Good Order"
+    return None if game.weapons.holder_of(piece) else "nobody has it"
 
 
-def recovery_bar(game: StarterKitGame, unit: Piece, weapon: Piece) -> str | None:
-    if not (unit.is_infantry and isinstance(weapon, Weapon)):
-        return "only infantry recovers, and only weapons"
-    if weapon.hex != unit.hex:
-        finder = game.uncertainty.possible_holder(weapon)  # who may have taken it away, and fallen
-        if not (finder and finder.is_lost and finder.last_hex == unit.hex):
-            return f"it is in {game.where(weapon)}, not in {game.where(unit)}"
-    if weapon.carrier and not game.uncertainty.is_state_unknown(weapon.carrier):
-        return f"{weapon.carrier.id} has it"
-    return "it has been placed" if weapon in game.weapons.charges else None
+@condition(CANNOT_ACT, "Starter Kit 4.0")
+def holder_unable(game: StarterKitGame, holder: Infantry) -> str | None:
+    """Only a Good Order unit handles its weapons."""
+    return f"its holder, {holder.id}, is not in Good Order" if unable(game, holder) else None
 
 
-class Recovery(StarterKitRoll):
-    dice = 1
-    purposes = (RECOVERY, "recover")
-
-    def __init__(self, game: StarterKitGame, unit: Piece, weapon: Piece) -> None:
-        super().__init__(game, [unit], f"the attempt of {unit.id} to recover {weapon.id}")
-        self.affects = [weapon]
-        self.exhausted = Marker.CX in unit.marks
-
-    def read(self, dice: Dice) -> RollReading:
-        terms = [(int(self.exhausted), "CX")]
-        result = "pass" if dice[0] + total(terms) <= _RECOVERS_ON else "fail"
-        return RollReading((result,), f"{sum_text(dice, terms)}; {_RECOVERS_ON} or less succeeds: {result}")
-
-    def play(self, dice: Dice, results: Results) -> None:
-        (unit,), (weapon,) = self.units, self.affects
-        on_map = unit.hex is not None and weapon.hex is not None
-        if "pass" in results and isinstance(unit, Infantry) and isinstance(weapon, Weapon) and on_map:
-            self.game.weapons.hand_over(weapon, unit)
-            self.game.phase.done[weapon, "recovered"] = self.entry
-
-    def lapse(self) -> None:
-        (unit,), (weapon,) = self.units, self.affects
-        if unit.is_infantry and weapon.is_weapon:
-            self.game.uncertainty.doubt_holder(weapon, unit)
-        super().lapse()
+@condition(CANNOT_ACT, "Starter Kit 3.6")
+def needless_drop_in_rout(game: StarterKitGame, holder: Infantry) -> str | None:
+    """In the rout phase a weapon is dropped only if it is too heavy to rout with."""
+    if holder.can_lead and leader_is_overloaded.test(game, holder):  # so that he can go along with a rout
+        return None
+    load = sum(each.counter.portage for each in holder.weapons)
+    if (holder.is_broken and load > holder.portage_capacity) or game.uncertainty.is_state_unknown(holder):
+        return None
+    return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
 
 
-class Repair(StarterKitRoll):
-    dice = 1
-    purposes = ("repair",)
-    claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
-
-    def __init__(self, game: StarterKitGame, weapon: Piece) -> None:
-        super().__init__(game, [weapon], f"the repair of {weapon.id}")
-
-    def read(self, dice: Dice) -> RollReading:
-        number = self.units[0].counter.repair
-        results = (
-            ("pass",) if dice[0] <= number else ("eliminated", "fail") if dice[0] == _RUINS_ON else ("fail",)
-        )
-        return RollReading(
-            results, f"{dice[0]}; {number} or less repairs it, and {_RUINS_ON} ruins it: {results[0]}"
-        )
-
-    def play(self, dice: Dice, results: Results) -> None:
-        if "pass" in results:
-            self.game.position.unmark(self.units[0], Marker.MALFUNCTIONED)
-        elif "eliminated" in results and self.units[0].is_weapon:
-            self.game.eliminate(self.units)
-
-    def lapse(self) -> None:
-        if (weapon := self.units[0]).is_weapon:
-            self.game.uncertainty.doubt([weapon], Doubt.REPAIRED)
-        super().lapse()
+@condition(CANNOT_ACT, "Starter Kit 4.0")
+def receiver_elsewhere(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
+    """A weapon is handed only to infantry of the same side, in the same hex."""
+    if receiver.is_infantry and receiver.side == holder.side and receiver.hex == holder.hex:
+        return None
+    return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
 
 
-class _Handling(Judgement):
+@condition(CANNOT_ACT, "Starter Kit 4.0")
+def receiver_unable(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
+    """A weapon is handed only to a Good Order unit."""
+    return f"{receiver.id} is not in Good Order" if unable(game, receiver) else None
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def just_recovered(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
+    """A weapon is not handed over in the phase in which it was recovered."""
+    entry = game.phase.done.get((weapon, "recovered"))
+    return f"it was only just recovered (entry {entry})" if entry else None
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def either_busy(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
+    """A transfer is the one action of the rally phase for both units."""
+    return busy(game, holder, "a transfer") or busy(game, receiver, "a transfer")
+
+
+_TRANSFERRING = (receiver_elsewhere, receiver_unable, just_recovered, either_busy)
+
+
+@condition(CANNOT_ACT, "Starter Kit 4.0")
+def no_shot_to_destroy_with(group: FireGroup, firer: Firer) -> str | None:
+    """Destroying a weapon counts as firing it."""
+    breach = first_breach(ATTACKS[firer.piece.kind].shots_left, group, firer)
+    return f"that counts as firing it, and {breach.reason}" if breach else None
+
+
+class HandlingJudgement(Judgement):
     """Something done with weapons."""
 
     timed = True
@@ -137,13 +114,21 @@ class _Handling(Judgement):
         ]
         self.stray = out_of_turn(game, timed, f"be {self.verb}", phases, side)
         self.faults = [
-            fault for weapon in self.weapons if (fault := cannot(weapon, f"be {self.verb}", self.bar(weapon)))
+            refusal(weapon, f"be {self.verb}", breach)
+            for weapon in self.weapons
+            if (breach := self._first_breach(weapon))
         ]
         if self.step and not self.faults:
             self.faults = list(step_order_faults(game, self.holders, self.step))
 
-    def bar(self, weapon: Piece) -> str | None:
-        return _holder_bar(self.game, weapon)
+    def _first_breach(self, piece: Piece) -> Breach | None:
+        holder = self.game.weapons.holder_of(piece)
+        if holder and isinstance(piece, Weapon):
+            return self.breach(piece, holder)
+        return first_breach([not_held], self.game, piece)
+
+    def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
+        return first_breach([holder_unable], self.game, holder)
 
     def apply(self) -> None:
         for weapon in self.weapons:
@@ -161,7 +146,7 @@ class _Handling(Judgement):
             yield f"{doing(self.weapons, 'are', 'is')} {self.verb}"
 
 
-class DropJudgement(_Handling):
+class DropJudgement(HandlingJudgement):
     verb = "dropped"
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
@@ -170,17 +155,10 @@ class DropJudgement(_Handling):
             game, entry, (Phase.MOVEMENT, Phase.ADVANCE, Phase.ROUT), None if routing else game.now.side
         )
 
-    def bar(self, weapon: Piece) -> str | None:
-        if self.game.now.phase != Phase.ROUT or (holder := carrier_of(weapon)) is None:
-            return super().bar(weapon)
-        if holder.can_lead and leader_overload(holder):  # so that he can go along with a rout
-            return None
-        load = sum(each.counter.portage for each in holder.weapons)
-        if (holder.is_broken and load > holder.portage_capacity) or self.game.uncertainty.is_state_unknown(
-            holder
-        ):
-            return None
-        return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
+    def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
+        if self.game.now.phase == Phase.ROUT and weapon.carrier:
+            return first_breach([needless_drop_in_rout], self.game, holder)
+        return super().breach(weapon, holder)
 
     def overtaken(self, game: Game[Piece]) -> Sequence[int]:
         """A shot at the holder of a flamethrower falls harder, so that roll comes before the drop."""
@@ -194,7 +172,7 @@ class DropJudgement(_Handling):
             self.game.weapons.hand_over(weapon, None)
 
 
-class TransferJudgement(_Handling):
+class TransferJudgement(HandlingJudgement):
     verb = "handed over"
     step = RallyStep.TRANSFER
 
@@ -207,17 +185,10 @@ class TransferJudgement(_Handling):
             game.now.side if game.now.phase == Phase.ADVANCE else None,
         )
 
-    def bar(self, weapon: Piece) -> str | None:
-        game, receiver, holder = self.game, self.receiver, self.game.weapons.holder_of(weapon)
-        if (why := super().bar(weapon)) or holder is None:
-            return why
-        if not receiver.is_infantry or receiver.side != holder.side or receiver.hex != holder.hex:
-            return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
-        if unable(game, receiver):
-            return f"{receiver.id} is not in Good Order"
-        if recovered := game.phase.done.get((weapon, "recovered")):
-            return f"it was only just recovered (entry {recovered})"
-        return busy(game, holder, "a transfer") or busy(game, receiver, "a transfer")
+    def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
+        return super().breach(weapon, holder) or first_breach(
+            _TRANSFERRING, self.game, weapon, holder, self.receiver
+        )
 
     def play(self) -> None:
         game = self.game
@@ -230,45 +201,7 @@ class TransferJudgement(_Handling):
                 game.weapons.hand_over(weapon, self.receiver)
 
 
-class RepairJudgement(_Handling):
-    verb = "repaired"
-    step = RallyStep.REPAIR
-
-    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
-        super().__init__(game, entry, (Phase.RALLY,), None)
-        first, *others = (Repair(game, weapon) for weapon in self.weapons)
-        self.outcomes = [
-            first.attempt(entry.dice, entry.claims),
-            *(each.attempt((), NOTHING) for each in others),
-        ]
-        self.faults = [*self.faults, *self.outcomes[0].faults]
-
-    def bar(self, weapon: Piece) -> str | None:
-        if (why := super().bar(weapon)) or (holder := self.game.weapons.holder_of(weapon)) is None:
-            return why
-        if Marker.MALFUNCTIONED not in weapon.marks and not self.game.uncertainty.may_be(
-            weapon, Doubt.MALFUNCTIONED
-        ):
-            return "it has not malfunctioned"
-        if isinstance(weapon, Weapon) and weapon.home != holder.side:
-            return "it is captured"
-        if earlier := self.game.phase.done.get((weapon, "repair")):
-            return f"that was already tried, at entry {earlier}"
-        return busy(self.game, holder, "a repair")
-
-    def play(self) -> None:
-        game = self.game
-        presume(game, self.holders, GOOD_ORDER)
-        take_action(game, self.holders, "a repair")
-        for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
-            game.phase.done[weapon, "repair"] = game.entry
-            if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
-                game.uncertainty.resolve(weapon)
-                game.position.mark(weapon, Marker.MALFUNCTIONED)
-            outcome.apply()
-
-
-class DestroyJudgement(_Handling):
+class DestroyJudgement(HandlingJudgement):
     verb = "destroyed"
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
@@ -278,57 +211,25 @@ class DestroyJudgement(_Handling):
         self.group = FireGroup(game, weapons, game.hex_of(weapons[0]))
         super().__init__(game, entry, (Phase.PREP_FIRE, Phase.DEFENSIVE_FIRE), side)
 
-    def bar(self, weapon: Piece) -> str | None:
-        if why := super().bar(weapon):
-            return why
-        firer = next((firer for firer in self.group.firers if firer.piece is weapon), None)
-        breach = first_breach(ATTACKS[weapon.kind].shots_left, self.group, firer) if firer else None
-        return f"that counts as firing it, and {breach.reason}" if breach else None
+    def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
+        firer = next(firer for firer in self.group.firers if firer.piece is weapon)
+        return super().breach(weapon, holder) or first_breach([no_shot_to_destroy_with], self.group, firer)
 
     def play(self) -> None:
-        game = self.game
-        presume(game, self.holders, GOOD_ORDER)
+        presume(self.game, self.holders, GOOD_ORDER)
         if not self.stray:
             mark_firers(self.group, rates_of(self.group))
-        for weapon in self.weapons if game.now.phase == Phase.PREP_FIRE and not self.stray else ():
-            if weapon.kind == Kind.DC and (holder := carrier_of(weapon)):  # setting one off would mark nobody
+            if self.game.now.phase == Phase.PREP_FIRE:
+                self._mark_holders_of_charges()
+        self.game.eliminate(weapons_in(self.weapons))
+
+    def _mark_holders_of_charges(self) -> None:
+        """Setting off a charge would mark nobody."""
+        game = self.game
+        for weapon in weapons_in(self.weapons):
+            if weapon.kind == Kind.DC and (holder := weapon.carrier):
                 game.turn.usage.setdefault(holder, usage_of(game, holder)).weapons.append(weapon)
                 mark_fired(game, holder, Marker.PREP_FIRE)
-        game.eliminate([weapon for weapon in self.weapons if weapon.is_weapon])
-
-
-class RecoveryJudgement(Judgement):
-    """In the rally phase. In the movement phase it is part of a move."""
-
-    timed = True
-
-    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
-        self.game = game
-        self.actors = game.units_on_map(entry.units)
-        self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
-        self.stray = out_of_turn(game, self.actors, "recover a weapon", (Phase.RALLY, Phase.MOVEMENT), None)
-        self.outcome = Recovery(game, self.unit, weapon).attempt(entry.dice, entry.claims)
-        why = unable(game, self.unit) or recovery_bar(game, self.unit, weapon) or busy(game, self.unit)
-        self.faults = [*filter(None, [cannot(self.unit, f"recover {weapon.id}", why)]), *self.outcome.faults]
-        if not why:
-            self.faults += step_order_faults(game, [self.unit], RallyStep.RECOVERY)
-
-    def apply(self) -> None:
-        presume(self.game, [self.unit], GOOD_ORDER)
-        take_action(self.game, [self.unit], "a recovery")
-        record_step(self.game, [self.unit], RallyStep.RECOVERY)
-        self.outcome.apply()
-
-    def workings(self) -> list[str]:
-        return [self.outcome.working]
-
-
-REPAIR_ENTRY = EntryType(
-    "repair",
-    UnitAction.read,
-    RepairJudgement,
-    wording=Wording("repaired, repair, repairs", (CARRIED,)),
-)
 
 
 TRANSFER_ENTRY = EntryType(

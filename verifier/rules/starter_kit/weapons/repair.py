@@ -1,0 +1,120 @@
+"""Mending a weapon that has malfunctioned."""
+
+from typing import ClassVar
+
+from verifier.engine.conditions import Breach, cites, condition, first_breach
+from verifier.engine.dice_roll import Dice, Results, RollReading
+from verifier.engine.entries import NOTHING
+from verifier.engine.entry_types import CARRIED, EntryType, Wording
+from verifier.engine.position import GOOD_ORDER
+from verifier.rules.starter_kit.codes import CANNOT_ACT
+from verifier.rules.starter_kit.dice_roll import PASS_OR_FAIL, StarterKitRoll, words
+from verifier.rules.starter_kit.entries import UnitAction
+from verifier.rules.starter_kit.rally.order import RallyStep, busy, take_action
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.state.presumptions import presume
+from verifier.rules.starter_kit.state.uncertainty import WEAPON_DOUBTS, Doubt
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon
+from verifier.rules.starter_kit.weapons.handling import HandlingJudgement
+
+_RUINS_ON = 6
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def in_working_order(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | None:
+    """Only a weapon that has malfunctioned is repaired."""
+    if Marker.MALFUNCTIONED in weapon.marks or game.uncertainty.may_be(weapon, Doubt.MALFUNCTIONED):
+        return None
+    return "it has not malfunctioned"
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def captured(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | None:
+    """A captured weapon cannot be repaired."""
+    return "it is captured" if weapon.home != holder.side else None
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def tried_before(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | None:
+    """A weapon has one attempt at repair in a rally phase."""
+    earlier = game.phase.done.get((weapon, "repair"))
+    return f"that was already tried, at entry {earlier}" if earlier else None
+
+
+@condition(CANNOT_ACT, "Starter Kit 3.1")
+def holder_busy(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | None:
+    """Repair is its holder's one action of the rally phase."""
+    return busy(game, holder, "a repair")
+
+
+_REPAIRING = (in_working_order, captured, tried_before, holder_busy)
+
+
+class Repair(StarterKitRoll):
+    dice = 1
+    purposes = ("repair",)
+    claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
+
+    def __init__(self, game: StarterKitGame, weapon: Piece) -> None:
+        super().__init__(game, [weapon], f"the repair of {weapon.id}")
+
+    @cites("Starter Kit 3.1")
+    def read(self, dice: Dice) -> RollReading:
+        """A die of no more than its repair number mends a weapon, and a 6 removes it."""
+        number = self.units[0].counter.repair
+        results: Results = ("fail",)
+        if dice[0] <= number:
+            results = ("pass",)
+        elif dice[0] == _RUINS_ON:
+            results = ("eliminated", "fail")
+        working = f"{dice[0]}; {number} or less repairs it, and {_RUINS_ON} ruins it: {results[0]}"
+        return RollReading(results, working)
+
+    def play(self, dice: Dice, results: Results) -> None:
+        if "pass" in results:
+            self.game.position.unmark(self.units[0], Marker.MALFUNCTIONED)
+        elif "eliminated" in results and self.units[0].is_weapon:
+            self.game.eliminate(self.units)
+
+    def lapse(self) -> None:
+        if (weapon := self.units[0]).is_weapon:
+            self.game.uncertainty.doubt([weapon], Doubt.REPAIRED)
+        super().lapse()
+
+
+class RepairJudgement(HandlingJudgement):
+    verb = "repaired"
+    step = RallyStep.REPAIR
+
+    def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
+        super().__init__(game, entry, (Phase.RALLY,), None)
+        first, *others = (Repair(game, weapon) for weapon in self.weapons)
+        self.outcomes = [
+            first.attempt(entry.dice, entry.claims),
+            *(each.attempt((), NOTHING) for each in others),
+        ]
+        self.faults = [*self.faults, *self.outcomes[0].faults]
+
+    def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
+        return super().breach(weapon, holder) or first_breach(_REPAIRING, self.game, weapon, holder)
+
+    def play(self) -> None:
+        game = self.game
+        presume(game, self.holders, GOOD_ORDER)
+        take_action(game, self.holders, "a repair")
+        for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
+            game.phase.done[weapon, "repair"] = game.entry
+            if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
+                game.uncertainty.resolve(weapon)
+                game.position.mark(weapon, Marker.MALFUNCTIONED)
+            outcome.apply()
+
+
+REPAIR_ENTRY = EntryType(
+    "repair",
+    UnitAction.read,
+    RepairJudgement,
+    wording=Wording("repaired, repair, repairs", (CARRIED,)),
+)
