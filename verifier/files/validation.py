@@ -47,12 +47,21 @@ class EntryValidator:
             return self._of_type(kind)(entry)
         return self._whole().accepts(entry)
 
+    def _accepts_all(self, entries: list[Any]) -> bool:
+        """As `accepts` for each, with less to do for each entry of a long log."""
+        try:
+            kinds = {entry["type"] for entry in entries}
+        except (TypeError, KeyError):
+            return False
+        is_valid = {kind: self._of_type(kind) if kind in self._types else self.accepts for kind in kinds}
+        return all(is_valid[entry["type"]](entry) for entry in entries)
+
     def conform(self, entry: Any, subject: str, most: int = MAX_FAULTS) -> tuple[Any, list[Fault]]:
         return (entry, []) if self.accepts(entry) else self._whole().conform(entry, subject, most)
 
     def conform_entries(self, entries: list[Any]) -> tuple[list[Any], list[Fault]]:
         """As `conform` for each entry, with one fault for an entry however much is wrong with it."""
-        if all(map(self.accepts, entries)):
+        if self._accepts_all(entries):
             return entries, []
         conformed = []
         faults: list[Fault] = []
