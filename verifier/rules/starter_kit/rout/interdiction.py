@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from verifier.engine.conditions import cites
 from verifier.engine.dice_roll import Dice, Results
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, MoraleCheck, TargetHex
+from verifier.rules.starter_kit.rout.path_rules import ROUT
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece, infantry_in
 
@@ -14,23 +16,29 @@ INTERDICTION = "interdiction"
 class Interdiction(MoraleCheck):
     purposes = (INTERDICTION, "morale", "mc", "nmc")
 
-    def __init__(self, aftermath: AttackEffects, unit: Infantry, enemies: Sequence[Piece]) -> None:
-        super().__init__(aftermath, unit, INTERDICTION, (0, ""))
+    def __init__(self, effects: AttackEffects, unit: Infantry, enemies: Sequence[Piece]) -> None:
+        super().__init__(effects, unit, INTERDICTION, (0, ""))
         self.subject += f" by {ids(enemies)}" if len(enemies) == 1 else f" by {enemies[0].id} or others"
         self._enemies = enemies
 
+    @cites(ROUT)
     def leaders(self) -> list[Infantry]:
+        """A leader who goes along lends his modifier to the check."""
         return [
             unit
             for unit in infantry_in(self.effects.target_hex.movers)
             if unit.is_leader and unit is not self.unit
         ]
 
+    @cites(ROUT)
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
+        """A unit that passes exactly is pinned, and its rout ends."""
         results = super().results(unit, original, final)
         return ("pinned", "pass") if results == ("pass",) and final == unit.morale else results
 
+    @cites(ROUT)
     def play(self, dice: Dice, results: Results) -> None:
+        """A leader who goes along stops with the unit, and dies if it fails."""
         if len(self._enemies) == 1:
             self._enemies[0].lose_acquisition()
         for escort in self.helpers():
@@ -41,12 +49,14 @@ class Interdiction(MoraleCheck):
         super().play(dice, results)
 
 
-def interdict(game: StarterKitGame, enemies: Sequence[Piece], entry: int, scene: TargetHex) -> None:
-    aftermath = AttackEffects(game, scene, leader_loss=False)
-    for unit in infantry_in(scene.movers):
+@cites(ROUT)
+def interdict(game: StarterKitGame, enemies: Sequence[Piece], entry: int, target_hex: TargetHex) -> None:
+    """An interdicted unit makes one normal morale check, however many enemies there are."""
+    effects = AttackEffects(game, target_hex, leader_loss=False)
+    for unit in infantry_in(target_hex.movers):
         if unit.is_broken:
-            check = Interdiction(aftermath, unit, enemies)
+            check = Interdiction(effects, unit, enemies)
             check.entry = entry
-            aftermath.hold()
+            effects.hold()
             check.owe()
-    aftermath.release()
+    effects.release()

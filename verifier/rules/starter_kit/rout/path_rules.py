@@ -40,7 +40,7 @@ def nears_enemy(before: int, after: int) -> bool:
 
 @condition(ROUT_PATH, ROUT)
 def stays_next_to_enemy(before: int, after: int) -> bool:
-    """No step goes from a hex next to such an enemy to another that is next to him."""
+    """No step goes from a hex next to a known enemy to another that is next to the same enemy."""
     return before == after == 1
 
 
