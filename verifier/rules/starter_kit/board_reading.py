@@ -8,7 +8,7 @@ from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, Fault
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.board_legend import LEGEND
-from verifier.rules.starter_kit.units.counters import counters_of
+from verifier.rules.starter_kit.units.counters import Kind, counters_of
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -104,7 +104,7 @@ class StarterKitReading(BoardReading[Piece]):
         """A weapon goes to the first squad in its hex, or else to a leader."""
         drafted = [(unit, counters_of(unit["side"])[unit["counter"]]) for unit in units]
         carriers: dict[tuple[str, str], str] = {}
-        for unit, counter in sorted(drafted, key=lambda each: each[1].kind == "leader"):
+        for unit, counter in sorted(drafted, key=lambda each: each[1].kind is Kind.LEADER):
             if counter.family == "infantry":
                 carriers.setdefault((unit["side"], unit["hex"]), unit["id"])
         for unit, counter in drafted:
