@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
@@ -56,9 +55,13 @@ class DiceRoll(ABC):
         self.entry = game.entry
         self.ticket: int | None = None  # once it is owed
 
-    @cached_property
+    @property
     def subject(self) -> str:
         return spelt_out(self._subject)
+
+    @subject.setter
+    def subject(self, words: Words) -> None:
+        self._subject = words
 
     @property
     def named(self) -> str:

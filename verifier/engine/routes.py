@@ -13,7 +13,7 @@ from verifier.engine.game import Game
 from verifier.engine.position import U, doing, ids
 from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, distance, lowest_shortest_path, neighbours
+from verifier.hexes.coordinates import Hex, distance, distance_of, lowest_shortest_path, neighbours
 from verifier.text.prose import halves
 
 Token = Hex | str  # a hex to enter, or a manoeuvre to make on the spot
@@ -128,11 +128,12 @@ def routes(
             continue
         settled.add((here, state))
         yield estimate, steps
+        one_more = cost + least
         for there in _onward(mover, here, state, lawful):
             if there in on_map:
                 queued += 1
-                hoped = cost + least * (1 if goal is None else 1 + distance(there, goal))
-                heappush(queue, (hoped, (*entered, there), queued, cost, steps, there))
+                hoped = one_more if goal is None else one_more + least * distance_of(goal - there)
+                heappush(queue, (hoped, entered + (there,), queued, cost, steps, there))  # noqa: RUF005 (quicker)
         if here is not None:
             for manoeuvre in mover.manoeuvres:
                 queued += 1

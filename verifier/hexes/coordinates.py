@@ -43,17 +43,23 @@ def distance(one: Hex, other: Hex) -> int:
     return across if down <= across else (across + down) // 2
 
 
+@lru_cache(maxsize=1 << 14)
+def distance_of(offset: int) -> int:
+    """To a hex that is this much more than its start. A search asks for the same few again and again."""
+    start = hex_at(_COLUMN, 0)
+    return distance(start, start + offset)
+
+
 @lru_cache(maxsize=4096)
 def lowest_shortest_path(offset: int) -> tuple[int, ...]:
     """To a hex that is this much more than its start: each hex entered, less that start."""
-    here = start = hex_at(_COLUMN, 0)
-    goal, path = start + offset, []
-    for left in reversed(range(distance(start, goal))):
+    here, path = 0, []
+    for left in reversed(range(distance_of(offset))):
         for direction in _LOWEST_FIRST:
-            if distance(here + direction, goal) == left:
+            if distance_of(offset - here - direction) == left:
                 break
         here += direction
-        path.append(here - start)
+        path.append(here)
     return tuple(path)
 
 

@@ -65,7 +65,7 @@ def _fresh_stack(game: Russia1812Game, written: str | list[str]) -> list[Formati
 
 def _straight(game: Russia1812Game, here: Hex, goal: Hex) -> list[Hex]:
     """The lowest of the shortest paths. If each hex costs the least that any can, no route is better."""
-    hexes = [here + offset for offset in lowest_shortest_path(goal - here)]
+    hexes = list(map(here.__add__, lowest_shortest_path(goal - here)))
     return hexes if all(map(game.names.__contains__, hexes)) else []
 
 

@@ -9,7 +9,7 @@ from verifier.engine.evidence import Mark
 from verifier.engine.exits import ExitJudgement
 from verifier.engine.movement import MoveRules
 from verifier.engine.routes import Step, Token
-from verifier.hexes.coordinates import Hex
+from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.movement import forced_allowance
 from verifier.rules.russia_1812.units import Formation
@@ -52,7 +52,7 @@ class StackMove(MoveRules[Formation]):
         assert not isinstance(token, str)
         game = self.game
         step = game.ground.step(here, token)
-        if here is not None:
+        if here is not None and not self._enemy_posts.isdisjoint(neighbours(here)):
             step = game.zones.step_from(here, self.units, step, state)
         if token in self._enemy_posts:
             enemies = game.position.enemies_at(token, self._side)
