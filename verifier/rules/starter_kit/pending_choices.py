@@ -1,37 +1,34 @@
 """What a side could still do, so that its opponent's mailing may not pass over it."""
 
+from collections.abc import Sequence
+
 from verifier.engine.sequence import Moment
-from verifier.hexes.coordinates import Hex, distance
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.fire.eligibility import could_fire
+from verifier.rules.starter_kit.fire.group import SupposedShot
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
-from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
+from verifier.rules.starter_kit.units.pieces import Gun, Piece, carrier_of
 
 
-def _reach(piece: Piece, *, final: bool) -> int:
-    """How far it could fire in defence: in final fire, or at a mover."""
-    if (
-        not (carrier_of(piece) or piece).in_good_order
-        or Marker.MALFUNCTIONED in piece.marks
-        or piece.kind == Kind.DC
-    ):
-        return -1
-    if Marker.FINAL_FIRE in piece.marks:
-        return -1 if final else 1
-    if Marker.FIRST_FIRE in piece.marks:
-        return 1 if final else piece.counter.range
-    if piece.kind in (Kind.VEHICLE, Kind.GUN):
-        return 1 << 20
-    return -1 if piece.is_leader else piece.counter.range * (1 if piece.kind == Kind.MORTAR else 2)
+def could_fire_at(game: StarterKitGame, side: str, place: Hex, movers: Sequence[Piece]) -> bool:
+    """At these units, once they have moved into the hex."""
+    return _has_a_shot(game, side, place, SupposedShot(Phase.MOVEMENT, movers))
 
 
-def could_fire_at(game: StarterKitGame, side: str, place: Hex, *, final: bool = False) -> bool:
-    return any(
-        piece.side == side and distance(post, place) <= _reach(piece, final=final)
-        for post in game.seen(place, game.forces.enemy_hexes(game.opponent(side)))
-        for piece in game.position.at(post)
-    )
+def _has_a_shot(game: StarterKitGame, side: str, place: Hex, supposed: SupposedShot) -> bool:
+    for post in game.seen(place, game.forces.held[side]):
+        for unit in game.position.at(post):
+            if unit.side == side and _is_ready(game, unit) and could_fire(game, unit, place, supposed):
+                return True
+    return False
+
+
+def _is_ready(game: StarterKitGame, unit: Piece) -> bool:
+    """A unit whose state is in doubt accuses nobody. Nor, in the first release, did a gun with no holder."""
+    return unit.in_good_order or (isinstance(unit, Gun) and not unit.carrier and not game.on_earlier_terms)
 
 
 def has_a_choice(game: StarterKitGame, side: str, moment: Moment, has_acted: bool) -> bool:
@@ -49,8 +46,10 @@ def has_a_choice(game: StarterKitGame, side: str, moment: Moment, has_acted: boo
         return any(Marker.DM in unit.marks and not unit.in_melee for unit in broken)
     if moment.phase == Phase.CLOSE_COMBAT:
         return bool(game.forces.contested)
-    targets = game.forces.enemy_hexes(side) if side != moment.side else ()
-    return any(could_fire_at(game, side, place, final=True) for place in targets)
+    if side == moment.side:
+        return False
+    final_fire = SupposedShot(Phase.DEFENSIVE_FIRE)
+    return any(_has_a_shot(game, side, place, final_fire) for place in game.forces.enemy_hexes(side))
 
 
 def _may_recover(game: StarterKitGame, side: str) -> bool:

@@ -1,11 +1,12 @@
 """Holds a shot against the conditions of its kind. Whoever must know who could fire asks here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.position import ids
 from verifier.findings import Fault
-from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.hexes.coordinates import Hex
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer, SupposedShot
 from verifier.rules.starter_kit.fire.grouping import (
     DIRECTING,
     JOINING,
@@ -14,7 +15,8 @@ from verifier.rules.starter_kit.fire.grouping import (
     no_firepower,
 )
 from verifier.rules.starter_kit.fire.kinds import ATTACKS
-from verifier.rules.starter_kit.fire.targets import UNDIRECTED_RANGE
+from verifier.rules.starter_kit.fire.shots_left import MOST_WEAPONS
+from verifier.rules.starter_kit.fire.targets import UNDIRECTED_RANGE, working_machine_guns
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
@@ -44,7 +46,7 @@ def shot_faults(group: FireGroup) -> Iterator[Fault]:
             yield breach.condition.fault(message, _UNITS, unit=leader.id)
     if len(group.units) > 1 and (breach := first_breach(JOINING, group)):
         yield breach.condition.fault(f"{ids(group.units)} cannot fire as a group: {breach.reason}", _UNITS)
-    if not is_barred:
+    if not (is_barred or group.is_supposed):  # a supposed shot is the first at its target
         yield from _faults_of_firing_apart(group)
 
 
@@ -57,6 +59,27 @@ def _faults_of_firing_apart(group: FireGroup) -> Iterator[Fault]:
                 f"attack of entry {earlier}, though all in a hex who fire at one target must do so together"
             )
             yield fired_apart.fault(message, _UNITS, entry=earlier)
+
+
+def could_fire(game: StarterKitGame, unit: Piece, target: Hex, supposed: SupposedShot) -> bool:
+    """Whether it, or a weapon that it has, could take a shot with no fault in it. Sight is not asked."""
+    return any(
+        next(shot_faults(FireGroup(game, units, target, supposed)), None) is None
+        for units in _ways_to_fire(game, unit)
+    )
+
+
+def _ways_to_fire(game: StarterKitGame, unit: Piece) -> Iterator[Sequence[Piece]]:
+    """Each part alone; then with what some shots require: a leader, or the unit's machine guns."""
+    if not unit.is_leader:
+        yield [unit]
+    for weapon in unit.weapons:
+        yield [weapon]
+    if guns := working_machine_guns(unit):
+        yield [unit, *guns[:MOST_WEAPONS]]
+        for leader in game.position.at(game.hex_of(unit)):
+            if leader.can_lead and leader.side == unit.side:
+                yield from ([gun, leader] for gun in guns)
 
 
 @cites("Starter Kit 3.6")

@@ -10,7 +10,7 @@ from verifier.rules.starter_kit.dice_roll import Term
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.state.records import Approach, Usage
+from verifier.rules.starter_kit.state.records import Approach, TurnRecord, Usage
 from verifier.rules.starter_kit.units.counters import MMC_KINDS, Counter, Kind
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece
@@ -32,6 +32,13 @@ class Firer(NamedTuple):
     is_pinned: bool
 
 
+class SupposedShot(NamedTuple):
+    """Defensive fire that nobody has declared, but that a side might."""
+
+    phase: Phase
+    movers: Sequence[Piece] = ()  # as if they had just entered the target hex
+
+
 def defensive_marker(piece: Piece) -> Marker | None:
     if not piece.marks:
         return None
@@ -47,8 +54,12 @@ def capacity(unit: Piece) -> int:
 
 
 def usage_of(game: StarterKitGame, unit: Piece) -> Usage:
+    return _usage_in(game.turn, unit)
+
+
+def _usage_in(turn: TurnRecord, unit: Piece) -> Usage:
     """A unit that is marked, with nothing on record, is taken to have used its own firepower."""
-    usage = game.turn.usage.get(unit)
+    usage = turn.usage.get(unit)
     if usage is None:
         usage = Usage()
         if unit.is_mmc and defensive_marker(unit):
@@ -78,20 +89,20 @@ def chains(hexes: Sequence[Hex]) -> list[list[Hex]]:
 
 
 class FireGroup:
-    """`supposed` is for a shot that nobody has declared: the phase of defence in which it would be."""
-
     def __init__(
-        self, game: StarterKitGame, units: Sequence[Piece], target: Hex, supposed: Phase | None = None
+        self, game: StarterKitGame, units: Sequence[Piece], target: Hex, supposed: SupposedShot | None = None
     ) -> None:
         self.game, self.units, self.target = game, units, target
         self.side = units[0].side
         self.is_supposed = supposed is not None
         self.defending = self.is_supposed or self.side != game.now.side
-        self.phase = supposed or self._phase_meant()
+        self.phase = supposed.phase if supposed else self._phase_meant()
         self.at_movers = self.phase == Phase.MOVEMENT
         self.is_advancing = not self.defending and self.phase == Phase.ADVANCING_FIRE
         self.approach = Approach() if supposed else game.approach
-        self.targets = self._units_hit()
+        # A side that is yet to become the defender will have a new player turn, with nothing fired in it.
+        self._turn = TurnRecord() if supposed and self.side == game.now.side else game.turn
+        self.targets = supposed.movers if supposed and self.at_movers else self._units_hit()
         self.firers: list[Firer] = []
         for unit in units:
             if not unit.is_leader:
@@ -117,12 +128,6 @@ class FireGroup:
             return f"{doing(self.units, 'explode')} in {names[self.target]}"
         posts = listing(names[place] for place in self.hexes)
         return f"{doing(self.units, 'fire')} from {posts} at {names[self.target]}"
-
-    @property
-    def faces_unbroken_infantry(self) -> bool:
-        if self.is_supposed and self.at_movers:
-            return True  # they are yet to enter the hex
-        return any(unit.is_infantry and not unit.is_broken for unit in self.targets)
 
     def _phase_meant(self) -> Phase:
         """The present phase; or, for a shot out of turn, the one that was most likely meant."""
@@ -157,7 +162,7 @@ class FireGroup:
     @cites("Starter Kit 3.3.3")
     def _holders_marker(self, weapon: Piece, unit: Piece) -> Marker | None:
         """A unit with no shot left can take up another weapon only for a repeat shot."""
-        usage = usage_of(self.game, unit)
+        usage = self.usage_of(unit)
         may_repeat = self.at_movers or (weapon.kind == Kind.MACHINE_GUN and unit.is_mmc)
         taken_up = set(self.fired_by(unit)) - {unit, *usage.weapons}
         if may_repeat and weapon not in usage.weapons and usage.count + len(taken_up) >= capacity(unit):
@@ -172,6 +177,9 @@ class FireGroup:
                     self.assistants[firer.piece] = leader
                     return
         self.directors.append(leader)
+
+    def usage_of(self, unit: Piece) -> Usage:
+        return _usage_in(self._turn, unit)
 
     def fired_by(self, unit: Piece) -> list[Piece]:
         """What it uses in this shot. It stands for its own firepower itself."""

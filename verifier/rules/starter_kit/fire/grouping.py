@@ -3,7 +3,7 @@
 from verifier.engine.conditions import condition
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.codes import CANNOT_FIRE, FIRE_GROUP
-from verifier.rules.starter_kit.fire.group import SMALL_ARMS, FireGroup, Firer, chains, since, usage_of
+from verifier.rules.starter_kit.fire.group import SMALL_ARMS, FireGroup, Firer, chains, since
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -32,7 +32,7 @@ def leader_has_prep_fired(group: FireGroup, leader: Piece) -> str | None:
 @condition(CANNOT_FIRE, "Starter Kit 4.0")
 def leader_has_fired_a_weapon(group: FireGroup, leader: Piece) -> str | None:
     """A leader who has fired a weapon directs nothing in that player turn."""
-    weapons = usage_of(group.game, leader).weapons
+    weapons = group.usage_of(leader).weapons
     if weapons and not any(group.assistants.get(weapon) is leader for weapon in weapons):
         return f"he has fired {ids(weapons)} in this turn{since(group.game, leader)}"
     return None
@@ -41,7 +41,7 @@ def leader_has_fired_a_weapon(group: FireGroup, leader: Piece) -> str | None:
 @condition(CANNOT_FIRE, "Starter Kit 3.2.2")
 def leader_takes_on_new_firers(group: FireGroup, leader: Piece) -> str | None:
     """A leader may direct the same firers again in a player turn, but never new ones."""
-    directed = usage_of(group.game, leader).directed
+    directed = group.usage_of(leader).directed
     if directed and (new := [unit for unit in group.crew if unit.hex == leader.hex and unit not in directed]):
         return f"he has directed {ids(directed)}{since(group.game, leader)}, so cannot take on {ids(new)}"
     return None

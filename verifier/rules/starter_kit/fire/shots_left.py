@@ -10,7 +10,6 @@ from verifier.rules.starter_kit.fire.group import (
     capacity,
     defensive_marker,
     since,
-    usage_of,
 )
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
@@ -49,7 +48,7 @@ def prep_fired(group: FireGroup, firer: Firer) -> str | None:
 @condition(CANNOT_FIRE, "Starter Kit 3.2")
 def own_firepower_used(group: FireGroup, firer: Firer) -> str | None:
     """In its own player turn a unit uses its own firepower once."""
-    if not group.defending and usage_of(group.game, firer.unit).own is not None:
+    if not group.defending and group.usage_of(firer.unit).own is not None:
         return f"it has already fired{since(group.game, firer.unit)}"
     return None
 
@@ -87,7 +86,7 @@ def repeat_shot(group: FireGroup, firer: Firer) -> str | None:
     game, piece, unit = group.game, firer.piece, firer.unit
     if not firer.marker:
         return None
-    who = "it" if piece in usage_of(game, unit).weapons else f"its holder, {unit.id},"
+    who = "it" if piece in group.usage_of(unit).weapons else f"its holder, {unit.id},"
     when = since(game, piece) or since(game, unit)
     return f"{who} has already fired{when}, and only infantry and machine guns fire again"
 
@@ -130,7 +129,7 @@ def third_weapon(group: FireGroup, firer: Firer) -> str | None:
 def holder_has_directed(group: FireGroup, firer: Firer) -> str | None:
     """A leader who has directed fire cannot fire a weapon in that player turn."""
     game, unit = group.game, firer.unit
-    if unit in game.turn.usage and game.turn.usage[unit].directed:
+    if unit.is_leader and group.usage_of(unit).directed:
         return f"its holder, {unit.id}, has directed fire in this turn{since(game, unit)}"
     return None
 
@@ -158,7 +157,7 @@ def second_flamethrower(group: FireGroup, firer: Firer) -> str | None:
 
 def _used_in_turn(group: FireGroup, unit: Piece) -> list[Piece]:
     """In order, and with this shot. The unit stands for its own firepower."""
-    usage = usage_of(group.game, unit)
+    usage = group.usage_of(unit)
     used = usage.weapons if usage.own is None else [unit, *usage.weapons]
     return used + [each.piece for each in group.firers if each.unit is unit and each.piece not in used]
 
@@ -174,7 +173,7 @@ def _is_allowance_lifted(group: FireGroup, firer: Firer) -> bool:
     if group.at_movers:
         return _repeats_at_movers(group, unit)
     if firer.marker and unit.is_mmc and defensive_marker(unit) == Marker.FIRST_FIRE:
-        weapons = {*usage_of(group.game, unit).weapons, *group.fired_by(unit)} - {unit}
+        weapons = {*group.usage_of(unit).weapons, *group.fired_by(unit)} - {unit}
         return len(weapons) <= capacity(unit)
     return False
 

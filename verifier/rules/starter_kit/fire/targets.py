@@ -43,7 +43,9 @@ def infantry_in_one_hex(group: FireGroup, firer: Firer) -> str | None:
 
 
 def is_long_shot(group: FireGroup, firer: Firer) -> bool:
-    return firer.reach > UNDIRECTED_RANGE and group.faces_unbroken_infantry
+    return firer.reach > UNDIRECTED_RANGE and any(
+        unit.is_infantry and not unit.is_broken for unit in group.targets
+    )
 
 
 @condition(CANNOT_FIRE, "Starter Kit 4.1")
@@ -117,6 +119,8 @@ def _subsequent_fire(group: FireGroup, firer: Firer) -> str:
 
 def _known_enemies(group: FireGroup, place: Hex) -> list[Piece]:
     enemies = group.game.position.enemies_at(place, group.side)
+    if group.is_supposed and group.at_movers:  # they will have left
+        enemies = [unit for unit in enemies if unit not in group.targets]
     return [unit for unit in enemies if not group.game.uncertainty.is_state_unknown(unit)]
 
 

@@ -47,7 +47,7 @@ class Hooks(NamedTuple):
     duties: Callable[["StarterKitGame", Sequence[Moment]], Iterable[Duty]]
     judge_phase_end: Callable[["StarterKitGame", Sequence[Moment]], Iterable[Fault]]
     awaits: Callable[["StarterKitGame", str, Moment, bool], bool]
-    could_fire_at: Callable[["StarterKitGame", str, Hex], bool]
+    could_fire_at: Callable[["StarterKitGame", str, Hex, Sequence[Piece]], bool]
     judge_setup: Callable[["StarterKitGame", Sequence[Piece], Hex], Iterable[Fault]]
     unmodelled_roll: Callable[["StarterKitGame", Sequence[Piece], Sequence[int]], str | None]
     let_roll_pass: Callable[["StarterKitGame", Sequence[Piece], str], None]
@@ -221,8 +221,8 @@ class StarterKitGame(Game[Piece]):
     def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
         return self._hooks.awaits(self, side, moment, has_acted)
 
-    def could_interrupt_at(self, side: str, place: Hex) -> bool:
-        return self._hooks.could_fire_at(self, side, place)
+    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece] = ()) -> bool:
+        return self._hooks.could_fire_at(self, side, place, movers)
 
     def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
         return self._hooks.judge_setup(self, units, place)
