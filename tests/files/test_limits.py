@@ -10,7 +10,7 @@ from tests.support.games import formation, river_log, river_map, river_scenario
 from tests.support.limits import LIMITS, army, nested
 from tests.support.mail_players import checked, start
 from tests.support.vlogs import Game, module, zipped
-from verifier.files.writing import CommandError
+from verifier.errors import CommandError
 from verifier.loading.game_file import load_file
 from verifier.loading.saving import save_log
 

@@ -14,7 +14,8 @@ from tests.support.command_lines import run, value_of
 from tests.support.games import river_log
 from tests.support.mail_players import command, start
 from tests.support.paths import ROOT
-from verifier.files.writing import CommandError, locked
+from verifier.errors import CommandError
+from verifier.files.writing import locked
 from verifier.loading.game_file import load_file
 from verifier.loading.saving import save_log
 from verifier.mailing.keys import Key

@@ -1,7 +1,6 @@
 """Finding codes for a file that cannot be checked."""
 
-from verifier.errors import FaultError
-from verifier.errors import TooLargeError as TooLargeError
+from verifier.errors import FaultError, TooLargeError
 from verifier.findings import Rule
 
 UNREADABLE = Rule(

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from verifier.errors import ParseError as ParseError
+from verifier.errors import ParseError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.files.private_keys import key_offset
 from verifier.files.source import MAX_FILE_BYTES

@@ -14,8 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from verifier.errors import BROKEN_RULE as BROKEN_RULE
-from verifier.errors import CommandError as CommandError
+from verifier.errors import CommandError
 from verifier.files.locking import lock_on
 
 # Given what a file holds: why it must be kept, as in "is a mail of another game", or None.

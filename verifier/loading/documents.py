@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from verifier.errors import FaultError, ParseError
-from verifier.errors import RefusalError as RefusalError
+from verifier.errors import FaultError, ParseError, RefusalError
 from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
 from verifier.files.parsing import ReadSoFar, parse
 from verifier.files.paths import path_from
@@ -75,10 +74,6 @@ class Document(NamedTuple):
 
     def refusal(self, *faults: Fault) -> RefusalError:
         return RefusalError(self.findings(faults))
-
-
-def kind_of(value: object) -> Kind | None:
-    return identify(value).kind
 
 
 def unopened(path: str) -> Document:
