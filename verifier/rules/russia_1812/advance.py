@@ -14,7 +14,7 @@ from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.russia_1812.codes import PRACTICE
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.results import UNKNOWN_RESULT
-from verifier.rules.russia_1812.units import Battle, Formation, Result
+from verifier.rules.russia_1812.units import Battle, CombatResult, Formation
 
 _ADVANCE = f"{PRACTICE}: advance after combat"
 
@@ -51,7 +51,7 @@ def enemy_remains(game: Russia1812Game, unit: Formation, battle: Battle, place: 
 @condition(NOT_DUE, _ADVANCE)
 def attack_failed(game: Russia1812Game, unit: Formation, battle: Battle, place: Hex) -> str | None:
     """An advance is into a hex that the attack itself emptied."""
-    if not battle.unreadable and battle.result in (None, Result.AR, Result.ARS):
+    if not battle.unreadable and battle.result in (None, CombatResult.AR, CombatResult.ARS):
         return f"its attack (entry {battle.entry}) did not empty that hex"
     return None
 

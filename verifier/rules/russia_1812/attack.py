@@ -10,7 +10,7 @@ from verifier.engine.position import Unit, doing, ids
 from verifier.findings import Fault
 from verifier.hexes.coordinates import hexside
 from verifier.rules.russia_1812.advance import could_advance
-from verifier.rules.russia_1812.attack_roll import AttackRoll
+from verifier.rules.russia_1812.attack_roll import CombatTableRoll
 from verifier.rules.russia_1812.combat import Attack, AttackEntry, another_reading_differs, left_out
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.odds import Defence, is_fair_ratio, rounded_ratio
@@ -28,7 +28,7 @@ class AttackJudgement(Judgement):
         self._attack = attack = Attack(game, entry)
         self.actors, self.battle, self.odds = attack.listed, attack.battle, attack.odds
         self.stray = out_of_turn(game, attack.listed, "attack", (COMBAT,), game.now.side)
-        self._roll = AttackRoll(attack)
+        self._roll = CombatTableRoll(attack)
         self._outcome = self._roll.attempt(entry.dice, entry.claims)
         self.faults = faults = attack.faults()
         if entry.claims:

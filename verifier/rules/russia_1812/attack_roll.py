@@ -17,13 +17,13 @@ from verifier.rules.russia_1812.combat import Attack, odds_of
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.options import result_named
 from verifier.rules.russia_1812.results import carry_out, effect_of
-from verifier.rules.russia_1812.units import COMBAT, RESULTS, Result
+from verifier.rules.russia_1812.units import COMBAT, RESULTS, CombatResult
 from verifier.text.prose import listing, quote
 
 _NO_DIE = "no die is given"
 
 
-class AttackRoll(DiceRoll):
+class CombatTableRoll(DiceRoll):
     """With no table it has no results, and whatever is claimed is played on trust."""
 
     game: Russia1812Game
@@ -46,7 +46,7 @@ class AttackRoll(DiceRoll):
         result = table.rows[dice[0] - 1][table.column(self._odds.percent)]
         results: Results = (result,)
         if self._odds.all_in_fortresses and fortresses.ignores_retreat(result):
-            results = (result, Result.NONE)  # such a claim gives the effect rightly
+            results = (result, CombatResult.NONE)  # such a claim gives the effect rightly
         return RollReading(results, lambda: f'{self._on_column(dice)} gives "{result}"')
 
     def _column_name(self) -> str:

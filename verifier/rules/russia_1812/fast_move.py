@@ -1,6 +1,6 @@
 """The move entry, and a short cut for the commonest of all: a whole move with no fault.
 
-The short cut states no rule and finds no fault. It asks the cited functions, or `Ground` for their answers,
+The short cut states no rule and finds no fault. It asks the cited functions, or `TerrainMap` for their answers,
 and spares only the bookkeeping that a fault or an unfinished move needs. Any such move goes to `judge_move`.
 """
 

@@ -3,7 +3,7 @@
 from verifier.engine.conditions import cites, condition
 from verifier.findings import Fault
 from verifier.rules.russia_1812.codes import CHART, FORTRESS_IMMUNE
-from verifier.rules.russia_1812.units import Battle, Formation, Result
+from verifier.rules.russia_1812.units import Battle, CombatResult, Formation
 
 _FORTRESSES = f"{CHART}, fortress hexes"
 
@@ -23,13 +23,13 @@ def doubled(defence: int) -> int:
 @cites(_FORTRESSES)
 def ignores_retreat(result: str) -> bool:
     """Defenders in a fortress ignore Dr and Drs."""
-    return result in (Result.DR, Result.DRS)
+    return result in (CombatResult.DR, CombatResult.DRS)
 
 
 @cites(_FORTRESSES)
 def ignores_half_exchange(result: str) -> bool:
     """Defenders in a fortress ignore ½ex."""
-    return result == Result.HALF_EX
+    return result == CombatResult.HALF_EX
 
 
 @cites(_FORTRESSES)

@@ -10,7 +10,7 @@ from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
-from verifier.rules.russia_1812.ground import Ground
+from verifier.rules.russia_1812.ground import TerrainMap
 from verifier.rules.russia_1812.occupancy import Occupancy
 from verifier.rules.russia_1812.options import CombatTable, Options, read_march_table, result_named
 from verifier.rules.russia_1812.stacking import crowded_as_phase_ends, crowded_at_setup, excess
@@ -29,7 +29,7 @@ class Russia1812Game(Game[Formation]):
         tables = document.get("tables", NOTHING)
         self.table = CombatTable.read(tables["combat"]) if "combat" in tables else None
         self.march_table = read_march_table(tables.get("march", NOTHING))
-        self.ground = Ground(scenario.map)
+        self.ground = TerrainMap(scenario.map)
         self.zones = Zones(self.ground, self.position)
         self.entered: set[Hex] = set()  # in this phase
         self.vacated: set[Hex] = set()  # by retreats before combat, in this player turn

@@ -13,7 +13,7 @@ def with_charge(step: Step, charge: CostItem) -> Step:
     return Step(step.token, step.hex, step.state, step.cost + charge[0], (*step.charges, charge), step.faults)
 
 
-class Ground:
+class TerrainMap:
     """Each hex is looked at when it first matters, so that a large map costs nothing."""
 
     def __init__(self, hexmap: HexMap) -> None:

@@ -11,7 +11,7 @@ from verifier.errors import FaultError
 from verifier.rules.russia_1812.codes import ERRATA
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.results import UNKNOWN_RESULT, is_result_unknown, uncalled_for
-from verifier.rules.russia_1812.units import Battle, ForcedMarch, Formation, Result
+from verifier.rules.russia_1812.units import Battle, CombatResult, ForcedMarch, Formation
 
 
 def _paid_by_losing(unit: Formation) -> list[Battle]:
@@ -20,7 +20,7 @@ def _paid_by_losing(unit: Formation) -> list[Battle]:
 
 
 def _follows_the_eliminated(unit: Formation) -> bool:
-    return unit.battle is not None and unit.battle.result is Result.AE and unit in unit.battle.followers
+    return unit.battle is not None and unit.battle.result is CombatResult.AE and unit in unit.battle.followers
 
 
 class CombatLossJudgement(Judgement):

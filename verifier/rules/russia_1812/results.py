@@ -10,7 +10,7 @@ from verifier.rules.russia_1812 import fortresses
 from verifier.rules.russia_1812.codes import ERRATA, PRACTICE
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.odds import Odds
-from verifier.rules.russia_1812.units import Battle, Exchange, Formation, Result, Retreat
+from verifier.rules.russia_1812.units import Battle, CombatResult, Exchange, Formation, Retreat
 from verifier.text.prose import listing
 
 COMBAT_RESULTS = f"{PRACTICE}: combat results"
@@ -61,23 +61,26 @@ def half_exchange(game: Russia1812Game, battle: Battle) -> None:
 
 
 _EFFECTS = {
-    Result.NONE: (no_effect, "no effect"),
-    Result.AE: (attackers_eliminated, "the attackers are eliminated"),
-    Result.DE: (defenders_eliminated, "the defenders are eliminated"),
-    Result.AR: (attackers_retreat, "the attackers retreat"),
-    Result.ARS: (attackers_retreat, "the attackers retreat"),
-    Result.DR: (defenders_retreat, "the defenders retreat"),
-    Result.DRS: (defenders_retreat, "the defenders retreat"),
-    Result.EX: (exchange, "the defenders are eliminated, and the attackers lose as much printed strength"),
-    Result.HALF_EX: (
+    CombatResult.NONE: (no_effect, "no effect"),
+    CombatResult.AE: (attackers_eliminated, "the attackers are eliminated"),
+    CombatResult.DE: (defenders_eliminated, "the defenders are eliminated"),
+    CombatResult.AR: (attackers_retreat, "the attackers retreat"),
+    CombatResult.ARS: (attackers_retreat, "the attackers retreat"),
+    CombatResult.DR: (defenders_retreat, "the defenders retreat"),
+    CombatResult.DRS: (defenders_retreat, "the defenders retreat"),
+    CombatResult.EX: (
+        exchange,
+        "the defenders are eliminated, and the attackers lose as much printed strength",
+    ),
+    CombatResult.HALF_EX: (
         half_exchange,
         "the defenders are eliminated, and the attackers lose half as much printed strength",
     ),
 }
-_WITH_AN_S = (Result.ARS, Result.DRS)
+_WITH_AN_S = (CombatResult.ARS, CombatResult.DRS)
 
 
-def carry_out(game: Russia1812Game, battle: Battle, result: Result) -> None:
+def carry_out(game: Russia1812Game, battle: Battle, result: CombatResult) -> None:
     battle.result = result
     for place, units in battle.defenders_by_hex.items():
         if place in game.ground.fortresses and fortresses.spares_from(result):
@@ -88,7 +91,7 @@ def carry_out(game: Russia1812Game, battle: Battle, result: Result) -> None:
     effect(game, battle)
 
 
-def effect_of(game: Russia1812Game, odds: Odds, result: Result) -> str:
+def effect_of(game: Russia1812Game, odds: Odds, result: CombatResult) -> str:
     _, words = _EFFECTS[result]
     forts = [game.names[defence.hex] for defence in odds.hexes if defence.fortress]
     if not forts or not fortresses.spares_from(result):
@@ -96,7 +99,7 @@ def effect_of(game: Russia1812Game, odds: Odds, result: Result) -> str:
     spared = f"the fortress in {listing(forts)} spares its defenders"
     if len(forts) < len(odds.hexes):
         return f"{spared}; elsewhere {words}"
-    return f"{spared}, but the attackers still pay" if result is Result.HALF_EX else spared
+    return f"{spared}, but the attackers still pay" if result is CombatResult.HALF_EX else spared
 
 
 def _attackers_left(battle: Battle) -> list[Formation]:

@@ -33,7 +33,7 @@ class Control(IntEnum):
     TOTAL = 2
 
 
-class Result(StrEnum):
+class CombatResult(StrEnum):
     """Of the combat table."""
 
     NONE = "-"
@@ -51,7 +51,7 @@ class Result(StrEnum):
 MOVEMENT, COMBAT = Phase1812.MOVEMENT, Phase1812.COMBAT
 CAVALRY, SUPPLY, LEADER = UnitType.CAVALRY, UnitType.SUPPLY, UnitType.LEADER
 UNCONTROLLED, PARTIAL, TOTAL = Control.NONE, Control.PARTIAL, Control.TOTAL
-RESULTS: dict[str, Result] = {result: result for result in Result}
+RESULTS: dict[str, CombatResult] = {result: result for result in CombatResult}
 _CONTROLS = {"none": UNCONTROLLED, "partial": PARTIAL, "total": TOTAL}
 
 
@@ -117,7 +117,7 @@ class Battle:
     followers: Sequence[Formation] = ()
     retreated: Sequence[Formation] = ()  # defenders that retreated here, and add nothing
     ticket: int | None = None  # of its roll, if that was left owed
-    result: Result | None = None
+    result: CombatResult | None = None
     unreadable = False  # it has been fought, but with no result that could be played
 
     def __init__(

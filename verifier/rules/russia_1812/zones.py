@@ -8,7 +8,7 @@ from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.codes import CHART, ERRATA, PRACTICE, ZOC_STOP, ZOC_TO_ZOC
-from verifier.rules.russia_1812.ground import Ground, with_charge
+from verifier.rules.russia_1812.ground import TerrainMap, with_charge
 from verifier.rules.russia_1812.movement import MP
 from verifier.rules.russia_1812.occupancy import Occupancy
 from verifier.rules.russia_1812.units import PARTIAL, TOTAL, UNCONTROLLED, Control, Formation
@@ -70,7 +70,7 @@ def cavalry_may_enter_first(unit: Formation, control: Control) -> bool:
 class Zones:
     """The control that each side's enemies have, as the units now stand."""
 
-    def __init__(self, ground: Ground, position: Occupancy) -> None:
+    def __init__(self, ground: TerrainMap, position: Occupancy) -> None:
         self.names = ground.names
         self._ground, self._position = ground, position
 
