@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-_UNCHECKED, _INTERRUPTED = 2, 130
+from verifier.errors import INTERRUPTED, UNCHECKED
 
 
 def run() -> None:
@@ -16,13 +16,13 @@ def run() -> None:
         interrupts.append(number)
         if len(interrupts) == 1:  # a second would break into the clearing up
             raise KeyboardInterrupt
-        os._exit(_INTERRUPTED)
+        os._exit(INTERRUPTED)
 
     def unraisable(event: object) -> None:
         if interrupts:  # Python would print it and carry on; every file is whole at any moment
-            os._exit(_INTERRUPTED)
+            os._exit(INTERRUPTED)
 
-    status: object = _UNCHECKED
+    status: object = UNCHECKED
     complaint = None
     try:
         import signal
@@ -43,9 +43,9 @@ def run() -> None:
     except BaseException as error:  # a library in Rust panics with one of these
         complaint = _complaint_of(error)
     if interrupts:  # whatever it was turned into on its way, as by an import
-        status, complaint = _INTERRUPTED, None
+        status, complaint = INTERRUPTED, None
     if not _flushed(complaint) and not interrupts:
-        status = _UNCHECKED
+        status = UNCHECKED
     raise SystemExit(status)
 
 

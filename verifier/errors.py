@@ -1,11 +1,11 @@
 """The exit statuses, and the exceptions that pass from one part of the program to another."""
 
-from collections.abc import Iterable
+TYPE_CHECKING = False  # __main__ imports this before it can meet a Ctrl-C, so this imports nothing
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
-from verifier.findings import FaultError as FaultError
-from verifier.findings import Rule
-from verifier.report import Finding
-from verifier.report import InputError as InputError
+    from verifier.findings import Fault, Rule
+    from verifier.report import Finding, Report
 
 LEGAL = 0
 BROKEN_RULE = 1  # nothing else may end with this: not a crash, an interrupt or a closed pipe
@@ -22,6 +22,26 @@ class CommandError(Exception):
         self.status = status
 
 
+class InputError(Exception):
+    """A file cannot be replayed. `report` has the verdict `unchecked`, and its findings say why."""
+
+    def __init__(self, report: "Report") -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        first = next(finding for finding in self.report.findings if finding.severity == "error")
+        return f"{first.file}:{first.line}:{first.column}: {first.message}"
+
+
+class FaultError(Exception):
+    """Faults that stop the work at hand: a file that cannot be read, an entry that cannot be played."""
+
+    def __init__(self, *faults: "Fault") -> None:
+        super().__init__(faults[0].message)
+        self.faults = faults
+
+
 class TooLargeError(FaultError):
     """A stated limit is passed."""
 
@@ -33,7 +53,7 @@ class TooLargeError(FaultError):
 class ParseError(Exception):
     """A text cannot be read. `offset` is where the trouble starts."""
 
-    def __init__(self, rule: Rule, message: str, offset: int) -> None:
+    def __init__(self, rule: "Rule", message: str, offset: int) -> None:
         super().__init__(message)
         self.fault = rule.fault(message)
         self.offset = offset
@@ -42,7 +62,7 @@ class ParseError(Exception):
 class RefusalError(Exception):
     """Findings that end the reading of one file. The loader gathers them into an InputError."""
 
-    def __init__(self, findings: Iterable[Finding]) -> None:
+    def __init__(self, findings: "Iterable[Finding]") -> None:
         self.findings = list(findings)
 
 

@@ -50,13 +50,5 @@ class Fault(NamedTuple):
         return self._replace(message=f"{self.message}{stop} Fix: {fix}", facts={**self.facts, "fix": fix})
 
 
-class FaultError(Exception):
-    """Faults that stop the work at hand: a file that cannot be read, an entry that cannot be played."""
-
-    def __init__(self, *faults: Fault) -> None:
-        super().__init__(faults[0].message)
-        self.faults = faults
-
-
 def rules_in(module: ModuleType) -> tuple[Rule, ...]:
     return tuple(value for value in vars(module).values() if isinstance(value, Rule))

@@ -70,15 +70,3 @@ class Report:
     earlier_on_trust: int = 0
     house_rules: Mapping[str, Any] | None = None  # this and the next are set by the `check` command alone
     expectations: Literal["met", "unmet", "ignored"] | None = None
-
-
-class InputError(Exception):
-    """A file cannot be replayed. `report` has the verdict `unchecked`, and its findings say why."""
-
-    def __init__(self, report: Report) -> None:
-        super().__init__(report)
-        self.report = report
-
-    def __str__(self) -> str:
-        first = next(finding for finding in self.report.findings if finding.severity == "error")
-        return f"{first.file}:{first.line}:{first.column}: {first.message}"

@@ -8,7 +8,7 @@ from tests.support.mail_players import can_be_looked_at, checked, command, firef
 from tests.support.paths import ROOT
 from verifier.engine.routes import reachable
 from verifier.engine.snapshot import waiting_for
-from verifier.findings import FaultError
+from verifier.errors import FaultError
 from verifier.hexes.coordinates import distance
 from verifier.judging.draft import Draft
 from verifier.loading.game_file import load_file
