@@ -17,7 +17,6 @@ class Role(Enum):
     ATTACK = auto()  # it is aimed at the enemy
     RELOCATES = auto()  # it puts its units in another hex, or takes them off the map
     AFTERMATH = auto()  # an earlier entry may call for it
-    FORCED_PATH = auto()  # a result forces the journey, so it is no choice if it can end in only one hex
     ROUTINE = auto()  # a player may write it on his opponent's behalf
     INTERRUPTS = auto()  # it can be made `during` an enemy's move
     FOLLOW_UP = auto()  # it settles the attack before it, and so goes wherever that does

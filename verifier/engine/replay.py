@@ -44,53 +44,65 @@ class Replay:
 
     def judge(self, entry: Raw) -> Judgement:
         """Changes nothing. Raises FaultError if the entry cannot be played at all."""
-        kind = self._entry_types[entry["type"]]
-        return kind.judge(self.game, kind.read(entry))
+        return self._entry_types[entry["type"]].judged(self.game, entry)
 
     def play(self, number: int, entry: Raw) -> EntryFaults | None:
         """Judge one entry, and apply it if it can be played at all."""
-        game, observers = self.game, self._observers
+        game = self.game
         game.entry, game.acting_side, moment = number, None, game.now
-        for observer in observers:
-            observer.before(entry)
-        faults = self._judge_and_apply(entry)
+        faults = self._play_observed(entry) if self._observers else self._play(entry)
         if game.now is not moment and game.now[:2] != moment[:2]:
             self.turn_began[game.now.side] = number
-        for observer in observers:
-            observer.after(entry, faults)
         return EntryFaults(number, game.acting_side, moment, faults) if faults else None
 
-    def _judge_and_apply(self, entry: Raw) -> Sequence[Fault]:
-        game, uncertainty = self.game, self.game.uncertainty
+    def _play_observed(self, entry: Raw) -> Sequence[Fault]:
+        for observer in self._observers:
+            observer.before(entry)
+        faults = self._play(entry)
+        for observer in self._observers:
+            observer.after(entry, faults)
+        return faults
+
+    def _play(self, entry: Raw) -> Sequence[Fault]:
+        game, kind = self.game, self._entry_types[entry["type"]]
+        uncertainty = game.uncertainty
         benefits = uncertainty.benefits = []
         try:
-            judgement = self.judge(entry)
+            judgement = kind.judge(game, kind.read(entry))
         except FaultError as error:
-            uncertainty.benefits = None
-            if game.ending:
-                return [_after_end(game.ending)]
-            if not self.forgotten_phases.excuses_early_end(entry, error.faults[0]):
-                return error.faults
+            if game.ending or not self.forgotten_phases.excuses_early_end(entry, error.faults[0]):
+                return [_after_end(game.ending)] if game.ending else error.faults
             judgement = EndJudgement(game, End.read(entry), on_trust=True)
             uncertainty.take_on_trust(TURN_IN_DOUBT)
-        uncertainty.benefits = None
-        game.acting_side = judgement.actors[0].side if judgement.actors else judgement.side
+        side = game.acting_side = judgement.actors[0].side if judgement.actors else judgement.side
         if game.ending and not judgement.allowed_after_end:
             return [_after_end(game.ending)]
-        observed: list[Fault] = []
-        for observer in self._observers:
-            observed += observer.judged(entry, judgement)
-        faults = self._prepare(judgement)
-        uncertainty.play(judgement.apply, benefits)
-        if game.lapsed:
-            faults = [*faults, *self._announce_lapses()]
-        if observed:
-            faults = [*faults, *observed]
-        if game.standing_orders:
-            faults = [*faults, *self._carry_out_orders()]
-        if game.ending or not game.begun:
-            faults = [*faults, *self._outside_play(judgement)]
+        uncertainty.benefits = None  # only judging and applying put the entry on trust
+        observed = self._show(entry, judgement) if self._observers else ()
+        faults = judgement.faults
+        if game.owed.rolls or judgement.stray or self.forgotten_phases.is_suspected or not game.begun:
+            faults = self._prepare(judgement)
+        if side and judgement.begins_play and not isinstance(judgement, PhaseJudgement):
+            self.last_acted[side] = game.entry
+            if game.locked_out:
+                game.locked_out.discard(side)
+        uncertainty.benefits = benefits
+        judgement.apply()
+        if benefits:
+            uncertainty.take_benefits_on_trust()
+        if observed or game.lapsed or game.standing_orders or game.ending or not game.begun:
+            faults = [*faults, *self._show_lapses(), *observed, *self._consequences(judgement)]
         return each_code_once(faults) if faults else ()
+
+    def _show(self, entry: Raw, judgement: Judgement) -> list[Fault]:
+        faults: list[Fault] = []
+        for observer in self._observers:
+            faults += observer.judged(entry, judgement)
+        return faults
+
+    def _show_lapses(self) -> list[Fault]:
+        rolls, self.game.lapsed = self.game.lapsed, []
+        return [fault for observer in self._observers for fault in observer.lapsed(rolls)] if rolls else []
 
     def _prepare(self, judgement: Judgement) -> Sequence[Fault]:
         """Does what must come before the entry is applied, and gives its faults so far."""
@@ -100,13 +112,8 @@ class Replay:
             game.let_lapse(tickets)
         if judgement.stray or self.forgotten_phases.is_suspected:
             faults = self.forgotten_phases.faults_to_report(judgement, faults)
-        if judgement.begins_play:
-            if not game.begun:
-                faults = [*faults, *self._begin(judgement)]
-            if game.acting_side and not isinstance(judgement, PhaseJudgement):
-                self.last_acted[game.acting_side] = game.entry
-                if game.locked_out:
-                    game.locked_out.discard(game.acting_side)
+        if judgement.begins_play and not game.begun:
+            faults = [*faults, *self._begin(judgement)]
         return faults
 
     def _begin(self, judgement: Judgement) -> list[Fault]:
@@ -122,18 +129,15 @@ class Replay:
         message = f"play begins, but {doing(unplaced, 'are', 'is')} still to be set up"
         return [BAD_SETUP.fault(message, units=[unit.id for unit in unplaced])]
 
-    def _outside_play(self, judgement: Judgement) -> Iterable[Fault]:
-        """Once an entry is applied, if play has not begun or is over."""
+    def _consequences(self, judgement: Judgement) -> Iterator[Fault]:
+        """Does what follows once the entry is applied, and gives the faults in that."""
         game = self.game
+        if game.standing_orders:
+            yield from self._carry_out_orders()
         if not game.begun and isinstance(judgement, SetupJudgement):
             game.victory.reset(unit.last_hex for unit in judgement.actors)
         elif game.ending and isinstance(judgement, EndJudgement):
-            return judgement.winner_faults()
-        return ()
-
-    def _announce_lapses(self) -> list[Fault]:
-        rolls, self.game.lapsed = self.game.lapsed, []
-        return [fault for observer in self._observers for fault in observer.lapsed(rolls)]
+            yield from judgement.winner_faults()
 
     def _carry_out_orders(self) -> Iterator[Fault]:
         """Those left in advance that have fallen due. Each may make an earlier one legal."""
@@ -166,7 +170,9 @@ class Replay:
             observer.set_off(order, judgement)
         trusted = game.uncertainty.on_trust
         before = len(trusted)
-        game.uncertainty.play(judgement.apply, benefits)
+        game.uncertainty.benefits = benefits
+        judgement.apply()
+        game.uncertainty.take_benefits_on_trust()
         side = next(iter(order.places)).side
         for each in list(islice(reversed(trusted), len(trusted) - before))[::-1]:
             del trusted[each]

@@ -27,7 +27,7 @@ class Uncertainty:
         self.on_trust: dict[Unverified, None] = {}  # in order, each once
         self.unchecked: dict[str, list[int]] = {}  # by what it was, with its entries
         self.subjects: dict[str, None] = {}
-        # The replay sets this while an entry of the log is being judged or played. Rules leave it alone.
+        # The replay starts this afresh for each entry, and reads it once that is applied.
         self.benefits: list[str] | None = None
 
     def give_benefit(self, why: str) -> None:
@@ -48,12 +48,10 @@ class Uncertainty:
         finally:
             self.benefits = outer
 
-    def play(self, apply: Callable[[], None], benefits: list[str]) -> None:
-        """Apply the present entry. The benefits that judging it gave go on trust, and any that this gives."""
-        self.benefits = benefits
-        apply()
-        self.benefits = None
-        for why in benefits:
+    def take_benefits_on_trust(self) -> None:
+        """Those that were given in judging the present entry and applying it."""
+        given, self.benefits = self.benefits or [], None
+        for why in given:
             self.take_on_trust(why)
 
     def other_values(self, known: T, possible: Callable[[], Iterable[T]]) -> list[T]:

@@ -97,9 +97,9 @@ class AuthorshipCheck(Observer):
     def _only_answers(self, mailing: Mailing) -> bool:
         """With no play and no such entry either, a mailing is a pass."""
         entries = self._history.entries[mailing.first - 1 : mailing.entry - 1]
-        return any(entry["type"] in _ANSWERS for entry in entries) and not any(
-            map(self._kinds.is_play, entries)
-        )
+        if any(map(self._kinds.is_play, entries)):
+            return False
+        return any(entry["type"] in _ANSWERS for entry in entries)
 
     def _seal_faults(self, mailing: Mailing) -> Iterator[Fault]:
         history = self._history
@@ -144,16 +144,23 @@ class AuthorshipCheck(Observer):
         if stretch.opponent is None:
             self._by_no_player(entry, judgement)
         else:
-            faults += self._by_a_player(entry, judgement, stretch.opponent)
+            if self._kinds.interrupting and stretch.mailing:
+                self._note_chances(stretch.mailing.number, stretch.opponent, judgement)
+            # Most entries name one unit of the author's own, and so decide nothing for his opponent.
+            if game.acting_side != stretch.author or not isinstance(entry.get("units"), str):
+                faults += self._by_a_player(entry, judgement, stretch.opponent)
         if not stretch.mailing and "on_behalf" in entry:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
         self._latest_play = game.entry
         if judgement.has_follow_up:
-            if self._follow_ups_phase != game.now:
-                self._follow_ups_phase, self._follow_ups = game.now, {}
-            for unit in judgement.actors:
-                self._follow_ups[unit] = judgement
+            self._note_follow_ups(judgement)
         return faults
+
+    def _note_follow_ups(self, judgement: Judgement) -> None:
+        if self._follow_ups_phase != self._game.now:
+            self._follow_ups_phase, self._follow_ups = self._game.now, {}
+        for unit in judgement.actors:
+            self._follow_ups[unit] = judgement
 
     def lapsed(self, rolls: Sequence[OwedRoll]) -> list[Fault]:
         if self._game.on_earlier_terms or not self._needs_proofs:
@@ -199,8 +206,6 @@ class AuthorshipCheck(Observer):
 
     def _by_a_player(self, entry: Raw, judgement: Judgement, opponent: str) -> Sequence[Fault]:
         mailing = self._stretch.mailing  # None for the draft, where `send` has yet to mark the choices
-        if mailing and self._kinds.interrupting:
-            self._note_chances(mailing.number, opponent, judgement)
         choice = None
         if isinstance(judgement, PhaseJudgement):
             choice = self._passage(judgement.passed, mailing, opponent)

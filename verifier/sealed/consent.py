@@ -27,7 +27,7 @@ class Consent:
 
     @cached_property
     def _objected_to(self) -> set[int]:
-        protests = (entry for entry in self._history.entries if entry["type"] == "protest")
+        protests = self._history.protests.values()
         return {entry["entry"] for entry in protests if lowered(entry["code"]) in PROPOSAL_CODES}
 
     def is_given(self, entry: int) -> bool:

@@ -41,6 +41,7 @@ class History:
         self.faults: dict[int, list[Fault]] = {}
         self.amendments: list[int] = []
         self._failed_amendments = 0
+        self.protests: dict[int, Raw] = {}
         self.decisions: dict[int, Raw] = {}  # the rulings that uphold or waive
         self.rewound: set[int] = set()  # the seals of mailings whose requests went with a rewind
         self.cut: set[int] = set()  # those of mailings that lost entries, and still ask for the rest
@@ -93,6 +94,7 @@ class History:
         elif kind == "take-back":
             yield self._take_back(number, sorted(entry["entries"]))
         elif kind == "protest":
+            self.protests[number] = entry
             yield from self._protest(number, entry["entry"], lowered(entry["code"]))
         elif kind == "accept":
             yield from self._accept(number, entry["entries"])
@@ -122,13 +124,12 @@ class History:
                 message = f"entry {target} cannot be accepted: it is not one that the opponent has sealed"
                 yield BAD_RULING.fault(message, ("entries",))
             else:
-                self._note_accepted(target, number)
+                self._note_accepted(target, made, number)
 
-    def _note_accepted(self, target: int, by: int) -> None:
+    def _note_accepted(self, target: int, made: str | None, by: int) -> None:
         # An offer to end the game that never lapsed could be kept until the game went badly.
         if self.entries[target - 1]["type"] == "end" and self._last_play() != target:
             return
-        made = self.ledger.signer_of(target)
         self.accepted.setdefault(target, by)
         self._last_accepted[made] = max(target, self._last_accepted.get(made, 0))
 
@@ -383,7 +384,7 @@ class History:
         else:
             self.decisions[number] = ruling
             if action == "waive" and lowered(ruling["code"]) in PROPOSAL_CODES and self.ledger.is_signed:
-                self._note_accepted(ruling["entry"], at)
+                self._note_accepted(ruling["entry"], self.ledger.signer_of(ruling["entry"]), at)
         return None
 
     def _rewind(self, target: int, at: int) -> None:

@@ -34,7 +34,7 @@ class Interruptions:
         self._replay, self._game, self._history = replay, replay.game, history
         self._play, self._fault, self._pass_over = play, fault, pass_over
         self._kinds = history.kinds
-        self._left = dict(history.counting)
+        self._left: dict[int, Raw] = {}  # what is still to be played
         self.void: set[int] = set()
         self.suspended = False
         self._latest_shot = 0  # the latest interruption played
@@ -58,10 +58,7 @@ class Interruptions:
         ]
 
     def run(self) -> None:
-        if not self._history.interruptions:
-            for number, entry in self._history.counting.items():
-                self._play(number, entry)
-            return
+        self._left = dict(self._history.counting)
         for number, entry in self._history.counting.items():
             if self._left.pop(number, None) is None:
                 continue

@@ -157,7 +157,7 @@ class Ledger:
 
     def is_by_stranger(self, entry: int) -> bool:
         """A referee who joins before play could be one player's second key, until the other has sealed."""
-        return self.signer_of(entry) == REFEREE and not self._have_both_sealed
+        return not self._have_both_sealed and self.signer_of(entry) == REFEREE
 
     @cached_property
     def _have_both_sealed(self) -> bool:

@@ -33,7 +33,10 @@ class SealedReplay:
         self._faults: dict[int, EntryFaults] = {}
         self._states: dict[tuple[int, str], str] = {}
         self.interruptions = Interruptions(replay, history, self._play, self._add, self._pass_over)
-        self.interruptions.run()
+        if history.interruptions:
+            self.interruptions.run()
+        else:
+            self._faults = {found.entry: found for found in replay.run(history.counting.items())}
         self.authorship.turn_to(len(history.entries) + 1)  # a draft may go on from here
         for number, faults in (*history.faults.items(), *self.authorship.seal_faults.items()):
             self._add(number, *faults)
@@ -110,9 +113,8 @@ class SealedReplay:
         return list(accumulate((self.history.dropped.get(number, 0) for number in numbers), max))
 
     def _hear_disputes(self) -> None:
-        for number, entry in enumerate(self.history.entries, 1):
-            if entry["type"] == "protest":
-                self._add(number, *self._protest(number, entry["entry"], lowered(entry["code"])))
+        for number, protest in self.history.protests.items():
+            self._add(number, *self._protest(number, protest["entry"], lowered(protest["code"])))
         for number, ruling in self.history.decisions.items():
             target, code, action = ruling["entry"], lowered(ruling["code"]), ruling["action"]
             if code == SEAL_BROKEN.code:

@@ -17,6 +17,7 @@ from verifier.engine.entries import Raw
 _PLAIN = (
     r'(?:[^"0-9]++|"(?:[^"\\\U00010000-\U0010ffff]++|\\.)*+"|[0-9]++(?![.e])|"(?:[^"\\]++|\\.)*+"(?!:))*+'
 )
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":"), sort_keys=True)
 _PRIME = 2**255 - 19
 
 
@@ -24,8 +25,9 @@ def canonical(purpose: str, value: Any) -> bytes:
     """The tag keeps what is made for one purpose from serving another."""
     tagged = {"protocol": f"verifier/1/{purpose}", "value": value}
     # The standard library is far faster. It differs only in writing fractions and in sorting rare letters.
-    text = json.dumps(tagged, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    if re.fullmatch(_PLAIN, text):
+    text = _ENCODER.encode(tagged)
+    has_no_fraction = "." not in text and "e+" not in text and "e-" not in text
+    if (has_no_fraction and text.isascii()) or re.fullmatch(_PLAIN, text):
         return text.encode()
     del text
     return rfc8785.dumps(tagged)

@@ -92,7 +92,9 @@ def test_no_question_is_answered_yes_without_going_on_trust(name):
     raise_every_doubt(game)
     assert not game.uncertainty.on_trust
     ask, answers = getattr(game.uncertainty, name), []
-    game.uncertainty.play(lambda: answers.append(ask(*questions(game)[name])), [])
+    game.uncertainty.benefits = []  # as the replay does
+    answers.append(ask(*questions(game)[name]))
+    game.uncertainty.take_benefits_on_trust()
     assert answers[0]
     assert game.uncertainty.on_trust
 

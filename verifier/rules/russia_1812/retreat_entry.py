@@ -200,5 +200,5 @@ RETREAT = EntryType(
         "R1 retreats 0604",
         flags={"before_combat": "before combat"},
     ),
-    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE, Role.FORCED_PATH),
+    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
 )
