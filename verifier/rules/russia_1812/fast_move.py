@@ -1,7 +1,7 @@
 """The move entry, and a short cut for the commonest of all: a whole move with no fault.
 
-The short cut states no rule and finds no fault. It asks the cited functions, or `TerrainMap` for their answers,
-and spares only the bookkeeping that a fault or an unfinished move needs. Any such move goes to `judge_move`.
+The short cut states no rule and finds no fault. It asks the cited functions, or `TerrainMap` for their
+answers, and spares only the bookkeeping of a fault or an unfinished move. Those go to `judge_move`.
 """
 
 from collections.abc import Iterable, Sequence

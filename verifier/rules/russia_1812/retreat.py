@@ -25,7 +25,7 @@ _LENGTH = f"{OPEN}: retreat_length"
 def enters_zone(retreat: "RetreatPath", place: Hex) -> Fault | None:
     """A retreat enters no hex that the enemy controls, unless the scenario allows that."""
     game, side = retreat.game, retreat.side
-    if retreat.into_zones or not game.zones.control(place, side, retreat.origin):
+    if not retreat.is_barred_by_zone(place):
         return None
     message = (
         f"{doing(retreat.units, 'retreat')} into {game.names[place]}, "
@@ -106,6 +106,20 @@ class RetreatPath(Mover[Formation]):
             faults = (fault,)
         count = min(state + 1, self.length + 1) if self.length else 0
         return Step(token, token, count, self.cheapest_hex, (), faults)
+
+    def is_barred_by_zone(self, place: Hex) -> bool:
+        return not self.into_zones and bool(self.game.zones.control(place, self.side, self.origin))
+
+    def open_paths(self, start: Hex, length: int) -> Iterator[tuple[Hex, ...]]:
+        """Those of this length that meet no enemy, and no zone that bars them."""
+        enemy_posts = self.game.position.enemy_posts[self.side]
+        for place in neighbours(start):
+            if place not in self.game.names or place in enemy_posts or self.is_barred_by_zone(place):
+                continue
+            if length == 1:
+                yield (place,)
+            else:
+                yield from ((place, *rest) for rest in self.open_paths(place, length - 1))
 
     def go(self, tokens: Sequence[Token], steps: Sequence[Step]) -> None:
         for token in tokens:

@@ -55,25 +55,21 @@ class _AnyRetreatJudgement(Judgement):
         game, route = self.game, self.route()
         if self.faults or not 0 < len(route) <= _LONGEST_FORCED:
             return False
-        for unit in self.mover.units:
-            for path in _paths(game, game.hex_of(unit), len(route)):
-                if path[-1] != route[-1] and game.has_room(path[-1], [unit]) and _is_legal(game, unit, path):
+        mover = RetreatPath(
+            game, self.mover.units, game.options.retreat_into_zoc, game.options.retreat_length
+        )
+        for path in mover.open_paths(game.hex_of(mover.units[0]), len(route)):
+            if path[-1] == route[-1]:
+                continue
+            for unit in mover.units:
+                if game.has_room(path[-1], [unit]) and self._could_take(unit, path):
                     return False
         return True
 
-
-def _paths(game: Russia1812Game, start: Hex, length: int) -> Iterator[tuple[Hex, ...]]:
-    if length == 0:
-        yield ()
-        return
-    for place in neighbours(start):
-        if place in game.names:
-            yield from ((place, *rest) for rest in _paths(game, place, length - 1))
-
-
-def _is_legal(game: Russia1812Game, unit: Formation, path: Sequence[Hex]) -> bool:
-    journey = Journey((unit.id,), tuple(game.names[place] for place in path), None)
-    return all(fault.rule.severity != "error" for fault in RetreatJudgement(game, journey).faults)
+    def _could_take(self, unit: Formation, path: Sequence[Hex]) -> bool:
+        """In place of its own, an open path of the same length."""
+        journey = Journey((unit.id,), tuple(self.game.names[place] for place in path), None)
+        return all(fault.rule.severity != "error" for fault in RetreatJudgement(self.game, journey).faults)
 
 
 class RetreatJudgement(_AnyRetreatJudgement):
@@ -93,6 +89,10 @@ class RetreatJudgement(_AnyRetreatJudgement):
             faults += self.trip.faults
             if note := zones_would_matter.test(self.mover, journey, self.trip):
                 faults.append(note)
+
+    def _could_take(self, unit: Formation, path: Sequence[Hex]) -> bool:
+        # This retreat is due and of the right length, so only a hex entered again could be at fault.
+        return len({unit.hex, *path}) > len(path) or super()._could_take(unit, path)
 
     def apply(self) -> None:
         uncertainty, side, length = self.game.uncertainty, self.actors[0].side, len(self.trip.tokens)
