@@ -71,17 +71,19 @@ def plain_log(write, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("words", READERS.values(), ids=READERS)
-def test_reading_a_log(work, plain_log, players, words):
+def test_reading_a_log(work, plain_log, players, words, monkeypatch):
     with work(loads=1, replays=1):
         command(*words, plain_log)
+    monkeypatch.chdir(players[0].folder)
     with work(loads=1, replays=1, signatures=4, hashes=2):
         command(*words, players[0].log)
 
 
 @pytest.mark.parametrize("words", AT_AN_ENTRY.values(), ids=AT_AN_ENTRY)
-def test_one_entry(work, plain_log, players, words):
+def test_one_entry(work, plain_log, players, words, monkeypatch):
     with work(loads=1, replays=1):
         command(*words, plain_log, "--entry", 2)
+    monkeypatch.chdir(players[0].folder)
     # Once as the log stood then, and once whole, since later mailings can undo the entry or accept it.
     with work(loads=1, replays=2, signatures=4, hashes=2):
         command(*words, players[0].log, "--entry", 3)
@@ -93,7 +95,7 @@ def test_audit(work, players, tmp_path, pages):
     folder.mkdir()
     shutil.copy(players[0].log, folder)
     with work(loads=1, replays=1, signatures=4, hashes=2):
-        command("audit", folder, "--jobs", 1, *(["-o", tmp_path / "site"] if pages else []))
+        command("audit", folder, "--jobs", 1, *(["--html", tmp_path / "site"] if pages else []))
 
 
 def test_join(work, tmp_path):

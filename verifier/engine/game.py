@@ -255,8 +255,8 @@ class Game(Generic[U]):
         """Whether a phase is this side's to use, so that for the other to end it is to choose for it."""
         return moment.side == side and not has_acted
 
-    def could_interrupt_at(self, side: str, place: Hex) -> bool:
-        """Whether this side might want to interrupt a move through the hex."""
+    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[U]) -> bool:
+        """Whether this side might want to interrupt their move through the hex."""
         return False
 
     def markers(self) -> Iterator[Mark]:

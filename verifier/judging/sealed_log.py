@@ -14,6 +14,7 @@ from verifier.sealed.kinds import SEALED_TYPES, Kinds
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.replay import SealedReplay
 from verifier.sealed.requests import Request
+from verifier.sealed.rulings import Amendments
 
 # Past either limit, a protest of something that its author did not list as a proposal waits for a ruling.
 _MOST_REPLAYS = 20
@@ -89,7 +90,11 @@ class _Replays:
             latest = amended(latest, patch)
 
         history = History(
-            self._ledger.entries[:length], self._ledger, Kinds(latest.rules), amend, self._was_proposed
+            self._ledger.entries[:length],
+            self._ledger,
+            Kinds(latest.rules),
+            Amendments(amend),
+            self._was_proposed,
         )
         return SealedReplay(latest.rules, latest.rules.start(latest.scenario, []), history, observers)
 

@@ -186,7 +186,7 @@ class AuthorshipCheck(Observer):
         if isinstance(judgement, MoveJudgement) and mailing not in self._chances:
             steps = judgement.trip.steps
             for index, step in enumerate(steps, 1):
-                if step.hex is not None and game.could_interrupt_at(opponent, step.hex):
+                if step.hex is not None and game.could_interrupt_at(opponent, step.hex, judgement.actors):
                     verb = listing(sorted(self._kinds.interrupting), "or")
                     chance = (
                         f"{verb} at {ids(judgement.actors)} in {game.names[step.hex]} (entry {game.entry})"

@@ -1,4 +1,4 @@
-"""The first pass: from the list as written to the list as it counts. It needs no rules."""
+"""The first pass: from the list as written to the list as it counts. It judges no play."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -6,19 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from verifier.engine.codes import MANUAL_EDIT, ROLL_MISSING
 from verifier.engine.entries import Raw
 from verifier.engine.uncertainty import Unverified
-from verifier.errors import FaultError
 from verifier.findings import Fault
 from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
-from verifier.sealed.kinds import PROPOSAL, REFEREE, SEALED_TYPES, Kinds, can_be_made_void
+from verifier.sealed.kinds import PROPOSAL, SEALED_TYPES, Kinds, can_be_made_void
 from verifier.sealed.ledger import BY_A_STRANGER, UNSIGNED, Ledger
 from verifier.sealed.locks import Locks
-from verifier.sealed.signing import fingerprint
-from verifier.text.prose import entry_numbers, quote
+from verifier.sealed.rulings import Amendments, in_words
+from verifier.text.prose import entry_numbers
 from verifier.text.spelling import lowered
 
 PROPOSAL_CODES = (PROPOSAL, ON_BEHALF.code, MANUAL_EDIT.code, ROLL_MISSING.code)  # each names the entry whole
-
-_MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
 
 
 class History:
@@ -27,20 +24,15 @@ class History:
         entries: Sequence[Raw],
         ledger: Ledger,
         kinds: Kinds,
-        amend: Callable[[Raw], None],
+        amendments: Amendments,
         was_proposed: Callable[[int, int], bool],
     ) -> None:
-        """`amend` takes each amendment that counts, and raises FaultError if it cannot be made.
-
-        `was_proposed` says whether a replay up to a protest finds the entry protested to be a proposal.
-        """
+        """`was_proposed` says whether a replay up to a protest finds the entry protested to be a proposal."""
         self.entries, self.ledger, self.kinds = entries, ledger, kinds
-        self._amend, self._was_proposed = amend, was_proposed
+        self.amendments, self._was_proposed = amendments, was_proposed
         self.counting: dict[int, Raw] = {}
         self.dropped: dict[int, int] = {}  # each entry that no longer counts, and the entry that saw to it
         self.faults: dict[int, list[Fault]] = {}
-        self.amendments: list[int] = []
-        self._failed_amendments = 0
         self.protests: dict[int, Raw] = {}
         self.decisions: dict[int, Raw] = {}  # the rulings that uphold or waive
         self.rewound: set[int] = set()  # the seals of mailings whose requests went with a rewind
@@ -104,7 +96,7 @@ class History:
                 if self.ledger.signer_of(number)
                 else "it is sealed"
             )
-            yield RULING.fault(f"proposed: {self._wording(entry)}. It does not count until {waiting}")
+            yield RULING.fault(f"proposed: {in_words(entry, self.ledger)}. It does not count until {waiting}")
         elif kind == "agree" and (why := self._idle_consent(number, entry["entry"])):
             yield BAD_RULING.fault(f"entry {entry['entry']} {why}", ("entry",))
 
@@ -336,47 +328,26 @@ class History:
                 self.unverified.append(Unverified(number, protested, why_trusted))
             yield self._drop(void, number, why)
 
-    def _wording(self, ruling: Raw) -> str:
-        action, target = ruling["action"], ruling.get("entry")
-        if action in ("uphold", "waive"):
-            return f"the {ruling['code']} of entry {target} is {'upheld' if action == 'uphold' else 'waived'}"
-        if action == "rewind":
-            return f"play goes back to before entry {target}"
-        if action == "amend":
-            return f"the scenario is amended in {', '.join(map(quote, ruling['scenario'])) or 'nothing'}"
-        member = self.ledger.applicants.get(target or 0)
-        whose = "the referee" if member and member.role == REFEREE else member.role if member else "nobody"
-        key = f" ({fingerprint(member.key)})" if member else ""
-        return f"the key of entry {target}{key} is now that of {whose}"
-
     def _enact(self, number: int, at: int) -> Iterator[Fault]:
         ruling, by = self.entries[number - 1], self.ledger.authority[number].by
         if why := self._carry_out(number, ruling, at):
             yield BAD_RULING.fault(f"the ruling of entry {number} changes nothing: {why}")
         else:
+            words = in_words(ruling, self.ledger)
             if by == UNSIGNED:
-                self.unverified.append(Unverified(number, None, f"{self._wording(ruling)}, with no seal"))
+                self.unverified.append(Unverified(number, None, f"{words}, with no seal"))
             elif self.ledger.is_by_stranger(at):
-                self.unverified.append(Unverified(at, None, f"{self._wording(ruling)}, {BY_A_STRANGER}"))
+                self.unverified.append(Unverified(at, None, f"{words}, {BY_A_STRANGER}"))
             signed = "; the ruling is unsigned" if by == UNSIGNED else f", {by}"
-            yield RULING.fault(self._wording(ruling) + signed, ruling=number, action=ruling["action"], by=by)
+            yield RULING.fault(words + signed, ruling=number, action=ruling["action"], by=by)
 
     def _carry_out(self, number: int, ruling: Raw, at: int) -> str | None:
         action = ruling["action"]
         if action == "amend":
-            if len(self.amendments) == _MOST_AMENDMENTS:
-                return f"a scenario can be amended {_MOST_AMENDMENTS} times at most"
-            if self._failed_amendments == _MOST_FAILED_AMENDMENTS:
-                return f"no amendment is tried after {_MOST_FAILED_AMENDMENTS} have failed"
-            try:
-                self._amend(ruling["scenario"])
-            except FaultError as error:
-                self._failed_amendments += 1
-                return str(error)
-            self.amendments.append(at)
-        elif ruling["entry"] >= number:
+            return self.amendments.make(ruling["scenario"], at)
+        if ruling["entry"] >= number:
             return f"entry {ruling['entry']} does not come before it"
-        elif action == "rewind":
+        if action == "rewind":
             self._rewind(ruling["entry"], at)
         elif action == "replace-key":
             if number not in self.ledger.admitting:

@@ -102,7 +102,7 @@ class SealedReplay:
         return (
             self.ledger.under_other_rules(target, by, self._rules.revision)
             or target in self.interruptions.void
-            or any(amendment >= by for amendment in history.amendments)
+            or any(amendment >= by for amendment in history.amendments.made_at)
             or self._last_drop[min(target, by)] >= by
         )
 

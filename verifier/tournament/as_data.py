@@ -56,13 +56,15 @@ def json_pieces(audit: TournamentAudit, vassal: dict[str, Any] | None) -> Iterat
     yield f'{{"version": {FORMAT_VERSION}, "kind": "tournament", "run_length": {audit.run_length}'
     for key, values in lists.items():
         yield f',\n "{key}": ['
-        yield from (f"{',' * bool(index)}\n  {json.dumps(value)}" for index, value in enumerate(values))
+        for index, value in enumerate(values):
+            yield f"{',' if index else ''}\n  {json.dumps(value)}"
         yield "]"
     yield (f',\n "vassal": {json.dumps(vassal)}' if vassal else "") + "}\n"
 
 
 def _game_value(audit: TournamentAudit, game: Summary) -> dict[str, Any]:
-    return {key: getattr(game, key) for key in _PLAIN} | {
+    fields = game._asdict()
+    return {key: fields[key] for key in _PLAIN} | {
         "coverage": {"judged": game.judged, "total": game.actions},
         "on_trust": game.on_trust,
         "claimed": game.claimed

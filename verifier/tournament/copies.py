@@ -27,7 +27,8 @@ def marks_of(file: GameFile) -> tuple[bytes, ...]:
     marks: list[object] = []
     if game:  # alone it is not enough: a director may send one new log to every pair
         marks.append([game, keys] if len(keys) > 1 else [game, keys, names])
-        marks += [[game, "named", names]] * (len(names) > 1)  # a copy may have lost its joins
+        if len(names) > 1:  # a copy may have lost its joins
+            marks.append([game, "named", names])
     if seal := next((entry for entry in file.entries if entry["type"] == "seal"), None):
         marks.append(["sealed", seal["signature"]])  # a copy may have been given another name
     play, dice = hashlib.sha256(), 0
@@ -86,8 +87,6 @@ def families(games: Sequence[Summary]) -> Iterator[list[Summary]]:
 
 def relation(copy: GameFile, original: GameFile, name: str) -> Fault:
     """`name` is the original's."""
-    assert copy.scenario
-    assert original.scenario
     ours, theirs = list(_play_of(copy)), list(_play_of(original))
     for (here, one), (there, other) in zip(ours, theirs, strict=False):
         if one != other:

@@ -112,7 +112,8 @@ def differences(ours: Terms, theirs: Terms) -> list[str]:
                 ("without", set(other or ()) - set(one or ())),
             )
             words = [f"{verb} {clip(' '.join(sorted(names)))}" for verb, names in changes if names]
-            found += [f"{name} {' and '.join(words)}"] * bool(words)
+            if words:
+                found.append(f"{name} {' and '.join(words)}")
         elif one is None or other is None:
             found.append(
                 f"{name} is {f'added, as {clip(str(one))}' if one else f'left out, not {clip(str(other))}'}"

@@ -58,7 +58,8 @@ def player_totals(
             own = counts.setdefault(name, Counter())
             own.update(("games", "open" if game.file in forked else _outcome(game, seat.side)))
             for tally in game.tallies:
-                own[tally.severity] += tally.number * (tally.side == seat.side)
+                if tally.side == seat.side:
+                    own[tally.severity] += tally.number
             own["error"] += forkers.get(game.file, ()).count(seat.side)
             faces.setdefault(name, Counter()).update(game.faces_of(index))
     rollers = sum(map(bool, faces.values()))

@@ -73,11 +73,12 @@ def findings_by_side(game: Summary) -> list[str]:
     for side in (*(seat.side for seat in game.seats), None):
         counts = severities(tally for tally in game.tallies if tally.side == side)
         words = [
-            counted(counts[each], each, "waived" * (each == "waived"))
+            counted(counts[each], each, "waived" if each == "waived" else "")
             for each in SEVERITIES
             if counts[each] and each != "note"
         ]
-        parts += [f"{side or 'neither side'}: {', '.join(words)}"] * bool(words)
+        if words:
+            parts.append(f"{side or 'neither side'}: {', '.join(words)}")
     return parts
 
 
@@ -104,10 +105,10 @@ def headline(audit: TournamentAudit) -> str:
     across = sum(
         len(audit.findings.get(game.file, ())) for game in audit.games if game.verdict != "unchecked"
     )
-    copies = f"; {counted(len(audit.originals), 'copy', 'copies')} left out of the totals" * bool(
-        audit.originals
-    )
-    return f"{counted(len(audit.games), 'file')}: {tally}; {counted(across, 'finding')} across games{copies}"
+    line = f"{counted(len(audit.games), 'file')}: {tally}; {counted(across, 'finding')} across games"
+    if audit.originals:
+        line += f"; {counted(len(audit.originals), 'copy', 'copies')} left out of the totals"
+    return line
 
 
 def odds(audit: TournamentAudit) -> list[str]:

@@ -221,7 +221,7 @@ class StarterKitGame(Game[Piece]):
     def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
         return self._hooks.awaits(self, side, moment, has_acted)
 
-    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece] = ()) -> bool:
+    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece]) -> bool:
         return self._hooks.could_fire_at(self, side, place, movers)
 
     def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:

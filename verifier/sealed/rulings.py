@@ -1,0 +1,48 @@
+"""Rulings: how one is worded, and the amendments of the scenario that they make."""
+
+from collections.abc import Callable
+
+from verifier.engine.entries import Raw
+from verifier.errors import FaultError
+from verifier.sealed.kinds import REFEREE
+from verifier.sealed.ledger import Ledger
+from verifier.sealed.signing import fingerprint
+from verifier.text.prose import quote
+
+_MOST_AMENDMENTS = _MOST_FAILED_AMENDMENTS = 20  # each reads the whole scenario again
+
+
+def in_words(ruling: Raw, ledger: Ledger) -> str:
+    action, target = ruling["action"], ruling.get("entry")
+    if action in ("uphold", "waive"):
+        return f"the {ruling['code']} of entry {target} is {'upheld' if action == 'uphold' else 'waived'}"
+    if action == "rewind":
+        return f"play goes back to before entry {target}"
+    if action == "amend":
+        return f"the scenario is amended in {', '.join(map(quote, ruling['scenario'])) or 'nothing'}"
+    member = ledger.applicants.get(target or 0)
+    whose = "the referee" if member and member.role == REFEREE else member.role if member else "nobody"
+    key = f" ({fingerprint(member.key)})" if member else ""
+    return f"the key of entry {target}{key} is now that of {whose}"
+
+
+class Amendments:
+    def __init__(self, amend: Callable[[Raw], None]) -> None:
+        """`amend` takes each amendment that counts, and raises FaultError if it cannot be made."""
+        self._amend = amend
+        self.made_at: list[int] = []  # entries
+        self._failed = 0
+
+    def make(self, patch: Raw, at: int) -> str | None:
+        """Gives the reason if it cannot be made."""
+        if len(self.made_at) == _MOST_AMENDMENTS:
+            return f"a scenario can be amended {_MOST_AMENDMENTS} times at most"
+        if self._failed == _MOST_FAILED_AMENDMENTS:
+            return f"no amendment is tried after {_MOST_FAILED_AMENDMENTS} have failed"
+        try:
+            self._amend(patch)
+        except FaultError as error:
+            self._failed += 1
+            return str(error)
+        self.made_at.append(at)
+        return None
