@@ -4,7 +4,7 @@ Where it can, a planter leaves the position as it was, so that the rest of the l
 """
 
 from trials.planting.ways import PLAYED, Change, register
-from verifier.hexes.coordinates import adjacent, distance, neighbours
+from verifier.hexes.coordinates import adjacent, distance, hexside, neighbours
 
 WAYS = []
 plants = register(WAYS, ("aslsk",), PLAYED)
@@ -44,7 +44,7 @@ def _easy_steps(game, here):
         place
         for place in neighbours(here)
         if _is_empty(game, place) and not game.ground.climbs(here, place) and place not in game.smoke
-        if not game.ground.hedge_between(here, place)
+        if hexside(here, place) not in game.ground.hedges
     ]
 
 

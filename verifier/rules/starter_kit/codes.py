@@ -174,10 +174,5 @@ def not_modelled(what: str) -> Fault:
     return NOT_MODELLED.fault(f"{what} is not judged; record its effect with an edit")
 
 
-def cannot(unit: Unit, deed: str, why: str | None) -> Fault | None:
-    """The fault of a unit that does something, if there is a reason why it may not."""
-    return CANNOT_ACT.fault(f"{unit.id} cannot {deed}: {why}", ("units",), unit=unit.id) if why else None
-
-
 def refusal(unit: Unit, verb: str, breach: Breach) -> Fault:
     return breach.condition.fault(f"{unit.id} cannot {verb}: {breach.reason}", ("units",), unit=unit.id)

@@ -69,9 +69,6 @@ class Ground:
     def level(self, place: Hex) -> int:
         return self.levels.get(place, 0)
 
-    def hedge_between(self, here: Hex | None, there: Hex) -> bool:
-        return here is not None and hexside(here, there) in self.hedges
-
     def road_between(self, here: Hex | None, there: Hex) -> bool:
         """Roads run on off the map, so a unit may enter by any that reaches its entry hex."""
         return there in self._roads if here is None else there in self._roads.get(here, ())
