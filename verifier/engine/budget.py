@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from verifier.errors import SearchTooLongError as SearchTooLongError
+from verifier.errors import SearchTooLongError
 
 T = TypeVar("T")
 

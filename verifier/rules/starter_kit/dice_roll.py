@@ -4,12 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import ClassVar
 
-from verifier.engine import dice_roll
-from verifier.engine.dice_roll import Dice, Results, RollReading, every_roll
+from verifier.engine.dice_roll import Dice, DiceRoll, Results
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
-
-__all__ = ["Dice", "DiceRoll", "Results", "RollReading", "every_roll"]
 
 Term = tuple[int, str]  # a modifier, and what it is for
 _AMOUNT = itemgetter(0)
@@ -46,7 +43,7 @@ def terms_text(terms: Iterable[Term]) -> str:
     return ", ".join([f"{amount:+} {reason}" for amount, reason in terms if amount])
 
 
-class StarterKitRoll(dice_roll.DiceRoll):
+class StarterKitRoll(DiceRoll):
     game: StarterKitGame
     units: Sequence[Piece]
     affects: Sequence[Piece]
@@ -61,6 +58,3 @@ class StarterKitRoll(dice_roll.DiceRoll):
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         why = f"{self.subject} may have had another result"
         self.game.uncertainty.allow_rolls([*self.units, *self.affects], why)
-
-
-DiceRoll = StarterKitRoll

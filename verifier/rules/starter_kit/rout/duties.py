@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.engine.budget import SearchTooLongError
 from verifier.engine.conditions import cites
+from verifier.errors import SearchTooLongError
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import (

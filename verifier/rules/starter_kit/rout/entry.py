@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from verifier.engine.budget import SearchTooLongError
 from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
 from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.entry_types import PATH, EntryType, Role, Wording
@@ -13,6 +12,7 @@ from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, Token, cheapest_route
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
+from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH, refusal
