@@ -80,9 +80,8 @@ class TableRoll(FireRoll):
         self.game.uncertainty.allow_rolls(self.lookups, f"{self.subject} may have had another result")
 
     def _results(self, dice: Dice, lookups: Lookups) -> Results:
-        return tuple(dict.fromkeys([self.result(dice, lookup) for lookup in lookups.values()])) or (
-            NO_EFFECT,
-        )
+        results = [self.result(dice, lookup) for lookup in lookups.values()]
+        return tuple(dict.fromkeys(results)) or (NO_EFFECT,)
 
     def claimed(self, word: str) -> str | None:
         return result_named(word)

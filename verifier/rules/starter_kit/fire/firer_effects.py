@@ -74,7 +74,7 @@ class FirerEffects:
             self.lapse()
             self._leave(residue, self._rates)  # only what is left whatever became of the weapons
             return
-        kept = self._settle_rates(dice, cowered=cowered)
+        kept = self._settle_rates(dice, cowered=cowered) if self._rates else []
         if cowered and self.is_in_turn:
             self._mark_cowering()
         if failing := at_risk(self._breakdowns, dice):

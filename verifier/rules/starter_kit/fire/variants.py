@@ -49,12 +49,13 @@ def variants_of(
     uncertainty, group = attack.game.uncertainty, attack.group
     pins = [False, True] if _may_be_pinned(attack, None if is_disputed else ticket) else [False]
     suppositions, hindrances = _suppositions(attack, is_disputed=is_disputed), _hindrances(attack)
-    firepowers, modifiers = {attack.firepower}, {0}
-    if attack.agreement.is_guessed or uncertainty.concerns([*group.units, *group.crew]):
-        firepowers, modifiers = _firepowers(attack), _modifiers(attack)
+    are_firers_in_doubt = attack.agreement.is_guessed or uncertainty.concerns([*group.units, *group.crew])
+    firepowers = _firepowers(attack) if are_firers_in_doubt else {attack.firepower}
     if not is_in_turn:
         uncertainty.give_benefit("a shot out of turn may have had other firepower and modifiers")
         firepowers |= {attack.firepower // 2, attack.firepower * 2}
+    modifiers = _modifiers(attack) if are_firers_in_doubt else {0}
+    if not is_in_turn:
         modifiers.update(range(-2, 3))
     if len(pins) == len(suppositions) == len(hindrances) == len(firepowers) == len(modifiers) == 1:
         return []
