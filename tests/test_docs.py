@@ -105,3 +105,24 @@ def test_a_link_to_a_missing_heading_is_seen(write):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8"))
     assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+LONGEST_CELL = 120  # characters as a reader sees them: about a line
+
+
+def long_cells(text):
+    rows = re.findall(r"^\|.*", text, re.MULTILINE)
+    cells = [cell for row in rows for cell in re.split(r"(?<!\\)\|", row)]
+    shown = [re.sub(r"\]\([^)]*\)|[`*\[]", "", cell).strip() for cell in cells]
+    return [cell for cell in shown if len(cell) > LONGEST_CELL]
+
+
+def test_a_cell_is_measured_as_it_is_shown():
+    full = "x" * LONGEST_CELL
+    assert long_cells(f"{full} in prose\n| [`{full}`](a.md) | {full} |\n") == []
+    assert long_cells(f"| a | {full}\\|y |\n") == [f"{full}\\|y"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_table_cell_holds_a_paragraph(page):
+    assert long_cells(page.read_text("utf-8")) == []
