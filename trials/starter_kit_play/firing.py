@@ -18,10 +18,12 @@ def _director(stack):
 
 
 def _aim(players, pieces, target):
-    """The ruling on a shot by as many of these as may take it."""
+    """The judgement on a shot by as many of these as may take it."""
     while any(not piece.is_leader for piece in pieces):
         judgement = players.judge(type="fire", units=named(pieces), target=players.game.names[target])
-        if judgement is None or not judgement.faults:
+        if judgement is None or judgement.attack.unjudged_part():  # such a shot would be on trust
+            return None
+        if not judgement.faults:
             return judgement
         barred = {fault.facts.get("unit") for fault in judgement.faults}
         rest = [piece for piece in pieces if piece.id not in barred]
