@@ -239,6 +239,8 @@ class Check(StarterKitRoll):
         return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
+        if not self._rests_on_doubt():
+            return
         modifiers = self._modifiers(self._if_in_doubt)
         for condition in self._conditions():
             yield from self._results_with(dice, condition, modifiers)
@@ -257,7 +259,6 @@ class Check(StarterKitRoll):
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         if not self._waits_for_leader(dice, claims):
-            self.may_be_in_doubt = self._rests_on_doubt()
             return super().outcome(dice, claims)
 
         def hold_back() -> None:
