@@ -13,10 +13,10 @@ from verifier.rules.starter_kit.units.counters import Kind
     ("counter", "marks", "target", "code", "section"),
     [
         ("mmg", ["malfunctioned"], "C4", "cannot-fire", "4.0"),
-        ("mmg", ["prep-fire"], "C4", "cannot-fire", "4.1"),
+        ("mmg", ["prep-fire"], "C4", "cannot-fire", "3.2"),
         ("dc", [], "C2", "cannot-fire", "4.3"),
         ("ft", [], "C4", "out-of-range", "3.2.2"),
-        ("mortar-60", [], "C2", "out-of-range", "4.5"),
+        ("mortar-60", [], "C2", "out-of-range", "6.9"),
     ],
 )
 def test_a_finding_cites_its_own_section(tmp_path, counter, marks, target, code, section):

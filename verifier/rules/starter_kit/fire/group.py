@@ -136,7 +136,7 @@ class FireGroup:
             return Phase.MOVEMENT if phase == Phase.MOVEMENT else Phase.DEFENSIVE_FIRE
         return Phase.PREP_FIRE if phase in (Phase.RALLY, Phase.PREP_FIRE) else Phase.ADVANCING_FIRE
 
-    @cites("Starter Kit 3.2.3")
+    @cites("Starter Kit 3.2 and 3.8")
     def _units_hit(self) -> Sequence[Piece]:
         """Fire hits every enemy in the hex; only the movers in the movement phase; both sides of a melee."""
         game = self.game

@@ -38,7 +38,7 @@ def leader_has_fired_a_weapon(group: FireGroup, leader: Piece) -> str | None:
     return None
 
 
-@condition(CANNOT_FIRE, "Starter Kit 3.2.2")
+@condition(CANNOT_FIRE, "Starter Kit 3.2.2 and 3.4")
 def leader_takes_on_new_firers(group: FireGroup, leader: Piece) -> str | None:
     """A leader may direct the same firers again in a player turn, but never new ones."""
     directed = group.usage_of(leader).directed

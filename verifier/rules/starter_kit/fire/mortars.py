@@ -36,7 +36,7 @@ _BEST_ACQUISITION = -2
 _RANGE_BAND = 12
 
 
-@condition(CANNOT_FIRE, "Starter Kit 4.5")
+@condition(CANNOT_FIRE, "Starter Kit 6.9")
 def mortar_in_building(game: StarterKitGame, firer: Firer) -> str | None:
     """A mortar cannot fire from a building."""
     if game.ground.terrain(firer.hex).is_building:
@@ -44,7 +44,7 @@ def mortar_in_building(game: StarterKitGame, firer: Firer) -> str | None:
     return None
 
 
-@condition(OUT_OF_RANGE, "Starter Kit 4.5")
+@condition(OUT_OF_RANGE, "Starter Kit 6.9")
 def outside_printed_range(group: FireGroup, firer: Firer) -> str | None:
     """A mortar fires only between its minimum and its maximum range."""
     least, most = firer.counter.minimum_range, firer.counter.range
@@ -77,7 +77,7 @@ class MortarAttack(FireAttack):
     modifiers_label = "modifiers to hit"
 
     @classmethod
-    @cites("Starter Kit 4.5")
+    @cites("Starter Kit 3.2.4")
     def share_of(cls, group: FireGroup, firer: Firer) -> Share:
         """A mortar's column is set by its calibre, whatever the range or the phase."""
         return Share(firer, _COLUMNS[firer.counter.calibre][0])
@@ -109,7 +109,7 @@ class MortarAttack(FireAttack):
             terms.append((self.acquisition, "acquired"))
         return terms + super()._firer_terms()
 
-    @cites("Starter Kit 4.5")
+    @cites("Starter Kit 3.2.4")
     def terms(self, unit: Piece | None, cover: Cover) -> tuple[Term, ...]:
         """The TEM modifies a mortar's roll for effect, and not its roll to hit."""
         moving = self.moving_terms(unit, cover) if unit else []
@@ -138,7 +138,7 @@ class ToHit(FireRoll):
         self._acquire()
         self._firers.declare()
 
-    @cites("Starter Kit 6")
+    @cites("Starter Kit 6.10 and 6.11")
     def _acquire(self) -> None:
         """Each shot at a hex in sight, hit or miss, earns -1 for the next shot there, up to -2."""
         earned = max(self.attack.acquisition - 1, _BEST_ACQUISITION)
@@ -190,7 +190,7 @@ class ToHit(FireRoll):
         effect.declare()
         effect.owe()
 
-    @cites("Starter Kit 4.5")
+    @cites("Starter Kit 3.2.4")
     def _plain_hit(self, unit: Piece) -> ColumnAndDrm:
         """A hit is rolled on the fire table, modified by the TEM."""
         terms = (self.attack.tem_term(self.attack.cover), *fuel_terms(unit))

@@ -16,7 +16,7 @@ def rates_of(group: FireGroup) -> dict[Piece, int]:
     return {firer.piece: _rate_of(group, firer) for firer in group.weapons}
 
 
-@cites("Starter Kit 4.1")
+@cites("Starter Kit 3.2.3, 3.5 and 4.0")
 def _rate_of(group: FireGroup, firer: Firer) -> int:
     """There is no rate of fire when pinned or in advancing fire, and a captured weapon's is 1 less."""
     weapon = firer.piece
@@ -43,13 +43,13 @@ def _is_lone_mortarman(group: FireGroup, firer: Firer) -> bool:
     return not any(leader.hex == firer.unit.hex and leader.can_lead for leader in group.directors)
 
 
-@cites("Starter Kit 4.1")
+@cites("Starter Kit 1.2.4.1")
 def keeping_rate(rates: Mapping[Piece, int], dice: Dice, *, cowered: bool) -> list[Piece]:
     """A weapon may fire again if the coloured die is no more than its rate of fire, unless it cowers."""
     return [weapon for weapon, rate in rates.items() if dice[0] <= rate and not cowered]
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.5")
 def give_up_rate(game: StarterKitGame, weapon: Piece) -> None:
     """Its owner may give up a weapon's rate of fire, so that it counts towards residual fire."""
     if kept := game.phase.kept_rate.pop(weapon, None):

@@ -22,7 +22,7 @@ _MOST_RESIDUAL = 12
 _MOST_FOR_SMOKE = 4  # with the loss of FFMO
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.5")
 def leave_residual(game: StarterKitGame, residue: Residue) -> None:
     """A shot at movers leaves residual fire by its column. A hex keeps only its largest."""
     firepower = sum(each for piece, each in residue.firepower.items() if piece not in residue.idle)
@@ -31,7 +31,7 @@ def leave_residual(game: StarterKitGame, residue: Residue) -> None:
         game.residual[residue.place] = left
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.5")
 def residual_shift(game: StarterKitGame, place: Hex, firer_terms: Iterable[Term], cover: Cover) -> int:
     """It loses a column for each point against the shot from outside the hex; an airburst adds one."""
     outside = sum(max(0, points) for points, _ in firer_terms) - game.smoke.get(place, 0)
@@ -57,7 +57,7 @@ class ResidualFire(TableRoll):
             }
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.5")
 def _terms(game: StarterKitGame, place: Hex, unit: Piece) -> tuple[Term, ...]:
     """Residual fire is modified by the TEM and the smoke of its own hex, and by FFNAM and FFMO."""
     terrain = game.ground.terrain(place)
@@ -74,7 +74,7 @@ def _terms(game: StarterKitGame, place: Hex, unit: Piece) -> tuple[Term, ...]:
     )
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.5")
 def meet_residual(game: StarterKitGame, move: InterruptibleMove, units: Sequence[Piece]) -> None:
     """Residual fire attacks infantry that spends MF in its hex: once, and again at a lower modifier."""
     place, met = game.hex_of(units[0]), game.approach.residual_met

@@ -53,7 +53,7 @@ def own_firepower_used(group: FireGroup, firer: Firer) -> str | None:
     return None
 
 
-@condition(CANNOT_FIRE, "Starter Kit 4.1")
+@condition(CANNOT_FIRE, "Starter Kit 3.2")
 def rate_of_fire_lost(group: FireGroup, firer: Firer) -> str | None:
     """In its own player turn a weapon fires again only if it has kept its rate of fire."""
     if not group.defending and Marker.PREP_FIRE in firer.piece.marks:
