@@ -172,7 +172,7 @@ WORDS += [
     st.randoms(),
 )
 def test_no_text_gives_a_traceback_or_a_control_character(game, scraps, random):
-    session = PlaySession(GAMES[game].loaded, "orders", force=True, dry_run=True)
+    session = PlaySession(GAMES[game].file, "orders", force=True, dry_run=True)
     for scrap in scraps:
         words = random.choice(list(TABLES[game])).split()
         words[(at := random.randint(0, len(words))) : at + random.randint(0, 1)] = scrap
@@ -182,7 +182,7 @@ def test_no_text_gives_a_traceback_or_a_control_character(game, scraps, random):
 
 @pytest.mark.parametrize("lead", ["", "F1 ", "F1 0304 cost", "note ", "take back 1 ", "On "])
 def test_a_very_long_line_gives_no_traceback_or_control_character(lead):
-    session = PlaySession(GAMES["odd"].loaded, "orders", force=True, dry_run=True)
+    session = PlaySession(GAMES["odd"].file, "orders", force=True, dry_run=True)
     for piece in (" ", ".", "a.", "_", "-", '"', "\\", "{", "F1 ", "0304 ", "1,", "and ", ";", "cx ", "1. "):
         for line in session.read([lead + piece * (150_000 // len(piece)) + "x"]):
             assert re.sub(r"\x1b\[\d+m", "", line).isprintable()

@@ -23,10 +23,10 @@ class Draft:
         self.written: list[Raw] = list(file.document.value["entries"])  # as seals see them
         self.entries = list(file.entries)  # tidied
         self.value: dict[str, Any] = {**file.document.value, "entries": self.written}
-        self._file = file._replace(document=file.document._replace(value=self.value), entries=self.entries)
+        self.file = file._replace(document=file.document._replace(value=self.value), entries=self.entries)
         self._observers = observers
-        self.log = judged or judge(self._file, None, observers)
-        self.log.file = self._file
+        self.log = judged or judge(self.file, None, observers)
+        self.log.file = self.file
         self.replayed = len(self.entries)  # entries, over every replay from the start
 
     @property
@@ -35,7 +35,7 @@ class Draft:
 
     def replay_all(self) -> None:
         self.replayed += len(self.entries)
-        self.log = judge(self._file, None, self._observers, self.log.ledger)
+        self.log = judge(self.file, None, self._observers, self.log.ledger)
 
     def conformed(self, entry: Raw) -> Raw:
         """The entry, tidied. Raises FaultError if it does not fit the schema."""
