@@ -13,16 +13,22 @@ from verifier.text.spelling import folded
 _BLOCK = 1024  # characters
 _WORTH_KEEPING = 2000  # a smaller value is quicker to scan again
 _MOST_KEYS_TIDIED = 1000
-_SEPARATORS = r"[\s,:]*+"
 
 
-@cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
-    """Separators; a simple value; and all up to a bracket that is not part of a shallow value."""
-    shallow = rf'(?:[^][{{}}"]++|{STRING})*+'
-    for _ in range(2):
-        shallow = rf'(?:[^][{{}}"]++|{STRING}|[\[{{]{shallow}[]}}])*+'
-    return re.compile(_SEPARATORS), re.compile(rf"{STRING}|[^]}},\s]*+"), re.compile(shallow)
+class _Patterns:
+    """Compiled only when a place is first asked for."""
+
+    def __init__(self) -> None:
+        shallow = rf'(?:[^][{{}}"]++|{STRING})*+'
+        for _ in range(2):
+            shallow = rf'(?:[^][{{}}"]++|{STRING}|[\[{{]{shallow}[]}}])*+'
+        self.separators = re.compile(r"[\s,:]*+")
+        self.simple_value = re.compile(rf"{STRING}|[^]}},\s]*+")
+        self.shallow = re.compile(shallow)  # all up to a bracket that is not part of a shallow value
+        self.next_shallow_object = re.compile(rf"[\s,]*+(\{{{shallow}\}})")
+
+
+_patterns = cache(_Patterns)
 
 
 class _Members:
@@ -41,6 +47,8 @@ class _Members:
         while step not in starts:
             if self._latest is not None:
                 self.reached, self._latest = _end_of(text, self._latest), None
+            if isinstance(step, int) and not self._is_object:
+                self._pass_shallow_objects(step)
             start = _skip(text, self.reached)
             if text[start] in "]}":
                 return self._find_alike(step)
@@ -53,6 +61,12 @@ class _Members:
                 starts[len(starts)] = self._latest = start
         start = starts[step]
         return start, _skip(text, _end_of(text, start)) if self._is_object else start
+
+    def _pass_shallow_objects(self, before: int) -> None:
+        """The entries of a log, at one match each."""
+        match, text, starts = _patterns().next_shallow_object.match, self._text, self._starts
+        while len(starts) < before and (found := match(text, self.reached)):
+            starts[len(starts)], self.reached = found.span(1)
 
     def _find_alike(self, step: str | int) -> tuple[int, int] | None:
         """A key may have been tidied since it was read."""
@@ -117,18 +131,22 @@ def _past(pattern: re.Pattern[str], text: str, offset: int) -> int:
 
 
 def _skip(text: str, offset: int) -> int:
-    return _past(_patterns()[0], text, offset)
+    return _past(_patterns().separators, text, offset)
 
 
 def _end_of(text: str, offset: int) -> int:
-    end = end_of_brackets(text, offset) if text[offset] in "[{" else _past(_patterns()[1], text, offset)
+    end = (
+        end_of_brackets(text, offset)
+        if text[offset] in "[{"
+        else _past(_patterns().simple_value, text, offset)
+    )
     assert end  # the text has been parsed
     return end
 
 
 def end_of_brackets(text: str, offset: int) -> int | None:
     """Where the list or object that starts here is closed, if it is. Nothing else of it is checked."""
-    shallow, depth = _patterns()[2], 1
+    shallow, depth = _patterns().shallow, 1
     while depth:
         offset = _past(shallow, text, offset + 1)
         if depth > MAX_NESTING or text[offset : offset + 1] in ("", '"'):
