@@ -1,4 +1,4 @@
-"""Each limit in docs/formats.md: a file at the limit is checked, and one past it is `too-large`."""
+"""Each limit in docs/limits.md: a file at the limit is checked, and one past it is `too-large`."""
 
 import json
 
