@@ -9,7 +9,7 @@ from collections import defaultdict
 from tests.support.paths import ROOT
 from verifier.engine.ruleset import with_common_types
 from verifier.rules import BUILT_IN, built_in_rule_sets
-from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.counters import NATIONS, Kind, counters_of
 from verifier.rules.starter_kit.units.marks import Marker
 
 OF_EVERY_GAME = {*with_common_types(()), "move", "exit", "in-advance", "movement"}
@@ -22,7 +22,8 @@ OF_OTHER_FORMATS = {"altHexGrain", "cx"}  # attributes of a VASL board and of an
 
 
 def game_words():
-    words = {*BUILT_IN, *Kind, *Marker}
+    words = {*BUILT_IN, *Kind, *Marker, *NATIONS}
+    words.update(counter for nation in NATIONS for counter in counters_of(nation))
     for rules in built_in_rule_sets():
         words.update(rules.entry_types, rules.phases, rules.terrain, rules.hexsides)
         words.add(type(rules).__module__.rpartition(".")[2].replace("_", "-"))
@@ -63,7 +64,8 @@ def _texts(node, statement=None):
 
 def game_words_in(source, words):
     """Pairs of a line and a word."""
-    telling = sorted(_spaced(word) for word in words - EVERYDAY - SETTINGS)
+    figures = {word for word in words if re.fullmatch("[0-9]+(-[0-9]+)+", word)}  # only as a whole string
+    telling = sorted(_spaced(word) for word in words - EVERYDAY - SETTINGS - figures)
     pattern = re.compile(rf"\b({'|'.join(telling)})s?\b")
     found = set()
     for text, line, is_string, statement in _texts(ast.parse(source)):

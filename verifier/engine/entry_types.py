@@ -3,7 +3,7 @@
 Typed orders, seals and the VASSAL import read these descriptions, and so know no game.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -74,29 +74,16 @@ class Wording(NamedTuple):
     needs_units: bool = True
 
 
-class EntryType:
-    def __init__(
-        self,
-        name: str,
-        read: Callable[[Raw], Any],
-        judge: Callable[[Any, Any], Judgement],
-        *,
-        wording: Wording | None = None,
-        dice: int = 0,
-        roles: tuple[Role, ...] = (),
-    ) -> None:
-        self.name = name
-        self.read = read  # makes the typed entry
-        self.judge = judge  # from the game and the typed entry
-        self.wording = wording  # None unless it is typed as units, a verb and operands
-        self.dice = dice  # how many its own roll has, if it always has one
-        self.roles = roles
+class EntryType(NamedTuple):
+    name: str
+    read: Callable[[Raw], Any]  # makes the typed entry
+    judge: Callable[[Any, Any], Judgement]  # from the game and the typed entry
+    wording: Wording | None = None  # None unless it is typed as units, a verb and operands
+    dice: int = 0  # how many its own roll has, if it always has one
+    roles: tuple[Role, ...] = ()
 
     def judged(self, game: Any, entry: Raw) -> Judgement:
         return self.judge(game, self.read(entry))
-
-    def __iter__(self) -> Iterator[Callable[..., Judgement]]:
-        return iter((self.read, self.judge))
 
 
 PATH = Operand("path", Takes.PATH)

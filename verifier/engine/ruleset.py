@@ -105,10 +105,6 @@ class RuleSet(Protocol):
         """The names of the entry types that have this role."""
         return frozenset(name for name, each in self.entry_types.items() if role in each.roles)
 
-    @property
-    def routine(self) -> frozenset[str]:
-        return self.types_with(Role.ROUTINE)
-
     def start(self, scenario: Scenario, faults: list[Fault]) -> Game[Any]:
         """A new game. What is wrong with the scenario, or worth a note, is added to `faults`."""
 
