@@ -20,7 +20,7 @@ from verifier.judging.misreading import misread_name
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_log
 from verifier.maps.codes import NOT_ADJACENT
-from verifier.orders.interpreter import OrderInterpreter, Taken
+from verifier.orders.interpreter import OrderInterpreter, OrderResult
 from verifier.orders.names import OrderError
 from verifier.orders.pasted import QUOTED, SIGNATURE, TypedLine, lines_of
 from verifier.orders.writing import in_words
@@ -135,7 +135,7 @@ class PlaySession:
             return f"{complaint}. The cause may be that {not_unicode(self._not_unicode)}"
         return complaint
 
-    def _refuse_misread(self, line: TypedLine, taken: Taken) -> None:
+    def _refuse_misread(self, line: TypedLine, taken: OrderResult) -> None:
         """A name that the encoding may have garbled makes no illegal order, which --force would record."""
         if not self._not_unicode or line.text.isascii():
             return
@@ -157,7 +157,7 @@ class PlaySession:
         where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
         return f"{where} {label} {plain(text)}"
 
-    def _report(self, line: TypedLine, taken: Taken) -> Iterator[str]:
+    def _report(self, line: TypedLine, taken: OrderResult) -> Iterator[str]:
         draft = self._draft
         loses_roll = self._loses_roll(taken)
         if taken.is_illegal or loses_roll:
@@ -185,7 +185,7 @@ class PlaySession:
         latest = reversed(self._draft.game.uncertainty.on_trust)
         return list(takewhile(lambda each: each.entry == entry, latest))[::-1]
 
-    def _loses_roll(self, taken: Taken) -> bool:
+    def _loses_roll(self, taken: OrderResult) -> bool:
         """By mail, dice are left out so as to be asked for, and nobody means to play on past them."""
         entry = taken.entry or {}
         if not (self._owed_roll and self._draft.log.is_signed) or taken.is_illegal:

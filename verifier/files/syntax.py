@@ -42,7 +42,7 @@ def syntax_cause(text: str, error: json.JSONDecodeError) -> tuple[str, int]:
 def _cause_at(here: str, before: str, error: json.JSONDecodeError) -> str:
     """For the slips that start where the reader stopped. It has only its message to say why it did."""
     if not here or error.msg.startswith("Unterminated string"):
-        cause = "the file ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
+        cause = "the text ends in the middle of a value: it is cut short, or a bracket or quote is not closed"
     elif error.msg.startswith("Invalid control character"):
         cause = "a string holds a tab or runs past the end of its line: check its closing quote"
     elif error.msg.startswith("Invalid \\"):

@@ -245,7 +245,7 @@ class Cursor:
             try:
                 value: dict[str, Any] = parse(text[start:end])
             except ParseError as error:
-                cause = str(error).replace("the file", "the line")
+                cause = str(error)
                 continue
             self.at = end
             return value

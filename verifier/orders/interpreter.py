@@ -26,7 +26,7 @@ from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import listing
 
 
-class Taken(NamedTuple):
+class OrderResult(NamedTuple):
     """What came of one order."""
 
     number: int | None  # of the entry made
@@ -58,14 +58,14 @@ class OrderInterpreter:
         self._prepare()
         return self._reader.looks_like_order(line)
 
-    def take(self, line: TypedLine) -> Iterator[Taken]:
+    def take(self, line: TypedLine) -> Iterator[OrderResult]:
         """Raises OrderError where the line stops making sense. What came before that has been played."""
         self._prepare()
         for order in self._reader.orders(line):
             yield from self._take(order)
             self._prepare()
 
-    def _take(self, order: Entry) -> Iterator[Taken]:
+    def _take(self, order: Entry) -> Iterator[OrderResult]:
         draft = self._draft
         as_written, vague = order.pop(AS_WRITTEN, None), order.pop(NO_PHASE, False)
         phase = order.pop(STATED_PHASE, None)
@@ -84,11 +84,11 @@ class OrderInterpreter:
         else:
             yield from self._out_of_turn(entry, bool(as_written), stated)
 
-    def _record(self, entry: Raw, remark: str = "") -> Taken:
+    def _record(self, entry: Raw, remark: str = "") -> OrderResult:
         faults = self._draft.append(entry)
-        return Taken(len(self._draft.entries), entry, remark, tuple(faults))
+        return OrderResult(len(self._draft.entries), entry, remark, tuple(faults))
 
-    def _heading(self, entry: Raw, vague: bool) -> Taken:
+    def _heading(self, entry: Raw, vague: bool) -> OrderResult:
         now = self._draft.game.now
         goal = self._draft.game.scenario.calendar.first_fit(
             now, entry["phase"], entry.get("side"), entry.get("turn")
@@ -96,7 +96,7 @@ class OrderInterpreter:
         if vague and (entry.get("turn", now.turn), entry.get("side", now.side)) == now[:2]:
             goal, entry = now, {**entry, "phase": now.phase}
         if goal == now and entry.keys() <= heading_for(now).keys():  # one with a note is kept for the note
-            return Taken(None, None, f"play is already in {now}, so the heading is left out")
+            return OrderResult(None, None, f"play is already in {now}, so the heading is left out")
         return self._record({**heading_for(goal), **entry})
 
     def _routed(self, entry: Raw) -> Raw:
@@ -113,7 +113,7 @@ class OrderInterpreter:
             return entry
         return dict(("path", path) if key == "to" else (key, value) for key, value in entry.items())
 
-    def _out_of_turn(self, entry: Raw, as_written: bool, stated: Timing | None) -> Iterator[Taken]:
+    def _out_of_turn(self, entry: Raw, as_written: bool, stated: Timing | None) -> Iterator[OrderResult]:
         """`stated` is what the order's verb says that it is."""
         draft = self._draft
         moves, phases = interruptible_moves(draft, entry), likely_phases(draft, entry)

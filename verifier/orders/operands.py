@@ -8,7 +8,7 @@ from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.dialect import AS_WRITTEN, Entry
 from verifier.orders.figures import sees_figures
 from verifier.orders.grammar import DICE_WORDS, Grammar
-from verifier.orders.stuck import stuck
+from verifier.orders.unreadable import unreadable_order
 from verifier.text.prose import listing, quote
 from verifier.text.spelling import lowered
 
@@ -57,7 +57,7 @@ class OperandReader:
 
     def _required(self, found: str | None, wanted: str) -> str:
         if found is None:
-            raise stuck(self._cursor, self._grammar, self._kind, wanted)
+            raise unreadable_order(self._cursor, self._grammar, self._kind, wanted)
         return found
 
     def _named(self, operand: Operand, read: Callable[[], str | None], wanted: str) -> None:

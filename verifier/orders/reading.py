@@ -10,15 +10,15 @@ from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
 from verifier.errors import OrderError
 from verifier.files.codes import too_large
+from verifier.orders.common_orders import read_heading, read_procedure
 from verifier.orders.cursor import Cursor
 from verifier.orders.details import read_details
 from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Entry, OrderContext
 from verifier.orders.grammar import grammar_of
 from verifier.orders.names import Names
 from verifier.orders.pasted import TypedLine
-from verifier.orders.procedure import read_heading, read_procedure
-from verifier.orders.stuck import stuck
 from verifier.orders.unit_orders import read_unit_order
+from verifier.orders.unreadable import unreadable_order
 from verifier.text.prose import quote
 from verifier.text.spelling import folded
 
@@ -79,7 +79,7 @@ class OrderParser:
             if not (entry["type"] == "phase" and cursor.follows(":") and not cursor.is_done):
                 read_details(cursor, self._grammar, entry)
                 if not cursor.is_done:
-                    raise stuck(cursor, self._grammar, str(entry["type"]))
+                    raise unreadable_order(cursor, self._grammar, str(entry["type"]))
             if entry["type"] != "note" and entry.get("note") != cursor.unquoted:
                 self._refuse_swallowed_order(cursor.unquoted)
             yield entry

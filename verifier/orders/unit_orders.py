@@ -7,7 +7,7 @@ from verifier.orders.details import read_flags
 from verifier.orders.dialect import NO_VERB, STATED_PHASE, Entry
 from verifier.orders.grammar import Grammar
 from verifier.orders.operands import OperandReader, one_or_many, refuse_unit_or_die
-from verifier.orders.stuck import stuck
+from verifier.orders.unreadable import unreadable_order
 from verifier.text.prose import listing, quote
 
 
@@ -21,7 +21,7 @@ def read_unit_order(cursor: Cursor, grammar: Grammar) -> Entry:
     if units:
         entry["units"] = one_or_many(units)
     elif kind is None or grammar.wordings[kind].needs_units:
-        raise stuck(cursor, grammar, kind)
+        raise unreadable_order(cursor, grammar, kind)
     if kind is None:
         grammar.dialect.check_verb(cursor)
     read_flags(cursor, grammar, entry)

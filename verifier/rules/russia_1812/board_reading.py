@@ -4,14 +4,16 @@ import re
 from typing import Any
 
 from verifier.engine.board_reading import AfterCombat, BoardReading, Reasons
-from verifier.rules.russia_1812.units import Formation
+from verifier.rules.russia_1812.units import Formation, Phase1812
 
 _STRENGTH_AND_MOVEMENT = re.compile(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])")
 _ANY_DISTANCE = 99  # so that no move is called too long before the real allowance is given
 
 
 class Russia1812Reading(BoardReading[Formation]):
-    after_combat = AfterCombat("combat", "retreat", "advance", frozenset({"not-due", "fortress-immune"}))
+    after_combat = AfterCombat(
+        Phase1812.COMBAT, "retreat", "advance", frozenset({"not-due", "fortress-immune"})
+    )
     loss = "lose"
     reasons = Reasons(
         unexplained_drag=(
@@ -29,4 +31,4 @@ class Russia1812Reading(BoardReading[Formation]):
         return {"type": "infantry", "strength": strength, "movement": movement}
 
 
-BOARD_READING = Russia1812Reading(movement_phase="movement")
+BOARD_READING = Russia1812Reading(movement_phase=Phase1812.MOVEMENT)

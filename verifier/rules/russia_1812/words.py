@@ -12,6 +12,7 @@ from verifier.orders.cursor import Cursor
 from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Dialect, Entry, OrderContext, put
 from verifier.orders.dice import sees_number
 from verifier.orders.figures import sees_figures
+from verifier.rules.russia_1812.units import Phase1812
 
 _RESULTS = {word.lower(): word for word in ("Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "\u00bdex", "1/2ex")}
 _RETREATS = frozenset(("Ar", "Ars", "Dr", "Drs"))
@@ -100,7 +101,7 @@ class Russia1812Dialect(Dialect):
             raise OrderError('"march" could be a plain move or a forced march; write "move" or "force march"')
 
     def as_due(self, game: Game[Any], move: Entry) -> Entry:
-        if game.now.phase != "combat":
+        if game.now.phase != Phase1812.COMBAT:
             return move
         owed: Any = waiting_for(game)
         retreating = {unit for item in owed if item["what"] == "retreat" for unit in item["units"]}

@@ -8,6 +8,7 @@ from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, Fault
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.board_legend import LEGEND
+from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.units.counters import Kind, counters_of
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -72,7 +73,7 @@ class StarterKitReading(BoardReading[Piece]):
         blank_map="cover or a road could allow it, on a map with no terrain yet",
     )
 
-    one_hex_move = DragType("advance", "advance")
+    one_hex_move = DragType("advance", Phase.ADVANCE)
     loss = "lose"
     name_keys = ("leader", "defenders")
     codes_resting_on_marks = frozenset(
@@ -166,7 +167,7 @@ class StarterKitReading(BoardReading[Piece]):
         return dice[:2] if button.endswith(" DR") else dice  # the third die is for dust
 
     def forced_move(self, unit: Piece) -> DragType | None:
-        return DragType("rout", "rout") if unit.is_broken else None
+        return DragType("rout", Phase.ROUT) if unit.is_broken else None
 
     def doubt_about_units(self, drag: FaultyDrag[Piece]) -> str:
         if any(unit.is_vehicle for unit in drag.units):
@@ -200,4 +201,4 @@ def _may_be_led(drag: FaultyDrag[Piece]) -> bool:
     )
 
 
-BOARD_READING = StarterKitReading(movement_phase="movement")
+BOARD_READING = StarterKitReading(movement_phase=Phase.MOVEMENT)

@@ -196,11 +196,9 @@ class BoardGrids:
     def __init__(self, board: Element, size: Size) -> None:
         zoned = next((each for each in board if class_of(each).endswith("ZonedGrid")), None)
         self._background = _grid_in(board if zoned is None else zoned, size)
-        self._zones: Sequence[_Zone] = [
-            _Zone(each, self._background)
-            for each in (() if zoned is None else zoned)
-            if "path" in each.attrib
-        ]
+        self._zones: Sequence[_Zone] = []
+        if zoned is not None:
+            self._zones = [_Zone(each, self._background) for each in zoned if "path" in each.attrib]
 
     def hex_grids(self) -> list[HexGrid]:
         grids = dict.fromkeys([self._background, *(zone.grid for zone in self._zones)])

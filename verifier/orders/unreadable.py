@@ -7,7 +7,7 @@ from verifier.rules import built_in_rule_sets
 from verifier.text.prose import nearest, quote
 
 
-def stuck(cursor: Cursor, grammar: Grammar, kind: str | None, wanted: str = "") -> OrderError:
+def unreadable_order(cursor: Cursor, grammar: Grammar, kind: str | None, wanted: str = "") -> OrderError:
     """`kind` is the type of the order, if that is known, and `wanted` is what should have come next."""
     example = f', as in "{grammar.examples[kind]}"' if kind and kind in grammar.examples else ""
     if cursor.is_done or not cursor.wants_hints:
