@@ -3,7 +3,11 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+import tomllib
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -11,21 +15,23 @@ import pytest
 import verifier
 from tests.support.drawn_boards import Sketch
 from tests.support.paths import ROOT
+from verifier.engine.conditions import SENTENCES
 from verifier.output.reports.reference import reference_lines
+from verifier.rules import find_rule_set
 
 PAGES = [
     ROOT / "README.md",
-    *ROOT.glob("CONTRIBUTING.md"),
+    ROOT / "CONTRIBUTING.md",
     ROOT / "samples/README.md",
     *sorted(ROOT.glob("docs/*.md")),
 ]
 
 
-def blocks(language):
+def blocks(language, pages=PAGES):
     pattern = rf"^```{language}\n(.*?)^```"
     return [
         pytest.param(block, id=page.name)
-        for page in PAGES
+        for page in pages
         for block in re.findall(pattern, page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     ]
 
@@ -126,3 +132,98 @@ def test_a_cell_is_measured_as_it_is_shown():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_no_table_cell_holds_a_paragraph(page):
     assert long_cells(page.read_text("utf-8")) == []
+
+
+# The pages for contributors name files, classes and functions, and quote the source.
+
+CONTRIBUTING, ARCHITECTURE = ROOT / "CONTRIBUTING.md", ROOT / "docs/architecture.md"
+STARTER_KIT = "verifier.rules.starter_kit"
+
+
+@cache
+def project_files():
+    folders = ("verifier", "schemas", "tests", "trials", "benchmarks", ".ci")
+    paths = [ROOT / "pyproject.toml", *(path for folder in folders for path in (ROOT / folder).rglob("*"))]
+    return [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
+
+
+@cache
+def source():
+    paths = (path for path in project_files() if path.is_relative_to(ROOT / "verifier"))
+    return "\n".join(path.read_text("utf-8") for path in paths if path.suffix == ".py")
+
+
+def is_in_the_project(span):
+    """Whether a path is the end of a real one, or a name is in the source. Other spans are not judged."""
+    if re.fullmatch(r"[\w./-]+(/|\.py|\.json|\.svg|\.toml)", span) and not span.startswith(".venv"):
+        return any(f"/{span}" in path.as_posix() for path in project_files())
+    if re.fullmatch(r"@?[A-Za-z_][\w.]*", span):
+        return all(re.search(rf"\b{name}\b", source()) for name in re.findall(r"\w+", span))
+    return True
+
+
+def test_a_missing_file_or_name_is_seen():
+    spans = ["engine/replay.py", "hexes/", "Replay.play", "gine/replay.py", "postal/", "Replay.rewind_all"]
+    assert [span for span in spans if is_in_the_project(span)] == spans[:3]
+
+
+@pytest.mark.parametrize("page", [CONTRIBUTING, ARCHITECTURE], ids=lambda page: page.name)
+def test_the_files_and_names_exist(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+    spans = set(re.findall(r"`([^`]+)`", prose)) - {"python3", "__main__"}
+    assert sorted(span for span in spans if not is_in_the_project(span)) == []
+
+
+@pytest.mark.parametrize("block", blocks("py", [CONTRIBUTING]))
+def test_quoted_source_is_real(block):
+    is_quoted = block in source()  # apart, or a failure would print all the source
+    assert is_quoted, block
+
+
+@pytest.mark.parametrize("block", blocks("jsonc", [CONTRIBUTING]))
+def test_quoted_json_is_real(block):
+    texts = (path.read_text("utf-8-sig", "replace") for path in project_files() if path.suffix == ".json")
+    assert any(" ".join(block.split()) in " ".join(text.split()) for text in texts), block
+
+
+@pytest.mark.parametrize(
+    "words", re.findall(r"^\.venv/bin/python (.*test_cases.*)", CONTRIBUTING.read_text("utf-8"), re.MULTILINE)
+)
+@pytest.mark.slow
+def test_the_commands_for_one_case_run_some(words):
+    done = subprocess.run([sys.executable, *shlex.split(words)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout  # 5 if none was chosen
+
+
+def test_nothing_imports_the_order_that_is_shown_as_one_file():
+    assert re.findall(r"starter_kit\.weapons(?:\.| import .*)repair\b", source()) == []
+
+
+def rows_under(page, heading):
+    """The cells of the table under a heading, without its first two lines."""
+    section = page.read_text("utf-8").partition(f"{heading}\n")[2].partition("\n#")[0]
+    return [row.strip("| ").split(" | ") for row in re.findall(r"^\|.*", section, re.MULTILINE)[2:]]
+
+
+def test_the_table_of_layers_is_the_contract():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
+    shown = [re.findall(r"\w+", packages) for packages, _ in rows_under(ARCHITECTURE, "## Layers")]
+    assert shown == [re.findall(r"\w+", layer) for layer in contracts["contracts"][0]["layers"]]
+
+
+def test_each_file_cites_the_section_that_it_is_listed_for():
+    find_rule_set("aslsk")
+    cited = {
+        (section, each.module)
+        for each in SENTENCES
+        if each.source.startswith("Starter Kit")
+        for section in re.findall(r"\d+(?:\.\d+)*", each.source)
+    }
+    rows = rows_under(CONTRIBUTING, "### The Starter Kit")
+    assert rows
+    for sections, _, files in rows:
+        starts = tuple(f"{section}." for section in sections.split(", "))
+        modules = [f"{module}." for section, module in cited if f"{section}.".startswith(starts)]
+        for file in set(re.findall(r"`([^`]+)`", files)) - {"terrain.py"}:  # the chart is data
+            name = file.removesuffix("py").replace("/", ".")
+            assert any(module.startswith(f"{STARTER_KIT}.{name}") for module in modules), (sections, file)
