@@ -172,7 +172,7 @@ class DiceRoll(ABC):
         """The result that this word stands for, if any."""
         if self.claimable is None:
             return word
-        return self.claimable.get(lowered(word).replace(" ", "-"))
+        return self.claimable.get(word) or self.claimable.get(lowered(word).replace(" ", "-"))
 
     def _claim_in(self, claims: Raw) -> str | None:
         if "result" not in claims:

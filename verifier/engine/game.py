@@ -233,7 +233,7 @@ class Game(Generic[U]):
         """What is owed, and what these phases themselves require. The first of them is the present one."""
         return self.owed.duties
 
-    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterable[Fault]:
+    def judge_phase_end(self, passing: Sequence[Moment], duties: Sequence[Duty]) -> Iterable[Fault]:
         """What is wrong, or worth a note, if the present phase ends and the rest of these pass empty."""
         return ()
 

@@ -75,11 +75,10 @@ class MoveRules(Mover[U]):
         """No unit spends more than its allowance in a phase, however many entries its move takes."""
         if not steps:
             return None
-        short = [
-            unit
-            for unit in self.units
-            if self.spent_before(unit) + self.cost(unit, steps) > self.allowance(unit, steps)
-        ]
+        short = []
+        for unit in self.units:
+            if self.spent_before(unit) + self.cost(unit, steps) > self.allowance(unit, steps):
+                short.append(unit)
         if not short:
             return None
         unit, *others = short

@@ -113,4 +113,7 @@ class Owed:
     def tickets_concerning(self, units: Iterable[Unit]) -> list[int]:
         if not self.rolls:
             return []
-        return sorted({ticket for unit in units for ticket in self._tickets.get(unit, ())})
+        tickets: set[int] = set()
+        for unit in units:
+            tickets.update(self._tickets.get(unit, ()))
+        return sorted(tickets)

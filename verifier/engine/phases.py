@@ -22,7 +22,7 @@ def lapsed(rolls: Sequence[OwedRoll]) -> Fault:
     return codes.ROLL_MISSING.fault(message, entries=[roll.entry for roll in rolls])
 
 
-class _Passage(Judgement):
+class _PhaseEnd(Judgement):
     """The present phase ends, and any others of `passed` go by empty."""
 
     def __init__(self, game: Game[Any], passed: Sequence[Moment]) -> None:
@@ -37,16 +37,15 @@ class _Passage(Judgement):
 
     def _faults(self) -> Iterator[Fault]:
         game = self.game
-        if unpaid := [
-            duty for duty in game.duties(self.passed) if duty.phase in self.ended and duty.debtors()
-        ]:
+        duties = list(game.duties(self.passed))
+        if unpaid := [duty for duty in duties if duty.phase in self.ended and duty.debtors()]:
             self.side = unpaid[0].debtors()[0].side
             due = next(moment for moment in self.passed if moment.phase == unpaid[0].phase)
             message = f"{due} ends, but {listing(duty.describe() for duty in unpaid)}"
             yield codes.RESULT_OWED.fault(message, entries=[duty.entry for duty in unpaid if duty.entry])
-        if lapsing := self._lapsing():
+        if game.owed.rolls and (lapsing := self._lapsing()):
             yield lapsed([game.owed.rolls[ticket] for ticket in lapsing])
-        for fault in game.judge_phase_end(self.passed):
+        for fault in game.judge_phase_end(self.passed, duties):
             if not unpaid:
                 self.side = str(fault.facts.get("side", self.side))
             yield fault
@@ -71,10 +70,11 @@ class _Passage(Judgement):
             game.progress = {}
             game.may_carry_on = game.moving = ()
             game.victory.end_phase(moment)
-        game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
+        if game.owed.duties:
+            game.owed.duties = [duty for duty in game.owed.duties if duty.phase not in self.ended]
 
 
-class PhaseJudgement(_Passage):
+class PhaseJudgement(_PhaseEnd):
     def __init__(self, game: Game[Any], entry: PhaseEntry) -> None:
         scenario, now = game.scenario, game.now
         calendar = scenario.calendar
@@ -104,7 +104,7 @@ class PhaseJudgement(_Passage):
             yield f"{counted(empty, 'phase passes', 'phases pass')} empty"
 
 
-class EndJudgement(_Passage):
+class EndJudgement(_PhaseEnd):
     is_withheld = False  # it is only proposed, and so is not played
 
     def __init__(self, game: Game[Any], entry: End, *, on_trust: bool = False) -> None:

@@ -103,7 +103,9 @@ class Position(Generic[U]):
         return self.stacks.get(place, ())
 
     def enemies_at(self, place: Hex, side: str) -> list[U]:
-        return [unit for unit in self.stacks.get(place, ()) if unit.side != side and unit.holds_ground]
+        if place not in self.stacks:
+            return []
+        return [unit for unit in self.stacks[place] if unit.side != side and unit.holds_ground]
 
     def marked(self, mark: str) -> list[U]:
         return list(self._marked.get(mark, ()))

@@ -104,7 +104,7 @@ class RollJudgement(Judgement):
         for ticket in owed.tickets_concerning(self.units[:1]) if self.units else owed.rolls:
             roll = owed.rolls[ticket]
             if self._fits(roll, ticket):
-                if all(unit in roll.units for unit in self.units):
+                if set(roll.units).issuperset(self.units):
                     return ticket
                 fallback = fallback or ticket
         return fallback
@@ -113,11 +113,11 @@ class RollJudgement(Judgement):
         purpose = self.entry.purpose
         if isinstance(purpose, str):
             purpose = lowered(purpose)
-        if purpose not in (None, roll.entry, str(roll.entry), *roll.purposes):
+        if purpose is not None and purpose not in (*roll.purposes, roll.entry, str(roll.entry)):
             return False
         count, units = len(self.entry.dice), self.units
         if not roll.per_unit:
-            return count == roll.dice and all(unit in roll.units or unit in roll.affects for unit in units)
+            return count == roll.dice and {*roll.units, *roll.affects}.issuperset(units)
         left = self.game.owed.yet_to_roll(ticket)
         return count in ((len(units),) if units else (1, len(left))) and all(unit in left for unit in units)
 
@@ -151,16 +151,15 @@ class RollJudgement(Judgement):
     def outcome_lines(self) -> list[str]:
         if self.ticket is None:
             return []
-        lines = ["the other dice are still owed"] if self.is_partial else self.outcome.working.splitlines()
-        return [f"{self.game.owed.rolls[self.ticket].subject}: {'; '.join(lines)}"]
+        return [f"{self.game.owed.rolls[self.ticket].subject}: {'; '.join(self._lines())}"]
+
+    def _lines(self) -> list[str]:
+        return ["the other dice are still owed"] if self.is_partial else self.outcome.working.splitlines()
 
     def workings(self) -> Iterator[str]:
         if self.ticket is not None:
-            roll = self.game.owed.rolls[self.ticket]
-            yield f"this is the roll for {roll.named}"
-            yield from (
-                ["the other dice are still owed"] if self.is_partial else self.outcome.working.splitlines()
-            )
+            yield f"this is the roll for {self.game.owed.rolls[self.ticket].named}"
+            yield from self._lines()
 
 
 class EditJudgement(Judgement):

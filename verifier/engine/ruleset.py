@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from verifier.engine.artwork import Artwork
     from verifier.engine.board_reading import BoardReading
 
-# The endings of the modules of a rule set that a plain check does not need.
 # A plain check needs no module whose name is one of these, or ends in one, so they hold no entry types.
 _IMPORTED_ON_DEMAND = ("artwork", "board_legend", "board_reading", "lints", "words")
 _SETTING_UP = Wording("sets up, set up, setup, deploys, deploy", (DESTINATION,), "F1 sets up 0304")

@@ -30,8 +30,10 @@ class Scenario(NamedTuple):
         return Moment(self.last_turn, self.last_side, self.calendar.phases[-1]) if self.last_turn else None
 
     def is_over_by(self, moment: Moment) -> bool:
-        last = self.last_moment
-        return last is not None and self.calendar.number(moment) > self.calendar.number(last)
+        if not self.last_turn or moment.turn < self.last_turn:
+            return False
+        sides = self.calendar.sides
+        return moment.turn > self.last_turn or sides.index(moment.side) > sides.index(self.last_side)
 
 
 def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:

@@ -46,4 +46,6 @@ class Calendar(NamedTuple):
     def passed(self, start: Moment, end: Moment) -> list[Moment]:
         """The phases that end on the way. After two whole turns, more empty ones change nothing."""
         first, last = self.number(start), self.number(end)
+        if last == first + 1:
+            return [start]
         return [self.moment(number) for number in range(first, min(last, first + 2 * self.turn_length))]

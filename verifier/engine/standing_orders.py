@@ -26,10 +26,10 @@ class InAdvanceJudgement(Judgement):
             raise FaultError(error.faults[0]._replace(at=("then",))) from error
         self.side = units[0].side
         calendar, now = game.scenario.calendar, game.now
-        turn = now.turn + (calendar.sides.index(now.side) > calendar.sides.index(game.opponent(self.side)))
-        last = calendar.number(
-            now._replace(turn=turn, side=game.opponent(self.side), phase=calendar.phases[-1])
-        )
+        enemy = game.opponent(self.side)
+        has_had_its_turn = calendar.sides.index(now.side) > calendar.sides.index(enemy)
+        turn = now.turn + 1 if has_had_its_turn else now.turn
+        last = calendar.number(now._replace(turn=turn, side=enemy, phase=calendar.phases[-1]))
         places = {unit: unit.hex for unit in units}
         self.order = StandingOrder(game.entry, places, names(entry.get("if", [])), then, last)
 

@@ -31,7 +31,7 @@ class Uncertainty:
         self.benefits: list[str] | None = None
 
     def give_benefit(self, why: str) -> None:
-        """A rule lets something pass for want of knowing better. It may say so while it only reads.
+        """A rule gives the benefit of the doubt, for want of knowing better. It may while it only reads.
 
         The entry goes on trust if it is then played. One that is only tried out leaves no trace.
         """
@@ -56,11 +56,13 @@ class Uncertainty:
 
     def other_values(self, known: T, possible: Callable[[], Iterable[T]]) -> list[T]:
         """What else something could be. The doubts that `possible` asks about count only if there is any."""
-        values, benefits = self.noting(lambda: [each for each in dict.fromkeys(possible()) if each != known])
-        if values:
-            for why in benefits:
-                self.give_benefit(why)
-        return values
+        benefits = self.benefits
+        given = len(benefits) if benefits else 0
+        values = dict.fromkeys(possible())
+        values.pop(known, None)
+        if benefits and not values:
+            del benefits[given:]
+        return list(values)
 
     def take_on_trust(self, why: str, side: str | None = None) -> None:
         """Unchecked, the present entry changes the position or the result, or leaves a due change undone.

@@ -74,6 +74,12 @@ def runs_into(start: Hex, end: Hex, hexes: Set[Hex], hexsides: Set[Hexside]) -> 
     return False
 
 
+@lru_cache(maxsize=1 << 14)
+def hexes_met(start: Hex, end: Hex) -> frozenset[Hex]:
+    """The `footprint` of a line, moved into place."""
+    return frozenset(map(start.__add__, footprint(end - start)[0]))
+
+
 @lru_cache(maxsize=4096)
 def footprint(offset: int) -> tuple[frozenset[int], bool]:
     """Every hex that a line meets, its ends included, less its start; and whether it follows a hexside."""

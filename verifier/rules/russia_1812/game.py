@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
-from verifier.engine.owed import OwedRoll
+from verifier.engine.owed import Duty, OwedRoll
 from verifier.engine.position import Unit
 from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
@@ -125,7 +125,7 @@ class Russia1812Game(Game[Formation]):
             return not {battle.result, battle.result.removesuffix("s")}.isdisjoint(map(result_named, results))
         return entry_type != "lose" or bool(unit.exchange and unit.exchange.debtors())
 
-    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterator[Fault]:
+    def judge_phase_end(self, passing: Sequence[Moment], duties: Sequence[Duty]) -> Iterator[Fault]:
         if fault := crowded_as_phase_ends.test(self):
             yield fault
 

@@ -14,7 +14,7 @@ from verifier.rules.starter_kit.cover import glance_between, view_between
 from verifier.rules.starter_kit.deployment import deploy
 from verifier.rules.starter_kit.entries import Move
 from verifier.rules.starter_kit.movement.entry import move_rules_for
-from verifier.rules.starter_kit.phases import new_game
+from verifier.rules.starter_kit.phases import GameInPlay
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import TERRAIN
@@ -62,7 +62,7 @@ class StarterKit(RuleSet):
         self.not_checked = ()
 
     def start(self, scenario: Scenario, faults: list[Fault]) -> StarterKitGame:
-        game = new_game(scenario)
+        game = GameInPlay(scenario)
         deploy(game, faults)
         game.begin_phase()
         return game

@@ -14,13 +14,18 @@ class Manner(NamedTuple):
     all_mp: bool = False
 
     @classmethod
-    def read(cls, raw: Raw) -> Self:
+    def read(cls, raw: Raw) -> "Manner":
+        if raw.keys().isdisjoint(cls._fields):
+            return PLAINLY
         return cls(
             raw.get("assault", False),
             raw.get("double_time", False),
             raw.get("cover", False),
             raw.get("all_mp", False),
         )
+
+
+PLAINLY = Manner()
 
 
 class Move(NamedTuple):
@@ -47,7 +52,11 @@ class UnitAction(NamedTuple):
 
     @classmethod
     def read(cls, raw: Raw) -> Self:
-        others = next((names(raw[key]) for key in _OTHER_KEYS if key in raw), ())
+        others: tuple[str, ...] = ()
+        for key in _OTHER_KEYS:
+            if key in raw:
+                others = names(raw[key])
+                break
         dice = tuple(raw.get("dice", ()))
         return cls(names(raw["units"]), others, Manner.read(raw), dice, raw.get("claims", NOTHING))
 

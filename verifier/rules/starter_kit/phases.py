@@ -1,15 +1,15 @@
 """What happens as each phase begins and ends, and what a phase requires."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.codes import RESULT_OWED
 from verifier.engine.conditions import cites, condition
 from verifier.engine.owed import Duty
 from verifier.engine.position import doing
-from verifier.engine.scenario import Scenario
 from verifier.engine.sequence import Moment
 from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.close_combat.melee import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS
 from verifier.rules.starter_kit.deployment import setup_faults
@@ -18,7 +18,7 @@ from verifier.rules.starter_kit.rally.desperation import lift_desperation
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import RequiredRout, required_routs
 from verifier.rules.starter_kit.sequence import Phase
-from verifier.rules.starter_kit.state.game import Hooks, StarterKitGame
+from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt, let_roll_pass, unmodelled_roll
 from verifier.rules.starter_kit.state.records import Approach, PhaseRecord, PlacedCharge, TurnRecord
 from verifier.rules.starter_kit.state.stacking import too_many_vehicles
@@ -49,20 +49,88 @@ class _PhaseDuty(NamedTuple):
         return self.text
 
 
-def begin_phase(game: StarterKitGame) -> None:
-    game.phase.opened = game.entry
-    if begin := _BEGINNINGS.get(game.now.phase):
-        begin(game)
+class GameInPlay(StarterKitGame):
+    """Answers what the engine asks of the rules. They import the state, so that cannot answer for itself."""
 
+    def begin_phase(self) -> None:
+        self.phase.opened = self.entry
+        match self.now.phase:
+            case Phase.MOVEMENT:
+                _begin_movement(self)
+            case Phase.ROUT:
+                _begin_rout(self)
+            case Phase.CLOSE_COMBAT:
+                begin_close_combat(self)
 
-def end_phase(game: StarterKitGame, ending: Moment) -> None:
-    if game.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
-        cast_doubt(game, game.phase.struck_out_of_turn, Doubt.HARMED)
-    remove_markers(game, ending.phase)
-    if end := _ENDINGS.get(ending.phase):
-        end(game)
-    game.phase = PhaseRecord()
-    game.uncertainty.end_phase()
+    def end_phase(self, ending: Moment) -> None:
+        if self.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
+            cast_doubt(self, self.phase.struck_out_of_turn, Doubt.HARMED)
+        remove_markers(self, ending.phase)
+        match ending.phase:
+            case Phase.RALLY:
+                lift_desperation(self)
+            case Phase.PREP_FIRE:
+                self.turn.usage.clear()  # from here on the marker alone says that a unit is spent
+            case Phase.MOVEMENT:
+                _end_movement(self)
+            case Phase.ADVANCING_FIRE:
+                _end_advancing_fire(self)
+            case Phase.ROUT:
+                _end_rout(self)
+            case Phase.ADVANCE:
+                _end_advance(self)
+            case Phase.CLOSE_COMBAT:
+                _end_turn(self)
+        self.phase = PhaseRecord()
+        self.uncertainty.end_phase()
+
+    def duties(self, passing: Sequence[Moment]) -> Iterator[Duty]:
+        yield from _routs_in(self, passing)
+        if self.weapons.charges and any(moment.phase == Phase.ADVANCING_FIRE for moment in passing):
+            for piece, charge in self.weapons.charges.items():
+                if must_explode.test(self, piece, charge):
+                    text = f"{piece.id}, placed in {self.where(piece)} at entry {charge.entry}, must be fired"
+                    yield _PhaseDuty(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
+        if self.now.phase in (Phase.MOVEMENT, Phase.ADVANCE) and (
+            due := failed_to_enter.test(self, self.now)
+        ):
+            text = f"{doing(due, 'are', 'is')} to enter by the end of the advance phase, or be eliminated"
+            yield _PhaseDuty(None, "entry", "", due, text)
+
+    def judge_phase_end(self, passing: Sequence[Moment], duties: Sequence[Duty]) -> Iterator[Fault]:
+        absent = [
+            f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}"
+            for moment in passing
+            if moment.phase == Phase.ADVANCE and (due := failed_to_enter.test(self, moment))
+        ]
+        cornered = [
+            f"{duty.unit.id} is eliminated for failure to rout: {duty.why}"
+            for duty in duties
+            if isinstance(duty, RequiredRout) and failed_to_rout.test(duty)
+        ]
+        if absent and cornered:
+            yield FORCED_LOSS.fault("; ".join([*absent, *cornered]))
+        elif absent:
+            yield failed_to_enter.fault("; ".join(absent))
+        elif cornered:
+            yield failed_to_rout.fault("; ".join(cornered))
+        if self.now.phase == Phase.MOVEMENT and (why := too_many_vehicles.test(self)):
+            yield too_many_vehicles.fault(why)
+
+    def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
+        return has_a_choice(self, side, moment, has_acted)
+
+    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece]) -> bool:
+        return could_fire_at(self, side, place, movers)
+
+    def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
+        return setup_faults(self, units, place)
+
+    def unmodelled_roll(self, units: Sequence[Piece], dice: Sequence[int]) -> str | None:
+        return unmodelled_roll(self, units, dice)
+
+    def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
+        let_roll_pass(self, units, what)
 
 
 @cites(_SEQUENCE)
@@ -71,10 +139,6 @@ def remove_markers(game: StarterKitGame, phase: str) -> None:
     for mark in _MARKS_REMOVED_AFTER.get(phase, ()):
         for unit in game.position.marked(mark):
             game.position.unmark(unit, mark)
-
-
-def _end_prep_fire(game: StarterKitGame) -> None:
-    game.turn.usage.clear()  # from here on the marker alone says that a unit is spent
 
 
 @cites("Starter Kit 3.3")
@@ -120,7 +184,7 @@ def _end_rout(game: StarterKitGame) -> None:
             )
         if rout.ways:
             game.late_routs.add(rout.unit)
-        elif rout.is_fatal:
+        elif failed_to_rout.test(rout):
             game.eliminate([rout.unit], "for failure to rout")
         else:
             game.uncertainty.take_on_trust(
@@ -142,22 +206,6 @@ def _end_turn(game: StarterKitGame) -> None:
     game.turn = TurnRecord()
     game.turn.opened = game.entry
     game.uncertainty.end_turn()
-
-
-_BEGINNINGS: dict[str, Callable[[StarterKitGame], None]] = {
-    Phase.MOVEMENT: _begin_movement,
-    Phase.ROUT: _begin_rout,
-    Phase.CLOSE_COMBAT: begin_close_combat,
-}
-_ENDINGS: dict[str, Callable[[StarterKitGame], None]] = {
-    Phase.RALLY: lift_desperation,
-    Phase.PREP_FIRE: _end_prep_fire,
-    Phase.MOVEMENT: _end_movement,
-    Phase.ADVANCING_FIRE: _end_advancing_fire,
-    Phase.ROUT: _end_rout,
-    Phase.ADVANCE: _end_advance,
-    Phase.CLOSE_COMBAT: _end_turn,
-}
 
 
 # What a phase requires before it ends.
@@ -187,53 +235,6 @@ def failed_to_enter(game: StarterKitGame, moment: Moment) -> list[Piece]:
 
 
 @condition(FORCED_LOSS, _ROUT)
-def failed_to_rout(game: StarterKitGame, passing: Sequence[Moment]) -> list[RequiredRout]:
+def failed_to_rout(rout: RequiredRout) -> bool:
     """A unit that must rout, and cannot get clear, is eliminated."""
-    return [rout for rout in _routs_in(game, passing) if rout.is_fatal]
-
-
-def duties(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Duty]:
-    yield from _routs_in(game, passing)
-    if game.weapons.charges and any(moment.phase == Phase.ADVANCING_FIRE for moment in passing):
-        for piece, charge in game.weapons.charges.items():
-            if must_explode.test(game, piece, charge):
-                text = f"{piece.id}, placed in {game.where(piece)} at entry {charge.entry}, must be fired"
-                yield _PhaseDuty(charge.entry, "attack", Phase.ADVANCING_FIRE, [piece], text)
-    if game.now.phase in (Phase.MOVEMENT, Phase.ADVANCE) and (due := failed_to_enter.test(game, game.now)):
-        text = f"{doing(due, 'are', 'is')} to enter by the end of the advance phase, or be eliminated"
-        yield _PhaseDuty(None, "entry", "", due, text)
-
-
-def judge_phase_end(game: StarterKitGame, passing: Sequence[Moment]) -> Iterator[Fault]:
-    absent = [
-        f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}"
-        for moment in passing
-        if moment.phase == Phase.ADVANCE and (due := failed_to_enter.test(game, moment))
-    ]
-    cornered = [
-        f"{rout.unit.id} is eliminated for failure to rout: {rout.why}"
-        for rout in failed_to_rout.test(game, passing)
-    ]
-    if absent and cornered:
-        yield FORCED_LOSS.fault("; ".join([*absent, *cornered]))
-    elif absent:
-        yield failed_to_enter.fault("; ".join(absent))
-    elif cornered:
-        yield failed_to_rout.fault("; ".join(cornered))
-    if game.now.phase == Phase.MOVEMENT and (why := too_many_vehicles.test(game)):
-        yield too_many_vehicles.fault(why)
-
-
-def new_game(scenario: Scenario) -> StarterKitGame:
-    hooks = Hooks(
-        begin_phase,
-        end_phase,
-        duties,
-        judge_phase_end,
-        has_a_choice,
-        could_fire_at,
-        setup_faults,
-        unmodelled_roll,
-        let_roll_pass,
-    )
-    return StarterKitGame(scenario, hooks)
+    return not (rout.ways or rout.unjudged)

@@ -9,14 +9,14 @@ from verifier.engine.entries import Placement
 from verifier.engine.entry_types import DESTINATION, EntryType, Role, Wording
 from verifier.engine.exits import exit_faults
 from verifier.engine.judgement import Judgement, out_of_turn
-from verifier.engine.position import GOOD_ORDER, ids
+from verifier.engine.position import ids
 from verifier.engine.routes import Step, sum_of_charges
 from verifier.engine.travel import arrival_faults
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.maps.codes import NOT_ADJACENT
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, not_modelled, refusal
-from verifier.rules.starter_kit.entries import Manner
+from verifier.rules.starter_kit.entries import PLAINLY
 from verifier.rules.starter_kit.movement.infantry import InfantryMove
 from verifier.rules.starter_kit.movement.portage import (
     OF_THE_LOAD,
@@ -28,7 +28,7 @@ from verifier.rules.starter_kit.movement.portage import (
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.state.presumptions import presume, rule_out_pins
+from verifier.rules.starter_kit.state.presumptions import presume_mobile
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
@@ -106,18 +106,20 @@ class AdvanceJudgement(Judgement):
         self.advances: list[Advance] = []
         self.exhausted: list[Piece] = []
         self.armour: list[Piece] = []
-        self.faults = faults = list(stray_weapons(self.units))
-        for source in dict.fromkeys(unit.hex for unit in self.units):
-            faults += self._faults(
-                InfantryMove(game, [unit for unit in self.units if unit.hex == source], Manner())
-            )
+        self.faults = faults = stray_weapons(self.units)
+        stacks: dict[Hex | None, list[Piece]] = {}
+        for unit in self.units:
+            stacks.setdefault(unit.hex, []).append(unit)
+        for stack in stacks.values():
+            faults += self._faults(InfantryMove(game, stack, PLAINLY))
         if place is None:
             faults += exit_faults(game, self.units)
             return
-        faults += filter(None, [overstacking(game, place, self.units)])
-        self.armour = [
-            unit for unit in game.position.enemies_at(place, self.units[0].side) if unit.is_vehicle
-        ]
+        if crowd := overstacking(game, place, self.units):
+            faults.append(crowd)
+        for enemy in game.position.enemies_at(place, self.units[0].side):
+            if enemy.is_vehicle:
+                self.armour.append(enemy)
         if self.armour:
             faults.append(not_modelled(f"the check to advance on a vehicle ({ids(self.armour)})"))
 
@@ -157,8 +159,7 @@ class AdvanceJudgement(Judgement):
 
     def apply(self) -> None:
         game = self.game
-        presume(game, self.units, GOOD_ORDER)
-        rule_out_pins(game, self.units)
+        presume_mobile(game, self.units)
         take_along(game, self.units)
         for unit in self.units:
             game.phase.done[unit, "advance"] = game.entry

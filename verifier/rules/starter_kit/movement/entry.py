@@ -9,7 +9,7 @@ from verifier.engine.judgement import Judgement
 from verifier.engine.movement import MoveJudgement, MoveRules
 from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
-from verifier.rules.starter_kit.entries import Manner, Move
+from verifier.rules.starter_kit.entries import PLAINLY, Move
 from verifier.rules.starter_kit.movement.advance import AdvanceJudgement
 from verifier.rules.starter_kit.movement.infantry import InfantryMove
 from verifier.rules.starter_kit.movement.portage import bearers
@@ -25,8 +25,9 @@ def move_rules_for(game: StarterKitGame, move: Move) -> MoveRules[Piece]:
 
 def _rules_of(game: StarterKitGame, listed: Sequence[Piece], move: Move) -> MoveRules[Piece]:
     units = bearers(game, listed)
-    if any(unit.is_vehicle for unit in units):
-        return VehicleMove(game, units, move)
+    for unit in units:
+        if unit.is_vehicle:
+            return VehicleMove(game, units, move)
     return InfantryMove(game, units, move.manner)
 
 
@@ -51,7 +52,7 @@ def judge_exit(game: StarterKitGame, entry: Units) -> Judgement:
     units = game.units_on_map(entry.units)
     if game.now.phase == Phase.ADVANCE:
         return AdvanceJudgement(game, units, None)
-    move_rules = _rules_of(game, units, Move(Journey(entry.units, (), None), Manner(), (), NOTHING))
+    move_rules = _rules_of(game, units, Move(Journey(entry.units, (), None), PLAINLY, (), NOTHING))
     if isinstance(move_rules, VehicleMove) and not move_rules.can_drive_off():
         game.uncertainty.give_benefit(
             f"{move_rules.vehicle.id} leaves the map with no turn or start on record"

@@ -1,10 +1,9 @@
 """A move on foot. Amounts are in halves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.movement import EXIT, MoveRules
-from verifier.engine.position import GOOD_ORDER
 from verifier.engine.routes import CostItem, Step, Token
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
@@ -25,7 +24,7 @@ from verifier.rules.starter_kit.movement.portage import (
     take_along,
 )
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.state.presumptions import presume, rule_out_pins
+from verifier.rules.starter_kit.state.presumptions import presume_mobile
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.state.stacking import overstacking
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -37,7 +36,11 @@ _UNKNOWN_COST = 16  # as much as a move could spend in one hex
 
 
 def _hexes_in(steps: Sequence[Step]) -> int:
-    return len([step for step in steps if not isinstance(step.token, str) or step.token == EXIT])
+    hexes = 0
+    for step in steps:
+        if not isinstance(step.token, str) or step.token == EXIT:
+            hexes += 1
+    return hexes
 
 
 class InfantryMove(MoveRules[Piece]):
@@ -72,7 +75,10 @@ class InfantryMove(MoveRules[Piece]):
                 assault=pace.assault or manner.assault,
                 double_time=pace.double_time or manner.double_time,
             )
-        self._factors = {unit: self._factors_of(unit, 0) for unit in units}
+        self._lent: dict[Piece, int] = {}  # the capacity that a leader adds to each
+        self._mf: dict[Piece, int] = {}  # without the road bonus
+        for unit in units:
+            self._mf[unit] = total(self._factors(unit))
         if leaders and any(unit.weapons or self._paces[unit].carried for unit in units):
             self._share_loads()
 
@@ -82,22 +88,18 @@ class InfantryMove(MoveRules[Piece]):
         borne = pace.carried if self._staying else pace.carried.union(unit.weapons)
         return capacity_of(unit, is_cx=pace.double_time or Marker.CX in unit.marks) - load_of(borne)
 
-    def _factors_of(self, unit: Piece, lent: int) -> list[CostItem]:
-        pace = self._paces[unit]
-        factors = [
-            rules.basic_mf(unit, pace),
-            rules.leader_bonus(unit, pace),
-            rules.double_time_bonus(unit, pace),
-        ]
+    def _factors(self, unit: Piece) -> Iterator[CostItem]:
+        """All that makes up its MF, bar the road bonus."""
+        pace, portage = self._paces[unit], None
         if unit.weapons or pace.carried:
-            factors.append(rules.portage_penalty(-self._capacity(unit) - lent))
-        return list(filter(None, factors))
+            portage = rules.portage_penalty(-self._capacity(unit) - self._lent.get(unit, 0))
+        leader, double_time = rules.leader_bonus(unit, pace), rules.double_time_bonus(unit, pace)
+        return filter(None, (rules.basic_mf(unit, pace), leader, double_time, portage))
 
     @cites(PORTAGE)
     def _share_loads(self) -> None:
         """A leader may add his capacity to that of one unit that he goes with throughout."""
         # Each helps the overloaded unit that is slowest by then.
-        helped: set[Piece] = set()
         for leader in self._paces:
             if leader.is_leader and self._capacity(leader) > 0:
                 burdened = [
@@ -105,27 +107,29 @@ class InfantryMove(MoveRules[Piece]):
                     for unit in self.units
                     if unit.is_mmc
                     and leader in self._paces[unit].leaders
-                    and unit not in helped
+                    and unit not in self._lent
                     and self._capacity(unit) < 0
                 ]
                 if burdened:
                     slowest = min(burdened, key=self._mf_left)
-                    helped.add(slowest)
-                    self._factors[slowest] = self._factors_of(slowest, self._capacity(leader))
+                    self._lent[slowest] = self._capacity(leader)
+                    self._mf[slowest] = total(self._factors(slowest))
 
-    def _factors_after(self, unit: Piece, steps: Sequence[Step]) -> list[CostItem]:
-        """With the road bonus, if it has entered a hex and kept to the road."""
+    def _has_road_bonus(self, unit: Piece, steps: Sequence[Step]) -> bool:
+        """Whether it has entered a hex, and kept to the road."""
         pace = self._paces[unit]
-        on_road = pace.by_road and (not steps or steps[-1].state)
-        if on_road and (pace.hexes or any(not isinstance(step.token, str) for step in steps)):
-            return [*self._factors[unit], rules.ROAD_BONUS]
-        return self._factors[unit]
+        if not pace.by_road or (steps and not steps[-1].state):
+            return False
+        return pace.hexes > 0 or any(not isinstance(step.token, str) for step in steps)
 
     def allowance(self, unit: Piece, steps: Sequence[Step]) -> int:
-        return max(0, total(self._factors_after(unit, steps)))
+        mf = self._mf[unit] + rules.ROAD_BONUS[0] if self._has_road_bonus(unit, steps) else self._mf[unit]
+        return mf if mf > 0 else 0
 
     def allowance_working(self, unit: Piece, steps: Sequence[Step]) -> str:
-        (basic, what), *others = self._factors_after(unit, steps)
+        (basic, what), *others = self._factors(unit)
+        if self._has_road_bonus(unit, steps):
+            others.append(rules.ROAD_BONUS)
         terms = (f"{'-' if amount < 0 else '+'} {halves(abs(amount))} {reason}" for amount, reason in others)
         return " ".join([halves(basic), *terms]) if others else what
 
@@ -143,15 +147,19 @@ class InfantryMove(MoveRules[Piece]):
         assert not isinstance(token, str)
         game = self.game
         cost = game.foot_costs.of_step(here, token, cover=self._manner.cover)
-        faults = []
-        if here is None or token in game.position.stacks:
-            enemies = game.position.enemies_at(token, self.units[0].side)
-            if enemies := [enemy for enemy in enemies if not game.uncertainty.may_be(enemy, Doubt.HARMED)]:
-                faults.append(self.held_by_enemy(token, enemies))
-            if crowd := overstacking(game, token, self.units):
-                faults.append(crowd)
+        faults = tuple(self._bars(token)) if here is None or token in game.position.stacks else ()
         on_road = state and rules.keeps_road_bonus(game, token, by_road=cost.by_road)
-        return Step(token, token, on_road, cost.total, cost.items, tuple(faults))
+        return Step(token, token, on_road, cost.total, cost.items, faults)
+
+    def _bars(self, place: Hex) -> list[Fault]:
+        game, side, faults = self.game, self.units[0].side, []
+        if place in game.forces.enemy_hexes(side):
+            enemies = game.position.enemies_at(place, side)
+            if enemies := [enemy for enemy in enemies if not game.uncertainty.may_be(enemy, Doubt.HARMED)]:
+                faults.append(self.held_by_enemy(place, enemies))
+        if crowd := overstacking(game, place, self.units):
+            faults.append(crowd)
+        return faults
 
     def memo(self, unit: Piece, steps: Sequence[Step]) -> Pace:
         pace = self._paces[unit]
@@ -161,10 +169,11 @@ class InfantryMove(MoveRules[Piece]):
         return Pace(pace.leaders, on_road, pace.hexes + hexes, pace.assault, pace.double_time, carried)
 
     def restrictions(self, steps: Sequence[Step]) -> list[Fault]:
-        return [
-            *stray_weapons(self.units),
-            *filter(None, [self._refusal(unit, steps) for unit in self.units]),
-        ]
+        faults = stray_weapons(self.units)
+        for unit in self.units:
+            if fault := self._refusal(unit, steps):
+                faults.append(fault)
+        return faults
 
     def _refusal(self, unit: Piece, steps: Sequence[Step]) -> Fault | None:
         game = self.game
@@ -199,8 +208,7 @@ class InfantryMove(MoveRules[Piece]):
     def _set_out(self) -> bool:
         """Whether this is assault movement."""
         game = self.game
-        presume(game, self.units, GOOD_ORDER)
-        rule_out_pins(game, self.units)
+        presume_mobile(game, self.units)
         if self._manner.double_time:
             for unit in self.units:
                 game.position.mark(unit, Marker.CX)

@@ -1,6 +1,6 @@
 """Weapons on the move: who bears them, and how much a unit can bear."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from verifier.engine.conditions import cites, condition
 from verifier.findings import Fault
@@ -14,7 +14,10 @@ _MOST_FOR_A_LEADER = 2
 
 
 def load_of(weapons: Iterable[Piece]) -> int:
-    return sum([weapon.counter.portage for weapon in weapons])
+    load = 0
+    for weapon in weapons:
+        load += weapon.counter.portage
+    return load
 
 
 @cites(PORTAGE)
@@ -55,10 +58,12 @@ def weapon_is_carried_twice(game: StarterKitGame, unit: Piece) -> str | None:
 OF_THE_LOAD = (leader_is_overloaded, weapon_is_carried_twice)
 
 
-def stray_weapons(units: Sequence[Piece]) -> Iterator[Fault]:
+def stray_weapons(units: Sequence[Piece]) -> list[Fault]:
+    faults = []
     for unit in units:
         if message := weapon_goes_alone.test(unit):
-            yield weapon_goes_alone.fault(message, ("units",))
+            faults.append(weapon_goes_alone.fault(message, ("units",)))
+    return faults
 
 
 def bearers(game: StarterKitGame, listed: Sequence[Piece]) -> list[Piece]:

@@ -1,8 +1,9 @@
 """What threatens a broken unit: the enemies that it can see, and those that could interdict it."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from verifier.engine.budget import Budget
 from verifier.engine.conditions import cites
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex, distance
@@ -18,6 +19,7 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
+_UNJUDGED_KINDS = (Kind.VEHICLE, Kind.GUN)
 
 
 class Danger:
@@ -27,7 +29,7 @@ class Danger:
         self._game, self._unit = game, unit
         self._visible: dict[Hex, frozenset[Hex]] = {}
         self.doubtful: list[Hex] = []  # where there is an enemy whose state is not known
-        self.enemy_hexes = game.forces.held[game.opponent(unit.side)]  # where there is one whose state is
+        self.enemy_hexes = game.forces.enemy_hexes(unit.side)  # where there is one whose state is
         if unsure := game.uncertainty.open_fates(game.opponent(unit.side)):
             self._sort_out_doubts(unsure)
 
@@ -40,6 +42,8 @@ class Danger:
 
     def might_bar(self, route: Sequence[Hex]) -> bool:
         """Whether an enemy in doubt could close a route (its start first). Raises `SearchTooLongError`."""
+        if not self.doubtful:
+            return False
         game = self._game
         game.sight_budget.spend(len(self.doubtful) * len(route))
         return any(
@@ -66,14 +70,13 @@ class Danger:
 
     def seen_from(self, place: Hex) -> frozenset[Hex]:
         """The enemy hexes in sight. Raises `SearchTooLongError`."""
-        if place not in self._visible:
-            game = self._game
-            self._visible[place] = frozenset(game.seen(place, self.enemy_hexes, game.sight_budget))
-        return self._visible[place]
+        return self._in_sight_of(place, self._game.sight_budget)
 
-    def _in_sight_of(self, place: Hex) -> Set[Hex]:
-        """The same, outside any search."""
-        return self._visible[place] if place in self._visible else self._game.seen(place, self.enemy_hexes)
+    def _in_sight_of(self, place: Hex, budget: Budget | None = None) -> frozenset[Hex]:
+        """Outside a search, there is no budget."""
+        if place not in self._visible:
+            self._visible[place] = frozenset(self._game.seen(place, self.enemy_hexes, budget))
+        return self._visible[place]
 
     def enemies_in(self, place: Hex) -> str:
         return f"{ids(self._game.position.enemies_at(place, self._unit.side))} in {self._game.names[place]}"
@@ -84,19 +87,21 @@ class Danger:
         game, unit = self._game, self._unit
         if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
-        supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
         for reach, post in sorted([(distance(post, place), post) for post in self._in_sight_of(place)]):
             if reach > UNDIRECTED_RANGE or post in game.forces.contested:
                 continue
             for piece in game.position.at(post):
                 if piece.side != unit.side and self._can_interdict(piece, reach):
                     sight = game.sight(post, place)
+                    supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
                     weapon = Kind.MORTAR if piece.kind == Kind.MORTAR else None
                     shot = Shot(piece.side, weapon, place, {post: sight}, [unit], True, source)
                     if sight.is_clear and not sight.varies and cover_of(game, shot, supposed).ffmo:
                         yield piece
 
     def _can_interdict(self, piece: Piece, reach: int) -> bool:
+        if reach > piece.counter.range:  # most are too far off, and that is quick to tell
+            return False
         return can_interdict(self._game, piece, reach) and not (
             self._game.uncertainty.is_fate_open(carrier_of(piece) or piece) or self._may_be_silenced(piece)
         )
@@ -116,24 +121,28 @@ class Danger:
                 else ""
             )
         in_sight = [piece for post in sorted(self._in_sight_of(place)) for piece in game.position.at(post)]
-        if any(
-            piece.kind in (Kind.VEHICLE, Kind.GUN) and piece.side != self._unit.side for piece in in_sight
-        ):
-            return "interdiction by vehicles and guns is not judged"
+        for piece in in_sight:
+            if piece.kind in _UNJUDGED_KINDS and piece.side != self._unit.side:
+                return "interdiction by vehicles and guns is not judged"
         if ground.drawing:
             near = {post for post in self.enemy_hexes if distance(post, place) <= UNDIRECTED_RANGE}
             varying = (game.sight(post, place).varies for post in near & self._in_sight_of(place))
             if game.sights.glimpsed(place, near) or any(varying):
                 return CLOSE_CALL
+        return UNKNOWN_ENEMY if self._is_enemy_in_doubt(place, in_sight) else ""
+
+    def _is_enemy_in_doubt(self, place: Hex, in_sight: Sequence[Piece]) -> bool:
+        game = self._game
         for spot in self.doubtful:
             if distance(spot, place) <= UNDIRECTED_RANGE and not game.sight(spot, place).block:
-                return UNKNOWN_ENEMY
-        for piece in in_sight:
-            if distance(game.hex_of(piece), place) <= UNDIRECTED_RANGE and (
-                self._may_be_silenced(piece) or game.uncertainty.possible_weapons(piece)
-            ):
-                return UNKNOWN_ENEMY
-        return ""
+                return True
+        if not (game.uncertainty.concerns(in_sight) or game.uncertainty.is_any_holder_in_doubt()):
+            return False
+        return any(
+            distance(game.hex_of(piece), place) <= UNDIRECTED_RANGE
+            and (self._may_be_silenced(piece) or game.uncertainty.possible_weapons(piece))
+            for piece in in_sight
+        )
 
     def _is_on_road(self, source: Hex | None, place: Hex) -> bool:
         """Whether a router on a road through trees may be seen clear of them, as a mover would be."""
@@ -162,12 +171,11 @@ def menace(game: StarterKitGame, unit: Piece, place: Hex) -> str | None:
 
 def may_be_menaced(game: StarterKitGame, unit: Piece) -> bool:
     """Whether an enemy beside it may be unbroken, for all that the log shows."""
-    return any(
-        game.uncertainty.may_be(enemy, Doubt.RALLIED)
-        if enemy.is_broken
-        else game.uncertainty.is_fate_open(enemy)
-        for enemy in game.forces.enemies_beside(game.hex_of(unit), unit.side)
-    )
+    uncertainty = game.uncertainty
+    for enemy in game.forces.enemies_beside(game.hex_of(unit), unit.side):
+        if uncertainty.may_be(enemy, Doubt.RALLIED) if enemy.is_broken else uncertainty.is_fate_open(enemy):
+            return True
+    return False
 
 
 @cites(ROUT)

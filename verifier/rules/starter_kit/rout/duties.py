@@ -37,10 +37,6 @@ class RequiredRout(NamedTuple):
     what: str = "rout"
     phase: str = Phase.ROUT
 
-    @property
-    def is_fatal(self) -> bool:
-        return not (self.ways or self.unjudged)
-
     def debtors(self) -> Sequence[Piece]:
         return [self.unit] if self.ways else []
 
@@ -52,7 +48,7 @@ class RequiredRout(NamedTuple):
 def required_routs(game: StarterKitGame, units: Iterable[Piece] | None = None) -> Iterator[RequiredRout]:
     """A unit that must rout does so in the rout phase, as far as its shelter, if it has a legal way."""
     for unit in list(game.forces.broken if units is None else units):
-        if not may_have_to_rout(game, unit):
+        if not may_have_to_rout(game, unit) or _is_out_of_harms_way(game, unit):
             continue
         try:
             required = None if game.owed.tickets_concerning([unit]) else _required_of(game, unit)
@@ -60,6 +56,13 @@ def required_routs(game: StarterKitGame, units: Iterable[Piece] | None = None) -
             required = RequiredRout(unit, "", "", unjudged=SEARCH_LIMIT)
         if required:
             yield required
+
+
+def _is_out_of_harms_way(game: StarterKitGame, unit: Piece) -> bool:
+    """Most broken units are: in cover, with no rout to finish and no enemy beside them."""
+    place, progress = game.hex_of(unit), game.phase.routs.get(unit)
+    is_exposed = progress.unfinished if progress else game.ground.terrain(place) is OPEN_GROUND
+    return not (is_exposed or game.forces.enemies_beside(place, unit.side))
 
 
 def _required_of(game: StarterKitGame, unit: Piece) -> RequiredRout | None:

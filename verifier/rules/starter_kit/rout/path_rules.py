@@ -1,7 +1,7 @@
 """Where a rout may go, a step at a time. Amounts are in halves."""
 
 from collections.abc import Mapping, Sequence, Set
-from functools import lru_cache
+from functools import cache
 
 from verifier.engine.codes import MOVE_ALLOWANCE
 from verifier.engine.conditions import cites, condition
@@ -23,7 +23,10 @@ EXPOSED, RESTING, SHELTERED = range(3)
 @cites(ROUT)
 def rout_allowance(units: Sequence[Piece]) -> int:
     """A rout has 6 MF with no bonus, or 3 MF with a wounded leader."""
-    return 6 if any(Marker.WOUNDED in unit.marks for unit in units) else 12
+    for unit in units:
+        if Marker.WOUNDED in unit.marks:
+            return 6
+    return 12
 
 
 @condition(MOVE_ALLOWANCE, ROUT)
@@ -44,7 +47,7 @@ def stays_next_to_enemy(before: int, after: int) -> bool:
     return before == after == 1
 
 
-@lru_cache(maxsize=1 << 16)
+@cache  # the size of a map bounds it
 def _closed_by(offset: int) -> int:
     enemy = _ANYWHERE + offset
     before, closed = distance(_ANYWHERE, enemy), 0

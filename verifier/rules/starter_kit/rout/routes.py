@@ -55,6 +55,7 @@ class RoutMove(Mover[Piece]):
     ) -> None:
         super().__init__(game, units)
         self.danger = Danger(game, units[0])
+        self._held_by_enemy = game.forces.enemy_hexes(units[0].side)
         self.allowance = rules.rout_allowance(units)
         self._blind = False  # to enemies that it did not see at the start
         self.rests_on = ""  # the doubt but for which a shelter would bind it
@@ -90,13 +91,14 @@ class RoutMove(Mover[Piece]):
         queue: list[tuple[int, tuple[Hex, ...], bool, frozenset[Hex], int]]
         queue = [(least, (self.origin,), True, *self.start)]
         settled = {(self.origin, self.start.stage): [self.start.seen]}
+        cheapest = {(self.origin, self.start.stage, self.start.seen): 0}  # of the ways that have been queued
         game.judging_budget.spend(0)
         while queue:
             cost, route, going_on, seen, stage = heappop(queue)
             here = route[-1]
             if not going_on:
                 rivals = settled.setdefault((here, stage), [])
-                if not any(map(seen.issuperset, rivals)):
+                if not (rivals and any(map(seen.issuperset, rivals))):
                     rivals.append(seen)
                     game.judging_budget.take()
                     yield Reached(cost, route, stage)
@@ -107,8 +109,12 @@ class RoutMove(Mover[Piece]):
                 seen |= self.danger.seen_from(here)
             cost, closed = cost - least, rules.closed_directions(here, seen)
             for bit, there, price in game.foot_costs.ways_out(here):
-                if cost + price <= ceiling and not self._obstacle(there, bit & closed, stage):
-                    heappush(queue, (cost + price, (*route, there), False, seen, self._stage(stage, there)))
+                if bit & closed:
+                    continue
+                total, later = cost + price, self._stage(stage, there)
+                if total <= cheapest.get((there, later, seen), ceiling) and not self._obstacle(there, stage):
+                    cheapest[there, later, seen] = total
+                    heappush(queue, (total, (*route, there), False, seen, later))
 
     # Looking round is slow, and can only close ways. So it is first tried on the best ways alone.
 
@@ -135,7 +141,7 @@ class RoutMove(Mover[Piece]):
         met: frozenset[Hex] = frozenset()
         for here, there in pairwise(route[1:]):
             met |= self.danger.seen_from(here) - self.start.seen
-            if rules.is_closed(here, there, met):
+            if met and rules.is_closed(here, there, met):
                 return False
         return True
 
@@ -160,9 +166,7 @@ class RoutMove(Mover[Piece]):
 
     def _may_be_closed(self, route: Sequence[Hex]) -> bool:
         """Whether a unit in doubt, or one that it may see, could bar the way or fill a hex of it."""
-        stacks = map(self.game.position.at, route[1:])
-        crowded = any(len(stack) >= _FULL_STACK and any(map(self._may_be_smaller, stack)) for stack in stacks)
-        if crowded or (self.danger.doubtful and self.danger.might_bar(route)):
+        if any(map(self._is_room_in_doubt, route[1:])) or self.danger.might_bar(route):
             self.rests_on = "which shelter it must make for turns on a unit whose state is not known"
         elif self.danger.might_see_more(route):
             self.rests_on = CLOSE_CALL
@@ -170,13 +174,13 @@ class RoutMove(Mover[Piece]):
             return False
         return True
 
-    def _may_be_smaller(self, unit: Piece) -> bool:
-        return self.game.uncertainty.may_be(unit, Doubt.REDUCED, *STATE_DOUBTS)
+    def _is_room_in_doubt(self, place: Hex) -> bool:
+        """Whether the hex is crowded, and a unit in it may be smaller than the log shows, or gone."""
+        stack, may_be = self.game.position.at(place), self.game.uncertainty.may_be
+        return len(stack) >= _FULL_STACK and any(may_be(unit, Doubt.REDUCED, *STATE_DOUBTS) for unit in stack)
 
     def may_be_barred(self, route: Sequence[Hex]) -> bool:
-        return (bool(self.danger.doubtful) and self.danger.might_bar(route)) or self.danger.might_see_more(
-            route
-        )
+        return self.danger.might_bar(route) or self.danger.might_see_more(route)
 
     def step(self, here: Hex | None, state: RoutState, token: Token) -> Step:
         assert here is not None
@@ -184,7 +188,7 @@ class RoutMove(Mover[Piece]):
         cost = self.game.foot_costs.of_step(here, token)
         seen, stage = state
         faults: tuple[Fault, ...] = ()
-        if obstacle := self._obstacle(token, rules.is_closed(here, token, seen), stage):
+        if obstacle := self._obstacle(token, stage, rules.is_closed(here, token, seen)):
             faults = (self._fault(obstacle, here, token, seen),)
         elif not self._blind:
             seen |= self.danger.seen_from(token)
@@ -197,19 +201,20 @@ class RoutMove(Mover[Piece]):
 
     def _enemies_in(self, place: Hex) -> list[Piece]:
         enemies = self.game.position.enemies_at(place, self.units[0].side)
-        return enemies and [unit for unit in enemies if not self.game.uncertainty.is_fate_open(unit)]
+        return [unit for unit in enemies if not self.game.uncertainty.is_fate_open(unit)]
 
-    def _obstacle(self, there: Hex, is_closed: int, stage: int) -> Obstacle | None:
+    def _obstacle(self, there: Hex, stage: int, is_closed: bool = False) -> Obstacle | None:
         """The one test of a step, for a path and for a search."""
         game = self.game
-        is_occupied = there in game.position.stacks
-        if is_occupied and self._enemies_in(there):
+        if there in self._held_by_enemy and self._enemies_in(there):
             return Obstacle.ENEMY_THERE
         if is_closed:
             return Obstacle.ENEMY_SEEN
         if rules.leaves_shelter.test(game.ground, stage, there):
             return Obstacle.IN_SHELTER
-        return Obstacle.NO_ROOM if is_occupied and overstacking(game, there, self.units) else None
+        if there in game.position.stacks and overstacking(game, there, self.units):
+            return Obstacle.NO_ROOM
+        return None
 
     def _fault(self, obstacle: Obstacle, here: Hex, there: Hex, seen: frozenset[Hex]) -> Fault:
         if obstacle is Obstacle.ENEMY_THERE:

@@ -5,8 +5,8 @@ from collections.abc import Set
 from functools import cache, partial
 
 from verifier.engine.budget import Budget
-from verifier.hexes.coordinates import Hex, distance
-from verifier.hexes.lines import footprint, runs_into
+from verifier.hexes.coordinates import Hex, distance_of
+from verifier.hexes.lines import footprint, hexes_met, runs_into
 from verifier.rules.starter_kit.sight.by_drawing import DrawnTrace
 from verifier.rules.starter_kit.sight.by_hexes import HexTrace, obstacles_at
 from verifier.rules.starter_kit.sight.sight import BLINDING_HINDRANCE, Screens, Sight, Trace
@@ -45,9 +45,6 @@ class Sights:
             known = self._bare[viewer, target] = trace, trace.through(_NO_SCREENS)
         return known
 
-    def _unscreened(self, viewer: Hex, target: Hex) -> Sight:
-        return self._traced(viewer, target)[1]
-
     def between(self, viewer: Hex, target: Hex) -> Sight:
         self._make_room()
         (trace, sight), (smoke, vehicles, _) = self._traced(viewer, target), self._screens
@@ -73,9 +70,11 @@ class Sights:
         found = clear[viewer].intersection(hexes)
         smoke, vehicles, _ = self._screens
         if found and (smoke or vehicles):
-            screens = {place - viewer for place in (*smoke, *vehicles)}
-            screened = [target for target in found if not screens.isdisjoint(footprint(target - viewer)[0])]
-            found.difference_update([target for target in screened if self._is_blinded(viewer, target)])
+            # Vehicles and terrain hinder by 1 a hex, so without smoke only a long line can be blinded.
+            shortest = 0 if smoke else BLINDING_HINDRANCE + 1
+            for target in tuple(found):
+                if distance_of(target - viewer) >= shortest and self._is_blinded(viewer, target):
+                    found.remove(target)
         return found
 
     def glimpsed(self, viewer: Hex, hexes: Set[Hex]) -> list[Hex]:
@@ -92,7 +91,7 @@ class Sights:
         """Most long lines are, and that is quick to tell."""
         levels = self._ground.levels
         here, there = levels.get(viewer, 0), levels.get(target, 0)
-        hexes, hedges = self._obstacles(min(here, there))
+        hexes, hedges = self._obstacles(here if here < there else there)
         if drawing := self._ground.drawing:
             if drawing.meets_bulk(viewer, target, (here, there)):
                 return True
@@ -103,7 +102,7 @@ class Sights:
         """By the bare ground, or perhaps so. The line is traced in full only if nothing quicker tells."""
         if self.is_plainly_blocked(viewer, target):
             return True
-        return self._may_be_blocked(viewer, target) and not self._unscreened(viewer, target).is_clear
+        return self._may_be_blocked(viewer, target) and not self._traced(viewer, target)[1].is_clear
 
     def _may_be_blocked(self, viewer: Hex, target: Hex) -> bool:
         """Whether a line that is not plainly blocked meets anything that could still block it."""
@@ -114,7 +113,7 @@ class Sights:
         here, there = ground.levels.get(viewer, 0), ground.levels.get(target, 0)
         if here == there and not follows_a_side and len(offsets) < BLINDING_HINDRANCE:
             return False
-        met = set(map(viewer.__add__, offsets)) - {viewer, target}
+        met = hexes_met(viewer, target) - {viewer, target}
         hindering = len(ground.hindering & met)
         if hindering >= BLINDING_HINDRANCE or (hindering and here != there):
             return True
@@ -124,11 +123,11 @@ class Sights:
     def _is_blinded(self, viewer: Hex, target: Hex) -> bool:
         """Whether the screens block a line that the ground leaves clear."""
         smoke, vehicles, _ = self._screens
-        if not smoke and distance(viewer, target) <= BLINDING_HINDRANCE:
-            return False
-        met = set(map(viewer.__add__, footprint(target - viewer)[0]))
-        if smoke.keys().isdisjoint(met) and not self._ground.drawing:
-            most = len(met & vehicles) + len(met & self._ground.hindering)
-            if most < BLINDING_HINDRANCE:
+        met = hexes_met(viewer, target)
+        if smoke.keys().isdisjoint(met):
+            parked = len(met & vehicles)
+            if not parked:
+                return False
+            if not self._ground.drawing and parked + len(met & self._ground.hindering) < BLINDING_HINDRANCE:
                 return False
         return not self.between(viewer, target).is_clear

@@ -1,5 +1,6 @@
 """Who holds the advantage at each hedge hexside."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ class Advantages:
         self._ground = ground
         self._position = position
         self.holds: dict[Hexside, Hold] = {}
-        self.keepers: dict[Hexside, set[Piece]] = {}  # all who have had it to themselves under this hold
+        # All who have had it to themselves under this hold.
+        self.keepers: defaultdict[Hexside, set[Piece]] = defaultdict(set)
         self.named_holders: dict[Hexside, str] = {}  # from the scenario
         self._uncertainty = uncertainty
 
@@ -54,17 +56,20 @@ class Advantages:
                         self._review_hedge(hedge, entry, settled)
 
     def _review_hedge(self, hedge: Hexside, entry: int, settled: bool) -> None:
-        beside = self.beside(hedge)
-        steady = [unit for unit in beside if unit.status == GOOD_ORDER and unit.holds_ground]
-        side, holder = sheet.side_alone_at(steady), self.holder(hedge)
+        beside, steady = self.beside(hedge), []
+        for unit in beside:
+            if unit.status == GOOD_ORDER and unit.holds_ground:
+                steady.append(unit)
+        side, hold = sheet.side_alone_at(steady), self.holds.get(hedge)
         self._uncertainty.review_hedge(hedge, beside, is_settled=side is not None or settled)
         if side is None:
             return
+        holder = hold.side if hold else None
         if sheet.changes_hands(holder, side):
             self.holds[hedge] = Hold(side, entry, steady, holder)
             self.keepers[hedge] = set(steady)
         else:
-            self.keepers.setdefault(hedge, set()).update(steady)
+            self.keepers[hedge].update(steady)
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""

@@ -14,9 +14,11 @@ class Forces:
         self._position = position
         first, second = sides
         self.held: dict[str, set[Hex]] = {first: set(), second: set()}
+        self._held_by_each = self.held[first], self.held[second]
         self._held_against = {first: self.held[second], second: self.held[first]}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.broken: dict[Piece, None] = {}
+        self._broken_hexes: set[Hex | None] = set()  # every hex with one of those, and perhaps a few more
         self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
         self.wrecks: dict[Hex, list[Piece]] = {}
         self.vehicle_hexes: set[Hex] = set()  # with wrecks
@@ -53,15 +55,17 @@ class Forces:
         self.broken.pop(unit, None)
         if unit.is_broken:
             self.broken[unit] = None
+            self._broken_hexes.add(unit.hex)
         if status != GOOD_ORDER:
             unit.lose_acquisition()
 
     def review(self, place: Hex) -> None:
         """Units have entered or left the hex, or changed state in it."""
         stack = self._position.stacks.get(place, ())
-        first, second = self.held.values()
+        first, second = self._held_by_each
         first.discard(place)
         second.discard(place)
+        self._broken_hexes.discard(place)
         if place in self.vehicle_hexes and not self.wrecks.get(place):
             self.vehicle_hexes.discard(place)
         for unit in stack:
@@ -69,6 +73,8 @@ class Forces:
                 self.held[unit.side].add(place)
                 if unit.is_vehicle:
                     self.vehicle_hexes.add(place)
+                elif unit in self.broken:
+                    self._broken_hexes.add(place)
         if place in first and place in second:
             self.contested[place] = None
             if all(unit.is_broken for unit in stack if unit.holds_ground):
@@ -88,13 +94,11 @@ class Forces:
     @cites("Starter Kit 5.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
-        stacks, broken = self._position.stacks, self.broken
+        if place not in self._broken_hexes and self._broken_hexes.isdisjoint(neighbours(place)):
+            return
         for near in (place, *neighbours(place)):
-            if near in stacks:
-                for unit in stacks[near]:
-                    if (
-                        unit in broken
-                        and Marker.DM not in unit.marks
-                        and self.enemies_beside(near, unit.side)
-                    ):
+            if near in self._broken_hexes:
+                for unit in self._position.at(near):
+                    is_spared = unit not in self.broken or Marker.DM in unit.marks
+                    if not is_spared and self.enemies_beside(near, unit.side):
                         self._position.mark(unit, Marker.DM)

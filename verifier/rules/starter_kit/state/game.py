@@ -1,18 +1,14 @@
 """The state of a Starter Kit game, and the changes that keep its parts in step."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from verifier.engine.budget import Budget
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.game import Game
-from verifier.engine.owed import Duty
 from verifier.engine.position import EXITED, GOOD_ORDER
 from verifier.engine.scenario import Scenario
-from verifier.engine.sequence import Moment
 from verifier.errors import FaultError
-from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.codes import UNKNOWN_COUNTER
 from verifier.rules.starter_kit.foot_costs import FootCosts
@@ -39,27 +35,12 @@ from verifier.text.prose import quote
 _SIGHT_BUDGET = (200_000, 40)
 
 
-class Hooks(NamedTuple):
-    """How the engine reaches the rules. These functions import the game, so it has to be given them."""
-
-    begin_phase: Callable[["StarterKitGame"], None]
-    end_phase: Callable[["StarterKitGame", Moment], None]
-    duties: Callable[["StarterKitGame", Sequence[Moment]], Iterable[Duty]]
-    judge_phase_end: Callable[["StarterKitGame", Sequence[Moment]], Iterable[Fault]]
-    awaits: Callable[["StarterKitGame", str, Moment, bool], bool]
-    could_fire_at: Callable[["StarterKitGame", str, Hex, Sequence[Piece]], bool]
-    judge_setup: Callable[["StarterKitGame", Sequence[Piece], Hex], Iterable[Fault]]
-    unmodelled_roll: Callable[["StarterKitGame", Sequence[Piece], Sequence[int]], str | None]
-    let_roll_pass: Callable[["StarterKitGame", Sequence[Piece], str], None]
-
-
 class StarterKitGame(Game[Piece]):
     uncertainty: StarterKitUncertainty
     choices_in_facts = ("destinations", "low_crawl")
 
-    def __init__(self, scenario: Scenario, hooks: Hooks) -> None:
+    def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
-        self._hooks = hooks
         self.options: Raw = scenario.document.get("options", NOTHING)
         self.tray = CounterTray(scenario.document.get("counters", NOTHING))
         self.elr: dict[str, int] = {}  # by side
@@ -121,8 +102,7 @@ class StarterKitGame(Game[Piece]):
             for place in hexes:
                 if place in stacks:
                     forces.mark_desperate_around(place)
-        if not self.ground.hedges_of.keys().isdisjoint(hexes):
-            self.advantages.review(hexes, self.entry, settled=settled)
+        self.advantages.review(hexes, self.entry, settled=settled)
         if self.victory.owners:
             super().review(hexes)
 
@@ -203,32 +183,3 @@ class StarterKitGame(Game[Piece]):
                     f"{quote(counter.name)} cannot replace {unit.id}: it is no {unit.counter.family} counter"
                 )
                 raise FaultError(UNKNOWN_COUNTER.fault(message, ("set", "counter")))
-
-    # What the engine asks of the rules.
-
-    def begin_phase(self) -> None:
-        self._hooks.begin_phase(self)
-
-    def end_phase(self, ending: Moment) -> None:
-        self._hooks.end_phase(self, ending)
-
-    def duties(self, passing: Sequence[Moment]) -> Iterable[Duty]:
-        return self._hooks.duties(self, passing)
-
-    def judge_phase_end(self, passing: Sequence[Moment]) -> Iterable[Fault]:
-        return self._hooks.judge_phase_end(self, passing)
-
-    def awaits(self, side: str, moment: Moment, *, has_acted: bool) -> bool:
-        return self._hooks.awaits(self, side, moment, has_acted)
-
-    def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece]) -> bool:
-        return self._hooks.could_fire_at(self, side, place, movers)
-
-    def judge_setup(self, units: Sequence[Piece], place: Hex) -> Iterable[Fault]:
-        return self._hooks.judge_setup(self, units, place)
-
-    def unmodelled_roll(self, units: Sequence[Piece], dice: Sequence[int]) -> str | None:
-        return self._hooks.unmodelled_roll(self, units, dice)
-
-    def let_roll_pass(self, units: Sequence[Piece], what: str) -> None:
-        self._hooks.let_roll_pass(self, units, what)

@@ -37,8 +37,11 @@ def _allow_aftermath(game: StarterKitGame, unit: Piece) -> None:
         game.uncertainty.allow_rolls(touched, f"what became of {unit.id} may have called for more rolls")
 
 
-def rule_out_pins(game: StarterKitGame, units: Iterable[Piece]) -> None:
-    """They move, so the players take them not to be pinned."""
+def presume_mobile(game: StarterKitGame, units: Sequence[Piece]) -> None:
+    """They move, so the players take them to be in Good Order, and not pinned."""
+    if not game.uncertainty.concerns(units):
+        return
+    presume(game, units, GOOD_ORDER)
     for unit in units:
         if game.uncertainty.may_be(unit, Doubt.PINNED):
             game.uncertainty.resolve(unit, Doubt.PINNED)

@@ -50,7 +50,12 @@ class Usage:
 
     @property
     def count(self) -> int:
-        return len(self.weapons) + (self.own is not None) + bool(self.directed)
+        count = len(self.weapons)
+        if self.own is not None:
+            count += 1
+        if self.directed:
+            count += 1
+        return count
 
 
 class Residue(NamedTuple):

@@ -55,6 +55,9 @@ class StarterKitUncertainty(Uncertainty):
         """Whether there is anything to ask `may_be` about any of these. It gives no benefit."""
         return not self._doubts.keys().isdisjoint(pieces)
 
+    def is_any_holder_in_doubt(self) -> bool:
+        return bool(self._holders)
+
     # Questions.
 
     def may_be(self, piece: Piece, *doubts: Doubt) -> bool:
@@ -125,6 +128,8 @@ class StarterKitUncertainty(Uncertainty):
 
     def open_fates(self, side: str) -> list[Piece]:
         """The side's units on the map of which `is_fate_open` is true."""
+        if not (self._doubts or self._game.owed.rolls):
+            return []
         concerned = list(self._doubts)
         for roll in self._game.owed.rolls.values():
             concerned += (self._game.position.units[unit.id] for unit in (*roll.units, *roll.affects))
@@ -248,15 +253,16 @@ class StarterKitUncertainty(Uncertainty):
             self.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
 
     def review_hedge(self, hedge: Hexside, beside: Sequence[Piece], *, is_settled: bool) -> None:
-        doubts = self._doubts
-        if doubts and any(unit in doubts and not doubts[unit].isdisjoint(STATE_DOUBTS) for unit in beside):
-            self._hedges.add(hedge)
-        elif is_settled:
+        for unit in beside:
+            if unit in self._doubts and not self._doubts[unit].isdisjoint(STATE_DOUBTS):
+                self._hedges.add(hedge)
+                return
+        if is_settled:
             self._hedges.discard(hedge)
 
     def end_phase(self) -> None:
-        self._smoke, self._residual, self._ambushes = set(), set(), set()
-        self._smoke_owed, self._rollers = {}, {}
+        for each in (self._smoke, self._residual, self._ambushes, self._smoke_owed, self._rollers):
+            each.clear()
 
     def end_turn(self) -> None:
         for unit in list(self._doubts):
