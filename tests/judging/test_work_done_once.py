@@ -10,6 +10,7 @@ import pytest
 from tests.support.games import river_log
 from tests.support.mail_players import Player, command, skirmish, start
 from verifier.engine.replay import Replay
+from verifier.judging.judged_log import JudgedLog
 from verifier.loading.game_file import _Loader
 from verifier.sealed import signing
 
@@ -89,6 +90,13 @@ def test_one_entry(work, plain_log, players, words, monkeypatch):
         command(*words, players[0].log, "--entry", 3)
 
 
+def test_a_units_reach(work, plain_log, players):
+    with work(loads=1, replays=1):
+        command("moves", plain_log, "F1")
+    with work(loads=1, replays=1, signatures=4, hashes=2):
+        command("moves", players[0].log, "F3")
+
+
 @pytest.mark.parametrize("pages", [False, True])
 def test_audit(work, players, tmp_path, pages):
     folder = tmp_path / "games"
@@ -120,6 +128,15 @@ def test_send_and_receive(work, players):
         french.send()
     with work(loads=2, replays=1, signatures=5, hashes=3):
         russian.receive(french.mail)
+
+
+def test_the_mail_asks_the_judged_log_and_makes_no_report(players, monkeypatch):
+    french, russian = players
+    french.play("combat; F1 attacks 0203")
+    monkeypatch.delattr(JudgedLog, "report")
+    french.send()
+    russian.receive(french.mail)
+    assert "proof" in russian.entries[-1]
 
 
 def test_receiving_a_request_for_dice(work, players):

@@ -1,6 +1,6 @@
 """A log that has been replayed: all that can be asked of it, and its report."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -104,22 +104,43 @@ class JudgedLog:
         """The sealed entries that stay on trust, in order, each with its reasons."""
         return {}
 
-    def _seals(self) -> Mapping[str, Any] | None:
+    def seals(self) -> Mapping[str, Any] | None:
+        """As a report shows them; None if nobody has joined."""
         return None
 
     # Findings, and what is on trust.
+
+    @property
+    def has_too_many_findings(self) -> bool:
+        return self._count_of_findings() > MOST_FINDINGS
+
+    def _count_of_findings(self) -> int:
+        return sum(len(found.faults) for found in self.faults)
+
+    def findings(self, *, with_hints: bool = True) -> list[Finding]:
+        """All that a report lists. A hint is of use only to those who edit a log by hand."""
+        findings = list(self.file.remarks)
+        if self.has_too_many_findings:
+            findings += (*self._findings(_worth_listing(self.faults), with_hints), self._excess_of_findings())
+        else:
+            findings += self._findings(self.faults, with_hints)
+        if gaps := (*self._gaps(), *self._excuses()):
+            return sorted((*findings, *gaps), key=lambda finding: finding.entry or 0)
+        return findings
 
     def findings_of(self, entry: int) -> list[Finding]:
         found = [each for each in self.faults if each.entry == entry]
         return [*self._findings(found), *(gap for gap in self._gaps() if gap.entry == entry)]
 
-    def _findings(self, faulty: Sequence[EntryFaults]) -> Iterator[Finding]:
+    def _findings(self, faulty: Iterable[EntryFaults], with_hints: bool = True) -> Iterator[Finding]:
         imported = self._imported()
         for found in faulty:
             origin = self.file.entries[found.entry - 1].get("origin")
             for fault in found.faults:
                 if found.entry <= imported and _is_excused(fault, origin):
                     continue
+                if not with_hints:
+                    fault = fault._replace(message=fault.without_hint)
                 finding = self.file.document.finding(
                     fault.within("entries", found.entry - 1),
                     side=found.side,
@@ -178,19 +199,14 @@ class JudgedLog:
 
     def report(self) -> Report:
         file, game, written = self.file, self.game, self.file.entries[: self.length]
-        excess = self._excess_of_findings()
-        listed = list(_worth_listing(self.faults)) if excess else self.faults
-        findings = (*file.remarks, *self._findings(listed), *excess)
-        trusted = tuple(self.on_trust())
+        findings = tuple(self.findings())
         imported = [(number, entry) for number, entry in enumerate(written, 1) if "origin" in entry]
-        if imported and (gaps := (*self._gaps(), *self._excuses())):
-            findings = tuple(sorted((*findings, *gaps), key=lambda finding: finding.entry or 0))
-        trusted = with_imported(trusted, file.document, imported, game.position.units)
+        trusted = with_imported(self.on_trust(), file.document, imported, game.position.units)
         position = snapshot(game)
         return Report(
             file=file.document.source.path,
             kind=file.kind,
-            verdict="unchecked" if excess else verdict_on(findings, trusted),
+            verdict="unchecked" if self.has_too_many_findings else verdict_on(findings, trusted),
             entries=self.length,
             rules=self.rules.name,
             rules_revision=self.rules.revision,
@@ -201,7 +217,7 @@ class JudgedLog:
             position=position,
             digest=digest(position),
             dice=self.dice_counts() if file.kind == "log" else None,
-            seals=self._seals(),
+            seals=self.seals(),
         )
 
     def _not_checked(self) -> tuple[str, ...]:
@@ -213,17 +229,15 @@ class JudgedLog:
         imported = self.file.document.value.get("import_notes", ())
         return (*self.rules.not_checked, *uncertainty.subjects, *skipped, *imported)
 
-    def _excess_of_findings(self) -> list[Finding]:
+    def _excess_of_findings(self) -> Finding:
         """At the last entry, so that it is new to whoever has just received the log."""
-        size = sum(len(found.faults) for found in self.faults)
-        if size <= MOST_FINDINGS:
-            return []
+        size = self._count_of_findings()
         message = (
             f"the log is past the limit of {MOST_FINDINGS:,} findings: it has {size:,}, "
             "of which only the earliest, and the first of each code, are listed"
         )
         fault = TOO_LARGE.fault(message, ("entries", self.length - 1), limit=MOST_FINDINGS, size=size)
-        return [self.file.document.finding(fault)]
+        return self.file.document.finding(fault)
 
     def dice_counts(self) -> dict[str, int]:
         """Of every roll written. A typed one counts even if it was taken back, since somebody saw it."""

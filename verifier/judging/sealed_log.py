@@ -61,7 +61,7 @@ class SealedLog(JudgedLog):
     def is_answered(self, proposal: int) -> bool:
         return proposal in self.history.accepted or proposal in self.history.protested
 
-    def _seals(self) -> Mapping[str, Any] | None:
+    def seals(self) -> Mapping[str, Any] | None:
         return self._sealed.seals()
 
     def _state_of(self, found: EntryFaults, code: str) -> str:

@@ -12,6 +12,7 @@ import click
 
 from verifier.engine.entries import Raw
 from verifier.engine.observers import Outcomes
+from verifier.engine.snapshot import snapshot
 from verifier.errors import CommandError
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.sealed_log import SealedLog
@@ -19,7 +20,6 @@ from verifier.loading.documents import FORMAT_VERSION
 from verifier.orders.writing import in_plain_words
 from verifier.output.reports.as_text import seal_lines, state_lines
 from verifier.output.reports.terminal import plain
-from verifier.report import Report
 from verifier.sealed.ledger import Mailing
 from verifier.text.prose import clip, quote
 
@@ -27,14 +27,13 @@ from verifier.text.prose import clip, quote
 LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
 
 
-def account_lines(log: JudgedLog, report: Report, outcomes: Outcomes, first: int) -> Iterator[str]:
+def account_lines(log: JudgedLog, outcomes: Outcomes, first: int) -> Iterator[str]:
     """The entries from this one on, in words, each with what was found in it."""
-    hints = {(each.entry, fault.rule.code): fault.hint for each in log.faults for fault in each.faults}
     found: dict[int | None, list[str]] = {}
-    for finding in report.findings:
+    for finding in log.findings(with_hints=False):
         state = f" ({finding.state})" if finding.state in ("protested", "upheld", "waived") else ""
-        message = finding.message.removesuffix(hints.get((finding.entry or 0, finding.code), ""))
-        found.setdefault(finding.entry, []).append(f"{finding.severity}[{finding.code}]{state} {message}")
+        label = f"{finding.severity}[{finding.code}]{state}"
+        found.setdefault(finding.entry, []).append(f"{label} {finding.message}")
     for trigger, order in log.game.carried_out:
         words = in_plain_words(log.file.entries[order - 1]["then"], log.rules)
         found.setdefault(trigger, []).append(f"so {words}, as ordered in entry {order}")
@@ -46,11 +45,11 @@ def account_lines(log: JudgedLog, report: Report, outcomes: Outcomes, first: int
         yield from (plain(f"        {line}") for line in (*outcomes.of(number), *found.get(number, ())))
 
 
-def standing_lines(report: Report) -> list[str]:
+def standing_lines(log: JudgedLog) -> list[str]:
     """Where play and the seals stand."""
-    lines = list(state_lines(report.position or {}))
-    if report.seals:
-        lines += seal_lines(report.seals)
+    lines = list(state_lines(snapshot(log.game)))
+    if seals := log.seals():
+        lines += seal_lines(seals)
     return lines
 
 

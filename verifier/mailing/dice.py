@@ -25,11 +25,11 @@ def first_stale_roll(log: SealedLog) -> int | None:
     return None
 
 
-def objections(log: SealedLog, findings: Sequence[Finding], side: str) -> list[Finding]:
+def objections(log: SealedLog, side: str) -> list[Finding]:
     """What this side would accept by rolling: the opponent's errors that it has not yet passed."""
     return [
         finding
-        for finding in findings
+        for finding in log.findings()
         if finding.entry
         and log.signer_of(finding.entry) == log.ledger.opponent(side)
         and finding.severity == "error"

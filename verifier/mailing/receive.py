@@ -33,7 +33,7 @@ from verifier.mailing.keys import Key
 from verifier.orders.writing import in_words
 from verifier.output.reports.as_text import finding_lines
 from verifier.output.reports.terminal import plain
-from verifier.report import Finding, Report
+from verifier.report import Finding
 from verifier.sealed.kinds import can_be_made_void
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.requests import Request
@@ -56,7 +56,7 @@ def take_in(file: GameFile, path: str | None, key: Key | None, *, accept: bool, 
     role = role_of(key, delivery.ledger) if key else None
     reception = _Reception(delivery)
     if delivery.first:
-        _refuse_unchecked(reception.report)
+        _refuse_unchecked(reception.log)
         reception.remarks += _set_aside(file, delivery.displaced)
         save_loaded(file, delivery.file)
     reception.remarks += _on_delivery(delivery, mailings)
@@ -79,8 +79,8 @@ def _blaming_encoding(path: str, mailings: Sequence[IncomingMailing]) -> Iterato
         raise
 
 
-def _refuse_unchecked(report: Report) -> None:
-    if report.verdict == "unchecked":
+def _refuse_unchecked(log: SealedLog) -> None:
+    if log.has_too_many_findings:
         raise CommandError(
             f"the mailing is refused, and the log is left as it is: it would be past the limit of "
             f"{MOST_FINDINGS:,} findings, and could not be checked [{TOO_LARGE.code}]"
@@ -109,16 +109,15 @@ class _Reception:
 
     def _judge(self, file: GameFile, ledger: Ledger) -> None:
         self._outcomes = Outcomes(since=self._first or len(file.entries) + 1)
-        self._log = SealedLog(file, ledger, [self._outcomes])
-        self.report = self._log.report()
+        self.log = SealedLog(file, ledger, [self._outcomes])
 
     def _go_on_with(self, saved: GameFile, first: int) -> None:
         """`first`: the first entry in which it differs."""
         self._first = min(self._first or first, first)
-        self._judge(saved, ledger_of(saved, earlier=self._log.ledger))
+        self._judge(saved, ledger_of(saved, earlier=self.log.ledger))
 
     def reply(self, key: Key | None, role: str | None, *, accept: bool) -> None:
-        ledger = self._log.ledger
+        ledger = self.log.ledger
         if not ledger.mailings:
             return
         last = ledger.mailings[-1].signer
@@ -127,7 +126,7 @@ class _Reception:
             if key:
                 self._drop_stale_rolls()
             self._weigh_proposals(str(side), accept=accept and key is not None)
-        request = self._log.open_request
+        request = self.log.open_request
         if request is None:
             return
         asked = f"mailing {request.mailing.number} asks {request.answerer} for dice"
@@ -140,7 +139,7 @@ class _Reception:
 
     def _drop_stale_rolls(self) -> None:
         """Each die is fixed by its request and its label, so to draw it again gives the player no choice."""
-        file, stale = self._log.file, first_stale_roll(self._log)
+        file, stale = self.log.file, first_stale_roll(self.log)
         if stale is None:
             return
         self.remarks.append(
@@ -153,31 +152,31 @@ class _Reception:
         self._go_on_with(save_log(file, {**log, "entries": log["entries"][: stale - 1]}), stale)
 
     def _weigh_proposals(self, side: str, *, accept: bool) -> None:
-        self._proposals = unanswered(self._log, side)
+        self._proposals = unanswered(self.log, side)
         if accept and self._proposals:
             self.remarks += (f"you accept entry {each.entry}: {each.why}" for each in self._proposals)
-            self._go_on_with(accept_all(self._log.file, self._proposals), self._log.length + 1)
+            self._go_on_with(accept_all(self.log.file, self._proposals), self.log.length + 1)
             self._proposals = []
 
     def _give_dice(self, key: Key, request: Request, *, accept: bool) -> None:
-        log, side, first = self._log, request.answerer, self._log.length + 1
+        log, side, first = self.log, request.answerer, self.log.length + 1
         if _agrees_to_rewind(log):
             self.remarks.append("no dice are given until you have sent your agreement to go back")
             return
-        self._errors = [] if accept else objections(log, self.report.findings, side)
+        self._errors = [] if accept else objections(log, side)
         self._is_held = bool(self._errors) or any(each.is_fresh for each in self._proposals)
         if not self._is_held:
             self._go_on_with(answer(log, request, key), first)
-            self._proposals = unanswered(self._log, side)
+            self._proposals = unanswered(self.log, side)
 
     def receipt(self, *, accept: bool) -> Receipt:
-        log, report, first = self._log, self.report, self._first
-        new = [finding for finding in report.findings if first and (finding.entry or 0) >= first]
+        log, first = self.log, self._first
+        new = [finding for finding in log.findings() if first and (finding.entry or 0) >= first]
         earlier = (finding for finding in self._errors if not first or (finding.entry or 0) < first)
         lines = [line for finding in earlier for line in finding_lines(finding)]
         if first:
-            lines += (*account_lines(log, report, self._outcomes, first), *_not_checked(log, first))
-        lines += standing_lines(report)
+            lines += (*account_lines(log, self._outcomes, first), *_not_checked(log, first))
+        lines += standing_lines(log)
         lines += map(plain, (*self.remarks, *self._choices()))
         if self._is_held or (breaks_a_rule(new) and not accept):
             return Receipt(lines, BROKEN_RULE)
@@ -193,7 +192,7 @@ class _Reception:
             yield _choice(self._errors[0])
         elif fresh:
             held = "no dice are given until you answer: " if self._is_held else ""
-            is_void = can_be_made_void(self._log.file.entries[fresh - 1])
+            is_void = can_be_made_void(self.log.file.entries[fresh - 1])
             effect = "makes void all from there on" if is_void else "leaves it for a ruling"
             yield (
                 f"{held}to accept, receive again with --key and --accept; "

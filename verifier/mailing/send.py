@@ -46,9 +46,8 @@ def send_mail(
     else:
         outcomes = Outcomes(since=ledger.sealed + 1)
         log = _Sealer(file, ledger, key, role, outcomes).seal_and_save(dice=dice, force=force)
-    report = log.report()
-    account = list(account_lines(log, report, outcomes, log.ledger.mailings[-1].first))
-    standing = standing_lines(report)
+    account = list(account_lines(log, outcomes, log.ledger.mailings[-1].first))
+    standing = standing_lines(log)
     write_atomically(output, letter(log, message, account, standing), objection=objection)
     return [
         *account,
