@@ -8,12 +8,12 @@ import pytest
 
 from verifier.fairness import LEVEL, compare_with_fair
 from verifier.tournament.runs import ODDS, shared_runs, telling_length
-from verifier.tournament.summary import Seat, Summary
+from verifier.tournament.summary import PlayerSide, Summary
 from verifier.tournament.totals import PlayerNames, player_totals
 
 
 def fair_game(chance, number, dice):
-    seats = (Seat("french", f"North {number}", None), Seat("russian", f"South {number}", None))
+    seats = (PlayerSide("french", f"North {number}", None), PlayerSide("russian", f"South {number}", None))
     faces = bytes(chance.choices(range(1, 7), k=2 * dice))
     return Summary(f"{number}.json", "legal", (), (), seats=seats, faces=faces, rollers=b"\0\1" * dice)
 

@@ -14,7 +14,7 @@ from verifier.tournament.as_data import csv_bytes, json_pieces
 from verifier.tournament.as_text import text_lines
 from verifier.tournament.audit import TournamentAudit
 from verifier.tournament.gathering import audit_folder
-from verifier.tournament.official import Official, terms_of
+from verifier.tournament.official import OfficialScenario, terms_of
 from verifier.tournament.reading import GameSummariser
 from verifier.tournament.roster import read_roster
 from verifier.vassal.audit.findings import SeriesAudit, audit_logs, summary_of
@@ -102,7 +102,7 @@ def _summariser(
     for path in scenarios:
         file = load_game(path, boards)
         terms = terms_of(file.scenario, file.rules, file.board_digests)
-        officials.append(Official(os.path.basename(path), terms))
+        officials.append(OfficialScenario(os.path.basename(path), terms))
     return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html, boards)
 
 

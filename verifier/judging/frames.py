@@ -24,7 +24,7 @@ from verifier.sealed.kinds import SEALED_TYPES
 _MOST_SHIFTS = 50
 
 
-class Token(NamedTuple):
+class UnitView(NamedTuple):
     """A unit as it stands."""
 
     id: str
@@ -43,7 +43,7 @@ class Frame(NamedTuple):
     moment: Moment
     markers: Sequence[Mark]
     waiting_for: Sequence[Mapping[str, Any]]
-    changes: Sequence[tuple[Token | None, Token]] = ()  # before and after
+    changes: Sequence[tuple[UnitView | None, UnitView]] = ()  # before and after
     actors: Sequence[str] = ()
     overlays: Sequence[Overlay] = ()
     workings: Sequence[str] = ()
@@ -92,7 +92,7 @@ class FrameRecorder(Observer):
     def start(self, game: Game[Any]) -> None:
         super().start(game)
         self._frames: list[Frame] = []
-        self._tokens: dict[str, Token] = {}
+        self._views: dict[str, UnitView] = {}
         self._states: dict[str, object] = {}
         self._rolled_for: dict[int, list[Overlay]] = {}
         self._is_recording = False
@@ -174,12 +174,12 @@ class FrameRecorder(Observer):
             state = unit.hex, unit.status, unit.marks, unit.side, unit.hex is not None and unit.details()
             if self._states.get(name) != state:
                 self._states[name] = state
-                token = Token(
+                view = UnitView(
                     name, unit.side, unit.hex, unit.shown_status(), unit.marks, unit.face(), unit.label()
                 )
-                if self._tokens.get(name) != token:
-                    changes.append((self._tokens.get(name), token))
-                self._tokens[name] = token
+                if self._views.get(name) != view:
+                    changes.append((self._views.get(name), view))
+                self._views[name] = view
         markers: Sequence[Mark] = list(game.markers())
         if self._frames and markers == self._frames[-1].markers:
             markers = self._frames[-1].markers
@@ -194,8 +194,8 @@ class FrameRecorder(Observer):
 
     def _named_in(self, entry: Raw) -> Iterator[Mark]:
         for name in names(entry.get("units", [])):
-            if (token := self._tokens.get(name)) and token.hex is not None:
-                yield Mark("subject", token.hex)
+            if (view := self._views.get(name)) and view.hex is not None:
+                yield Mark("subject", view.hex)
         yield from self._hex_marks("fault", entry.get("target"))
 
     def _marks_of(self, faults: Sequence[Fault], overlays: Sequence[Overlay]) -> list[Mark]:
@@ -207,12 +207,14 @@ class FrameRecorder(Observer):
                 marks += self._hex_marks("fault", fault.facts.get(key))
             for key in self.game.choices_in_facts:
                 marks += self._hex_marks("choice", fault.facts.get(key))
-            if (token := self._tokens.get(str(fault.facts.get("unit")))) and token.hex is not None:
-                marks.append(Mark("fault", token.hex))
+            if (view := self._views.get(str(fault.facts.get("unit")))) and view.hex is not None:
+                marks.append(Mark("fault", view.hex))
         return [mark for mark in dict.fromkeys(marks) if not (is_shown and mark.kind == "fault")]
 
 
-def _shifts(changes: Sequence[tuple[Token | None, Token]], overlays: Sequence[Overlay]) -> Iterator[Overlay]:
+def _shifts(
+    changes: Sequence[tuple[UnitView | None, UnitView]], overlays: Sequence[Overlay]
+) -> Iterator[Overlay]:
     """Where units changed their place with no track to show it: in a set-up, an advance or an edit."""
     tracked = {each.start for each in overlays if isinstance(each, Track)}
     for start, end in dict.fromkeys((old.hex, new.hex) for old, new in changes if old):

@@ -15,7 +15,7 @@ from verifier.sealed.signing import entries_hash, fingerprint, opening_hash
 from verifier.text.prose import entry_numbers
 
 
-class Delivery(NamedTuple):
+class ExtendedLog(NamedTuple):
     file: GameFile  # not yet saved
     ledger: Ledger
     first: int | None  # the first entry that is new; None if none is
@@ -24,18 +24,18 @@ class Delivery(NamedTuple):
 
 def append_mailings(
     file: GameFile, mailings: Sequence[IncomingMailing], *, accept: bool, set_aside: bool
-) -> Delivery:
+) -> ExtendedLog:
     game = file.document.value.get("game")
     ours = [mailing for mailing in mailings if game and mailing.game == game]
     if not ours:
         has = f"this log's is {game}" if game else "nobody has joined this log"
         raise CommandError(f"the mailing is from another game: its name is {mailings[0].game}, and {has}")
-    delivery = Delivery(file, sound_ledger(file), None, ())
+    copy = ExtendedLog(file, sound_ledger(file), None, ())
     for mailing in _joined(sorted(ours, key=lambda each: each.first)):
-        if more := _extended(delivery, mailing, accept, set_aside):
-            first = min(filter(None, (more.first, delivery.first)))
-            delivery = more._replace(first=first, displaced=[*delivery.displaced, *more.displaced])
-    return delivery
+        if more := _extended(copy, mailing, accept, set_aside):
+            first = min(filter(None, (more.first, copy.first)))
+            copy = more._replace(first=first, displaced=[*copy.displaced, *more.displaced])
+    return copy
 
 
 def _joined(mailings: Sequence[IncomingMailing]) -> Iterator[IncomingMailing]:
@@ -82,7 +82,9 @@ def _sealed_part(mailing: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]
     return entries[:last]
 
 
-def _extended(copy: Delivery, mailing: IncomingMailing, accept: bool, set_aside: bool) -> Delivery | None:
+def _extended(
+    copy: ExtendedLog, mailing: IncomingMailing, accept: bool, set_aside: bool
+) -> ExtendedLog | None:
     """None if the copy has all of it."""
     file, mine = copy.file, copy.ledger
     log, start = file.document.value, mailing.first - 1
@@ -104,18 +106,18 @@ def _extended(copy: Delivery, mailing: IncomingMailing, accept: bool, set_aside:
         return None
     entries = [*have[:shared], *incoming[shared - start :]]
     try:
-        extended = as_loaded(file.document.source.path, {**log, "entries": entries}, file.board_folder)
+        longer = as_loaded(file.document.source.path, {**log, "entries": entries}, file.board_folder)
     except CommandError as error:
         raise CommandError(f"the mailing has been altered, or needs a newer verifier: {error}") from error
-    theirs = ledger_of(extended, earlier=mine)
+    theirs = ledger_of(longer, earlier=mine)
     if theirs.broken:
         raise CommandError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
     if shared < len(have):
         _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
     if not accept:
-        _refuse_new_referee(theirs, extended.entries, shared)
+        _refuse_new_referee(theirs, longer.entries, shared)
     first = min(shared, max(mine.sealed, theirs.inherited)) if theirs.mailings else shared
-    return Delivery(extended, theirs, first + 1, file.entries[shared:])
+    return ExtendedLog(longer, theirs, first + 1, file.entries[shared:])
 
 
 def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> None:

@@ -17,7 +17,7 @@ from verifier.judging.judged_log import MOST_FINDINGS
 from verifier.judging.sealed_log import SealedLog, ledger_of
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_loaded, save_log
-from verifier.mailing.append import Delivery, append_mailings
+from verifier.mailing.append import ExtendedLog, append_mailings
 from verifier.mailing.compose import account_lines, standing_lines
 from verifier.mailing.dice import (
     Proposal,
@@ -50,18 +50,18 @@ def take_in(file: GameFile, path: str | None, key: Key | None, *, accept: bool, 
     mailings = [] if path is None else mailings_in(path, file.document.tally)
     if mailings:
         with _blaming_encoding(str(path), mailings):
-            delivery = append_mailings(file, mailings, accept=accept, set_aside=set_aside)
+            extended = append_mailings(file, mailings, accept=accept, set_aside=set_aside)
     else:
-        delivery = Delivery(file, sound_ledger(file), None, ())
-    role = role_of(key, delivery.ledger) if key else None
-    reception = _Reception(delivery)
-    if delivery.first:
-        _refuse_unchecked(reception.log)
-        reception.remarks += _set_aside(file, delivery.displaced)
-        save_loaded(file, delivery.file)
-    reception.remarks += _on_delivery(delivery, mailings)
-    reception.reply(key, role, accept=accept)
-    return reception.receipt(accept=accept)
+        extended = ExtendedLog(file, sound_ledger(file), None, ())
+    role = role_of(key, extended.ledger) if key else None
+    receiver = _Receiver(extended)
+    if extended.first:
+        _refuse_unchecked(receiver.log)
+        receiver.remarks += _set_aside(file, extended.displaced)
+        save_loaded(file, extended.file)
+    receiver.remarks += _remarks_on(extended, mailings)
+    receiver.reply(key, role, accept=accept)
+    return receiver.receipt(accept=accept)
 
 
 @contextmanager
@@ -87,25 +87,25 @@ def _refuse_unchecked(log: SealedLog) -> None:
         )
 
 
-def _on_delivery(delivery: Delivery, mailings: Sequence[IncomingMailing]) -> Iterator[str]:
-    have = delivery.file.document.value
+def _remarks_on(extended: ExtendedLog, mailings: Sequence[IncomingMailing]) -> Iterator[str]:
+    have = extended.file.document.value
     logs = (each.entries for each in mailings if each.log and each.game == have["game"])
     if any(entries != have["entries"][: len(entries)] for entries in logs):
         yield "that log ends with entries that are not sealed, and those are left out"
-    elif mailings and not delivery.first:
+    elif mailings and not extended.first:
         yield "this copy already has that mailing"
 
 
-class _Reception:
+class _Receiver:
     """The log with the mailing in it, and what its receiver adds."""
 
-    def __init__(self, delivery: Delivery) -> None:
-        self._first = delivery.first
+    def __init__(self, extended: ExtendedLog) -> None:
+        self._first = extended.first
         self.remarks: list[str] = []
         self._errors: list[Finding] = []  # those for which the dice are held
         self._proposals: list[Proposal] = []  # those that wait for an answer
         self._is_held = False
-        self._judge(delivery.file, delivery.ledger)
+        self._judge(extended.file, extended.ledger)
 
     def _judge(self, file: GameFile, ledger: Ledger) -> None:
         self._outcomes = Outcomes(since=self._first or len(file.entries) + 1)

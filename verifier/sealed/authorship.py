@@ -19,7 +19,7 @@ from verifier.sealed.codes import DICE_UNPROVED, EARLY_REQUEST, NOT_YOURS, ON_BE
 from verifier.sealed.consent import Consent
 from verifier.sealed.history import History
 from verifier.sealed.kinds import is_concession
-from verifier.sealed.ledger import BY_A_STRANGER, Mailing, Stretch
+from verifier.sealed.ledger import BY_A_STRANGER, EntryRun, Mailing
 from verifier.sealed.requests import Requests
 from verifier.text.prose import listing
 
@@ -45,7 +45,7 @@ class AuthorshipCheck(Observer):
         self.unmarked: list[int] = []  # routine choices for the opponent that lack their mark
         self._seals_seen = 0
         self.last_before_win = 0  # the latest entry played before an immediate condition won, or as it did
-        self._stretch = Stretch(0, 0, None, None, None, False)  # of the entry in hand
+        self._run = EntryRun(0, 0, None, None, None, False)  # of the entry in hand
         self._follow_ups: dict[Unit, Judgement] = {}  # who may get a further choice in one phase, and by what
         self._follow_ups_phase = game.now
         self._latest_play = 0
@@ -57,15 +57,15 @@ class AuthorshipCheck(Observer):
 
     def before(self, entry: Raw) -> None:
         number = self._game.entry
-        if not self._stretch.first <= number <= self._stretch.last:
+        if not self._run.first <= number <= self._run.last:
             self.turn_to(number)
         if number > self.last_before_win and not self._game.victory.winner:
             self.last_before_win = number
 
     def turn_to(self, entry: int) -> None:
         self.catch_up(entry)
-        self._stretch = self._ledger.stretch_from(entry)
-        self._game.author = self._stretch.author
+        self._run = self._ledger.run_from(entry)
+        self._game.author = self._run.author
         self._game.on_earlier_terms = entry <= self._ledger.earlier_terms
 
     def catch_up(self, entry: int) -> None:
@@ -131,25 +131,25 @@ class AuthorshipCheck(Observer):
     def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
         if entry["type"] in self._kinds.not_play:
             return ()
-        game, stretch = self._game, self._stretch
+        game, run = self._game, self._run
         faults: list[Fault] = []
         if self.requests.latest or self._needs_proofs or "proof" in entry:
             faults += (*self.requests.played(game.entry, entry, judgement), *self._unproved(entry))
-        if stretch.is_by_stranger:
+        if run.is_by_stranger:
             self.consent.propose(f"it is written {BY_A_STRANGER}")
         if isinstance(judgement, SetupJudgement):
             self.consent.weigh_setup(judgement.actors)
         if "dice" in entry and "proof" not in entry:
             self.consent.weigh_typed_dice(entry["dice"])
-        if stretch.opponent is None:
+        if run.opponent is None:
             self._by_no_player(entry, judgement)
         else:
-            if self._kinds.interrupting and stretch.mailing:
-                self._note_chances(stretch.mailing.number, stretch.opponent, judgement)
+            if self._kinds.interrupting and run.mailing:
+                self._note_chances(run.mailing.number, run.opponent, judgement)
             # Most entries name one unit of the author's own, and so decide nothing for his opponent.
-            if game.acting_side != stretch.author or not isinstance(entry.get("units"), str):
-                faults += self._by_a_player(entry, judgement, stretch.opponent)
-        if not stretch.mailing and "on_behalf" in entry:
+            if game.acting_side != run.author or not isinstance(entry.get("units"), str):
+                faults += self._by_a_player(entry, judgement, run.opponent)
+        if not run.mailing and "on_behalf" in entry:
             faults.append(ON_BEHALF.fault("this choice is made for the opponent, who may protest it"))
         self._latest_play = game.entry
         if judgement.has_follow_up:
@@ -205,7 +205,7 @@ class AuthorshipCheck(Observer):
             self.consent.weigh_end(entry, judgement, ())
 
     def _by_a_player(self, entry: Raw, judgement: Judgement, opponent: str) -> Sequence[Fault]:
-        mailing = self._stretch.mailing  # None for the draft, where `send` has yet to mark the choices
+        mailing = self._run.mailing  # None for the draft, where `send` has yet to mark the choices
         choice = None
         if isinstance(judgement, PhaseJudgement):
             choice = self._passage(judgement.passed, mailing, opponent)
@@ -221,7 +221,7 @@ class AuthorshipCheck(Observer):
         return self._choice_faults(entry, choice) if mailing else ()
 
     def _in_words(self, choice: _Choice) -> str:
-        return f"{self._stretch.author} {choice.action}"
+        return f"{self._run.author} {choice.action}"
 
     def _choice_faults(self, entry: Raw, choice: _Choice) -> list[Fault]:
         words = self._in_words(choice)

@@ -10,7 +10,7 @@ from verifier.findings import Fault
 from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TAKEN_BACK, TOO_LATE
 from verifier.sealed.kinds import PROPOSAL, SEALED_TYPES, Kinds, can_be_made_void
 from verifier.sealed.ledger import BY_A_STRANGER, UNSIGNED, Ledger
-from verifier.sealed.locks import Locks
+from verifier.sealed.request_locks import RequestLocks
 from verifier.sealed.rulings import Amendments, in_words
 from verifier.text.prose import entry_numbers
 from verifier.text.spelling import lowered
@@ -45,7 +45,7 @@ class History:
         self._ends: list[int] = []
         self._rolled: list[int] = []  # the entries that have dice
         self._last_accepted: dict[str | None, int] = {}  # of each author's entries
-        self._locks = Locks()
+        self._locks = RequestLocks()
         self._played: dict[str | None, list[int]] = {}  # each author's entries, of those that are play
         self._read_all()
 
@@ -54,8 +54,8 @@ class History:
         not_play, last = self.kinds.not_play, 0.0
         for number, entry in enumerate(self.entries, 1):
             if number > last:
-                stretch = self.ledger.stretch_from(number)
-                last, played = stretch.last, self._played.setdefault(stretch.author, [])
+                run = self.ledger.run_from(number)
+                last, played = run.last, self._played.setdefault(run.author, [])
             kind = entry["type"]
             if kind in SEALED_TYPES:
                 faults = list(self._read(number, entry))

@@ -42,7 +42,7 @@ class Mailing(NamedTuple):
     proposals: frozenset[int] | None  # by its signer's own word; None if the first release sealed it
 
 
-class Stretch(NamedTuple):
+class EntryRun(NamedTuple):
     """Entries in a row, of which the seals say the same."""
 
     first: int
@@ -147,13 +147,13 @@ class Ledger:
             return self.signer_of(entry)
         return self.opponent(self.mailings[-1].signer) if self.mailings and not self.broken else None
 
-    def stretch_from(self, entry: int) -> Stretch:
+    def run_from(self, entry: int) -> EntryRun:
         if entry <= self.inherited:
-            return Stretch(entry, self.inherited, None, None, None, False)
+            return EntryRun(entry, self.inherited, None, None, None, False)
         mailing, author = self.mailing_with(entry), self.author_of(entry)
         opponent = self.opponent(author) if author else None
         last = mailing.entry if mailing else inf
-        return Stretch(entry, last, mailing, author, opponent, self.is_by_stranger(entry))
+        return EntryRun(entry, last, mailing, author, opponent, self.is_by_stranger(entry))
 
     def is_by_stranger(self, entry: int) -> bool:
         """A referee who joins before play could be one player's second key, until the other has sealed."""

@@ -12,7 +12,7 @@ from verifier.output.reports.as_json import finding_value
 from verifier.output.reports.terminal import plain
 from verifier.tournament import wording
 from verifier.tournament.audit import TournamentAudit
-from verifier.tournament.summary import Seat, Summary
+from verifier.tournament.summary import PlayerSide, Summary
 from verifier.tournament.totals import OUTCOMES, SEVERITIES, Player
 
 _COUNTED = dict(zip(SEVERITIES, ("errors", "warnings", "notes", "waived"), strict=True))
@@ -83,7 +83,7 @@ def _game_value(audit: TournamentAudit, game: Summary) -> dict[str, Any]:
     }
 
 
-def _side_value(audit: TournamentAudit, game: Summary, seat: Seat) -> dict[str, Any]:
+def _side_value(audit: TournamentAudit, game: Summary, seat: PlayerSide) -> dict[str, Any]:
     counts = wording.severities(tally for tally in game.tallies if tally.side == seat.side)
     named = {"side": seat.side, "player": audit.names.of(seat), "key": seat.key}
     return named | {key: counts[severity] for severity, key in _COUNTED.items()}

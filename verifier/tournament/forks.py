@@ -23,13 +23,13 @@ class CopyComparison(NamedTuple):
     forker: str | None  # the one side that has sealed both versions
 
 
-class Family(NamedTuple):
+class SettledCopies(NamedTuple):
     counted: Summary
     is_forked: bool  # so that it has no result
     findings: dict[str, Finding]  # one for each other copy
 
 
-def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> Family:
+def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> SettledCopies:
     def read(game: Summary) -> Copy:
         file = load(game)
         if game.seals == "broken":  # whole, to show what was altered
@@ -58,7 +58,7 @@ def settled(games: Sequence[Summary], load: Callable[[Summary], GameFile]) -> Fa
         elif fault.rule is GAME_FORK:
             fault = fault._replace(message=f"{fault.message}; no sound seal covers this, so {name} stands")
         findings[game.file] = copy.file.document.finding(fault, side=forker)
-    return Family(original.summary, is_forked, findings)
+    return SettledCopies(original.summary, is_forked, findings)
 
 
 def _precedence(game: Summary) -> tuple[bool, int, bool, int, int]:

@@ -24,7 +24,7 @@ _UNORDERED = ("hexes", "marks", "places")
 _MOST_SHOWN, _MOST_KEPT = 5, 50
 
 
-class Official(NamedTuple):
+class OfficialScenario(NamedTuple):
     name: str
     terms: Terms
 
@@ -123,7 +123,7 @@ def differences(ours: Terms, theirs: Terms) -> list[str]:
     return found
 
 
-def scenario_faults(log: JudgedLog, officials: Sequence[Official]) -> Iterator[Fault]:
+def scenario_faults(log: JudgedLog, officials: Sequence[OfficialScenario]) -> Iterator[Fault]:
     """Against the nearest of them. The players' own amendments count as differences; a referee's do not."""
     file = log.file
     if not officials:

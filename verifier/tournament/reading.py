@@ -33,10 +33,10 @@ from verifier.sealed.signing import fingerprint
 from verifier.text.prose import clip
 from verifier.text.spelling import lowered, trimmed
 from verifier.tournament.copies import marks_of
-from verifier.tournament.official import Official, scenario_faults
+from verifier.tournament.official import OfficialScenario, scenario_faults
 from verifier.tournament.roster import Roster
 from verifier.tournament.sealed import extent_of, result_of
-from verifier.tournament.summary import NOBODY, FindingCount, Seat, Summary, Turn, name_key
+from verifier.tournament.summary import NOBODY, FindingCount, PlayerSide, Summary, Turn, name_key
 
 PAGES = "games"
 _LONGEST_NAME = 100
@@ -44,7 +44,7 @@ _LONGEST_NAME = 100
 
 class GameSummariser(NamedTuple):
     folder: str
-    officials: Sequence[Official] = ()
+    officials: Sequence[OfficialScenario] = ()
     roster: Roster | None = None
     site: str | None = None  # where the pages go
     boards: str | None = None  # the folder of VASL boards
@@ -232,14 +232,16 @@ def _tallies(findings: Iterable[Finding]) -> tuple[FindingCount, ...]:
     return tuple(FindingCount(*kind, number) for kind, number in kinds.items())
 
 
-def _seats(file: GameFile, signed: Ledger | None) -> tuple[Seat, ...]:
+def _seats(file: GameFile, signed: Ledger | None) -> tuple[PlayerSide, ...]:
     players = without_remarks(file.document.value.get("players", {}))
     names = {lowered(side): name for side, name in players.items() if name_key(name)}
 
-    def seat(side: str) -> Seat:
+    def seat(side: str) -> PlayerSide:
         member = signed.members.get(side) if signed else None
         name = trimmed(names.get(side) or (member and member.name) or "")
-        return Seat(side, clip(name, _LONGEST_NAME) or None, fingerprint(member.key) if member else None)
+        return PlayerSide(
+            side, clip(name, _LONGEST_NAME) or None, fingerprint(member.key) if member else None
+        )
 
     return tuple(map(seat, file.scenario.calendar.sides))
 

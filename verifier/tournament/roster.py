@@ -15,7 +15,7 @@ from verifier.sealed.kinds import REFEREE
 from verifier.sealed.signing import fingerprint
 from verifier.text.prose import quote
 from verifier.text.spelling import lowered
-from verifier.tournament.summary import Seat, name_key
+from verifier.tournament.summary import PlayerSide, name_key
 
 _HEADINGS = {"name": ("name", "player"), "key": ("fingerprint", "key")}
 
@@ -29,7 +29,7 @@ class Roster(NamedTuple):
     holders: dict[str, Holder]  # by fingerprint
     encoding_doubt: str | None = None  # the cause and the cure, if the file is not Unicode
 
-    def faults(self, log: JudgedLog, seats: Sequence[Seat]) -> Iterator[Fault]:
+    def faults(self, log: JudgedLog, seats: Sequence[PlayerSide]) -> Iterator[Fault]:
         """Of every key that was ever enrolled, since one that was replaced has sealed mailings too.
 
         Raises CommandError if a name does not match, and the roster's encoding may be to blame.

@@ -10,7 +10,7 @@ SHORTEST = 20
 ODDS = 1_000_000  # to one, against fair dice giving any such run in a whole audit
 
 
-class Stream(NamedTuple):
+class DiceSequence(NamedTuple):
     """A game's dice, or one side's: a list of rolls that is used twice meets other opponents' between."""
 
     game: Summary
@@ -19,7 +19,7 @@ class Stream(NamedTuple):
 
 
 class SharedRun(NamedTuple):
-    stream: Stream
+    stream: DiceSequence
     start: int
     length: int
 
@@ -41,7 +41,7 @@ def shared_runs(
 ) -> Iterator[tuple[SharedRun, SharedRun]]:
     """For each game, one run from each earlier game that is the first to have it. Copies share none."""
     streams = [
-        Stream(game, seat, faces)
+        DiceSequence(game, seat, faces)
         for game in games
         for seat, faces in [(None, game.faces), *((at, game.faces_of(at)) for at in range(len(game.seats)))]
         if len(faces) >= length
@@ -66,7 +66,7 @@ def shared_runs(
     return iter(longest.values())
 
 
-def _widened(one: Stream, at: int, other: Stream, there: int) -> tuple[SharedRun, SharedRun]:
+def _widened(one: DiceSequence, at: int, other: DiceSequence, there: int) -> tuple[SharedRun, SharedRun]:
     while at and there and one.faces[at - 1] == other.faces[there - 1]:
         at, there = at - 1, there - 1
     most = min(len(one.faces) - at, len(other.faces) - there)

@@ -10,22 +10,22 @@ from verifier.report import Report
 from verifier.sealed.ledger import Ledger
 
 
-class Extent(NamedTuple):
+class CountedEntries(NamedTuple):
     """Each is a number of entries, from the first."""
 
     counted: int  # all, in a game that nobody has joined
     binding: int  # those that a seal, or both players' joins, vouch for
 
 
-def extent_of(entries: Sequence[Raw], ledger: Ledger | None) -> Extent:
+def extent_of(entries: Sequence[Raw], ledger: Ledger | None) -> CountedEntries:
     if not (ledger and ledger.is_signed):
-        return Extent(len(entries), 0)
+        return CountedEntries(len(entries), 0)
     if ledger.sealed:
-        return Extent(ledger.sealed, ledger.sealed)
+        return CountedEntries(ledger.sealed, ledger.sealed)
     counted = ledger.inherited
     while counted < len(entries) and entries[counted]["type"] == "join":  # each is signed by itself
         counted += 1
-    return Extent(counted, ledger.inherited)
+    return CountedEntries(counted, ledger.inherited)
 
 
 class Result(NamedTuple):

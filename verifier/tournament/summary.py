@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from verifier.report import Finding, OnTrust
 from verifier.text import spelling
-from verifier.tournament.sealed import Extent, Result
+from verifier.tournament.sealed import CountedEntries, Result
 
 
-class Seat(NamedTuple):
+class PlayerSide(NamedTuple):
     side: str
     name: str | None
     key: str | None  # its fingerprint
@@ -40,11 +40,11 @@ class Summary(NamedTuple):
     scenario: str | None = None
     rules: str | None = None
     entries: int = 0
-    extent: Extent = Extent(0, 0)
+    extent: CountedEntries = CountedEntries(0, 0)
     judged: int = 0
     actions: int = 0
     on_trust: tuple[OnTrust, ...] = ()
-    seats: tuple[Seat, ...] = ()
+    seats: tuple[PlayerSide, ...] = ()
     turn: int | None = None
     to_move: Turn | None = None
     ended: str | None = None  # how

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from verifier.fairness import Comparison, compare_with_fair
 from verifier.report import Finding
 from verifier.tournament.roster import Roster
-from verifier.tournament.summary import Seat, Summary, name_key
+from verifier.tournament.summary import PlayerSide, Summary, name_key
 
 SEVERITIES = ("error", "warning", "note", "waived")
 OUTCOMES = ("won", "lost", "drawn", "open")
@@ -25,7 +25,7 @@ class PlayerNames:
             self._spellings.setdefault(name_key(name), name)
         self._by_key = {seat.key: seat.name for seat in reversed(seats) if seat.key and seat.name} | listed
 
-    def of(self, seat: Seat) -> str | None:
+    def of(self, seat: PlayerSide) -> str | None:
         name = seat.name or self._by_key.get(seat.key or "")
         return self._spellings[name_key(name)] if name else seat.key and f"key {seat.key}"
 

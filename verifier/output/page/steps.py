@@ -8,7 +8,7 @@ from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.evidence import Mark
 from verifier.engine.position import OFF_MAP
 from verifier.engine.ruleset import RuleSet
-from verifier.judging.frames import Frame, Token
+from verifier.judging.frames import Frame, UnitView
 from verifier.judging.origins import step_in_words, unjudged_in
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
@@ -134,10 +134,10 @@ class Steps:
             cells = token.id, token.side, self._where(token), token.label, ", ".join(state_of(token))
             yield f"unit {token.id}", [plain(cell) for cell in cells]
 
-    def _where(self, token: Token) -> str:
+    def _where(self, token: UnitView) -> str:
         return "" if token.hex is None else self._names[token.hex]
 
-    def _change(self, old: Token | None, new: Token) -> str:
+    def _change(self, old: UnitView | None, new: UnitView) -> str:
         if old is None:
             return f"{new.id} ({new.label}) comes into play"
         parts = []

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from verifier.engine.artwork import Artwork
 from verifier.engine.position import ELIMINATED, GOOD_ORDER
-from verifier.judging.frames import Token
+from verifier.judging.frames import UnitView
 from verifier.output.pictures.geometry import CORNERS, bearing, centre
 from verifier.output.pictures.markup import Point, fitted, moved, tag, title
 from verifier.text.prose import clip
@@ -18,7 +18,7 @@ _USUAL_COLOURS = ("#bcd0f0", "#8a3b2e")
 _TAB_SPOTS = ((14, -1), (-14, -1), (13, -22.5), (-13, -22.5), (13, 23), (-13, 23))  # a banner hides two
 
 
-def state_of(token: Token) -> list[str]:
+def state_of(token: UnitView) -> list[str]:
     marks = sorted(token.marks)
     return marks if token.status == GOOD_ORDER else [token.status, *marks]
 
@@ -26,7 +26,7 @@ def state_of(token: Token) -> list[str]:
 class Counters:
     def __init__(self, sides: Sequence[str], artwork: Artwork) -> None:
         self._sides, self.artwork = sides, artwork
-        self._drawn: dict[Token, Markup] = {}
+        self._drawn: dict[UnitView, Markup] = {}
 
     def shade(self, side: str | None) -> str:
         if side not in self._sides:
@@ -38,16 +38,16 @@ class Counters:
             return "#fff"
         return self.artwork.side_colours.get(side, _USUAL_COLOURS)[self._sides.index(side)]
 
-    def stack(self, tokens: Sequence[Token]) -> Markup:
+    def stack(self, tokens: Sequence[UnitView]) -> Markup:
         return tag("g", "stack", *(self.counter(*placed) for placed in _laid_out(tokens)))
 
-    def rings(self, tokens: Sequence[Token], chosen: Collection[str]) -> Iterator[Markup]:
+    def rings(self, tokens: Sequence[UnitView], chosen: Collection[str]) -> Iterator[Markup]:
         """Round some of a stack's counters."""
         for token, point, scale in _laid_out(tokens):
             if token.id in chosen:
                 yield tag("use", href="#ring", transform=moved(point, scale=scale))
 
-    def counter(self, token: Token, point: Point, scale: float = 1) -> Markup:
+    def counter(self, token: UnitView, point: Point, scale: float = 1) -> Markup:
         unplaced = token._replace(hex=None)
         if unplaced not in self._drawn:
             self._drawn[unplaced] = Markup().join(self._parts(token))
@@ -56,7 +56,7 @@ class Counters:
             css += " lost"
         return tag("g", css, self._drawn[unplaced], transform=moved(point, scale=scale), data_unit=token.id)
 
-    def _parts(self, token: Token) -> Iterator[Markup]:
+    def _parts(self, token: UnitView) -> Iterator[Markup]:
         face, state, artwork = token.face, state_of(token), self.artwork
         yield title(", ".join(filter(None, [f"{token.id}: {token.side} {token.label}", *state])))
         if face.facing is not None:
@@ -79,7 +79,7 @@ class Counters:
             yield tag("g", "tab", *parts, transform=moved(point))
 
 
-def _laid_out(tokens: Sequence[Token]) -> Iterator[tuple[Token, Point, float]]:
+def _laid_out(tokens: Sequence[UnitView]) -> Iterator[tuple[UnitView, Point, float]]:
     """Side by side and smaller, so that a dispute never turns on a counter that is hidden."""
     assert tokens[0].hex is not None
     x, y = centre(tokens[0].hex)

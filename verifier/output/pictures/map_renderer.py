@@ -9,7 +9,7 @@ from verifier.engine.artwork import Shape
 from verifier.engine.evidence import Overlay, hexes_in
 from verifier.engine.position import ELIMINATED
 from verifier.hexes.coordinates import Hex
-from verifier.judging.frames import Frame, Token
+from verifier.judging.frames import Frame, UnitView
 from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.counters import Counters
@@ -37,7 +37,7 @@ class MapRenderer:
         self.terrain = terrain_layer(hexmap, artwork)
         self.terrain_key = list(terrain_key(hexmap, artwork))
         self.counters = Counters(sides, artwork)
-        self._stacks: dict[Hex, list[Token]] = {}
+        self._stacks: dict[Hex, list[UnitView]] = {}
         self._hexes: dict[str, Hex] = {}  # of the units that are drawn
         self._order: dict[str, int] = {}
         self._just_lost: list[str] = []

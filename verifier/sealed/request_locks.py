@@ -3,7 +3,7 @@
 from verifier.sealed.ledger import Mailing
 
 
-class Locks:
+class RequestLocks:
     def __init__(self) -> None:
         self._requests: list[tuple[int, Mailing]] = []  # each with the last entry that it fixes
 
