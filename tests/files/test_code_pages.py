@@ -65,6 +65,14 @@ def test_a_slip_is_still_the_players(write):
         assert verifier.check(write(saved_in(encoding, log))).verdict == verdict
 
 
+@pytest.mark.parametrize("name", ["CAF\u00c9\u2019S L\u00e9g\u00e8re", "Fu\u00df\u2013J\u00e4ger"])
+def test_a_code_page_is_read_as_one_though_its_first_letters_could_be_utf_8(write, name):
+    write(guarded(name), "s.json")
+    assert (
+        verifier.check(write(saved_in("cp1252", river_log(move(name), scenario="s.json")))).verdict == "legal"
+    )
+
+
 def test_a_seal_is_not_called_broken_for_its_encoding(players):
     french, russian = players
     french.post(russian, f"note {GUARD}")

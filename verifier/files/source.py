@@ -1,11 +1,11 @@
 """A file's text: reading it safely, and decoding it."""
 
-import codecs
 import errno
 import json
 import os
 import stat
 from collections.abc import Sequence
+from contextlib import suppress
 
 from verifier.errors import FaultError, TooLargeError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
@@ -14,7 +14,6 @@ from verifier.text.prose import listing
 
 MAX_FILE_BYTES = 32 * 2**20
 
-_AS_WINDOWS_1252 = "verifier-windows-1252"
 _ZIP_CAUSE = (
     "it is a zip file, not text; save a document as plain text, or give a VASSAL log to verifier import"
 )
@@ -90,22 +89,14 @@ def _decode(data: bytes) -> str:
         raise FaultError(UNREADABLE.fault(_ZIP_CAUSE))
     if data.startswith(b"\0\5\x16\7"):
         raise FaultError(UNREADABLE.fault("it is a Mac's notes on another file; give the one without ._"))
+    encoding = json.detect_encoding(data)
     try:
-        return data.decode(json.detect_encoding(data), _AS_WINDOWS_1252)
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
+        if encoding == "utf-8":  # that is, it has no mark of any encoding
+            with suppress(UnicodeDecodeError):
+                return data.decode("cp1252")  # what Western editors call ANSI
         message = (
             f"it is not valid {error.encoding.upper()} text at byte {error.start + 1:,}; save it as UTF-8"
         )
         raise FaultError(UNREADABLE.fault(message)) from error
-
-
-def _rest_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Which Western editors call ANSI. The five bytes that it lacks show that a file is not in it."""
-    assert isinstance(error, UnicodeDecodeError)
-    rest = error.object[error.start :].decode("cp1252", "replace")
-    if error.encoding != "utf-8" or "\ufffd" in rest:
-        raise error
-    return rest, len(error.object)
-
-
-codecs.register_error(_AS_WINDOWS_1252, _rest_as_windows_1252)
