@@ -69,9 +69,9 @@ def _parsed(path: str, text: str) -> dict[str, Any]:
         if isinstance(error, RecursionError):
             cause = "it nests too deeply"
         elif any(mark in faulty.partition("#")[0] for mark in CURLY_QUOTES):
-            cause = 'it has curly (smart) quotes; use straight ones (")'
+            cause += '; it has curly (smart) quotes, so use straight ones (")'
         elif faulty.startswith(("//", "/*"), int(column) - 1):
-            cause = "a comment starts with #"
+            cause += "; a comment starts with #"
         raise CommandError(f"{path}:{line}:{column}: it is not valid TOML: {cause}") from error
 
 
