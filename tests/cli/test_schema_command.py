@@ -1,7 +1,6 @@
 """A printed schema needs no other file."""
 
 import json
-import re
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -21,15 +20,10 @@ def validator(run, kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_reference_leads_somewhere_inside(run, kind):
+def test_no_reference_is_left_to_follow(run, kind):
     text = run("schema", kind).output
-    schema = json.loads(text)
-    for reference in re.findall(r'"\$ref": "(.*?)"', text):
-        start, *keys = reference.split("/")
-        target = schema
-        for key in keys:
-            target = target[key]
-        assert (start, type(target)) == ("#", dict)
+    Draft202012Validator.check_schema(json.loads(text))
+    assert '"$ref"' not in text
     assert text.count("json-schema.org") == 1
     assert kind in run("schema", "--help").output
 

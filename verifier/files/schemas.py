@@ -1,14 +1,16 @@
 """The published schemas, cut into the parts that are applied one at a time.
 
-jsonschema_rs can inline and bundle too, but it sorts the keys, whose order messages and editors show, and
-moves what a `$ref` names under an `allOf` if it has keys beside it, where tidying would not find it.
+jsonschema_rs makes the schemas that are printed. Those that are applied are inlined here, since it sorts the
+keys, whose order messages show, and moves a `$ref` that has a description under an `allOf`, out of tidying's
+sight.
 """
 
 import json
 import os
 from functools import cache
-from itertools import islice
 from typing import Any
+
+import jsonschema_rs
 
 Schema = dict[str, Any]
 
@@ -75,27 +77,11 @@ def for_one_type(schema: Schema, kind: str) -> Schema:
 
 
 def bundled(kind: str) -> Schema:
-    """A schema that needs no other file: each one that it refers to is among its `$defs`."""
-    files = [kind + _SUFFIX]
-
-    def relinked(schema: Any, file: str) -> Any:
-        if isinstance(schema, list):
-            return [relinked(item, file) for item in schema]
-        if not isinstance(schema, dict):
-            return schema
-        copy = {key: relinked(value, file) for key, value in schema.items()}
-        if "$ref" in schema:
-            target, _, fragment = schema["$ref"].partition("#")
-            target = target or file
-            if target not in files:
-                files.append(target)
-            copy["$ref"] = f"#{fragment}" if target == files[0] else f"#/$defs/{target}{fragment}"
-        return copy
-
-    root: Schema = relinked(published(files[0]), files[0])
-    for file in islice(files, 1, None):  # it grows as references are followed
-        root.setdefault("$defs", {})[file] = relinked(_without(published(file), "$schema"), file)
-    return root
+    """A schema that needs no other file."""
+    files = [each + _SUFFIX for each in published_kinds()]
+    registry = jsonschema_rs.Registry([(file, _without(published(file), "$schema")) for file in files])
+    whole: Schema = jsonschema_rs.dereference(published(kind + _SUFFIX), registry=registry)
+    return whole
 
 
 def envelope(kind: str) -> Schema:
