@@ -23,7 +23,7 @@ _TOO_DEEP = f"it nests deeper than the limit of {MAX_NESTING} levels"
 _MOST_SLIPS = 1_000_000  # each takes memory to mend; the next is reported
 
 # Every repeat is possessive (*+, ++), so that no text can make a pattern backtrack.
-STRING = r'"(?:[^"\\]++|\\.)*+"'
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _STRING_OR_KEY = rf"{STRING}(?P<colon>\s*+:)?"
 _BRACKET = r"[][{}]"
 _NUMBER_HOWEVER_FAULTY = r"-?Infinity|NaN|-?[0-9][-+.0-9eE]*+"
@@ -44,7 +44,8 @@ _UP_TO_A_SLIP = f"(?P<sound>{_SOUND_TEXT})(?P<slip>{_ODD_SPACES}|{_ZEROS_OF_A_BA
 # For bytes.translate, which passes over a file far more quickly than a pattern does.
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _BRACKETS_AS_DEPTH_CHANGES = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # signed: 1 and -1
-_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_NOT_OF_A_HASH = bytes(set(range(256)) - set(b'0123456789abcdef"'))
+_AS_ZEROS_AND_SPACES = bytes.maketrans(b"123456789" + _NOT_OF_A_HASH, b"0" * 9 + b" " * len(_NOT_OF_A_HASH))
 _LONG_NUMBER = b"0" * len(str(_EXACT_INTEGERS))
 
 
@@ -69,7 +70,7 @@ def parse(text: str, tally: ReadSoFar | None = None, written_from: Any = None) -
     _refuse_if_too_large(text, data, tally or ReadSoFar())
     if written_from is not None and re.fullmatch(_TEXT_WITH_ONLY_SMALL_INTEGERS, text):
         return written_from
-    integer = _number if _LONG_NUMBER in data.translate(_DIGITS_AS_ZEROS) else None
+    integer = _number if _may_have_a_long_number(data) else None
     del data
     try:
         value = _read_json(text, integer)
@@ -87,6 +88,12 @@ def parse(text: str, tally: ReadSoFar | None = None, written_from: Any = None) -
                 message = f"{escape[0]} is half of a surrogate pair, and so not a character"
                 raise ParseError(UNREADABLE, message, escape.start())
     return value
+
+
+def _may_have_a_long_number(data: bytes) -> bool:
+    """The digits in a hash do not count, or every integer of a sealed log would be read slowly."""
+    shapes = data.translate(_AS_ZEROS_AND_SPACES)
+    return shapes.startswith(_LONG_NUMBER) or b" " + _LONG_NUMBER in shapes
 
 
 def _read_json(text: str, integer: Callable[[str], object] | None) -> Any:

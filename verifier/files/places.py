@@ -25,7 +25,10 @@ class _Patterns:
         self.separators = re.compile(r"[\s,:]*+")
         self.simple_value = re.compile(rf"{STRING}|[^]}},\s]*+")
         self.shallow = re.compile(shallow)  # all up to a bracket that is not part of a shallow value
-        self.next_shallow_object = re.compile(rf"[\s,]*+(\{{{shallow}\}})")
+        inside = no_braces = rf'[^{{}}"]*+(?:{STRING}[^{{}}"]*+)*+'  # an object ends by its braces alone
+        for _ in range(2):
+            inside = rf"{no_braces}(?:\{{{inside}\}}{no_braces})*+"
+        self.next_shallow_object = re.compile(rf"[\s,]*+(\{{{inside}\}})")
 
 
 _patterns = cache(_Patterns)
