@@ -9,8 +9,7 @@ from verifier.engine.snapshot import snapshot
 from verifier.hexes.coordinates import neighbours
 from verifier.judging.judge import judge
 from verifier.loading.game_file import load_file
-from verifier.rules.russia_1812.fast_move import FastMove, judge_move_entry
-from verifier.rules.russia_1812.forced_march import judge_move
+from verifier.rules.russia_1812.move_entry import FastMove, judge_move, judge_move_entry
 from verifier.rules.russia_1812.stack_move import MoveEntry
 
 

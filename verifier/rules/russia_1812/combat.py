@@ -126,11 +126,11 @@ def stack_is_split(attack: Attack) -> Fault | None:
 
 def left_out(attack: Attack) -> list[Formation]:
     """The units that had to join it, but for any that an earlier finding has named."""
-    game, units = attack.game, []
-    for unit in attack.stacked_with:
-        if unit.force > 0 and unit.hex not in game.ground.fortresses and unit not in game.left_out:
-            units.append(unit)
-    return units
+    game = attack.game
+    bound = [
+        unit for unit in attack.stacked_with if unit.force > 0 and unit.hex not in game.ground.fortresses
+    ]
+    return [unit for unit in bound if unit not in game.left_out]
 
 
 def _stacked_with(game: Russia1812Game, attackers: Sequence[Formation]) -> list[Formation]:

@@ -1,4 +1,4 @@
-"""Moves, and the roll for one that is a forced march.
+"""A move that is a forced march, and its roll.
 
 The path of a forced march is what the units attempt. While its roll is owed they are shown at its end, but
 have taken control of nothing on the way.
@@ -6,17 +6,15 @@ have taken control of nothing on the way.
 
 from collections.abc import Iterator, Sequence
 
-from verifier.engine.codes import NOT_DUE
-from verifier.engine.conditions import cites, condition
+from verifier.engine.conditions import cites
 from verifier.engine.dice_roll import Dice, DiceRoll, Results, RollReading
 from verifier.engine.entries import NOTHING
 from verifier.engine.game import Progress
 from verifier.engine.judgement import ActualValue
 from verifier.engine.movement import MoveJudgement
-from verifier.engine.position import doing, ids
+from verifier.engine.position import ids
 from verifier.engine.routes import Step
-from verifier.engine.travel import Trip, travel
-from verifier.findings import Fault
+from verifier.engine.travel import Trip
 from verifier.hexes.coordinates import Hex
 from verifier.rules.russia_1812.codes import ERRATA
 from verifier.rules.russia_1812.game import Russia1812Game
@@ -26,36 +24,7 @@ from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove, hexes_of
 from verifier.rules.russia_1812.units import ForcedMarch
 
 _FORCED_MARCH = f"{ERRATA}, forced march"
-_TABLE = "1812, the scenario's table for forced marches"
-
-
-def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
-    stack = StackMove(game, move)
-    trip = travel(stack, move.journey)
-    if move.march > 1 and not stack.carries_on:
-        judgement: MoveJudgement = ForcedMarchJudgement(stack, trip, move)
-    else:
-        judgement = MoveJudgement(stack, trip, move.claims)
-        if fault := die_without_march.test(stack, move):
-            judgement.faults = [*judgement.faults, fault]
-    if stray := judgement.stray:
-        owed = (unit.retreat for unit in stack.units if unit.retreat and unit.retreat.debtors())
-        if retreat := next((each for each in owed if each.battle.combat_number == game.combat_number), None):
-            message = (
-                f"{doing(stack.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
-                'for that retreat, whose type should be "retreat"'
-            )
-            judgement.stray = stray._replace(fault=stray.fault._replace(message=message))
-    return judgement
-
-
-@condition(NOT_DUE, _TABLE)
-def die_without_march(stack: StackMove, move: MoveEntry) -> Fault | None:
-    """A move has a die only if it starts a forced march."""
-    if not move.dice:
-        return None
-    message = f"a die is given with the move of {ids(stack.units)}, but it starts no forced march"
-    return die_without_march.fault(message, ("dice",))
+MARCH_TABLE = "1812, the scenario's table for forced marches"
 
 
 class ForcedMarchJudgement(MoveJudgement):
@@ -144,7 +113,7 @@ class MarchRoll(DiceRoll):
     def lapse(self) -> None:
         self._go(self.hexes)
 
-    @cites(_TABLE)
+    @cites(MARCH_TABLE)
     def _hexes_on_failure(self) -> list[Hex]:
         """A stack that fails stops in the last hex that all of it can reach as usual, and has room in."""
         steps = self._steps

@@ -8,7 +8,7 @@ from verifier.lint.forces import Goal, crowded_areas, unreachable_goals
 from verifier.lint.totals import unreachable_totals
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.river_lints import RIVER_GAP, STRAY_BRIDGE, river_lints
-from verifier.rules.russia_1812.units import Formation
+from verifier.rules.russia_1812.units import LEADER, Formation
 from verifier.text.prose import listing
 
 MISSING_STRENGTH = Rule(
@@ -48,7 +48,7 @@ def _lints(game: Russia1812Game) -> list[Iterator[Fault]]:
         _missing_strengths(game),
         _missing_table(game),
         _odds_for_percentages(game),
-        crowded_areas(game, lambda unit: 0 if limit and unit.type == "leader" else 1, limit, "units"),
+        crowded_areas(game, lambda unit: 0 if limit and unit.type is LEADER else 1, limit, "units"),
         unreachable_goals(game, _pace),
         unreachable_totals(game, _pace),
     ]

@@ -50,6 +50,10 @@ class _AnyRetreatJudgement(Judgement):
     def evidence(self) -> Iterator[Overlay]:
         return trip_evidence(self.mover, self.trip)
 
+    def _way(self) -> str:
+        path = " ".join(token_name(self.game, token) for token in self.trip.tokens) or "no hex"
+        return f"from {self.game.where(self.actors[0])} by {path}"
+
     def is_forced(self) -> bool:
         """Whether every legal retreat of that length ends where this one does, so that it is no choice."""
         game, route = self.game, self.route()
@@ -116,8 +120,7 @@ class RetreatJudgement(_AnyRetreatJudgement):
     def workings(self) -> Iterator[str]:
         retreats = dict.fromkeys(unit.retreat for unit in self.mover.units)
         yield from (retreat.describe() for retreat in retreats if retreat and retreat.debtors())
-        path = " ".join(token_name(self.game, token) for token in self.trip.tokens) or "no hex"
-        yield f"{doing(self.actors, 'retreat')} from {self.game.where(self.actors[0])} by {path}"
+        yield f"{doing(self.actors, 'retreat')} {self._way()}"
 
 
 @condition(NOT_DUE, _BEFORE_COMBAT)
@@ -181,8 +184,7 @@ class RetreatBeforeCombatJudgement(_AnyRetreatJudgement):
         self.mover.go(self.trip.tokens, self.trip.steps)
 
     def workings(self) -> Iterator[str]:
-        path = " ".join(token_name(self.game, token) for token in self.trip.tokens) or "no hex"
-        yield f"{self._summary} from {self.game.where(self.units[0])} by {path}"
+        yield f"{self._summary} {self._way()}"
 
 
 def judge_retreat(game: Russia1812Game, entry: Raw) -> Judgement:

@@ -192,12 +192,10 @@ def view_between(game: StarterKitGame, viewer: Hex, target: Hex) -> View:
     cover = cover_of(game, shot, Supposition(None, game.options.get("broken_behind_hedge", False)))
     workings.append(f"cover: TEM {cover.tem:+} ({cover.why})")
     for hedge in contested_hedges(shot):
-        known = hedge in game.advantages.holds
-        workings.append(
-            game.advantages.history(hedge)
-            if known
-            else "the hedge does not count if the firer holds the advantage"
-        )
+        if hedge in game.advantages.holds:
+            workings.append(game.advantages.history(hedge))
+        else:
+            workings.append("the hedge does not count if the firer holds the advantage")
     return View(
         sight.range, False, sight.hindrance, cover.tem, workings, sight.doubt is not None, sight.stops
     )

@@ -43,6 +43,12 @@ def terms_text(terms: Iterable[Term]) -> str:
     return ", ".join([f"{amount:+} {reason}" for amount, reason in terms if amount])
 
 
+def tickets_for(game: StarterKitGame, units: Sequence[Piece], purpose: str) -> list[int]:
+    """Of the rolls that are owed for this purpose, and concern any of these units."""
+    owed = game.owed
+    return [ticket for ticket in owed.tickets_concerning(units) if purpose in owed.rolls[ticket].purposes]
+
+
 class StarterKitRoll(DiceRoll):
     game: StarterKitGame
     units: Sequence[Piece]

@@ -9,6 +9,7 @@ from verifier.engine.entry_types import LOSING, EntryType, Operand, Role, Takes,
 from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
 from verifier.engine.position import doing, ids
+from verifier.rules.starter_kit.dice_roll import tickets_for
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.fire.rate_of_fire import give_up_rate
 from verifier.rules.starter_kit.morale.selection import SelectJudgement, is_fatal_selection
@@ -33,16 +34,11 @@ def kept_no_rate(game: StarterKitGame, weapons: Sequence[Piece]) -> str | None:
 @condition(NOT_DUE, ROUT)
 def is_not_interdicted(game: StarterKitGame, units: Sequence[Piece]) -> str | None:
     """An interdiction can be declined only while it is owed."""
-    if _interdictions(game, units) or (game.now.phase == Phase.ROUT and game.uncertainty.may_owe_roll(units)):
+    if tickets_for(game, units, INTERDICTION):
+        return None
+    if game.now.phase == Phase.ROUT and game.uncertainty.may_owe_roll(units):
         return None
     return f"an interdiction of {ids(units)} is declined, but none is owed"
-
-
-def _interdictions(game: StarterKitGame, units: Sequence[Piece]) -> list[int]:
-    owed = game.owed
-    return [
-        ticket for ticket in owed.tickets_concerning(units) if INTERDICTION in owed.rolls[ticket].purposes
-    ]
 
 
 class _ForgoRateJudgement(Judgement):
@@ -62,7 +58,7 @@ class _ForgoRateJudgement(Judgement):
 class _ForgoInterdictionJudgement(Judgement):
     def __init__(self, game: StarterKitGame, units: Sequence[Piece]) -> None:
         self.game, self.units, self.side = game, units, game.opponent(units[0].side)
-        self.tickets = _interdictions(game, units)
+        self.tickets = tickets_for(game, units, INTERDICTION)
         if message := is_not_interdicted.test(game, units):
             self.faults = [is_not_interdicted.fault(message, ("units",))]
 
@@ -75,12 +71,8 @@ class _ForgoInterdictionJudgement(Judgement):
 
 
 def judge_forgo(game: StarterKitGame, entry: UnitAction) -> Judgement:
-    units = game.units_on_map(entry.units)
-    return (
-        _ForgoInterdictionJudgement(game, units)
-        if entry.others == (INTERDICTION,)
-        else _ForgoRateJudgement(game, units)
-    )
+    judge = _ForgoInterdictionJudgement if entry.others == (INTERDICTION,) else _ForgoRateJudgement
+    return judge(game, game.units_on_map(entry.units))
 
 
 class _LoseJudgement(Judgement):
@@ -94,15 +86,11 @@ class _LoseJudgement(Judgement):
         for rout in routs:
             if rout.unjudged:
                 game.uncertainty.give_benefit(rout.unjudged)
-        self.faults = [
-            NOT_DUE.fault(
-                f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}",
-                ("units",),
-                unit=unit.id,
-            )
-            for unit in self.units
-            if unit not in cornered and not self._may_be_lost(unit)
-        ]
+        self.faults = faults = []
+        for unit in self.units:
+            if unit not in cornered and not self._may_be_lost(unit):
+                message = f"{unit.id} is lost, but no result calls for that{ways.get(unit, '')}"
+                faults.append(NOT_DUE.fault(message, ("units",), unit=unit.id))
 
     def _may_be_lost(self, unit: Piece) -> bool:
         """Whether something that the log does not show could have killed it."""
@@ -155,22 +143,14 @@ def judge_loss(game: StarterKitGame, entry: Units) -> Judgement:
     return _LoseJudgement(game, units)
 
 
+_FORGONE = {"rate-of-fire": "rate of fire, rof, its rate of fire", INTERDICTION: "interdiction"}
 FORGO_ENTRY = EntryType(
     "forgo",
     UnitAction.read,
     judge_forgo,
     wording=Wording(
         "forgoes, forgo, gives up, give up, declines, decline, no",
-        (
-            Operand(
-                "what",
-                Takes.CHOICE,
-                choices={
-                    "rate-of-fire": "rate of fire, rof, its rate of fire",
-                    "interdiction": "interdiction",
-                },
-            ),
-        ),
+        (Operand("what", Takes.CHOICE, choices=_FORGONE),),
         "M forgoes rate of fire",
     ),
     roles=(Role.FOLLOW_UP, Role.DECLINES),
@@ -178,9 +158,5 @@ FORGO_ENTRY = EntryType(
 
 
 LOSE_ENTRY = EntryType(
-    "lose",
-    Units.read,
-    judge_loss,
-    wording=LOSING,
-    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    "lose", Units.read, judge_loss, wording=LOSING, roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE)
 )

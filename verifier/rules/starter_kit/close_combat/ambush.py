@@ -56,24 +56,23 @@ class AmbushRoll(StarterKitRoll):
         super().__init__(game, units, f"the {units[0].side} ambush roll in {game.names[combat.place]}")
         self._combat = combat
 
-    @property
     def _terms(self) -> list[Term]:
         return list(ambush_modifiers(self.game, infantry_in(self.units)))
 
-    def _ambusher(self, dice: Dice) -> str | None:
-        rolls = self._combat.ambush_rolls | {self.side: dice[0] + total(self._terms)}
-        return ambusher_by(rolls)
+    def _with(self, dice: Dice) -> dict[str, int]:
+        """Each side's final roll so far."""
+        return self._combat.ambush_rolls | {self.side: dice[0] + total(self._terms())}
 
     def read(self, dice: Dice) -> RollReading:
-        working = sum_text(dice, self._terms)
+        working, ambusher = sum_text(dice, self._terms()), ambusher_by(self._with(dice))
         for side, roll in self._combat.ambush_rolls.items():
-            outcome = f"{self._ambusher(dice)} ambushes" if self._ambusher(dice) else "no ambush"
+            outcome = f"{ambusher} ambushes" if ambusher else "no ambush"
             working += f", against the {side} {roll}; {_AMBUSH_MARGIN} lower is needed: {outcome}"
         return RollReading(("rolled",), working)
 
     def play(self, dice: Dice, results: Results) -> None:
-        self._combat.ambusher = self._ambusher(dice)
-        self._combat.ambush_rolls[self.side] = dice[0] + total(self._terms)
+        self._combat.ambush_rolls = self._with(dice)
+        self._combat.ambusher = ambusher_by(self._combat.ambush_rolls)
 
     def lapse(self) -> None:
         self.game.uncertainty.doubt_ambush(self._combat.place)

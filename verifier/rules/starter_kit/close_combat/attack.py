@@ -153,16 +153,16 @@ class CloseCombatRoll(StarterKitRoll):
         """Results are simultaneous, so casualties strike back in full, unless they were ambushed."""
         if self.is_ambushed:
             return [as_fighter(self.game, unit) for unit in self.units if not unit.is_lost]
-        return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in self.units]
+        return self._as_they_were(self.units)
 
-    def _defenders(self) -> list[Fighter]:
-        return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in self.defenders]
+    def _as_they_were(self, units: Sequence[Piece]) -> list[Fighter]:
+        return [self.combat.before.get(unit) or as_fighter(self.game, unit) for unit in units]
 
     def odds(self) -> CloseCombatOdds:
-        return odds_of(self._attackers(), self._defenders())
+        return odds_of(self._attackers(), self._as_they_were(self.defenders))
 
     def terms(self) -> list[Term]:
-        attackers, defenders = self._attackers(), self._defenders()
+        attackers, defenders = self._attackers(), self._as_they_were(self.defenders)
         return [
             *leader_modifier(attackers),
             *exhaustion_modifiers(attackers, defenders),

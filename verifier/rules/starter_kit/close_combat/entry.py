@@ -9,22 +9,18 @@ from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_
 from verifier.engine.position import GOOD_ORDER, doing, ids
 from verifier.errors import FaultError
 from verifier.findings import Fault
+from verifier.rules.starter_kit.close_combat import declarations
 from verifier.rules.starter_kit.close_combat.ambush import AMBUSH
 from verifier.rules.starter_kit.close_combat.attack import CloseCombatRoll
 from verifier.rules.starter_kit.close_combat.declarations import (
     are_only_weapons,
     fell_in_ambush,
-    hex_fought_in,
     is_no_enemy_there,
-    leader_faults,
-    order_faults,
-    pre_emptions,
-    unit_faults,
 )
 from verifier.rules.starter_kit.close_combat.melee import new_combat
 from verifier.rules.starter_kit.close_combat.odds import column_named
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER, not_modelled
-from verifier.rules.starter_kit.dice_roll import terms_text, total
+from verifier.rules.starter_kit.dice_roll import terms_text, tickets_for, total
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -41,7 +37,7 @@ class CloseCombatJudgement(Judgement):
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         self.game = game
         self.actors = self.attackers = self._fighters(entry.units, "units")
-        place, side = hex_fought_in(self.attackers[0]), self.attackers[0].side
+        place, side = declarations.hex_fought_in(self.attackers[0]), self.attackers[0].side
         self.combat = game.phase.close_combats.get(place) or new_combat(game, place)
         for unit in self.attackers:
             if why := fell_in_ambush.test(self.combat, unit, side):
@@ -56,11 +52,12 @@ class CloseCombatJudgement(Judgement):
         self.stray = out_of_turn(game, self.attackers, "fight in close combat", (Phase.CLOSE_COMBAT,), None)
         self.vehicles = [unit for unit in (*self.attackers, *self.defenders) if unit.is_vehicle]
         self.declaration = Declaration(game.entry, self.attackers, self.defenders)
-        self.faults = faults = list(unit_faults(game, self.combat, self.declaration))
+        self.faults = faults = list(declarations.unit_faults(game, self.combat, self.declaration))
         if not (faults or self.vehicles):
-            faults += (*leader_faults(self.combat, self.declaration), *order_faults(game, self.combat, side))
+            faults += declarations.leader_faults(self.combat, self.declaration)
+            faults += declarations.order_faults(game, self.combat, side)
         if game.is_authored:
-            for why in pre_emptions(game, self.combat, self.declaration):
+            for why in declarations.pre_emptions(game, self.combat, self.declaration):
                 game.uncertainty.give_benefit(why)
         if self.vehicles:
             faults.append(not_modelled(f"close combat with a vehicle ({ids(self.vehicles)})"))
@@ -88,8 +85,7 @@ class CloseCombatJudgement(Judgement):
 
     def overtaken(self, game: Game[Piece]) -> list[int]:
         """Only the rolls for ambush come first: what the enemy's attack left owed can wait."""
-        tickets = game.owed.tickets_concerning([*self.attackers, *self.defenders])
-        return [ticket for ticket in tickets if AMBUSH in game.owed.rolls[ticket].purposes]
+        return tickets_for(self.game, [*self.attackers, *self.defenders], AMBUSH)
 
     def _claim_faults(self, claims: Raw) -> Iterator[Fault]:
         if not claims:

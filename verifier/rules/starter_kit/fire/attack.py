@@ -10,28 +10,17 @@ from verifier.engine.judgement import ActualValue, wrong_claims
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
 from verifier.rules.starter_kit.dice_roll import Term, terms_text, total
+from verifier.rules.starter_kit.fire import modifiers
 from verifier.rules.starter_kit.fire.agreement import Agreement
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, FireRoll
-from verifier.rules.starter_kit.fire.firepower import (
-    Halving,
-    Share,
-    advancing_fire,
-    fired_before,
-    long_range,
-    pinned_firer,
-)
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import FitnessCondition
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer, FirerCondition
-from verifier.rules.starter_kit.fire.modifiers import (
-    exhaustion_terms,
-    fuel_terms,
-    hindrance_terms,
-    movement_terms,
-)
+from verifier.rules.starter_kit.fire.modifiers import HALVINGS, Halving, Share
 from verifier.rules.starter_kit.fire.table import amount, column_for, column_name
-from verifier.rules.starter_kit.fire.targets import beyond_long_range
+from verifier.rules.starter_kit.fire.targets import OWN_HEX, REPEAT_TARGETS, beyond_long_range
 from verifier.rules.starter_kit.morale.attack_effects import TargetHex
+from verifier.rules.starter_kit.sight.sight import Sight
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import ORCHARD, WOODS
 from verifier.rules.starter_kit.units.counters import Kind
@@ -47,12 +36,10 @@ class FireAttack(ABC):
     """
 
     fitness: ClassVar[Sequence[FitnessCondition]] = ()  # whether it can fire at all
-    conditions: ClassVar[
-        Sequence[FirerCondition]
-    ] = ()  # whether it can take this shot; the first is reported
+    conditions: ClassVar[Sequence[FirerCondition]] = OWN_HEX  # whether it can take this shot, in order
     shots_left: ClassVar[Sequence[FirerCondition]] = ()  # those of them that destroying it must meet too
     range_limits: ClassVar[Sequence[FirerCondition]] = (beyond_long_range,)
-    halvings: ClassVar[Sequence[Halving]] = (long_range, advancing_fire, pinned_firer, fired_before)
+    halvings: ClassVar[Sequence[Halving]] = HALVINGS
 
     weapon: ClassVar[Kind | None] = None  # as cover knows it; None for small arms
     is_hindered: ClassVar[bool] = True
@@ -63,7 +50,10 @@ class FireAttack(ABC):
 
     @classmethod
     def breach_by(cls, group: FireGroup, firer: Firer) -> Breach | None:
-        return first_breach(cls.fitness, group.game, firer) or first_breach(cls.conditions, group, firer)
+        breach = first_breach(cls.fitness, group.game, firer) or first_breach(cls.conditions, group, firer)
+        if firer.marker and not breach:
+            return first_breach(REPEAT_TARGETS, group, firer)
+        return breach
 
     @classmethod
     def share_of(cls, group: FireGroup, firer: Firer) -> Share:
@@ -93,7 +83,10 @@ class FireAttack(ABC):
         ]
         self.firepower = sum([share.firepower for share in self.shares])
         self.column = column_for(self.firepower)
-        self.worst = max(clear.values(), key=lambda sight: sight.hindrance, default=None)
+        self.worst: Sight | None = None  # the line with most hindrance
+        for sight in clear.values():
+            if self.worst is None or sight.hindrance > self.worst.hindrance:
+                self.worst = sight
         self.hindrance = self.worst.hindrance if self.worst else 0
         self.leadership = group.leadership(clear or group.hexes)
         self.firer_terms = self._firer_terms()
@@ -153,15 +146,15 @@ class FireAttack(ABC):
 
     def _firer_terms(self) -> list[Term]:
         """Those that arise outside the target's hex, or from smoke in it."""
-        terms = hindrance_terms(self.worst)
+        terms = modifiers.hindrance_terms(self.worst)
         if self.leadership and self.is_directed:
             terms.append(self.leadership)
-        return terms + exhaustion_terms(self.group, self.shot.lines)
+        return terms + modifiers.exhaustion_terms(self.group, self.shot.lines)
 
     def moving_terms(self, unit: Piece, cover: Cover) -> list[Term]:
         if not self.shot.at_movers:
             return []
-        return movement_terms(unit, self.group.approach, in_the_open=cover.ffmo)
+        return modifiers.movement_terms(unit, self.group.approach, in_the_open=cover.ffmo)
 
     def tem_term(self, cover: Cover) -> Term:
         return cover.tem, f"TEM in {self.game.names[self.target]}"
@@ -171,7 +164,7 @@ class FireAttack(ABC):
         terms = [self.tem_term(cover), *self.firer_terms]
         if unit:
             terms += self.moving_terms(unit, cover)
-            terms += fuel_terms(unit)
+            terms += modifiers.fuel_terms(unit)
         return tuple(terms)
 
     def lookups(self, cover: Cover) -> dict[Piece, ColumnAndDrm]:
@@ -258,5 +251,5 @@ class FireAttack(ABC):
     def workings(self, claims: Raw) -> list[str]:
         """Of a shot that has a line of sight."""
         drm = self.actual_values(self.cover, claims)["drm"]
-        modifiers = f"{self.modifiers_label}: {drm.value:+} ({drm.working})"
-        return [*self.background(self.cover), *self.ffmo_lines(), modifiers]
+        in_all = f"{self.modifiers_label}: {drm.value:+} ({drm.working})"
+        return [*self.background(self.cover), *self.ffmo_lines(), in_all]

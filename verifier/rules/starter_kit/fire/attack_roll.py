@@ -10,14 +10,14 @@ class AttackRoll(TableRoll):
     def __init__(self, attack: FireAttack, firers: FirerEffects) -> None:
         lookups = attack.lookups(attack.cover)
         super().__init__(attack.game, attack.group.units, attack.roll_subject, attack.target_hex, lookups)
-        self.attack, self.firers = attack, firers
+        self.attack, self.firers, self.cover = attack, firers, attack.cover
 
     def declare(self) -> None:
         super().declare()
         self.firers.declare()
 
     def background(self) -> list[str]:
-        return self.attack.background(self.attack.cover)
+        return self.attack.background(self.cover)
 
     def other_lookups(self, *, is_disputed: bool) -> list[Lookups]:
         attack, is_in_turn = self.attack, self.firers.is_in_turn

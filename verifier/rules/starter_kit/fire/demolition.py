@@ -9,12 +9,11 @@ from verifier.rules.starter_kit.fire.attack import FireAttack
 from verifier.rules.starter_kit.fire.attack_roll import AttackRoll
 from verifier.rules.starter_kit.fire.breakdown import breakdown_number
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, FireRoll
-from verifier.rules.starter_kit.fire.firepower import Share
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import WEAPON_FITNESS
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.rules.starter_kit.fire.modifiers import Share
 from verifier.rules.starter_kit.fire.table import NO_EFFECT
-from verifier.rules.starter_kit.fire.targets import OWN_HEX, REPEAT_TARGETS
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.counters import Kind
@@ -47,9 +46,7 @@ def charge_elsewhere(group: FireGroup, firer: Firer) -> str | None:
 
 
 class ChargeAttack(FireAttack):
-    # These two are for a charge that has no place-charge entry.
-    fitness = (not_placed, *WEAPON_FITNESS)
-    conditions = (*OWN_HEX, *REPEAT_TARGETS)
+    fitness = (not_placed, *WEAPON_FITNESS)  # for a charge that has no place-charge entry
     range_limits = (charge_elsewhere,)
     weapon = Kind.DC
     is_hindered = False
@@ -77,10 +74,10 @@ class ChargeAttack(FireAttack):
         return [*super()._ranges(), 1]  # from its placer
 
     def roll(self, firers: FirerEffects) -> FireRoll:
-        return Explosion(self, firers)
+        return ExplosionRoll(self, firers)
 
 
-class Explosion(AttackRoll):
+class ExplosionRoll(AttackRoll):
     def __init__(self, attack: FireAttack, firers: FirerEffects) -> None:
         super().__init__(attack, firers)
         game, firer = attack.game, attack.group.firers[0]

@@ -117,17 +117,18 @@ class TableRoll(FireRoll):
                 self.game.position.mark(unit, Marker.DM)
 
     def play(self, dice: Dice, results: Results) -> None:
-        rolled = {unit: self.result(dice, lookup) for unit, lookup in self.lookups.items()} if dice else {}
-        as_rolled = results[0] in rolled.values()
+        self.game.phase.last_targets = list(self.lookups)
+        if results == (NO_EFFECT,):
+            self.target_hex.then()
+            return
         struck: dict[str, list[Piece]] = {}
-        for unit in self.lookups:
+        for unit, lookup in self.lookups.items():
             # A mover that an earlier roll has stopped short was never in the hex.
             if not unit.is_lost and (unit.hex == self.target_hex.place or unit in self.units):
-                result = rolled[unit] if as_rolled else results[0]
+                result = self.result(dice, lookup) if len(results) > 1 else results[0]
                 struck.setdefault(result, []).append(unit)
                 if unit.is_broken and result not in _HARMLESS:
                     self.game.position.mark(unit, Marker.DM)
-        self.game.phase.last_targets = list(self.lookups)
         effects, order = AttackEffects(self.game, self.target_hex), list(struck)
         if len(order) > 1:  # leaders check first, even where their modifiers give them a result of their own
             order.sort(key=lambda result: not any(unit.is_leader for unit in struck[result]))
@@ -189,7 +190,7 @@ def _kill(effects: AttackEffects, units: Sequence[Piece], column: int, victims: 
         elif not unit.is_lost:
             effects.break_unit(unit)
     for weapon in weapons:
-        WeaponLoss(effects.game, weapon, column).owe()
+        WeaponLossRoll(effects.game, weapon, column).owe()
 
 
 @cites("Starter Kit 3.2.3")
@@ -201,7 +202,7 @@ def _reduce(effects: AttackEffects, units: Sequence[Piece], number: int, victims
     effects.morale_checks(checking, f"{number}MC", (number, f"for the {number}MC"))
 
 
-class WeaponLoss(StarterKitRoll):
+class WeaponLossRoll(StarterKitRoll):
     dice = 1
     purposes = ("weapon", "destruction", "weapon-loss")
     claimable: ClassVar = words(eliminated="destroyed", malfunctioned="malfunction") | {"-": NO_EFFECT}

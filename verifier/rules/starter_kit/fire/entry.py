@@ -7,7 +7,7 @@ from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.entry_types import TARGET, EntryType, Role, Timing, Wording
-from verifier.engine.evidence import Overlay
+from verifier.engine.evidence import Mark, Overlay, Ray
 from verifier.engine.judgement import Judgement, OutOfTurn, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
 from verifier.engine.sequence import Moment
@@ -16,10 +16,10 @@ from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import not_modelled
 from verifier.rules.starter_kit.cover import contested_hedges, describe_line
 from verifier.rules.starter_kit.fire.agreement import Agreement
+from verifier.rules.starter_kit.fire.attack import FireAttack
 from verifier.rules.starter_kit.fire.claims import judge_claims
 from verifier.rules.starter_kit.fire.demolition import ChargeAttack
 from verifier.rules.starter_kit.fire.eligibility import shot_faults
-from verifier.rules.starter_kit.fire.evidence import shot_evidence
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.group import FireGroup, chains
 from verifier.rules.starter_kit.fire.grouping import JOINING
@@ -135,7 +135,7 @@ class FireJudgement(Judgement):
                 uncertainty.allow_rolls(group.targets, why)
 
     def evidence(self) -> list[Overlay]:
-        return shot_evidence(self.attack)
+        return list(dict.fromkeys(_overlays(self.attack)))
 
     def outcome_lines(self) -> list[str]:
         return self._outcome.working.splitlines()
@@ -154,6 +154,21 @@ class FireJudgement(Judgement):
         yield from self.outcome_lines()
         for other in self._others:
             yield f"the link to {ids(other.actors)} has no line of sight, so that is a separate attack"
+
+
+def _overlays(attack: FireAttack) -> Iterator[Overlay]:
+    """The shot's lines, what blocks and hinders them, and the hedges that it turns on."""
+    yield Mark("subject", attack.target)
+    contested = contested_hedges(attack.shot)
+    for post, sight in attack.agreement.lines.items():
+        yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", post, attack.target)
+        if words := sight.doubt or sight.block:
+            yield from (Mark("obstacle", place, words=words) for place in sight.obstacles)
+        for place, (amount, words) in sight.hindering.items():
+            yield Mark("hindrance", place, f"+{amount}", words)
+        if sight.cover and not sight.block and sight.cover not in contested:
+            yield Mark("hold", sight.cover, words="the line enters the target's hex across this hedge")
+    yield from map(attack.game.advantages.evidence, contested)
 
 
 def _refuse_empty_hex(group: FireGroup) -> None:

@@ -51,14 +51,9 @@ class FirerEffects:
         numbers = self._breakdowns
         failing = at_risk(numbers, dice)
         if failing:
+            fate = "it is removed" if is_removed(failing[0], numbers[failing[0]], dice) else "it malfunctions"
             if len(failing) > 1:
                 fate = "one of them fails, chosen at random"
-            else:
-                fate = (
-                    "it is removed"
-                    if is_removed(failing[0], numbers[failing[0]], dice)
-                    else "it malfunctions"
-                )
             yield f"{', '.join(f'{each.id} breaks down on {numbers[each]}' for each in failing)}, so {fate}"
         for weapon, rate in self._rates.items():
             if rate and weapon not in failing:
@@ -77,7 +72,9 @@ class FirerEffects:
         kept = self._settle_rates(dice, cowered=cowered) if self._rates else []
         if cowered and self.is_in_turn:
             self._mark_cowering()
-        if failing := at_risk(self._breakdowns, dice):
+        if not self._breakdowns:
+            self._leave(residue, ())
+        elif failing := at_risk(self._breakdowns, dice):
             select(self.game, failing, 1, "the breakdown", partial(self._break_down, dice, kept, residue))
         else:
             self._break_down(dice, kept, residue, ())

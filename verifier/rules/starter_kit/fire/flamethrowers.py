@@ -4,10 +4,10 @@ from verifier.engine.conditions import cites, condition
 from verifier.rules.starter_kit.codes import CANNOT_FIRE
 from verifier.rules.starter_kit.fire.attack import FireAttack
 from verifier.rules.starter_kit.fire.effects import FireRoll
-from verifier.rules.starter_kit.fire.firepower import Share, fired_before, long_range, pinned_firer
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import WEAPON_FITNESS
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.rules.starter_kit.fire.modifiers import Share, fired_before, long_range, pinned_firer
 from verifier.rules.starter_kit.fire.shots_left import OTHER_WEAPON_SHOTS, second_flamethrower
 from verifier.rules.starter_kit.fire.small_arms import SmallArmsRoll
 from verifier.rules.starter_kit.fire.targets import OWN_HEX

@@ -18,7 +18,7 @@ from verifier.text.prose import listing
 
 COWERED = "cowered"
 SMALL_ARMS = frozenset({*MMC_KINDS, Kind.MACHINE_GUN})
-_WITH_BREAKDOWN = frozenset({Kind.MACHINE_GUN, Kind.MORTAR, Kind.FT})
+_NO_BREAKDOWN = frozenset({Kind.DC, Kind.GUN})  # a charge has duds instead, and a gun's roll is not read
 
 
 class Firer(NamedTuple):
@@ -104,13 +104,15 @@ class FireGroup:
         self._turn = TurnRecord() if supposed and self.side == game.now.side else game.turn
         self.targets = supposed.movers if supposed and self.at_movers else self._units_hit()
         self.firers: list[Firer] = []
-        for unit in units:
+        for unit in units:  # one by one, since a weapon's marker turns on those listed before it
             if not unit.is_leader:
                 self.firers.append(self._firer(unit))
         self.hexes = list(dict.fromkeys([firer.hex for firer in self.firers] or map(game.hex_of, units)))
         self.crew = list(dict.fromkeys([firer.unit for firer in self.firers]))
         # Those that have a rate of fire to keep, or can break down.
-        self.weapons = [firer for firer in self.firers if firer.piece.kind in _WITH_BREAKDOWN]
+        self.weapons = [
+            each for each in self.firers if each.piece.is_weapon and each.piece.kind not in _NO_BREAKDOWN
+        ]
         self.directors: list[Infantry] = []
         self.assistants: dict[Piece, Infantry] = {}  # the second leader at each machine gun
         for unit in units:

@@ -1,4 +1,4 @@
-"""The kinds of attack. A new weapon needs a subclass of `FireAttack`, and its line here."""
+"""The kinds of attack. CONTRIBUTING.md lists what a new weapon needs."""
 
 from collections.abc import Mapping
 

@@ -24,7 +24,9 @@ def mark_fired(game: StarterKitGame, piece: Piece, marker: Marker) -> None:
     marks = piece.marks
     if marker in marks or piece.is_lost or (Marker.FINAL_FIRE in marks and marker == Marker.FIRST_FIRE):
         return
-    game.position.set_marks(piece, (marks - {Marker.FIRST_FIRE}) | {marker})
+    if marks:
+        game.position.unmark(piece, Marker.FIRST_FIRE)
+    game.position.mark(piece, marker)
 
 
 def record_attack(group: FireGroup) -> None:

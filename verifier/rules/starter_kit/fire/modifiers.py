@@ -1,16 +1,95 @@
-"""The modifiers that several kinds of attack share. Cover is in ../cover.py."""
+"""What changes each firer's firepower, and the modifiers that attacks share. Cover is in ../cover.py."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 
 from verifier.engine.conditions import cites
 from verifier.engine.position import ids
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.dice_roll import Term
-from verifier.rules.starter_kit.fire.group import FireGroup
+from verifier.rules.starter_kit.fire.group import FireGroup, Firer
+from verifier.rules.starter_kit.fire.table import WHOLE, amount
+from verifier.rules.starter_kit.fire.targets import is_long_shot
 from verifier.rules.starter_kit.sight.sight import Sight
 from verifier.rules.starter_kit.state.records import Approach
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
+
+# Gives the reason, if the firer's firepower is halved.
+Halving = Callable[[FireGroup, Firer], str | None]
+
+
+class Share:
+    """One firer's firepower, in 64ths, and how it comes about."""
+
+    def __init__(self, firer: Firer, printed: int) -> None:
+        self.firer, self._printed = firer, printed
+        self.firepower = WHOLE * printed
+        self._steps: list[str] = []
+
+    @property
+    def working(self) -> str:
+        result = [f"= {amount(self.firepower)}"] if self._steps else []
+        return " ".join([self.firer.piece.id, str(self._printed), *self._steps, *result])
+
+    @cites("Starter Kit 3.2.2")
+    def add_point_blank(self) -> None:
+        """Small arms are doubled against the next hex, and tripled in their own."""
+        if (reach := self.firer.reach) <= 1:
+            self.firepower *= 2 if reach else 3
+            self._steps.append("x 2 (point blank)" if reach else "x 3 (own hex)")
+
+    def halve(self, halvings: Iterable[Halving], group: FireGroup) -> None:
+        for halving in halvings:
+            if why := halving(group, self.firer):
+                self.firepower //= 2
+                self._steps.append(f"/ 2 ({why})")
+
+    @cites("Starter Kit 3.5")
+    def add_assault_fire(self, group: FireGroup) -> None:
+        """In advancing fire at normal range, a squad with assault fire adds 1 and rounds up, last of all."""
+        firer = self.firer
+        if group.is_advancing and firer.counter.assault_fire and firer.reach <= firer.counter.range:
+            self.firepower = -(-self.firepower // WHOLE) * WHOLE + WHOLE
+            self._steps.append("+ 1, rounded up (assault fire)")
+
+
+@cites("Starter Kit 3.2.2")
+def long_range(group: FireGroup, firer: Firer) -> str | None:
+    """Firepower is halved beyond normal range."""
+    return "long range" if firer.reach > firer.counter.range else None
+
+
+@cites("Starter Kit 3.5")
+def advancing_fire(group: FireGroup, firer: Firer) -> str | None:
+    """Small arms are halved in advancing fire."""
+    return "advancing fire" if group.is_advancing else None
+
+
+@cites("Starter Kit 3.2.3")
+def pinned_firer(group: FireGroup, firer: Firer) -> str | None:
+    """A pinned unit is halved, and so are its weapons."""
+    return "pinned" if firer.is_pinned else None
+
+
+@cites("Starter Kit 3.3.3")
+def fired_before(group: FireGroup, firer: Firer) -> str | None:
+    """What is already marked First Fire or Final Fire is halved."""
+    return "it has fired before" if firer.marker else None
+
+
+HALVINGS = (long_range, advancing_fire, pinned_firer, fired_before)  # of all small arms
+
+
+@cites("Starter Kit 4.1")
+def lone_leader(group: FireGroup, firer: Firer) -> str | None:
+    """A machine gun is halved if one leader fires it, but not if two do."""
+    return "a lone leader" if firer.unit.is_leader and firer.piece not in group.assistants else None
+
+
+@cites("Starter Kit 4.1")
+def long_shot(group: FireGroup, firer: Firer) -> str | None:
+    """A machine gun is halved against unbroken infantry beyond 16 hexes."""
+    return "beyond 16 hexes" if is_long_shot(group, firer) else None
 
 
 @cites("Starter Kit 3.2.1")

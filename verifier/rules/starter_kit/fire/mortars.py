@@ -11,11 +11,10 @@ from verifier.rules.starter_kit.cover import Cover
 from verifier.rules.starter_kit.dice_roll import Term, sum_text, total, words
 from verifier.rules.starter_kit.fire.attack import FireAttack
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, FireRoll, TableRoll
-from verifier.rules.starter_kit.fire.firepower import Share
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import WEAPON_FITNESS
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
-from verifier.rules.starter_kit.fire.modifiers import fuel_terms
+from verifier.rules.starter_kit.fire.modifiers import Share, fuel_terms
 from verifier.rules.starter_kit.fire.residual import residual_shift
 from verifier.rules.starter_kit.fire.shots_left import OTHER_WEAPON_SHOTS, heavy_weapon_moved
 from verifier.rules.starter_kit.fire.table import column_of
@@ -116,10 +115,10 @@ class MortarAttack(FireAttack):
         return (*self.firer_terms, *moving)
 
     def roll(self, firers: FirerEffects) -> FireRoll:
-        return ToHit(self, firers)
+        return ToHitRoll(self, firers)
 
 
-class ToHit(FireRoll):
+class ToHitRoll(FireRoll):
     purposes = ("fire", "attack", "to-hit", "hit")
     claimable: ClassVar = words(hit="", critical="critical-hit ch", miss="- no-effect")
 

@@ -3,14 +3,7 @@
 from verifier.engine.conditions import cites, condition
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.codes import CANNOT_FIRE
-from verifier.rules.starter_kit.fire.group import (
-    COWERED,
-    FireGroup,
-    Firer,
-    capacity,
-    defensive_marker,
-    since,
-)
+from verifier.rules.starter_kit.fire.group import COWERED, FireGroup, Firer, capacity, defensive_marker, since
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece

@@ -13,20 +13,20 @@ from verifier.rules.starter_kit.cover import contested_hedges, with_other_holder
 from verifier.rules.starter_kit.fire.attack import FireAttack
 from verifier.rules.starter_kit.fire.attack_roll import AttackRoll
 from verifier.rules.starter_kit.fire.effects import FireRoll, Lookups
-from verifier.rules.starter_kit.fire.firepower import lone_leader, long_shot
 from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import WEAPON_FITNESS, FitnessCondition, not_in_good_order
 from verifier.rules.starter_kit.fire.group import Firer, FirerCondition
+from verifier.rules.starter_kit.fire.modifiers import lone_leader, long_shot
 from verifier.rules.starter_kit.fire.residual import residual_shift
 from verifier.rules.starter_kit.fire.shots_left import INFANTRY_SHOTS, MACHINE_GUN_SHOTS, heavy_weapon_moved
 from verifier.rules.starter_kit.fire.table import NO_EFFECT
-from verifier.rules.starter_kit.fire.targets import OWN_HEX, REPEAT_TARGETS, undirected_long_shot
+from verifier.rules.starter_kit.fire.targets import OWN_HEX, undirected_long_shot
 from verifier.rules.starter_kit.hedge_claims import as_hedge_faults
 from verifier.rules.starter_kit.state.ability import is_inexperienced
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.records import Residue
 from verifier.rules.starter_kit.units.marks import Marker
-from verifier.rules.starter_kit.units.pieces import Infantry, infantry_in
+from verifier.rules.starter_kit.units.pieces import Infantry
 
 _STEADY = ("elite", "first-line")
 _AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll has changed its target"
@@ -34,7 +34,7 @@ _AS_DECLARED = "the result fits the shot as it was declared, but an earlier roll
 
 class SmallArmsAttack(FireAttack):
     fitness: ClassVar[Sequence[FitnessCondition]] = (not_in_good_order,)
-    conditions: ClassVar[Sequence[FirerCondition]] = (*INFANTRY_SHOTS, *OWN_HEX, *REPEAT_TARGETS)
+    conditions: ClassVar[Sequence[FirerCondition]] = (*INFANTRY_SHOTS, *OWN_HEX)
 
     @classmethod
     def interdicts(cls, game: StarterKitGame, firer: Firer) -> bool:
@@ -47,7 +47,7 @@ class SmallArmsAttack(FireAttack):
 class MachineGunAttack(SmallArmsAttack):
     fitness = WEAPON_FITNESS
     shots_left = MACHINE_GUN_SHOTS
-    conditions = (heavy_weapon_moved, *shots_left, *OWN_HEX, undirected_long_shot, *REPEAT_TARGETS)
+    conditions = (heavy_weapon_moved, *shots_left, *OWN_HEX, undirected_long_shot)
     halvings = (*FireAttack.halvings, lone_leader, long_shot)
 
     @classmethod
@@ -64,10 +64,14 @@ def columns_lost_by_cowering(attack: FireAttack) -> int:
     game = attack.game
     if attack.leadership:
         return 0
-    troops = [unit for unit in infantry_in(attack.group.crew) if unit.is_mmc]
-    if not any(_may_cower(game, unit) for unit in troops):
+    may_cower = has_novices = False
+    for unit in attack.group.crew:
+        if unit.is_mmc and isinstance(unit, Infantry):
+            may_cower = may_cower or _may_cower(game, unit)
+            has_novices = has_novices or is_inexperienced(game, unit)
+    if not may_cower:
         return 0
-    return 2 if any(is_inexperienced(game, unit) for unit in troops) else 1
+    return 2 if has_novices else 1
 
 
 def _may_cower(game: StarterKitGame, unit: Infantry) -> bool:
@@ -79,7 +83,7 @@ def _may_cower(game: StarterKitGame, unit: Infantry) -> bool:
 class SmallArmsRoll(AttackRoll):
     def __init__(self, attack: FireAttack, firers: FirerEffects) -> None:
         super().__init__(attack, firers)
-        self._cover, self._declared = attack.cover, self.lookups
+        self._declared = self.lookups
         self._cowering = columns_lost_by_cowering(attack)
 
     def shift(self, dice: Dice) -> int:
@@ -89,9 +93,6 @@ class SmallArmsRoll(AttackRoll):
         if not (dice or self.attack.shot.lines or self.firers.needs_roll):
             return self.outcome((), claims)
         return super().attempt(dice, claims)
-
-    def background(self) -> list[str]:
-        return self.attack.background(self._cover)
 
     def read(self, dice: Dice) -> RollReading:
         if not self.attack.shot.lines:
@@ -126,8 +127,8 @@ class SmallArmsRoll(AttackRoll):
 
     def _catch_up(self, dice: Dice, claim: str | None) -> None:
         """Shots are resolved one by one, so an earlier one may have pinned a mover, or won a hedge."""
-        self._cover = self.attack.cover_if(self.attack.supposed)
-        self.lookups = self.attack.lookups(self._cover)
+        self.cover = self.attack.cover_if(self.attack.supposed)
+        self.lookups = self.attack.lookups(self.cover)
         if claim and not self._gives(dice, self.lookups, claim) and self._gives(dice, self._declared, claim):
             self.lookups = self._declared
             self.game.uncertainty.give_benefit(_AS_DECLARED)
@@ -137,7 +138,7 @@ class SmallArmsRoll(AttackRoll):
         # Read before the result is played, since that can take the movers out of the hex.
         if attack.shot.at_movers and self._were_movers_there():
             firepower = {share.firer.piece: share.firepower for share in attack.shares}
-            columns = residual_shift(self.game, attack.target, attack.firer_terms, self._cover)
+            columns = residual_shift(self.game, attack.target, attack.firer_terms, self.cover)
             residue = Residue(attack.target, firepower, set(), shift, columns)
         super().play(dice, results)
         if residue and attack.shot.lines and not dice:

@@ -61,7 +61,7 @@ def undirected_long_shot(group: FireGroup, firer: Firer) -> str | None:
 @condition(CANNOT_FIRE, "Starter Kit 3.3.3 and 3.4")
 def last_shot_not_adjacent(group: FireGroup, firer: Firer) -> str | None:
     """Final protective fire, and final fire by what is marked First Fire, reach only the next hex."""
-    if firer.marker and firer.reach > 1 and not _is_subsequent(group, firer):
+    if firer.reach > 1 and not _is_subsequent(group, firer):
         marked = "Final Fire" if firer.marker == Marker.FINAL_FIRE else "First Fire"
         when = since(group.game, firer.piece)
         return f"it is marked {marked}{when}, so fires only at range 1, not {firer.reach}"
@@ -72,7 +72,7 @@ def last_shot_not_adjacent(group: FireGroup, firer: Firer) -> str | None:
 def protective_fire_in_part(group: FireGroup, firer: Firer) -> str | None:
     """Final protective fire must use the unit's own firepower and all its working machine guns."""
     unit = firer.unit
-    if not (firer.marker and firer.marker == Marker.FINAL_FIRE and unit.is_mmc):
+    if firer.marker != Marker.FINAL_FIRE or not unit.is_mmc:
         return None
     guns, listed = working_machine_guns(unit), group.units
     if unit not in listed or sum(gun in listed for gun in guns) < min(len(guns), MOST_WEAPONS):
@@ -125,7 +125,7 @@ def _known_enemies(group: FireGroup, place: Hex) -> list[Piece]:
 
 
 OWN_HEX = (enemy_in_own_hex, infantry_in_one_hex)
-REPEAT_TARGETS = (
+REPEAT_TARGETS = (  # asked only of a firer that has a marker
     last_shot_not_adjacent,
     protective_fire_in_part,
     subsequent_fire_at_long_range,

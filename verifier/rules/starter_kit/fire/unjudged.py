@@ -16,7 +16,7 @@ from verifier.rules.starter_kit.fire.firer_effects import FirerEffects
 from verifier.rules.starter_kit.fire.fitness import holder_not_in_good_order, malfunctioned, not_in_good_order
 from verifier.rules.starter_kit.fire.group import FireGroup, Firer
 from verifier.rules.starter_kit.fire.table import NO_EFFECT, result_named
-from verifier.rules.starter_kit.fire.targets import OWN_HEX, REPEAT_TARGETS
+from verifier.rules.starter_kit.fire.targets import OWN_HEX
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -50,12 +50,11 @@ class UnjudgedAttack(FireAttack):
 
 class GunAttack(UnjudgedAttack):
     fitness = (malfunctioned, holder_not_in_good_order)  # a gun may stand with no crew on record
-    conditions = (*OWN_HEX, *REPEAT_TARGETS)
 
 
 class VehicleAttack(UnjudgedAttack):
     fitness = (not_in_good_order,)
-    conditions = (in_motion, *OWN_HEX, *REPEAT_TARGETS)
+    conditions = (in_motion, *OWN_HEX)
 
 
 class UnjudgedRoll(AttackRoll):

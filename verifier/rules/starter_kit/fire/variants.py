@@ -12,7 +12,7 @@ from verifier.rules.starter_kit.dice_roll import total
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.attack import ROAD_COVER, FireAttack
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, Lookups
-from verifier.rules.starter_kit.fire.firepower import Share
+from verifier.rules.starter_kit.fire.modifiers import Share
 from verifier.rules.starter_kit.fire.table import column_for
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Piece

@@ -18,24 +18,14 @@ from verifier.rules.starter_kit.dice_roll import (
     sum_text,
     total,
 )
-from verifier.rules.starter_kit.morale import harm
-from verifier.rules.starter_kit.morale.checks import (
-    WORST_ROLL,
-    checks_for_loss_of,
-    helps,
-    in_checking_order,
-    leader_loss_drm,
-    morale_check_results,
-    pin_check_results,
-    takes_pin_check,
-)
-from verifier.rules.starter_kit.morale.wounds import Wound
+from verifier.rules.starter_kit.morale import checks, harm
+from verifier.rules.starter_kit.morale.wounds import WoundRoll
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt, presume
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Status
-from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece
+from verifier.rules.starter_kit.units.pieces import Infantry, InfantryState, Piece, infantry_in
 from verifier.text.prose import quote
 
 
@@ -48,13 +38,6 @@ class TargetHex(NamedTuple):
     then: Callable[[], None] = lambda: None  # once every roll is made
 
 
-class _Fall(NamedTuple):
-    """A leader as he was before the attack."""
-
-    morale: int
-    leadership: int
-
-
 class AttackEffects:
     """Counts the rolls that are still open. Whoever makes one calls `release` when done with it."""
 
@@ -62,10 +45,10 @@ class AttackEffects:
         self.game, self.target_hex = game, target_hex
         self._leader_loss = leader_loss
         self._open = 1
-        self._fallen: dict[Piece, _Fall] = {}
+        self._fallen: dict[Piece, tuple[int, int]] = {}  # leaders, with the morale and modifier that they had
         self.checking: list[Piece] = []  # leaders whose own checks or wounds are still owed
         self.wounded: set[Piece] = set()  # those of them that roll for a wound
-        self.held_back: list[tuple[Check, Dice, Raw]] = []  # made before those, and turning on them
+        self.held_back: list[tuple[MoraleRoll, Dice, Raw]] = []  # made before those, and turning on them
 
     def hold(self) -> None:
         self._open += 1
@@ -79,8 +62,8 @@ class AttackEffects:
             self.target_hex.then()
             return
         self.hold()
-        for leader, fall in fallen.items():
-            self._check_for_loss_of(leader, fall)
+        for leader, (morale, leadership) in fallen.items():
+            self._check_for_loss_of(leader, morale, leadership)
         self.release()
 
     def rolled_for(self, unit: Piece) -> None:
@@ -92,18 +75,20 @@ class AttackEffects:
                 check.resume(dice, claims)
         self.release()
 
-    def company(self) -> list[Infantry]:
-        everyone = dict.fromkeys([*self.game.position.at(self.target_hex.place), *self.target_hex.movers])
-        return [unit for unit in everyone if isinstance(unit, Infantry) and not unit.is_lost]
+    def company(self) -> Sequence[Piece]:
+        """All in the hex, and the movers, wherever they have got to."""
+        there, movers = self.game.position.at(self.target_hex.place), self.target_hex.movers
+        return list(dict.fromkeys([*there, *movers])) if movers else there
 
     @cites("Starter Kit 3.2.3")
-    def _check_for_loss_of(self, leader: Piece, fall: _Fall) -> None:
+    def _check_for_loss_of(self, leader: Piece, morale: int, leadership: int) -> None:
         """After the attack, a leader's death calls for morale checks, and his breaking for pin checks."""
         movers = self.target_hex.movers
-        shaken = [unit for unit in self.company() if checks_for_loss_of(unit, leader, fall.morale, movers)]
+        present = [unit for unit in infantry_in(self.company()) if not unit.is_lost]
+        shaken = [unit for unit in present if checks.checks_for_loss_of(unit, leader, morale, movers)]
         if not self.game.options.get("leader_loss_for_broken", True):
             shaken = [unit for unit in shaken if not unit.is_broken]
-        drm = (leader_loss_drm(fall.leadership), f"for the loss of {leader.id}")
+        drm = (checks.leader_loss_drm(leadership), f"for the loss of {leader.id}")
         if leader.is_lost:
             self.morale_checks(shaken, "leader loss check", drm)
         elif leader.is_broken:
@@ -111,14 +96,14 @@ class AttackEffects:
 
     def morale_checks(self, units: Sequence[Piece], name: str, drm: Term, dice: Dice = ()) -> None:
         """With `dice`, every unit is judged on that one roll."""
-        self._start([MoraleCheck(self, unit, name, drm) for unit in in_checking_order(units)], dice)
+        self._start([MoraleCheck(self, unit, name, drm) for unit in checks.in_checking_order(units)], dice)
 
     def pin_checks(self, units: Sequence[Piece], name: str, drm: Term) -> None:
-        liable = [unit for unit in in_checking_order(units) if takes_pin_check(unit)]
+        liable = [unit for unit in checks.in_checking_order(units) if checks.takes_pin_check(unit)]
         self._start([PinCheck(self, unit, name, drm) for unit in liable], ())
 
-    def _start(self, checks: Sequence["Check"], dice: Dice) -> None:
-        for check in checks:
+    def _start(self, rolls: Sequence["MoraleRoll"], dice: Dice) -> None:
+        for check in rolls:
             self.hold()
             if check.unit.is_leader:
                 self.checking.append(check.unit)
@@ -130,7 +115,7 @@ class AttackEffects:
     def _stop(self, unit: Piece) -> None:
         self.target_hex.halt(unit)
         if isinstance(unit, Infantry) and unit.is_leader:
-            self._fallen.setdefault(unit, _Fall(unit.morale, unit.leadership))
+            self._fallen.setdefault(unit, (unit.morale, unit.leadership))
 
     def pin(self, unit: Piece) -> None:
         self.target_hex.halt(unit)
@@ -153,7 +138,7 @@ class AttackEffects:
             self.hold()
             self.checking.append(unit)
             self.wounded.add(unit)
-            Wound(self.game, unit, self.kill, self.rolled_for).owe()
+            WoundRoll(self.game, unit, self.kill, self.rolled_for).owe()
         elif unit.kind == Kind.SQUAD:
             if self.game.uncertainty.may_be(unit, Doubt.REDUCED):  # a half-squad would die of it
                 cast_doubt(self.game, [unit], Doubt.HARMED)
@@ -166,7 +151,7 @@ def _better(one: int | None, other: int | None) -> int | None:
     return min((each for each in (one, other) if each is not None), default=None)
 
 
-class Check(StarterKitRoll):
+class MoraleRoll(StarterKitRoll):
     """A roll against one unit's morale, which a steadier leader in its hex helps."""
 
     claimable: ClassVar = MORALE_WORDS
@@ -178,7 +163,8 @@ class Check(StarterKitRoll):
 
     def leaders(self) -> list[Infantry]:
         """Those whose modifier counts, if they are in a state to lead."""
-        return [each for each in self.effects.company() if each.is_leader and helps(each, self.unit)]
+        leaders = [each for each in self.effects.company() if each.is_leader and not each.is_lost]
+        return [each for each in infantry_in(leaders) if checks.helps(each, self.unit)] if leaders else []
 
     def helpers(self) -> list[Infantry]:
         return [leader for leader in self.leaders() if leader.can_lead]
@@ -232,8 +218,7 @@ class Check(StarterKitRoll):
                 yield leader.condition._replace(is_wounded=True).leadership
 
     def _rests_on_doubt(self) -> bool:
-        place, movers = self.effects.target_hex.place, self.effects.target_hex.movers
-        return self.game.uncertainty.concerns([self.unit, *self.game.position.at(place), *movers])
+        return self.game.uncertainty.concerns([self.unit, *self.effects.company()])
 
     def _conditions(self) -> list[InfantryState]:
         return [self.unit.condition, *self.game.uncertainty.other_conditions(self.unit)]
@@ -267,7 +252,7 @@ class Check(StarterKitRoll):
         return Outcome((), "the result turns on a leader's own roll, and waits for it", hold_back)
 
     def _waits_for_leader(self, dice: Dice, claims: Raw) -> bool:
-        if not self.effects.checking:
+        if self.effects.checking in ([], [self.unit]):
             return False
         possible = set(self._results_with(dice, self.unit.condition, self._modifiers(self._if_checking)))
         claim = self.claimed(claims.get("result", ""))
@@ -293,11 +278,11 @@ class Check(StarterKitRoll):
         self.effects.rolled_for(self.unit)
 
 
-class PinCheck(Check):
+class PinCheck(MoraleRoll):
     purposes = ("ptc", "pin", "morale", "lltc", "leader-loss")
 
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        return pin_check_results(unit, final)
+        return checks.pin_check_results(unit, final)
 
     def leave_open(self, results: Results, others: Sequence[Results]) -> None:
         if "pass" in results:
@@ -312,11 +297,11 @@ class PinCheck(Check):
         self.finish()
 
 
-class MoraleCheck(Check):
+class MoraleCheck(MoraleRoll):
     purposes: ClassVar[tuple[str, ...]] = ("morale", "mc", "nmc", "morale-check", "llmc", "leader-loss")
 
     def results(self, unit: InfantryState, original: int, final: int) -> Results:
-        return morale_check_results(unit, original, final, self.unit.elr)
+        return checks.morale_check_results(unit, original, final, self.unit.elr)
 
     @property
     def _lacks_elr(self) -> bool:
@@ -339,19 +324,18 @@ class MoraleCheck(Check):
         """With no ELR, a unit is replaced only if that is claimed."""
         if all(set(each) ^ set(results) <= {"replaced"} for each in others):
             return
-        if "pass" in results and any("fail" in each for each in others):
-            cast_doubt(self.game, self.units, Doubt.HARMED)
-        elif "pass" in results:
-            cast_doubt(self.game, self.units, Doubt.PINNED)
-        elif any("pass" in each for each in others):
+        possible = {word for each in others for word in each}
+        if "pass" in results:
+            cast_doubt(self.game, self.units, Doubt.HARMED if "fail" in possible else Doubt.PINNED)
+        elif "pass" in possible:
             cast_doubt(self.game, self.units, Doubt.RALLIED)
-        elif any("eliminated" in each for each in others):
+        elif "eliminated" in possible:
             cast_doubt(self.game, self.units, Doubt.HARMED)
 
     def remarks(self, results: Results, original: int, final: int) -> str:
         remarks = []
-        if original == WORST_ROLL:
-            remarks.append(f"an original {WORST_ROLL}")
+        if original == checks.WORST_ROLL:
+            remarks.append(f"an original {checks.WORST_ROLL}")
         if results[0] == "broken" and (elr := self.unit.elr) is not None:
             remarks.append(f"it fails by {final - self.unit.morale}, and the ELR is {elr}")
             if self.unit.counter.replacement is None:

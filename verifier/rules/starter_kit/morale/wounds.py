@@ -15,7 +15,7 @@ from verifier.rules.starter_kit.units.pieces import Piece
 _FATAL_WOUND = 5
 
 
-class Wound(StarterKitRoll):
+class WoundRoll(StarterKitRoll):
     dice = 1
     purposes = ("wound", "wound-severity")
     claimable: ClassVar = words(wounded="wound pass", eliminated="dead killed kia fail")
@@ -38,11 +38,9 @@ class Wound(StarterKitRoll):
         return RollReading((result,), f"{sum_text(dice, terms)}; {_FATAL_WOUND} or more kills: {result}")
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> list[Results]:
-        if Marker.WOUNDED not in self.leader.marks and self.game.uncertainty.may_be(
-            self.leader, Doubt.REDUCED
-        ):
-            return [self.read((dice[0] + 1,)).results]
-        return []
+        leader = self.leader
+        in_doubt = Marker.WOUNDED not in leader.marks and self.game.uncertainty.may_be(leader, Doubt.REDUCED)
+        return [self.read((dice[0] + 1,)).results] if in_doubt else []
 
     def play(self, dice: Dice, results: Results) -> None:
         if "eliminated" in results:

@@ -10,7 +10,7 @@ from verifier.rules.starter_kit.movement.in_hex import InHexJudgement
 from verifier.rules.starter_kit.movement.portage import PORTAGE
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
-from verifier.rules.starter_kit.weapons.recovery import RECOVERING, Recovery, RecoveryJudgement
+from verifier.rules.starter_kit.weapons.recovery import RECOVERING, RecoveryJudgement, RecoveryRoll
 
 
 @cites(PORTAGE)
@@ -23,7 +23,7 @@ class _PickUpJudgement(InHexJudgement):
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         (self.weapon,) = game.units_on_map(entry.others, "weapon")
         super().__init__(game, game.units_on_map(entry.units), entry, "recover", (recovery_cost(),))
-        roll = Recovery(game, self.unit, self.weapon)
+        roll = RecoveryRoll(game, self.unit, self.weapon)
         roll.exhausted |= entry.manner.double_time
         breach = first_breach(RECOVERING, game, self.unit, self.weapon)
         self.add(

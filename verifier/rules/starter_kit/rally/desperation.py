@@ -13,6 +13,7 @@ from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
 _DM = "Starter Kit 3.1 and 5.3"
+_KEPT = "keep-dm"
 
 
 @cites(_DM)
@@ -20,7 +21,7 @@ def lift_desperation(game: StarterKitGame) -> None:
     """DM is lifted as the rally phase ends, unless an enemy is adjacent or the owner keeps it."""
     for unit in game.position.marked(Marker.DM):
         threatened = unit.hex is not None and any(game.forces.enemies_beside(unit.hex, unit.side))
-        if not threatened and (unit, "keep-dm") not in game.phase.done:
+        if not threatened and (unit, _KEPT) not in game.phase.done:
             game.position.unmark(unit, Marker.DM)
 
 
@@ -57,7 +58,7 @@ class KeepDesperationJudgement(Judgement):
 
     def apply(self) -> None:
         for unit in self.units:
-            self.game.phase.done[unit, "keep-dm"] = self.game.entry
+            self.game.phase.done[unit, _KEPT] = self.game.entry
 
     def workings(self) -> list[str]:
         return [f"{ids(self.units)} will still be under DM when the phase ends"]

@@ -4,10 +4,7 @@ from typing import NamedTuple
 
 from verifier.engine.conditions import cites, condition
 from verifier.rules.starter_kit.codes import CANNOT_RALLY
-from verifier.rules.starter_kit.rally.order import (
-    RALLY,
-    busy,
-)
+from verifier.rules.starter_kit.rally.order import RALLY, busy
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
@@ -26,9 +23,8 @@ class RallyAttempt(NamedTuple):
 
 
 def leaders_with(game: StarterKitGame, unit: Piece) -> list[Piece]:
-    leaders = [
-        each for each in game.position.at(game.hex_of(unit)) if each.can_lead and each.side == unit.side
-    ]
+    stack = game.position.at(game.hex_of(unit))
+    leaders = [each for each in stack if each.can_lead and each.side == unit.side]
     return [each for each in leaders if not game.uncertainty.is_state_unknown(each)]
 
 
@@ -46,7 +42,7 @@ def always_self_rallies(unit: Piece) -> bool:
 @condition(CANNOT_RALLY, RALLY)
 def has_tried(game: StarterKitGame, attempt: RallyAttempt) -> str | None:
     """A unit tries to rally only once in a phase."""
-    earlier = game.phase.done.get((attempt.unit, "rally"))
+    earlier = game.phase.done.get((attempt.unit, RALLYING))
     return f"it has already tried, at entry {earlier}" if earlier else None
 
 

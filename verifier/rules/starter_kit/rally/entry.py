@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.engine.codes import OPEN_RULE
 from verifier.engine.conditions import first_breach
-from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.entries import Raw
 from verifier.engine.entry_types import EntryType, Operand, Takes, Wording
 from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn
 from verifier.engine.position import GOOD_ORDER, doing
@@ -12,21 +12,9 @@ from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import CANNOT_RALLY, refusal
 from verifier.rules.starter_kit.dice_roll import terms_text, total
 from verifier.rules.starter_kit.entries import UnitAction
-from verifier.rules.starter_kit.rally.eligibility import (
-    BESIDE_LEADER,
-    BY_ITSELF,
-    BY_LEADER,
-    RALLYING,
-    RallyAttempt,
-    always_self_rallies,
-    leaders_with,
-)
-from verifier.rules.starter_kit.rally.order import (
-    RallyStep,
-    record_step,
-    step_order_faults,
-    take_action,
-)
+from verifier.rules.starter_kit.rally import eligibility
+from verifier.rules.starter_kit.rally.eligibility import BESIDE_LEADER, BY_ITSELF, BY_LEADER, RallyAttempt
+from verifier.rules.starter_kit.rally.order import RallyStep, record_step, step_order_faults, take_action
 from verifier.rules.starter_kit.rally.roll import RallyRoll, is_trying
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -55,10 +43,7 @@ class RallyJudgement(Judgement):
             faults += step_order_faults(game, units, self._step(units[0]))
         if "drm" in entry.claims:
             faults += _modifier_faults(first, entry.claims)
-        self.outcomes = [
-            first.attempt(entry.dice, entry.claims),
-            *(each.attempt((), NOTHING) for each in others),
-        ]
+        self.outcomes = [first.attempt(entry.dice, entry.claims), *(each.left_owed() for each in others)]
         faults += self.outcomes[0].faults
 
     def _leader_of(self, unit: Piece) -> Piece | None:
@@ -79,9 +64,9 @@ class RallyJudgement(Judgement):
             return refusal(unit, "rally", breach)
         if leader:
             return None
-        if not always_self_rallies(unit):
+        if not eligibility.always_self_rallies(unit):
             self.chances_used.append((unit.side, _SELF_RALLY))
-        if BESIDE_LEADER not in game.options and (present := leaders_with(game, unit)):
+        if BESIDE_LEADER not in game.options and (present := eligibility.leaders_with(game, unit)):
             message = (
                 f'{unit.id} rallies itself, naming no "leader", though {doing(present, "are", "is")} there; '
                 f'with the option "{BESIDE_LEADER}": false, it could not'
@@ -105,8 +90,8 @@ class RallyJudgement(Judgement):
         presume(game, self.units, Status.BROKEN)
         if self.leader and self.leader not in self.units:
             presume(game, [self.leader], GOOD_ORDER)
-        take_action(game, [*self.units, *filter(None, [self.leader])], RALLYING)
-        for key in (*self.chances_used, *((unit, "rally") for unit in self.units)):
+        take_action(game, [*self.units, *filter(None, [self.leader])], eligibility.RALLYING)
+        for key in (*self.chances_used, *((unit, eligibility.RALLYING) for unit in self.units)):
             game.phase.done.setdefault(key, game.entry)
         for outcome in self.outcomes:
             outcome.apply()

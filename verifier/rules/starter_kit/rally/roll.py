@@ -5,13 +5,11 @@ from typing import ClassVar
 
 from verifier.engine.conditions import cites
 from verifier.engine.dice_roll import Dice, Results, RollReading
-from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, total, words
+from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, tickets_for, total, words
 from verifier.rules.starter_kit.morale import harm
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
-from verifier.rules.starter_kit.rally.order import (
-    RALLY,
-)
+from verifier.rules.starter_kit.rally.order import RALLY
 from verifier.rules.starter_kit.state.ability import unable
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
@@ -79,12 +77,9 @@ class RallyRoll(StarterKitRoll):
 
     def _is_void(self) -> bool:
         """Whether the leader was to rally himself first, and failed."""
-        return bool(
-            self._waits_on_leader
-            and self._leader
-            and unable(self.game, self._leader)
-            and not self._is_early()
-        )
+        if not (self._waits_on_leader and self._leader):
+            return False
+        return bool(unable(self.game, self._leader)) and not self._is_early()
 
     def terms(self) -> list[Term]:
         unit = self.unit
@@ -100,18 +95,20 @@ class RallyRoll(StarterKitRoll):
             found.update([drm + change for drm in found for change in changes])
         if Marker.DM not in unit.marks and uncertainty.may_be(unit, Doubt.HARMED):
             found.update([drm + _DESPERATION for drm in found])
-        elif Marker.DM in unit.marks and self._may_be_unthreatened():
+        elif self._may_be_unthreatened():
             found.update([drm - _DESPERATION for drm in found])
         return found
 
     def _may_be_unthreatened(self) -> bool:
         """Whether the enemies beside it, who keep it under DM, may all be dead."""
-        enemies = self._enemies_beside()
+        enemies = self._threats()
         return bool(enemies) and all(self.game.uncertainty.may_be(enemy, Doubt.HARMED) for enemy in enemies)
 
-    def _enemies_beside(self) -> list[Piece]:
+    def _threats(self) -> list[Piece]:
         unit = self.unit
-        return [] if unit.hex is None else self.game.forces.enemies_beside(unit.hex, unit.side)
+        if unit.hex is None or Marker.DM not in unit.marks:
+            return []
+        return self.game.forces.enemies_beside(unit.hex, unit.side)
 
     def other_results(self, dice: Dice, *, is_disputed: bool) -> Iterator[Results]:
         uncertainty = self.game.uncertainty
@@ -121,7 +118,7 @@ class RallyRoll(StarterKitRoll):
             yield ("failed",)
         if sum(dice) == _FATE or not isinstance(self.unit, Infantry):
             return
-        if not uncertainty.concerns(filter(None, [self.unit, self._leader, *self._enemies_beside()])):
+        if not uncertainty.concerns(filter(None, [self.unit, self._leader, *self._threats()])):
             return
         for condition in (self.unit.condition, *uncertainty.other_conditions(self.unit)):
             morale = condition._replace(is_broken=True).morale
@@ -142,11 +139,8 @@ class RallyRoll(StarterKitRoll):
         morale = InfantryState(self.unit.counter, True, Marker.WOUNDED in self.unit.marks).morale
         terms = self.terms()
         results = rally_result(dice, total(terms), morale)
-        said = (
-            "eliminated"
-            if sum(dice) == _FATE and self.unit.kind in (Kind.HALF_SQUAD, Kind.CREW)
-            else results[0]
-        )
+        is_fatal = sum(dice) == _FATE and self.unit.kind in (Kind.HALF_SQUAD, Kind.CREW)
+        said = "eliminated" if is_fatal else results[0]
         return RollReading(results, lambda: f"{sum_text(dice, terms)} against broken morale {morale}: {said}")
 
     def play(self, dice: Dice, results: Results) -> None:
@@ -171,5 +165,4 @@ class RallyRoll(StarterKitRoll):
 
 def is_trying(game: StarterKitGame, leader: Piece) -> bool:
     """Whether a broken leader's own roll is still owed."""
-    rolls = (game.owed.rolls[ticket] for ticket in game.owed.tickets_concerning([leader]))
-    return leader.is_broken and any("rally" in roll.purposes for roll in rolls)
+    return leader.is_broken and bool(tickets_for(game, [leader], "rally"))

@@ -6,7 +6,6 @@ from verifier.engine.conditions import Breach, condition, first_breach
 from verifier.engine.entry_types import CARRIED, EntryType, Operand, Takes, Wording
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement, out_of_turn
-from verifier.engine.owed import Outcome
 from verifier.engine.position import GOOD_ORDER, doing
 from verifier.rules.starter_kit.codes import CANNOT_ACT, refusal
 from verifier.rules.starter_kit.entries import UnitAction
@@ -29,6 +28,7 @@ from verifier.rules.starter_kit.state.presumptions import presume
 from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, carrier_of, weapons_in
+from verifier.rules.starter_kit.weapons.recovery import RECOVERED
 
 
 @condition(CANNOT_ACT, "Starter Kit 4.0")
@@ -73,7 +73,7 @@ def receiver_unable(game: StarterKitGame, weapon: Weapon, holder: Infantry, rece
 @condition(CANNOT_ACT, "Starter Kit 3.1")
 def just_recovered(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
     """A weapon is not handed over in the phase in which it was recovered."""
-    entry = game.phase.done.get((weapon, "recovered"))
+    entry = game.phase.done.get((weapon, RECOVERED))
     return f"it was only just recovered (entry {entry})" if entry else None
 
 
@@ -99,7 +99,6 @@ class HandlingJudgement(Judgement):
     timed = True
     verb: str
     step: RallyStep | None = None
-    outcomes: Sequence[Outcome] = ()
 
     def __init__(
         self, game: StarterKitGame, entry: UnitAction, phases: tuple[str, ...], side: str | None
@@ -135,25 +134,17 @@ class HandlingJudgement(Judgement):
             self.game.weapons.take_up(weapon)
         if self.step:
             record_step(self.game, self.holders, self.step)
-        self.play()
-
-    def play(self) -> None:
-        raise NotImplementedError
 
     def workings(self) -> Iterator[str]:
-        yield from (outcome.working for outcome in self.outcomes)
-        if not self.outcomes:
-            yield f"{doing(self.weapons, 'are', 'is')} {self.verb}"
+        yield f"{doing(self.weapons, 'are', 'is')} {self.verb}"
 
 
 class DropJudgement(HandlingJudgement):
     verb = "dropped"
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
-        routing = game.now.phase == Phase.ROUT
-        super().__init__(
-            game, entry, (Phase.MOVEMENT, Phase.ADVANCE, Phase.ROUT), None if routing else game.now.side
-        )
+        side = None if game.now.phase == Phase.ROUT else game.now.side
+        super().__init__(game, entry, (Phase.MOVEMENT, Phase.ADVANCE, Phase.ROUT), side)
 
     def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
         if self.game.now.phase == Phase.ROUT and weapon.carrier:
@@ -162,12 +153,11 @@ class DropJudgement(HandlingJudgement):
 
     def overtaken(self, game: Game[Piece]) -> Sequence[int]:
         """A shot at the holder of a flamethrower falls harder, so that roll comes before the drop."""
-        holders = [
-            weapon.carrier for weapon in weapons_in(self.weapons) if weapon.kind == Kind.FT and weapon.carrier
-        ]
-        return game.owed.tickets_concerning([*self.weapons, *holders])
+        holders = [carrier_of(weapon) for weapon in self.weapons if weapon.kind == Kind.FT]
+        return game.owed.tickets_concerning([*self.weapons, *filter(None, holders)])
 
-    def play(self) -> None:
+    def apply(self) -> None:
+        super().apply()
         for weapon in weapons_in(self.weapons):
             self.game.weapons.hand_over(weapon, None)
 
@@ -178,19 +168,16 @@ class TransferJudgement(HandlingJudgement):
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         (self.receiver,) = game.units_on_map(entry.others, "receiver")
-        super().__init__(
-            game,
-            entry,
-            (Phase.RALLY, Phase.ADVANCE),
-            game.now.side if game.now.phase == Phase.ADVANCE else None,
-        )
+        side = game.now.side if game.now.phase == Phase.ADVANCE else None
+        super().__init__(game, entry, (Phase.RALLY, Phase.ADVANCE), side)
 
     def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
         return super().breach(weapon, holder) or first_breach(
             _TRANSFERRING, self.game, weapon, holder, self.receiver
         )
 
-    def play(self) -> None:
+    def apply(self) -> None:
+        super().apply()
         game = self.game
         if any((unit, "advance") in game.phase.done for unit in (*self.holders, self.receiver)):
             game.uncertainty.take_on_trust("a weapon changes hands after an advance")
@@ -215,7 +202,8 @@ class DestroyJudgement(HandlingJudgement):
         firer = next(firer for firer in self.group.firers if firer.piece is weapon)
         return super().breach(weapon, holder) or first_breach([no_shot_to_destroy_with], self.group, firer)
 
-    def play(self) -> None:
+    def apply(self) -> None:
+        super().apply()
         presume(self.game, self.holders, GOOD_ORDER)
         if not self.stray:
             mark_firers(self.group, rates_of(self.group))
@@ -242,16 +230,12 @@ TRANSFER_ENTRY = EntryType(
         "M transferred to G",
     ),
 )
-
-
 DROP_ENTRY = EntryType(
     "drop",
     UnitAction.read,
     DropJudgement,
     wording=Wording("dropped, is dropped, are dropped, drop, drops", (CARRIED,)),
 )
-
-
 DESTROY_ENTRY = EntryType(
     "destroy",
     UnitAction.read,

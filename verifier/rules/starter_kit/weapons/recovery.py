@@ -22,6 +22,7 @@ from verifier.rules.starter_kit.state.uncertainty import RECOVERY
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon, carrier_of
 
+RECOVERED = "recovered"
 _RECOVERS_ON = 5
 
 
@@ -71,7 +72,7 @@ RECOVERING = (not_infantry_and_weapon, weapon_elsewhere, weapon_possessed, charg
 _IN_RALLY_PHASE = (finder_not_in_good_order, *RECOVERING, finder_busy)
 
 
-class Recovery(StarterKitRoll):
+class RecoveryRoll(StarterKitRoll):
     dice = 1
     purposes = (RECOVERY, "recover")
 
@@ -92,7 +93,7 @@ class Recovery(StarterKitRoll):
         on_map = unit.hex is not None and weapon.hex is not None
         if "pass" in results and isinstance(unit, Infantry) and isinstance(weapon, Weapon) and on_map:
             self.game.weapons.hand_over(weapon, unit)
-            self.game.phase.done[weapon, "recovered"] = self.entry
+            self.game.phase.done[weapon, RECOVERED] = self.entry
 
     def lapse(self) -> None:
         (unit,), (weapon,) = self.units, self.affects
@@ -111,7 +112,7 @@ class RecoveryJudgement(Judgement):
         self.actors = game.units_on_map(entry.units)
         self.unit, (weapon,) = self.actors[0], game.units_on_map(entry.others, "weapon")
         self.stray = out_of_turn(game, self.actors, "recover a weapon", (Phase.RALLY, Phase.MOVEMENT), None)
-        self.outcome = Recovery(game, self.unit, weapon).attempt(entry.dice, entry.claims)
+        self.outcome = RecoveryRoll(game, self.unit, weapon).attempt(entry.dice, entry.claims)
         if breach := first_breach(_IN_RALLY_PHASE, game, self.unit, weapon):
             self.faults = [refusal(self.unit, f"recover {weapon.id}", breach), *self.outcome.faults]
         else:

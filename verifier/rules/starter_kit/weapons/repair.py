@@ -1,10 +1,10 @@
 """Mending a weapon that has malfunctioned."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from verifier.engine.conditions import Breach, cites, condition, first_breach
 from verifier.engine.dice_roll import Dice, Results, RollReading
-from verifier.engine.entries import NOTHING
 from verifier.engine.entry_types import CARRIED, EntryType, Wording
 from verifier.engine.position import GOOD_ORDER
 from verifier.rules.starter_kit.codes import CANNOT_ACT
@@ -20,6 +20,7 @@ from verifier.rules.starter_kit.units.pieces import Infantry, Piece, Weapon
 from verifier.rules.starter_kit.weapons.handling import HandlingJudgement
 
 _RUINS_ON = 6
+_TRIED = "repair"
 
 
 @condition(CANNOT_ACT, "Starter Kit 3.1")
@@ -39,7 +40,7 @@ def captured(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | No
 @condition(CANNOT_ACT, "Starter Kit 3.1")
 def tried_before(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str | None:
     """A weapon has one attempt at repair in a rally phase."""
-    earlier = game.phase.done.get((weapon, "repair"))
+    earlier = game.phase.done.get((weapon, _TRIED))
     return f"that was already tried, at entry {earlier}" if earlier else None
 
 
@@ -52,7 +53,7 @@ def holder_busy(game: StarterKitGame, weapon: Weapon, holder: Infantry) -> str |
 _REPAIRING = (in_working_order, captured, tried_before, holder_busy)
 
 
-class Repair(StarterKitRoll):
+class RepairRoll(StarterKitRoll):
     dice = 1
     purposes = ("repair",)
     claimable: ClassVar = words(**PASS_OR_FAIL, eliminated="destroyed") | {"repaired": "pass"}
@@ -90,31 +91,29 @@ class RepairJudgement(HandlingJudgement):
 
     def __init__(self, game: StarterKitGame, entry: UnitAction) -> None:
         super().__init__(game, entry, (Phase.RALLY,), None)
-        first, *others = (Repair(game, weapon) for weapon in self.weapons)
-        self.outcomes = [
-            first.attempt(entry.dice, entry.claims),
-            *(each.attempt((), NOTHING) for each in others),
-        ]
+        first, *others = (RepairRoll(game, weapon) for weapon in self.weapons)
+        self.outcomes = [first.attempt(entry.dice, entry.claims), *(each.left_owed() for each in others)]
         self.faults = [*self.faults, *self.outcomes[0].faults]
 
     def breach(self, weapon: Weapon, holder: Infantry) -> Breach | None:
         return super().breach(weapon, holder) or first_breach(_REPAIRING, self.game, weapon, holder)
 
-    def play(self) -> None:
+    def apply(self) -> None:
+        super().apply()
         game = self.game
         presume(game, self.holders, GOOD_ORDER)
         take_action(game, self.holders, "a repair")
         for weapon, outcome in zip(self.weapons, self.outcomes, strict=True):
-            game.phase.done[weapon, "repair"] = game.entry
+            game.phase.done[weapon, _TRIED] = game.entry
             if game.uncertainty.may_be(weapon, *WEAPON_DOUBTS):
                 game.uncertainty.resolve(weapon)
                 game.position.mark(weapon, Marker.MALFUNCTIONED)
             outcome.apply()
 
+    def workings(self) -> Iterator[str]:
+        return (outcome.working for outcome in self.outcomes)
+
 
 REPAIR_ENTRY = EntryType(
-    "repair",
-    UnitAction.read,
-    RepairJudgement,
-    wording=Wording("repaired, repair, repairs", (CARRIED,)),
+    "repair", UnitAction.read, RepairJudgement, wording=Wording("repaired, repair, repairs", (CARRIED,))
 )

@@ -6,15 +6,20 @@ answers, and spares only the bookkeeping of a fault or an unfinished move. Those
 
 from collections.abc import Iterable, Sequence
 
+from verifier.engine.codes import NOT_DUE
+from verifier.engine.conditions import condition
 from verifier.engine.entries import Raw, as_written
 from verifier.engine.entry_types import MOVING, EntryType, Role
 from verifier.engine.evidence import Overlay
 from verifier.engine.game import Progress
 from verifier.engine.judgement import Judgement
-from verifier.engine.movement import points
+from verifier.engine.movement import MoveJudgement, points
+from verifier.engine.position import doing, ids
 from verifier.engine.routes import Token
+from verifier.engine.travel import travel
+from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, lowest_shortest_path, neighbours
-from verifier.rules.russia_1812.forced_march import judge_move
+from verifier.rules.russia_1812.forced_march import MARCH_TABLE, ForcedMarchJudgement
 from verifier.rules.russia_1812.game import Russia1812Game
 from verifier.rules.russia_1812.movement import allowance
 from verifier.rules.russia_1812.stack_move import MoveEntry, StackMove
@@ -23,6 +28,35 @@ from verifier.rules.russia_1812.units import MOVEMENT, Formation
 
 def judge_move_entry(game: Russia1812Game, entry: Raw) -> Judgement:
     return _faultless_move(game, entry) or judge_move(game, MoveEntry.read(entry))
+
+
+def judge_move(game: Russia1812Game, move: MoveEntry) -> MoveJudgement:
+    stack = StackMove(game, move)
+    trip = travel(stack, move.journey)
+    if move.march > 1 and not stack.carries_on:
+        judgement: MoveJudgement = ForcedMarchJudgement(stack, trip, move)
+    else:
+        judgement = MoveJudgement(stack, trip, move.claims)
+        if fault := die_without_march.test(stack, move):
+            judgement.faults = [*judgement.faults, fault]
+    if stray := judgement.stray:
+        owed = (unit.retreat for unit in stack.units if unit.retreat and unit.retreat.debtors())
+        if retreat := next((each for each in owed if each.battle.combat_number == game.combat_number), None):
+            message = (
+                f"{doing(stack.units, 'move')} in {game.now}, but {retreat.describe()}; the move is taken "
+                'for that retreat, whose type should be "retreat"'
+            )
+            judgement.stray = stray._replace(fault=stray.fault._replace(message=message))
+    return judgement
+
+
+@condition(NOT_DUE, MARCH_TABLE)
+def die_without_march(stack: StackMove, move: MoveEntry) -> Fault | None:
+    """A move has a die only if it starts a forced march."""
+    if not move.dice:
+        return None
+    message = f"a die is given with the move of {ids(stack.units)}, but it starts no forced march"
+    return die_without_march.fault(message, ("dice",))
 
 
 def _faultless_move(game: Russia1812Game, entry: Raw) -> "FastMove | None":
