@@ -22,7 +22,7 @@ UNITS = [
     [
         ("rally", {"type": "rally", "units": "A"}, "cannot-rally", "Starter Kit 3.1"),
         ("rally", {"type": "rally", "units": "B"}, "cannot-rally", "Starter Kit 3.8"),
-        ("rally", {"type": "keep-dm", "units": "A"}, "cannot-act", "Starter Kit 3.1 and 5.3"),
+        ("rally", {"type": "keep-dm", "units": "A"}, "cannot-act", "Starter Kit 3.1"),
         (
             "close-combat",
             {"type": "close-combat", "units": "B", "defenders": "G"},

@@ -15,7 +15,6 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import listing
 
-_TERRAIN_CHART = "Starter Kit 1.1.1"
 _AIRBURST = -1
 _ROAD = OPEN_GROUND._replace(name="the road")
 _WEAPON_NAMES = {Kind.MORTAR: "a mortar", Kind.DC: "a demolition charge", Kind.FT: "a flamethrower"}
@@ -114,7 +113,7 @@ def _cover_against(game: StarterKitGame, shot: Shot, sight: Sight, supposed: Sup
     return sight.cover if supposed.broken_behind_hedge and not steady else None
 
 
-@cites(_TERRAIN_CHART)
+@cites("Starter Kit 1.1.1")
 def has_height_advantage(game: StarterKitGame, shot: Shot) -> bool:
     """A target has +1 against fire from below, unless from a mortar or over the hexside that it climbed."""
     ground, source = game.ground, shot.source
@@ -129,7 +128,7 @@ def has_height_advantage(game: StarterKitGame, shot: Shot) -> bool:
     )
 
 
-@cites(_TERRAIN_CHART)
+@cites("Starter Kit 7.4")
 def sheltering_vehicle(game: StarterKitGame, shot: Shot) -> Piece | None:
     """A vehicle or wreck that stands still gives +1 to infantry in its hex."""
     vehicle = game.forces.parked_in(shot.target)

@@ -24,7 +24,7 @@ from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
-@condition(NOT_DUE, "Starter Kit 3.3.3 and 4.1")
+@condition(NOT_DUE, "Starter Kit 1.2.4.1 and 3.3.5")
 def kept_no_rate(game: StarterKitGame, weapons: Sequence[Piece]) -> str | None:
     """A rate of fire can be given up only in the phase in which it was kept."""
     without = [weapon for weapon in weapons if weapon not in game.phase.kept_rate]

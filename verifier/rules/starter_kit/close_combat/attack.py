@@ -176,7 +176,7 @@ class CloseCombatRoll(StarterKitRoll):
         said = "no effect" if results[0] == _NO_EFFECT else results[-1]  # a half-squad dies of a reduction
         return RollReading(results, f"{odds.working}\n{sum_text(dice, terms)}: {said}")
 
-    @cites(CLOSE_COMBAT)
+    @cites("Starter Kit 5.3")
     def _creator(self, dice: Dice) -> Infantry | None:
         """A squad, half-squad or crew that attacks with an original 2 rolls for a new leader."""
         if sum(dice) != CREATING_ROLL:

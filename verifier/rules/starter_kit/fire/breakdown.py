@@ -10,7 +10,7 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece, Weapon
 
 
-@cites("Starter Kit 4.0")
+@cites("Starter Kit 4.0 and 4.1")
 def breakdown_number(game: StarterKitGame, weapon: Piece, unit: Piece, *, repeat: bool = False) -> int:
     """The number is 1 less in inexperienced hands; 2 less if captured, in a repeat shot, or untrained."""
     number = weapon.counter.breakdown
@@ -31,13 +31,13 @@ def _is_untrained(weapon: Piece, unit: Piece) -> bool:
     return unit.is_mmc and unit.counter.quality != "elite" and weapon.kind in (Kind.FT, Kind.DC)
 
 
-@cites("Starter Kit 4.0")
+@cites("Starter Kit 4.1 and 6.12")
 def at_risk(numbers: Mapping[Piece, int], dice: Dice) -> list[Piece]:
     """A weapon breaks down on an original roll of its number or more; of several, one chosen at random."""
     return [weapon for weapon, number in numbers.items() if sum(dice) >= number]
 
 
-@cites("Starter Kit 4.0 and 4.2")
+@cites("Starter Kit 4.1, 4.2 and 6.12")
 def is_removed(weapon: Piece, number: int, dice: Dice) -> bool:
     """A flamethrower that fails is removed. So is a weapon with a lowered number, on its printed one."""
     return weapon.kind == Kind.FT or sum(dice) >= weapon.counter.breakdown > number

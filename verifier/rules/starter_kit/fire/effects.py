@@ -108,7 +108,7 @@ class TableRoll(FireRoll):
             lines.append(f"{sum_text(dice, lookup.terms)} on {column}{whom}: {effect}")
         return "\n".join(lines) or "there is nobody to hit"
 
-    @cites("Starter Kit 3.1")
+    @cites("Starter Kit 3.2.3")
     def declare(self) -> None:
         """A broken unit comes under DM if the attack could give it a morale check, however it turns out."""
         for unit, lookup in self.lookups.items():

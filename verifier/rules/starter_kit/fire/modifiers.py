@@ -71,7 +71,7 @@ def pinned_firer(group: FireGroup, firer: Firer) -> str | None:
     return "pinned" if firer.is_pinned else None
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 3.3.3 and 3.4")
 def fired_before(group: FireGroup, firer: Firer) -> str | None:
     """What is already marked First Fire or Final Fire is halved."""
     return "it has fired before" if firer.marker else None
@@ -100,7 +100,7 @@ def hindrance_terms(worst: Sight | None) -> list[Term]:
     return []
 
 
-@cites("Starter Kit 3.3")
+@cites("Starter Kit 3.3.1")
 def exhaustion_terms(group: FireGroup, hexes: Collection[Hex]) -> list[Term]:
     """Fire is at +1 if any who fire or direct are CX."""
     exhausted = group.exhausted(hexes)

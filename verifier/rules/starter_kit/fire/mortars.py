@@ -57,7 +57,7 @@ def to_hit_number(calibre: int, reach: int) -> int:
     return 7 - min(band, 1) if calibre in (50, 51) else max(4, 7 - max(0, band - 1))
 
 
-@cites("Starter Kit 3.2.4")
+@cites("Starter Kit 6.1")
 def _results(dice: Dice, *, hits: bool) -> Results:
     """An original 2 that hits is a critical hit."""
     if not hits:
@@ -94,7 +94,7 @@ class MortarAttack(FireAttack):
         acquired = self.mortar.acquired
         return acquired[1] if acquired and acquired[0] == self.game.names[self.target] else 0
 
-    @cites("Starter Kit 3.2.4")
+    @cites("Starter Kit 3.2.4, 3.5 and 5.5")
     def _firer_terms(self) -> list[Term]:
         """To hit: +2 in advancing fire (+3 from woods), if pinned, or if captured; and any acquisition."""
         firer, terms = self.group.firers[0], []

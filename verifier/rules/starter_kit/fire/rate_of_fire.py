@@ -16,7 +16,7 @@ def rates_of(group: FireGroup) -> dict[Piece, int]:
     return {firer.piece: _rate_of(group, firer) for firer in group.weapons}
 
 
-@cites("Starter Kit 3.2.3, 3.5 and 4.0")
+@cites("Starter Kit 1.2.4.1 and 4.0")
 def _rate_of(group: FireGroup, firer: Firer) -> int:
     """There is no rate of fire when pinned or in advancing fire, and a captured weapon's is 1 less."""
     weapon = firer.piece
@@ -27,7 +27,7 @@ def _rate_of(group: FireGroup, firer: Firer) -> int:
     return weapon.counter.rate_of_fire
 
 
-@cites("Starter Kit 3.3.3")
+@cites("Starter Kit 1.2.4.1 and 3.3.3")
 def _is_spent(group: FireGroup, firer: Firer) -> bool:
     """A repeat shot at movers spends all that the unit holds; in final fire, only what is marked."""
     if group.at_movers:

@@ -6,17 +6,17 @@ from verifier.engine.entry_types import EntryType, Wording
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.codes import CANNOT_ACT, refusal
+from verifier.rules.starter_kit.rally.order import RALLY
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 
-_DM = "Starter Kit 3.1 and 5.3"
 _KEPT = "keep-dm"
 
 
-@cites(_DM)
+@cites(RALLY)
 def lift_desperation(game: StarterKitGame) -> None:
     """DM is lifted as the rally phase ends, unless an enemy is adjacent or the owner keeps it."""
     for unit in game.position.marked(Marker.DM):
@@ -25,7 +25,7 @@ def lift_desperation(game: StarterKitGame) -> None:
             game.position.unmark(unit, Marker.DM)
 
 
-@condition(CANNOT_ACT, _DM)
+@condition(CANNOT_ACT, RALLY)
 def has_no_dm(game: StarterKitGame, unit: Piece) -> str | None:
     """Only a unit that is under DM can keep it."""
     if Marker.DM in unit.marks or game.uncertainty.may_be(unit, Doubt.HARMED):
@@ -33,7 +33,7 @@ def has_no_dm(game: StarterKitGame, unit: Piece) -> str | None:
     return "it has none"
 
 
-@condition(CANNOT_ACT, _DM)
+@condition(CANNOT_ACT, RALLY)
 def is_sheltered(game: StarterKitGame, unit: Piece) -> str | None:
     """A unit in woods or a building cannot choose to keep its DM."""
     place = game.hex_of(unit)

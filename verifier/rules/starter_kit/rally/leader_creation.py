@@ -13,7 +13,7 @@ from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.uncertainty import Doubt
 from verifier.rules.starter_kit.units.pieces import Infantry, Piece
 
-_SOURCE = "Starter Kit 3.1 and 3.8"
+_SOURCE = "Starter Kit 5.3"
 CREATING_ROLL = 2
 _NOBODY = "-"
 _BY_ROLL = ("8-1", "8-0", "8-0", "7-0", "7-0", "6+1", _NOBODY)  # from 1 or less to 7 or more

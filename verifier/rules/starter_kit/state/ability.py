@@ -20,7 +20,7 @@ def unable(game: StarterKitGame, unit: Piece, *marks: Marker) -> str | None:
     return None
 
 
-@cites("Starter Kit 5")
+@cites("Starter Kit 5.4")
 def is_inexperienced(game: StarterKitGame, unit: Piece) -> bool:
     """Conscripts are inexperienced, and so are green troops with no Good Order leader in their hex."""
     if unit.counter.quality == "green" and unit.hex is not None:

@@ -91,7 +91,7 @@ class Forces:
             if unit.status == Status.MELEE:
                 unit.status = GOOD_ORDER
 
-    @cites("Starter Kit 5.3")
+    @cites("Starter Kit 3.2.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
         if place not in self._broken_hexes and self._broken_hexes.isdisjoint(neighbours(place)):

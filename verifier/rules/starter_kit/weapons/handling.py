@@ -56,7 +56,7 @@ def needless_drop_in_rout(game: StarterKitGame, holder: Infantry) -> str | None:
     return "in the rout phase only a broken unit drops weapons, and only if they are too heavy for it"
 
 
-@condition(CANNOT_ACT, "Starter Kit 4.0")
+@condition(CANNOT_ACT, "Starter Kit 3.1 and 3.7")
 def receiver_elsewhere(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
     """A weapon is handed only to infantry of the same side, in the same hex."""
     if receiver.is_infantry and receiver.side == holder.side and receiver.hex == holder.hex:
@@ -64,13 +64,13 @@ def receiver_elsewhere(game: StarterKitGame, weapon: Weapon, holder: Infantry, r
     return f"{receiver.id} is not {holder.side} infantry in {game.where(holder)}"
 
 
-@condition(CANNOT_ACT, "Starter Kit 4.0")
+@condition(CANNOT_ACT, "Starter Kit 3.1 and 3.7")
 def receiver_unable(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
     """A weapon is handed only to a Good Order unit."""
     return f"{receiver.id} is not in Good Order" if unable(game, receiver) else None
 
 
-@condition(CANNOT_ACT, "Starter Kit 3.1")
+@condition(CANNOT_ACT, "Starter Kit 4.0")
 def just_recovered(game: StarterKitGame, weapon: Weapon, holder: Infantry, receiver: Piece) -> str | None:
     """A weapon is not handed over in the phase in which it was recovered."""
     entry = game.phase.done.get((weapon, RECOVERED))
