@@ -12,7 +12,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 from numpy.typing import NDArray
 
-from verifier.boards.finding import ALTERNATE_COLUMNS, METADATA, PIXELS
+from verifier.boards.locating import ALTERNATE_COLUMNS, METADATA, PIXELS
 from verifier.errors import TooLargeError
 from verifier.files.archives import inflated, member, opened
 from verifier.files.codes import TOO_LARGE, unreadable

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, read_board
-from verifier.boards.finding import METADATA, PIXELS, copies_of
+from verifier.boards.board_hexes import BoardHexes, hexes_of
 from verifier.boards.layout import Tile, lay_out
-from verifier.boards.survey import Survey, survey
+from verifier.boards.locating import METADATA, PIXELS, copies_of
 from verifier.errors import FaultError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
 from verifier.findings import Pointer
@@ -21,21 +21,21 @@ from verifier.text.prose import listing, quote
 _MOST_PIXELS = 30_000_000  # some 25 standard boards
 
 
-def _surveyed(path: str, legend: Legend) -> Survey:
+def _hexes_at(path: str, legend: Legend) -> BoardHexes:
     """Raises FaultError. An audit loads many logs on the same boards, so the latest boards are kept."""
     stamps = []
     for each in (path, os.path.join(path, PIXELS), os.path.join(path, METADATA)):
         if os.path.isfile(each):
             stamps.append((os.stat(each).st_mtime_ns, os.stat(each).st_size))
-    return _survey_of(os.path.abspath(path), legend, tuple(stamps))
+    return _remembered(os.path.abspath(path), legend, tuple(stamps))
 
 
 @lru_cache(maxsize=8)
-def _survey_of(path: str, legend: Legend, stamps: object) -> Survey:
-    return survey(read_board(path), legend)
+def _remembered(path: str, legend: Legend, stamps: object) -> BoardHexes:
+    return hexes_of(read_board(path), legend)
 
 
-def _name_of(path: str, board: Survey) -> str:
+def _name_of(path: str, board: BoardHexes) -> str:
     """As its file gives it, or else its metadata; empty if neither will do as the start of a hex's name."""
     stem = os.path.basename(os.path.normpath(path)).lower().removesuffix(".zip")
     names = (stem[2:] if stem.startswith("bd") else "", (board.board.name or "").lower())
@@ -44,12 +44,12 @@ def _name_of(path: str, board: Survey) -> str:
 
 def map_of_archive(path: str, legend: Legend) -> tuple[HexMap, str]:
     """The map of one whole board, and the board's name. Raises FaultError."""
-    board = _surveyed(path, legend)
+    board = _hexes_at(path, legend)
     name = _name_of(path, board)
     return lay_out([Tile(board, name, False, frozenset(board.names))]), name
 
 
-def _found(board: str, folders: Sequence[str], legend: Legend, at: Pointer) -> Survey:
+def _found(board: str, folders: Sequence[str], legend: Legend, at: Pointer) -> BoardHexes:
     path = next(copies_of(board, folders), None)
     if path is None:
         message = (
@@ -58,13 +58,13 @@ def _found(board: str, folders: Sequence[str], legend: Legend, at: Pointer) -> S
         )
         raise FaultError(UNREADABLE.fault(message, at, board=board))
     try:
-        return _surveyed(path, legend)
+        return _hexes_at(path, legend)
     except FaultError as error:
         message = f"cannot read board {board} ({path}): {error.faults[0].message}"
         raise FaultError(error.faults[0]._replace(message=message, at=at)) from error
 
 
-def _cropped(board: Survey, crop: Mapping[str, Any], at: Pointer) -> frozenset[Hex]:
+def _cropped(board: BoardHexes, crop: Mapping[str, Any], at: Pointer) -> frozenset[Hex]:
     letters = {name.rstrip("0123456789"): coordinates(place)[0] for place, name in board.names.items()}
     columns = [letters.get(name.strip().upper()) for name in crop.get("columns", ())]
     if None in columns:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX
-from verifier.boards.drawing import MARGIN, Pixels
+from verifier.boards.board_hexes import BoardHexes, nearest_hexsides
 from verifier.boards.geometry import slot, stride
-from verifier.boards.survey import Survey, nearest_hexsides
+from verifier.boards.pixels import MARGIN, Pixels
 from verifier.hexes.coordinates import Hex, Hexside, coordinates, hex_at, hexside
 from verifier.hexes.grid import Grid
 from verifier.maps.drawing import Patch
@@ -22,7 +22,7 @@ _LEVELS = 2
 class Tile(NamedTuple):
     """One board's part in a map."""
 
-    survey: Survey
+    board_hexes: BoardHexes
     name: str
     reversed: bool
     kept: frozenset[Hex]  # in the board's own hexes
@@ -32,7 +32,10 @@ class Tile(NamedTuple):
     def placed(self, place: Hex) -> Hex:
         column, height = coordinates(place)
         if self.reversed:
-            column, height = self.survey.board.columns - 1 - column, 2 * self.survey.board.rows - height
+            column, height = (
+                self.board_hexes.board.columns - 1 - column,
+                2 * self.board_hexes.board.rows - height,
+            )
         return hex_at(column + self.column, height + self.height)
 
     def extent(self) -> tuple[int, int, int, int]:
@@ -46,7 +49,7 @@ class Tile(NamedTuple):
 
 def lay_out(tiles: Sequence[Tile]) -> HexMap:
     """A hex on a seam takes its name from the board listed last, and its terrain too unless that is open."""
-    named = [(tile, place, tile.survey.names[place]) for tile in tiles for place in sorted(tile.kept)]
+    named = [(tile, place, tile.board_hexes.names[place]) for tile in tiles for place in sorted(tile.kept)]
     if len(tiles) == 1:
         grid = Grid(((name, tile.placed(place)) for tile, place, name in named), tiles[0].name)
     else:
@@ -60,20 +63,22 @@ def lay_out(tiles: Sequence[Tile]) -> HexMap:
     kinds = {
         tile.placed(place): kind
         for tile in tiles
-        for place, kind in tile.survey.terrain.items()
+        for place, kind in tile.board_hexes.terrain.items()
         if place in tile.kept
     }
-    legend = tiles[0].survey.legend
+    legend = tiles[0].board_hexes.legend
     terrain = {
         area.name: frozenset(place for place, kind in kinds.items() if kind == index)
         for index, area in enumerate(legend.areas, ACROSS + 1)
     }
     hexsides = {
-        legend.along.name: frozenset(side for tile in tiles for side in tile.sides(tile.survey.along)),
-        legend.across.name: frozenset(side for tile in tiles for side in tile.sides(tile.survey.across)),
+        legend.along.name: frozenset(side for tile in tiles for side in tile.sides(tile.board_hexes.along)),
+        legend.across.name: frozenset(side for tile in tiles for side in tile.sides(tile.board_hexes.across)),
     }
-    levels = {tile.placed(place): 1 for tile in tiles for place in tile.survey.hills if place in tile.kept}
-    walls = [side for tile in tiles for side in tile.sides(tile.survey.walls)]
+    levels = {
+        tile.placed(place): 1 for tile in tiles for place in tile.board_hexes.hills if place in tile.kept
+    }
+    walls = [side for tile in tiles for side in tile.sides(tile.board_hexes.walls)]
     return HexMap(grid, terrain, hexsides, levels, _buildings(walls), _drawing(tiles))
 
 
@@ -102,7 +107,7 @@ def _drawing(tiles: Sequence[Tile]) -> Pixels:
         for x, y, labels in pieces:
             left, top = x + MARGIN, y + MARGIN
             canvas[left : left + labels.shape[0], top : top + labels.shape[1]] = labels
-    return Pixels(canvas, patches, tiles[0].survey.legend)
+    return Pixels(canvas, patches, tiles[0].board_hexes.legend)
 
 
 def _in_pixels(unit: int, count: int) -> int:
@@ -124,28 +129,28 @@ def _piece(
 
 def _labels(tile: Tile, patches: list[Patch | None]) -> NDArray[np.int32]:
     """The patch of each pixel of the board. They are added to `patches`."""
-    surveyed, board = tile.survey, tile.survey.board
-    drawn, along = surveyed.legend.kinds, surveyed.legend.along_kind
+    board_hexes, board = tile.board_hexes, tile.board_hexes.board
+    drawn, along = board_hexes.legend.kinds, board_hexes.legend.along_kind
     table = np.zeros(((board.columns + 1) * stride(board.rows), len(drawn), _LEVELS), np.int32)
-    keys = (surveyed.slots * len(drawn) + surveyed.kinds) * _LEVELS + board.levels
+    keys = (board_hexes.slots * len(drawn) + board_hexes.kinds) * _LEVELS + board.levels
     present = np.zeros(table.size, bool)
     present[keys.ravel()] = True
-    hexes = {slot(place, board.rows): place for place in surveyed.names}
+    hexes = {slot(place, board.rows): place for place in board_hexes.names}
     for where, kind, level in np.argwhere(present.reshape(table.shape)).tolist():
         if where not in hexes:
             continue
         seen = kind
         if kind in (OPEN, along) or drawn[kind].is_inherent:
-            own = surveyed.terrain.get(hexes[where], OPEN)
+            own = board_hexes.terrain.get(hexes[where], OPEN)
             seen = own if drawn[own].is_inherent else OPEN
         if seen != OPEN or level:
             table[where, kind, level] = len(patches)
             patches.append(Patch(drawn[seen].name, level, tile.placed(hexes[where])))
     labels = table.ravel().take(keys)
-    if surveyed.along:
-        pixels, nearest = nearest_hexsides(surveyed)
+    if board_hexes.along:
+        pixels, nearest = nearest_hexsides(board_hexes)
         labels.ravel()[pixels] = len(patches) + _LEVELS * nearest + board.levels.ravel()[pixels]
-        for side in surveyed.along:
+        for side in board_hexes.along:
             placed = hexside(*map(tile.placed, side))
             patches += (Patch(drawn[along].name, level, placed[0], placed) for level in range(_LEVELS))
     return labels

@@ -6,8 +6,8 @@ from collections.abc import Collection
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from verifier.boards.drawing import MARGIN, Pixels
 from verifier.boards.geometry import CORNERS, centre, ends
+from verifier.boards.pixels import MARGIN, Pixels
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.maps.drawing import Patch
 from verifier.maps.hexmap import HexMap

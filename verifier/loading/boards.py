@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any
 
-from verifier.boards.finding import METADATA, PIXELS, copies_of, folders_in
+from verifier.boards.locating import METADATA, PIXELS, copies_of, folders_in
 from verifier.errors import FaultError
 from verifier.findings import Fault
 from verifier.loading.documents import FORMAT_VERSION, Document, unopened

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from verifier.boards.finding import folders_in
+from verifier.boards.locating import folders_in
 from verifier.files.codes import too_large, unreadable
 from verifier.text.prose import listing, quote
 from verifier.vassal.format import vasl

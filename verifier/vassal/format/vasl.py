@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verifier.boards.finding import ALTERNATE_COLUMNS, METADATA, copies_of
+from verifier.boards.locating import ALTERNATE_COLUMNS, METADATA, copies_of
 from verifier.files.archives import member, opened
 from verifier.files.codes import unreadable
 from verifier.files.source import read_bytes

@@ -21,7 +21,7 @@ _LACKING = 255
 _LINE_REACH = 10  # pixels from the hexside that it runs along
 
 
-class Survey(NamedTuple):
+class BoardHexes(NamedTuple):
     """In the board's own hexes and pixels, whichever way round it is laid."""
 
     board: Board
@@ -36,7 +36,7 @@ class Survey(NamedTuple):
     walls: list[Hexside]  # across which a building runs on
 
 
-def survey(board: Board, legend: Legend) -> Survey:
+def hexes_of(board: Board, legend: Legend) -> BoardHexes:
     table, drawn = np.full(256, _LACKING, np.uint8), legend.kinds
     for kind, each in enumerate(drawn):
         table[list(each.codes)] = kind
@@ -56,7 +56,7 @@ def survey(board: Board, legend: Legend) -> Survey:
     }
     hills = [place for place, level in zip(names, board.levels[xs, ys].tolist(), strict=True) if level]
     hexsides = _hexsides(board, legend, kinds, names, terrain)
-    return Survey(board, legend, names, kinds, slots, terrain, hills, *hexsides)
+    return BoardHexes(board, legend, names, kinds, slots, terrain, hills, *hexsides)
 
 
 def _pixels(board: Board, points: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -127,15 +127,15 @@ def _hexsides(
     return covered(middle == legend.along_kind, legend.along.share), across, walls
 
 
-def nearest_hexsides(surveyed: Survey) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def nearest_hexsides(board_hexes: BoardHexes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The pixels of the lines along hexsides, as flat indexes; and the index of the nearest such hexside."""
-    kinds, height = surveyed.kinds, surveyed.kinds.shape[1]
-    pixels = np.flatnonzero(kinds == surveyed.legend.along_kind)
+    kinds, height = board_hexes.kinds, board_hexes.kinds.shape[1]
+    pixels = np.flatnonzero(kinds == board_hexes.legend.along_kind)
     xs, ys = 4 * (pixels // height) + 2, 4 * (pixels % height) + 2
     reach = 4 * _LINE_REACH
     least = np.full(len(pixels), reach**2)
     nearest = np.full(len(pixels), -1)
-    for index, side in enumerate(surveyed.along):
+    for index, side in enumerate(board_hexes.along):
         (x0, y0), (x1, y1) = ends(side)
         first, last = np.searchsorted(xs, (min(x0, x1) - reach, max(x0, x1) + reach))
         near = first + np.flatnonzero(abs(2 * ys[first:last] - y0 - y1) < abs(y1 - y0) + 2 * reach)
