@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from verifier.errors import BROKEN_RULE, INCOMPLETE, LEGAL, UNCHECKED
 from verifier.findings import Rule
 from verifier.report import Finding, OnTrust, Verdict
 
 VERDICTS: tuple[Verdict, ...] = ("legal", "incomplete", "illegal", "unchecked")  # each outranks the last
-EXIT_STATUS: dict[Verdict, int] = {"legal": 0, "incomplete": 3, "illegal": 1, "unchecked": 2}
+EXIT_STATUS: dict[Verdict, int] = {
+    "legal": LEGAL,
+    "incomplete": INCOMPLETE,
+    "illegal": BROKEN_RULE,
+    "unchecked": UNCHECKED,
+}
 
 # No finding, but the formats for CI need a rule to file it under.
 ON_TRUST = Rule(
@@ -33,4 +39,4 @@ def verdict_on(findings: Iterable[Finding], on_trust: Sequence[OnTrust]) -> Verd
 
 def worst_status(statuses: Iterable[int]) -> int:
     """Exit statuses rank as their verdicts do, and not by size."""
-    return max(statuses, key=list(EXIT_STATUS.values()).index, default=0)
+    return max(statuses, key=list(EXIT_STATUS.values()).index, default=LEGAL)

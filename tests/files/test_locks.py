@@ -54,7 +54,7 @@ def test_files_are_written_in_one_place():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call) and writes(node)
     }
-    assert writers == {"verifier/files/writing.py", "verifier/files/locking.py"}
+    assert writers == {"verifier/files/writing.py"}
 
 
 @pytest.mark.slow
@@ -89,7 +89,7 @@ def test_a_command_that_waits_too_long_is_refused(tmp_path, monkeypatch, held):
     holding = "import sys; from verifier.files.writing import locked\n"
     holding += f"with locked({held!r}): print(flush=True); sys.stdin.read()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    monkeypatch.setattr("verifier.files.locking.PATIENCE", 0.1)
+    monkeypatch.setattr("verifier.files.writing.PATIENCE", 0.1)
     send = "send french/game.json --key french/my.key -o turn.eml"
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     with subprocess.Popen([sys.executable, "-c", holding], env=environment, **pipes) as holder:

@@ -7,6 +7,11 @@ METADATA, PIXELS = "BoardMetadata.xml", "LOSData"
 ALTERNATE_COLUMNS = "altHexGrain"  # in the metadata: the other columns are the low ones
 
 
+def given_or_usual(folder: str | None) -> str | None:
+    """The variable may list several folders, and need not be right until it is used."""
+    return folder or os.environ.get("VERIFIER_BOARDS") or None
+
+
 def folders_in(boards: str | None) -> list[str]:
     """`boards` is one folder, or several that are joined as in PATH."""
     if boards and os.path.isdir(boards):

@@ -2,6 +2,7 @@
 
 import os
 
+from verifier.boards.locating import given_or_usual
 from verifier.errors import InputError
 from verifier.judging.judge import open_any, report_on
 from verifier.loading.game_file import GameFile, LoadedFile
@@ -27,8 +28,7 @@ def load(path: str | os.PathLike[str], *, boards: str | os.PathLike[str] | None 
 
     `boards` is the folder of VASL boards; by default, that in the environment variable VERIFIER_BOARDS.
     """
-    folders = os.fspath(boards or "") or os.environ.get("VERIFIER_BOARDS")
-    return Log(open_any(os.fspath(path), boards=folders or None))
+    return Log(open_any(os.fspath(path), boards=given_or_usual(os.fspath(boards or ""))))
 
 
 def replay(log: Log, *, entry: int | None = None) -> Report:

@@ -1,14 +1,18 @@
-"""Checks several files and folders. One that fails never stops the rest."""
+"""Checks several files and folders, or what a commit changes. One that fails never stops the rest."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
+from verifier.boards.locating import METADATA
 from verifier.checking.run import Run
+from verifier.errors import RefusalError
 from verifier.files.codes import UNREADABLE
-from verifier.loading.documents import unopened
+from verifier.files.paths import path_from
+from verifier.loading.documents import open_file, unopened
 from verifier.loading.file_kind import is_foreign_file
 from verifier.report import Report
+from verifier.text.spelling import with_folded_keys
 
 _PACKAGE_FOLDERS = ("node_modules", "site-packages")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
@@ -24,7 +28,7 @@ def check_all(paths: Iterable[str], run: Run) -> Iterator[Report]:
         return len(seen) > known
 
     for path in paths:
-        if not os.path.isdir(path) or os.path.exists(os.path.join(path, "BoardMetadata.xml")):
+        if not os.path.isdir(path) or os.path.exists(os.path.join(path, METADATA)):
             if fresh(path):
                 yield run.check(path)
             continue
@@ -92,3 +96,40 @@ def _is_our_output(path: str) -> bool:
 def _unchecked(path: str, message: str) -> Report:
     finding = unopened(path).finding(UNREADABLE.fault(message))
     return Report(file=path, kind=None, verdict="unchecked", findings=(finding,))
+
+
+def check_changed(paths: Sequence[str], run: Run) -> Iterator[Report]:
+    """Those named, and those under the current folder that use them. A changed configuration touches all."""
+    nearby = [os.path.normpath(file) for file in files_in(os.curdir, []) if _is_json(file)]
+    touched = {os.path.realpath(path) for path in paths}
+    config = run.house_rules.config if run.house_rules else None
+    if config and os.path.realpath(config) in touched:
+        touched.update(map(os.path.realpath, nearby))
+    parts = {os.path.realpath(file): _part_named_by(file) for file in nearby}
+    for _ in ("a map's scenarios", "their logs"):
+        touched.update([file for file, part in parts.items() if part in touched])
+    named = [path for path in paths if _is_json(path)]
+    for file in dict.fromkeys(map(os.path.normpath, (*named, *nearby))):
+        if os.path.realpath(file) in touched:
+            if is_foreign(report := run.check(file)):
+                run.skipped.append(file)
+            else:
+                yield report
+
+
+def _is_json(path: str) -> bool:
+    """A Mac leaves a ._ twin beside each file on another system's disk."""
+    return path.lower().endswith(".json") and not os.path.basename(path).startswith("._")
+
+
+def _part_named_by(file: str) -> str | None:
+    try:
+        value = open_file(file).value
+    except RefusalError:
+        return None
+    for key in ("scenario", "map"):
+        value = with_folded_keys(value).get(key, value) if isinstance(value, dict) else value
+    if not isinstance(value, str) or "\0" in value:
+        return None
+    path = path_from(file, value)
+    return path and os.path.realpath(path)

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from verifier.checking.changes import check_changed
-from verifier.checking.folders import check_all, files_in
-from verifier.checking.run import Run
-from verifier.cli.house_options import house_options, house_rules_from
+from verifier.checking.folders import check_all, check_changed, files_in
+from verifier.checking.run import Run, config_candidates
 from verifier.cli.options import (
     boards_option,
     mapping_option,
@@ -19,6 +17,7 @@ from verifier.cli.options import (
     trust_option,
 )
 from verifier.cli.printing import emit
+from verifier.errors import CommandError
 from verifier.output.reports.as_text import text_report
 from verifier.output.reports.terminal import defused, plain
 from verifier.report import Report
@@ -26,6 +25,7 @@ from verifier.vassal.format.files import is_recording, recordings_in
 from verifier.verdicts import worst_status
 
 if TYPE_CHECKING:
+    from verifier.checking.house_rules import HouseRules
     from verifier.checking.since import Since
 
 
@@ -37,6 +37,33 @@ def _since(context: click.Context, option: click.Parameter, value: str | None) -
     if since := read_since(value):
         return since
     raise click.BadParameter("give an entry, as in 57; a mailing, as in m3; or last")
+
+
+def _house_rules_from(
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    severity: tuple[str, ...],
+    config: str | None,
+    no_config: bool,
+) -> "HouseRules | None":
+    if config is not None and no_config:
+        raise click.UsageError("give --config or --no-config, not both")
+    files = [] if no_config else [*config_candidates()] if config is None else [config]
+    if not (files or select or ignore or severity):
+        return None
+    from verifier.checking.config_file import read_config
+    from verifier.checking.house_rules import from_flags
+
+    try:
+        flags = from_flags(select, ignore, severity)
+        from_file = next(filter(None, map(read_config, files)), None)
+    except CommandError as error:
+        raise CommandError(defused(str(error))) from error
+    if config is not None and from_file is None:
+        raise CommandError(f"{config} has no [tool.verifier] table")
+    if from_file:
+        return from_file.under(flags, is_named=config is not None)
+    return flags if flags.flags else None
 
 
 def _checked(
@@ -109,7 +136,17 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     is_flag=True,
     help="For hooks: skip files that are not ours, and check those that use the rest.",
 )
-@house_options
+@click.option("--select", multiple=True, metavar="CODE,...", help="Report only these findings.")
+@click.option("--ignore", multiple=True, metavar="CODE,...", help="Silence these findings.")
+@click.option(
+    "--severity", multiple=True, metavar="CODE=LEVEL,...", help="Make a code an error, warning or note."
+)
+@click.option(
+    "--config",
+    metavar="FILE",
+    help="Read house rules from here. A verifier.toml that is only found cannot excuse play.",
+)
+@click.option("--no-config", is_flag=True, help="Read house rules from no file.")
 @scenario_option
 @module_option
 @mapping_option
@@ -141,7 +178,7 @@ def check(
     vassal = (scenario, module, mapping, reveal)
     if changed and (any(vassal) or any(map(os.path.isdir, paths))):
         raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
-    run = Run(house_rules_from(**house), strict=strict, trust=trust, expect=expect, boards=boards)
+    run = Run(_house_rules_from(**house), strict=strict, trust=trust, expect=expect, boards=boards)
 
     def reports() -> Iterator[Report]:
         for report in check_changed(paths, run) if changed else _checked(paths, run, vassal):

@@ -1,24 +1,20 @@
 """The options that several commands take."""
 
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
+from verifier.boards.locating import given_or_usual
+
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-def _or_the_usual_boards(context: click.Context, option: click.Parameter, folder: str | None) -> str | None:
-    """Not click's `envvar`: the variable may list several folders, and need not be right until it is used."""
-    return folder or os.environ.get("VERIFIER_BOARDS") or None
 
 
 boards_option = click.option(
     "--boards",
     type=click.Path(exists=True, file_okay=False),
     metavar="FOLDER",
-    callback=_or_the_usual_boards,
+    callback=lambda context, option, folder: given_or_usual(folder),
     help="Where your VASL boards are, if not in VERIFIER_BOARDS.",
 )
 strict_option = click.option(

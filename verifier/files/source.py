@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from verifier.errors import FaultError, TooLargeError
-from verifier.files.codes import TOO_LARGE, UNREADABLE
+from verifier.files.codes import TOO_LARGE, unreadable
 from verifier.files.private_keys import HOLDS_A_KEY, key_offset
 from verifier.text.prose import listing
 
@@ -71,7 +71,7 @@ def read_bytes(path: str) -> bytes:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
-            raise FaultError(UNREADABLE.fault(f"it is {kind}, not a file"))
+            raise unreadable(f"it is {kind}, not a file")
         if status.st_size > MAX_FILE_BYTES:
             message = f"it has {status.st_size:,} bytes, past the limit of {MAX_FILE_BYTES:,}"
             raise TooLargeError(TOO_LARGE.fault(message, limit=MAX_FILE_BYTES))
@@ -79,16 +79,16 @@ def read_bytes(path: str) -> bytes:
             return file.read(status.st_size)
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or (error.strerror or "it cannot be opened").lower()
-        raise FaultError(UNREADABLE.fault(cause)) from error
+        raise unreadable(cause) from error
     except ValueError as error:
-        raise FaultError(UNREADABLE.fault("its path holds a character that no file name can")) from error
+        raise unreadable("its path holds a character that no file name can") from error
 
 
 def _decode(data: bytes) -> str:
     if data.startswith(b"PK\3\4"):
-        raise FaultError(UNREADABLE.fault(_ZIP_CAUSE))
+        raise unreadable(_ZIP_CAUSE)
     if data.startswith(b"\0\5\x16\7"):
-        raise FaultError(UNREADABLE.fault("it is a Mac's notes on another file; give the one without ._"))
+        raise unreadable("it is a Mac's notes on another file; give the one without ._")
     encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)
@@ -99,4 +99,4 @@ def _decode(data: bytes) -> str:
         message = (
             f"it is not valid {error.encoding.upper()} text at byte {error.start + 1:,}; save it as UTF-8"
         )
-        raise FaultError(UNREADABLE.fault(message)) from error
+        raise unreadable(message) from error

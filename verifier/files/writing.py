@@ -4,6 +4,7 @@ No write follows a link, or replaces a file unless its caller has looked at what
 full disk leaves the old file whole.
 """
 
+import hashlib
 import json
 import os
 import secrets
@@ -15,11 +16,12 @@ from pathlib import Path
 from typing import Any
 
 from verifier.errors import CommandError
-from verifier.files.locking import lock_on
+from verifier.text.spelling import folded
 
 # Given what a file holds: why it must be kept, as in "is a mail of another game", or None.
 Objection = Callable[[bytes], str | None]
 
+PATIENCE = 30  # seconds to wait for a lock
 _WIDTH = 110
 _MOST_LAID_OUT = 20_000  # a longer list or object is for no reader, and stays on one line
 _LARGEST_OUTPUT = 256 * 2**20
@@ -127,7 +129,7 @@ def locked(path: str) -> Iterator[None]:
     with ExitStack() as held:
         with _failing_as(f"cannot write {path}"):
             try:
-                held.enter_context(lock_on(path))
+                held.enter_context(_lock_on(path))
             except TimeoutError as error:
                 raise CommandError(
                     f"another verifier command is using {path}, so it is left as it is; try again"
@@ -183,3 +185,26 @@ def _failing_as(what: str) -> Iterator[None]:
         raise CommandError(f"{what}: {(error.strerror or 'it failed').lower()}") from error
     except ValueError as error:
         raise CommandError(f"{what}: no file can have that name") from error
+
+
+@contextmanager
+def _lock_on(path: str) -> Iterator[None]:
+    """Whoever holds it may take it again. Raises TimeoutError, or another OSError if it cannot be made."""
+    from filelock import FileLock  # slow to import, and a check never needs it
+
+    folder, name = os.path.split(path)
+    folder = os.path.realpath(folder)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK)):  # so nothing there can be changed
+        yield
+        return
+    # Hidden, so that a search of the folder passes over it; and the same in any letter case, as on Windows.
+    digest = hashlib.sha256(os.fsencode(folded(name))).hexdigest()[:16]
+    lock = FileLock(os.path.join(folder, f".verifier-{digest}.lock"), is_singleton=True)
+    with lock.acquire(timeout=PATIENCE):
+        try:
+            yield
+        finally:
+            # filelock deletes it only on Windows. One who waits on a deleted file starts afresh.
+            if os.name == "posix" and lock.lock_counter == 1:
+                with suppress(OSError):
+                    os.unlink(lock.lock_file)

@@ -24,7 +24,7 @@ from verifier.output.pictures.artwork import style_sheet, symbols
 from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import STATES, seal_lines, state_lines
-from verifier.output.reports.headline import tally_of
+from verifier.output.reports.summary import tally_of
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import counted
 from verifier.text.spelling import lowered

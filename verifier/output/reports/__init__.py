@@ -1,1 +1,1 @@
-"""Reports as text and as JSON. Nothing here judges, and nothing here prints."""
+"""Reports as text, as JSON and in the formats for CI. Nothing here judges, and nothing here prints."""

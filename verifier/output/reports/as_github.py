@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.checking.run import Run
-from verifier.output.reports.as_text import finding_lines, summary_lines
-from verifier.output.reports.for_ci import (
-    described,
-    from_here,
-    has_line,
-    is_settled,
-    trust_findings,
-    uncoloured,
-)
+from verifier.output.reports.as_text import finding_lines, has_line, summary_lines
+from verifier.output.reports.for_ci import described, findings_and_trust, from_here, is_settled, uncoloured
 from verifier.output.reports.summary import Totals
 from verifier.output.reports.terminal import defused, plain
 from verifier.report import Finding, Report
@@ -61,7 +54,7 @@ def github_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
 def _annotations(report: Report, run: Run) -> Iterator[_Annotation]:
     """Of equal urgency, each file's first outranks any file's second: one bad log must not hide the next."""
     earlier: Counter[tuple[str, int]] = Counter()
-    for finding in (*report.findings, *trust_findings(report, is_allowed=run.trust)):
+    for finding in findings_and_trust(report, run):
         level = "notice" if finding.severity == "note" or is_settled(finding) else finding.severity
         urgency = _urgency(finding, report)
         rank = urgency, earlier[level, urgency]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verifier.checking.run import Run
-from verifier.output.reports.as_text import finding_lines, summary_lines
-from verifier.output.reports.for_ci import described, from_here, has_line, trust_findings, uncoloured
+from verifier.output.reports.as_text import finding_lines, has_line, summary_lines
+from verifier.output.reports.for_ci import described, findings_and_trust, from_here, uncoloured
 from verifier.output.reports.summary import Totals
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding, Report
@@ -46,7 +46,7 @@ def _suite(report: Report, run: Run) -> Element:
         SubElement(verdict, problem, type=report.verdict, message=summary[0])
     SubElement(verdict, "system-out").text = "\n".join(summary)
     titles: Counter[str] = Counter()
-    for finding in (*report.findings, *trust_findings(report, is_allowed=run.trust)):
+    for finding in findings_and_trust(report, run):
         title = _title(finding)
         titles[title] += 1  # readers keep one case of each name
         if titles[title] > 1:

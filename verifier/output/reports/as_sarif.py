@@ -14,15 +14,8 @@ from urllib.parse import quote
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.run import Run
 from verifier.findings import Rule
-from verifier.output.reports.as_text import summary_lines
-from verifier.output.reports.for_ci import (
-    described,
-    from_here,
-    has_line,
-    is_settled,
-    trust_findings,
-    uncoloured,
-)
+from verifier.output.reports.as_text import has_line, summary_lines
+from verifier.output.reports.for_ci import described, findings_and_trust, from_here, is_settled, uncoloured
 from verifier.output.reports.summary import Totals
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding, Report
@@ -59,7 +52,7 @@ def sarif_report(reports: Iterable[Report], run: Run) -> Iterator[str]:
     files, notices = [], []
     for report in reports:
         totals.add(report)
-        findings = (*report.findings, *trust_findings(report, is_allowed=run.trust))
+        findings = list(findings_and_trust(report, run))
         for finding, fingerprint in zip(findings, _fingerprints(findings), strict=True):
             if finding.code not in rules:
                 stand_in = Rule(finding.code, finding.severity, finding.rule, finding.rule, finding.message)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from verifier.judging.origins import step_in_words
-from verifier.output.reports.headline import tally_of
-from verifier.output.reports.summary import EXPECTATIONS, Totals, verdict_in_words
+from verifier.output.reports.summary import EXPECTATIONS, Totals, tally_of, verdict_in_words
 from verifier.output.reports.terminal import COLOURS, bold, plain
 from verifier.report import Finding, OnTrust, Report
 from verifier.text.prose import counted
@@ -37,13 +36,17 @@ def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:
-    is_direct = bool(finding.origin and finding.origin["file"] == finding.file)  # a VASSAL log has no lines
-    where = bold(f"{_origin(finding)}:" if is_direct else f"{finding.file}:{finding.line}:{finding.column}:")
+    place = f"{finding.file}:{finding.line}:{finding.column}" if has_line(finding) else _origin(finding)
     code = bold(f"{finding.severity}[{finding.code}]", COLOURS[finding.severity])
     entry = f"entry {finding.entry}: " if finding.entry else ""
-    yield f"{where} {code} {entry}{plain(finding.message)}"
+    yield f"{bold(place + ':')} {code} {entry}{plain(finding.message)}"
     if details := details_of(finding):
         yield plain(f"    {'; '.join(details)}")
+
+
+def has_line(finding: Finding) -> bool:
+    """A VASSAL log has steps instead."""
+    return not (finding.origin and finding.origin["file"] == finding.file)
 
 
 def details_of(finding: Finding) -> list[str]:

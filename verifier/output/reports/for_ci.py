@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from verifier.checking.run import Run
 from verifier.judging.origins import step_in_words
-from verifier.output.reports.as_text import details_of
+from verifier.output.reports.as_text import details_of, has_line
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding, Report
 from verifier.verdicts import ON_TRUST
@@ -22,13 +23,14 @@ def is_settled(finding: Finding) -> bool:
     return finding.state == "waived" or finding.expected
 
 
-def trust_findings(report: Report, *, is_allowed: bool) -> Iterator[Finding]:
-    """What is on trust, in the shape of findings. Once `--trust` allows it, it is only a note."""
+def findings_and_trust(report: Report, run: Run) -> Iterator[Finding]:
+    """What is on trust is given the shape of findings. Once `--trust` allows it, it is only a note."""
+    yield from report.findings
     for item in report.on_trust:
         whose = f" ({item['side']})" if item["side"] else ""
         yield Finding(
             code=ON_TRUST.code,
-            severity="note" if is_allowed else ON_TRUST.severity,
+            severity="note" if run.trust else ON_TRUST.severity,
             entry=item["entry"],
             side=item["side"],
             when=None,
@@ -40,11 +42,6 @@ def trust_findings(report: Report, *, is_allowed: bool) -> Iterator[Finding]:
             facts={},
             origin=item.get("origin"),
         )
-
-
-def has_line(finding: Finding) -> bool:
-    """A VASSAL log has steps instead."""
-    return not (finding.origin and finding.origin["file"] == finding.file)
 
 
 def described(finding: Finding) -> str:
