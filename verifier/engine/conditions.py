@@ -65,8 +65,10 @@ def cites(source: str | Rule) -> Callable[[Callable[P, R]], Callable[P, R]]:
 def first_breach(
     conditions: Iterable[Condition[P, str | None]], /, *args: P.args, **kwargs: P.kwargs
 ) -> Breach | None:
+    """It takes no keywords, which are slow to pass on. The signature has them only because `P` must."""
+    assert not kwargs
     for each in conditions:
-        if reason := each.test(*args, **kwargs):
+        if reason := each.test(*args):  # type: ignore[call-arg]
             return Breach(each, reason)
     return None
 

@@ -81,14 +81,15 @@ class PhaseJudgement(_PhaseEnd):
         self.named_side = side = None if entry.side is None else game.side_named(entry.side, ("side",))
         self.named_turn = entry.turn
         self.goal = goal = calendar.first_fit(now, entry.phase, side, entry.turn)
-        if calendar.number(goal) < calendar.number(now):
+        passed = calendar.passed(now, goal)
+        if not passed and goal != now:
             raise FaultError(codes.PHASE_ORDER.fault(f"{goal} is past: play is in {now}"))
         if scenario.is_over_by(goal):
             message = f"{goal} is beyond the last turn, which is {scenario.last_turn}"
             if goal.turn == scenario.last_turn:
                 message += f", and ends with the {scenario.last_side} half"
             raise FaultError(codes.PHASE_ORDER.fault(message))
-        super().__init__(game, calendar.passed(now, goal))
+        super().__init__(game, passed)
         self.begins_play = bool(self.passed)
 
     def apply(self) -> None:

@@ -111,15 +111,18 @@ class Position(Generic[U]):
         return list(self._marked.get(mark, ()))
 
     def put(self, unit: U, place: Hex | None) -> None:
-        if unit.hex is not None:
-            stack = self.stacks[unit.hex]
+        stacks, left = self.stacks, unit.hex
+        if left is not None:
+            stack = stacks[left]
             stack.remove(unit)
             if not stack:
-                del self.stacks[unit.hex]
-            unit.last_hex = unit.hex
+                del stacks[left]
+            unit.last_hex = left
         unit.hex = place
-        if place is not None:
-            self.stacks.setdefault(place, []).append(unit)
+        if place in stacks:
+            stacks[place].append(unit)
+        elif place is not None:
+            stacks[place] = [unit]
 
     def set_marks(self, unit: U, marks: Iterable[str]) -> None:
         new = frozenset(marks)

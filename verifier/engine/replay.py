@@ -50,18 +50,14 @@ class Replay:
         """Judge one entry, and apply it if it can be played at all."""
         game = self.game
         game.entry, game.acting_side, moment = number, None, game.now
-        faults = self._play_observed(entry) if self._observers else self._play(entry)
-        if game.now is not moment and game.now[:2] != moment[:2]:
-            self.turn_began[game.now.side] = number
-        return EntryFaults(number, game.acting_side, moment, faults) if faults else None
-
-    def _play_observed(self, entry: Raw) -> Sequence[Fault]:
         for observer in self._observers:
             observer.before(entry)
         faults = self._play(entry)
         for observer in self._observers:
             observer.after(entry, faults)
-        return faults
+        if game.now is not moment and game.now[:2] != moment[:2]:
+            self.turn_began[game.now.side] = number
+        return EntryFaults(number, game.acting_side, moment, faults) if faults else None
 
     def _play(self, entry: Raw) -> Sequence[Fault]:
         game, kind = self.game, self._entry_types[entry["type"]]
@@ -78,7 +74,9 @@ class Replay:
         if game.ending and not judgement.allowed_after_end:
             return [_after_end(game.ending)]
         uncertainty.benefits = None  # only judging and applying put the entry on trust
-        observed = self._show(entry, judgement) if self._observers else ()
+        observed: list[Fault] = []
+        for observer in self._observers:
+            observed += observer.judged(entry, judgement)
         faults = judgement.faults
         if game.owed.rolls or judgement.stray or self.forgotten_phases.is_suspected or not game.begun:
             faults = self._prepare(judgement)
@@ -93,12 +91,6 @@ class Replay:
         if observed or game.lapsed or game.standing_orders or game.ending or not game.begun:
             faults = [*faults, *self._show_lapses(), *observed, *self._consequences(judgement)]
         return each_code_once(faults) if faults else ()
-
-    def _show(self, entry: Raw, judgement: Judgement) -> list[Fault]:
-        faults: list[Fault] = []
-        for observer in self._observers:
-            faults += observer.judged(entry, judgement)
-        return faults
 
     def _show_lapses(self) -> list[Fault]:
         rolls, self.game.lapsed = self.game.lapsed, []

@@ -37,6 +37,11 @@ def neighbours(place: Hex) -> tuple[Hex, ...]:
     return tuple(map(place.__add__, DIRECTIONS))
 
 
+@lru_cache(maxsize=1 << 14)
+def with_neighbours(place: Hex) -> tuple[Hex, ...]:
+    return place, *neighbours(place)
+
+
 def distance(one: Hex, other: Hex) -> int:
     across = abs(one // _COLUMN - other // _COLUMN)
     down = abs(one % _COLUMN - other % _COLUMN)

@@ -66,7 +66,7 @@ def raise_every_doubt(game):
     uncertainty, unit, place = game.uncertainty, game.find_unit("B"), game.grid.hexes["D2"]
     uncertainty.doubt([unit], Doubt.HARMED)
     uncertainty.doubt_holder(game.find_unit("M"), unit)
-    uncertainty.review_hedge((place, game.grid.hexes["D3"]), [unit], is_settled=False)
+    uncertainty.review_hedges([(place, game.grid.hexes["D3"])], [unit], is_settled=False)
     uncertainty.doubt_smoke(place)
     uncertainty.doubt_residual(place)
     uncertainty.doubt_ambush(place)

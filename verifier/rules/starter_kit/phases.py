@@ -1,6 +1,6 @@
 """What happens as each phase begins and ends, and what a phase requires."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.codes import RESULT_OWED
@@ -213,11 +213,13 @@ def _end_turn(game: StarterKitGame) -> None:
 
 def _routs_in(game: StarterKitGame, passing: Sequence[Moment]) -> Iterable[RequiredRout]:
     """Those of the first rout phase among these."""
-    phases = [moment.phase for moment in passing]
-    if Phase.ROUT not in phases:
-        return ()
-    locked = game.forces.contested if Phase.CLOSE_COMBAT in phases[: phases.index(Phase.ROUT)] else ()
-    return required_routs(game, (unit for unit in game.forces.broken if unit.hex not in locked))
+    locked: Container[Hex] = ()
+    for moment in passing:
+        if moment.phase == Phase.ROUT:
+            return required_routs(game, [unit for unit in game.forces.broken if unit.hex not in locked])
+        if moment.phase == Phase.CLOSE_COMBAT:
+            locked = game.forces.contested
+    return ()
 
 
 @condition(RESULT_OWED, "Starter Kit 4.3")

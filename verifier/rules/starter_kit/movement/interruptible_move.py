@@ -64,6 +64,8 @@ class InterruptibleMove:
 
     def run(self) -> None:
         """Begin the next hazard. Its `TargetHex` calls this again when it is over."""
+        if not self._hazards:
+            return
         going = self._going = [unit for unit in self._going if not unit.is_lost]
         if going and self._next < len(self._hazards):
             begin, place, step, approach = self._hazards[self._next]

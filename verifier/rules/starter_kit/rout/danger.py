@@ -6,7 +6,7 @@ from itertools import pairwise
 from verifier.engine.budget import Budget
 from verifier.engine.conditions import cites
 from verifier.engine.position import ids
-from verifier.hexes.coordinates import Hex, distance
+from verifier.hexes.coordinates import Hex, distance, distance_of
 from verifier.rules.starter_kit.cover import Shot, Supposition, cover_of
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
 from verifier.rules.starter_kit.fire.eligibility import can_interdict
@@ -87,11 +87,16 @@ class Danger:
         game, unit = self._game, self._unit
         if game.ground.terrain(place) is not OPEN_GROUND and not on_road:
             return
-        for reach, post in sorted([(distance(post, place), post) for post in self._in_sight_of(place)]):
+        for reach, post in sorted([(distance_of(post - place), post) for post in self._in_sight_of(place)]):
             if reach > UNDIRECTED_RANGE or post in game.forces.contested:
                 continue
             for piece in game.position.at(post):
-                if piece.side != unit.side and self._can_interdict(piece, reach):
+                # Most are too far off, which is quick to tell.
+                if (
+                    reach <= piece.counter.range
+                    and piece.side != unit.side
+                    and self._can_interdict(piece, reach)
+                ):
                     sight = game.sight(post, place)
                     supposed = Supposition(None, game.options.get("broken_behind_hedge", False), on_road)
                     weapon = Kind.MORTAR if piece.kind == Kind.MORTAR else None
@@ -100,8 +105,6 @@ class Danger:
                         yield piece
 
     def _can_interdict(self, piece: Piece, reach: int) -> bool:
-        if reach > piece.counter.range:  # most are too far off, and that is quick to tell
-            return False
         return can_interdict(self._game, piece, reach) and not (
             self._game.uncertainty.is_fate_open(carrier_of(piece) or piece) or self._may_be_silenced(piece)
         )

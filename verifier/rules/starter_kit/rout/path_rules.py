@@ -6,7 +6,7 @@ from functools import cache
 from verifier.engine.codes import MOVE_ALLOWANCE
 from verifier.engine.conditions import cites, condition
 from verifier.engine.routes import Step
-from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, hex_at, neighbours
+from verifier.hexes.coordinates import DIRECTIONS, Hex, distance, distance_of, hex_at, neighbours
 from verifier.rules.starter_kit.codes import ROUT_PATH
 from verifier.rules.starter_kit.terrain import Ground
 from verifier.rules.starter_kit.units.marks import Marker
@@ -79,7 +79,7 @@ def is_shelter(ground: Ground, place: Hex, enemies: Set[Hex]) -> bool:
 @cites(ROUT)
 def is_no_farther(origin: Hex, place: Hex, enemies: Set[Hex]) -> bool:
     """A unit may ignore a shelter that is no farther from some known enemy than its own hex is."""
-    return any(distance(place, enemy) <= distance(origin, enemy) for enemy in enemies)
+    return any(distance_of(enemy - place) <= distance_of(enemy - origin) for enemy in enemies)
 
 
 @cites(ROUT)

@@ -85,14 +85,16 @@ class RoutMove(Mover[Piece]):
         drops a way that has seen all that a cheaper one to the same hex has. Unless `looking`, it heeds only
         the enemies that it has seen so far.
         """
-        game, ceiling, least = self.game, self.ceiling(), self.cheapest_hex
+        ceiling, least, budget = self.ceiling(), self.cheapest_hex, self.game.judging_budget
+        ways_out, stacks = self.game.foot_costs.ways_out, self.game.position.stacks
+        looking = looking and not self._blind
         assert self.origin is not None
         # A way is queued to arrive, and again to go on: then at the least that one more hex could make it.
         queue: list[tuple[int, tuple[Hex, ...], bool, frozenset[Hex], int]]
         queue = [(least, (self.origin,), True, *self.start)]
         settled = {(self.origin, self.start.stage): [self.start.seen]}
         cheapest = {(self.origin, self.start.stage, self.start.seen): 0}  # of the ways that have been queued
-        game.judging_budget.spend(0)
+        budget.spend(0)
         while queue:
             cost, route, going_on, seen, stage = heappop(queue)
             here = route[-1]
@@ -100,19 +102,22 @@ class RoutMove(Mover[Piece]):
                 rivals = settled.setdefault((here, stage), [])
                 if not (rivals and any(map(seen.issuperset, rivals))):
                     rivals.append(seen)
-                    game.judging_budget.take()
+                    budget.take()
                     yield Reached(cost, route, stage)
                     if cost + least <= ceiling:
                         heappush(queue, (cost + least, route, True, seen, stage))
                 continue
-            if looking and len(route) > 1 and not self._blind:
+            if looking and len(route) > 1:
                 seen |= self.danger.seen_from(here)
             cost, closed = cost - least, rules.closed_directions(here, seen)
-            for bit, there, price in game.foot_costs.ways_out(here):
+            for bit, there, price in ways_out(here):
                 if bit & closed:
                     continue
-                total, later = cost + price, self._stage(stage, there)
-                if total <= cheapest.get((there, later, seen), ceiling) and not self._obstacle(there, stage):
+                total, later = cost + price, self._stage(stage, there) if stage or self.goals else EXPOSED
+                may_be_barred = stage or there in stacks  # short of any shelter, an empty hex never is
+                if total <= cheapest.get((there, later, seen), ceiling) and not (
+                    may_be_barred and self._obstacle(there, stage)
+                ):
                     cheapest[there, later, seen] = total
                     heappush(queue, (total, (*route, there), False, seen, later))
 

@@ -50,26 +50,33 @@ class Advantages:
         """Look again at the hedges of these hexes. `settled`: the players have just said how units stand."""
         hedges_of, stacks = self._ground.hedges_of, self._position.stacks
         for place in hexes:
-            if place in hedges_of:
-                for hedge in hedges_of[place]:
-                    if settled or hedge[0] in stacks or hedge[1] in stacks:
-                        self._review_hedge(hedge, entry, settled)
+            if place not in hedges_of:
+                continue
+            manned = []  # from this hex alone, so that the same units decide them all
+            for hedge in hedges_of[place]:
+                if (hedge[1] if hedge[0] == place else hedge[0]) in stacks:
+                    self._review([hedge], self.beside(hedge), entry, settled)
+                elif settled or place in stacks:
+                    manned.append(hedge)
+            if manned:
+                self._review(manned, stacks.get(place, ()), entry, settled)
 
-    def _review_hedge(self, hedge: Hexside, entry: int, settled: bool) -> None:
-        beside, steady = self.beside(hedge), []
+    def _review(self, hedges: Sequence[Hexside], beside: Sequence[Piece], entry: int, settled: bool) -> None:
+        steady = []
         for unit in beside:
             if unit.status == GOOD_ORDER and unit.holds_ground:
                 steady.append(unit)
-        side, hold = sheet.side_alone_at(steady), self.holds.get(hedge)
-        self._uncertainty.review_hedge(hedge, beside, is_settled=side is not None or settled)
+        side = sheet.side_alone_at(steady)
+        self._uncertainty.review_hedges(hedges, beside, is_settled=side is not None or settled)
         if side is None:
             return
-        holder = hold.side if hold else None
-        if sheet.changes_hands(holder, side):
-            self.holds[hedge] = Hold(side, entry, steady, holder)
-            self.keepers[hedge] = set(steady)
-        else:
-            self.keepers[hedge].update(steady)
+        for hedge in hedges:
+            holder = self.holder(hedge)
+            if sheet.changes_hands(holder, side):
+                self.holds[hedge] = Hold(side, entry, steady, holder)
+                self.keepers[hedge] = set(steady)
+            else:
+                self.keepers[hedge].update(steady)
 
     def grant_named_holds(self, hexes: Iterable[Hex | None]) -> None:
         """During set-up the scenario's word stands, unless the other side has the hexside to itself."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verifier.engine.conditions import cites
 from verifier.engine.position import GOOD_ORDER, Position
-from verifier.hexes.coordinates import Hex, neighbours
+from verifier.hexes.coordinates import Hex, with_neighbours
 from verifier.rules.starter_kit.units.marks import Marker, Status
 from verifier.rules.starter_kit.units.pieces import Piece
 
@@ -29,17 +29,10 @@ class Forces:
 
     def enemies_beside(self, place: Hex, side: str) -> list[Piece]:
         """Those in the hex itself, and in the six around it."""
-        held, around = self._held_against[side], neighbours(place)
-        if place not in held and held.isdisjoint(around):
-            return []
-        stacks = self._position.stacks
-        return [
-            unit
-            for near in (place, *around)
-            if near in stacks
-            for unit in stacks[near]
-            if unit.side != side and unit.holds_ground
-        ]
+        enemies = []
+        for near in filter(self._held_against[side].__contains__, with_neighbours(place)):
+            enemies += self._position.enemies_at(near, side)
+        return enemies
 
     def parked_in(self, place: Hex) -> Piece | None:
         """A vehicle or wreck that has been still long enough to shelter infantry and hinder sight."""
@@ -94,11 +87,11 @@ class Forces:
     @cites("Starter Kit 3.2.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
-        if place not in self._broken_hexes and self._broken_hexes.isdisjoint(neighbours(place)):
-            return
-        for near in (place, *neighbours(place)):
-            if near in self._broken_hexes:
-                for unit in self._position.at(near):
-                    is_spared = unit not in self.broken or Marker.DM in unit.marks
-                    if not is_spared and self.enemies_beside(near, unit.side):
-                        self._position.mark(unit, Marker.DM)
+        for near in filter(self._broken_hexes.__contains__, with_neighbours(place)):
+            for unit in self._position.at(near):
+                if (
+                    unit in self.broken
+                    and Marker.DM not in unit.marks
+                    and self.enemies_beside(near, unit.side)
+                ):
+                    self._position.mark(unit, Marker.DM)

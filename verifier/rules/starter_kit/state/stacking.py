@@ -66,8 +66,13 @@ def overstacking(game: StarterKitGame, place: Hex, arriving: Sequence[Piece]) ->
     if len(present) + len(arriving) <= _ALWAYS_FIT:
         return None
     side, uncertainty = arriving[0].side, game.uncertainty
-    stack = [unit for unit in (*present, *arriving) if unit.side == side and unit.is_infantry]
-    if len(stack) <= _ALWAYS_FIT:
+    stack, leaders = [], 0
+    for unit in (*present, *arriving):
+        if unit.is_infantry and unit.side == side:
+            stack.append(unit)
+            if unit.is_leader:
+                leaders += 1
+    if leaders <= MOST_LEADERS and len(stack) - leaders <= _ALWAYS_FIT:
         return None
     sizes = {unit: half_squads(unit) for unit in stack}
     if not first_breach(_OF_INFANTRY, sizes, arriving):

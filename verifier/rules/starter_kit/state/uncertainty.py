@@ -252,13 +252,13 @@ class StarterKitUncertainty(Uncertainty):
                 held.add(Doubt.REDUCED)
             self.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
 
-    def review_hedge(self, hedge: Hexside, beside: Sequence[Piece], *, is_settled: bool) -> None:
+    def review_hedges(self, hedges: Sequence[Hexside], beside: Sequence[Piece], *, is_settled: bool) -> None:
         for unit in beside:
             if unit in self._doubts and not self._doubts[unit].isdisjoint(STATE_DOUBTS):
-                self._hedges.add(hedge)
+                self._hedges.update(hedges)
                 return
-        if is_settled:
-            self._hedges.discard(hedge)
+        if is_settled and self._hedges:
+            self._hedges.difference_update(hedges)
 
     def end_phase(self) -> None:
         for each in (self._smoke, self._residual, self._ambushes, self._smoke_owed, self._rollers):
