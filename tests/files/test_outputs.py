@@ -14,7 +14,7 @@ from tests.support.games import river_log
 from tests.support.mail_players import start
 from tests.support.paths import ROOT
 from verifier.loading.game_file import load_file
-from verifier.mailing.resending import objection_to_mail
+from verifier.mailing.compose import objection_to_mail
 
 pytestmark = pytest.mark.usefixtures("in_scratch", "seeded_mail")
 

@@ -173,3 +173,14 @@ def test_one_die_of_a_selection_can_be_typed_by_itself(tmp_path):
     scenario = firefight("A 6-6-6 C3", "G 4-6-7 C2", "GB 4-6-7 C2", start={"phase": "prep-fire"})
     american, _ = start(tmp_path, scenario)
     assert "the other dice are still owed" in american.play("A fires at C2 1,2; G rolls 3")
+
+
+def test_a_mail_leaves_out_the_advice_for_editing_a_log_by_hand(tmp_path):
+    french, russian = start(tmp_path, skirmish())
+    log = json.loads(french.log.read_text("utf-8"))
+    log["entries"].append({"type": "move", "units": "R1", "path": ["0204"]})
+    french.log.write_text(json.dumps(log), "utf-8")
+    assert "was forgotten" in command("check", french.log, status=1)
+    for told in (french.send("--force"), russian.receive(french.mail, status=1)):
+        assert "error[wrong-side]" in told
+        assert "was forgotten" not in told

@@ -12,8 +12,7 @@ from verifier.output.reports.terminal import plain
 from verifier.output.subjects import audit_subject
 from verifier.tournament.as_data import csv_bytes, json_pieces
 from verifier.tournament.as_text import text_lines
-from verifier.tournament.audit import TournamentAudit
-from verifier.tournament.gathering import audit_folder
+from verifier.tournament.audit import TournamentAudit, audit_folder
 from verifier.tournament.official import OfficialScenario, terms_of
 from verifier.tournament.reading import GameSummariser
 from verifier.tournament.roster import read_roster
@@ -101,8 +100,7 @@ def _summariser(
     officials = []
     for path in scenarios:
         file = load_game(path, boards)
-        terms = terms_of(file.scenario, file.rules, file.board_digests)
-        officials.append(OfficialScenario(os.path.basename(path), terms))
+        officials.append(OfficialScenario(os.path.basename(path), terms_of(file)))
     return GameSummariser(folder, officials, None if roster is None else read_roster(roster), html, boards)
 
 

@@ -11,8 +11,7 @@ from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
 from verifier.files.codes import TOO_LARGE
 from verifier.findings import Fault
-from verifier.judging.imported import coverage_of, with_imported
-from verifier.judging.origins import EXCUSABLE, gaps_in, imported_run, on_trust
+from verifier.judging.origins import EXCUSABLE, coverage_of, gaps_in, imported_run, on_trust, with_imported
 from verifier.loading.game_file import GameFile
 from verifier.report import Finding, OnTrust, Report
 from verifier.sealed.kinds import needs_sealed_replay

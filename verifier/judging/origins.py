@@ -1,10 +1,12 @@
-"""Entries that were imported: where each came from, and what the import could not vouch for."""
+"""Entries that were imported: where each came from, what is taken on trust, and how they are counted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
+from verifier.engine.position import Unit
 from verifier.findings import Fault, Rule
-from verifier.report import Finding
+from verifier.loading.documents import Document
+from verifier.report import Coverage, Finding, OnTrust
 from verifier.text.prose import counted, entry_numbers, listing
 
 LOG_GAP = Rule(
@@ -35,6 +37,8 @@ LOG_DOUBT = Rule(
 
 # All that an origin can excuse, so that no forged one can hide a move or an attack that breaks a rule.
 EXCUSABLE = ("manual-edit", "result-owed", "roll-missing", "forced-loss")
+Imported = Sequence[tuple[int, Raw]]  # the entries that have an origin, each with its number
+_NO_ACTION = ("note", "phase")  # neither a move, a roll nor a change to a unit
 
 
 def finding_in(path: str, step: int | None, fault: Fault) -> Finding:
@@ -106,3 +110,44 @@ def unjudged_in(entries: Sequence[Raw]) -> Iterator[str]:
         for why in doubts_in(origin):
             places.setdefault(why, []).append((origin["file"], origin["step"]))
     return (f"{what} ({steps_in_words(where)})" for what, where in places.items())
+
+
+def with_imported(
+    replayed: Sequence[OnTrust], document: Document, imported: Imported, units: Mapping[str, Unit]
+) -> tuple[OnTrust, ...]:
+    """Adds all that an import could not vouch for. Anyone can write that, so it takes nothing off trust."""
+    by_entry = {item["entry"]: item for item in replayed if item["entry"] is not None}
+    for number, entry in imported:
+        if not (reasons := doubts_in(entry["origin"])):
+            continue
+        side = _side_of(entry, units)
+        if known := by_entry.get(number):
+            reasons.append(known["why"])
+            side = known["side"] or side
+        line, _ = document.source.locate(("entries", number - 1))
+        origin = {"file": entry["origin"]["file"], "step": entry["origin"]["step"]}
+        by_entry[number] = OnTrust(entry=number, side=side, why="; ".join(reasons), line=line, origin=origin)
+    others = (item for item in replayed if item["entry"] is None)
+    return (*(by_entry[number] for number in sorted(by_entry)), *others, *_left_out(document))
+
+
+def _side_of(entry: Raw, units: Mapping[str, Unit]) -> str | None:
+    return next((units[name].side for name in names(entry.get("units", [])) if name in units), None)
+
+
+def _left_out(document: Document) -> Iterator[OnTrust]:
+    for index, action in enumerate(document.value.get("not_imported", ())):
+        line, _ = document.source.locate(("not_imported", index))
+        if isinstance(action, str):
+            yield OnTrust(entry=None, side=None, why=f"not imported: {action}", line=line)
+        else:
+            origin = {"file": action["file"], "step": action["step"]}
+            yield OnTrust(entry=None, side=action.get("side"), why=action["why"], line=line, origin=origin)
+
+
+def coverage_of(length: int, imported: Imported, on_trust: Sequence[OnTrust]) -> Coverage:
+    """Every entry is an action, bar the chat and phases of a VASSAL log. So is all that is on trust."""
+    trusted = {item["entry"] for item in on_trust if item["entry"] and item["entry"] <= length}
+    talk = {number for number, entry in imported if entry["type"] in _NO_ACTION}
+    judged = length - len(trusted | talk)
+    return Coverage(judged=judged, total=judged + len(on_trust))

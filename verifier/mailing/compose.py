@@ -1,6 +1,8 @@
 """Writes a mailing as a mail: an account for the reader, and the entries for his verifier."""
 
+import email
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -14,9 +16,11 @@ from verifier.engine.entries import Raw
 from verifier.engine.observers import Outcomes
 from verifier.engine.snapshot import snapshot
 from verifier.errors import CommandError
+from verifier.files.writing import Objection
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.sealed_log import SealedLog
 from verifier.loading.documents import FORMAT_VERSION
+from verifier.loading.game_file import GameFile
 from verifier.orders.writing import in_plain_words
 from verifier.output.reports.as_text import seal_lines, state_lines
 from verifier.output.reports.terminal import plain
@@ -25,6 +29,8 @@ from verifier.text.prose import clip, quote
 
 # So that a mail, once encoded, is within the limits on what is received.
 LONGEST_MAILING, _LONGEST_ACCOUNT = 20 * 2**20, 2**20
+_OWN_MAIL = re.compile(rb"(?:From|To|Subject):(?:.+\n)+?Message-ID: <\w+@verifier\.invalid>")
+_NO_MAIL = "is not a mail that verifier wrote"
 
 
 def account_lines(log: JudgedLog, outcomes: Outcomes, first: int) -> Iterator[str]:
@@ -117,3 +123,28 @@ def _stated_date(mailing: Mailing) -> datetime:
     with suppress(ValueError):
         return datetime.fromisoformat(mailing.date)
     return datetime.now(UTC)
+
+
+def objection_to_mail(log: GameFile, role: str) -> Objection:
+    """There is none to this player's earlier mail in this game, or to one that the log already has."""
+
+    def objection(old: bytes) -> str | None:
+        if not old:
+            return None
+        if not _OWN_MAIL.match(old):
+            return _NO_MAIL
+        try:
+            _, _, attachment = email.message_from_bytes(old).walk()
+            content = attachment.get_payload(decode=True)
+            mailing = json.loads(content if isinstance(content, bytes) else b"")
+            game, seal = mailing["game"], mailing["mailing"][-1]
+            signer = seal["signer"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return _NO_MAIL
+        if game != log.document.value.get("game"):
+            return "is a mail of another game"
+        if signer != role and seal not in log.document.value["entries"]:
+            return "is a mail to you that this log has not received"
+        return None
+
+    return objection

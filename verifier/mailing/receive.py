@@ -19,14 +19,7 @@ from verifier.loading.game_file import GameFile
 from verifier.loading.saving import save_loaded, save_log
 from verifier.mailing.append import ExtendedLog, append_mailings
 from verifier.mailing.compose import account_lines, standing_lines
-from verifier.mailing.dice import (
-    Proposal,
-    accept_all,
-    answer,
-    first_stale_roll,
-    objections,
-    unanswered,
-)
+from verifier.mailing.dice import Proposal, accept_all, answer, first_stale_roll, objections, unanswered
 from verifier.mailing.enrolment import role_of, sound_ledger
 from verifier.mailing.extract import IncomingMailing, mailings_in
 from verifier.mailing.keys import Key

@@ -14,11 +14,17 @@ from verifier.judging.draft import new_faults
 from verifier.judging.sealed_log import SealedLog
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, save_loaded
-from verifier.mailing.compose import LONGEST_MAILING, account_lines, letter, packed, standing_lines
+from verifier.mailing.compose import (
+    LONGEST_MAILING,
+    account_lines,
+    letter,
+    objection_to_mail,
+    packed,
+    standing_lines,
+)
 from verifier.mailing.dice import first_stale_roll
 from verifier.mailing.enrolment import role_of, sound_ledger
 from verifier.mailing.keys import Key
-from verifier.mailing.resending import objection_to_mail
 from verifier.output.reports.terminal import plain
 from verifier.sealed.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.sealed.dice import CHAIN_LENGTH

@@ -21,9 +21,10 @@ def in_words(ruling: Raw, ledger: Ledger) -> str:
     if action == "amend":
         return f"the scenario is amended in {', '.join(map(quote, ruling['scenario'])) or 'nothing'}"
     member = ledger.applicants.get(target or 0)
-    whose = "the referee" if member and member.role == REFEREE else member.role if member else "nobody"
-    key = f" ({fingerprint(member.key)})" if member else ""
-    return f"the key of entry {target}{key} is now that of {whose}"
+    if member is None:
+        return f"the key of entry {target} is now that of nobody"
+    whose = "the referee" if member.role == REFEREE else member.role
+    return f"the key of entry {target} ({fingerprint(member.key)}) is now that of {whose}"
 
 
 class Amendments:

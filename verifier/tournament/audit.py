@@ -1,18 +1,27 @@
-"""Sets the summaries of a folder's games against each other."""
+"""Has a folder's games summarised, and sets the summaries against each other."""
 
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
+from contextlib import closing
 from typing import NamedTuple
 
+import click
+
 from verifier.checking.audit_codes import SHARED_DICE
+from verifier.checking.folders import files_in
+from verifier.files.stamps import refuse_stamped
+from verifier.files.writing import make_folder
 from verifier.judging.judge import open_game
 from verifier.loading.game_file import GameFile
+from verifier.output.subjects import audit_subject
 from verifier.report import Finding
 from verifier.text.prose import counted
 from verifier.tournament.copies import families
 from verifier.tournament.forks import settled
-from verifier.tournament.reading import GameSummariser
+from verifier.tournament.pool import read_all, usual_jobs
+from verifier.tournament.reading import PAGES, GameSummariser
 from verifier.tournament.runs import SharedRun, shared_runs, telling_length
 from verifier.tournament.summary import Summary
 from verifier.tournament.totals import CodeTotal, Player, PlayerNames, code_totals, player_totals
@@ -49,7 +58,7 @@ class TournamentAudit(NamedTuple):
         return EXIT_STATUS["legal"]
 
 
-def audit_games(reader: GameSummariser, games: Sequence[Summary], skipped: Sequence[str]) -> TournamentAudit:
+def _audit_games(reader: GameSummariser, games: Sequence[Summary], skipped: Sequence[str]) -> TournamentAudit:
     """Raises InputError if a file that has to be read again has changed since."""
 
     def again(game: Summary) -> GameFile:
@@ -115,3 +124,48 @@ def _not_checked(reader: GameSummariser, games: Sequence[Summary]) -> Iterator[s
     yield "whether a game's last entries were dropped, unless another copy of it is here"
     for what, number in Counter(what for game in games for what in game.not_checked).items():
         yield f"{what} ({counted(number, 'game')})"
+
+
+def audit_folder(reader: GameSummariser, jobs: int | None, others: Sequence[str]) -> TournamentAudit:
+    """`others` are files that somebody else sees to, and so are not counted as skipped."""
+    closed: list[OSError] = []
+    packages: list[str] = []
+    passed = set(others)
+    files = [
+        path
+        for path in files_in(reader.folder, closed, packages)
+        if path not in passed and not _is_page(reader, path)
+    ]
+    paths = [path for path in files if path.lower().endswith(".json")]
+    if reader.site is not None and paths:
+        # Now, before any page is written.
+        refuse_stamped(os.path.join(reader.site, "index.html"), audit_subject(reader.folder))
+        make_folder(reader.site, PAGES)
+    with (
+        closing(read_all(reader, paths, jobs or usual_jobs(len(paths)))) as results,
+        click.progressbar(
+            results,
+            len(paths),
+            "auditing",
+            hidden=not (paths and sys.stderr.isatty()),
+            show_pos=True,
+            file=sys.stderr,
+        ) as progress,
+    ):
+        read = {path: summary.compacted() for path, summary in progress if summary}
+    games = [read[path] for path in paths if path in read]
+    for error in closed:
+        games.append(
+            reader.failed(error.filename, f"cannot read the folder: {(error.strerror or '').lower()}")
+        )
+    return _audit_games(
+        reader, games, [reader.name_of(path) for path in (*files, *packages) if path not in read]
+    )
+
+
+def _is_page(reader: GameSummariser, path: str) -> bool:
+    """Of an earlier audit, so that a second run gives what the first did."""
+    if reader.site is None or not path.endswith(".html"):
+        return False
+    site = os.path.abspath(reader.site)
+    return os.path.dirname(os.path.abspath(path)) in (site, os.path.join(site, PAGES))

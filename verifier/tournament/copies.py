@@ -42,7 +42,7 @@ def marks_of(file: GameFile) -> tuple[bytes, ...]:
             break
     else:
         if file.entries or names:
-            terms = sorted(map(str, terms_of(file.scenario, file.rules, file.board_digests).items()))
+            terms = sorted(map(str, terms_of(file).items()))
             marks.append([play.hexdigest(), names, game, keys, terms])
     return tuple(hashlib.sha256(json.dumps(mark, sort_keys=True).encode()).digest()[:16] for mark in marks)
 
@@ -97,13 +97,7 @@ def relation(copy: GameFile, original: GameFile, name: str) -> Fault:
                 f"here {_in_words(mine, keys)}; there {_in_words(its, keys)}"
             )
             return GAME_FORK.fault(message, ("entries", here - 1), other=name, other_entry=there)
-    if changes := differences(
-        *(
-            terms_of(each.scenario, each.rules, each.board_digests)
-            for each in (copy, original)
-            if each.scenario and each.rules
-        )
-    ):
+    if changes := differences(terms_of(copy), terms_of(original)):
         message = f"this has the play of {name}, but another scenario: {listing(changes, most=5)}"
         return GAME_FORK.fault(message, ("scenario",), other=name, other_entry=None)
     names = _names(original)

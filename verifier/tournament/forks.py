@@ -19,7 +19,7 @@ class Copy(NamedTuple):
 
 class CopyComparison(NamedTuple):
     fault: Fault
-    is_binding_fork: bool
+    is_binding: bool
     forker: str | None  # the one side that has sealed both versions
 
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from verifier.checking.audit_codes import SCENARIO_DIFFERS
 from verifier.engine.entries import Raw
 from verifier.engine.ruleset import RuleSet
-from verifier.engine.scenario import Scenario
 from verifier.files.schemas import Schema, envelope, inlined
 from verifier.findings import Fault
 from verifier.hexes.coordinates import coordinates
 from verifier.judging.judged_log import JudgedLog
+from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.sealed.ledger import BY_THE_REFEREE
 from verifier.text.prose import clip
@@ -59,7 +59,8 @@ def _schemas(rules: RuleSet) -> tuple[Schema, Schema]:
     return envelope("scenario"), inlined(rules.scenario_schema)
 
 
-def terms_of(scenario: Scenario, rules: RuleSet, boards: Raw) -> Terms:
+def terms_of(file: GameFile) -> Terms:
+    scenario, rules = file.scenario, file.rules
     hexmap, grid = scenario.map, scenario.map.grid
     document = rules.in_one_spelling({key: each for key, each in scenario.document.items() if key != "map"})
     for schema in _schemas(rules):
@@ -83,7 +84,7 @@ def terms_of(scenario: Scenario, rules: RuleSet, boards: Raw) -> Terms:
     terms["map buildings"] = sorted(
         "+".join(sorted(grid.names.get(place, "") for place in each)) for each in hexmap.buildings or ()
     )
-    terms |= {f"drawing of board {board}": digest[:16] for board, digest in boards.items()}
+    terms |= {f"drawing of board {board}": digest[:16] for board, digest in file.board_digests.items()}
     return {name: value for name, value in terms.items() if value}
 
 
@@ -130,11 +131,11 @@ def scenario_faults(log: JudgedLog, officials: Sequence[OfficialScenario]) -> It
         return
     authority = log.ledger.authority if log.ledger else {}
     amenders = {each.by for at, each in authority.items() if file.entries[at - 1]["action"] == "amend"}
-    versions = [log.game.scenario]
+    versions = [file._replace(scenario=log.game.scenario)]
     if amenders == {BY_THE_REFEREE}:
-        versions.append(file.scenario)
+        versions.append(file)
     candidates = (
-        (differences(terms_of(version, log.rules, file.board_digests), official.terms), official.name)
+        (differences(terms_of(version), official.terms), official.name)
         for version in versions
         for official in officials
     )
