@@ -50,6 +50,6 @@ def test_entries_in_any_order_get_each_code_at_most_once(name, dice):
     ]
     replay = Replay(rules, game)
     for number, entry in enumerate(entries, 1):
-        if verdict := replay.play(number, entry, []):
+        if verdict := replay.play(number, entry):
             codes = [fault.rule.code for fault in verdict.faults]
             assert len(set(codes)) == len(codes)

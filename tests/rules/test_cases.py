@@ -30,6 +30,8 @@ NOT_ON_LOGS = {
     "missing-strength",
     "missing-table",
     "odds-columns",
+    "river-gap",
+    "stray-bridge",
 }  # in test_lint.py
 
 
