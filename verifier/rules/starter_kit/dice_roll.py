@@ -43,6 +43,10 @@ def terms_text(terms: Iterable[Term]) -> str:
     return ", ".join([f"{amount:+} {reason}" for amount, reason in terms if amount])
 
 
+def modifiers_text(terms: Iterable[Term]) -> str:
+    return terms_text(terms) or "no modifier applies"
+
+
 def tickets_for(game: StarterKitGame, units: Sequence[Piece], purpose: str) -> list[int]:
     """Of the rolls that are owed for this purpose, and concern any of these units."""
     owed = game.owed

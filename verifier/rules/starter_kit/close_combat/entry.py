@@ -20,7 +20,7 @@ from verifier.rules.starter_kit.close_combat.declarations import (
 from verifier.rules.starter_kit.close_combat.melee import new_combat
 from verifier.rules.starter_kit.close_combat.odds import column_named
 from verifier.rules.starter_kit.codes import OUT_OF_ORDER, not_modelled
-from verifier.rules.starter_kit.dice_roll import terms_text, tickets_for, total
+from verifier.rules.starter_kit.dice_roll import modifiers_text, tickets_for, total
 from verifier.rules.starter_kit.entries import UnitAction
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
@@ -94,7 +94,7 @@ class CloseCombatJudgement(Judgement):
         odds, terms = roll.odds(), roll.terms()
         actual_values = {
             "odds": ActualValue(odds.name, odds.working),
-            "drm": ActualValue(total(terms), terms_text(terms) or "no modifier applies"),
+            "drm": ActualValue(total(terms), modifiers_text(terms)),
         }
         claimed_odds = trimmed(claims.get("odds", odds.name)).replace(" ", "").replace(":", "-")
         column = column_named(claimed_odds)

@@ -9,7 +9,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.judgement import ActualValue, wrong_claims
 from verifier.engine.position import ids
 from verifier.rules.starter_kit.cover import Cover, Shot, Supposition, cover_of
-from verifier.rules.starter_kit.dice_roll import Term, terms_text, total
+from verifier.rules.starter_kit.dice_roll import Term, modifiers_text, total
 from verifier.rules.starter_kit.fire import modifiers
 from verifier.rules.starter_kit.fire.agreement import Agreement
 from verifier.rules.starter_kit.fire.effects import ColumnAndDrm, FireRoll
@@ -164,7 +164,8 @@ class FireAttack(ABC):
         terms = [self.tem_term(cover), *self.firer_terms]
         if unit:
             terms += self.moving_terms(unit, cover)
-            terms += modifiers.fuel_terms(unit)
+            if unit.weapons:
+                terms += modifiers.fuel_terms(unit)
         return tuple(terms)
 
     def lookups(self, cover: Cover) -> dict[Piece, ColumnAndDrm]:
@@ -180,15 +181,17 @@ class FireAttack(ABC):
         if self.worst is None:
             return {"los": False}
         ranges = self._ranges()
-        return {
+        values: dict[str, object] = {
             "los": True,
             "range": claims["range"] if claims.get("range") in ranges else max(ranges),
             "hindrance": self.hindrance,
             "tem": cover.tem,
             "ffmo": cover.ffmo,
             "firepower": amount(self.firepower),
-            "drm": total(self._claimed_terms(cover, claims)),
         }
+        if "drm" in claims:
+            values["drm"] = total(self._claimed_terms(cover, claims))
+        return values
 
     def _ranges(self) -> list[int]:
         return [sight.range for sight in self.agreement.lines.values()]
@@ -211,7 +214,7 @@ class FireAttack(ABC):
             "tem": cover.why,
             "ffmo": cover.ffmo_why,
             "firepower": self._firepower_text(),
-            "drm": terms_text(self._claimed_terms(cover, claims)) or "no modifier applies",
+            "drm": modifiers_text(self._claimed_terms(cover, claims)),
         }
         return {key: ActualValue(value, workings[key]) for key, value in self.values(cover, claims).items()}
 
@@ -250,6 +253,6 @@ class FireAttack(ABC):
 
     def workings(self, claims: Raw) -> list[str]:
         """Of a shot that has a line of sight."""
-        drm = self.actual_values(self.cover, claims)["drm"]
-        in_all = f"{self.modifiers_label}: {drm.value:+} ({drm.working})"
+        terms = self._claimed_terms(self.cover, claims)
+        in_all = f"{self.modifiers_label}: {total(terms):+} ({modifiers_text(terms)})"
         return [*self.background(self.cover), *self.ffmo_lines(), in_all]

@@ -22,16 +22,16 @@ Chosen = Callable[[Sequence[Piece] | None], None]  # None: the selection was nev
 
 def select(
     game: StarterKitGame,
-    candidates: Sequence[Piece],
+    units: Sequence[Piece],
     count: int,
     cause: str,
     then: Chosen,
     fate: Fate | None = None,
 ) -> None:
-    if len(candidates) <= count:
-        then(candidates)
+    if len(units) <= count:
+        then(units)
     else:
-        Selection(game, candidates, count, cause, then, fate, ()).owe()
+        Selection(game, units, count, cause, then, fate).owe()
 
 
 class Selection(StarterKitRoll):
@@ -39,21 +39,19 @@ class Selection(StarterKitRoll):
     claimable = {}  # noqa: RUF012
     per_unit = True
     dies_with_units = False
+    chosen: Sequence[Piece] = ()  # before the tie that this roll breaks
 
     def __init__(
         self,
         game: StarterKitGame,
-        candidates: Sequence[Piece],
+        units: Sequence[Piece],
         count: int,
         cause: str,
         then: Chosen,
         fate: Fate | None,
-        chosen: Sequence[Piece],
     ) -> None:
-        super().__init__(
-            game, candidates, f"the random selection of {count} of {ids(candidates)} for {cause}"
-        )
-        self.dice, self.count, self.chosen = len(candidates), count, chosen
+        super().__init__(game, units, f"the random selection of {count} of {ids(units)} for {cause}")
+        self.dice, self.count = len(units), count
         self._cause, self._then, self.fate = cause, then, fate
 
     def owe(self) -> None:
@@ -81,10 +79,9 @@ class Selection(StarterKitRoll):
     def play(self, dice: Dice, results: Results) -> None:
         chosen, tied = self._split(dice)
         if tied:
-            left = self.count - len(chosen)
-            Selection(
-                self.game, tied, left, self._cause, self._then, self.fate, [*self.chosen, *chosen]
-            ).owe()
+            again = Selection(self.game, tied, self.count - len(chosen), self._cause, self._then, self.fate)
+            again.chosen = [*self.chosen, *chosen]
+            again.owe()
         else:
             self.settle(chosen)
 
