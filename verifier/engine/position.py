@@ -103,9 +103,11 @@ class Position(Generic[U]):
         return self.stacks.get(place, ())
 
     def enemies_at(self, place: Hex, side: str) -> list[U]:
-        if place not in self.stacks:
-            return []
-        return [unit for unit in self.stacks[place] if unit.side != side and unit.holds_ground]
+        enemies = []
+        for unit in self.stacks.get(place, ()):
+            if unit.side != side and unit.holds_ground:
+                enemies.append(unit)
+        return enemies
 
     def marked(self, mark: str) -> list[U]:
         return list(self._marked.get(mark, ()))
@@ -126,6 +128,8 @@ class Position(Generic[U]):
 
     def set_marks(self, unit: U, marks: Iterable[str]) -> None:
         new = frozenset(marks)
+        if new == unit.marks:
+            return
         for mark in unit.marks - new:
             del self._marked[mark][unit]
         for mark in new - unit.marks:

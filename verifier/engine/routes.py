@@ -215,6 +215,13 @@ def reachable(mover: Mover[Any]) -> dict[Hex, list[Step]]:
     return found
 
 
+def cost_of(steps: Iterable[Step]) -> int:
+    cost = 0
+    for step in steps:
+        cost += step.cost
+    return cost
+
+
 def token_name(game: Game[Any], token: Token) -> str:
     return token if isinstance(token, str) else game.names[token]
 

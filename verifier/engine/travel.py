@@ -89,10 +89,11 @@ def on_the_spot(mover: Mover[Any], step: Step) -> Trip:
 @cites(NOT_STACKED)
 def not_stacked(mover: Mover[Any]) -> Fault | None:
     """Units that follow one path start in one hex."""
-    if all(unit.hex == mover.origin for unit in mover.units):
-        return None
-    places = listing(f"{unit.id} ({mover.game.where(unit)})" for unit in mover.units)
-    return NOT_STACKED.fault(f"{places} are not in one hex, so they cannot move as one", ("units",))
+    for unit in mover.units:
+        if unit.hex != mover.origin:
+            places = listing(f"{each.id} ({mover.game.where(each)})" for each in mover.units)
+            return NOT_STACKED.fault(f"{places} are not in one hex, so they cannot move as one", ("units",))
+    return None
 
 
 def tokens_of(game: Game[Any], journey: Journey, words: Sequence[str] = ()) -> list[Token]:

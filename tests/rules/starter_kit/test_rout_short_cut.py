@@ -37,7 +37,7 @@ def test_the_shelters_are_the_same(write, monkeypatch):
         thorough = rout._ways_to_shelter(rout._search())
         closed.append(thorough != rout._ways_to_shelter(rout._search(looking=False)))
         choose(rout)
-        same.append(rout.goals == {way.route[-1]: binds for way, binds in thorough.items()})
+        same.append(rout.goals == {route[-1]: binds for (_, route, _), binds in thorough.items()})
 
     monkeypatch.setattr(RoutMove, "_choose_goals", compared)
     dice = random.Random(1)
@@ -101,7 +101,7 @@ def test_a_first_step_is_judged_as_by_searches_that_go_to_the_end():
         _, game = start_game(crowded(dice) if number % 2 else scattered(dice))
         rout = RoutMove(game, [game.position.units["A"]])
         before = first_costs(by_the_engine(rout))
-        for _, there, _ in game.foot_costs.ways_out(rout.origin):
+        for there, _ in game.foot_costs.ways_out(rout.origin, closed=0):
             steps = rout.follow([there])
             if steps[0].faults or rout.is_free or there in rout.goals:
                 continue

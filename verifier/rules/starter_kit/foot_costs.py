@@ -48,7 +48,7 @@ class FootCosts:
     def __init__(self, ground: Ground, smoke: Mapping[Hex, int]) -> None:
         self._ground, self._smoke = ground, smoke
         self._steps: dict[tuple[Hex | None, Hex, bool], FootCost] = {}
-        self._ways_out: dict[Hex, list[tuple[int, Hex, int]]] = {}
+        self._ways_out: dict[tuple[Hex, int], list[tuple[Hex, int]]] = {}
 
     def of_step(self, here: Hex | None, there: Hex, *, cover: bool = False) -> FootCost:
         cost = self._steps.get((here, there, cover))
@@ -65,16 +65,17 @@ class FootCosts:
         cost = FootCost(item[0], (item,), by_road)
         return _plus(cost, sheet.infantry_cost()) if sheet.crosses_hedge(ground, here, there) else cost
 
-    def ways_out(self, here: Hex) -> list[tuple[int, Hex, int]]:
-        """For each neighbour on the map, the bit of its direction, the hex and its cost."""
+    def ways_out(self, here: Hex, closed: int) -> list[tuple[Hex, int]]:
+        """The neighbours on the map, with their costs. `closed` has a bit for each direction to leave out."""
         known = {} if self._smoke else self._ways_out
-        if here not in known:
-            known[here] = [
-                (1 << index, there, self.of_step(here, there).total)
+        ways = known.get((here, closed))
+        if ways is None:
+            ways = known[here, closed] = [
+                (there, self.of_step(here, there).total)
                 for index, there in enumerate(neighbours(here))
-                if there in self._ground.grid.names
+                if there in self._ground.grid.names and not closed & 1 << index
             ]
-        return known[here]
+        return ways
 
 
 def _plus(cost: FootCost, item: CostItem) -> FootCost:

@@ -98,16 +98,13 @@ class GameInPlay(StarterKitGame):
             yield _PhaseDuty(None, "entry", "", due, text)
 
     def judge_phase_end(self, passing: Sequence[Moment], duties: Sequence[Duty]) -> Iterator[Fault]:
-        absent = [
-            f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}"
-            for moment in passing
-            if moment.phase == Phase.ADVANCE and (due := failed_to_enter.test(self, moment))
-        ]
-        cornered = [
-            f"{duty.unit.id} is eliminated for failure to rout: {duty.why}"
-            for duty in duties
-            if isinstance(duty, RequiredRout) and failed_to_rout.test(duty)
-        ]
+        absent, cornered = [], []
+        for moment in passing:
+            if moment.phase == Phase.ADVANCE and (due := failed_to_enter.test(self, moment)):
+                absent.append(f"{doing(due, 'are', 'is')} eliminated for not entering in turn {moment.turn}")
+        for duty in duties:
+            if isinstance(duty, RequiredRout) and failed_to_rout.test(duty):
+                cornered.append(f"{duty.unit.id} is eliminated for failure to rout: {duty.why}")
         if absent and cornered:
             yield FORCED_LOSS.fault("; ".join([*absent, *cornered]))
         elif absent:

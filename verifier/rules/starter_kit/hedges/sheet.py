@@ -62,7 +62,8 @@ def spine_blocks(ground: Ground, spine: Spine, viewer: Hex, target: Hex) -> bool
 
 
 def touches(spine: Spine, place: Hex) -> bool:
-    return all(adjacent(place, beside) for beside in spine.side)
+    one, other = spine.side
+    return adjacent(place, one) and adjacent(place, other)
 
 
 def far_fork(spine: Spine, viewer: Hex) -> tuple[Hexside, Hexside]:

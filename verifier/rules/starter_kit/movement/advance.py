@@ -142,8 +142,8 @@ class AdvanceJudgement(Judgement):
         for unit in move.units:
             yield from self._unit_faults(Advance(unit, step, move.allowance(unit, [step])))
 
-    def _unit_faults(self, advance: Advance) -> Iterator[Fault]:
-        game, unit = self.game, advance.unit
+    def _unit_faults(self, advance: Advance) -> list[Fault]:
+        game, unit, faults = self.game, advance.unit, []
         self.advances.append(advance)
         breach = first_breach(_TO_ADVANCE, game, unit)
         if unit.is_infantry and is_exhausting(advance):
@@ -151,11 +151,11 @@ class AdvanceJudgement(Judgement):
             too_tired = first_breach([is_already_cx], game, advance)
             breach = breach or too_tired
         if breach:
-            yield refusal(unit, f"advance {self._whither}", breach)
+            faults.append(refusal(unit, f"advance {self._whither}", breach))
         if why := has_advanced.test(game, unit):
-            yield has_advanced.fault(
-                f"{unit.id} advances {self._whither}, but {why}", ("units",), units=[unit.id]
-            )
+            message = f"{unit.id} advances {self._whither}, but {why}"
+            faults.append(has_advanced.fault(message, ("units",), units=[unit.id]))
+        return faults
 
     def apply(self) -> None:
         game = self.game

@@ -1,6 +1,7 @@
 """A move on foot. Amounts are in halves."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.movement import EXIT, MoveRules
@@ -32,6 +33,7 @@ from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
 from verifier.text.prose import halves
 
+_IS_LEADER = attrgetter("is_leader")
 _UNKNOWN_COST = 16  # as much as a move could spend in one hex
 
 
@@ -66,7 +68,7 @@ class InfantryMove(MoveRules[Piece]):
         if earlier and any(earlier[unit].assault for unit in units if unit in earlier):
             manner = manner._replace(assault=True)  # a stack moves in one manner
         self._manner = manner
-        leaders = frozenset([unit for unit in stack if unit.is_leader])
+        leaders = frozenset(filter(_IS_LEADER, stack))
         fresh = Pace(leaders, True, 0, manner.assault, manner.double_time, frozenset())
         self._paces = dict.fromkeys(stack, fresh)
         for unit, pace in earlier.items():
@@ -77,9 +79,13 @@ class InfantryMove(MoveRules[Piece]):
             )
         self._lent: dict[Piece, int] = {}  # the capacity that a leader adds to each
         self._mf: dict[Piece, int] = {}  # without the road bonus
+        self._overloaded: list[Piece] = []
         for unit in units:
+            pace = self._paces[unit]
+            if (unit.weapons or pace.carried) and self._capacity(unit) < 0:
+                self._overloaded.append(unit)
             self._mf[unit] = total(self._factors(unit))
-        if leaders and any(unit.weapons or self._paces[unit].carried for unit in units):
+        if leaders and self._overloaded:
             self._share_loads()
 
     def _capacity(self, unit: Piece) -> int:
@@ -91,7 +97,7 @@ class InfantryMove(MoveRules[Piece]):
     def _factors(self, unit: Piece) -> Iterator[CostItem]:
         """All that makes up its MF, bar the road bonus."""
         pace, portage = self._paces[unit], None
-        if unit.weapons or pace.carried:
+        if unit in self._overloaded:
             portage = rules.portage_penalty(-self._capacity(unit) - self._lent.get(unit, 0))
         leader, double_time = rules.leader_bonus(unit, pace), rules.double_time_bonus(unit, pace)
         return filter(None, (rules.basic_mf(unit, pace), leader, double_time, portage))
@@ -104,11 +110,8 @@ class InfantryMove(MoveRules[Piece]):
             if leader.is_leader and self._capacity(leader) > 0:
                 burdened = [
                     unit
-                    for unit in self.units
-                    if unit.is_mmc
-                    and leader in self._paces[unit].leaders
-                    and unit not in self._lent
-                    and self._capacity(unit) < 0
+                    for unit in self._overloaded
+                    if unit.is_mmc and leader in self._paces[unit].leaders and unit not in self._lent
                 ]
                 if burdened:
                     slowest = min(burdened, key=self._mf_left)

@@ -131,6 +131,8 @@ def routs_after_the_enemy(game: StarterKitGame, party: Party) -> str | None:
 @cites(ROUT)
 def shed_weapons(game: StarterKitGame, unit: Infantry, preferred: Sequence[Piece]) -> None:
     """Before it routs, a unit drops what it cannot carry, and keeps as many PP as it can."""
+    if not unit.weapons:
+        return
     # Of equal loads, it keeps the one that it prefers.
     loads: dict[int, list[Piece]] = {0: []}
     for weapon in sorted(unit.weapons, key=lambda each: each not in preferred):

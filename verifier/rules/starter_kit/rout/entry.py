@@ -10,7 +10,7 @@ from verifier.engine.evidence import Overlay
 from verifier.engine.journey_evidence import trip_evidence
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import doing
-from verifier.engine.routes import Step, Token, cheapest_route
+from verifier.engine.routes import Step, Token, cheapest_route, cost_of
 from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
 from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
@@ -143,6 +143,8 @@ class RoutJudgement(Judgement):
 
     def _path_faults(self, rout: RoutMove) -> Iterator[Fault]:
         steps, faults = self.trip.steps, self.trip.faults
+        if not (faults or self.entry.low_crawl):
+            return
         sound = bool(self.trip.whole and steps) and not any(step.faults for step in steps)
         if self.entry.low_crawl and sound:
             faults = list(self._crawl_faults(rout, steps))
@@ -224,11 +226,11 @@ class RoutJudgement(Judgement):
     def _go(self) -> None:
         game, trip = self.game, self.trip
         move = InterruptibleMove(game, self.units)
-        threats = {index: (enemies, unjudged) for index, enemies, unjudged in self._threats()}
+        threats = self._threats()
         for index, token in enumerate(trip.tokens):
             assert not isinstance(token, str)
             move.enter(token)
-            enemies, unjudged = threats.get(index, ([], ""))
+            enemies, unjudged = threats[index] if index < len(threats) else ([], "")
             if (
                 enemies
                 and self.faults
@@ -246,24 +248,25 @@ class RoutJudgement(Judgement):
         self.game.uncertainty.allow_rolls(self.units, why)
 
     @cites(ROUT)
-    def _threats(self) -> Iterator[tuple[int, list[Piece], str]]:
+    def _threats(self) -> list[tuple[list[Piece], str]]:
         """A rout may be interdicted once in each hex that it enters, unless it is a low crawl."""
-        # With the index of each step: who interdicts it; or if nobody is known to, what might.
+        # For each step: who interdicts it; or if nobody is known to, what might.
         rout, here = self.rout, self.units[0].hex
         if rout is None or self.entry.low_crawl:
-            return
-        for index, step in enumerate(self.trip.steps):
+            return []
+        threats = []
+        for step in self.trip.steps:
             assert step.hex is not None
             enemies = list(rout.danger.interdictors(here, step.hex))
-            yield index, enemies, "" if enemies else rout.danger.unjudged_threat(here, step.hex)
+            threats.append((enemies, "" if enemies else rout.danger.unjudged_threat(here, step.hex)))
             here = step.hex
+        return threats
 
     def _record(self) -> None:
         game, rout, steps = self.game, self.rout, self.trip.steps
         lawful = not self.faults and self.trip.whole and not self.stray
-        progress = RoutProgress(game.entry, 0, frozenset(), {}, 0, False, False, True)
         if rout and steps:
-            spent = rout.spent + sum(step.cost for step in steps)
+            spent = rout.spent + cost_of(steps)
             seen, stage = steps[-1].state
             goals, stage = ({}, EXPOSED) if self.chose_afresh else (rout.goals, stage)
             progress = RoutProgress(
@@ -278,6 +281,8 @@ class RoutJudgement(Judgement):
                 self.is_late,
                 self.chose_afresh,
             )
+        else:
+            progress = RoutProgress(game.entry, 0, frozenset(), {}, 0, False, False, True)
         game.phase.routs.update(dict.fromkeys(self.units, progress))
 
     def evidence(self) -> Iterable[Overlay]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from enum import Enum, auto
 from heapq import heappop, heappush
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from verifier.engine.movement import points
 from verifier.engine.position import doing
-from verifier.engine.routes import Mover, Step, Token, sum_of_charges
+from verifier.engine.routes import Mover, Step, Token, cost_of, sum_of_charges
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, distance, neighbours
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
@@ -40,10 +40,8 @@ class RoutState(NamedTuple):
     stage: int
 
 
-class Reached(NamedTuple):
-    cost: int
-    route: tuple[Hex, ...]  # its start first
-    stage: int
+# Its cost, its hexes with the start first, and its stage. A search makes many, so it is a plain tuple.
+Way = tuple[int, tuple[Hex, ...], int]
 
 
 class RoutMove(Mover[Piece]):
@@ -78,7 +76,7 @@ class RoutMove(Mover[Piece]):
     def ceiling(self) -> int:
         return self.allowance - self.spent
 
-    def _search(self, *, looking: bool = True) -> Iterator[Reached]:
+    def _search(self, *, looking: bool = True) -> Iterator[Way]:
         """Every legal way on, the cheapest first, and of those the lowest hexes.
 
         It gives the same as `routes` would, but looks round only from the hexes that it goes on from, and
@@ -103,21 +101,19 @@ class RoutMove(Mover[Piece]):
                 if not (rivals and any(map(seen.issuperset, rivals))):
                     rivals.append(seen)
                     budget.take()
-                    yield Reached(cost, route, stage)
+                    yield cost, route, stage
                     if cost + least <= ceiling:
                         heappush(queue, (cost + least, route, True, seen, stage))
                 continue
             if looking and len(route) > 1:
                 seen |= self.danger.seen_from(here)
-            cost, closed = cost - least, rules.closed_directions(here, seen)
-            for bit, there, price in ways_out(here):
-                if bit & closed:
+            for there, price in ways_out(here, rules.closed_directions(here, seen)):
+                total = cost - least + price
+                later = self._stage(stage, there) if stage or self.goals else EXPOSED
+                if total > cheapest.get((there, later, seen), ceiling):
                     continue
-                total, later = cost + price, self._stage(stage, there) if stage or self.goals else EXPOSED
-                may_be_barred = stage or there in stacks  # short of any shelter, an empty hex never is
-                if total <= cheapest.get((there, later, seen), ceiling) and not (
-                    may_be_barred and self._obstacle(there, stage)
-                ):
+                # Short of any shelter, nothing else bars an empty hex.
+                if not ((stage or there in stacks) and self._obstacle(there, stage)):
                     cheapest[there, later, seen] = total
                     heappush(queue, (total, (*route, there), False, seen, later))
 
@@ -126,18 +122,26 @@ class RoutMove(Mover[Piece]):
     def _choose_goals(self) -> None:
         self.goals, doubt = {}, self.rests_on
         ways = self._ways_to_shelter(self._search(looking=False))
-        if not all(self._stays_open(way.route) for way in ways):
+        if not all(self._stays_open(route) for _, route, _ in ways):
             self.rests_on = doubt
             ways = self._ways_to_shelter(self._search())
-        self.goals = {way.route[-1]: binds for way, binds in ways.items()}
-        self._goal_costs = {way.route[-1]: way.cost for way in ways}
+        self._goal_costs = {}
+        for (cost, route, _), binds in ways.items():
+            self.goals[route[-1]], self._goal_costs[route[-1]] = binds, cost
 
-    def _has_way(self, is_wanted: Callable[[Reached], bool], ceiling: int) -> bool:
-        def first(search: Iterator[Reached]) -> Reached | None:
-            return next(filter(is_wanted, takewhile(lambda way: way.cost <= ceiling, search)), None)
+    def _has_way(self, is_wanted: Callable[[int, Hex, int], bool], ceiling: int) -> bool:
+        """`is_wanted` is asked about the cost, the last hex and the stage of each."""
 
-        way = first(self._search(looking=False))
-        return way is not None and (self._stays_open(way.route) or first(self._search()) is not None)
+        def first(search: Iterator[Way]) -> Sequence[Hex]:
+            for cost, route, stage in search:
+                if cost > ceiling:
+                    break
+                if is_wanted(cost, route[-1], stage):
+                    return route
+            return ()
+
+        route = first(self._search(looking=False))
+        return bool(route and (self._stays_open(route) or first(self._search())))
 
     def _stays_open(self, route: Sequence[Hex]) -> bool:
         """Whether no enemy that comes into sight on the way bars a later step."""
@@ -150,7 +154,7 @@ class RoutMove(Mover[Piece]):
                 return False
         return True
 
-    def _ways_to_shelter(self, search: Iterator[Reached]) -> dict[Reached, bool]:
+    def _ways_to_shelter(self, search: Iterator[Way]) -> dict[Way, bool]:
         """The best to each, as far as the nearest that binds; and whether it does."""
         ground, origin, known = self.game.ground, self.origin, self.start.seen
         assert origin is not None
@@ -158,15 +162,16 @@ class RoutMove(Mover[Piece]):
         ways, passed = {}, {origin}
         building, nearest = rules.own_building(ground, origin), None
         for way in search:
-            place = way.route[-1]
-            if nearest is not None and way.cost > nearest:
+            cost, route, _ = way
+            place = route[-1]
+            if nearest is not None and cost > nearest:
                 break
             if place not in passed and rules.is_shelter(ground, place, enemies):
                 passed.add(place)
                 may_ignore = place in building or rules.is_no_farther(origin, place, known)
-                ways[way] = not (may_ignore or self._may_be_closed(way.route))
+                ways[way] = not (may_ignore or self._may_be_closed(route))
                 if ways[way]:
-                    nearest = way.cost
+                    nearest = cost
         return ways
 
     def _may_be_closed(self, route: Sequence[Hex]) -> bool:
@@ -241,7 +246,7 @@ class RoutMove(Mover[Piece]):
         return rules.stays_next_to_enemy.fault(f"{step}, which is still next to {who}", hex=name)
 
     def overspent(self, steps: Sequence[Step]) -> Fault | None:
-        spent = self.spent + sum([step.cost for step in steps])
+        spent = self.spent + cost_of(steps)
         if not rules.spends_too_much.test(spent, self.allowance):
             return None
         earlier = f"{halves(self.spent)} (earlier) + " if self.spent else ""
@@ -276,7 +281,7 @@ class RoutMove(Mover[Piece]):
         """The same rout, taken up from the end of these steps."""
         rest = copy(self)
         rest.origin, rest.start = steps[-1].hex, steps[-1].state
-        rest.spent += sum(step.cost for step in steps)
+        rest.spent += cost_of(steps)
         return rest
 
     def is_on_course(self, steps: Sequence[Step]) -> bool:
@@ -284,7 +289,7 @@ class RoutMove(Mover[Piece]):
         if not self._is_short(steps):
             return True
         rest = self._after(steps)
-        return rest._has_way(lambda way: way.stage != EXPOSED, rest.ceiling())
+        return rest._has_way(lambda cost, place, stage: stage != EXPOSED, rest.ceiling())
 
     def gains_ground(self, steps: Sequence[Step]) -> bool:
         """Whether these first steps leave less to go, to some shelter that it may make for."""
@@ -292,7 +297,7 @@ class RoutMove(Mover[Piece]):
             return True
         before = self._goal_costs
         return self._after(steps)._has_way(
-            lambda way: way.cost < before.get(way.route[-1], 0), max(before.values())
+            lambda cost, place, stage: cost < before.get(place, 0), max(before.values())
         )
 
     def follow(self, hexes: Sequence[Token]) -> list[Step]:

@@ -124,7 +124,7 @@ class Infantry(Piece):
 
     @property
     def leadership(self) -> int:
-        return self.condition.leadership
+        return self.condition.leadership if _WOUNDED in self.marks else self.counter.leadership
 
     @property
     @cites("Starter Kit 4.0")
