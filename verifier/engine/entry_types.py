@@ -16,8 +16,8 @@ class Role(Enum):
 
     ATTACK = auto()  # it is aimed at the enemy
     RELOCATES = auto()  # it puts its units in another hex, or takes them off the map
-    AFTERMATH = auto()  # an earlier entry may call for it
-    ROUTINE = auto()  # a player may write it on his opponent's behalf
+    CALLED_FOR = auto()  # an earlier entry may call for it
+    ON_BEHALF = auto()  # a player may write it on his opponent's behalf
     INTERRUPTS = auto()  # it can be made `during` an enemy's move
     FOLLOW_UP = auto()  # it settles the attack before it, and so goes wherever that does
     DECLINES = auto()  # it gives up a right, so it can follow an attack for which no roll is owed
@@ -32,9 +32,7 @@ class Takes(Enum):
     TARGET = auto()  # a hex, or a unit that stands for its hex
     PATH = auto()  # every hex of a `path`, or "to" and a destination
     UNIT = auto()
-    HELPER = (
-        auto()
-    )  # an optional unit, after a lead or else as the subject: "A rallies with L", "L rallies A"
+    HELPER = auto()  # an optional unit, after a lead or as the subject: "A rallies with L", "L rallies A"
     CARRIED = auto()  # optional things that the subjects carry, which then are the entry's units: "F drops M"
     CHOICE = auto()  # one of `choices`
 

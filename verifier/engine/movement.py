@@ -1,26 +1,23 @@
-"""Moves: one allowance a phase, which a stack may spend over several entries."""
+"""Moves: one allowance a phase, which a stack may spend over several entries, and end with an exit."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 from typing import Any
 
-from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE
+from verifier.engine.codes import CANNOT_EXIT, MOVE_ALLOWANCE, MOVED_TWICE
 from verifier.engine.conditions import cites
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game, Progress
-from verifier.engine.journey_evidence import trip_evidence
 from verifier.engine.judgement import ActualValue, Judgement, claim_faults, out_of_turn, wrong_claims
 from verifier.engine.position import U, Unit, doing, ids
-from verifier.engine.routes import Mover, Step, Token, sum_of_charges, token_name
-from verifier.engine.travel import Trip, trip_workings
+from verifier.engine.routes import Mover, Step, Token, cost_of, sum_of_charges, token_name
+from verifier.engine.travel import Trip, on_the_spot, trip_evidence, trip_workings
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex
 from verifier.text.prose import halves, listing
 
 EXIT = "exit"
-_COST = attrgetter("cost")
 
 
 class MoveRules(Mover[U]):
@@ -68,7 +65,7 @@ class MoveRules(Mover[U]):
         return self.earlier[unit].spent if unit in self.earlier else 0
 
     def cost(self, unit: U, steps: Sequence[Step]) -> int:
-        return sum(map(_COST, self.steps_of(unit, steps)))
+        return cost_of(self.steps_of(unit, steps))
 
     @cites(MOVE_ALLOWANCE)
     def shortfall(self, steps: Sequence[Step]) -> Fault | None:
@@ -188,3 +185,25 @@ class MoveJudgement(Judgement):
                 allowance = move_rules.allowance_text(unit, steps)
                 yield f"{unit.id} has spent {spent} {move_rules.points} of {allowance}"
         yield from move_rules.workings(steps)
+
+
+@cites(CANNOT_EXIT)
+def exit_faults(game: Game[Any], units: Sequence[Unit]) -> Iterator[Fault]:
+    """A unit leaves the map only from an exit that the scenario gives its side."""
+    for unit in units:
+        exits = game.victory.exits(unit.side)
+        if unit.hex not in exits:
+            names = listing(game.names[place] for place in sorted(exits))
+            but = f"the {unit.side} exits are {names}" if exits else f"the scenario gives {unit.side} no exit"
+            message = f"{unit.id} leaves the map from {game.where(unit)}, but {but}"
+            yield CANNOT_EXIT.fault(message, ("units",), unit=unit.id, hex=game.where(unit))
+
+
+class ExitJudgement(MoveJudgement):
+    def __init__(self, move_rules: MoveRules[Any]) -> None:
+        step = move_rules.exit_step(move_rules.game.hex_of(move_rules.units[0]))
+        super().__init__(move_rules, on_the_spot(move_rules, step), NOTHING)
+        self.faults = [*self.faults, *exit_faults(move_rules.game, move_rules.units)]
+
+    def play(self) -> None:
+        self.move_rules.game.take_off(self.move_rules.units)

@@ -39,7 +39,7 @@ _COMMON = (
         entries.Roll.read,
         procedure.RollJudgement,
         wording=ROLLING,
-        roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.ROUTINE),
+        roles=(Role.CALLED_FOR, Role.FOLLOW_UP, Role.ON_BEHALF),
     ),
     EntryType("edit", entries.Edit.read, procedure.EditJudgement, wording=_EDITING),
     EntryType("end", entries.End.read, phases.EndJudgement),

@@ -9,10 +9,9 @@ from verifier.engine.board_reading import BoardReading
 from verifier.engine.entries import NOTHING, Journey, Raw, as_written, names
 from verifier.engine.entry_types import EXITING, MOVING, EntryType, Role
 from verifier.engine.evidence import Face
-from verifier.engine.exits import ExitJudgement
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement
-from verifier.engine.movement import MoveJudgement, MoveRules
+from verifier.engine.movement import ExitJudgement, MoveJudgement, MoveRules
 from verifier.engine.position import Deployment, Unit
 from verifier.engine.routes import Step, Token
 from verifier.engine.ruleset import RuleSet, with_common_types

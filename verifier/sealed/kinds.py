@@ -24,7 +24,7 @@ class Kinds:
         self.interrupting = rules.types_with(Role.INTERRUPTS)
         self.declining = rules.types_with(Role.DECLINES)
         self.replacing_dice = rules.types_with(Role.REPLACES_DICE)
-        self.routine = rules.types_with(Role.ROUTINE)
+        self.routine = rules.types_with(Role.ON_BEHALF)
 
     def is_play(self, entry: Mapping[str, Any]) -> bool:
         return entry["type"] not in self.not_play

@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # a plain check needs none of these
     from verifier.engine.artwork import Artwork
     from verifier.engine.board_reading import BoardReading
 
-_IN_ADVANCE = EntryType("in-advance", as_written, InAdvanceJudgement, roles=(Role.AFTERMATH, Role.ROUTINE))
+_IN_ADVANCE = EntryType("in-advance", as_written, InAdvanceJudgement, roles=(Role.CALLED_FOR, Role.ON_BEHALF))
 
 
 class Russia1812(RuleSet):

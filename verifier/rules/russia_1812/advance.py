@@ -160,5 +160,5 @@ ADVANCE = EntryType(
     wording=Wording(
         "advances, advance", (DESTINATION._replace(optional=True),), "F1 advances 0504", needs_units=False
     ),
-    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF),
 )

@@ -178,5 +178,5 @@ class DieJudgement(RollJudgement):
 
 
 ROLL = EntryType(
-    "roll", Roll.read, DieJudgement, wording=ROLLING, roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.ROUTINE)
+    "roll", Roll.read, DieJudgement, wording=ROLLING, roles=(Role.CALLED_FOR, Role.FOLLOW_UP, Role.ON_BEHALF)
 )

@@ -112,5 +112,5 @@ LOSE = EntryType(
     as_written,
     judge_loss,
     wording=LOSING._replace(flags={"attrition": "to attrition, by attrition, attrition"}),
-    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF),
 )

@@ -8,11 +8,10 @@ from verifier.engine.entries import Journey, Raw, as_written
 from verifier.engine.entry_types import PATH, EntryType, Role, Wording
 from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game
-from verifier.engine.journey_evidence import trip_evidence
 from verifier.engine.judgement import Judgement
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import Token, token_name
-from verifier.engine.travel import Trip
+from verifier.engine.travel import Trip, trip_evidence
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.codes import OPEN, ZOC_RETREAT
@@ -202,5 +201,5 @@ RETREAT = EntryType(
         "R1 retreats 0604",
         flags={"before_combat": "before combat"},
     ),
-    roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE),
+    roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF),
 )

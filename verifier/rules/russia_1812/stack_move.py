@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 from verifier.engine.entries import NOTHING, Journey, Raw, Units
 from verifier.engine.entry_types import EXITING, EntryType, Role
 from verifier.engine.evidence import Mark
-from verifier.engine.exits import ExitJudgement
-from verifier.engine.movement import MoveRules
+from verifier.engine.movement import ExitJudgement, MoveRules
 from verifier.engine.routes import Step, Token
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.rules.russia_1812.game import Russia1812Game

@@ -17,12 +17,7 @@ class Manner(NamedTuple):
     def read(cls, raw: Raw) -> "Manner":
         if raw.keys().isdisjoint(cls._fields):
             return PLAINLY
-        return cls(
-            raw.get("assault", False),
-            raw.get("double_time", False),
-            raw.get("cover", False),
-            raw.get("all_mp", False),
-        )
+        return cls(*[raw.get(key, False) for key in cls._fields])
 
 
 PLAINLY = Manner()

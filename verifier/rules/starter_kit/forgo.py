@@ -158,5 +158,5 @@ FORGO_ENTRY = EntryType(
 
 
 LOSE_ENTRY = EntryType(
-    "lose", Units.read, judge_loss, wording=LOSING, roles=(Role.RELOCATES, Role.AFTERMATH, Role.ROUTINE)
+    "lose", Units.read, judge_loss, wording=LOSING, roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF)
 )

@@ -56,7 +56,7 @@ class ChatOrders:
         self._pieces = pieces
         self._parser = OrderParser(writer.draft.rules, writer.game, writer.draft.entries)
         self._synonyms, self._reading, rules = synonyms, writer.reading, writer.draft.rules
-        self._journeys, self._aftermath = rules.types_with(Role.RELOCATES), rules.types_with(Role.AFTERMATH)
+        self._journeys, self._aftermath = rules.types_with(Role.RELOCATES), rules.types_with(Role.CALLED_FOR)
         self._name_keys = (*_NAME_KEYS, *writer.reading.name_keys)
         self._declared: set[int] = set()  # tickets of the rolls that typed orders asked for
         self._taken: ChatRoll | None = None  # went into the order before it

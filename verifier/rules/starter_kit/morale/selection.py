@@ -142,5 +142,5 @@ SELECT_ENTRY = EntryType(
     Units.read,
     SelectJudgement,
     wording=Wording("selected, is selected, are selected, select, chosen, is chosen"),
-    roles=(Role.AFTERMATH, Role.FOLLOW_UP, Role.REPLACES_DICE, Role.ROUTINE),
+    roles=(Role.CALLED_FOR, Role.FOLLOW_UP, Role.REPLACES_DICE, Role.ON_BEHALF),
 )

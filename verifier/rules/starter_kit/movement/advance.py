@@ -7,8 +7,8 @@ from verifier.engine.codes import MOVED_TWICE
 from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.entries import Placement
 from verifier.engine.entry_types import DESTINATION, EntryType, Role, Wording
-from verifier.engine.exits import exit_faults
 from verifier.engine.judgement import Judgement, out_of_turn
+from verifier.engine.movement import exit_faults
 from verifier.engine.position import ids
 from verifier.engine.routes import Step, sum_of_charges
 from verifier.engine.travel import arrival_faults
@@ -190,5 +190,5 @@ ADVANCE_ENTRY = EntryType(
     Placement.read,
     judge_advance,
     wording=Wording("advances, advance", (DESTINATION,), "F1 advances 0504"),
-    roles=(Role.RELOCATES, Role.AFTERMATH),
+    roles=(Role.RELOCATES, Role.CALLED_FOR),
 )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from verifier.engine.entries import NOTHING, Journey, Units
 from verifier.engine.entry_types import EXITING, MOVING, PATH, EntryType, Role
-from verifier.engine.exits import ExitJudgement
 from verifier.engine.judgement import Judgement
-from verifier.engine.movement import MoveJudgement, MoveRules
+from verifier.engine.movement import ExitJudgement, MoveJudgement, MoveRules
 from verifier.engine.travel import travel
 from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.entries import PLAINLY, Move

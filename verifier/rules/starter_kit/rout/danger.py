@@ -19,6 +19,7 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 UNKNOWN_ENEMY = "it turns on an enemy whose state is not known"
+_ROAD_THROUGH_TREES = "interdiction on a road through trees is not judged"
 _UNJUDGED_KINDS = (Kind.VEHICLE, Kind.GUN)
 
 
@@ -118,11 +119,7 @@ class Danger:
         """Why something might interdict there, for all that the log shows."""
         game, ground = self._game, self._game.ground
         if ground.terrain(place) is not OPEN_GROUND:
-            return (
-                "interdiction on a road through trees is not judged"
-                if self._is_on_road(source, place)
-                else ""
-            )
+            return _ROAD_THROUGH_TREES if self._is_on_road(source, place) else ""
         in_sight = [piece for post in sorted(self._in_sight_of(place)) for piece in game.position.at(post)]
         for piece in in_sight:
             if piece.kind in _UNJUDGED_KINDS and piece.side != self._unit.side:

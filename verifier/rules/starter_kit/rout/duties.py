@@ -1,12 +1,12 @@
-"""Who still has to rout, and who is lost for failing to."""
+"""Who still has to rout, where he could go, and who is lost for failing to."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.conditions import cites
+from verifier.engine.routes import Token
 from verifier.errors import SearchTooLongError
 from verifier.rules.starter_kit.fire.agreement import CLOSE_CALL
-from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import (
     UNKNOWN_ENEMY,
     Danger,
@@ -21,6 +21,7 @@ from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.terrain import OPEN_GROUND
 from verifier.rules.starter_kit.units.pieces import Piece
+from verifier.text.prose import listing
 
 SEARCH_LIMIT = "the rout was not searched, since the limit on route searches was reached"
 
@@ -96,3 +97,26 @@ def _way_out(rout: RoutMove, why: str) -> RequiredRout:
     if may_err and all(map(rout.may_be_barred, rout.destinations().values())):
         return RequiredRout(unit, why, "", unjudged=UNKNOWN_ENEMY if rout.danger.doubtful else CLOSE_CALL)
     return RequiredRout(unit, why, ways)
+
+
+def choices(rout: RoutMove, meant: Token | None = None) -> tuple[str, dict[str, list[str]]]:
+    """The legal destinations, in words and as facts; no words if there is none.
+
+    The way to the hex that was `meant` is spelt out, if another path than the player's leads there.
+    """
+    names, ends = rout.game.names, rout.destinations()
+    crawls = [] if rout.spent else [place for place in rout.crawls() if place not in ends]
+    facts = {
+        "destinations": [names[place] for place in ends],
+        "low_crawl": [names[place] for place in crawls],
+    }
+    # A long list is cut short, so the nearest come first.
+    order = sorted(ends, key=lambda place: (len(ends[place]), place != meant))
+    by = {place: " ".join(names[each] for each in ends[place][1:-1]) for place in ends if place == meant}
+    words = [names[place] + (f" (by {by[place]})" if by.get(place) else "") for place in order]
+    ways = [
+        f"{verb} to {listing(places, 'or')}"
+        for verb, places in (("rout", words), ("low crawl", facts["low_crawl"]))
+        if places
+    ]
+    return ", or ".join(ways), facts

@@ -7,11 +7,10 @@ from verifier.engine.codes import MOVE_ALLOWANCE, MOVED_TWICE, NO_ROUTE, NOT_DUE
 from verifier.engine.conditions import cites, condition, first_breach
 from verifier.engine.entry_types import PATH, EntryType, Role, Wording
 from verifier.engine.evidence import Overlay
-from verifier.engine.journey_evidence import trip_evidence
 from verifier.engine.judgement import Judgement, out_of_turn
 from verifier.engine.position import doing
 from verifier.engine.routes import Step, Token, cheapest_route, cost_of
-from verifier.engine.travel import Trip, tokens_of, travel, trip_workings
+from verifier.engine.travel import Trip, tokens_of, travel, trip_evidence, trip_workings
 from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
 from verifier.hexes.coordinates import Hex, adjacent
@@ -20,9 +19,8 @@ from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
 from verifier.rules.starter_kit.movement.portage import stray_weapons
 from verifier.rules.starter_kit.rout import eligibility
-from verifier.rules.starter_kit.rout.choices import choices
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
-from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, required_routs
+from verifier.rules.starter_kit.rout.duties import SEARCH_LIMIT, choices, required_routs
 from verifier.rules.starter_kit.rout.interdiction import interdict
 from verifier.rules.starter_kit.rout.path_rules import EXPOSED, ROUT, crawls_too_far
 from verifier.rules.starter_kit.rout.routes import RoutMove
@@ -321,5 +319,5 @@ ROUT_ENTRY = EntryType(
         "A routs C4 C5",
         flags={"low_crawl": "low crawl, low crawls, crawl, crawls"},
     ),
-    roles=(Role.RELOCATES, Role.ROUTINE),
+    roles=(Role.RELOCATES, Role.ON_BEHALF),
 )

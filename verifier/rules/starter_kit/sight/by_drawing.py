@@ -12,7 +12,7 @@ from verifier.maps.drawing import Patch
 from verifier.rules.starter_kit.hedges import sheet
 from verifier.rules.starter_kit.sight.by_hexes import hill_blocks, terrain_blocks, terrain_hinders
 from verifier.rules.starter_kit.sight.sight import SIGHT, Block, Screens, Sight, Trace
-from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, TERRAIN, Ground, Terrain
+from verifier.rules.starter_kit.terrain import OPEN_GROUND, ORCHARD, TERRAIN, WOODS, Ground, Terrain
 
 
 class Thread(NamedTuple):
@@ -91,7 +91,7 @@ class DrawnTrace(Trace):
         blocks, hindrances, on_road = list[Patch](), list[Patch](), True
         for patch in (*patches, *self._orchards):
             if patch.hexside is None and patch.hex in self._ends:
-                on_road &= not (patch.hex == self._ends[1] and patch.kind in ("woods", "orchard"))
+                on_road &= not (patch.hex == self._ends[1] and patch.kind in (WOODS.name, ORCHARD.name))
             elif self._is_hill(patch):
                 blocks.append(Patch("open", patch.level, patch.hex))
             elif patch.level >= self._low and self._blocks(patch):

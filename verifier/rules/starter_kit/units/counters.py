@@ -44,6 +44,7 @@ class Counter(NamedTuple):
     breakdown: int = 12
     repair: int = 0
     calibre: int = 0
+    is_tracked: bool = False
 
     @property
     def family(self) -> str:
@@ -166,7 +167,7 @@ def _of_any_nation() -> Iterator[Counter]:
     yield _mortar("mortar-60", _AMERICAN_MORTAR)
     for name, portage in _GUNS.items():
         yield Counter(name, Kind.GUN, portage=portage, repair=2 if name == "piat" else 1)
-    yield Counter("fully-tracked", Kind.VEHICLE)
+    yield Counter("fully-tracked", Kind.VEHICLE, is_tracked=True)
     yield Counter("armored-car", Kind.VEHICLE)
 
 

@@ -199,7 +199,7 @@ class Vehicle(Piece):
 
     @property
     def is_tracked(self) -> bool:
-        return self.counter.name == "fully-tracked"
+        return self.counter.is_tracked
 
     @property
     def is_bogged(self) -> bool:
