@@ -13,7 +13,7 @@ from verifier.engine.routes import Step, Token, cheapest_route, cost_of
 from verifier.engine.travel import Trip, tokens_of, travel, trip_evidence, trip_workings
 from verifier.errors import SearchTooLongError
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, adjacent
+from verifier.hexes.coordinates import adjacent
 from verifier.rules.starter_kit.codes import CANNOT_MOVE, OUT_OF_ORDER, ROUT_PATH, refusal
 from verifier.rules.starter_kit.entries import Rout
 from verifier.rules.starter_kit.movement.interruptible_move import InterruptibleMove
@@ -303,10 +303,9 @@ class RoutJudgement(Judgement):
         yield from trip_workings(rout, self.trip, rout.spent)
         if self.entry.low_crawl:
             yield "a low crawl is free of interdiction"
-        for index, enemies, _ in self._threats():
-            place: Hex | None = self.trip.steps[index].hex
-            if enemies and place is not None:
-                yield f"{doing(enemies, 'interdict')} in {game.names[place]}"
+        for step, (enemies, _) in zip(self.trip.steps, self._threats(), strict=False):
+            if enemies:
+                yield f"{doing(enemies, 'interdict')} in {rout.where([step])}"
 
 
 ROUT_ENTRY = EntryType(
