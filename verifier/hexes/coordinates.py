@@ -9,7 +9,8 @@ from functools import lru_cache
 Hex = int
 Hexside = tuple[Hex, Hex]  # the lower hex first
 
-_COLUMN = 1 << 12
+# Python hashes an integer by its low bits. With a power of two, all the hexes of a row would collide.
+_COLUMN = 4186
 
 # Clockwise from north.
 DIRECTIONS = (-2, _COLUMN - 1, _COLUMN + 1, 2, -_COLUMN + 1, -_COLUMN - 1)
