@@ -16,7 +16,8 @@ class Budget:
     def spend(self, amount: int) -> None:
         """Begin a search, and pay so much for it at once."""
         self._left += self._each_search
-        self.take(amount)
+        if amount:
+            self.take(amount)
 
     def take(self, amount: int = 1) -> None:
         if amount > self._left:

@@ -210,8 +210,8 @@ class Game(Generic[U]):
     def begin_phase(self) -> None:
         """Called for each phase that begins, those that pass empty too."""
 
-    def end_phase(self, ending: Moment) -> None:
-        """Called for each phase that ends, those that pass empty too."""
+    def end_phase(self, ending: Moment, duties: Sequence[Duty] | None) -> None:
+        """Likewise. `duties` are those that judging found, unless something has been played since."""
 
     def let_roll_pass(self, units: Sequence[U], what: str) -> None:
         """Accept a roll for which `unmodelled_roll` found a possible purpose."""

@@ -27,7 +27,7 @@ class MoveRules(Mover[U]):
 
     def __init__(self, game: Game[U], units: Sequence[U]) -> None:
         super().__init__(game, units)
-        self.carries_on = all(map(game.may_carry_on.__contains__, units))
+        self.carries_on = units[0] in game.may_carry_on and set(game.may_carry_on).issuperset(units)
         # A unit that moves twice starts afresh, so that the one mistake is one finding.
         self.earlier: dict[Unit, Progress] = (
             {unit: game.progress[unit] for unit in units if unit in game.progress} if self.carries_on else {}

@@ -113,7 +113,8 @@ class Owed:
     def tickets_concerning(self, units: Iterable[Unit]) -> list[int]:
         if not self.rolls:
             return []
-        tickets: set[int] = set()
+        tickets: list[int] = []
         for unit in units:
-            tickets.update(self._tickets.get(unit, ()))
-        return sorted(tickets)
+            if unit in self._tickets:
+                tickets += self._tickets[unit]
+        return sorted(set(tickets)) if len(tickets) > 1 else tickets

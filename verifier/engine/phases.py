@@ -30,14 +30,14 @@ class _PhaseEnd(Judgement):
         self.ended = {moment.phase for moment in passed}
         self.side = game.now.side
         if passed:
+            self._duties = list(game.duties(passed))
             self.faults = list(self._faults())
 
     def _lapsing(self) -> list[int]:
         return [ticket for ticket, roll in self.game.owed.rolls.items() if roll.phase in self.ended]
 
     def _faults(self) -> Iterator[Fault]:
-        game = self.game
-        duties = list(game.duties(self.passed))
+        game, duties = self.game, self._duties
         if unpaid := [duty for duty in duties if duty.phase in self.ended and duty.debtors()]:
             self.side = unpaid[0].debtors()[0].side
             due = next(moment for moment in self.passed if moment.phase == unpaid[0].phase)
@@ -53,7 +53,7 @@ class _PhaseEnd(Judgement):
     def evidence(self) -> Iterator[Mark]:
         game = self.game
         if self.faults:
-            for duty in game.duties(self.passed):
+            for duty in self._duties:
                 if duty.phase in self.ended:
                     yield from marks_on(duty.debtors(), "fault")
         yield from marks_on(unit for ticket in self._lapsing() for unit in game.owed.rolls[ticket].units)
@@ -64,9 +64,10 @@ class _PhaseEnd(Judgement):
             if index:
                 game.now = moment
                 game.begin_phase()
+            is_as_judged = index == 0 and not game.owed.rolls
             if game.owed.rolls:
                 game.let_lapse(self._lapsing())
-            game.end_phase(moment)
+            game.end_phase(moment, self._duties if is_as_judged else None)
             game.progress = {}
             game.may_carry_on = game.moving = ()
             game.victory.end_phase(moment)

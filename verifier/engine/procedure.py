@@ -1,6 +1,6 @@
 """Judgements of the entries that work alike in every game: set-up, rolls, edits and notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.engine import codes
@@ -61,6 +61,10 @@ def yet_to_set_up(game: Game[Any]) -> list[Unit]:
     return [unit for unit in game.position.units.values() if unit.awaits_setup and unit.side != acting]
 
 
+def _are_among(units: Sequence[Unit], others: Sequence[Unit]) -> bool:
+    return units[0] in others if len(units) == 1 else set(others).issuperset(units)
+
+
 class RollJudgement(Judgement):
     is_partial = False  # it gives the dice of only some of the units that each roll one
 
@@ -104,22 +108,22 @@ class RollJudgement(Judgement):
         for ticket in owed.tickets_concerning(self.units[:1]) if self.units else owed.rolls:
             roll = owed.rolls[ticket]
             if self._fits(roll, ticket):
-                if set(roll.units).issuperset(self.units):
+                if _are_among(self.units, roll.units):
                     return ticket
                 fallback = fallback or ticket
         return fallback
 
     def _fits(self, roll: OwedRoll, ticket: int = 0) -> bool:
         purpose = self.entry.purpose
-        if isinstance(purpose, str):
-            purpose = lowered(purpose)
-        if purpose is not None and purpose not in (*roll.purposes, roll.entry, str(roll.entry)):
-            return False
+        if purpose is not None and purpose not in roll.purposes:
+            tidied = lowered(purpose) if isinstance(purpose, str) else purpose
+            if tidied not in (*roll.purposes, roll.entry, str(roll.entry)):
+                return False
         count, units = len(self.entry.dice), self.units
         if not roll.per_unit:
-            return count == roll.dice and {*roll.units, *roll.affects}.issuperset(units)
+            return count == roll.dice and _are_among(units, roll.units + roll.affects)
         left = self.game.owed.yet_to_roll(ticket)
-        return count in ((len(units),) if units else (1, len(left))) and all(unit in left for unit in units)
+        return count in ((len(units),) if units else (1, len(left))) and _are_among(units, left)
 
     def _not_due(self) -> Fault:
         who = f" for {ids(self.units)}" if self.units else ""

@@ -58,11 +58,13 @@ class Uncertainty:
         """What else something could be. The doubts that `possible` asks about count only if there is any."""
         benefits = self.benefits
         given = len(benefits) if benefits else 0
-        values = dict.fromkeys(possible())
-        values.pop(known, None)
+        values = []
+        for each in possible():
+            if each != known:
+                values.append(each)
         if benefits and not values:
             del benefits[given:]
-        return list(values)
+        return list(dict.fromkeys(values)) if values else []
 
     def take_on_trust(self, why: str, side: str | None = None) -> None:
         """Unchecked, the present entry changes the position or the result, or leaves a due change undone.

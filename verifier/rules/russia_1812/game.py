@@ -100,7 +100,7 @@ class Russia1812Game(Game[Formation]):
                 self.overstacked.discard(unit)
         super().edit(units, places, changes)
 
-    def end_phase(self, ending: Moment) -> None:
+    def end_phase(self, ending: Moment, duties: Sequence[Duty] | None) -> None:
         if ending.phase == COMBAT:
             self.combat_number += 1
             for unit in self.followers:  # they owed nothing, so they cannot pay late

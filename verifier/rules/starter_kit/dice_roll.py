@@ -1,7 +1,6 @@
 """What the Starter Kit adds to the engine's rolls: modifiers, words for results, and doubt."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import ClassVar
 
 from verifier.engine.dice_roll import Dice, DiceRoll, Results
@@ -9,7 +8,6 @@ from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.pieces import Piece
 
 Term = tuple[int, str]  # a modifier, and what it is for
-_AMOUNT = itemgetter(0)
 
 
 def words(**synonyms: str) -> dict[str, str]:
@@ -29,7 +27,10 @@ MORALE_WORDS = words(
 
 
 def total(terms: Iterable[Term]) -> int:
-    return sum(map(_AMOUNT, terms))
+    amounts = 0
+    for amount, _ in terms:
+        amounts += amount
+    return amounts
 
 
 def sum_text(dice: Dice, terms: Sequence[Term]) -> str:

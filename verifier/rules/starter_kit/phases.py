@@ -62,9 +62,10 @@ class GameInPlay(StarterKitGame):
             case Phase.CLOSE_COMBAT:
                 begin_close_combat(self)
 
-    def end_phase(self, ending: Moment) -> None:
+    def end_phase(self, ending: Moment, duties: Sequence[Duty] | None) -> None:
         if self.phase.struck_out_of_turn:  # to the players, the phases that now pass came before those shots
             cast_doubt(self, self.phase.struck_out_of_turn, Doubt.HARMED)
+            duties = None
         remove_markers(self, ending.phase)
         match ending.phase:
             case Phase.RALLY:
@@ -76,7 +77,7 @@ class GameInPlay(StarterKitGame):
             case Phase.ADVANCING_FIRE:
                 _end_advancing_fire(self)
             case Phase.ROUT:
-                _end_rout(self)
+                _end_rout(self, list(required_routs(self)) if duties is None else duties)
             case Phase.ADVANCE:
                 _end_advance(self)
             case Phase.CLOSE_COMBAT:
@@ -172,8 +173,10 @@ def _begin_rout(game: StarterKitGame) -> None:
             game.position.mark(unit, Marker.DM)
 
 
-def _end_rout(game: StarterKitGame) -> None:
-    for rout in list(required_routs(game)):
+def _end_rout(game: StarterKitGame, duties: Sequence[Duty]) -> None:
+    for rout in duties:
+        if not isinstance(rout, RequiredRout):
+            continue
         if game.turn.opened == game.entry:  # pins and CX may have gone since the heading was judged
             game.uncertainty.take_on_trust(
                 f"the rout of {rout.unit.id} falls in a player turn that has no entries",

@@ -18,7 +18,7 @@ class Forces:
         self._held_against = {first: self.held[second], second: self.held[first]}
         self.contested: dict[Hex, None] = {}  # hexes that hold units of both sides
         self.broken: dict[Piece, None] = {}
-        self._broken_hexes: set[Hex | None] = set()  # every hex with one of those, and perhaps a few more
+        self._broken_hexes: set[Hex] = set()  # every hex with one of those, and perhaps a few more
         self.reinforcements: dict[tuple[int, str], list[Piece]] = {}  # by turn and side
         self.wrecks: dict[Hex, list[Piece]] = {}
         self.vehicle_hexes: set[Hex] = set()  # with wrecks
@@ -29,9 +29,10 @@ class Forces:
 
     def enemies_beside(self, place: Hex, side: str) -> list[Piece]:
         """Those in the hex itself, and in the six around it."""
-        enemies = []
-        for near in filter(self._held_against[side].__contains__, with_neighbours(place)):
-            enemies += self._position.enemies_at(near, side)
+        held, enemies = self._held_against[side], []
+        for near in with_neighbours(place):
+            if near in held:
+                enemies += self._position.enemies_at(near, side)
         return enemies
 
     def parked_in(self, place: Hex) -> Piece | None:
@@ -48,7 +49,8 @@ class Forces:
         self.broken.pop(unit, None)
         if unit.is_broken:
             self.broken[unit] = None
-            self._broken_hexes.add(unit.hex)
+            if unit.hex is not None:
+                self._broken_hexes.add(unit.hex)
         if status != GOOD_ORDER:
             unit.lose_acquisition()
 
@@ -87,7 +89,7 @@ class Forces:
     @cites("Starter Kit 3.2.3")
     def mark_desperate_around(self, place: Hex) -> None:
         """A broken unit comes under DM when an enemy is next to it."""
-        for near in filter(self._broken_hexes.__contains__, with_neighbours(place)):
+        for near in self._broken_hexes.intersection(with_neighbours(place)):
             for unit in self._position.at(near):
                 if (
                     unit in self.broken

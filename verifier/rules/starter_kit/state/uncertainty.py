@@ -261,8 +261,8 @@ class StarterKitUncertainty(Uncertainty):
             self._hedges.difference_update(hedges)
 
     def end_phase(self) -> None:
-        for each in (self._smoke, self._residual, self._ambushes, self._smoke_owed, self._rollers):
-            each.clear()
+        self._smoke, self._residual, self._ambushes = set(), set(), set()
+        self._smoke_owed, self._rollers = {}, {}
 
     def end_turn(self) -> None:
         for unit in list(self._doubts):
