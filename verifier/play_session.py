@@ -101,7 +101,7 @@ class PlaySession:
                     yield "the rest is not read"
                     return
         for why, numbers in skipped.items():
-            lines = entry_numbers(sorted(set(numbers))).replace("entries", "lines").replace("entry", "line")
+            lines = entry_numbers(sorted(set(numbers)), "line", "lines")
             yield plain(f"{self._source}: skipped {lines}, as {why}")
 
     def _is_order(self, line: TypedLine) -> bool:

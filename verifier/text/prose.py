@@ -47,7 +47,7 @@ def halves(amount: int) -> str:
     return f"{amount // 2}.5" if amount % 2 else str(amount // 2)
 
 
-def entry_numbers(numbers: Sequence[int]) -> str:
+def entry_numbers(numbers: Sequence[int], singular: str = "entry", plural: str = "entries") -> str:
     """Show rising entry numbers as in "entries 3-5 and 9"."""
     runs: list[list[int]] = []
     for number in numbers:
@@ -56,7 +56,7 @@ def entry_numbers(numbers: Sequence[int]) -> str:
         else:
             runs.append([number, number])
     spans = (str(first) if first == last else f"{first}-{last}" for first, last in runs)
-    return f"{'entry' if len(numbers) == 1 else 'entries'} {listing(spans, most=30)}"
+    return f"{singular if len(numbers) == 1 else plural} {listing(spans, most=30)}"
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
