@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from verifier.engine.codes import CLAIM_MISMATCH, ROLL_MISSING
 from verifier.engine.entries import Raw
@@ -19,9 +19,9 @@ Dice = tuple[int, ...]
 Results = tuple[str, ...]  # every word that is true of a roll, the most telling first
 
 
-class RollReading(NamedTuple):
-    results: Results
-    words: Words
+class RollReading:
+    def __init__(self, results: Results, words: Words) -> None:
+        self.results, self.words = results, words
 
     @property
     def working(self) -> str:

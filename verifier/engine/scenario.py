@@ -37,11 +37,10 @@ class Scenario(NamedTuple):
 
 
 def side_named(sides: Sequence[str], name: str, at: Pointer) -> str:
-    side = lowered(name)
+    side = name if name in sides else lowered(name)
     if side not in sides:
-        if alike := [
-            each for each in sides if folded(each) == folded(side)
-        ]:  # as for an SS that was a sharp s
+        # As for an SS that was a sharp s.
+        if alike := [each for each in sides if folded(each) == folded(side)]:
             return alike[0]
         message = f"{quote(name)} is not a side: the sides are {listing(sides)}{suggestion(name, sides)}"
         raise FaultError(UNKNOWN_SIDE.fault(message, at))

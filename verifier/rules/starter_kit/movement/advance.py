@@ -1,7 +1,6 @@
 """The advance phase: one hex, even into the enemy's."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from verifier.engine.codes import MOVED_TWICE
 from verifier.engine.conditions import cites, condition, first_breach
@@ -37,10 +36,9 @@ from verifier.text.prose import counted, halves
 _ADVANCE = "Starter Kit 3.7"
 
 
-class Advance(NamedTuple):
-    unit: Piece
-    step: Step
-    allowance: int
+class Advance:
+    def __init__(self, unit: Piece, step: Step, allowance: int) -> None:
+        self.unit, self.step, self.allowance = unit, step, allowance
 
     def costs(self, game: StarterKitGame) -> str:
         step = self.step

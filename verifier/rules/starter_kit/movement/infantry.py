@@ -228,10 +228,16 @@ class InfantryMove(MoveRules[Piece]):
         for index, there in enumerate(tokens):
             assert not isinstance(there, str)
             move.enter(there)
-            cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
-            on_road = goes_by_road(game.ground, here, there, cover=self._manner.cover)
-            game.approach = Approach(here, cost, assault=assault, on_road=on_road)
-            meet_residual(game, move, units)
+            # On the way, only residual fire can strike them.
+            if (
+                index == len(tokens) - 1
+                or there in game.residual
+                or game.uncertainty.may_have_residual(there)
+            ):
+                cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
+                on_road = goes_by_road(game.ground, here, there, cover=self._manner.cover)
+                game.approach = Approach(here, cost, assault=assault, on_road=on_road)
+                meet_residual(game, move, units)
             here = there
         move.run()
 

@@ -56,8 +56,8 @@ class VehicleMove(MoveRules[Piece]):
         self.vehicle = vehicle = next(unit for unit in units if isinstance(unit, Vehicle))
         self._dice, self._manner = move.dice, move.manner
         self._may_be_free = vehicle.is_bogged and bog.may_be_free(game, vehicle)
-        words = list(map(lowered, move.journey.path))
-        self._only_hatches = bool(words) and all(word in _HATCHES for word in words)
+        path = move.journey.path
+        self._only_hatches = bool(path) and all(lowered(word) in _HATCHES for word in path)
         if self._only_hatches and game.now.phase == Phase.ADVANCE:
             self.phase = Phase.ADVANCE
         extent = self.earlier[vehicle].memo if vehicle in self.earlier else FRESH

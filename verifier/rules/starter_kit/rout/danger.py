@@ -120,7 +120,9 @@ class Danger:
         game, ground = self._game, self._game.ground
         if ground.terrain(place) is not OPEN_GROUND:
             return _ROAD_THROUGH_TREES if self._is_on_road(source, place) else ""
-        in_sight = [piece for post in sorted(self._in_sight_of(place)) for piece in game.position.at(post)]
+        in_sight: list[Piece] = []
+        for post in sorted(self._in_sight_of(place)):
+            in_sight += game.position.stacks.get(post, ())
         for piece in in_sight:
             if piece.kind in _UNJUDGED_KINDS and piece.side != self._unit.side:
                 return "interdiction by vehicles and guns is not judged"

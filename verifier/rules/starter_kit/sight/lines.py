@@ -124,7 +124,7 @@ class Sights:
         """Whether the screens block a line that the ground leaves clear."""
         smoke, vehicles, _ = self._screens
         met = hexes_met(viewer, target)
-        if smoke.keys().isdisjoint(met):
+        if not smoke or met.isdisjoint(smoke):
             parked = len(met & vehicles)
             if not parked:
                 return False

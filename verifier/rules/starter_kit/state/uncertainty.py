@@ -253,11 +253,13 @@ class StarterKitUncertainty(Uncertainty):
             self.resolve(unit, *STATE_DOUBTS, Doubt.PINNED)
 
     def review_hedges(self, hedges: Sequence[Hexside], beside: Sequence[Piece], *, is_settled: bool) -> None:
+        if not (self._doubts or self._hedges):
+            return
         for unit in beside:
             if unit in self._doubts and not self._doubts[unit].isdisjoint(STATE_DOUBTS):
                 self._hedges.update(hedges)
                 return
-        if is_settled and self._hedges:
+        if is_settled:
             self._hedges.difference_update(hedges)
 
     def end_phase(self) -> None:
