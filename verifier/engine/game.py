@@ -31,13 +31,12 @@ EXPLAINING_BUDGET = (50_000, 20)
 COMPLETED = "completed"  # the reason for ending a game that was played out
 
 
-class Progress:
+class Progress(NamedTuple):
     """How far a unit's move has got in this phase."""
 
-    def __init__(self, entry: int, spent: int, memo: Any) -> None:
-        self.entry = entry  # where it began
-        self.spent = spent  # in halves
-        self.memo = memo  # whatever else the rule set needs in order to carry it on
+    entry: int  # where it began
+    spent: int  # in halves
+    memo: Any  # whatever else the rule set needs in order to carry it on
 
 
 class StandingOrder(NamedTuple):
