@@ -138,9 +138,7 @@ class Danger:
         for spot in self.doubtful:
             if distance(spot, place) <= UNDIRECTED_RANGE and not game.sight(spot, place).block:
                 return True
-        if not (game.uncertainty.concerns(in_sight) or game.uncertainty.is_any_holder_in_doubt()):
-            return False
-        return any(
+        return game.uncertainty.concerns(in_sight) and any(
             distance(game.hex_of(piece), place) <= UNDIRECTED_RANGE
             and (self._may_be_silenced(piece) or game.uncertainty.possible_weapons(piece))
             for piece in in_sight

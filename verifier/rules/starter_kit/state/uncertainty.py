@@ -52,11 +52,8 @@ class StarterKitUncertainty(Uncertainty):
         self._rollers: dict[Piece, bool] = {}  # who may make rolls that nobody owes, and whether at any risk
 
     def concerns(self, pieces: Iterable[Piece]) -> bool:
-        """Whether there is anything to ask `may_be` about any of these. It gives no benefit."""
-        return not self._doubts.keys().isdisjoint(pieces)
-
-    def is_any_holder_in_doubt(self) -> bool:
-        return bool(self._holders)
+        """False only if `may_be` and `possible_weapons` have nothing to say of these. It gives no benefit."""
+        return bool(self._holders) or not self._doubts.keys().isdisjoint(pieces)
 
     # Questions.
 
