@@ -106,6 +106,12 @@ def test_only_units_in_doubt_are_worth_asking_about():
     assert not game.uncertainty.concerns([game.find_unit("G")])
 
 
+def test_a_unit_that_may_have_a_weapon_is_worth_asking_about():
+    game = replay_of([]).game
+    game.uncertainty.doubt_holder(game.find_unit("M"), game.find_unit("B"))
+    assert game.uncertainty.concerns([game.find_unit("B")])
+
+
 def test_doubt_can_be_read_only_by_asking():
     uncertainty = replay_of([]).game.uncertainty
     inherited = vars(verifier.engine.uncertainty.Uncertainty(uncertainty._present))

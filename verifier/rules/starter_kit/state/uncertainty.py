@@ -52,8 +52,10 @@ class StarterKitUncertainty(Uncertainty):
         self._rollers: dict[Piece, bool] = {}  # who may make rolls that nobody owes, and whether at any risk
 
     def concerns(self, pieces: Iterable[Piece]) -> bool:
-        """False only if `may_be` and `possible_weapons` have nothing to say of these. It gives no benefit."""
-        return bool(self._holders) or not self._doubts.keys().isdisjoint(pieces)
+        """Whether `may_be` or `possible_weapons` is worth asking about any of these. It gives no benefit."""
+        if self._holders:
+            return any(piece in self._doubts or piece in self._holders.values() for piece in pieces)
+        return not self._doubts.keys().isdisjoint(pieces)
 
     # Questions.
 
