@@ -78,7 +78,7 @@ class StarterKit(RuleSet):
         return ARTWORK
 
     def board_reading(self) -> "BoardReading[Any]":
-        from verifier.rules.starter_kit.board_reading import BOARD_READING
+        from verifier.rules.starter_kit.board_reading.reading import BOARD_READING
 
         return BOARD_READING
 

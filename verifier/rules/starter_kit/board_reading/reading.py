@@ -1,21 +1,15 @@
-"""How the Starter Kit looks in VASL."""
+"""What the pieces, markers and drags of a VASL game say of its play."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
 
-from verifier.engine.board_reading import TOO_FAR, BoardReading, DragType, FaultyDrag, MarkedManner, Reasons
+from verifier.engine.board_reading import TOO_FAR, DragType, FaultyDrag, MarkedManner, Reasons
 from verifier.engine.entries import Raw
 from verifier.engine.position import GOOD_ORDER
-from verifier.rules.starter_kit.board_legend import LEGEND
+from verifier.rules.starter_kit.board_reading.counter_names import CounterReading, face_of
 from verifier.rules.starter_kit.sequence import Phase
-from verifier.rules.starter_kit.units.counters import Kind, counters_of
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Piece
-
-_NATIONS = {"am": "american", "br": "british", "ge": "german", "it": "italian", "ru": "russian"}
-_AXIS = ("german", "italian", "japanese", "finnish")
-_COUNTER = re.compile(r"\b(\d-\d-\d|(?:10|[6-9])[-+][0-3](?!-)|[lmh]mg|dc|ft|mtr|mortar)\b")
 
 _FIRED = frozenset({Marker.PREP_FIRE, Marker.FIRST_FIRE, Marker.FINAL_FIRE})
 _MARKS: dict[str, frozenset[str]] = {  # by the marker's name
@@ -29,33 +23,14 @@ _MARKS: dict[str, frozenset[str]] = {  # by the marker's name
     "wound": frozenset({Marker.WOUNDED}),
 }
 _STATE_MARKER = re.compile(rf"\b({'|'.join(_MARKS)})\b")
-_OTHER_MARKER = re.compile(r"\b(fire|\d+ fp|acq|smoke|turn|phase|control|marker)\b")
 _DOUBLE_TIME = MarkedManner("double_time", "double time was assumed, from a CX counter in another hex")
-
-
-class _InfantryFace(NamedTuple):
-    is_broken: bool
-    is_wounded: bool
-    counter: str
-
-
-def _counter_in(name: str) -> str:
-    found = _COUNTER.search(name.lower())
-    return found[1].replace("mtr", "mortar") if found else ""
-
-
-def _face(name: str) -> _InfantryFace:
-    return _InfantryFace("broken" in name, bool(re.search(r"\b(wnd|wounded)\b", name)), _counter_in(name))
 
 
 def _is_wounded(unit: Piece) -> bool:
     return Marker.WOUNDED in unit.marks
 
 
-class StarterKitReading(BoardReading[Piece]):
-    legend = LEGEND
-    usual_sides = ("german", "russian")
-    has_counters = True
+class StarterKitReading(CounterReading):
     reasons = Reasons(
         unexplained_drag=(
             "a drag may be a retreat, an advance or a correction, and no typed order explains it"
@@ -83,53 +58,24 @@ class StarterKitReading(BoardReading[Piece]):
         }
     )
 
-    def counter_in(self, name: str) -> str:
-        return _counter_in(name)
-
-    def counter_of(self, unit: Piece) -> str:
-        return _counter_in(unit.counter.name)
-
-    def could_be_of(self, nation: str, unit: Piece) -> bool:
-        return not unit.nation or _NATIONS.get(nation, unit.nation) == unit.nation
-
-    def drafted_unit(self, name: str, nation: str) -> dict[str, Any] | None:
-        side, counter = _NATIONS.get(nation), _counter_in(name).replace("mortar", "mortar-50")
-        if not side or counter not in counters_of(side):
-            return None
-        unit = {"side": side, "counter": counter}
-        if _face(name).is_broken:
-            unit["status"] = "broken"
-        return unit
-
-    def finish_draft(self, units: Sequence[dict[str, Any]]) -> None:
-        """A weapon goes to the first squad in its hex, or else to a leader."""
-        drafted = [(unit, counters_of(unit["side"])[unit["counter"]]) for unit in units]
-        carriers: dict[tuple[str, str], str] = {}
-        for unit, counter in sorted(drafted, key=lambda each: each[1].kind is Kind.LEADER):
-            if counter.family == "infantry":
-                carriers.setdefault((unit["side"], unit["hex"]), unit["id"])
-        for unit, counter in drafted:
-            if counter.family == "weapon" and (unit["side"], unit["hex"]) in carriers:
-                unit["carried_by"] = carriers[unit["side"], unit.pop("hex")]
-
     def has_readable_face(self, unit: Piece) -> bool:
         return unit.is_infantry
 
     def status_edit(self, name: str, unit: Piece) -> Raw | None:
-        is_broken = _face(name).is_broken
+        is_broken = face_of(name).is_broken
         if is_broken == unit.is_broken:
             return None
         return {"status": "broken", "marks": ["dm"]} if is_broken else {"status": GOOD_ORDER, "marks": []}
 
     def counter_edit(self, name: str, unit: Piece) -> Raw | None:
-        counter = _counter_in(name)
+        counter = face_of(name).counter
         return {"counter": counter} if counter and counter != unit.counter.name else None
 
     def unedited_state(self, name: str, unit: Piece) -> str:
-        return "wounded" if _face(name).is_wounded and not _is_wounded(unit) else ""
+        return "wounded" if face_of(name).is_wounded and not _is_wounded(unit) else ""
 
     def differences(self, name: str, unit: Piece) -> Iterator[str]:
-        face = _face(name)
+        face = face_of(name)
         if face.is_broken != unit.is_broken:
             yield "broken" if face.is_broken else "unbroken"
         if face.is_wounded != _is_wounded(unit):
@@ -138,7 +84,7 @@ class StarterKitReading(BoardReading[Piece]):
             yield f"a {face.counter}"
 
     def explains_flip(self, old_name: str, new_name: str, unit: Piece) -> bool:
-        old, new = _face(old_name), _face(new_name)
+        old, new = face_of(old_name), face_of(new_name)
         if old.is_wounded != new.is_wounded:
             return new.is_wounded == _is_wounded(unit)
         return old != new
@@ -146,20 +92,12 @@ class StarterKitReading(BoardReading[Piece]):
     def has_facing(self, unit: Piece) -> bool:
         return unit.face().facing is not None
 
-    def is_marker_name(self, name: str) -> bool:
-        return bool(_STATE_MARKER.search(name) or _OTHER_MARKER.search(name))
-
     def marks_shown_by(self, name: str) -> frozenset[str]:
         found = _STATE_MARKER.search(name)
         return _MARKS[found[1]] if found else frozenset()
 
     def manner_shown_by(self, name: str) -> MarkedManner | None:
         return _DOUBLE_TIME if re.search(r"\bcx\b", name) else None
-
-    def words_for_sides(self, sides: Sequence[str]) -> Mapping[str, str]:
-        if sum(side in _AXIS for side in sides) != 1:
-            return {}
-        return {"axis" if side in _AXIS else "allied": side for side in sides}
 
     def dice_in(self, button: str, dice: Sequence[int]) -> Sequence[int]:
         if button.startswith("SA "):  # the Starter Kit has no snipers

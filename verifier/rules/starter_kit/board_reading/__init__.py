@@ -1,0 +1,1 @@
+"""How the Starter Kit looks in VASL."""
