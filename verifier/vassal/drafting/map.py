@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from verifier.engine.entries import Raw
 from verifier.files.codes import too_large, unreadable
 from verifier.hexes.coordinates import DIRECTIONS, Hex, coordinates, hex_at
 from verifier.hexes.grid import numbered_hexes
 from verifier.loading.boards import board_legend
 from verifier.vassal.format.grids import HexGrid, Place, lettered, rounded
 from verifier.vassal.format.layout import Layout
+from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.format.vasl import Geometry, VaslBoard
 
 FILL_IN = "Fill in, then delete this note."
@@ -40,6 +42,12 @@ def lacks_terrain(scenario: Mapping[str, Any]) -> bool:
     """Whether its map is still as it was drafted."""
     hexmap = scenario.get("map")
     return isinstance(hexmap, dict) and hexmap.get("note") == FILL_IN
+
+
+def unread_terrain(logs: Iterable[SeriesFile], scenario: Raw) -> Iterator[str]:
+    """Why the players' boards may differ from the scenario's map."""
+    if any(board.is_altered for log in logs for board in log.layout.vasl_boards):
+        yield "a board has overlays or terrain rules, which are not read"
 
 
 def _is_ccrr(name: str) -> bool:

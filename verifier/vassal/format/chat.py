@@ -13,6 +13,7 @@ _PLAIN_ROLL = re.compile(rf"\*\*\* (?P<button>.{{0,100}}?) = (?P<dice>{_NUMBERS}
 _PLAYER = re.compile(_NAME)
 _BRACKETED = re.compile(r"&lt;(?P<player>.{1,200}?)&gt;|<(?P<raw>[^<>]{1,200})>\W*$")
 _DICE_NAME = re.compile(r"([0-9]{0,2}) ?d([0-9]{1,3})", re.IGNORECASE)
+_SIGHT_CHECK = re.compile(r" Checked LOS from ([^\s,]{1,40})(?: .{0,60}?)? to ([^\s,*]{1,40})", re.IGNORECASE)
 _LONGEST_REPORT = 2_000
 
 
@@ -58,6 +59,12 @@ class ChatRoll(NamedTuple):
 def typed(line: str) -> Said | None:
     found = _TYPED.match(line)
     return Said(found["player"], found["text"]) if found else None
+
+
+def sight_check(line: str) -> tuple[str, str] | None:
+    """The hexes in the report of a sight thread. The same words, typed, are no such report."""
+    found = _SIGHT_CHECK.search(line, 0, _LONGEST_REPORT)
+    return (found[1], found[2]) if found and not typed(line) else None
 
 
 def _roll(player: str, button: str, shown: str) -> ChatRoll:

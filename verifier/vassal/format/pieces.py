@@ -111,6 +111,11 @@ class VassalPiece(NamedTuple):
                 found[trait.field(1).lower()] = state
         return found
 
+    def clone_id(self) -> str:
+        """What a clone shares with its original; empty if it has none."""
+        pairs = split(states_of(self.state)[-1], ";")[5:]
+        return dict(zip(pairs[::2], pairs[1::2], strict=False)).get("CloneID", "")
+
     def side(self) -> str:
         """What the module calls its side, if it says."""
         properties = self.properties()

@@ -1,5 +1,6 @@
 """Reads a log or a save: its start state, and what each step did."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -8,12 +9,14 @@ from verifier.vassal.format.chat import Button, rolls_in
 from verifier.vassal.format.container import Stamp, about, read_game
 from verifier.vassal.format.fields import LONGEST_COMMAND, MOST_STEPS, command_groups, split, steps_in
 from verifier.vassal.format.piece_state import PieceState
-from verifier.vassal.format.pieces import VassalPiece
+from verifier.vassal.format.pieces import Spot, VassalPiece
 from verifier.vassal.format.steps import UNMATCHED_UNDO, LogStep, UndoPointer
 
 _PIECE_COMMANDS = ("D/", "M/", "+/", "-/")
 _NO_END = 'its saved game is truncated: it has no "end_save"'
 _NOTHING = ("", "null")
+_VASL_MAP = "Main Map"
+_THREAD = re.compile(r"LOS\t[^\t]*" + r"\t(-?[0-9]{1,9})" * 4)
 _NO_PLAY = ("begin_save", "end_save", "MutableProperty\t", "GlobalProperty\t", "EXT\t")
 
 
@@ -118,6 +121,9 @@ class _CommandReader:
                 self._results.append((name.removesuffix("_result"), value))
         elif head.startswith("TURN"):
             step.turns[head[4:]] = split(rest, "\t")[0]
+        elif thread := _THREAD.match(command):
+            x1, y1, x2, y2 = map(int, thread.groups())
+            step.threads.append((Spot(_VASL_MAP, x1, y1), Spot(_VASL_MAP, x2, y2)))
         elif head == "PLAYER":
             password, name, side, *_ = [*split(rest, "\t"), "", ""]
             recording.passwords.add(password)

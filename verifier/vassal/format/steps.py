@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from verifier.vassal.format.chat import ChatRoll, Said, typed
+from verifier.vassal.format.chat import ChatRoll, Said, sight_check, typed
 from verifier.vassal.format.piece_state import Change
+from verifier.vassal.format.pieces import Spot
 
 UNMATCHED_UNDO = "an undo is not the reverse of any step, so whatever it moved counts as moved"
 _KNOWN_PREFIX = re.compile(r"\* (?:UNDO|DESHACER|Annulation|ANNULLA|WSTECZ) ?: ", re.IGNORECASE)
@@ -22,6 +23,7 @@ class LogStep:
         self.lines: list[str] = []
         self.rolls: list[ChatRoll] = []
         self.turns: dict[str, str] = {}  # each tracker's new state
+        self.threads: list[tuple[Spot, Spot]] = []  # the ends of each line of sight that was drawn
         self.mover: str | None = None  # a password: a key, never to be shown
         self.is_undo = False
         self.changes_stand = self.lines_stand = True
@@ -29,6 +31,11 @@ class LogStep:
 
     def said(self) -> list[Said]:
         return [said for line in self.lines if line[:1] != "*" and (said := typed(line))]
+
+    @property
+    def thread_hexes(self) -> list[tuple[str, str]]:
+        """The ends of each line of sight, as its report names them."""
+        return [ends for line in self.lines if (ends := sight_check(line))]
 
     @property
     def has_unread_roll(self) -> bool:

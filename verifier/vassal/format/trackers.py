@@ -11,7 +11,9 @@ from verifier.vassal.format.container import whole_number
 from verifier.vassal.format.fields import split
 from verifier.vassal.format.grids import class_of
 
-WHEEL = re.compile(r"\* (?:New: )?((?:Axis|Allied) Turn [0-9]{1,3} - \w{2,6}) ?\*?")
+_WHEEL_WORDS = r"((?:Axis|Allied|UN|Communist) Turn [0-9]{1,3} - \w{2,6})"
+WHEEL = re.compile(rf"\* +(?:New: |Current: )?{_WHEEL_WORDS} ?\*?")  # its report
+WHEEL_NAME = re.compile(_WHEEL_WORDS, re.IGNORECASE)  # the piece's own name
 _DEEPEST = 10
 
 
