@@ -1,0 +1,88 @@
+"""Short legal games, at close range."""
+
+import json
+import random
+from itertools import count
+from pathlib import Path
+
+from trials.internals import report_of
+from trials.starter_kit_play import Habits, IllegalPlayError, play, scenarios
+from trials.vasl.counters import AXIS
+
+LENGTH = 110  # play stops at the first phase after so many entries
+# On a board, dice are never late and every move has a path.
+HABITS = Habits(claims=0.1, destinations=0, late_dice=0, waivers=0.05)
+
+
+def short_scenario(dice):
+    board = scenarios.Board(dice, dice.randint(9, 12), dice.randint(6, 8))
+    sides = [dice.choice(AXIS), dice.choice(sorted(scenarios.SQUADS.keys() - AXIS))]
+    dice.shuffle(sides)
+    east, middle, units = board.columns - 1, board.columns // 2, []
+    for side, area, edge in (
+        (sides[0], board.strip(0, 2), board.strip(0, 0)),
+        (sides[1], board.strip(middle, east - 1), board.strip(east, east)),
+    ):
+        initial, is_free = side[0].upper(), side == sides[1] and dice.random() < 0.2
+        for number, place in enumerate(dice.sample(area, dice.randint(2, 3)), 1):
+            where = {"setup": {"hexes": area}} if is_free else {"hex": place}
+            units += scenarios.platoon(dice, side, f"{initial}{number}", dice.randint(1, 3), where)
+        late = {"enters": {"turn": dice.randint(1, 2), "hexes": edge}}
+        if dice.random() < 0.2:
+            units += scenarios.platoon(dice, side, f"{initial}R", dice.randint(1, 2), late)
+        if dice.random() < 0.02:
+            units.append(scenarios.vehicle(dice, side, f"{initial}V", late))
+    places = dice.sample(board.strip(middle + 1, east - 1), 2)
+    switches = ("grain_in_season", "orchard_in_leaf", "broken_behind_hedge")
+    return {
+        "version": 1,
+        "rules": "aslsk",
+        "sides": sides,
+        "turns": dice.randint(3, 5),
+        "options": {
+            "elr": {side: dice.randint(1, 4) for side in sides},
+            **{switch: dice.random() < 0.6 for switch in switches},
+        },
+        "victory": {
+            "conditions": [{"side": sides[0], "control": {"places": places}}],
+            "otherwise": sides[1],
+            "control": {sides[1]: places},
+        },
+        "map": board.random_map(),
+        "units": units,
+    }
+
+
+def legal_game(seed):
+    """The first of this seed's games in which nothing is on trust."""
+    for attempt in count():
+        dice = random.Random(f"{seed} {attempt}")
+        try:
+            log = play(short_scenario(dice), dice.getrandbits(32), habits=HABITS, length=LENGTH)
+        except IllegalPlayError:  # these players cannot get round every rule that is not judged
+            continue
+        if report_of(log).verdict == "legal":
+            return log
+    return None
+
+
+def whole_log(path):
+    """A log from a file, with its scenario and its map in it."""
+    path = Path(path)
+    log = json.loads(path.read_bytes())
+    if isinstance(log["scenario"], str):
+        path = path.parent / log["scenario"]
+        log["scenario"] = json.loads(path.read_bytes())
+    if isinstance(log["scenario"]["map"], str):
+        log["scenario"]["map"] = json.loads((path.parent / log["scenario"]["map"]).read_bytes())
+    return log
+
+
+def cached(folder, name, make):
+    if folder is None:
+        return make()
+    path = Path(folder, f"{name}.json")
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(make()))
+    return json.loads(path.read_bytes())
