@@ -35,7 +35,7 @@ def _aim(players, pieces, target):
 
 def _promise(judgement):
     """About the highest roll that would call for a morale check."""
-    actual_values = judgement.attack.actual_values(judgement.attack.cover, {})
+    actual_values = judgement.attack.actual_values(judgement.attack.cover, {"drm": None})
     if judgement.attack.weapon == "mortar":
         return 6 - actual_values["drm"].value
     return 4 + min(judgement.attack.column, 7) - actual_values["drm"].value
@@ -56,7 +56,7 @@ def _shoot(players, judgement):
         **players.own_dice(2),
     }
     if players.chance(2 * players.habits.claims):
-        actual_values = judgement.attack.actual_values(judgement.attack.cover, {})
+        actual_values = judgement.attack.actual_values(judgement.attack.cover, {"drm": None})
         keys = players.random.choice(_CLAIMS if game.now.phase == "movement" else _CLAIMS[:-1])
         entry["claims"] = {key: actual_values[key].value for key in keys if key in actual_values}
         entry["claims"] |= true_result(judgement.roll, entry["dice"]) if "dice" in entry else {}

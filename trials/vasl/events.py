@@ -110,7 +110,7 @@ def _note_judgement(game, event, judgement):
     if event.type in ("move", "rout"):
         event.route = _route(game, event, judgement)
     elif event.type == "fire":
-        values = judgement.attack.actual_values(judgement.attack.cover, {})
+        values = judgement.attack.actual_values(judgement.attack.cover, {"drm": None})
         event.figures = {key: values[key].value for key in ("firepower", "drm") if key in values}
     elif event.type == "close-combat":
         event.figures = {"odds": judgement.roll.odds().name}
