@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def no_boards_of_the_developer(monkeypatch):
     monkeypatch.delenv("VERIFIER_BOARDS", raising=False)
+    monkeypatch.setattr("verifier.boards.locating.preferences_file", lambda: "")
 
 
 @pytest.fixture

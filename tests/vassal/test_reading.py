@@ -307,7 +307,6 @@ def test_bad_modules_are_refused(run, tmp_path, write):
         (zipped(tmp_path / "e", {"buildFile": ENTITIES}), "entities"),
         (module(tmp_path / "s", tag("SquareGrid")), "a square grid"),
         (module(tmp_path / "r", tag("RegionGrid")), "a region grid"),
-        (module(tmp_path / "o", hex_grid(kind="ObliqueHexGridNumbering")), "oblique"),
         (module(tmp_path / "n", hex_grid(x0="nan")), "must be a number"),
     ]:
         result = run("import", "--events", log, *(["--module", vmod] if vmod else []))

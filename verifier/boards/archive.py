@@ -48,6 +48,12 @@ def read_board(path: str) -> Board:
     return _decoded(_name_in(members[METADATA]), _joined(_gunzipped(members[PIXELS])))
 
 
+def blank_board(code: int) -> Board:
+    """A standard board that is level, and has one terrain throughout."""
+    codes = np.full((1800, 645), code, np.uint8)
+    return Board(None, 33, 10, np.zeros(codes.shape, np.int8), codes, hashlib.sha256(b"").hexdigest())
+
+
 def _in_folder(path: str) -> dict[str, bytes]:
     inner = os.path.join(path, os.path.basename(os.path.normpath(path)))  # some programs unpack it twice
     paths = {name: os.path.join(inner if os.path.isdir(inner) else path, name) for name in (METADATA, PIXELS)}

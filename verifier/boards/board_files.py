@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, read_board
+from verifier.boards.archive import COLUMN_WIDTH, HALF_HEX, blank_board, read_board
 from verifier.boards.board_hexes import BoardHexes, hexes_of
 from verifier.boards.layout import Tile, lay_out
 from verifier.boards.locating import METADATA, PIXELS, copies_of
@@ -33,6 +33,11 @@ def _hexes_at(path: str, legend: Legend) -> BoardHexes:
 @lru_cache(maxsize=8)
 def _remembered(path: str, legend: Legend, stamps: object) -> BoardHexes:
     return hexes_of(read_board(path), legend)
+
+
+@lru_cache(maxsize=1)
+def _blank(legend: Legend) -> BoardHexes:
+    return hexes_of(blank_board(legend.open_codes[0]), legend)
 
 
 def _name_of(path: str, board: BoardHexes) -> str:
@@ -98,7 +103,7 @@ def map_of_boards(
     digests, pixels = {}, 0
     for index, raw in enumerate(boards):
         at, name = ("boards", index), raw.get("name", raw["id"])
-        board = _found(raw["id"], folders, legend, (*at, "id"))
+        board = _blank(legend) if raw.get("blank") else _found(raw["id"], folders, legend, (*at, "id"))
         digests[raw["id"].lower()] = board.board.digest
         pixels += board.board.codes.size  # a crop saves no memory
         if pixels > _MOST_PIXELS:

@@ -25,6 +25,10 @@ class Legend(NamedTuple):
     areas: tuple[DrawnTerrain, ...]  # where two have their share of a hex, the later counts
     along: DrawnTerrain  # the line that runs along them
     lacking: tuple[tuple[int, str], ...]  # the last code of each run that the game lacks, and its name
+    rule_options: tuple[tuple[str, str, bool], ...] = ()  # a terrain rule of VASL's, an option and its value
+    idle_rules: tuple[str, ...] = ()  # those that change nothing in this game
+    terrain_pieces: str = "(?!)"  # a pattern for the lower-case names of counters that change a hex's terrain
+    cleared_markers: str = "(?!)"  # and of markers that the rules take away, and that the replay keeps itself
 
     @property
     def kinds(self) -> tuple[DrawnTerrain, ...]:

@@ -36,7 +36,7 @@ _LACKING = (
 # roads run through woods and orchards, and a third of a field is bare furrows.
 LEGEND = Legend(
     game="Starter Kit",
-    boards="[m-z]",
+    boards="[m-z]|[h-l]SK",
     open_codes=(0, 1),
     across=DrawnTerrain("road", (65, 66), (248, 244, 236), share=5),
     areas=(
@@ -51,4 +51,24 @@ LEGEND = Legend(
     ),
     along=DrawnTerrain("hedge", (73,), (24, 78, 40), share=60),
     lacking=_LACKING,
+    rule_options=(
+        ("NoGrain", "grain_in_season", False),
+        ("PlowedFields", "grain_in_season", False),
+        ("OrchardOutOfSeason", "orchard_in_leaf", False),
+    ),
+    # The first two are what VASL's terrain dialog sets by default.
+    idle_rules=(
+        "SwampToMarsh",
+        "DTOtoETO",
+        "NoWhiteHexIDs",
+        "NoHillNums",
+        "NoStairwells",
+        "AllBuildingsLevel1",
+    ),
+    terrain_pieces=(
+        r"\b(woods|brush|grain|orchard|building|open ground|hill|road|bridge|stream|gully|marsh|bocage|rubble"
+        r"|debris|shellholes?|foxholes?|trench|sangar|pillbox|bunker|wire|mines?|minefield|roadblock|blaze)\b"
+        r"|\b(hedge|wall)\b(?! adv)"
+    ),
+    cleared_markers=r"\b(fire|prep|pin|pinned|dm|cx|melee|cc|fp|residual|acq|smoke|wp|moved?)\b",
 )

@@ -100,7 +100,7 @@ def _row(link: Link, redactor: Redactor) -> dict[str, Any]:
     names += [roll.player for step in recording.steps for roll in step.rolls if roll.player]
     if link.previous is None:
         follows = "first"
-    elif link.gaps:
+    elif len(link.gaps) > len(link.markers):
         follows = "gap"
     elif link.dropped:
         follows = "interrupts"

@@ -7,11 +7,14 @@ from verifier.findings import Fault
 from verifier.judging.origins import LOG_DOUBT, LOG_GAP, UNDONE_ROLL
 from verifier.text.prose import counted, listing, quote
 from verifier.vassal.format.chat import ChatRoll
+from verifier.vassal.format.grids import Place
+from verifier.vassal.format.marker_kinds import is_aid, is_cleared
 from verifier.vassal.format.piece_state import STALE_MEMBER, Change
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Link, Series, SeriesFile, SeriesStep
 
 _LOSES_DELETIONS = tuple(f"3.5.{patch}" for patch in range(4, 9))
+_TIDIED = LOG_DOUBT._replace(severity="note")
 _LOOK_AHEAD = 200  # steps in which a roll may be made again
 
 
@@ -21,6 +24,7 @@ class Remark(NamedTuple):
     fault: Fault
     is_on_trust: bool = True  # it may hide a roll, a move or a change to a unit
     player: str = ""
+    marker: Change | None = None  # one that was placed or changed between logs
 
 
 def remarks_on(series: Series, redactor: Redactor) -> list[Remark]:
@@ -63,8 +67,7 @@ def _on_link(link: Link, redactor: Redactor) -> Iterator[Remark]:
     if previous is None:
         return
     old, new = previous.recording.stamp, log.recording.stamp
-    is_converted = old.module_version != new.module_version
-    if is_converted:
+    if old.module_version != new.module_version:
         message = (
             f"the module changes from version {quote(old.module_version)} to {quote(new.module_version)}, "
             "which can alter counters"
@@ -80,6 +83,47 @@ def _on_link(link: Link, redactor: Redactor) -> Iterator[Remark]:
         if rolls:
             message += f", with {listing(rolls)}"
         yield Remark(log, 0, LOG_DOUBT.fault(message, dropped=[each.number for each in link.dropped]))
+    yield from _on_markers(link, previous, redactor)
+    yield from _on_gaps(link, previous, redactor)
+
+
+def _on_markers(link: Link, previous: SeriesFile, redactor: Redactor) -> Iterator[Remark]:
+    tidied = []
+    for change in link.markers:
+        message, facts = _difference(change, previous, link.log, redactor)
+        if _gains_nothing(change, previous, link.log):
+            tidied.append(facts["piece"] or "a hidden piece")
+        else:
+            message += "; it is a marker, but may stand for something that was done off the record"
+            fault = LOG_DOUBT.fault(message, previous=previous.path, **facts)
+            yield Remark(link.log, 0, fault, marker=change)
+    if tidied:
+        message = f"markers were tidied since the end of {previous.name}: {listing(dict.fromkeys(tidied))}"
+        yield Remark(link.log, 0, _TIDIED.fault(message), is_on_trust=False)
+
+
+def _gains_nothing(change: Change, old: SeriesFile, new: SeriesFile) -> bool:
+    """A marker that is put down may be the result of a roll that no log shows. One that is cleared is not,
+    and to clear it early frees no unit, since the replay keeps its own marks."""
+    was, now = (
+        log.layout.place(spot) if spot else Place("")
+        for spot, log in ((change.start, old), (change.end, new))
+    )
+    is_vasl, (before, after) = new.recording.is_vasl, change
+    if is_vasl and all(is_aid(piece) for piece in change if piece):
+        return True
+    if was.unsupported or now.unsupported:
+        return False
+    if not now.hexes:
+        return not was.hexes or bool(is_vasl and before and is_cleared(before))
+    is_in_place = (was.board, was.hexes) == (now.board, now.hexes)
+    return bool(is_in_place and before and after and before.settings() == after.settings())
+
+
+def _on_gaps(link: Link, previous: SeriesFile, redactor: Redactor) -> Iterator[Remark]:
+    log, markers = link.log, {change.piece.id for change in link.markers}
+    old, new = previous.recording.stamp, log.recording.stamp
+    is_converted = old.module_version != new.module_version
     hint = ""
     if link.matches:
         hint = (
@@ -87,7 +131,7 @@ def _on_link(link: Link, redactor: Redactor) -> Iterator[Remark]:
         )
     elif link.starts_over:
         hint = "; it starts from an earlier position instead, and plays on differently"
-    for change in link.gaps:
+    for change in (each for each in link.gaps if each.piece.id not in markers):
         message, facts = _difference(change, previous, log, redactor)
         message += hint
         if not change.start and (

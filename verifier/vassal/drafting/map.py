@@ -1,22 +1,27 @@
 """The map of a drafted scenario: the grid, with no terrain."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.files.codes import too_large, unreadable
 from verifier.hexes.coordinates import DIRECTIONS, Hex, coordinates, hex_at
-from verifier.hexes.grid import numbered_hexes
+from verifier.hexes.grid import lettered_hexes, numbered_hexes
 from verifier.loading.boards import board_legend
+from verifier.text.prose import quote
+from verifier.vassal.drafting.terrain import terrain_doubts, terrain_options
 from verifier.vassal.format.grids import HexGrid, Place, lettered, rounded
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.format.vasl import Geometry, VaslBoard
 
 FILL_IN = "Fill in, then delete this note."
+_ON_THE_CUT = 0.1  # of a column: VASL crops to whole pixels
 _MOST_LINES = 99
 _MOST_HEXES = 4 * _MOST_LINES**2
 
@@ -24,6 +29,7 @@ _MOST_HEXES = 4 * _MOST_LINES**2
 class DraftMap(NamedTuple):
     value: dict[str, Any]
     renamed: Mapping[str, str]  # if the module's names will not do
+    options: Mapping[str, Any] = MappingProxyType({})  # the scenario's, from the terrain rules of the boards
 
     def name_of(self, place: Place) -> str | None:
         if not place.hexes:
@@ -44,25 +50,26 @@ def lacks_terrain(scenario: Mapping[str, Any]) -> bool:
     return isinstance(hexmap, dict) and hexmap.get("note") == FILL_IN
 
 
-def unread_terrain(logs: Iterable[SeriesFile], scenario: Raw) -> Iterator[str]:
-    """Why the players' boards may differ from the scenario's map."""
-    if any(board.is_altered for log in logs for board in log.layout.vasl_boards):
-        yield "a board has overlays or terrain rules, which are not read"
+def unread_terrain(logs: Sequence[SeriesFile], scenario: Raw, *, reveal: bool = False) -> Iterator[str]:
+    """Why the terrain that the players saw may not be the scenario's. Each reason names its cause."""
+    if any(log.recording.is_vasl for log in logs):
+        yield from terrain_doubts(logs, scenario, is_blank=lacks_terrain(scenario), reveal=reveal)
 
 
 def _is_ccrr(name: str) -> bool:
     return bool(re.fullmatch("(?!00)[0-9]{2}(?!00)[0-9]{2}", name))
 
 
-def draft_map(layout: Layout) -> DraftMap:
-    """Raises FaultError."""
+def draft_map(layout: Layout, *, must_load: bool = False) -> DraftMap:
+    """Raises FaultError. If it `must_load` at once, boards that are not at hand are drafted blank."""
     if layout.obstacle:
         raise unreadable(layout.obstacle)
     if layout.vasl_boards:
-        return DraftMap({"version": 1, **_of_vasl(layout.vasl_boards)}, {})
+        boards = layout.vasl_boards
+        return DraftMap({"version": 1, **_of_vasl(boards, must_load)}, {}, terrain_options(boards))
     cells = dict(islice(_cells(layout), _MOST_HEXES))
     if not cells:
-        raise unreadable("it has no board with numbered hexes, so there is no map to draft")
+        raise unreadable("it has no board with a hex grid, so there is no map to draft")
     return _as_named(cells) or _renumbered(cells)
 
 
@@ -135,25 +142,80 @@ def _renumbered(cells: Mapping[Hex, Place]) -> DraftMap:
     return DraftMap(_grid(set(renamed.values()), "odd" if (left + top) % 2 else "even"), renamed)
 
 
-def _of_vasl(boards: list[VaslBoard]) -> dict[str, Any]:
-    has_terrain = boards[0].is_at_hand and re.fullmatch(board_legend().boards, boards[0].name)
-    if len(boards) == 1 and not has_terrain:  # so that a first verdict needs no board at hand
-        geometry = boards[0].geometry or Geometry()
-        columns, rows = rounded(geometry.size[0] / geometry.dx) + 1, rounded(geometry.size[1] / geometry.dy)
-        grid = {"numbering": "asl", "columns": columns, "rows": rows, "board": boards[0].name}
-        return {"note": FILL_IN, "grid": grid}
-    return {"boards": list(map(_vasl_board, boards))}
+def _of_vasl(boards: list[VaslBoard], must_load: bool) -> dict[str, Any]:
+    for board in boards:
+        _require_fit(board, boards)
+    unread = [
+        each for each in boards if not (each.is_at_hand and re.fullmatch(board_legend().boards, each.name))
+    ]
+    if len(boards) == 1 and unread:  # so that a first verdict needs no board at hand
+        return _bare_grid(boards[0])
+    values, uses = [], Counter(board.name for board in boards)
+    for board in boards:
+        if uses[board.name] > 1:
+            raise unreadable(f"it uses the board {quote(board.name)} twice, so two hexes have each name")
+        is_blank = must_load and board in unread and board.geometry == Geometry()
+        values.append(_vasl_board(board) | ({"blank": True} if is_blank else {}))
+    return {**({"note": FILL_IN} if any("blank" in each for each in values) else {}), "boards": values}
+
+
+def _require_fit(board: VaslBoard, boards: Sequence[VaslBoard]) -> None:
+    """Raises FaultError where a draft would have other hexes touch than do in VASL."""
+    if board.geometry and board.geometry.lowers_odd_columns:
+        raise unreadable(f"the board {quote(board.name)} numbers its rows unlike a standard board")
+    cuts = _cuts(board)[::-1] if board.is_reversed else _cuts(board)
+    for cut, step in zip(cuts, (-1, 1), strict=True):
+        is_inner = any((other.row, other.column) == (board.row, board.column + step) for other in boards)
+        if is_inner and abs(cut - rounded(cut)) > _ON_THE_CUT:
+            raise unreadable(
+                f"the board {quote(board.name)} is cropped to full hexes where it meets the next board, "
+                "and boards are joined only by their half hexes"
+            )
+
+
+def _cuts(board: VaslBoard) -> tuple[float, float]:
+    """Its left and right edges, in columns. A crop to full hexes reaches half a column past the last."""
+    geometry, left = board.geometry or Geometry(), board.crop[0]
+    right = min(left + board.size[0] / board.zoom, geometry.size[0])
+    return (left - geometry.a1[0]) / geometry.dx, (right - geometry.a1[0]) / geometry.dx
+
+
+def _kept(board: VaslBoard) -> tuple[range, range]:
+    """The columns, from 0, and the rows that its crop leaves."""
+    (left, right), top, dy = _cuts(board), board.crop[1], (board.geometry or Geometry()).dy
+    columns = range(max(math.ceil(left - _ON_THE_CUT), 0), math.floor(right + _ON_THE_CUT) + 1)
+    rows = range(max(rounded(top / dy), 0) + 1, rounded((top + board.size[1] / board.zoom) / dy) + 1)
+    if not (columns and rows):
+        raise unreadable(f"the crop of the board {quote(board.name)} leaves no hex")
+    return columns, rows
+
+
+def _uncropped(board: VaslBoard) -> VaslBoard:
+    return board._replace(crop=(0, 0, -1, -1))
+
+
+def _bare_grid(board: VaslBoard) -> dict[str, Any]:
+    (columns, rows), (all_columns, all_rows) = _kept(board), _kept(_uncropped(board))
+    if max(len(all_columns), len(all_rows)) > _MOST_LINES:
+        raise too_large("its map", _MOST_LINES, "columns or rows")
+    grid = {"numbering": "asl", "columns": len(all_columns), "rows": len(all_rows), "board": board.name}
+    heights = range(2 * rows[0] - 2, 2 * rows[-1] + 1)  # with the half hexes on both cuts
+    omit = [
+        name
+        for name, place in lettered_hexes(len(all_columns), len(all_rows))
+        if coordinates(place)[0] not in columns or coordinates(place)[1] not in heights
+    ]
+    return {"note": FILL_IN, "grid": grid, **({"omit": omit} if omit else {})}
 
 
 def _vasl_board(board: VaslBoard) -> dict[str, Any]:
     value: dict[str, Any] = {"id": board.name, "row": board.row + 1, "column": board.column + 1}
     if board.is_reversed:
         value["reversed"] = True
-    geometry, (left, top, _, _) = board.geometry or Geometry(), board.crop
-    right, bottom = left + board.size[0] / board.zoom, top + board.size[1] / board.zoom
-    if (left, top, rounded(right), rounded(bottom)) != (0, 0, *geometry.size):
+    columns, rows = _kept(board)
+    if (columns, rows) != _kept(_uncropped(board)):
         value["crop"] = {
-            "columns": [lettered(rounded(x / geometry.dx)) for x in (left, right)],
-            "rows": [rounded(top / geometry.dy) + 1, rounded(bottom / geometry.dy)],
+            "columns": [lettered(columns[0]), lettered(columns[-1])],
+            "rows": [rows[0], rows[-1]],
         }
     return value

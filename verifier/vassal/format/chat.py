@@ -9,6 +9,7 @@ _NUMBERS = r"-?[0-9]{1,6}(?:, ?-?[0-9]{1,6}){0,99}"
 _TYPED = re.compile(rf"{_NAME} - (?P<text>.*)", re.DOTALL)
 # A report is matched from the start of its line, where no player can type.
 _VASL_ROLL = re.compile(rf"\*\*\* \((?P<button>[\w ]{{1,30}} (?:DR|dr))\) (?P<dice>{_NUMBERS}) \*\*\*")
+_DUST = re.compile(r" *- total with .{1,60}?: *[0-9]+")  # between the dice and the name
 _PLAIN_ROLL = re.compile(rf"\*\*\* (?P<button>.{{0,100}}?) = (?P<dice>{_NUMBERS}|\[.{{0,200}}?\]) ?\*\*\*")
 _PLAYER = re.compile(_NAME)
 _BRACKETED = re.compile(r"&lt;(?P<player>.{1,200}?)&gt;|<(?P<raw>[^<>]{1,200})>\W*$")
@@ -81,7 +82,7 @@ def rolls_in(
     reported = set()
     for line in reports:
         if found := _VASL_ROLL.match(line) or _PLAIN_ROLL.match(line):
-            player = _PLAYER.search(line, found.end())
+            player = _PLAYER.search(line, (_DUST.match(line, found.end()) or found).end())
             reported |= {found["button"], found["dice"]}
             yield _roll(player["player"] if player else "", found["button"], found["dice"])
     for button, value in results:
@@ -91,5 +92,14 @@ def rolls_in(
             continue
         saying = [line for line in reports[:20] if value in line]
         if saying if buttons is None else button in buttons:
-            named = next(filter(None, map(_BRACKETED.search, saying or reports[:20])), None)
-            yield _roll(named["player"] or named["raw"] if named else "", button, value)
+            yield _roll(_player_in(saying or reports), button, value)
+
+
+def symbolic_roll(lines: Sequence[str], button: str, result: str) -> ChatRoll:
+    """One whose faces are pictures or words. Its report may be in any wording, or be missing."""
+    return _roll(_player_in([line for line in lines if line[:1] == "*"]), button, result[:200] or "symbols")
+
+
+def _player_in(reports: Sequence[str]) -> str:
+    named = next(filter(None, (_BRACKETED.search(line[:_LONGEST_REPORT]) for line in reports[:20])), None)
+    return named["player"] or named["raw"] if named else ""

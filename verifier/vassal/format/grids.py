@@ -14,6 +14,8 @@ Size = tuple[float, float]
 
 OFF_BOARD = "offboard"
 OFF_CENTRE = 0.42  # of the distance between centres; the nearest hexside is at 0.5
+_OBLIQUE = "Oblique"
+_LARGEST_BOX = 20  # hexes
 _OTHER_GRIDS = {"SquareGrid": "a square grid", "RegionGrid": "a region grid"}
 
 
@@ -92,13 +94,19 @@ class _Axis(NamedTuple):
 
 
 class HexGrid:
-    def __init__(self, element: Element, numbering: Element, size: Size) -> None:
+    def __init__(self, element: Element, numbering: Element | None, size: Size) -> None:
+        """With no numbering, hexes are named by column and row, from 0101 at the top left."""
         self.is_sideways = flag_in(element, "sideways")
         self._x0, self._y0 = number_in(element, "x0", 0), number_in(element, "y0", 32)
         self.dy = number_in(element, "dy", 64)
         self.dx = number_in(element, "dx", self.dy * math.sqrt(3) / 2)
         if min(self.dx, self.dy) < 1:
             raise unreadable("its hex grid has hexes less than a pixel wide")
+        self.is_numbered = numbering is not None
+        if numbering is None:
+            # Row 1 is the first with more than the half of a hex on the board.
+            column, row = math.ceil(-self._x0 / self.dx), math.ceil(-self._y0 / self.dy - 0.25)
+            numbering = Element("", hOff=str(1 - column), vOff=str(1 - row), stagger="false")
         self._numbering, self._size = numbering, size
         self._across, self._down = _Axis.read(numbering, "h"), _Axis.read(numbering, "v")
 
@@ -139,8 +147,12 @@ class HexGrid:
             column = last[of_column] - column
         if descends[of_row]:
             row = last[of_row] - row
-        if is_odd and flag_in(self._numbering, "stagger", "true"):
+        is_staggered = flag_in(self._numbering, "stagger", "true")
+        if is_odd and is_staggered:
             row += -1 if descends[of_row] else 1
+        if _OBLIQUE in self._numbering.tag:  # there the same flag says which way the rows slant
+            slant = math.trunc(column / 2)
+            row += slant if is_staggered else 1 - slant
         names = {"column": self._across.written(column), "row": self._down.written(row)}
         order = 1 if self._numbering.get("first", "H").startswith("H") else -1
         bare = self._numbering.get("sep", "")[:20].join([*names.values()][::order])
@@ -158,9 +170,9 @@ def _grid_in(parent: Element, size: Size) -> Grid:
                 return what
         if class_of(element).endswith("HexGrid") or {"dx", "dy", "sideways"} <= element.attrib.keys():
             numbering = next((each for each in element if "Numbering" in class_of(each)), None)
-            if numbering is None:
-                return "a hex grid with no numbering"
-            return "oblique numbering" if "Oblique" in numbering.tag else HexGrid(element, numbering, size)
+            if numbering is not None and _OBLIQUE in numbering.tag and numbering.tag[:7] != "VASSAL.":
+                numbering = None  # the module's own Java decides its names
+            return HexGrid(element, numbering, size)
     return None
 
 
@@ -177,6 +189,14 @@ class _Zone:
         self._box = min(xs), min(ys), max(xs), max(ys)
         size = max(xs) - min(xs), max(ys) - min(ys)
         self.grid = background if flag_in(element, "useParentGrid") else _grid_in(element, size)
+        # A box that lies over the grid, and goes by its own name, is no hex.
+        self.has_hexes = "gridLocation" in self.form
+        grid = self.grid
+        if isinstance(grid, HexGrid) and not grid.is_numbered and not self.has_hexes:
+            # With no numbers to show, the zone of the map itself goes by its own name too.
+            self.has_hexes = size[0] * size[1] > _LARGEST_BOX * grid.dx * grid.dy
+            if self.has_hexes:
+                self.form = "$gridLocation$"
 
     def holds(self, point: Point) -> bool:
         """A point on a left or a top edge is inside, and one on a right or a bottom edge is not."""
@@ -212,8 +232,6 @@ class BoardGrids:
             if zone.holds(point):
                 place = _place_on(zone.grid, point)
                 name = _filled(zone.form, {"name": zone.name, "gridLocation": place.name})
-                # A box that lies over the grid, and goes by its own name, is no hex.
-                hexes = place.hexes if "gridLocation" in zone.form else ()
-                return place._replace(name=name or zone.name, hexes=hexes)
+                return place._replace(name=name or zone.name, hexes=place.hexes if zone.has_hexes else ())
         place = _place_on(self._background, point)
         return place._replace(name=place.name or OFF_BOARD)

@@ -158,7 +158,7 @@ class Layout:
                 place = board.place(point)._replace(board=board.name)
                 if not place.unsupported:
                     return place
-                cause = f"the board {quote(board.name)} has {place.unsupported}; only numbered hexes are read"
+                cause = f"the board {quote(board.name)} has {place.unsupported}; only hexes are read"
                 return place._replace(
                     name=pixels if place.name == OFF_BOARD else place.name, unsupported=cause
                 )

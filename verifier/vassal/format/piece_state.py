@@ -87,6 +87,10 @@ class PieceState:
         pieces, before, self._before = self.pieces, self._before, {}
         return [Change(old, new) for name, old in before.items() if (new := pieces.get(name)) != old]
 
+    def heights(self) -> dict[str, int]:
+        """Each stacked piece's place in its stack, from 0 at the bottom."""
+        return {name: index for stack in self._stacks.values() for index, name in enumerate(stack.members)}
+
     def run(self, command: str) -> None:
         """One that begins with +/, -/, D/ or M/."""
         action, (_, name, *rest) = command[0], split(command, "/")

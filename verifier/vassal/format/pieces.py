@@ -11,6 +11,8 @@ from verifier.vassal.format.fields import chain, split
 
 _MASKS = ("obs", "conceal")
 _HIDERS = (*_MASKS, "hide")
+_TRACES_OF_A_DRAG = ("markmoved", "moved", "footprint")  # flags and trails, which players clear at any time
+_LAST_DRAGGER = "Owner"  # a property of VASL's counters
 _LONGEST_NAME = 200
 
 
@@ -29,6 +31,11 @@ class Trait(NamedTuple):
     def field(self, index: int) -> str:
         """Later versions add fields, so any may be missing."""
         return self.fields[index] if index < len(self.fields) else ""
+
+    @property
+    def follows_property(self) -> bool:
+        """Of a layer: its level then changes with no command."""
+        return self.field(22) == "true"
 
 
 class PieceKind:
@@ -87,12 +94,28 @@ class VassalPiece(NamedTuple):
         name = self.kind.name
         for trait, state in reversed(list(self.traits())):
             if trait.kind == "emb2":
-                name = _layered(name, trait, whole_number(state.partition(";")[0]))
+                name = _layered(name, trait, self._level(trait, state))
             elif trait.kind == "label" and state and labelled:
                 form = trait.field(12) or "$pieceName$ ($label$)"
                 name = clip(form, 100).replace("$pieceName$", name).replace("$label$", state[:1000])
             name = name[: 10 * _LONGEST_NAME]
         return name
+
+    def _level(self, layer: Trait, state: str) -> int:
+        """Negative if it is switched off. A layer that follows a property may have stored a stale one."""
+        stored = _stored_level(state)
+        if stored <= 0 or not layer.follows_property or not layer.field(17).strip(","):
+            return stored
+        values = self.properties() | {
+            f"{trait.field(19).lower()}_level": str(abs(_stored_level(own)))
+            for trait, own in self.traits()
+            if trait.kind == "emb2" and not trait.follows_property
+        }
+        value = values.get(layer.field(23).strip("{}$ ").lower())
+        if value is None:  # an expression, or a property of the whole game
+            return stored
+        first = whole_number(layer.field(24), 1)
+        return min(max(whole_number(value, first) - first + 1, 1), len(split(layer.field(17), ",")))
 
     def face_name(self) -> str:
         """As a rule set reads it. The label is left out, since it may name any other counter."""
@@ -152,15 +175,25 @@ def _owner(trait: Trait, state: str) -> str | None:
     return None if owner == "null" or (trait.kind in _MASKS and not state) else owner
 
 
+def _stored_level(state: str) -> int:
+    return whole_number(state.partition(";")[0])
+
+
 def _setting(trait: Trait, state: str) -> str:
     if trait.kind == "emb2":
-        return state.partition(";")[0]
+        return str(_stored_level(state) > 0) if trait.follows_property else state.partition(";")[0]
+    if trait.kind in _TRACES_OF_A_DRAG or (trait.kind == "PROP" and trait.field(1) == _LAST_DRAGGER):
+        return ""
     return str(_owner(trait, state) is not None) if trait.kind in _HIDERS else state
 
 
 def _layered(name: str, layer: Trait, level: int) -> str:
+    """A plus sign at either end joins the level's name to the piece's, unless it is escaped."""
     names = split(layer.field(17), ",") if level > 0 else []
     own = names[level - 1] if 0 < level <= len(names) else ""
-    if own.startswith("+"):
-        return name + own[1:]
-    return own[:-1] + name if own.endswith("+") else own or name
+    if "+" not in own:
+        return own or name
+    parts = split(own, "+")
+    if not parts[0]:
+        return name + "+".join(parts[1:])
+    return "+".join(parts) if parts[-1] else "+".join(parts[:-1]) + name

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from verifier.files.codes import too_large, unreadable
-from verifier.vassal.format.chat import Button, rolls_in
+from verifier.vassal.format.chat import Button, ChatRoll, rolls_in, symbolic_roll
 from verifier.vassal.format.container import Stamp, about, read_game
 from verifier.vassal.format.fields import LONGEST_COMMAND, MOST_STEPS, command_groups, split, steps_in
 from verifier.vassal.format.piece_state import PieceState
@@ -15,9 +15,13 @@ from verifier.vassal.format.steps import UNMATCHED_UNDO, LogStep, UndoPointer
 _PIECE_COMMANDS = ("D/", "M/", "+/", "-/")
 _NO_END = 'its saved game is truncated: it has no "end_save"'
 _NOTHING = ("", "null")
-_VASL_MAP = "Main Map"
+_USUAL_MAP = "Main Map"
+_PUBLIC_INFO = 7  # fields; private notes follow them
 _THREAD = re.compile(r"LOS\t[^\t]*" + r"\t(-?[0-9]{1,9})" * 4)
-_NO_PLAY = ("begin_save", "end_save", "MutableProperty\t", "GlobalProperty\t", "EXT\t")
+_NO_PLAY = (
+    *("begin_save", "end_save", "GlobalProperty\t", "EXT\t", "SETUP_STACK\t", "AUDIO\t", "FLARE\t"),
+    *("INFO\t", "VASLLOSButtonCommand", "LINK_PIECE:", "UNLINK_PIECE:"),  # VASL's own
+)
 
 
 class Recording:
@@ -27,6 +31,9 @@ class Recording:
         self.path, self.stamp = path, stamp
         self.start: dict[str, VassalPiece] = {}
         self.end: dict[str, VassalPiece] = {}
+        self.start_heights: dict[str, int] = {}  # in its stack, from 0 at the bottom
+        # Who moves first, the phasing side, the turn, and each side's ELR and SAN, the Axis first.
+        self.scenario_info: list[str] = []
         self.start_turns: dict[str, str] = {}
         self.steps: list[LogStep] = []
         self.boards: dict[str, list[str]] = {}  # each map's picker, as fields
@@ -59,6 +66,8 @@ class _CommandReader:
         self._recording, self._buttons = recording, buttons
         self._table = PieceState()
         self._results: list[tuple[str, str]] = []
+        self._symbolic: list[str] = []  # the buttons that showed symbolic dice in this step
+        self._thread_map = _USUAL_MAP  # a thread's command does not name its map
 
     def read(self, groups: Iterable[list[str]]) -> None:
         recording, table, groups = self._recording, self._table, iter(groups)
@@ -71,6 +80,10 @@ class _CommandReader:
             raise unreadable(_NO_END)
         table.take_changes()
         recording.start, recording.start_turns = dict(table.pieces), opening.turns
+        recording.start_heights = table.heights()
+        maps = Counter(piece.spot.map for piece in recording.start.values() if piece.spot)
+        if maps and _USUAL_MAP not in maps:
+            self._thread_map = maps.most_common(1)[0][0]
         pointer = UndoPointer()
         for group in groups:
             if group == [""]:
@@ -80,9 +93,16 @@ class _CommandReader:
             step.changes = table.take_changes()
             if not pointer.add(step):
                 self._doubt(UNMATCHED_UNDO, step)
-            if not step.is_undo and (self._results or any(line[:3] == "***" for line in step.lines)):
-                step.rolls = list(rolls_in(step.lines, self._results, self._buttons))
+            if not step.is_undo:
+                step.rolls = self._rolls(step)
         recording.steps, recording.end = pointer.steps, table.pieces
+
+    def _rolls(self, step: LogStep) -> list[ChatRoll]:
+        rolls = []
+        if self._results or any(line[:3] == "***" for line in step.lines):
+            rolls = list(rolls_in(step.lines, self._results, self._buttons))
+        results = dict(self._results)
+        return rolls or [symbolic_roll(step.lines, name, results.get(name, "")) for name in self._symbolic]
 
     def _doubt(self, what: str, step: LogStep) -> None:
         numbers = self._recording.doubts.setdefault(what, [])
@@ -91,7 +111,7 @@ class _CommandReader:
 
     def _pending(self, commands: list[str], step: LogStep) -> None:
         table = self._table
-        table.mover, self._results = None, []
+        table.mover, self._results, self._symbolic = None, [], []
         for logged in commands:
             command = logged.removeprefix("LOG\t")
             if command in _NOTHING:
@@ -111,7 +131,6 @@ class _CommandReader:
             self._doubt(table.doubts.pop(), step)
 
     def _other(self, command: str, step: LogStep) -> None:
-        recording = self._recording
         head, _, rest = command.partition("\t")
         if head == "UNDO":
             step.is_undo |= rest == "true"
@@ -123,7 +142,18 @@ class _CommandReader:
             step.turns[head[4:]] = split(rest, "\t")[0]
         elif thread := _THREAD.match(command):
             x1, y1, x2, y2 = map(int, thread.groups())
-            step.threads.append((Spot(_VASL_MAP, x1, y1), Spot(_VASL_MAP, x2, y2)))
+            step.threads.append((Spot(self._thread_map, x1, y1), Spot(self._thread_map, x2, y2)))
+        elif head == "SHOW_RESULTS":
+            self._symbolic.append(split(rest, "\t")[0])
+        else:
+            self._component(command, step)
+
+    def _component(self, command: str, step: LogStep) -> None:
+        """The state of a part of the module, which is mostly set at the start."""
+        recording = self._recording
+        head, _, rest = command.partition("\t")
+        if head == "INFO" and not step.number:
+            recording.scenario_info = [field.strip() for field in split(rest, "\t")[:_PUBLIC_INFO]]
         elif head == "PLAYER":
             password, name, side, *_ = [*split(rest, "\t"), "", ""]
             recording.passwords.add(password)

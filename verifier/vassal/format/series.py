@@ -10,6 +10,7 @@ from typing import NamedTuple
 from verifier.text.spelling import legible
 from verifier.vassal.format.container import about
 from verifier.vassal.format.layout import Layout
+from verifier.vassal.format.marker_kinds import is_aid, markers_among
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.piece_state import Change
 from verifier.vassal.format.pieces import VassalPiece
@@ -90,6 +91,7 @@ class Link(NamedTuple):
     dropped: Sequence[SeriesStep] = ()
     matches: SeriesFile | None = None  # an older log, from whose end it starts instead
     starts_over: bool = False
+    markers: Sequence[Change] = ()  # those of the gaps that concern no unit
 
 
 def _age(log: SeriesFile) -> tuple[object, ...]:
@@ -189,6 +191,8 @@ class Series:
         retraced = (self._retraced(log, position) for position in reversed(starts))
         reach, pairs, taken = max(retraced, key=lambda each: (each[0], len(each[1])), default=(0, {}, 0))
         dropped = [each for each in self.line[reach:] if each.number and not each.step.is_comment]
+        if dropped and not pairs and (link := self._after_tidying(log, last)):
+            return link
         if dropped and pairs and all(step.is_comment for step in log.recording.steps[taken:]):
             return Link(log, last, repeated=len(pairs))  # an earlier copy, with nothing new in it
         if starts and (not dropped or reach > self._opened + 1):
@@ -202,7 +206,17 @@ class Series:
         gaps = differences(last.recording.end, log.recording.start)
         older = (link.log for link in reversed(self.links) if link.log.states[-1] == log.states[0])
         self._extend(log, 0, gaps)
-        return Link(log, last, gaps, matches=next(older, None), starts_over=bool(starts))
+        return Link(
+            log, last, gaps, matches=next(older, None), starts_over=bool(starts), markers=_markers(gaps, last)
+        )
+
+    def _after_tidying(self, log: SeriesFile, last: SeriesFile) -> Link | None:
+        """To take markers away can bring back an earlier position, and that takes back no roll."""
+        gaps = differences(last.recording.end, log.recording.start)
+        if not gaps or any(each.end or is_aid(each.piece) for each in gaps) or _markers(gaps, last) != gaps:
+            return None
+        self._extend(log, 0, gaps)
+        return Link(log, last, gaps, markers=gaps)
 
     def _retraced(self, log: SeriesFile, position: int) -> tuple[int, dict[int, LogStep], int]:
         """How far the log repeats the line; the steps that do; and how many of its own that takes."""
@@ -228,6 +242,11 @@ class Series:
             if step.number not in places:
                 self.line.insert(position, SeriesStep(log, step.number, step))
                 self._states.insert(position, self._states[position - 1])
+
+
+def _markers(gaps: Sequence[Change], last: SeriesFile) -> list[Change]:
+    ids = markers_among([piece for change in gaps for piece in change if piece], last.recording)
+    return [change for change in gaps if change.piece.id in ids]
 
 
 def _is_only_talk(at: SeriesStep) -> bool:

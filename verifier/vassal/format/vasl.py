@@ -16,7 +16,9 @@ from verifier.vassal.format.grids import OFF_CENTRE, Place, Point, Size, flag_in
 
 EDGE = 400, 400
 _UNSET = -999
-_STANDARD_NAME = re.compile("[0-9]{1,2}|[m-z]")
+_STANDARD_NAME = re.compile("[0-9]{1,2}|[m-z]|[h-l]SK")
+_NOT_REVERSED = ("r", "rdx")  # names that begin with the letter that marks a reversed board
+_KEYWORDS = ("VER", "OVR", "SSR", "ZOOM", "FH")
 _ON_HEXSIDE = 2  # pixels from its middle
 
 
@@ -60,7 +62,8 @@ class VaslBoard(NamedTuple):
     is_reversed: bool
     crop: tuple[int, int, int, int]  # left, top, width and height; -1 is the full size
     zoom: float
-    is_altered: bool  # by overlays or special rules, which change terrain but no names
+    overlays: tuple[str, ...]  # these and the rules change terrain, but no names
+    terrain_rules: tuple[str, ...]
     geometry: Geometry | None
     is_at_hand: bool  # the player has a copy of it
 
@@ -72,6 +75,10 @@ class VaslBoard(NamedTuple):
             for axis in (0, 1)
         )
         return rounded(width * self.zoom), rounded(height * self.zoom)
+
+    @property
+    def is_altered(self) -> bool:
+        return bool(self.overlays or self.terrain_rules)
 
     def place(self, point: Point, prefix: str) -> Place:
         """The point is in the board as it is cropped, and the right way up."""
@@ -97,14 +104,35 @@ def _board(fields: list[str], folders: Sequence[str]) -> VaslBoard:
     zoom = float(rest[rest.index("ZOOM") + 1]) if "ZOOM" in rest else 1
     if not (0.01 < zoom < 100 and max(map(abs, (left, top, width, height))) < 10**6):
         raise ValueError
-    is_reversed = name.startswith("r") and name != "r"
+    is_reversed = name.startswith("r") and name not in _NOT_REVERSED
     if is_reversed:
         name = name.removeprefix("r")
-    is_altered = "OVR" in rest or "SSR" in rest
-    crop = left, top, width, height
     copies = list(copies_of(name, folders))
-    geometry = _geometry(name, copies)
-    return VaslBoard(name, int(column), int(row), is_reversed, crop, zoom, is_altered, geometry, bool(copies))
+    return VaslBoard(
+        name,
+        int(column),
+        int(row),
+        is_reversed,
+        (left, top, width, height),
+        zoom,
+        overlays=tuple(" ".join(words[:3]) for words in _sections(rest, "OVR")),
+        terrain_rules=tuple(
+            rule for words in _sections(rest, "SSR") for rule in re.findall(r"[^\s,]+", " ".join(words))
+        ),
+        geometry=_geometry(name, copies),
+        is_at_hand=bool(copies),
+    )
+
+
+def _sections(fields: Sequence[str], keyword: str) -> list[list[str]]:
+    """The fields that follow each use of a keyword, up to the next keyword."""
+    sections: list[tuple[str, list[str]]] = [("", [])]
+    for field in fields:
+        if field in _KEYWORDS:
+            sections.append((field, []))
+        else:
+            sections[-1][1].append(field)
+    return [words for each, words in sections if each == keyword]
 
 
 def _geometry(name: str, copies: Sequence[str]) -> Geometry | None:
