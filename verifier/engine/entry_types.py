@@ -55,7 +55,7 @@ class Timing(NamedTuple):
     phase: str
     name: str
     is_own_turn: bool
-    verb: str = ""  # the verb that says so
+    verb: str = ""  # the verbs that say so
 
 
 class Wording(NamedTuple):
@@ -70,6 +70,8 @@ class Wording(NamedTuple):
     figures: tuple[str, ...] = ()  # the claims that numbers can make with no word before them
     timings: tuple[Timing, ...] = ()
     needs_units: bool = True
+    other_verbs: str = ""  # those that give way to another type's, and to a heading
+    asides: str = ""  # words that players say with it, and that change nothing
 
 
 class EntryType(NamedTuple):
@@ -90,7 +92,14 @@ TARGET = Operand("target", Takes.TARGET, "at, on, into, in, against")
 CARRIED = Operand("units", Takes.CARRIED)
 
 # The wordings that games share.
-MOVING = Wording("moves, move, goes, go, marches, enters, enter", (PATH,), "F1 0304 0404", claims=("cost",))
-EXITING = Wording("exits, exit")
+MOVING = Wording(
+    "moves, move, goes, go, marches, enters, enter",
+    (PATH,),
+    "F1 0304 0404",
+    claims=("cost",),
+    figures=("cost",),
+    other_verbs="moving, going, entering, runs, run, running, continues, continue, continuing",
+)
+EXITING = Wording("exits, exit", other_verbs="exiting")
 ROLLING = Wording("rolls, roll, rolled", example="A rolls 4,5", needs_units=False)
 LOSING = Wording("lost, is lost, are lost, lose, loses, eliminated, is eliminated, are eliminated, dies")

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
 from verifier.errors import OrderError, ParseError
 from verifier.files.parsing import parse
 from verifier.files.places import end_of_brackets
+from verifier.hexes.coordinates import Hex
 from verifier.orders.names import Names
 from verifier.orders.pasted import plain_marks
 from verifier.text.prose import quote
@@ -27,6 +28,7 @@ _COMMENT = re.compile(r"#(?!\d)|//")
 DIE_FACES = frozenset("123456")
 _LONGEST_NAME = 200  # as typed, which may be with spaces to spare
 _MOST_WORDS_IN_A_PHRASE = 4
+_MOST_WORDS_AHEAD = 30
 _MOST_IN_A_LIST = 1000
 
 
@@ -38,6 +40,8 @@ class Cursor:
         self.wants_hints = wants_hints  # in an error; looking for the nearest word is slow
         self.at = 0
         self.unquoted = ""  # free text that has taken the rest of the line
+        self.is_loose = False  # whether a hex may go without the name of its board
+        self.last_hex: Hex | None = None  # the latest that was read
         # Each place is asked about many times, as one reading after another is tried.
         self._starts: dict[int, int] = {}
         self._phrases: dict[int, list[tuple[str, int]]] = {}
@@ -69,6 +73,11 @@ class Cursor:
         """Whether this order is over. Another may follow a semicolon."""
         start = self._start()
         return self._text[start : start + 1] in ("", ";") or bool(_COMMENT.match(self._text, start))
+
+    @property
+    def is_over(self) -> bool:
+        """Whether no other order follows either."""
+        return not self.sees(self.next_order)
 
     def next_order(self) -> bool:
         """Pass any semicolons. False if the line is over."""
@@ -144,6 +153,21 @@ class Cursor:
         self.at = start
         return bool(found)
 
+    def finds(self, read: Callable[[], object]) -> bool:
+        """Whether that comes anywhere in the rest of the order. Nothing is taken."""
+        start, found = self.at, False
+        for _ in range(_MOST_WORDS_AHEAD):
+            found = self.sees(read)
+            if found or self.is_done or not self.skip_word():
+                break
+        self.at = start
+        return found
+
+    def skip_word(self) -> bool:
+        ends = self._word_ends(1)
+        self.at = ends[0] if ends else self.at
+        return bool(ends)
+
     def word(self, *words: str) -> bool:
         return bool(self.phrase(dict.fromkeys(words, True)))
 
@@ -190,6 +214,9 @@ class Cursor:
 
     def has_passed(self, mark: str, since: int) -> bool:
         return mark in self._text[since : self.at]
+
+    def has_passed_word(self, words: Container[str], since: int) -> bool:
+        return any(word in words for word in re.findall(r"\w+", self._text[since : self.at].lower()))
 
     def value(self) -> str | None:
         """A word that may hold signs and dashes, such as -1, K/2 or 3-2."""

@@ -24,11 +24,11 @@ def read_flags(cursor: Cursor, grammar: Grammar, entry: Entry) -> bool:
 def read_details(cursor: Cursor, grammar: Grammar, entry: Entry) -> None:
     """Stops at the first word that is none of them."""
     for _ in range(_MOST_DETAILS):
-        if not _read_detail(cursor, grammar, entry):
+        if not read_detail(cursor, grammar, entry):
             return
 
 
-def _read_detail(cursor: Cursor, grammar: Grammar, entry: Entry) -> bool:
+def read_detail(cursor: Cursor, grammar: Grammar, entry: Entry) -> bool:
     if not cursor.follows(">") and cursor.passes("="):  # first, since "= -" looks like an end
         if not _read_figures(cursor, grammar, entry):
             _claim(cursor, grammar, entry, "result")

@@ -1,7 +1,7 @@
 """What a game's typed orders have beyond the wording of its entry types. Its words.py makes a subclass."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw
@@ -9,6 +9,7 @@ from verifier.engine.game import Game
 from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
 from verifier.text.prose import quote
+from verifier.text.spelling import lowered
 
 Entry = dict[str, Any]
 
@@ -17,6 +18,7 @@ AS_WRITTEN = "as written"  # the order's "destination", or the whole "entry", is
 STATED_PHASE = "stated phase"  # the phase that the verb names
 NO_PHASE = "no phase"  # the heading named only a turn
 NO_VERB = "no verb"  # the order gave only units and hexes
+DESCRIBED = "described"  # how the order names its units, if they are still to be chosen
 
 
 def put(entry: Entry, key: str, value: object) -> None:
@@ -41,9 +43,11 @@ class Dialect:
     examples: Mapping[str, str] = NOTHING  # of the entry types that have no wording
     openers: Sequence[str] = ()  # the words that begin orders of those types
     order_starters: Sequence[str] = ()  # other words that, in the middle of an order, may begin the next
+    words: Sequence[str] = ()  # any others that it reads, in lower case
     claim_words: Mapping[str, str] = NOTHING  # other phrases for its claims
     figure_patterns: Sequence[re.Pattern[str]] = ()  # numbers that are joined as dice never are
     options: Sequence[str] = ()  # the keys that `read_option` reads
+    cost_words: Sequence[str] = ("mp", "mps")  # what a move is paid in
     move_phase = ""  # the phase in which a move can be interrupted
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
@@ -60,6 +64,30 @@ class Dialect:
     def as_due(self, game: Game[Any], move: Entry) -> Entry:
         """Units and hexes with no verb mean the one way in which those units can go in this phase."""
         return move
+
+    def verbless_types(self, game: Game[Any]) -> Sequence[str]:
+        """What an order with no verb may be, the likeliest first. If none, a move or else an attack."""
+        return ()
+
+    def names_of(self, unit: Any) -> Collection[str]:
+        """What players call its counter as it now is, in lower case."""
+        return [lowered(words) for words in unit.face()[:2] if words]
+
+    def counter_names(self, game: Game[Any]) -> Iterable[str]:
+        """All that a unit of this game is called, or may come to be."""
+        return (name for unit in game.position.units.values() for name in self.names_of(unit))
+
+    def is_meant_by_hex(self, unit: Any, kind: str) -> bool:
+        """Whether an order of this type for a whole hex is for this unit too, if the rules let it be."""
+        return True
+
+    def is_plausible(self, claims: Raw) -> bool:
+        """Whether figures that are all of a line of chat are likely to be these claims."""
+        return True
+
+    def read_aside(self, cursor: Cursor, kind: str) -> bool:
+        """Figures that players give with an order of this type, and that claim nothing."""
+        return False
 
     def carrier_of(self, unit: Any) -> str | None:
         """The id of the unit that carries this one."""

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 
 from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
@@ -26,9 +27,16 @@ _MODIFIER = _pattern(rf"(?P<drm>[0-9]{{1,2}}){END}{DRM_WORD}")
 _FURTHER_NUMBER = _pattern(r"[-/:][0-9]")  # as in the three values of a counter
 
 
+@cache
+def _cost(dialect: Dialect) -> re.Pattern[str]:
+    return _pattern(
+        rf"(?P<cost>{AMOUNT})\s*(?:{'|'.join(dialect.cost_words)}){END}(?:\s+(?:spent|used){END})?"
+    )
+
+
 def sees_figures(cursor: Cursor, dialect: Dialect) -> str | None:
     """The text of what comes next, if it is numbers that are joined as dice never are."""
-    for pattern in (*dialect.figure_patterns, _MODIFIED, _ODDS, _PERCENT, _SLASHED):
+    for pattern in (*dialect.figure_patterns, _cost(dialect), _MODIFIED, _ODDS, _PERCENT, _SLASHED):
         if found := cursor.ahead(pattern):
             return found[0]
     return None
@@ -45,14 +53,16 @@ def read_figures(cursor: Cursor, dialect: Dialect, claimable: tuple[str, ...]) -
     figures = sees_figures(cursor, dialect)
     if figures is None:
         return None
-    claims = dialect.read_figures(cursor, claimable) or _common_claims(cursor, claimable)
+    claims = dialect.read_figures(cursor, claimable) or _common_claims(cursor, dialect, claimable)
     if claims is None or cursor.touches(_FURTHER_NUMBER):
         ways = ['write dice as "roll 4" or "roll 3,4"', *dialect.ways_to_claim(claimable)]
         raise OrderError(f"{quote(figures)} is not taken for dice; {'; '.join(ways)}")
     return claims
 
 
-def _common_claims(cursor: Cursor, claimable: tuple[str, ...]) -> Entry | None:
+def _common_claims(cursor: Cursor, dialect: Dialect, claimable: tuple[str, ...]) -> Entry | None:
+    if "cost" in claimable and (found := cursor.take(_cost(dialect))):
+        return {"cost": plain_number(amount_of(found["cost"]))}
     if "odds" in claimable and (odds := read_odds(cursor)):
         return {"odds": odds}
     if "percent" in claimable and (found := cursor.take(_PERCENT)):

@@ -1,13 +1,15 @@
 """The words of one rule set's typed orders, gathered from its entry types."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
-from verifier.engine.entry_types import Takes, Timing, Wording
+from verifier.engine.entry_types import Role, Takes, Timing, Wording
 from verifier.engine.ruleset import RuleSet
 from verifier.orders.cursor import phrases
 from verifier.orders.dialect import Dialect
+from verifier.orders.plain_words import ALL_PLAIN_WORDS
 
 DICE_WORDS = ("roll", "rolls", "rolled", "rolling", "dice", "die", "die roll", "dice roll", "dr")
 # The orders of every game that name no units first.
@@ -22,6 +24,10 @@ OPENERS = {
 }
 _ON_BEHALF = {"on_behalf": "on behalf, on his behalf, on her behalf, on your behalf, for you"}
 _LINKS = ("to", "into", "at", "from", "with")
+
+
+def _listed(words: str) -> list[str]:
+    return words.split(", ") if words else []
 
 
 def _verbs(wordings: Mapping[str, Wording]) -> dict[str, str]:
@@ -41,6 +47,9 @@ class Grammar:
         self.wordings = {kind: each.wording for kind, each in rules.entry_types.items() if each.wording}
         self.verbs = _verbs(self.wordings)  # each phrase, and its entry type
         self.verb_phases: dict[str, str] = {}  # the verbs that name a phase
+        self.verb_kinds = {verb: [kind] for verb, kind in self.verbs.items()}  # and every other type of each
+        self.verb_timings: dict[str, list[Timing]] = {}
+        self.asides = {kind: _listed(wording.asides) for kind, wording in self.wordings.items()}
         self.flag_words: dict[str, str] = {}  # each flag, and its phrases
         self.options = {key: key for key in self.dialect.options}
         self.claims = {"result": "result"} | phrases(self.dialect.claim_words)
@@ -53,11 +62,53 @@ class Grammar:
         self.keywords = self.verbs | self.links | self.flags
         self.phases = {phase.replace("-", " "): phase for phase in rules.phases} | phrases(rules.phase_names)
         self.examples = self._examples()
+        self.aimed_attacks = self._types(Role.ATTACK, Takes.TARGET)
+        self.journeys = [
+            kind for kind in self._types(Role.RELOCATES, Takes.PATH, Takes.HEX) if kind != "setup"
+        ]
+        self.journeys.sort(key=lambda kind: kind != "move")
+        self.verbless = [kind for kind in ("move", *self.aimed_attacks) if kind in self.wordings]
+        self.words = self._words()
+
+    def _types(self, role: Role, *takes: Takes) -> list[str]:
+        """Those of this role that have such an operand."""
+        return [
+            kind
+            for kind, wording in self.wordings.items()
+            if role in self.rules.entry_types[kind].roles
+            and any(each.takes in takes for each in wording.operands)
+        ]
+
+    def _words(self) -> frozenset[str]:
+        """All that an order can have among its first words, but for names."""
+        said = [*self.verb_kinds, *self.keywords, *self.phases, *self.claims, *self.options, *self.steps]
+        said += (
+            *DICE_WORDS,
+            *ALL_PLAIN_WORDS,
+            *self.dialect.words,
+            *self.dialect.openers,
+            *self.dialect.cost_words,
+        )
+        for wording in self.wordings.values():
+            said.append(wording.asides)
+            for operand in wording.operands:
+                said += (operand.leads, *operand.choices.values())
+        return frozenset(re.findall(r"[^\W_]+", " ".join(said)))
+
+    def keys_of(self, kind: str) -> set[str]:
+        """The flags and options of this type."""
+        return {*self.wordings[kind].flags, *self.wordings[kind].options, *_ON_BEHALF}
 
     def _add(self, kind: str, wording: Wording) -> None:
         for timing in wording.timings:
-            if timing.verb:
-                self.verbs[timing.verb], self.verb_phases[timing.verb] = kind, timing.phase
+            for verb in _listed(timing.verb):
+                self.verb_kinds[verb] = [kind]
+                self.verb_timings.setdefault(verb, []).append(timing)
+            for verb in _listed(timing.verb)[:1]:
+                self.verbs[verb], self.verb_phases[verb] = kind, timing.phase
+        for verb in _listed(wording.verbs) + _listed(wording.other_verbs):
+            if kind not in self.verb_kinds.setdefault(verb, []):
+                self.verb_kinds[verb].append(kind)
         for operand in wording.operands:
             if operand.takes is Takes.PATH:
                 self.steps |= phrases(operand.choices)

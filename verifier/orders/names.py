@@ -3,13 +3,17 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier.engine.game import Game
 from verifier.errors import OrderError as OrderError
+from verifier.hexes.coordinates import Hex
 from verifier.orders.pasted import plain_marks
 from verifier.text import spelling
 from verifier.text.prose import listing, quote
+
+if TYPE_CHECKING:
+    from verifier.orders.dialect import Dialect
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -37,6 +41,8 @@ class Names:
         sides = reversed(game.scenario.calendar.sides)
         self._sides = {_bare(side) + end: side for side in sides for end in ("", "s", "'s")}
         self._found: dict[str, list[str]] = {}
+        self._counters: frozenset[str] | None = None
+        self._words: frozenset[str] | None = None
         self.most_words = max((len(re.split(r"\W+", name)) for name in self._folded), default=1)
 
     def fit(self, game: Game[Any]) -> bool:
@@ -56,6 +62,23 @@ class Names:
     def hex(self, typed: str) -> str | None:
         place = self.game.grid.find(typed)
         return None if place is None else self.game.names[place]
+
+    def hexes_called(self, typed: str) -> list[Hex]:
+        place = self.game.grid.find(typed)
+        return [] if place is None else [place]
+
+    def counters(self, dialect: "Dialect") -> frozenset[str]:
+        if self._counters is None:
+            self._counters = frozenset(dialect.counter_names(self.game))
+        return self._counters
+
+    def words(self, dialect: "Dialect") -> frozenset[str]:
+        """Each word of any id, side or counter, in lower case."""
+        if self._words is None:
+            counters = (name + ending for name in self.counters(dialect) for ending in ("", "s"))
+            text = " ".join([*self._folded, *self._bare, *self._sides, *counters])
+            self._words = frozenset(re.findall(r"[^\W_]+", text))
+        return self._words
 
     def side(self, typed: str) -> str | None:
         return typed if typed in self.game.scenario.calendar.sides else self._sides.get(_bare(typed))

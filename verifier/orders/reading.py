@@ -5,11 +5,14 @@ from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from verifier.engine.announcements import Announcement
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
 from verifier.errors import OrderError
 from verifier.files.codes import too_large
+from verifier.hexes.coordinates import Hex
+from verifier.orders.announcing import AnnouncementReader, hexes_in
 from verifier.orders.common_orders import read_heading, read_procedure
 from verifier.orders.cursor import Cursor
 from verifier.orders.details import read_details
@@ -50,6 +53,18 @@ class OrderParser:
             return True
         return self._is_order(line)
 
+    def announced(self, line: TypedLine) -> list[Announcement]:
+        """One for each order on a line of chat, and none for talk. Nothing is judged or played."""
+        return AnnouncementReader(self._grammar, self._current_names(), self._whole_order).read(line.text)
+
+    def hexes_mentioned(self, text: str) -> list[Hex]:
+        return hexes_in(text, self._names)
+
+    def _current_names(self) -> Names:
+        if not self._names.fit(self._names.game):
+            self._names = Names(self._names.game)
+        return self._names
+
     def _text_of(self, line: TypedLine) -> str:
         """What looks like a list number may be an id, or the start of one, as in "1. Garde"."""
         if not line.mark:
@@ -75,16 +90,22 @@ class OrderParser:
             if not cursor.next_order():
                 return
             cursor.names = self._names
-            entry = self._order(cursor)
-            if not (entry["type"] == "phase" and cursor.follows(":") and not cursor.is_done):
-                read_details(cursor, self._grammar, entry)
-                if not cursor.is_done:
-                    raise unreadable_order(cursor, self._grammar, str(entry["type"]))
+            entry = self._whole_order(cursor)
             if entry["type"] != "note" and entry.get("note") != cursor.unquoted:
                 self._refuse_swallowed_order(cursor.unquoted)
             yield entry
         if cursor.next_order():
             raise OrderError(str(too_large("the line", _MOST_ON_A_LINE, "orders")))
+
+    def _whole_order(self, cursor: Cursor) -> Entry:
+        return self._finished(cursor, self._order(cursor))
+
+    def _finished(self, cursor: Cursor, entry: Entry) -> Entry:
+        if not (entry["type"] == "phase" and cursor.follows(":") and not cursor.is_done):
+            read_details(cursor, self._grammar, entry)
+            if not cursor.is_done:
+                raise unreadable_order(cursor, self._grammar, str(entry["type"]))
+        return entry
 
     def _refuse_swallowed_order(self, text: str) -> None:
         """An unquoted reason or source runs to the end of the line, over any semicolon."""

@@ -158,7 +158,11 @@ ADVANCE = EntryType(
     Placement.read,
     AdvanceAfterCombatJudgement,
     wording=Wording(
-        "advances, advance", (DESTINATION._replace(optional=True),), "F1 advances 0504", needs_units=False
+        "advances, advance",
+        (DESTINATION._replace(optional=True),),
+        "F1 advances 0504",
+        needs_units=False,
+        other_verbs="advancing, adv",
     ),
     roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF),
 )

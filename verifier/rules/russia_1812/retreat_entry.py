@@ -200,6 +200,7 @@ RETREAT = EntryType(
         (PATH,),
         "R1 retreats 0604",
         flags={"before_combat": "before combat"},
+        other_verbs="retreating, withdrawing, falls back, fall back",
     ),
     roles=(Role.RELOCATES, Role.CALLED_FOR, Role.ON_BEHALF),
 )

@@ -1,6 +1,7 @@
 """The irregular orders of 1812. The words of the others are in their entry types."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from types import MappingProxyType
 from typing import Any
 
@@ -11,14 +12,28 @@ from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
 from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Dialect, Entry, OrderContext, put
 from verifier.orders.dice import sees_number
-from verifier.orders.figures import sees_figures
-from verifier.rules.russia_1812.units import Phase1812
+from verifier.orders.figures import END, sees_figures
+from verifier.rules.russia_1812.units import CombatResult, Formation, Phase1812, UnitType
 
 _RESULTS = {word.lower(): word for word in ("Ae", "Ar", "Ars", "De", "Dr", "Drs", "Ex", "\u00bdex", "1/2ex")}
 _RETREATS = frozenset(("Ar", "Ars", "Dr", "Drs"))
 _WHEN_DUE = ("if he goes", "if they go", "if it goes", "if possible", "if vacated", "if able", "if due")
 _ON_BEHALF = ("on behalf", "on his behalf", "on her behalf", "on your behalf")
 _ORDERING_IN_ADVANCE = "if Dr, R1 retreats 0604"
+_STRENGTHS = re.compile(  # with a colon they are odds, unless odds follow
+    r"(?P<attack>[1-9][0-9]{0,2})\s*"
+    r"(?:vs\.?|v|versus|against|(?::|to)(?=\s*[0-9]+[\s,=(]+[0-9]+\s*(?:[-:]\s*[0-9]|%)))"
+    rf"\s*(?P<defence>[1-9][0-9]{{0,2}}){END}(?![-+:])",
+    re.IGNORECASE,
+)
+_NO_EFFECT = ("ne", "no effect")
+_TYPE_NAMES = {
+    UnitType.INFANTRY: ("inf",),
+    UnitType.CAVALRY: ("cav",),
+    UnitType.ARTILLERY: ("art", "arty", "guns"),
+    UnitType.SUPPLY: ("supplies", "depot"),
+    UnitType.LEADER: ("ldr", "general"),
+}
 
 
 def _read_condition(cursor: Cursor) -> list[str] | None:
@@ -83,6 +98,8 @@ class Russia1812Dialect(Dialect):
     order_starters = ("advance", "if")
     options = ("march",)
     claim_words = MappingProxyType({"defence": "defense"})
+    figure_patterns = (_STRENGTHS,)
+    words = (*_RESULTS, *_NO_EFFECT, "forced force march marches")
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
         results = _read_condition(cursor)
@@ -107,6 +124,14 @@ class Russia1812Dialect(Dialect):
         retreating = {unit for item in owed if item["what"] == "retreat" for unit in item["units"]}
         return move | {"type": "retreat"} if retreating.issuperset(names(move["units"])) else move
 
+    def names_of(self, unit: Formation) -> Collection[str]:
+        values, kinds = unit.face()[1], (unit.type.value, *_TYPE_NAMES[unit.type])
+        return {values, *kinds, *(f"{values} {kind}" for kind in kinds)}
+
+    def read_figures(self, cursor: Cursor, claims: Sequence[str]) -> Entry | None:
+        found = cursor.take(_STRENGTHS) if "attack" in claims and "defence" in claims else None
+        return {"attack": int(found["attack"]), "defence": int(found["defence"])} if found else None
+
     def read_option(self, cursor: Cursor, entry: Entry) -> bool:
         if not cursor.word("march", "forced march", "force march", "force marches"):
             return False
@@ -118,6 +143,8 @@ class Russia1812Dialect(Dialect):
         """As in "roll 4, Dr". In "dr 4" and "DR 4" it is a die roll."""
         if kind not in ("attack", "roll"):
             return None
+        if cursor.word(*_NO_EFFECT):
+            return CombatResult.NONE.value
         start, written = cursor.at, cursor.peek()
         result = cursor.phrase(_RESULTS)
         if result != "Dr" or not sees_number(cursor):
@@ -131,7 +158,7 @@ class Russia1812Dialect(Dialect):
         raise OrderError(f'"Dr {face}" could be a die roll or a result; write "roll {face}", or "= Dr"')
 
     def ways_to_claim(self, claims: Sequence[str]) -> list[str]:
-        return ['odds as "3-2"', 'a strength as "attack 7"'] if claims else []
+        return ['odds as "3-2"', 'a strength as "attack 7"'] if "odds" in claims else []
 
     def write(self, rest: Entry, kind: str, write_order: Callable[[Raw], str]) -> str | None:
         if kind != "in-advance":

@@ -31,13 +31,13 @@ class StarterKit(RuleSet):
         self.name = "aslsk"
         self.revision = 3
         self.phase_names = {
-            "rally": "rph",
-            "prep-fire": "pfph, prep",
-            "movement": "mph, move, moves",
-            "defensive-fire": "dfph, def fire, final fire",
-            "advancing-fire": "afph, adv fire",
-            "rout": "rtph, routs",
-            "advance": "aph, advances",
+            "rally": "rph, rallies, rallying",
+            "prep-fire": "pfph, prep, pf",
+            "movement": "mph, move, moves, moving",
+            "defensive-fire": "dfph, def fire, final fire, df",
+            "advancing-fire": "afph, adv fire, af",
+            "rout": "rtph, routs, routing",
+            "advance": "aph, advances, advancing",
             "close-combat": "ccph, cc",
         }
         self.phases = tuple(phase.value for phase in Phase)

@@ -1,7 +1,8 @@
 """The Starter Kit's irregular orders. The words of the others are in their entry types."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -12,7 +13,9 @@ from verifier.maps.hexmap import hexside_named
 from verifier.orders.cursor import Cursor, written_name, written_value
 from verifier.orders.dialect import Dialect, Entry, OrderContext
 from verifier.orders.figures import AMOUNT, DRM_WORD, END, SIGNED, amount_of, plain_number
+from verifier.rules.starter_kit.fire.table import NO_EFFECT
 from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.units.counters import MMC_KINDS, NATIONS, Counter, Kind, counters_of
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 _CLAIMING_ADVANTAGE = "advantage american C6-D6"
@@ -22,6 +25,51 @@ _FIREPOWER_AND_DRM = re.compile(
     re.IGNORECASE,
 )
 _FIREPOWER = re.compile(rf"(?P<firepower>{AMOUNT})\s*(?:fp|firepower){END}", re.IGNORECASE)
+_STRENGTHS = re.compile(  # of close combat. With a colon they are odds, unless odds follow
+    rf"{AMOUNT}(?:\s*(?:vs\.?|v|versus|against)\s*{AMOUNT}{END}(?![-+:])"
+    rf"|\s*(?::|to)\s*{AMOUNT}(?=[\s,=(]+{AMOUNT}\s*[-:]\s*{AMOUNT}{END}))",
+    re.IGNORECASE,
+)
+_RESULT = re.compile(rf"(?:[1-7] ?kia|k ?/ ?[1-4]|[1-4] ?mc|nmc|ptc){END}", re.IGNORECASE)
+_NO_EFFECT = ("ne", "no effect")
+_WORST_LIKELY_DRM = -4  # "6-6" is a roll
+_KIND_NAMES = {
+    Kind.SQUAD: ("squad", "sqd", "mmc"),
+    Kind.HALF_SQUAD: ("half-squad", "half squad", "halfsquad", "hs", "mmc"),
+    Kind.CREW: ("crew", "mmc"),
+    Kind.LEADER: ("leader", "ldr", "smc"),
+    Kind.MACHINE_GUN: ("mg", "machine gun", "sw"),
+    Kind.MORTAR: ("mortar", "mtr", "sw"),
+    Kind.DC: ("demo charge", "sw"),
+    Kind.FT: ("flamethrower", "sw"),
+    Kind.VEHICLE: ("vehicle", "afv"),
+}
+_OTHER_NAMES = {
+    "hmg-50": ("hmg", "50 cal", "50cal", ".50 cal", ".50cal"),
+    "bazooka": ("baz",),
+    "panzerschreck": ("psk",),
+    "fully-tracked": ("tank",),
+    "armored-car": ("armored car", "armoured car", "ac"),
+}
+
+
+@cache
+def _names_of(counter: Counter) -> frozenset[str]:
+    found = {counter.name, *_KIND_NAMES.get(counter.kind, ()), *_OTHER_NAMES.get(counter.name, ())}
+    if counter.kind in MMC_KINDS:
+        found.add(counter.name.replace("-", ""))
+    if counter.calibre:
+        found.update(f"{counter.calibre}mm{word}" for word in ("", " mortar", " mtr"))
+    kinds = _KIND_NAMES.get(counter.kind, ())
+    if counter.morale:  # as in "467 squad"
+        found.update([f"{name} {kind}" for name in found.difference(kinds) for kind in kinds])
+    return frozenset(found)
+
+
+@cache
+def _all_names() -> frozenset[str]:
+    counters = (counter for nation in NATIONS for counter in counters_of(nation).values())
+    return frozenset(name for counter in counters for name in _names_of(counter))
 
 
 def _read_advantage(cursor: Cursor) -> Entry:
@@ -46,6 +94,8 @@ class StarterKitDialect(Dialect):
     order_starters = ("advance",)
     claim_words = MappingProxyType({"firepower": "fp"})
     figure_patterns = (_FIREPOWER_AND_DRM, _FIREPOWER)
+    cost_words = ("mf", "mfs", "mp", "mps")
+    words = (*_NO_EFFECT, "k kia mc nmc ptc flat even up down minus")
     move_phase = Phase.MOVEMENT
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
@@ -64,6 +114,37 @@ class StarterKitDialect(Dialect):
         if game.now.phase == Phase.ADVANCE and first.side == game.now.side and len(hexes) == 1:
             return {"type": "advance", "units": move["units"], "to": hexes[0]}
         return move
+
+    def verbless_types(self, game: Game[Any]) -> Sequence[str]:
+        if game.now.phase == Phase.CLOSE_COMBAT:  # where "2-1" is odds
+            return "move", "close-combat", "fire", "rout"
+        return "move", "fire", "close-combat", "rout"
+
+    def names_of(self, unit: Piece) -> Collection[str]:
+        return _names_of(unit.counter)
+
+    def counter_names(self, game: Game[Any]) -> Iterable[str]:
+        return _all_names()
+
+    def is_meant_by_hex(self, unit: Piece, kind: str) -> bool:
+        """A weapon goes where its carrier does, and a charge is set off only by name."""
+        if kind == "fire":
+            return unit.kind is not Kind.DC
+        return unit.is_weapon == (kind in ("repair", "drop", "destroy", "transfer"))
+
+    def is_plausible(self, claims: Raw) -> bool:
+        drm = claims.get("drm", 0)
+        return not isinstance(drm, int) or drm >= _WORST_LIKELY_DRM
+
+    def read_aside(self, cursor: Cursor, kind: str) -> bool:
+        return kind == "close-combat" and bool(cursor.take(_STRENGTHS))
+
+    def read_result(self, cursor: Cursor, kind: str) -> str | None:
+        if kind not in ("fire", "roll"):
+            return None
+        if found := cursor.take(_RESULT):
+            return found[0].upper().replace(" ", "")
+        return NO_EFFECT if cursor.word(*_NO_EFFECT) else None
 
     def carrier_of(self, unit: Piece) -> str | None:
         carrier = carrier_of(unit)

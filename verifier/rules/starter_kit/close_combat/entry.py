@@ -142,6 +142,7 @@ CLOSE_COMBAT_ENTRY = EntryType(
         "F fights A 3,4",
         claims=("odds", "drm", "result"),
         figures=("odds", "drm"),
+        other_verbs="fighting, attacking, v, ccph",
     ),
     dice=2,
     roles=(Role.ATTACK,),

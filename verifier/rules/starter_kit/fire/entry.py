@@ -205,6 +205,14 @@ def _out_of_turn(group: FireGroup) -> OutOfTurn | None:
     return out_of_turn(game, group.units, "fire", phases, side, fits)
 
 
+_FIRST_FIRE = (
+    "first fires, first fire, first firing, defensive first fire, dff, d1f, ff, "
+    "subsequent first fire, subsequent first fires, sff, final protective fire, fpf"
+)
+_DEFENSIVE_FIRE = "defensive fire, defensive fires, def fire, def fires, df"  # said of first and final fire
+_ADVANCING_FIRE = (
+    "advancing fires, advancing fire, advance fire, advance fires, adv fire, adv fires, af, afph"
+)
 FIRE_ENTRY = EntryType(
     "fire",
     Fire.read,
@@ -216,11 +224,25 @@ FIRE_ENTRY = EntryType(
         options=("sight",),
         claims=("result", "los", "range", "hindrance", "tem", "ffmo", "firepower", "drm"),
         figures=("firepower", "drm"),
+        other_verbs="firing, shooting, shot, opens fire, open fire, opens up, attacks, attack, "
+        "attacking, vs, v, versus, against",
+        asides="fg, fire group, firegroup, as a fg, as a fire group, rof, no rof, with rof, w/ rof, "
+        "keeps rof, rate, rate of fire, pbf, point blank, long range, ffnam, ift, on the ift",
         timings=(
-            Timing("prep-fire", "prep fire", is_own_turn=True, verb="prep fires"),
-            Timing("movement", "first fire", is_own_turn=False, verb="first fires"),
-            Timing("defensive-fire", "final fire", is_own_turn=False, verb="final fires"),
-            Timing("advancing-fire", "advancing fire", is_own_turn=True),
+            Timing(
+                "prep-fire",
+                "prep fire",
+                is_own_turn=True,
+                verb="prep fires, prep fire, prep firing, preps, prep, prepping, pf, pfph",
+            ),
+            Timing("movement", "first fire", is_own_turn=False, verb=f"{_FIRST_FIRE}, {_DEFENSIVE_FIRE}"),
+            Timing(
+                "defensive-fire",
+                "final fire",
+                is_own_turn=False,
+                verb=f"final fires, final fire, final firing, dfph, {_DEFENSIVE_FIRE}",
+            ),
+            Timing("advancing-fire", "advancing fire", is_own_turn=True, verb=_ADVANCING_FIRE),
         ),
     ),
     dice=2,

@@ -187,6 +187,6 @@ ADVANCE_ENTRY = EntryType(
     "advance",
     Placement.read,
     judge_advance,
-    wording=Wording("advances, advance", (DESTINATION,), "F1 advances 0504"),
+    wording=Wording("advances, advance", (DESTINATION,), "F1 advances 0504", other_verbs="advancing, adv"),
     roles=(Role.RELOCATES, Role.CALLED_FOR),
 )

@@ -78,8 +78,8 @@ MOVE_ENTRY = EntryType(
             ),
         ),
         flags={
-            "assault": "assault, assault move, assault moves, assault movement, am",
-            "double_time": "double time, double times, doubletime, dt, cx",
+            "assault": "assault, assault move, assault moves, assault movement, assault moving, am",
+            "double_time": "double time, double times, double timing, doubletime, dt, cx",
             "cover": "cover, in cover",
             "all_mp": "all mp",
         },

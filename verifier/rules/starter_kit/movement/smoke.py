@@ -141,5 +141,7 @@ SMOKE_ENTRY = EntryType(
         "smokes, smoke, throws smoke, throw smoke, places smoke, place smoke",
         (TARGET,),
         "F smokes C5 roll 2",
+        other_verbs="smoking, throwing smoke, placing smoke, pops smoke, smoke grenades, smoke attempt, "
+        "tries smoke, try smoke, tries for smoke, try for smoke, trying for smoke",
     ),
 )

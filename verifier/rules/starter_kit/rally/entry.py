@@ -118,6 +118,9 @@ RALLY_ENTRY = EntryType(
         "A rallies with L 3,4",
         claims=("drm", "result"),
         figures=("drm",),
+        other_verbs="rallying, self rallying, selfrally, rally attempt, self rally attempt, tries to rally, "
+        "try to rally, trying to rally, attempts to rally",
+        asides="dm",
     ),
     dice=2,
 )

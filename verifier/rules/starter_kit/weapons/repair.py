@@ -115,5 +115,10 @@ class RepairJudgement(HandlingJudgement):
 
 
 REPAIR_ENTRY = EntryType(
-    "repair", UnitAction.read, RepairJudgement, wording=Wording("repaired, repair, repairs", (CARRIED,))
+    "repair",
+    UnitAction.read,
+    RepairJudgement,
+    wording=Wording(
+        "repaired, repair, repairs", (CARRIED,), other_verbs="repairing, repair attempt, fix, fixes, fixing"
+    ),
 )

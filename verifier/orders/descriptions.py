@@ -1,0 +1,109 @@
+"""Units as players name them: by hex, by counter, by id, or by several of these."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+from verifier.engine.game import Game
+from verifier.engine.position import ELIMINATED, Unit
+from verifier.hexes.coordinates import Hex
+from verifier.orders.dialect import Dialect
+
+MOST_SETS = 500
+
+
+class Part(NamedTuple):
+    """An id, some counters of one kind, or with no name all that is in a hex."""
+
+    name: str = ""
+    place: Hex | None = None
+    is_id: bool = False
+    number: int | None = 1  # None for all that there are
+    is_companion: bool = False  # it follows "with"
+
+
+class Description(NamedTuple):
+    parts: tuple[Part, ...] = ()
+    side: str | None = None
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        return tuple(dict.fromkeys(part.place for part in self.parts if part.place is not None))
+
+    @property
+    def is_by_ids(self) -> bool:
+        return bool(self.parts) and all(part.is_id for part in self.parts)
+
+    @property
+    def names_units(self) -> bool:
+        return any(part.name for part in self.parts)
+
+    def within(self, place: Hex | None) -> "Description":
+        """With that hex for whatever has none."""
+        parts = (part._replace(place=place) if part.place is None else part for part in self.parts)
+        return self._replace(parts=tuple(parts))
+
+    def in_words(self, game: Game[Any]) -> str:
+        words = []
+        for part in self.parts:
+            name = f"{part.number} x {part.name}" if (part.number or 1) > 1 else part.name or "unit"
+            words.append(name if part.place is None else f"{name} in {game.names[part.place]}")
+        return " and ".join(words)
+
+
+def fitting(part: Part, game: Game[Any], dialect: Dialect) -> list[Unit]:
+    """Of either side."""
+    if part.is_id:
+        unit = game.position.units[part.name]
+        return [unit] if part.place in (None, unit.hex) else []
+    if part.place is not None:
+        units = list(game.position.at(part.place))
+    else:
+        units = [each for each in game.position.units.values() if each.status != ELIMINATED]
+    if not part.name:
+        return units
+    return [unit for unit in units if not unit.has_exited and part.name in dialect.names_of(unit)]
+
+
+def possible_units(description: Description, game: Game[Any], dialect: Dialect) -> list[Unit]:
+    """All that any part of it could mean."""
+    units = (unit for part in description.parts for unit in fitting(part, game, dialect))
+    return [unit for unit in dict.fromkeys(units) if description.side in (None, unit.side)]
+
+
+def named_sets(description: Description, game: Game[Any], dialect: Dialect) -> list[tuple[Unit, ...]]:
+    """Each set, all of one side, that fits its ids and counters. There may be one more than MOST_SETS."""
+    parts = _merged([part for part in description.parts if part.name])
+    if not parts:
+        return []
+    fits = [fitting(part, game, dialect) for part in parts]
+    found: list[tuple[Unit, ...]] = []
+    for side in [description.side] if description.side else game.scenario.calendar.sides:
+        sets: list[tuple[Unit, ...]] = [()]
+        for part, units in zip(parts, fits, strict=True):
+            sets = _extended(sets, [unit for unit in units if unit.side == side], part.number)
+        found += sets
+    return found[: MOST_SETS + 1]
+
+
+def _merged(parts: Sequence[Part]) -> list[Part]:
+    """A counter that is named twice is two of them."""
+    times = Counter(part._replace(is_companion=False) for part in parts)
+    return [
+        part if part.is_id or part.number is None else part._replace(number=part.number * count)
+        for part, count in times.items()
+    ]
+
+
+def _extended(
+    sets: Sequence[tuple[Unit, ...]], units: Sequence[Unit], number: int | None
+) -> list[tuple[Unit, ...]]:
+    found: dict[frozenset[Unit], tuple[Unit, ...]] = {}
+    for chosen in sets:
+        free = [unit for unit in units if unit not in chosen]
+        for more in islice(combinations(free, number or len(free) or 1), MOST_SETS + 1):
+            found.setdefault(frozenset(chosen + more), chosen + more)
+        if len(found) > MOST_SETS:
+            break
+    return list(found.values())
