@@ -4,17 +4,17 @@ from tests.support.vlogs import MAP
 from trials.vasl.counters import AXIS, OFF, PHASES, marker_face, unit_face, wheel_face
 from trials.vasl.table import spot_of
 
-_BY_MARK = {"prep-fire": "Prep Fire", "first-fire": "First Fire", "final-fire": "Final Fire"}
+_BY_MARK = {"first-fire": "First Fire", "final-fire": "Final Fire"}
 _BY_MARK |= {"cx": "CX", "dm": "DM", "melee": "Melee", "motion": "Motion", "bogged": "Bog"}
 _CARRIED = {"CX": "cx", "DM": "dm", "Motion": "motion"}
 _FLIPS = ({"First Fire", "Final Fire"}, {"-1 Red Acq", "-2 Red Acq"})
 _WHEEL_SPOT = (MAP, 700, 200)
 
 
-def _markers_of(name, unit, place, is_advancing_fire):
+def _markers_of(name, unit, place):
     """Each is a name, a hex and an owner. Only a Pin has an owner: the others cover the stack."""
     for mark in sorted(unit.marks & _BY_MARK.keys()):
-        yield "Adv. Fire" if mark == "prep-fire" and is_advancing_fire else _BY_MARK[mark], place, None
+        yield _BY_MARK[mark], place, None
     if "pinned" in unit.marks:
         yield "Pin", place, name
     if unit.status == "melee":
@@ -34,7 +34,7 @@ class Board:
         self.markers = {}  # each piece, with its owner if it has one
         self.phase = state.phase
         self.wheel, _ = table.created(wheel_face(self.camps, self.phase), _WHEEL_SPOT)
-        self._prep_fired = set()
+        self._prep_markers = {}  # by unit: its marker's name, and the hex that it was put in
         self.reports_moves, self.sends_clones = random.random() < 0.8, random.random() < 0.6
         self._set_up()
 
@@ -180,11 +180,16 @@ class Board:
     def _wanted(self):
         state, wanted = self.state, []
         phase = list(PHASES)[state.phase % 8]
-        if phase != "advancing-fire":
-            self._prep_fired = {name for name, unit in state.units.items() if "prep-fire" in unit.marks}
+        marker = "Adv. Fire" if phase == "advancing-fire" else "Prep Fire"
+        self._prep_markers = {
+            name: self._prep_markers.get(name, (marker, piece.hex, None))
+            for name, piece in self.pieces.items()
+            if piece.hex and "prep-fire" in self.shown[name].marks
+        }
+        wanted += self._prep_markers.values()
         for name, piece in self.pieces.items():
             if piece.hex:
-                wanted += _markers_of(name, self.shown[name], piece.hex, name not in self._prep_fired)
+                wanted += _markers_of(name, self.shown[name], piece.hex)
         wanted += [(f"+{amount} Smoke", place, None) for place, amount in state.smoke.items()]
         wanted += [(f"{amount} FP", place, None) for place, amount in state.residual.items()]
         return dict.fromkeys(wanted)

@@ -1,6 +1,7 @@
 """Short legal games, at close range."""
 
 import json
+import os
 import random
 from itertools import count
 from pathlib import Path
@@ -8,13 +9,22 @@ from pathlib import Path
 from trials.internals import report_of
 from trials.starter_kit_play import Habits, IllegalPlayError, play, scenarios
 from trials.vasl.counters import AXIS
+from verifier.hexes.coordinates import neighbours
 
 LENGTH = 110  # play stops at the first phase after so many entries
 # On a board, dice are never late and every move has a path.
 HABITS = Habits(claims=0.1, destinations=0, late_dice=0, waivers=0.05)
 
 
-def short_scenario(dice):
+def _add_hedges(hexmap, board):
+    """Small fields, so that many shots cross a hedge from the next hex."""
+    sides, names = hexmap["hexsides"], board.names
+    pairs = ((one, other) for one in board.hexes for other in neighbours(one) if other in names)
+    every = (f"{names[one]}-{names[other]}" for one, other in pairs if one < other)
+    sides["hedge"] = [side for side in every if side not in sides["road"] and board.dice.random() < 0.3]
+
+
+def short_scenario(dice, *, is_hedged=False):
     board = scenarios.Board(dice, dice.randint(9, 12), dice.randint(6, 8))
     sides = [dice.choice(AXIS), dice.choice(sorted(scenarios.SQUADS.keys() - AXIS))]
     dice.shuffle(sides)
@@ -33,6 +43,9 @@ def short_scenario(dice):
         if dice.random() < 0.02:
             units.append(scenarios.vehicle(dice, side, f"{initial}V", late))
     places = dice.sample(board.strip(middle + 1, east - 1), 2)
+    hexmap = board.random_map()
+    if is_hedged or dice.random() < 0.3:
+        _add_hedges(hexmap, board)
     switches = ("grain_in_season", "orchard_in_leaf", "broken_behind_hedge")
     return {
         "version": 1,
@@ -48,7 +61,7 @@ def short_scenario(dice):
             "otherwise": sides[1],
             "control": {sides[1]: places},
         },
-        "map": board.random_map(),
+        "map": hexmap,
         "units": units,
     }
 
@@ -84,5 +97,8 @@ def cached(folder, name, make):
     path = Path(folder, f"{name}.json")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(make()))
+        # Two jobs may make the same game, and neither must read half of it.
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(make()))
+        draft.replace(path)
     return json.loads(path.read_bytes())

@@ -11,9 +11,11 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from trials.vasl.breaches import entries_of_breach
 from trials.vasl.writer import write_game
 from verifier.cli import main
 
+OUTCOMES = ("called legal", "at its steps", "elsewhere", "on trust")
 _NAMES = re.compile(r'"[^"]*"|\S*\d\S*|\b[A-Z]{2}\S*')
 
 
@@ -68,6 +70,20 @@ def step_of(item):
 
 def described(finding):
     return "{} step {}: {code}: {message}".format(*step_of(finding), **finding)
+
+
+def check_breach(log, folder, habit, seed):
+    """What became of the breach in this game, and a line that says where to look."""
+    steps = write_folder(log, folder, habit, seed)
+    own = [step for number in entries_of_breach(log) for step in steps[number]]
+    report = check_folder(folder)
+    errors = errors_in(report)
+    detail = "; ".join(["planted at {} step {}".format(*own[0]), *map(described, errors[:1])])
+    if report["verdict"] == "legal":
+        return "called legal", detail
+    if any(step_of(error) in own for error in errors):
+        return "at its steps", detail
+    return "elsewhere" if errors else "on trust", detail
 
 
 @dataclass
