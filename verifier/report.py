@@ -68,5 +68,6 @@ class Report:
     seals: Mapping[str, Any] | None = None
     earlier_findings: int = 0  # this and the next count what --since leaves out
     earlier_on_trust: int = 0
+    assumed: tuple[str, ...] | None = None  # for want of a scenario; None unless VASSAL logs were checked
     house_rules: Mapping[str, Any] | None = None  # this and the next are set by the `check` command alone
     expectations: Literal["met", "unmet", "ignored"] | None = None

@@ -1,7 +1,7 @@
 """Checks several files and folders, or what a commit changes. One that fails never stops the rest."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from verifier.boards.locating import METADATA
@@ -18,8 +18,11 @@ _PACKAGE_FOLDERS = ("node_modules", "site-packages")
 _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 
-def check_all(paths: Iterable[str], run: Run) -> Iterator[Report]:
-    """A report on each file, once. What a folder holds of other programs is added to `run.skipped`."""
+def check_all(paths: Iterable[str], run: Run, may_be_bare: Container[str] = ()) -> Iterator[Report]:
+    """A report on each file, once. What a folder holds of other programs is added to `run.skipped`.
+
+    A folder must hold something to check, unless it `may_be_bare`.
+    """
     seen: set[str] = set()
 
     def fresh(path: str) -> bool:
@@ -44,7 +47,7 @@ def check_all(paths: Iterable[str], run: Run) -> Iterator[Report]:
                 yield report
         for error in closed:
             yield _unchecked(error.filename, f"cannot read the folder: {(error.strerror or '').lower()}")
-        if not ours and not closed:
+        if not (ours or closed or path in may_be_bare):
             message = "there is nothing to check: the folder has no log, scenario or map named *.json"
             yield _unchecked(path, message)
 

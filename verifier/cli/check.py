@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from verifier.checking.folders import check_all, check_changed, files_in
+from verifier.checking.folders import check_all, check_changed
 from verifier.checking.run import Run, config_candidates
 from verifier.cli.options import (
     boards_option,
@@ -67,26 +67,48 @@ def _house_rules_from(
 
 
 def _checked(
-    paths: tuple[str, ...], run: Run, options: tuple[str | None, str | None, str | None, bool]
+    paths: tuple[str, ...],
+    run: Run,
+    options: tuple[str | None, str | None, str | None, bool],
+    notes: list[str],
 ) -> Iterator[Report]:
+    found = {path: recordings_in(path) for path in paths if os.path.isdir(path)}
     is_asked_for = any(options)
-    vassal = [
-        path
-        for path in paths
-        if is_recording(path) or (is_asked_for and os.path.isdir(path) and recordings_in(path))
-    ]
+    vassal = [path for path in paths if is_recording(path) or (is_asked_for and found.get(path))]
     if is_asked_for and not vassal:  # whatever they are, they were meant as VASSAL's
         vassal = list(paths)
-    yield from check_all([path for path in paths if path not in vassal], run)
+    with_logs = [path for path, files in found.items() if not all(map(_is_save, files))]
+    if vassal:  # the logs of one game may be given partly by their folder
+        vassal += [path for path in with_logs if path not in vassal]
+    kinds: dict[str | None, str] = {}
+    for report in check_all([path for path in paths if path not in vassal], run, with_logs):
+        kinds.setdefault(report.kind, report.file)
+        yield report
+    reports = []
     if vassal:
         from verifier.vassal.importer.game import Sources, check_game
 
-        yield run.with_house_rules(check_game(Sources(vassal, *options, run.boards)))
+        reports.append(check_game(Sources(vassal, *options, run.boards)))
+    elif with_logs:
+        from verifier.vassal.importer.folders import check_folders
+
+        # Beside logs of our own, those that need a module are likely to be what one was imported from.
+        folders = {path: found[path] for path in with_logs}
+        reports += check_folders(folders, run.boards, notes if "log" in kinds else None)
+    if "scenario" in kinds and any(report.assumed for report in reports):
+        notes.append(
+            f"the VASL logs were not checked against {kinds['scenario']}; for that, give it with --scenario"
+        )
+    yield from map(run.with_house_rules, reports)
 
 
-def _print(form: str, reports: Iterator[Report], run: Run) -> None:
+def _is_save(path: str) -> bool:
+    return path.lower().endswith(".vsav")
+
+
+def _print(form: str, reports: Iterator[Report], run: Run, steps: bool) -> None:
     if form == "text":
-        emit(text_report(reports, run.skipped))
+        emit(text_report(reports, run.skipped, steps=steps))
     elif form == "json":
         from verifier.output.reports.as_json import json_report
 
@@ -103,14 +125,6 @@ def _print(form: str, reports: Iterator[Report], run: Run) -> None:
         from verifier.output.reports.as_junit import junit_report
 
         sys.stdout.writelines(junit_report(reports, run))
-
-
-def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
-    """A folder's scenario may be legal, which says nothing of the game beside it."""
-    for folder in filter(os.path.isdir, paths):
-        if any(file.lower().endswith(".vlog") for file in files_in(folder, [])):
-            note = f"note: the VASSAL logs in {folder} were not checked; for those, give --scenario"
-            yield defused(plain(note))
 
 
 @click.command()
@@ -147,6 +161,9 @@ def _unchecked_logs(paths: tuple[str, ...]) -> Iterator[str]:
     help="Read house rules from here. A verifier.toml that is only found cannot excuse play.",
 )
 @click.option("--no-config", is_flag=True, help="Read house rules from no file.")
+@click.option(
+    "--steps", is_flag=True, help="For VASSAL logs: list each step that is on trust or was passed over."
+)
 @scenario_option
 @module_option
 @mapping_option
@@ -160,6 +177,7 @@ def check(
     expect: bool,
     since: "Since | None",
     changed: bool,
+    steps: bool,
     scenario: str | None,
     module: str | None,
     mapping: str | None,
@@ -170,7 +188,7 @@ def check(
     """Replay logs and report every rule that was broken.
 
     Scenarios and maps are checked too, and folders are searched for *.json. The VASSAL logs of a game
-    are checked together, against --scenario.
+    are checked together, against --scenario. VASL logs need none: give just their folder.
 
     Exit status: 0 legal, 1 a rule is broken, 2 a file could not be checked, 3 no error was found, but
     something was taken on trust.
@@ -180,12 +198,14 @@ def check(
         raise click.UsageError("--changed takes files: no folders, and no options for VASSAL")
     run = Run(_house_rules_from(**house), strict=strict, trust=trust, expect=expect, boards=boards)
 
+    notes: list[str] = []
+
     def reports() -> Iterator[Report]:
-        for report in check_changed(paths, run) if changed else _checked(paths, run, vassal):
+        for report in check_changed(paths, run) if changed else _checked(paths, run, vassal, notes):
             run.record(report)
             yield since.filtered(report) if since else report
 
-    _print(form, reports(), run)
-    if form != "json" and not (scenario or module):
-        emit(_unchecked_logs(paths), err=True)
+    _print(form, reports(), run, steps)
+    if form != "json":
+        emit((defused(plain(f"note: {note}")) for note in notes), err=True)
     raise click.exceptions.Exit(worst_status(run.statuses.values()))

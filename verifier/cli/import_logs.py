@@ -41,16 +41,17 @@ def import_logs(
     events: bool,
     boards: str | None,
 ) -> None:
-    """Turn the VASSAL or VASL logs of a game, in any order, into one log."""
+    """Turn the VASSAL or VASL logs of a game, in any order, into one log.
+
+    VASL logs need no --scenario: one is drafted from their first position.
+    """
     if events and (output or scenario or mapping):
         raise CommandError("--events only prints what was read: leave out -o, --scenario and --mapping")
     if events:
         _print_events(paths, module, boards)
         return
-    if not (scenario and output):
-        raise CommandError(
-            "give --scenario and -o, or else --events; verifier draft makes a scenario from a save"
-        )
+    if not output:
+        raise CommandError("give -o and the log to write, or else --events")
     imported = import_game(Sources(paths, scenario, module, mapping, reveal, boards), output)
     save_import(output, imported)
     emit(map(plain, imported.summary(output)))

@@ -7,7 +7,7 @@ the one that it now shows, in lower case and without its label; `nation` is the 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
@@ -68,11 +68,26 @@ class FaultyDrag(NamedTuple, Generic[U]):
     may_have_drifted: bool  # the replay's marks may no longer be those on the board
 
 
+class ShownPiece(NamedTuple):
+    """A piece of the position that a scenario is drafted from."""
+
+    name: str
+    unit: dict[str, Any]  # as the draft has it so far; empty for a marker
+    pile: object  # the same for pieces that lie on one another
+    height: int  # in that pile, from 0; or -1 if that is not known
+    path: Sequence[str]  # the hexes that it is seen in, from where it starts, sets up or enters
+
+
+class DraftedSides(NamedTuple):
+    names: Sequence[str]
+    by_nation: Mapping[str, str]
+    doubt: str  # what had to be assumed; or empty
+
+
 class BoardReading(Generic[U]):
     """By itself it knows only moves, which is all that a plug-in needs."""
 
     legend: Legend | None = None  # if it is played on VASL's boards
-    usual_sides: tuple[str, ...] = ()  # for a draft whose pieces do not show two
     has_counters = False  # whether every unit is one of a list of counters
     reasons = Reasons()
 
@@ -98,14 +113,48 @@ class BoardReading(Generic[U]):
     def could_be_of(self, nation: str, unit: U) -> bool:
         return True
 
+    def looks_like(self, name: str, unit: U) -> bool:
+        """Whether the unit stands as this piece shows, which tells like counters apart."""
+        return True
+
+    def carried_by(self, unit: U) -> Sequence[U]:
+        """What it carries. In a stack, that lies just above it."""
+        return ()
+
     # Drafting a scenario
 
-    def drafted_unit(self, name: str, nation: str) -> dict[str, Any] | None:
-        """A piece's values in a scenario, or None if it is no unit. It has a "side" if they decide that."""
+    late_entry: Raw = NOTHING  # the options under which a reinforcement may enter after its turn
+    other_seasons: Sequence[Raw] = ()  # options that a scenario may set, though its boards do not show it
+
+    def drafted_sides(self, pieces: Sequence[tuple[str, str]]) -> DraftedSides | None:
+        """From each piece's name and nation. None if it is for the module to name the sides."""
         return None
 
-    def finish_draft(self, units: Sequence[dict[str, Any]]) -> None:
-        """Add whatever depends on the other units. Each now has its "id", "side" and "hex"."""
+    def drafted_unit(self, name: str, nation: str) -> dict[str, Any] | None:
+        """A piece's values in a scenario, or None if it is no unit that the rules have."""
+        return None
+
+    def is_guessed(self, unit: Raw) -> bool:
+        """Whether a drafted unit has values that its piece did not give."""
+        return True
+
+    def shows_own_turn(self, name: str) -> bool:
+        """Whether a marker of this name goes only on the side whose turn it is."""
+        return False
+
+    def drafted_options(self, info: Sequence[str], sides: Sequence[str]) -> dict[str, Any]:
+        """The options that the players have entered in VASL's scenario window."""
+        return {}
+
+    def finish_draft(
+        self, units: Sequence[ShownPiece], markers: Sequence[ShownPiece], phase: str
+    ) -> list[str]:
+        """Add whatever depends on the other pieces, now that each unit is placed. Gives what was assumed."""
+        return []
+
+    def unstated_options(self, options: Raw, sides: Sequence[str]) -> Iterator[str]:
+        """What is assumed for want of these options, and how to state it."""
+        return iter(())
 
     # The faces of VASL's pieces
 

@@ -1,9 +1,10 @@
 """Which piece is which unit: by the mapping, then by label or name, then by where it starts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from verifier.engine.board_reading import BoardReading
+from verifier.engine.entries import NOTHING
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
@@ -41,8 +42,13 @@ class Matching:
     def release(self, piece: VassalPiece) -> None:
         del self.pieces[self.units.pop(piece.id)]
 
-    def adopt(self, pieces: Iterable[VassalPiece], locate: Locate) -> None:
-        """Match what can be matched of pieces that have come into view together."""
+    def adopt(
+        self, pieces: Iterable[VassalPiece], locate: Locate, heights: Mapping[str, int] = NOTHING
+    ) -> None:
+        """Match what can be matched of pieces that have come into view together.
+
+        `heights` are their places in their stacks, from the bottom, which show who carries what.
+        """
         fresh = sorted(pieces, key=lambda piece: (len(piece.id), piece.id))
         # Where two pieces claim one unit, it is the one that stands in its hex.
         for claim in (self._mapped, self._labelled, self._named):
@@ -53,6 +59,8 @@ class Matching:
                     there = [unit for unit in units if unit.hex == place]
                     if there or (len(units) == 1 and not must_be_there):
                         self.bind(piece, (there or units)[0])
+        if heights:
+            self._by_load(fresh, locate, heights)
         by_hex: dict[Hex | None, list[VassalPiece]] = {}
         for piece in self._unmatched(fresh):
             by_hex.setdefault(locate(piece), []).append(piece)
@@ -97,11 +105,52 @@ class Matching:
         printed = self._counter_on(piece)
         return bool(printed) and printed == self._reading.counter_of(unit) and self._agrees(piece, unit)
 
-    def _by_place(self, stack: Sequence[VassalPiece], there: Sequence[Unit]) -> None:
-        for piece in stack:  # like counters in one hex are alike in all else
-            alike = (unit for unit in there if unit not in self.pieces and self._has_counter(piece, unit))
-            if unit := next(alike, None):
+    def _by_load(self, pieces: Sequence[VassalPiece], locate: Locate, heights: Mapping[str, int]) -> None:
+        """Like counters in one place are told apart by what they carry, which lies just above each."""
+        reading, units = self._reading, self._game.position.units.values()
+        carried = {reading.counter_of(each) for unit in units for each in reading.carried_by(unit)}
+        loads: dict[str, list[VassalPiece]] = {}
+        tops: dict[object, VassalPiece] = {}
+        stacked = [piece for piece in pieces if piece.id in heights and self._counter_on(piece)]
+        for piece in sorted(stacked, key=lambda piece: heights[piece.id]):
+            if self._counter_on(piece) not in carried:
+                tops[piece.spot], loads[piece.id] = piece, []
+            elif piece.spot in tops:
+                loads[tops[piece.spot].id].append(piece)
+        for piece in self._unmatched(stacked):
+            if piece.id in loads and (unit := self._carrier_of(loads[piece.id], piece, locate(piece))):
                 self.bind(piece, unit)
+        for holder, load in loads.items():
+            for unit in reading.carried_by(self.units[holder]) if holder in self.units else ():
+                alike = (piece for piece in self._unmatched(load) if self._has_counter(piece, unit))
+                if unit not in self.pieces and (found := next(alike, None)):
+                    self.bind(found, unit)
+
+    def _carrier_of(self, load: Sequence[VassalPiece], piece: VassalPiece, place: Hex | None) -> Unit | None:
+        reading, position = self._reading, self._game.position
+        waiting = (unit for unit in position.units.values() if unit.awaits_arrival)
+        there = [*(position.at(place) if place is not None else ()), *waiting]
+        alike = [unit for unit in there if unit not in self.pieces and self._has_counter(piece, unit)]
+        alike = [unit for unit in alike if unit.hex == place] or [
+            unit for unit in alike if place in unit.deployment.area
+        ]
+        shown = sorted(map(self._counter_on, load))
+        fitting = (
+            unit
+            for unit in alike
+            if sorted(map(reading.counter_of, reading.carried_by(unit))) == shown
+            and reading.looks_like(piece.face_name(), unit)
+        )
+        return next(fitting, None)
+
+    def _by_place(self, stack: Sequence[VassalPiece], there: Sequence[Unit]) -> None:
+        for must_look_alike in (True, False):
+            for piece in self._unmatched(stack):
+                alike = [unit for unit in there if unit not in self.pieces and self._has_counter(piece, unit)]
+                if must_look_alike:
+                    alike = [unit for unit in alike if self._reading.looks_like(piece.face_name(), unit)]
+                if alike:
+                    self.bind(piece, alike[0])
         units = [unit for unit in there if unit not in self.pieces]
         if len(units) != 1:
             return

@@ -8,7 +8,7 @@ from verifier.loading.documents import FORMAT_VERSION
 from verifier.report import Finding, Report
 
 _FINDING_KEYS = [field.name for field in fields(Finding)]
-_OPTIONAL_KEYS = ("position", "digest", "dice", "seals", "house_rules", "expectations")
+_OPTIONAL_KEYS = ("position", "digest", "dice", "seals", "assumed", "house_rules", "expectations")
 
 
 def json_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:

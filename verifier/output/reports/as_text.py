@@ -1,15 +1,18 @@
 """The text report: location, code and one sentence for each finding, then a summary."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from verifier.judging.origins import step_in_words
+from verifier.output.reports.by_reason import by_reason, places_of, units_in, without_places
 from verifier.output.reports.summary import EXPECTATIONS, Totals, tally_of, verdict_in_words
 from verifier.output.reports.terminal import COLOURS, bold, plain
 from verifier.report import Finding, OnTrust, Report
 from verifier.text.prose import counted
 
 MOST_ON_TRUST = 200  # listed for one file
+_MOST_REASONS, _MOST_PASSED_OVER = 20, 5  # for VASSAL logs, without --steps
 
 STATES = {
     "fresh": "fresh: the opponent has not played on",
@@ -19,12 +22,16 @@ STATES = {
 }
 
 
-def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[str]:
+def text_report(reports: Iterable[Report], skipped: Sequence[str], *, steps: bool = False) -> Iterator[str]:
+    """With `steps`, a report on VASSAL logs lists all that it would otherwise sum up."""
     totals = Totals()
     for report in reports:
         if totals.verdicts:
             yield ""
         totals.add(report)
+        if report.assumed is not None:
+            yield from _vassal_lines(report, steps)
+            continue
         for finding in report.findings:
             yield from finding_lines(finding)
         yield from trust_lines(report)
@@ -33,6 +40,39 @@ def text_report(reports: Iterable[Report], skipped: Sequence[str]) -> Iterator[s
         if totals.verdicts:
             yield ""
         yield from closing
+
+
+def _vassal_lines(report: Report, steps: bool) -> Iterator[str]:
+    """What a referee must look at comes first."""
+    for finding in sorted(report.findings, key=lambda each: each.severity != "error"):
+        yield from finding_lines(finding)
+        if report.assumed and (units := list(units_in(finding.message, report))):
+            yield plain(f"    {'; '.join(units)}")  # the players have never seen these ids
+    groups = [[item] for item in report.on_trust] if steps else by_reason(report)
+    for first, *others in groups if steps else groups[:_MOST_REASONS]:
+        yield trust_line(report.file, first)
+        if others:
+            yield plain(f"    and {len(others):,} more for this reason: {places_of(others)}")
+    if not steps and (rest := groups[_MOST_REASONS:]):
+        reasons = counted(len(rest), "other reason")
+        yield f"{bold(report.file + ':')} {sum(map(len, rest)):,} more on trust, for {reasons}"
+    yield from summary_lines(replace(report, not_checked=()))
+    yield from _unjudged_lines(report, steps, is_summed_up=len(groups[:_MOST_REASONS]) < len(report.on_trust))
+
+
+def _unjudged_lines(report: Report, steps: bool, *, is_summed_up: bool) -> Iterator[str]:
+    if report.assumed:
+        yield "  assumed, for want of a scenario:"
+        yield from (plain(f"    {what}") for what in report.assumed)
+    passed_over = [what for what in report.not_checked if what not in (report.assumed or ())]
+    shown = passed_over if steps else [without_places(what) for what in passed_over[:_MOST_PASSED_OVER]]
+    if shown:
+        yield "  not checked:"
+        yield from (plain(f"    {what}") for what in shown)
+    if more := len(passed_over) - len(shown):
+        yield f"    and {more:,} more"
+    if not steps and (is_summed_up or shown != passed_over):
+        yield "  --steps lists every step of these"
 
 
 def finding_lines(finding: Finding) -> Iterator[str]:

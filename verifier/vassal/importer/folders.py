@@ -1,0 +1,57 @@
+"""Checks the VASSAL logs that a folder holds, when nothing is said of them."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+from verifier.errors import FileError
+from verifier.report import Report
+from verifier.vassal.format.files import recordings_among
+from verifier.vassal.format.series import Series, SeriesFile, games_among, in_order
+from verifier.vassal.importer.game import Sources, check_game, refusal
+
+
+def check_folders(
+    folders: Mapping[str, Sequence[str]], boards: str | None, notes: list[str] | None
+) -> Iterator[Report]:
+    """A report on each game in these folders' files, and on each file that cannot be read.
+
+    A game that needs its module is refused; or, if there are `notes`, only added to those.
+    """
+    logs = []
+    for path in recordings_among(file for files in folders.values() for file in files):
+        try:
+            logs.append(SeriesFile(path, None, boards).read_through())
+        except FileError as error:
+            yield refusal(path, error)
+    games = [game for related in games_among(logs) for game in _by_folder(related)]
+    games = [game for game in games if any(map(_is_log, game))]
+    homes = [_home_of(game, folders, is_alone=len(games) == 1) for game in games]
+    for game, home in zip(games, homes, strict=True):
+        if notes is None or game[0].recording.is_vasl:
+            name = home if homes.count(home) == 1 else game[-1].path
+            yield check_game(Sources([name], None, None, None, False, boards), game)
+        else:
+            notes.append(f"the VASSAL logs in {home} were not checked; for those, give --scenario")
+
+
+def _is_log(file: SeriesFile) -> bool:
+    return bool(file.recording.steps) or not file.path.lower().endswith(".vsav")
+
+
+def _home_of(game: Sequence[SeriesFile], folders: Mapping[str, Sequence[str]], *, is_alone: bool) -> str:
+    last = [log for log in game if _is_log(log)][-1].path
+    return (
+        next(folder for folder in folders if last in folders[folder]) if is_alone else os.path.dirname(last)
+    )
+
+
+def _by_folder(logs: Sequence[SeriesFile]) -> Sequence[Sequence[SeriesFile]]:
+    """Games from one set-up share their pieces. They are told apart if each has a folder of its own."""
+    folders: dict[str, list[SeriesFile]] = {}
+    for log in logs:
+        if log.recording.steps:
+            folders.setdefault(os.path.dirname(log.path), []).append(log)
+    games = [in_order(each) for each in folders.values()]
+    if len(games) < 2 or len({game[0].states[0] for game in games}) > 1:
+        return [logs]
+    return games if any(link.gaps or link.dropped for link in Series(logs).links) else [logs]
