@@ -24,16 +24,16 @@ def _markers_of(name, unit, place):
 
 
 class Board:
-    def __init__(self, table, state, sides, random):
+    def __init__(self, table, state, sides, turns, random):
         self.table, self.random, self.state = table, random, state
-        self.sides = sides
+        self.sides, self.turns = sides, turns
         is_axis = any(unit.side == sides[0] and unit.nation in AXIS for unit in state.units.values())
         self.camps = ("Axis", "Allied") if is_axis else ("Allied", "Axis")
         self.pieces = {}  # by unit, while it is in the game
         self.shown = dict(state.units)  # each unit as the board last showed it
         self.markers = {}  # each piece, with its owner if it has one
         self.phase = state.phase
-        self.wheel, _ = table.created(wheel_face(self.camps, self.phase), _WHEEL_SPOT)
+        self.wheel, _ = table.created(wheel_face(self.camps, self.turns, self.phase), _WHEEL_SPOT)
         self._prep_markers = {}  # by unit: its marker's name, and the hex that it was put in
         self.reports_moves, self.sends_clones = random.random() < 0.8, random.random() < 0.6
         self._set_up()
@@ -60,14 +60,8 @@ class Board:
         """It only goes forward."""
         while self.phase < phase:
             self.phase += 1
-            face = wheel_face(self.camps, self.phase)
-            if face.design == self.wheel.face.design:
-                commands = self.table.flipped(self.wheel, face)
-            else:  # the game has outlasted it
-                commands = self.table.removed(self.wheel)
-                self.wheel, added = self.table.created(face, _WHEEL_SPOT)
-                commands += added
-            self.table.step(*commands, f"CHAT* New: {face.name} *")
+            face = wheel_face(self.camps, self.turns, self.phase)
+            self.table.step(*self.table.flipped(self.wheel, face), f"CHAT* New: {face.name} *")
 
     # Moving.
 
@@ -190,7 +184,7 @@ class Board:
         for name, piece in self.pieces.items():
             if piece.hex:
                 wanted += _markers_of(name, self.shown[name], piece.hex)
-        wanted += [(f"+{amount} Smoke", place, None) for place, amount in state.smoke.items()]
+        wanted += [(f"Smoke grenade +{amount}", place, None) for place, amount in state.smoke.items()]
         wanted += [(f"{amount} FP", place, None) for place, amount in state.residual.items()]
         return dict.fromkeys(wanted)
 

@@ -136,10 +136,10 @@ def marker_face(name):
     return Face(Design(name, "MS"))
 
 
-def wheel_face(camps, number):
+def wheel_face(camps, turns, number):
     """At so many phases from the start of the game. `camps` are Axis and Allied, in the order of play."""
     layers = (
-        Layer("TurnName", tuple(f"Turn {turn} " for turn in range(1, max(10, number // 16 + 1) + 1))),
+        Layer("TurnName", tuple(f"Turn {turn} " for turn in range(1, max(10, turns + 1) + 1))),
         Layer("PhaseName", tuple(f"+- {phase}" for phase in PHASES.values())),
         Layer("Player", tuple(f"{camp} +" for camp in camps)),
     )

@@ -4,10 +4,11 @@ import random
 from itertools import count
 
 from tests.support.vlogs import PLAYERS, Game, module, pixels
-from trials.internals import report_of
+from trials.internals import new_replay, report_of
 from trials.self_play.players_1812 import Players1812
 from trials.self_play.scenarios_1812 import random_scenario
 from trials.vasl.events import listed
+from verifier.rules.russia_1812 import RULES
 
 MODULE = "game.vmod"
 _PHASES = ("movement", "combat")
@@ -57,6 +58,7 @@ class ModuleWriter:
         self.sides, self.files = scenario["sides"], 0
         self.retreats_for_opponent = random.Random(seed).random() < 0.5
         setups = {entry["units"]: entry["to"] for entry in log["entries"] if entry["type"] == "setup"}
+        self.replay = new_replay(RULES, scenario, [])
         self.game = game = Game()
         for name, unit in self.units.items():
             game.create(name, setups.get(name) or unit.get("hex") or self._beside_map(name))
@@ -86,9 +88,10 @@ class ModuleWriter:
         due = 4 * entry["turn"] + 2 * self.sides.index(entry["side"]) + _PHASES.index(entry["phase"])
         game.next_phase(due - 4 * game.turn - game.phase)
 
-    def play(self, entry):
+    def play(self, number, entry):
         """Gives its steps."""
         game, kind, names = self.game, entry["type"], listed(entry.get("units", ()))
+        self.replay.play(number, entry)
         if kind == "setup":
             return []
         if names and not (kind in ("retreat", "lose") and self.retreats_for_opponent):
@@ -98,14 +101,14 @@ class ModuleWriter:
             self._turn_tracker(entry)
         elif kind == "attack":
             game.roll(*entry["dice"])
-        elif kind == "lose":
-            for name in names:
-                game.delete(name)
         elif kind == "exit":
             game.drag(names, self._beside_map(names[0]))
-        elif names:
+        elif kind in ("move", "retreat", "advance"):
             path = entry.get("path") or [entry["to"]]
             game.drag(names, *path[pixels(path[0]) == game.pieces[names[0]]["at"] :])
+        for name, unit in self.replay.game.position.units.items():
+            if unit.status == "eliminated" and name in game.pieces:
+                game.delete(name)
         return [(self.file_name, step + 1) for step in range(before, len(game.steps))]
 
 
@@ -114,6 +117,6 @@ def write_game(log, folder, seed):
     sides = log["scenario"]["sides"]
     module(folder / MODULE, phases=[f"{side} {phase}".title() for side in sides for phase in _PHASES])
     writer = ModuleWriter(log, folder / "logs", seed)
-    steps = {number: writer.play(entry) for number, entry in enumerate(log["entries"], 1)}
+    steps = {number: writer.play(number, entry) for number, entry in enumerate(log["entries"], 1)}
     writer.save()
     return steps

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.vlogs import MAP, joined, obfuscated, vasl_pixels, zipped
+from tests.support.vlogs import MAP, joined, obfuscated, zipped
 from trials.vasl.counters import Face, state_of, type_of
 
 BOARD = "99"  # any number gives the standard grid; the terrain is the scenario's
@@ -12,8 +12,15 @@ _BIN = {"Axis": ("Casualties", 400, 250), "Allied": ("Casualties", 400, 650)}
 _NOWHERE = ("null", 0, 0)
 
 
+def _pixels(name):
+    """The columns run from A to Z, and then from AA to GG."""
+    letters = name.rstrip("0123456789")
+    column, row = ord(name[0]) - ord("A") + 26 * (len(letters) - 1), int(name.removeprefix(letters))
+    return round(400 + 56.25 * column), round(400 + 64.5 * (row - 0.5 * (1 - column % 2)))
+
+
 def spot_of(name):
-    return (MAP, *vasl_pixels(name))
+    return (MAP, *_pixels(name))
 
 
 @dataclass(eq=False)
@@ -128,7 +135,7 @@ class Table:
         )
 
     def thread(self, source, target, reach):
-        ends = (*vasl_pixels(source), *vasl_pixels(target))
+        ends = (*_pixels(source), *_pixels(target))
         self.step(joined("\t", "LOS", "LOS_Thread0", *ends, "false", "true", 0, 0))
         self.step("VASLLOSButtonCommand\ttrue")
         self.step(f"CHAT{self.player} Checked LOS from {source} to {target}, Range={reach}")

@@ -46,7 +46,8 @@ class Writer:
         self.grid = build_map(log["scenario"]["map"], []).grid
         start, self.events = events_of(log)
         self.table = Table(PLAYERS[0])
-        self.board = Board(self.table, start, self.sides, self.random)
+        turns = self.events[-1].after.phase // 16 + 1
+        self.board = Board(self.table, start, self.sides, turns, self.random)
         self.talker = Talker(self.board, self.random)
         self.steps = {}  # by entry: its steps, each as the number of a log and of a step in it
         self._choices = (*_CHOICES, "rally", "close-combat") if self._chance(0.4) else _CHOICES
