@@ -18,7 +18,7 @@ class Arrival(Enum):
     PARKED = auto()  # it has yet to do either
 
 
-class Track:
+class PieceTrack:
     """Where one unit's piece is seen."""
 
     def __init__(self, piece: VassalPiece, side: str, place: str | None) -> None:
@@ -43,17 +43,17 @@ class Arrivals:
         """`side_of` gives None for a piece that is no unit beside the board or on it."""
         self._reading, self._wheel = reading, wheel
         self._side_of, self._hex_of, self._is_edge = side_of, hex_of, is_edge
-        self.tracks: dict[str, Track] = {}
+        self.tracks: dict[str, PieceTrack] = {}
         self.first_to_act: str | None = None
         self.has_begun = False  # for certain
         self._has_rolled = False
-        self._placing: list[Track] = []  # those of one side that may still be shifted
+        self._placing: list[PieceTrack] = []  # those of one side that may still be shifted
 
     def read(self, start: Sequence[VassalPiece], line: Sequence[SeriesStep]) -> None:
         for piece in start:
             self._wheel.set_out(piece)
             if side := self._side_of(piece):
-                self.tracks[piece.id] = Track(piece, side, self._hex_of(piece))
+                self.tracks[piece.id] = PieceTrack(piece, side, self._hex_of(piece))
         self.has_begun = self._wheel.opens_late
         for _, number, step in line:
             if not number:
@@ -77,9 +77,9 @@ class Arrivals:
             self.first_to_act, self.has_begun = self.first_to_act or next(there, None), True
         is_in_play = self.has_begun or self._has_rolled or self.first_to_act
         if not is_replacement and not (place and is_in_play) and (side := self._side_of(piece)):
-            self.tracks[piece.id] = Track(piece, side, None)
+            self.tracks[piece.id] = PieceTrack(piece, side, None)
 
-    def _follow(self, track: Track, change: Change) -> None:
+    def _follow(self, track: PieceTrack, change: Change) -> None:
         old, new = self._hex_of(change.before), self._hex_of(change.after)
         if (
             not change.after
@@ -101,7 +101,7 @@ class Arrivals:
             track.path.append(new)
             self.first_to_act = self.first_to_act or track.side
 
-    def _arrive(self, track: Track, place: str, *, is_dragged: bool) -> None:
+    def _arrive(self, track: PieceTrack, place: str, *, is_dragged: bool) -> None:
         now, track.path = self._wheel.now, [place]
         is_its_turn = self.has_begun and (now is None or now.side == track.side)
         if is_dragged and (is_its_turn or ((self.has_begun or self.first_to_act) and self._is_edge(place))):
@@ -111,7 +111,7 @@ class Arrivals:
             track.arrival = Arrival.SETS_UP
             self._placing.append(track)
 
-    def _moves_on(self, track: Track, place: str) -> bool:
+    def _moves_on(self, track: PieceTrack, place: str) -> bool:
         """With no wheel to say otherwise, one that goes inwards from the edge has entered there."""
         if self._wheel.now or track.path != track.first_hexes or not self._is_edge(track.path[0]):
             return False

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from verifier.engine.board_reading import DraftedSides, ShownPiece
 from verifier.engine.entries import Raw
 from verifier.engine.ruleset import RuleSet
-from verifier.files.codes import unreadable
+from verifier.files.codes import too_large, unreadable
 from verifier.hexes.coordinates import neighbours
 from verifier.hexes.grid import Grid
 from verifier.loading.documents import FORMAT_VERSION
@@ -17,7 +17,7 @@ from verifier.loading.game_file import load_file
 from verifier.orders.names import loosened
 from verifier.rules import built_in_rule_sets
 from verifier.text.prose import counted, listing
-from verifier.vassal.drafting.arrivals import Arrival, Arrivals, Track
+from verifier.vassal.drafting.arrivals import Arrival, Arrivals, PieceTrack
 from verifier.vassal.drafting.map import FILL_IN, draft_map
 from verifier.vassal.drafting.order import PhaseWheel, PlayOrder
 from verifier.vassal.drafting.unit_ids import LONGEST_ID, unit_ids
@@ -31,6 +31,8 @@ from verifier.vassal.matching import is_marker
 ORDER_OPEN = "A draft. List the sides in order of play; add terrain, tables and reinforcements."
 PLACE_OPEN = 'Give its "setup" or "enters" as on the scenario card, then delete this note.'
 _ORDER_KNOWN = "A draft. Add the last turn, the victory conditions and any special rules."
+
+_MOST_OPEN_HEXES = 1_000_000
 
 
 class DraftScenario(NamedTuple):
@@ -142,6 +144,9 @@ class _Drafter:
         if not tracks:
             names = f", and the rules have no {listing(self._names(lacking))}" if lacking else ""
             raise unreadable(f"no unit is in view on its map{names}; save the game once it is set up")
+        unplaced = sum(track.arrival is not Arrival.STARTS for track in tracks)
+        if unplaced and unplaced * len(self._grid.hexes) > _MOST_OPEN_HEXES:
+            raise too_large("its draft", _MOST_OPEN_HEXES, "hexes over all set-up areas")
         named_first = reading.words_for_sides(sides.names).get("".join(recording.scenario_info[:1]).lower())
         order = wheel.order(arrivals.first_to_act, named_first)
         ids, is_mapped = unit_ids(tracks, self._seen, reading, self._redactor)
@@ -151,7 +156,8 @@ class _Drafter:
         if any("enters" in each.unit or "setup" in each.unit for each in units):
             options |= reading.late_entry
         value = self._document(order, options, [each.unit for each in units])
-        unused = [each for each in self._start if each.spot and each.id not in ids and each not in lacking]
+        named = {*ids, *(each.id for each in lacking)}
+        unused = [each for each in self._start if each.spot and each.id not in named]
         in_view = [each for each in unused if not self._redactor.is_hidden(each, self._layout)]
         return DraftScenario(
             value,
@@ -186,7 +192,7 @@ class _Drafter:
             value["options"] = options
         return value | {"map": self._map.value, "units": list(units)}
 
-    def _shown(self, track: Track, name: str, arrivals: Arrivals, order: PlayOrder) -> ShownPiece:
+    def _shown(self, track: PieceTrack, name: str, arrivals: Arrivals, order: PlayOrder) -> ShownPiece:
         piece = track.piece
         values = self._reading.drafted_unit(piece.face_name(), piece.kind.nation) or {}
         unit = {"id": name, "side": track.side, **values}
@@ -242,7 +248,7 @@ class _Drafter:
         return sorted({name.strip() for name in names})
 
     def _unknown_side(
-        self, sides: DraftedSides, tracks: Sequence[Track], lacking: Sequence[VassalPiece]
+        self, sides: DraftedSides, tracks: Sequence[PieceTrack], lacking: Sequence[VassalPiece]
     ) -> str:
         known = Counter(track.side for track in tracks)
         unknown = Counter(sides.by_nation.get(piece.kind.nation) for piece in lacking)
@@ -255,7 +261,7 @@ def _of_order(order: PlayOrder, arrivals: Arrivals) -> Iterator[str]:
         yield f'order of play: {order.sides[0]} is first, {why}; state it with "sides" and "start"'
 
 
-def _of_arrivals(units: Sequence[ShownPiece], tracks: Sequence[Track]) -> Iterator[str]:
+def _of_arrivals(units: Sequence[ShownPiece], tracks: Sequence[PieceTrack]) -> Iterator[str]:
     names: dict[Arrival, list[str]] = {}
     for shown, track in zip(units, tracks, strict=True):
         if "carried_by" not in shown.unit:

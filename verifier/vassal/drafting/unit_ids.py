@@ -6,7 +6,7 @@ from typing import Any
 
 from verifier.engine.board_reading import BoardReading
 from verifier.orders.names import loosened
-from verifier.vassal.drafting.arrivals import Track
+from verifier.vassal.drafting.arrivals import PieceTrack
 from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.format.redactor import Redactor
 
@@ -14,7 +14,7 @@ LONGEST_ID = 40
 
 
 def unit_ids(
-    tracks: Sequence[Track], seen: Sequence[VassalPiece], reading: BoardReading[Any], redactor: Redactor
+    tracks: Sequence[PieceTrack], seen: Sequence[VassalPiece], reading: BoardReading[Any], redactor: Redactor
 ) -> tuple[dict[str, str], list[str]]:
     """Each unit's id by its piece's, and the pieces that had no label or name of their own to give it."""
     uses = Counter(name for piece in seen for name in {*map(loosened, (*piece.labels(), piece.kind.name))})

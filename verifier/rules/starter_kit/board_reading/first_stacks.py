@@ -93,9 +93,9 @@ def apply_markers(units: Sequence[ShownPiece], markers: Sequence[ShownPiece], ph
         under = [each for each in stack if each.pile != marker.pile or each.height <= marker.height]
         if not _apply(marker, under, phase):
             unclear.append(f"{marker.name} in {marker.path[0]}")
+    melees = {marker.path[0] for marker in markers if marker.name == "melee"}
     for place, stack in stacks.items():
-        is_marked = any(marker.name == "melee" and marker.path[0] == place for marker in markers)
-        if is_marked or phase != Phase.CLOSE_COMBAT:
+        if place in melees or phase != Phase.CLOSE_COMBAT:
             _lock_in_melee(_infantry(stack))
     if unclear:
         yield f'no unit was given the {listing(unclear)}, which may be on any of several; see "marks"'
