@@ -42,13 +42,12 @@ def test_an_import_gets_the_same_verdict(run, reports, tmp_path):
         assert (report["verdict"], report["findings"][0]["code"]) == ("illegal", "move-allowance")
 
 
-@pytest.mark.parametrize(("rows", "verdict"), [("345", "incomplete"), ("34565432", "illegal")])
-def test_the_season_is_no_cause_of_an_error(reports, write, tmp_path, rows, verdict):
+@pytest.mark.parametrize(("further", "verdict"), [("", "incomplete"), ("C6 D5 E6 F5 G6", "illegal")])
+def test_the_season_is_no_cause_of_an_error(reports, write, tmp_path, further, verdict):
     """Three hexes of grain cost 4.5 MF in season, and 3 out of it."""
     sized = {"BoardMetadata.xml": METADATA.format('width="9" height="6"')}
     write(zipped(Sketch().box(GRAIN, 0, 0, 200, 380).members() | sized), "boards/bdq")
-    path = [f"{'B' if index < 3 else 'C'}{row}" for index, row in enumerate(rows)]
-    moved(*path, board="q").save(tmp_path / "logs/1.vlog")
+    moved("B3", "B4", "B5", *further.split(), board="q").save(tmp_path / "logs/1.vlog")
     (report,) = reports(tmp_path / "logs", "--boards", tmp_path / "boards")
     assert report["verdict"] == verdict
     assert ("there is no grain" in " ".join(report["assumed"])) == (verdict == "incomplete")
@@ -69,7 +68,7 @@ def test_nor_does_it_hide_logs_that_need_a_module(run, write, tmp_path):
 
 
 def test_games_from_one_set_up_are_judged_apart(reports, tmp_path):
-    moved("B3").save(tmp_path / "ann/1.vlog")
+    moved("C3").save(tmp_path / "ann/1.vlog")
     too_far().save(tmp_path / "cy/1.vlog")
     verdicts = {report["file"]: report["verdict"] for report in reports(tmp_path)}
     assert verdicts == {str(tmp_path / "ann"): "incomplete", str(tmp_path / "cy"): "illegal"}

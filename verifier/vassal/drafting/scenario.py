@@ -251,7 +251,8 @@ class _Drafter:
         self, sides: DraftedSides, tracks: Sequence[PieceTrack], lacking: Sequence[VassalPiece]
     ) -> str:
         known = Counter(track.side for track in tracks)
-        unknown = Counter(sides.by_nation.get(piece.kind.nation) for piece in lacking)
+        fighting = (piece for piece in lacking if self._reading.counter_in(piece.face_name()))  # not radios
+        unknown = Counter(sides.by_nation.get(piece.kind.nation) for piece in fighting)
         return next((side for side in sides.names if unknown[side] > known[side]), "")
 
 
