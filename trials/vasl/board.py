@@ -208,9 +208,9 @@ class Board:
                 return piece
         return None
 
-    def add_markers(self):
+    def add_markers(self, only=None):
         wanted, lying = self._wanted(), set(self._lying().values())
-        for name, place, owner in (each for each in wanted if each not in lying):
+        for name, place, owner in (each for each in wanted if each not in lying and only in (None, each[0])):
             if piece := self._to_flip(name, place, wanted):
                 self.table.step(*self.table.flipped(piece, marker_face(name)))
             else:

@@ -11,6 +11,7 @@ from trials.starter_kit_play import Habits, IllegalPlayError, play, scenarios
 from trials.vasl.counters import AXIS
 from verifier.hexes.coordinates import neighbours
 
+SHORTEST = 60
 LENGTH = 110  # play stops at the first phase after so many entries
 # On a board, dice are never late and every move has a path.
 HABITS = Habits(claims=0.1, destinations=0, late_dice=0, waivers=0.05)
@@ -67,14 +68,14 @@ def short_scenario(dice, *, is_hedged=False):
 
 
 def legal_game(seed):
-    """The first of this seed's games in which nothing is on trust."""
+    """The first of this seed's games that is long enough, and in which nothing is on trust."""
     for attempt in count():
         dice = random.Random(f"{seed} {attempt}")
         try:
             log = play(short_scenario(dice), dice.getrandbits(32), habits=HABITS, length=LENGTH)
         except IllegalPlayError:  # these players cannot get round every rule that is not judged
             continue
-        if report_of(log).verdict == "legal":
+        if len(log["entries"]) >= SHORTEST and report_of(log).verdict == "legal":
             return log
     return None
 

@@ -193,13 +193,16 @@ class Writer:
             self._travellers, self._way = [], []
 
     def _show(self, event):
-        board = self.board
-        if event.type == "roll":
+        board, is_late = self.board, self._slips(1.6)
+        if event.type == "roll" and self._travellers:
             board.show_units(self._travellers)
+            if not is_late:
+                board.add_markers(only="Pin")
         if self._travellers:
             self._go_on(event)
         board.show_units(self._travellers)
-        if not self._slips(1.6):
+        # The replay has the travellers at their journey's end already, and its markers show that.
+        if not (is_late or self._travellers):
             board.add_markers()
             self._tidy()
 
