@@ -367,6 +367,7 @@ def test_the_samples_are_current(tmp_path):
 
 
 def test_the_walkthrough_is_real(run, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "samples/vasl", tmp_path / "vasl")
     monkeypatch.chdir(shutil.copytree(ROOT / "samples/vassal", tmp_path / "vassal"))
     page = (ROOT / "docs/vassal.md").read_text("utf-8")
     blocks = re.findall(r"^```shell-session\n(.*?)^```", page, re.DOTALL | re.MULTILINE)

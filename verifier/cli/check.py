@@ -80,9 +80,11 @@ def _checked(
     with_logs = [path for path, files in found.items() if not all(map(_is_save, files))]
     if vassal:  # the logs of one game may be given partly by their folder
         vassal += [path for path in with_logs if path not in vassal]
-    kinds: dict[str | None, str] = {}
+    has_own_logs, scenarios = False, []
     for report in check_all([path for path in paths if path not in vassal], run, with_logs):
-        kinds.setdefault(report.kind, report.file)
+        has_own_logs |= report.kind == "log"
+        if report.kind == "scenario":
+            scenarios.append((report.file, report.rules))
         yield report
     reports = []
     if vassal:
@@ -94,12 +96,17 @@ def _checked(
 
         # Beside logs of our own, those that need a module are likely to be what one was imported from.
         folders = {path: found[path] for path in with_logs}
-        reports += check_folders(folders, run.boards, notes if "log" in kinds else None)
-    if "scenario" in kinds and any(report.assumed for report in reports):
-        notes.append(
-            f"the VASL logs were not checked against {kinds['scenario']}; for that, give it with --scenario"
-        )
+        reports += check_folders(folders, run.boards, notes if has_own_logs else None)
+    notes += _unused_scenarios(reports, scenarios)
     yield from map(run.with_house_rules, reports)
+
+
+def _unused_scenarios(reports: list[Report], scenarios: list[tuple[str, str | None]]) -> Iterator[str]:
+    """One that is only found is never used, since an opponent may have sent it."""
+    for report in reports:
+        if report.assumed and (files := [file for file, rules in scenarios if rules == report.rules]):
+            nearest = max(files, key=lambda file: len(os.path.commonprefix([file, report.file])))
+            yield f"{report.file} was not checked against {nearest}; for that, give it with --scenario"
 
 
 def _is_save(path: str) -> bool:
