@@ -53,6 +53,14 @@ def test_the_season_is_no_cause_of_an_error(reports, write, tmp_path, further, v
     assert ("there is no grain" in " ".join(report["assumed"])) == (verdict == "incomplete")
 
 
+def test_nor_is_the_want_of_terrain(reports, tmp_path):
+    """A broken unit must rout from open ground under fire, but may stay in a building."""
+    game = VaslSetup((SQUAD, "B2"), ("am broken 6-6-6 1sq", "B5"), ("- DM", "B5"))
+    game.wheel("Axis Turn 1 - PFPh", "Axis Turn 1 - RtPh", "Axis Turn 1 - APh").drag(SQUAD, "B1")
+    (report,) = reports(game.save(tmp_path / "1.vlog"))
+    assert report["verdict"] == "incomplete"
+
+
 def test_a_scenario_beside_the_logs_does_not_hide_them(run, write, tmp_path):
     write(FIREFIGHT, "s.json")
     too_far().save(tmp_path / "logs/1.vlog")

@@ -78,8 +78,6 @@ def _checked(
     if is_asked_for and not vassal:  # whatever they are, they were meant as VASSAL's
         vassal = list(paths)
     with_logs = [path for path, files in found.items() if not all(map(_is_save, files))]
-    if vassal:  # the logs of one game may be given partly by their folder
-        vassal += [path for path in with_logs if path not in vassal]
     has_own_logs, scenarios = False, []
     for report in check_all([path for path in paths if path not in vassal], run, with_logs):
         has_own_logs |= report.kind == "log"
@@ -90,7 +88,8 @@ def _checked(
     if vassal:
         from verifier.vassal.importer.game import Sources, check_game
 
-        reports.append(check_game(Sources(vassal, *options, run.boards)))
+        logs = list(dict.fromkeys((*vassal, *with_logs)))  # some of a game's may be given by their folder
+        reports.append(check_game(Sources(logs, *options, run.boards)))
     elif with_logs:
         from verifier.vassal.importer.folders import check_folders
 
@@ -105,7 +104,8 @@ def _unused_scenarios(reports: list[Report], scenarios: list[tuple[str, str | No
     """One that is only found is never used, since an opponent may have sent it."""
     for report in reports:
         if report.assumed and (files := [file for file, rules in scenarios if rules == report.rules]):
-            nearest = max(files, key=lambda file: len(os.path.commonprefix([file, report.file])))
+            folders = set(report.file.split(os.sep))
+            nearest = min(files, key=lambda file: len(folders ^ set(file.split(os.sep)[:-1])))
             yield f"{report.file} was not checked against {nearest}; for that, give it with --scenario"
 
 

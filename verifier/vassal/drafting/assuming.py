@@ -67,6 +67,8 @@ def alternatives(draft: DraftScenario) -> Iterator[Raw]:
         for season in draft.rules.board_reading().other_seasons:
             if options != season | options:
                 yield {"options": {**season, **options}}
+    if draft.as_stacked != draft.value["units"]:  # what is carried may have changed hands before it moved
+        yield {"units": draft.as_stacked}
     if not draft.order.is_stated and "start" not in draft.value:
         yield {"sides": draft.order.sides[::-1]}
     if draft.order.start.phase != draft.rules.phases[0]:  # the wheel may have been ahead
@@ -87,6 +89,8 @@ def assumptions(draft: DraftScenario, scenario: Raw) -> Sequence[str]:
     told += draft.assumed
     if scenario["sides"] != draft.value["sides"]:
         told.append(f"order of play: {scenario['sides'][0]} is first after all, as that fits the play better")
+    if _carriers(scenario) != _carriers(draft.value):
+        told.append("who carries what: as first stacked after all, as that fits the play better")
     if start := scenario.get("start"):
         told.append(f'start: turn {start["turn"]}, {start["side"]} {start["phase"]}; state it with "start"')
     if any("hex" in unit for unit in scenario["units"]):
@@ -97,6 +101,10 @@ def assumptions(draft: DraftScenario, scenario: Raw) -> Sequence[str]:
         "to state any of these: verifier draft LOGS -o FILE, edit that, and check with --scenario FILE"
     )
     return told
+
+
+def _carriers(scenario: Raw) -> list[str | None]:
+    return [unit.get("carried_by") for unit in scenario["units"]]
 
 
 def left_to_logs(written: Raw, scenario: Raw) -> Iterator[str]:

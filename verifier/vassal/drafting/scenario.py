@@ -48,6 +48,7 @@ class DraftScenario(NamedTuple):
     unknown_side: str  # one of which most units are lacking; or empty
     left_out: list[str]  # the names of the other pieces in view
     has_hidden: bool
+    as_stacked: Sequence[Raw]  # the units by the first position alone, with no regard to later drags
 
 
 def draft_scenario(
@@ -151,6 +152,8 @@ class _Drafter:
         order = wheel.order(arrivals.first_to_act, named_first)
         ids, is_mapped = unit_ids(tracks, self._seen, reading, self._redactor)
         units = [self._shown(track, ids[track.piece.id], arrivals, order) for track in tracks]
+        unmoved = [each._replace(unit=dict(each.unit), path=each.path[:1]) for each in units]
+        reading.finish_draft(unmoved, list(self._markers()), order.start.phase)
         assumed = reading.finish_draft(units, list(self._markers()), order.start.phase)
         options = reading.drafted_options(recording.scenario_info, order.sides) | dict(self._map.options)
         if any("enters" in each.unit or "setup" in each.unit for each in units):
@@ -177,6 +180,7 @@ class _Drafter:
             self._unknown_side(sides, tracks, lacking),
             [self._redactor.name(each, self._layout) for each in in_view],
             len(in_view) < len(unused),
+            [each.unit for each in unmoved],
         )
 
     def _document(self, order: PlayOrder, options: Raw, units: Sequence[Raw]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from verifier.files.codes import UNREADABLE, unreadable
 from verifier.files.source import not_unicode
 from verifier.judging.draft import Draft
 from verifier.judging.judge import open_any, report_on
-from verifier.judging.origins import LOG_GAP, finding_in
+from verifier.judging.origins import EXCUSABLE, LOG_GAP, finding_in
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.loading.game_file import GameFile, MapFile, load_text
 from verifier.loading.saving import as_loaded
@@ -181,6 +181,7 @@ class _Import:
         draft = Draft(as_loaded(self._path, {**opening, "entries": []}, self._boards))
         conversion = Conversion(self._series, draft, self._module, mapping, self._redactor)
         conversion.run()
+        _excuse_for_want_of_terrain(draft, scenario)
         for why in (*doubts, *_doubts_of_scenario(scenario, draft.written)):
             conversion.take_on_trust(why)
         notes = [*assumed, *_doubts_of_encoding(file, mapping), *conversion.notes()]
@@ -189,6 +190,16 @@ class _Import:
         left = {"not_imported": conversion.not_imported(), "import_notes": notes}
         log = as_loaded(self._path, {**opening, **left, "entries": draft.written}, self._boards)
         return Imported(log, file, self._logs, report_on(log), assumed)
+
+
+def _excuse_for_want_of_terrain(draft: Draft, scenario: Raw) -> None:
+    """On a blank map everyone is in the open, so the replay may call for what the real board does not."""
+    if not (lacks_terrain(scenario) and draft.rules.board_reading().reasons.blank_map):
+        return
+    for found in draft.log.faults:
+        if found.entry and any(fault.rule.code in EXCUSABLE for fault in found.faults):
+            why = "what is owed here depends on the terrain, which was not read"
+            draft.written[found.entry - 1]["origin"].setdefault("unjudged", why)
 
 
 def _doubts_of_encoding(scenario: GameFile, mapping: NameMapping) -> Iterator[str]:

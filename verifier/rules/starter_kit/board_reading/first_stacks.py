@@ -67,7 +67,10 @@ def hand_out_weapons(units: Sequence[ShownPiece]) -> Iterator[str]:
 
 
 def _may_carry(weapon: ShownPiece, infantry: Sequence[ShownPiece]) -> Sequence[ShownPiece]:
-    """A weapon lies above its holder, unless it first leaves with another."""
+    """A weapon lies above its holder. One on top of the stack goes with whoever first takes it along."""
+    holder = _just_under(weapon, infantry)
+    if holder and any(each.pile == weapon.pile and each.height > weapon.height for each in infantry):
+        return [holder]  # it was put there on purpose, and not just dropped on top
     along = [each for each in infantry if each.path[:2] == weapon.path[:2]]
     has_moved = len(weapon.path) > 1
     if holder := _just_under(weapon, along if has_moved and along else infantry):
