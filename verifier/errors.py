@@ -70,6 +70,10 @@ class OrderError(Exception):
     """A typed order cannot be read, or could mean two things."""
 
 
+class UnfitWordError(OrderError):
+    """A typed order has a word that does not fit, rather than two meanings."""
+
+
 class SearchTooLongError(Exception):
     """A search has spent its budget."""
 

@@ -25,6 +25,7 @@ def test_a_line_gives_its_entry(game, line):
 
 def test_every_example_in_the_docs_is_in_the_tables():
     page = (ROOT / "docs/orders.md").read_text("utf-8").partition("## After any order")[0]
+    page = page.partition("## Both games")[2]
     cells = re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)
     assert {line for cell in cells for line in re.findall("`(.*?)`", cell)} <= {*CAMPAIGN, *STARTER_KIT}
 

@@ -132,6 +132,9 @@ def typed(log, write, orders, status=None):
     [
         ("B1 volleys at 0403 roll 2", [], True),
         ("B1 shoots R1 3", [], False),
+        ("0203 volleys at 0403 roll 2", [], True),
+        ("2-2 in 0203 shoots 0403 3", [], False),
+        ("0104 volleys at 0403 roll 6", ["too-far"], False),
         ("B1 volleys 0403 roll 1 = Hit", [], True),
         ("B1 volleys at 0403 roll 5 = hit", ["claim-mismatch"], False),
         ("B1 volleys at 0403; roll 2", [], True),

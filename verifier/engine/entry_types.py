@@ -47,6 +47,7 @@ class Operand(NamedTuple):
     many: bool = False
     optional: bool = False
     choices: Mapping[str, str] = NOTHING  # each value and its phrases; in a path, the steps that are no hex
+    verbs_without: str = ""  # of a helper: the verbs that say that there is none
 
 
 class Timing(NamedTuple):
@@ -88,7 +89,7 @@ class EntryType(NamedTuple):
 
 PATH = Operand("path", Takes.PATH)
 DESTINATION = Operand("to", Takes.HEX, "to, into, in, at")
-TARGET = Operand("target", Takes.TARGET, "at, on, into, in, against")
+TARGET = Operand("target", Takes.TARGET, "at, on, into, in, against, @")
 CARRIED = Operand("units", Takes.CARRIED)
 
 # The wordings that games share.

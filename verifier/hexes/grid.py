@@ -50,6 +50,11 @@ class Grid:
         place = self._aliases.get(tidy)
         return place if place in self.names else self.hexes.get(tidy.removeprefix(self._board))
 
+    def on_each_board(self, name: str) -> dict[str, Hex]:
+        """On a map of several boards, the hexes that have this name but for their board's."""
+        found = {board: self.find(board + name.strip().upper()) for board in self.whole._boards}
+        return {board: place for board, place in found.items() if place is not None}
+
     def without(self, omitted: set[Hex]) -> "Grid":
         return Grid(
             ((name, place) for name, place in self.hexes.items() if place not in omitted),

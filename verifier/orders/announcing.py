@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise, starmap
 from typing import Any
 
 from verifier.engine.announcements import Announcement
@@ -19,7 +20,7 @@ from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_PHASE, NO_VERB, ST
 from verifier.orders.grammar import Grammar
 from verifier.orders.names import Names
 from verifier.orders.pasted import plain_marks
-from verifier.orders.plain_words import CHAT_PADDING, PADDING
+from verifier.orders.plain_words import BEFORE_PHASES, CHAT_PADDING, PADDING
 
 LONGEST_ANNOUNCEMENT = 400
 _MOST_PIECES = 12
@@ -27,7 +28,9 @@ _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_ORDERS = re.compile(
     r";|(?<!\.)[.!] +|, *(?=[^\W\d]|\d{3}|\d-\d-)| +(?:and|then) +|: +", re.IGNORECASE
 )
+_AT = re.compile(r"\bat\b", re.IGNORECASE)
 _SMILEY = re.compile(r"(?<!\S)[:;]-?[()DP](?!\S)")
+_BEFORE_FREE_TEXT = ("note", "source", "edit", "edited", "roll", "rolls", "rolled")
 _NOT_KEYS = ("type", "units", AS_WRITTEN, DESCRIBED, NO_PHASE, NO_VERB, STATED_PHASE)
 
 
@@ -43,9 +46,11 @@ class AnnouncementReader:
         self._game: Game[Any] = known.game
 
     def read(self, text: str) -> list[Announcement]:
-        if len(text) > LONGEST_ANNOUNCEMENT or "?" in text or self._is_plainly_talk(text):
+        if len(text) > LONGEST_ANNOUNCEMENT or "?" in text:
             return []
         text = _SMILEY.sub(" ", text.replace("\u2026", "...")).strip().rstrip(";")
+        if self._is_plainly_talk(text):
+            return []
         breaks = list(_BETWEEN_ORDERS.finditer(plain_marks(text)))[:_MOST_PIECES]
         starts, ends = [0, *(each.end() for each in breaks)], [*(each.start() for each in breaks), len(text)]
         found: list[Announcement] = []
@@ -61,15 +66,16 @@ class AnnouncementReader:
         return found
 
     def _is_plainly_talk(self, text: str) -> bool:
-        """A quick look at its first words."""
-        own = self._names.words(self._grammar.dialect)
-        words = _WORD.findall(text[:60].lower())[:3]
-        if "note" in words or "because" in words:
-            return False
-        return not words or any(
-            word.isalpha() and word.isascii() and word not in self._grammar.words and word not in own
-            for word in words
-        )
+        """Whether it has a word that no order has. An order by ids may end in free text."""
+        own, words = self._names.words(self._grammar.dialect), _WORD.findall(text.lower())
+        if not words or (len(words) == 1 and words[0].isdigit()):
+            return True
+        for word in words:
+            if word in _BEFORE_FREE_TEXT:
+                return False
+            if word.isalpha() and word.isascii() and word not in self._grammar.words and word not in own:
+                return True
+        return False
 
     def _piece(self, text: str) -> Announcement | None:
         cursor = Cursor(text, self._names, wants_hints=False)
@@ -79,7 +85,8 @@ class AnnouncementReader:
         with suppress(OrderError):
             cursor.at = 0
             entry = self._read_by_ids(cursor)
-            if cursor.is_over:
+            # "F at C6" is an attack in chat, where a move is a drag.
+            if cursor.is_over and not (entry["type"] == "move" and _AT.search(text)):
                 return self._of_entry(entry)
         cursor.is_loose = True
         with suppress(OrderError):
@@ -94,7 +101,7 @@ class AnnouncementReader:
 
     def _heading(self, cursor: Cursor) -> Announcement | None:
         heading = read_heading(cursor, self._grammar)
-        while heading is None and cursor.word(*PADDING, *CHAT_PADDING, "my", "the", "starting", "start of"):
+        while heading is None and cursor.word(*PADDING, *CHAT_PADDING, *BEFORE_PHASES):
             start = cursor.at
             heading = read_heading(cursor, self._grammar)
             cursor.at = cursor.at if heading else start
@@ -113,19 +120,30 @@ class AnnouncementReader:
         if not all(isinstance(name, str) and name in self._game.position.units for name in units):
             return None
         keys = {key: value for key, value in entry.items() if key not in _NOT_KEYS}
+        if not all(map(self._is_only_an_id, units)):
+            units = ()
         return Announcement((kind,), [units] if units else [], bool(units), (), keys, entry.get(STATED_PHASE))
+
+    def _is_only_an_id(self, name: str) -> bool:
+        """A player who does not know the ids may mean a stack in the hex of that name."""
+        place, position = self._game.grid.find(name), self._game.position
+        return place is None or not position.at(place) or position.units[name].hex == place
 
     def _of_description(self, entry: Entry) -> Announcement | None:
         described: Described = entry[DESCRIBED]
         kind, subjects = entry["type"], described.subjects
         keys = {key: value for key, value in entry.items() if key not in _NOT_KEYS}
-        if not described.has_verb and not self._says_enough(kind, subjects, keys):
+        if not self._are_claims(kind, keys.get("claims", {})):
+            return None
+        if not self._says_enough(kind, described, keys):
             result = keys.get("claims", {}).get("result")
             return Announcement(keys={"claims": {"result": result}}) if result else None
         if described.has_lone_hex:
             keys |= self._as_operand(kind, subjects.hexes[0], described)
             if not self._is_acting_from(kind, subjects.hexes[0], described):
                 subjects = Description()
+        if not all(self._is_only_an_id(part.name) for part in subjects.parts if part.is_id):
+            subjects = Description()
         sets = self._sets(described.operands.get("units", subjects))
         operands = self._operands(kind, described)
         if sets is None or operands is None:
@@ -134,14 +152,33 @@ class AnnouncementReader:
         is_exact = described.operands.get("units", subjects).is_by_ids
         return Announcement(types, sets, is_exact, subjects.hexes, keys, entry.get(STATED_PHASE))
 
-    def _says_enough(self, kind: str, subjects: Description, keys: Entry) -> bool:
-        """Whether words with no verb are an order, and no mere mention of a unit, a hex or a modifier."""
-        wording = self._grammar.wordings[kind]
-        if keys.keys() & {*wording.flags, *wording.options} or keys.get("claims", {}).keys() & {
-            each for each in wording.figures if each != "drm"
-        }:
-            return bool(subjects.parts) or self._grammar.dialect.is_plausible(keys.get("claims", {}))
-        return bool(subjects.parts and keys.keys() & {"to", *(each.key for each in wording.operands)})
+    def _are_claims(self, kind: str, claims: Entry) -> bool:
+        """Any word may follow "=" or the name of a claim, but in chat it would be talk."""
+        if not claims.keys() <= set(self._grammar.wordings[kind].claims):
+            return False
+        result = str(claims.get("result", "-"))
+        is_result = result == "-" or self._grammar.dialect.read_result(Cursor(result, self._names), "roll")
+        return bool(is_result) and not any(
+            isinstance(claims[key], str) for key in claims.keys() - {"result", "odds"}
+        )
+
+    def _says_enough(self, kind: str, described: Described, keys: Entry) -> bool:
+        """Whether it is an order, and no mere mention of a unit, a hex, a modifier or an everyday verb."""
+        wording, has_units = self._grammar.wordings[kind], bool(described.subjects.parts)
+        claims = keys.get("claims", {})
+        if described.has_verb:
+            if any(each.takes is Takes.CHOICE for each in wording.operands):
+                return has_units and bool(keys)
+            is_telling = described.timing or " " in described.verb or described.verb.endswith("ing")
+            return has_units or bool(keys or (is_telling and self._grammar.rules.entry_types[kind].dice))
+        if claims.keys() & set(wording.figures) - {"drm"}:
+            return has_units or keys.keys() > {"claims"} or self._grammar.dialect.is_plausible(kind, claims)
+        if claims.keys() - {"result", "drm"}:
+            return False
+        if keys.keys() & {*wording.flags} or keys.keys() & set(self._grammar.dialect.options):
+            return True
+        has_hex = keys.keys() & {"to", *(each.key for each in wording.operands)}
+        return has_units and bool(has_hex) and described.is_directed
 
     def _acting_side(self, kind: str, described: Described) -> str | None:
         side = self._game.now.side
@@ -193,15 +230,21 @@ class AnnouncementReader:
                 keys[operand.key] = sets[0][0] if len(sets[0]) == 1 else list(sets[0])
         return keys
 
+    def _without_gaps(self, subjects: Description, keys: Entry) -> Entry:
+        """Hexes that are not known to join up say only where the units end."""
+        steps = [self._game.grid.hexes.get(name) for name in keys.get("path", ())]
+        places = [*subjects.hexes[:1], *(step for step in steps if step is not None)]
+        if not steps or None in steps or (len(places) > 1 and all(starmap(adjacent, pairwise(places)))):
+            return keys
+        return {key: value for key, value in keys.items() if key != "path"} | {"to": keys["path"][-1]}
+
     def _types(
         self, kind: str, subjects: Description, keys: Entry, *, has_verb: bool
     ) -> tuple[tuple[str, ...], Entry]:
         """With no verb, units and hexes may be any way of going there, or an attack on an enemy's hex."""
-        game, path = self._game, keys.get("path", ())
+        game, keys = self._game, self._without_gaps(subjects, keys)
+        path = keys.get("path", ())
         end = game.grid.hexes.get(path[0] if len(path) == 1 else keys.get("to", ""))
-        if end is not None and path and not any(adjacent(end, each) for each in subjects.hexes):
-            keys = {("to" if key == "path" else key): value for key, value in keys.items()}
-            keys["to"] = game.names[end]
         if has_verb or kind != "move" or not keys.keys() <= {"path", "to"}:
             return (kind,), keys
         types = [each for each in self._grammar.journeys if end is not None or self._grammar.has_path(each)]

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -41,7 +42,7 @@ class Cursor:
         self.at = 0
         self.unquoted = ""  # free text that has taken the rest of the line
         self.is_loose = False  # whether a hex may go without the name of its board
-        self.last_hex: Hex | None = None  # the latest that was read
+        self.last_hex: Hex | None = None  # where the order has got to, which tells the board of the next
         # Each place is asked about many times, as one reading after another is tried.
         self._starts: dict[int, int] = {}
         self._phrases: dict[int, list[tuple[str, int]]] = {}
@@ -123,10 +124,14 @@ class Cursor:
             )
         return unit
 
-    def hex(self) -> str | None:
+    def hex(self, *, is_held: bool = False) -> str | None:
+        """`is_held`: it should have units in it, which may tell the board that it is on."""
         start = self.at
         self.word("hex", "hexes")
-        place = self.named(self.names.hex, 1)
+        if self.is_loose:
+            place = self.named(partial(self.names.hex_meant, after=self.last_hex, is_held=is_held), 1)
+        else:
+            place = self.named(self.names.hex, 1)
         self.at = self.at if place else start
         return place
 
@@ -214,9 +219,6 @@ class Cursor:
 
     def has_passed(self, mark: str, since: int) -> bool:
         return mark in self._text[since : self.at]
-
-    def has_passed_word(self, words: Container[str], since: int) -> bool:
-        return any(word in words for word in re.findall(r"\w+", self._text[since : self.at].lower()))
 
     def value(self) -> str | None:
         """A word that may hold signs and dashes, such as -1, K/2 or 3-2."""

@@ -1,25 +1,27 @@
 """Reads an order as players say it: in any order of words, with units named by hex or by counter."""
 
-from collections.abc import Callable
+import re
 from typing import NamedTuple
 
+from verifier.engine.entries import names
 from verifier.engine.entry_types import Operand, Role, Takes, Timing
-from verifier.errors import OrderError
-from verifier.orders.cursor import Cursor, phrases
+from verifier.hexes.coordinates import adjacent
+from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.description_reader import DescriptionReader
 from verifier.orders.descriptions import Description, possible_units
 from verifier.orders.details import read_detail, read_flags
-from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_VERB, STATED_PHASE, Entry
-from verifier.orders.dice import sees_number
+from verifier.orders.dialect import DESCRIBED, NO_VERB, STATED_PHASE, Entry
 from verifier.orders.figures import sees_figures
 from verifier.orders.grammar import Grammar
 from verifier.orders.operands import one_or_many
-from verifier.orders.plain_words import CHAT_PADDING, CORRECTIONS, PADDING, WITH
+from verifier.orders.padding import PaddingReader
+from verifier.orders.places import PATH_LEADS, read_path, read_targets
+from verifier.orders.plain_words import IN, WITH
 from verifier.orders.unreadable import unreadable_order
-from verifier.text.prose import listing
 
 _PLACES = (Takes.HEX, Takes.TARGET, Takes.PATH)
-_PATH_LEADS = ("to", "into", "via", "through", "thru", "then", "then to", "and on to", "back to")
+_LISTING = re.compile(r"[,+&/]|and")
+_AIMING = ("at", "@", "on", "to", "against", "vs", "versus", "v")
 _MOST_STEPS = 60
 
 
@@ -28,9 +30,19 @@ class Described(NamedTuple):
 
     subjects: Description
     operands: dict[str, Description]  # by their keys
-    has_verb: bool
+    verb: str  # as the wording has it, or empty
     has_lone_hex: bool  # its one hex could as well be where the order is aimed
     timing: Timing | None  # that its verb names
+    is_unhelped: bool  # its verb says that it has no helper
+    is_directed: bool  # a word, an arrow or the hexes' being adjacent leads from its units to its hex
+
+    @property
+    def has_verb(self) -> bool:
+        return bool(self.verb)
+
+    @property
+    def is_by_ids(self) -> bool:
+        return all(each.is_by_ids for each in (self.subjects, *self.operands.values()))
 
 
 def kinds_said(cursor: Cursor, grammar: Grammar) -> list[str]:
@@ -61,38 +73,65 @@ class DescribedOrderReader:
         self._subjects = Description()
         self._operands: dict[str, Description] = {}
         self._timing: Timing | None = None
-        self._has_verb = self._has_lone_hex = False
+        self._verb = ""
+        self._has_lone_hex = self._is_directed = self._is_aimed = False
+        self._is_closed = False  # dice or a named claim have been read, so the order itself is over
+        self._side: str | None = None
+        self._padding = PaddingReader(cursor, grammar, self._entry, is_chat=is_chat)
+
+    @property
+    def _has_verb(self) -> bool:
+        return bool(self._verb)
 
     def read(self) -> Entry:
-        steps: tuple[Callable[[], bool], ...] = (
-            self._read_correction,
-            self._read_flags,
-            self._read_verb,
-            self._read_subjects,
-            self._read_operand,
-            self._read_detail,
-            self._read_padding,
-        )
+        start = self._cursor.at
         for _ in range(_MOST_STEPS):
-            if not any(step() for step in steps):
+            if not self._read_part():
                 break
+        if self._cursor.sees(lambda: self._cursor.phrase(self._grammar.flags)):  # one of another type
+            raise unreadable_order(self._cursor, self._grammar, self._kind)
         self._take_companion_as_helper()
+        if self._entry.get("claims") == {}:
+            del self._entry["claims"]
         if not self._is_chat:
-            self._require_all()
+            self._require_all(start)
         has_lone_hex = self._has_lone_hex and self._needs_hex()
-        described = Described(self._subjects, self._operands, self._has_verb, has_lone_hex, self._timing)
+        is_unhelped = any(self._verb in each.verbs_without.split(", ") for each in self._unread if self._verb)
+        described = Described(
+            self._subjects,
+            self._operands,
+            self._verb,
+            has_lone_hex,
+            self._timing,
+            is_unhelped,
+            self._is_directed,
+        )
         units = [unit.id for unit in possible_units(self._subjects, self._game, self._grammar.dialect)]
         entry = {"type": self._kind, "units": one_or_many(units), **self._entry, DESCRIBED: described}
         return entry if self._has_verb else entry | {NO_VERB: True}
 
+    def _read_part(self) -> bool:
+        if self._padding.read_correction() or self._read_flags():
+            return True
+        if not self._is_closed and (self._read_verb() or self._read_subjects() or self._read_operand()):
+            return True
+        return self._read_detail() or self._read_padding()
+
     def _needs_hex(self) -> bool:
         return any(operand.takes in _PLACES for operand in self._unread)
 
-    def _require_all(self) -> None:
+    def _require_all(self, start: int) -> None:
+        has_target = any(each.takes is Takes.TARGET for each in self._wording.operands)
         if not self._subjects.parts:
             raise unreadable_order(self._cursor, self._grammar, self._kind if self._has_verb else None)
+        if self._is_attack and not (
+            self._has_verb or self._is_aimed or (has_target and "claims" in self._entry)
+        ):
+            self._cursor.at = start  # nothing says that it is an attack, so this reading explains nothing
+            raise unreadable_order(self._cursor, self._grammar, None)
         for operand in self._unread:
             if operand.takes in (*_PLACES, Takes.CHOICE) and not operand.optional:
+                self._cursor.word(*self._leads(operand))
                 wanted = "a hex" if operand.takes in _PLACES else operand.key
                 raise unreadable_order(self._cursor, self._grammar, self._kind, wanted)
             if operand.takes is Takes.UNIT and not operand.many:
@@ -116,23 +155,35 @@ class DescribedOrderReader:
             return False
         if self._has_verb and self._sees_lead():
             return False
-        timings = cursor.phrase(self._grammar.verb_timings) or ()
-        cursor.at = start
-        if self._kind not in (cursor.phrase(self._grammar.verb_kinds) or ()):
+        verb = cursor.phrase(self._grammar.verb_words)
+        if verb is None or self._kind not in self._grammar.verb_kinds[verb] or not self._has_place_for(verb):
             cursor.at = start
             return False
-        self._has_verb, self._has_lone_hex = True, False
-        if timings:
+        self._has_lone_hex &= self._has_verb
+        self._verb = self._verb if self._timing else verb
+        if timings := self._grammar.verb_timings.get(verb):
             self._timing = timings[-1]
             # A verb of two phases names neither while play is in the earlier.
             if not any(timing.phase == self._game.now.phase for timing in timings[:-1]):
                 self._entry[STATED_PHASE] = timings[-1].phase
         return True
 
+    def _has_place_for(self, verb: str) -> bool:
+        """The line "F C5 fires" may be a move and the start of another order, but "F at C5, prep" is not."""
+        timings = self._grammar.verb_timings
+        if self._has_operand():
+            return self._is_directed and verb in timings and self._timing is None
+        return not self._has_verb or verb in _AIMING or (verb in timings) != (self._verb in timings)
+
+    def _has_operand(self) -> bool:
+        return len(self._unread) < len(self._wording.operands)
+
     def _leads(self, operand: Operand) -> tuple[str, ...]:
         if operand.takes is Takes.PATH:
-            return _PATH_LEADS
+            return PATH_LEADS
         leads = tuple(operand.leads.split(", "))
+        if operand.takes is Takes.TARGET and not self._has_verb:
+            return tuple(lead for lead in leads if lead not in (*IN, "into", "to"))
         return (*leads, *WITH) if "with" in leads else leads
 
     def _sees_lead(self) -> bool:
@@ -145,7 +196,13 @@ class DescribedOrderReader:
         cursor, start = self._cursor, self._cursor.at
         if self._subjects.parts or self._sees_lead() or (cursor.follows(">") and self._needs_hex()):
             return False
-        is_led = len(self._unread) < len(self._wording.operands) and cursor.word(*WITH, "by")
+        if self._sees_target_first() or (self._kind == "roll" and cursor.peek() in DIE_FACES):
+            return False
+        is_led = self._has_operand() and (
+            cursor.word(*WITH, "by") or cursor.sees(lambda: cursor.word("from"))
+        )
+        if self._has_operand() and not is_led and self._wording.operands[0].takes in _PLACES:
+            return False
         reader = DescriptionReader(
             cursor,
             self._grammar,
@@ -157,30 +214,58 @@ class DescribedOrderReader:
         if subjects is None:
             cursor.at = start
             return False
-        self._subjects, self._has_lone_hex = subjects, reader.is_bare_hex
+        self._subjects = subjects._replace(side=subjects.side or self._side)
+        self._has_lone_hex = reader.is_bare_hex
+        places = {unit.hex for unit in possible_units(subjects, self._game, self._grammar.dialect)}
+        cursor.last_hex = next(iter(subjects.hexes), places.pop() if len(places) == 1 else None)
+        if not self._has_verb:
+            self._grammar.dialect.check_verb(cursor)
         return True
+
+    def _sees_target_first(self) -> bool:
+        """As in "attack 0504 from 0404"."""
+        cursor = self._cursor
+        if not (self._has_verb and self._needs_hex()):
+            return False
+        return cursor.sees(
+            lambda: (
+                cursor.several(lambda: cursor.hex(is_held=True))
+                and cursor.word("from", "by", *WITH)
+                and cursor.finds(lambda: cursor.hex(is_held=True))
+                and not cursor.finds(lambda: cursor.follows(">") or cursor.word(*_AIMING))
+            )
+        )
 
     def _read_operand(self) -> bool:
         cursor, start = self._cursor, self._cursor.at
+        is_directed = cursor.follows(">") or self._sees_lead() or self._sees_next_hex()
         for operand in self._unread:
-            is_led = cursor.follows(">")
-            if operand.takes is not Takes.PATH:
-                is_led |= cursor.word(*self._leads(operand))
+            is_led = operand.takes is not Takes.PATH and cursor.word(*self._leads(operand))
             if self._read_value(operand, is_led=is_led):
                 self._unread.remove(operand)
+                self._is_directed = is_directed
                 return True
             cursor.at = start
         return False
+
+    def _sees_next_hex(self) -> bool:
+        cursor, start = self._cursor, self._cursor.at
+        name, cursor.at = cursor.hex(), start
+        if name is None or cursor.last_hex is None or self._is_attack or _LISTING.search(cursor.gap):
+            return False
+        return adjacent(cursor.last_hex, self._game.grid.hexes[name])
 
     def _read_value(self, operand: Operand, *, is_led: bool) -> bool:
         value: object
         match operand.takes:
             case Takes.PATH:
-                return self._read_path(operand)
+                path = read_path(self._cursor, operand)
+                self._entry |= path
+                return bool(path)
             case Takes.HEX:
                 value = self._cursor.hex()
             case Takes.TARGET:
-                value = self._read_targets(operand)
+                value = self._read_targets(operand, is_led=is_led)
             case Takes.CHOICE:
                 value = self._cursor.phrase(phrases(operand.choices))
             case _:
@@ -189,68 +274,19 @@ class DescribedOrderReader:
             self._entry[operand.key] = value
         return bool(value)
 
-    def _read_path(self, operand: Operand) -> bool:
-        """As in "K5 K6", "to K6", "to K5 to K6", "via K5 to K6" and "to K6 via K5"."""
-        cursor, other_steps = self._cursor, phrases(operand.choices)
-
-        def step() -> str | None:
-            start = cursor.at
-            cursor.word(*_PATH_LEADS)
-            is_way = cursor.has_passed_word(("via", "through", "thru"), start)
-            token = cursor.hex() or cursor.phrase(other_steps)
-            if token is None:
-                cursor.at = start
-            elif is_way:
-                ways.append(len(path))
-            return token
-
-        path, ways = list[str](), list[int]()
-        is_destination = cursor.sees(lambda: cursor.word("to", "back to"))
-        while len(path) < _MOST_STEPS and not self._sees_next_order(path) and (token := step()):
-            path.append(token)
-        if is_destination and ways[:1] == [1]:
-            path = path[1:] if path[-1] == path[0] else [*path[1:], path[0]]
-        if is_destination and len(path) == 1 and path[0] in self._game.grid.hexes:
-            self._entry["to"] = path[0]
-            if cursor.word("by any route"):
-                self._entry[AS_WRITTEN] = "destination"
-        elif path:
-            self._entry[operand.key] = path
-        return bool(path)
-
-    def _sees_next_order(self, path: list[str]) -> bool:
-        """As in "K4 to K5, K6 to K7"."""
-        cursor = self._cursor
-        if not path or not any(mark in cursor.gap for mark in (",", ".", "and")):
-            return False
-        return cursor.sees(lambda: cursor.hex() and (cursor.follows(">") or cursor.word("to")))
-
-    def _read_targets(self, operand: Operand) -> str | list[str] | None:
-        targets = self._cursor.several(self._read_target) if operand.many else [self._read_target() or ""]
-        return one_or_many(list(dict.fromkeys(targets))) if any(targets) else None
-
-    def _read_target(self) -> str | None:
-        """A hex, or enemy units that stand for their hex."""
-        cursor, start, game = self._cursor, self._cursor.at, self._game
-        cursor.word("your", "the")
-        if place := cursor.hex():
-            cursor.word("stack")
-            return place
-        target = DescriptionReader(cursor, self._grammar, has_figures=True).read()
-        if target is None:
-            cursor.at = start
+    def _read_targets(self, operand: Operand, *, is_led: bool) -> str | list[str] | None:
+        actors = possible_units(self._subjects, self._game, self._grammar.dialect)
+        targets = read_targets(self._cursor, self._grammar, operand, actors, is_attack=self._is_attack)
+        if targets is None or self._has_verb:
+            return targets
+        self._is_aimed = is_led
+        # With no verb, the words or the enemy must show that it is an attack, and not where the units are.
+        places = [self._game.grid.hexes[name] for name in names(targets)]
+        if any(unit.hex in places for unit in actors) and not self._subjects.hexes:
             return None
-        sides = {unit.side for unit in possible_units(self._subjects, game, self._grammar.dialect)}
-        units = possible_units(target, game, self._grammar.dialect)
-        if self._is_attack and len(sides) == 1:
-            units = [unit for unit in units if unit.side not in sides]
-        places = list(target.hexes) or list(dict.fromkeys(each.hex for each in units if each.hex is not None))
-        if len(places) == 1:
-            return game.names[places[0]]
-        if not places:
-            raise OrderError(f"no enemy {target.in_words(game)} is on the map; name the hex")
-        hexes = listing([game.names[each] for each in places], "or")
-        raise OrderError(f"the {target.in_words(game)} could be the one in {hexes}; name the hex")
+        enemies_at = self._game.position.enemies_at
+        has_enemy = all(any(enemies_at(each, unit.side) for unit in actors) for each in places)
+        return targets if is_led or has_enemy or self._is_chat else None
 
     def _read_other_units(self, operand: Operand, *, is_led: bool) -> bool:
         """They are in the hex of the order's own units."""
@@ -261,6 +297,8 @@ class DescribedOrderReader:
         has_figures = bool(self._wording.figures) and self._is_attack and not is_led
         others = DescriptionReader(cursor, self._grammar, has_figures=has_figures).read()
         if others is None or len({*others.hexes, *self._subjects.hexes}) > 1:
+            return False
+        if len(others.parts) > 1 and not (operand.many or is_helped or operand.takes is Takes.CARRIED):
             return False
         place = next(iter((*others.hexes, *self._subjects.hexes)), None)
         self._subjects, others = self._subjects.within(place), others.within(place)
@@ -279,41 +317,23 @@ class DescribedOrderReader:
 
     def _read_detail(self) -> bool:
         cursor = self._cursor
+        has_begun = self._has_verb or self._subjects.parts or len(self._entry) > 1
+        if has_begun and (self._padding.read_reason() or self._padding.read_lone_number()):
+            return True
         if cursor.sees(lambda: cursor.phrase(self._grammar.flags)):
             return False  # it is one of another type
-        return self._skip_lone_number() or read_detail(cursor, self._grammar, self._entry)
-
-    def _skip_lone_number(self) -> bool:
-        """In chat it is more often a count or a strength than a die."""
-        cursor, start = self._cursor, self._cursor.at
-        has_one_die = self._grammar.rules.entry_types[self._kind].dice == 1 or self._kind == "roll"
-        if not self._is_chat or has_one_die or cursor.sign() or sees_figures(cursor, self._grammar.dialect):
+        if not (self._is_chat or self._subjects.parts):
             return False
-        if sees_number(cursor) and cursor.number() and not sees_number(cursor):
-            return True
-        cursor.at = start
-        return False
-
-    def _read_correction(self) -> bool:
-        """As in "12-1... 6-1": the later figures stand."""
-        cursor, start = self._cursor, self._cursor.at
-        if not (self._is_chat and "claims" in self._entry):
+        dialect = self._grammar.dialect
+        is_result = self._is_chat and cursor.sees(lambda: dialect.read_result(cursor, self._kind))
+        closes = not (is_result or sees_figures(cursor, dialect))
+        if not read_detail(cursor, self._grammar, self._entry):
             return False
-        if (cursor.word(*CORRECTIONS) or cursor.follows("..")) and sees_figures(
-            cursor, self._grammar.dialect
-        ):
-            cursor.word(*CORRECTIONS)
-            del self._entry["claims"]
-            return read_detail(cursor, self._grammar, self._entry)
-        cursor.at = start
-        return False
+        self._is_closed |= closes
+        return True
 
     def _read_padding(self) -> bool:
-        cursor = self._cursor
-        if cursor.word(*PADDING) or (self._is_chat and cursor.word(*CHAT_PADDING)):
+        if not (self._subjects.parts or self._side) and (side := self._cursor.side()):
+            self._side = side
             return True
-        start = cursor.at
-        if cursor.word("for", "at", "with", "w") and sees_figures(cursor, self._grammar.dialect):
-            return True
-        cursor.at = start
-        return False
+        return self._padding.read_words(follows_units=bool(self._subjects.parts))

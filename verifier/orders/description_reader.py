@@ -52,7 +52,10 @@ class DescriptionReader:
             return None
         self.is_bare_hex &= len(self._parts) == 1 and not description.names_units and not self._side
         last = places[-1] if places else None
-        parts = (part if part.is_id or part.place else part._replace(place=last) for part in self._parts)
+        parts = (
+            part if part.is_id or part.place is not None else part._replace(place=last)
+            for part in self._parts
+        )
         return description._replace(parts=tuple(parts))
 
     def _read_part(self) -> bool:
@@ -77,7 +80,7 @@ class DescriptionReader:
 
     def _add(self, part: Part, *, is_added: bool) -> None:
         """In "K6 467" the hex only says where the counter is. In "K6 with 467" it is a stack too."""
-        if self._heading_hex is not None and not part.is_id and not self._sees_place():
+        if self._heading_hex is not None and not (part.is_id and is_added) and not self._sees_place():
             part = part._replace(place=self._heading_hex)
             if not (is_added or self._parts[-1].name):
                 self._parts.pop()
@@ -87,7 +90,7 @@ class DescriptionReader:
         return self._cursor.sees(lambda: self._cursor.word(*IN) and self._hex())
 
     def _hex(self) -> Hex | None:
-        name = self._cursor.hex()
+        name = self._cursor.hex(is_held=True)
         return None if name is None else self._game.grid.hexes[name]
 
     def _read_place(self) -> bool:
@@ -116,7 +119,11 @@ class DescriptionReader:
         if not all(fitting(part, self._game, self._grammar.dialect) for part in parts):
             return False
         cursor = self._cursor
-        return not self._needs_hex or cursor.finds(lambda: cursor.hex() or cursor.phrase(self._grammar.verbs))
+        return not self._needs_hex or cursor.finds(
+            lambda: (
+                cursor.hex(is_held=True) or cursor.phrase(self._grammar.verb_kinds) or cursor.word("to", "at")
+            )
+        )
 
     def _read_stack(self, *, is_joined: bool) -> bool:
         if self._parts and not self._spreads:
@@ -131,6 +138,9 @@ class DescriptionReader:
         return True
 
     def _is_friendly(self, place: Hex) -> bool:
+        """Whether a hex that merely follows another is one more stack of the same side."""
+        if self._heading_hex is None:
+            return False
         own = {unit.side for unit in fitting(self._parts[0], self._game, self._grammar.dialect)}
         there = {unit.side for unit in self._game.position.at(place)}
         return len(own) == 1 and own == there
@@ -139,7 +149,7 @@ class DescriptionReader:
         cursor, start = self._cursor, self._cursor.at
         if unit := cursor.unit():
             return Part(unit, is_id=True)
-        is_like_figures = self._has_figures and sees_figures(cursor, self._grammar.dialect)
+        is_like_figures = (self._has_figures or self._parts) and sees_figures(cursor, self._grammar.dialect)
         part = self._read_counter() or self._read_counted()
         if part and is_like_figures and not (is_led or self._goes_on()):
             part = None
@@ -150,9 +160,11 @@ class DescriptionReader:
     def _goes_on(self) -> bool:
         """Whether what was just read, such as 8-1, is shown to be a counter by what follows it."""
         cursor = self._cursor
+        if not self._has_figures:
+            return not cursor.is_done
         ways: tuple[Callable[[], object], ...] = (
             lambda: cursor.word(*IN, *WITH),
-            lambda: cursor.phrase(self._grammar.verbs) and not cursor.is_done,
+            lambda: cursor.phrase(self._grammar.verb_kinds) and not cursor.is_done,
             lambda: not sees_figures(cursor, self._grammar.dialect) and self._read_counter(),
             lambda: _JOINED.search(cursor.gap) and self._read_counter(),
             cursor.unit,

@@ -56,9 +56,9 @@ def fitting(part: Part, game: Game[Any], dialect: Dialect) -> list[Unit]:
     """Of either side."""
     if part.is_id:
         unit = game.position.units[part.name]
-        return [unit] if part.place in (None, unit.hex) else []
+        return [unit] if part.place is None or unit in dialect.units_in(game, part.place) else []
     if part.place is not None:
-        units = list(game.position.at(part.place))
+        units = list(dialect.units_in(game, part.place))
     else:
         units = [each for each in game.position.units.values() if each.status != ELIMINATED]
     if not part.name:

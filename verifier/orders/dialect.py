@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
 from verifier.errors import OrderError
+from verifier.hexes.coordinates import Hex
 from verifier.orders.cursor import Cursor
 from verifier.text.prose import quote
 from verifier.text.spelling import lowered
@@ -47,6 +48,7 @@ class Dialect:
     claim_words: Mapping[str, str] = NOTHING  # other phrases for its claims
     figure_patterns: Sequence[re.Pattern[str]] = ()  # numbers that are joined as dice never are
     options: Sequence[str] = ()  # the keys that `read_option` reads
+    reasons: Sequence[str] = ()  # what players say that a modifier is for, besides terrain
     cost_words: Sequence[str] = ("mp", "mps")  # what a move is paid in
     move_phase = ""  # the phase in which a move can be interrupted
 
@@ -77,11 +79,18 @@ class Dialect:
         """All that a unit of this game is called, or may come to be."""
         return (name for unit in game.position.units.values() for name in self.names_of(unit))
 
+    def units_in(self, game: Game[Any], place: Hex) -> Sequence[Any]:
+        """Those that an order for the hex could be for."""
+        return game.position.at(place)
+
+    def check_chosen(self, entry: Raw) -> None:
+        """Raises OrderError if the units that a hex stands for leave the order with two meanings."""
+
     def is_meant_by_hex(self, unit: Any, kind: str) -> bool:
         """Whether an order of this type for a whole hex is for this unit too, if the rules let it be."""
         return True
 
-    def is_plausible(self, claims: Raw) -> bool:
+    def is_plausible(self, kind: str, claims: Raw) -> bool:
         """Whether figures that are all of a line of chat are likely to be these claims."""
         return True
 

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import cache
 
-from verifier.errors import OrderError
+from verifier.errors import OrderError, UnfitWordError
 from verifier.orders.cursor import Cursor
 from verifier.orders.dialect import Dialect, Entry
 from verifier.text.prose import quote
@@ -56,7 +56,7 @@ def read_figures(cursor: Cursor, dialect: Dialect, claimable: tuple[str, ...]) -
     claims = dialect.read_figures(cursor, claimable) or _common_claims(cursor, dialect, claimable)
     if claims is None or cursor.touches(_FURTHER_NUMBER):
         ways = ['write dice as "roll 4" or "roll 3,4"', *dialect.ways_to_claim(claimable)]
-        raise OrderError(f"{quote(figures)} is not taken for dice; {'; '.join(ways)}")
+        raise UnfitWordError(f"{quote(figures)} is not taken for dice; {'; '.join(ways)}")
     return claims
 
 

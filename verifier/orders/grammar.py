@@ -58,6 +58,7 @@ class Grammar:
             self._add(kind, wording)
         self.flag_words |= _ON_BEHALF
         self.flags = phrases(self.flag_words)
+        self.verb_words = {verb: verb for verb in self.verb_kinds}
         self.links = dict.fromkeys(_LINKS, "link")
         self.keywords = self.verbs | self.links | self.flags
         self.phases = {phase.replace("-", " "): phase for phase in rules.phases} | phrases(rules.phase_names)
@@ -68,6 +69,8 @@ class Grammar:
         ]
         self.journeys.sort(key=lambda kind: kind != "move")
         self.verbless = [kind for kind in ("move", *self.aimed_attacks) if kind in self.wordings]
+        terrain = (name.replace("-", " ") for name in (*rules.terrain, *rules.hexsides))
+        self.reasons = (*terrain, *self.dialect.reasons)
         self.words = self._words()
 
     def _types(self, role: Role, *takes: Takes) -> list[str]:
@@ -81,7 +84,15 @@ class Grammar:
 
     def _words(self) -> frozenset[str]:
         """All that an order can have among its first words, but for names."""
-        said = [*self.verb_kinds, *self.keywords, *self.phases, *self.claims, *self.options, *self.steps]
+        said = [
+            *self.verb_kinds,
+            *self.keywords,
+            *self.phases,
+            *self.claims,
+            *self.options,
+            *self.steps,
+            *self.reasons,
+        ]
         said += (
             *DICE_WORDS,
             *ALL_PLAIN_WORDS,

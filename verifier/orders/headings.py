@@ -5,6 +5,7 @@ from copy import copy
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.entry_types import Role, Timing
+from verifier.engine.judgement import Judgement
 from verifier.engine.sequence import Moment
 from verifier.errors import FaultError
 from verifier.judging.draft import Draft
@@ -15,12 +16,16 @@ def heading_for(moment: Moment) -> Raw:
     return {"type": "phase", "phase": moment.phase, "side": moment.side, "turn": moment.turn}
 
 
-def is_in_turn(draft: Draft, entry: Raw, moment: Moment) -> bool:
-    """Whether it would be, with the position as it stands."""
+def judged_at(draft: Draft, entry: Raw, moment: Moment) -> Judgement:
+    """With the position as it stands. Raises FaultError if it cannot be played at all."""
     game_then = copy(draft.game)  # judging only reads a game, so the two can share the position
     game_then.now = moment
+    return draft.rules.entry_types[entry["type"]].judged(game_then, entry)
+
+
+def is_in_turn(draft: Draft, entry: Raw, moment: Moment) -> bool:
     try:
-        return draft.rules.entry_types[entry["type"]].judged(game_then, entry).stray is None
+        return judged_at(draft, entry, moment).stray is None
     except FaultError:
         return False
 

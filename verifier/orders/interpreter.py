@@ -10,6 +10,7 @@ from verifier.engine.sequence import Moment
 from verifier.errors import FaultError, OrderError
 from verifier.findings import Fault
 from verifier.judging.draft import Draft
+from verifier.orders.choosing import UnitChooser, is_described
 from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import (
@@ -42,7 +43,7 @@ class OrderResult(NamedTuple):
 class OrderInterpreter:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._grammar = draft, grammar_of(draft.rules)
-        self._reader = OrderParser(draft.rules, draft.game, draft.entries)
+        self._reader = OrderParser(draft.rules, draft.game, draft.entries, describes=True)
 
     def _latest(self) -> int | None:
         draft = self._draft
@@ -62,8 +63,17 @@ class OrderInterpreter:
         """Raises OrderError where the line stops making sense. What came before that has been played."""
         self._prepare()
         for order in self._reader.orders(line):
-            yield from self._take(order)
+            yield from self._take_described(order) if is_described(order) else self._take(order)
             self._prepare()
+
+    def _take_described(self, order: Entry) -> Iterator[OrderResult]:
+        private = {key: order.pop(key) for key in (AS_WRITTEN, STATED_PHASE) if key in order}
+        chosen, remark = UnitChooser(self._draft, order, private.get(STATED_PHASE)).choose()
+        for result in self._take(chosen | private):
+            is_own = result.entry and result.entry["type"] == chosen["type"] and not result.is_illegal
+            yield (
+                result._replace(remark="; ".join(filter(None, (result.remark, remark)))) if is_own else result
+            )
 
     def _take(self, order: Entry) -> Iterator[OrderResult]:
         draft = self._draft

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from verifier.engine.game import Game
 from verifier.errors import OrderError as OrderError
-from verifier.hexes.coordinates import Hex
+from verifier.hexes.coordinates import Hex, adjacent, distance
 from verifier.orders.pasted import plain_marks
 from verifier.text import spelling
 from verifier.text.prose import listing, quote
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from verifier.orders.dialect import Dialect
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_HEX_OF_A_BOARD = re.compile(r"([A-Z])\1?[0-9]{1,2}", re.IGNORECASE)
 
 
 def loosened(name: str) -> str:
@@ -27,6 +28,10 @@ def _bare(name: str) -> str:
     """Without its accents and full stops, and with spaces for dashes."""
     letters = _ACCENTS.sub("", unicodedata.normalize("NFD", loosened(name)))
     return " ".join(re.sub(r"\.(?!\d)|[-_]", " ", letters).split())
+
+
+def _is_on(name: str, board: str) -> bool:
+    return name.startswith(board) and _HEX_OF_A_BOARD.fullmatch(name.removeprefix(board)) is not None
 
 
 class Names:
@@ -64,8 +69,31 @@ class Names:
         return None if place is None else self.game.names[place]
 
     def hexes_called(self, typed: str) -> list[Hex]:
-        place = self.game.grid.find(typed)
-        return [] if place is None else [place]
+        """Without its board's name it may be one on each board. Those that hold units are then meant."""
+        if (place := self.game.grid.find(typed)) is not None:
+            return [place]
+        places = list(dict.fromkeys(self._on_each_board(typed).values()))
+        return [each for each in places if self.game.position.at(each)] or places
+
+    def _on_each_board(self, typed: str) -> dict[str, Hex]:
+        return self.game.grid.on_each_board(typed) if _HEX_OF_A_BOARD.fullmatch(typed) else {}
+
+    def hex_meant(self, typed: str, after: Hex | None, *, is_held: bool) -> str | None:
+        """Without its board's name too, if it `is_held` on one board only or the hex before it says which."""
+        typed = typed.removesuffix("'s")
+        if name := self.hex(typed):
+            return name
+        boards, names = self._on_each_board(typed), self.game.names
+        places = set(boards.values())
+        held = {each for each in places if self.game.position.at(each)}
+        if is_held and held:
+            places = held
+        if len(places) > 1 and after is not None:
+            nearest = min(places, key=lambda each: (distance(after, each), each))
+            own = [place for board, place in boards.items() if _is_on(names[after], board)]
+            if adjacent(after, nearest) or nearest in own:
+                places = {nearest}
+        return names[places.pop()] if len(places) == 1 else None
 
     def counters(self, dialect: "Dialect") -> frozenset[str]:
         if self._counters is None:

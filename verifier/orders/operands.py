@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from verifier.engine.entry_types import Operand, Role, Takes
-from verifier.errors import OrderError
+from verifier.errors import OrderError, UnfitWordError
 from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.dialect import AS_WRITTEN, Entry
 from verifier.orders.figures import sees_figures
@@ -25,6 +25,14 @@ def refuse_unit_or_die(cursor: Cursor) -> None:
         return
     if not cursor.sees(lambda: cursor.several(cursor.unit) and cursor.word(*DICE_WORDS)):
         raise OrderError(f'{face} could be a unit or a die; write "roll {face}", or the unit in quotes')
+
+
+def refuse_hex_or_unit(cursor: Cursor, word: str, place: str, side: str | None) -> None:
+    """For a target that was read as a hex, and that an enemy of this side may have for its id."""
+    game = cursor.names.game
+    twin = game.position.units.get(cursor.names.unit(word) or "") if cursor.names.hex(word) else None
+    if twin and twin.hex is not None and twin.side != side and (there := game.where(twin)) != place:
+        raise OrderError(f'{place} is both a hex and a unit in {there}; write "hex {place}" or "hex {there}"')
 
 
 class OperandReader:
@@ -75,7 +83,8 @@ class OperandReader:
         cursor, entry, steps = self._cursor, self._entry, phrases(operand.choices)
         origin = self._game.where(self._game.position.units[self._units[0]])
         said_from = cursor.word("from")
-        cursor.word("at", "via", "through")
+        cursor.word("at")
+        says_way = cursor.word("via", "through")
 
         def step() -> str | None:
             start = cursor.at
@@ -93,8 +102,9 @@ class OperandReader:
             entry[operand.key] = path or [self._required(cursor.hex(), "a hex")]
             return
         entry["to"] = self._required(cursor.hex(), "a hex")
-        if path not in ([], [origin]) or cursor.hex() or cursor.word("via", "to", "through"):
-            raise OrderError(
+        way_follows = cursor.word("via", "through")
+        if way_follows or path not in ([], [origin]) or cursor.hex() or cursor.word("to"):
+            raise (UnfitWordError if says_way or way_follows else OrderError)(
                 '"to" means by any legal route; give either that and one hex, or every hex of the path'
             )
         if cursor.word("by any route"):
@@ -165,12 +175,7 @@ class OperandReader:
         cursor, units = self._cursor, self._game.position.units
         word, side = cursor.peek(), units[self._units[0]].side
         if place := cursor.hex():
-            twin = units.get(cursor.names.unit(word) or "") if cursor.names.hex(word) else None
-            if twin and twin.hex is not None and twin.side != side and self._game.where(twin) != place:
-                there = self._game.where(twin)
-                raise OrderError(
-                    f'{place} is both a hex and a unit in {there}; write "hex {place}" or "hex {there}"'
-                )
+            refuse_hex_or_unit(cursor, word, place, side)
             return place
         start, name = cursor.at, cursor.unit()
         is_attack = Role.ATTACK in self._grammar.rules.entry_types[self._kind].roles

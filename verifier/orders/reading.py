@@ -6,17 +6,18 @@ from functools import partial
 from typing import Any
 
 from verifier.engine.announcements import Announcement
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.ruleset import RuleSet
-from verifier.errors import OrderError
+from verifier.errors import OrderError, UnfitWordError
 from verifier.files.codes import too_large
 from verifier.hexes.coordinates import Hex
 from verifier.orders.announcing import AnnouncementReader, hexes_in
 from verifier.orders.common_orders import read_heading, read_procedure
 from verifier.orders.cursor import Cursor
+from verifier.orders.described_orders import DescribedOrderReader, kinds_said
 from verifier.orders.details import read_details
-from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Entry, OrderContext
+from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_VERB, Entry, OrderContext
 from verifier.orders.grammar import grammar_of
 from verifier.orders.names import Names
 from verifier.orders.pasted import TypedLine
@@ -27,11 +28,29 @@ from verifier.text.spelling import folded
 
 _LONGEST_LINE = 200_000
 _MOST_ON_A_LINE = 100
+_BARE_KEYS = {"type", "units", "path", "to"}
+
+
+def _is_id_before_hexes(cursor: Cursor, start: int) -> bool:
+    """Whether what was read as a heading is an id, as in "AF: C5 C6"."""
+    end = cursor.at
+    if not (cursor.follows(":") and cursor.sees(cursor.hex)):
+        return False
+    cursor.at = start
+    is_id = cursor.unit() is not None and cursor.at == end
+    cursor.at = end
+    return is_id
 
 
 class OrderParser:
-    def __init__(self, rules: RuleSet, game: Game[Any], entries: Sequence[Raw]) -> None:
-        """`entries` are those of the log so far."""
+    def __init__(
+        self, rules: RuleSet, game: Game[Any], entries: Sequence[Raw], *, describes: bool = False
+    ) -> None:
+        """`entries` are those of the log so far.
+
+        If it `describes`, an order may name its units by hex or by counter, and leave them to `UnitChooser`.
+        """
+        self._describes = describes
         self._grammar, self._entries = grammar_of(rules), entries
         self._names = Names(game)
         self._latest: int | None = None
@@ -90,12 +109,56 @@ class OrderParser:
             if not cursor.next_order():
                 return
             cursor.names = self._names
-            entry = self._whole_order(cursor)
+            entry = self._any_order(cursor) if self._describes else self._whole_order(cursor)
             if entry["type"] != "note" and entry.get("note") != cursor.unquoted:
                 self._refuse_swallowed_order(cursor.unquoted)
             yield entry
         if cursor.next_order():
             raise OrderError(str(too_large("the line", _MOST_ON_A_LINE, "orders")))
+
+    def _any_order(self, cursor: Cursor) -> Entry:
+        """Ids come first, so that no hex or counter can change what a line of ids means."""
+        start = cursor.at
+        try:
+            return self._whole_order(cursor)
+        except OrderError as error:
+            refusal, furthest = error, cursor.at
+        has_two_meanings = not isinstance(refusal, UnfitWordError)
+        cursor.at, cursor.is_loose = start, True
+        for kind in kinds_said(cursor, self._grammar):
+            cursor.at, cursor.last_hex, cursor.unquoted = start, None, ""
+            try:
+                entry = self._finished(cursor, self._described_order(cursor, kind))
+            except OrderError as error:
+                if cursor.at > furthest and not has_two_meanings:
+                    refusal, furthest = error, cursor.at
+                continue
+            if not (has_two_meanings and entry.get("then", entry)[DESCRIBED].is_by_ids):
+                cursor.is_loose = False
+                return entry
+        raise refusal
+
+    def _described_order(self, cursor: Cursor, kind: str) -> Entry:
+        game, dialect = self._names.game, self._grammar.dialect
+        context = OrderContext(
+            game,
+            self._this_phase,
+            lambda at: DescribedOrderReader(at, self._grammar, kind, is_chat=False).read(),
+        )
+        entry = dialect.read_order(cursor, context)
+        if DESCRIBED not in entry.get("then", entry):
+            raise unreadable_order(cursor, self._grammar, entry["type"])
+        if not entry.pop(NO_VERB, False) or kind != "move" or not entry.keys() <= {*_BARE_KEYS, DESCRIBED}:
+            return entry
+        units = [game.position.units[name] for name in names(entry["units"])]
+        hexes = names(entry.get("path") or entry["to"])
+        if units and all(unit.awaits_setup for unit in units) and len(hexes) == 1:
+            return {"type": "setup", "units": entry["units"], "to": hexes[0], DESCRIBED: entry[DESCRIBED]}
+        for unit in units:
+            due = dialect.as_due(game, entry | {"units": unit.id})
+            if due["type"] != "move":
+                return due | {"units": entry["units"], DESCRIBED: entry[DESCRIBED]}
+        return entry
 
     def _whole_order(self, cursor: Cursor) -> Entry:
         return self._finished(cursor, self._order(cursor))
@@ -131,7 +194,7 @@ class OrderParser:
                 else next((each for each in entry if folded(each) == "type"), "type")
             )
             return {"type": entry.pop(key, None), **entry, AS_WRITTEN: "entry"}
-        if heading := read_heading(cursor, self._grammar):
+        if (heading := read_heading(cursor, self._grammar)) and not _is_id_before_hexes(cursor, start):
             end = cursor.at
             if (
                 cursor.is_done
@@ -153,7 +216,7 @@ class OrderParser:
         start, game, dialect = cursor.at, self._names.game, self._grammar.dialect
         context = OrderContext(game, self._this_phase, partial(read_unit_order, grammar=self._grammar))
         entry = dialect.read_order(cursor, context)
-        is_bare = entry.pop(NO_VERB, False) and entry.keys() <= {"type", "units", "path", "to"}
+        is_bare = entry.pop(NO_VERB, False) and entry.keys() <= _BARE_KEYS
         # A log is printed with arrows, and a move there must read back as a move.
         if is_bare and entry["type"] == "move" and not cursor.has_passed(">", start):
             return dialect.as_due(game, entry)

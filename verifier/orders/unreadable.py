@@ -1,31 +1,37 @@
 """Says why an order cannot be read from some word on, and what may have been meant."""
 
-from verifier.errors import OrderError
+from verifier.errors import UnfitWordError
 from verifier.orders.cursor import Cursor, phrases
 from verifier.orders.grammar import OPENERS, Grammar, grammar_of
 from verifier.rules import built_in_rule_sets
 from verifier.text.prose import nearest, quote
 
 
-def unreadable_order(cursor: Cursor, grammar: Grammar, kind: str | None, wanted: str = "") -> OrderError:
+def unreadable_order(cursor: Cursor, grammar: Grammar, kind: str | None, wanted: str = "") -> UnfitWordError:
     """`kind` is the type of the order, if that is known, and `wanted` is what should have come next."""
     example = f', as in "{grammar.examples[kind]}"' if kind and kind in grammar.examples else ""
     if cursor.is_done or not cursor.wants_hints:
-        return OrderError(f"the order is not complete: it needs {wanted or 'its units'}{example}")
+        return UnfitWordError(f"the order is not complete: it needs {wanted or 'its units'}{example}")
     word = cursor.peek()
-    if kind and wanted != "a unit" and (why := _mistyped_hex(cursor, word)):
-        return OrderError(why)
+    if (
+        wanted != "a unit"
+        and (kind or cursor.names.hexes_called(word))
+        and (why := _mistyped_hex(cursor, word))
+    ):
+        return UnfitWordError(why)
     if kind and not wanted and (cursor.names.unit(word) or word.lower() in grammar.dialect.order_starters):
-        return OrderError(f'{quote(word)} does not fit here; if it begins another order, put ";" before it')
+        return UnfitWordError(
+            f'{quote(word)} does not fit here; if it begins another order, put ";" before it'
+        )
     if (
         why := _no_order(cursor, word)
         or _of_another_game(cursor, grammar)
         or _misspelt(cursor, grammar, word)
     ):
-        return OrderError(why)
+        return UnfitWordError(why)
     if kind is None:
-        return OrderError(f"{quote(word)} is not a unit, a phase or an order; put # before a remark")
-    return OrderError(f"{quote(word)} does not fit here; write the order{example or ' without it'}")
+        return UnfitWordError(f"{quote(word)} is not a unit, a phase or an order; put # before a remark")
+    return UnfitWordError(f"{quote(word)} does not fit here; write the order{example or ' without it'}")
 
 
 def _mistyped_hex(cursor: Cursor, word: str) -> str | None:

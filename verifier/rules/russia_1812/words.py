@@ -10,7 +10,7 @@ from verifier.engine.game import Game
 from verifier.engine.snapshot import waiting_for
 from verifier.errors import OrderError
 from verifier.orders.cursor import Cursor
-from verifier.orders.dialect import AS_WRITTEN, NO_VERB, Dialect, Entry, OrderContext, put
+from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_VERB, Dialect, Entry, OrderContext, put
 from verifier.orders.dice import sees_number
 from verifier.orders.figures import END, sees_figures
 from verifier.rules.russia_1812.units import CombatResult, Formation, Phase1812, UnitType
@@ -22,7 +22,7 @@ _ON_BEHALF = ("on behalf", "on his behalf", "on her behalf", "on your behalf")
 _ORDERING_IN_ADVANCE = "if Dr, R1 retreats 0604"
 _STRENGTHS = re.compile(  # with a colon they are odds, unless odds follow
     r"(?P<attack>[1-9][0-9]{0,2})\s*"
-    r"(?:vs\.?|v|versus|against|(?::|to)(?=\s*[0-9]+[\s,=(]+[0-9]+\s*(?:[-:]\s*[0-9]|%)))"
+    r"(?:vs\.?|v|versus|against|(?::|to)(?=\s*[0-9]+[\s,=(]+[0-9]+\s*[-:]\s*[0-9]))"
     rf"\s*(?P<defence>[1-9][0-9]{{0,2}}){END}(?![-+:])",
     re.IGNORECASE,
 )
@@ -71,11 +71,24 @@ def _completed_advance(advance: Entry, cursor: Cursor, context: OrderContext) ->
     raise OrderError('an advance needs its units and its hex, as in "F1 advances 0504"')
 
 
+def _of_attackers(advance: Entry, context: OrderContext) -> Entry:
+    """A hex stands for its units that attacked. In an order in advance, the replay cannot say so yet."""
+    units = [name for name in names(advance["units"]) if any(_attacks(context, [name]))]
+    return advance | {"units": units} if units else advance
+
+
+def _may_be_attackers(order: Entry, context: OrderContext) -> bool:
+    units = names(order["units"])
+    if DESCRIBED in order:
+        return any(any(_attacks(context, [name])) for name in units)
+    return any(_attacks(context, units))
+
+
 def _can_only_retreat(order: Entry, results: Sequence[str], context: OrderContext) -> bool:
     """An attacker that is to go somewhere when the defender retreats may well mean to advance."""
     if not results or not _RETREATS.issuperset(results):
         return False
-    return all(result[0] == "A" for result in results) or not any(_attacks(context, names(order["units"])))
+    return all(result[0] == "A" for result in results) or not _may_be_attackers(order, context)
 
 
 def _in_advance(order: Entry, results: list[str], context: OrderContext) -> Entry:
@@ -106,6 +119,8 @@ class Russia1812Dialect(Dialect):
         order = context.read_order(cursor)
         if results is None:
             results = _read_condition(cursor)
+        if order["type"] == "advance" and DESCRIBED in order:
+            order = _of_attackers(order, context)
         if order["type"] == "advance" and not ("units" in order and "to" in order):
             order = _completed_advance(order, cursor, context)
         return order if results is None else _in_advance(order, results, context)

@@ -9,6 +9,7 @@ from typing import Any
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.errors import FaultError, OrderError
+from verifier.hexes.coordinates import Hex
 from verifier.maps.hexmap import hexside_named
 from verifier.orders.cursor import Cursor, written_name, written_value
 from verifier.orders.dialect import Dialect, Entry, OrderContext
@@ -17,6 +18,7 @@ from verifier.rules.starter_kit.fire.table import NO_EFFECT
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.units.counters import MMC_KINDS, NATIONS, Counter, Kind, counters_of
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
+from verifier.text.prose import listing
 
 _CLAIMING_ADVANTAGE = "advantage american C6-D6"
 _FIREPOWER_AND_DRM = re.compile(
@@ -32,7 +34,8 @@ _STRENGTHS = re.compile(  # of close combat. With a colon they are odds, unless 
 )
 _RESULT = re.compile(rf"(?:[1-7] ?kia|k ?/ ?[1-4]|[1-4] ?mc|nmc|ptc){END}", re.IGNORECASE)
 _NO_EFFECT = ("ne", "no effect")
-_WORST_LIKELY_DRM = -4  # "6-6" is a roll
+_WORST_LIKELY_DRM = -3
+_LIKELY_ODDS = re.compile(r">?([0-9]+-1|1-[0-9]|3-2)")
 _KIND_NAMES = {
     Kind.SQUAD: ("squad", "sqd", "mmc"),
     Kind.HALF_SQUAD: ("half-squad", "half squad", "halfsquad", "hs", "mmc"),
@@ -94,8 +97,12 @@ class StarterKitDialect(Dialect):
     order_starters = ("advance",)
     claim_words = MappingProxyType({"firepower": "fp"})
     figure_patterns = (_FIREPOWER_AND_DRM, _FIREPOWER)
+    reasons = (
+        *("ffmo", "ffnam", "open", "og", "building", "bldg", "stone", "wooden", "wall", "trees", "hind"),
+        *("leader", "ldr", "leadership", "cx", "dm", "smoke", "height", "air burst", "acq", "ambush", "self"),
+    )
     cost_words = ("mf", "mfs", "mp", "mps")
-    words = (*_NO_EFFECT, "k kia mc nmc ptc flat even up down minus")
+    words = (*_NO_EFFECT, "k kia mc nmc ptc flat even up down minus fp")
     move_phase = Phase.MOVEMENT
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
@@ -132,9 +139,22 @@ class StarterKitDialect(Dialect):
             return unit.kind is not Kind.DC
         return unit.is_weapon == (kind in ("repair", "drop", "destroy", "transfer"))
 
-    def is_plausible(self, claims: Raw) -> bool:
-        drm = claims.get("drm", 0)
-        return not isinstance(drm, int) or drm >= _WORST_LIKELY_DRM
+    def units_in(self, game: Any, place: Hex) -> Sequence[Piece]:
+        """Those killed in close combat still strike back."""
+        combat = game.phase.close_combats.get(place)
+        fallen = [unit for unit in combat.before if unit.is_lost] if combat else []
+        return [*game.position.at(place), *fallen]
+
+    def check_chosen(self, entry: Raw) -> None:
+        units = names(entry["units"])
+        if entry["type"] in ("rally", "repair") and "dice" in entry and len(units) > 1:
+            raise OrderError(f"the dice could be for {listing(units, 'or')}; name one, or leave the dice out")
+
+    def is_plausible(self, kind: str, claims: Raw) -> bool:
+        """As "6-6" and "10:30" are not."""
+        if "odds" in claims:
+            return _LIKELY_ODDS.fullmatch(claims["odds"]) is not None
+        return bool(claims.get("drm", 0) >= _WORST_LIKELY_DRM)
 
     def read_aside(self, cursor: Cursor, kind: str) -> bool:
         return kind == "close-combat" and bool(cursor.take(_STRENGTHS))

@@ -227,7 +227,7 @@ FIRE_ENTRY = EntryType(
         other_verbs="firing, shooting, shot, opens fire, open fire, opens up, attacks, attack, "
         "attacking, vs, v, versus, against",
         asides="fg, fire group, firegroup, as a fg, as a fire group, rof, no rof, with rof, w/ rof, "
-        "keeps rof, rate, rate of fire, pbf, point blank, long range, ffnam, ift, on the ift",
+        "keeps rof, rate, rate of fire, pbf, point blank, long range, cowers, ift, on the ift",
         timings=(
             Timing(
                 "prep-fire",

@@ -108,19 +108,19 @@ def _modifier_faults(roll: RallyRoll, claims: Raw) -> Iterator[Fault]:
         )
 
 
+_BY_ITSELF = "self rallies, self rally, self rallying, selfrally, self rally attempt"
 RALLY_ENTRY = EntryType(
     "rally",
     UnitAction.read,
     RallyJudgement,
     wording=Wording(
         "rallies, rally, self rallies, self rally",
-        (Operand("leader", Takes.HELPER, "with, by, under", written_lead="with"),),
+        (Operand("leader", Takes.HELPER, "with, by, under", written_lead="with", verbs_without=_BY_ITSELF),),
         "A rallies with L 3,4",
         claims=("drm", "result"),
         figures=("drm",),
         other_verbs="rallying, self rallying, selfrally, rally attempt, self rally attempt, tries to rally, "
         "try to rally, trying to rally, attempts to rally",
-        asides="dm",
     ),
     dice=2,
 )

@@ -316,7 +316,7 @@ ROUT_ENTRY = EntryType(
         "routs, rout, routes, retreats, retreat, withdraws, withdraw",
         (PATH,),
         "A routs C4 C5",
-        flags={"low_crawl": "low crawl, low crawls, crawl, crawls, low crawling, lc"},
+        flags={"low_crawl": "low crawl, low crawls, crawl, crawls, low crawling"},
         other_verbs="routing, retreating, withdrawing",
     ),
     roles=(Role.RELOCATES, Role.ON_BEHALF),

@@ -118,7 +118,5 @@ REPAIR_ENTRY = EntryType(
     "repair",
     UnitAction.read,
     RepairJudgement,
-    wording=Wording(
-        "repaired, repair, repairs", (CARRIED,), other_verbs="repairing, repair attempt, fix, fixes, fixing"
-    ),
+    wording=Wording("repaired, repair, repairs", (CARRIED,), other_verbs="repairing, fix, fixes, fixing"),
 )
