@@ -150,6 +150,7 @@ TALK = [
     *("nice shot from K6", "K6 holds fire", "K6 M6", "K6-M6 LOS clear", "K6 at M6 range 2", "K4, K5", "K6"),
     *("467 in N6", "467 is in N6", "467 at N6", "K6 is CX", "M6 is in melee", "K6 = good", "666 in K6 to K7"),
     *("no", "go", "shoot", "i give up", "ROF", "no ROF", "ouch", "2", "+1", "6-6", "10:30", "9 am", ""),
+    'K4 to K3 note "x" {"claims": 3}',
     *("your move", "end of prep", "undo", "german resigns", "note: K6 at M6", '{"type": 5, "units": 7}'),
 ]
 

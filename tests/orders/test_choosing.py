@@ -15,6 +15,7 @@ from verifier.judging.draft import Draft
 from verifier.loading.game_file import load_file
 from verifier.orders.interpreter import OrderInterpreter
 from verifier.orders.pasted import TypedLine
+from verifier.orders.reading import OrderParser
 
 BROKEN = (
     piece("GE6", "4-6-7", "E3", status="broken"),
@@ -151,6 +152,8 @@ def test_an_order_that_nobody_could_do_is_illegal(orders, units, code):
         ("GE1 in K5 fires at M6", "GE1 is in K6"),
         ("K6 fires at Z99", '"Z99" is not a hex of this map'),
         ("K6 fires", "it needs a hex"),
+        ('K4 K3 {"units": 3}', '"units" is given twice'),
+        ('K4 K3 {"then": 3}', '"then"'),
         ("K5 GE1 fires at M6", "GE1 is in K6"),
         ("4 GE4 K3", '"4" is not a unit'),
         ("GE4 K3 3:2", '"3:2" is not taken for dice'),
@@ -228,9 +231,17 @@ def test_a_hex_needs_no_board_where_only_one_can_be_meant(on_two_boards, orders,
 
 
 @pytest.mark.parametrize(("orders", "hexes"), [("E5 to E4", "aE5 or bE5"), ("H3 to B5", "aB5 or bB5")])
-def test_otherwise_it_does(on_two_boards, orders, hexes):
+def test_otherwise_it_needs_its_board(on_two_boards, orders, hexes):
     with pytest.raises(OrderError, match=hexes):
         play(orders, draft=on_two_boards)
+
+
+def test_chat_on_two_boards(on_two_boards):
+    game = on_two_boards.game
+    parser = OrderParser(on_two_boards.rules, game, [])
+    (found,) = parser.announced(TypedLine(1, "H3 at D3 4+0"))
+    assert ([game.names[place] for place in found.hexes], found.keys["target"]) == (["aH3"], "bD3")
+    assert [game.names[place] for place in parser.hexes_mentioned("C3 sees F2")] == ["aC3", "aF2", "bF2"]
 
 
 WORDS = sorted({word for line in (*STARTER_KIT, *WITH_A_BROKEN_SQUAD, *CAMPAIGN) for word in line.split()})

@@ -46,7 +46,7 @@ class AnnouncementReader:
         self._game: Game[Any] = known.game
 
     def read(self, text: str) -> list[Announcement]:
-        if len(text) > LONGEST_ANNOUNCEMENT or "?" in text:
+        if len(text) > LONGEST_ANNOUNCEMENT or "?" in text or "{" in text:
             return []
         text = _SMILEY.sub(" ", text.replace("\u2026", "...")).strip().rstrip(";")
         if self._is_plainly_talk(text):
@@ -113,12 +113,9 @@ class AnnouncementReader:
 
     def _of_entry(self, entry: Entry) -> Announcement | None:
         kind = entry["type"]
-        if not isinstance(kind, str) or kind not in (*self._grammar.wordings, *self._grammar.dialect.openers):
+        if kind not in (*self._grammar.wordings, *self._grammar.dialect.openers):
             return None
-        listed = entry.get("units", [])
-        units = tuple(names(listed)) if isinstance(listed, str | list) else ()
-        if not all(isinstance(name, str) and name in self._game.position.units for name in units):
-            return None
+        units = tuple(names(entry.get("units", [])))
         keys = {key: value for key, value in entry.items() if key not in _NOT_KEYS}
         if not all(map(self._is_only_an_id, units)):
             units = ()

@@ -11,7 +11,7 @@ from verifier.engine.position import Unit, ids
 from verifier.engine.sequence import Moment
 from verifier.errors import FaultError, OrderError
 from verifier.judging.draft import Draft
-from verifier.orders.described_orders import Described
+from verifier.orders.described_orders import Described, described_part
 from verifier.orders.descriptions import MOST_SETS, Description, Part, fitting, named_sets, possible_units
 from verifier.orders.dialect import DESCRIBED, Entry
 from verifier.orders.grammar import grammar_of
@@ -50,18 +50,13 @@ class _Family(NamedTuple):
         return all(any(each in cast for each in stack) for stack in self.stacks)
 
 
-def is_described(order: Raw) -> bool:
-    inner = order.get("then", order)
-    return isinstance(inner, dict) and isinstance(inner.get(DESCRIBED), Described)
-
-
 class UnitChooser:
     """For one order, which may be held in an order in advance."""
 
     def __init__(self, draft: Draft, order: Entry, phase: str | None) -> None:
         """`phase` is the one that its verb names."""
         self._draft, self._game, self._order, self._phase = draft, draft.game, order, phase
-        self._inner: Entry = dict(order.get("then", order))
+        self._inner: Entry = dict(described_part(order) or {})
         self._described: Described = self._inner.pop(DESCRIBED)
         self._grammar, self._kind = grammar_of(draft.rules), self._inner["type"]
         self._errors: dict[Cast, frozenset[str] | None] = {}  # None if it cannot be played at all
@@ -92,7 +87,7 @@ class UnitChooser:
         }
         for key in dict.fromkeys(key for key, _ in cast):
             inner[key] = one_or_many([unit.id for each, unit in cast if each == key])
-        return self._order | {"then": inner} if "then" in self._order else inner
+        return inner if DESCRIBED in self._order else self._order | {"then": inner}
 
     # What the words allow.
 

@@ -45,6 +45,14 @@ class Described(NamedTuple):
         return all(each.is_by_ids for each in (self.subjects, *self.operands.values()))
 
 
+def described_part(order: Entry) -> Entry | None:
+    """The order, or the one that it gives in advance, if its units are still to be chosen."""
+    for part in (order, order.get("then")):
+        if isinstance(part, dict) and isinstance(part.get(DESCRIBED), Described):
+            return part
+    return None
+
+
 def kinds_said(cursor: Cursor, grammar: Grammar) -> list[str]:
     """The types that the order at the cursor could be of, the likeliest first."""
     start, kinds = cursor.at, list[str]()
@@ -322,7 +330,7 @@ class DescribedOrderReader:
             return True
         if cursor.sees(lambda: cursor.phrase(self._grammar.flags)):
             return False  # it is one of another type
-        if not (self._is_chat or self._subjects.parts):
+        if cursor.peek() == "{" or not (self._is_chat or self._subjects.parts):  # JSON is added last of all
             return False
         dialect = self._grammar.dialect
         is_result = self._is_chat and cursor.sees(lambda: dialect.read_result(cursor, self._kind))

@@ -10,7 +10,8 @@ from verifier.engine.sequence import Moment
 from verifier.errors import FaultError, OrderError
 from verifier.findings import Fault
 from verifier.judging.draft import Draft
-from verifier.orders.choosing import UnitChooser, is_described
+from verifier.orders.choosing import UnitChooser
+from verifier.orders.described_orders import described_part
 from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import (
@@ -63,7 +64,7 @@ class OrderInterpreter:
         """Raises OrderError where the line stops making sense. What came before that has been played."""
         self._prepare()
         for order in self._reader.orders(line):
-            yield from self._take_described(order) if is_described(order) else self._take(order)
+            yield from self._take_described(order) if described_part(order) else self._take(order)
             self._prepare()
 
     def _take_described(self, order: Entry) -> Iterator[OrderResult]:

@@ -15,7 +15,7 @@ from verifier.hexes.coordinates import Hex
 from verifier.orders.announcing import AnnouncementReader, hexes_in
 from verifier.orders.common_orders import read_heading, read_procedure
 from verifier.orders.cursor import Cursor
-from verifier.orders.described_orders import DescribedOrderReader, kinds_said
+from verifier.orders.described_orders import DescribedOrderReader, described_part, kinds_said
 from verifier.orders.details import read_details
 from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_VERB, Entry, OrderContext
 from verifier.orders.grammar import grammar_of
@@ -133,7 +133,8 @@ class OrderParser:
                 if cursor.at > furthest and not has_two_meanings:
                     refusal, furthest = error, cursor.at
                 continue
-            if not (has_two_meanings and entry.get("then", entry)[DESCRIBED].is_by_ids):
+            part = described_part(entry)
+            if part and not (has_two_meanings and part[DESCRIBED].is_by_ids):
                 cursor.is_loose = False
                 return entry
         raise refusal
@@ -146,7 +147,7 @@ class OrderParser:
             lambda at: DescribedOrderReader(at, self._grammar, kind, is_chat=False).read(),
         )
         entry = dialect.read_order(cursor, context)
-        if DESCRIBED not in entry.get("then", entry):
+        if described_part(entry) is None:
             raise unreadable_order(cursor, self._grammar, entry["type"])
         if not entry.pop(NO_VERB, False) or kind != "move" or not entry.keys() <= {*_BARE_KEYS, DESCRIBED}:
             return entry
