@@ -84,6 +84,8 @@ CAMPAIGN = {
         "attack", "F6 F7", target="0504", claims={"attack": 12, "defence": 6, "odds": "2-1"}
     ),
     "attack 0504 with 0404 and 0403": e("attack", "F6 F7", target="0504"),
+    "0404 0403 attack 0504 = Dr; 0504 0604": e("retreat", "R1", path=["0604"]),
+    "0404 0403 attack 0504 = Dr; 0504 to 0604; 0403 0404 advance": e("advance", "F7 F6", to="0504"),
     "0304 to 0306": e("move", "F4 F5", path=["0305", "0306"]),
     "cav in 0304 0305 (1 MP)": e("move", "F4", path=["0305"], claims={"cost": 1}),
     "2-5 to 0305": e("move", "F4", path=["0305"]),
@@ -152,6 +154,8 @@ def test_an_order_that_nobody_could_do_is_illegal(orders, units, code):
         ("GE1 in K5 fires at M6", "GE1 is in K6"),
         ("K6 fires at Z99", '"Z99" is not a hex of this map'),
         ("K6 fires", "it needs a hex"),
+        ("K4 + K5 to L5", '"K5" does not fit here'),
+        ("K4, K5 to L5", '"K5" does not fit here'),
         ('K4 K3 {"units": 3}', '"units" is given twice'),
         ('K4 K3 {"then": 3}', '"then"'),
         ("K5 GE1 fires at M6", "GE1 is in K6"),

@@ -14,8 +14,8 @@ from verifier.errors import OrderError
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.orders.common_orders import read_heading
 from verifier.orders.cursor import Cursor
-from verifier.orders.described_orders import Described, DescribedOrderReader, kinds_said
-from verifier.orders.descriptions import MOST_SETS, Description, named_sets, possible_units
+from verifier.orders.described_orders import DescribedOrderReader, kinds_said
+from verifier.orders.descriptions import MOST_SETS, Described, Description, named_sets, possible_units
 from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_PHASE, NO_VERB, STATED_PHASE, Entry
 from verifier.orders.grammar import Grammar
 from verifier.orders.names import Names

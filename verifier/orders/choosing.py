@@ -11,8 +11,16 @@ from verifier.engine.position import Unit, ids
 from verifier.engine.sequence import Moment
 from verifier.errors import FaultError, OrderError
 from verifier.judging.draft import Draft
-from verifier.orders.described_orders import Described, described_part
-from verifier.orders.descriptions import MOST_SETS, Description, Part, fitting, named_sets, possible_units
+from verifier.orders.descriptions import (
+    MOST_SETS,
+    Described,
+    Description,
+    Part,
+    described_part,
+    fitting,
+    named_sets,
+    possible_units,
+)
 from verifier.orders.dialect import DESCRIBED, Entry
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import judged_at, likely_phases

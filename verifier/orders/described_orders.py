@@ -1,14 +1,13 @@
 """Reads an order as players say it: in any order of words, with units named by hex or by counter."""
 
 import re
-from typing import NamedTuple
 
 from verifier.engine.entries import names
-from verifier.engine.entry_types import Operand, Role, Takes, Timing
+from verifier.engine.entry_types import DESTINATION, Operand, Role, Takes, Timing
 from verifier.hexes.coordinates import adjacent
 from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.description_reader import DescriptionReader
-from verifier.orders.descriptions import Description, possible_units
+from verifier.orders.descriptions import Described, Description, possible_units
 from verifier.orders.details import read_detail, read_flags
 from verifier.orders.dialect import DESCRIBED, NO_VERB, STATED_PHASE, Entry
 from verifier.orders.figures import sees_figures
@@ -23,34 +22,6 @@ _PLACES = (Takes.HEX, Takes.TARGET, Takes.PATH)
 _LISTING = re.compile(r"[,+&/]|and")
 _AIMING = ("at", "@", "on", "to", "against", "vs", "versus", "v")
 _MOST_STEPS = 60
-
-
-class Described(NamedTuple):
-    """The units of an order, which are still to be chosen."""
-
-    subjects: Description
-    operands: dict[str, Description]  # by their keys
-    verb: str  # as the wording has it, or empty
-    has_lone_hex: bool  # its one hex could as well be where the order is aimed
-    timing: Timing | None  # that its verb names
-    is_unhelped: bool  # its verb says that it has no helper
-    is_directed: bool  # a word, an arrow or the hexes' being adjacent leads from its units to its hex
-
-    @property
-    def has_verb(self) -> bool:
-        return bool(self.verb)
-
-    @property
-    def is_by_ids(self) -> bool:
-        return all(each.is_by_ids for each in (self.subjects, *self.operands.values()))
-
-
-def described_part(order: Entry) -> Entry | None:
-    """The order, or the one that it gives in advance, if its units are still to be chosen."""
-    for part in (order, order.get("then")):
-        if isinstance(part, dict) and isinstance(part.get(DESCRIBED), Described):
-            return part
-    return None
 
 
 def kinds_said(cursor: Cursor, grammar: Grammar) -> list[str]:
@@ -123,7 +94,7 @@ class DescribedOrderReader:
             return True
         if not self._is_closed and (self._read_verb() or self._read_subjects() or self._read_operand()):
             return True
-        return self._read_detail() or self._read_padding()
+        return self._read_companions() or self._read_detail() or self._read_padding()
 
     def _needs_hex(self) -> bool:
         return any(operand.takes in _PLACES for operand in self._unread)
@@ -191,7 +162,10 @@ class DescribedOrderReader:
             return PATH_LEADS
         leads = tuple(operand.leads.split(", "))
         if operand.takes is Takes.TARGET and not self._has_verb:
-            return tuple(lead for lead in leads if lead not in (*IN, "into", "to"))
+            cursor = self._cursor
+            has_figures = self._is_chat and cursor.finds(lambda: sees_figures(cursor, self._grammar.dialect))
+            leads = tuple(lead for lead in leads if lead not in (*IN, "into", "to"))
+            return (*leads, "to") if has_figures else leads
         return (*leads, *WITH) if "with" in leads else leads
 
     def _sees_lead(self) -> bool:
@@ -211,10 +185,11 @@ class DescribedOrderReader:
         )
         if self._has_operand() and not is_led and self._wording.operands[0].takes in _PLACES:
             return False
+        keys = [operand.key for operand in self._wording.operands]
         reader = DescriptionReader(
             cursor,
             self._grammar,
-            spreads=self._is_attack,
+            spreads=self._is_attack or (not self._has_verb and DESTINATION.key in keys),
             has_figures=bool(self._wording.figures) and self._is_attack and not is_led,
             needs_hex=self._needs_hex(),
         )
@@ -229,6 +204,18 @@ class DescribedOrderReader:
         if not self._has_verb:
             self._grammar.dialect.check_verb(cursor)
         return True
+
+    def _read_companions(self) -> bool:
+        """Those that are named after the target, as in "K6 fires at M6 with K5"."""
+        cursor, start, subjects = self._cursor, self._cursor.at, self._subjects
+        if self._is_attack and "target" in self._entry and subjects.parts and cursor.word(*WITH):
+            more = DescriptionReader(cursor, self._grammar, spreads=True, has_figures=True).read()
+            if more is not None:
+                place = subjects.hexes[0] if len(subjects.hexes) == 1 else None
+                self._subjects = subjects._replace(parts=subjects.parts + more.within(place).parts)
+                return True
+        cursor.at = start
+        return False
 
     def _sees_target_first(self) -> bool:
         """As in "attack 0504 from 0404"."""

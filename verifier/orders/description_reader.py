@@ -163,7 +163,7 @@ class DescriptionReader:
         if not self._has_figures:
             return not cursor.is_done
         ways: tuple[Callable[[], object], ...] = (
-            lambda: cursor.word(*IN, *WITH),
+            lambda: cursor.word("in", *WITH),
             lambda: cursor.phrase(self._grammar.verb_kinds) and not cursor.is_done,
             lambda: not sees_figures(cursor, self._grammar.dialect) and self._read_counter(),
             lambda: _JOINED.search(cursor.gap) and self._read_counter(),

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
+from verifier.engine.entry_types import Timing
 from verifier.engine.game import Game
 from verifier.engine.position import ELIMINATED, Unit
 from verifier.hexes.coordinates import Hex
-from verifier.orders.dialect import Dialect
+from verifier.orders.dialect import DESCRIBED, Dialect, Entry
 
 MOST_SETS = 500
 
@@ -50,6 +51,34 @@ class Description(NamedTuple):
             name = f"{part.number} x {part.name}" if (part.number or 1) > 1 else part.name or "unit"
             words.append(name if part.place is None else f"{name} in {game.names[part.place]}")
         return " and ".join(words)
+
+
+class Described(NamedTuple):
+    """The units of an order, which are still to be chosen."""
+
+    subjects: Description
+    operands: dict[str, Description]  # by their keys
+    verb: str  # as the wording has it, or empty
+    has_lone_hex: bool  # its one hex could as well be where the order is aimed
+    timing: Timing | None  # that its verb names
+    is_unhelped: bool  # its verb says that it has no helper
+    is_directed: bool  # a word, an arrow or the hexes' being adjacent leads from its units to its hex
+
+    @property
+    def has_verb(self) -> bool:
+        return bool(self.verb)
+
+    @property
+    def is_by_ids(self) -> bool:
+        return all(each.is_by_ids for each in (self.subjects, *self.operands.values()))
+
+
+def described_part(order: Entry) -> Entry | None:
+    """The order, or the one that it gives in advance, if its units are still to be chosen."""
+    for part in (order, order.get("then")):
+        if isinstance(part, dict) and isinstance(part.get(DESCRIBED), Described):
+            return part
+    return None
 
 
 def fitting(part: Part, game: Game[Any], dialect: Dialect) -> list[Unit]:

@@ -11,7 +11,7 @@ from verifier.errors import FaultError, OrderError
 from verifier.findings import Fault
 from verifier.judging.draft import Draft
 from verifier.orders.choosing import UnitChooser
-from verifier.orders.described_orders import described_part
+from verifier.orders.descriptions import described_part
 from verifier.orders.dialect import AS_WRITTEN, NO_PHASE, STATED_PHASE, Entry
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import (

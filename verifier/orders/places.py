@@ -23,6 +23,8 @@ _MOST_STEPS = 1000
 def read_path(cursor: Cursor, operand: Operand) -> Entry:
     """As in "K5 K6", "to K6", "to K5 to K6", "via K5 to K6" and "to K6 via K5". Empty if there is none."""
     other_steps, hexes = phrases(operand.choices), cursor.names.game.grid.hexes
+    if _sees_another_stack(cursor):
+        return {}
     origin, path = cursor.last_hex, list[str]()
     is_destination, is_end_first = cursor.sees(lambda: cursor.word(*_TO)), False
     while len(path) < _MOST_STEPS and not (path and _sees_next_order(cursor)):
@@ -41,6 +43,14 @@ def read_path(cursor: Cursor, operand: Operand) -> Entry:
     if is_destination and len(path) == 1 and path[0] in hexes:
         return {"to": path[0]} | ({AS_WRITTEN: "destination"} if cursor.word("by any route") else {})
     return {operand.key: path} if path else {}
+
+
+def _sees_another_stack(cursor: Cursor) -> bool:
+    """In "K4 + K5 to K6" and "K4, K5 to K6", K5 may be no step of the way."""
+    if any(mark in cursor.gap for mark in ("+", "&", "and")):
+        return True
+    is_step = cursor.follows(">") or cursor.follows("-")
+    return not is_step and cursor.sees(lambda: cursor.hex() and cursor.word("to"))
 
 
 def _sees_next_order(cursor: Cursor) -> bool:

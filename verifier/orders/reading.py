@@ -15,7 +15,8 @@ from verifier.hexes.coordinates import Hex
 from verifier.orders.announcing import AnnouncementReader, hexes_in
 from verifier.orders.common_orders import read_heading, read_procedure
 from verifier.orders.cursor import Cursor
-from verifier.orders.described_orders import DescribedOrderReader, described_part, kinds_said
+from verifier.orders.described_orders import DescribedOrderReader, kinds_said
+from verifier.orders.descriptions import described_part
 from verifier.orders.details import read_details
 from verifier.orders.dialect import AS_WRITTEN, DESCRIBED, NO_VERB, Entry, OrderContext
 from verifier.orders.grammar import grammar_of
