@@ -1,5 +1,6 @@
 """A seeded slice of the VASL trials, and whether their logs show what a real board would."""
 
+import json
 import re
 import zipfile
 from collections import Counter
@@ -9,9 +10,18 @@ import pytest
 
 from tests.support.paths import ROOT
 from trials.internals import report_of
-from trials.vasl import samples
+from trials.vasl import module_games, samples
 from trials.vasl.breaches import WAYS, cheating_game, entries_of_breach
 from trials.vasl.games import legal_game, whole_log
+from trials.vasl.trial import (
+    Score,
+    check_breach,
+    check_folder,
+    errors_in,
+    step_of,
+    write_beside_logs,
+    write_folder,
+)
 from trials.vasl.writer import HABITS, write_game
 from verifier.vassal.format.series import SeriesFile
 
@@ -107,3 +117,52 @@ def test_the_samples_are_what_they_are_said_to_be_in_json():
     assert report_of(samples.sample_log("clean")).verdict == "legal"
     findings = report_of(samples.sample_log("disputed")).findings
     assert [finding.code for finding in findings] == ["cannot-move", "hedge-advantage", "claim-mismatch"]
+
+
+# The verifier's reading of them.
+
+
+@pytest.mark.parametrize(
+    ("habit", "least"), [("talkative", 0.9), ("silent", 0.65), ("plain", 0), ("careless", 0)]
+)
+def test_legal_games_get_no_error(tmp_path, habit, least):
+    score = Score()
+    for seed in range(4):
+        write_folder(game(seed), tmp_path / str(seed), habit, seed)
+        score.add(seed, check_folder(tmp_path / str(seed)))
+    assert score.errors == []
+    assert score.share > least
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_untyped_games_of_1812_get_no_error(tmp_path, seed):
+    log = module_games.legal_game(seed)
+    write_beside_logs(log, tmp_path, module_games.write_game(log, tmp_path, seed))
+    assert errors_in(check_folder(tmp_path, "--module", tmp_path / module_games.MODULE)) == []
+
+
+@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("kind", WAYS)
+def test_a_breach_is_never_legal(tmp_path, kind, habit):
+    outcome, detail = check_breach(breach(kind, 0), tmp_path, habit, 0)
+    assert outcome != "called legal", detail
+
+
+def checked_sample(run, name):
+    result = run("check", samples.FOLDER / name, "--scenario", samples.SCENARIO, "--format", "json")
+    return json.loads(result.stdout)["files"][0]
+
+
+def test_the_clean_sample_is_legal(run):
+    report = checked_sample(run, "clean")
+    assert (report["verdict"], report["findings"]) == ("legal", [])
+
+
+def test_the_disputed_sample_has_one_error_for_each_fault(run, tmp_path):
+    steps, entries = samples.write_sample("disputed", tmp_path), samples.sample_log("disputed")["entries"]
+    planted = [number for number, entry in enumerate(entries, 1) if "x-planted" in entry]
+    errors = errors_in(checked_sample(run, "disputed"))
+    assert [error["code"] for error in errors[:2]] == ["cannot-move", "hedge-advantage"]
+    for error, number in zip(errors, planted, strict=True):
+        near = range(number - 2, number + 2)  # a check, and the shot that called for it
+        assert step_of(error) in [step for each in near for step in steps[each]]

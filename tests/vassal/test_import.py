@@ -79,7 +79,7 @@ HONEST = {
     ),
     "combat not typed": (
         lambda g: at_grips(g).roll(4).drag("R1", "0704").drag("B1", "0604").next_phase(2),
-        "move edit move phase",
+        "move phase attack retreat advance phase",
         {"R1": "0704", "B1": "0604"},
     ),
     "deleted for no reason": (lambda g: g.delete("R2"), "edit", {"R2": None}),
@@ -157,7 +157,7 @@ def test_what_is_not_interpreted_is_listed(verdict):
         assert text in result["left"]
     for text in (
         "2: North's roll of 3 (1d6) was undone",
-        "4: no typed order clearly calls for this roll",
+        "4: no order, and no legal reading of the board, calls for this roll",
         "5: B1 is flipped",
         "6: a unit is deleted or taken off the map",
     ):
@@ -212,10 +212,12 @@ def test_vasl_with_nothing_typed(verdict):
         firefight().put("CX", "C3").drag(["4-6-7 1sq", "LMG"], "I3").roll(2, 2).change("4-4-7 1sq", level=2)
     )
     result = verdict(game.drag("4-4-7 1sq", "L4").drag("9-1", "D3"), FIREFIGHT)
-    assert (result["found"], result["types"]) == ([], "phase move edit phase rout phase advance")
+    assert (result["found"], result["types"]) == ([], "phase move phase fire edit phase rout phase advance")
     assert result["entries"][1]["double_time"]
     assert verdict(firefight().drag(["4-6-7 1sq", "LMG"], "I3"), FIREFIGHT)["found"] == [("no-route", 1)]
-    assert "left a weapon behind" in verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["trusted"]
+    assert verdict(firefight().drag("4-6-7 1sq", "I3"), FIREFIGHT)["found"] == [
+        ("no-route", 1)
+    ]  # even unladen
 
 
 @pytest.mark.parametrize(

@@ -218,10 +218,13 @@ def test_vasl_markers_that_agree_with_the_replay_are_no_actions(verdict, play):
 
 VASL_UNJUDGED = {
     "a pin with no cause": (lambda g: g.put("Pin", "K4"), (1, "russian", "a Pin marker")),
-    "a break with no cause": (lambda g: g.change(ENEMY, level=2), (1, "russian", "broken")),
+    "a break by dice that are rolled elsewhere": (
+        lambda g: g.say("that is an 11 on my own dice").change(ENEMY, level=2),
+        (2, "russian", "broken"),
+    ),
     "a wound": (
-        lambda g: renamed(renamed(g, "9-1", "Wnd 9-1"), "9-1", "9-1"),
-        (1, "german", "Lt is flipped or replaced"),
+        lambda g: renamed(g, "9-1", "Wnd 9-1"),
+        (1, "german", "is given marks [wounded]"),
     ),
     "another's double time": (
         lambda g: wheel(g, "MPh").put("CX", "F8").drag([SQUAD, "LMG"], "I3"),
@@ -231,7 +234,10 @@ VASL_UNJUDGED = {
         lambda g: wheel(g, "MPh").drag("9-1", on_hexside("E3", "E4")),
         (2, "german", "on a hexside"),
     ),
-    "a weapon stays behind": (lambda g: wheel(g, "MPh").drag(SQUAD, "D3"), (2, "german", "MG in C3")),
+    "a weapon stays behind": (
+        lambda g: wheel(g, "MPh").drag([SQUAD, "9-1"], "D3"),
+        (2, "german", "taken to have been put down"),
+    ),
     "a gun is brought on": (lambda g: g.put("75L AT", "F6"), (1, None, "75L AT is placed")),
 }
 
@@ -273,9 +279,8 @@ def test_a_rout_may_go_on_after_its_interdiction(verdict):
 def test_a_typed_vasl_turn_is_legal(verdict):
     game = wheel(firefight(), "MPh").drag([SQUAD, "9-1", "LMG"], "I3")
     wheel(game, "AFPh").say("G Lt fire at K4").roll(2, 3).roll(6, 5, button="MC DR")
-    wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4").roll(
-        1, 2
-    )  # interdicted
+    wheel(game.change(ENEMY, level=2).put("DM", "K4"), "RtPh").drag([ENEMY, "DM"], "L4")
+    game.roll(1, 2, button="MC DR")  # interdicted
     setting = FIREFIGHT | {"options": {"elr": {"german": 5, "russian": 5}}}
     result = verdict(wheel(game, "APh").drag([SQUAD, "9-1", "LMG"], "J3"), setting)
     assert (result["trusted"], result["coverage"]) == ("", (6, 6))

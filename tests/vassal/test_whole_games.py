@@ -93,7 +93,7 @@ def test_a_clean_game_stays_clean(run, tmp_path, name, types, keeps_phases, by_h
         (f["code"], f.get("origin"), f["message"]) for f in report["findings"] if f["severity"] != "note"
     ] == []
     assert {key: report["position"]["units"][key]["hex"] for key in hexes} == hexes
-    if name == "hedgerows" or not types:  # no log says whose roll is whose, when a stack takes checks
+    if name == "hedgerows":  # these pieces show no casualties, so many rolls stay unexplained
         assert report["verdict"] == "incomplete"
-    elif keeps_phases:
+    elif keeps_phases and types:
         assert (report["verdict"], report["on_trust"]) == ("legal", [])

@@ -28,7 +28,7 @@ def catalogue(rule_sets: Iterable[str]) -> dict[str, tuple[Rule, ...]]:
         "Advice to authors": rules_in(lint_codes),
         "Logs that state what they expect": rules_in(expectation_codes),
         "Play by mail": rules_in(sealed_codes),
-        "VASSAL logs": (origins.LOG_GAP, origins.UNDONE_ROLL, origins.LOG_DOUBT),
+        "VASSAL logs": (origins.LOG_GAP, origins.BOARD_MISMATCH, origins.UNDONE_ROLL, origins.LOG_DOUBT),
         "Tournaments": rules_in(audit_codes),
     }
     for name in rule_sets:

@@ -4,12 +4,14 @@ The import finds the pieces, the drags, the chat and the dice. This says what th
 the one that it now shows, in lower case and without its label; `nation` is the folder of its picture in VASL.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from enum import Enum, auto
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
-from verifier.engine.position import Unit
+from verifier.engine.position import GOOD_ORDER, Unit
+from verifier.engine.roll_inference import RollInference
 from verifier.hexes.coordinates import Hex
 from verifier.maps.legend import Legend
 
@@ -23,6 +25,7 @@ class DragType(NamedTuple):
 
     entry_type: str
     phase: str
+    is_for_either_side: bool = False
 
 
 class AfterCombat(NamedTuple):
@@ -39,6 +42,27 @@ class MarkedManner(NamedTuple):
 
     key: str  # of a move entry, which is then true
     if_elsewhere: str  # why the move is on trust if the marker is in none of its hexes
+
+
+class MarkerRole(Enum):
+    ACTION = auto()  # units in its hex have acted, which goes with a roll
+    RESULT = auto()  # it follows at once on the roll that causes it
+    STATE = auto()  # it may come before its cause, or well after
+    FACE = auto()  # it stands in for a unit's other side
+
+
+class MarkerKind(NamedTuple):
+    name: str
+    role: MarkerRole
+    manner: MarkedManner | None = None
+    bears_on_play: bool = True  # whether players who have it, and a replay that lacks it, come to differ
+
+
+class UnseenOrder(NamedTuple):
+    """An order that leaves no trace in a log, but for what it allows later."""
+
+    unit: Unit
+    entries: Sequence[Raw | None]  # what it may have been, the likeliest first; None is no order
 
 
 class Reasons(NamedTuple):
@@ -91,7 +115,9 @@ class BoardReading(Generic[U]):
     has_counters = False  # whether every unit is one of a list of counters
     reasons = Reasons()
 
-    one_hex_move: DragType | None = None  # in a later phase than the move
+    rolls = RollInference()
+    shows_results_at_once = False  # if not, their owner may show them in his next log
+    quiet_phase: str | None = None
     after_combat: AfterCombat | None = None
     loss: str | None = None  # the entry type of a unit that is deleted
     name_keys: tuple[str, ...] = ()  # further keys of its entries that name units or hexes
@@ -162,54 +188,87 @@ class BoardReading(Generic[U]):
         """Whether its piece's name says how it stands. The next five are asked only of such units."""
         return False
 
-    def status_edit(self, name: str, unit: U) -> Raw | None:
-        """What an edit must set to give the unit the status that its piece shows."""
+    def state_of(self, unit: U) -> Hashable:
+        """All of it that a piece's face can show."""
         return None
-
-    def counter_edit(self, name: str, unit: U) -> Raw | None:
-        """Likewise for its counter."""
-        return None
-
-    def unedited_state(self, name: str, unit: U) -> str:
-        """A word for what the piece shows and the unit lacks, and no edit supplies; or empty."""
-        return ""
 
     def differences(self, name: str, unit: U) -> Iterator[str]:
         """In words, all that the piece shows and the replay does not."""
         return iter(())
 
-    def explains_flip(self, old_name: str, new_name: str, unit: U) -> bool:
-        """Whether the replay, after those edits, accounts for this change of face."""
+    def edit_to(self, name: str, unit: U) -> Raw:
+        """What an edit must set to make the unit as its piece shows."""
+        return {"status": GOOD_ORDER}
+
+    def is_breach(self, name: str, unit: U, *, is_flipped: bool) -> bool:
+        """Whether only broken rules could leave the piece so, by a flip or by the lack of one."""
+        return not is_flipped
+
+    def explains_flip(self, old_name: str, new_name: str) -> bool:
+        """Whether these faces differ in a way that is read."""
         return False
 
     def has_facing(self, unit: U) -> bool:
         return False
 
-    # VASL's markers, phase wheel and dice
+    def may_become(self, old_name: str, new_name: str) -> bool:
+        """Whether one counter could take the other's place as the same unit."""
+        return False
+
+    def may_come_about(self, name: str) -> bool:
+        """Whether play can create such a unit."""
+        return False
+
+    # VASL's markers and phase wheel
 
     def is_marker_name(self, name: str) -> bool:
         return False
 
-    def marks_shown_by(self, name: str) -> frozenset[str]:
-        """A marker of this name says that a unit under it has one of these."""
-        return frozenset()
-
-    def manner_shown_by(self, name: str) -> MarkedManner | None:
+    def marker_in(self, name: str) -> MarkerKind | None:
+        """None unless it is a marker that says something of the play."""
         return None
+
+    def entries_shown_by(self, game: Any, kind: MarkerKind) -> Iterator[Raw]:
+        """Orders with no roll that such a marker could be the only sign of."""
+        return iter(())
+
+    def agrees_with_marker(self, game: Any, kind: MarkerKind, place: Hex, units: Sequence[U]) -> bool:
+        """Whether the replay has what it shows. It covers all the units, so any one of them will do."""
+        return True
 
     def words_for_sides(self, sides: Sequence[str]) -> Mapping[str, str]:
         """The scenario's sides, by the other words that a turn tracker has for them."""
         return {}
 
-    def dice_in(self, button: str, dice: Sequence[int]) -> Sequence[int]:
-        """Those of a button's roll that could be a roll of the rules."""
-        return dice
-
     # Drags
 
-    def forced_move(self, unit: U) -> DragType | None:
-        """What a drag is, in either side's turn, if the unit's state leaves it no ordinary move."""
+    def drag_types(self, unit: U, *, is_one_hex: bool) -> Sequence[DragType]:
+        """What its drags could be, for a game that has more kinds than a move and what combat calls for."""
+        return ()
+
+    def is_forced(self, unit: U) -> bool:
+        """Whether its state leaves it no ordinary move."""
+        return False
+
+    def manners(self, game: Any, entry: Raw) -> Iterator[Raw]:
+        """The keys that a journey may have, though the board does not show them."""
+        return iter(())
+
+    def carried_entries(self, game: Any, unit: U, place: Hex | None) -> Iterator[Raw]:
+        """What it could be that a carried piece is dragged there, or off the map, without its carrier."""
+        return iter(())
+
+    def leaving_behind(self, carried: U) -> Raw | None:
+        """The entry by which its carrier puts it down."""
         return None
+
+    def unseen_orders(self, game: Any, companions: Callable[[U], Sequence[U]]) -> Iterator[UnseenOrder]:
+        """Those of `quiet_phase`. `companions` gives all in a unit's next drag, if no flip comes first."""
+        return iter(())
+
+    def has_unjudged_units(self, game: Any) -> bool:
+        """Whether anything on the map could do what the rules do not judge."""
+        return False
 
     def doubt_about_units(self, drag: FaultyDrag[U]) -> str:
         """Why the fault may come only from what drags cannot show; or empty."""

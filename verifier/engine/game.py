@@ -9,7 +9,7 @@ from verifier.engine.codes import ENEMY_HEX, UNKNOWN_UNIT
 from verifier.engine.entries import Raw
 from verifier.engine.evidence import Mark
 from verifier.engine.owed import Duty, Owed, OwedRoll
-from verifier.engine.position import ELIMINATED, EXITED, Position, U, Unit, ids
+from verifier.engine.position import ELIMINATED, EXITED, Deployment, Position, U, Unit, ids
 from verifier.engine.scenario import Scenario, side_named
 from verifier.engine.sequence import Moment
 from verifier.engine.uncertainty import Uncertainty
@@ -258,6 +258,10 @@ class Game(Generic[U]):
     def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[U]) -> bool:
         """Whether this side might want to interrupt their move through the hex."""
         return False
+
+    def unchanging_parts(self) -> list[object]:
+        """What play does not change, and a checkpoint need not save. A class stands for its objects."""
+        return [self.scenario, self.grid, self.names, self.victory.terms, Deployment, Moment]
 
     def markers(self) -> Iterator[Mark]:
         """What lies on the map, beside the units."""

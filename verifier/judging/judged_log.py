@@ -11,7 +11,15 @@ from verifier.engine.snapshot import digest, snapshot
 from verifier.engine.uncertainty import Unverified
 from verifier.files.codes import TOO_LARGE
 from verifier.findings import Fault
-from verifier.judging.origins import EXCUSABLE, coverage_of, gaps_in, imported_run, on_trust, with_imported
+from verifier.judging.origins import (
+    EXCUSABLE,
+    coverage_of,
+    faults_in_origins,
+    imported_run,
+    on_trust,
+    with_evidence,
+    with_imported,
+)
 from verifier.loading.game_file import GameFile
 from verifier.report import Finding, OnTrust, Report
 from verifier.sealed.kinds import needs_sealed_replay
@@ -123,13 +131,13 @@ class JudgedLog:
             findings += (*self._findings(_worth_listing(self.faults), with_hints), self._excess_of_findings())
         else:
             findings += self._findings(self.faults, with_hints)
-        if gaps := (*self._gaps(), *self._excuses()):
+        if gaps := (*self._of_origins(), *self._excuses()):
             return sorted((*findings, *gaps), key=lambda finding: finding.entry or 0)
         return findings
 
     def findings_of(self, entry: int) -> list[Finding]:
         found = [each for each in self.faults if each.entry == entry]
-        return [*self._findings(found), *(gap for gap in self._gaps() if gap.entry == entry)]
+        return [*self._findings(found), *(gap for gap in self._of_origins() if gap.entry == entry)]
 
     def _findings(self, faulty: Iterable[EntryFaults], with_hints: bool = True) -> Iterator[Finding]:
         imported = self._imported()
@@ -158,10 +166,10 @@ class JudgedLog:
         """How many entries, from the first, an origin can excuse."""
         return imported_run(self.file.entries)
 
-    def _gaps(self) -> Iterator[Finding]:
-        """Between the VASSAL logs that it was imported from."""
+    def _of_origins(self) -> Iterator[Finding]:
+        """Those that the import found in the VASSAL logs."""
         entries = self.file.entries
-        for gap in gaps_in(entries[: self.length]):
+        for gap in faults_in_origins(entries[: self.length]):
             yield _traced(self.file.document.finding(gap), entries[int(gap.at[1])]["origin"])
 
     def _excuses(self) -> Iterator[Finding]:
@@ -251,7 +259,8 @@ def _is_excused(fault: Fault, origin: Raw | None) -> bool:
 
 
 def _traced(finding: Finding, origin: Raw) -> Finding:
-    return replace(finding, origin={"file": origin["file"], "step": origin["step"]})
+    message = with_evidence(finding.message, origin) if finding.severity == "error" else finding.message
+    return replace(finding, message=message, origin={"file": origin["file"], "step": origin["step"]})
 
 
 def _worth_listing(faulty: Sequence[EntryFaults]) -> Iterator[EntryFaults]:

@@ -17,6 +17,15 @@ LOG_GAP = Rule(
     "done off the record, a log is missing, or the wrong file was loaded. The logs cannot say which.",
     "F2 is in 0504, but was in 0305 at the end of red-1.vlog",
 )
+BOARD_MISMATCH = Rule(
+    "board-mismatch",
+    "error",
+    "the board shows what the dice give",
+    "In a VASSAL log, a unit breaks or rallies with no roll that could cause it, or play goes on as if a "
+    "result had not been rolled. Every reading of the rolls was tried, and none leads to what the board "
+    "shows. From there on the replay follows the board.",
+    "the board turns A (4-6-7) in K4 broken, but no roll gives that",
+)
 UNDONE_ROLL = Rule(
     "undone-roll",
     "warning",
@@ -93,10 +102,22 @@ def on_trust(excused: Sequence[tuple[int, str]]) -> Fault:
     return LOG_DOUBT.fault(message, ("entries", numbers[-1] - 1), entries=numbers)
 
 
-def gaps_in(entries: Sequence[Raw]) -> Iterator[Fault]:
+def faults_in_origins(entries: Sequence[Raw]) -> Iterator[Fault]:
+    """What only the VASSAL logs could show, and so the import has written down."""
     for index, entry in enumerate(entries):
-        if "origin" in entry and "gap" in entry["origin"]:
-            yield LOG_GAP.fault(entry["origin"]["gap"], ("entries", index))
+        if "origin" in entry:
+            for key, rule in (("gap", LOG_GAP), ("mismatch", BOARD_MISMATCH)):
+                if key in entry["origin"]:
+                    yield rule.fault(entry["origin"][key], ("entries", index))
+
+
+def with_evidence(message: str, origin: Raw) -> str:
+    """An error in an entry that nobody typed says what it rests on."""
+    if "inferred" in origin:
+        message += f"; this is read from {origin['inferred']}"
+    if "tried" in origin:
+        message += f"; the readings that were tried are {origin['tried']}"
+    return message
 
 
 def doubts_in(origin: Raw) -> list[str]:

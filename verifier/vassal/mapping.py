@@ -1,7 +1,7 @@
-"""The mapping file: what a module's pieces, words and hexes are called in a scenario."""
+"""The mapping file: a scenario's names for a module's pieces, words and hexes; and what a roll was for."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, NoReturn
 
 from verifier.engine.entries import NOTHING, Raw
 from verifier.errors import FaultError, InputError, RefusalError
@@ -9,7 +9,7 @@ from verifier.files.codes import SCHEMA
 from verifier.files.schemas import inlined, published
 from verifier.files.validation import Validator
 from verifier.findings import Fault
-from verifier.loading.documents import open_file
+from verifier.loading.documents import Document, open_file
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.report import Report
@@ -17,12 +17,48 @@ from verifier.text.prose import quote, suggestion
 
 _FILE = "mapping.schema.json"
 
+Step = tuple[str, int]  # a log's name, and a step of it
+
 
 class NameMapping(NamedTuple):
     pieces: Mapping[str, str | None] = NOTHING  # None marks a piece that is no unit
     words: Mapping[str, str] = NOTHING
     hexes: Mapping[str, str] = NOTHING
     not_unicode: tuple[str, ...] = ()  # its path, if its names may have been misread
+    steps: Mapping[str, Mapping[str, str | None]] = NOTHING  # what each roll was for, by its log and step
+    document: Document | None = None
+
+    def settled_rolls(self, rolls: Collection[Step]) -> dict[Step, str | None]:
+        """Raises InputError. `rolls` are the steps that have any."""
+        logs = {log for log, _ in rolls}
+        settled = {
+            (log, int(step)): words for log, steps in self.steps.items() for step, words in steps.items()
+        }
+        for log, step in settled:
+            if log not in logs:
+                self._refuse(
+                    (log, step), f"no log named {quote(log)} has any roll{suggestion(log, sorted(logs))}"
+                )
+            if (log, step) not in rolls:
+                self._refuse((log, step), f"step {step} of {log} is no roll")
+        return settled
+
+    def refuse_steps(self, steps: Sequence[Step]) -> None:
+        """Raises InputError if there are any: the words for them fit nothing that the roll could be for."""
+        for log, step in steps:
+            words = quote(self.steps[log][str(step)])
+            self._refuse(
+                (log, step), f"{words} is nothing that the roll at step {step} of {log} could be for"
+            )
+
+    def _refuse(self, step: Step, message: str) -> NoReturn:
+        assert self.document
+        refusal = self.document.refusal(SCHEMA.fault(message, ("steps", step[0], str(step[1]))))
+        raise _input_error(self.document.source.path, refusal)
+
+
+def _input_error(path: str, refusal: RefusalError) -> InputError:
+    return InputError(Report(file=path, kind=None, verdict="unchecked", findings=tuple(refusal.findings)))
 
 
 def read_mapping(path: str, scenario: GameFile) -> NameMapping:
@@ -39,10 +75,10 @@ def read_mapping(path: str, scenario: GameFile) -> NameMapping:
         if faults := faults or list(_unknown_names(value, scenario)):
             raise document.refusal(*faults)
     except RefusalError as error:
-        report = Report(file=path, kind=None, verdict="unchecked", findings=tuple(error.findings))
-        raise InputError(report) from error
+        raise _input_error(path, error) from error
     pieces, words, hexes = (without_remarks(value.get(key, NOTHING)) for key in ("pieces", "words", "hexes"))
-    return NameMapping(pieces, words, hexes, own_doubt)
+    steps = {log: without_remarks(each) for log, each in without_remarks(value.get("steps", NOTHING)).items()}
+    return NameMapping(pieces, words, hexes, own_doubt, steps, document)
 
 
 def _unknown_names(value: Raw, file: GameFile) -> Iterator[Fault]:

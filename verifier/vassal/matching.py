@@ -33,6 +33,8 @@ class Matching:
         self.pieces: dict[Unit, VassalPiece] = {}  # as each now is
         self.sides: dict[str, str] = {}  # the scenario's, by the module's name for each
         self.markers: set[str] = set()  # by the mapping's word
+        self._released: set[Unit] = set()  # a like counter that comes later is not taken for one of these
+        self._is_opening = True
 
     def bind(self, piece: VassalPiece, unit: Unit) -> None:
         self.units[piece.id], self.pieces[unit] = unit, piece
@@ -40,7 +42,9 @@ class Matching:
             self.sides.setdefault(side, unit.side)
 
     def release(self, piece: VassalPiece) -> None:
-        del self.pieces[self.units.pop(piece.id)]
+        unit = self.units.pop(piece.id)
+        del self.pieces[unit]
+        self._released.add(unit)
 
     def adopt(
         self, pieces: Iterable[VassalPiece], locate: Locate, heights: Mapping[str, int] = NOTHING
@@ -65,9 +69,10 @@ class Matching:
         for piece in self._unmatched(fresh):
             by_hex.setdefault(locate(piece), []).append(piece)
         for place, stack in by_hex.items():
-            if place is not None and not self._game.entry:
+            if place is not None and self._is_opening:
                 self._by_place(stack, self._game.position.at(place))
         self._by_counter(self._unmatched(fresh), locate)
+        self._is_opening = False
 
     def _unmatched(self, pieces: Sequence[VassalPiece]) -> list[VassalPiece]:
         return [piece for piece in pieces if piece.id not in self.units and piece.id not in self.markers]
@@ -168,7 +173,7 @@ class Matching:
         if not printed:
             return
         units = self._game.position.units.values()
-        waiting = [unit for unit in units if unit not in self.pieces and unit.eliminated_at is None]
+        waiting = [unit for unit in units if unit not in self.pieces and unit not in self._released]
         waiting.sort(key=lambda unit: unit.deployment.arrives or 0)
         for piece in printed:
             place = locate(piece)

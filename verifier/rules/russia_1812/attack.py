@@ -28,8 +28,8 @@ class AttackJudgement(Judgement):
         self._attack = attack = Attack(game, entry)
         self.actors, self.battle, self.odds = attack.listed, attack.battle, attack.odds
         self.stray = out_of_turn(game, attack.listed, "attack", (COMBAT,), game.now.side)
-        self._roll = CombatTableRoll(attack)
-        self._outcome = self._roll.attempt(entry.dice, entry.claims)
+        self.roll = CombatTableRoll(attack)
+        self._outcome = self.roll.attempt(entry.dice, entry.claims)
         self.faults = faults = attack.faults()
         if entry.claims:
             faults += self._claim_faults(entry.claims)
@@ -37,7 +37,7 @@ class AttackJudgement(Judgement):
             faults.append(note)
 
     def _claim_faults(self, claims: Raw) -> Sequence[Fault]:
-        faults, dice, roll = self._outcome.faults, self._entry.dice, self._roll
+        faults, dice, roll = self._outcome.faults, self._entry.dice, self.roll
         actual_values = self._wrong_odds(claims)
         if not actual_values:
             return faults

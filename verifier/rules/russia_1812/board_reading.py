@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from verifier.engine.board_reading import AfterCombat, BoardReading, Reasons
+from verifier.rules.russia_1812.inference import Russia1812Inference
 from verifier.rules.russia_1812.units import Formation, Phase1812
 
 _STRENGTH_AND_MOVEMENT = re.compile(r"(?<![\d-])(\d{1,2})-(\d{1,2})(?![\d-])")
@@ -15,9 +16,10 @@ class Russia1812Reading(BoardReading[Formation]):
         Phase1812.COMBAT, "retreat", "advance", frozenset({"not-due", "fortress-immune"})
     )
     loss = "lose"
+    rolls = Russia1812Inference()
     reasons = Reasons(
         unexplained_drag=(
-            "a drag may be a retreat, an advance or a correction, and no typed order explains it"
+            "a drag may be a retreat, an advance or a correction, and no order or roll explains it"
         ),
         still_owed=(
             "a roll, a retreat, a loss or an arrival is still owed, after play that was not understood"

@@ -49,6 +49,9 @@ class Russia1812Game(Game[Formation]):
             unit.type is SUPPLY for unit in self.position.units.values()
         )
 
+    def unchanging_parts(self) -> list[object]:
+        return [*super().unchanging_parts(), self.ground, self.table, self.march_table]
+
     def forget_old_results(self, units: Sequence[Formation], *, moving: bool) -> None:
         """Units that move or attack again are past paying late. A move also stands for a retreat."""
         if self._has_supply:  # it could bear on any move or attack

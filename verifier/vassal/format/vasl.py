@@ -76,10 +76,6 @@ class VaslBoard(NamedTuple):
         )
         return rounded(width * self.zoom), rounded(height * self.zoom)
 
-    @property
-    def is_altered(self) -> bool:
-        return bool(self.overlays or self.terrain_rules)
-
     def place(self, point: Point, prefix: str) -> Place:
         """The point is in the board as it is cropped, and the right way up."""
         assert self.geometry

@@ -1,32 +1,37 @@
-"""Walks a series of VASSAL logs, step by step, and writes the entries that it stands for."""
+"""Turns a series of VASSAL logs into entries: first what the logs show, and then what that stands for."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.files.codes import unreadable
 from verifier.judging.draft import Draft
 from verifier.judging.origins import LOG_GAP, step_in_words
 from verifier.orders.names import loosened
-from verifier.vassal.audit.remarks import remarks_on, skipped_commands
-from verifier.vassal.format.chat import ChatRoll
-from verifier.vassal.format.container import about, whole_number
+from verifier.orders.writing import in_plain_words
+from verifier.text.prose import clip, listing
+from verifier.vassal.audit.remarks import Remark, remarks_on, skipped_commands
+from verifier.vassal.drafting.map import unread_terrain
+from verifier.vassal.format.container import about
 from verifier.vassal.format.module import Module
 from verifier.vassal.format.redactor import Redactor
-from verifier.vassal.format.series import Series, SeriesStep
+from verifier.vassal.format.series import Series, SeriesFile, SeriesStep
 from verifier.vassal.format.steps import LogStep
-from verifier.vassal.format.trackers import WHEEL, TrackerReading, TrackerWords
-from verifier.vassal.importer.chat_orders import ChatOrders
-from verifier.vassal.importer.drags import Drags
+from verifier.vassal.format.trackers import TrackerWords
+from verifier.vassal.importer.chat_reader import ChatReader
 from verifier.vassal.importer.entry_writer import EntryWriter
-from verifier.vassal.importer.phase_tracker import PhaseTracker
+from verifier.vassal.importer.interpreter import Interpreter
+from verifier.vassal.importer.opening import open_game
+from verifier.vassal.importer.parts import Parts
 from verifier.vassal.importer.piece_follower import PieceFollower
+from verifier.vassal.importer.roll_options import RollOption
+from verifier.vassal.importer.search import Search
+from verifier.vassal.importer.timeline import Timeline
+from verifier.vassal.importer.watching import Watcher, keeps_phases
 from verifier.vassal.mapping import NameMapping
 
 _HIDDEN = "masked and invisible pieces; a referee can add --reveal"
-_UNREAD_ROLL = "a report looks like a roll, but its dice could not be read"
-_ALTERED = "a board has overlays or terrain rules, which are not read: play was judged on the scenario's map"
-_LOOK_AHEAD = 20  # steps of talk between an order and its roll
+_MOST_READINGS = 6  # that a message lists
 
 
 class Conversion:
@@ -34,50 +39,85 @@ class Conversion:
         self, series: Series, draft: Draft, module: Module | None, mapping: NameMapping, redactor: Redactor
     ) -> None:
         """Raises FileError if the logs do not fit the scenario."""
-        self._series, self._trackers = series, module.trackers if module else []
-        self._writer = writer = EntryWriter(draft, series.logs)
+        self._series, self._module, self._mapping, self._redactor = series, module, mapping, redactor
+        self._writer = EntryWriter(draft, series.logs, Search(lambda: draft.game.now[:2]))
         self._remarks = remarks_on(series, redactor)
-        steps = [at.step for at in series.line if at.number]
-        is_kept = any(step.turns or any(map(WHEEL.match, step.lines)) for step in steps)
-        self._phases = PhaseTracker(writer, is_kept=is_kept)
-        self._turns: dict[str, str] = {}  # the state of each turn tracker
-        self._drags = Drags(writer, self._phases)
-        self._pieces = PieceFollower(writer, self._drags, mapping, redactor, series.line[0])
-
-        calendar = draft.game.scenario.calendar
-        words = writer.reading.words_for_sides(calendar.sides), self._pieces.matching.sides, mapping.words
-        self._tracker_words = TrackerWords(calendar, draft.rules.phase_names, *words)
-        unit_names = set(map(loosened, draft.game.position.units))
-        synonyms = self._tracker_words.sides | {name.lower(): place for name, place in mapping.hexes.items()}
-        synonyms = {word: name for word, name in synonyms.items() if word not in unit_names}
-        self._chat_orders = ChatOrders(writer, self._phases, self._drags, self._pieces, redactor, synonyms)
+        self._pieces = PieceFollower(draft.game, self._writer.reading, mapping, redactor, series.line[0])
 
     def run(self) -> None:
-        line, pieces = self._series.line, self._pieces
-        pieces.start(line[0])
-        has_matched = bool(pieces.matching.units)
-        for index, at in enumerate(line):
-            if not at.number:
-                self._between_logs(at)
-            elif at.step.changes_stand:
-                pieces.follow(at.step.changes, at)
-            if at.step.lines_stand:
-                self._read_phases(at)
-                self._read_chat(at, index)
-            has_matched |= bool(pieces.matching.units)
-            pieces.unmatched.state_markers.review()
-        self._drags.settle()
-        pieces.unmatched.state_markers.review(is_last=True)
-        self._phases.finish()
-        pieces.compare_with_replay(line[-1])
-        self._take_remarks()
-        self._writer.write_chat()
-        if not has_matched and not pieces.saw_hidden:
+        """Raises FileError, or InputError for a step that the mapping settles wrongly."""
+        writer, line, draft = self._writer, self._series.line, self._writer.draft
+        terrain = list(
+            unread_terrain(self._series.logs, draft.value["scenario"], reveal=self._redactor.reveal)
+        )
+        writer.has_lost_track = bool(terrain)
+        calendar = draft.game.scenario.calendar
+        names = (
+            writer.reading.words_for_sides(calendar.sides),
+            self._pieces.matching.sides,
+            self._mapping.words,
+        )
+        words = TrackerWords(calendar, draft.rules.phase_names, *names)
+        open_game(writer, self._pieces, line[0])
+        timeline = self._watch(words)
+        settled = self._mapping.settled_rolls(timeline.steps_with_rolls())
+        parts = Parts(writer, timeline, self._chat_reader(words), settled, keeps_phases=keeps_phases(line))
+        interpreter = Interpreter(parts, self._redactor, self._gaps())
+        writer.search.run(len(timeline.observations), interpreter.read, interpreter.checkpoint)
+        self._mapping.refuse_steps([(at.log.name, at.number) for at in parts.rolls.unsettled])
+        self._say_what_was_tried()
+        for remark in self._remarks:
+            if remark.is_on_trust and not self._is_read(remark):
+                at = SeriesStep(remark.log, remark.step, LogStep(remark.step))
+                writer.leave_out(remark.fault.message, at, parts.rolls.side_of_player(remark.player, at))
+        for why in terrain:
+            self.take_on_trust(why)
+        writer.write_chat()
+
+    def _watch(self, words: TrackerWords) -> Timeline:
+        line, at_first = self._series.line, self._pieces.in_view()
+        watcher = Watcher(line, self._pieces, words, self._module)
+        observations = watcher.observations()
+        if not watcher.has_matched and not self._pieces.saw_hidden:
             with about(line[0].log.path):
                 raise unreadable(
                     "none of its pieces is a unit of the scenario, by name, label or starting hex; "
                     "say which is which with --mapping, or let verifier draft make the scenario"
                 )
+        return Timeline(observations, at_first)
+
+    def _chat_reader(self, words: TrackerWords) -> ChatReader:
+        draft = self._writer.draft
+        unit_names = set(map(loosened, draft.game.position.units))
+        synonyms = words.sides | {name.lower(): place for name, place in self._mapping.hexes.items()}
+        return ChatReader(draft, {word: name for word, name in synonyms.items() if word not in unit_names})
+
+    def _gaps(self) -> dict[SeriesFile, list[str]]:
+        gaps: dict[SeriesFile, list[str]] = {}
+        for remark in self._remarks:
+            if remark.fault.rule is LOG_GAP:
+                gaps.setdefault(remark.log, []).append(remark.fault.message)
+        return gaps
+
+    def _is_read(self, remark: Remark) -> bool:
+        """A marker that is placed between logs is held against the replay, like any other."""
+        placed = remark.marker.after if remark.marker else None
+        return placed is not None and self._writer.reading.marker_in(placed.face_name()) is not None
+
+    def _say_what_was_tried(self) -> None:
+        for charge, origin in self._writer.with_errors:
+            readings = self._in_words(self._writer.search.tried.get(charge, ()))
+            if readings[1:] or (readings and "mismatch" in origin):
+                origin["tried"] = listing(readings, most=_MOST_READINGS)
+
+    def _in_words(self, options: Sequence[Any]) -> list[str]:
+        entries = (each.entry for each in options if isinstance(each, RollOption))
+        unclaimed = ({key: value for key, value in entry.items() if key != "claims"} for entry in entries)
+        return list(
+            dict.fromkeys(
+                f'"{clip(in_plain_words(entry, self._writer.draft.rules), 120)}"' for entry in unclaimed
+            )
+        )
 
     def take_on_trust(self, why: str) -> None:
         """Something that the whole game rests on."""
@@ -96,53 +136,3 @@ class Conversion:
             if not remark.is_on_trust and remark.fault.rule is not LOG_GAP:
                 yield f"{remark.log.name}, {step_in_words(remark.step)}: {remark.fault.message}"
         yield from skipped_commands(self._series.logs)
-
-    def _take_remarks(self) -> None:
-        for remark in self._remarks:
-            if remark.is_on_trust:
-                at = SeriesStep(remark.log, remark.step, LogStep(remark.step))
-                side = self._chat_orders.side_of_player(remark.player, at)
-                self._writer.leave_out(remark.fault.message, at, side)
-        if any(board.is_altered for log in self._series.logs for board in log.layout.vasl_boards):
-            self.take_on_trust(_ALTERED)
-
-    def _between_logs(self, at: SeriesStep) -> None:
-        self._drags.settle()
-        for remark in self._remarks:
-            if remark.log is at.log and remark.fault.rule is LOG_GAP:
-                note = {"type": "note", "text": "a gap between logs"}
-                self._writer.add(note, at, gap=remark.fault.message)
-        self._pieces.follow(at.step.changes, at)
-
-    def _read_phases(self, at: SeriesStep) -> None:
-        step, readings = at.step, []
-        changed = {name: state for name, state in step.turns.items() if self._turns.get(name) != state}
-        self._turns |= changed
-        if changed and (at.number or self._phases.is_kept):
-            reading = TrackerReading()
-            for name, state in self._turns.items():
-                index = whole_number(name.removeprefix("TurnTracker"))
-                for tracker in self._trackers[index : index + 1]:
-                    reading = reading.over(self._tracker_words.of_tracker(tracker, state))
-            readings.append(reading)
-        readings += (self._tracker_words.read(found[1]) for found in map(WHEEL.match, step.lines) if found)
-        for reading in readings:
-            self._drags.settle()
-            self._drags.manners.clear()
-            self._phases.state(reading, at)
-
-    def _read_chat(self, at: SeriesStep, index: int) -> None:
-        for said in at.step.said():
-            self._chat_orders.say(said, at, partial(self._next_roll, index))
-        self._chat_orders.roll(at.step.rolls, at)
-        if at.step.has_unread_roll:
-            self._writer.leave_out(_UNREAD_ROLL, at)
-
-    def _next_roll(self, index: int) -> ChatRoll | None:
-        """The roll that follows this step, if nothing comes between but undone steps."""
-        for _, number, step in self._series.line[index + 1 : index + _LOOK_AHEAD]:
-            if step.lines_stand and step.rolls:
-                return step.rolls[0]
-            if not number or (step.lines_stand and step.said()) or (step.changes_stand and step.changes):
-                break
-        return None

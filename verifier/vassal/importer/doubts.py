@@ -6,12 +6,11 @@ from verifier.engine.board_reading import TOO_FAR, FaultyDrag
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, neighbours
 from verifier.vassal.importer.entry_writer import EntryWriter
+from verifier.vassal.importer.journeys import DraggedPath
+from verifier.vassal.importer.observations import Stop
 from verifier.vassal.importer.phase_tracker import PhaseTracker
-from verifier.vassal.importer.readings import (
-    DraggedPath,
-    Stop,
-    journey,
-)
+
+_CUT_SHORT = "the search for a legal reading was cut short"
 
 
 def doubt_about(
@@ -25,22 +24,17 @@ def doubt_about(
     """The first reason to doubt the fault; or empty. `ends` are of all the drags made with these."""
     reading, end = writer.reading, stops[-1].hex
     drag = FaultyDrag(writer.game, units, found.errors, end, ends, phases.is_exact, writer.may_have_drifted)
-    return (
+    why = (
         reading.doubt_about_units(drag)
         or _about_place(writer, found, units, stops)
         or _about_turn(phases, found)
         or reading.doubt_about_marks(drag)
-        or (
-            reading.reasons.unexplained_drag
-            if _may_be_other_entry(writer, phases, found, units, stops)
-            else ""
-        )
     )
-
-
-def _is_forced(writer: EntryWriter, found: DraggedPath, unit: Unit) -> bool:
-    forced = writer.reading.forced_move(unit)
-    return forced is not None and found.entry["type"] == forced.entry_type
+    if not why and writer.is_cut_short:
+        return _CUT_SHORT
+    if not why and _may_be_other_entry(writer, phases, found, units):
+        return reading.reasons.unexplained_drag
+    return why
 
 
 def _about_place(
@@ -50,7 +44,7 @@ def _about_place(
         return "a drag ends on a hexside or far from the centre of a hex"
     if writer.lacks_cover:
         is_just_too_far = found.errors <= TOO_FAR and _is_near_miss(writer, found, units, stops)
-        if is_just_too_far or _is_forced(writer, found, units[0]):
+        if is_just_too_far or writer.reading.is_forced(units[0]):
             return writer.reading.reasons.blank_map
     return ""
 
@@ -64,19 +58,12 @@ def _about_turn(phases: PhaseTracker, found: DraggedPath) -> str:
 
 
 def _may_be_other_entry(
-    writer: EntryWriter,
-    phases: PhaseTracker,
-    found: DraggedPath,
-    units: Sequence[Unit],
-    stops: Sequence[Stop],
+    writer: EntryWriter, phases: PhaseTracker, found: DraggedPath, units: Sequence[Unit]
 ) -> bool:
     is_phase_in_doubt = phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact)
     is_unplayable = not found.errors.isdisjoint(("schema", "too-large", "unknown-unit", "unknown-hex"))
-    may_be_unforced = _is_forced(writer, found, units[0]) and writer.may_have_drifted
-    if is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units):
-        return True
-    may_end_in_later_phase = bool(writer.reading.one_hex_move) and not phases.is_exact and len(stops) > 1
-    return may_end_in_later_phase and not journey(writer, "move", units, stops[:-1]).errors
+    may_be_unforced = writer.reading.is_forced(units[0]) and writer.may_have_drifted
+    return is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units)
 
 
 def _is_near_miss(

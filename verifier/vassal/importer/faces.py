@@ -46,10 +46,10 @@ def _is_relabelled(before: VassalPiece, after: VassalPiece, unit: Unit) -> bool:
 
 
 def unread_change(
-    before: VassalPiece, after: VassalPiece, unit: Unit, reading: BoardReading[Any], *, is_followed: bool
+    before: VassalPiece, after: VassalPiece, unit: Unit, reading: BoardReading[Any], *, is_readable: bool
 ) -> str:
-    """Empty if there is none. `is_followed` says that the replay has taken what it can from the new face."""
-    is_read = is_followed and reading.explains_flip(before.face_name(), after.face_name(), unit)
+    """Empty if there is none."""
+    is_read = is_readable and reading.explains_flip(before.face_name(), after.face_name())
     if is_flipped(before, after) and not is_read:
         return "flipped or replaced"
     # Players also turn a unit with no facing, to show that it has moved.

@@ -35,6 +35,10 @@ class Locator:
     def hex(self, spot: Spot | None, layout: Layout) -> Hex | None:
         return next(iter(self.hexes(spot, layout)), None)
 
+    def named(self, name: str) -> Hex | None:
+        """By the module's name for it."""
+        return self._grid.find(self._renamed.get(name, "") if self._renamed else name)
+
     def require_fit(self, log: SeriesFile, spots: Iterable[Spot]) -> None:
         """Raises FileError unless hexes that touch in the module touch on the map: all else rests on that."""
         layout = log.layout

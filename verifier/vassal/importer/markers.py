@@ -1,76 +1,101 @@
-"""Tells markers from units, and notices a VASL marker that says what the replay does not."""
+"""Holds VASL's markers against the replay. A marker may come before its cause, or well after it."""
 
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterator
 
-from verifier.engine.board_reading import BoardReading
+from verifier.engine.board_reading import MarkedManner, MarkerRole
 from verifier.engine.position import Unit
-from verifier.vassal.format.pieces import VassalPiece
-from verifier.vassal.format.series import SeriesStep
-from verifier.vassal.importer.entry_writer import EntryWriter
-from verifier.vassal.matching import Matching, is_marker
+from verifier.vassal.importer.entry_writer import EntryWriter, subjects_of
+from verifier.vassal.importer.observations import MarkerPut
+from verifier.vassal.importer.search import Cost
+from verifier.vassal.importer.timeline import Timeline
+
+_PATIENCE = 25  # observations for which a marker waits for its cause
+_EARLIEST = 14  # observations by which a marker can come before the roll or the move that it is for
 
 
-def may_be_unit(piece: VassalPiece, matching: Matching, reading: BoardReading[Any], *, is_vasl: bool) -> bool:
-    """Of a piece that is no unit of the scenario. It takes evidence to call it a marker."""
-    if is_vasl:
-        name = piece.face_name()
-        if reading.counter_in(name) or piece.properties().get("dbcountertype") == "unit":
-            return True
-        return bool(piece.kind.nation) and not reading.is_marker_name(name)
-    if piece.side():
-        return True
-    if len(set(matching.sides.values())) > 1:  # both sides' units say whose they are
-        return False
-    return not is_marker(piece) or any(map(is_marker, matching.pieces.values()))
+class MarkerCheck:
+    def __init__(self, writer: EntryWriter, timeline: Timeline) -> None:
+        self._writer, self._timeline = writer, timeline
+        self._unexplained: dict[int, MarkerPut] = {}  # by observation
+        self._explained_early: frozenset[int] = frozenset()
+        self._used: frozenset[int] = frozenset()  # each shows one action, and no more
 
-
-class _Placed(NamedTuple):
-    name: str
-    marks: frozenset[str]
-    units: list[Unit]
-    at: SeriesStep
-    player_turn: object
-
-
-class StateMarkers:
-    """A marker may come before the order that explains it, so it has until the end of the player turn."""
-
-    def __init__(self, writer: EntryWriter, matching: Matching) -> None:
-        self._writer, self._matching = writer, matching
-        self._unexplained: list[_Placed] = []
-        self._reviewed_at = -1
-
-    def place(self, piece: VassalPiece, name: str, at: SeriesStep) -> None:
-        marks = self._writer.reading.marks_shown_by(piece.face_name())
-        if not (marks and piece.spot and at.log.recording.is_vasl):
-            return
-        layout = at.log.layout
-        hexes = layout.place(piece.spot).hexes
-        units = [
-            unit
-            for unit, other in self._matching.pieces.items()
-            if other.spot and other.spot.map == layout.main and layout.place(other.spot).hexes == hexes
+    def put(self, index: int, marker: MarkerPut) -> None:
+        writer = self._writer
+        entries = [
+            each
+            for each in writer.reading.entries_shown_by(writer.game, marker.kind)
+            if not writer.errors(each)
         ]
-        placed = _Placed(name, marks, units, at, self._writer.game.now[:2])
-        if units and not _is_explained(placed):
-            self._unexplained.append(placed)
+        if entries:
+            ways = [None, *entries] if self._is_explained(marker) else [*entries, None]
+            if entry := writer.search.choose(ways, [unit.id for unit in writer.game.moving]):
+                writer.add(entry, marker.at, inferred=f"the {marker.name} marker (step {marker.at.number})")
+        if index not in self._explained_early:
+            self._unexplained[index] = marker
 
-    def review(self, *, is_last: bool = False) -> None:
-        game = self._writer.game
-        if game.entry == self._reviewed_at and not is_last:
-            return
-        self._reviewed_at = game.entry
-        waiting, self._unexplained = self._unexplained, []
-        for placed in waiting:
-            if _is_explained(placed):
-                continue
-            if placed.player_turn == game.now[:2] and not is_last:
-                self._unexplained.append(placed)
-                continue
-            sides = {unit.side for unit in placed.units}
-            why = f"a {placed.name} marker is placed, which no order or roll that was read explains"
-            self._writer.leave_out(why, placed.at, sides.pop() if len(sides) == 1 else None)
+    def before_phase_ends(self) -> None:
+        """The replay is about to take marks off, and their markers may be still to come."""
+        index = self._writer.search.index
+        self._forget_explained()
+        coming = self._timeline.markers_between(index, self._timeline.horizon(index))
+        explained = {each for each, marker in coming if self._is_explained(marker)}
+        self._explained_early = frozenset(each for each in self._explained_early | explained if each >= index)
 
+    def unused(self, index: int) -> Iterator[tuple[int, MarkerPut]]:
+        """Those about this observation that no action has accounted for."""
+        near = self._timeline.markers_between(index - _EARLIEST, index + _PATIENCE)
+        return ((each, marker) for each, marker in near if each not in self._used)
 
-def _is_explained(placed: _Placed) -> bool:
-    return any(not placed.marks.isdisjoint(unit.marks) for unit in placed.units)
+    def use(self, marker: int) -> None:
+        oldest = self._writer.search.index - _EARLIEST
+        self._used = frozenset(each for each in self._used | {marker} if each >= oldest)
+
+    def manners_marked(self, first: int, last: int) -> Iterator[tuple[int, MarkedManner, MarkerPut]]:
+        """About the drags between these two observations."""
+        for index, marker in self._timeline.markers_between(first - _EARLIEST, self._timeline.horizon(last)):
+            if marker.kind.manner:
+                yield index, marker.kind.manner, marker
+
+    def review(self, *, has_waiting_drags: bool, is_last: bool) -> None:
+        self._forget_explained()
+        for index, marker in list(self._unexplained.items()):
+            if is_last or (not has_waiting_drags and self._is_overdue(index, marker)):
+                del self._unexplained[index]
+                self._leave_on_trust(index, marker)
+
+    def _forget_explained(self) -> None:
+        if self._unexplained:
+            self._unexplained = {
+                i: each for i, each in self._unexplained.items() if not self._is_explained(each)
+            }
+
+    def _units(self, marker: MarkerPut) -> list[Unit]:
+        return [unit for unit in map(self._writer.unit, marker.units) if unit]
+
+    def _is_explained(self, marker: MarkerPut) -> bool:
+        writer = self._writer
+        return writer.reading.agrees_with_marker(writer.game, marker.kind, marker.hex, self._units(marker))
+
+    def _is_overdue(self, index: int, marker: MarkerPut) -> bool:
+        now = self._writer.search.index
+        if marker.kind.role is MarkerRole.RESULT:
+            return not self._writer.game.owed.rolls or marker.kind.bears_on_play
+        return now > index + _PATIENCE
+
+    def _leave_on_trust(self, index: int, marker: MarkerPut) -> None:
+        writer, timeline, units = self._writer, self._timeline, self._units(marker)
+        sides = {unit.side for unit in units}
+        blame: list[Hashable] = [*subjects_of(units), *timeline.latest_rolls(index, 5)]
+        is_grave = marker.kind.bears_on_play
+        if marker.kind.role is MarkerRole.STATE:  # the drags before it are played only later
+            blame += range(index, index + _EARLIEST)
+        if marker.kind.role is MarkerRole.ACTION:
+            blame += timeline.rolls_between(index, index + _EARLIEST)[:2]
+            is_grave = writer.follows_spare_roll or bool(timeline.rolls_between(index - 3, index + 1))
+        writer.has_missed_play |= is_grave
+        why = f"a {marker.name} marker is placed, which no order or roll that was read explains"
+        side = sides.pop() if len(sides) == 1 else None
+        writer.leave_unexplained(
+            why, marker.at, side, Cost.UNEXPLAINED if is_grave else Cost.SPARE_ROLL, blame
+        )

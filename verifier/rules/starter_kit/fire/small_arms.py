@@ -110,12 +110,17 @@ class SmallArmsRoll(AttackRoll):
         return "\n".join(lines)
 
     def mismatch(self, dice: Dice, claim: str, faults: Iterable[Fault]) -> Iterable[Fault]:
-        attack = self.attack
-        if contested_hedges(attack.shot):
-            rival = attack.cover_if(with_other_holder(attack.game, attack.shot, attack.supposed))
-            if self._gives(dice, attack.lookups(rival), claim):
-                return as_hedge_faults(attack.game, attack.shot, faults)
+        if claim in self.results_with_other_holder(dice):
+            return as_hedge_faults(self.attack.game, self.attack.shot, faults)
         return faults
+
+    def results_with_other_holder(self, dice: Dice) -> list[str]:
+        """What the dice would give if the other side held the hedge; nothing if none is in dispute."""
+        attack = self.attack
+        if not contested_hedges(attack.shot):
+            return []
+        rival = attack.cover_if(with_other_holder(attack.game, attack.shot, attack.supposed))
+        return list(dict.fromkeys(self.result(dice, lookup) for lookup in attack.lookups(rival).values()))
 
     def _gives(self, dice: Dice, lookups: Lookups, claim: str | None) -> bool:
         return any(self.result(dice, lookup) == claim for lookup in lookups.values())

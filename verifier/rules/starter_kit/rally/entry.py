@@ -38,7 +38,7 @@ class RallyJudgement(Judgement):
         self.leader_tries = bool(leader and leader.is_broken and (leader in units or is_trying(game, leader)))
         self.faults = faults = [fault for unit in units if (fault := self._fault(unit))]
         first, *others = map(self._roll, units)
-        self.subject = first.subject
+        self.roll, self.subject = first, first.subject
         if not any(fault.rule is CANNOT_RALLY for fault in faults):
             faults += step_order_faults(game, units, self._step(units[0]))
         if "drm" in entry.claims:

@@ -26,7 +26,7 @@ from verifier.rules.starter_kit.state.uncertainty import (
 )
 from verifier.rules.starter_kit.terrain import Ground
 from verifier.rules.starter_kit.units.counter_tray import CounterTray
-from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.counters import Counter, Kind
 from verifier.rules.starter_kit.units.marks import Marker, Status
 from verifier.rules.starter_kit.units.pieces import Piece, Weapon, piece_type, weapons_in
 from verifier.text.prose import quote
@@ -68,6 +68,9 @@ class StarterKitGame(Game[Piece]):
     def is_authored(self) -> bool:
         """Whether seals show that one player wrote the present entry alone, so that he may pre-empt."""
         return self.author in self.forces.held and not self.on_earlier_terms
+
+    def unchanging_parts(self) -> list[object]:
+        return [*super().unchanging_parts(), self.ground, self.sights, self.foot_costs, self.tray, Counter]
 
     def markers(self) -> Iterator[Mark]:
         yield from super().markers()

@@ -4,30 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.game import Game
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
 from verifier.orders.grammar import grammar_of
 from verifier.text.prose import listing
-from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.entry_writer import EntryWriter, ids_of
+from verifier.vassal.importer.observations import Stop
 
 LONG_DRAGS = "the way taken by drags of more than one hex, each legal if any way is"
 _SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
 _WAY_ROUND = "a drag of one hex was read as a move by some other way"
 _ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
 _MOST_WAYS, _LONGEST_WAY = 30, 60
-
-
-class Stop(NamedTuple):
-    """Where one drag left a unit."""
-
-    hex: Hex | None
-    at: SeriesStep
-    is_deleted: bool = False
-    is_vague: bool = False  # on a hexside, or near a corner
-    is_on_hexside: bool = False
 
 
 class DraggedPath(NamedTuple):
@@ -106,7 +96,7 @@ def has_path(writer: EntryWriter, entry_type: str) -> bool:
 
 
 def journey(
-    writer: EntryWriter, kind: str, units: Sequence[Unit], stops: Sequence[Stop], **manner: bool
+    writer: EntryWriter, kind: str, units: Sequence[Unit], stops: Sequence[Stop], manner: Raw = NOTHING
 ) -> DraggedPath:
     """A reading that breaks no rule, if there is one; and else the most literal."""
     game, path = writer.game, [stop.hex for stop in stops if stop.hex is not None]

@@ -1,0 +1,195 @@
+"""What VASL's dice buttons are for, and which results a board can show."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from verifier.engine.clues import Candidate, Clues, Forecast, Likelihood, OtherResult
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.judgement import Judgement
+from verifier.engine.owed import OwedRoll
+from verifier.engine.roll_inference import RollInference
+from verifier.engine.sequence import Moment
+from verifier.rules.starter_kit.board_reading import other_rolls
+from verifier.rules.starter_kit.board_reading.shots import Shots, could_fire_in, firing_side
+from verifier.rules.starter_kit.close_combat.entry import CloseCombatJudgement
+from verifier.rules.starter_kit.fire.entry import FireJudgement
+from verifier.rules.starter_kit.fire.small_arms import SmallArmsRoll
+from verifier.rules.starter_kit.fire.table import COLUMNS, NO_EFFECT
+from verifier.rules.starter_kit.rally.entry import RallyJudgement
+from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.marks import Marker
+from verifier.rules.starter_kit.units.pieces import Infantry
+
+# By a button's first word: the entries that it begins, and the purposes of the owed rolls that it makes.
+_BUTTONS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "IFT": (("fire",), ("fire",)),
+    "TH": (("fire",), ("to-hit",)),
+    "TK": ((), ("effect",)),
+    "MC": ((), ("morale",)),
+    "TC": ((), ("morale", "bog")),
+    "Rally": (("rally",), ("rally",)),
+    "CC": (("close-combat",), ("close-combat",)),
+}
+_BY_DICE = {1: ("repair", "recover", "smoke"), 2: ("fire", "rally", "close-combat")}
+_SHOWN_RESULTS = {  # by a roll's first purpose
+    "morale": ("pass", "pinned", "broken", "reduced", "replaced", "eliminated"),
+    INTERDICTION: ("pass", "reduced", "eliminated"),
+    "ptc": ("pass", "pinned"),
+    "rally": ("rallied",),
+    "close-combat": ("-", "reduced", "eliminated"),
+    "wound": ("wounded", "eliminated"),
+}
+_CHECKS = ("NMC", "1MC", "2MC")
+
+
+def _first_word(button: str) -> str:
+    return button.partition(" ")[0]
+
+
+class StarterKitInference(RollInference):
+    def dice_in(self, button: str, dice: Sequence[int]) -> Sequence[int]:
+        if button.startswith("SA "):  # the Starter Kit has no snipers
+            return ()
+        return dice[:2] if button.endswith(" DR") else dice  # the third die is for dust
+
+    def types_for(self, button: str, dice: int) -> tuple[str, ...]:
+        if dice == 2 and _first_word(button) in _BUTTONS:
+            return _BUTTONS[_first_word(button)][0]
+        return _BY_DICE.get(dice, ())
+
+    def suits(self, button: str, roll: OwedRoll) -> bool:
+        known = _BUTTONS.get(_first_word(button))
+        return known is None or any(purpose in roll.purposes for purpose in known[1])
+
+    def _types(self, clues: Clues) -> list[str]:
+        said = clues.announcement
+        return [
+            each for each in self.types_for(clues.button, len(clues.dice)) if not said or each in said.types
+        ]
+
+    def is_surely_meant(self, clues: Clues) -> bool:
+        is_marked = any(each.is_near for each in clues.markers)
+        return bool(is_marked or clues.flipped or clues.next_button) or _first_word(clues.button) in (
+            "Rally",
+            "CC",
+        )
+
+    def could_be_in(self, game: StarterKitGame, clues: Clues, moment: Moment) -> bool:
+        types = self._types(clues)
+        if "fire" in types and could_fire_in(game, clues, moment):
+            return True
+        if moment.phase == Phase.CLOSE_COMBAT:  # a lone die may be for ambush
+            is_fought = bool(game.forces.contested or (moment == game.now and game.phase.close_combats))
+            return is_fought and ("close-combat" in types or (len(clues.dice) == 1 and moment != game.now))
+        if moment.phase == Phase.RALLY and "rally" in types:
+            return bool(game.forces.broken)
+        if moment.phase == Phase.RALLY and "repair" in types and game.position.marked(Marker.MALFUNCTIONED):
+            return True
+        if (
+            moment.phase in (Phase.RALLY, Phase.MOVEMENT)
+            and "recover" in types
+            and any(other_rolls.loose_weapons(game))
+        ):
+            return True
+        return moment.phase == Phase.MOVEMENT and "smoke" in types
+
+    def candidates(self, game: StarterKitGame, clues: Clues) -> Iterator[Candidate]:
+        phase, types = game.now.phase, self._types(clues)
+        if "fire" in types and firing_side(game, game.now):
+            yield from Shots(game, clues).legal()
+        for kind, phases, find in (
+            ("rally", (Phase.RALLY,), other_rolls.rallies),
+            ("close-combat", (Phase.CLOSE_COMBAT,), other_rolls.close_combats),
+            ("repair", (Phase.RALLY,), other_rolls.repairs),
+            ("recover", (Phase.RALLY, Phase.MOVEMENT), other_rolls.recoveries),
+            ("smoke", (Phase.MOVEMENT,), other_rolls.smokes),
+        ):
+            if kind in types and phase in phases:
+                yield from find(game, clues)
+
+    def faulty_candidates(self, game: StarterKitGame, clues: Clues) -> Iterator[Candidate]:
+        types = self._types(clues)
+        if "fire" in types and firing_side(game, game.now):
+            yield from Shots(game, clues).faulty()
+        if "rally" in types and game.now.phase == Phase.RALLY:
+            attempts = other_rolls.rallies(game, clues)
+            yield from (
+                each for each in attempts if clues.announcement or each.entry["units"] in clues.changing
+            )
+
+    def forecast(self, judgement: Judgement, clues: Clues) -> Forecast:
+        if isinstance(judgement, FireJudgement):
+            return _forecast_of_shot(judgement, clues)
+        if isinstance(judgement, RallyJudgement):
+            unit = judgement.units[0]
+            changes = judgement.roll.read(clues.dice).results != ("failed",)
+            if changes and unit.id in clues.flipped:
+                return Forecast(None, Likelihood.LIKELY, [unit.id])
+            is_odd = unit.id not in clues.changing if changes else unit.id in clues.flipped
+            is_plain = not (changes or clues.flipped)
+            return Forecast(None, Likelihood.UNLIKELY if is_odd else Likelihood(not is_plain), [unit.id])
+        if isinstance(judgement, CloseCombatJudgement):
+            return Forecast(None, Likelihood.LIKELY, [unit.id for unit in judgement.defenders])
+        return Forecast(None, Likelihood.LIKELY, [unit.id for unit in judgement.actors])
+
+    def claims_to_judge(self, judgement: Judgement, claims: Raw) -> Raw:
+        """A player names the column as often as the firepower. A mortar's may be for either roll."""
+        if isinstance(judgement, RallyJudgement | CloseCombatJudgement):
+            is_result = "result" in claims and judgement.roll.claimed(claims["result"])
+            return {key: value for key, value in claims.items() if key != "result" or is_result}
+        if not (isinstance(judgement, FireJudgement) and isinstance(judgement.roll, SmallArmsRoll)):
+            return NOTHING
+        kept = dict(claims)
+        if judgement.attack.column >= 0 and claims.get("firepower") == COLUMNS[judgement.attack.column]:
+            del kept["firepower"]
+        if "result" in claims and not judgement.roll.claimed(claims["result"]):
+            del kept["result"]
+        return kept
+
+    def other_results(self, judgement: Judgement, dice: tuple[int, ...]) -> Iterable[OtherResult]:
+        if isinstance(judgement, RallyJudgement | CloseCombatJudgement):
+            actual = judgement.roll.read(dice).results
+            return [
+                OtherResult(each) for each in _SHOWN_RESULTS[judgement.roll.purposes[0]] if each not in actual
+            ]
+        if not (isinstance(judgement, FireJudgement) and isinstance(judgement.roll, SmallArmsRoll)):
+            return ()
+        actual = judgement.roll.read(dice).results
+        of_hedge = [each for each in judgement.roll.results_with_other_holder(dice) if each not in actual]
+        others = _CHECKS if set(actual) <= {NO_EFFECT, "PTC"} else ()
+        return chain((OtherResult(each, True) for each in of_hedge), map(OtherResult, others))
+
+    def results_of(self, roll: OwedRoll) -> Iterable[str]:
+        return _SHOWN_RESULTS.get(roll.purposes[0], ())
+
+    def open_results(self, roll: OwedRoll) -> Iterable[str]:
+        unit = roll.units[0]
+        lacks_elr = isinstance(unit, Infantry) and unit.elr is None
+        return ("replaced",) if lacks_elr and roll.purposes[0] == "morale" else ()
+
+    def waiver(self, roll: OwedRoll) -> Raw | None:
+        if INTERDICTION not in roll.purposes:
+            return None
+        return {"type": "forgo", "units": roll.units[0].id, "what": INTERDICTION}
+
+
+def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:
+    group, results = judgement.group, judgement.roll.read(clues.dice).results
+    targets = [unit.id for unit in group.targets]
+    concerned = [*targets, *(each.id for each in (*group.crew, *group.units))]
+    if not isinstance(judgement.roll, SmallArmsRoll):
+        return Forecast(None, Likelihood.LIKELY, concerned)
+    has_effect, following = results != (NO_EFFECT,), _first_word(clues.next_button)
+    is_changing = not set(targets).isdisjoint(clues.changing)
+    if following in ("MC", "TC", "RS") and results == ("PTC",) and not set(targets).isdisjoint(clues.flipped):
+        likelihood = Likelihood.POSSIBLE
+    elif following in ("MC", "TC", "RS"):
+        likelihood = Likelihood.LIKELY if has_effect else Likelihood.UNLIKELY
+    elif following and following not in _BUTTONS:
+        likelihood = Likelihood.LIKELY if has_effect == is_changing else Likelihood.POSSIBLE
+    else:
+        likelihood = Likelihood.LIKELY if is_changing or not has_effect else Likelihood.UNLIKELY
+    leaves_trace = has_effect or any(unit.is_broken for unit in group.targets)
+    return Forecast((tuple(group.units), group.target if leaves_trace else None), likelihood, concerned)

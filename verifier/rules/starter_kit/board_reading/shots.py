@@ -1,0 +1,298 @@
+"""The shots that a roll could be for: who fires, from which hexes, and at which."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice, product
+
+from verifier.engine.clues import Candidate, Clues
+from verifier.engine.sequence import Moment
+from verifier.hexes.coordinates import Hex, distance, neighbours
+from verifier.rules.starter_kit.board_reading.marker_names import ACQUISITION, FIRED
+from verifier.rules.starter_kit.fire.eligibility import shot_faults
+from verifier.rules.starter_kit.fire.group import SMALL_ARMS, FireGroup
+from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.counters import Kind
+from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
+
+_NO_EVIDENCE = "no marker, sight thread or chat shows that these units fired"
+_MOST_PIECES = 8  # of one hex, among which every part is tried
+_MOST_HEXES, _MOST_PARTS_IN_A_GROUP, _MOST_GROUPS = 4, 16, 40
+_MOST_TEAMS = 256  # for one group of hexes
+_MOST_UNSHOWN = 3  # parts of a stack that are tried with no evidence for it
+
+Posts = tuple[Hex, ...]  # the hexes of one attack
+Team = tuple[Piece, ...]
+
+
+def firing_side(game: StarterKitGame, moment: Moment) -> str | None:
+    if moment.phase in (Phase.PREP_FIRE, Phase.ADVANCING_FIRE):
+        return moment.side
+    return game.opponent(moment.side) if moment.phase in (Phase.MOVEMENT, Phase.DEFENSIVE_FIRE) else None
+
+
+def could_fire_in(game: StarterKitGame, clues: Clues, moment: Moment) -> bool:
+    side = firing_side(game, moment)
+    if side is None or (moment.phase == Phase.MOVEMENT and not (moment == game.now and game.moving)):
+        return False
+    if named := _named_hexes(game, clues):
+        return not game.forces.held[side].isdisjoint(named) or bool(game.weapons.charges)
+    shown = {*_marked(clues), *(end for ends in clues.threads for end in ends)}
+    return moment == game.now or not shown or not game.forces.held[side].isdisjoint(shown)
+
+
+def _marked(clues: Clues, *, is_near: bool = False) -> list[Hex]:
+    markers = (each for each in clues.markers if each.kind == FIRED.name)
+    return list(dict.fromkeys(each.hex for each in markers if each.is_near or not is_near))
+
+
+def _named_hexes(game: StarterKitGame, clues: Clues) -> list[Hex]:
+    if not (said := clues.announcement):
+        return []
+    named = (game.position.units[name].hex for ids in said.unit_sets for name in ids)
+    return list(said.hexes) or [place for place in dict.fromkeys(named) if place is not None]
+
+
+class Shots:
+    """For one roll, in the present phase."""
+
+    def __init__(self, game: StarterKitGame, clues: Clues) -> None:
+        self._game, self._clues, self._said = game, clues, clues.announcement
+        self._side = side = firing_side(game, game.now) or ""
+        self._held = game.forces.held[side]
+        self._threads = [
+            (one, other) for ends in clues.threads for one, other in (ends, ends[::-1]) if one in self._held
+        ]
+        self._named_target = game.grid.find(str(self._said.keys.get("target"))) if self._said else None
+        units = game.position.units
+        self._changing = [units[name].hex for name in clues.changing if units[name].side != side]
+        self._leaving = set(clues.dragged) if game.now.phase == Phase.PREP_FIRE else set()
+
+    def legal(self) -> Iterator[Candidate]:
+        yield from self._charges()
+        for posts in self._groups():
+            for target in self._targets(posts):
+                is_shown = self._is_shown(posts, target)
+                if not (is_shown or self._may_have_had_effect(target)):
+                    continue
+                teams = (team for team in self._teams(posts, target) if self._is_fit(team, target))
+                for team in teams if is_shown else islice(teams, _MOST_UNSHOWN):
+                    yield self._candidate(team, target, is_shown=is_shown and self._vouches_for(team, target))
+
+    def faulty(self) -> Iterator[Candidate]:
+        """From hexes that chat, a marker or a thread ties to this very roll."""
+        named = _named_hexes(self._game, self._clues)
+        near = [*_marked(self._clues, is_near=True), *(one for one, _ in self._threads)]
+        groups = (
+            self._named_groups() if named else [(each,) for each in dict.fromkeys(near) if each in self._held]
+        )
+        for posts in groups:
+            aimed = [*(other for one, other in self._threads if one in posts), *self._changing]
+            targets = (
+                [self._named_target] if self._named_target is not None else [*aimed, *self._targets(posts)]
+            )
+            for target in list(dict.fromkeys(each for each in targets if each is not None))[:3]:
+                for team in islice(self._teams(posts, None), 4):
+                    yield self._candidate(team, target, is_shown=True)
+
+    def _candidate(self, team: Team, target: Hex, *, is_shown: bool) -> Candidate:
+        entry = {"type": "fire", "units": [each.id for each in team], "target": self._game.names[target]}
+        return Candidate(entry, "" if is_shown else _NO_EVIDENCE)
+
+    def _charges(self) -> Iterator[Candidate]:
+        for charge in self._game.weapons.charges:
+            is_meant = self._named_target in (None, charge.hex)
+            if charge.hex is not None and self._game.now.phase == Phase.ADVANCING_FIRE and is_meant:
+                yield self._candidate((charge,), charge.hex, is_shown=True)
+
+    # From where.
+
+    def _named_groups(self) -> list[Posts]:
+        game, said = self._game, self._said
+        assert said
+        if said.hexes:
+            return [tuple(place for place in said.hexes if place in self._held)]
+        hexes = (
+            tuple(dict.fromkeys(game.position.units[name].hex or 0 for name in ids)) for ids in said.unit_sets
+        )
+        return list(dict.fromkeys(posts for posts in hexes if self._held.issuperset(posts)))
+
+    def _groups(self) -> Iterator[Posts]:
+        """Those with most evidence first. A hex that is already marked can join a group unseen."""
+        if _named_hexes(self._game, self._clues):
+            yield from filter(None, self._named_groups())
+            return
+        near = [place for place in _marked(self._clues, is_near=True) if place in self._held]
+        first = [*(one for one, _ in self._threads), *near]
+        kept_rate = (each.hex for each in self._game.phase.kept_rate if each.hex is not None)
+        shown = [
+            place
+            for place in dict.fromkeys((*first, *kept_rate, *_marked(self._clues)))
+            if place in self._held
+        ]
+        groups = [
+            posts
+            for place in shown
+            for posts in sorted(self._chains_from(place), key=lambda posts: _rank(posts, near))
+        ]
+        unique = {frozenset(posts): posts for posts in reversed(groups)}
+        likely = [posts for posts in groups if unique[frozenset(posts)] is posts]
+        yield from sorted(likely, key=lambda posts: not set(shown).issuperset(posts))[:_MOST_GROUPS]
+        yield from ((place,) for place in sorted(self._held) if place not in shown)
+
+    def _chains_from(self, place: Hex) -> list[Posts]:
+        found: list[Posts] = [(place,)]
+        seen = {frozenset(found[0])}
+        for posts in found:  # it grows as longer chains are found
+            beside = {near for each in posts for near in neighbours(each) if near in self._held}
+            for near in sorted(beside):
+                if len(posts) < _MOST_HEXES and (longer := frozenset({*posts, near})) not in seen:
+                    seen.add(longer)
+                    found.append((*posts, near))
+        return found
+
+    def _is_shown(self, posts: Posts, target: Hex) -> bool:
+        if self._said or any((place, target) in self._threads for place in posts):
+            return True
+        kept_rate = (each.hex for each in self._game.phase.kept_rate)
+        return not {*_marked(self._clues), *kept_rate}.isdisjoint(posts) or target in self._acquired()
+
+    def _vouches_for(self, team: Team, target: Hex) -> bool:
+        """A rate of fire vouches only for the weapon that has kept it, and an acquisition for a mortar."""
+        posts = {each.hex for each in team}
+        if self._said or not posts.isdisjoint(_marked(self._clues)):
+            return True
+        if any((place, target) in self._threads for place in posts):
+            return True
+        is_mortar = team[0].kind is Kind.MORTAR and target in self._acquired()
+        return is_mortar or any(each in self._game.phase.kept_rate for each in team)
+
+    def _acquired(self) -> list[Hex]:
+        return [each.hex for each in self._clues.markers if each.kind == ACQUISITION.name and each.is_near]
+
+    # At where.
+
+    def _may_have_had_effect(self, target: Hex) -> bool:
+        """With no sign of the firer, a shot is worth supposing only to explain what follows it."""
+        return (
+            target in self._changing
+            or target in self._clues.mentioned
+            or self._clues.next_button[:2] in ("MC", "TC")
+        )
+
+    def _targets(self, posts: Posts) -> list[Hex]:
+        game = self._game
+        if self._named_target is not None:
+            return [self._named_target]
+        enemies = game.forces.enemy_hexes(self._side)
+        drawn = [other for one, other in self._threads if one in posts]
+        if game.now.phase == Phase.MOVEMENT:
+            hexes = [unit.hex for unit in game.moving]
+        else:
+            hinted = (place for place in (*self._changing, *self._clues.mentioned) if place in enemies)
+            others = sorted(enemies, key=lambda place: (distance(posts[0], place), place))
+            hexes = [*drawn, *self._acquired(), *hinted, *others]
+        targets = [place for place in dict.fromkeys(hexes) if place is not None and place not in posts]
+        seen = [place for place in targets if not any(game.sight(post, place).block for post in posts)]
+        # A shot may be wasted on a line that turns out to be blocked, which only a thread would show.
+        return [*seen, *(place for place in targets if place in drawn and place not in seen)]
+
+    # By whom.
+
+    def _teams(self, posts: Posts, target: Hex | None) -> Iterator[Team]:
+        """With no `target`, even those that could not fire."""
+        sets = [
+            [self._game.position.units[name] for name in ids]
+            for ids in (self._said.unit_sets if self._said else ())
+        ]
+        if self._said and self._said.is_exact:
+            yield from map(tuple, sets)
+            return
+        parts = [self._parts_of(place, target) for place in posts]
+        if len(posts) > 1:
+            parts = [
+                [part for part in each if _is_small_arms(part)][:_MOST_PARTS_IN_A_GROUP] for each in parts
+            ]
+        picks = sorted(
+            islice(product(*(range(len(each)) for each in parts)), _MOST_TEAMS * _MOST_PARTS_IN_A_GROUP),
+            key=sum,
+        )
+        teams = [
+            tuple(piece for each, pick in zip(parts, choice, strict=True) for piece in each[pick])
+            for choice in picks[:_MOST_TEAMS]
+        ]
+        if sets:
+            teams = [team for team in teams if any(_takes_part(named, team) for named in sets)]
+            teams.sort(key=lambda team: not any(set(named) == set(team) for named in sets))
+        if self._clues.button.startswith("TH") and not self._said:
+            teams = [team for team in teams if not _is_small_arms(team)]
+        yield from teams
+
+    def _parts_of(self, place: Hex, target: Hex | None) -> list[Team]:
+        """The largest first, since a stack mostly fires as a whole, bar those that are yet to move."""
+        own = [
+            each for each in self._game.position.at(place) if each.side == self._side and not each.is_vehicle
+        ]
+        steady = [each for each in own if (carrier_of(each) or each).in_good_order]
+        pieces = sorted(
+            steady if steady or target is not None else own, key=lambda each: (each.is_leader, each.is_weapon)
+        )
+        if target is not None:
+            pieces = self._not_barred(pieces, target)
+        arms = [each for each in pieces if each.kind in SMALL_ARMS][:_MOST_PIECES]
+        leaders = [each for each in pieces if each.is_leader][:2]
+        others = [each for each in pieces if each.is_weapon and each.kind not in SMALL_ARMS]
+        parts = [
+            (*team, *directors) for team in _subsets(arms) for directors in (*_subsets(leaders)[::-1], ())
+        ]
+        parts += ((each, *directors) for each in others for directors in ((), *_subsets(leaders)[::-1]))
+        likeliest = sorted(
+            parts, key=lambda team: sum((carrier_of(each) or each).id in self._leaving for each in team)
+        )
+        return list(dict.fromkeys((*likeliest[:1], *parts[:1], *likeliest)))
+
+    def _not_barred(self, pieces: Sequence[Piece], target: Hex) -> list[Piece]:
+        """Some can fire only alone, and some only with others."""
+        barred = self._barred(pieces, target)
+        return [
+            each
+            for each in pieces
+            if each.is_leader or each.id not in barred or self._is_fit_in_part(each, target)
+        ]
+
+    def _is_fit_in_part(self, piece: Piece, target: Hex) -> bool:
+        carrier = carrier_of(piece)
+        leaders = [
+            each
+            for each in self._game.position.at(piece.hex or 0)
+            if each.can_lead and each.side == piece.side
+        ]
+        ways = [[piece], *([piece, leader] for leader in leaders), *([[carrier, piece]] if carrier else [])]
+        ways += ([piece, weapon] for weapon in piece.weapons)
+        return any(piece.id not in self._barred(way, target) for way in ways)
+
+    def _barred(self, pieces: Sequence[Piece], target: Hex) -> set[object]:
+        if not pieces:
+            return set()
+        return {fault.facts.get("unit") for fault in shot_faults(FireGroup(self._game, pieces, target))}
+
+    def _is_fit(self, team: Team, target: Hex) -> bool:
+        return next(shot_faults(FireGroup(self._game, team, target)), None) is None
+
+
+def _rank(posts: Posts, near: Sequence[Hex]) -> tuple[int, int]:
+    """A group's hexes are all marked together."""
+    unmarked = len([place for place in posts[1:] if place not in near])
+    return unmarked, -len(posts)
+
+
+def _subsets(pieces: Sequence[Piece]) -> list[Team]:
+    return [team for size in range(len(pieces), 0, -1) for team in combinations(pieces, size)]
+
+
+def _is_small_arms(part: Iterable[Piece]) -> bool:
+    return all(each.is_leader or each.kind in SMALL_ARMS for each in part)
+
+
+def _takes_part(named: Sequence[Piece], team: Team) -> bool:
+    """A player may name a squad for its weapon."""
+    return all(each in team or any(weapon in team for weapon in each.weapons) for each in named)

@@ -1,0 +1,218 @@
+"""Reads each roll: as one that is owed, as that of an action, or as a slip of the mouse."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain
+
+from verifier.engine.clues import ANY_BUTTON, Clues
+from verifier.engine.entries import names
+from verifier.engine.entry_types import Role
+from verifier.engine.sequence import Moment
+from verifier.orders.names import loosened
+from verifier.vassal.format.chat import ChatRoll
+from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.importer.chat_reader import ChatReader
+from verifier.vassal.importer.drag_queue import DragQueue
+from verifier.vassal.importer.entry_writer import EntryWriter, actors, subjects_of
+from verifier.vassal.importer.evidence import Announced, Evidence
+from verifier.vassal.importer.markers import MarkerCheck
+from verifier.vassal.importer.observations import MarkerPut, Rolled
+from verifier.vassal.importer.phase_tracker import PHASE, PhaseOption, PhaseTracker
+from verifier.vassal.importer.roll_options import RollOption, RollOptions
+from verifier.vassal.importer.search import Actor, Cost, Lasting
+from verifier.vassal.importer.timeline import Timeline
+
+SPARE_ROLL = "no order, and no legal reading of the board, calls for this roll"
+_SLIP = "rolls that the mapping says are no part of the play"
+
+SettledSteps = Mapping[tuple[str, int], str | None]  # by the log's name and the step
+
+
+def _least_cost(way: RollOption | PhaseOption | None) -> int:
+    if way is None:
+        return Cost.SPARE_ROLL
+    if isinstance(way, RollOption) and way.is_faulty:
+        return way.cost
+    return Cost.GUESS if way.assumed else 0
+
+
+class Rolls:
+    def __init__(
+        self,
+        writer: EntryWriter,
+        timeline: Timeline,
+        phases: PhaseTracker,
+        drags: DragQueue,
+        markers: MarkerCheck,
+        chat: ChatReader,
+        settled: SettledSteps,
+    ) -> None:
+        self._writer, self._timeline, self._phases, self._drags = writer, timeline, phases, drags
+        self._markers, self._chat, self._settled = markers, chat, settled
+        self._inference, self._options = writer.reading.rolls, RollOptions(writer)
+        self.evidence = Evidence(writer, timeline, markers, chat)
+        self.taken: ChatRoll | None = None  # went into the typed order before it
+        self.latest: tuple[list[int], SeriesStep | None] = [], None  # its dice; and its step, if it was spare
+        self._action = object()  # a new one each time that an action is played, or played again
+        self._rolled_for: tuple[str, ...] = ()  # since then
+        self.unsettled: tuple[SeriesStep, ...] = ()  # steps that the mapping settles in words that do not fit
+
+    def dice_of(self, roll: ChatRoll) -> list[int]:
+        """Empty if it cannot be a roll of the rules."""
+        dice = list(self._inference.dice_in(roll.button, roll.dice))
+        return dice if all(1 <= die <= 6 for die in dice) else []
+
+    def side_of_player(self, name: str, at: SeriesStep) -> str | None:
+        side = self._chat.synonyms.get(loosened(at.log.recording.roster.get(name, "")))
+        return side if side in self._writer.game.scenario.calendar.sides else None
+
+    def read(self, index: int, rolled: Rolled) -> None:
+        writer, dice, key = self._writer, self.dice_of(rolled.roll), (rolled.at.log.name, rolled.at.number)
+        writer.latest_rolls = self._timeline.latest_rolls(index, self._inference.rolls_in_question)
+        self.latest = dice, None
+        if rolled.roll is self.taken:
+            return
+        if key in self._settled and self._settled[key] is None:
+            writer.pass_over(_SLIP, rolled.at)
+        elif dice and not self.evidence.is_typed_next(index, dice):
+            self._read(index, rolled, self.evidence.clues(index, rolled, tuple(dice)), self._settled.get(key))
+        else:
+            self.latest = dice, rolled.at
+            writer.leave_out(SPARE_ROLL, rolled.at, self.side_of_player(rolled.roll.player, rolled.at))
+
+    def _read(self, index: int, rolled: Rolled, clues: Clues, words: str | None) -> None:
+        if self._drags:
+            self._action, self._rolled_for = object(), ()
+            hints = self.evidence.hints(index).union(self._chat.hexes_in(words or ""))
+            self._drags.settle_before_roll(hints, is_owed=self._options.is_owed(clues))
+        types = self._inference.types_for(clues.button, len(clues.dice))
+        if words is None:
+            announced = self.evidence.announced(index, types) if types else []
+        else:
+            announced = [Announced(-1, rolled.at, each) for each in self._chat.announced(words)[:1]]
+            clues = clues._replace(
+                button=ANY_BUTTON, markers=(), threads=()
+            )  # the referee's word outranks them
+        ways = self._ways(clues, announced, rolled.at)
+        way = self._writer.search.choose(ways, (), _least_cost, is_sequel=self._options.is_owed(clues))
+        if isinstance(way, PhaseOption):
+            way = self._in_phase(way, index, clues, announced)
+        if way is None or (words is not None and not announced):
+            self._leave_spare(index, rolled, clues, announced)
+        else:
+            self._play(index, rolled, way)
+        if words is not None and (way is None or not announced):
+            self.unsettled += (rolled.at,)
+
+    def _ways(
+        self, clues: Clues, announced: Sequence[Announced], at: SeriesStep
+    ) -> Iterator[RollOption | PhaseOption | None]:
+        """None leaves it spare."""
+        is_settled = any(each.observation < 0 for each in announced)
+        said = announced[0].announcement if announced else None
+        if not is_settled or (said and "roll" in said.types):
+            yield from self._options.owed(clues._replace(announcement=said if is_settled else None))
+
+        def fits(moment: Moment) -> bool:
+            if self._drags and moment != self._writer.game.now:  # the drags that wait are of this phase
+                return False
+            each_way = [clues._replace(announcement=each.announcement) for each in announced] or [clues]
+            return any(self._inference.could_be_in(self._writer.game, each, moment) for each in each_way)
+
+        options = self._phases.options(fits, at)
+        if not (announced or self._inference.is_surely_meant(clues)):
+            options = [each for each in options if not self._phases.is_beyond(each.moment)]
+        yield from sorted(
+            options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
+        )
+        yield None
+        yield from self._options.owed_but_doubtful(clues)
+
+    def _in_phase(
+        self, phase: PhaseOption, index: int, clues: Clues, announced: Sequence[Announced]
+    ) -> RollOption | None:
+        writer, at = self._writer, self._timeline.observations[index].at
+        is_new = phase.moment != writer.game.now
+        self._phases.enter(phase, at)
+        options = self._options.actions(clues, announced, self.evidence.result_said(index))
+        # A phase may owe rolls from its start.
+        owed = chain(self._options.owed(clues), options) if is_new else options
+        option = writer.search.choose(chain(owed, [None]), self._actors(clues), _least_cost)
+        if option is None:
+            writer.search.charge(Cost.DEAD_END, "no action", self._actors(clues))
+            return None
+        if writer.game.owed.rolls and option.entry["type"] != "roll":
+            writer.search.charge(Cost.LAPSE, "rolls are left owing", writer.latest_rolls)
+        return option._replace(assumed=option.assumed or phase.assumed or self._phases.assumed)
+
+    def _play(self, index: int, rolled: Rolled, option: RollOption) -> None:
+        writer, entry, said = self._writer, option.entry, option.announced
+        self._rolled_for += tuple(option.concerned)
+        concerned = [writer.game.position.units[name] for name in option.concerned]
+        writer.search.bears_on(option.concerned)
+        if entry["type"] != "roll":
+            writer.search.bears_on(map(Actor, names(entry["units"])))
+        if "target" in entry:  # to be shot at can leave a mark on such a unit, even to no effect
+            writer.search.bears_on(Lasting(unit.id) for unit in concerned if writer.reading.is_forced(unit))
+        evidence, markers = self.evidence.account(index, entry, said)
+        units = writer.units_in({"units": entry["units"]})
+        marks = [unit.marks for unit in units]
+        writer.add(
+            entry, said.at if said else rolled.at, cost=option.cost, assumed=option.assumed, inferred=evidence
+        )
+        if entry["type"] == "roll":
+            self._arrive()
+            return
+        self._action, self._rolled_for = object(), ()
+        if said:
+            self.evidence.forget(said)
+        elif option.assumed and entry["type"] in writer.draft.rules.types_with(
+            Role.ATTACK
+        ):  # it may as well have been for something else
+            writer.note_spare_roll()
+        marked = {unit.hex for unit, before in zip(units, marks, strict=True) if unit.marks != before}
+        for each in markers:
+            marker = self._timeline.observations[each]
+            if isinstance(marker, MarkerPut) and marker.hex in marked:
+                self._markers.use(each)
+
+    def _arrive(self) -> None:
+        """The checks of one attack can be given their dice in many orders, and most come to the same."""
+        writer, owed = self._writer, self._writer.game.owed
+        if owed.dice_so_far:
+            return
+        units = map(writer.game.position.units.__getitem__, sorted(set(self._rolled_for)))
+        states = tuple((unit.id, unit.hex, unit.marks, writer.reading.state_of(unit)) for unit in units)
+        writer.search.arrive((self._action, states, tuple(roll.subject for roll in owed.rolls.values())))
+
+    def _actors(self, clues: Clues) -> list[Hashable]:
+        """Those that may have made it, had an earlier roll not been read as theirs."""
+        hexes = {each.hex for each in clues.markers if each.is_near}
+        hexes.update(clues.mentioned, *clues.threads)
+        units = [unit for place in hexes for unit in self._writer.game.position.at(place)]
+        return [*actors(units), *self._writer.carried_beside(units)]
+
+    def _leave_spare(self, index: int, rolled: Rolled, clues: Clues, announced: Sequence[Announced]) -> None:
+        """That is cheap, unless it leaves what is announced or owed with no roll."""
+        writer, following = self._writer, self._timeline.next_roll(index, 3)
+        types = (
+            self._inference.types_for(self.evidence.button_of(following), len(self.dice_of(following.roll)))
+            if following
+            else ()
+        )
+        is_made_again = any(kind in types for each in announced for kind in each.announcement.types)
+        cost = Cost.SPARE_ROLL
+        if announced and not is_made_again:
+            cost = Cost.UNEXPLAINED
+            self.evidence.forget(announced[0])
+            writer.suspect_combat()
+        elif self._options.is_owed(clues) and not following:
+            cost = Cost.UNEXPLAINED
+        if self._drags and self._drags.interrupts_for_roll:
+            cost = Cost.DEAD_END
+        self.latest = list(clues.dice), rolled.at
+        writer.note_spare_roll()
+        side = self.side_of_player(rolled.roll.player, rolled.at)
+        blame = [*writer.latest_rolls, *self._actors(clues), *subjects_of(writer.game.moving)]
+        if writer.game.now != self._phases.stated:
+            blame.append(PHASE)
+        writer.leave_unexplained(SPARE_ROLL, rolled.at, side, cost, blame)
