@@ -20,7 +20,7 @@ from verifier.rules.starter_kit.close_combat.odds import (
 from verifier.rules.starter_kit.dice_roll import StarterKitRoll, Term, sum_text, total, words
 from verifier.rules.starter_kit.morale.attack_effects import AttackEffects, TargetHex
 from verifier.rules.starter_kit.morale.selection import select
-from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation
+from verifier.rules.starter_kit.rally.leader_creation import CREATING_ROLL, LeaderCreation, best_creator
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.state.presumptions import cast_doubt
 from verifier.rules.starter_kit.state.records import CloseCombatState, Fate, Fighter
@@ -181,7 +181,7 @@ class CloseCombatRoll(StarterKitRoll):
         """A squad, half-squad or crew that attacks with an original 2 rolls for a new leader."""
         if sum(dice) != CREATING_ROLL:
             return None
-        return next((unit for unit in infantry_in(self.units) if unit.is_mmc), None)
+        return best_creator(infantry_in(each.unit for each in self._attackers()))
 
     def outcome(self, dice: Dice, claims: Raw) -> Outcome:
         self._may_be_refigured = bool(self._creator(dice)) and self.read(dice).results[0] != "eliminated"

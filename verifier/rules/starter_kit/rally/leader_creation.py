@@ -34,6 +34,16 @@ def creation_modifiers(unit: Infantry) -> Iterator[Term]:
 
 
 @cites(_SOURCE)
+def best_creator(units: Sequence[Infantry]) -> Infantry | None:
+    """Of several units that attack together, the one with the best modifiers rolls for the leader."""
+
+    def rank(unit: Infantry) -> tuple[int, int, str]:
+        return total(list(creation_modifiers(unit))), -unit.counter.firepower, unit.id
+
+    return min((unit for unit in units if unit.is_mmc), key=rank, default=None)
+
+
+@cites(_SOURCE)
 def leader_for(final: int) -> str:
     """The lower the final roll, the better the leader; on 7 or more there is none."""
     return _BY_ROLL[min(max(final, 1), len(_BY_ROLL)) - 1]
