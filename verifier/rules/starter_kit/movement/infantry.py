@@ -1,7 +1,10 @@
 """A move on foot. Amounts are in halves."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
+from functools import partial
 from operator import attrgetter
+from typing import Self
 
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.movement import EXIT, MoveRules
@@ -77,10 +80,13 @@ class InfantryMove(MoveRules[Piece]):
                 assault=pace.assault or manner.assault,
                 double_time=pace.double_time or manner.double_time,
             )
+        self._count_mf(leaders)
+
+    def _count_mf(self, leaders: frozenset[Piece]) -> None:
         self._lent: dict[Piece, int] = {}  # the capacity that a leader adds to each
         self._mf: dict[Piece, int] = {}  # without the road bonus
         self._overloaded: list[Piece] = []
-        for unit in units:
+        for unit in self.units:
             pace = self._paces[unit]
             if (unit.weapons or pace.carried) and self._capacity(unit) < 0:
                 self._overloaded.append(unit)
@@ -195,7 +201,7 @@ class InfantryMove(MoveRules[Piece]):
         return None
 
     def _assault(self, unit: Piece, steps: Sequence[Step]) -> rules.AssaultMove:
-        spends_all = steps and self.spent_before(unit) + self.cost(unit, steps) == self.allowance(unit, steps)
+        spends_all = steps and self._spent(unit, steps) == self.allowance(unit, steps)
         return rules.AssaultMove(
             self.memo(unit, steps), self.allowance_text(unit, steps) if spends_all else None
         )
@@ -224,7 +230,10 @@ class InfantryMove(MoveRules[Piece]):
             for weapon in unit.weapons:
                 game.turn.carried[weapon] = unit
             note_manhandling(game, unit)
-        move, here = InterruptibleMove(game, units), self.origin
+        # A move that was too long from the start has had its finding, and is played as written.
+        may_be_slowed = game.residual and len(steps) == len(tokens) and not self.shortfall(steps)
+        move = InterruptibleMove(game, units, partial(self._stragglers, steps) if may_be_slowed else None)
+        here = self.origin
         for index, there in enumerate(tokens):
             assert not isinstance(there, str)
             move.enter(there)
@@ -232,6 +241,7 @@ class InfantryMove(MoveRules[Piece]):
             if (
                 index == len(tokens) - 1
                 or there in game.residual
+                or move.is_at_risk
                 or game.uncertainty.may_have_residual(there)
             ):
                 cost = steps[index].cost if index < len(steps) else _UNKNOWN_COST
@@ -240,6 +250,40 @@ class InfantryMove(MoveRules[Piece]):
                 meet_residual(game, move, units)
             here = there
         move.run()
+
+    @cites(rules.MOVEMENT)
+    def _stragglers(self, steps: Sequence[Step], going: Sequence[Piece], left: int) -> list[Piece]:
+        """A unit that a wound or the loss of its leader slows goes only as far as it can still pay for."""
+        taken, with_next = steps[:-left], steps[: len(steps) - left + 1]
+        rest = self._with_only(going)
+        while slow := rest._short_of(with_next):
+            for unit in slow:
+                rest._note_progress(unit, taken)
+            rest = self._with_only([unit for unit in rest.units if unit not in slow])
+        for unit in rest.units:
+            rest._note_progress(unit, steps)
+        return [unit for unit in going if unit not in rest.units]
+
+    def _with_only(self, units: Sequence[Piece]) -> Self:
+        """The same move by some of the stack, as they are now."""
+        rest, leaders = copy(self), frozenset(filter(_IS_LEADER, units))
+        rest.units = units
+        rest._paces = {
+            unit: self._paces[unit]._replace(leaders=self._paces[unit].leaders & leaders) for unit in units
+        }
+        rest._count_mf(leaders)
+        return rest
+
+    def _short_of(self, steps: Sequence[Step]) -> list[Piece]:
+        return [unit for unit in self.units if self._spent(unit, steps) > self.allowance(unit, steps)]
+
+    def _spent(self, unit: Piece, steps: Sequence[Step]) -> int:
+        return self.spent_before(unit) + self.cost(unit, steps)
+
+    def _note_progress(self, unit: Piece, steps: Sequence[Step]) -> None:
+        if progress := self.game.progress.get(unit):
+            spent, memo = self._spent(unit, steps), self.memo(unit, steps)
+            self.game.progress[unit] = progress._replace(spent=spent, memo=memo)
 
     def stay(self, cost: int, *, moved_last: bool) -> InterruptibleMove:
         """Spend MF without leaving the hex. Run the result once what they are spent on is done."""

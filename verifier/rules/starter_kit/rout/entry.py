@@ -223,7 +223,8 @@ class RoutJudgement(Judgement):
 
     def _go(self) -> None:
         game, trip = self.game, self.trip
-        move = InterruptibleMove(game, self.units)
+        is_sound = self.rout and trip.whole and not self.faults
+        move = InterruptibleMove(game, self.units, self._stragglers if is_sound else None)
         threats = self._threats()
         for index, token in enumerate(trip.tokens):
             assert not isinstance(token, str)
@@ -240,6 +241,23 @@ class RoutJudgement(Judgement):
             elif unjudged:
                 self._let_interdiction_pass(unjudged)
         move.run()
+
+    @cites(ROUT)
+    def _stragglers(self, going: Sequence[Piece], left: int) -> list[Piece]:
+        """A leader who is wounded on the way goes on only to a hex where a rout of 3 MF could end."""
+        rout, steps, routs = self.rout, self.trip.steps, self.game.phase.routs
+        assert rout is not None
+        taken = steps[:-left]
+        slow = [unit for unit in going if not rout.could_end_beyond(len(taken), steps, unit)]
+        if slow and all(unit in slow for unit in going if unit in self.routers):
+            slow = list(going)  # whoever goes along stops too
+        if slow and (progress := routs.get(slow[0])):
+            seen, stage = taken[-1].state
+            progress = progress._replace(spent=rout.spent + cost_of(taken), seen=seen, unfinished=False)
+            if not self.chose_afresh:
+                progress = progress._replace(stage=stage, unfinished=rout.is_short(taken))
+            routs.update(dict.fromkeys(slow, progress))
+        return slow
 
     def _let_interdiction_pass(self, why: str) -> None:
         self.game.phase.last_targets = self.units

@@ -261,13 +261,21 @@ class RoutMove(Mover[Piece]):
             return rules.goes_nowhere.fault(f"{doing(self.units, 'end')} the rout where it began")
         if fault := self.overspent(steps):
             return fault
-        if not self._is_short(steps):
+        if not self.is_short(steps):
             return None
         message = f"{doing(self.units, 'end')} the rout in {self.where(steps)}, but {self.duty()}"
         return rules.ends_short.fault(message)
 
-    def _is_short(self, steps: Sequence[Step]) -> bool:
+    def is_short(self, steps: Sequence[Step]) -> bool:
         return rules.ends_short.test(steps[-1].state.stage if steps else self.start.stage, self.goals)
+
+    def could_end_beyond(self, taken: int, steps: Sequence[Step], unit: Piece) -> bool:
+        """Whether the unit can pay for all the steps, or for more than those taken and end its rout there."""
+        left = rules.rout_allowance([unit]) - self.spent
+        parts = (steps[:count] for count in range(taken + 1, len(steps)))
+        return cost_of(steps) <= left or any(
+            cost_of(part) <= left and not self.is_short(part) for part in parts
+        )
 
     def where(self, steps: Sequence[Step]) -> str:
         assert steps[-1].hex is not None
@@ -286,14 +294,14 @@ class RoutMove(Mover[Piece]):
 
     def is_on_course(self, steps: Sequence[Step]) -> bool:
         """Whether these steps could be the start of a legal rout."""
-        if not self._is_short(steps):
+        if not self.is_short(steps):
             return True
         rest = self._after(steps)
         return rest._has_way(lambda cost, place, stage: stage != EXPOSED, rest.ceiling())
 
     def gains_ground(self, steps: Sequence[Step]) -> bool:
         """Whether these first steps leave less to go, to some shelter that it may make for."""
-        if not self._is_short(steps):
+        if not self.is_short(steps):
             return True
         before = self._goal_costs
         return self._after(steps)._has_way(
@@ -326,7 +334,7 @@ class RoutMove(Mover[Piece]):
                 rest.start = rest.start._replace(stage=EXPOSED)
                 rest._choose_goals()
                 later = rest.follow(hexes[count:])
-                if not rest._is_short(later):
+                if not rest.is_short(later):
                     return True
                 if may_stop_short and (not later or rest.is_on_course(later)):
                     return True
