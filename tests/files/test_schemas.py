@@ -30,7 +30,7 @@ def test_schema_is_valid(kind):
 def undescribed(schema, at=()):
     """Keys of closed objects for which an editor would have no hint."""
     if isinstance(schema, dict) and schema.get("additionalProperties") is False:
-        keys = schema["properties"].items()
+        keys = schema.get("properties", {}).items()
         yield from ((*at, key) for key, value in keys if not value.keys() & {"description", "const"})
     if isinstance(schema, dict | list):
         for key, value in schema.items() if isinstance(schema, dict) else enumerate(schema):

@@ -40,7 +40,7 @@ class Conversion:
     ) -> None:
         """Raises FileError if the logs do not fit the scenario."""
         self._series, self._module, self._mapping, self._redactor = series, module, mapping, redactor
-        self._writer = EntryWriter(draft, series.logs, Search(lambda: draft.game.now[:2]))
+        self._writer = EntryWriter(draft, series.logs, Search(draft.game))
         self._remarks = remarks_on(series, redactor)
         self._pieces = PieceFollower(draft.game, self._writer.reading, mapping, redactor, series.line[0])
 

@@ -9,8 +9,9 @@ from collections.abc import Collection, Sequence
 from verifier.engine.entry_types import Role
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, adjacent
+from verifier.vassal.importer.blame import actors
 from verifier.vassal.importer.drags import Drags
-from verifier.vassal.importer.entry_writer import EntryWriter, actors
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.observations import DragStep, PhaseReport, Stop
 from verifier.vassal.importer.phase_tracker import PhaseTracker
 

@@ -9,11 +9,12 @@ from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import adjacent
 from verifier.orders.headings import is_in_turn
 from verifier.vassal.format.series import SeriesStep
-from verifier.vassal.importer.entry_writer import EntryWriter, actors
+from verifier.vassal.importer.blame import PHASE, actors
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.face_check import FaceCheck
 from verifier.vassal.importer.journeys import journey, without_loops
 from verifier.vassal.importer.observations import DragStep, Stop
-from verifier.vassal.importer.phase_tracker import PHASE, PhaseTracker
+from verifier.vassal.importer.phase_tracker import PhaseTracker
 from verifier.vassal.importer.timeline import Timeline
 from verifier.vassal.importer.travel import DragRun, Travel
 

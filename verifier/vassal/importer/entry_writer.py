@@ -10,7 +10,7 @@ from verifier.engine.codes import ROLL_MISSING
 from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement
-from verifier.engine.position import GOOD_ORDER, Unit
+from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.errors import FaultError
 from verifier.findings import Fault
@@ -19,7 +19,9 @@ from verifier.judging.draft import Draft
 from verifier.judging.origins import EXCUSABLE, steps_in_words
 from verifier.vassal.drafting.map import lacks_terrain
 from verifier.vassal.format.series import SeriesFile, SeriesStep
-from verifier.vassal.importer.search import Actor, Cost, Lasting, Search
+from verifier.vassal.importer.blame import Lasting, subjects_of
+from verifier.vassal.importer.costs import Cost
+from verifier.vassal.importer.search import Search
 
 _MARKERS_LAST = 2  # player turns for which a marker can last
 _SPARE_ROLL_LASTS = 25  # observations, beyond its own phase, for which it may be the cause of a change
@@ -35,24 +37,6 @@ def errors_in(faults: Iterable[Fault]) -> set[str]:
 
 def errors_of(judgement: Judgement) -> set[str]:
     return errors_in([judgement.stray.fault] if judgement.stray else judgement.faults)
-
-
-def subjects_of(units: Iterable[Unit]) -> list[Hashable]:
-    """What to blame if something goes wrong with these units, whether they act or are acted on."""
-    found: list[Hashable] = []
-    for unit in units:
-        found += (unit.id, Actor(unit.id), *lasting_subjects(unit))
-    return found
-
-
-def lasting_subjects(unit: Unit) -> list[Hashable]:
-    """Only a unit that is out of order has a state that a log may not show, and that outlasts the turn."""
-    return [] if unit.status == GOOD_ORDER else [Lasting(unit.id)]
-
-
-def actors(units: Iterable[Unit]) -> list[Hashable]:
-    """The subjects of a choice about how these units act."""
-    return [Actor(unit.id) for unit in units]
 
 
 class _LeftOut(NamedTuple):

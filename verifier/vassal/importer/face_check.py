@@ -6,9 +6,10 @@ from typing import NamedTuple
 from verifier.engine.position import ELIMINATED, Unit
 from verifier.text.prose import listing
 from verifier.vassal.format.series import SeriesStep
-from verifier.vassal.importer.entry_writer import EntryWriter, lasting_subjects, subjects_of
+from verifier.vassal.importer.blame import lasting_subjects, subjects_of
+from verifier.vassal.importer.costs import Cost
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.observations import Flip, LastSight, NewPiece
-from verifier.vassal.importer.search import Cost
 from verifier.vassal.importer.timeline import Timeline
 
 

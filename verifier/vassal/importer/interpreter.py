@@ -7,6 +7,7 @@ from verifier.loading.game_file import GameFile
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import SeriesFile, SeriesStep
 from verifier.vassal.importer.chat_orders import ChatOrders
+from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.observations import (
     Chat,
     DragStep,
@@ -25,7 +26,6 @@ from verifier.vassal.importer.observations import (
     UnreadRoll,
 )
 from verifier.vassal.importer.parts import Parts
-from verifier.vassal.importer.search import Cost
 
 _UNREAD_ROLL = "a report looks like a roll, but its dice could not be read"
 _NEVER_CHANGED = (GameFile, SeriesFile, SeriesStep, Stop, DragStep, MarkerPut)

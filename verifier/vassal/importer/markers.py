@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterator
 
 from verifier.engine.board_reading import MarkedManner, MarkerRole
 from verifier.engine.position import Unit
-from verifier.vassal.importer.entry_writer import EntryWriter, subjects_of
+from verifier.vassal.importer.blame import subjects_of
+from verifier.vassal.importer.costs import Cost
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.observations import MarkerPut
-from verifier.vassal.importer.search import Cost
 from verifier.vassal.importer.timeline import Timeline
 
 _PATIENCE = 25  # observations for which a marker waits for its cause

@@ -1,6 +1,6 @@
 """Keeps the phase: as the players state it, and else as their actions imply it."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,12 +10,10 @@ from verifier.engine.sequence import Calendar, Moment
 from verifier.orders.headings import heading_for
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
+from verifier.vassal.importer.blame import PHASE, Lasting
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.markers import MarkerCheck
-from verifier.vassal.importer.search import Lasting
 from verifier.vassal.importer.timeline import Timeline
-
-PHASE: Hashable = "the phase"  # the subject of each choice that moves play on
 
 _IMPLIED = "phases that nobody stated, and that were taken from what was done"
 _OUT_OF_ORDER = "turns or phases that go backwards or past the last turn, and were passed over"

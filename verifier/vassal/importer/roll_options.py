@@ -11,9 +11,9 @@ from verifier.engine.codes import CLAIM_MISMATCH
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
+from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter, errors_of
 from verifier.vassal.importer.evidence import Announced
-from verifier.vassal.importer.search import Cost
 
 OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
 NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
@@ -82,7 +82,7 @@ class RollOptions:
             elif self._writer.is_sure:
                 for word in self._inference.results_of(roll):
                     if self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
-                        yield RollOption(claimed, is_faulty=True)
+                        yield RollOption(claimed, cost=Cost.WRONG_RESULT, is_faulty=True)
 
     # Actions with a roll of their own.
 

@@ -10,15 +10,16 @@ from verifier.engine.sequence import Moment
 from verifier.orders.names import loosened
 from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.importer.blame import PHASE, Actor, Lasting, actors, subjects_of
 from verifier.vassal.importer.chat_reader import ChatReader
+from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.drag_queue import DragQueue
-from verifier.vassal.importer.entry_writer import EntryWriter, actors, subjects_of
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.evidence import Announced, Evidence
 from verifier.vassal.importer.markers import MarkerCheck
 from verifier.vassal.importer.observations import MarkerPut, Rolled
-from verifier.vassal.importer.phase_tracker import PHASE, PhaseOption, PhaseTracker
+from verifier.vassal.importer.phase_tracker import PhaseOption, PhaseTracker
 from verifier.vassal.importer.roll_options import RollOption, RollOptions
-from verifier.vassal.importer.search import Actor, Cost, Lasting
 from verifier.vassal.importer.timeline import Timeline
 
 SPARE_ROLL = "no order, and no legal reading of the board, calls for this roll"
@@ -93,7 +94,7 @@ class Rolls:
                 button=ANY_BUTTON, markers=(), threads=()
             )  # the referee's word outranks them
         ways = self._ways(clues, announced, rolled.at)
-        way = self._writer.search.choose(ways, (), _least_cost, is_sequel=self._options.is_owed(clues))
+        way = self._writer.search.choose(ways, (), _least_cost, self._writer.latest_rolls)
         if isinstance(way, PhaseOption):
             way = self._in_phase(way, index, clues, announced)
         if way is None or (words is not None and not announced):
@@ -136,9 +137,10 @@ class Rolls:
         options = self._options.actions(clues, announced, self.evidence.result_said(index))
         # A phase may owe rolls from its start.
         owed = chain(self._options.owed(clues), options) if is_new else options
-        option = writer.search.choose(chain(owed, [None]), self._actors(clues), _least_cost)
+        wanted = self._actors(clues)
+        option = writer.search.choose(chain(owed, [None]), wanted, _least_cost, wanted)
         if option is None:
-            writer.search.charge(Cost.DEAD_END, "no action", self._actors(clues))
+            writer.search.charge(Cost.DEAD_END, "no action", wanted)
             return None
         if writer.game.owed.rolls and option.entry["type"] != "roll":
             writer.search.charge(Cost.LAPSE, "rolls are left owing", writer.latest_rolls)
@@ -150,9 +152,9 @@ class Rolls:
         concerned = [writer.game.position.units[name] for name in option.concerned]
         writer.search.bears_on(option.concerned)
         if entry["type"] != "roll":
-            writer.search.bears_on(map(Actor, names(entry["units"])))
+            writer.search.bears_on([Actor(name) for name in names(entry["units"])])
         if "target" in entry:  # to be shot at can leave a mark on such a unit, even to no effect
-            writer.search.bears_on(Lasting(unit.id) for unit in concerned if writer.reading.is_forced(unit))
+            writer.search.bears_on([Lasting(unit.id) for unit in concerned if writer.reading.is_forced(unit)])
         evidence, markers = self.evidence.account(index, entry, said)
         units = writer.units_in({"units": entry["units"]})
         marks = [unit.marks for unit in units]

@@ -8,8 +8,9 @@ from verifier.engine.announcements import Announcement
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Unit
 from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.importer.blame import actors, subjects_of
 from verifier.vassal.importer.doubts import doubt_about
-from verifier.vassal.importer.entry_writer import EntryWriter, actors, subjects_of
+from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.journeys import (
     LONG_DRAGS,
     DraggedPath,
@@ -204,11 +205,13 @@ class Travel:
         claimed = {**found.entry, "claims": {"cost": counts[0]["cost"]}}
         if not writer.errors(claimed):
             return found._replace(entry=claimed)
-        path, progress = found.entry["path"], writer.game.progress.get(units[0])
-        whole = self._cost_of(claimed)
+        # A move in parts may be counted from any of them, and by any unit of its stack.
+        if not (writer.is_sure and writer.game.progress.keys().isdisjoint(units)):
+            return found
+        path = found.entry["path"]
         before = self._cost_of({**claimed, "path": path[:-1]}) if path[1:] else 0
-        is_fair = counts[0]["cost"] in (whole - before, whole + (progress.spent / 2 if progress else 0))
-        return found if is_fair or not writer.is_sure else found._replace(entry=claimed)
+        is_of_last_hex = counts[0]["cost"] == self._cost_of(claimed) - before
+        return found if is_of_last_hex else found._replace(entry=claimed)
 
     def _cost_of(self, claimed: Raw) -> float:
         judgement = self._writer.judged(claimed)

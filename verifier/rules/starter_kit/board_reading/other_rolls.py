@@ -125,8 +125,8 @@ def smokes(game: StarterKitGame, clues: Clues) -> Iterator[Candidate]:
 
 
 def _as_part_of_move(game: StarterKitGame, entry: Raw, doubt: str = "") -> Iterator[Candidate]:
-    """Double time is declared as a move begins, and this may be its beginning."""
+    """Its manner is declared as a move begins, and this may be its beginning."""
     yield Candidate(entry, doubt)
     unit = game.position.units[names(entry["units"])[0]]
     if game.now.phase == Phase.MOVEMENT and unit not in game.progress:
-        yield Candidate({**entry, "double_time": True}, doubt)
+        yield from (Candidate({**entry, manner: True}, doubt) for manner in ("double_time", "assault"))
