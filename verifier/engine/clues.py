@@ -1,6 +1,6 @@
 """What VASSAL logs show around a roll, and the entries that a rule set finds it could be for."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -53,6 +53,10 @@ class Forecast(NamedTuple):
     effect: Hashable  # equal for candidates that would leave the game much the same
     likelihood: Likelihood
     concerned: Sequence[str] = ()  # the ids of units that it affects, beside its actors
+    result: Hashable = None  # its target, and what the dice do there
+    outcome: Hashable = None  # equal for candidates that differ only in the units that they use up
+    # The results that one known mistake would give. Other units could too, and are then a guess: why.
+    slips: Mapping[Hashable, str] = {}
 
 
 class OtherResult(NamedTuple):

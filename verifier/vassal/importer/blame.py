@@ -1,9 +1,8 @@
 """The subjects that tie a failure to the choices that could have led to it."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from verifier.engine.game import Game
 from verifier.engine.position import GOOD_ORDER, Unit
 
 PHASE = object()  # the subject of each choice that moves play on
@@ -16,14 +15,21 @@ class Actor(NamedTuple):
 
 
 class Lasting(NamedTuple):
-    """A unit whose unseen state can outlast the player turn. Any other subject ends with that."""
+    """A unit whose unseen state lasts into the next player turn. Any other subject ends with its own."""
 
     id: str
     is_lasting: bool = True  # so that it is not equal to an `Actor`
 
 
+class Watched(NamedTuple):
+    """A unit that a failure is about. It blames no choice, but a change that leaves it alone is of no use."""
+
+    id: str
+    is_watched: str = "watched"  # so that it is equal to no other subject
+
+
 class InTurn(NamedTuple):
-    player_turn: Hashable
+    player_turn: int
     subject: Hashable
 
 
@@ -53,11 +59,6 @@ def is_of_actor(subject: Hashable) -> bool:
 
 
 def ids_in(subjects: Iterable[Hashable]) -> set[str]:
-    ids = (each.id if isinstance(each, Actor | Lasting) else each for each in subjects)
+    undated = (each.subject if isinstance(each, InTurn) else each for each in subjects)
+    ids = (each.id if isinstance(each, Actor | Lasting | Watched) else each for each in undated)
     return {each for each in ids if isinstance(each, str)}
-
-
-def state_of(game: Game[Any], unit_id: str) -> Hashable:
-    """As far as it could decide how an action is read."""
-    unit = game.position.units[unit_id]
-    return game.now, unit.hex, unit.status, unit.marks, unit.label(), game.progress.get(unit, ())[1:]

@@ -1,21 +1,36 @@
 """A point at which the logs can be read in several ways, and the way that is taken."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from verifier.vassal.importer.blame import Subjects
 
 
+class Likeness(NamedTuple):
+    """Options with equal outcomes differ only in the units that they use."""
+
+    outcome: Hashable
+    units: frozenset[str]
+
+
 class Choice:
-    def __init__(self, observation: int, order: int, options: Iterable[Any]) -> None:
+    def __init__(
+        self,
+        observation: int,
+        order: int,
+        options: Iterable[Any],
+        likeness: Callable[[Any], Likeness | None] | None,
+    ) -> None:
         self.observation, self.order = observation, order  # and its place among the choices there
         self.subjects: Subjects = {observation}  # of every option that has been taken
         self.wanted: Subjects = set()  # to blame if no option will do
-        self.states: dict[str, Hashable] = {}  # of the units that the present option bears on, before it
+        self.states: dict[str, object] = {}  # of the units that the present option bears on, before it
         self.seen: list[Any] = []
         self._rest: Iterator[Any] | None = iter(options)
         self.taken = 0
         self.tried: set[int] = set()  # in the present repair
+        self.failed: list[tuple[Likeness, set[str]]] = []  # of those, each with the units that it failed on
+        self._likeness = likeness
 
     @property
     def option(self) -> Any:
@@ -25,6 +40,20 @@ class Choice:
     def reading(self) -> tuple[object, ...]:
         """Equal for a choice that is made again in the same way, among units that are as they were."""
         return self.observation, self.option, self.states
+
+    @property
+    def likeness(self) -> Likeness | None:
+        return self._likeness(self.option) if self._likeness else None
+
+    @property
+    def is_like_one_that_failed(self) -> bool:
+        """In its outcome, and in its use of the units that the failure was about."""
+        if not (self.failed and (this := self.likeness)):
+            return False
+        return any(
+            that.outcome == this.outcome and units.isdisjoint(this.units ^ that.units)
+            for that, units in self.failed
+        )
 
     def reach(self, position: int) -> bool:
         """Options are made only as they are wanted, and only while the game is as it was at the choice."""

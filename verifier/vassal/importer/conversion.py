@@ -19,6 +19,7 @@ from verifier.vassal.format.series import Series, SeriesFile, SeriesStep
 from verifier.vassal.format.steps import LogStep
 from verifier.vassal.format.trackers import TrackerWords
 from verifier.vassal.importer.chat_reader import ChatReader
+from verifier.vassal.importer.effort import Effort
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.interpreter import Interpreter
 from verifier.vassal.importer.opening import open_game
@@ -40,7 +41,7 @@ class Conversion:
     ) -> None:
         """Raises FileError if the logs do not fit the scenario."""
         self._series, self._module, self._mapping, self._redactor = series, module, mapping, redactor
-        self._writer = EntryWriter(draft, series.logs, Search(draft.game))
+        self._writer = EntryWriter(draft, series.logs, Search(draft))
         self._remarks = remarks_on(series, redactor)
         self._pieces = PieceFollower(draft.game, self._writer.reading, mapping, redactor, series.line[0])
 
@@ -63,7 +64,8 @@ class Conversion:
         settled = self._mapping.settled_rolls(timeline.steps_with_rolls())
         parts = Parts(writer, timeline, self._chat_reader(words), settled, keeps_phases=keeps_phases(line))
         interpreter = Interpreter(parts, self._redactor, self._gaps())
-        writer.search.run(len(timeline.observations), interpreter.read, interpreter.checkpoint)
+        writer.search.begin(interpreter.read, interpreter.checkpoint)
+        Effort(writer.search, len(timeline.observations)).read_game()
         self._mapping.refuse_steps([(at.log.name, at.number) for at in parts.rolls.unsettled])
         self._say_what_was_tried()
         for remark in self._remarks:

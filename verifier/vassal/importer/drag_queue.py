@@ -27,8 +27,8 @@ class DragQueue:
         self._kept_back = 0  # how many of them have already waited through a roll
         self.interrupts_for_roll = False  # whether some are kept back for the sake of the latest roll
 
-    def __bool__(self) -> bool:
-        return bool(self._waiting)
+    def __len__(self) -> int:
+        return len(self._waiting)
 
     @property
     def has_new_drags(self) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verifier.engine.position import ELIMINATED, Unit
 from verifier.text.prose import listing
 from verifier.vassal.format.series import SeriesStep
-from verifier.vassal.importer.blame import lasting_subjects, subjects_of
+from verifier.vassal.importer.blame import Watched, lasting_subjects, subjects_of
 from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.observations import Flip, LastSight, NewPiece
@@ -134,7 +134,7 @@ class FaceCheck:
 
     def _blame(self, unit: Unit, difference: _Difference) -> list[Hashable]:
         rolls = self._timeline.latest_rolls(difference.since, self._reading.rolls.rolls_in_question)
-        return [*lasting_subjects(unit), *rolls]
+        return [Watched(unit.id), *lasting_subjects(unit), *rolls]
 
     def _mismatch(self, unit: Unit, face: str, difference: _Difference) -> str:
         if unit.status == ELIMINATED:

@@ -51,7 +51,8 @@ class Interpreter:
         fixed += (draft.rules, draft.rules.entry_types, draft.value, *writer.game.unchanging_parts())
         return Checkpoint(self, fixed, writer.growing_lists())
 
-    def read(self, index: int) -> None:
+    def read(self, index: int) -> int:
+        """Gives the number of drags that still wait."""
         parts = self._parts
         observation = parts.timeline.observations[index]
         match observation:
@@ -71,6 +72,7 @@ class Interpreter:
             case _:
                 self._read_rare(observation)
         self._review(index, observation)
+        return len(parts.drags)
 
     def _read_rare(self, observation: Observation) -> None:
         writer = self._writer

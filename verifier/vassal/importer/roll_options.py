@@ -1,7 +1,7 @@
 """The entries that one roll could be, each as the replay judges it, the likeliest first."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import islice, permutations
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class RollOption(NamedTuple):
     announced: Announced | None = None
     concerned: Sequence[str] = ()
     is_faulty: bool = False
+    outcome: Hashable = None  # as in `Forecast`
 
 
 class RollOptions:
@@ -117,24 +118,30 @@ class RollOptions:
     ) -> Iterator[RollOption]:
         """Each goes into `playable`. One that is at fault only in what is claimed of it goes into `late`."""
         alike, deferred = Counter[Hashable](), []
+        slips: Mapping[Hashable, str] = {}  # of the likeliest
         for candidate in self._inference.candidates(self._writer.game, clues):
             entry = {**candidate.entry, "dice": list(clues.dice)}
             judgement = self._writer.judged(entry)
             if judgement is None or errors_of(judgement):
                 continue
-            effect, likelihood, concerned = self._inference.forecast(judgement, clues)
-            option = RollOption(entry, candidate.doubt, announced=said, concerned=concerned)
+            forecast = self._inference.forecast(judgement, clues)
+            doubt = candidate.doubt or slips.get(forecast.result, "")
+            if not (playable or doubt):
+                slips = forecast.slips
+            option = RollOption(
+                entry, doubt, announced=said, concerned=forecast.concerned, outcome=forecast.outcome
+            )
             option = self._with_claims(option, judgement, clues.announcement, result)
-            if not candidate.doubt:
+            if not doubt:
                 playable.append((option, judgement))
             if option.is_faulty:
                 late.append(option)
-            elif effect is None or alike[effect] < _MOST_ALIKE:
-                alike[effect] += 1
-                if likelihood is Likelihood.LIKELY and not option.assumed:
+            elif forecast.effect is None or alike[forecast.effect] < _MOST_ALIKE:
+                alike[forecast.effect] += 1
+                if forecast.likelihood is Likelihood.LIKELY and not option.assumed:
                     yield option
                 else:
-                    deferred.append((bool(option.assumed), likelihood, option))
+                    deferred.append((bool(option.assumed), forecast.likelihood, option))
         yield from (option for *_, option in sorted(deferred, key=lambda each: each[:2]))
 
     def _with_claims(
@@ -192,4 +199,4 @@ class RollOptions:
         for word, is_common_slip in self._inference.other_results(judgement, tuple(option.entry["dice"])):
             entry = {**option.entry, "claims": {**claims, "result": word}}
             cost = Cost.COMMON_SLIP if is_common_slip else Cost.ERROR
-            yield option._replace(entry=entry, cost=cost, is_faulty=True)
+            yield option._replace(entry=entry, cost=cost, is_faulty=True, outcome=None)

@@ -12,6 +12,7 @@ from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.blame import PHASE, Actor, Lasting, actors, subjects_of
 from verifier.vassal.importer.chat_reader import ChatReader
+from verifier.vassal.importer.choice import Likeness
 from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.drag_queue import DragQueue
 from verifier.vassal.importer.entry_writer import EntryWriter
@@ -34,6 +35,13 @@ def _least_cost(way: RollOption | PhaseOption | None) -> int:
     if isinstance(way, RollOption) and way.is_faulty:
         return way.cost
     return Cost.GUESS if way.assumed else 0
+
+
+def _likeness(option: RollOption | None) -> Likeness | None:
+    if option is None or option.outcome is None:
+        return None
+    outcome = option.outcome, option.assumed, option.is_faulty, option.announced and option.announced.at
+    return Likeness(outcome, frozenset(names(option.entry["units"])))
 
 
 class Rolls:
@@ -94,7 +102,7 @@ class Rolls:
                 button=ANY_BUTTON, markers=(), threads=()
             )  # the referee's word outranks them
         ways = self._ways(clues, announced, rolled.at)
-        way = self._writer.search.choose(ways, (), _least_cost, self._writer.latest_rolls)
+        way = self._writer.search.choose(ways, (), _least_cost, wanted=self._writer.latest_rolls)
         if isinstance(way, PhaseOption):
             way = self._in_phase(way, index, clues, announced)
         if way is None or (words is not None and not announced):
@@ -138,7 +146,9 @@ class Rolls:
         # A phase may owe rolls from its start.
         owed = chain(self._options.owed(clues), options) if is_new else options
         wanted = self._actors(clues)
-        option = writer.search.choose(chain(owed, [None]), wanted, _least_cost, wanted)
+        option = writer.search.choose(
+            chain(owed, [None]), wanted, _least_cost, wanted=wanted, likeness=_likeness
+        )
         if option is None:
             writer.search.charge(Cost.DEAD_END, "no action", wanted)
             return None
@@ -184,7 +194,8 @@ class Rolls:
             return
         units = map(writer.game.position.units.__getitem__, sorted(set(self._rolled_for)))
         states = tuple((unit.id, unit.hex, unit.marks, writer.reading.state_of(unit)) for unit in units)
-        writer.search.arrive((self._action, states, tuple(roll.subject for roll in owed.rolls.values())))
+        state = self._action, states, tuple(roll.subject for roll in owed.rolls.values())
+        writer.search.arrive(state, writer.latest_rolls)
 
     def _actors(self, clues: Clues) -> list[Hashable]:
         """Those that may have made it, had an earlier roll not been read as theirs."""

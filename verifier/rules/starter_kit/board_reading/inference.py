@@ -1,6 +1,6 @@
 """What VASL's dice buttons are for, and which results a board can show."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from verifier.engine.clues import Candidate, Clues, Forecast, Likelihood, OtherResult
@@ -42,6 +42,9 @@ _SHOWN_RESULTS = {  # by a roll's first purpose
     "wound": ("wounded", "eliminated"),
 }
 _CHECKS = ("NMC", "1MC", "2MC")
+_LIKE_WRONG_HEDGE = (
+    "other firers were assumed, since the likeliest fit only with the hedge's TEM wrongly given or denied"
+)
 
 
 def _first_word(button: str) -> str:
@@ -192,4 +195,8 @@ def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:
     else:
         likelihood = Likelihood.LIKELY if is_changing or not has_effect else Likelihood.UNLIKELY
     leaves_trace = has_effect or any(unit.is_broken for unit in group.targets)
-    return Forecast((tuple(group.units), group.target if leaves_trace else None), likelihood, concerned)
+    effect, result = (tuple(group.units), group.target if leaves_trace else None), (group.target, results)
+    residual = judgement.attack.column if judgement.game.now.phase == Phase.MOVEMENT else None
+    of_hedge = (each for each in judgement.roll.results_with_other_holder(clues.dice) if each not in results)
+    slips: dict[Hashable, str] = {(group.target, (each,)): _LIKE_WRONG_HEDGE for each in of_hedge}
+    return Forecast(effect, likelihood, concerned, result, (result, residual), slips)

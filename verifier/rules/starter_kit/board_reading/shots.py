@@ -15,6 +15,7 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 _NO_EVIDENCE = "no marker, sight thread or chat shows that these units fired"
+_OFF_THREAD = "it was read as another shot than the one that the sight thread shows"
 _MOST_PIECES = 8  # of one hex, among which every part is tried
 _MOST_HEXES, _MOST_PARTS_IN_A_GROUP, _MOST_GROUPS = 4, 16, 40
 _MOST_TEAMS = 256  # for one group of hexes
@@ -76,7 +77,7 @@ class Shots:
                     continue
                 teams = (team for team in self._teams(posts, target) if self._is_fit(team, target))
                 for team in teams if is_shown else islice(teams, _MOST_UNSHOWN):
-                    yield self._candidate(team, target, is_shown=is_shown and self._vouches_for(team, target))
+                    yield self._candidate(team, target, self._doubt(team, target, is_shown=is_shown))
 
     def faulty(self) -> Iterator[Candidate]:
         """From hexes that chat, a marker or a thread ties to this very roll."""
@@ -92,17 +93,25 @@ class Shots:
             )
             for target in list(dict.fromkeys(each for each in targets if each is not None))[:3]:
                 for team in islice(self._teams(posts, None), 4):
-                    yield self._candidate(team, target, is_shown=True)
+                    yield self._candidate(team, target)
 
-    def _candidate(self, team: Team, target: Hex, *, is_shown: bool) -> Candidate:
+    def _candidate(self, team: Team, target: Hex, doubt: str = "") -> Candidate:
         entry = {"type": "fire", "units": [each.id for each in team], "target": self._game.names[target]}
-        return Candidate(entry, "" if is_shown else _NO_EVIDENCE)
+        return Candidate(entry, doubt)
+
+    def _doubt(self, team: Team, target: Hex, *, is_shown: bool) -> str:
+        if not (is_shown and self._vouches_for(team, target)):
+            return _NO_EVIDENCE
+        enemies = self._game.forces.enemy_hexes(self._side)
+        aimed = [ends for ends in self._threads if ends[1] in enemies]
+        is_along_thread = any((each.hex, target) in aimed for each in team)
+        return _OFF_THREAD if aimed and not (self._said or is_along_thread) else ""
 
     def _charges(self) -> Iterator[Candidate]:
         for charge in self._game.weapons.charges:
             is_meant = self._named_target in (None, charge.hex)
             if charge.hex is not None and self._game.now.phase == Phase.ADVANCING_FIRE and is_meant:
-                yield self._candidate((charge,), charge.hex, is_shown=True)
+                yield self._candidate((charge,), charge.hex)
 
     # From where.
 
@@ -241,9 +250,11 @@ class Shots:
         arms = [each for each in pieces if each.kind in SMALL_ARMS][:_MOST_PIECES]
         leaders = [each for each in pieces if each.is_leader][:2]
         others = [each for each in pieces if each.is_weapon and each.kind not in SMALL_ARMS]
-        parts = [
-            (*team, *directors) for team in _subsets(arms) for directors in (*_subsets(leaders)[::-1], ())
-        ]
+        # A leader who would spoil the shot is the last to be supposed.
+        directing = sorted(
+            (*_subsets(leaders)[::-1], ()), key=lambda team: any(each.counter.leadership > 0 for each in team)
+        )
+        parts = [(*team, *directors) for team in _subsets(arms) for directors in directing]
         parts += ((each, *directors) for each in others for directors in ((), *_subsets(leaders)[::-1]))
         likeliest = sorted(
             parts, key=lambda team: sum((carrier_of(each) or each).id in self._leaving for each in team)
