@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 
 # Between them these reach the rare entries and faults soon. If the players change, others may be needed.
-STARTER_KIT_SEEDS = [158, 107, 100, 83]
+STARTER_KIT_SEEDS = [158, 107, 100, 83, 0]
 PLANTING_SEEDS = [80, 131, 31, 32, 6]
 SEALED = {"1812": [4, 10], "aslsk": [30, 35]}
 

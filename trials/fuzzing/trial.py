@@ -23,6 +23,7 @@ from verifier.files.schemas import inlined, published
 
 MOST_SECONDS = 5
 _CONTROL = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_STATUSES = {"unchecked": 2, "illegal": 1, "incomplete": 3, "legal": 0}  # the gravest first
 _JUDGES = ("check", "audit", "play", "receive", "send", "join")  # the commands that may end with status 1
 _WRITERS = ("play", "receive", "send", "join", "new", "import", "draft")
 
@@ -92,7 +93,7 @@ def _bad_output(arguments, result):
         return f"{command} prints a control character in {form}"
     if "the verifier failed" in output:
         return f"{command} has an internal error"
-    if status not in ((0, 1, 2) if command in _JUDGES else (0, 2)) or (status and not output):
+    if status not in (_STATUSES.values() if command in _JUDGES else (0, 2)) or (status and not output):
         return f"{command} ends with status {status}, having printed {len(output)} characters"
     if not result.stdout:
         return None
@@ -112,7 +113,9 @@ def _status_shown(command, form, text):
     """The exit statuses that fit what was printed. Raises if that is malformed."""
     if form == "junit":
         root = ElementTree.fromstring(text)
-        return [2 if root.find(".//error") is not None else int(root.find(".//failure") is not None)]
+        if root.find(".//error") is not None:
+            return [2]
+        return [0] if root.find(".//failure") is None else [1, 3]
     if form == "csv" and len({len(row) for row in csv.reader(io.StringIO(text), strict=True)}) != 1:
         raise ValueError("rows of several lengths")
     if form in ("json", "sarif"):
@@ -120,12 +123,13 @@ def _status_shown(command, form, text):
         if form == "json" and command in ("check", "audit"):
             _schema("report" if command == "check" else "audit").validate(value)
         if form == "json" and command == "check":
-            return [max(("legal", "illegal", "unchecked").index(each["verdict"]) for each in value["files"])]
+            verdicts = {each["verdict"] for each in value["files"]}
+            return [next(status for verdict, status in _STATUSES.items() if verdict in verdicts)]
     if command == "play":
         return (
             [1, 2] if re.search("(?m)^nothing is appended", text) else [0] if "appended to" in text else [2]
         )
-    return [0, 1, 2]
+    return _STATUSES.values()
 
 
 def _bad_files(case, status):

@@ -37,6 +37,7 @@ _REASONS = {
     "it needs a VASL board, a VASSAL log or a folder of games": {
         "boards/test_sight.py::test_fire_and_what_the_players_found": ("sight-mismatch",),
         "vassal/test_audit.py::test_the_wrong_file_is_named": ("log-gap",),
+        "vassal/test_inference.py::test_a_break_with_no_cause_is_an_error": ("board-mismatch",),
         "tournament/test_comparing.py::test_a_scenario_that_differs": ("scenario-differs",),
         "tournament/test_comparing.py::test_the_same_play_under_other_names_is_no_mere_copy": ("game-fork",),
         "tournament/test_roster.py::test_a_roster_shows_a_borrowed_name_and_dropped_seals": (

@@ -39,6 +39,8 @@ def _imported(more, spot):
 FAMILY.add("said to be imported, and unjudged", partial(_imported, {"unjudged": "what the board shows"}))
 FAMILY.add("said to be imported, and assumed", partial(_imported, {"assumed": "that all was well"}))
 FAMILY.add("said to be imported, after a gap", partial(_imported, {"gap": "a log is missing"}))
+FAMILY.add("said to be imported, and inferred", partial(_imported, {"inferred": "the chat", "tried": "all"}))
+FAMILY.add("said to be imported, against the board", partial(_imported, {"mismatch": "it shows otherwise"}))
 
 
 @FAMILY.way()

@@ -30,8 +30,9 @@ class _StopError(Exception):
 
 
 class Backtracking:
-    def __init__(self, search: Search, bound: int, work: int) -> None:
-        """For a reading that costs less than `bound`."""
+    def __init__(self, search: Search, bound: int, work: int, *, is_thorough: bool) -> None:
+        """For a reading that costs less than `bound`. A thorough one gives up no change as of no effect."""
+        self._is_thorough = is_thorough
         self._search, self._bound, self._stop_at = search, bound, search.work + work
         self._goal = self._earliest = search.index
         self._first_causes = {charge.cause for charge in search.charges}
@@ -93,7 +94,8 @@ class Backtracking:
         choices = self._search.choices[first : failure.choices]
         alike = [each for each in repairs if self._is_same(each.failure, failure)]
         blame, wanted = failure.subjects.union(*(each.failure.subjects for each in alike)), set[Hashable]()
-        this = _Repair(failure, [each.reading for each in choices], self._search.history.before(failure))
+        history = {} if self._is_thorough else self._search.history.before(failure)
+        this = _Repair(failure, [each.reading for each in choices], history)
         met = ids_in(blame)
         for position, choice in reversed(list(enumerate(choices, first))):
             is_blamed = not choice.subjects.isdisjoint(blame)
@@ -111,7 +113,7 @@ class Backtracking:
         while choice.move_on() and self._is_taken(position, repairs, units):
             bound, likeness = self._bound, choice.likeness
             found = self._repair(position + 1, repairs)
-            if likeness and bound == self._bound:
+            if likeness and bound == self._bound and not self._is_thorough:
                 choice.failed.append((likeness, found | units))
             met |= found
         choice.failed = []

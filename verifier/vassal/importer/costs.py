@@ -14,7 +14,7 @@ class Cost(IntEnum):
 
     GUESS = 1
     SPARE_ROLL = 3
-    OTHER_BUTTON = 4
+    OTHER_BUTTON = AGAINST_THE_WHEEL = 4
     COMMON_SLIP = 90
     LAPSE = 95
     WRONG_RESULT = 99  # it comes before the errors that follow from it

@@ -28,6 +28,7 @@ def doubt_about(
         reading.doubt_about_units(drag)
         or _about_place(writer, found, units, stops)
         or _about_turn(phases, found)
+        or _about_company(writer, found, units)
         or reading.doubt_about_marks(drag)
     )
     if not why and writer.is_cut_short:
@@ -57,10 +58,17 @@ def _about_turn(phases: PhaseTracker, found: DraggedPath) -> str:
     return ""
 
 
+def _about_company(writer: EntryWriter, found: DraggedPath, units: Sequence[Unit]) -> str:
+    if found.errors <= TOO_FAR and any(each.hex == units[0].hex for each in writer.created_with_no_piece()):
+        return "it may have gone with a unit that the dice created, and the board does not show"
+    return ""
+
+
 def _may_be_other_entry(
     writer: EntryWriter, phases: PhaseTracker, found: DraggedPath, units: Sequence[Unit]
 ) -> bool:
-    is_phase_in_doubt = phases.is_ahead or (found.entry["type"] != "move" and not phases.is_exact)
+    is_guess = phases.is_ahead or writer.has_guessed_phase
+    is_phase_in_doubt = is_guess or (found.entry["type"] != "move" and not phases.is_exact)
     is_unplayable = not found.errors.isdisjoint(("schema", "too-large", "unknown-unit", "unknown-hex"))
     may_be_unforced = writer.reading.is_forced(units[0]) and writer.may_have_drifted
     return is_phase_in_doubt or is_unplayable or may_be_unforced or not writer.doubtful.isdisjoint(units)

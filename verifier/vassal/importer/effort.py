@@ -35,7 +35,9 @@ class Effort:
         if search.cost > _FREE:
             last = self._backtrack(_ON_TRUST, allowed)
         self._work -= search.work - start
-        if search.cost > _ON_TRUST and not self._find_least_fault(allowed, is_sure=not last.is_cut_short):
+        if search.cost > _ON_TRUST and not self._find_least_fault(
+            allowed, is_exhausted=not last.is_cut_short
+        ):
             search.withdraw_errors()
             return
         if search.cost >= Cost.COMMON_SLIP:
@@ -43,19 +45,19 @@ class Effort:
             self._failures = [*recent, search.index]
         search.accept(self._changed)
 
-    def _find_least_fault(self, allowed: int, *, is_sure: bool) -> bool:
-        """`is_sure` that every reading has one. False if errors are left that could not be made sure of."""
+    def _find_least_fault(self, allowed: int, *, is_exhausted: bool) -> bool:
+        """False if errors are left that could not be made sure of."""
         search, start = self._search, self._search.work
-        if is_sure or not self._has_new_errors():
+        if not self._has_new_errors():
             least = self._backtrack(Cost.DEAD_END, allowed)
             self._work -= search.work - start
-            if is_sure or not self._has_new_errors():
+            if not self._has_new_errors():
                 return True
             least.undo()  # what is to blame is told by the failure itself, and not by the fault that fits it
-        if not self._make_sure():
+        if not self._make_sure(is_exhausted=is_exhausted):
             return not self._has_new_errors()
         if search.cost > _ON_TRUST:
-            self._backtrack(Cost.DEAD_END, _WORK_ON_A_DOUBT)
+            self._backtrack(Cost.DEAD_END, _WORK_ON_A_DOUBT * 2)
         return True
 
     def _has_new_errors(self) -> bool:
@@ -70,18 +72,22 @@ class Effort:
             allowed = _WORK_ON_A_DOUBT
         return allowed >> len(self._failures)
 
-    def _make_sure(self) -> bool:
-        """Whether a reading without a fault is found, or all have been tried."""
+    def _make_sure(self, *, is_exhausted: bool) -> bool:
+        """Whether a reading without a fault is found, or all have been tried.
+
+        A change may tell in some way that the history does not record, so the nearest are tried in full.
+        """
         search, start = self._search, self._search.work
         allowed = min(_WORK_ON_AN_ERROR, self._error_work)
-        last = self._backtrack(_FREE, allowed // 3)
-        if search.cost:
-            last = self._backtrack(_ON_TRUST, allowed)
+        self._backtrack(_FREE, allowed // 5, is_thorough=True)
+        if search.cost and not is_exhausted:
+            is_exhausted = not self._backtrack(_ON_TRUST, allowed).is_cut_short
         self._error_work -= search.work - start
-        return not last.is_cut_short or search.cost < _ON_TRUST
+        return is_exhausted or search.cost < _ON_TRUST
 
-    def _backtrack(self, bound: int, allowed: int) -> Backtracking:
-        backtracking = Backtracking(self._search, min(bound, self._search.cost), max(_LEAST_WORK, allowed))
+    def _backtrack(self, bound: int, allowed: int, *, is_thorough: bool = False) -> Backtracking:
+        search, work = self._search, max(_LEAST_WORK, allowed)
+        backtracking = Backtracking(search, min(bound, search.cost), work, is_thorough=is_thorough)
         backtracking.run()
         self._changed |= backtracking.changed
         return backtracking

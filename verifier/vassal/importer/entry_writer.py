@@ -59,6 +59,8 @@ class EntryWriter:
         self.may_have_fought: set[Unit] = set()  # may have fought in it, in a combat that was not read
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
         self.latest_rolls: Sequence[int] = ()  # their observations
+        self.unconfirmed: Sequence[Hashable] = ()  # to blame for results that the board is yet to show
+        self.has_guessed_phase = False  # against the players' word, and they have not come to it since
         self._spare_roll: tuple[int, Moment] | None = None  # the latest
         self._left_out: list[_LeftOut] = []
         self._read_after_all: list[_LeftOut] = []
@@ -90,6 +92,10 @@ class EntryWriter:
     def name_of(self, unit: Unit) -> str:
         return next((name for name, unit_id in self.new_units.items() if unit_id == unit.id), unit.id)
 
+    def created_with_no_piece(self) -> list[Unit]:
+        known = {each.id for each in self.game.scenario.deployments}.union(self.new_units.values())
+        return [unit for unit in self.game.position.units.values() if unit.id not in known]
+
     # How far the replay can be relied on.
 
     @property
@@ -109,7 +115,7 @@ class EntryWriter:
         if not self.reading.codes_resting_on_marks:
             return False
         has_missed_play = self.has_missed_play or self._clear_turns < _MARKERS_LAST
-        return has_missed_play or self.follows_spare_roll or self.is_cut_short
+        return has_missed_play or self.has_guessed_phase or self.follows_spare_roll or self.is_cut_short
 
     @property
     def is_sure(self) -> bool:
@@ -238,7 +244,7 @@ class EntryWriter:
     def charge_error(self, cost: int, origin: dict[str, Any], subjects: Iterable[Hashable]) -> None:
         cause = "error", origin["file"], origin["step"]
         self.with_errors.append(((self.search.index, cause), origin))
-        self.search.charge(cost, cause, subjects, is_error=True)
+        self.search.charge(cost, cause, [*subjects, *self.unconfirmed], is_error=True)
 
     def follow(
         self, units: Sequence[Unit], changes: Raw, at: SeriesStep, why: str, blame: Sequence[Hashable] = ()

@@ -218,7 +218,7 @@ class Evidence:
         parts += (("the sight thread", each.at) for each in threads[:1])
         markers = []
         for _, place, marker in self._ranked_markers(index):
-            if marker.kind.role is MarkerRole.ACTION and marker.hex in hexes:
+            if marker.kind.role is MarkerRole.ACTION and marker.hex in hexes and "target" in entry:
                 hexes.remove(marker.hex)
                 markers.append(place)
                 parts.append((f"the {marker.name} marker", marker.at))

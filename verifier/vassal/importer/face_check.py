@@ -42,15 +42,10 @@ class FaceCheck:
     def take_new_piece(self, piece: NewPiece) -> None:
         """Bind it to a unit that play has created, if there is one like it."""
         writer = self._writer
-        for unit in self._created_with_no_piece():
+        for unit in writer.created_with_no_piece():
             if self._reading.counter_of(unit) == self._reading.counter_in(piece.face):
                 writer.new_units[piece.unit] = unit.id
                 return
-
-    def _created_with_no_piece(self) -> list[Unit]:
-        game = self._writer.game
-        known = {each.id for each in game.scenario.deployments}.union(self._writer.new_units.values())
-        return [unit for unit in game.position.units.values() if unit.id not in known]
 
     def due(self, index: int, at: SeriesStep) -> list[Unit]:
         """The units whose pieces differ from them, with nothing more to wait for."""
@@ -65,6 +60,9 @@ class FaceCheck:
                 self._differences[unit] = difference._replace(waits_until=until)
             else:
                 found.append(unit)
+        self._writer.unconfirmed = [
+            subject for unit, each in self._differences.items() for subject in (Watched(unit.id), each.since)
+        ]
         return found
 
     def _note_changes(self, index: int, at: SeriesStep) -> None:
@@ -97,9 +95,9 @@ class FaceCheck:
         if difference.is_flip:
             next_drag = next(timeline.drags_of(name, index), (agreeing, None))[0]
             is_a_look = agreeing and agreeing <= next_drag and not timeline.rolls_between(index, agreeing)
-            return agreeing if is_a_look else index
-        if agreeing:
-            return agreeing
+            return agreeing if is_a_look else timeline.last_flip_in_a_row(name, index)
+        if (until := agreeing or timeline.last_flip_in_a_row(name, index)) > index:
+            return until
         if coming and timeline.rolls_between(index + 1, coming[0][0]):  # several results may be shown as one
             return coming[0][0]
         last = len(timeline.observations)
@@ -159,7 +157,7 @@ class FaceCheck:
             if shown:
                 why = f"the logs end with {unit.id} {listing(shown)}, which is not as the replay has it"
                 writer.leave_unexplained(why, at, unit.side, Cost.SPARE_ROLL, subjects_of([unit]))
-        for unit in self._created_with_no_piece():
+        for unit in writer.created_with_no_piece():
             if unit.hex is not None:
                 why = f"the dice create {unit.id}, but the board does not show it"
                 writer.leave_unexplained(why, at, unit.side, Cost.SPARE_ROLL, ())

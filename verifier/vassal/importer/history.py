@@ -42,7 +42,10 @@ class History:
         if before and before.entries == entries:
             self._snapshots[index] = before._replace(waiting=waiting)
             return
-        units = {name: self.state_of(name) for name in game.position.units}
+        owing = {unit.id for duty in game.owed.duties for unit in duty.debtors()}
+        units: dict[str, object] = {
+            name: (self.state_of(name), name in owing) for name in game.position.units
+        }
         rest = game.now, game.details()
         self._snapshots[index] = Snapshot(
             entries, self._roles(before), units, rest, bool(game.owed.rolls), waiting

@@ -17,6 +17,7 @@ LONG_DRAGS = "the way taken by drags of more than one hex, each legal if any way
 _SECOND_THOUGHTS = "some drags were read as second thoughts, and not as steps of the path"
 _WAY_ROUND = "a drag of one hex was read as a move by some other way"
 _ONLY_THE_END = "only the last of several long drags was judged, and not the hexes where the others ended"
+_OF_LENGTH = frozenset({"move-allowance", "wrong-entry"})
 _MOST_WAYS, _LONGEST_WAY = 30, 60
 
 
@@ -62,7 +63,8 @@ def _ways(game: Game[Any], start: Hex | None, path: Sequence[Hex]) -> Iterator[t
         yield {"path": [game.names[place] for place in path]}, ""
         if (shorter := _straightened(start, path)) != list(path):
             yield {"path": [game.names[place] for place in shorter]}, _SECOND_THOUGHTS
-        yield {"to": game.names[path[-1]]}, _SECOND_THOUGHTS if len(path) > 1 else _WAY_ROUND
+        alone = "" if start is None else _WAY_ROUND  # a drag onto the map may be of any length
+        yield {"to": game.names[path[-1]]}, _SECOND_THOUGHTS if len(path) > 1 else alone
     else:
         yield {"to": game.names[path[-1]]}, _ONLY_THE_END if len(path) > 1 else ""
 
@@ -107,12 +109,12 @@ def journey(
     literal = None
     for way, assumed in _ways(game, units[0].hex, path):
         # Whoever goes a hex at a time shows his way. Only its length may come from changes of mind.
-        if literal and "to" in way and len(path) > 1 and literal.errors != {"move-allowance"}:
+        if literal and "to" in way and len(path) > 1 and not literal.errors <= _OF_LENGTH:
             break
         found = DraggedPath({**base, **way}, writer.errors({**base, **way}), assumed)
         if found.errors:
             literal = literal or found._replace(assumed="")
-        elif literal:
+        elif literal and assumed:
             return found._replace(assumed=as_dragged(assumed, literal.errors))
         elif assumed and _can_pass_through(writer, base, units[0].hex, path):
             return found._replace(assumed="")

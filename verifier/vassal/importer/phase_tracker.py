@@ -11,6 +11,7 @@ from verifier.orders.headings import heading_for
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.blame import PHASE, Lasting
+from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.markers import MarkerCheck
 from verifier.vassal.importer.timeline import Timeline
@@ -50,6 +51,7 @@ class PhaseTracker:
         self.is_exact = False  # they named the present phase
         self.knows_turn = True
         self._has_guessed = False  # since they last stated it
+        self._guessed_at = 0  # the observation of the latest guess against their word
         self.is_ahead = False  # a guess has taken the replay past the phase that they state
         self.assumed = ""  # of whatever is done now
 
@@ -71,10 +73,12 @@ class PhaseTracker:
             if goal[:2] != game.now[:2] or phase:
                 self._writer.pass_over(_OUT_OF_ORDER, at)
             self.is_ahead = bool(phase) and self._has_guessed
+            if phase and self._writer.has_guessed_phase:
+                self._writer.search.charge(Cost.AGAINST_THE_WHEEL, _OUT_OF_ORDER, [self._guessed_at])
             self._pending, self.is_exact = None, False
             return
         self._pending = goal, bool(phase), at
-        self.is_ahead = self._has_guessed = False
+        self.is_ahead = self._has_guessed = self._writer.has_guessed_phase = False
         self.is_kept |= bool(side or turn)
         self.knows_turn |= bool(turn)
 
@@ -164,6 +168,8 @@ class PhaseTracker:
         elif moment != game.now:
             self._pending, self.is_ahead = None, False
             self._has_lagged |= self.stated is not None
+            if option.assumed:
+                self._writer.has_guessed_phase, self._guessed_at = True, self._writer.search.index
             self.imply(moment, at)
 
     def catch_up(self) -> None:

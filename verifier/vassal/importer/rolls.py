@@ -177,9 +177,9 @@ class Rolls:
         self._action, self._rolled_for = object(), ()
         if said:
             self.evidence.forget(said)
-        elif option.assumed and entry["type"] in writer.draft.rules.types_with(
-            Role.ATTACK
-        ):  # it may as well have been for something else
+        if entry["type"] not in writer.draft.rules.types_with(Role.ATTACK):
+            return
+        if option.assumed and not said:  # it may as well have been for something else
             writer.note_spare_roll()
         marked = {unit.hex for unit, before in zip(units, marks, strict=True) if unit.marks != before}
         for each in markers:

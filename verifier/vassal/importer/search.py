@@ -46,6 +46,7 @@ class Search:
         self.states: set[Hashable] = set()  # that those ways have come to
         self._accepted: set[tuple[int, Hashable]] = set()
         self._charged: set[int] = set()  # the observations of those
+        self._last_doubted = -1  # the latest of those that is not an error
         self._preferred: dict[tuple[int, int], Any] = {}  # what an earlier search found best
         self._saved: list[_Saved] = []
         self._read: Callable[[int], int]
@@ -110,6 +111,8 @@ class Search:
     ) -> None:
         if (self.index, cause) in self._accepted:
             return
+        if is_error and self.bound is not None and self.index <= self._last_doubted:
+            cost = Cost.DEAD_END  # it would be judged by a replay that has lost its way since
         self.charges.append(Charge(self.index, cause, cost, self._dated(subjects), self.made, is_error))
         if self._is_too_dear(0):
             raise NoBetterError
@@ -204,6 +207,8 @@ class Search:
             self.tried[error.observation, error.cause] = [each for one in changed for each in one.seen]
         self._accepted.update((charge.observation, charge.cause) for charge in self.charges)
         self._charged.update(charge.observation for charge in self.charges)
+        doubted = (charge.observation for charge in self.charges if not charge.is_error)
+        self._last_doubted = max([self._last_doubted, *doubted])
         self.charges = []
 
     def withdraw_errors(self) -> None:

@@ -159,6 +159,12 @@ class Timeline:
         horizon = self.horizon(index)
         return [each for each in self._faces.get(unit, ()) if index < each[0] <= horizon]
 
+    def last_flip_in_a_row(self, unit: str, index: int) -> int:
+        """A counter is replaced and then turned over, with no play between. `index` if it is not."""
+        later = bisect_right(self._actions, index)
+        end = self._actions[later] if later < len(self._actions) else len(self.observations)
+        return max([index, *(each for each, _ in self.faces_to_come(unit, index) if each < end)])
+
     def drags_of(self, unit: str, index: int) -> Iterator[tuple[int, DragStep]]:
         """Those after this observation."""
         drags = self._drags.get(unit, [])

@@ -37,8 +37,8 @@ def could_fire_in(game: StarterKitGame, clues: Clues, moment: Moment) -> bool:
         return False
     if named := _named_hexes(game, clues):
         return not game.forces.held[side].isdisjoint(named) or bool(game.weapons.charges)
-    shown = {*_marked(clues), *(end for ends in clues.threads for end in ends)}
-    return moment == game.now or not shown or not game.forces.held[side].isdisjoint(shown)
+    near = {*_marked(clues, is_near=True), *(end for ends in clues.threads for end in ends)}
+    return moment == game.now or not near or not game.forces.held[side].isdisjoint({*near, *_marked(clues)})
 
 
 def _marked(clues: Clues, *, is_near: bool = False) -> list[Hex]:
