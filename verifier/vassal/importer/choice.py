@@ -39,7 +39,7 @@ class Choice:
     @property
     def reading(self) -> tuple[object, ...]:
         """Equal for a choice that is made again in the same way, among units that are as they were."""
-        return self.observation, self.option, self.states
+        return self.observation, self.option, self.seen[0], self.states
 
     @property
     def likeness(self) -> Likeness | None:
@@ -64,7 +64,10 @@ class Choice:
                 self._rest = None
         return position < len(self.seen)
 
-    def prefer(self, wanted: object) -> None:
+    def prefer(self, wanted: object, likeliest: object) -> None:
+        """As long as the option that it was preferred to is still the likeliest."""
+        if not self.reach(0) or self.seen[0] != likeliest:
+            return
         position = 0
         while self.reach(position) and self.seen[position] != wanted:
             position += 1

@@ -73,7 +73,7 @@ class PhaseTracker:
             if goal[:2] != game.now[:2] or phase:
                 self._writer.pass_over(_OUT_OF_ORDER, at)
             self.is_ahead = bool(phase) and self._has_guessed
-            if phase and self._writer.has_guessed_phase:
+            if phase and self._writer.has_guessed_phase and not self._timeline.is_turned_on(at):
                 self._writer.search.charge(Cost.AGAINST_THE_WHEEL, _OUT_OF_ORDER, [self._guessed_at])
             self._pending, self.is_exact = None, False
             return
@@ -168,7 +168,7 @@ class PhaseTracker:
         elif moment != game.now:
             self._pending, self.is_ahead = None, False
             self._has_lagged |= self.stated is not None
-            if option.assumed:
+            if option.assumed == _LEFT_BEHIND:
                 self._writer.has_guessed_phase, self._guessed_at = True, self._writer.search.index
             self.imply(moment, at)
 

@@ -17,7 +17,7 @@ from verifier.vassal.importer.evidence import Announced
 
 OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
 NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
-_OTHER_BUTTON = "it was rolled with the button for another kind of roll"
+OTHER_BUTTON = "it was rolled with the button for another kind of roll"
 _OTHER_UNITS = "other units were announced"
 _OTHER_TARGET = "another target was announced, which it could not have had"
 
@@ -79,7 +79,7 @@ class RollOptions:
         for roll, entry in self._owed(clues):
             if not self._inference.suits(clues.button, roll):
                 if not self._writer.errors(entry):
-                    yield RollOption(entry, _OTHER_BUTTON, Cost.OTHER_BUTTON)
+                    yield RollOption(entry, OTHER_BUTTON, Cost.OTHER_BUTTON)
             elif self._writer.is_sure:
                 for word in self._inference.results_of(roll):
                     if self._writer.errors(claimed := {**entry, "claims": {"result": word}}):

@@ -20,7 +20,7 @@ from verifier.vassal.importer.evidence import Announced, Evidence
 from verifier.vassal.importer.markers import MarkerCheck
 from verifier.vassal.importer.observations import MarkerPut, Rolled
 from verifier.vassal.importer.phase_tracker import PhaseOption, PhaseTracker
-from verifier.vassal.importer.roll_options import RollOption, RollOptions
+from verifier.vassal.importer.roll_options import OTHER_BUTTON, RollOption, RollOptions
 from verifier.vassal.importer.timeline import Timeline
 
 SPARE_ROLL = "no order, and no legal reading of the board, calls for this roll"
@@ -34,6 +34,8 @@ def _least_cost(way: RollOption | PhaseOption | None) -> int:
         return Cost.SPARE_ROLL
     if isinstance(way, RollOption) and way.is_faulty:
         return way.cost
+    if way.assumed == OTHER_BUTTON:
+        return Cost.OTHER_BUTTON
     return Cost.GUESS if way.assumed else 0
 
 
@@ -120,7 +122,17 @@ class Rolls:
         said = announced[0].announcement if announced else None
         if not is_settled or (said and "roll" in said.types):
             yield from self._options.owed(clues._replace(announcement=said if is_settled else None))
+        options = self._phases_for(clues, announced, at)
+        yield from sorted(
+            options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
+        )
+        yield None
+        yield from self._options.owed_but_doubtful(clues)
+        if not (options or self._writer.game.owed.rolls) and self._inference.is_surely_meant(clues):
+            others = self._phases_for(clues._replace(button=ANY_BUTTON), announced, at)
+            yield from (each._replace(assumed=OTHER_BUTTON) for each in others if not each.assumed)
 
+    def _phases_for(self, clues: Clues, announced: Sequence[Announced], at: SeriesStep) -> list[PhaseOption]:
         def fits(moment: Moment) -> bool:
             if self._drags and moment != self._writer.game.now:  # the drags that wait are of this phase
                 return False
@@ -128,19 +140,18 @@ class Rolls:
             return any(self._inference.could_be_in(self._writer.game, each, moment) for each in each_way)
 
         options = self._phases.options(fits, at)
-        if not (announced or self._inference.is_surely_meant(clues)):
-            options = [each for each in options if not self._phases.is_beyond(each.moment)]
-        yield from sorted(
-            options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
-        )
-        yield None
-        yield from self._options.owed_but_doubtful(clues)
+        if announced or self._inference.is_surely_meant(clues):
+            return options
+        return [each for each in options if not self._phases.is_beyond(each.moment)]
 
     def _in_phase(
         self, phase: PhaseOption, index: int, clues: Clues, announced: Sequence[Announced]
     ) -> RollOption | None:
         writer, at = self._writer, self._timeline.observations[index].at
         is_new = phase.moment != writer.game.now
+        if phase.assumed == OTHER_BUTTON:
+            clues = clues._replace(button=ANY_BUTTON)
+            writer.search.charge(Cost.OTHER_BUTTON - Cost.GUESS, "the button", ())
         self._phases.enter(phase, at)
         options = self._options.actions(clues, announced, self.evidence.result_said(index))
         # A phase may owe rolls from its start.
@@ -172,7 +183,8 @@ class Rolls:
             entry, said.at if said else rolled.at, cost=option.cost, assumed=option.assumed, inferred=evidence
         )
         if entry["type"] == "roll":
-            self._arrive()
+            if isinstance(entry["units"], str):  # whom a selection picks may not show until a later roll
+                self._arrive()
             return
         self._action, self._rolled_for = object(), ()
         if said:
@@ -201,7 +213,8 @@ class Rolls:
         """Those that may have made it, had an earlier roll not been read as theirs."""
         hexes = {each.hex for each in clues.markers if each.is_near}
         hexes.update(clues.mentioned, *clues.threads)
-        units = [unit for place in hexes for unit in self._writer.game.position.at(place)]
+        position = self._writer.game.position
+        units = [unit for place in hexes or position.stacks for unit in position.at(place)]
         return [*actors(units), *self._writer.carried_beside(units)]
 
     def _leave_spare(self, index: int, rolled: Rolled, clues: Clues, announced: Sequence[Announced]) -> None:

@@ -47,7 +47,7 @@ class Search:
         self._accepted: set[tuple[int, Hashable]] = set()
         self._charged: set[int] = set()  # the observations of those
         self._last_doubted = -1  # the latest of those that is not an error
-        self._preferred: dict[tuple[int, int], Any] = {}  # what an earlier search found best
+        self._preferred: dict[tuple[int, int], tuple[Any, Any]] = {}  # as an earlier search found
         self._saved: list[_Saved] = []
         self._read: Callable[[int], int]
         self._checkpoint: Callable[[], Checkpoint]
@@ -74,7 +74,7 @@ class Search:
         if self.made == len(self.choices):
             self.choices.append(Choice(self.index, self._made_here, options, likeness))
             if (self.index, self._made_here) in self._preferred:
-                self.choices[-1].prefer(self._preferred[self.index, self._made_here])
+                self.choices[-1].prefer(*self._preferred[self.index, self._made_here])
         choice = self.choices[self.made]
         is_open = self.bound is not None and choice is self.choices[-1] and self.index not in self._charged
         if least_cost and is_open:
@@ -199,7 +199,7 @@ class Search:
         for choice in self.choices[self.oldest_choice :]:
             self._preferred.pop((choice.observation, choice.order), None)
             if choice.taken:
-                self._preferred[choice.observation, choice.order] = choice.option
+                self._preferred[choice.observation, choice.order] = choice.option, choice.seen[0]
 
     def accept(self, changed: Iterable[Choice]) -> None:
         """The new charges stand."""

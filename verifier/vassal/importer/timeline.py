@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from verifier.engine.board_reading import MarkerRole
-from verifier.hexes.coordinates import Hex, adjacent
+from verifier.hexes.coordinates import adjacent
 from verifier.vassal.format.chat import ChatRoll
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
@@ -93,6 +94,11 @@ class Timeline:
         self._places = {(at.log, at.number): index for index, at in acts}
         for index, each in enumerate(observations):
             self._enter(index, each)
+        self._turned_on = {
+            observations[one].at
+            for one, other in pairwise(self._reports)
+            if bisect_left(self._actions, one) == bisect_left(self._actions, other)
+        }
         self._last_going_on = max([-1, *self._reports[-1:], *(drags[-1] for drags in self._drags.values())])
         buttons = [
             each.roll.button for each in observations if isinstance(each, Rolled) and each.roll.dice[1:]
@@ -225,9 +231,9 @@ class Timeline:
         reports = (self.observations[each] for each in self._reports[first : bisect_left(self._reports, end)])
         return [each.reading for each in reports if isinstance(each, PhaseReport)]
 
+    def is_turned_on(self, at: SeriesStep) -> bool:
+        """Whether another phase is stated after the one at this step, before any play."""
+        return at in self._turned_on
+
     def follows_chat(self, index: int) -> bool:
         return index > 0 and isinstance(self.observations[index - 1], Chat)
-
-    def hex_after(self, unit: str, index: int) -> Hex | None:
-        """Where its next drag leaves it."""
-        return next((step.stops[unit].hex for _, step in self.drags_of(unit, index)), None)

@@ -60,7 +60,7 @@ class StarterKitInference(RollInference):
     def types_for(self, button: str, dice: int) -> tuple[str, ...]:
         if dice == 2 and _first_word(button) in _BUTTONS:
             return _BUTTONS[_first_word(button)][0]
-        return _BY_DICE.get(dice, ())
+        return () if _first_word(button) == "RS" else _BY_DICE.get(dice, ())
 
     def suits(self, button: str, roll: OwedRoll) -> bool:
         known = _BUTTONS.get(_first_word(button))

@@ -234,6 +234,8 @@ class Shots:
             teams.sort(key=lambda team: not any(set(named) == set(team) for named in sets))
         if self._clues.button.startswith("TH") and not self._said:
             teams = [team for team in teams if not _is_small_arms(team)]
+        if target in self._acquired() and not self._said:
+            teams.sort(key=lambda team: team[0].kind is not Kind.MORTAR)
         yield from teams
 
     def _parts_of(self, place: Hex, target: Hex | None) -> list[Team]:
