@@ -10,7 +10,7 @@ ENTRIES_A_TURN = 50  # well under the real figure, so that the waves do not run 
 TURNS_A_WAVE, TURNS_A_VEHICLE = 2, 20
 
 
-def make_scenario(dice, turns, columns, rows, platoons):
+def make_scenario(dice, turns, columns, rows, platoons, has_vehicles):
     """Each side sends wave after wave to the far edge, and the exits keep the board from filling up."""
     board = Board(dice, columns, rows)
     edges = board.strip(0, 0), board.strip(columns - 1, columns - 1)
@@ -22,7 +22,7 @@ def make_scenario(dice, turns, columns, rows, platoons):
                 where = {"enters": {"turn": turn, "hexes": edge[first : first + 3]}}
                 name = f"{side[0].upper()}{turn}"
                 units += platoon(dice, side, f"{name}x{number}" if number else name, 3, where)
-            if turn % TURNS_A_VEHICLE == 1:
+            if has_vehicles and turn % TURNS_A_VEHICLE == 1:
                 units.append(vehicle(dice, side, f"{side[0].upper()}{turn}V", where))
     exits = [
         {"side": side, "exit": {"hexes": edge, "at_least": turns}}
@@ -40,9 +40,9 @@ def make_scenario(dice, turns, columns, rows, platoons):
     }
 
 
-def make_log(length, seed=1944, *, columns=33, rows=10, platoons=1):
+def make_log(length, seed=1944, *, columns=33, rows=10, platoons=1, has_vehicles=True):
     turns = length // (ENTRIES_A_TURN * platoons) + (11 if platoons > 1 else 1)
-    scenario = make_scenario(random.Random(seed), turns, columns, rows, platoons)
+    scenario = make_scenario(random.Random(seed), turns, columns, rows, platoons, has_vehicles)
     entries = play(scenario, seed, length=length)["entries"][:length]
     # Waves that never came would be timed too.
     last = max(entry.get("turn", 0) for entry in entries)

@@ -45,6 +45,8 @@ class Cursor:
         self.last_hex: Hex | None = None  # where the order has got to, which tells the board of the next
         # Each place is asked about many times, as one reading after another is tried.
         self._starts: dict[int, int] = {}
+        self._ends: dict[tuple[int, int], list[int]] = {}
+        self._no_unit: set[int] = set()
         self._phrases: dict[int, list[tuple[str, int]]] = {}
 
     def _start(self) -> int:
@@ -56,7 +58,10 @@ class Cursor:
 
     def _word_ends(self, most: int) -> list[int]:
         """Where each of the next words ends, less any full stop."""
-        before, start, ends = self.at, self._start(), list[int]()
+        before, start = self.at, self._start()
+        if (start, most) in self._ends:
+            return self._ends[start, most]
+        ends = self._ends[start, most] = []
         while len(ends) < most and (word := _WORD.match(self._text, self._start())):
             self.at = word.start() + len(word[0].rstrip("._") or word[0])
             if self.at - start > _LONGEST_NAME:
@@ -108,16 +113,20 @@ class Cursor:
         return None
 
     def unit(self) -> str | None:
-        start, quoted = self._start(), self.is_quoted
-        unit = self.named(self.names.unit, self.names.most_words)
+        if (start := self._start()) in self._no_unit:
+            return None
+        quoted, unit = self.is_quoted, self.named(self.names.unit, self.names.most_words)
+        if unit is None:
+            self._no_unit.add(start)
+            return None
         typed = self._text[start : self.at]
-        words = re.split(" +" if "-" in (unit or "") else "[ -]+", typed)
-        if unit and not quoted and len(words) > 1 and all(map(self.names.unit, words)):
+        words = re.split(" +" if "-" in unit else "[ -]+", typed)
+        if not quoted and len(words) > 1 and all(map(self.names.unit, words)):
             raise OrderError(
                 f"{quote(unit)} could be one unit or {len(words)}; put it in quotes, or commas between them"
             )
         head, _, face = typed.rpartition(" ")
-        if unit and not quoted and " " not in unit and face in DIE_FACES and self.names.unit(head):
+        if not quoted and " " not in unit and face in DIE_FACES and self.names.unit(head):
             raise OrderError(
                 f"{quote(typed)} could be {unit}, or {head} and a die; "
                 f'write {quote(unit)} or "{head} roll {face}"'
@@ -138,15 +147,19 @@ class Cursor:
     def side(self) -> str | None:
         return self.named(self.names.side, _MOST_WORDS_IN_A_PHRASE)
 
-    def phrase(self, meanings: Mapping[str, T]) -> T | None:
-        """Keys are in lower case, with spaces between their words."""
+    def _phrases_ahead(self) -> list[tuple[str, int]]:
+        """Each with where it ends, the longest first."""
         start = self._start()
         if start not in self._phrases:
             self._phrases[start] = [
                 (lowered(self._text[start:end].replace("-", " ").replace("_", " ")), end)
                 for end in reversed(self._word_ends(_MOST_WORDS_IN_A_PHRASE))
             ]
-        for words, end in self._phrases[start]:
+        return self._phrases[start]
+
+    def phrase(self, meanings: Mapping[str, T]) -> T | None:
+        """Keys are in lower case, with spaces between their words."""
+        for words, end in self._phrases_ahead():
             if words in meanings:
                 self.at = end
                 return meanings[words]
@@ -174,7 +187,11 @@ class Cursor:
         return bool(ends)
 
     def word(self, *words: str) -> bool:
-        return bool(self.phrase(dict.fromkeys(words, True)))
+        for phrase, end in self._phrases_ahead():
+            if phrase in words:
+                self.at = end
+                return True
+        return False
 
     def number(self, most: int = 10**9, *, hashed: bool = True) -> int | None:
         """`hashed`: it may be written as #12."""

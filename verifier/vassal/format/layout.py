@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from verifier.boards.locating import folders_in
@@ -153,8 +154,10 @@ class Layout:
         pixels = f"({spot.x}, {spot.y})"
         if self.obstacle:
             return Place(pixels, unsupported=self.obstacle)
-        for board in self.boards_on(spot.map):
-            if point := board.inside(spot):
+        # The centre of a half hex at a board's right or lower edge is just past its last pixel.
+        spots = spot, spot._replace(x=spot.x - 1, y=spot.y - 1)
+        for each, board in product(spots, self.boards_on(spot.map)):
+            if point := board.inside(each):
                 place = board.place(point)._replace(board=board.name)
                 if not place.unsupported:
                     return place

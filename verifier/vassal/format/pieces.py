@@ -119,7 +119,7 @@ class VassalPiece(NamedTuple):
 
     def face_name(self) -> str:
         """As a rule set reads it. The label is left out, since it may name any other counter."""
-        return self.shown_name(labelled=False).lower()
+        return _face_name(self.kind, self.state)
 
     def labels(self) -> list[str]:
         return [state.strip() for trait, state in self.traits() if trait.kind == "label" and state.strip()]
@@ -167,6 +167,11 @@ class VassalPiece(NamedTuple):
     def settings(self) -> tuple[str, ...]:
         """The states of its traits, without what honest copies of one game may differ in."""
         return tuple(_setting(trait, state) for trait, state in self.traits())
+
+
+@lru_cache(maxsize=4096)  # every log of a series has the same pieces
+def _face_name(kind: PieceKind, state: str) -> str:
+    return VassalPiece("", kind, state, None).shown_name(labelled=False).lower()
 
 
 def _owner(trait: Trait, state: str) -> str | None:

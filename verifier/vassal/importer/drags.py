@@ -10,6 +10,7 @@ from verifier.hexes.coordinates import adjacent
 from verifier.orders.headings import is_in_turn
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.blame import PHASE, actors
+from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.face_check import FaceCheck
 from verifier.vassal.importer.journeys import journey, without_loops
@@ -164,6 +165,7 @@ class Drags:
         types = [self._reading.loss] if self._reading.loss else []
         if not stop.is_deleted:
             types.append("exit")
+        now = writer.game.now
         for unit in units:
             entries = [{"type": each, "units": unit.id} for each in types]
             if (
@@ -177,6 +179,8 @@ class Drags:
             if entry := next((entry for entry in entries if not writer.errors(entry)), None):
                 writer.add(entry, stop.at)
             else:
+                if writer.game.now != now:
+                    writer.search.charge(Cost.GUESS, "a phase was ended to no purpose", ())
                 writer.suspect_combat()
                 status = ELIMINATED if stop.is_deleted else OFF_MAP
                 writer.follow([unit], {"status": status}, stop.at, _REMOVED, [unit.id, *writer.latest_rolls])

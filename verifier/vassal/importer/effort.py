@@ -7,7 +7,7 @@ from verifier.vassal.importer.search import WINDOW, Search
 
 # Work is in observations that are read again. Errors have a stock of their own, since one that cannot be
 # made sure of is not reported.
-_WORK_AT_FIRST, _WORK_FOR_EACH = 8_000, 4
+_WORK_AT_FIRST, _WORK_FOR_EACH = 8_000, 1
 _ERROR_WORK_AT_FIRST, _ERROR_WORK_FOR_EACH = 30_000, 10
 _LEAST_WORK, _WORK_ON_A_GUESS, _WORK_ON_A_SLIP, _WORK_ON_A_DOUBT, _WORK_ON_AN_ERROR = 8, 30, 120, 500, 6_000
 _FREE, _ON_TRUST = 1, MOST_GUESSES + 1  # a reading costs less if it has no charge; or only guesses

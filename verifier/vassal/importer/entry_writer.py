@@ -203,6 +203,8 @@ class EntryWriter:
         faults = [fault for _, fault in self.draft.append({**entry, "origin": origin})]
         if entry["type"] != "edit" and faults:
             self._charge_faults(faults, origin, cost, [*concerned, *owing], is_guess=is_guess)
+        if "assumed" in origin and "target" in entry:  # they may not have been the ones that acted
+            self.doubtful.update(self.units_in({"units": entry.get("units", [])}))
         if "assumed" in origin:
             self.search.charge(
                 cost if cost < Cost.COMMON_SLIP else Cost.GUESS, origin["assumed"], subjects_of(concerned)

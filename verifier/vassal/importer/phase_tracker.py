@@ -148,6 +148,10 @@ class PhaseTracker:
         readings = self._timeline.next_reports(index)
         turned_to = calendar.number(self._moment_of(readings[-1], self.stated)) if readings else stated
         is_given_up = not readings and not self._timeline.is_last_action(index)
+        if self._writer.has_guessed_phase and self.is_ahead:  # a second guess would only go further astray
+            return stated
+        if turned_to > stated and (self._has_lagged or not fits_sooner):
+            return max(turned_to, _turn_end(calendar, stated))
         if self._has_lagged or is_given_up or not fits_sooner:
             return max(turned_to, stated + len(calendar.phases))
         if not is_stated or (not readings and self._timeline.follows_chat(index)):

@@ -17,7 +17,7 @@ from verifier.vassal.importer.history import History
 T = TypeVar("T")
 
 WINDOW = 240  # observations, over which a choice can still be made again
-_CHECKPOINT_EVERY = 8  # observations
+_CHECKPOINT_EVERY = 16  # observations
 
 
 class _Saved(NamedTuple):
