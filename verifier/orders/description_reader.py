@@ -149,9 +149,10 @@ class DescriptionReader:
         cursor, start = self._cursor, self._cursor.at
         if unit := cursor.unit():
             return Part(unit, is_id=True)
-        is_like_figures = (self._has_figures or self._parts) and sees_figures(cursor, self._grammar.dialect)
+        figures = (self._has_figures or self._parts) and sees_figures(cursor, self._grammar.dialect)
         part = self._read_counter() or self._read_counted()
-        if part and is_like_figures and not (is_led or self._goes_on()):
+        is_like_figures = part and figures and len(part.name) <= len(figures)  # as 8-1 is, and not 6-6-6
+        if is_like_figures and not (is_led or self._goes_on()):
             part = None
         if part is None:
             cursor.at = start
@@ -166,7 +167,7 @@ class DescriptionReader:
             lambda: cursor.word("in", *WITH),
             lambda: cursor.phrase(self._grammar.verb_kinds) and not cursor.is_done,
             lambda: not sees_figures(cursor, self._grammar.dialect) and self._read_counter(),
-            lambda: _JOINED.search(cursor.gap) and self._read_counter(),
+            lambda: _JOINED.search(cursor.gap) and (self._read_counter() or self._hex()),
             cursor.unit,
         )
         return any(map(cursor.sees, ways))

@@ -45,8 +45,8 @@ def subjects_of(units: Iterable[Unit]) -> list[Hashable]:
 
 
 def lasting_subjects(unit: Unit) -> list[Hashable]:
-    """Only a unit that is out of order has a state that a log may not show, and that outlasts the turn."""
-    return [] if unit.status == GOOD_ORDER else [Lasting(unit.id)]
+    """Only a unit that is out of order or marked has a state that a log may not show."""
+    return [] if unit.status == GOOD_ORDER and not unit.marks else [Lasting(unit.id)]
 
 
 def actors(units: Iterable[Unit]) -> list[Hashable]:

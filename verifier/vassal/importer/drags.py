@@ -11,7 +11,7 @@ from verifier.orders.headings import is_in_turn
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.blame import PHASE, actors
 from verifier.vassal.importer.costs import Cost
-from verifier.vassal.importer.entry_writer import EntryWriter
+from verifier.vassal.importer.entry_writer import EntryWriter, ids_of
 from verifier.vassal.importer.face_check import FaceCheck
 from verifier.vassal.importer.journeys import journey, without_loops
 from verifier.vassal.importer.observations import DragStep, Stop
@@ -165,6 +165,9 @@ class Drags:
         types = [self._reading.loss] if self._reading.loss else []
         if not stop.is_deleted:
             types.append("exit")
+            together = {"type": "exit", "units": ids_of(units)}
+            if units[1:] and not writer.errors(together):
+                writer.add(together, stop.at)
         now = writer.game.now
         for unit in units:
             entries = [{"type": each, "units": unit.id} for each in types]

@@ -66,7 +66,7 @@ class Effort:
     def _work_allowed(self) -> int:
         """Where the replay has just lost its way, further searches seldom find it again."""
         if self._search.errors:
-            return _WORK_ON_A_DOUBT
+            return 2 * _WORK_ON_A_DOUBT
         allowed = _WORK_ON_A_SLIP if self._search.cost >= Cost.SPARE_ROLL else _WORK_ON_A_GUESS
         if self._search.cost >= Cost.COMMON_SLIP:
             allowed = _WORK_ON_A_DOUBT

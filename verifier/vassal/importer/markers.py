@@ -38,7 +38,7 @@ class MarkerCheck:
     def before_phase_ends(self) -> None:
         """The replay is about to take marks off, and their markers may be still to come."""
         index = self._writer.search.index
-        self._forget_explained()
+        self.forget_explained()
         coming = self._timeline.markers_between(index, self._timeline.horizon(index))
         explained = {each for each, marker in coming if self._is_explained(marker)}
         self._explained_early = frozenset(each for each in self._explained_early | explained if each >= index)
@@ -59,13 +59,13 @@ class MarkerCheck:
                 yield index, marker.kind.manner, marker
 
     def review(self, *, has_waiting_drags: bool, is_last: bool) -> None:
-        self._forget_explained()
+        self.forget_explained()
         for index, marker in list(self._unexplained.items()):
             if is_last or (not has_waiting_drags and self._is_overdue(index, marker)):
                 del self._unexplained[index]
                 self._leave_on_trust(index, marker)
 
-    def _forget_explained(self) -> None:
+    def forget_explained(self) -> None:
         if self._unexplained:
             self._unexplained = {
                 i: each for i, each in self._unexplained.items() if not self._is_explained(each)

@@ -8,7 +8,7 @@ from verifier.engine.announcements import Announcement
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.position import Unit
 from verifier.vassal.format.series import SeriesStep
-from verifier.vassal.importer.blame import actors, subjects_of
+from verifier.vassal.importer.blame import Lasting, actors, subjects_of
 from verifier.vassal.importer.doubts import doubt_about
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.journeys import (
@@ -113,7 +113,10 @@ class Travel:
             stops = own  # the same way, at its own steps
         if not writer.reading.is_forced(units[0]):
             self._put_down(units, stops)
-        found = writer.search.choose(self._ways(kind, units, stops), actors(units))
+        subjects = actors(units)
+        if any(self._markers.manners_marked(*self._span(stops))):  # the marker may be for another unit
+            subjects += (Lasting(unit.id) for unit in units)
+        found = writer.search.choose(self._ways(kind, units, stops), subjects)
         assumed, self.assumed = self.assumed or self._phases.assumed, ""
         ends = {unit: each[-1].hex for unit, each in self.run.stops.items()}
         if why := found.errors and doubt_about(writer, self._phases, found, units, stops, ends):
@@ -132,6 +135,7 @@ class Travel:
             self._writer.pass_over(LONG_DRAGS, stops[-1].at)
         assumed = "" if found.errors else "; ".join(filter(None, guesses))
         self._writer.add(found.entry, self._step_of(found, stops), assumed=assumed)
+        self._markers.forget_explained()  # a roll may take the mark off again at once
 
     def _step_of(self, found: DraggedPath, stops: Sequence[Stop]) -> SeriesStep:
         """The drag that breaks the rule, if one does; and else the last."""
@@ -142,6 +146,9 @@ class Travel:
         return stops[-1].at
 
     # Its manner.
+
+    def _span(self, stops: Sequence[Stop]) -> tuple[int, int]:
+        return self._timeline.index_of(stops[0].at), self._timeline.index_of(stops[-1].at)
 
     def _ways(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> Iterator[DraggedPath]:
         """The legal ones; or, if there are none, the plain one."""
@@ -154,7 +161,7 @@ class Travel:
 
     def _legal_ways(self, kind: str, units: Sequence[Unit], stops: Sequence[Stop]) -> Iterator[DraggedPath]:
         writer = self._writer
-        first, last = (self._timeline.index_of(stop.at) for stop in (stops[0], stops[-1]))
+        first, last = self._span(stops)
         said = {
             key
             for index, keys in self._said

@@ -253,7 +253,7 @@ def _transfers(weapon: Piece, others: Sequence[Piece], takers: Sequence[Piece]) 
 
 
 def _was_hit_on_the_way(drag: FaultyDrag[Piece]) -> bool:
-    """A journey that is written whole keeps its length, whatever its hazards do. One in parts does not."""
+    """A wound cuts a journey short where it is written whole. One in parts may be dragged on past that."""
     game, unit = drag.game, drag.units[0]
     assert isinstance(game, StarterKitGame)
     if unit.is_broken:
