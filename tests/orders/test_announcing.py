@@ -121,6 +121,7 @@ STARTER_KIT = {
     "K4 CX L4 M5 3MF": said("move", "K4", double_time=True, path=["L4", "M5"], claims={"cost": 3}),
     "B7 stack to C7": said(GOING, "B7", to="C7"),
     "666 w/ 8-1 in B7 to C7": said(GOING, "B7", sets=["US3 USlt"], to="C7"),
+    "6-6-6, 8-1 in B7 to C7": said(GOING, "B7", sets=["US3 USlt"], to="C7"),
     "N6 8-1 -> N7": said(GOING, "N6", sets=["GEldr"], path=["N7"]),
     "K4 -> K1": said(GOING, "K4", to="K1"),
     "K4 to K1 via K3": said(GOING, "K4", to="K1"),

@@ -1,9 +1,8 @@
 """Turns a series of VASSAL logs into entries: first what the logs show, and then what that stands for."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
 from verifier.files.codes import unreadable
 from verifier.judging.draft import Draft
 from verifier.judging.origins import LOG_GAP, step_in_words
@@ -26,13 +25,13 @@ from verifier.vassal.importer.opening import open_game
 from verifier.vassal.importer.parts import Parts
 from verifier.vassal.importer.piece_follower import PieceFollower
 from verifier.vassal.importer.roll_options import RollOption
-from verifier.vassal.importer.search import Search
+from verifier.vassal.importer.search import Search, Tried
 from verifier.vassal.importer.timeline import Timeline
 from verifier.vassal.importer.watching import Watcher, keeps_phases
 from verifier.vassal.mapping import NameMapping
 
 _HIDDEN = "masked and invisible pieces; a referee can add --reveal"
-_MOST_READINGS = 6  # that a message lists
+_MOST_READINGS = 4  # that a message lists
 
 
 class Conversion:
@@ -53,12 +52,12 @@ class Conversion:
         )
         writer.has_lost_track = bool(terrain)
         calendar = draft.game.scenario.calendar
-        names = (
+        synonyms = (
             writer.reading.words_for_sides(calendar.sides),
             self._pieces.matching.sides,
             self._mapping.words,
         )
-        words = TrackerWords(calendar, draft.rules.phase_names, *names)
+        words = TrackerWords(calendar, draft.rules.phase_names, *synonyms)
         open_game(writer, self._pieces, line[0])
         timeline = self._watch(words)
         settled = self._mapping.settled_rolls(timeline.steps_with_rolls())
@@ -108,12 +107,16 @@ class Conversion:
 
     def _say_what_was_tried(self) -> None:
         for charge, origin in self._writer.with_errors:
-            readings = self._in_words(self._writer.search.tried.get(charge, ()))
+            readings = self._in_words(self._writer.search.tried.get(charge, Tried((), ())))
             if readings[1:] or (readings and "mismatch" in origin):
                 origin["tried"] = listing(readings, most=_MOST_READINGS)
 
-    def _in_words(self, options: Sequence[Any]) -> list[str]:
-        entries = (each.entry for each in options if isinstance(each, RollOption))
+    def _in_words(self, tried: Tried) -> list[str]:
+        """Those in which the error's own units act come first."""
+        entries = sorted(
+            (each.entry for each in tried.options if isinstance(each, RollOption)),
+            key=lambda entry: not any(name in tried.units for name in names(entry["units"])),
+        )
         unclaimed = ({key: value for key, value in entry.items() if key != "claims"} for entry in entries)
         return list(
             dict.fromkeys(

@@ -49,8 +49,11 @@ class MarkerCheck:
         return ((each, marker) for each, marker in near if each not in self._used)
 
     def use(self, marker: int) -> None:
-        oldest = self._writer.search.index - _EARLIEST
+        oldest = min(marker, self._writer.search.index - _EARLIEST)
         self._used = frozenset(each for each in self._used | {marker} if each >= oldest)
+
+    def is_used(self, marker: int) -> bool:
+        return marker in self._used
 
     def manners_marked(self, first: int, last: int) -> Iterator[tuple[int, MarkedManner, MarkerPut]]:
         """About the drags between these two observations."""

@@ -33,6 +33,7 @@ class RollOption(NamedTuple):
     announced: Announced | None = None
     concerned: Sequence[str] = ()
     is_faulty: bool = False
+    is_as_shown: bool = False  # nobody says its claimed result, but it would explain the board
     outcome: Hashable = None  # as in `Forecast`
 
 
@@ -83,7 +84,7 @@ class RollOptions:
             elif self._writer.is_sure:
                 for word in self._inference.results_of(roll):
                     if self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
-                        yield RollOption(claimed, cost=Cost.WRONG_RESULT, is_faulty=True)
+                        yield RollOption(claimed, cost=Cost.WRONG_RESULT, is_faulty=True, is_as_shown=True)
 
     # Actions with a roll of their own.
 
@@ -125,7 +126,7 @@ class RollOptions:
             if judgement is None or errors_of(judgement):
                 continue
             forecast = self._inference.forecast(judgement, clues)
-            doubt = candidate.doubt or slips.get(forecast.result, "")
+            doubt = slips.get(forecast.result, candidate.doubt)
             if not (playable or doubt):
                 slips = forecast.slips
             option = RollOption(
@@ -199,4 +200,4 @@ class RollOptions:
         for word, is_common_slip in self._inference.other_results(judgement, tuple(option.entry["dice"])):
             entry = {**option.entry, "claims": {**claims, "result": word}}
             cost = Cost.COMMON_SLIP if is_common_slip else Cost.ERROR
-            yield option._replace(entry=entry, cost=cost, is_faulty=True, outcome=None)
+            yield option._replace(entry=entry, cost=cost, is_faulty=True, is_as_shown=True, outcome=None)

@@ -177,6 +177,8 @@ class Rolls:
         if "target" in entry:  # to be shot at can leave a mark on such a unit, even to no effect
             writer.search.bears_on([Lasting(unit.id) for unit in concerned if writer.reading.is_forced(unit)])
         evidence, markers = self.evidence.account(index, entry, said)
+        if option.is_as_shown:
+            evidence += ", and the result from what the board then shows"
         units = writer.units_in({"units": entry["units"]})
         marks = [unit.marks for unit in units]
         writer.add(

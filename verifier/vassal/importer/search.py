@@ -4,7 +4,7 @@ The import goes through its observations in order. Where one can be read in seve
 and where it has to leave something on trust or report an error it calls `charge`.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from verifier.engine.checkpoint import Checkpoint
@@ -26,6 +26,11 @@ class _Saved(NamedTuple):
     checkpoint: Checkpoint
 
 
+class Tried(NamedTuple):
+    units: Collection[str]  # that an error is about
+    options: Sequence[Any]  # that were tried in its place
+
+
 class NoBetterError(Exception):
     """The way that is being tried costs as much as the best, or has come to a choice with no more options."""
 
@@ -36,7 +41,7 @@ class Search:
         self._turn_before = self._player_turn()
         self.index = 0  # of the observation that is being read
         self.cut_short: set[int] = set()  # observations at which an error could not be made sure of
-        self.tried: dict[tuple[int, Hashable], list[Any]] = {}  # for each error, the options that were tried
+        self.tried: dict[tuple[int, Hashable], Tried] = {}  # for each error
         self.choices: list[Choice] = []
         self.made = self._made_here = 0  # how many of them this pass has come to; and at this observation
         self.charges: list[Charge] = []  # the new ones
@@ -46,7 +51,6 @@ class Search:
         self.states: set[Hashable] = set()  # that those ways have come to
         self._accepted: set[tuple[int, Hashable]] = set()
         self._charged: set[int] = set()  # the observations of those
-        self._last_doubted = -1  # the latest of those that is not an error
         self._preferred: dict[tuple[int, int], tuple[Any, Any]] = {}  # as an earlier search found
         self._saved: list[_Saved] = []
         self._read: Callable[[int], int]
@@ -110,9 +114,9 @@ class Search:
         self, cost: int, cause: Hashable, subjects: Iterable[Hashable], *, is_error: bool = False
     ) -> None:
         if (self.index, cause) in self._accepted:
+            if self.bound is not None and self.errors and not is_error:
+                self._fail(set())  # an error is not put ahead of a doubt that it does not clear up
             return
-        if is_error and self.bound is not None and self.index <= self._last_doubted:
-            cost = Cost.DEAD_END  # it would be judged by a replay that has lost its way since
         self.charges.append(Charge(self.index, cause, cost, self._dated(subjects), self.made, is_error))
         if self._is_too_dear(0):
             raise NoBetterError
@@ -204,11 +208,10 @@ class Search:
     def accept(self, changed: Iterable[Choice]) -> None:
         """The new charges stand."""
         for error in self.errors:
-            self.tried[error.observation, error.cause] = [each for one in changed for each in one.seen]
+            options = [option for choice in changed for option in choice.seen]
+            self.tried[error.observation, error.cause] = Tried(ids_in(error.subjects), options)
         self._accepted.update((charge.observation, charge.cause) for charge in self.charges)
         self._charged.update(charge.observation for charge in self.charges)
-        doubted = (charge.observation for charge in self.charges if not charge.is_error)
-        self._last_doubted = max([self._last_doubted, *doubted])
         self.charges = []
 
     def withdraw_errors(self) -> None:

@@ -28,6 +28,7 @@ _INTERLEAVED = "its drags were joined into one move, though another unit moved b
 _ON_HEXSIDE = "the piece lies on a hexside, and was taken to be in one of its hexes"
 _LEFT_BEHIND = "it is not dragged along with its carrier, and was taken to have been put down"
 _WAIVED = "no roll is made, and the opponent was taken to have given it up"
+_STOPPED = "a roll follows, which may have stopped it though the replay calls for none"
 _MOST_REMARKS = 40
 
 
@@ -122,6 +123,13 @@ class Travel:
         if why := found.errors and doubt_about(writer, self._phases, found, units, stops, ends):
             self.follow(units, stops[-1], as_dragged(why, found.errors))
             return
+        first, last = self._span(stops)
+        if found.errors and writer.reading.is_forced(units[0]) and self._timeline.roll_at_once(last):
+            self.follow(units, stops[-1], as_dragged(_STOPPED, found.errors))
+            return
+        for index, manner, marker in self._markers.manners_marked(first, last):
+            if manner.key in found.entry and writer.name_of(units[0]) in marker.units:
+                self._markers.use(index)
         if kind == "move" and self.run.is_interleaved(units, stops):
             assumed = _INTERLEAVED
         self.record(self._with_cost(found._replace(assumed=found.assumed or assumed), units, stops), stops)
@@ -175,7 +183,8 @@ class Travel:
             if names.isdisjoint(marker.units):
                 elsewhere[manner.key] = manner.if_elsewhere
             else:
-                (shown if index <= last + 3 else later).append(manner.key)
+                is_its_own = index <= last + 3 and not self._markers.is_used(index)
+                (shown if is_its_own else later).append(manner.key)
         tried: list[Raw] = []
         plain = journey(writer, kind, units, stops)
         hidden = writer.reading.manners(writer.game, plain.entry)

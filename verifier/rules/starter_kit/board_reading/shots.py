@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 from verifier.engine.clues import Candidate, Clues
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, distance, neighbours
-from verifier.rules.starter_kit.board_reading.marker_names import ACQUISITION, FIRED
+from verifier.rules.starter_kit.board_reading.marker_names import ACQUISITION, FIRED, has_what_marker_shows
 from verifier.rules.starter_kit.fire.eligibility import shot_faults
 from verifier.rules.starter_kit.fire.group import SMALL_ARMS, FireGroup
 from verifier.rules.starter_kit.sequence import Phase
@@ -102,6 +102,8 @@ class Shots:
     def _doubt(self, team: Team, target: Hex, *, is_shown: bool) -> str:
         if not (is_shown and self._vouches_for(team, target)):
             return _NO_EVIDENCE
+        if not (self._said or all(map(self._may_be_unmarked, team))):
+            return _NO_EVIDENCE
         enemies = self._game.forces.enemy_hexes(self._side)
         aimed = [ends for ends in self._threads if ends[1] in enemies]
         is_along_thread = any((each.hex, target) in aimed for each in team)
@@ -174,6 +176,15 @@ class Shots:
             return True
         is_mortar = team[0].kind is Kind.MORTAR and target in self._acquired()
         return is_mortar or any(each in self._game.phase.kept_rate for each in team)
+
+    def _may_be_unmarked(self, piece: Piece) -> bool:
+        """Whether something shows that its hex took part, or it would get no new marker."""
+        stack = self._game.position.at(piece.hex or 0)
+        if piece.hex in (*_marked(self._clues), *(one for one, _ in self._threads)):
+            return True
+        return any(each.is_weapon and not piece.is_mmc for each in stack) or has_what_marker_shows(
+            self._game, FIRED, piece.hex or 0, stack
+        )
 
     def _acquired(self) -> list[Hex]:
         return [each.hex for each in self._clues.markers if each.kind == ACQUISITION.name and each.is_near]

@@ -1,0 +1,57 @@
+"""A referee says in the mapping what a roll was for."""
+
+import json
+
+import pytest
+
+from tests.support.lane import Lane, verdict_of
+
+
+@pytest.fixture
+def lane(tmp_path):
+    """Step 2 is a roll with no chat, no marker and no effect."""
+    return Lane(tmp_path).wheel("prep-fire").roll("IFT", 6, 5).wheel("movement").drag("US2", "C2")
+
+
+def mapping(lane, steps, log="001-ann.vlog"):
+    path = lane.folder / "mapping.json"
+    path.write_text(json.dumps({"version": 1, "steps": {log: steps}}, indent=1))
+    return "--mapping", path
+
+
+def test_by_itself_the_roll_is_on_trust(lane):
+    assert [each["line"] for each in lane.report()["on_trust"]] == [2]
+
+
+def test_the_referees_word_is_judged_and_outlasts_the_next_import(lane):
+    settled = mapping(lane, {"2": "B4 at E3"})
+    assert verdict_of(lane.report(*settled)) == ("legal", [])
+    first = lane.entries("fire", options=settled)
+    assert [(each["units"], each["target"]) for each in first] == [(["US3", "US-MMG"], "E3")]
+    assert "the mapping" in first[0]["origin"]["inferred"]
+    lane.send().wheel("defensive-fire")
+    assert lane.entries("fire", options=settled) == first
+
+
+def test_his_word_can_show_a_breach(lane):
+    codes = [each["code"] for each in lane.report(*mapping(lane, {"2": "B1 at E3"}))["findings"]]
+    assert codes == ["cannot-move"]
+
+
+def test_a_slip_of_the_mouse_is_passed_over(lane):
+    assert verdict_of(lane.report(*mapping(lane, {"2": None}))) == ("legal", [])
+
+
+@pytest.mark.parametrize(
+    ("log", "steps", "cause"),
+    [
+        ("001-ann.vlog", {"3": "B4 at E3"}, "step 3 of 001-ann.vlog is no roll"),
+        ("001-anne.vlog", {"2": "B4 at E3"}, 'no log named "001-anne.vlog" has any roll'),
+        ("001-ann.vlog", {"2": "a good question"}, "is nothing that the roll at step 2"),
+    ],
+)
+def test_words_that_fit_nothing_are_refused_at_their_line(lane, log, steps, cause):
+    report = lane.report(*mapping(lane, steps, log))
+    (finding,) = report["findings"]
+    assert (report["verdict"], finding["line"]) == ("unchecked", 5)
+    assert cause in finding["message"]
