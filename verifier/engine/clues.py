@@ -53,10 +53,10 @@ class Forecast(NamedTuple):
     effect: Hashable  # equal for candidates that would leave the game much the same
     likelihood: Likelihood
     concerned: Sequence[str] = ()  # the ids of units that it affects, beside its actors
-    result: Hashable = None  # its target, and what the dice do there
+    target: Hashable = None
+    result: Hashable = None  # what the dice do, if other units with the same target could change that
     outcome: Hashable = None  # equal for candidates that differ only in the units that they use up
-    # The results that one known mistake would give. Other units could too, and are then a guess: why.
-    slips: Mapping[Hashable, str] = {}
+    slips: Mapping[Hashable, str] = {}  # the results that one known mistake would give, each with its name
 
 
 class OtherResult(NamedTuple):

@@ -7,7 +7,7 @@ from verifier.engine.entry_types import DESTINATION, Operand, Role, Takes, Timin
 from verifier.hexes.coordinates import adjacent
 from verifier.orders.cursor import DIE_FACES, Cursor, phrases
 from verifier.orders.description_reader import DescriptionReader
-from verifier.orders.descriptions import Described, Description, possible_units
+from verifier.orders.descriptions import Described, Description, named_sets, possible_units
 from verifier.orders.details import read_detail, read_flags
 from verifier.orders.dialect import DESCRIBED, NO_VERB, STATED_PHASE, Entry
 from verifier.orders.figures import sees_figures
@@ -209,11 +209,15 @@ class DescribedOrderReader:
         """Those that are named after the target, as in "K6 fires at M6 with K5"."""
         cursor, start, subjects = self._cursor, self._cursor.at, self._subjects
         if self._is_attack and "target" in self._entry and subjects.parts and cursor.word(*WITH):
-            more = DescriptionReader(cursor, self._grammar, spreads=True, has_figures=True).read()
-            if more is not None:
-                place = subjects.hexes[0] if len(subjects.hexes) == 1 else None
-                self._subjects = subjects._replace(parts=subjects.parts + more.within(place).parts)
-                return True
+            place, after_with = subjects.hexes[0] if len(subjects.hexes) == 1 else None, cursor.at
+            for has_figures in (True, False):  # "with 8-1" is a leader, if there is one with them
+                cursor.at = after_with
+                more = DescriptionReader(cursor, self._grammar, spreads=True, has_figures=has_figures).read()
+                if more and (
+                    has_figures or named_sets(more.within(place), self._game, self._grammar.dialect)
+                ):
+                    self._subjects = subjects._replace(parts=subjects.parts + more.within(place).parts)
+                    return True
         cursor.at = start
         return False
 

@@ -20,7 +20,7 @@ class PaddingReader:
 
     def read_words(self, *, follows_units: bool) -> bool:
         cursor, start = self._cursor, self._cursor.at
-        if cursor.word(*PADDING) or (self._is_chat and cursor.word(*CHAT_PADDING)):
+        if cursor.word(*PADDING) or (self._is_chat and cursor.word(*CHAT_PADDING, *CORRECTIONS)):
             return True
         if follows_units and cursor.word("is", "are") and cursor.peek().lower().endswith("ing"):
             return True

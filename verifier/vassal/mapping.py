@@ -40,15 +40,21 @@ class NameMapping(NamedTuple):
                     (log, step), f"no log named {quote(log)} has any roll{suggestion(log, sorted(logs))}"
                 )
             if (log, step) not in rolls:
-                self._refuse((log, step), f"step {step} of {log} is no roll")
+                nearest = min(
+                    (each for name, each in rolls if name == log), key=lambda each: abs(each - step)
+                )
+                self._refuse(
+                    (log, step), f"step {step} of {log} is no roll; the nearest is at step {nearest}"
+                )
         return settled
 
     def refuse_steps(self, steps: Sequence[Step]) -> None:
         """Raises InputError if there are any: the words for them fit nothing that the roll could be for."""
         for log, step in steps:
             words = quote(self.steps[log][str(step)])
+            cause = f"{words} is nothing that the roll at step {step} of {log} could be for"
             self._refuse(
-                (log, step), f"{words} is nothing that the roll at step {step} of {log} could be for"
+                (log, step), f'{cause}; name an action, as in "K6 at M6", or who checks, as in "467 in M6"'
             )
 
     def _refuse(self, step: Step, message: str) -> NoReturn:

@@ -26,6 +26,9 @@ _FIREPOWER_AND_DRM = re.compile(
     rf"(?:(?:[/,(]\s*)?(?:{SIGNED}|(?:flat|even){END})|/\s*0{END}){DRM_WORD}",
     re.IGNORECASE,
 )
+_SUM = re.compile(
+    rf"{AMOUNT}(?:\s*\+\s*{AMOUNT})+\s*=\s*(?P<firepower>{AMOUNT})(?:\s*fp)?{END}", re.IGNORECASE
+)
 _FIREPOWER = re.compile(rf"(?P<firepower>{AMOUNT})\s*(?:fp|firepower){END}", re.IGNORECASE)
 _STRENGTHS = re.compile(  # of close combat. With a colon they are odds, unless odds follow
     rf"{AMOUNT}(?:\s*(?:vs\.?|v|versus|against)\s*{AMOUNT}{END}(?![-+:])"
@@ -173,6 +176,8 @@ class StarterKitDialect(Dialect):
     def read_figures(self, cursor: Cursor, claims: Sequence[str]) -> Entry | None:
         if "firepower" not in claims:
             return None
+        if found := cursor.take(_SUM):
+            return {"firepower": plain_number(amount_of(found["firepower"]))}
         if found := cursor.take(_FIREPOWER_AND_DRM):
             drm = int(found["drm"] or 0)
             if (found["sign"] or "").lower() in ("-", "down", "minus"):

@@ -1,11 +1,13 @@
 """Reads a line of chat by the grammar of typed orders, in the module's words for sides and hexes."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 from verifier.engine.announcements import Announcement
+from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex
 from verifier.judging.draft import Draft
+from verifier.orders.grammar import grammar_of
 from verifier.orders.pasted import TypedLine
 from verifier.orders.reading import OrderParser
 
@@ -46,3 +48,13 @@ class ChatReader:
 
     def hexes_in(self, text: str) -> list[Hex]:
         return self.parser.hexes_mentioned(self.line(text).text)
+
+    def units_meant(self, text: str, units: Sequence[Unit]) -> list[Unit]:
+        """Those of these units that it names by id or counter, or else by hex, in whatever sentence."""
+        if not (text and units):
+            return []
+        words, hexes = set(re.findall(r"\w+(?:[-+]\w+)*", text.lower())), self.hexes_in(text)
+        names_of = grammar_of(self._draft.rules).dialect.names_of
+        there = [unit for unit in units if unit.hex in hexes]
+        named = [unit for unit in there or units if not words.isdisjoint((unit.id.lower(), *names_of(unit)))]
+        return named or there

@@ -21,6 +21,7 @@ from verifier.vassal.importer.travel import DragRun, Travel
 
 _REMOVED = "a unit is deleted or taken off the map, and no order or roll explains it"
 _RETURNED = "a unit is on the board, though the replay has it lost or off the map"
+_GIVEN_UP = "it is deleted with no roll, and its own side was taken to have done that"
 _SAME_PLAYER = "the turn was taken to have passed, though the same player drags both sides"
 _LONGEST_FORCED_MOVE = 12  # drags
 
@@ -203,7 +204,7 @@ class Drags:
             for option in self._phases.options(partial(is_in_turn, writer.draft, entry), stop.at)[:1]:
                 self._phases.enter(option, stop.at)
             if not writer.errors(entry):
-                writer.add(entry, stop.at)
+                writer.add(entry, stop.at, assumed=_GIVEN_UP if stop.hex is None else "")
                 return
 
     def _follow_carried(self, unit: Unit, stop: Stop) -> None:

@@ -1,5 +1,6 @@
 """Gathers what the logs show around a roll: talk, sight threads, markers, and changes to the pieces."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -30,6 +31,7 @@ from verifier.vassal.importer.timeline import Timeline
 _NEAR = 8  # observations, to either side
 _RESULTS_WITHIN = 16
 _MOST_LINES = 6
+_MODIFIER = re.compile(r"[-+] ?[0-9]|\b(flat|even|up|down)\b", re.IGNORECASE)
 
 
 class Announced(NamedTuple):
@@ -65,7 +67,7 @@ class Evidence:
     def announced(self, index: int, types: Sequence[str]) -> list[Announced]:
         """What the roll at this observation could be for, the likeliest first."""
         found: list[Announced] = []
-        for each in self._parsed():
+        for each in (self._without_doubtful_claims(each, index) for each in self._parsed()):
             said = each.announcement
             if not any(kind in types for kind in said.types):
                 continue
@@ -75,18 +77,40 @@ class Evidence:
                 found[-1] = found[-1]._replace(
                     announcement=earlier._replace(keys={**earlier.keys, "claims": claims})
                 )
-            else:
+            elif said.keys or _names_something(said) or said.phase:
                 found.append(each)
         # Several are rolled for in their order. But if only one roll follows, the player corrected himself.
         roll, following = self._timeline.observations[index], self._timeline.next_roll(index, _NEAR)
         assert isinstance(roll, Rolled)
         return found if following and following.roll.button == roll.roll.button else found[::-1]
 
+    def line_before(self, index: int) -> str:
+        before = self._timeline.observations[index - 1]
+        return before.said.text if isinstance(before, Chat) else ""
+
+    def _is_by_roller(self, line: int, roll: int) -> bool:
+        chat, rolled = self._timeline.observations[line], self._timeline.observations[roll]
+        return (
+            isinstance(chat, Chat) and isinstance(rolled, Rolled) and chat.said.player == rolled.roll.player
+        )
+
+    def _without_doubtful_claims(self, announced: Announced, index: int) -> Announced:
+        """Figures bind only the player who rolls, and later words may have corrected them."""
+        observations, said = self._timeline.observations, announced.announcement
+        later = (each for each in observations[announced.observation + 1 : index] if isinstance(each, Chat))
+        is_corrected = any(
+            _MODIFIER.search(each.said.text) and not self._chat.announced(each.said.text) for each in later
+        )
+        if self._is_by_roller(announced.observation, index) and not is_corrected:
+            return announced
+        keys = {key: value for key, value in said.keys.items() if key != "claims"}
+        return announced._replace(announcement=said._replace(keys=keys))
+
     def result_said(self, index: int) -> Raw:
-        """As a claim, if the line after the roll is only that."""
-        for _, each in self._beside(index, 1):
+        """As a claim, if the roller's next line is only that."""
+        for place, each in self._beside(index, 1):
             if isinstance(each, Chat):
-                said = self._chat.announced(each.said.text)
+                said = self._chat.announced(each.said.text) if self._is_by_roller(place, index) else []
                 if (
                     len(said) == 1
                     and not said[0].types

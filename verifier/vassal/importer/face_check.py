@@ -1,5 +1,6 @@
 """Holds each piece's face against its unit in the replay. Either may be ahead of the other for a while."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.observations import Flip, LastSight, NewPiece
 from verifier.vassal.importer.timeline import Timeline
+
+# The result is admitted, and the flip may come in a log that is yet to be sent.
+_LEFT_TO_OWNER = re.compile(r"\b(flip|breaks?\b|broken?\b)", re.IGNORECASE)
 
 
 class _Difference(NamedTuple):
@@ -94,7 +98,10 @@ class FaceCheck:
         agreeing = next((each for each, face in coming if self._is_shown(unit, face)), 0)
         if difference.is_flip:
             next_drag = next(timeline.drags_of(name, index), (agreeing, None))[0]
-            is_a_look = agreeing and agreeing <= next_drag and not timeline.rolls_between(index, agreeing)
+            is_at_once = not (
+                timeline.rolls_between(index, agreeing) or timeline.has_phase_between(index, agreeing)
+            )
+            is_a_look = agreeing and agreeing <= next_drag and is_at_once
             return agreeing if is_a_look else timeline.last_flip_in_a_row(name, index)
         if (until := agreeing or timeline.last_flip_in_a_row(name, index)) > index:
             return until
@@ -102,6 +109,8 @@ class FaceCheck:
             return coming[0][0]
         last = len(timeline.observations)
         may_yet_come = not self._reading.shows_results_at_once and timeline.horizon(index) >= last
+        if timeline.is_in_last_log(index) and not any(timeline.drags_of(name, index)):
+            may_yet_come |= any(map(_LEFT_TO_OWNER.search, timeline.lines_after(difference.since)))
         return last if may_yet_come or not timeline.has_play_after(index) else index
 
     def _is_shown(self, unit: Unit, face: str | None) -> bool:

@@ -19,10 +19,12 @@ from verifier.vassal.importer.timeline import Timeline
 _IMPLIED = "phases that nobody stated, and that were taken from what was done"
 _OUT_OF_ORDER = "turns or phases that go backwards or past the last turn, and were passed over"
 _SKIPPED = "a new turn is assumed, though the other side has not played and nobody passed the turn"
+_PASSED = "it belongs in a phase that had been passed in the opponent's log"
 _PAST_END = "it comes after the last turn was passed, and was judged as part of that turn"
 _NOT_UNDERSTOOD = 'settings of the turn tracker that name no side or phase; see "words" in the mapping'
 _LEFT_BEHIND = "the wheel was taken to have been left behind, since this fits only a later phase"
 _FARTHEST = 200  # observations, to a drag that shows what was ordered unseen
+_LATE_BY = 8  # observations by which a drag may wait to be played
 _MOST_LATER = 3  # phases that are tried, beyond the stated one
 
 
@@ -130,6 +132,11 @@ class PhaseTracker:
             found.append(PhaseOption(moment, _LEFT_BEHIND if is_doubtful else ""))
         return found
 
+    def doubt(self, unit: Unit, at: SeriesStep) -> str:
+        """About its acting now, at this step; or empty."""
+        is_passed = self._pending and self._timeline.is_in_log_before(self._pending[2], at)
+        return _PASSED if is_passed and unit.side == self._writer.game.now.side else self.assumed
+
     def is_beyond(self, moment: Moment) -> bool:
         """Whether neither the players nor the replay have come to it."""
         game = self._writer.game
@@ -226,13 +233,13 @@ class PhaseTracker:
         writer.add(heading_for(goal), at, is_guess=is_guess, assumed=assumed)
 
     def _is_paid_late(self, goal: Moment) -> bool:
-        """Whether a unit that owes a move is dragged in the next log, which is its owner's first chance."""
+        """Whether a unit that owes a move is dragged soon, or in the next log: its owner's first chance."""
         writer, index = self._writer, self._writer.search.index
-        if not writer.reading.shows_results_at_once or not self._timeline.is_near_next_log(index):
+        if not writer.reading.shows_results_at_once:
             return False
         duties = writer.game.duties(writer.game.scenario.calendar.passed(writer.game.now, goal))
         drags = (
-            self._timeline.drags_of(writer.name_of(unit), index - 1)
+            self._timeline.drags_of(writer.name_of(unit), index - _LATE_BY)
             for duty in duties
             for unit in duty.debtors()
         )

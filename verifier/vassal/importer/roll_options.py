@@ -1,16 +1,17 @@
 """The entries that one roll could be, each as the replay judges it, the likeliest first."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice, permutations
 from typing import NamedTuple
 
 from verifier.engine.announcements import Announcement
-from verifier.engine.clues import Clues, Likelihood
+from verifier.engine.clues import Clues, Forecast, Likelihood
 from verifier.engine.codes import CLAIM_MISMATCH
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.judgement import Judgement
 from verifier.engine.owed import OwedRoll
+from verifier.engine.position import Unit
 from verifier.vassal.importer.costs import Cost
 from verifier.vassal.importer.entry_writer import EntryWriter, errors_of
 from verifier.vassal.importer.evidence import Announced
@@ -18,7 +19,7 @@ from verifier.vassal.importer.evidence import Announced
 OTHER_FIGURES = "its claims were left out, since they do not fit a replay that has missed some of the play"
 NO_COVER = "its claims were left out, since they do not fit a map whose terrain is still to be filled in"
 OTHER_BUTTON = "it was rolled with the button for another kind of roll"
-_OTHER_UNITS = "other units were announced"
+OTHER_UNITS = "other units were announced"
 _OTHER_TARGET = "another target was announced, which it could not have had"
 
 _MOST_ALIKE = 2  # candidates with the same effect
@@ -34,7 +35,21 @@ class RollOption(NamedTuple):
     concerned: Sequence[str] = ()
     is_faulty: bool = False
     is_as_shown: bool = False  # nobody says its claimed result, but it would explain the board
+    is_surely_action: bool = False  # even if something about it is assumed
     outcome: Hashable = None  # as in `Forecast`
+
+
+def _is_vouched_for(option: RollOption, likeliest: Forecast, forecast: Forecast) -> bool:
+    """Whether a player states figures or a result that fit just these units."""
+    is_claimed = "claims" in option.entry and not option.is_faulty
+    return is_claimed and forecast.result not in likeliest.slips
+
+
+def _as_other_units(option: RollOption, slip: str) -> RollOption:
+    """Nearly any result that is ignored could be put down to fewer units, so that is never taken as sure."""
+    otherwise = slip or "the board does not show their result"
+    why = f"other units than the likeliest were taken to have acted; if not, {otherwise}"
+    return option._replace(assumed=option.assumed or why, is_surely_action=not option.assumed)
 
 
 class RollOptions:
@@ -45,35 +60,32 @@ class RollOptions:
 
     def _owed(self, clues: Clues) -> Iterator[tuple[OwedRoll, Raw]]:
         owed, count = self._writer.game.owed, len(clues.dice)
-        said = clues.announcement
         for ticket, roll in list(owed.rolls.items()):
             entry = {"type": "roll", "for": roll.purposes[0], "dice": list(clues.dice)}
             if roll.per_unit:
                 orders = islice(permutations(owed.yet_to_roll(ticket), count), _MOST_ORDERS)
-                entries: list[Raw] = [{**entry, "units": [unit.id for unit in units]} for units in orders]
-            else:
-                entries = [{**entry, "units": roll.units[0].id}] if roll.dice == count else []
-            for each in entries:
-                if not (said and said.unit_sets) or any(
-                    names(each["units"])[0] in ids for ids in said.unit_sets
-                ):
-                    yield roll, each
+                yield from ((roll, {**entry, "units": [unit.id for unit in units]}) for units in orders)
+            elif roll.dice == count:
+                yield roll, {**entry, "units": roll.units[0].id}
 
     def is_owed(self, clues: Clues) -> bool:
         return any(self._inference.suits(clues.button, roll) for roll, _ in self._owed(clues))
 
-    def owed(self, clues: Clues) -> Iterator[RollOption]:
-        """The oldest first, unless another's piece is the next to be flipped."""
-        for roll, entry in sorted(
-            self._owed(clues),
-            key=lambda each: each[0].per_unit or each[0].units[0].id not in clues.flipped[:1],
-        ):
+    def owed(self, clues: Clues, named: Collection[Unit] = ()) -> Iterator[RollOption]:
+        """For a unit that is `named`, or whose piece is the next to be flipped; and then the oldest."""
+
+        def rank(roll: OwedRoll) -> tuple[bool, bool]:
+            is_other = bool(named) and not roll.per_unit and roll.units[0] not in named
+            return is_other, roll.per_unit or roll.units[0].id not in clues.flipped[:1]
+
+        for roll, entry in sorted(self._owed(clues), key=lambda each: rank(each[0])):
+            assumed = OTHER_UNITS if rank(roll)[0] else ""
             if self._inference.suits(clues.button, roll) and not self._writer.errors(entry):
                 concerned = [unit.id for unit in (*roll.units, *roll.affects)]
-                yield RollOption(entry, concerned=concerned)
+                yield RollOption(entry, assumed, concerned=concerned)
                 for word in self._inference.open_results(roll):
                     if not self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
-                        yield RollOption(claimed, concerned=concerned)
+                        yield RollOption(claimed, assumed, concerned=concerned)
 
     def owed_but_doubtful(self, clues: Clues) -> Iterator[RollOption]:
         """Made with another button; or with a result that the board may show, and the dice do not give."""
@@ -119,21 +131,21 @@ class RollOptions:
     ) -> Iterator[RollOption]:
         """Each goes into `playable`. One that is at fault only in what is claimed of it goes into `late`."""
         alike, deferred = Counter[Hashable](), []
-        slips: Mapping[Hashable, str] = {}  # of the likeliest
+        likeliest: dict[Hashable, Forecast] = {}  # by target
         for candidate in self._inference.candidates(self._writer.game, clues):
             entry = {**candidate.entry, "dice": list(clues.dice)}
             judgement = self._writer.judged(entry)
             if judgement is None or errors_of(judgement):
                 continue
             forecast = self._inference.forecast(judgement, clues)
-            doubt = slips.get(forecast.result, candidate.doubt)
-            if not (playable or doubt):
-                slips = forecast.slips
             option = RollOption(
-                entry, doubt, announced=said, concerned=forecast.concerned, outcome=forecast.outcome
+                entry, candidate.doubt, announced=said, concerned=forecast.concerned, outcome=forecast.outcome
             )
             option = self._with_claims(option, judgement, clues.announcement, result)
-            if not doubt:
+            first = likeliest.setdefault(forecast.target, forecast)
+            if first.result != forecast.result and not _is_vouched_for(option, first, forecast):
+                option = _as_other_units(option, first.slips.get(forecast.result, ""))
+            elif not candidate.doubt:
                 playable.append((option, judgement))
             if option.is_faulty:
                 late.append(option)
@@ -161,8 +173,12 @@ class RollOptions:
         return option._replace(assumed=NO_COVER if writer.lacks_cover else OTHER_FIGURES)
 
     def _at_other_target(self, each_way: Sequence[tuple[Announced, Clues]]) -> Iterator[RollOption]:
-        """A hex is easily mistyped."""
+        """A hex is easily mistyped, but then it is seldom one with units in it."""
+        game = self._writer.game
         for said, clues in each_way:
+            targets = map(game.grid.find, names(said.announcement.keys.get("target", [])))
+            if any(place is not None and game.position.at(place) for place in targets):
+                continue
             vague = clues._replace(announcement=said.announcement._replace(keys=NOTHING))
             for option in self._legal(vague, said, NOTHING, [], []):
                 yield option._replace(assumed=_OTHER_TARGET)
@@ -180,7 +196,7 @@ class RollOptions:
                 if not option.assumed and named.isdisjoint(
                     units[name].hex for name in names(option.entry["units"])
                 ):
-                    yield option._replace(assumed=_OTHER_UNITS)
+                    yield option._replace(assumed=OTHER_UNITS)
 
     def _faulty(self, clues: Clues, said: Announced | None) -> Iterator[RollOption]:
         """Those with the fewest kinds of fault come first."""

@@ -1,5 +1,6 @@
 """Reads each roll: as one that is owed, as that of an action, or as a slip of the mouse."""
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -25,6 +26,7 @@ from verifier.vassal.importer.timeline import Timeline
 
 SPARE_ROLL = "no order, and no legal reading of the board, calls for this roll"
 _SLIP = "rolls that the mapping says are no part of the play"
+_PREAMBLE = re.compile(r"^\s*(?:(?:this|that|the|it)(?: roll)? )?(?:was|is) (?:for )?", re.IGNORECASE)
 
 SettledSteps = Mapping[tuple[str, int], str | None]  # by the log's name and the step
 
@@ -96,32 +98,35 @@ class Rolls:
             hints = self.evidence.hints(index).union(self._chat.hexes_in(words or ""))
             self._drags.settle_before_roll(hints, is_owed=self._options.is_owed(clues))
         types = self._inference.types_for(clues.button, len(clues.dice))
+        owing = [roll.units[0] for roll in self._writer.game.owed.rolls.values()]
         if words is None:
             announced = self.evidence.announced(index, types) if types else []
+            named = self._chat.units_meant(self.evidence.line_before(index), owing)
+            ways = chain(self._options.owed(clues, named), self._other_ways(clues, announced, rolled.at))
         else:
-            announced = [Announced(-1, rolled.at, each) for each in self._chat.announced(words)[:1]]
-            clues = clues._replace(
-                button=ANY_BUTTON, markers=(), threads=()
-            )  # the referee's word outranks them
-        ways = self._ways(clues, announced, rolled.at)
+            said = self._chat.announced(_PREAMBLE.sub("", words))
+            actions = [each for each in said if each.types and "roll" not in each.types]
+            announced = [Announced(-1, rolled.at, each) for each in actions[:1]]
+            clues = clues._replace(button=ANY_BUTTON, markers=(), threads=())  # the referee outranks them
+            named = [] if announced else self._chat.units_meant(words, owing)
+            owed = (each for each in self._options.owed(clues, named) if named and not each.assumed)
+            ways = chain(owed, self._other_ways(clues, announced, rolled.at) if announced else [None])
         way = self._writer.search.choose(ways, (), _least_cost, wanted=self._writer.latest_rolls)
         if isinstance(way, PhaseOption):
             way = self._in_phase(way, index, clues, announced)
-        if way is None or (words is not None and not announced):
-            self._leave_spare(index, rolled, clues, announced)
-        else:
+        if way is not None:
             self._play(index, rolled, way)
-        if words is not None and (way is None or not announced):
+            return
+        self._leave_spare(index, rolled, clues, announced)
+        if words is not None:
             self.unsettled += (rolled.at,)
+            self._writer.search.charge(Cost.DEAD_END, "the mapping", self._writer.latest_rolls)
 
-    def _ways(
+    def _other_ways(
         self, clues: Clues, announced: Sequence[Announced], at: SeriesStep
     ) -> Iterator[RollOption | PhaseOption | None]:
-        """None leaves it spare."""
-        is_settled = any(each.observation < 0 for each in announced)
+        """Than as a roll that is owed. None leaves it spare."""
         said = announced[0].announcement if announced else None
-        if not is_settled or (said and "roll" in said.types):
-            yield from self._options.owed(clues._replace(announcement=said if is_settled else None))
         options = self._phases_for(clues, announced, at)
         yield from sorted(
             options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
@@ -165,7 +170,8 @@ class Rolls:
             return None
         if writer.game.owed.rolls and option.entry["type"] != "roll":
             writer.search.charge(Cost.LAPSE, "rolls are left owing", writer.latest_rolls)
-        return option._replace(assumed=option.assumed or phase.assumed or self._phases.assumed)
+        actor = writer.units_in({"units": option.entry["units"]})[0]
+        return option._replace(assumed=option.assumed or phase.assumed or self._phases.doubt(actor, at))
 
     def _play(self, index: int, rolled: Rolled, option: RollOption) -> None:
         writer, entry, said = self._writer, option.entry, option.announced
@@ -193,7 +199,9 @@ class Rolls:
             self.evidence.forget(said)
         if entry["type"] not in writer.draft.rules.types_with(Role.ATTACK):
             return
-        if option.assumed and not said:  # it may as well have been for something else
+        if option.assumed and not (
+            said or option.is_surely_action
+        ):  # it may as well have been for something else
             writer.note_spare_roll()
         marked = {unit.hex for unit, before in zip(units, marks, strict=True) if unit.marks != before}
         for each in markers:

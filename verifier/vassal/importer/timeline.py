@@ -94,6 +94,8 @@ class Timeline:
         self._places = {(at.log, at.number): index for index, at in acts}
         for index, each in enumerate(observations):
             self._enter(index, each)
+        logs = dict.fromkeys(each.at.log for each in observations)
+        self._log_numbers = {log: number for number, log in enumerate(logs)}
         self._turned_on = {
             observations[one].at
             for one, other in pairwise(self._reports)
@@ -152,9 +154,19 @@ class Timeline:
         next_log = self._log_starts[later] + _EARLY_IN_LOG if later < len(self._log_starts) else 0
         return max(index + _LATEST, next_log)
 
-    def is_near_next_log(self, index: int) -> bool:
-        later = bisect_left(self._log_starts, index - 1)
-        return later < len(self._log_starts) and self._log_starts[later] <= index + _LATEST
+    def is_in_log_before(self, earlier: SeriesStep, at: SeriesStep) -> bool:
+        return self._log_numbers[earlier.log] + 1 == self._log_numbers[at.log]
+
+    def lines_after(self, index: int) -> Iterator[str]:
+        """Of chat, while a result could still be shown."""
+        later = self.observations[index + 1 : self.horizon(index)]
+        return (each.said.text for each in later if isinstance(each, Chat))
+
+    def is_in_last_log(self, index: int) -> bool:
+        return not self._log_starts or index >= self._log_starts[-1]
+
+    def has_phase_between(self, first: int, last: int) -> bool:
+        return bisect_left(self._reports, first) != bisect_left(self._reports, last)
 
     def face(self, unit: str, index: int) -> str | None:
         """None if it is off the map, and empty if it cannot be read."""

@@ -118,7 +118,7 @@ class Travel:
         if any(self._markers.manners_marked(*self._span(stops))):  # the marker may be for another unit
             subjects += (Lasting(unit.id) for unit in units)
         found = writer.search.choose(self._ways(kind, units, stops), subjects)
-        assumed, self.assumed = self.assumed or self._phases.assumed, ""
+        assumed, self.assumed = self.assumed or self._phases.doubt(units[0], stops[0].at), ""
         ends = {unit: each[-1].hex for unit, each in self.run.stops.items()}
         if why := found.errors and doubt_about(writer, self._phases, found, units, stops, ends):
             self.follow(units, stops[-1], as_dragged(why, found.errors))

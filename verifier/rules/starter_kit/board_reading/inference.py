@@ -42,9 +42,7 @@ _SHOWN_RESULTS = {  # by a roll's first purpose
     "wound": ("wounded", "eliminated"),
 }
 _CHECKS = ("NMC", "1MC", "2MC")
-_LIKE_WRONG_HEDGE = (
-    "other firers were assumed, since the likeliest fit only with the hedge's TEM wrongly given or denied"
-)
+_WRONG_HEDGE = "the hedge's TEM was wrongly given or denied"
 
 
 def _first_word(button: str) -> str:
@@ -195,8 +193,12 @@ def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:
     else:
         likelihood = Likelihood.LIKELY if is_changing or not has_effect else Likelihood.UNLIKELY
     leaves_trace = has_effect or any(unit.is_broken for unit in group.targets)
-    effect, result = (tuple(group.units), group.target if leaves_trace else None), (group.target, results)
+    effect = tuple(group.units), group.target if leaves_trace else None
+    failing = frozenset(judgement.roll.firers.failing(clues.dice))
     residual = judgement.attack.column if judgement.game.now.phase == Phase.MOVEMENT else None
     of_hedge = (each for each in judgement.roll.results_with_other_holder(clues.dice) if each not in results)
-    slips: dict[Hashable, str] = {(group.target, (each,)): _LIKE_WRONG_HEDGE for each in of_hedge}
-    return Forecast(effect, likelihood, concerned, result, (result, residual), slips)
+    slips: dict[Hashable, str] = {((each,), failing): _WRONG_HEDGE for each in of_hedge}
+    result = results, failing
+    return Forecast(
+        effect, likelihood, concerned, group.target, result, (group.target, result, residual), slips
+    )

@@ -319,4 +319,5 @@ def _is_small_arms(part: Iterable[Piece]) -> bool:
 
 def _takes_part(named: Sequence[Piece], team: Team) -> bool:
     """A player may name a squad for its weapon."""
-    return all(each in team or any(weapon in team for weapon in each.weapons) for each in named)
+    unnamed = [each for each in team if each not in named]
+    return all(each in team or any(weapon in unnamed for weapon in each.weapons) for each in named)

@@ -42,14 +42,17 @@ class FirerEffects:
         """Whether the roll matters even if it can hit nothing."""
         return bool(self._breakdowns or self._protective)
 
+    def failing(self, dice: Dice) -> list[Piece]:
+        """The weapons of which one would break down."""
+        return at_risk(self._breakdowns, dice)
+
     def declare(self) -> None:
         if self.is_in_turn:
             record_attack(self.group)
             mark_firers(self.group, self._rates)
 
     def workings(self, dice: Dice, *, cowered: bool) -> Iterator[str]:
-        numbers = self._breakdowns
-        failing = at_risk(numbers, dice)
+        numbers, failing = self._breakdowns, self.failing(dice)
         if failing:
             fate = "it is removed" if is_removed(failing[0], numbers[failing[0]], dice) else "it malfunctions"
             if len(failing) > 1:
