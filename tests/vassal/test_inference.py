@@ -71,7 +71,7 @@ def test_a_failed_check_that_is_ignored_is_an_error(lane):
 def test_it_is_only_on_trust_if_fewer_firers_and_a_misclick_would_explain_it(lane):
     _, step = shoot(lane, 4, 3).roll("MC", 5, 4).step
     report = go_on(lane).report()
-    assert (errors_of(report), [each["line"] for each in report["on_trust"]]) == ([], [step])
+    assert (errors_of(report), [each["line"] for each in report["on_trust"]]) == ([], [step - 2, step])
 
 
 def test_a_break_with_no_cause_is_an_error(lane):

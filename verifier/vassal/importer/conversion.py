@@ -85,6 +85,8 @@ class Conversion:
                     "none of its pieces is a unit of the scenario, by name, label or starting hex; "
                     "say which is which with --mapping, or let verifier draft make the scenario"
                 )
+        faces = [each.face for each in at_first.values() if each.face]
+        self._writer.shows_counters = not faces or any(map(self._writer.reading.counter_in, faces))
         return Timeline(observations, at_first)
 
     def _chat_reader(self, words: TrackerWords) -> ChatReader:

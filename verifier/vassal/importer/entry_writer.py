@@ -55,6 +55,7 @@ class EntryWriter:
         self._chat: list[tuple[SeriesStep, str]] = []
         self.new_units: dict[str, str] = {}  # by their pieces' ids: the ids of those that came about in play
         self.has_missed_play = False  # something in this player turn was not understood
+        self.shows_counters = True  # else the board cannot put right what missed play has done to a unit
         self.has_lost_track = False  # the board has something that the replay lacks, for good
         self.may_have_fought: set[Unit] = set()  # may have fought in it, in a combat that was not read
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
@@ -210,7 +211,7 @@ class EntryWriter:
                 cost if cost < Cost.COMMON_SLIP else Cost.GUESS, origin["assumed"], subjects_of(concerned)
             )
         if self.game.now[:2] != before[:2]:
-            self._clear_turns = 0 if self.has_missed_play else self._clear_turns + 1
+            self._clear_turns = 0 if self.has_missed_play else self._clear_turns + self.shows_counters
             # A retreat is often made at the start of its owner's next log, and runs into his move.
             self.doubtful &= self.may_have_fought
             self.may_have_fought, self.has_missed_play = set(), False

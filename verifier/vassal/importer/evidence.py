@@ -85,8 +85,9 @@ class Evidence:
         return found if following and following.roll.button == roll.roll.button else found[::-1]
 
     def line_before(self, index: int) -> str:
+        """Unless it was played as an order."""
         before = self._timeline.observations[index - 1]
-        return before.said.text if isinstance(before, Chat) else ""
+        return before.said.text if isinstance(before, Chat) and index - 1 in self._lines else ""
 
     def _is_by_roller(self, line: int, roll: int) -> bool:
         chat, rolled = self._timeline.observations[line], self._timeline.observations[roll]

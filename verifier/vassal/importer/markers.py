@@ -64,7 +64,7 @@ class MarkerCheck:
     def review(self, *, has_waiting_drags: bool, is_last: bool) -> None:
         self.forget_explained()
         for index, marker in list(self._unexplained.items()):
-            if is_last or (not has_waiting_drags and self._is_overdue(index, marker)):
+            if is_last or self._is_overdue(index, marker, has_waiting_drags=has_waiting_drags):
                 del self._unexplained[index]
                 self._leave_on_trust(index, marker)
 
@@ -81,11 +81,11 @@ class MarkerCheck:
         writer = self._writer
         return writer.reading.agrees_with_marker(writer.game, marker.kind, marker.hex, self._units(marker))
 
-    def _is_overdue(self, index: int, marker: MarkerPut) -> bool:
+    def _is_overdue(self, index: int, marker: MarkerPut, *, has_waiting_drags: bool) -> bool:
         now = self._writer.search.index
         if marker.kind.role is MarkerRole.RESULT:
-            return not self._writer.game.owed.rolls or marker.kind.bears_on_play
-        return now > index + _PATIENCE
+            return marker.kind.bears_on_play or not (has_waiting_drags or self._writer.game.owed.rolls)
+        return not has_waiting_drags and now > index + _PATIENCE
 
     def _leave_on_trust(self, index: int, marker: MarkerPut) -> None:
         writer, timeline, units = self._writer, self._timeline, self._units(marker)

@@ -8,7 +8,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Calendar, Moment
 from verifier.orders.headings import heading_for
-from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.format.series import SeriesFile, SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.blame import PHASE, Lasting
 from verifier.vassal.importer.costs import Cost
@@ -47,6 +47,7 @@ class PhaseTracker:
         self._writer, self._timeline, self._markers = writer, timeline, markers
         self._pending: tuple[Moment, bool, SeriesStep] | None = None  # and not yet reached
         self.stated: Moment | None = None  # the last phase that was stated, even if play is past it
+        self._last_stated: dict[SeriesFile | None, Moment] = {}  # in each of the latest logs
         self._added_turns: dict[str, int] = {}  # to each side's, if the wheel has them in another order
         self._has_lagged = False
         self.is_kept = is_kept  # the players say when the turn passes
@@ -70,6 +71,8 @@ class PhaseTracker:
         if at.log.recording.is_vasl and not runs_on:
             self._allow_for_order_of_sides(reading)
         goal = self.stated = self._moment_of(reading, now)
+        if at.number:
+            self._last_stated = dict([*self._last_stated.items()][-2:]) | {at.log: goal}
         self.assumed = _PAST_END if game.scenario.is_over_by(goal) else ""
         if calendar.number(goal) < calendar.number(game.now) or game.scenario.is_over_by(goal):
             if goal[:2] != game.now[:2] or phase:
@@ -134,8 +137,10 @@ class PhaseTracker:
 
     def doubt(self, unit: Unit, at: SeriesStep) -> str:
         """About its acting now, at this step; or empty."""
-        is_passed = self._pending and self._timeline.is_in_log_before(self._pending[2], at)
-        return _PASSED if is_passed and unit.side == self._writer.game.now.side else self.assumed
+        game = self._writer.game
+        number, passed = game.scenario.calendar.number, self._last_stated.get(self._timeline.log_before(at))
+        is_passed = passed and number(passed) > number(game.now) and unit.side == game.now.side
+        return _PASSED if is_passed else self.assumed
 
     def is_beyond(self, moment: Moment) -> bool:
         """Whether neither the players nor the replay have come to it."""
@@ -233,16 +238,17 @@ class PhaseTracker:
         writer.add(heading_for(goal), at, is_guess=is_guess, assumed=assumed)
 
     def _is_paid_late(self, goal: Moment) -> bool:
-        """Whether a unit that owes a move is dragged soon, or in the next log: its owner's first chance."""
+        """Whether a unit that owes a move is dragged soon, or its owner has had no log to drag it in."""
         writer, index = self._writer, self._writer.search.index
         if not writer.reading.shows_results_at_once:
             return False
         duties = writer.game.duties(writer.game.scenario.calendar.passed(writer.game.now, goal))
-        drags = (
-            self._timeline.drags_of(writer.name_of(unit), index - _LATE_BY)
-            for duty in duties
-            for unit in duty.debtors()
-        )
+        debtors = [unit for duty in duties for unit in duty.debtors()]
+        if self._timeline.is_in_last_log(index) and any(
+            unit.side != writer.game.now.side for unit in debtors
+        ):
+            return True
+        drags = (self._timeline.drags_of(writer.name_of(unit), index - _LATE_BY) for unit in debtors)
         return any(later <= self._timeline.horizon(index) for each in drags for later, _ in islice(each, 1))
 
     def _unseen_orders(self) -> list[Raw]:

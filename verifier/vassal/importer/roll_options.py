@@ -144,6 +144,8 @@ class RollOptions:
             option = self._with_claims(option, judgement, clues.announcement, result)
             first = likeliest.setdefault(forecast.target, forecast)
             if first.result != forecast.result and not _is_vouched_for(option, first, forecast):
+                if option.is_faulty:
+                    continue
                 option = _as_other_units(option, first.slips.get(forecast.result, ""))
             elif not candidate.doubt:
                 playable.append((option, judgement))

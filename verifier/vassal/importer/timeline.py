@@ -7,7 +7,7 @@ from itertools import pairwise
 from verifier.engine.board_reading import MarkerRole
 from verifier.hexes.coordinates import adjacent
 from verifier.vassal.format.chat import ChatRoll
-from verifier.vassal.format.series import SeriesStep
+from verifier.vassal.format.series import SeriesFile, SeriesStep
 from verifier.vassal.format.trackers import TrackerReading
 from verifier.vassal.importer.observations import (
     Chat,
@@ -95,7 +95,7 @@ class Timeline:
         for index, each in enumerate(observations):
             self._enter(index, each)
         logs = dict.fromkeys(each.at.log for each in observations)
-        self._log_numbers = {log: number for number, log in enumerate(logs)}
+        self._logs_before = {later: earlier for earlier, later in pairwise(logs)}
         self._turned_on = {
             observations[one].at
             for one, other in pairwise(self._reports)
@@ -154,8 +154,8 @@ class Timeline:
         next_log = self._log_starts[later] + _EARLY_IN_LOG if later < len(self._log_starts) else 0
         return max(index + _LATEST, next_log)
 
-    def is_in_log_before(self, earlier: SeriesStep, at: SeriesStep) -> bool:
-        return self._log_numbers[earlier.log] + 1 == self._log_numbers[at.log]
+    def log_before(self, at: SeriesStep) -> SeriesFile | None:
+        return self._logs_before.get(at.log)
 
     def lines_after(self, index: int) -> Iterator[str]:
         """Of chat, while a result could still be shown."""

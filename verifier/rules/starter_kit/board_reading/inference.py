@@ -143,7 +143,9 @@ class StarterKitInference(RollInference):
         if not (isinstance(judgement, FireJudgement) and isinstance(judgement.roll, SmallArmsRoll)):
             return NOTHING
         kept = dict(claims)
-        if judgement.attack.column >= 0 and claims.get("firepower") == COLUMNS[judgement.attack.column]:
+        if "firepower" in claims and "drm" in claims and _are_other_figures(judgement, claims):
+            del kept["firepower"], kept["drm"]
+        if judgement.attack.column >= 0 and kept.get("firepower") == COLUMNS[judgement.attack.column]:
             del kept["firepower"]
         if "result" in claims and not judgement.roll.claimed(claims["result"]):
             del kept["result"]
@@ -174,6 +176,17 @@ class StarterKitInference(RollInference):
         if INTERDICTION not in roll.purposes:
             return None
         return {"type": "forgo", "units": roll.units[0].id, "what": INTERDICTION}
+
+
+def _are_other_figures(judgement: FireJudgement, claims: Raw) -> bool:
+    """As "8-1" may be the leader who directs, and "5+4" a squad and its machine gun."""
+    first, second, attack = claims["firepower"], claims["drm"], judgement.attack
+    leaders = [each.counter for each in judgement.group.units if each.is_leader]
+    if any((counter.morale, counter.leadership) == (first, second) for counter in leaders):
+        return True
+    return bool(
+        second > 0 and attack.values(attack.cover, {"firepower": None})["firepower"] == first + second
+    )
 
 
 def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:

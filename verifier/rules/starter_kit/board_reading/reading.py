@@ -65,6 +65,7 @@ class StarterKitReading(CounterReading):
         {
             *("cannot-fire", "cannot-move", "cannot-rally", "fire-group", "no-target", "not-due"),
             *("rout-path", "hedge-advantage", "moved-twice", "unknown-unit", "wrong-phase", "wrong-side"),
+            "cannot-act",
         }
     )
 

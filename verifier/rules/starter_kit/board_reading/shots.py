@@ -60,8 +60,12 @@ class Shots:
         self._game, self._clues, self._said = game, clues, clues.announcement
         self._side = side = firing_side(game, game.now) or ""
         self._held = game.forces.held[side]
-        self._threads = [
-            (one, other) for ends in clues.threads for one, other in (ends, ends[::-1]) if one in self._held
+        near = _marked(clues, is_near=True)
+        self._threads = [  # one is drawn from either end, unless a marker shows which of them fired
+            (one, other)
+            for ends in clues.threads
+            for one, other in (ends, ends[::-1])
+            if one in self._held and (one in near or other not in near)
         ]
         self._named_target = game.grid.find(str(self._said.keys.get("target"))) if self._said else None
         units = game.position.units
