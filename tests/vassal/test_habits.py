@@ -66,3 +66,38 @@ def test_a_shot_with_the_wrong_button_is_played_on_trust(lane):
 def test_table_talk_announces_nothing(lane, words):
     lane.wheel("prep-fire").say(words).wheel("movement").drag("US3", "C5")
     assert verdict_of(lane.report()) == LEGAL
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["B4 at E3 8+0", "sorry, B4 at E3 8+1"],
+        ["B4 at E3 8+0", "oops hedge, 8+1"],
+        ["B4 fires at E3, 5+4=9"],
+        ["B4 fires at E3 5+4"],
+        ["B3 fires at E3 w/ 8-1"],
+        ["B3 at E3, 8-1"],
+    ],
+)
+def test_figures_that_are_corrected_or_are_no_claim(lane, lines):
+    for line in lines:
+        lane.wheel("prep-fire").say(line)
+    assert verdict_of(lane.roll("IFT", 6, 5).wheel("movement").drag("US2", "C2").report()) == LEGAL
+
+
+def test_the_opponents_figures_bind_nobody(lane):
+    lane.wheel("prep-fire").say("12 down 2").send().roll("IFT", 6, 5).mark("Prep Fire", "B4")
+    assert verdict_of(lane.wheel("movement").drag("US2", "C2").report()) == LEGAL
+
+
+def test_a_flip_that_is_left_for_the_owner_is_no_error(lane):
+    lane.wheel("prep-fire").say("B4 at E3 8+1").roll("IFT", 4, 3).roll("MC", 5, 4).say("he breaks, flip him")
+    report = lane.wheel("movement").drag("US2", "C2").report()
+    assert (report["verdict"], errors_of(report)) == ("incomplete", [])
+
+
+def test_a_rout_that_is_left_for_the_owner_is_no_error(lane):
+    """US2 has 7 firepower at the next hex, and the hedge adds 1: 4 on the 6 column is a 2MC."""
+    lane.wheel("movement").drag("US2", "C2", "D2").wheel("advancing-fire").say("D2 at E3").roll("IFT", 2, 1)
+    report = lane.roll("MC", 5, 2).flip("GE1", "broken").wheel("advance").drag("US1", "C4").report()
+    assert (report["verdict"], errors_of(report)) == ("incomplete", [])

@@ -142,3 +142,37 @@ def test_a_search_that_is_cut_short_leaves_its_step_on_trust(lane, monkeypatch):
     report = lane.report()
     assert (report["verdict"], errors_of(report)) == ("incomplete", [])
     assert [(each["line"], "cut short" in each["why"]) for each in report["on_trust"]] == [(step, True)]
+
+
+def test_a_check_that_is_never_rolled_is_not_put_down_to_fewer_firers(lane):
+    lane.say("B4 fires at E3").roll("IFT", 4, 3).mark("Prep Fire", "B4")
+    assert go_on(lane).report()["verdict"] == "incomplete"
+
+
+def test_a_breakdown_that_is_not_shown_is_not_put_down_to_fewer_firers(lane):
+    assert go_on(shoot(lane, 6, 6)).report()["verdict"] == "incomplete"
+
+
+def test_a_check_goes_to_the_unit_that_is_named_for_it(tmp_path):
+    """The leader's 9 breaks him, so the board is right only if the squad took it."""
+    lane = Lane(tmp_path).wheel("movement").drag("US1 USL", "C4", "D3").say("E3 at D3 12-2").roll("IFT", 6, 5)
+    lane.say("8-1 MC").roll("MC", 5, 4).say("666 MC").roll("MC", 2, 3).flip("US1", "broken")
+    report = lane.wheel("defensive-fire").report()
+    assert {each["why"] for each in report["on_trust"]} == {"other units were announced"}
+
+
+def test_a_move_after_the_opponent_has_passed_the_phase_is_on_trust(lane):
+    go_on(lane).wheel("defensive-fire").send().wheel("advancing-fire").send().drag("US1", "C4", "C5")
+    assert verdict_of(lane.report()) == (
+        "incomplete",
+        ["it belongs in a phase that had been passed in the opponent's log"],
+    )
+
+
+def test_figures_for_a_shot_that_has_no_line_of_sight(lane):
+    """The woods in B3 stand between B4 and C1."""
+    lane.wheel("defensive-fire").wheel("movement", 1).drag("GE2", "F2", "E2", "D1", "C1").wheel(
+        "defensive-fire", 1
+    )
+    report = lane.say("B4 at C1, 8+1").roll("IFT", 6, 5).report()
+    assert "no-los" in [each["code"] for each in report["findings"]]

@@ -33,6 +33,13 @@ def test_the_referees_word_is_judged_and_outlasts_the_next_import(lane):
     assert lane.entries("fire", options=settled) == first
 
 
+def test_he_can_say_whose_check_a_roll_was(tmp_path):
+    """The buttons are the wrong way round. 7 is an NMC, which 9 fails."""
+    lane = Lane(tmp_path).wheel("prep-fire").roll("MC", 4, 3).roll("IFT", 5, 4).flip("GE1", "broken")
+    settled = mapping(lane, {"2": "this roll was B4 at E3", "3": "MC for E3"})
+    assert verdict_of(lane.wheel("movement").drag("US2", "C2").report(*settled)) == ("legal", [])
+
+
 def test_his_word_can_show_a_breach(lane):
     codes = [each["code"] for each in lane.report(*mapping(lane, {"2": "B1 at E3"}))["findings"]]
     assert codes == ["cannot-move"]

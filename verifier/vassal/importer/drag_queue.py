@@ -80,7 +80,10 @@ class DragQueue:
             counts = [everything, 0] if self.has_new_drags else [0, everything]
         else:
             counts = self._places_for_roll(hints) if self.can_be_interrupted else [everything]
-        count = self._writer.search.choose(counts)
+        steps = (each for each in self._waiting[min(counts) :] if isinstance(each, DragStep))
+        count = self._writer.search.choose(
+            counts, actors(unit for step in steps for unit in self._units(step))
+        )
         self.interrupts_for_roll = count < everything and (count > 0 or self.has_new_drags)
         self.settle(count)
         if self._waiting:

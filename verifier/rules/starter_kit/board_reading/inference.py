@@ -184,9 +184,7 @@ def _are_other_figures(judgement: FireJudgement, claims: Raw) -> bool:
     leaders = [each.counter for each in judgement.group.units if each.is_leader]
     if any((counter.morale, counter.leadership) == (first, second) for counter in leaders):
         return True
-    return bool(
-        second > 0 and attack.values(attack.cover, {"firepower": None})["firepower"] == first + second
-    )
+    return bool(second > 0 and attack.values(attack.cover, {}).get("firepower") == first + second)
 
 
 def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:
