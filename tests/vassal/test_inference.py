@@ -170,9 +170,6 @@ def test_a_move_after_the_opponent_has_passed_the_phase_is_on_trust(lane):
 
 
 def test_figures_for_a_shot_that_has_no_line_of_sight(lane):
-    """The woods in B3 stand between B4 and C1."""
-    lane.wheel("defensive-fire").wheel("movement", 1).drag("GE2", "F2", "E2", "D1", "C1").wheel(
-        "defensive-fire", 1
-    )
-    report = lane.say("B4 at C1, 8+1").roll("IFT", 6, 5).report()
-    assert "no-los" in [each["code"] for each in report["findings"]]
+    """The woods in B3 and B4 stand between E3 and A4."""
+    lane.wheel("movement").drag("US1", "A4").wheel("defensive-fire").say("E3 at A4, 6+1").roll("IFT", 6, 5)
+    assert [each["code"] for each in lane.report()["findings"]] == ["no-los"]

@@ -39,8 +39,9 @@ LOG_DOUBT = Rule(
     "warning",
     "the VASSAL file format",
     "A VASSAL log can be read, but something in it needs a look: steps that a later log drops, a change of "
-    "module version, a command for a piece that is not there, or pieces that miss the grid. In a JSON log, "
-    "it counts the entries that are excused only because the file says that they were imported.",
+    "module version, a command for a piece that is not there, a marker that changes between logs, or pieces "
+    "that miss the grid. In a JSON log, it counts the entries that are excused only because the file "
+    "says that they were imported.",
     'the module changes from version "1.0" to "1.1", which can alter counters',
 )
 

@@ -1,28 +1,22 @@
-"""The shots that a roll could be for: who fires, from which hexes, and at which."""
+"""The shots that a roll could be for: from which hexes, at which, and on what evidence."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, islice, product
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from verifier.engine.clues import Candidate, Clues
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex, distance, neighbours
-from verifier.rules.starter_kit.board_reading.marker_names import ACQUISITION, FIRED, has_what_marker_shows
-from verifier.rules.starter_kit.fire.eligibility import shot_faults
-from verifier.rules.starter_kit.fire.group import SMALL_ARMS, FireGroup
+from verifier.rules.starter_kit.board_reading.marker_names import FIRED, has_what_marker_shows
+from verifier.rules.starter_kit.board_reading.teams import Posts, Team, Teams, acquired_hexes
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
+from verifier.rules.starter_kit.units.pieces import Piece
 
 _NO_EVIDENCE = "no marker, sight thread or chat shows that these units fired"
 _OFF_THREAD = "it was read as another shot than the one that the sight thread shows"
-_MOST_PIECES = 8  # of one hex, among which every part is tried
-_MOST_HEXES, _MOST_PARTS_IN_A_GROUP, _MOST_GROUPS = 4, 16, 40
-_MOST_TEAMS = 256  # for one group of hexes
+_MOST_HEXES, _MOST_GROUPS = 4, 40
 _MOST_UNSHOWN = 3  # parts of a stack that are tried with no evidence for it
-
-Posts = tuple[Hex, ...]  # the hexes of one attack
-Team = tuple[Piece, ...]
 
 
 def firing_side(game: StarterKitGame, moment: Moment) -> str | None:
@@ -70,7 +64,7 @@ class Shots:
         self._named_target = game.grid.find(str(self._said.keys.get("target"))) if self._said else None
         units = game.position.units
         self._changing = [units[name].hex for name in clues.changing if units[name].side != side]
-        self._leaving = set(clues.dragged) if game.now.phase == Phase.PREP_FIRE else set()
+        self._teams = Teams(game, clues, side)
 
     def legal(self) -> Iterator[Candidate]:
         yield from self._charges()
@@ -79,7 +73,7 @@ class Shots:
                 is_shown = self._is_shown(posts, target)
                 if not (is_shown or self._may_have_had_effect(target)):
                     continue
-                teams = (team for team in self._teams(posts, target) if self._is_fit(team, target))
+                teams = (team for team in self._teams.at(posts, target) if self._teams.is_fit(team, target))
                 for team in teams if is_shown else islice(teams, _MOST_UNSHOWN):
                     yield self._candidate(team, target, self._doubt(team, target, is_shown=is_shown))
 
@@ -96,7 +90,7 @@ class Shots:
                 [self._named_target] if self._named_target is not None else [*aimed, *self._targets(posts)]
             )
             for target in list(dict.fromkeys(each for each in targets if each is not None))[:3]:
-                for team in islice(self._teams(posts, None), 4):
+                for team in islice(self._teams.at(posts, None), 4):
                     yield self._candidate(team, target)
 
     def _candidate(self, team: Team, target: Hex, doubt: str = "") -> Candidate:
@@ -169,7 +163,9 @@ class Shots:
         if self._said or any((place, target) in self._threads for place in posts):
             return True
         kept_rate = (each.hex for each in self._game.phase.kept_rate)
-        return not {*_marked(self._clues), *kept_rate}.isdisjoint(posts) or target in self._acquired()
+        return not {*_marked(self._clues), *kept_rate}.isdisjoint(posts) or target in acquired_hexes(
+            self._clues
+        )
 
     def _vouches_for(self, team: Team, target: Hex) -> bool:
         """A rate of fire vouches only for the weapon that has kept it, and an acquisition for a mortar."""
@@ -178,7 +174,7 @@ class Shots:
             return True
         if any((place, target) in self._threads for place in posts):
             return True
-        is_mortar = team[0].kind is Kind.MORTAR and target in self._acquired()
+        is_mortar = team[0].kind is Kind.MORTAR and target in acquired_hexes(self._clues)
         return is_mortar or any(each in self._game.phase.kept_rate for each in team)
 
     def _may_be_unmarked(self, piece: Piece) -> bool:
@@ -189,9 +185,6 @@ class Shots:
         return any(each.is_weapon and not piece.is_mmc for each in stack) or has_what_marker_shows(
             self._game, FIRED, piece.hex or 0, stack
         )
-
-    def _acquired(self) -> list[Hex]:
-        return [each.hex for each in self._clues.markers if each.kind == ACQUISITION.name and each.is_near]
 
     # At where.
 
@@ -214,114 +207,14 @@ class Shots:
         else:
             hinted = (place for place in (*self._changing, *self._clues.mentioned) if place in enemies)
             others = sorted(enemies, key=lambda place: (distance(posts[0], place), place))
-            hexes = [*drawn, *self._acquired(), *hinted, *others]
+            hexes = [*drawn, *acquired_hexes(self._clues), *hinted, *others]
         targets = [place for place in dict.fromkeys(hexes) if place is not None and place not in posts]
         seen = [place for place in targets if not any(game.sight(post, place).block for post in posts)]
         # A shot may be wasted on a line that turns out to be blocked, which only a thread would show.
         return [*seen, *(place for place in targets if place in drawn and place not in seen)]
-
-    # By whom.
-
-    def _teams(self, posts: Posts, target: Hex | None) -> Iterator[Team]:
-        """With no `target`, even those that could not fire."""
-        sets = [
-            [self._game.position.units[name] for name in ids]
-            for ids in (self._said.unit_sets if self._said else ())
-        ]
-        if self._said and self._said.is_exact:
-            yield from map(tuple, sets)
-            return
-        parts = [self._parts_of(place, target) for place in posts]
-        if len(posts) > 1:
-            parts = [
-                [part for part in each if _is_small_arms(part)][:_MOST_PARTS_IN_A_GROUP] for each in parts
-            ]
-        picks = sorted(
-            islice(product(*(range(len(each)) for each in parts)), _MOST_TEAMS * _MOST_PARTS_IN_A_GROUP),
-            key=sum,
-        )
-        teams = [
-            tuple(piece for each, pick in zip(parts, choice, strict=True) for piece in each[pick])
-            for choice in picks[:_MOST_TEAMS]
-        ]
-        if sets:
-            teams = [team for team in teams if any(_takes_part(named, team) for named in sets)]
-            teams.sort(key=lambda team: not any(set(named) == set(team) for named in sets))
-        if self._clues.button.startswith("TH") and not self._said:
-            teams = [team for team in teams if not _is_small_arms(team)]
-        if target in self._acquired() and not self._said:
-            teams.sort(key=lambda team: team[0].kind is not Kind.MORTAR)
-        yield from teams
-
-    def _parts_of(self, place: Hex, target: Hex | None) -> list[Team]:
-        """The largest first, since a stack mostly fires as a whole, bar those that are yet to move."""
-        own = [
-            each for each in self._game.position.at(place) if each.side == self._side and not each.is_vehicle
-        ]
-        steady = [each for each in own if (carrier_of(each) or each).in_good_order]
-        pieces = sorted(
-            steady if steady or target is not None else own, key=lambda each: (each.is_leader, each.is_weapon)
-        )
-        if target is not None:
-            pieces = self._not_barred(pieces, target)
-        arms = [each for each in pieces if each.kind in SMALL_ARMS][:_MOST_PIECES]
-        leaders = [each for each in pieces if each.is_leader][:2]
-        others = [each for each in pieces if each.is_weapon and each.kind not in SMALL_ARMS]
-        # A leader who would spoil the shot is the last to be supposed.
-        directing = sorted(
-            (*_subsets(leaders)[::-1], ()), key=lambda team: any(each.counter.leadership > 0 for each in team)
-        )
-        parts = [(*team, *directors) for team in _subsets(arms) for directors in directing]
-        parts += ((each, *directors) for each in others for directors in ((), *_subsets(leaders)[::-1]))
-        likeliest = sorted(
-            parts, key=lambda team: sum((carrier_of(each) or each).id in self._leaving for each in team)
-        )
-        return list(dict.fromkeys((*likeliest[:1], *parts[:1], *likeliest)))
-
-    def _not_barred(self, pieces: Sequence[Piece], target: Hex) -> list[Piece]:
-        """Some can fire only alone, and some only with others."""
-        barred = self._barred(pieces, target)
-        return [
-            each
-            for each in pieces
-            if each.is_leader or each.id not in barred or self._is_fit_in_part(each, target)
-        ]
-
-    def _is_fit_in_part(self, piece: Piece, target: Hex) -> bool:
-        carrier = carrier_of(piece)
-        leaders = [
-            each
-            for each in self._game.position.at(piece.hex or 0)
-            if each.can_lead and each.side == piece.side
-        ]
-        ways = [[piece], *([piece, leader] for leader in leaders), *([[carrier, piece]] if carrier else [])]
-        ways += ([piece, weapon] for weapon in piece.weapons)
-        return any(piece.id not in self._barred(way, target) for way in ways)
-
-    def _barred(self, pieces: Sequence[Piece], target: Hex) -> set[object]:
-        if not pieces:
-            return set()
-        return {fault.facts.get("unit") for fault in shot_faults(FireGroup(self._game, pieces, target))}
-
-    def _is_fit(self, team: Team, target: Hex) -> bool:
-        return next(shot_faults(FireGroup(self._game, team, target)), None) is None
 
 
 def _rank(posts: Posts, near: Sequence[Hex]) -> tuple[int, int]:
     """A group's hexes are all marked together."""
     unmarked = len([place for place in posts[1:] if place not in near])
     return unmarked, -len(posts)
-
-
-def _subsets(pieces: Sequence[Piece]) -> list[Team]:
-    return [team for size in range(len(pieces), 0, -1) for team in combinations(pieces, size)]
-
-
-def _is_small_arms(part: Iterable[Piece]) -> bool:
-    return all(each.is_leader or each.kind in SMALL_ARMS for each in part)
-
-
-def _takes_part(named: Sequence[Piece], team: Team) -> bool:
-    """A player may name a squad for its weapon."""
-    unnamed = [each for each in team if each not in named]
-    return all(each in team or any(weapon in unnamed for weapon in each.weapons) for each in named)
