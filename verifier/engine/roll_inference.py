@@ -57,8 +57,11 @@ class RollInference:
         """For an entry with its own roll."""
         return ()
 
-    def results_of(self, roll: OwedRoll) -> Iterable[str]:
-        """The words for all that the board could show of an owed roll."""
+    def results_of(self, roll: OwedRoll, *, may_be_harder: bool) -> Iterable[str]:
+        """The words for all that the board could wrongly show of an owed roll.
+
+        It `may_be_harder` than the replay has it, if nobody stated the strength of its attack.
+        """
         return ()
 
     def open_results(self, roll: OwedRoll) -> Iterable[str]:

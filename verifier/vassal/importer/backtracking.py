@@ -7,11 +7,11 @@ So the readings of separate attacks add up, and are not multiplied.
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from verifier.vassal.importer.blame import ids_in, is_of_actor
-from verifier.vassal.importer.choice import Choice
+from verifier.vassal.importer.blame import can_be_used_up, ids_in
+from verifier.vassal.importer.choice import ChoicePoint
 from verifier.vassal.importer.costs import Charge, Cost, is_too_dear
-from verifier.vassal.importer.history import Snapshot
 from verifier.vassal.importer.search import NoBetterError, Search
+from verifier.vassal.importer.snapshots import Snapshot
 
 _SETTLING = 4  # observations, within which a change may tell though no unit shows it
 _MOST_CHANGES = 40  # in one reading
@@ -36,7 +36,7 @@ class Backtracking:
         self._search, self._bound, self._stop_at = search, bound, search.work + work
         self._goal = self._earliest = search.index
         self._first_causes = {charge.cause for charge in search.charges}
-        self.changed: dict[Choice, None] = {}
+        self.changed: dict[ChoicePoint, None] = {}
         self.is_cut_short = False  # the work ran out first
         self._keep()
         self._first = self._best
@@ -59,7 +59,7 @@ class Backtracking:
         self._put_back(self._first)
         self._search.prefer_choices()
 
-    def _put_back(self, choices: Sequence[tuple[Choice, int]]) -> None:
+    def _put_back(self, choices: Sequence[tuple[ChoicePoint, int]]) -> None:
         search = self._search
         search.choices[search.oldest_choice :] = [choice for choice, _ in choices]
         for choice, taken in choices:
@@ -103,7 +103,7 @@ class Backtracking:
             if (is_blamed or not choice.subjects.isdisjoint(wanted)) and not is_covered:
                 met |= self._try_options(position, [*repairs, this], ids_in(blame | wanted))
             if is_blamed:
-                wanted.update(filter(is_of_actor, choice.wanted))
+                wanted.update(filter(can_be_used_up, choice.wanted))
         return met
 
     def _try_options(self, position: int, repairs: Sequence[_Repair], units: set[str]) -> set[str]:

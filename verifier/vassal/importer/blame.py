@@ -54,8 +54,8 @@ def actors(units: Iterable[Unit]) -> list[Hashable]:
     return [Actor(unit.id) for unit in units]
 
 
-def is_of_actor(subject: Hashable) -> bool:
-    return isinstance(subject, InTurn) and isinstance(subject.subject, Actor)
+def can_be_used_up(subject: Hashable) -> bool:
+    return isinstance(subject, InTurn) and isinstance(subject.subject, Actor | Lasting)
 
 
 def ids_in(subjects: Iterable[Hashable]) -> set[str]:

@@ -13,7 +13,7 @@ class Likeness(NamedTuple):
     units: frozenset[str]
 
 
-class Choice:
+class ChoicePoint:
     def __init__(
         self,
         observation: int,

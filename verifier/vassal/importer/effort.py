@@ -1,7 +1,7 @@
 """Reads a whole game, and decides how hard to look for a better reading after each charge."""
 
 from verifier.vassal.importer.backtracking import Backtracking
-from verifier.vassal.importer.choice import Choice
+from verifier.vassal.importer.choice import ChoicePoint
 from verifier.vassal.importer.costs import MOST_GUESSES, Cost
 from verifier.vassal.importer.search import WINDOW, Search
 
@@ -19,7 +19,7 @@ class Effort:
         self._work = _WORK_AT_FIRST + _WORK_FOR_EACH * length
         self._error_work = _ERROR_WORK_AT_FIRST + _ERROR_WORK_FOR_EACH * length
         self._failures: list[int] = []  # the latest observations that were left unexplained or in error
-        self._changed: dict[Choice, None] = {}
+        self._changed: dict[ChoicePoint, None] = {}
 
     def read_game(self) -> None:
         while self._search.index < self._length:

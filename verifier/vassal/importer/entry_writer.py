@@ -59,6 +59,8 @@ class EntryWriter:
         self.has_lost_track = False  # the board has something that the replay lacks, for good
         self.may_have_fought: set[Unit] = set()  # may have fought in it, in a combat that was not read
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
+        self.is_attack_stated = False  # the latest was typed, or has claims
+        self.loosely_checked: set[Unit] = set()  # in this player turn, after an attack that was not
         self.latest_rolls: Sequence[int] = ()  # their observations
         self.unconfirmed: Sequence[Hashable] = ()  # to blame for results that the board is yet to show
         self.has_guessed_phase = False  # against the players' word, and they have not come to it since
@@ -204,8 +206,7 @@ class EntryWriter:
         faults = [fault for _, fault in self.draft.append({**entry, "origin": origin})]
         if entry["type"] != "edit" and faults:
             self._charge_faults(faults, origin, cost, [*concerned, *owing], is_guess=is_guess)
-        if "assumed" in origin and "target" in entry:  # they may not have been the ones that acted
-            self.doubtful.update(self.units_in({"units": entry.get("units", [])}))
+        self._note_how_sure(entry, origin)
         if "assumed" in origin:
             self.search.charge(
                 cost if cost < Cost.COMMON_SLIP else Cost.GUESS, origin["assumed"], subjects_of(concerned)
@@ -214,7 +215,16 @@ class EntryWriter:
             self._clear_turns = 0 if self.has_missed_play else self._clear_turns + self.shows_counters
             # A retreat is often made at the start of its owner's next log, and runs into his move.
             self.doubtful &= self.may_have_fought
-            self.may_have_fought, self.has_missed_play = set(), False
+            self.may_have_fought, self.loosely_checked, self.has_missed_play = set(), set(), False
+
+    def _note_how_sure(self, entry: Raw, origin: Raw) -> None:
+        units = self.units_in({"units": entry.get("units", [])})
+        if "target" in entry:
+            self.is_attack_stated = "claims" in entry or "inferred" not in origin
+            if "assumed" in origin:  # they may not have been the ones that acted
+                self.doubtful.update(units)
+        elif entry["type"] == "roll" and not self.is_attack_stated:
+            self.loosely_checked.update(units)
 
     def _charge_faults(
         self,
@@ -226,8 +236,10 @@ class EntryWriter:
         is_guess: bool,
     ) -> None:
         errors, subjects = errors_in(faults), [*subjects_of(units), *self.carried_beside(units)]
-        named = [self.game.position.units.get(str(fault.facts.get("unit"))) for fault in faults]
-        subjects += subjects_of(filter(None, named))
+        named = (
+            name for fault in faults for key in ("unit", "units") for name in names(fault.facts.get(key, []))
+        )
+        subjects += subjects_of(filter(None, map(self.game.position.units.get, named)))
         is_owing = any(fault.rule.code in EXCUSABLE for fault in faults)
         if not errors.isdisjoint(EXCUSABLE):
             subjects += self.latest_rolls

@@ -130,9 +130,8 @@ class FaceCheck:
             return
         edit = self._reading.edit_to(face, unit)
         blame = self._blame(unit, difference)
-        is_sure = writer.is_sure and not (
-            self._timeline.may_roll_elsewhere or (difference.is_flip and writer.game.owed.rolls)
-        )
+        may_have_cause = difference.is_flip and (writer.game.owed.rolls or unit in writer.loosely_checked)
+        is_sure = writer.is_sure and not (self._timeline.may_roll_elsewhere or may_have_cause)
         if is_sure and self._reading.is_breach(face, unit, is_flipped=difference.is_flip):
             writer.follow_in_error(unit, edit, difference.at, self._mismatch(unit, face, difference), blame)
         else:

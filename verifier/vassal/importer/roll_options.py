@@ -94,7 +94,7 @@ class RollOptions:
                 if not self._writer.errors(entry):
                     yield RollOption(entry, OTHER_BUTTON, Cost.OTHER_BUTTON)
             elif self._writer.is_sure:
-                for word in self._inference.results_of(roll):
+                for word in self._inference.results_of(roll, may_be_harder=not self._writer.is_attack_stated):
                     if self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
                         yield RollOption(claimed, cost=Cost.WRONG_RESULT, is_faulty=True, is_as_shown=True)
 

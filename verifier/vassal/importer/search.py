@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 from verifier.engine.checkpoint import Checkpoint
 from verifier.judging.draft import Draft
 from verifier.vassal.importer.blame import InTurn, Lasting, Subjects, ids_in
-from verifier.vassal.importer.choice import Choice, Likeness
+from verifier.vassal.importer.choice import ChoicePoint, Likeness
 from verifier.vassal.importer.costs import Charge, Cost, is_too_dear
-from verifier.vassal.importer.history import History
+from verifier.vassal.importer.snapshots import Snapshots
 
 T = TypeVar("T")
 
@@ -37,12 +37,12 @@ class NoBetterError(Exception):
 
 class Search:
     def __init__(self, draft: Draft) -> None:
-        self._game, self.history = draft.game, History(draft)
+        self._game, self.history = draft.game, Snapshots(draft)
         self._turn_before = self._player_turn()
         self.index = 0  # of the observation that is being read
         self.cut_short: set[int] = set()  # observations at which an error could not be made sure of
         self.tried: dict[tuple[int, Hashable], Tried] = {}  # for each error
-        self.choices: list[Choice] = []
+        self.choices: list[ChoicePoint] = []
         self.made = self._made_here = 0  # how many of them this pass has come to; and at this observation
         self.charges: list[Charge] = []  # the new ones
         self.work = 0  # observations that were read again; it is never timed, so that reports repeat
@@ -76,7 +76,7 @@ class Search:
             only: T = options[0]
             return only
         if self.made == len(self.choices):
-            self.choices.append(Choice(self.index, self._made_here, options, likeness))
+            self.choices.append(ChoicePoint(self.index, self._made_here, options, likeness))
             if (self.index, self._made_here) in self._preferred:
                 self.choices[-1].prefer(*self._preferred[self.index, self._made_here])
         choice = self.choices[self.made]
@@ -205,7 +205,7 @@ class Search:
             if choice.taken:
                 self._preferred[choice.observation, choice.order] = choice.option, choice.seen[0]
 
-    def accept(self, changed: Iterable[Choice]) -> None:
+    def accept(self, changed: Iterable[ChoicePoint]) -> None:
         """The new charges stand."""
         for error in self.errors:
             options = [option for choice in changed for option in choice.seen]

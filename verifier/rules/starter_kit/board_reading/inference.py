@@ -164,7 +164,9 @@ class StarterKitInference(RollInference):
         others = _CHECKS if set(actual) <= {NO_EFFECT, "PTC"} else ()
         return chain((OtherResult(each, True) for each in of_hedge), map(OtherResult, others))
 
-    def results_of(self, roll: OwedRoll) -> Iterable[str]:
+    def results_of(self, roll: OwedRoll, *, may_be_harder: bool) -> Iterable[str]:
+        if may_be_harder and roll.purposes[0] == "morale":
+            return "pass", "pinned"
         return _SHOWN_RESULTS.get(roll.purposes[0], ())
 
     def open_results(self, roll: OwedRoll) -> Iterable[str]:

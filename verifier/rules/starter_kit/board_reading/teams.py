@@ -14,6 +14,7 @@ from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
 
 _MOST_PIECES = 8  # of one hex, among which every part is tried
+_MOST_LEADERS = 3
 _MOST_PARTS_IN_A_GROUP = 16
 _MOST_TEAMS = 256  # for one group of hexes
 
@@ -54,6 +55,9 @@ class Teams:
         ]
         if sets:
             teams = [team for team in teams if any(_takes_part(named, team) for named in sets)]
+            as_named = [tuple(each) for each in sets if {unit.hex for unit in each} == set(posts)]
+            known = list(map(set, teams))
+            teams += (team for team in as_named if set(team) not in known)  # it may be past those limits
             teams.sort(key=lambda team: not any(set(named) == set(team) for named in sets))
         if self._clues.button.startswith("TH") and not self._said:
             teams = [team for team in teams if not _is_small_arms(team)]
@@ -73,7 +77,7 @@ class Teams:
         if target is not None:
             pieces = self._not_barred(pieces, target)
         arms = [each for each in pieces if each.kind in SMALL_ARMS][:_MOST_PIECES]
-        leaders = [each for each in pieces if each.is_leader][:2]
+        leaders = [each for each in pieces if each.is_leader][:_MOST_LEADERS]
         others = [each for each in pieces if each.is_weapon and each.kind not in SMALL_ARMS]
         # A leader who would spoil the shot is the last to be supposed.
         directing = sorted(

@@ -27,7 +27,7 @@ class Snapshot(NamedTuple):
         return all(self.units.get(each) == other.units.get(each) for each in unit_ids)
 
 
-class History:
+class Snapshots:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._game = draft, draft.game
         self._snapshots: dict[int, Snapshot] = {}  # by observation
