@@ -192,16 +192,21 @@ class EntryWriter:
         return self._order[at.log], at.number
 
     def add(
-        self, entry: Raw, at: SeriesStep, *, is_guess: bool = False, cost: int = Cost.ERROR, **remarks: str
+        self,
+        entry: Raw,
+        at: SeriesStep,
+        *,
+        is_guess: bool = False,
+        cost: int = Cost.ERROR,
+        debtors: Sequence[Unit] = (),
+        **remarks: str,
     ) -> None:
         """`cost` is that of its error or its guess. `remarks` go into its origin, unless they are empty."""
         self.write_chat(at)
         origin: dict[str, Any] = {"file": at.log.name, "step": at.number}
         origin |= {key: text for key, text in remarks.items() if text}
         game, before = self.game, self.game.now
-        owing = [unit for roll in game.owed.rolls.values() for unit in roll.units]
-        if entry["type"] == "phase":
-            owing += (unit for duty in game.owed.duties for unit in duty.debtors())
+        owing = [*debtors, *(unit for roll in game.owed.rolls.values() for unit in roll.units)]
         concerned = self.units_in(entry)
         faults = [fault for _, fault in self.draft.append({**entry, "origin": origin})]
         if entry["type"] != "edit" and faults:
@@ -236,10 +241,8 @@ class EntryWriter:
         is_guess: bool,
     ) -> None:
         errors, subjects = errors_in(faults), [*subjects_of(units), *self.carried_beside(units)]
-        named = (
-            name for fault in faults for key in ("unit", "units") for name in names(fault.facts.get(key, []))
-        )
-        subjects += subjects_of(filter(None, map(self.game.position.units.get, named)))
+        named = [self.game.position.units.get(str(fault.facts.get("unit"))) for fault in faults]
+        subjects += subjects_of(filter(None, named))
         is_owing = any(fault.rule.code in EXCUSABLE for fault in faults)
         if not errors.isdisjoint(EXCUSABLE):
             subjects += self.latest_rolls

@@ -1,6 +1,6 @@
 """Keeps the phase: as the players state it, and else as their actions imply it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -226,24 +226,23 @@ class PhaseTracker:
         if goal == writer.game.now:
             return
         self._markers.before_phase_ends()
-        is_guess = is_guess or self._is_paid_late(goal)
         passed = writer.game.scenario.calendar.passed(writer.game.now, goal)
+        debtors = [unit for duty in writer.game.duties(passed) for unit in duty.debtors()]
+        is_guess = is_guess or self._is_paid_late(debtors)
         quiet = next((each for each in passed if each.phase == writer.reading.quiet_phase), None)
         if quiet and (orders := self._unseen_orders()):
             if quiet != writer.game.now:
-                writer.add(heading_for(quiet), at, is_guess=is_guess)
+                writer.add(heading_for(quiet), at, is_guess=is_guess, debtors=debtors)
             for order in orders:
                 if not writer.errors(order):
                     writer.add(order, at, inferred="what its units do later")
-        writer.add(heading_for(goal), at, is_guess=is_guess, assumed=assumed)
+        writer.add(heading_for(goal), at, is_guess=is_guess, debtors=debtors, assumed=assumed)
 
-    def _is_paid_late(self, goal: Moment) -> bool:
+    def _is_paid_late(self, debtors: Sequence[Unit]) -> bool:
         """Whether a unit that owes a move is dragged soon, or its owner has had no log to drag it in."""
         writer, index = self._writer, self._writer.search.index
         if not writer.reading.shows_results_at_once:
             return False
-        duties = writer.game.duties(writer.game.scenario.calendar.passed(writer.game.now, goal))
-        debtors = [unit for duty in duties for unit in duty.debtors()]
         if self._timeline.is_in_last_log(index) and any(
             unit.side != writer.game.now.side for unit in debtors
         ):
