@@ -21,8 +21,8 @@ from trials.vasl.games import whole_log
 from trials.vasl.trial import write_folder
 
 PIECES, STEPS, SIDE = 1_000, 5_000, 60
-ROUNDS = 7
-LONG_GAME = 1_500  # entries
+ROUNDS, CHECKING_ROUNDS = 7, 3
+LONG_GAME = 1_000  # entries
 HABITS = ("talkative", "plain")  # with the most evidence, and with the least
 # What VASSAL 3.7 adds to the state of a piece that has moved.
 _EXTRAS = (
@@ -103,7 +103,9 @@ def time_against_json(name, log, habit):
         steps = sum(map(len, write_folder(log, folder, habit, 1).values()))
         files = len(list(folder.glob("logs/*")))
         as_json, as_vasl = medians(
-            ROUNDS, partial(seconds_to_run, VERIFIER, "check", folder / "true.json"), vasl_check(folder)
+            CHECKING_ROUNDS,
+            partial(seconds_to_run, VERIFIER, "check", folder / "true.json"),
+            vasl_check(folder),
         )
     print(f"{name}, {habit}: {len(log['entries']):,} entries, or {steps:,} steps in {files} logs")
     print(
@@ -120,7 +122,7 @@ def time_tenfold(log, habit):
         tenth = sum(total <= totals[-1] / 10 for total in totals)
         for folder, length in zip(folders, (1, tenth), strict=False):
             write_folder(log | {"entries": log["entries"][:length]}, folder, habit, 1)
-        fixed, once, tenfold = medians(ROUNDS, *map(vasl_check, folders))
+        fixed, once, tenfold = medians(CHECKING_ROUNDS, *map(vasl_check, folders))
     print(
         f"  ten times the steps: {tenfold / once:.1f} times as long (target: 11 or less), "
         f"and {(tenfold - fixed) / (once - fixed):.1f} for the steps alone"
@@ -128,7 +130,8 @@ def time_tenfold(log, habit):
 
 
 def time_checking():
-    sample, long = whole_log(ROOT / "samples/hedgerows.clean.json"), long_starter_kit.make_log(LONG_GAME)
+    sample = whole_log(ROOT / "samples/hedgerows.clean.json")
+    long = long_starter_kit.make_log(LONG_GAME, has_vehicles=False)  # a VASL log cannot show their moves
     for habit in HABITS:
         time_against_json("The hedgerow sample", sample, habit)
         time_against_json("A long game", long, habit)

@@ -53,8 +53,8 @@ class Forecast(NamedTuple):
     effect: Hashable  # equal for candidates that would leave the game much the same
     likelihood: Likelihood
     concerned: Sequence[str] = ()  # the ids of units that it affects, beside its actors
-    target: Hashable = None
-    result: Hashable = None  # what the dice do, if other units with the same target could change that
+    line: Hashable = None  # from which hexes, and at which
+    result: Hashable = None  # what the dice do, if other units along the same line could change that
     outcome: Hashable = None  # equal for candidates that differ only in the units that they use up
     slips: Mapping[Hashable, str] = {}  # the results that one known mistake would give, each with its name
 

@@ -131,7 +131,7 @@ class RollOptions:
     ) -> Iterator[RollOption]:
         """Each goes into `playable`. One that is at fault only in what is claimed of it goes into `late`."""
         alike, deferred = Counter[Hashable](), []
-        likeliest: dict[Hashable, Forecast] = {}  # by target
+        likeliest: dict[Hashable, Forecast] = {}  # by line
         for candidate in self._inference.candidates(self._writer.game, clues):
             entry = {**candidate.entry, "dice": list(clues.dice)}
             judgement = self._writer.judged(entry)
@@ -142,7 +142,7 @@ class RollOptions:
                 entry, candidate.doubt, announced=said, concerned=forecast.concerned, outcome=forecast.outcome
             )
             option = self._with_claims(option, judgement, clues.announcement, result)
-            first = likeliest.setdefault(forecast.target, forecast)
+            first = likeliest.setdefault(forecast.line, forecast)
             if first.result != forecast.result and not _is_vouched_for(option, first, forecast):
                 if option.is_faulty:
                     continue

@@ -19,6 +19,7 @@ from verifier.rules.starter_kit.rally.entry import RallyJudgement
 from verifier.rules.starter_kit.rout.interdiction import INTERDICTION
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
+from verifier.rules.starter_kit.units.counters import Kind
 from verifier.rules.starter_kit.units.marks import Marker
 from verifier.rules.starter_kit.units.pieces import Infantry
 
@@ -211,7 +212,6 @@ def _forecast_of_shot(judgement: FireJudgement, clues: Clues) -> Forecast:
     residual = judgement.attack.column if judgement.game.now.phase == Phase.MOVEMENT else None
     of_hedge = (each for each in judgement.roll.results_with_other_holder(clues.dice) if each not in results)
     slips: dict[Hashable, str] = {((each,), failing): _WRONG_HEDGE for each in of_hedge}
+    line = frozenset(each.hex for each in group.units), group.target, group.units[0].kind is Kind.FT
     result = results, failing
-    return Forecast(
-        effect, likelihood, concerned, group.target, result, (group.target, result, residual), slips
-    )
+    return Forecast(effect, likelihood, concerned, line, result, (group.target, result, residual), slips)

@@ -11,7 +11,6 @@ from verifier.rules.starter_kit.board_reading.teams import Posts, Team, Teams, a
 from verifier.rules.starter_kit.sequence import Phase
 from verifier.rules.starter_kit.state.game import StarterKitGame
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.pieces import Piece
 
 _NO_EVIDENCE = "no marker, sight thread or chat shows that these units fired"
 _OFF_THREAD = "it was read as another shot than the one that the sight thread shows"
@@ -64,6 +63,11 @@ class Shots:
         self._named_target = game.grid.find(str(self._said.keys.get("target"))) if self._said else None
         units = game.position.units
         self._changing = [units[name].hex for name in clues.changing if units[name].side != side]
+        self._fired = [  # these get no new marker
+            place
+            for place in sorted(self._held)
+            if has_what_marker_shows(game, FIRED, place, game.position.at(place))
+        ]
         self._teams = Teams(game, clues, side)
 
     def legal(self) -> Iterator[Candidate]:
@@ -75,7 +79,7 @@ class Shots:
                     continue
                 teams = (team for team in self._teams.at(posts, target) if self._teams.is_fit(team, target))
                 for team in teams if is_shown else islice(teams, _MOST_UNSHOWN):
-                    yield self._candidate(team, target, self._doubt(team, target, is_shown=is_shown))
+                    yield self._candidate(team, target, self._doubt(team, target))
 
     def faulty(self) -> Iterator[Candidate]:
         """From hexes that chat, a marker or a thread ties to this very roll."""
@@ -97,15 +101,15 @@ class Shots:
         entry = {"type": "fire", "units": [each.id for each in team], "target": self._game.names[target]}
         return Candidate(entry, doubt)
 
-    def _doubt(self, team: Team, target: Hex, *, is_shown: bool) -> str:
-        if not (is_shown and self._vouches_for(team, target)):
-            return _NO_EVIDENCE
-        if not (self._said or all(map(self._may_be_unmarked, team))):
+    def _doubt(self, team: Team, target: Hex) -> str:
+        if self._said:
+            return ""
+        if not self._vouches_for(team, target):
             return _NO_EVIDENCE
         enemies = self._game.forces.enemy_hexes(self._side)
         aimed = [ends for ends in self._threads if ends[1] in enemies]
         is_along_thread = any((each.hex, target) in aimed for each in team)
-        return _OFF_THREAD if aimed and not (self._said or is_along_thread) else ""
+        return _OFF_THREAD if aimed and not is_along_thread else ""
 
     def _charges(self) -> Iterator[Candidate]:
         for charge in self._game.weapons.charges:
@@ -132,10 +136,9 @@ class Shots:
             return
         near = [place for place in _marked(self._clues, is_near=True) if place in self._held]
         first = [*(one for one, _ in self._threads), *near]
-        kept_rate = (each.hex for each in self._game.phase.kept_rate if each.hex is not None)
         shown = [
             place
-            for place in dict.fromkeys((*first, *kept_rate, *_marked(self._clues)))
+            for place in dict.fromkeys((*first, *self._fired, *_marked(self._clues)))
             if place in self._held
         ]
         groups = [
@@ -160,31 +163,25 @@ class Shots:
         return found
 
     def _is_shown(self, posts: Posts, target: Hex) -> bool:
+        """Whether there is any sign of a shot from there."""
         if self._said or any((place, target) in self._threads for place in posts):
             return True
+        if not set(self._fired).isdisjoint(posts) and self._may_have_had_effect(target):
+            return True
         kept_rate = (each.hex for each in self._game.phase.kept_rate)
-        return not {*_marked(self._clues), *kept_rate}.isdisjoint(posts) or target in acquired_hexes(
-            self._clues
-        )
+        is_acquired = target in acquired_hexes(self._clues)
+        return is_acquired or not {*_marked(self._clues), *kept_rate}.isdisjoint(posts)
 
     def _vouches_for(self, team: Team, target: Hex) -> bool:
-        """A rate of fire vouches only for the weapon that has kept it, and an acquisition for a mortar."""
-        posts = {each.hex for each in team}
-        if self._said or not posts.isdisjoint(_marked(self._clues)):
-            return True
-        if any((place, target) in self._threads for place in posts):
-            return True
+        """Every hex needs a sign, unless it would get no new marker or a weapon alone fires from it."""
+        shown = {*_marked(self._clues), *(one for one, other in self._threads if other == target)}
+        if self._may_have_had_effect(target):
+            shown.update(self._fired)
         is_mortar = team[0].kind is Kind.MORTAR and target in acquired_hexes(self._clues)
-        return is_mortar or any(each in self._game.phase.kept_rate for each in team)
-
-    def _may_be_unmarked(self, piece: Piece) -> bool:
-        """Whether something shows that its hex took part, or it would get no new marker."""
-        stack = self._game.position.at(piece.hex or 0)
-        if piece.hex in (*_marked(self._clues), *(one for one, _ in self._threads)):
-            return True
-        return any(each.is_weapon and not piece.is_mmc for each in stack) or has_what_marker_shows(
-            self._game, FIRED, piece.hex or 0, stack
-        )
+        has_rate = any(each in self._game.phase.kept_rate for each in team)
+        if not (is_mortar or has_rate or any(each.hex in shown for each in team)):
+            return False
+        return all(each.hex in shown or each.hex in self._fired for each in team if each.is_mmc)
 
     # At where.
 
