@@ -5,11 +5,12 @@ So the readings of separate attacks add up, and are not multiplied.
 """
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from verifier.vassal.importer.blame import can_be_used_up, ids_in
 from verifier.vassal.importer.choice import ChoicePoint
-from verifier.vassal.importer.costs import Charge, Cost, is_too_dear
+from verifier.vassal.importer.costs import Bound, Charge, Cost
 from verifier.vassal.importer.search import NoBetterError, Search
 from verifier.vassal.importer.snapshots import Snapshot
 
@@ -29,10 +30,15 @@ class _StopError(Exception):
     """A reading that costs nothing has been found, or the work is used up."""
 
 
+class Reach(Enum):
+    DIRECT = auto()  # only the choices that a failure blames
+    USUAL = auto()  # and those that may have used up a unit which one of these wants
+    THOROUGH = auto()  # and no change is given up as being of no effect
+
+
 class Backtracking:
-    def __init__(self, search: Search, bound: int, work: int, *, is_thorough: bool) -> None:
-        """For a reading that costs less than `bound`. A thorough one gives up no change as of no effect."""
-        self._is_thorough = is_thorough
+    def __init__(self, search: Search, bound: Bound, work: int, reach: Reach) -> None:
+        self._reach = reach
         self._search, self._bound, self._stop_at = search, bound, search.work + work
         self._goal = self._earliest = search.index
         self._first_causes = {charge.cause for charge in search.charges}
@@ -48,9 +54,9 @@ class Backtracking:
         try:
             self._repair(search.oldest_choice, ())
         except _StopError:
-            self.is_cut_short = bool(self._bound)
+            self.is_cut_short = bool(self._bound.cost)
         search.bound = None
-        if self._bound:
+        if self._bound.cost:
             self._put_back(self._best)
         search.prefer_choices()
 
@@ -76,7 +82,7 @@ class Backtracking:
         charges, costs = self._search.charges, []
         for charge in charges:
             costs.append(charge.cost)
-            if is_too_dear(costs, self._bound):
+            if self._bound.is_reached(costs):
                 break
         return charge._replace(subjects=set().union(*(each.subjects for each in charges)))
 
@@ -94,7 +100,7 @@ class Backtracking:
         choices = self._search.choices[first : failure.choices]
         alike = [each for each in repairs if self._is_same(each.failure, failure)]
         blame, wanted = failure.subjects.union(*(each.failure.subjects for each in alike)), set[Hashable]()
-        history = {} if self._is_thorough else self._search.history.before(failure)
+        history = {} if self._reach is Reach.THOROUGH else self._search.history.before(failure)
         this = _Repair(failure, [each.reading for each in choices], history)
         met = ids_in(blame)
         for position, choice in reversed(list(enumerate(choices, first))):
@@ -102,7 +108,7 @@ class Backtracking:
             is_covered = any(choice.reading in each.readings for each in alike)
             if (is_blamed or not choice.subjects.isdisjoint(wanted)) and not is_covered:
                 met |= self._try_options(position, [*repairs, this], ids_in(blame | wanted))
-            if is_blamed:
+            if is_blamed and self._reach is not Reach.DIRECT:
                 wanted.update(filter(can_be_used_up, choice.wanted))
         return met
 
@@ -113,7 +119,7 @@ class Backtracking:
         while choice.move_on() and self._is_taken(position, repairs, units):
             bound, likeness = self._bound, choice.likeness
             found = self._repair(position + 1, repairs)
-            if likeness and bound == self._bound and not self._is_thorough:
+            if likeness and bound == self._bound and self._reach is not Reach.THOROUGH:
                 choice.failed.append((likeness, found | units))
             met |= found
         choice.failed = []
@@ -132,9 +138,9 @@ class Backtracking:
             self._read_on(repairs[-1], units)
         except NoBetterError:
             return search.made > position
-        self._bound = search.bound = search.cost
+        self._bound = search.bound = self._bound._replace(cost=search.cost)
         self._keep()
-        if not self._bound:
+        if not self._bound.cost:
             raise _StopError
         return True
 

@@ -1,6 +1,6 @@
 """What a reading is charged for each thing that it has to guess, leave on trust or report."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -33,6 +33,12 @@ class Charge(NamedTuple):
     is_error: bool = False
 
 
-def is_too_dear(costs: Iterable[int], bound: int) -> bool:
-    costs = list(costs)
-    return sum(costs) >= bound or sum(each for each in costs if each < Cost.COMMON_SLIP) > MOST_GUESSES
+class Bound(NamedTuple):
+    """What a reading must cost less than; and how many guesses and slips it may have."""
+
+    cost: int
+    guesses: int = MOST_GUESSES
+
+    def is_reached(self, costs: Sequence[int]) -> bool:
+        guesses = [each for each in costs if 0 < each < Cost.COMMON_SLIP]
+        return sum(costs) >= self.cost or sum(guesses) > MOST_GUESSES or len(guesses) > self.guesses

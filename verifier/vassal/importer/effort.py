@@ -1,8 +1,8 @@
 """Reads a whole game, and decides how hard to look for a better reading after each charge."""
 
-from verifier.vassal.importer.backtracking import Backtracking
+from verifier.vassal.importer.backtracking import Backtracking, Reach
 from verifier.vassal.importer.choice import ChoicePoint
-from verifier.vassal.importer.costs import MOST_GUESSES, Cost
+from verifier.vassal.importer.costs import MOST_GUESSES, Bound, Cost
 from verifier.vassal.importer.search import WINDOW, Search
 
 # Work is in observations that are read again. Errors have a stock of their own, since one that cannot be
@@ -54,7 +54,7 @@ class Effort:
             if not self._has_new_errors():
                 return True
             least.undo()  # what is to blame is told by the failure itself, and not by the fault that fits it
-        if not self._make_sure(is_exhausted=is_exhausted):
+        if search.index - 1 in search.cut_short or not self._make_sure(is_exhausted=is_exhausted):
             return not self._has_new_errors()
         if search.cost > _ON_TRUST:
             self._backtrack(Cost.DEAD_END, _WORK_ON_A_DOUBT * 2)
@@ -73,21 +73,24 @@ class Effort:
         return allowed >> len(self._failures)
 
     def _make_sure(self, *, is_exhausted: bool) -> bool:
-        """Whether a reading without a fault is found, or all have been tried.
+        """Whether a reading without a fault is found, or all that need one more guess at most are tried.
 
         A change may tell in some way that the history does not record, so the nearest are tried in full.
         """
         search, start = self._search, self._search.work
         allowed = min(_WORK_ON_AN_ERROR, self._error_work)
-        self._backtrack(_FREE, allowed // 5, is_thorough=True)
+        self._backtrack(_FREE, allowed // 5, Reach.THOROUGH)
         if search.cost and not is_exhausted:
-            is_exhausted = not self._backtrack(_ON_TRUST, allowed).is_cut_short
+            guesses = 1 + sum(charge.cost < Cost.COMMON_SLIP for charge in search.charges)
+            is_exhausted = not self._backtrack(_ON_TRUST, allowed, Reach.DIRECT, guesses).is_cut_short
         self._error_work -= search.work - start
         return is_exhausted or search.cost < _ON_TRUST
 
-    def _backtrack(self, bound: int, allowed: int, *, is_thorough: bool = False) -> Backtracking:
-        search, work = self._search, max(_LEAST_WORK, allowed)
-        backtracking = Backtracking(search, min(bound, search.cost), work, is_thorough=is_thorough)
+    def _backtrack(
+        self, cost: int, allowed: int, reach: Reach = Reach.USUAL, guesses: int = MOST_GUESSES
+    ) -> Backtracking:
+        bound = Bound(min(cost, self._search.cost), guesses)
+        backtracking = Backtracking(self._search, bound, max(_LEAST_WORK, allowed), reach)
         backtracking.run()
         self._changed |= backtracking.changed
         return backtracking

@@ -140,7 +140,7 @@ class FaceCheck:
 
     def _blame(self, unit: Unit, difference: _Difference) -> list[Hashable]:
         rolls = self._timeline.latest_rolls(difference.since, self._reading.rolls.rolls_in_question)
-        return [Watched(unit.id), *lasting_subjects(unit), *self._writer.carried_beside([unit]), *rolls]
+        return [Watched(unit.id), *lasting_subjects(unit), *rolls]
 
     def _mismatch(self, unit: Unit, face: str, difference: _Difference) -> str:
         if unit.status == ELIMINATED:

@@ -11,7 +11,7 @@ from verifier.engine.checkpoint import Checkpoint
 from verifier.judging.draft import Draft
 from verifier.vassal.importer.blame import InTurn, Lasting, Subjects, ids_in
 from verifier.vassal.importer.choice import ChoicePoint, Likeness
-from verifier.vassal.importer.costs import Charge, Cost, is_too_dear
+from verifier.vassal.importer.costs import Bound, Charge, Cost
 from verifier.vassal.importer.snapshots import Snapshots
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Search:
         self.made = self._made_here = 0  # how many of them this pass has come to; and at this observation
         self.charges: list[Charge] = []  # the new ones
         self.work = 0  # observations that were read again; it is never timed, so that reports repeat
-        self.bound: int | None = None  # while other ways are tried: the cost at which one is given up
+        self.bound: Bound | None = None  # while other ways are tried
         self.changed_at = 0  # the observation at which the present way departs from the last
         self.states: set[Hashable] = set()  # that those ways have come to
         self._accepted: set[tuple[int, Hashable]] = set()
@@ -144,7 +144,7 @@ class Search:
 
     def _is_too_dear(self, more: int) -> bool:
         costs = [more, *(each.cost for each in self.charges)]
-        return self.bound is not None and is_too_dear(costs, self.bound)
+        return self.bound is not None and self.bound.is_reached(costs)
 
     # Reading, and going back.
 
