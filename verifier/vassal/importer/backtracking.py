@@ -23,7 +23,7 @@ class _Repair(NamedTuple):
 
     failure: Charge
     readings: Sequence[object]  # of its choices
-    history: Mapping[int, Snapshot]
+    snapshots: Mapping[int, Snapshot]
 
 
 class _StopError(Exception):
@@ -100,8 +100,8 @@ class Backtracking:
         choices = self._search.choices[first : failure.choices]
         alike = [each for each in repairs if self._is_same(each.failure, failure)]
         blame, wanted = failure.subjects.union(*(each.failure.subjects for each in alike)), set[Hashable]()
-        history = {} if self._reach is Reach.THOROUGH else self._search.history.before(failure)
-        this = _Repair(failure, [each.reading for each in choices], history)
+        snapshots = {} if self._reach is Reach.THOROUGH else self._search.snapshots.before(failure)
+        this = _Repair(failure, [each.reading for each in choices], snapshots)
         met = ids_in(blame)
         for position, choice in reversed(list(enumerate(choices, first))):
             is_blamed = not choice.subjects.isdisjoint(blame)
@@ -149,7 +149,7 @@ class Backtracking:
         search = self._search
         while (index := search.index) < self._goal:
             search.read_to(index + 1)
-            before = repair.history.get(index) if index >= search.changed_at + _SETTLING else None
-            if before and before.agrees(search.history.after(index), units):
+            before = repair.snapshots.get(index) if index >= search.changed_at + _SETTLING else None
+            if before and before.agrees(search.snapshots.after(index), units):
                 search.charges.append(repair.failure._replace(cost=Cost.DEAD_END, choices=search.made))
                 raise NoBetterError

@@ -7,7 +7,7 @@ from verifier.vassal.importer.search import WINDOW, Search
 
 # Work is in observations that are read again. Errors have a stock of their own, since one that cannot be
 # made sure of is not reported.
-_WORK_AT_FIRST, _WORK_FOR_EACH = 8_000, 1
+_WORK_AT_FIRST, _WORK_FOR_EACH = 8_000, 4
 _ERROR_WORK_AT_FIRST, _ERROR_WORK_FOR_EACH = 30_000, 10
 _LEAST_WORK, _WORK_ON_A_GUESS, _WORK_ON_A_SLIP, _WORK_ON_A_DOUBT, _WORK_ON_AN_ERROR = 8, 30, 120, 500, 6_000
 _FREE, _ON_TRUST = 1, MOST_GUESSES + 1  # a reading costs less if it has no charge; or only guesses
@@ -16,14 +16,15 @@ _FREE, _ON_TRUST = 1, MOST_GUESSES + 1  # a reading costs less if it has no char
 class Effort:
     def __init__(self, search: Search, length: int) -> None:
         self._search, self._length = search, length
-        self._work = _WORK_AT_FIRST + _WORK_FOR_EACH * length
-        self._error_work = _ERROR_WORK_AT_FIRST + _ERROR_WORK_FOR_EACH * length
+        self._work, self._error_work = _WORK_AT_FIRST, _ERROR_WORK_AT_FIRST
         self._failures: list[int] = []  # the latest observations that were left unexplained or in error
         self._changed: dict[ChoicePoint, None] = {}
 
     def read_game(self) -> None:
         while self._search.index < self._length:
             self._search.go_on()
+            self._work += _WORK_FOR_EACH  # as it goes, so that one muddle does not starve the rest
+            self._error_work += _ERROR_WORK_FOR_EACH
             if self._search.charges:
                 self._improve()
 
@@ -35,9 +36,8 @@ class Effort:
         if search.cost > _FREE:
             last = self._backtrack(_ON_TRUST, allowed)
         self._work -= search.work - start
-        if search.cost > _ON_TRUST and not self._find_least_fault(
-            allowed, is_exhausted=not last.is_cut_short
-        ):
+        is_exhausted = not last.is_cut_short
+        if search.cost > _ON_TRUST and not self._find_least_fault(allowed, is_exhausted=is_exhausted):
             search.withdraw_errors()
             return
         if search.cost >= Cost.COMMON_SLIP:
@@ -57,7 +57,9 @@ class Effort:
         if search.index - 1 in search.cut_short or not self._make_sure(is_exhausted=is_exhausted):
             return not self._has_new_errors()
         if search.cost > _ON_TRUST:
-            self._backtrack(Cost.DEAD_END, _WORK_ON_A_DOUBT * 2)
+            start = search.work
+            self._backtrack(Cost.DEAD_END, min(2 * _WORK_ON_A_DOUBT, self._error_work))
+            self._error_work -= search.work - start
         return True
 
     def _has_new_errors(self) -> bool:
@@ -75,7 +77,7 @@ class Effort:
     def _make_sure(self, *, is_exhausted: bool) -> bool:
         """Whether a reading without a fault is found, or all that need one more guess at most are tried.
 
-        A change may tell in some way that the history does not record, so the nearest are tried in full.
+        A change may tell in some way that no snapshot records, so the nearest are tried in full.
         """
         search, start = self._search, self._search.work
         allowed = min(_WORK_ON_AN_ERROR, self._error_work)

@@ -37,7 +37,7 @@ class NoBetterError(Exception):
 
 class Search:
     def __init__(self, draft: Draft) -> None:
-        self._game, self.history = draft.game, Snapshots(draft)
+        self._game, self.snapshots = draft.game, Snapshots(draft)
         self._turn_before = self._player_turn()
         self.index = 0  # of the observation that is being read
         self.cut_short: set[int] = set()  # observations at which an error could not be made sure of
@@ -99,7 +99,7 @@ class Search:
         if self._made_here:
             choice = self.choices[self.made - 1]
             choice.subjects |= self._dated(subjects)
-            choice.states |= {name: self.history.state_of(name) for name in ids_in(subjects)}
+            choice.states |= {name: self.snapshots.state_of(name) for name in ids_in(subjects)}
 
     def arrive(self, state: Hashable, subjects: Collection[Hashable]) -> None:
         """The last few choices have led to this state. If others already did, there is no more to try."""
@@ -168,7 +168,7 @@ class Search:
     def go_on(self) -> None:
         """Reads the next observation."""
         while self._saved[1:] and self._saved[1].observation < self.index - WINDOW:
-            self.history.forget(range(self._saved[0].observation, self._saved[1].observation))
+            self.snapshots.forget(range(self._saved[0].observation, self._saved[1].observation))
             del self._saved[0]
         self._step()
 
@@ -176,7 +176,7 @@ class Search:
         if not self._saved or self.index >= self._saved[-1].observation + _CHECKPOINT_EVERY:
             self._save()
         self._made_here, self._turn_before = 0, self._player_turn()
-        self.history.record(self.index, self._read(self.index))
+        self.snapshots.record(self.index, self._read(self.index))
         self.index += 1
 
     def _save(self) -> None:
