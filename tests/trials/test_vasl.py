@@ -134,6 +134,24 @@ def test_legal_games_get_no_error(tmp_path, habit, least):
     assert score.share > least
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("habit", "seed"),
+    [
+        pytest.param("talkative", 1013, id="a weapon changes hands before a rally"),
+        pytest.param("talkative", 1100, id="a flamethrower changes hands"),
+        pytest.param("talkative", 64, id="a CX marker covers two stacks"),
+        pytest.param("talkative", 176, id="a large fire group is named"),
+        pytest.param("silent", 185, id="a low crawl is not announced"),
+        pytest.param("plain", 31, id="a rally comes before a fire marker"),
+        pytest.param("careless", 1166, id="tidied markers bring back an old position"),
+    ],
+)
+def test_legal_games_that_are_easily_misread_get_no_error(tmp_path, habit, seed):
+    write_folder(game(seed), tmp_path, habit, seed)
+    assert errors_in(check_folder(tmp_path)) == []
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_untyped_games_of_1812_get_no_error(tmp_path, seed):
     log = module_games.legal_game(seed)

@@ -101,3 +101,10 @@ def test_a_rout_that_is_left_for_the_owner_is_no_error(lane):
     lane.wheel("movement").drag("US2", "C2", "D2").wheel("advancing-fire").say("D2 at E3").roll("IFT", 2, 1)
     report = lane.roll("MC", 5, 2).flip("GE1", "broken").wheel("advance").drag("US1", "C4").report()
     assert (report["verdict"], errors_of(report)) == ("incomplete", [])
+
+
+def test_a_check_that_comes_out_worse_is_on_trust_where_no_strength_was_stated(lane):
+    """3 passes the NMC. But a silent attack may have been stronger than any that was found."""
+    lane.wheel("prep-fire").thread("B4", "E3").roll("IFT", 4, 3).mark("Prep Fire", "B4").roll("MC", 1, 2)
+    report = lane.flip("GE1", "broken").wheel("movement").drag("US2", "C2").report()
+    assert (report["verdict"], errors_of(report)) == ("incomplete", [])

@@ -262,9 +262,15 @@ class BoardReading(Generic[U]):
         """The entry by which its carrier puts it down."""
         return None
 
-    def unseen_orders(self, game: Any, companions: Callable[[U], Sequence[U]]) -> Iterator[UnseenOrder]:
+    def unseen_orders(
+        self, game: Any, companions: Callable[[U], Sequence[U]], *, is_early: bool
+    ) -> Iterator[UnseenOrder]:
         """Those of `quiet_phase`. `companions` gives all in a unit's next drag, if no flip comes first."""
         return iter(())
+
+    def ends_unseen_orders(self, game: Any, dice: int) -> bool:
+        """Whether some of those must come before a roll of so many dice. They are then asked for early."""
+        return False
 
     def has_unjudged_units(self, game: Any) -> bool:
         """Whether anything on the map could do what the rules do not judge."""

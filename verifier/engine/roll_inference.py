@@ -53,8 +53,10 @@ class RollInference:
         """Of what is said in chat, that which can only be meant as a claim about this entry."""
         return claims
 
-    def other_results(self, judgement: Judgement, dice: tuple[int, ...]) -> Iterable[OtherResult]:
-        """For an entry with its own roll."""
+    def other_results(
+        self, judgement: Judgement, dice: tuple[int, ...], *, is_stated: bool
+    ) -> Iterable[OtherResult]:
+        """For an entry with its own roll. It `is_stated` if a player announced it."""
         return ()
 
     def results_of(self, roll: OwedRoll, *, may_be_harder: bool) -> Iterable[str]:

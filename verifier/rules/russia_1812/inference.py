@@ -67,7 +67,9 @@ class Russia1812Inference(RollInference):
         is_shown = all(unit.id in shown for unit in losers)
         return Forecast(None, Likelihood.LIKELY if is_shown else Likelihood.UNLIKELY, concerned)
 
-    def other_results(self, judgement: Judgement, dice: tuple[int, ...]) -> Iterable[OtherResult]:
+    def other_results(
+        self, judgement: Judgement, dice: tuple[int, ...], *, is_stated: bool
+    ) -> Iterable[OtherResult]:
         if not isinstance(judgement, AttackJudgement) or not (actual := judgement.roll.read(dice).results):
             return ()
         others = (CombatResult.DR, CombatResult.DE, CombatResult.AR, CombatResult.EX)

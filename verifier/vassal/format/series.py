@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from verifier.text.spelling import legible
@@ -125,7 +126,9 @@ def in_order(logs: Sequence[SeriesFile]) -> list[SeriesFile]:
     by_age = sorted(logs, key=_age)
     earlier = {log: {other for other in logs if _comes_before(other, log)} for log in logs}
     firsts = [log for log in by_age if not earlier[log]] or by_age
-    trials = (_following(first, by_age, earlier) for first in firsts[:_MOST_TRIALS])
+    trials = [_following(first, by_age, earlier) for first in firsts[:_MOST_TRIALS]]
+    # Markers that are tidied between logs can bring back an old position, and lead that astray.
+    trials.append((sum(starmap(_unexplained, pairwise(by_age))), by_age))
     return min(trials, key=lambda trial: trial[0])[1]
 
 
@@ -138,6 +141,11 @@ def _comes_before(one: SeriesFile, other: SeriesFile) -> bool:
     return len(mine) < len(theirs) and all(map(LogStep.repeats, mine, theirs))
 
 
+def _unexplained(last: SeriesFile, log: SeriesFile) -> int:
+    """The differences, if one follows the other."""
+    return 0 if log.states[0] in last.states else len(last.ends[1] ^ log.ends[0])
+
+
 def _following(
     first: SeriesFile, by_age: list[SeriesFile], earlier: Mapping[SeriesFile, set[SeriesFile]]
 ) -> tuple[int, list[SeriesFile]]:
@@ -146,7 +154,7 @@ def _following(
     while left:
         last = order[-1]
         ready = [log for log in left if left.keys().isdisjoint(earlier[log])] or list(left)
-        costs = {log: 0 if log.states[0] in last.states else len(last.ends[1] ^ log.ends[0]) for log in ready}
+        costs = {log: _unexplained(last, log) for log in ready}
         # What starts where the last one did is dealt with first, or it would look like a step back.
         best = min(ready, key=lambda log: (costs[log], log.states[0] != last.states[0]))
         order.append(best)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from verifier.engine.board_reading import TOO_FAR, FaultyDrag
 from verifier.engine.position import Unit
 from verifier.hexes.coordinates import Hex, neighbours
+from verifier.vassal.importer.blame import Watched
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.journeys import DraggedPath
 from verifier.vassal.importer.observations import Stop
@@ -35,7 +36,7 @@ def doubt_about(
         return _CUT_SHORT
     if not why and _may_be_other_entry(writer, phases, found, units):
         return reading.reasons.unexplained_drag
-    return why
+    return why or _about_reading(writer, found, units)
 
 
 def _about_place(
@@ -61,6 +62,22 @@ def _about_turn(phases: PhaseTracker, found: DraggedPath) -> str:
 def _about_company(writer: EntryWriter, found: DraggedPath, units: Sequence[Unit]) -> str:
     if found.errors <= TOO_FAR and any(each.hex == units[0].hex for each in writer.created_with_no_piece()):
         return "it may have gone with a unit that the dice created, and the board does not show"
+    return ""
+
+
+def _about_reading(writer: EntryWriter, found: DraggedPath, units: Sequence[Unit]) -> str:
+    """What bars the move may be only how an earlier roll was read."""
+    if "cannot-move" not in found.errors:
+        return ""
+    is_unshown = any(Watched(unit.id) in writer.unconfirmed for unit in units)
+    is_unmarked = any(
+        unit in writer.loosely_checked - writer.marked - writer.inferred
+        and not writer.reading.is_forced(unit)
+        for unit in units
+    )
+    is_unsure = writer.may_have_drifted and not writer.inferred.isdisjoint(units)
+    if is_unmarked or is_unsure or (is_unshown and (writer.has_ever_missed_play or writer.has_missed_play)):
+        return "what bars the move rests on a roll that may have been misread"
     return ""
 
 

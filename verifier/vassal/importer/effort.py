@@ -59,6 +59,8 @@ class Effort:
         if search.cost > _ON_TRUST:
             start = search.work
             self._backtrack(Cost.DEAD_END, min(2 * _WORK_ON_A_DOUBT, self._error_work))
+            if self._has_new_errors():  # the fault that fits best may itself blame other choices
+                self._backtrack(_FREE, min(2 * _WORK_ON_A_DOUBT, self._error_work))
             self._error_work -= search.work - start
         return True
 

@@ -61,6 +61,9 @@ class EntryWriter:
         self.doubtful: set[Unit] = set()  # their next drag may be more than a move
         self.is_attack_stated = False  # the latest was typed, or has claims
         self.loosely_checked: set[Unit] = set()  # in this player turn, after an attack that was not
+        self.marked: set[Unit] = set()  # those that a result's marker was put on, in it
+        self.inferred: set[Unit] = set()  # those that were taken to have attacked, in it
+        self.has_ever_missed_play = False
         self.latest_rolls: Sequence[int] = ()  # their observations
         self.unconfirmed: Sequence[Hashable] = ()  # to blame for results that the board is yet to show
         self.has_guessed_phase = False  # against the players' word, and they have not come to it since
@@ -127,8 +130,16 @@ class EntryWriter:
             return False
         return not (self.has_lost_track or self.lacks_cover or self.reading.has_unjudged_units(self.game))
 
+    @property
+    def _may_not_owe(self) -> bool:
+        """Who must give way turns on more of the enemy's state than the board confirms."""
+        is_unsure = (
+            self.has_ever_missed_play or self.has_lost_track or self.reading.has_unjudged_units(self.game)
+        )
+        return is_unsure and bool(self.reading.codes_resting_on_marks)
+
     def note_spare_roll(self) -> None:
-        self._spare_roll = self.search.index, self.game.now
+        self._spare_roll, self.has_ever_missed_play = (self.search.index, self.game.now), True
         if self.reading.after_combat:
             self.suspect_combat()
 
@@ -220,12 +231,15 @@ class EntryWriter:
             self._clear_turns = 0 if self.has_missed_play else self._clear_turns + self.shows_counters
             # A retreat is often made at the start of its owner's next log, and runs into his move.
             self.doubtful &= self.may_have_fought
-            self.may_have_fought, self.loosely_checked, self.has_missed_play = set(), set(), False
+            self.has_ever_missed_play |= self.has_missed_play
+            self.may_have_fought, self.has_missed_play = set(), False
+            self.loosely_checked, self.marked, self.inferred = set(), set(), set()
 
     def _note_how_sure(self, entry: Raw, origin: Raw) -> None:
         units = self.units_in({"units": entry.get("units", [])})
         if "target" in entry:
             self.is_attack_stated = "claims" in entry or "inferred" not in origin
+            self.inferred.update(units if "inferred" in origin else ())
             if "assumed" in origin:  # they may not have been the ones that acted
                 self.doubtful.update(units)
         elif entry["type"] == "roll" and not self.is_attack_stated:
@@ -246,7 +260,9 @@ class EntryWriter:
         is_owing = any(fault.rule.code in EXCUSABLE for fault in faults)
         if not errors.isdisjoint(EXCUSABLE):
             subjects += self.latest_rolls
-        if is_owing and (self.has_missed_play or self.is_cut_short or (is_guess and errors)):
+        if is_owing and (
+            self.has_missed_play or self.is_cut_short or (errors and (is_guess or self._may_not_owe))
+        ):
             origin.setdefault("unjudged", self.reading.reasons.still_owed)
             self.search.charge(Cost.UNEXPLAINED, "owed", subjects)
             errors.difference_update(EXCUSABLE)

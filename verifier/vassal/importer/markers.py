@@ -32,6 +32,8 @@ class MarkerCheck:
             ways = [None, *entries] if self._is_explained(marker) else [*entries, None]
             if entry := writer.search.choose(ways, [unit.id for unit in writer.game.moving]):
                 writer.add(entry, marker.at, inferred=f"the {marker.name} marker (step {marker.at.number})")
+        if marker.kind.role is MarkerRole.RESULT and marker.kind.bears_on_play:
+            writer.marked.update(self._units(marker))
         if index not in self._explained_early:
             self._unexplained[index] = marker
 

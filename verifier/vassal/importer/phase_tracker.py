@@ -50,6 +50,7 @@ class PhaseTracker:
         self._last_stated: dict[SeriesFile | None, Moment] = {}  # in each of the latest logs
         self._added_turns: dict[str, int] = {}  # to each side's, if the wheel has them in another order
         self._has_lagged = False
+        self._ordered_early: Moment | None = None  # the latest phase in which `before_roll` has acted
         self.is_kept = is_kept  # the players say when the turn passes
         self.is_exact = False  # they named the present phase
         self.knows_turn = True
@@ -233,9 +234,7 @@ class PhaseTracker:
         if quiet and (orders := self._unseen_orders()):
             if quiet != writer.game.now:
                 writer.add(heading_for(quiet), at, is_guess=is_guess, debtors=debtors)
-            for order in orders:
-                if not writer.errors(order):
-                    writer.add(order, at, inferred="what its units do later")
+            self._give(orders, at)
         writer.add(heading_for(goal), at, is_guess=is_guess, debtors=debtors, assumed=assumed)
 
     def _is_paid_late(self, debtors: Sequence[Unit]) -> bool:
@@ -250,9 +249,21 @@ class PhaseTracker:
         drags = (self._timeline.drags_of(writer.name_of(unit), index - _LATE_BY) for unit in debtors)
         return any(later <= self._timeline.horizon(index) for each in drags for later, _ in islice(each, 1))
 
-    def _unseen_orders(self) -> list[Raw]:
+    def before_roll(self, dice: int, at: SeriesStep) -> None:
+        """Some unseen orders can no longer be given once such a roll is made."""
         writer = self._writer
-        orders = writer.reading.unseen_orders(writer.game, self._companions)
+        if writer.game.now != self._ordered_early and writer.reading.ends_unseen_orders(writer.game, dice):
+            self._ordered_early = writer.game.now
+            self._give(self._unseen_orders(is_early=True), at)
+
+    def _give(self, orders: Iterable[Raw], at: SeriesStep) -> None:
+        for order in orders:
+            if not self._writer.errors(order):
+                self._writer.add(order, at, inferred="what its units do later")
+
+    def _unseen_orders(self, *, is_early: bool = False) -> list[Raw]:
+        writer = self._writer
+        orders = writer.reading.unseen_orders(writer.game, self._companions, is_early=is_early)
         chosen = [writer.search.choose(list(entries), [Lasting(unit.id)]) for unit, entries in orders]
         return [entry for entry in chosen if entry]
 

@@ -87,13 +87,13 @@ class RollOptions:
                     if not self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
                         yield RollOption(claimed, assumed, concerned=concerned)
 
-    def owed_but_doubtful(self, clues: Clues) -> Iterator[RollOption]:
+    def owed_but_doubtful(self, clues: Clues, *, is_prompt: bool) -> Iterator[RollOption]:
         """Made with another button; or with a result that the board may show, and the dice do not give."""
         for roll, entry in self._owed(clues):
             if not self._inference.suits(clues.button, roll):
                 if not self._writer.errors(entry):
                     yield RollOption(entry, OTHER_BUTTON, Cost.OTHER_BUTTON)
-            elif self._writer.is_sure:
+            elif self._writer.is_sure and is_prompt:
                 for word in self._inference.results_of(roll, may_be_harder=not self._writer.is_attack_stated):
                     if self._writer.errors(claimed := {**entry, "claims": {"result": word}}):
                         yield RollOption(claimed, cost=Cost.WRONG_RESULT, is_faulty=True, is_as_shown=True)
@@ -215,7 +215,9 @@ class RollOptions:
         claims = option.entry.get("claims", NOTHING)
         if "result" in claims:
             return
-        for word, is_common_slip in self._inference.other_results(judgement, tuple(option.entry["dice"])):
+        is_stated = bool(option.announced) or not option.concerned  # a typed order has no forecast
+        others = self._inference.other_results(judgement, tuple(option.entry["dice"]), is_stated=is_stated)
+        for word, is_common_slip in others:
             entry = {**option.entry, "claims": {**claims, "result": word}}
             cost = Cost.COMMON_SLIP if is_common_slip else Cost.ERROR
             yield option._replace(entry=entry, cost=cost, is_faulty=True, is_as_shown=True, outcome=None)

@@ -132,7 +132,10 @@ class Rolls:
             options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
         )
         yield None
-        yield from self._options.owed_but_doubtful(clues)
+        rolls, now = self._writer.latest_rolls, self._writer.game.now
+        is_same_turn = (self._phases.stated or now)[:2] == now[:2]
+        is_prompt = is_same_turn and not self._timeline.has_phase_between(rolls[-2:][0], rolls[-1])
+        yield from self._options.owed_but_doubtful(clues, is_prompt=is_prompt)
         if not (options or self._writer.game.owed.rolls) and self._inference.is_surely_meant(clues):
             others = self._phases_for(clues._replace(button=ANY_BUTTON), announced, at)
             yield from (each._replace(assumed=OTHER_BUTTON) for each in others if not each.assumed)
@@ -158,6 +161,7 @@ class Rolls:
             clues = clues._replace(button=ANY_BUTTON)
             writer.search.charge(Cost.OTHER_BUTTON - Cost.GUESS, "the button", ())
         self._phases.enter(phase, at)
+        self._phases.before_roll(len(clues.dice), at)
         options = self._options.actions(clues, announced, self.evidence.result_said(index))
         # A phase may owe rolls from its start.
         owed = chain(self._options.owed(clues), options) if is_new else options

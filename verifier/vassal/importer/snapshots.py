@@ -30,12 +30,14 @@ class Snapshot(NamedTuple):
 class Snapshots:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._game = draft, draft.game
+        self._reading = draft.rules.board_reading()
         self._snapshots: dict[int, Snapshot] = {}  # by observation
 
     def state_of(self, unit_id: str) -> object:
         """As far as it could decide how an action is read."""
         game, unit = self._game, self._game.position.units[unit_id]
-        return game.now, unit.hex, unit.status, unit.marks, unit.details(), game.progress.get(unit, ())[1:]
+        carried, progress = tuple(self._reading.carried_by(unit)), game.progress.get(unit, ())[1:]
+        return game.now, unit.hex, unit.status, unit.marks, unit.details(), carried, progress
 
     def record(self, index: int, waiting: int) -> None:
         game, entries, before = self._game, len(self._draft.written), self._snapshots.get(index - 1)

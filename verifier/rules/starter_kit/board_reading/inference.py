@@ -152,7 +152,9 @@ class StarterKitInference(RollInference):
             del kept["result"]
         return kept
 
-    def other_results(self, judgement: Judgement, dice: tuple[int, ...]) -> Iterable[OtherResult]:
+    def other_results(
+        self, judgement: Judgement, dice: tuple[int, ...], *, is_stated: bool
+    ) -> Iterable[OtherResult]:
         if isinstance(judgement, RallyJudgement | CloseCombatJudgement):
             actual = judgement.roll.read(dice).results
             return [
@@ -162,12 +164,13 @@ class StarterKitInference(RollInference):
             return ()
         actual = judgement.roll.read(dice).results
         of_hedge = [each for each in judgement.roll.results_with_other_holder(dice) if each not in actual]
-        others = _CHECKS if set(actual) <= {NO_EFFECT, "PTC"} else ()
+        may_be_stronger = not (is_stated or judgement.attack.worst is None)  # unless it is blocked
+        others = _CHECKS if set(actual) <= {NO_EFFECT, "PTC"} and not may_be_stronger else ()
         return chain((OtherResult(each, True) for each in of_hedge), map(OtherResult, others))
 
     def results_of(self, roll: OwedRoll, *, may_be_harder: bool) -> Iterable[str]:
-        if may_be_harder and roll.purposes[0] == "morale":
-            return "pass", "pinned"
+        if may_be_harder and roll.purposes[0] in ("morale", "ptc"):
+            return ("pass",)
         return _SHOWN_RESULTS.get(roll.purposes[0], ())
 
     def open_results(self, roll: OwedRoll) -> Iterable[str]:

@@ -195,11 +195,11 @@ class StarterKitReading(CounterReading):
         return {"type": "drop", "units": carried.id}
 
     def unseen_orders(
-        self, game: StarterKitGame, companions: Callable[[Piece], Sequence[Piece]]
+        self, game: StarterKitGame, companions: Callable[[Piece], Sequence[Piece]], *, is_early: bool
     ) -> Iterator[UnseenOrder]:
         """A weapon may be handed over within its stack, and a unit may keep its DM so as to rout."""
         for stack in game.position.stacks.values():
-            for weapon in stack:
+            for weapon in stack if not is_early or any(each.is_broken for each in stack) else ():
                 if carrier := carrier_of(weapon):
                     others = [
                         each
@@ -210,11 +210,15 @@ class StarterKitReading(CounterReading):
                     yield UnseenOrder(
                         weapon, _transfers(weapon, others, takers if carrier not in takers else ())
                     )
-        for unit in game.position.marked(Marker.DM):
+        for unit in () if is_early else game.position.marked(Marker.DM):
             is_threatened = unit.hex is None or game.forces.enemies_beside(unit.hex, unit.side)
             if not (is_threatened or is_sheltered.test(game, unit)):
                 keeping: Raw = {"type": "keep-dm", "units": unit.id}
                 yield UnseenOrder(unit, [keeping, None] if companions(unit) else [None, keeping])
+
+    def ends_unseen_orders(self, game: StarterKitGame, dice: int) -> bool:
+        """A stack hands its weapons over before anyone in it tries to rally."""
+        return game.now.phase == Phase.RALLY and dice == 2
 
     def has_unjudged_units(self, game: StarterKitGame) -> bool:
         return any(

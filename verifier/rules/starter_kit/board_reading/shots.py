@@ -85,9 +85,8 @@ class Shots:
         """From hexes that chat, a marker or a thread ties to this very roll."""
         named = _named_hexes(self._game, self._clues)
         near = [*_marked(self._clues, is_near=True), *(one for one, _ in self._threads)]
-        groups = (
-            self._named_groups() if named else [(each,) for each in dict.fromkeys(near) if each in self._held]
-        )
+        alone = (each for each in dict.fromkeys(near) if each in self._held and self._has_one_firer(each))
+        groups = self._named_groups() if named else [(each,) for each in alone]
         for posts in groups:
             aimed = [*(other for one, other in self._threads if one in posts), *self._changing]
             targets = (
@@ -96,6 +95,10 @@ class Shots:
             for target in list(dict.fromkeys(each for each in targets if each is not None))[:3]:
                 for team in islice(self._teams.at(posts, None), 4):
                     yield self._candidate(team, target)
+
+    def _has_one_firer(self, place: Hex) -> bool:
+        """Else its earlier shots could have been shared out in too many ways to be sure of."""
+        return sum(each.is_mmc and each.side == self._side for each in self._game.position.at(place)) <= 1
 
     def _candidate(self, team: Team, target: Hex, doubt: str = "") -> Candidate:
         entry = {"type": "fire", "units": [each.id for each in team], "target": self._game.names[target]}
