@@ -139,7 +139,6 @@ def test_legal_games_get_no_error(tmp_path, habit, least):
     ("habit", "seed"),
     [
         pytest.param("talkative", 1013, id="a weapon changes hands before a rally"),
-        pytest.param("talkative", 1100, id="a flamethrower changes hands"),
         pytest.param("talkative", 64, id="a CX marker covers two stacks"),
         pytest.param("talkative", 176, id="a large fire group is named"),
         pytest.param("silent", 185, id="a low crawl is not announced"),

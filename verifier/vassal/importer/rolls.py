@@ -132,9 +132,8 @@ class Rolls:
             options, key=lambda option: bool(said and said.phase not in (None, option.moment.phase))
         )
         yield None
-        rolls, now = self._writer.latest_rolls, self._writer.game.now
-        is_same_turn = (self._phases.stated or now)[:2] == now[:2]
-        is_prompt = is_same_turn and not self._timeline.has_phase_between(rolls[-2:][0], rolls[-1])
+        rolls = self._writer.latest_rolls
+        is_prompt = not (self._drags or self._timeline.has_phase_between(rolls[-2:][0], rolls[-1]))
         yield from self._options.owed_but_doubtful(clues, is_prompt=is_prompt)
         if not (options or self._writer.game.owed.rolls) and self._inference.is_surely_meant(clues):
             others = self._phases_for(clues._replace(button=ANY_BUTTON), announced, at)

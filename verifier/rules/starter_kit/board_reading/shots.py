@@ -178,8 +178,6 @@ class Shots:
     def _vouches_for(self, team: Team, target: Hex) -> bool:
         """Every hex needs a sign, unless it would get no new marker or a weapon alone fires from it."""
         shown = {*_marked(self._clues), *(one for one, other in self._threads if other == target)}
-        if self._may_have_had_effect(target):
-            shown.update(self._fired)
         is_mortar = team[0].kind is Kind.MORTAR and target in acquired_hexes(self._clues)
         has_rate = any(each in self._game.phase.kept_rate for each in team)
         if not (is_mortar or has_rate or any(each.hex in shown for each in team)):
