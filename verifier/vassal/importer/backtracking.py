@@ -30,15 +30,15 @@ class _StopError(Exception):
     """A reading that costs nothing has been found, or the work is used up."""
 
 
-class Reach(Enum):
+class Breadth(Enum):
     DIRECT = auto()  # only the choices that a failure blames
     USUAL = auto()  # and those that may have used up a unit which one of these wants
     THOROUGH = auto()  # and no change is given up as being of no effect
 
 
 class Backtracking:
-    def __init__(self, search: Search, bound: Bound, work: int, reach: Reach) -> None:
-        self._reach = reach
+    def __init__(self, search: Search, bound: Bound, work: int, breadth: Breadth) -> None:
+        self._breadth = breadth
         self._search, self._bound, self._stop_at = search, bound, search.work + work
         self._goal = self._earliest = search.index
         self._first_causes = {charge.cause for charge in search.charges}
@@ -100,7 +100,7 @@ class Backtracking:
         choices = self._search.choices[first : failure.choices]
         alike = [each for each in repairs if self._is_same(each.failure, failure)]
         blame, wanted = failure.subjects.union(*(each.failure.subjects for each in alike)), set[Hashable]()
-        snapshots = {} if self._reach is Reach.THOROUGH else self._search.snapshots.before(failure)
+        snapshots = {} if self._breadth is Breadth.THOROUGH else self._search.snapshots.before(failure)
         this = _Repair(failure, [each.reading for each in choices], snapshots)
         met = ids_in(blame)
         for position, choice in reversed(list(enumerate(choices, first))):
@@ -108,7 +108,7 @@ class Backtracking:
             is_covered = any(choice.reading in each.readings for each in alike)
             if (is_blamed or not choice.subjects.isdisjoint(wanted)) and not is_covered:
                 met |= self._try_options(position, [*repairs, this], ids_in(blame | wanted))
-            if is_blamed and self._reach is not Reach.DIRECT:
+            if is_blamed and self._breadth is not Breadth.DIRECT:
                 wanted.update(filter(can_be_used_up, choice.wanted))
         return met
 
@@ -119,7 +119,7 @@ class Backtracking:
         while choice.move_on() and self._is_taken(position, repairs, units):
             bound, likeness = self._bound, choice.likeness
             found = self._repair(position + 1, repairs)
-            if likeness and bound == self._bound and self._reach is not Reach.THOROUGH:
+            if likeness and bound == self._bound and self._breadth is not Breadth.THOROUGH:
                 choice.failed.append((likeness, found | units))
             met |= found
         choice.failed = []

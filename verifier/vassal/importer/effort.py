@@ -1,6 +1,6 @@
 """Reads a whole game, and decides how hard to look for a better reading after each charge."""
 
-from verifier.vassal.importer.backtracking import Backtracking, Reach
+from verifier.vassal.importer.backtracking import Backtracking, Breadth
 from verifier.vassal.importer.choice import ChoicePoint
 from verifier.vassal.importer.costs import MOST_GUESSES, Bound, Cost
 from verifier.vassal.importer.search import WINDOW, Search
@@ -83,18 +83,18 @@ class Effort:
         """
         search, start = self._search, self._search.work
         allowed = min(_WORK_ON_AN_ERROR, self._error_work)
-        self._backtrack(_FREE, allowed // 5, Reach.THOROUGH)
+        self._backtrack(_FREE, allowed // 5, Breadth.THOROUGH)
         if search.cost and not is_exhausted:
             guesses = 1 + sum(charge.cost < Cost.COMMON_SLIP for charge in search.charges)
-            is_exhausted = not self._backtrack(_ON_TRUST, allowed, Reach.DIRECT, guesses).is_cut_short
+            is_exhausted = not self._backtrack(_ON_TRUST, allowed, Breadth.DIRECT, guesses).is_cut_short
         self._error_work -= search.work - start
         return is_exhausted or search.cost < _ON_TRUST
 
     def _backtrack(
-        self, cost: int, allowed: int, reach: Reach = Reach.USUAL, guesses: int = MOST_GUESSES
+        self, cost: int, allowed: int, breadth: Breadth = Breadth.USUAL, guesses: int = MOST_GUESSES
     ) -> Backtracking:
         bound = Bound(min(cost, self._search.cost), guesses)
-        backtracking = Backtracking(self._search, bound, max(_LEAST_WORK, allowed), reach)
+        backtracking = Backtracking(self._search, bound, max(_LEAST_WORK, allowed), breadth)
         backtracking.run()
         self._changed |= backtracking.changed
         return backtracking
