@@ -218,7 +218,7 @@ class ChatOrders:
         yield option
         judgement = self._writer.judged(option.entry) if "dice" in option.entry else None
         if judgement and self._writer.is_sure:
-            yield from RollOptions(self._writer).with_other_results(option, judgement)
+            yield from RollOptions(self._writer).with_other_results(option, judgement, is_stated=True)
 
     def _drop_doubtful_claims(self, entry: Entry, assumed: str) -> str:
         """A claim may be right where the replay is wrong. Gives why the order is on trust, or empty."""

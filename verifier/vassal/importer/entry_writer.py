@@ -174,13 +174,15 @@ class EntryWriter:
         except FaultError as error:
             return errors_in(error.faults)
 
+    def units_named(self, entry: Raw) -> list[Unit]:
+        return list(filter(None, map(self.game.position.units.get, names(entry.get("units", [])))))
+
     def units_in(self, entry: Raw) -> list[Unit]:
         """Those that it names, and those in the hexes that it is aimed at."""
-        game = self.game
-        found = [game.position.units.get(name) for name in names(entry.get("units", []))]
+        game, found = self.game, self.units_named(entry)
         for place in map(game.grid.find, names(entry.get("target", []))):
             found += () if place is None else game.position.at(place)
-        return [unit for unit in found if unit]
+        return found
 
     def carried_beside(self, units: Iterable[Unit]) -> list[Hashable]:
         """As subjects: the things in their stacks, which may have changed hands unseen."""
@@ -236,7 +238,7 @@ class EntryWriter:
             self.loosely_checked, self.marked, self.inferred = set(), set(), set()
 
     def _note_how_sure(self, entry: Raw, origin: Raw) -> None:
-        units = self.units_in({"units": entry.get("units", [])})
+        units = self.units_named(entry)
         if "target" in entry:
             self.is_attack_stated = "claims" in entry or "inferred" not in origin
             self.inferred.update(units if "inferred" in origin else ())

@@ -232,7 +232,7 @@ class Evidence:
         """The evidence for an entry, in words; and the markers in its units' hexes, the nearest in each."""
         game, roll = self._writer.game, self._timeline.observations[index]
         assert isinstance(roll, Rolled)
-        hexes = {unit.hex for unit in self._writer.units_in({"units": entry["units"]})}
+        hexes = {unit.hex for unit in self._writer.units_named(entry)}
         parts = [(f"the {roll.roll.button or 'roll'}", roll.at)]
         if announced:
             parts.append(("the chat" if announced.observation >= 0 else "the mapping", announced.at))

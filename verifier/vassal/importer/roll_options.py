@@ -118,7 +118,7 @@ class RollOptions:
         yield from late
         if self._writer.is_sure:
             for option, judgement in playable[:_MOST_WITH_OTHER_RESULTS]:
-                yield from self.with_other_results(option, judgement)
+                yield from self.with_other_results(option, judgement, is_stated=bool(option.announced))
         yield from faulty
 
     def _legal(
@@ -211,11 +211,12 @@ class RollOptions:
                 found.append((len(errors), RollOption(entry, announced=said, is_faulty=True)))
         yield from (option for _, option in sorted(found, key=lambda each: each[0]))
 
-    def with_other_results(self, option: RollOption, judgement: Judgement) -> Iterator[RollOption]:
+    def with_other_results(
+        self, option: RollOption, judgement: Judgement, *, is_stated: bool
+    ) -> Iterator[RollOption]:
         claims = option.entry.get("claims", NOTHING)
         if "result" in claims:
             return
-        is_stated = bool(option.announced) or not option.concerned  # a typed order has no forecast
         others = self._inference.other_results(judgement, tuple(option.entry["dice"]), is_stated=is_stated)
         for word, is_common_slip in others:
             entry = {**option.entry, "claims": {**claims, "result": word}}

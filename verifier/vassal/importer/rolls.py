@@ -173,7 +173,7 @@ class Rolls:
             return None
         if writer.game.owed.rolls and option.entry["type"] != "roll":
             writer.search.charge(Cost.LAPSE, "rolls are left owing", writer.latest_rolls)
-        actor = writer.units_in({"units": option.entry["units"]})[0]
+        actor = writer.units_named(option.entry)[0]
         return option._replace(assumed=option.assumed or phase.assumed or self._phases.doubt(actor, at))
 
     def _play(self, index: int, rolled: Rolled, option: RollOption) -> None:
@@ -188,7 +188,7 @@ class Rolls:
         evidence, markers = self.evidence.account(index, entry, said)
         if option.is_as_shown:
             evidence += ", and the result from what the board then shows"
-        units = writer.units_in({"units": entry["units"]})
+        units = writer.units_named(entry)
         marks = [unit.marks for unit in units]
         writer.add(
             entry, said.at if said else rolled.at, cost=option.cost, assumed=option.assumed, inferred=evidence
@@ -202,10 +202,8 @@ class Rolls:
             self.evidence.forget(said)
         if entry["type"] not in writer.draft.rules.types_with(Role.ATTACK):
             return
-        if option.assumed and not (
-            said or option.is_surely_action
-        ):  # it may as well have been for something else
-            writer.note_spare_roll()
+        if option.assumed and not (said or option.is_surely_action):
+            writer.note_spare_roll()  # it may as well have been for something else
         marked = {unit.hex for unit, before in zip(units, marks, strict=True) if unit.marks != before}
         for each in markers:
             marker = self._timeline.observations[each]

@@ -114,8 +114,9 @@ class Travel:
             stops = own  # the same way, at its own steps
         if not writer.reading.is_forced(units[0]):
             self._put_down(units, stops)
-        subjects = actors(units)
-        if any(self._markers.manners_marked(*self._span(stops))):  # the marker may be for another unit
+        first, last = self._span(stops)
+        subjects, marked = actors(units), list(self._markers.manners_marked(first, last))
+        if marked:  # the marker may be for another unit
             subjects += (Lasting(unit.id) for unit in units)
         found = writer.search.choose(self._ways(kind, units, stops), subjects)
         assumed, self.assumed = self.assumed or self._phases.doubt(units[0], stops[0].at), ""
@@ -123,11 +124,10 @@ class Travel:
         if why := found.errors and doubt_about(writer, self._phases, found, units, stops, ends):
             self.follow(units, stops[-1], as_dragged(why, found.errors))
             return
-        first, last = self._span(stops)
         if found.errors and writer.reading.is_forced(units[0]) and self._timeline.roll_at_once(last):
             self.follow(units, stops[-1], as_dragged(_STOPPED, found.errors))
             return
-        for index, manner, marker in self._markers.manners_marked(first, last):
+        for index, manner, marker in marked:
             if manner.key in found.entry and writer.name_of(units[0]) in marker.units:
                 self._markers.use(index)
         if kind == "move" and self.run.is_interleaved(units, stops):

@@ -199,7 +199,9 @@ class StarterKitReading(CounterReading):
     ) -> Iterator[UnseenOrder]:
         """A weapon may be handed over within its stack, and a unit may keep its DM so as to rout."""
         for stack in game.position.stacks.values():
-            for weapon in stack if not is_early or any(each.is_broken for each in stack) else ():
+            if is_early and not any(each.is_broken for each in stack):
+                continue
+            for weapon in stack:
                 if carrier := carrier_of(weapon):
                     others = [
                         each
@@ -210,7 +212,9 @@ class StarterKitReading(CounterReading):
                     yield UnseenOrder(
                         weapon, _transfers(weapon, others, takers if carrier not in takers else ())
                     )
-        for unit in () if is_early else game.position.marked(Marker.DM):
+        if is_early:
+            return
+        for unit in game.position.marked(Marker.DM):
             is_threatened = unit.hex is None or game.forces.enemies_beside(unit.hex, unit.side)
             if not (is_threatened or is_sheltered.test(game, unit)):
                 keeping: Raw = {"type": "keep-dm", "units": unit.id}
