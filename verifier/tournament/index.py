@@ -3,10 +3,11 @@
 import os
 from importlib.resources import files
 
+from jinja2 import PackageLoader
 from markupsafe import Markup
 
 from verifier.fairness import Comparison
-from verifier.output.page.building import own_asset, render
+from verifier.output.page.templates import environment, own_asset
 from verifier.output.pictures.markup import tag, title
 from verifier.tournament import wording
 from verifier.tournament.audit import TournamentAudit
@@ -16,13 +17,13 @@ _STEP, _BAR, _TOP, _FLOOR = 36, 24, 14, 84
 
 def index_page(audit: TournamentAudit) -> str:
     here = files(__package__)
-    return render(
-        here.joinpath("index.html").read_text("utf-8"),
+    template = environment(PackageLoader(__package__, ".")).get_template("index.html")
+    return template.render(
         audit=audit,
         title=os.path.basename(os.path.abspath(audit.folder)),
         words=wording,
         plot=dice_plot,
-        style=own_asset("page.css") + Markup(here.joinpath("index.css").read_text("utf-8")),
+        style=own_asset("base.css") + Markup(here.joinpath("index.css").read_text("utf-8")),
     )
 
 

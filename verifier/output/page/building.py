@@ -5,11 +5,9 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Iterable
-from importlib.metadata import version
-from importlib.resources import files
+from typing import Any
 
 import click
-from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from verifier.errors import CommandError
@@ -20,35 +18,18 @@ from verifier.judging.origins import step_in_words
 from verifier.loading.game_file import GameFile
 from verifier.maps.hexmap import without_remarks
 from verifier.output.page.steps import Steps
+from verifier.output.page.templates import environment, own_asset
 from verifier.output.pictures.artwork import style_sheet, symbols
 from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import STATES, seal_lines, state_lines
 from verifier.output.reports.summary import tally_of
-from verifier.output.reports.terminal import plain
 from verifier.text.prose import counted
 from verifier.text.spelling import lowered
 
 MOST_ENTRIES = 20_000
-_SIGNS = {"legal": "✓", "incomplete": "?", "illegal": "✕", "unchecked": "✕"}
+_SCRIPTS = ("camera.js", "position.js", "address.js", "viewer.js")
 _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
-
-
-def own_asset(name: str) -> Markup:
-    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
-
-
-def render(template: str, **values: object) -> str:
-    """Every value is escaped, and its control characters are spelt out."""
-    environment = Environment(
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=lambda value: plain(value) if type(value) is str else value,
-    )
-    return environment.from_string(template).render(values, signs=_SIGNS, version=version("verifier"))
 
 
 def game_page(file: GameFile) -> str:
@@ -67,35 +48,38 @@ def page_recorder(file: GameFile) -> FrameRecorder:
 
 
 def page_of(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> str:
-    """`left_out` counts the unsealed entries that an audit has cut from its end."""
+    return environment().get_template("page.html").render(page_values(log, recorder, left_out=left_out))
+
+
+def page_values(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> dict[str, Any]:
+    """All that page.html needs. `left_out` counts the unsealed entries that an audit has cut from its end."""
     file = log.file
     report, frames, renderer = log.report(), recorder.frames(log), MapRenderer(file)
     assert report.position
     steps = Steps(file, renderer, log.game.uncertainty.unchecked, log.proved)
     data = _packed(map(steps.step, frames))
-    script, sides = own_asset("page.js"), file.scenario.calendar.sides
+    script, sides = Markup().join(map(own_asset, _SCRIPTS)), file.scenario.calendar.sides
     players = without_remarks(file.document.value.get("players", {}))
-    return render(
-        own_asset("page.html"),
-        title=title_of(file),
-        file=file.document.source.path.replace("\\", "/").rpartition("/")[2],
-        report=report,
-        tally=tally_of(report),
-        left_out=counted(left_out, "unsealed entry is", "unsealed entries are") if left_out else "",
-        states=STATES,
-        step_in_words=step_in_words,
-        standing=[click.unstyle(line) for line in state_lines(report.position)],
-        seals=list(seal_lines(report.seals)) if report.seals else [],
-        sides=sides,
-        players={lowered(side): name for side, name in players.items()},
-        renderer=renderer,
-        scene=renderer.scene(renderer.overlays.layers(frames[-1].markers), renderer.overlays.layers(())),
-        symbols=symbols(renderer.artwork),
-        style=style_sheet(renderer.artwork) + own_asset("page.css"),
-        script=script,
-        script_hash=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        data=data,
-    )
+    return {
+        "title": title_of(file),
+        "file": file.document.source.path.replace("\\", "/").rpartition("/")[2],
+        "report": report,
+        "tally": tally_of(report),
+        "left_out": counted(left_out, "unsealed entry is", "unsealed entries are") if left_out else "",
+        "states": STATES,
+        "step_in_words": step_in_words,
+        "standing": [click.unstyle(line) for line in state_lines(report.position)],
+        "seals": list(seal_lines(report.seals)) if report.seals else [],
+        "sides": sides,
+        "players": {lowered(side): name for side, name in players.items()},
+        "renderer": renderer,
+        "scene": renderer.scene(renderer.overlays.layers(frames[-1].markers), renderer.overlays.layers(())),
+        "symbols": symbols(renderer.artwork),
+        "style": style_sheet(renderer.artwork) + own_asset("base.css") + own_asset("page.css"),
+        "script": script,
+        "script_hash": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "data": data,
+    }
 
 
 def _packed(steps: Iterable[object]) -> str:
