@@ -4,11 +4,11 @@ from datetime import datetime
 
 import click
 
-from verifier.cli.opening import load_game
 from verifier.cli.options import boards_option, module_option, reveal_option, strict_option, trust_option
 from verifier.cli.printing import emit, emit_json
 from verifier.errors import CommandError
 from verifier.files.stamps import write_stamped
+from verifier.judging.opening import load_game
 from verifier.output.reports.terminal import plain
 from verifier.output.subjects import audit_subject
 from verifier.tournament.as_data import csv_bytes, json_pieces

@@ -3,10 +3,10 @@ import os
 import click
 
 from verifier.checking.catalogue import catalogue, conditions_under
-from verifier.cli.opening import load_game
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError
+from verifier.judging.opening import load_game
 from verifier.judging.queries import account_of
 from verifier.output.reports.answers import account_lines, rule_lines
 from verifier.output.reports.terminal import bold, table

@@ -1,7 +1,6 @@
 import click
 
-from verifier.cli.correspondent import remember_key
-from verifier.cli.opening import load_to_change
+from verifier.cli.opening import at_keyboard
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.loading.saving import refuse_to_garble
@@ -30,8 +29,9 @@ def join(
     """Enrol your key in a game. Pass the log once round for this, before play."""
     if referee == (side is not None):
         raise click.UsageError("give either --side or --referee")
-    file = load_to_change(log, boards)
+    holder = at_keyboard()
+    file = holder.load_to_change(log, boards)
     refuse_to_garble(file, with_its_parts=True)  # since the scenario is copied into it
     file, key, lines = enrol(file, side, key_path, name, typed_dice=typed_dice)
-    remember_key(file, key)
+    holder.remember_key(file, key)
     emit(lines)

@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 import click
 
-from verifier.cli.opening import load_any
 from verifier.cli.options import boards_option, entry_option, format_option
 from verifier.cli.printing import emit, emit_json
 from verifier.errors import CommandError, FaultError
 from verifier.files.source import read_text
 from verifier.files.stamps import Subject, write_stamped
 from verifier.files.tables import rows_of
+from verifier.judging.opening import load_any
 from verifier.judging.queries import SightQuery
 from verifier.loading.boards import board_path
 from verifier.output.reports.terminal import plain

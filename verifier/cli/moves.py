@@ -1,11 +1,12 @@
 import click
 
-from verifier.cli.opening import load_game, save
+from verifier.cli.opening import save
 from verifier.cli.options import F, boards_option, entry_option, format_option, output_option
-from verifier.cli.own_view import as_its_holder_sees
 from verifier.cli.printing import emit, emit_json
 from verifier.judging.judge import judge
+from verifier.judging.opening import load_game
 from verifier.judging.queries import reach_of
+from verifier.mailing.holder import as_its_holder_sees
 from verifier.output.pictures.svg_file import reach_picture, title_of
 from verifier.output.reports.answers import reach_lines
 from verifier.output.subjects import picture_subject

@@ -1,11 +1,11 @@
 import click
 
-from verifier.cli.opening import load_game
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.engine.snapshot import snapshot
 from verifier.errors import CommandError
 from verifier.judging.judge import judge
+from verifier.judging.opening import load_game
 from verifier.loading.saving import refuse_to_garble
 from verifier.mailing.enrolment import new_log
 from verifier.output.reports.as_text import finding_lines, state_lines

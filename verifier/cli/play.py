@@ -4,13 +4,14 @@ from contextlib import suppress
 
 import click
 
-from verifier.cli.opening import load_log, load_to_change
+from verifier.cli.opening import at_keyboard
 from verifier.cli.options import boards_option
-from verifier.cli.own_view import as_its_holder_sees, concealed
 from verifier.cli.printing import emit
 from verifier.errors import BROKEN_RULE, UNCHECKED, CommandError, FaultError
 from verifier.files.codes import too_large
 from verifier.files.source import MAX_FILE_BYTES, decoded, is_unicode, quotable, read_bytes
+from verifier.judging.opening import load_log
+from verifier.mailing.holder import as_its_holder_sees
 from verifier.output.reports.terminal import plain
 from verifier.play_session import PlaySession
 from verifier.rules.command_help import EXAMPLE_ORDERS
@@ -38,11 +39,12 @@ def play(log: str, orders: str | None, force: bool, dry_run: bool, boards: str |
     prompted = orders is None and sys.stdin is not None and sys.stdin.isatty()
     # Read before the log is locked, since whoever is typing them may take any time.
     text, is_unicode = ("", True) if prompted else text_of(orders)
+    holder = at_keyboard()
     # At the prompt the log is locked only as each line is saved.
-    file = load_log(log, boards) if dry_run else load_to_change(log, boards, lock=not prompted)
+    file = load_log(log, boards) if dry_run else holder.load_to_change(log, boards, lock=not prompted)
     file = as_its_holder_sees(file)
     session = PlaySession(file, source_of(orders), force=force, dry_run=dry_run, is_unicode=is_unicode)
-    session.conceal = concealed
+    session.conceal = holder.concealed
     if prompted:
         if dry_run:
             emit(["This is a dry run: nothing is appended."])

@@ -1,7 +1,7 @@
 import click
 
-from verifier.cli.correspondent import key_for, key_option, remember_key
-from verifier.cli.opening import load_to_change
+from verifier.cli.mail_options import key_option
+from verifier.cli.opening import at_keyboard
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.mailing.receive import take_in
@@ -34,12 +34,13 @@ def receive(
     """
     if no_key and key_path is not None:
         raise click.UsageError("give either --key or --no-key")
-    file = load_to_change(log, boards)
-    key = None if no_key else key_for(file, key_path)
+    holder = at_keyboard()
+    file = holder.load_to_change(log, boards)
+    key = None if no_key else holder.key_for(file, key_path)
     if mailing is None and key is None:
         raise click.UsageError("give a mailing, or --key to give the dice that are asked for")
     receipt = take_in(file, mailing, key, accept=accept, set_aside=set_aside)
     if key:
-        remember_key(file, key)
+        holder.remember_key(file, key)
     emit(receipt.lines)
     raise click.exceptions.Exit(receipt.status)

@@ -2,13 +2,14 @@ import sys
 
 import click
 
-from verifier.cli.correspondent import Sender, mail_options
-from verifier.cli.opening import load_to_change
+from verifier.cli.mail_options import mail_options
+from verifier.cli.opening import at_keyboard
 from verifier.cli.options import boards_option
-from verifier.cli.own_view import as_its_holder_sees
 from verifier.cli.play import at_prompt, end_if_refused, source_of, text_of
 from verifier.cli.printing import emit
 from verifier.errors import CommandError
+from verifier.mailing.holder import as_its_holder_sees
+from verifier.mailing.sender import Sender
 from verifier.play_session import PlaySession
 
 
@@ -37,15 +38,16 @@ def reply(
     """
     prompted = orders is None and sys.stdin is not None and sys.stdin.isatty()
     text, is_unicode = ("", True) if prompted else text_of(orders)
-    file = load_to_change(log, boards, lock=not prompted)
+    holder = at_keyboard()
+    file = holder.load_to_change(log, boards, lock=not prompted)
     file = as_its_holder_sees(file, key_path)
     session = PlaySession(file, source_of(orders), force=force, dry_run=True, is_unicode=is_unicode)
     if prompted:
         emit(['Nothing is saved until "done", which writes the mail.'])
         if not at_prompt(session):
             raise CommandError('you left without "done", so nothing is changed')
-        load_to_change(log, boards)  # now locked; a change meanwhile is noticed as it is saved
-    player = Sender.of(file, key_path, sender, recipients)
+        holder.load_to_change(log, boards)  # now locked; a change meanwhile is noticed as it is saved
+    player = Sender.of(holder, file, key_path, sender, recipients)
     played = list(session.read(text.split("\n")))
     if session.is_refused:
         emit([*played, *session.finish()])

@@ -2,8 +2,9 @@ import os
 
 import click
 
-from verifier.cli.opening import load_game, save
+from verifier.cli.opening import save
 from verifier.cli.options import boards_option, output_option
+from verifier.judging.opening import load_game
 from verifier.output.page.building import game_page
 from verifier.output.subjects import page_subject
 

@@ -1,9 +1,10 @@
 import click
 
-from verifier.cli.correspondent import Sender, mail_options
-from verifier.cli.opening import load_to_change
+from verifier.cli.mail_options import mail_options
+from verifier.cli.opening import at_keyboard
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
+from verifier.mailing.sender import Sender
 
 
 @click.command()
@@ -25,6 +26,7 @@ def send(
     boards: str | None,
 ) -> None:
     """Seal what is new in a log, and write it as a mail. To send again gives the same mail."""
-    file = load_to_change(log, boards)
-    player = Sender.of(file, key_path, sender, recipients)
+    holder = at_keyboard()
+    file = holder.load_to_change(log, boards)
+    player = Sender.of(holder, file, key_path, sender, recipients)
     emit(player.send(file, output, dice=not no_dice, force=force, as_is=as_is, reveal=reveal))
