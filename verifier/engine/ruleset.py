@@ -20,10 +20,11 @@ from verifier.maps.drawing import Patch
 if TYPE_CHECKING:
     from verifier.engine.advice import Advice
     from verifier.engine.artwork import Artwork
+    from verifier.engine.authoring import Authoring
     from verifier.engine.board_reading import BoardReading
 
 # A plain check needs no module whose name is one of these, or ends in one, so they hold no entry types.
-_IMPORTED_ON_DEMAND = ("artwork", "board_legend", "board_reading", "lints", "words")
+_IMPORTED_ON_DEMAND = ("artwork", "authoring", "board_legend", "board_reading", "lints", "words")
 _EDITING = Wording("edit, edited", example='edit A status broken because "agreed"')
 _COMMON = (
     EntryType("phase", entries.PhaseEntry.read, phases.PhaseJudgement),
@@ -117,6 +118,12 @@ class RuleSet(Protocol):
     def artwork(self) -> "Artwork | None":
         """How its map, counters and markers are drawn. With none, it borrows from the built-in games."""
         return None
+
+    def authoring(self) -> "Authoring":
+        """What an editor of its scenarios must know, beyond their schema."""
+        from verifier.engine.authoring import Authoring
+
+        return Authoring()
 
     def board_reading(self) -> "BoardReading[Any]":
         """How its play looks on a VASSAL board."""

@@ -25,6 +25,7 @@ from verifier.rules.russia_1812.units import COMBAT, MOVEMENT, without_usual_val
 if TYPE_CHECKING:  # a plain check needs none of these
     from verifier.engine.advice import Advice
     from verifier.engine.artwork import Artwork
+    from verifier.engine.authoring import Authoring
     from verifier.engine.board_reading import BoardReading
 
 _IN_ADVANCE = EntryType("in-advance", as_written, InAdvanceJudgement, roles=(Role.CALLED_FOR, Role.ON_BEHALF))
@@ -67,6 +68,11 @@ class Russia1812(RuleSet):
         from verifier.rules.russia_1812.artwork import ARTWORK
 
         return ARTWORK
+
+    def authoring(self) -> "Authoring":
+        from verifier.rules.russia_1812.authoring import Authoring1812
+
+        return Authoring1812()
 
     def board_reading(self) -> "BoardReading[Any]":
         from verifier.rules.russia_1812.board_reading import BOARD_READING

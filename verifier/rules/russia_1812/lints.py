@@ -38,7 +38,7 @@ ODDS_COLUMNS = Rule(
 
 _FIGHTING_TYPES = ("infantry", "cavalry", "artillery")
 _LONGEST_MARCH = 3  # times the allowance
-_HIGHEST_ODDS = 20  # to 1
+HIGHEST_ODDS = 20  # to 1
 _EVEN_PERCENT = 100
 
 
@@ -84,7 +84,7 @@ def _odds_for_percentages(game: Russia1812Game) -> Iterator[Fault]:
     if len(columns) < 2:
         return
     highest = max(columns)
-    if highest <= _HIGHEST_ODDS or (len(columns) > 2 and highest < _EVEN_PERCENT):
+    if highest <= HIGHEST_ODDS or (len(columns) > 2 and highest < _EVEN_PERCENT):
         message = (
             f"the columns {listing(map(str, columns))} look like odds, but are percentages: "
             f"any attack at {highest}% or more is on the last"

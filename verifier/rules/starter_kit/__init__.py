@@ -27,6 +27,7 @@ from verifier.rules.starter_kit.units.pieces import Piece
 if TYPE_CHECKING:  # a plain check needs none of these
     from verifier.engine.advice import Advice
     from verifier.engine.artwork import Artwork
+    from verifier.engine.authoring import Authoring
     from verifier.engine.board_reading import BoardReading
 
 _BY_HEX = {"smoke": "smoke, and its hindrance", "residual": "residual fire", "wrecks": "wrecks"}
@@ -84,6 +85,11 @@ class StarterKit(RuleSet):
         from verifier.rules.starter_kit.artwork import ARTWORK
 
         return ARTWORK
+
+    def authoring(self) -> "Authoring":
+        from verifier.rules.starter_kit.authoring import StarterKitAuthoring
+
+        return StarterKitAuthoring()
 
     def board_reading(self) -> "BoardReading[Any]":
         from verifier.rules.starter_kit.board_reading.reading import BOARD_READING

@@ -31,7 +31,7 @@ from verifier.text.prose import quote, suggestion
 from verifier.text.spelling import lowered, trimmed
 
 _VEHICLE_KEYS = ("mp", "ground_pressure", "unreliable")
-_TAKEN_ONLY_BY: dict[str, tuple[str, Callable[[Piece], bool]]] = {
+TAKEN_ONLY_BY: dict[str, tuple[str, Callable[[Piece], bool]]] = {
     **dict.fromkeys(_VEHICLE_KEYS, ("a vehicle", lambda piece: piece.is_vehicle)),
     "facing": ("a vehicle or a gun", lambda piece: isinstance(piece, Gun | Vehicle)),
     "turret_facing": ("a vehicle with a turret", lambda piece: piece.has_turret),
@@ -115,8 +115,8 @@ def _check_keys(piece: Piece, raw: Raw) -> None:
     if "elr" in raw and not piece.is_infantry:
         raise FaultError(BAD_SCENARIO.fault(f'{piece.id} has "elr", but is not infantry', ("elr",)))
     for key in raw:
-        if key in _TAKEN_ONLY_BY:
-            what, fits = _TAKEN_ONLY_BY[key]
+        if key in TAKEN_ONLY_BY:
+            what, fits = TAKEN_ONLY_BY[key]
             if not fits(piece):
                 raise FaultError(
                     BAD_SCENARIO.fault(f"{piece.id} has {quote(key)}, but is not {what}", (key,))

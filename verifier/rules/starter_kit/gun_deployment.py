@@ -18,12 +18,12 @@ from verifier.rules.starter_kit.units.marks import SHOCKED_OR_STUNNED, Marker
 from verifier.rules.starter_kit.units.pieces import BuiltInWeapon, Gun, Piece, Vehicle, carrier_of
 from verifier.text.prose import quote
 
-_LISTS_OF_SIDES = ("no_capture_penalty", "leaders_direct_guns")
+LISTS_OF_SIDES = ("no_capture_penalty", "leaders_direct_guns")
 
 
 def read_options(game: StarterKitGame) -> Iterator[Fault]:
     """Those that name sides."""
-    for key in _LISTS_OF_SIDES:
+    for key in LISTS_OF_SIDES:
         game.sides_in[key] = set()
         for index, name in enumerate(game.options.get(key, ())):
             try:
