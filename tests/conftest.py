@@ -1,5 +1,7 @@
 import json
+import os
 import random
+import shutil
 from datetime import datetime
 
 import pytest
@@ -68,3 +70,15 @@ def seeded_mail(monkeypatch):
     monkeypatch.setattr("verifier.mailing.send.datetime", Clock)
     monkeypatch.setattr("verifier.mailing.compose.position_png", lambda file, game: b"a picture")
     monkeypatch.setattr("os.fsync", lambda file: None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        give_up = pytest.fail if os.environ.get("VERIFIER_TESTS_NEED_BROWSER") else pytest.skip
+        give_up("no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from verifier.errors import INTERRUPTED, UNCHECKED
+from verifier.errors import INTERRUPTED, UNCHECKED, complaint_of
 
 
 def run() -> None:
@@ -41,7 +41,7 @@ def run() -> None:
     except MemoryError:
         complaint = "there is not enough memory"
     except BaseException as error:  # a library in Rust panics with one of these
-        complaint = _complaint_of(error)
+        complaint = complaint_of(error)
     if interrupts:  # whatever it was turned into on its way, as by an import
         status, complaint = INTERRUPTED, None
     if not _flushed(complaint) and not interrupts:
@@ -60,22 +60,6 @@ def _run_command() -> None:
     from verifier.cli import main
 
     main(prog_name="verifier")
-
-
-def _complaint_of(error: BaseException) -> str:
-    """Without the error's own message, which could hold a key or part of any file."""
-    frames, place, caller = error.__traceback__, "", ""
-    while frames:
-        module = frames.tb_frame.f_globals.get("__name__", "")
-        if caller == "verifier.rules.plug_in" and not module.startswith("verifier."):
-            return f"a plug-in failed, with {type(error).__name__} in {module}, line {frames.tb_lineno}"
-        if module.startswith("verifier.") or not place:
-            place = f"{module}, line {frames.tb_lineno}"
-        frames, caller = frames.tb_next, module
-    return (
-        f"the verifier failed, with {type(error).__name__} in {place}. "
-        "That is a bug, and says nothing of the game; please report it"
-    )
 
 
 def _flushed(complaint: str | None) -> bool:

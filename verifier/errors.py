@@ -87,3 +87,19 @@ class FileError(FaultError):
 
     def __str__(self) -> str:
         return f"{self.path}: {self._cause}"
+
+
+def complaint_of(error: BaseException) -> str:
+    """Without the error's own message, which could hold a key or part of any file."""
+    frames, place, caller = error.__traceback__, "", ""
+    while frames:
+        module = frames.tb_frame.f_globals.get("__name__", "")
+        if caller == "verifier.rules.plug_in" and not module.startswith("verifier."):
+            return f"a plug-in failed, with {type(error).__name__} in {module}, line {frames.tb_lineno}"
+        if module.startswith("verifier.") or not place:
+            place = f"{module}, line {frames.tb_lineno}"
+        frames, caller = frames.tb_next, module
+    return (
+        f"the verifier failed, with {type(error).__name__} in {place}. "
+        "That is a bug, and says nothing of the game; please report it"
+    )

@@ -164,7 +164,8 @@ def closed_pipe():
 
 
 def test_every_command_that_can_write_is_tried():
-    assert set(main.commands) - set(WRITERS) == {"check", "explain", "schema"}
+    """`open` writes only as the others do."""
+    assert set(main.commands) - set(WRITERS) == {"check", "explain", "open", "schema"}
 
 
 @pytest.mark.parametrize(

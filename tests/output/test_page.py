@@ -1,11 +1,9 @@
 """The page, in a real browser. Every test also holds that it logs no error and asks for nothing."""
 
 import json
-import os
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import verifier
 from tests.support.games import river_log
@@ -17,18 +15,7 @@ pytestmark = pytest.mark.browser
 SAMPLES = ROOT / "samples"
 BEREZINA, HEDGEROWS = SAMPLES / "berezina.disputed.json", SAMPLES / "hedgerows.disputed.json"
 DAIRY = SAMPLES / "dairy.disputed.json"
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 HOSTILE = "</script><img src=x onerror=alert(1)><b>{{ 7 * 7 }}</b>&lt;\"'"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if BROWSER is None:
-        (pytest.fail if os.environ.get("VERIFIER_TESTS_NEED_BROWSER") else pytest.skip)(
-            "no Chromium on the PATH"
-        )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from verifier.boards.layout import Tile, lay_out
 from verifier.boards.locating import METADATA, PIXELS, copies_of
 from verifier.errors import FaultError
 from verifier.files.codes import TOO_LARGE, UNREADABLE
+from verifier.files.confinement import before_reading
 from verifier.findings import Pointer
 from verifier.hexes.coordinates import Hex, coordinates
 from verifier.maps.codes import BAD_LAYOUT
@@ -26,6 +27,7 @@ def _hexes_at(path: str, legend: Legend) -> BoardHexes:
     stamps = []
     for each in (path, os.path.join(path, PIXELS), os.path.join(path, METADATA)):
         if os.path.isfile(each):
+            before_reading(each)
             stamps.append((os.stat(each).st_mtime_ns, os.stat(each).st_size))
     return _remembered(os.path.abspath(path), legend, tuple(stamps))
 

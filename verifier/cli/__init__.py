@@ -28,6 +28,7 @@ _SUMMARIES = {
     "map": "Write a VASL board as a plain map file, with its terrain by hex.",
     "moves": "List where a unit or a stack can go, and at what cost.",
     "new": "Start a log, with the scenario and its map inside it.",
+    "open": "Referee, play and make maps in your browser.",
     "play": "Judge typed orders, and append them to a log.",
     "receive": "Check a mailing, judge it, and append it to your log.",
     "reply": "Play typed orders, seal them, and write the mail.",
@@ -37,7 +38,7 @@ _SUMMARIES = {
     "send": "Seal what is new in a log, and write it as a mail.",
     "show": "Show the position at the end of a log, or after one entry.",
 }
-_TAKEN_BY_PYTHON = {"import": "import_logs", "map": "export_map"}
+_TAKEN_BY_PYTHON = {"import": "import_logs", "map": "export_map", "open": "open_folder"}
 _KEY_DIGITS = r"""(?:^|[\s="':])[0-9a-fA-F]{64}(?:$|[\s"',\\])"""
 
 
@@ -127,7 +128,8 @@ def _ending(message: str, status: int = UNCHECKED) -> click.exceptions.Exit:
     commands=_LazyCommands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     help=f"The referee for hex wargames played by mail: {GAMES}.\n\n"
-    "Start with: verifier check game.json. For games to try it on: verifier samples",
+    "To work in your browser: verifier open. Or start with: verifier check game.json. "
+    "For games to try it on: verifier samples",
 )
 @click.version_option(package_name="verifier", message="verifier %(version)s")
 def main() -> None:

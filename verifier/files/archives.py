@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from verifier.files.codes import too_large, unreadable
+from verifier.files.confinement import before_reading
 from verifier.files.source import read_bytes
 
 MOST_INDEX_BYTES = 8 * 2**20  # some 80,000 members
@@ -37,6 +38,7 @@ class _ZipSource(io.BufferedReader):
 @contextmanager
 def opened(path: str, kind: str) -> Iterator[zipfile.ZipFile]:
     """Never read whole, since a module can hold hundreds of megabytes of pictures. Raises FaultError."""
+    before_reading(path)
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         read_bytes(path)  # which names the cause
     try:

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from verifier.errors import FaultError, TooLargeError
 from verifier.files.codes import TOO_LARGE, unreadable
+from verifier.files.confinement import before_reading
 from verifier.files.private_keys import HOLDS_A_KEY, key_offset
 from verifier.text.prose import listing
 
@@ -66,6 +67,7 @@ def decoded(data: bytes) -> str:
 
 
 def read_bytes(path: str) -> bytes:
+    before_reading(path)
     try:
         # Asked before opening: a pipe or a device could block, or never end.
         status = os.stat(path)

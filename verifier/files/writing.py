@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from verifier.errors import CommandError
+from verifier.files.confinement import before_writing
 from verifier.text.spelling import folded
 
 # Given what a file holds: why it must be kept, as in "is a mail of another game", or None.
@@ -126,6 +127,7 @@ def make_folder(folder: str, inner: str) -> None:
 @contextmanager
 def locked(path: str) -> Iterator[None]:
     """Held from reading a file to replacing it, so that no other command's change is lost between them."""
+    before_writing(path)
     with ExitStack() as held:
         with _failing_as(f"cannot write {path}"):
             try:
@@ -139,6 +141,7 @@ def locked(path: str) -> Iterator[None]:
 
 def refuse_link(path: str) -> None:
     """Only the last part of a path is asked about: the folders that lead to it are the user's choice."""
+    before_writing(path)
     try:
         status = os.lstat(Path(path))  # Path drops a closing slash, which would lead through the link
     except (OSError, ValueError):
@@ -169,6 +172,7 @@ def refuse_to_replace(path: str, objection: Objection | None) -> None:
 
 def refuse_unwritable(path: str) -> None:
     """For a command that changes another file first. Raises CommandError if no file can be made there."""
+    before_writing(path)
     with _failing_as(f"cannot write {path}"):
         with suppress(FileNotFoundError):
             os.lstat(path)  # which fails otherwise for a name that is too long

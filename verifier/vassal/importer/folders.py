@@ -23,8 +23,7 @@ def check_folders(
             logs.append(SeriesFile(path, None, boards).read_through())
         except FileError as error:
             yield refusal(path, error)
-    games = [game for related in games_among(logs) for game in _by_folder(related)]
-    games = [game for game in games if any(map(_is_log, game))]
+    games = separate_games(logs)
     homes = [_home_of(game, folders, is_alone=len(games) == 1) for game in games]
     for game, home in zip(games, homes, strict=True):
         if notes is None or game[0].recording.is_vasl:
@@ -32,6 +31,12 @@ def check_folders(
             yield check_game(Sources([name], None, None, None, False, boards), game)
         else:
             notes.append(f"the VASSAL logs in {home} were not checked; for those, give --scenario")
+
+
+def separate_games(logs: Sequence[SeriesFile]) -> list[Sequence[SeriesFile]]:
+    """Each in the order of play. A save with no log is no game."""
+    games = [game for related in games_among(logs) for game in _by_folder(related)]
+    return [game for game in games if any(map(_is_log, game))]
 
 
 def _is_log(file: SeriesFile) -> bool:

@@ -234,13 +234,23 @@ def check_game(sources: Sources, logs: Sequence[SeriesFile] = ()) -> Report:
 
     `logs` are those of one game, if they have been read already.
     """
+    return checked_import(sources, logs)[0]
+
+
+def checked_import(sources: Sources, logs: Sequence[SeriesFile] = ()) -> tuple[Report, Imported | None]:
+    """The report of `check_game`, and the log that it is on, if one could be made."""
     path = sources.paths[0]
     try:
         imported = _Import(sources, path, None, logs).run() if logs else import_game(sources, path)
     except InputError as error:
-        return replace(error.report, file=path)
+        return replace(error.report, file=path), None
     except (FaultError, CommandError) as error:
-        return refusal(path, error)
+        return refusal(path, error), None
+    return _traced_report(imported, sources), imported
+
+
+def _traced_report(imported: Imported, sources: Sources) -> Report:
+    path = sources.paths[0]
     paths = {log.name: log.path for log in imported.logs}
 
     def traced(finding: Finding) -> Finding:

@@ -1,0 +1,1 @@
+"""`verifier open`: a page on this computer for the files of one folder."""

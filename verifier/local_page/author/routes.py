@@ -1,0 +1,3 @@
+from flask import Blueprint
+
+routes = Blueprint("author", __name__)

@@ -1,0 +1,87 @@
+"""What the folder holds, by kind, and which of its VASSAL logs make a game."""
+
+import os
+import threading
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from verifier.checking.folders import files_in
+from verifier.errors import FileError
+from verifier.files.confinement import watching_reads
+from verifier.local_page.cache import Cache, state_of, version_of
+from verifier.vassal.format.files import is_recording
+from verifier.vassal.format.series import SeriesFile
+from verifier.vassal.importer.folders import separate_games
+
+MOST_FILES = 20_000
+MAIL_SUFFIXES = (".eml", ".emlx", ".mbox", ".msg")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+_MODULE_SUFFIX = ".vmod"
+
+
+class Contents(NamedTuple):
+    documents: Sequence[str]  # every JSON file, whoever's it is
+    mails: Sequence[str]
+    recordings: Sequence[str]
+    modules: Sequence[str]
+    pictures: Sequence[str]
+    is_cut_short: bool  # the folder has more files than are looked at
+    closed: Sequence[OSError]  # the folders that cannot be read
+
+
+class FolderReader:
+    def __init__(self, boards: str | None) -> None:
+        self._boards = boards
+        self._kinds = Cache(MOST_FILES)
+        self._lock = threading.Lock()
+        self._grouped: tuple[str, list[Sequence[str]]] = ("", [])
+
+    def contents(self) -> Contents:
+        closed: list[OSError] = []
+        names = [os.path.normpath(path) for path in islice(files_in(os.curdir, closed), MOST_FILES + 1)]
+
+        def ending(*suffixes: str) -> list[str]:
+            return [name for name in names[:MOST_FILES] if name.lower().endswith(suffixes)]
+
+        return Contents(
+            ending(".json"),
+            ending(*MAIL_SUFFIXES),
+            list(filter(self._is_recording, names[:MOST_FILES])),
+            ending(_MODULE_SUFFIX),
+            ending(*PICTURE_SUFFIXES),
+            len(names) > MOST_FILES,
+            closed,
+        )
+
+    def _is_recording(self, name: str) -> bool:
+        if name.lower().endswith((".json", _MODULE_SUFFIX, *MAIL_SUFFIXES, *PICTURE_SUFFIXES)):
+            return False
+        with watching_reads(_ignored):  # to look at a file is not to rest on it
+            return self._kinds.get((name, state_of(name)), lambda: is_recording(name))
+
+    def game_with(self, name: str) -> Sequence[str]:
+        if not self._is_recording(name):
+            return ()
+        return next((game for game in self.games(self.contents()) if name in game), [name])
+
+    def games(self, contents: Contents) -> list[Sequence[str]]:
+        """As `check` tells them apart. A log that cannot be read stands alone."""
+        version = version_of([(name, state_of(name)) for name in contents.recordings])
+        with self._lock, watching_reads(_ignored):
+            if self._grouped[0] != version:
+                self._grouped = version, self._group(contents.recordings)
+            return self._grouped[1]
+
+    def _group(self, names: Sequence[str]) -> list[Sequence[str]]:
+        logs, unreadable = [], []
+        for name in names:
+            try:
+                logs.append(SeriesFile(name, None, self._boards).read_through())
+            except FileError:
+                unreadable.append([name])
+        return [*([log.path for log in game] for game in separate_games(logs)), *unreadable]
+
+
+def _ignored(path: str) -> None:
+    pass

@@ -1,0 +1,98 @@
+// Talks to verifier. Every address is relative, and so keeps the token.
+import { notify } from "./elements.js";
+
+const POLL_EVERY = 1000;
+const STOPPED = "verifier has stopped, so this page can do nothing more. Run verifier open again.";
+
+// The command's own message. One that nobody catches is shown as a notice.
+export class Refusal extends Error {
+  constructor(lines) {
+    super(lines.join("\n"));
+    this.lines = lines;
+  }
+}
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  notify(event.reason.lines, "refusal");
+});
+
+export const link = (route, query = {}) => `${route}?${new URLSearchParams(query)}`;
+
+async function answerTo(address, settings = {}) {
+  const headers = { Accept: "application/json", ...settings.headers };
+  const response = await fetch(address, { ...settings, headers }).catch(() => null);
+  if (!response) throw new Refusal([STOPPED]);
+  if (response.headers.get("Content-Type") !== "application/json") throw new Refusal([await response.text()]);
+  const answer = await response.json();
+  if (answer.refused) throw new Refusal(answer.refused);
+  return answer;
+}
+
+export const ask = (route, query) => answerTo(link(route, query));
+
+export const post = (route, fields = {}) =>
+  answerTo(route, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
+
+// Copies files into the folder, and never over one. Gives {files: [{name, path, refused}]}, in their order.
+export function upload(files) {
+  const body = new FormData();
+  for (const file of files) body.append("files", file);
+  return answerTo("upload", { method: "POST", body });
+}
+
+// Calls `onFiles` with whatever is dropped on the page. Meanwhile the body has the class "dropping".
+export function takeDrops(onFiles) {
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    onFiles([...event.dataTransfer.files], event);
+  });
+}
+
+// Runs `look` again and again while the page is in view, until it is refused.
+export async function keepLooking(look) {
+  for (;;) {
+    await new Promise((done) => setTimeout(done, POLL_EVERY));
+    if (!document.hidden) await look();
+  }
+}
+
+// Calls `onChange(version)` when the file differs from the version shown. Make the screen's own changes
+// through `change`, whose answer must give the new version, so that they are not taken for somebody else's.
+export function watch(path, version, onChange) {
+  let changes = 0;
+  let pending = 0;
+  const watcher = {
+    version,
+    async change(route, fields = {}) {
+      changes++;
+      pending++;
+      try {
+        const answer = await post(route, { path, version: watcher.version, ...fields });
+        watcher.version = answer.version ?? watcher.version;
+        return answer;
+      } finally {
+        pending--;
+      }
+    },
+  };
+  keepLooking(async () => {
+    if (pending) return;
+    const before = changes;
+    const now = await ask("version", { path });
+    if (before !== changes || now.version === watcher.version) return;
+    watcher.version = now.version;
+    await onChange(now.version);
+  });
+  return watcher;
+}
