@@ -27,7 +27,7 @@ class PageServer:
         )
         assert isinstance(server, BaseWSGIServer)
         self._server = server
-        self.address = f"http://{HOST}:{server.effective_port}/{token}/"
+        self.address = f"http://{HOST}:{server.getsockname()[1]}/{token}/"
 
     def run(self) -> None:
         """Until Ctrl-C. A change that has begun is finished, and no other begins."""

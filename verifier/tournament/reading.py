@@ -130,7 +130,7 @@ class GameSummariser(NamedTuple):
         result = result_of(report, log)
         if result and not result.doubt:
             return summary._replace(ended=result.how, winner=result.winner)
-        return summary._replace(claimed=result, to_move=_to_move(log))
+        return summary._replace(claimed=result, to_move=to_move(log))
 
 
 def failure_in_words(error: Exception) -> str:
@@ -272,7 +272,7 @@ def _scenario_name(file: GameFile) -> str | None:
     return clip(file.whole_scenario.get("title", "").strip(), _LONGEST_NAME) or name
 
 
-def _to_move(log: JudgedLog) -> Turn:
+def to_move(log: JudgedLog) -> Turn:
     """Mailings alternate, so by mail it is the move of whoever did not send the last."""
     ledger, game = log.ledger, log.game
     if ledger and not ledger.broken:
