@@ -17,9 +17,10 @@ INTERRUPTED = 130
 class CommandError(Exception):
     """A command is refused, and has changed nothing. The user is shown the message, which gives the cause."""
 
-    def __init__(self, message: str, status: int = UNCHECKED) -> None:
+    def __init__(self, message: str, status: int = UNCHECKED, *, unless: str | None = None) -> None:
+        """`unless` is the option with which the command would go ahead all the same."""
         super().__init__(message)
-        self.status = status
+        self.status, self.unless = status, unless
 
 
 class InputError(Exception):

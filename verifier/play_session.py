@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from verifier.engine.codes import ROLL_MISSING
 from verifier.engine.entries import Raw
-from verifier.engine.observers import Outcomes
+from verifier.engine.observers import Observer, Outcomes
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.engine.uncertainty import Unverified
 from verifier.errors import CommandError
@@ -48,12 +48,19 @@ def _advice(fault: Fault, entry: Raw, remark: str) -> str:
 
 class PlaySession:
     def __init__(
-        self, file: GameFile, source: str, *, force: bool, dry_run: bool, is_unicode: bool = True
+        self,
+        file: GameFile,
+        source: str,
+        *,
+        force: bool,
+        dry_run: bool,
+        is_unicode: bool = True,
+        observers: Sequence[Observer] = (),
     ) -> None:
-        """`is_unicode`: whether the orders were saved so."""
-        self._saved, self._source, self._force, self._dry_run = file, source, force, dry_run
+        """With no `source`, no message gives its line. `is_unicode`: whether the orders were saved so."""
+        self.saved, self._source, self.force, self._dry_run = file, source, force, dry_run
         self._outcomes = Outcomes(since=len(file.entries) + 1)
-        self._draft = Draft(file, [self._outcomes], looks_ahead=True)
+        self._draft = Draft(file, [self._outcomes, *observers], looks_ahead=True)
         self._interpreter = OrderInterpreter(self._draft)
         self._kept = len(file.entries)
         self.unreadable = self._illegal = 0
@@ -69,13 +76,17 @@ class PlaySession:
         return str(self._draft.game.now)
 
     @property
+    def draft(self) -> Draft:
+        return self._draft
+
+    @property
     def unsaved(self) -> GameFile:
         """The log with the orders in it. Its source is still what is on the disk."""
         return self._draft.file
 
     @property
     def is_refused(self) -> bool:
-        return bool(self.unreadable or (self._illegal and not self._force))
+        return bool(self.unreadable or (self._illegal and not self.force))
 
     def waiting(self) -> Iterator[str]:
         return waiting_lines(waiting_for(self._draft.as_it_stands().game))
@@ -120,7 +131,7 @@ class PlaySession:
             yield from (self._unreadable(*each) for each in talk[:_MOST_UNREADABLE])
         for why, numbers in skipped.items():
             lines = entry_numbers(sorted(set(numbers)), "line", "lines")
-            yield self._remarked(plain(f"{self._source}: skipped {lines}, as {why}"))
+            yield self._remarked(self._of_source(f"skipped {lines}, as {why}"))
 
     def _unreadable(self, line: TypedLine, error: OrderError) -> str:
         self.unreadable += 1
@@ -140,7 +151,10 @@ class PlaySession:
             self._keep_within_limits(paragraph[0])
             yield from self._report(paragraph[0], note)
         numbers = entry_numbers(sorted({line.number for line in lines}), "line", "lines")
-        yield self._remarked(plain(f"{self._source}: kept {numbers} as talk, which orders nothing"))
+        yield self._remarked(self._of_source(f"kept {numbers} as talk, which orders nothing"))
+
+    def _of_source(self, remark: str) -> str:
+        return plain(f"{self._source}: {remark}" if self._source else remark)
 
     def _remarked(self, remark: str) -> str:
         self.remarks.append(remark)
@@ -193,11 +207,12 @@ class PlaySession:
             cause = too_large("the work for take-backs and rulings", _MOST_REPLAYED, "entries replayed")
         else:
             return
-        raise CommandError(f"nothing is appended: at {self._source}:{line.number}, {cause}")
+        where = f"{self._source}:{line.number}" if self._source else f"line {line.number}"
+        raise CommandError(f"nothing is appended: at {where}, {cause}")
 
     def _message(self, line: TypedLine, severity: str, code: str, text: str) -> str:
         where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
-        return f"{where} {label} {plain(text)}"
+        return f"{where} {label} {plain(text)}" if self._source else f"{label} {plain(text)}"
 
     def _report(self, line: TypedLine, taken: OrderResult) -> Iterator[str]:
         draft = self._draft
@@ -241,9 +256,17 @@ class PlaySession:
         is_meant = entry.get("type") == "end" or "result" in entry.get("claims", ())
         return not is_meant and any(fault.rule is ROLL_MISSING for _, fault in taken.faults)
 
+    def keep(self) -> None:
+        """Append what was read, which must not have been refused."""
+        draft = self._draft
+        if len(draft.entries) > self._kept and not self._dry_run:
+            draft.reword(self.conceal(draft.file))
+            self.saved = save_log(self.saved, draft.value)
+        self._kept = len(draft.entries)
+
     def finish(self, *, quietly: bool = False) -> Iterator[str]:
         """Append what was read, or drop it. `quietly`: more orders are to come."""
-        draft, path = self._draft, self._saved.document.source.path
+        draft, path = self._draft, self.saved.document.source.path
         kept, added = self._kept, len(draft.entries) - self._kept
         if self.is_refused:
             why = (
@@ -256,10 +279,7 @@ class PlaySession:
                 draft.cut_back(self._kept)
                 self.unreadable = self._illegal = 0
             return
-        if added and not self._dry_run:
-            draft.reword(self.conceal(draft.file))
-            self._saved = save_log(self._saved, draft.value)
-        self._kept = len(draft.entries)
+        self.keep()
         if quietly:
             yield from self.waiting()
             return

@@ -105,6 +105,13 @@ def _with_gaps_shown(frames: Sequence[Frame], entries: Sequence[Raw]) -> list[Fr
     return shown[::-1]
 
 
+def present_frame(log: JudgedLog) -> Frame:
+    """The position as it stands, with every unit."""
+    recorder = FrameRecorder(since=log.length + 1)
+    recorder.start(log.game)
+    return recorder.frames(log)[0]
+
+
 class FrameRecorder(Observer):
     """Give it to `judge`, and then ask it for the frames."""
 

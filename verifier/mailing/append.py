@@ -128,6 +128,7 @@ def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> 
                 f"it enrols a referee, with the key {fingerprint(entry['key'])}, whose rulings would bind "
                 "you; check that with the referee, and then add --accept",
                 BROKEN_RULE,
+                unless="accept",
             )
 
 
@@ -161,5 +162,6 @@ def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, 
         )
     if not set_aside:
         raise CommandError(
-            f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders"
+            f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders",
+            unless="set_aside",
         )

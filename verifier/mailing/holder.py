@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from verifier.engine.secret_setups import SECRET
 from verifier.errors import CommandError
+from verifier.files.confinement import allow
 from verifier.files.writing import locked, refuse_link
 from verifier.judging.opening import load_log
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import refuse_to_garble
 from verifier.mailing.remembered import Remembered, recall, remember
-from verifier.mailing.secret_file import stored_secrets
+from verifier.mailing.secret_file import record_path, secrets_path, stored_secrets
 
 if TYPE_CHECKING:
     from verifier.mailing.keys import Key
@@ -23,13 +24,21 @@ _IN_CLEAR = (
 )
 
 
+def allow_key(path: str) -> None:
+    """The user has named it, so the page may use it and its own files wherever they are."""
+    allow(path, record_path(path), secrets_path(path))
+
+
 def as_its_holder_sees(file: GameFile, key_path: str | None = None) -> GameFile:
     """With his secret set-ups. Only for what is shown to him, and never for a file that he might pass on."""
     if not any(entry["type"] == SECRET for entry in file.entries):
         return file
     if key_path is None and (known := recall(file)):
         key_path = known.key_path
-    return file if key_path is None else file._replace(own_secrets=stored_secrets(key_path))
+    if key_path is None:
+        return file
+    allow_key(key_path)
+    return file._replace(own_secrets=stored_secrets(key_path))
 
 
 def known_with(file: GameFile, key: "Key") -> Remembered:
@@ -59,6 +68,7 @@ class LogHolder:
         """Its record is locked. Open the log first, so that locks keep one order."""
         from verifier.mailing.keys import Key  # cryptography is slow to import
 
+        allow_key(path)
         key = Key.open(path)
         self._locks.enter_context(key.locked())
         if key.is_exposed:
@@ -101,6 +111,7 @@ class LogHolder:
             if setups_in_clear(file):
                 self._warn(_IN_CLEAR)
             return file
+        allow_key(known.key_path)
         file, remarks = with_commitments(file, known.key_path, side)
         for remark in remarks:
             self._warn(remark)

@@ -96,7 +96,9 @@ def with_openings(
     own = with_own_secrets(as_sealed, key_path)
     log = SealedLog(own, ledger_of(own))
     if not force and (lost := next(lost_secrets(log, key_path, side), None)):
-        raise CommandError(f"nothing is sealed: {lost}, or use --force to resign or to ask for a ruling")
+        raise CommandError(
+            f"nothing is sealed: {lost}, or use --force to resign or to ask for a ruling", unless="force"
+        )
     kept = [number for number in log.secrecy.unopened() if number in log.game.secrets.known]
     due = {number for number in kept if all_now or number in log.secrecy.due() or _is_named(log, number)}
     due |= _still_needed(log, kept, due)

@@ -19,6 +19,7 @@ from verifier.files.source import decoded, is_unicode, read_bytes
 from verifier.files.tidying import tidied
 from verifier.files.writing import locked, refuse_to_replace, write_atomically
 from verifier.loading.documents import FORMAT_VERSION
+from verifier.mailing.secret_file import record_path
 from verifier.sealed.dice import CHAIN_LENGTH, Chain, is_link_of, walk
 from verifier.sealed.signing import canonical, signed_bytes
 from verifier.text.spelling import trimmed
@@ -34,7 +35,7 @@ class Key:
         self.path, self._seed = path, seed
         self._signer = Ed25519PrivateKey.from_private_bytes(seed)
         self.public = self._signer.public_key().public_bytes_raw().hex()
-        self._record = f"{os.path.realpath(path) if os.path.islink(path) else path}.record"
+        self._record = record_path(path)
 
     @classmethod
     def create(cls, path: str) -> "Key":

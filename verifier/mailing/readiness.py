@@ -19,12 +19,13 @@ def refuse_unready(log: SealedLog) -> None:
         return
     entries = log.file.entries[mailing.first - 1 : mailing.entry - 1]
     if not _awaits_an_answer(log, entries) and (duty := next(_duties_of(log, mailing.signer), None)):
-        raise CommandError(f"nothing is sealed: {duty}; order that first, or add --as-is")
+        raise CommandError(f"nothing is sealed: {duty}; order that first, or add --as-is", unless="as_is")
     if all(entry["type"] in _SAYING_NOTHING for entry in entries) and not log.game.ending:
         held = "only notes" if any(entry["type"] == "note" for entry in entries) else "no orders"
         raise CommandError(
             f"nothing is sealed: the mailing holds {held}, and would count as a pass; "
-            'give your orders, write "pass", or add --as-is'
+            'give your orders, write "pass", or add --as-is',
+            unless="as_is",
         )
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import click
 
 from verifier.errors import CommandError, FaultError
+from verifier.files.confinement import allow
 from verifier.files.source import decoded, read_bytes
 from verifier.files.writing import make_folder, write_atomically
 from verifier.loading.game_file import GameFile
@@ -41,6 +42,7 @@ def _path_for(file: GameFile) -> str:
 
 def recall(file: GameFile) -> Remembered | None:
     """None also if it is damaged: to give the key again mends that."""
+    allow(_path_for(file))
     try:
         kept = json.loads(decoded(read_bytes(_path_for(file))))
         key_path, public_key, sender, recipients = (kept[name] for name in ("key", "public", "from", "to"))
@@ -65,6 +67,7 @@ def remember(file: GameFile, details: Remembered) -> list[str]:
         "from": details.sender,
         "to": details.recipients,
     }
+    allow(os.path.join(_settings_folder(), _GAMES))
     try:
         make_folder(os.path.realpath(_settings_folder()), _GAMES)
         text = json.dumps(kept, indent=1) + "\n"

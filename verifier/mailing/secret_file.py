@@ -14,8 +14,16 @@ _PRIVATE = 0o600
 _WARNING = "The secret set-ups of a verifier player. Keep a copy with the key, and never send it to anybody."
 
 
+def _beside(key_path: str, suffix: str) -> str:
+    return f"{os.path.realpath(key_path) if os.path.islink(key_path) else key_path}{suffix}"
+
+
 def secrets_path(key_path: str) -> str:
-    return f"{os.path.realpath(key_path) if os.path.islink(key_path) else key_path}.secrets"
+    return _beside(key_path, ".secrets")
+
+
+def record_path(key_path: str) -> str:
+    return _beside(key_path, ".record")
 
 
 def _is_secret(value: Any) -> bool:

@@ -110,7 +110,7 @@ class _Sealer:
             (entry, fault) for entry, fault in new_faults(draft, sealed) if fault.rule.severity == "error"
         ]
         if errors and not force:
-            raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE)
+            raise CommandError(_refusal(*errors[0], ledger, role), BROKEN_RULE, unless="force")
         stamp = ledger.game, "sealed", len(ledger.mailings) + 1, sealed.ledger.mailings[-1].hash
         self._key.vet(*stamp)
         if not (force or as_is):

@@ -49,6 +49,7 @@ class Dialect:
     figure_patterns: Sequence[re.Pattern[str]] = ()  # numbers that are joined as dice never are
     options: Sequence[str] = ()  # the keys that `read_option` reads
     option_words: Mapping[str, str] = NOTHING  # the phrase of any option that its key would not do for
+    option_values: Mapping[str, Sequence[str | int]] = NOTHING  # of those that a player can pick from a list
     reasons: Sequence[str] = ()  # what players say that a modifier is for, besides terrain
     cost_words: Sequence[str] = ("mp", "mps")  # what a move is paid in
     move_phase = ""  # the phase in which a move can be interrupted

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from verifier.engine.codes import PHASE_ORDER
 from verifier.engine.entries import Raw, names
-from verifier.engine.entry_types import Operand, Takes, Wording
+from verifier.engine.entry_types import Operand, Takes, Timing, Wording
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.secret_setups import REVEAL, SECRET
 from verifier.errors import OrderError
 from verifier.judging.judged_log import JudgedLog
 from verifier.orders.cursor import written_json, written_name, written_value
-from verifier.orders.dialect import AS_WRITTEN, Entry
+from verifier.orders.dialect import AS_WRITTEN, STATED_PHASE, Entry
 from verifier.orders.grammar import OPENERS, Grammar, grammar_of
 from verifier.orders.operands import one_or_many
 from verifier.orders.pasted import lines_of
@@ -21,9 +21,9 @@ from verifier.text.prose import listing
 from verifier.text.spelling import trimmed
 
 
-def _verb(wording: Wording, units: str | list[str]) -> str:
+def _verb(verbs: str, units: str | list[str]) -> str:
     """The first phrase for one unit; for several, the plural if the wording has it."""
-    first, *others = wording.verbs.split(", ")
+    first, *others = verbs.split(", ")
     head, _, tail = first.partition(" ")
     stems = (head.removesuffix("s"), head.removesuffix("es"), head.removesuffix("ies") + "y")
     plurals = (f"{stem} {tail}".strip() for stem in stems)
@@ -62,11 +62,11 @@ def _edit(rest: Entry, careful: bool) -> Iterator[str]:
     yield f"because {written_json(rest.pop('reason'))}"
 
 
-def _unit_order(kind: str, wording: Wording, rest: Entry, careful: bool) -> Iterator[str]:
+def _unit_order(kind: str, wording: Wording, rest: Entry, careful: bool, verbs: str) -> Iterator[str]:
     units = rest.pop("units", [])
     yield _units(units, careful)
     if kind != "move" or careful:
-        yield _verb(wording, units)
+        yield _verb(verbs or wording.verbs, units)
     elif "path" in rest:
         yield "->"
     for operand in wording.operands:
@@ -110,10 +110,12 @@ def _details(kind: str, rest: Entry, grammar: Grammar) -> Iterator[str]:
             yield f"{word} {written_json(rest.pop(key))}"
 
 
-def in_words(entry: Raw, rules: RuleSet, *, exact: bool = True, careful: bool = False) -> str | None:
+def in_words(
+    entry: Raw, rules: RuleSet, *, exact: bool = True, careful: bool = False, verbs: str = ""
+) -> str | None:
     """None for an entry that has no typed form. Unless `exact`, what is only for programs is left out.
 
-    `careful` marks which words are units and which are hexes.
+    `careful` marks which words are units and which are hexes. `verbs` stand for those of its wording.
     """
     grammar, rest = grammar_of(rules), dict(entry)
     kind = rest.pop("type")
@@ -124,7 +126,7 @@ def in_words(entry: Raw, rules: RuleSet, *, exact: bool = True, careful: bool = 
     elif kind in OPENERS:
         parts = list(_procedure(kind, rest))
     elif kind in grammar.wordings:
-        parts = list(_unit_order(kind, grammar.wordings[kind], rest, careful))
+        parts = list(_unit_order(kind, grammar.wordings[kind], rest, careful, verbs))
         if exact and "to" in entry and grammar.has_path(kind):
             parts.append("by any route")
     elif words := grammar.dialect.write(
@@ -158,21 +160,37 @@ def _as_order(
     number: int, entry: Raw, reader: OrderParser, rules: RuleSet, suffix: str, doubtful: bool
 ) -> str:
     """The plainest line that reads back rightly, as one may not where an id is also a keyword."""
-    grammar = grammar_of(rules)
     for careful in (True,) if doubtful else (False, True):
         words = in_words(entry, rules, careful=careful)
         line = f"{number}. {words}{suffix}"
-        with suppress(OrderError):
-            orders = (order for each in lines_of([line]) for order in reader.orders(each, wants_hints=False))
-            read = [_comparable(order, grammar) for order in orders]
-            if words and line.isprintable() and read == [_comparable(entry, grammar)]:
-                return line
+        if words and _reads_back(line, entry, reader, grammar_of(rules)):
+            return line
     return f"{number}. {written_json(entry)}"
+
+
+def typed_line(entry: Raw, log: JudgedLog, timing: Timing | None = None) -> str:
+    """What a player would type next to make this entry. With a `timing`, its verb says which it is."""
+    reader, grammar = OrderParser(log.rules, log.game, ()), grammar_of(log.rules)
+    for verbs in dict.fromkeys((timing.verb if timing else "", "")):
+        for careful in (False, True):
+            line = in_words(entry, log.rules, exact=False, careful=careful, verbs=verbs)
+            if line and _reads_back(line, entry, reader, grammar):
+                return line
+    return written_json(entry)
+
+
+def _reads_back(line: str, entry: Raw, reader: OrderParser, grammar: Grammar) -> bool:
+    with suppress(OrderError):
+        orders = (order for each in lines_of([line]) for order in reader.orders(each, wants_hints=False))
+        return line.isprintable() and [_comparable(each, grammar) for each in orders] == [
+            _comparable(entry, grammar)
+        ]
+    return False
 
 
 def _comparable(entry: Raw, grammar: Grammar) -> Entry:
     """A list of one id is that id."""
-    plain = {key: value for key, value in entry.items() if key != AS_WRITTEN}
+    plain = {key: value for key, value in entry.items() if key not in (AS_WRITTEN, STATED_PHASE)}
     wording = grammar.wordings.get(entry["type"])
     operands = wording.operands if wording else ()
     for key in ("units", *(each.key for each in operands if each.takes is not Takes.PATH)):

@@ -110,6 +110,7 @@ class Russia1812Dialect(Dialect):
     examples = MappingProxyType({"in-advance": _ORDERING_IN_ADVANCE})
     order_starters = ("advance", "if")
     options = ("march",)
+    option_values = MappingProxyType({"march": (2, 3)})
     claim_words = MappingProxyType({"defence": "defense"})
     figure_patterns = (_STRENGTHS,)
     words = (*_RESULTS, *_NO_EFFECT, "forced force march marches")

@@ -28,6 +28,12 @@ _ROUNDS = {each.value: each.value for each in Round}
 _DISPENSERS = {each.value: each.value for each in Dispenser}
 _USING = ("with", "w", "using", "on", "on the")
 _AIMED_AT_ONE = (Kind.GUN, Kind.VEHICLE, Kind.LAUNCHER, Kind.ATR)
+VALUES = {
+    **dict.fromkeys(FACING_KEYS, FACING_NAMES),
+    "target_type": tuple(each.value for each in TargetType),
+    "ammo": tuple(_ROUNDS),
+    "dispenser": tuple(_DISPENSERS),
+}
 WORDS = (*_FACINGS, *_TARGET_TYPES, *_ROUNDS, *_DISPENSERS, *_USING, *FACING_NAMES, "ne se sw nw e")
 
 

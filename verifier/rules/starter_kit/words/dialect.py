@@ -81,6 +81,7 @@ class StarterKitDialect(Dialect):
         }
     )
     option_words = MappingProxyType({"at": aim.AIMING_AT})
+    option_values = MappingProxyType(aim.VALUES)
     figure_patterns = (_FIREPOWER_AND_DRM, _FIREPOWER)
     reasons = (
         *("ffmo", "ffnam", "open", "og", "building", "bldg", "stone", "wooden", "wall", "trees", "hind"),
