@@ -67,10 +67,10 @@ def _input_error(path: str, refusal: RefusalError) -> InputError:
     return InputError(Report(file=path, kind=None, verdict="unchecked", findings=tuple(refusal.findings)))
 
 
-def read_mapping(path: str, scenario: GameFile) -> NameMapping:
-    """Raises InputError."""
+def read_mapping(path: str, scenario: GameFile, text: str | None = None) -> NameMapping:
+    """With `text`, the file as it would be if it held that. Raises InputError."""
     try:
-        document = open_file(path, any_kind=True)
+        document = open_file(path, text, any_kind=True)
         own_doubt = document.tally.not_unicode
         # A name can be misread in either of the files that are compared.
         document.tally.not_unicode += scenario.document.tally.not_unicode

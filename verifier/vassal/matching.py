@@ -30,6 +30,7 @@ class Matching:
             for name in {loosened(unit.id), loosened(raw.get("title", unit.id))}:
                 self._by_name.setdefault(name, []).append(unit)
         self.units: dict[str, Unit] = {}  # by the piece's id
+        self.ever_matched: dict[str, str] = {}  # the same, as ids, and with the pieces that are gone
         self.pieces: dict[Unit, VassalPiece] = {}  # as each now is
         self.sides: dict[str, str] = {}  # the scenario's, by the module's name for each
         self.markers: set[str] = set()  # by the mapping's word
@@ -38,6 +39,7 @@ class Matching:
 
     def bind(self, piece: VassalPiece, unit: Unit) -> None:
         self.units[piece.id], self.pieces[unit] = unit, piece
+        self.ever_matched[piece.id] = unit.id
         if side := loosened(piece.side()):
             self.sides.setdefault(side, unit.side)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verifier.engine.clues import ANY_BUTTON
 from verifier.engine.entries import Raw, names
 from verifier.files.codes import unreadable
 from verifier.judging.draft import Draft
@@ -21,9 +22,11 @@ from verifier.vassal.importer.chat_reader import ChatReader
 from verifier.vassal.importer.effort import Effort
 from verifier.vassal.importer.entry_writer import EntryWriter
 from verifier.vassal.importer.interpreter import Interpreter
+from verifier.vassal.importer.observations import Rolled, Unread
 from verifier.vassal.importer.opening import open_game
 from verifier.vassal.importer.parts import Parts
 from verifier.vassal.importer.piece_follower import PieceFollower
+from verifier.vassal.importer.record import ImportRecord, ReadRoll, UnfollowedPiece
 from verifier.vassal.importer.roll_options import RollOption
 from verifier.vassal.importer.search import Search, Tried
 from verifier.vassal.importer.timeline import Timeline
@@ -44,7 +47,7 @@ class Conversion:
         self._remarks = remarks_on(series, redactor)
         self._pieces = PieceFollower(draft.game, self._writer.reading, mapping, redactor, series.line[0])
 
-    def run(self) -> None:
+    def run(self) -> ImportRecord:
         """Raises FileError, or InputError for a step that the mapping settles wrongly."""
         writer, line, draft = self._writer, self._series.line, self._writer.draft
         terrain = list(
@@ -74,6 +77,45 @@ class Conversion:
         for why in terrain:
             self.take_on_trust(why)
         writer.write_chat()
+        return ImportRecord(
+            [log.name for log in self._series.logs],
+            list(self._rolls_read(parts)),
+            list(self._unfollowed(timeline)),
+            self._pieces.matching.ever_matched,
+            dict(self._mapping_pieces()),
+        )
+
+    def _rolls_read(self, parts: Parts) -> Iterator[ReadRoll]:
+        inference = self._writer.reading.rolls
+        for place in parts.rolls.places:
+            rolled = parts.timeline.observations[place.observation]
+            assert isinstance(rolled, Rolled)
+            roll, count = rolled.roll, len(parts.rolls.dice_of(rolled.roll))
+            yield ReadRoll(
+                (rolled.at.log.name, rolled.at.number),
+                self._redactor.player(roll.player),
+                clip(self._redactor.text(roll.button)),
+                roll.dice,
+                place,
+                inference.types_for(ANY_BUTTON, count),
+                inference.types_for(roll.button, count),
+                parts.rolls.considered.of(place.observation),
+            )
+
+    def _unfollowed(self, timeline: Timeline) -> Iterator[UnfollowedPiece]:
+        for each in (each for each in timeline.observations if isinstance(each, Unread)):
+            if (each.loose or each.is_hidden) and each.piece not in self._writer.new_units:
+                yield UnfollowedPiece((each.at.log.name, each.at.number), each.why, each.loose)
+
+    def _mapping_pieces(self) -> Iterator[tuple[str, str]]:
+        """Each as it was first seen."""
+        wanted = set(self._mapping.pieces)
+        for log in self._series.logs if wanted else ():
+            changed = (change.piece for step in log.recording.steps for change in step.changes)
+            for piece in (*log.recording.start.values(), *changed):
+                if piece.id in wanted:
+                    wanted.remove(piece.id)
+                    yield piece.id, self._redactor.name(piece, log.layout)
 
     def _watch(self, words: TrackerWords) -> Timeline:
         line, at_first = self._series.line, self._pieces.in_view()

@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
 from verifier.errors import CommandError, FaultError, FileError, InputError
 from verifier.files.codes import UNREADABLE, unreadable
 from verifier.files.source import not_unicode
@@ -29,6 +29,7 @@ from verifier.vassal.format.module import Module
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import Series, SeriesFile
 from verifier.vassal.importer.conversion import Conversion
+from verifier.vassal.importer.record import ImportRecord
 from verifier.vassal.mapping import NameMapping, read_mapping
 
 _MOST_NOTES = 9_000  # the schema allows 10,000
@@ -41,6 +42,7 @@ class Sources(NamedTuple):
     mapping: str | None
     reveal: bool
     boards: str | None
+    mapping_text: str | None = None  # what the mapping is to hold, to try that before it is saved
 
 
 class Imported(NamedTuple):
@@ -49,6 +51,8 @@ class Imported(NamedTuple):
     logs: Sequence[SeriesFile]
     report: Report
     assumed: Sequence[str]  # for want of a scenario
+    mapping: NameMapping  # as it was given, without what a draft adds
+    record: ImportRecord
 
     def errors_in_play(self) -> int:
         return sum(each.severity == "error" and each.code != LOG_GAP.code for each in self.report.findings)
@@ -73,9 +77,10 @@ class _Setting(NamedTuple):
 
     file: GameFile
     scenario: Raw  # the file's, with whatever it left to the logs
-    mapping: NameMapping
+    mapping: NameMapping  # as it was given
     doubts: Sequence[str]  # on trust for the whole game
     assumed: Sequence[str] = ()
+    drafted_pieces: Mapping[str, str] = NOTHING
 
 
 def import_game(sources: Sources, path: str) -> Imported:
@@ -119,7 +124,8 @@ class _Import:
                     raise unreadable(log.layout.obstacle)
 
     def _mapping(self, scenario: GameFile) -> NameMapping:
-        return read_mapping(self._sources.mapping, scenario) if self._sources.mapping else NameMapping()
+        path, text = self._sources.mapping, self._sources.mapping_text
+        return read_mapping(path, scenario, text) if path else NameMapping()
 
     def _draft(self) -> DraftScenario:
         return draft_scenario(self._series, self._redactor, self._boards, must_load=True)
@@ -167,20 +173,20 @@ class _Import:
                     f"its first position makes no scenario: {cause}; run verifier draft, mend that, and give "
                     "it with --scenario"
                 ) from error
-        given = self._mapping(file)
-        mapping = given._replace(pieces={**draft.pieces, **given.pieces})
+        mapping, assumed = self._mapping(file), assuming.assumptions(draft, scenario)
         file = file._replace(remarks=())  # advice to an author, and it has none
-        return _Setting(file, file.whole_scenario, mapping, doubts, assuming.assumptions(draft, scenario))
+        return _Setting(file, file.whole_scenario, mapping, doubts, assumed, draft.pieces)
 
     def _convert(self, setting: _Setting) -> Imported:
-        file, scenario, mapping, doubts, assumed = setting
+        file, scenario, given, doubts, assumed, drafted_pieces = setting
+        mapping = given._replace(pieces={**drafted_pieces, **given.pieces})
         # VASSAL's dice cannot be proved, so to ask for that would fault every roll.
         whole = {key: value for key, value in scenario.items() if key not in ("$schema", "proved_dice")}
         boards = {"boards": file.board_digests} if file.board_digests else {}
         opening = {"version": FORMAT_VERSION, "scenario": whole, **boards}
         draft = Draft(as_loaded(self._path, {**opening, "entries": []}, self._boards))
         conversion = Conversion(self._series, draft, self._module, mapping, self._redactor)
-        conversion.run()
+        record = conversion.run()
         _excuse_for_want_of_terrain(draft, scenario)
         for why in (*doubts, *_doubts_of_scenario(scenario, draft.written)):
             conversion.take_on_trust(why)
@@ -189,7 +195,7 @@ class _Import:
             notes[_MOST_NOTES:] = [f"{len(notes) - _MOST_NOTES:,} more things that were passed over"]
         left = {"not_imported": conversion.not_imported(), "import_notes": notes}
         log = as_loaded(self._path, {**opening, **left, "entries": draft.written}, self._boards)
-        return Imported(log, file, self._logs, report_on(log), assumed)
+        return Imported(log, file, self._logs, report_on(log), assumed, given, record)
 
 
 def _excuse_for_want_of_terrain(draft: Draft, scenario: Raw) -> None:

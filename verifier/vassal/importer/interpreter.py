@@ -43,13 +43,14 @@ class Interpreter:
             *_NEVER_CHANGED,
             parts.timeline,
             parts.chat,
+            parts.rolls.considered,
             self._redactor,
             self._gaps,
             writer.search,
             writer.reading,
         ]
         fixed += (draft.rules, draft.rules.entry_types, draft.value, *writer.game.unchanging_parts())
-        return Checkpoint(self, fixed, writer.growing_lists())
+        return Checkpoint(self, fixed, [*writer.growing_lists(), parts.rolls.places])
 
     def read(self, index: int) -> int:
         """Gives the number of drags that still wait."""

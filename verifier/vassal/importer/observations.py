@@ -78,6 +78,14 @@ class Hiding(NamedTuple):
     masked_hexes: frozenset[Hex | None]
 
 
+class LoosePiece(NamedTuple):
+    """A piece in view that is no unit of the scenario, and may not be a marker either."""
+
+    id: str
+    name: str
+    hex: Hex | None
+
+
 class Unread(NamedTuple):
     """An action that can only be taken on trust."""
 
@@ -85,6 +93,8 @@ class Unread(NamedTuple):
     why: str
     side: str | None = None
     piece: str = ""  # the id of a piece that is no unit, unless it has come about in play
+    loose: LoosePiece | None = None
+    is_hidden: bool = False
 
 
 class UnreadRoll(NamedTuple):

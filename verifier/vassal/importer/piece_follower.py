@@ -50,7 +50,7 @@ class PieceFollower:
         self.reading, self._redactor = reading, redactor
         self.locator = Locator(game.grid, mapping)
         self.matching = Matching(game, reading, mapping)
-        self.unmatched = UnmatchedPieces(reading, self.matching, redactor, first)
+        self.unmatched = UnmatchedPieces(reading, self.matching, self.locator, redactor, first)
         self.poses = PoseFollower(reading.poses, self.locator, self.matching.pieces)
         self.found: list[Observation] = []
         self.out_of_view: set[str] = set()

@@ -22,6 +22,7 @@ from verifier.vassal.importer.markers import MarkerCheck
 from verifier.vassal.importer.observations import MarkerPut, Rolled
 from verifier.vassal.importer.phase_tracker import PhaseOption, PhaseTracker
 from verifier.vassal.importer.pose_check import PoseCheck
+from verifier.vassal.importer.record import ConsideredReadings, RollPlace
 from verifier.vassal.importer.roll_options import OTHER_BUTTON, RollOption, RollOptions
 from verifier.vassal.importer.timeline import Timeline
 
@@ -49,6 +50,11 @@ def _likeness(option: RollOption | None) -> Likeness | None:
     return Likeness(outcome, frozenset(names(option.entry.get("units", []))))
 
 
+def _is_named_by_purpose(option: RollOption, words: str) -> bool:
+    """A roll for the game as a whole has no unit to be named by."""
+    return "units" not in option.entry and option.entry["for"] in words.lower()
+
+
 class Rolls:
     def __init__(
         self,
@@ -70,6 +76,8 @@ class Rolls:
         self._action = object()  # a new one each time that an action is played, or played again
         self._rolled_for: tuple[str, ...] = ()  # since then
         self.unsettled: tuple[SeriesStep, ...] = ()  # steps that the mapping settles in words that do not fit
+        self.places: list[RollPlace] = []
+        self.considered = ConsideredReadings()
 
     def dice_of(self, roll: ChatRoll) -> list[int]:
         """Empty if it cannot be a roll of the rules."""
@@ -87,12 +95,19 @@ class Rolls:
         if rolled.roll is self.taken:
             return
         if key in self._settled and self._settled[key] is None:
+            self._note_place(index, can_be_named=bool(dice))
             writer.pass_over(_SLIP, rolled.at)
         elif dice and not self.evidence.is_typed_next(index, dice):
             self._read(index, rolled, self.evidence.clues(index, rolled, tuple(dice)), self._settled.get(key))
         else:
             self.latest = dice, rolled.at
+            self._note_place(index, can_be_named=False)
             writer.leave_out(SPARE_ROLL, rolled.at, self.side_of_player(rolled.roll.player, rolled.at))
+
+    def _note_place(self, index: int, *, is_entry: bool = False, can_be_named: bool = True) -> None:
+        """If it `is_entry`, that has just been written."""
+        written = len(self._writer.draft.written)
+        self.places.append(RollPlace(index, written - 1 if is_entry else written, is_entry, can_be_named))
 
     def _read(self, index: int, rolled: Rolled, clues: Clues, words: str | None) -> None:
         if self._drags:
@@ -112,14 +127,17 @@ class Rolls:
             announced = [Announced(-1, rolled.at, each) for each in actions[:1]]
             clues = clues._replace(button=ANY_BUTTON, markers=(), threads=())  # the referee outranks them
             named = [] if announced else self._chat.units_meant(words, owing)
-            owed = (each for each in self._options.owed(clues, named) if named and not each.assumed)
+            unguessed = (each for each in self._options.owed(clues, named) if not each.assumed)
+            owed = (each for each in unguessed if named or _is_named_by_purpose(each, words))
             ways = chain(owed, self._other_ways(clues, announced, rolled.at) if announced else [None])
-        way = self._writer.search.choose(ways, (), _least_cost, wanted=self._writer.latest_rolls)
+        noted = self.considered.noting(index, ways)
+        way = self._writer.search.choose(noted, (), _least_cost, wanted=self._writer.latest_rolls)
         if isinstance(way, PhaseOption):
             way = self._in_phase(way, index, clues, announced)
         if way is not None:
             self._play(index, rolled, way)
             return
+        self._note_place(index)
         self._leave_spare(index, rolled, clues, announced)
         if words is not None:
             self.unsettled += (rolled.at,)
@@ -168,9 +186,8 @@ class Rolls:
         # A phase may owe rolls from its start.
         owed = chain(self._options.owed(clues), options) if is_new else options
         wanted = self._actors(clues)
-        option = writer.search.choose(
-            chain(owed, [None]), wanted, _least_cost, wanted=wanted, likeness=_likeness
-        )
+        ways = self.considered.noting(index, chain(owed, [None]))
+        option = writer.search.choose(ways, wanted, _least_cost, wanted=wanted, likeness=_likeness)
         if option is None:
             writer.search.charge(Cost.DEAD_END, "no action", wanted)
             return None
@@ -198,6 +215,7 @@ class Rolls:
         writer.add(
             entry, said.at if said else rolled.at, cost=option.cost, assumed=option.assumed, inferred=evidence
         )
+        self._note_place(index, is_entry=True)
         if entry["type"] == "roll":
             if isinstance(entry.get("units"), str):  # whom a selection picks may show only in a later roll
                 self._arrive()

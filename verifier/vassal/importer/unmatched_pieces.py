@@ -11,7 +11,8 @@ from verifier.vassal.format.pieces import VassalPiece
 from verifier.vassal.format.redactor import Redactor
 from verifier.vassal.format.series import SeriesStep
 from verifier.vassal.importer.faces import is_changed
-from verifier.vassal.importer.observations import Unread
+from verifier.vassal.importer.locating import Locator
+from verifier.vassal.importer.observations import LoosePiece, Unread
 from verifier.vassal.importer.replacements import hexes_of
 from verifier.vassal.matching import Matching, is_marker
 
@@ -35,8 +36,14 @@ def may_be_unit(piece: VassalPiece, matching: Matching, reading: BoardReading[An
 
 class UnmatchedPieces:
     def __init__(
-        self, reading: BoardReading[Any], matching: Matching, redactor: Redactor, opening: SeriesStep
+        self,
+        reading: BoardReading[Any],
+        matching: Matching,
+        locator: Locator,
+        redactor: Redactor,
+        opening: SeriesStep,
     ) -> None:
+        self._locator = locator
         self._reading, self._matching, self._redactor, self._opening = reading, matching, redactor, opening
         self.markers: dict[str, str] = {}  # their names, by id
         self._last_drag: dict[str, tuple[object, int]] = {}  # each piece's file and step
@@ -54,10 +61,11 @@ class UnmatchedPieces:
         if not (action := self._action(change, at)):
             return None
         if any(redactor.is_hidden(each, layout) for each in on_hexes):
-            return Unread(at, f"a masked piece {action}; {_REVEAL}", piece=piece.id)
+            return Unread(at, f"a masked piece {action}; {_REVEAL}", piece=piece.id, is_hidden=True)
         if may_be_unit(piece, self._matching, self._reading, is_vasl=at.log.recording.is_vasl):
-            why = f"{redactor.name(piece, layout)} {action}, but {_UNKNOWN}"
-            return Unread(at, why, self._matching.sides.get(loosened(piece.side())), piece.id)
+            name, side = redactor.name(piece, layout), self._matching.sides.get(loosened(piece.side()))
+            loose = LoosePiece(piece.id, name, self._locator.hex(piece.spot, layout))
+            return Unread(at, f"{name} {action}, but {_UNKNOWN}", side, piece.id, loose)
         self.markers[piece.id] = redactor.name(piece, layout)
         return None
 
@@ -76,7 +84,7 @@ class UnmatchedPieces:
             return None
         self._has_unseen = True
         why = f"invisible pieces are not followed, nor is their effect on others; {_REVEAL}"
-        return Unread(self._opening, why, piece="unseen")
+        return Unread(self._opening, why, piece="unseen", is_hidden=True)
 
     def _action(self, change: Change, at: SeriesStep) -> str:
         """Empty for a nudge, and for a drag that only carries on from the step before."""
