@@ -52,7 +52,7 @@ def los(
     if output:
         write_stamped(output, sight_query.picture(start, end, view), Subject(source, None))
     if form == "json":
-        facts = {key: value for key, value in view._asdict().items() if key != "stops"}
+        facts = {key: value for key, value in view._asdict().items() if key not in ("stops", "evidence")}
         emit_json({"from": start, "to": end, **facts})
     else:
         emit(map(plain, view.workings))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from verifier.engine import entries, phases, procedure
 from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.entry_types import ROLLING, SETTING_UP, EntryType, Role, Wording
+from verifier.engine.evidence import Overlay
 from verifier.engine.game import Game
 from verifier.engine.movement import MoveRules
 from verifier.engine.scenario import Scenario
@@ -80,6 +81,7 @@ class View(NamedTuple):
     workings: Sequence[str]
     close: bool = False  # too close to call
     stops: Sequence[Patch] = ()  # what blocks it in a drawing, or nearly does
+    evidence: Sequence[Overlay] = ()  # the line, for a map
 
 
 class RuleSet(Protocol):

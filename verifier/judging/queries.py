@@ -10,7 +10,7 @@ from verifier.engine.movement import MoveRules, points
 from verifier.engine.observers import Workings
 from verifier.engine.position import doing, ids
 from verifier.engine.routes import reachable, token_name
-from verifier.engine.ruleset import View
+from verifier.engine.ruleset import RuleSet, View
 from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
@@ -160,6 +160,20 @@ def _bar(move_rules: MoveRules[Any]) -> str | None:
     return None if fault is None else f"{fault.message} [{fault.rule.code}]"
 
 
+def view_in(
+    rules: RuleSet, game: Game[Any], viewer: str, target: str, *, in_full: bool = True
+) -> tuple[str, str, View]:
+    """The two hexes by their proper names, and what the first sees of the second."""
+    try:
+        start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
+    except FaultError as error:
+        raise CommandError(str(error)) from error
+    view = (rules.view if in_full else rules.glance)(game, start, end)
+    if view is None:
+        raise CommandError(f"the {rules.name} rules have no line of sight")
+    return game.names[start], game.names[end], view
+
+
 class SightQuery:
     """Lines of sight in a position of a log, at the start of a scenario, or on a bare map."""
 
@@ -168,16 +182,7 @@ class SightQuery:
         self._rules, self.game = log.rules, log.game
 
     def view(self, viewer: str, target: str, *, in_full: bool = True) -> tuple[str, str, View]:
-        """The two hexes by their proper names, and what the first sees of the second."""
-        game = self.game
-        try:
-            start, end = game.hex_named(viewer, ()), game.hex_named(target, ())
-        except FaultError as error:
-            raise CommandError(str(error)) from error
-        view = (self._rules.view if in_full else self._rules.glance)(game, start, end)
-        if view is None:
-            raise CommandError(f"the {self._rules.name} rules have no line of sight")
-        return game.names[start], game.names[end], view
+        return view_in(self._rules, self.game, viewer, target, in_full=in_full)
 
     def picture(self, viewer: str, target: str, view: View) -> bytes:
         hexmap = self.game.scenario.map

@@ -1,9 +1,10 @@
 """What shelters a target: its hex, a hedge, a height, a vehicle; and whether it is caught in the open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.conditions import cites
+from verifier.engine.evidence import Mark, Overlay, Ray
 from verifier.engine.ruleset import View
 from verifier.hexes.coordinates import Hex, Hexside, distance, hexside
 from verifier.rules.starter_kit.hedges import sheet
@@ -190,6 +191,17 @@ def describe_line(game: StarterKitGame, viewer: Hex, target: Hex, sight: Sight) 
     return f"{line}, clear, hindrance {sight.hindrance}{hindrances}"
 
 
+def line_overlays(viewer: Hex, target: Hex, sight: Sight, contested: Sequence[Hexside]) -> Iterator[Overlay]:
+    """A line, and what blocks and hinders it. A `contested` hedge is left to be shown with its holder."""
+    yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", viewer, target)
+    if words := sight.doubt or sight.block:
+        yield from (Mark("obstacle", place, words=words) for place in sight.obstacles)
+    for place, (amount, words) in sight.hindering.items():
+        yield Mark("hindrance", place, f"+{amount}", words)
+    if sight.cover and not sight.block and sight.cover not in contested:
+        yield Mark("hold", sight.cover, words="the line enters the target's hex across this hedge")
+
+
 def glance_between(game: StarterKitGame, viewer: Hex, target: Hex) -> View:
     if game.sights.is_plainly_blocked(viewer, target):
         return View(distance(viewer, target), True, 0, 0, ())
@@ -203,16 +215,19 @@ def view_between(game: StarterKitGame, viewer: Hex, target: Hex) -> View:
     sight = game.sight(viewer, target)
     workings = [describe_line(game, viewer, target, sight)]
     if sight.block:
-        return View(sight.range, True, 0, 0, workings, sight.doubt is not None, sight.stops)
+        line = list(line_overlays(viewer, target, sight, ()))
+        return View(sight.range, True, 0, 0, workings, sight.doubt is not None, sight.stops, line)
     side = next((unit.side for unit in game.position.at(viewer) if unit.in_good_order), "")
     shot = Shot(side, None, target, {viewer: sight}, game.position.enemies_at(target, side), False)
     cover = cover_of(game, shot, Supposition(None, game.options.get("broken_behind_hedge", False)))
     workings.append(f"cover: TEM {cover.tem:+} ({cover.why})")
-    for hedge in contested_hedges(shot):
+    contested = contested_hedges(shot)
+    line = [*line_overlays(viewer, target, sight, contested), *map(game.advantages.evidence, contested)]
+    for hedge in contested:
         if hedge in game.advantages.holds:
             workings.append(game.advantages.history(hedge))
         else:
             workings.append("the hedge does not count if the firer holds the advantage")
     return View(
-        sight.range, False, sight.hindrance, cover.tem, workings, sight.doubt is not None, sight.stops
+        sight.range, False, sight.hindrance, cover.tem, workings, sight.doubt is not None, sight.stops, line
     )

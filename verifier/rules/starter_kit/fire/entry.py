@@ -7,7 +7,7 @@ from verifier.engine.codes import NO_TARGET, OPEN_RULE
 from verifier.engine.conditions import cites, first_breach
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.entry_types import TARGET, EntryType, Role, Timing, Wording
-from verifier.engine.evidence import Mark, Overlay, Ray
+from verifier.engine.evidence import Mark, Overlay
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement, OutOfTurn, out_of_turn
 from verifier.engine.position import GOOD_ORDER, ids
@@ -15,7 +15,7 @@ from verifier.engine.sequence import Moment
 from verifier.errors import FaultError
 from verifier.findings import Fault
 from verifier.rules.starter_kit.codes import not_modelled
-from verifier.rules.starter_kit.cover import contested_hedges, describe_line
+from verifier.rules.starter_kit.cover import contested_hedges, describe_line, line_overlays
 from verifier.rules.starter_kit.dice_roll import tickets_at_stake
 from verifier.rules.starter_kit.fire.agreement import Agreement
 from verifier.rules.starter_kit.fire.aim import Aim
@@ -211,13 +211,7 @@ def _overlays(attack: FireAttack) -> Iterator[Overlay]:
     yield Mark("subject", attack.target)
     contested = contested_hedges(attack.shot)
     for post, sight in attack.agreement.lines.items():
-        yield Ray("close" if sight.doubt else "blocked" if sight.block else "clear", post, attack.target)
-        if words := sight.doubt or sight.block:
-            yield from (Mark("obstacle", place, words=words) for place in sight.obstacles)
-        for place, (amount, words) in sight.hindering.items():
-            yield Mark("hindrance", place, f"+{amount}", words)
-        if sight.cover and not sight.block and sight.cover not in contested:
-            yield Mark("hold", sight.cover, words="the line enters the target's hex across this hedge")
+        yield from line_overlays(post, attack.target, sight, contested)
     yield from map(attack.game.advantages.evidence, contested)
 
 
