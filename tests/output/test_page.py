@@ -93,7 +93,7 @@ def test_the_address_opens_an_entry_with_its_evidence(show):
     assert page.locator(".die").all_inner_texts() == ["4"]
     assert "RA1 owes a retreat" in page.inner_text("#waiting")
     assert "the river needs 7" in page.text_content("#evidence-over")
-    assert page.locator("#evidence-under .crossing").count() == 1
+    assert page.locator("#evidence-over .crossing").count() == 1
     page.evaluate("location.hash = 60")
     expect(page.locator("#found")).to_contain_text("zoc-stop")
     assert page.text_content("#evidence-over .faulty") == "\N{MULTIPLICATION X} 2"

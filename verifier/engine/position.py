@@ -90,6 +90,15 @@ class Unit:
         """How it stands beside its status and marks, in words for a list of units."""
         return []
 
+    def armament(self) -> str:
+        """A weapon of its own that is no unit, in words."""
+        return ""
+
+    @property
+    def carrier_id(self) -> str | None:
+        """The id of the unit that carries it."""
+        return None
+
     @property
     def shown_by(self) -> str:
         """The id of the counter that stands for it."""

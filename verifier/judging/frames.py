@@ -38,6 +38,8 @@ class UnitView(NamedTuple):
     stance: tuple[str, ...]
     shown_by: str
     is_listed: bool
+    carrier_id: str | None = None
+    armament: str = ""
 
     @property
     def is_drawn(self) -> bool:
@@ -79,6 +81,8 @@ def _view_of(unit: Unit) -> UnitView:
         tuple(unit.stance()),
         unit.shown_by,
         unit.is_listed,
+        unit.carrier_id,
+        unit.armament(),
     )
 
 

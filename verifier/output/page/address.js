@@ -1,11 +1,13 @@
 "use strict";
-// Browsers refuse a flood of changes to the address, so in a long run of steps only the last is written.
+// The entry is in the address, and the filters are in the history beside it, so that Back and Forward bring both.
+// Browsers refuse a flood of changes to those, so in a long run of steps only the last is written.
 class Address {
   spent = 0;
 
-  write(entry) {
+  // With no entry, the address stays as it is.
+  write(entry, filters) {
     clearTimeout(this.timer);
-    const write = () => history.replaceState(null, "", `#${entry}`);
+    const write = () => history.replaceState({ filters }, "", entry === undefined ? undefined : `#${entry}`);
     if (this.spent < 70) {
       this.spent++;
       setTimeout(() => this.spent--, 10000);
@@ -15,8 +17,13 @@ class Address {
     }
   }
 
-  read() {
-    const digits = /^#\D*(\d+)$/.exec(location.hash);
-    return digits ? Number(digits[1]) : 0;
+  // Undefined if it is no number.
+  entry() {
+    const digits = /^(?:#(?:entry-?)?(\d+))?$/i.exec(location.hash);
+    return digits ? Number(digits[1] ?? 0) : undefined;
+  }
+
+  filters() {
+    return history.state?.filters;
   }
 }

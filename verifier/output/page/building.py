@@ -28,7 +28,7 @@ from verifier.text.prose import counted
 from verifier.text.spelling import lowered
 
 MOST_ENTRIES = 20_000
-_SCRIPTS = ("camera.js", "position.js", "address.js", "viewer.js")
+_SCRIPTS = ("camera.js", "position.js", "address.js", "filters.js", "stack_list.js", "viewer.js")
 _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
 
 

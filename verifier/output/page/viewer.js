@@ -15,11 +15,15 @@ class Viewer {
     Object.assign(this, { steps, position: new Position(steps), address: new Address(), groups: new Map() });
     this.stepOf = new Map(steps.map((step, index) => [step.entry, index]));
     this.findings = [...$("findings").children];
+    // Of another page that extends this one, such as an audit's. The filters leave them be.
+    this.added = [...document.querySelectorAll(".added-findings > [data-entry]")].filter((finding) =>
+      this.stepOf.has(Number(finding.dataset.entry)),
+    );
     const onTrust = [...$("on-trust").children];
     const trusted = new Set(onTrust.map((item) => this.stepOf.get(Number(item.dataset.entry))));
     this.trusted = [...trusted].sort((one, other) => one - other);
     this.findingsOf = new Map();
-    for (const finding of [...this.findings, ...onTrust]) {
+    for (const finding of [...this.added, ...this.findings, ...onTrust]) {
       const entry = Number(finding.dataset.entry);
       if (!this.findingsOf.has(entry)) this.findingsOf.set(entry, []);
       this.findingsOf.get(entry).push(finding);
@@ -29,7 +33,12 @@ class Viewer {
     $("slider").max = steps.length - 1;
     document.body.classList.remove("still");
     this.camera = new Camera($("map"));
-    this.filter();
+    this.stackList = new StackList($("map"), this.camera);
+    this.filters = new Filters(this.findings, this.address.filters(), () => {
+      this.markStops();
+      this.address.write(this.steps[this.index].entry, this.filters.chosen);
+    });
+    this.markStops();
     this.listen();
     this.followAddress();
   }
@@ -65,16 +74,29 @@ class Viewer {
     }
     $("slider").oninput = () => this.show($("slider").valueAsNumber);
     $("forces").ontoggle = () => this.listUnits();
-    for (const select of document.querySelectorAll("#filters select")) select.onchange = () => this.filter();
-    $("findings").onclick = $("on-trust").onclick = (event) => {
-      const finding = event.target.closest(".finding");
-      if (!finding || event.ctrlKey || event.metaKey || String(getSelection())) return;
-      event.preventDefault();
-      this.show(this.stepOf.get(Number(finding.dataset.entry)), true);
-      $("map").scrollIntoView({ block: "nearest" });
-    };
+    for (const list of document.querySelectorAll("#findings, #on-trust, .added-findings")) {
+      list.onclick = (event) => this.onFinding(event);
+    }
+    this.keepKeyFromShrinking();
     addEventListener("hashchange", () => this.followAddress());
     addEventListener("keydown", (event) => this.onKey(event));
+  }
+
+  // So that the map does not jump from step to step.
+  keepKeyFromShrinking() {
+    const key = document.querySelector(".key");
+    const hold = () => key.style.setProperty("--tallest", `${key.offsetHeight}px`);
+    new ResizeObserver(() => requestAnimationFrame(hold)).observe(key);
+    addEventListener("resize", () => key.style.removeProperty("--tallest"));
+  }
+
+  onFinding(event) {
+    const index = this.stepOf.get(Number(event.target.closest(".finding")?.dataset.entry));
+    const isForElsewhere = event.target.closest("a:not([href^='#'])") || event.ctrlKey || event.metaKey;
+    if (index === undefined || isForElsewhere || String(getSelection())) return;
+    event.preventDefault();
+    this.show(index, true);
+    $("map").scrollIntoView({ block: "nearest" });
   }
 
   onKey(event) {
@@ -95,18 +117,21 @@ class Viewer {
     }
   }
 
+  // An address that names no entry is left as it is, so that its reader can see what he was sent.
   followAddress() {
-    this.show(this.stepOf.get(this.address.read()) ?? this.steps.length - 1, true);
+    const entry = this.address.entry();
+    if (this.stepOf.has(entry)) return this.show(this.stepOf.get(entry), true);
+    const last = this.steps.reduce((most, step) => Math.max(most, step.entry), 0);
+    const asked = location.hash.length > 40 ? `${location.hash.slice(0, 40)}…` : location.hash;
+    const range = last ? `The last entry is #${last}.` : "There are no entries yet.";
+    const place = entry === undefined || !last ? "start" : "end";
+    $("no-entry").textContent = `There is no entry ${asked} on this page. ${range} This is the position at the ${place}.`;
+    this.show(place === "start" ? 0 : this.steps.length - 1, true, true);
   }
 
-  filter() {
-    const selects = [...document.querySelectorAll("#filters select")];
-    for (const finding of this.findings) {
-      finding.hidden = selects.some(({ id, value }) => value && finding.dataset[id] !== value);
-    }
-    const shown = this.findings.filter((finding) => !finding.hidden);
+  markStops() {
     const severities = new Map();
-    for (const { dataset } of shown) {
+    for (const { dataset } of [...this.added, ...this.filters.shown]) {
       const index = this.stepOf.get(Number(dataset.entry));
       if (severities.get(index) !== "error") severities.set(index, dataset.severity);
     }
@@ -120,8 +145,6 @@ class Viewer {
       return tick;
     });
     $("ticks").replaceChildren(...ticks);
-    const total = this.findings.length;
-    $("shown").textContent = shown.length < total ? `${shown.length} of ${total}` : total;
     this.markButtons();
   }
 
@@ -129,8 +152,9 @@ class Viewer {
     for (const [id, index] of Object.entries(this.targets())) $(id).setAttribute("aria-disabled", index === undefined);
   }
 
-  show(index, closely = false) {
+  show(index, closely = false, isInPlaceOfNone = false) {
     const step = this.steps[index];
+    $("no-entry").hidden = !isInPlaceOfNone;
     this.draw(step, this.position.goTo(index));
     this.tell(step);
     this.markButtons();
@@ -138,7 +162,7 @@ class Viewer {
     $("slider").setAttribute("aria-valuetext", `entry ${step.entry}, ${step.when}`);
     if (step.focus) this.camera[closely ? "closeIn" : "keepInView"](step.focus);
     if (closely) document.querySelector("aside").scrollTop = 0;
-    this.address.write(step.entry);
+    this.address.write(isInPlaceOfNone ? undefined : step.entry, this.filters.chosen);
     document.dispatchEvent(new CustomEvent("step", { detail: { index, step, entry: step.entry } }));
   }
 
@@ -163,9 +187,8 @@ class Viewer {
     }
     $("evidence-under").innerHTML = step.under ?? "";
     $("evidence-over").innerHTML = step.over ?? "";
-    for (const item of document.querySelectorAll(".key [data-kind]")) {
-      item.hidden = ![...values.get("key"), ...(step.key ?? [])].includes(item.dataset.kind);
-    }
+    const kinds = new Set([...values.get("key"), ...(step.key ?? [])]);
+    for (const item of document.querySelectorAll(".key [data-kind]")) item.hidden = !kinds.has(item.dataset.kind);
   }
 
   tell(step) {

@@ -14,9 +14,10 @@ _COMMON = Artwork(
     packages=(__package__,),
     banners={ELIMINATED: "LOST"},
     grave_banners=(ELIMINATED,),
+    meanings={ELIMINATED: "eliminated"},
     marks={
-        "subject": MarkStyle(Shape.HEX),
-        "area": MarkStyle(Shape.HEX),
+        "subject": MarkStyle(Shape.HEX, "hex in question"),
+        "area": MarkStyle(Shape.HEX, "area, as it is named"),
         "sum": MarkStyle(Shape.NOTE),
         "choice": MarkStyle(Shape.HEX, "can be reached"),
         "fault": MarkStyle(Shape.HEX, "where the fault lies"),

@@ -1,15 +1,18 @@
 """Counters and stacks. The first side's are light and square, and the second's dark and rounded."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import ceil, sqrt
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from verifier.engine.artwork import Artwork
+from verifier.engine.entries import NOTHING
 from verifier.engine.position import ELIMINATED, GOOD_ORDER
 from verifier.judging.frames import UnitView
 from verifier.output.pictures.geometry import CORNERS, bearing, centre
-from verifier.output.pictures.markup import Point, fitted, moved, tag, title
+from verifier.output.pictures.markup import Point, fitted, moved, number, tag, title
+from verifier.output.reports.terminal import plain
 from verifier.text.prose import clip
 
 POINTERS = ("facing", "aim")  # symbols that stick out from under a counter
@@ -17,6 +20,19 @@ _SIZE, _GAP = 40, 2
 # For the first side, and for the second.
 _USUAL_COLOURS = ("#bcd0f0", "#8a3b2e")
 _TAB_SPOTS = ((14, -1), (-14, -1), (13, -22.5), (-13, -22.5), (13, 23), (-13, 23))  # a banner hides two
+MORE = "\N{HORIZONTAL ELLIPSIS}"  # on the last tab, where there is no room for them all
+
+
+class CounterSign(NamedTuple):
+    """Something that a counter shows beside what is printed on it."""
+
+    form: str  # "pointer", "banner" or "tab"
+    name: str
+
+    @property
+    def kind(self) -> str:
+        """In the key."""
+        return f"{self.form}-{plain(self.name)}"
 
 
 def state_of(token: UnitView) -> list[str]:
@@ -39,8 +55,21 @@ class Counters:
             return "#fff"
         return self.artwork.side_colours.get(side, _USUAL_COLOURS)[self._sides.index(side)]
 
-    def stack(self, tokens: Sequence[UnitView]) -> Markup:
-        return tag("g", "stack", *(self.counter(*placed) for placed in _laid_out(tokens)))
+    def stack(
+        self,
+        tokens: Sequence[UnitView],
+        name: str = "",
+        terrain: str = "",
+        built_in: Mapping[str, Mapping[str, UnitView]] = NOTHING,
+    ) -> Markup:
+        """Its data is what stack_list.js shows. `built_in` has the parts of each unit, both by id."""
+        counters = (
+            self.counter(token, point, scale, built_in.get(token.id, NOTHING).values())
+            for token, point, scale in _laid_out(tokens)
+        )
+        assert tokens[0].hex is not None
+        at = " ".join(map(number, centre(tokens[0].hex)))
+        return tag("g", "stack", *counters, data_hex=name, data_terrain=terrain or None, data_at=at)
 
     def rings(self, tokens: Sequence[UnitView], chosen: Collection[str]) -> Iterator[Markup]:
         """Round some of a stack's counters."""
@@ -48,19 +77,55 @@ class Counters:
             if token.id in chosen:
                 yield tag("use", href="#ring", transform=moved(point, scale=scale))
 
-    def counter(self, token: UnitView, point: Point, scale: float = 1) -> Markup:
+    def counter(
+        self, token: UnitView, point: Point, scale: float = 1, parts: Collection[UnitView] = ()
+    ) -> Markup:
         unplaced = token._replace(hex=None)
         if unplaced not in self._drawn:
             self._drawn[unplaced] = Markup().join(self._parts(token))
         css = f"counter {self.shade(token.side)}"
         if token.status == ELIMINATED:
             css += " lost"
-        return tag("g", css, self._drawn[unplaced], transform=moved(point, scale=scale), data_unit=token.id)
+        weapons = filter(None, [token.armament, *map(self._part_in_words, parts)])
+        return tag(
+            "g",
+            css,
+            self._drawn[unplaced],
+            transform=moved(point, scale=scale),
+            data_unit=token.id,
+            data_side=token.side,
+            data_label=token.label,
+            data_state=self._state_in_words(token) or None,
+            data_carrier=token.carrier_id,
+            data_weapons="; ".join(weapons) or None,
+        )
 
-    def signs(self, token: UnitView) -> list[str]:
-        """All that its counter shows beside what is printed, as kinds in the key."""
-        pointers = (name for name, _ in _pointers(token))
-        return [sign_kind(name) for name in (*pointers, *state_of(token))]
+    def meaning(self, state: str) -> str:
+        return self.artwork.meanings.get(state, state)
+
+    def _state_in_words(self, token: UnitView) -> str:
+        return ", ".join([*map(self.meaning, dict.fromkeys(state_of(token))), *token.stance])
+
+    def _part_in_words(self, part: UnitView) -> str:
+        state = self._state_in_words(part)
+        return f"{part.id} ({state})" if state else part.id
+
+    def signs(self, token: UnitView) -> list[CounterSign]:
+        banner, tabs = self._banner_and_tabs(token)
+        return [
+            *(CounterSign("pointer", name) for name, _ in _pointers(token)),
+            *([CounterSign("banner", banner)] if banner else []),
+            *(CounterSign("tab", name) for name in tabs),
+        ]
+
+    def _banner_and_tabs(self, token: UnitView) -> tuple[str | None, dict[str, Point]]:
+        state = dict.fromkeys(state_of(token))
+        banner = next((each for each in self.artwork.banners if each in state), None)
+        spots = _TAB_SPOTS[2:] if banner else _TAB_SPOTS
+        tabs = [each for each in state if each != banner]
+        if len(tabs) > len(spots):
+            tabs[len(spots) - 1 :] = [MORE]
+        return banner, dict(zip(tabs, spots, strict=False))
 
     def banner(self, state: str) -> Markup:
         css = "banner grave" if state in self.artwork.grave_banners else "banner"
@@ -83,18 +148,13 @@ class Counters:
         yield self.blank(token.side)
         yield fitted("name", clip(token.id, 12), (0, -10.5), 9, 33)
         yield fitted("values", clip(face.values, 14), (0, 17), 11, 34)
-        banner = next((each for each in artwork.banners if each in state), None)
+        banner, tabs = self._banner_and_tabs(token)
         if banner:
             yield self.banner(banner)
         else:
             symbol = face.symbol if face.symbol in artwork.unit_symbols else "other-unit"
             yield tag("use", "symbol", href=f"#{symbol}")
-        spots = _TAB_SPOTS[2:] if banner else _TAB_SPOTS
-        yield from map(self.tab, sorted(token.marks - {banner}), spots)
-
-
-def sign_kind(name: str) -> str:
-    return f"counter-{name}"
+        yield from (self.tab(mark, spot) for mark, spot in tabs.items())
 
 
 def pointer(name: str, corner: int) -> Markup:

@@ -1,6 +1,6 @@
 """Evidence and markers. Each kind differs in shape or pattern, not only in colour."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,6 +10,7 @@ from verifier.engine.evidence import Leg, Mark, Overlay, Ray, Track, hexes_in
 from verifier.hexes.coordinates import Hex, Hexside
 from verifier.output.pictures.callouts import callout
 from verifier.output.pictures.counters import Counters
+from verifier.output.pictures.disputed_hexes import name_plates, raised_outlines
 from verifier.output.pictures.geometry import (
     CORNERS,
     Box,
@@ -23,8 +24,11 @@ from verifier.output.pictures.geometry import (
 )
 from verifier.output.pictures.markup import Point, fitted, joined, moved, polyline, tag, text_width, title
 
+ON_HEXSIDE = " on a hexside"  # ends the kind, in the key, of a mark that is more often on a hex
+_UNDISPUTED = ("area", "choice")  # there may be many of these
 _PATH_KEY = {
-    "track": "path, and the cost so far",
+    "origin": "path, from its start",
+    "track": "cost so far",
     "faulty-leg": "where it became illegal",
     "leap": "no path is known",
 }
@@ -49,30 +53,43 @@ class Layers(NamedTuple):
 
 
 class Overlays:
-    def __init__(self, counters: Counters, bounds: Box, occupied: Collection[Hex]) -> None:
+    def __init__(
+        self,
+        counters: Counters,
+        bounds: Box,
+        occupied: Collection[Hex],
+        names: Mapping[Hex, str] | None = None,
+    ) -> None:
         """`occupied` is kept up to date by its owner."""
         self._counters, self._bounds, self._occupied = counters, bounds, occupied
-        self._styles = counters.artwork.marks
+        self._styles, self._names = counters.artwork.marks, names or {}
         in_order = sorted(self._styles.items(), key=lambda each: _SHAPES_IN_KEY.index(each[1].shape))
         self.key = _PATH_KEY | {kind: style.in_key for kind, style in in_order if style.in_key}
+        for kind, style in in_order:
+            if style.shape is Shape.HEX and style.in_key:
+                self.key[kind + ON_HEXSIDE] = style.in_key
 
     def shape_of(self, overlay: Overlay) -> Shape:
         return Shape.ARROW if isinstance(overlay, Track) else self._styles.get(overlay.kind, _UNKNOWN).shape
 
-    def layers(self, overlays: Sequence[Overlay]) -> Layers:
+    def layers(self, overlays: Sequence[Overlay], markers: Sequence[Mark] = ()) -> Layers:
+        """`markers` are on the map already. Those that an outline would cross are drawn again, over it."""
         marks = [each for each in overlays if isinstance(each, Mark)]
         tracks = [each for each in overlays if isinstance(each, Track)]
         rays = [each for each in overlays if isinstance(each, Ray)]
-        under = [*map(self._tint, marks), *map(self._edge, marks)]
-        over = list(map(_ray, rays))
+        disputed = self._disputed(marks, tracks, rays)
+        crossed = [each for each in markers if any(place in disputed for place in hexes_in(each))]
+        under = list(map(self._tint, marks))
+        over = [
+            *raised_outlines(disputed),
+            *map(self._edge, marks),
+            *map(self._sign, crossed),
+            *map(_ray, rays),
+        ]
         for track in tracks:
             under += _path(track)
             over += self._costs(track)
-        for mark in marks:
-            place = mark.place
-            over.append(
-                self._on_hexside(mark, place) if isinstance(place, tuple) else self._in_hex(mark, place)
-            )
+        over += map(self._sign, marks)
         for mark in marks:
             if mark.label and (self.shape_of(mark) is Shape.NOTE or isinstance(mark.place, tuple)):
                 vital = [place for each in overlays for place in hexes_in(each)]
@@ -80,8 +97,36 @@ class Overlays:
                 thread, box = callout(mark.label, point, self._bounds, vital, self._occupied)
                 under.append(thread)
                 over.append(box)
-        kinds = {*(mark.kind for mark in marks), *(ray.kind for ray in rays), *_kinds_of_legs(tracks)}
+        over += name_plates(disputed, rays, self._names)
+        kinds = {
+            *map(self._kind_in_key, marks),
+            *disputed.values(),
+            *(ray.kind for ray in rays),
+            *_kinds_of_legs(tracks),
+        }
         return Layers(joined(under), joined(over), [kind for kind in self.key if kind in kinds])
+
+    def _disputed(
+        self, marks: Sequence[Mark], tracks: Sequence[Track], rays: Sequence[Ray]
+    ) -> dict[Hex, str]:
+        """With the kind of each one's outline. A fault outranks the rest."""
+        kinds = {ray.end: "subject" for ray in rays if ray.end in self._names}
+        kinds |= {leg.hex: "fault" for track in tracks for leg in track.legs if leg.is_faulty}
+        for mark in marks:
+            if (
+                self._is_raised(mark)
+                and not isinstance(mark.place, tuple)
+                and kinds.get(mark.place) != "fault"
+            ):
+                kinds[mark.place] = mark.kind
+        return kinds
+
+    def _is_raised(self, mark: Mark) -> bool:
+        return self.shape_of(mark) is Shape.HEX and mark.kind not in _UNDISPUTED
+
+    def _kind_in_key(self, mark: Mark) -> str:
+        is_on_hexside = isinstance(mark.place, tuple) and self.shape_of(mark) is Shape.HEX
+        return mark.kind + ON_HEXSIDE if is_on_hexside else mark.kind
 
     def _tint(self, mark: Mark) -> Markup:
         if mark.corner is not None and not isinstance(mark.place, tuple):
@@ -89,13 +134,19 @@ class Overlays:
             return tag("use", "wedge", title(mark.words), href=f"#{mark.kind}", transform=turned)
         if isinstance(mark.place, tuple) or self.shape_of(mark) not in (Shape.HEX, Shape.ZONE):
             return Markup()
-        return _tinted(mark.kind, mark.place, mark.words)
+        if self._is_raised(mark):
+            return _tinted(mark.kind, mark.place, mark.words)
+        return tag("path", f"tint {mark.kind}", title(mark.words), d=outlines([mark.place], 0.94))
 
     def _edge(self, mark: Mark) -> Markup:
         if not isinstance(mark.place, tuple) or self.shape_of(mark) is Shape.PENNANT:
             return Markup()
         lines = (tag("path", css, d=edges([mark.place])) for css in ("side-halo", f"side {mark.kind}"))
         return tag("g", None, title(mark.words), *lines)
+
+    def _sign(self, mark: Mark) -> Markup:
+        place = mark.place
+        return self._on_hexside(mark, place) if isinstance(place, tuple) else self._in_hex(mark, place)
 
     def _on_hexside(self, mark: Mark, place: Hexside) -> Markup:
         if not mark.side:
@@ -145,6 +196,8 @@ class Overlays:
 
 
 def _kinds_of_legs(tracks: Sequence[Track]) -> Iterator[str]:
+    if any(track.start is not None or len(track.legs) > 1 for track in tracks):
+        yield "origin"
     for leg in (leg for track in tracks for leg in track.legs):
         if not leg.is_known:
             yield "leap"
@@ -155,7 +208,8 @@ def _kinds_of_legs(tracks: Sequence[Track]) -> Iterator[str]:
 
 
 def _tinted(kind: str, place: Hex, words: str = "") -> Markup:
-    return tag("path", f"tint {kind}", title(words), d=outlines([place], 0.94))
+    """Its outline is drawn later, over the counters."""
+    return tag("path", f"tint {kind} unlined", title(words), d=outlines([place]))
 
 
 def _badge(label: str, point: Point, css: str, words: str = "") -> Markup:

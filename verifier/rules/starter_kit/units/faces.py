@@ -21,10 +21,13 @@ def gun_face(counter: Counter, facing: int | None) -> Face:
     return Face(Kind.MORTAR if counter.is_mortar else Kind.GUN, values, facing)
 
 
+def main_armament(counter: Counter) -> str:
+    return counter.gun_name if counter.calibre else "MG"
+
+
 def vehicle_face(counter: Counter, mp: int, facing: int | None, turret_facing: int | None) -> Face:
     symbol = "fully-tracked" if counter.is_tracked else "armored-car"
     if counter.kind is Kind.BARE_VEHICLE:
         return Face(symbol, f"{mp} MP", facing)
     front, side = counter.hull.armour
-    main_armament = counter.gun_name if counter.calibre else "MG"
-    return Face(symbol, f"{main_armament} {front}/{side}", facing, turret_facing)
+    return Face(symbol, f"{main_armament(counter)} {front}/{side}", facing, turret_facing)

@@ -202,6 +202,10 @@ class Weapon(Piece):
     def label(self) -> str:
         return f"{self.counter.name} with {self.carrier.id}" if self.carrier else self.counter.name
 
+    @property
+    def carrier_id(self) -> str | None:
+        return self.carrier.id if self.carrier else None
+
     def face(self) -> Face:
         return faces.weapon_face(self.counter)
 
@@ -287,6 +291,9 @@ class Vehicle(Piece):
     def lends_control(self) -> bool:
         """A vehicle controls its hex only while it is there."""
         return True
+
+    def armament(self) -> str:
+        return f"main armament {faces.main_armament(self.counter)}" if self.has_main_armament else ""
 
     def face(self) -> Face:
         return faces.vehicle_face(self.counter, self.mp, self.facing, self.turret_facing)
