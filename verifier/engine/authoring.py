@@ -31,6 +31,7 @@ class Authoring:
     """As it stands, it serves a game whose units are typed in, and that has no settings."""
 
     title: ClassVar[str] = ""
+    grid: ClassVar[Raw] = {"numbering": "ccrr", "columns": 20, "rows": 15}  # to suggest for a new map
     sides: ClassVar[tuple[str, ...]] = ("blue", "red")  # to suggest; a new scenario has the first two
     labels: ClassVar[Mapping[str, str]] = {}  # by key of an option or a unit, in the order of the forms
     choice_labels: ClassVar[Mapping[str, str]] = {}  # by value, where that will not do as it is

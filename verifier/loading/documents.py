@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from verifier.engine.entries import NOTHING
 from verifier.errors import FaultError, ParseError, RefusalError
 from verifier.files.codes import SCHEMA, TOO_LARGE, UNREADABLE, unreadable
 from verifier.files.parsing import ReadSoFar, parse
@@ -102,8 +103,11 @@ def open_file(
         ) from error
 
 
-def open_part(parent: Document, kind: Kind) -> Document:
-    """The scenario of a log or the map of a scenario: the object itself, or the file that it names."""
+def open_part(parent: Document, kind: Kind, unsaved: Mapping[str, str] = NOTHING) -> Document:
+    """The scenario of a log or the map of a scenario: the object itself, or the file that it names.
+
+    `unsaved` has texts, by path, that stand in for what the files hold.
+    """
     written = parent.value[kind]
     if isinstance(written, dict):
         return parent._replace(base=(*parent.base, kind), value=written)
@@ -118,7 +122,7 @@ def open_part(parent: Document, kind: Kind) -> Document:
     if path is None:
         raise refusal(UNREADABLE.fault("it must be a file on this computer, not a network address"))
     try:
-        text = _read(path, parent.tally)
+        text = unsaved[path] if path in unsaved else _read(path, parent.tally)
     except FaultError as error:
         raise refusal(error.faults[0]) from error
     if os.path.realpath(path) in parent.chain:

@@ -1,6 +1,6 @@
 """Reads a file and those that it names, and gathers all that is wrong with them before any play."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -76,6 +76,27 @@ def load_text(path: str, text: str, *, written_from: Any = None, boards: str | N
     return file
 
 
+class PartlyLoaded(NamedTuple):
+    """As much as could be read, whatever the errors."""
+
+    findings: Sequence[Finding]
+    rules: RuleSet | None
+    map: HexMap | None  # as it is printed
+    scenario: Scenario | None
+    file: LoadedFile | None
+
+
+def load_unsaved(
+    path: str, texts: Mapping[str, str], *, rules: RuleSet | None = None, boards: str | None = None
+) -> PartlyLoaded:
+    """For an editor, which has the `texts` of a file and of its map. `rules` are for a map by itself."""
+    loader, file = _Loader(boards, texts), None
+    loader.rules = rules
+    with loader.gathering():
+        file = loader.load(open_file(path, texts[path]))
+    return PartlyLoaded(loader.findings, loader.rules, loader.map, loader.scenario, file)
+
+
 def refused(path: str, kind: Kind | None, rules: RuleSet | None, findings: Sequence[Finding]) -> InputError:
     return InputError(
         Report(
@@ -110,8 +131,8 @@ def amended(file: GameFile, patch: Raw) -> GameFile:
 class _Loader:
     """Goes on past an error wherever the rest can still be judged."""
 
-    def __init__(self, board_folder: str | None) -> None:
-        self._board_folder = board_folder
+    def __init__(self, board_folder: str | None, unsaved: Mapping[str, str] = NOTHING) -> None:
+        self._board_folder, self._unsaved = board_folder, unsaved
         self._board_digests: dict[str, str] = {}
         self._lacks_its_rules = False  # it may be a plug-in's, whose terrain and entries are unknown here
         self.findings: list[Finding] = []
@@ -225,7 +246,7 @@ class _Loader:
             document = document._replace(value={**document.value, "victory": victory})
         self._add(document, faults)
         if _sound(document, "map", faults) and not self._lacks_its_rules:
-            map_document = open_part(document, "map")
+            map_document = open_part(document, "map", self._unsaved)
             self.whole_scenario = {**document.value, "map": self._map(map_document)}
         if self.rules and self.map and _has_its_shape(faults):
             self._start(document, self.rules, self.map)

@@ -1,3 +1,103 @@
-from flask import Blueprint
+"""The editor's screen, and the requests that it makes."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+
+from verifier.errors import CommandError
+from verifier.local_page.author import grid_edits, map_edits, map_view  # noqa: F401  (they register)
+from verifier.local_page.author.games import all_rule_sets, title_of_game
+from verifier.local_page.author.saving import ChangedElsewhereError
+from verifier.local_page.author.session import EditSession
+from verifier.local_page.author.sessions import forget, session_of
+from verifier.local_page.author.view import view_of
+from verifier.local_page.screens import asked_name, posted, screen
 
 routes = Blueprint("author", __name__)
+
+
+@routes.get("/edit")
+def editor() -> Response:
+    name = asked_name()
+    with session_of(name) as session:
+        session.follow_disk()
+        is_stale = session.changed_elsewhere and not session.unsaved
+        if is_stale:  # it can no longer be read, and there is no work to keep: say what is wrong with it
+            forget(name)
+    with session_of(name) as session:
+        games = {rules.name: title_of_game(rules) for rules in all_rule_sets()}
+        return screen("edit.html", name=name, linted=session.linted, games=games)
+
+
+@routes.get("/edit-view")
+def view() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        return {"view": view_of(session)}
+
+
+@routes.get("/edit-state")
+def state() -> dict[str, Any]:
+    """The page asks this all the time, and asks for the view only if it differs."""
+    with session_of(asked_name()) as session:
+        session.follow_disk()
+        return {"revision": session.revision, "changed_elsewhere": session.changed_elsewhere}
+
+
+def _require_revision(session: EditSession) -> None:
+    if posted("revision", str) != session.revision:
+        raise CommandError(f"{session.path} has just been changed elsewhere; look at it, and try again")
+
+
+@routes.post("/edit-apply")
+def apply() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        result = session.apply(
+            posted("name", str), posted("arguments", dict), posted("step", str, "") or None
+        )
+        return {"view": view_of(session), "result": result}
+
+
+@routes.post("/edit-undo")
+def undo() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        session.undo()
+        return {"view": view_of(session)}
+
+
+@routes.post("/edit-redo")
+def redo() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        session.redo()
+        return {"view": view_of(session)}
+
+
+@routes.post("/edit-save")
+def save() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        try:
+            told = session.save()
+        except ChangedElsewhereError:
+            return {"view": view_of(session), "is_saved": False}
+        return {"view": view_of(session), "is_saved": True, "told": told}
+
+
+@routes.post("/edit-save-copy")
+def save_copy() -> dict[str, Any]:
+    """The work goes on in the copy."""
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        copy = session.save_copy()
+        forget(session.path)
+        return {"copy": copy}
+
+
+@routes.post("/edit-reload")
+def reload() -> dict[str, Any]:
+    with session_of(asked_name()) as session:
+        _require_revision(session)
+        session.reload()
+        return {"view": view_of(session)}

@@ -14,6 +14,11 @@ from verifier.output.pictures.markup import fitted, joined, moved, number, polyl
 
 
 def terrain_layer(hexmap: HexMap, artwork: Artwork) -> Markup:
+    return tag("g", "terrain", *terrain_parts(hexmap, artwork))
+
+
+def terrain_parts(hexmap: HexMap, artwork: Artwork) -> list[Markup]:
+    """The lowest first. An editor replaces only those that differ."""
     names = hexmap.grid.names
     ground = tag("path", "ground", d=outlines(names))
     if hexmap.drawing:
@@ -26,7 +31,7 @@ def terrain_layer(hexmap: HexMap, artwork: Artwork) -> Markup:
         tag("text", None, name, x=centre(place)[0], y=centre(place)[1] - HALF_HEIGHT + 8.5)
         for place, name in names.items()
     )
-    return tag("g", "terrain", ground, *under, grid, *over, tag("g", "numbers", joined(labels)))
+    return [ground, *under, grid, *over, tag("g", "numbers", joined(labels))]
 
 
 def _board(hexmap: HexMap) -> Markup:

@@ -78,6 +78,7 @@ def _stocked(nation: str | None, counter: Counter) -> StockCounter:
 
 class StarterKitAuthoring(Authoring):
     title = "ASL Starter Kit"
+    grid = MappingProxyType({"numbering": "asl", "columns": 33, "rows": 10})  # one board
     sides = ("american", "german", *(each for each in NATIONS if each not in ("american", "german")))
     labels = MappingProxyType(
         {
