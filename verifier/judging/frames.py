@@ -69,7 +69,7 @@ class _Seen(NamedTuple):
     outcome: Sequence[str] = ()
 
 
-def _view_of(unit: Unit) -> UnitView:
+def view_of(unit: Unit) -> UnitView:
     return UnitView(
         unit.id,
         unit.side,
@@ -214,7 +214,7 @@ class FrameRecorder(Observer):
             )
             if self._states.get(name) != state:
                 self._states[name] = state
-                view = _view_of(unit)
+                view = view_of(unit)
                 if self._views.get(name) != view:
                     changes.append((self._views.get(name), view))
                 self._views[name] = view
