@@ -1,8 +1,11 @@
 """The command itself."""
 
+import subprocess
+import sys
 from urllib.request import ProxyHandler, build_opener
 
 from tests.support.local_page import RunningPage
+from tests.support.paths import ROOT
 
 
 def fetch(address):
@@ -11,10 +14,47 @@ def fetch(address):
 
 
 def test_it_prints_its_address_serves_and_stops_at_ctrl_c(folder):
-    server = RunningPage(folder)
+    one, other = RunningPage(folder), RunningPage(folder)
     try:
-        assert server.first_line.startswith("http://127.0.0.1:")
-        assert "class HexGrid" in fetch(server.address + "static/hexes.js")
+        assert one.first_line.startswith("http://127.0.0.1:")
+        assert "Your games" in fetch(one.first_line)
+        (_, _, port, token, _), (_, _, other_port, other_token, _) = (
+            each.first_line.split("/") for each in (one, other)
+        )
+        assert port != other_port
+        assert token != other_token
+        assert len(token) >= 32
     finally:
-        assert server.stop() == (130, "")
+        assert [one.stop(), other.stop()] == [(130, "")] * 2
     assert list(folder.iterdir()) == []
+
+
+def test_a_file_is_opened_in_its_folder(with_samples):
+    server = RunningPage(with_samples / "vasl" / "lane.scenario.json")
+    try:
+        assert server.first_line.endswith("/open?path=lane.scenario.json")
+        assert "berezina" not in fetch(server.address + "folder-rows")
+    finally:
+        server.stop()
+
+
+def test_a_missing_folder_is_refused(folder, run):
+    result = run("open", "nowhere")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "there is no folder or file nowhere" in result.stderr
+
+
+def test_the_browser_is_opened_unless_asked_not_to(folder, run, monkeypatch):
+    addresses = []
+    monkeypatch.setattr("verifier.local_page.server.PageServer.run", lambda self: self.close())
+    monkeypatch.setattr("verifier.cli.open_folder.open_browser", addresses.append)
+    assert run("open", "--no-browser").exit_code == 0
+    assert addresses == []
+    assert run("open").stdout.splitlines() == addresses
+
+
+def test_check_imports_nothing_of_the_page():
+    command = [sys.executable, "-X", "importtime", "-m", "verifier", "check", "samples/berezina.clean.json"]
+    imported = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert "verifier.judging" in imported
+    assert [word for word in ("flask", "waitress", "werkzeug", "local_page") if word in imported] == []

@@ -1,7 +1,9 @@
 """`verifier open`, asked in this process or run as the command."""
 
+import html
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,11 +11,25 @@ import sys
 from werkzeug.test import Client
 
 from tests.support.paths import ROOT
-from verifier.local_page.application import application_for
+from verifier.local_page.application import application_for, flask_app
 from verifier.local_page.folder import OpenFolder
 
 TOKEN = "token"
 ORIGIN = "http://127.0.0.1:5000"
+
+
+def all_routes():
+    rules = flask_app().url_map.iter_rules()
+    routes = ((rule.methods - {"HEAD", "OPTIONS"}, rule.rule) for rule in rules)
+    return sorted(
+        (method, rule[1:].replace("<name>", "base.css")) for methods, rule in routes for method in methods
+    )
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 class PageClient:
@@ -41,6 +57,12 @@ class PageClient:
         """`files` gives the bytes of each name."""
         parts = [(io.BytesIO(data), name) for name, data in files.items()]
         return self._answer(route, method="POST", data={"files": parts})
+
+    def rows(self, *added):
+        """The text of the folder's list, once all is checked."""
+        while (answer := self.ask("folder-rows", added=added))["unfinished"]:
+            pass
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", answer["rows"])).split())
 
     def version(self, path):
         return self.ask("version", path=path)["version"]

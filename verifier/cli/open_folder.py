@@ -41,6 +41,11 @@ def open_folder(path: str, no_browser: bool, key: str | None, boards: str | None
     address = server.address + (link("open", name) if name else "")
     click.echo(address)  # which flushes, for a program that waits for this line
     emit([plain(f"That address shows {os.getcwd()}. Leave this window open; Ctrl-C stops it.")], err=True)
-    if not no_browser:  # some browsers do not return until they are closed
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    if not no_browser:
+        open_browser(address)
     server.run()
+
+
+def open_browser(address: str) -> None:
+    """In a thread, since some browsers do not return until they are closed."""
+    threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -21,11 +21,10 @@ from verifier.local_page.screens import asked_name
 MOST_REQUEST_BYTES = 256 * 2**20  # a VASSAL module may be dropped in
 
 
-def application_for(folder: OpenFolder, token: str) -> WSGIApplication:
+def flask_app() -> Flask:
     app = Flask(__name__, static_folder=None, template_folder=None)
     app.config.update(TRUSTED_HOSTS=[HOST], MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.extensions["folder"] = folder
     app.before_request(refuse_other_sites)
     app.after_request(with_safe_headers)
     app.register_error_handler(Exception, answer_to)
@@ -33,6 +32,12 @@ def application_for(folder: OpenFolder, token: str) -> WSGIApplication:
     app.add_url_rule("/version", view_func=_version)
     for routes in (listing, referee, player, author):
         app.register_blueprint(routes)
+    return app
+
+
+def application_for(folder: OpenFolder, token: str) -> WSGIApplication:
+    app = flask_app()
+    app.extensions["folder"] = folder
 
     def in_the_folder(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         one_at_a_time = folder.changing if environ["REQUEST_METHOD"] == "POST" else nullcontext()

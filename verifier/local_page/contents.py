@@ -17,7 +17,7 @@ from verifier.vassal.importer.folders import separate_games
 MOST_FILES = 20_000
 MAIL_SUFFIXES = (".eml", ".emlx", ".mbox", ".msg")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
-_MODULE_SUFFIX = ".vmod"
+MODULE_SUFFIX = ".vmod"
 
 
 class Contents(NamedTuple):
@@ -30,12 +30,17 @@ class Contents(NamedTuple):
     closed: Sequence[OSError]  # the folders that cannot be read
 
 
+class VassalGame(NamedTuple):
+    logs: Sequence[str]  # in the order of play
+    needs_module: bool = False  # and a scenario, since only VASL's counters say what they are
+
+
 class FolderReader:
     def __init__(self, boards: str | None) -> None:
         self._boards = boards
         self._kinds = Cache(MOST_FILES)
         self._lock = threading.Lock()
-        self._grouped: tuple[str, list[Sequence[str]]] = ("", [])
+        self._grouped: tuple[str, list[VassalGame]] = ("", [])
 
     def contents(self) -> Contents:
         closed: list[OSError] = []
@@ -48,14 +53,14 @@ class FolderReader:
             ending(".json"),
             ending(*MAIL_SUFFIXES),
             list(filter(self._is_recording, names[:MOST_FILES])),
-            ending(_MODULE_SUFFIX),
+            ending(MODULE_SUFFIX),
             ending(*PICTURE_SUFFIXES),
             len(names) > MOST_FILES,
             closed,
         )
 
     def _is_recording(self, name: str) -> bool:
-        if name.lower().endswith((".json", _MODULE_SUFFIX, *MAIL_SUFFIXES, *PICTURE_SUFFIXES)):
+        if name.lower().endswith((".json", MODULE_SUFFIX, *MAIL_SUFFIXES, *PICTURE_SUFFIXES)):
             return False
         with watching_reads(_ignored):  # to look at a file is not to rest on it
             return self._kinds.get((name, state_of(name)), lambda: is_recording(name))
@@ -63,9 +68,9 @@ class FolderReader:
     def game_with(self, name: str) -> Sequence[str]:
         if not self._is_recording(name):
             return ()
-        return next((game for game in self.games(self.contents()) if name in game), [name])
+        return next((game.logs for game in self.games(self.contents()) if name in game.logs), [name])
 
-    def games(self, contents: Contents) -> list[Sequence[str]]:
+    def games(self, contents: Contents) -> list[VassalGame]:
         """As `check` tells them apart. A log that cannot be read stands alone."""
         version = version_of([(name, state_of(name)) for name in contents.recordings])
         with self._lock, watching_reads(_ignored):
@@ -73,14 +78,16 @@ class FolderReader:
                 self._grouped = version, self._group(contents.recordings)
             return self._grouped[1]
 
-    def _group(self, names: Sequence[str]) -> list[Sequence[str]]:
+    def _group(self, names: Sequence[str]) -> list[VassalGame]:
         logs, unreadable = [], []
         for name in names:
             try:
                 logs.append(SeriesFile(name, None, self._boards).read_through())
             except FileError:
-                unreadable.append([name])
-        return [*([log.path for log in game] for game in separate_games(logs)), *unreadable]
+                unreadable.append(VassalGame([name]))
+        games = separate_games(logs)
+        known = (VassalGame([log.path for log in game], not game[0].recording.is_vasl) for game in games)
+        return [*known, *unreadable]
 
 
 def _ignored(path: str) -> None:

@@ -13,10 +13,11 @@ from verifier.judging.judge import judge, open_any
 from verifier.judging.judged_log import JudgedLog
 from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.local_page.cache import Cache, state_of, version_of
-from verifier.local_page.contents import Contents, FolderReader
+from verifier.local_page.contents import MOST_FILES, Contents, FolderReader
 from verifier.report import Report
 from verifier.vassal.importer.game import Imported, Sources, checked_import
 
+_PRIVATE_SUFFIXES = (".record", ".secrets")  # a key itself is known by what it holds
 _MOST_KEPT = 24  # a long game takes tens of megabytes
 
 
@@ -44,6 +45,7 @@ class OpenFolder:
     def __init__(self, boards: str | None, key: str | None) -> None:
         self.root, self.boards, self.key = os.getcwd(), boards, key
         self.cache = Cache(_MOST_KEPT)
+        self.summaries = Cache(2 * MOST_FILES)  # for what is small
         self.changing = threading.RLock()  # held through each request that may write
         self.reader = FolderReader(boards)
         # Kept only while the page runs: in a file of the folder, an opponent could send them.
@@ -120,6 +122,8 @@ def name_in_folder(written: object) -> str:
     path = PurePath(written)
     if path.anchor or not path.parts or any(part.startswith(".") for part in path.parts):
         raise CommandError(f"{written} is not among the files of the folder that was opened")
+    if path.name.lower().endswith(_PRIVATE_SUFFIXES):
+        raise CommandError(f"{written} is private to the holder of a key, and is never shown or copied")
     return str(path)
 
 

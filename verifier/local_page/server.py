@@ -35,3 +35,8 @@ class PageServer:
             self._server.run()
         finally:
             self._folder.changing.acquire()
+            self.close()
+
+    def close(self) -> None:
+        self._server.task_dispatcher.shutdown(timeout=0)
+        self._server.close()

@@ -2,6 +2,8 @@
 import { notify } from "./elements.js";
 
 const POLL_EVERY = 1000;
+const MOST_FILES = 900; // these two keep a drop within what the server takes
+const MOST_MEGABYTES = 250;
 const STOPPED = "verifier has stopped, so this page can do nothing more. Run verifier open again.";
 
 // The command's own message. One that nobody catches is shown as a notice.
@@ -37,9 +39,28 @@ export const post = (route, fields = {}) =>
 
 // Copies files into the folder, and never over one. Gives {files: [{name, path, refused}]}, in their order.
 export function upload(files) {
+  if (files.length > MOST_FILES || files.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) {
+    const limit = `${MOST_FILES} files or ${MOST_MEGABYTES} MB`;
+    return Promise.reject(new Refusal([`That is past the limit of ${limit} at a time. Copy them into the folder yourself.`]));
+  }
   const body = new FormData();
-  for (const file of files) body.append("files", file);
+  for (const file of files) body.append("files", file, file.pathInDrop ?? file.name);
   return answerTo("upload", { method: "POST", body });
+}
+
+// Those of a dropped folder, at every depth, but for hidden ones.
+async function filesIn(folder) {
+  const reader = folder.createReader();
+  const files = [];
+  while (files.length <= MOST_FILES) {
+    const entries = await new Promise((done, failed) => reader.readEntries(done, failed));
+    if (!entries.length) break;
+    for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
+      if (entry.isDirectory) files.push(...(await filesIn(entry)));
+      else files.push(Object.assign(await new Promise((done, failed) => entry.file(done, failed)), { pathInDrop: entry.fullPath.slice(1) }));
+    }
+  }
+  return files;
 }
 
 // Calls `onFiles` with whatever is dropped on the page. Meanwhile the body has the class "dropping".
@@ -51,19 +72,26 @@ export function takeDrops(onFiles) {
     document.body.classList.add("dropping");
   });
   addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
     document.body.classList.remove("dropping");
-    onFiles([...event.dataTransfer.files], event);
+    const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+    const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+    const files = (await Promise.all(found)).flat();
+    if (files.length) await onFiles(files, event);
   });
 }
 
 // Runs `look` again and again while the page is in view, until it is refused.
 export async function keepLooking(look) {
+  let took = 0;
   for (;;) {
-    await new Promise((done) => setTimeout(done, POLL_EVERY));
+    // A large folder is asked about less often, so that the computer is left mostly idle.
+    await new Promise((done) => setTimeout(done, POLL_EVERY + Math.min(4 * took, 4 * POLL_EVERY)));
+    const start = performance.now();
     if (!document.hidden) await look();
+    took = performance.now() - start;
   }
 }
 

@@ -1,0 +1,124 @@
+"""Who may ask, and what can be reached. The tests of routes run over all that the application has."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.support.drawn_boards import Sketch
+from tests.support.games import river_log
+from tests.support.local_page import ORIGIN, TOKEN, PageClient, all_routes, snapshot
+from tests.support.paths import ROOT
+from verifier.local_page.assets import STATIC_TYPES
+from verifier.mailing.keys import Key
+
+PAGE = ROOT / "verifier" / "local_page"
+OUTSIDE = "outside the folder that was opened"
+PRIVATE = "Zanzibar"
+
+
+@pytest.mark.parametrize(("method", "route"), all_routes())
+def test_every_route_needs_the_token_the_host_and_the_origin(client, folder, method, route):
+    def status(token=TOKEN, base=ORIGIN, **headers):
+        return client.client.open(
+            f"/{token}/{route}", method=method, base_url=base, headers=headers
+        ).status_code
+
+    assert [status(token) for token in ("", "tokens", "toke", "TOKEN", "t\xf6ken")] == [403] * 5
+    for host in ("localhost:5000", "games.example:5000", "127.0.0.1.example:5000"):
+        assert status(base=f"http://{host}") == 400
+    for origin in ("http://games.example", "http://127.0.0.1:5001", "https://127.0.0.1:5000", "null"):
+        assert status(Origin=origin) == 403
+    for site in ("cross-site", "same-site"):
+        assert status(**{"Sec-Fetch-Site": site}) == 403
+    assert list(folder.iterdir()) == []
+
+
+def test_the_page_may_ask_from_its_own_origin(client):
+    response = client.request("", headers={"Origin": ORIGIN, "Sec-Fetch-Site": "same-origin"})
+    assert response.status_code == 200
+    assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+    assert "frame-ancestors 'none'" in response.headers["Content-Security-Policy"]
+    assert response.headers["Referrer-Policy"] == "same-origin"
+    assert "Set-Cookie" not in response.headers
+
+
+@pytest.mark.parametrize(("method", "route"), all_routes())
+def test_no_route_reaches_a_file_outside_or_a_key(with_samples, client, method, route):
+    outside = with_samples.parent / "outside"
+    outside.mkdir()
+    log = river_log() | {"title": PRIVATE}
+    (outside / "game.json").write_text(json.dumps(log))
+    (outside / "s.json").write_text(json.dumps(log["scenario"] | {"title": PRIVATE}))
+    (with_samples / "link.json").symlink_to(outside / "game.json")
+    (with_samples / "linked").symlink_to(outside)
+    (with_samples / "names.json").write_text('{"version": 1, "scenario": "../outside/s.json", "entries": []}')
+    Key.create("ann.key")
+    digits = json.loads((with_samples / "ann.key").read_text())["private_key"]
+    shutil.copy("ann.key", "key.json")
+    shutil.copy("ann.key", "key.png")
+    (with_samples / "ann.key.secrets").write_text(json.dumps(log))
+    before = snapshot(outside)
+    names = [
+        "../outside/game.json",
+        str(outside / "game.json"),
+        "link.json",
+        "linked/game.json",
+        "names.json",
+    ]
+    for name in (*names, "linked/new.json", "ann.key", "key.json", "key.png", "ann.key.secrets", "a\0b"):
+        for game in (name, "berezina.clean.json", "vasl/clean/001-ann.vlog"):
+            others = dict.fromkeys(("mail", "map", "scenario", "module", "mapping", "name", "picture"), name)
+            fields = {"path": game, **(others if game != name else {})}
+            settings = {"json": fields} if method == "POST" else {"query_string": fields}
+            response = client.request(route, method=method, **settings)
+            assert response.status_code < 500, response.text
+            assert PRIVATE.encode() not in response.data
+            assert digits[:16].encode() not in response.data
+    assert snapshot(outside) == before
+
+
+def test_a_log_that_names_a_file_outside_is_refused_alike_whether_or_not_it_exists(client, folder):
+    shutil.copy(ROOT / "samples" / "berezina.scenario.json", folder.parent / "there.json")
+    for name in ("there", "absent"):
+        (folder / f"{name}.json").write_text(f'{{"version": 1, "scenario": "../{name}.json", "entries": []}}')
+    assert client.rows().count(OUTSIDE) == 2
+
+
+def test_a_command_is_not_confined_after_a_request(client, folder, run):
+    client.screen("")
+    assert run("check", ROOT / "samples" / "berezina.clean.json").exit_code == 0
+
+
+def test_boards_can_be_read_from_their_own_folder(folder):
+    boards = folder.parent / "boards"
+    boards.mkdir()
+    (boards / "bdt").write_bytes(Sketch().archive())
+    (folder / "map.json").write_text('{"version": 1, "boards": [{"id": "t"}]}')
+    assert "legal" in PageClient(boards=boards).rows()
+    assert "board t is not at hand" in PageClient().rows()
+
+
+@pytest.mark.parametrize("name", ["../routes.py", "page.html", "building.py", "..%2Fassets.py"])
+def test_only_scripts_styles_and_the_icon_are_static(client, name):
+    assert client.request(f"static/{name}").status_code == 404
+
+
+def test_no_two_screens_have_a_file_of_one_name():
+    folders = [*PAGE.glob("**/static"), *PAGE.glob("**/templates"), ROOT / "verifier" / "output" / "page"]
+    names = [
+        path.name for each in folders for path in each.iterdir() if path.suffix in (*STATIC_TYPES, ".html")
+    ]
+    assert sorted(names) == sorted(set(names))
+
+
+def test_a_bug_is_told_without_a_traceback_or_its_message(client, monkeypatch, capsys):
+    def fail(*args):
+        raise KeyError(PRIVATE)
+
+    monkeypatch.setattr("verifier.local_page.listing.routes.Overview", fail)
+    response = client.request("folder-rows", headers={"Accept": "application/json"})
+    assert response.status_code == 500
+    assert response.json["refused"][0].startswith("the verifier failed, with KeyError")
+    assert PRIVATE not in response.text
+    assert capsys.readouterr().err == ""

@@ -1,0 +1,69 @@
+"""The scenario, module and mapping that a game of VASSAL logs could be read with."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePath
+from typing import NamedTuple
+
+from verifier.errors import RefusalError
+from verifier.loading.documents import open_file
+from verifier.loading.file_kind import Certainty, identify
+from verifier.local_page.contents import Contents, VassalGame
+from verifier.local_page.folder import OpenFolder, VassalChoices, unused_name
+from verifier.text.spelling import with_folded_keys
+from verifier.vassal.drafting.writing import mapping_path, write_draft
+
+_MAPPING_KEYS = {"pieces", "words", "hexes", "steps"}
+
+
+class VassalCandidates(NamedTuple):
+    scenario: Sequence[str]
+    module: Sequence[str]
+    mapping: Sequence[str]
+
+
+def candidates_in(folder: OpenFolder, contents: Contents) -> VassalCandidates:
+    kinds = {name: folder.summaries.get(("kind", name), partial(_kind, name)) for name in contents.documents}
+    scenarios = [name for name, kind in kinds.items() if kind == "scenario"]
+    return VassalCandidates(
+        scenarios, contents.modules, [name for name, kind in kinds.items() if kind == "mapping"]
+    )
+
+
+def _kind(name: str) -> str | None:
+    try:
+        value = open_file(name, any_kind=True).value
+    except RefusalError:  # it can still be chosen, and the check then says what is wrong with it
+        return next((kind for kind in ("scenario", "mapping") if name.lower().endswith(f"{kind}.json")), None)
+    found = identify(value)
+    if found.certainty is not Certainty.SURE and isinstance(value, dict):
+        keys = with_folded_keys(value).keys()
+        if "version" in keys and (keys & _MAPPING_KEYS or name.lower().endswith("mapping.json")):
+            return "mapping"
+    return found.kind
+
+
+def nearest_files(candidates: VassalCandidates, game: VassalGame) -> VassalChoices:
+    """To suggest. Only what lies with the logs or one folder up, and has no rival there."""
+    home = PurePath(game.logs[-1]).parent
+
+    def nearest(names: Sequence[str]) -> str | None:
+        for folder in (home, home.parent):
+            if there := [name for name in names if PurePath(name).parent == folder]:
+                return there[0] if len(there) == 1 else None
+        return None
+
+    module = nearest(candidates.module) if game.needs_module else None
+    return VassalChoices(nearest(candidates.scenario), module, nearest(candidates.mapping))
+
+
+def draft_scenario_for(folder: OpenFolder, game: VassalGame, module: str | None) -> tuple[str, list[str]]:
+    """As `draft` does, and chooses it. Gives its name, and what the command says."""
+    home = os.path.dirname(game.logs[0])
+    name = unused_name(os.path.join(home, f"{os.path.basename(home) or 'drafted'}.scenario.json"))
+    had_mapping = os.path.lexists(mapping_path(name))
+    lines = write_draft(game.logs, module, name, reveal=False, boards=folder.boards)
+    is_mapped = not had_mapping and os.path.lexists(mapping_path(name))
+    folder.choose(game.logs[0], VassalChoices(name, module, mapping_path(name) if is_mapped else None))
+    return name, lines
