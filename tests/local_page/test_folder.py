@@ -15,7 +15,7 @@ from verifier.mailing.keys import Key
 SAMPLES = ROOT / "samples"
 HOSTILE = "</script><img src=x onerror=alert(1)><b>{{ 7 * 7 }}</b>&lt;\"'"
 MOVE = {"type": "move", "units": "F1", "path": ["0303"]}
-EDIT = {"type": "edit", "unit": "F1", "hex": "0101", "reason": "agreed"}
+EDIT = {"type": "edit", "units": "F1", "set": {"hex": "0101"}, "reason": "agreed"}
 
 
 def saved(path, value):
@@ -164,11 +164,11 @@ def test_dropped_vassal_logs_go_with_their_own_game(client, folder):
     homes = [
         {path.partition("/")[0] for path in paths_of(client.upload(files))}
         for files in (
-            files_of(clean, "00[12]*"),
+            files_of(clean, "00[123]*"),
             files_of(disputed, "00[123]*"),
             files_of(disputed, "004*"),
+            files_of(clean, "004*"),
             files_of(clean, "*"),
-            files_of(clean, "003*"),
         )
     ]
     assert homes == [{"001-ann"}, {"001-ann-2"}, {"001-ann-2"}, {"001-ann"}, {"001-ann"}]

@@ -1,11 +1,13 @@
 """The command itself."""
 
+import os
 import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
 from tests.support.local_page import RunningPage
 from tests.support.paths import ROOT
+from verifier.local_page.listing.shortcut import shortcut_text
 
 
 def fetch(address):
@@ -58,3 +60,30 @@ def test_check_imports_nothing_of_the_page():
     imported = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
     assert "verifier.judging" in imported
     assert [word for word in ("flask", "waitress", "werkzeug", "local_page") if word in imported] == []
+
+
+def test_at_a_terminal_a_missing_folder_is_made_on_request(folder):
+    typed, terminal = os.openpty()
+    os.write(typed, b"\n")
+    server = RunningPage("new games", stdin=terminal)
+    assert server.stop() == (130, "")
+    assert (folder / "new games").is_dir()
+    os.close(typed)
+    os.close(terminal)
+
+
+def test_the_shortcut_opens_its_own_folder_and_imports_nothing_from_it(client, folder):
+    name = client.post("shortcut")["path"]
+    assert "already exists" in client.post("shortcut")["refused"][0]
+    (folder / "click.py").write_text("raise SystemExit(9)")
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
+    with subprocess.Popen([folder / name], stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            assert str(folder) in fetch(process.stdout.readline().strip())
+        finally:
+            process.kill()
+
+
+def test_the_shortcut_for_windows_keeps_an_odd_path_whole():
+    lines = shortcut_text("C:\\Users\\100% & Zo\xeb\\python.exe", "win32").split("\r\n")
+    assert lines[1] == '@"C:\\Users\\100%% & Zo\xeb\\python.exe" -P -m verifier open "%~dp0."'

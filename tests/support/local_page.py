@@ -76,10 +76,11 @@ class PageClient:
 class RunningPage:
     """The real command, in a process of its own."""
 
-    def __init__(self, path, *options):
+    def __init__(self, path, *options, stdin=subprocess.DEVNULL):
         self.process = subprocess.Popen(
             [sys.executable, "-m", "verifier", "open", "--no-browser", *map(str, (path, *options))],
             env=os.environ | {"PYTHONPATH": str(ROOT)},
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

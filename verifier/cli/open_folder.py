@@ -1,6 +1,8 @@
 import os
+import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 import click
 
@@ -31,7 +33,7 @@ def open_folder(path: str, no_browser: bool, key: str | None, boards: str | None
     The page is served to this computer alone, until you press Ctrl-C.
     """
     if not os.path.exists(path):
-        raise CommandError(f"there is no folder or file {path}; make the folder first, or give another")
+        _offer_to_make(path)
     # These were named from where the command was run.
     key = key and os.path.abspath(key)
     boards = boards and os.pathsep.join(map(os.path.abspath, folders_in(boards)))
@@ -44,6 +46,16 @@ def open_folder(path: str, no_browser: bool, key: str | None, boards: str | None
     if not no_browser:
         open_browser(address)
     server.run()
+
+
+def _offer_to_make(path: str) -> None:
+    is_asked = sys.stdin is not None and sys.stdin.isatty() and not os.path.splitext(path)[1]
+    question = plain(f"There is no folder {os.path.abspath(path)}. Make it?")
+    with suppress(click.Abort):  # which would end with status 1
+        if is_asked and click.confirm(question, default=True, err=True):
+            os.makedirs(path)
+            return
+    raise CommandError(f"there is no folder or file {path}; make the folder first, or give another")
 
 
 def open_browser(address: str) -> None:

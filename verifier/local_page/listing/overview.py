@@ -22,6 +22,7 @@ from verifier.local_page.screens import link
 from verifier.text.prose import counted, listing
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Overview:
@@ -81,8 +82,10 @@ class Overview:
         by_mail = (game.name for game in self.games for mail in self._mails_for(game) if mail.name in names)
         return {*by_mail, *(name for name, logs in self.logs_of.items() if any(log in names for log in logs))}
 
-    def _in_time(self, key: Hashable, make: Callable[[], T], meanwhile: T, failed: Callable[[str], T]) -> T:
-        def whatever_happens() -> T:
+    def _in_time(
+        self, key: Hashable, make: Callable[[], T], meanwhile: U, failed: Callable[[str], U]
+    ) -> T | U:
+        def whatever_happens() -> T | U:
             try:
                 return make()
             except Exception as error:  # one file that trips the verifier must not hide the rest
@@ -96,8 +99,7 @@ class Overview:
     def _document(self, name: str) -> FileSummary | None:
         make = partial(summary_of_document, name, self._folder.boards)
         waiting = yet_to_check(name, None)
-        found: FileSummary | None = self._in_time(("document", name), make, waiting, waiting.failed)
-        return found
+        return self._in_time(("document", name), make, waiting, waiting.failed)
 
     def _mail(self, name: str) -> MailSummary:
         make = partial(summary_of_mail, name)

@@ -14,6 +14,7 @@ from verifier.local_page.folder import VassalChoices, name_in_folder, opened_fol
 from verifier.local_page.listing.dropping import take_dropped
 from verifier.local_page.listing.mails import save_log_from
 from verifier.local_page.listing.overview import Overview
+from verifier.local_page.listing.shortcut import shortcut_name, write_shortcut
 from verifier.local_page.listing.vassal_files import candidates_in, draft_scenario_for, nearest_files
 from verifier.local_page.screens import asked_name, game_tabs, link, posted_fields, screen
 
@@ -23,7 +24,7 @@ _SECONDS_OF_CHECKING = 0.4  # for one request
 
 @routes.get("/")
 def folder_screen() -> Response:
-    return screen("folder.html", root=opened_folder().root)
+    return screen("folder.html", root=opened_folder().root, has_shortcut=os.path.lexists(shortcut_name()))
 
 
 @routes.get("/folder-rows")
@@ -66,6 +67,11 @@ def copy_samples() -> dict[str, object]:
     name = unused_name("samples")
     copy_folder(shipped("samples"), name)
     return {"path": name}
+
+
+@routes.post("/shortcut")
+def make_shortcut() -> dict[str, object]:
+    return {"path": write_shortcut()}
 
 
 def _asked_game() -> VassalGame:

@@ -63,6 +63,10 @@ byId("rows").onclick = async ({ target }) => {
     await refresh();
   }
 };
+byId("shortcut").onclick = async () => {
+  const { path } = await post("shortcut");
+  byId("next-time").replaceChildren(`Next time, double-click “${path}” in this folder.`);
+};
 byId("choose-files").onclick = () => byId("files").click();
 byId("files").onchange = async ({ target }) => {
   const files = [...target.files];
