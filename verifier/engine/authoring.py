@@ -17,6 +17,7 @@ class TableLayout(NamedTuple):
     column_sign: str = ""  # what follows the figure of a column that the author chooses
     read_heading: Callable[[str], int | None] = lambda text: None  # such a figure, as it may be printed
     hint: str = ""
+    other_spellings: Sequence[str] = ()  # of results, which need no button of their own
 
 
 class StockCounter(NamedTuple):

@@ -8,12 +8,14 @@ from verifier.errors import CommandError
 from verifier.local_page.author import grid_edits, map_edits, map_view  # noqa: F401  (they register)
 from verifier.local_page.author.games import all_rule_sets, title_of_game
 from verifier.local_page.author.saving import ChangedElsewhereError
+from verifier.local_page.author.scenario.routes import routes as scenario_routes
 from verifier.local_page.author.session import EditSession
 from verifier.local_page.author.sessions import forget, session_of
 from verifier.local_page.author.view import view_of
 from verifier.local_page.screens import asked_name, posted, screen
 
 routes = Blueprint("author", __name__)
+routes.register_blueprint(scenario_routes)
 
 
 @routes.get("/edit")

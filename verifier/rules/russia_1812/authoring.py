@@ -52,6 +52,7 @@ class Authoring1812(Authoring):
                 column_sign="%",
                 read_heading=percentage_in,
                 hint="Head each column with its lowest percentage, or with odds such as 3-2.",
+                other_spellings=("1/2ex",),
             ),
             "march": TableLayout(
                 "Forced marches", "Die", "March", ("2", "3"), column_labels={"2": "Double", "3": "Triple"}
