@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import verifier
-from tests.support.games import river_log
+from tests.support.games import hedge_map, river_log
 from tests.support.mail_players import start
 from tests.support.paths import ROOT
 
@@ -270,3 +270,126 @@ def test_the_key_explains_what_the_counters_show_at_each_step(show):
 def test_a_tank_that_moves_is_one_line_of_what_changed(show):
     page = show(DAIRY, "#20")
     assert page.locator("#changes li").all_inner_texts() == ["STUART: A5 → D5"]
+
+
+def middle_of(page, unit):
+    box = page.locator(f"#stacks [data-unit='{unit}']").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def listed(page):
+    return [" ".join(row.split()) for row in page.locator(".stack-list li > div").all_inner_texts()]
+
+
+def test_a_tap_on_a_phone_lists_a_stack_with_its_states_and_weapons(show, write):
+    units = [
+        {"id": "A", "side": "american", "counter": "6-6-6", "hex": "C4", "marks": ["cx"]},
+        {"id": "B", "side": "american", "counter": "9-1", "hex": "C4", "status": "broken"},
+        {"id": "M", "side": "american", "counter": "mmg", "carried_by": "A", "marks": ["malfunctioned"]},
+        {"id": "G", "side": "german", "counter": "4-6-7", "hex": "F2"},
+    ]
+    scenario = {"version": 1, "rules": "aslsk", "map": hedge_map(), "sides": ["american", "german"]}
+    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+    page = show(write(scenario | {"units": units}), **phone)
+    page.touchscreen.tap(*middle_of(page, "B"))
+    expect(page.locator(".stack-list")).to_be_in_viewport(ratio=1)
+    assert page.inner_text(".stack-list h2").startswith("C4")
+    assert listed(page) == [
+        "A american 6-6-6 exhausted",
+        "M american mmg with A malfunctioned",
+        "B american 9-1 broken",
+    ]
+    page.touchscreen.tap(*middle_of(page, "G"))
+    assert listed(page) == ["G german 4-6-7"]
+    page.get_by_label("Close (Esc)").tap()
+    expect(page.locator(".stack-list")).to_be_hidden()
+
+
+def test_the_list_of_a_stack_follows_the_game_and_the_keys(show, write):
+    page = show(write(river_log()))
+    x, y = middle_of(page, "F1")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 20, y)
+    page.mouse.up()
+    expect(page.locator(".stack-list")).to_be_hidden()  # that was a drag
+    page.mouse.click(x, y)
+    assert listed(page)[0].startswith("F1 french infantry")
+    page.keyboard.press("ArrowRight")  # F1 marches off
+    assert listed(page) == []
+    page.keyboard.press("Escape")
+    expect(page.locator(".stack-list")).to_be_hidden()
+    seen = []
+    for key in ("u", "u", "u", "Shift+U"):
+        page.keyboard.press(key)
+        seen.append(listed(page)[0].split()[0])
+    assert (sorted(seen[:3]), seen[3]) == (["F1", "F2", "R1"], seen[1])
+
+
+def test_a_tank_is_listed_with_the_weapons_that_have_no_counter(show):
+    page = show(DAIRY, "#20")
+    page.mouse.click(*middle_of(page, "STUART"))
+    (row,) = listed(page)
+    assert [
+        part for part in ("main armament 37", "STUART-bmg", "STUART-cmg", "facing") if part not in row
+    ] == []
+
+
+def test_filters_survive_back_and_forward_are_printed_and_pass_keys_on(show):
+    page = show(HEDGEROWS)
+
+    def state():
+        shown = page.locator("#findings .finding:visible b").all_inner_texts()
+        return page.input_value("#side"), page.input_value("#code"), shown
+
+    chosen = ("german", "hedge-advantage", ["#24", "#133"])
+    page.select_option("#side", "german")
+    page.select_option("#code", "hedge-advantage")
+    page.focus("#code")
+    page.keyboard.press("n")
+    assert (entry_of(page), state()) == (24, chosen)
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#number")).to_have_text("#24")
+    assert state() == chosen
+    page.evaluate("location.hash = 133")
+    for travel in (page.go_back, page.go_forward, page.reload):
+        travel()
+        expect(page.locator("#shown")).to_have_text("2 of 7")
+        assert state() == chosen
+    # As a browser does when it takes the page from its cache, and resets its fields.
+    page.evaluate("side.value = ''; dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    expect(page.locator("#side")).to_have_value("german")
+    page.emulate_media(media="print")
+    assert page.inner_text("#filtered") == "Only those with side german and code hedge-advantage."
+    page.emulate_media(media="screen")
+    page.click("#unfilter")
+    assert (state()[:2], len(state()[2])) == (("", ""), 7)
+
+
+def test_keys_are_left_to_a_field_that_is_typed_in(show, write):
+    page = show(write(river_log()))
+    whole = view_of(page)
+    page.evaluate("step.append(document.createElement('textarea'))")
+    page.type("textarea", "nu++")
+    assert (page.input_value("textarea"), entry_of(page), view_of(page)) == ("nu++", 0, whole)
+
+
+def test_an_address_that_names_no_entry_says_so(show, write):
+    page = show(write(river_log()), "#9999")
+    assert "no entry #9999 on this page. The last entry is #3" in page.inner_text("#no-entry")
+    assert (entry_of(page), page.url.partition("#")[2]) == (3, "9999")
+    for address in ("#abc", "#-2", "#1.2", "#abc2"):
+        page.evaluate("address => location.hash = address", address)
+        expect(page.locator("#no-entry")).to_contain_text(f"no entry {address} ")
+        assert entry_of(page) == 0
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#no-entry")).to_be_hidden()
+
+
+def test_the_key_on_the_page_has_rings_and_marks_that_players_made_up(show, write):
+    edit = {"type": "edit", "units": "F2", "set": {"marks": ["out-of-supply"]}, "reason": "agreed"}
+    page = show(write(river_log(edit, river_log()["entries"][0])), "#1")
+    assert "OOS out-of-supply" in " ".join(page.inner_text(".key").split())
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".key [data-kind=ring]")).to_be_visible()

@@ -7,10 +7,8 @@ import click
 from verifier.cli.options import boards_option, module_option, reveal_option, strict_option, trust_option
 from verifier.cli.printing import emit, emit_json
 from verifier.errors import CommandError
-from verifier.files.stamps import write_stamped
 from verifier.judging.opening import load_game
 from verifier.output.reports.terminal import plain
-from verifier.output.subjects import audit_subject
 from verifier.tournament.as_data import csv_bytes, json_pieces
 from verifier.tournament.as_text import text_lines
 from verifier.tournament.audit import TournamentAudit, audit_folder
@@ -133,9 +131,7 @@ def _show(games: TournamentAudit, vassal: SeriesAudit | None, form: str, html: s
         emit(text_lines(games))
         emit(["", *audit_lines(vassal, games.folder)] if vassal else [])
     if html is not None:
-        from verifier.tournament.index import index_page
+        from verifier.tournament.index import write_site
 
-        path = os.path.join(html, "index.html")
-        page = index_page(games._replace(not_checked=[*aside, *games.not_checked]))
-        write_stamped(path, page.encode(), audit_subject(games.folder))
+        path = write_site(games._replace(not_checked=[*aside, *games.not_checked]), html)
         emit([plain(f"wrote {path}")], err=True)

@@ -5,8 +5,10 @@ import os
 import re
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
+from verifier.errors import CommandError
 from verifier.files.writing import refuse_to_replace, write_atomically
 
 _NO_GAME = "-"
@@ -30,6 +32,21 @@ def write_stamped(path: str, data: bytes, subject: Subject) -> None:
     write_atomically(
         path, _stamped(data, stamp.encode()), objection=lambda old: _objection(old, path, subject, data)
     )
+
+
+def revise_stamped(path: str, revised: Callable[[bytes], bytes]) -> None:
+    """Changes what `write_stamped` wrote earlier in this run. Its subject stays."""
+    try:
+        old = Path(path).read_bytes()
+    except OSError as error:
+        raise CommandError(f"cannot read {path}: {(error.strerror or '').lower()}") from error
+    changed = "has been changed since verifier wrote it"
+    stamp = _STAMP.search(old[-_TAIL:])
+    if stamp is None or stamp[3].decode() != _content(data := _unstamped(old, stamp[0])):
+        raise CommandError(f"{path} {changed}")
+    data = revised(data)
+    renewed = stamp[0].removesuffix(stamp[3]) + _content(data).encode()
+    write_atomically(path, _stamped(data, renewed), objection=lambda now: None if now == old else changed)
 
 
 def refuse_stamped(path: str, subject: Subject) -> None:

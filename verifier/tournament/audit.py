@@ -45,6 +45,7 @@ class TournamentAudit(NamedTuple):
     also_in: Mapping[str, Sequence[str]]  # by game: its other copies and its mails, which have no row
     deadline: Deadline | None
     overdue: Sequence[Overdue]
+    merged: Sequence[Summary]  # the copies that have no row
 
     def all_findings(self) -> list[Finding]:
         return [finding for game in self.games for finding in self.findings.get(game.file, ())]
@@ -89,6 +90,7 @@ def _audit_games(
             findings.setdefault(file, []).append(finding)
             originals[file] = family.counted.file
         forkers[family.counted.file] = [each.side for each in family.findings.values() if each.side]
+    rowless = [game for game in games if game.file in merged]
     games = [game for game in games if game.file not in merged]
     length = telling_length(sum(len(game.faces) for game in games))
     for ours, theirs in shared_runs(games, originals, length):
@@ -117,6 +119,7 @@ def _audit_games(
         {game.file: sorted(also_in[game.file]) for game in games if also_in[game.file]},
         deadline,
         sorted(filter(None, late), key=lambda each: -each.days_over),
+        rowless,
     )
 
 

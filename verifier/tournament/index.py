@@ -1,29 +1,60 @@
-"""A tournament's audit as a web page, with a plot of each player's dice."""
+"""A tournament's audit as a web site: its index, with a plot of each player's dice, and each game's page."""
 
 import os
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import Any
 
-from jinja2 import PackageLoader
 from markupsafe import Markup
 
 from verifier.fairness import Comparison
-from verifier.output.page.templates import environment, own_asset
+from verifier.files.stamps import write_stamped
+from verifier.output.page.templates import own_asset
 from verifier.output.pictures.markup import tag, title
+from verifier.output.subjects import audit_subject
 from verifier.tournament import wording
 from verifier.tournament.audit import TournamentAudit
+from verifier.tournament.game_pages import finish_page, site_templates
+from verifier.tournament.objections import AuditObjection, labels, objections_by_file
 
 _STEP, _BAR, _TOP, _FLOOR = 36, 24, 14, 84
 
 
-def index_page(audit: TournamentAudit) -> str:
+def write_site(audit: TournamentAudit, site: str) -> str:
+    """Finishes the games' pages, and writes the index. Gives its path."""
+    objections = objections_by_file(audit)
+    parts: Any = site_templates().get_template("parts.html").module
+    rows = {game.file: row for row, game in enumerate(audit.games, 1)}
+    for game in (*audit.games, *audit.merged):
+        if game.page:
+            own = objections[game.file]
+            finish_page(
+                os.path.join(site, game.page),
+                {
+                    "back": parts.back(rows.get(game.file)),
+                    "verdict": parts.verdicts(game, labels(own)),
+                    "findings": parts.findings(own),
+                },
+            )
+    path = os.path.join(site, "index.html")
+    write_stamped(path, _index_page(audit, objections).encode(), audit_subject(audit.folder))
+    return path
+
+
+def _index_page(audit: TournamentAudit, objections: Mapping[str, Sequence[AuditObjection]]) -> str:
     here = files(__package__)
-    template = environment(PackageLoader(__package__, ".")).get_template("index.html")
-    return template.render(
-        audit=audit,
-        title=os.path.basename(os.path.abspath(audit.folder)),
-        words=wording,
-        plot=dice_plot,
-        style=own_asset("base.css") + Markup(here.joinpath("index.css").read_text("utf-8")),
+    return (
+        site_templates()
+        .get_template("index.html")
+        .render(
+            audit=audit,
+            by_file={game.file: game for game in audit.games},
+            labels={file: labels(each) for file, each in objections.items()},
+            title=os.path.basename(os.path.abspath(audit.folder)),
+            words=wording,
+            plot=dice_plot,
+            style=own_asset("base.css") + Markup(here.joinpath("index.css").read_text("utf-8")),
+        )
     )
 
 

@@ -164,14 +164,14 @@ class _Page:
         """Gives its address."""
         if self._recorder is None:
             return None
-        from verifier.output.page.building import page_of
+        from verifier.tournament.game_pages import unfinished_page
 
         log = whole if whole.length == self._length else counted
         # The hash keeps apart names that differ only in case, or in letters that an address cannot hold.
         words = re.sub("[^a-z0-9]+", "-", name[:-5].lower())[-60:].strip("-")
         address = f"{PAGES}/{words or 'game'}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:10]}.html"
         with self._excusing():
-            text = page_of(log, self._recorder, left_out=whole.length - log.length)
+            text = unfinished_page(log, self._recorder, left_out=whole.length - log.length)
             write_stamped(os.path.join(self._site, address), text.encode(), page_subject(log.file))
             return address
         return None
@@ -246,10 +246,11 @@ def _dice(log: JudgedLog, rolled_for: _Rollers, last: int) -> tuple[bytes, bytes
 
 
 def _tallies(findings: Iterable[Finding]) -> tuple[FindingCount, ...]:
-    kinds = Counter(
-        (each.side, each.code, "waived" if each.state == "waived" else each.severity) for each in findings
-    )
-    return tuple(FindingCount(*kind, number) for kind, number in kinds.items())
+    entries: dict[tuple[str | None, str, str], list[int | None]] = {}
+    for each in findings:
+        severity = "waived" if each.state == "waived" else each.severity
+        entries.setdefault((each.side, each.code, severity), []).append(each.entry)
+    return tuple(FindingCount(*kind, len(found), found[0]) for kind, found in entries.items())
 
 
 def _seats(file: GameFile, signed: Ledger | None) -> tuple[PlayerSide, ...]:

@@ -22,6 +22,7 @@ class FindingCount(NamedTuple):
     code: str
     severity: str  # or "waived"
     number: int
+    first_entry: int | None
 
 
 class Turn(NamedTuple):

@@ -29,6 +29,9 @@ class PlayerNames:
         name = seat.name or self._by_key.get(seat.key or "")
         return self._spellings[name_key(name)] if name else seat.key and f"key {seat.key}"
 
+    def in_totals(self, game: Summary, seat: PlayerSide) -> str:
+        return self.of(seat) or f"{seat.side} in {game.file}"
+
 
 class Player(NamedTuple):
     name: str
@@ -54,7 +57,7 @@ def player_totals(
     faces: dict[str, Counter[int]] = {}
     for game in games:
         for index, seat in enumerate(game.seats):
-            name = names.of(seat) or f"{seat.side} in {game.file}"
+            name = names.in_totals(game, seat)
             own = counts.setdefault(name, Counter())
             own.update(("games", "open" if game.file in forked else _outcome(game, seat.side)))
             for tally in game.tallies:

@@ -83,18 +83,20 @@ def severities(tallies: Iterable[FindingCount]) -> Counter[str]:
     return counts
 
 
-def findings_by_side(game: Summary) -> list[str]:
-    """Notes are left to the totals by code."""
-    parts = []
+def findings_by_side(game: Summary) -> dict[str, int | None]:
+    """Each with the first entry of the gravest of them. Notes are left to the totals by code."""
+    parts = {}
     for side in (*(seat.side for seat in game.seats), None):
-        counts = severities(tally for tally in game.tallies if tally.side == side)
+        own = [tally for tally in game.tallies if tally.side == side and tally.severity != "note"]
+        counts = severities(own)
         words = [
             counted(counts[each], each, "waived" if each == "waived" else "")
             for each in SEVERITIES
-            if counts[each] and each != "note"
+            if counts[each]
         ]
         if words:
-            parts.append(f"{side or 'neither side'}: {', '.join(words)}")
+            first = min(own, key=lambda tally: (SEVERITIES.index(tally.severity), tally.first_entry or 0))
+            parts[f"{side or 'neither side'}: {', '.join(words)}"] = first.first_entry
     return parts
 
 

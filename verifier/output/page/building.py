@@ -35,7 +35,8 @@ _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
 def game_page(file: GameFile) -> str:
     """For a log or a scenario. Raises CommandError past the limits."""
     recorder = page_recorder(file)
-    return page_of(judge(file, None, [recorder]), recorder)
+    values = page_values(judge(file, None, [recorder]), recorder)
+    return environment().get_template("page.html").render(values)
 
 
 def page_recorder(file: GameFile) -> FrameRecorder:
@@ -45,10 +46,6 @@ def page_recorder(file: GameFile) -> FrameRecorder:
     if entries > most:
         raise CommandError(f"too-large: the log has {entries:,} entries, and a page of it can hold {most:,}")
     return FrameRecorder()
-
-
-def page_of(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> str:
-    return environment().get_template("page.html").render(page_values(log, recorder, left_out=left_out))
 
 
 def page_values(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> dict[str, Any]:

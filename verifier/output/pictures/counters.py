@@ -1,6 +1,7 @@
 """Counters and stacks. The first side's are light and square, and the second's dark and rounded."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -44,6 +45,7 @@ class Counters:
     def __init__(self, sides: Sequence[str], artwork: Artwork) -> None:
         self._sides, self.artwork = sides, artwork
         self._drawn: dict[UnitView, Markup] = {}
+        self.signs = lru_cache(maxsize=4096)(self._signs)  # asked of every counter at every step
 
     def shade(self, side: str | None) -> str:
         if side not in self._sides:
@@ -110,7 +112,7 @@ class Counters:
         state = self._state_in_words(part)
         return f"{part.id} ({state})" if state else part.id
 
-    def signs(self, token: UnitView) -> list[CounterSign]:
+    def _signs(self, token: UnitView) -> list[CounterSign]:
         banner, tabs = self._banner_and_tabs(token)
         return [
             *(CounterSign("pointer", name) for name, _ in _pointers(token)),
