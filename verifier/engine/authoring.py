@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from verifier.engine.entries import NOTHING, Raw
+from verifier.findings import Pointer
 
 
 class TableLayout(NamedTuple):
@@ -28,6 +29,13 @@ class StockCounter(NamedTuple):
     values: Raw  # the keys that it gives a unit
 
 
+class Remedy(NamedTuple):
+    """What to do about a finding in the editor, where its own fix speaks of keys."""
+
+    words: str
+    at: Pointer = ()  # the field for that, if it is not where the finding points
+
+
 class Authoring:
     """As it stands, it serves a game whose units are typed in, and that has no settings."""
 
@@ -39,6 +47,7 @@ class Authoring:
     examples: ClassVar[Mapping[str, str]] = {}  # by key, for text of a fixed form
     rare_keys: ClassVar[tuple[str, ...]] = ()  # those that a form keeps folded away
     tables: ClassVar[Mapping[str, TableLayout]] = {}
+    remedies: ClassVar[Mapping[str, Remedy]] = {}  # by code
     first_unit: ClassVar[Raw] = {}  # the values that the form for a new unit begins with
 
     # The keys that name sides or units, and so must follow when one is renamed.

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from verifier.hexes.grid import Grid, split_hexside
 from verifier.local_page.author.linting import Linted, PlacedFinding
+from verifier.local_page.author.scenario.findings import findings_for_author
+from verifier.local_page.author.scenario.pointers import value_at
 from verifier.local_page.author.session import EditSession
 from verifier.output.reports.terminal import plain
 
@@ -60,13 +62,14 @@ def _scenario(linted: Linted) -> dict[str, Any] | None:
 
 @view_part("finding_count")
 def _finding_count(linted: Linted) -> dict[str, int]:
-    errors = sum(each.finding.severity == "error" for each in linted.findings)
-    return {"errors": errors, "others": len(linted.findings) - errors}
+    findings = findings_for_author(linted)
+    errors = sum(each.finding.severity == "error" for each in findings)
+    return {"errors": errors, "others": len(findings) - errors}
 
 
 @view_part("findings")
 def _findings(linted: Linted) -> list[dict[str, Any]]:
-    errors_first = sorted(linted.findings, key=lambda each: each.finding.severity != "error")
+    errors_first = sorted(findings_for_author(linted), key=lambda each: each.finding.severity != "error")
     return [_shown(each, linted) for each in errors_first[:MOST_FINDINGS]]
 
 
@@ -74,7 +77,7 @@ def _shown(placed: PlacedFinding, linted: Linted) -> dict[str, Any]:
     finding, document, at = placed
     values: list[Any] = [linted.map_value if document == "map" else linted.scenario_value]
     for step in at:
-        values.append(values[-1][step])
+        values.append(value_at(values[-1], [step]))
     # What the finding names; else the value itself; else where the unit that it belongs to stands.
     clues = [finding.facts.get(key) for key in ("hexside", "hex", "hexes")]
     clues += [values[-1], *(each.get("hex") for each in reversed(values) if isinstance(each, dict))]
@@ -108,6 +111,8 @@ def _places(clue: Any, grid: Grid) -> tuple[list[str], list[list[str]]]:
 def _can_remove(placed: PlacedFinding) -> bool:
     """Whether to take the value out is a cure: the page has no other way to reach most of these."""
     finding, document, at = placed
+    if document == "scenario" and at[1:] and at[0] == "options" and finding.severity == "error":
+        return True
     if finding.code in ("schema", "unknown-option") and at:
         is_unknown_key = finding.message.startswith("unknown key")
         return is_unknown_key or (document == "map" and at[0] not in ("version", "grid", "boards"))

@@ -3,7 +3,7 @@
 import re
 from types import MappingProxyType
 
-from verifier.engine.authoring import Authoring, TableLayout
+from verifier.engine.authoring import Authoring, Remedy, TableLayout
 from verifier.rules.russia_1812.lints import HIGHEST_ODDS
 from verifier.rules.russia_1812.units import Formation
 from verifier.text.spelling import DASHES
@@ -41,6 +41,13 @@ class Authoring1812(Authoring):
     )
     choice_labels = MappingProxyType({"each": "twice", "all": "all the attackers", "any": "any attacker"})
     rare_keys = ("zoc",)
+    remedies = MappingProxyType(
+        {
+            "missing-table": Remedy("add your game's table under Tables", ("tables", "combat")),
+            "missing-strength": Remedy("give it a strength, or 0 if that is meant"),
+            "unsorted-table": Remedy("give each column a higher percentage than the one before"),
+        }
+    )
     first_unit = MappingProxyType({"type": "infantry", "strength": 4, "movement": 4})
     tables = MappingProxyType(
         {

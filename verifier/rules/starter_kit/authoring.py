@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from verifier.engine.authoring import Authoring, StockCounter
+from verifier.engine.authoring import Authoring, Remedy, StockCounter
 from verifier.engine.entries import NOTHING, Raw
 from verifier.errors import FaultError
 from verifier.maps.hexmap import without_remarks
@@ -119,6 +119,19 @@ class StarterKitAuthoring(Authoring):
         *("nationality", "status", "marks", "emplaced", "mp", "ground_pressure", "unreliable", "elr"),
         *("british_cower", "broken_behind_hedge", "self_rally_beside_leader", "leader_loss_for_broken"),
         "leader_creation_odds",
+    )
+    remedies = MappingProxyType(
+        {
+            "missing-elr": Remedy("give the side its ELR under General"),
+            "missing-edge": Remedy("give the side its friendly edge under General"),
+            "missing-date": Remedy("give the date under General", ("options", "date")),
+            "missing-facing": Remedy("select it, and choose its facing"),
+            "no-crew": Remedy("put a crew in its hex, select the gun, and choose who holds it"),
+            "no-carrier": Remedy("select it, and choose who holds it"),
+            "bad-carrier": Remedy("select it, and choose who holds it"),
+            "unknown-counter": Remedy("select the unit, and choose its counter or its nationality"),
+            "out-of-date": Remedy("choose another counter, or correct the date"),
+        }
     )
     options_by_side = ("elr", "friendly_edge", "hidden_infantry")
     options_listing_sides = ("never_cower", *LISTS_OF_SIDES)

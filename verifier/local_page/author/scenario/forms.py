@@ -7,9 +7,9 @@ from verifier.findings import Pointer
 from verifier.local_page.author.linting import Linted
 from verifier.local_page.author.scenario.areas import as_typed, hexes_of, is_in_words
 from verifier.local_page.author.scenario.fields import choice_label, label_of
+from verifier.local_page.author.scenario.findings import findings_for_author
 from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
-from verifier.report import Finding
 from verifier.text.prose import listing
 
 
@@ -18,18 +18,14 @@ class Problem(NamedTuple):
     message: str
 
 
-def _problem(finding: Finding) -> Problem:
-    """Without a fix that speaks of keys: here the field is at hand."""
-    message, _, fix = finding.message.partition(" Fix: ")
-    return Problem(finding.severity, message if '"' in fix else finding.message)
-
-
 class FindingsByPlace:
     def __init__(self, linted: Linted) -> None:
         self._within: dict[Pointer, list[tuple[Pointer, Problem]]] = {}
-        for finding, document, at in linted.findings:
+        for finding, document, at in findings_for_author(linted):
             for length in range(len(at) + 1) if document == "scenario" else ():
-                self._within.setdefault(at[:length], []).append((at, _problem(finding)))
+                self._within.setdefault(at[:length], []).append(
+                    (at, Problem(finding.severity, finding.message))
+                )
 
     def within(self, *places: Pointer, but: Sequence[Pointer] = ()) -> list[Problem]:
         """`but` are the places within them that show their own."""

@@ -55,8 +55,8 @@ def set_field(edited: Edited, targets: list[list[str | int]], text: str | list[s
             _drop_and_tidy(reading.value, at)
 
 
-@edit("drop", "removing something")
-def drop(edited: Edited, at: list[str | int]) -> None:
+@edit("take-out", "removing something")
+def take_out(edited: Edited, at: list[str | int]) -> None:
     _drop_and_tidy(edited.scenario, _changeable(at))
 
 

@@ -62,6 +62,6 @@ editor.onFinding(({ document: name, at }) => {
   if (name !== "scenario") return;
   const tab = ["units", "victory", "tables"].includes(at[0]) && byId(at[0]) ? at[0] : "general";
   editor.openTab(tab);
-  if (tab === "units") revealUnit(at);
+  if (tab === "units") at.length > 1 && revealUnit(at);
   else reveal(byId(tab), at);
 });
