@@ -33,7 +33,7 @@ def _hexes(linted: Linted) -> dict[str, Any] | None:
     return {
         "centres": {name: centre(place) for place, name in grid.whole.names.items()},
         "omitted": [name for place, name in grid.whole.names.items() if place not in grid],
-        "bounds": box_round(grid.whole.names, 24),
+        "bounds": box_round(grid.whole.names, 40),
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response
 
 from verifier.errors import CommandError
-from verifier.local_page.author import grid_edits, map_edits, map_view  # noqa: F401  (they register)
+from verifier.local_page.author import grid_edits, map_edits, map_view, new_map, scans  # noqa: F401  (they register)
 from verifier.local_page.author.games import all_rule_sets, title_of_game
 from verifier.local_page.author.saving import ChangedElsewhereError
 from verifier.local_page.author.scenario.routes import routes as scenario_routes
@@ -16,6 +16,8 @@ from verifier.local_page.screens import asked_name, posted, screen
 
 routes = Blueprint("author", __name__)
 routes.register_blueprint(scenario_routes)
+routes.register_blueprint(new_map.routes)
+routes.register_blueprint(scans.routes)
 
 
 @routes.get("/edit")

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -16,7 +16,8 @@ from verifier.loading.boards import board_legend
 from verifier.text.prose import quote
 from verifier.vassal.drafting.terrain import terrain_doubts, terrain_options
 from verifier.vassal.format.grids import HexGrid, Place, lettered, rounded
-from verifier.vassal.format.layout import Layout
+from verifier.vassal.format.layout import Layout, PlacedBoard
+from verifier.vassal.format.pieces import Spot
 from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.format.vasl import Geometry, VaslBoard
 
@@ -67,16 +68,23 @@ def draft_map(layout: Layout, *, must_load: bool = False) -> DraftMap:
     if layout.vasl_boards:
         boards = layout.vasl_boards
         return DraftMap({"version": 1, **_of_vasl(boards, must_load)}, {}, terrain_options(boards))
-    cells = dict(islice(_cells(layout), _MOST_HEXES))
+    return draft_grid(layout.boards_on(layout.main), layout.main, layout.place)
+
+
+def draft_grid(boards: Sequence[PlacedBoard], window: str, place_at: Callable[[Spot], Place]) -> DraftMap:
+    """Of a module's boards, as they lie in one of its map windows. Raises FaultError."""
+    cells = dict(islice(_cells(boards, window, place_at), _MOST_HEXES))
     if not cells:
         raise unreadable("it has no board with a hex grid, so there is no map to draft")
     return _as_named(cells) or _renumbered(cells)
 
 
-def _cells(layout: Layout) -> Iterator[tuple[Hex, Place]]:
+def _cells(
+    boards: Sequence[PlacedBoard], window: str, place_at: Callable[[Spot], Place]
+) -> Iterator[tuple[Hex, Place]]:
     """Each hex of the main map, on one lattice. A sideways grid is turned, which keeps what touches what."""
     origin = None
-    for board in layout.boards_on(layout.main):
+    for board in boards:
         if board.grids is None:
             continue
         for grid in board.grids.hex_grids():
@@ -86,10 +94,10 @@ def _cells(layout: Layout) -> Iterator[tuple[Hex, Place]]:
                 if not (0 <= centre[0] < board.size[0] and 0 <= centre[1] < board.size[1]):
                     continue
                 x, y = max(centre[0], 1), max(centre[1], 1)  # the very edge of a reversed board is off it
-                place = layout.place(board.on_map(layout.main, (x, y)))
+                place = place_at(board.on_map(window, (x, y)))
                 is_own = board.grids.grid_at((x, y)) is grid
                 if is_own and place.hexes:
-                    spot = board.on_map(layout.main, centre)
+                    spot = board.on_map(window, centre)
                     origin = origin or (spot.x, spot.y, grid)
                     yield _on_lattice(spot.x - origin[0], spot.y - origin[1], origin[2]), place
 

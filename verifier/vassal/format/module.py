@@ -57,13 +57,18 @@ class Module:
                 self._boards[element] = size, BoardGrids(element, size)
         return self._boards[element]
 
+    def picture(self, board: Element, limit: int, *, head: bool = False) -> bytes | None:
+        """None if it is missing. Raises FaultError."""
+        image = board.get("image", "")
+        with opened(self.path, "VASSAL module") as archive:
+            names = (f"images/{image}", f"images/{image}.gif", image.lstrip("/"))
+            return next(filter(None, (member(archive, name, limit, head=head) for name in names)), None)
+
     def _size(self, board: Element) -> Size:
         image = board.get("image", "")
         if not image:
             return number_in(board, "width", 500), number_in(board, "height", 500)
-        with opened(self.path, "VASSAL module") as archive:
-            names = (f"images/{image}", f"images/{image}.gif", image.lstrip("/"))
-            head = next(filter(None, (member(archive, name, _IMAGE_HEAD, head=True) for name in names)), None)
+        head = self.picture(board, _IMAGE_HEAD, head=True)
         if size := head and (_svg_size(head) if image.lower().endswith(".svg") else _picture_size(head)):
             return size
         cause = "cannot be read" if head else "is missing"

@@ -27,7 +27,7 @@ class Editor {
     this.pointer = new ToolPointer(this);
     this.tabs = new Tabs((old, id) => this.#onTabChange(old, id));
     map.addEventListener("look", () => {
-      for (const id of ["terrain-sheet", "layer-sheet"]) byId(id).setAttribute("viewBox", map.getAttribute("viewBox"));
+      for (const id of ["ground-sheet", "terrain-sheet", "layer-sheet"]) byId(id).setAttribute("viewBox", map.getAttribute("viewBox"));
     });
     byId("undo").onclick = () => this.#send("edit-undo");
     byId("redo").onclick = () => this.#send("edit-redo");
@@ -193,7 +193,7 @@ class Editor {
       this.#shown.set(part, text);
     }
     if (changed.has("artwork")) {
-      byId("artwork-style").textContent = view.artwork.style;
+      byId("artwork-style").textContent = `@layer { ${view.artwork.style} }`; // so that the dark colours outrank it
       byId("artwork-symbols").innerHTML = view.artwork.symbols;
     }
     if (changed.has("hexes")) this.#showGrid(view.hexes);
@@ -209,6 +209,7 @@ class Editor {
     this.hexes = new Lattice(hexes ?? undefined);
     byId("no-map").hidden = Boolean(hexes);
     byId("omitted").setAttribute("d", this.hexes.outline(this.hexes.omitted));
+    byId("ground").setAttribute("d", this.hexes.outline([...this.hexes.grid.centres.keys()].filter((name) => this.hexes.has(name))));
     if (hexes) this.camera.setBounds(hexes.bounds);
   }
 
