@@ -15,6 +15,7 @@ from verifier.engine.scenario import build_scenario
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import snapshot, waiting_for
 from verifier.errors import CommandError, FaultError
+from verifier.hexes.grid import Grid
 from verifier.judging.judge import judge, judge_further
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.origins import unjudged_in
@@ -151,6 +152,19 @@ def reach_of(log: JudgedLog, names: Sequence[str], manner: Mapping[str, object])
     destinations.sort(key=lambda destination: destination.cost)
     around = move_rules.surroundings([game.grid.hexes[each.hex] for each in destinations])
     return Reach(where, move_rules.points, destinations, [*around, *marks_on(units)])
+
+
+def marks_of_reach(reach: Reach, grid: Grid) -> list[Mark]:
+    """Each destination with its cost, and with "!" if the way there has a risk."""
+    return [
+        Mark(
+            "choice",
+            grid.hexes[each.hex],
+            f"{each.cost}!" if each.risks else str(each.cost),
+            "; ".join(filter(None, [" ".join(each.path), each.ends, *each.risks])),
+        )
+        for each in reach.destinations
+    ]
 
 
 def _bar(move_rules: MoveRules[Any]) -> str | None:

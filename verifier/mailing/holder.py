@@ -97,15 +97,18 @@ class LogHolder:
         for warning in remember(file, details):
             self._warn(warning)
 
-    def concealed(self, file: GameFile) -> GameFile:
-        """As it is to be saved: with commitments in place of his new hidden set-ups."""
+    def concealed(self, file: GameFile, known: Remembered | None = None) -> GameFile:
+        """As it is to be saved: with commitments in place of his new hidden set-ups.
+
+        `known` stands in for the key that is remembered.
+        """
         kinds = [entry["type"] for entry in file.entries]
         if "join" not in kinds or "setup" not in takewhile(lambda kind: kind != "seal", reversed(kinds)):
             return file
         from verifier.judging.sealed_log import ledger_of  # these bring in the cryptography
         from verifier.mailing.keeping_secrets import setups_in_clear, with_commitments
 
-        known, members = recall(file), ledger_of(file).members.values()
+        known, members = known or recall(file), ledger_of(file).members.values()
         side = next((each.role for each in members if known and each.key == known.public_key), None)
         if known is None or side is None:
             if setups_in_clear(file):

@@ -67,7 +67,7 @@ def remember(file: GameFile, details: Remembered) -> list[str]:
         "from": details.sender,
         "to": details.recipients,
     }
-    allow(os.path.join(_settings_folder(), _GAMES))
+    allow(_settings_folder())
     try:
         make_folder(os.path.realpath(_settings_folder()), _GAMES)
         text = json.dumps(kept, indent=1) + "\n"

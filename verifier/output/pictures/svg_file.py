@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from verifier.engine.evidence import Mark, Overlay
+from verifier.engine.evidence import Overlay
 from verifier.judging.frames import Frame, FrameRecorder
 from verifier.judging.judge import judge, judge_further
-from verifier.judging.queries import Reach
+from verifier.judging.queries import Reach, marks_of_reach
 from verifier.loading.game_file import GameFile, LoadedFile, MapFile
 from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.artwork import artwork_for, style_sheet, symbols
@@ -51,16 +51,7 @@ def position_picture(file: LoadedFile, entry: int | None) -> str:
 
 def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
     recorder = FrameRecorder(since=len(file.entries) + 1)
-    frames, hexes = recorder.frames(judge(file, entry, [recorder])), file.map.grid.hexes
-    marks = [
-        Mark(
-            "choice",
-            hexes[each.hex],
-            f"{each.cost}!" if each.risks else str(each.cost),
-            "; ".join(filter(None, [" ".join(each.path), each.ends, *each.risks])),
-        )
-        for each in reach.destinations
-    ]
+    frames, marks = recorder.frames(judge(file, entry, [recorder])), marks_of_reach(reach, file.map.grid)
     captions = [reach.summary]
     if marks:
         captions.append(f"each figure is the cost in {reach.points}")

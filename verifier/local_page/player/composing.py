@@ -1,0 +1,312 @@
+"""From a selection and its clicks to the line that could have been typed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from verifier.engine.entries import Raw
+from verifier.engine.entry_types import Role, Takes
+from verifier.engine.evidence import Mark
+from verifier.engine.movement import MoveRules
+from verifier.engine.position import ELIMINATED, Unit
+from verifier.engine.sequence import Moment
+from verifier.errors import CommandError, FaultError
+from verifier.hexes.coordinates import Hex, adjacent
+from verifier.judging.draft import Draft
+from verifier.judging.queries import Reach, reach_of
+from verifier.local_page.player.interrupting import MoveStep, open_steps
+from verifier.local_page.player.offers import NOT_BY_CLICKS, Offer, Trials
+from verifier.local_page.player.selection import ScreenSelection
+from verifier.orders.operands import one_or_many
+from verifier.orders.writing import typed_line
+
+WHEN = "when"  # the setting that picks a step of the enemy's move
+
+
+class Composer:
+    """For one selection of some units. Use it while the kept game is held `unchanged`."""
+
+    def __init__(self, draft: Draft, selection: ScreenSelection) -> None:
+        self.selection, self.draft, self.game = selection, draft, draft.game
+        self.trials = Trials(draft)
+        known = (self.game.position.units.get(name) for name in dict.fromkeys(selection.units))
+        self.units = [
+            unit for unit in known if unit and (unit.status != ELIMINATED or unit.last_hex is not None)
+        ]
+        selection.units = [unit.id for unit in self.units]
+
+    # What they could do.
+
+    @cached_property
+    def steps_open(self) -> list[MoveStep]:
+        is_possible = self.draft.rules.types_with(Role.INTERRUPTS) and self.units[0].hex is not None
+        return open_steps(self.draft, self.units) if is_possible else []
+
+    @cached_property
+    def every_order(self) -> list[Offer]:
+        """Legal or not, the likeliest first."""
+        trials, grammar = self.trials, self.trials.grammar
+        kinds = [kind for kind in grammar.wordings if kind not in NOT_BY_CLICKS]
+        offers = [trials.offer(kind, self.units, is_whole=self.selection.is_whole) for kind in kinds]
+        for offer in list(offers) if self.steps_open else ():
+            if trials.has_role(offer.kind, Role.INTERRUPTS):
+                timing = next(filter(grammar.interrupts, grammar.timings(offer.kind)), None)
+                units = trials.meant(offer.kind, self.units) if self.selection.is_whole else self.units
+                offers.append(Offer(offer.kind, units or self.units, {}, False, None, timing, True))
+        return sorted(offers, key=self._rank)
+
+    def _rank(self, offer: Offer) -> tuple[bool, ...]:
+        trials, kind = self.trials, offer.kind
+        is_due = kind == "setup" and any(unit.awaits_setup for unit in offer.units)
+        is_mailed = offer.interrupts and self.draft.log.is_signed
+        is_usual = trials.has_role(kind, Role.ATTACK) or kind in trials.grammar.journeys
+        return (
+            not is_due,
+            not is_mailed,
+            kind == "setup",
+            not offer.is_legal,
+            offer.later is not None,
+            kind not in trials.grammar.verbless,
+            not (is_usual or trials.other_operands(kind)),
+        )
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """Those that get a button."""
+        trials = self.trials
+        by_mail = bool(self.steps_open) and self.draft.log.is_signed
+        return [
+            each
+            for each in self.every_order
+            if (
+                each.kind in trials.grammar.aimed_attacks
+                if each.interrupts
+                else trials.is_worth_offering(each)
+            )
+            and not (by_mail and not each.interrupts and trials.grammar.interrupts(each.timing))
+        ]
+
+    @property
+    def offer(self) -> Offer | None:
+        """The one that he chose, or else the likeliest. One that gives something up must be chosen."""
+        chosen = (each for each in self.every_order if each.name == self.selection.order)
+        usual = (each for each in self.offers if self._is_usual(each))
+        return next(chosen, None) or next(usual, None)
+
+    def _is_usual(self, offer: Offer) -> bool:
+        operands = self.trials.grammar.wordings[offer.kind].operands
+        return any(
+            each.takes in (Takes.HEX, Takes.PATH, Takes.TARGET, Takes.HELPER) or each.many
+            for each in operands
+        )
+
+    def move_rules(self, offer: Offer) -> MoveRules[Any] | None:
+        if offer.kind != "move":
+            return None
+        move = self.draft.rules.entry_types["move"].read(
+            {"units": [each.id for each in offer.units], "to": ""}
+        )
+        try:
+            return self.draft.rules.move_rules(self.game, move)
+        except FaultError:
+            return None
+
+    def manoeuvres(self, offer: Offer) -> Sequence[str]:
+        """The steps of a path that are no hex."""
+        rules = self.move_rules(offer)
+        return (*rules.manoeuvres, *rules.other_tokens) if rules else ()
+
+    # Where.
+
+    def form(self, offer: Offer) -> dict[str, Any]:
+        """The entry, but for its place."""
+        trials, settings = self.trials, self.selection.settings
+        keys = {each.key for each in trials.other_operands(offer.kind)} | {
+            key for key, _ in trials.manners(offer.kind)
+        }
+        usual = offer.example or next(trials.forms(offer.kind, offer.units), {})
+        chosen = {key: value for key, value in {**usual, **settings}.items() if key in keys and value}
+        return {**trials.bare(offer.kind, offer.units), **chosen}
+
+    def places(self, offer: Offer) -> list[Mark]:
+        """Where it could go, or be aimed. For a move, ask `reach`."""
+        trials, game = self.trials, self.game
+        operand = trials.place_operand(offer.kind)
+        if operand is None:
+            return []
+        if offer.interrupts:
+            return [
+                Mark("choice", each)
+                for each in dict.fromkeys(step.hex for step in self.steps_open)
+                if self._sees(offer, each)
+            ]
+        tried = trials.entries(self.form(offer), offer.units, offer.later)
+        legal = (entry for entry in tried if trials.is_legal(entry, offer.later))
+        return [Mark("choice", game.grid.hexes[each.get("to") or each[operand.key]]) for each in legal]
+
+    def _sees(self, offer: Offer, place: Hex) -> bool:
+        hexes = {unit.hex for unit in offer.units if unit.hex is not None and unit.hex != place}
+        views = (self.draft.rules.glance(self.game, each, place) for each in hexes)
+        return not any(view and view.blocked for view in views)
+
+    def reach(self, offer: Offer) -> Reach:
+        """Ask for it last, since it goes on to their movement phase if need be."""
+        manner = {key: value for key, value in self.form(offer).items() if key not in ("type", "units")}
+        try:
+            return reach_of(self.draft.log, [unit.id for unit in offer.units], manner)
+        except CommandError as error:
+            return Reach(str(error), "", [])
+
+    # A click on a hex.
+
+    def takes(self, place: Hex) -> bool:
+        """Makes it the order's place, unless the click is more likely meant to select what is there."""
+        offer, side = self.offer, self.units[0].side
+        if offer is None:
+            return False
+        there = self.game.position.at(place)
+        has_friends = any(unit.side == side and unit.holds_ground for unit in there)
+        has_enemies = bool(self.game.position.enemies_at(place, side))
+        if not self.selection.order or (has_enemies and not self.selection.steps):
+            offer = self._best_for(place, offer, has_enemies=has_enemies)
+        operand = self.trials.place_operand(offer.kind)
+        if operand is None:
+            return False
+        is_own_hex = place == offer.units[0].hex
+        if has_friends and not has_enemies and self.selection.steps[-1:] == [self.game.names[place]]:
+            self.selection.steps = []
+            return False  # a second click on a stack selects it
+        if has_friends and not (
+            self._is_legal_at(offer, place)
+            or (self.selection.steps and not is_own_hex and self._goes_on(offer, place))
+        ):
+            return False
+        if has_enemies and not self.selection.order and not (offer.is_legal or offer.interrupts):
+            return operand.takes is Takes.TARGET and self._add(offer, place)
+        return self._add(offer, place)
+
+    def _best_for(self, place: Hex, usual: Offer, *, has_enemies: bool) -> Offer:
+        if self.selection.order and (usual.kind != "move" or self._is_legal_at(usual, place)):
+            return usual
+        placed = [
+            each
+            for each in self.offers
+            if self.trials.place_operand(each.kind) and self._is_meant_by_a_click(each)
+        ]
+        legal = (each for each in (usual, *placed) if self._is_legal_at(each, place))
+        aimed = (each for each in placed if has_enemies and each.kind in self.trials.grammar.aimed_attacks)
+        return next(legal, None) or next(aimed, usual)
+
+    def _is_meant_by_a_click(self, offer: Offer) -> bool:
+        grammar = self.trials.grammar
+        return offer.kind in (*grammar.journeys, *grammar.aimed_attacks)
+
+    def _is_legal_at(self, offer: Offer, place: Hex) -> bool:
+        if self.trials.place_operand(offer.kind) is None:
+            return False
+        if offer.interrupts:
+            return any(step.hex == place for step in self.steps_open)
+        return self.trials.is_legal({**self.form(offer), **self.trials.at(offer.kind, place)}, offer.later)
+
+    def _hexes(self) -> list[Hex]:
+        return [place for place in map(self.game.grid.hexes.get, self.selection.steps) if place is not None]
+
+    def _is_path(self, offer: Offer) -> bool:
+        """Whether the steps so far are a path hex by hex, and not a destination."""
+        steps, origin = self.selection.steps, offer.units[0].hex
+        if len(steps) != 1 or not (hexes := self._hexes()):
+            return bool(steps)
+        rules = self.move_rules(offer)
+        if rules and rules.manoeuvres:
+            return False  # the route supplies them
+        return hexes[0] in offer.units[0].deployment.area if origin is None else adjacent(origin, hexes[0])
+
+    def _goes_on(self, offer: Offer, place: Hex) -> bool:
+        if not (self.trials.grammar.has_path(offer.kind) and self._is_path(offer)):
+            return False
+        last = next(reversed(self._hexes()), offer.units[0].hex)
+        return last is None or adjacent(last, place)
+
+    def _add(self, offer: Offer, place: Hex) -> bool:
+        selection, name = self.selection, self.game.names[place]
+        operand = self.trials.place_operand(offer.kind)
+        if offer.name != selection.order and offer is not self.offer:
+            selection.steps, selection.settings = [], {}
+        selection.order = offer.name
+        selection.settings.pop(WHEN, None)
+        is_further_target = operand and operand.many and selection.steps and self.game.position.at(place)
+        if selection.steps[-1:] == [name] or (is_further_target and name in selection.steps):
+            selection.steps.remove(name) if is_further_target else selection.steps.pop()
+        elif self._goes_on(offer, place) or (is_further_target and self._can_also_aim_at(offer, name)):
+            selection.steps.append(name)
+        else:
+            selection.steps = [name]
+        return True
+
+    def _can_also_aim_at(self, offer: Offer, name: str) -> bool:
+        operand = self.trials.place_operand(offer.kind)
+        assert operand
+        return self.trials.is_legal(
+            {**self.form(offer), operand.key: [*self.selection.steps, name]}, offer.later
+        )
+
+    # The order.
+
+    def steps_there(self, offer: Offer) -> list[MoveStep]:
+        """Those of the enemy's moves at which this order could be given."""
+        if self.trials.place_operand(offer.kind) is None:
+            return self.steps_open
+        return [step for step in self.steps_open if step.hex in self._hexes()]
+
+    def step_chosen(self, offer: Offer) -> MoveStep | None:
+        steps = self.steps_there(offer)
+        return next(
+            (each for each in steps if each.words == self.selection.settings.get(WHEN)),
+            next(iter(steps), None),
+        )
+
+    def actors(self, offer: Offer) -> Sequence[Unit]:
+        """Of a whole stack, those attack that can reach this target."""
+        trials, hexes = self.trials, self._hexes()
+        is_aimed = offer.kind in trials.grammar.aimed_attacks and not offer.interrupts
+        if not (is_aimed and self.selection.is_whole and len(hexes) == 1) or self.selection.settings:
+            return offer.units
+        meant = trials.meant(offer.kind, self.units)
+        if not meant or trials.example(offer.kind, meant, offer.later, hexes[0]):
+            return meant or offer.units
+        return trials.able(offer.kind, meant, offer.later, hexes[0]) or offer.units
+
+    def entry(self, offer: Offer) -> Raw | None:
+        """None until it has all that it needs."""
+        trials, steps = self.trials, self.selection.steps
+        entry = self.form(offer) | dict(trials.bare(offer.kind, self.actors(offer)))
+        needed = (each for each in trials.other_operands(offer.kind) if each.takes is not Takes.HELPER)
+        operand = trials.place_operand(offer.kind)
+        if (operand and not steps) or any(each.key not in entry for each in needed):
+            return None
+        if operand and operand.takes is Takes.PATH:
+            entry |= {"path": list(steps)} if self._is_path(offer) else {"to": steps[0]}
+        elif operand:
+            entry[operand.key] = one_or_many(steps) if operand.many else steps[-1]
+        if offer.interrupts and (step := self.step_chosen(offer)):
+            entry |= step.keys
+            if "mover_in" in trials.grammar.wordings[offer.kind].options and operand is None:
+                entry["mover_in"] = self.game.names[step.hex]
+        return entry
+
+    def line(self, offer: Offer) -> str:
+        entry = self.entry(offer)
+        # Only after mailed moves could the plain verb mean two things.
+        timing = offer.timing if self.steps_open and not offer.interrupts else None
+        return typed_line(entry, self.draft.log, timing) if entry else ""
+
+    def moment_to_try(self, offer: Offer) -> Moment | None:
+        """For an interruption: the enemy's next phase in which the same order needs no move to answer."""
+        now, calendar = self.game.now, self.game.scenario.calendar
+        timings = self.trials.grammar.timings(offer.kind)
+        phases = [each.phase for each in timings if not each.is_own_turn and each is not offer.timing]
+        return (
+            calendar.first_fit(now._replace(phase=calendar.phases[0]), phases[0], None, None)
+            if phases
+            else None
+        )

@@ -1,0 +1,144 @@
+"""Joining, receiving and sending, by the code of those commands."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, Response, current_app, send_file
+
+from verifier.errors import CommandError
+from verifier.files.source import read_bytes
+from verifier.loading.game_file import GameFile
+from verifier.loading.saving import refuse_to_garble
+from verifier.local_page.folder import opened_folder, unused_name
+from verifier.local_page.player.answers import position_answer
+from verifier.local_page.player.kept_game import kept_game
+from verifier.local_page.player.seat import KEY_SUFFIX, keys_beside, seat_for
+from verifier.local_page.player.wording import for_the_page
+from verifier.local_page.screens import asked_name, link, posted
+from verifier.mailing.enrolment import enrol, role_of, sound_ledger
+from verifier.mailing.holder import LogHolder, allow_key
+from verifier.mailing.receive import take_in
+from verifier.mailing.sender import Sender
+from verifier.sealed.kinds import REFEREE
+
+mail_routes = Blueprint("mail", __name__)
+
+
+def _mails_made() -> dict[str, tuple[str, bytes]]:
+    """By log: the name and the bytes of the last that this page wrote. No other file can be downloaded."""
+    made: dict[str, tuple[str, bytes]] = current_app.extensions.setdefault("mails made", {})
+    return made
+
+
+def _changing(command: Callable[[LogHolder, GameFile], dict[str, Any]]) -> dict[str, Any]:
+    """Runs a command on the log, under its lock. A refusal names the option that would override it."""
+    folder, name, warnings = opened_folder(), asked_name(), list[str]()
+    try:
+        with ExitStack() as locks:
+            holder = LogHolder(locks, warnings.append)
+            file = holder.load_to_change(name, folder.boards)
+            folder.require_version(name, posted("version", str))
+            answer = command(holder, file)
+    except CommandError as error:
+        return {"lines": for_the_page([*warnings, str(error)]), "failed": True, "unless": error.unless}
+    return (
+        position_answer(kept_game(folder, name))
+        | answer
+        | {"lines": for_the_page([*answer["lines"], *warnings])}
+    )
+
+
+def _key_path(file: GameFile) -> str:
+    seat = seat_for(file, opened_folder().key)
+    if seat.key_path is None:
+        raise CommandError(seat.problem or "no key of yours has joined this game; join it first")
+    return seat.key_path
+
+
+@mail_routes.post("/play-join")
+def join() -> dict[str, Any]:
+    def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
+        refuse_to_garble(file, with_its_parts=True)  # since the scenario is copied into it
+        role, given = posted("role", str), opened_folder().key
+        if given:
+            allow_key(given)
+        own = given or seat_for(file, None).key_path
+        key_path = own or unused_name(os.path.splitext(asked_name())[0] + KEY_SUFFIX)
+        name, typed_dice = posted("player", str, "").strip(), posted("typed_dice", bool, False)
+        file, key, lines = enrol(
+            file, None if role == REFEREE else role, key_path, name, typed_dice=typed_dice
+        )
+        holder.remember_key(file, key)
+        return {"lines": lines}
+
+    return _changing(command)
+
+
+@mail_routes.post("/play-use-key")
+def use_key() -> dict[str, Any]:
+    def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
+        path = asked_name("key")
+        if path not in dict(keys_beside(file)):
+            raise CommandError(f"{path} is not a key that has joined this game")
+        holder.remember_key(file, holder.open_key(path))
+        return {"lines": [f"your key for this game is {path}"]}
+
+    return _changing(command)
+
+
+@mail_routes.post("/play-receive")
+def receive() -> dict[str, Any]:
+    """With no mail, it gives the dice that are asked for."""
+
+    def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
+        mail = asked_name("mail") if posted("mail", str, "") else None
+        path = seat_for(file, opened_folder().key).key_path if mail else _key_path(file)
+        key = holder.open_key(path) if path else None
+        accept, set_aside = posted("accept", bool, False), posted("set_aside", bool, False)
+        receipt = take_in(file, mail, key, accept=accept, set_aside=set_aside)
+        if key:
+            holder.remember_key(file, key)
+        return {"lines": receipt.lines}
+
+    return _changing(command)
+
+
+def _mail_path(file: GameFile, role: str) -> str:
+    """With its number, so that no mail that came in has its name, and the latest is plain to see."""
+    seals = [entry for entry in file.entries if entry["type"] == "seal"]
+    is_sent_again = bool(seals) and seals[-1] is file.entries[-1] and seals[-1]["signer"] == role
+    number = len(seals) if is_sent_again else len(seals) + 1
+    return f"{os.path.splitext(file.document.source.path)[0]}-mailing-{number}.eml"
+
+
+@mail_routes.post("/play-send")
+def send() -> dict[str, Any]:
+    def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
+        sender = Sender.of(
+            holder, file, _key_path(file), posted("from", str, "").strip(), (posted("to", str, "").strip(),)
+        )
+        flags = {key: posted(key, bool, False) for key in ("force", "as_is", "reveal")}
+        path = _mail_path(file, role_of(sender.key, sound_ledger(file)))
+        lines = sender.send(file, path, dice=posted("dice", bool, True), **flags)
+        _mails_made()[asked_name()] = os.path.basename(path), read_bytes(path)
+        return {
+            "lines": lines,
+            "mail": {
+                "path": os.path.abspath(path),
+                "name": os.path.basename(path),
+                "address": link("play-mail", asked_name()),
+            },
+        }
+
+    return _changing(command)
+
+
+@mail_routes.get("/play-mail")
+def download() -> Response:
+    made = _mails_made().get(asked_name())
+    if made is None:
+        raise CommandError("no mail has been made for that game since verifier was opened; make it again")
+    return send_file(BytesIO(made[1]), "message/rfc822", as_attachment=True, download_name=made[0])

@@ -1,0 +1,245 @@
+"""Finds what some units could be ordered to do, by trying each type of entry on the replay."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from verifier.engine.codes import NOT_DUE
+from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.entry_types import Operand, Role, Takes, Timing
+from verifier.engine.position import Unit
+from verifier.engine.sequence import Moment
+from verifier.engine.snapshot import waiting_for
+from verifier.errors import FaultError
+from verifier.findings import Fault
+from verifier.hexes.coordinates import Hex, distance, neighbours
+from verifier.hexes.regions import within
+from verifier.judging.draft import Draft
+from verifier.loading import validators
+from verifier.orders.grammar import grammar_of
+from verifier.orders.headings import judged_at, likely_phases, timing_of
+from verifier.orders.operands import one_or_many
+
+PLACES = (Takes.HEX, Takes.TARGET, Takes.PATH)
+NOT_BY_CLICKS = ("roll", "edit")  # a roll has its dice to press, and an edit needs its reason typed
+_FURTHEST = 4  # hexes, for a journey that is no move, unless its finding lists where it can end
+
+
+class Offer(NamedTuple):
+    """An order that the selection could give."""
+
+    kind: str
+    units: Sequence[Unit]  # those of the selection that take part
+    example: Raw  # a legal entry if it `is_legal`
+    is_legal: bool
+    later: Moment | None = None  # the phase that it is for, if not this one
+    timing: Timing | None = None
+    interrupts: bool = False  # it is made at a step of an enemy's move
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} during" if self.interrupts else self.kind
+
+
+class Trials:
+    """Asks the replay about orders. A search spends the game's budget, so put that back afterwards."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.game, self.grammar = draft, draft.game, grammar_of(draft.rules)
+        self._errors: dict[str, list[Fault] | None] = {}
+
+    def has_role(self, kind: str, role: Role) -> bool:
+        return role in self.draft.rules.entry_types[kind].roles
+
+    def place_operand(self, kind: str) -> Operand | None:
+        return next((each for each in self.grammar.wordings[kind].operands if each.takes in PLACES), None)
+
+    def at(self, kind: str, place: Hex) -> Raw:
+        operand = self.place_operand(kind)
+        assert operand
+        return {"to" if operand.takes is Takes.PATH else operand.key: self.game.names[place]}
+
+    def errors(self, entry: Raw, later: Moment | None = None) -> list[Fault] | None:
+        """None if it cannot be played at all, or is out of turn."""
+        key = repr((entry, later))
+        if key not in self._errors:
+            self._errors[key] = self._judged(entry, later)
+        return self._errors[key]
+
+    def _judged(self, entry: Raw, later: Moment | None) -> list[Fault] | None:
+        if not validators.for_entries(self.draft.rules).accepts(entry):
+            return None
+        try:
+            judgement = judged_at(self.draft, entry, later) if later else self.draft.log.try_out(entry)
+        except FaultError:
+            return None
+        return (
+            None if judgement.stray else [each for each in judgement.faults if each.rule.severity == "error"]
+        )
+
+    def is_legal(self, entry: Raw, later: Moment | None = None) -> bool:
+        return self.errors(entry, later) == []
+
+    # What an order could say.
+
+    def values_of(self, operand: Operand, units: Sequence[Unit]) -> list[Any]:
+        """For an operand that is no place. None stands for leaving it out."""
+        if operand.takes is Takes.CHOICE:
+            return list(operand.choices)
+        side, place = units[0].side, units[0].hex
+        there = () if place is None else self.grammar.dialect.units_in(self.game, place)
+        others = [unit for unit in there if unit.is_listed]
+        if operand.takes is Takes.HELPER:
+            return [*(unit.id for unit in others if unit.side == side and unit not in units), None]
+        if not operand.many:
+            return [unit.id for unit in others if unit not in units]
+        enemies = [unit.id for unit in others if unit.side != side and unit.holds_ground]
+        return [enemies, *([each] for each in enemies if len(enemies) > 1)] if enemies else []
+
+    def other_operands(self, kind: str) -> list[Operand]:
+        operands = self.grammar.wordings[kind].operands
+        return [each for each in operands if each.takes not in (*PLACES, Takes.CARRIED)]
+
+    def bare(self, kind: str, units: Sequence[Unit]) -> Raw:
+        return {"type": kind, "units": one_or_many([unit.id for unit in units])}
+
+    def forms(self, kind: str, units: Sequence[Unit]) -> Iterator[Raw]:
+        """The entries that there could be, but for any place."""
+        operands = self.other_operands(kind)
+        for values in product(*(self.values_of(each, units) for each in operands)):
+            named = {each.key: value for each, value in zip(operands, values, strict=True) if value}
+            yield {**self.bare(kind, units), **named}
+
+    def manners(self, kind: str) -> Iterator[tuple[str, Any]]:
+        """Each flag, and each value of an option that can be picked from a list."""
+        wording = self.grammar.wordings[kind]
+        # Only the mail carries out an order to keep on.
+        yield from ((flag, True) for flag in wording.flags if flag != "repeat" or self.draft.log.is_signed)
+        for key in wording.options:
+            yield from ((key, value) for value in self.grammar.dialect.option_values.get(key, ()))
+
+    def nearby(self, kind: str, units: Sequence[Unit]) -> list[Hex]:
+        """The hexes to try first, the likeliest first."""
+        game, operand, origin = self.game, self.place_operand(kind), units[0].hex
+        assert operand
+        if origin is None or kind == "setup":
+            return sorted(units[0].deployment.area)
+        around = [each for each in neighbours(origin) if each in game.names]
+        if operand.takes is not Takes.TARGET:
+            return around
+        held = (place for place in game.position.stacks if game.position.enemies_at(place, units[0].side))
+        enemies = sorted(held, key=lambda place: (distance(origin, place), place))
+        return enemies if self.has_role(kind, Role.ATTACK) else [*around, origin]
+
+    def entries(self, form: Raw, units: Sequence[Unit], later: Moment | None) -> Iterator[Raw]:
+        """With each place that is worth trying. It stops at a refusal that no other place would mend."""
+        kind = form["type"]
+        operand = self.place_operand(kind)
+        if operand is None:
+            yield form
+            return
+        tried, named = self.nearby(kind, units), set[Hex]()
+        for place in tried:
+            yield (entry := {**form, **self.at(kind, place)})
+            errors = self.errors(entry, later)
+            if errors is None or any(each.rule is NOT_DUE for each in errors):
+                if operand.takes is Takes.PATH:
+                    return
+                continue
+            named.update(self._choices_in(errors))
+        if operand.takes is Takes.PATH and kind != "move" and units[0].hex is not None:
+            further = named or within([units[0].hex], _FURTHEST, self.game.names)
+            yield from ({**form, **self.at(kind, place)} for place in sorted(set(further).difference(tried)))
+
+    def _choices_in(self, errors: Sequence[Fault]) -> Iterator[Hex]:
+        for fault, key in product(errors, self.game.choices_in_facts):
+            listed: Any = fault.facts.get(key, ())
+            yield from (self.game.grid.hexes[name] for name in listed if name in self.game.grid.hexes)
+
+    def example(
+        self, kind: str, units: Sequence[Unit], later: Moment | None, place: Hex | None = None
+    ) -> Raw | None:
+        """A legal entry, at this place if one is given. Some are legal only in a certain manner."""
+        needs_manner = kind != "move" and not self.has_role(kind, Role.ATTACK)
+        manners = [NOTHING, *({key: value} for key, value in self.manners(kind) if needs_manner)]
+        for manner, form in product(manners, list(self.forms(kind, units))):
+            if place is None:
+                tried = self.entries({**form, **manner}, units, later)
+                tried = islice(tried, 6) if manner else tried
+            else:
+                tried = iter([{**form, **manner, **self.at(kind, place)}])
+            if found := next((each for each in tried if self.is_legal(each, later)), None):
+                return found
+        return None
+
+    # Who takes part.
+
+    def meant(self, kind: str, units: Sequence[Unit]) -> list[Unit]:
+        return [unit for unit in units if self.grammar.dialect.is_meant_by_hex(unit, kind)]
+
+    def able(
+        self, kind: str, units: Sequence[Unit], later: Moment | None, place: Hex | None = None
+    ) -> list[Unit]:
+        """The first that could do it alone, and all that could join it."""
+        cast = next(([unit] for unit in units if self.example(kind, [unit], later, place)), [])
+        for other in units if cast else ():
+            more = [unit for unit in units if unit in cast or unit is other]
+            if other not in cast and self.example(kind, more, later, place):
+                cast = more
+        return cast
+
+    def offer(self, kind: str, units: Sequence[Unit], *, is_whole: bool) -> Offer:
+        """Of a whole stack, those take part that can. Units that were ticked one by one all do."""
+        meant = self.meant(kind, units)
+        casts = [meant] if is_whole and len(units) > 1 else [list(units), meant]
+        usual = meant or list(units)
+        first = self._first(kind, usual)
+        later = None
+        if (
+            kind in self.grammar.verbless
+            and first
+            and self.errors(first) is None
+            and not self.grammar.timings(kind)
+        ):
+            later = next(iter(likely_phases(self.draft, first)), None)
+        for cast in filter(None, casts):
+            if example := self.example(kind, cast, later):
+                return self._offered(kind, cast, example, later, is_legal=True)
+        cast = self.able(kind, meant, later) if is_whole and len(meant) > 1 else []
+        if cast and (example := self.example(kind, cast, later)):
+            return self._offered(kind, cast, example, later, is_legal=True)
+        return self._offered(kind, usual, first or self.bare(kind, usual), later, is_legal=False)
+
+    def _first(self, kind: str, units: Sequence[Unit]) -> Raw | None:
+        """Any entry that fits the schema, legal or not."""
+        form = next(self.forms(kind, units), None)
+        if form is None or self.place_operand(kind) is None:
+            return form
+        places = self.nearby(kind, units) or [next(iter(self.game.names))]
+        return {**form, **self.at(kind, places[0])}
+
+    def _offered(
+        self, kind: str, units: Sequence[Unit], example: Raw, later: Moment | None, *, is_legal: bool
+    ) -> Offer:
+        timing = timing_of(self.draft, example, later or self.game.now)
+        return Offer(kind, units, example, is_legal, later, timing)
+
+    def is_worth_offering(self, offer: Offer) -> bool:
+        """A move or an attack is in its own phase even if none is legal, so that a click can show why."""
+        kind = offer.kind
+        is_loss = (
+            self.has_role(kind, Role.CALLED_FOR)
+            and self.has_role(kind, Role.RELOCATES)
+            and not self.place_operand(kind)
+        )
+        if offer.is_legal and is_loss:  # the rules may allow one at any time
+            return any(
+                unit.id in item["units"]
+                for item in waiting_for(self.game)
+                if item["what"] != "setup"
+                for unit in offer.units
+            )
+        if offer.is_legal:
+            return True
+        is_usual = offer.kind in self.grammar.verbless and offer.later is None
+        return is_usual and self.errors(offer.example) is not None

@@ -1,0 +1,178 @@
+"""How a game stands for the player at the screen: the map, whose move it is, and what he should do next."""
+
+import os
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from verifier.engine.snapshot import snapshot
+from verifier.local_page.player.choice_view import UnitRow, unit_row
+from verifier.local_page.player.kept_game import LATEST_ENTRIES, KeptGame
+from verifier.local_page.player.seat import keys_beside
+from verifier.local_page.screens import as_text
+from verifier.orders.grammar import grammar_of
+from verifier.orders.headings import is_yet_to_answer
+from verifier.orders.writing import in_plain_words
+from verifier.output.reports.as_text import play_lines, seal_lines, standing_lines
+from verifier.sealed.kinds import REFEREE, SEALED_TYPES
+from verifier.text.prose import clip
+from verifier.tournament.reading import to_move
+
+_MOST_OWED = 30
+
+
+class Stage(StrEnum):
+    AT_ONE_SCREEN = "at-one-screen"  # nobody has joined
+    TO_JOIN = "to-join"  # others have, but no key of his
+    APPLIED = "applied"  # his key waits for a ruling
+    INVITING = "inviting"  # his opponent has yet to join
+    JOINED = "joined"  # both have, and there is no mailing yet
+    HIS_MOVE = "his-move"
+    WAITING = "waiting"
+    REFEREEING = "refereeing"
+
+
+class EntryRow(NamedTuple):
+    number: int
+    words: str
+    notes: Sequence[str]
+    is_unsent: bool
+    is_undone: bool
+
+
+def stage_of(kept: KeptGame) -> Stage:
+    ledger = kept.own.log.ledger
+    if ledger is None or not ledger.is_signed:
+        return Stage.AT_ONE_SCREEN
+    if kept.role is None:
+        return Stage.APPLIED if kept.seat.details else Stage.TO_JOIN
+    if kept.role == REFEREE:
+        return Stage.REFEREEING
+    if not ledger.has_both_players:
+        return Stage.INVITING
+    if not ledger.mailings:
+        return Stage.JOINED
+    return Stage.WAITING if ledger.mailings[-1].signer == kept.role else Stage.HIS_MOVE
+
+
+def _latest_entries(kept: KeptGame) -> Iterator[EntryRow]:
+    draft, log = kept.shown, kept.shown.log
+    first = max(1, len(draft.entries) - LATEST_ENTRIES + 1)
+    sealed = log.ledger.sealed if log.ledger and log.is_signed else len(draft.entries)
+    # Without his secrets, his own orders for hidden units would seem to be errors.
+    faults = (each for each in kept.own.log.faults if each.entry >= first)
+    errors = {
+        each.entry: [fault.rule.code for fault in each.faults if fault.rule.severity == "error"]
+        for each in faults
+    }
+    for number, entry in enumerate(draft.entries[first - 1 :], first):
+        notes = [*kept.outcomes.of(number), *(f"error: {code}" for code in errors.get(number, ()))]
+        words = clip(in_plain_words(entry, draft.rules), 300)
+        yield EntryRow(
+            number, words, notes, number > sealed and entry["type"] != "join", not log.counts(number)
+        )
+
+
+def _off_the_map(kept: KeptGame) -> dict[str, list[UnitRow]]:
+    """Those that he could set up or bring on now, and his own that are hidden."""
+    game = kept.shown.game
+    groups: dict[str, list[UnitRow]] = {}
+    for unit in game.position.units.values():
+        if (
+            not unit.is_listed
+            or not unit.deployment.area
+            or (kept.role in game.scenario.calendar.sides and unit.side != kept.role)
+        ):
+            continue
+        if unit.is_in_secret_place and unit.side == kept.role:
+            heading = "Hidden"
+        elif unit.awaits_setup:
+            heading = f"To set up ({unit.side})"
+        elif (
+            unit.awaits_arrival
+            and (unit.deployment.arrives or 0) <= game.now.turn
+            and unit.side == game.now.side
+        ):
+            heading = f"Can enter ({unit.side})"
+        else:
+            continue
+        groups.setdefault(heading, []).append(unit_row(unit))
+    return groups
+
+
+def _stacks(kept: KeptGame) -> list[tuple[str, str]]:
+    """For one who has no mouse."""
+    game = kept.shown.game
+    listed = (
+        (game.names[place], [unit.id for unit in stack if unit.is_listed])
+        for place, stack in sorted(game.position.stacks.items())
+    )
+    return [(name, clip(" ".join(units), 40)) for name, units in listed if units]
+
+
+def _roll_to_type(kept: KeptGame) -> dict[str, Any] | None:
+    """The first that is owed, where dice may be typed in."""
+    game, log = kept.shown.game, kept.shown.log
+    ticket = next(iter(game.owed.rolls), None)
+    if ticket is None or game.ending or log.open_request:
+        return None
+    if log.length + 1 >= (
+        log.ledger.first_needing_proof(game.scenario.document) if log.ledger else float("inf")
+    ):
+        return None
+    roll = game.owed.rolls[ticket]
+    return {"named": roll.named, "dice": roll.dice - len(game.owed.dice_so_far.get(ticket, ()))}
+
+
+def standing_of(kept: KeptGame) -> dict[str, Any]:
+    """The values for the templates of the panel."""
+    draft, log, game, stage = kept.shown, kept.shown.log, kept.shown.game, stage_of(kept)
+    position, ledger, details = snapshot(game), log.ledger, kept.seat.details
+    members = ledger.members if ledger else {}
+    unsent = draft.entries[ledger.sealed if ledger else 0 :]
+    offered = (
+        log.offered(kept.role)
+        if stage is Stage.HIS_MOVE and is_yet_to_answer(draft, even_in_part=False)
+        else {}
+    )
+    next_moment = game.scenario.calendar.moment(game.scenario.calendar.number(game.now) + 1)
+    roles = {member.key: member.role for member in members.values()}
+    seals = log.seals()
+    return {
+        "name": kept.name,
+        "full_path": os.path.abspath(kept.name),
+        "stage": stage.value,
+        "role": kept.role,
+        "opponent": ledger.opponent(kept.role) if ledger and kept.role else None,
+        "now": game.now,
+        "is_last_phase": next_moment.side != game.now.side,
+        "has_ended_turn": log.turn_began(game.now.side) > len(draft.entries) - len(unsent),
+        "to_move": to_move(log).side,
+        "ending": as_text(play_lines(position))[0] if game.ending else "",
+        "owed": position["waiting_for"][:_MOST_OWED],
+        "orders": set(grammar_of(draft.rules).wordings),
+        "roll": _roll_to_type(kept),
+        "looks_ahead": log.has_looked_ahead,
+        "offered": [(number, in_plain_words(entry, draft.rules)) for number, entry in offered.items()],
+        "questions": kept.questions,
+        "off_the_map": _off_the_map(kept),
+        "stacks": _stacks(kept),
+        "entries": list(_latest_entries(kept)),
+        "can_undo": any(entry["type"] not in SEALED_TYPES and "proof" not in entry for entry in unsent),
+        "unsent": sum(entry["type"] != "join" for entry in unsent),
+        "victory": as_text(standing_lines(position)),
+        "seals": list(seal_lines({**seals, "asked": None, "unsealed": 0})) if seals else [],
+        "is_broken": bool(ledger and ledger.broken),
+        "has_mailings": bool(ledger and ledger.mailings),
+        "is_last_sender": bool(ledger and ledger.mailings and ledger.mailings[-1].signer == kept.role),
+        "free_roles": [each for each in (*game.scenario.calendar.sides, REFEREE) if each not in members],
+        "sides": game.scenario.calendar.sides,
+        "key_problem": kept.seat.problem,
+        "key_path": details.key_path if details else "",
+        "keys_found": [(path, roles.get(key, "")) for path, key in keys_beside(draft.file)]
+        if stage is Stage.TO_JOIN
+        else [],
+        "to": ", ".join(details.recipients) if details else "",
+        "sender": details.sender or "" if details else "",
+        "has_secrets": bool(kept.own.file.own_secrets and kept.secret_units()),
+    }

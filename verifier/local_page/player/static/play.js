@@ -1,0 +1,174 @@
+// The player's screen. Every click goes to the server, which answers with the selection, the line and its preview.
+import { byId, notify } from "./elements.js";
+import { HexGrid } from "./hexes.js";
+import { setUpMail } from "./play_mail.js";
+import { draw, fill, inTurn } from "./play_parts.js";
+import { post, watch } from "./server.js";
+
+const PAUSE_IN_TYPING = 350;
+const { path, mail, centres, position } = JSON.parse(byId("data").textContent);
+const map = byId("map");
+const line = byId("line");
+const grid = new HexGrid(centres);
+const camera = new Camera(map);
+const watcher = watch(path, position.version, () => inTurn(async () => showPosition(await post("play-position", { path }), true)));
+let selection = {};
+let typing;
+
+function setLine(text) {
+  clearTimeout(typing);
+  line.value = text;
+  fitLine();
+}
+
+function fitLine() {
+  line.style.height = "";
+  line.style.height = `${line.scrollHeight + 2}px`;
+}
+
+function showPreview(preview) {
+  fill("preview", preview?.panel ?? "");
+  draw("order", preview?.drawing);
+  byId("play").disabled = !preview?.can_play;
+  byId("forcing").hidden = !preview?.can_force;
+}
+
+function showChoice(answer) {
+  selection = answer?.selection ?? {};
+  fill("choice", answer?.panel ?? "");
+  draw("choice", answer?.drawing);
+}
+
+function cancel() {
+  showChoice(null);
+  setLine("");
+  showPreview(null);
+  for (const die of document.querySelectorAll("#dice :checked")) die.checked = false;
+}
+
+// If the file was changed elsewhere, what he was typing is kept, and judged again.
+function showPosition(answer, keepsLine = false) {
+  watcher.version = answer.version;
+  for (const [id, markup] of Object.entries(answer.panels)) fill(id, markup);
+  draw("position", answer.drawing);
+  const typed = keepsLine ? line.value : "";
+  cancel();
+  if (typed) offer(typed);
+}
+
+// `change` makes the new selection from the one that then stands.
+function select(change, click = {}) {
+  return inTurn(async () => {
+    const answer = await post("play-select", { path, selection: change(selection), ...click });
+    showChoice(answer);
+    setLine(answer.line);
+    showPreview(answer.preview);
+    if (innerWidth >= 880) byId("choice").scrollIntoView({ block: "nearest" });
+  });
+}
+
+function preview() {
+  return inTurn(async () => {
+    const text = line.value;
+    const answer = text.trim() ? await post("play-preview", { path, line: text }) : null;
+    if (text === line.value) showPreview(answer);
+  });
+}
+
+// A button writes its line like any other click, and nothing is played until he says so.
+function offer(text) {
+  showChoice(null);
+  setLine(text);
+  return preview();
+}
+
+function play(force = false) {
+  clearTimeout(typing);
+  return inTurn(async () => {
+    if (!line.value.trim()) return;
+    const answer = await watcher.change("play-order", { line: line.value, force });
+    if (answer.preview) return showPreview(answer.preview);
+    showPosition(answer);
+    document.querySelector(".panels").scrollTop = 0;
+    if (answer.warnings.length) notify(answer.warnings, "warning");
+  });
+}
+
+const actions = {
+  ...setUpMail(watcher, showPosition, mail),
+  back: () => select((now) => ({ ...now, steps: now.steps.slice(0, -1) })),
+};
+const ordering = (order) => select((now) => ({ ...now, order, steps: [], settings: {} }));
+
+function onButton(button) {
+  const { line: text, units, order, step, do: action } = button.dataset;
+  if (text) offer(text).then(() => byId("play").focus({ preventScroll: true }));
+  else if (units) select(() => ({ units: JSON.parse(units), order: order ?? "" }));
+  else if (order) ordering(order);
+  else if (step) select((now) => ({ ...now, order: "move", steps: [...now.steps, step] }));
+  else if (action) actions[action](button);
+}
+
+function onField(field) {
+  const { unit, setting, order, hex } = field.dataset;
+  if (unit) {
+    const { checked } = field;
+    const others = (now) => now.units.filter((each) => each !== unit);
+    select((now) => ({ ...now, is_whole: false, units: checked ? [...others(now), unit] : others(now) }));
+  } else if (setting) {
+    const value = field.type === "checkbox" ? field.checked : JSON.parse(field.value);
+    select((now) => ({ ...now, settings: { ...now.settings, [setting]: value } }));
+  } else if (order !== undefined && field.value) {
+    ordering(field.value);
+  } else if (hex !== undefined && field.value) {
+    const [x, y] = grid.centre(field.value);
+    camera.keepInView([x - 40, y - 40, 80, 80]);
+    select((now) => (field.id === "stack" ? {} : now), { hex: field.value });
+  } else if (field.closest("#dice")) {
+    const faces = [...document.querySelectorAll("#dice .row")].map((row) => row.querySelector(":checked")?.value);
+    if (faces.every(Boolean)) offer(`roll ${faces.join(",")}`);
+  }
+}
+
+const panels = document.querySelector(".panels");
+panels.addEventListener("click", ({ target }) => target.closest("button") && onButton(target.closest("button")));
+panels.addEventListener("change", ({ target }) => onField(target));
+panels.addEventListener("submit", (event) => {
+  event.preventDefault();
+  actions[event.target.dataset.do](event.target);
+});
+
+map.addEventListener("tap", ({ detail }) => {
+  const hex = grid.at(detail.point);
+  if (hex) select((now) => now, { hex, adds: detail.shiftKey });
+});
+map.addEventListener("pointermove", (event) => {
+  const hex = event.pointerType === "mouse" && grid.at(camera.pointAt(event));
+  byId("hovered").setAttribute("d", hex ? grid.outline(hex, 0.97) : "");
+});
+map.addEventListener("pointerleave", () => byId("hovered").setAttribute("d", ""));
+
+line.addEventListener("input", () => {
+  fitLine();
+  byId("play").disabled = !line.value.trim();
+  byId("forcing").hidden = true;
+  clearTimeout(typing);
+  typing = setTimeout(preview, PAUSE_IN_TYPING);
+});
+byId("order").onsubmit = (event) => {
+  event.preventDefault();
+  play();
+};
+byId("cancel").onclick = () => inTurn(cancel);
+byId("force").onclick = () => play(true);
+addEventListener("keydown", (event) => {
+  if (byId("told").open || event.isComposing) return;
+  const isFree = event.target === line || event.target === document.body;
+  if (event.key === "Escape") inTurn(cancel);
+  else if (event.key === "Enter" && !event.shiftKey && isFree) {
+    event.preventDefault();
+    play();
+  }
+});
+
+showPosition(position);
