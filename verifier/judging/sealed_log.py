@@ -103,7 +103,11 @@ class SealedLog(JudgedLog):
         return self._sealed.state_of(found.entry, code) or super()._state_of(found, code)
 
     def _imported(self) -> int:
-        return 0
+        """A referee who rules on an imported log must not thereby take its excuses away."""
+        is_only_ruled_on = {entry["type"] for entry in self.file.entries}.intersection(SEALED_TYPES) == {
+            "ruling"
+        }
+        return super()._imported() if is_only_ruled_on else 0
 
     def _unverified(self) -> Sequence[Unverified]:
         return [*self._sealed.still_on_trust, *self.secrecy.unverified()]

@@ -62,9 +62,18 @@ class OpenFolder:
         """A game of VASSAL logs goes by the name of any of them. Raises InputError or CommandError."""
         version = self.version(name)
         if logs := self.vassal_logs(name):
-            sources = Sources(logs, *self.choices(name), reveal=False, boards=self.boards)
+            sources = self._sources(name, logs)
             return self.cache.get(("game", logs[0], version), lambda: _imported(version, sources))
         return self.cache.get(("game", name), lambda: _judged(name, version, self.file(name)))
+
+    def _sources(self, name: str, logs: Sequence[str]) -> Sources:
+        return Sources(logs, *self.choices(name), reveal=False, boards=self.boards)
+
+    def keep_import(self, name: str, report: Report, imported: Imported, read: Sequence[str]) -> None:
+        """One that was made of the files as they now are, so that it is not made twice."""
+        version, logs = self.version(name), self.vassal_logs(name)
+        game = _of_import(version, self._sources(name, logs), report, imported)
+        self.cache.put(("game", logs[0], version), game, read)
 
     def version(self, name: str) -> str:
         """It changes when that file does, or one that it is read with. Nothing is replayed to find it."""
@@ -105,6 +114,10 @@ def _imported(version: str, sources: Sources) -> OpenGame:
     report, imported = checked_import(sources)
     if imported is None:
         raise InputError(report)
+    return _of_import(version, sources, report, imported)
+
+
+def _of_import(version: str, sources: Sources, report: Report, imported: Imported) -> OpenGame:
     file = imported.file
     return OpenGame(sources.paths[0], version, file, judge(file), report, sources, imported)
 

@@ -34,7 +34,7 @@ def title_of(file: LoadedFile) -> str:
 def position_picture(file: LoadedFile, entry: int | None) -> str:
     """With `entry`, also its evidence, its findings and whether it is on trust."""
     if isinstance(file, MapFile):
-        return _picture(file, [], [], [])
+        return captioned_picture(file, [], [], [])
     recorder = FrameRecorder(since=entry or len(file.entries) + 1, until=entry)
     log = judge(file, entry, [recorder])
     frames = recorder.frames(log)
@@ -46,7 +46,7 @@ def position_picture(file: LoadedFile, entry: int | None) -> str:
         captions += (f"{each.severity}[{each.code}] {each.message}" for each in log.findings_of(entry))
         on_trust = judge_further(log).on_trust()  # a later entry may settle it
         captions += (f"on trust: {item['why']}" for item in on_trust if item["entry"] == entry)
-    return _picture(file, frames, [each for frame in frames for each in frame.overlays], captions)
+    return captioned_picture(file, frames, [each for frame in frames for each in frame.overlays], captions)
 
 
 def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
@@ -59,10 +59,10 @@ def reach_picture(file: GameFile, entry: int | None, reach: Reach) -> str:
         captions[-1] += "; ! marks a route with a risk"
         if examples := artwork_for(file.rules).risks:
             captions[-1] += f", such as {listing(examples, 'or')}"
-    return _picture(file, frames, [*reach.background, *marks], captions)
+    return captioned_picture(file, frames, [*reach.background, *marks], captions)
 
 
-def _picture(
+def captioned_picture(
     file: LoadedFile, frames: Sequence[Frame], overlays: Sequence[Overlay], captions: Sequence[str]
 ) -> str:
     renderer = MapRenderer(file)

@@ -81,6 +81,7 @@ class Conversion:
             [log.name for log in self._series.logs],
             list(self._rolls_read(parts)),
             list(self._unfollowed(timeline)),
+            {((each.log.name, each.step), each.fault.message) for each in self._remarks if each.is_on_trust},
             self._pieces.matching.ever_matched,
             dict(self._mapping_pieces()),
         )

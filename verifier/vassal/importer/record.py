@@ -1,6 +1,6 @@
 """What an import met on its way that a referee can settle in the mapping: rolls, and pieces."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from verifier.engine.entries import NOTHING, Raw
@@ -45,6 +45,7 @@ class ImportRecord(NamedTuple):
     logs: Sequence[str] = ()  # their names, in order
     rolls: Sequence[ReadRoll] = ()
     unfollowed: Sequence[UnfollowedPiece] = ()
+    doubts_of_record: Collection[tuple[Step, str]] = ()  # what an audit has on trust, such as an undone roll
     matched: Mapping[str, str] = NOTHING  # each unit's id, by that of every piece that it has had
     mapping_pieces: Mapping[str, str] = NOTHING  # the names of those that the mapping gives by their ids
 

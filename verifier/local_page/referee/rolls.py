@@ -1,0 +1,96 @@
+"""A roll of the VASSAL logs, as a referee is asked about it, and the words for what he points at."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.engine.entries import Raw
+from verifier.engine.entry_types import Operand, Takes
+from verifier.engine.ruleset import RuleSet
+from verifier.errors import CommandError
+from verifier.judging.origins import step_in_words
+from verifier.orders.writing import in_words
+from verifier.output.reports.terminal import plain
+from verifier.text.prose import clip, listing, quote
+from verifier.vassal.importer.game import Imported
+from verifier.vassal.importer.record import ReadRoll
+
+OWED = "roll"  # the type of the entry for a roll that something earlier has called for
+_TALK_WITHIN, _MOST_TALK, _LONGEST_TALK = 6, 3, 200  # steps, lines and characters
+_HEXES, _UNITS = (Takes.HEX, Takes.TARGET), (Takes.UNIT, Takes.HELPER)
+
+
+def roll_in_brief(imported: Imported, roll: ReadRoll) -> dict[str, object]:
+    entry = imported.file.entries[roll.place.after] if roll.place.is_entry else None
+    return {
+        "where": plain(f"{roll.at[0]}, {step_in_words(roll.at[1])}"),
+        "dice": roll.dice,
+        "after": roll.place.after,
+        "entry": roll.place.after + 1 if entry else None,
+        "readAs": plain(_reading_in_words(entry, imported.file.rules)) if entry else None,
+    }
+
+
+def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
+    rules, (log, step) = imported.file.rules, roll.at
+    settled = imported.mapping.steps.get(log, {})
+    readings = dict.fromkeys(plain(_reading_in_words(entry, rules)) for entry in roll.readings)
+    kinds = dict.fromkeys([*roll.button_types, OWED, *roll.types])
+    return roll_in_brief(imported, roll) | {
+        "log": log,
+        "step": step,
+        "player": plain(roll.player),
+        "button": plain(roll.button),
+        "talk": list(_talk_round(roll, imported.file.entries))[-_MOST_TALK:],
+        "canBeNamed": roll.place.can_be_named,
+        "readings": list(readings),
+        "kinds": [_kind_described(kind, rules) for kind in kinds],
+        "isSettled": str(step) in settled,
+        "settledAs": settled.get(str(step)),
+    }
+
+
+def _reading_in_words(entry: Raw, rules: RuleSet) -> str:
+    """As a mapping would have it. There, a roll that units owe is known by those units alone."""
+    left_out = ["origin", "dice", "claims", *(["for"] if "units" in entry else [])]
+    return in_words({key: value for key, value in entry.items() if key not in left_out}, rules) or ""
+
+
+def _talk_round(roll: ReadRoll, entries: Sequence[Raw]) -> Iterator[str]:
+    log, step = roll.at
+    for entry in entries:
+        origin = entry["origin"]
+        is_near = origin["file"] == log and step - _TALK_WITHIN <= origin["step"] <= step + 1
+        if is_near and entry["type"] == "note" and "gap" not in origin:
+            yield plain(clip(entry["text"], _LONGEST_TALK))
+
+
+def _kind_described(kind: str, rules: RuleSet) -> dict[str, object]:
+    """`aim` is what is pointed at after the units, if anything is."""
+    wording, operand = rules.entry_types[kind].wording, _operand_of(kind, rules)
+    verb = wording.verbs.partition(", ")[0] if wording else kind
+    return {
+        "type": kind,
+        "words": "takes a check, or makes another roll that is owed" if kind == OWED else verb,
+        "aim": operand and ("hex" if operand.takes in _HEXES else "units"),
+        "isAimOptional": bool(operand and (operand.optional or operand.takes is Takes.HELPER)),
+        "hasManyAims": bool(operand and operand.many),
+    }
+
+
+def _operand_of(kind: str, rules: RuleSet) -> Operand | None:
+    wording = rules.entry_types[kind].wording
+    return (
+        next((each for each in wording.operands if each.takes in (*_HEXES, *_UNITS)), None)
+        if wording
+        else None
+    )
+
+
+def words_for(roll: ReadRoll, rules: RuleSet, kind: str, units: Sequence[str], aims: Sequence[str]) -> str:
+    """That these units made it, for an entry of this type, at these hexes or other units."""
+    if kind not in (OWED, *roll.types, *roll.button_types):
+        kinds = listing(dict.fromkeys([*roll.types, OWED]), "or")
+        raise CommandError(f"this roll cannot be for {quote(kind)}, but only for {kinds}")
+    entry: dict[str, object] = {"type": kind, "units": list(units)}
+    if aims and (operand := _operand_of(kind, rules)):
+        entry[operand.key] = list(aims) if operand.many else aims[0]
+    return _reading_in_words(entry, rules)
