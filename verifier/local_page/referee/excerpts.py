@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
+from verifier.engine.entries import Raw
 from verifier.judging.frames import Frame, UnitView
 from verifier.judging.origins import step_in_words
 from verifier.loading.game_file import GameFile
@@ -58,7 +59,7 @@ def excerpt(file: GameFile, frames: Sequence[Frame], matter: Matter) -> dict[str
     unseen = set(artwork_for(file.rules).unseen)
     seen = {name: unit for name, unit in before.items() if unseen.isdisjoint((unit.status, *unit.marks))}
     arithmetic = list(dict.fromkeys(line for frame in own for line in (*frame.workings, *frame.outcome)))
-    order = clip(in_plain_words(file.entries[matter.shown_at - 1], file.rules), _LONGEST_ORDER) if own else ""
+    order = _order_in_words(file, file.entries[matter.shown_at - 1]) if own else ""
     units = _units_named(seen, "\n".join([order, matter.message, *arithmetic]))
     moment = frames[first - 1 if own else first].moment
     heading = f"{title_of(file)}: {_place_of(matter)}{moment}"
@@ -75,6 +76,11 @@ def excerpt(file: GameFile, frames: Sequence[Frame], matter: Matter) -> dict[str
         "picture": close_view(file, frames[:end], own, around, [f"{moment}; {caption}"]),
         "name": f"entry-{matter.shown_at}.png",
     }
+
+
+def _order_in_words(file: GameFile, entry: Raw) -> str:
+    headline = artwork_for(file.rules).headlines.get(entry["type"])
+    return clip(headline(entry) if headline else in_plain_words(entry, file.rules), _LONGEST_ORDER)
 
 
 def _units_after(frames: Sequence[Frame]) -> dict[str, UnitView]:

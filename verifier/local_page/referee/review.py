@@ -49,4 +49,5 @@ class Review:
 
 def review_of(folder: OpenFolder, name: str) -> Review:
     game = folder.game(name)
-    return folder.cache.get(("review", game.name, game.sources), lambda: Review(folder.game(name)))
+    choices = game.version if game.sources else None  # what the user has chosen is in no file
+    return folder.cache.get(("review", game.name, choices), lambda: Review(folder.game(name)))

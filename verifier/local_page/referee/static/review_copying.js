@@ -4,6 +4,7 @@ import { button } from "./review_panel.js";
 import { Refusal } from "./server.js";
 
 const WIDTH_IN_MAIL = 640;
+const WIDEST_IN_MAIL = 900; // past this, a long line of sight is shown smaller
 const SHARPNESS = 1.6; // pixels to one of the map's
 const WIDEST = 2400;
 const READING_TIME = 250; // in milliseconds; whoever steps on sooner has no use for it
@@ -20,7 +21,7 @@ async function pngOf(svg) {
   URL.revokeObjectURL(image.src);
   const address = canvas.toDataURL("image/png");
   const bytes = Uint8Array.from(atob(address.split(",")[1]), (char) => char.charCodeAt(0));
-  const width = Math.min(WIDTH_IN_MAIL, image.width);
+  const width = image.width > WIDTH_IN_MAIL ? Math.min(image.width, WIDEST_IN_MAIL) : WIDTH_IN_MAIL;
   return { address, blob: blobOf(bytes, "image/png"), width, height: Math.round((width * image.height) / image.width) };
 }
 
