@@ -10,6 +10,7 @@ from verifier.boards.locating import folders_in
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError
+from verifier.files.writing import make_folder
 from verifier.local_page.folder import OpenFolder
 from verifier.local_page.screens import link
 from verifier.local_page.server import PageServer
@@ -53,7 +54,7 @@ def _offer_to_make(path: str) -> None:
     question = plain(f"There is no folder {os.path.abspath(path)}. Make it?")
     with suppress(click.Abort):  # which would end with status 1
         if is_asked and click.confirm(question, default=True, err=True):
-            os.makedirs(path)
+            make_folder(path, "")
             return
     raise CommandError(f"there is no folder or file {path}; make the folder first, or give another")
 

@@ -115,6 +115,18 @@ def copy_folder(source: str, folder: str) -> None:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
+@contextmanager
+def scratch_copy(folder: str, name: str, data: bytes) -> Iterator[str]:
+    """The path of a file with that name, in a hidden folder that is removed afterwards."""
+    scratch = _scratch_beside(os.path.join(folder, ""))
+    try:
+        make_folder(scratch, "")
+        write_atomically(os.path.join(scratch, name), data)
+        yield os.path.join(scratch, name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def make_folder(folder: str, inner: str) -> None:
     """The folder that the user has named, and one inside it. Either may be there, but not as a link."""
     path = os.path.join(folder, inner)

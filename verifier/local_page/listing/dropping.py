@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import PurePath
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from verifier.errors import CommandError, FaultError
 from verifier.files.parsing import ReadSoFar
 from verifier.files.private_keys import HOLDS_A_KEY, unsealed_key_offset
 from verifier.files.source import MAX_FILE_BYTES, decoded, read_bytes
-from verifier.files.writing import make_folder, write_atomically
+from verifier.files.writing import make_folder, scratch_copy, write_atomically
 from verifier.local_page.contents import MAIL_SUFFIXES, MODULE_SUFFIX, PICTURE_SUFFIXES
 from verifier.local_page.folder import OpenFolder, name_in_folder, unused_name
 from verifier.mailing.extract import mailings_among
@@ -29,10 +28,8 @@ class DroppedFile(NamedTuple):
 
 def take_dropped(folder: OpenFolder, files: Sequence[tuple[str, bytes]]) -> list[DroppedFile]:
     """In their order. A name with a slash comes of a dropped folder, which is copied as it is laid out."""
-    with TemporaryDirectory(prefix=".verifier-", dir=folder.root) as scratch:  # a zip is read from a file
-        staged = [
-            _Dropped(name, data, os.path.join(scratch, str(at))) for at, (name, data) in enumerate(files)
-        ]
+    with ExitStack() as scratch:
+        staged = [_Dropped(name, data, scratch) for name, data in files]
         welcome = [each for each in staged if not each.refused]
         loose = [each for each in welcome if not os.path.dirname(each.wanted)]
         _place_folders([each for each in welcome if each not in loose])
@@ -42,7 +39,7 @@ def take_dropped(folder: OpenFolder, files: Sequence[tuple[str, bytes]]) -> list
 
 
 class _Dropped:
-    def __init__(self, name: str, data: bytes, scratch: str) -> None:
+    def __init__(self, name: str, data: bytes, scratch: ExitStack) -> None:
         self.name, self.data, self.wanted, self.staged = name, data, name, ""
         self.path: str | None = None
         self.refused: str | None = None
@@ -52,7 +49,7 @@ class _Dropped:
         except CommandError as error:
             self.refused = str(error)
 
-    def _examine(self, scratch: str) -> None:
+    def _examine(self, scratch: ExitStack) -> None:
         self.wanted = name_in_folder(self.name.replace("\\", "/"))
         if self.name.lower().endswith((MODULE_SUFFIX, *PICTURE_SUFFIXES)):
             return
@@ -63,9 +60,8 @@ class _Dropped:
                 raise CommandError(f"{self.name} is not copied: {HOLDS_A_KEY.message}")
         if self.name.lower().endswith(_KEPT_AS_NAMED):
             return
-        os.mkdir(scratch)
-        self.staged = os.path.join(scratch, os.path.basename(self.wanted))
-        write_atomically(self.staged, self.data)
+        copy = scratch_copy(os.curdir, os.path.basename(self.wanted), self.data)  # a zip is read from a file
+        self.staged = scratch.enter_context(copy)
         self.is_recording = is_recording(self.staged)
         if self.is_recording:
             return
