@@ -59,7 +59,8 @@ class NameMapping(NamedTuple):
 
     def _refuse(self, step: Step, message: str) -> NoReturn:
         assert self.document
-        refusal = self.document.refusal(SCHEMA.fault(message, ("steps", step[0], str(step[1]))))
+        keys = "steps", step[0], str(step[1])
+        refusal = self.document.refusal(SCHEMA.fault(message, keys, choice=list(keys)))
         raise _input_error(self.document.source.path, refusal)
 
 
@@ -93,7 +94,7 @@ def _unknown_names(value: Raw, file: GameFile) -> Iterator[Fault]:
     for key, name in without_remarks(value.get("pieces", NOTHING)).items():
         if name is not None and name not in units:
             message = f"the scenario has no unit {quote(name)}{suggestion(name, sorted(units))}"
-            yield SCHEMA.fault(message, ("pieces", key))
+            yield SCHEMA.fault(message, ("pieces", key), choice=["pieces", key])
     for key, name in without_remarks(value.get("words", NOTHING)).items():
         if name.lower() not in words:
             yield SCHEMA.fault(f"{quote(name)} is no side or phase{suggestion(name, words)}", ("words", key))

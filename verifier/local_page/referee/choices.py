@@ -10,6 +10,7 @@ from verifier.files.confinement import watching_reads
 from verifier.files.source import decoded, not_unicode
 from verifier.files.writing import locked, write_atomically
 from verifier.judging.origins import step_in_words
+from verifier.loading.documents import Document, open_file
 from verifier.local_page.folder import OpenFolder, OpenGame, unused_name
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import quote
@@ -40,7 +41,7 @@ def saved_choices(imported: Imported) -> Iterator[dict[str, object]]:
     for log, step, words in sorted(steps, key=lambda each: rolls.get((each[0], int(each[1])), 0)):
         yield {
             "keys": ["steps", log, step],
-            "what": plain(f"The roll in {log}, {step_in_words(int(step))}"),
+            "what": plain(f"{log}, {step_in_words(int(step))}"),
             "is": SLIP if words is None else plain(words),
             "roll": rolls.get((log, int(step))),
         }
@@ -77,10 +78,46 @@ def take_back(folder: OpenFolder, game: OpenGame, keys: Sequence[str]) -> str:
     try:
         return _change(folder, game, lambda text: without_choice(text, keys))
     except InputError as error:
-        cause = error.report.findings[0].message.partition(";")[0]
-        raise CommandError(
-            f"a later choice rests on this one, so take that back first: without it, {cause}"
-        ) from error
+        match unfit_choice(error):
+            case ["steps", log, step]:
+                resting = f"the choice for {log}, {step_in_words(int(step))}"
+                raise CommandError(f"{resting} rests on this one, so take that back first") from error
+        raise
+
+
+def unfit_choice(error: InputError) -> list[str] | None:
+    """The keys of the choice that a mapping is refused for, if that is the cause."""
+    return next((each.facts["choice"] for each in error.report.findings if "choice" in each.facts), None)
+
+
+def drop_unfit_choice(folder: OpenFolder, name: str, version: str) -> None:
+    """One that a later log, or a change to the scenario, has left with nothing to fit."""
+    path = folder.choices(name).mapping
+    try:
+        folder.game(name)
+        keys = None
+    except InputError as error:
+        keys = unfit_choice(error)
+    if not (path and keys):
+        raise CommandError("every choice in the mapping fits, so none is taken back")
+    with locked(path):
+        folder.require_version(name, version)
+        document = open_file(path, any_kind=True)
+        _write(path, document, without_choice(document.source.text, keys))
+
+
+def _write(path: str, old: Document | None, text: str) -> None:
+    """With no `old`, the file must be new."""
+    if old is None:
+        write_atomically(path, text.encode())
+        return
+    if path in old.tally.not_unicode:
+        raise CommandError(f"nothing is written: {not_unicode([path])}")
+
+    def if_changed(data: bytes) -> str | None:
+        return None if decoded(data) == old.source.text else "was changed by something else meanwhile"
+
+    write_atomically(path, text.encode(), objection=if_changed)
 
 
 def _change(
@@ -92,23 +129,16 @@ def _change(
     """Raises InputError, with what `check` would say, if the game cannot be read with the result."""
     sources, imported = import_of(game)
     path, document = mapping_name(sources), imported.mapping.document
-    if imported.mapping.not_unicode:
-        raise CommandError(f"nothing is written: {not_unicode(imported.mapping.not_unicode)}")
-    old = document.source.text if document else EMPTY_MAPPING
-    new = edit(old)
+    new = edit(document.source.text if document else EMPTY_MAPPING)
     read = [path]
     with watching_reads(read.append):
         report, tried = checked_import(sources._replace(mapping=path, mapping_text=new))
     if tried is None:
         raise InputError(report)
     require(tried)
-
-    def if_changed(data: bytes) -> str | None:
-        return None if decoded(data) == old else "was changed by something else meanwhile"
-
     with locked(path):
         folder.require_version(game.name, game.version)
-        write_atomically(path, new.encode(), objection=if_changed if document else None)
+        _write(path, document, new)
         folder.choose(game.name, folder.choices(game.name)._replace(mapping=path))
         folder.keep_import(game.name, report, tried, read)
     return path
@@ -118,7 +148,11 @@ def check_command(folder: OpenFolder, sources: Sources) -> str:
     """The line that gives the same verdict, when it is run in the folder."""
     home = os.path.dirname(sources.paths[0])
     beside = [name for name in folder.contents().recordings if PurePath(name).is_relative_to(home)]
-    paths = [home or os.curdir] if set(beside) == set(sources.paths) else sources.paths
+    # Logs that share a name are known to a mapping by their paths, which must then be given just so.
+    is_whole_folder = set(beside) == set(sources.paths) and len(set(map(os.path.basename, beside))) == len(
+        beside
+    )
+    paths = [home or os.curdir] if is_whole_folder else sources.paths
     words = ["verifier", "check", *map(_as_argument, paths)]
     for option in ("scenario", "module", "mapping", "boards"):
         if path := getattr(sources, option):

@@ -25,7 +25,7 @@ def roll_in_brief(imported: Imported, roll: ReadRoll) -> dict[str, object]:
         "dice": roll.dice,
         "after": roll.place.after,
         "entry": roll.place.after + 1 if entry else None,
-        "readAs": plain(_reading_in_words(entry, imported.file.rules)) if entry else None,
+        "readAs": plain(_words_without(entry, (), imported.file.rules)) if entry else None,
     }
 
 
@@ -50,7 +50,11 @@ def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
 
 def _reading_in_words(entry: Raw, rules: RuleSet) -> str:
     """As a mapping would have it. There, a roll that units owe is known by those units alone."""
-    left_out = ["origin", "dice", "claims", *(["for"] if "units" in entry else [])]
+    return _words_without(entry, ("for",) if "units" in entry else (), rules)
+
+
+def _words_without(entry: Raw, keys: Sequence[str], rules: RuleSet) -> str:
+    left_out = ("origin", "dice", "claims", *keys)
     return in_words({key: value for key, value in entry.items() if key not in left_out}, rules) or ""
 
 
@@ -65,11 +69,10 @@ def _talk_round(roll: ReadRoll, entries: Sequence[Raw]) -> Iterator[str]:
 
 def _kind_described(kind: str, rules: RuleSet) -> dict[str, object]:
     """`aim` is what is pointed at after the units, if anything is."""
-    wording, operand = rules.entry_types[kind].wording, _operand_of(kind, rules)
-    verb = wording.verbs.partition(", ")[0] if wording else kind
+    operand = _operand_of(kind, rules)
     return {
         "type": kind,
-        "words": "takes a check, or makes another roll that is owed" if kind == OWED else verb,
+        "words": "a check, or another roll that is owed" if kind == OWED else kind.replace("-", " "),
         "aim": operand and ("hex" if operand.takes in _HEXES else "units"),
         "isAimOptional": bool(operand and (operand.optional or operand.takes is Takes.HELPER)),
         "hasManyAims": bool(operand and operand.many),

@@ -5,13 +5,14 @@ from typing import TypeVar
 
 from flask import Blueprint, Response, request
 
-from verifier.errors import CommandError
+from verifier.errors import CommandError, InputError
 from verifier.local_page.folder import OpenGame, opened_folder
 from verifier.local_page.referee import choices, rulings
 from verifier.local_page.referee.excerpts import excerpt, matter_of_finding, matter_of_trust
 from verifier.local_page.referee.review import Review, review_of
 from verifier.local_page.referee.rolls import roll_in_full, words_for
 from verifier.local_page.referee.screen_data import screen_data, trust_in_full
+from verifier.local_page.refusals import lines_of_error
 from verifier.local_page.screens import asked_name, game_tabs, link, posted, posted_fields, screen
 from verifier.output.reports.summary import tally_of
 
@@ -46,7 +47,13 @@ def _posted_choice(key: str) -> str | None:
 @routes.get("/review")
 def review_screen() -> Response:
     folder, name = opened_folder(), asked_name()
-    review = review_of(folder, name)
+    try:
+        review = review_of(folder, name)
+    except InputError as error:
+        if not choices.unfit_choice(error):
+            raise
+        lines, tabs = lines_of_error(error), game_tabs(name, "review")
+        return screen("unfit_choice.html", name=name, tabs=tabs, lines=lines, shown=folder.version(name))
     is_log = review.game.file.kind == "log"
     return screen(
         "review.html",
@@ -119,6 +126,13 @@ def settle_piece() -> Answer:
 def take_back() -> Answer:
     game = _shown_review().game
     return _changed(game, mapping=choices.take_back(opened_folder(), game, posted("keys", list)))
+
+
+@routes.post("/review-drop-choice")
+def drop_choice() -> Answer:
+    folder, name = opened_folder(), asked_name()
+    choices.drop_unfit_choice(folder, name, posted("version", str))
+    return {"version": folder.version(name)}
 
 
 @routes.get("/review-standing")

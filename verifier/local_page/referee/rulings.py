@@ -7,6 +7,7 @@ from enum import StrEnum, auto
 from verifier.errors import BROKEN_RULE, CommandError
 from verifier.loading.game_file import GameFile
 from verifier.local_page.folder import OpenFolder, OpenGame, unused_name
+from verifier.local_page.player.seat import seat_for
 from verifier.local_page.referee.choices import import_of
 from verifier.local_page.screens import as_text
 from verifier.mailing.holder import LogHolder, as_its_holder_sees
@@ -51,14 +52,12 @@ def rulings_to_seal(game: OpenGame) -> list[int]:
 
 
 def standing_in(folder: OpenFolder, game: OpenGame) -> Standing:
-    """Raises CommandError if there is a key, and it cannot be used."""
     if game.imported:
         return Standing.VASSAL
     if not (game.log.ledger and game.log.is_signed):
         return Standing.UNSEALED
-    with ExitStack() as locks:
-        key = LogHolder(locks, lambda warning: None).key_for(game.file, folder.key)
-    roles = [each.role for each in game.log.ledger.members.values() if key and each.key == key.public]
+    known = seat_for(game.file, folder.key).details
+    roles = [each.role for each in game.log.ledger.members.values() if known and each.key == known.public_key]
     if not roles:
         return Standing.NO_KEY
     return Standing.REFEREE if roles[0] == REFEREE else Standing.PLAYER
@@ -85,7 +84,8 @@ def rule(folder: OpenFolder, game: OpenGame, action: str, entry: int, code: str,
         holder = LogHolder(locks, lambda warning: None)
         file = holder.load_to_change(game.name, folder.boards)
         folder.require_version(game.name, game.version)
-        session = PlaySession(as_its_holder_sees(file, folder.key), "order", force=False, dry_run=False)
+        file = as_its_holder_sees(file, seat_for(file, folder.key).key_path)
+        session = PlaySession(file, "order", force=False, dry_run=False)
         session.conceal = holder.concealed
         lines = as_text(session.read([order]))
         if session.is_refused:

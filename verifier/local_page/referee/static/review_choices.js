@@ -19,7 +19,7 @@ export async function takeBack(panel, keys, reopening) {
 
 export function savedIn(panel) {
   const { mapping, isMappingNew } = panel.data.vassal;
-  return hint(`It goes in ${isMappingNew ? "a new file, " : ""}${mapping}. You can take it back under Saved choices.`);
+  return hint(`It goes in ${isMappingNew ? "a new file, " : ""}${mapping}. You can take it back under Choices.`);
 }
 
 // A mapping that only lies in the folder may have come from a player, so it is pointed out and not used.
@@ -47,7 +47,7 @@ export function openChoices(panel) {
   const reopening = { name: "choices" };
   const listed = choices.map((choice) =>
     make("li", {},
-      make("p", {}, choice.what, " is ", make("b", {}, choice.is), "."),
+      make("p", {}, make("small", {}, choice.what), make("br"), make("b", {}, choice.is)),
       row(
         choice.roll !== null && button("Show", () => panel.reopen({ name: "roll", roll: choice.roll, back: reopening })),
         button("Take back", () => takeBack(panel, choice.keys, reopening)),

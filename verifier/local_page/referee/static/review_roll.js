@@ -13,10 +13,10 @@ class Pointing {
   isAiming = false; // the next tap is for the aim, whoever is in its hex
 
   constructor(panel, kinds, onChange) {
-    Object.assign(this, { panel, kinds, kind: kinds[0], onChange, parts: make("div", { className: "pointed-at" }) });
+    Object.assign(this, { panel, kinds, kind: kinds[0], onChange, parts: make("div") });
     const options = kinds.map(({ type, words }) => make("option", { value: type }, words));
-    const select = make("select", { onchange: () => this.setKind(kinds[select.selectedIndex]) }, options);
-    this.body = [field("What was done", select), this.parts];
+    const select = make("select", { id: "roll-kind", onchange: () => this.setKind(kinds[select.selectedIndex]) }, options);
+    this.kindShown = [make("label", { htmlFor: "roll-kind" }, "For"), select];
     this.show();
   }
 
@@ -177,8 +177,8 @@ export async function rollForm(panel, index, reopening) {
       settled,
       roll.readings.length > 0 && readings,
       make("h3", {}, roll.readings.length ? "Or point on the map" : "Point on the map", " ", backToRoll),
-      pointing.body,
-      make("form", { onsubmit }, field("The words that will be saved", words), row(saving, slip)),
+      make("div", { className: "pointed-at" }, pointing.kindShown, pointing.parts),
+      make("form", { onsubmit, className: "saving" }, field("The words that will be saved", words), row(saving, slip)),
       savedIn(panel),
     ],
     onTap: (hex, unit) => pointing.onTap(hex, unit),
