@@ -24,11 +24,11 @@ TOOLS = {"1812": ("City", "River"), "aslsk": ("Woods", "Hedge", "Road")}
 TIMER = """() => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   window.times = { moves: [], strokes: [] };
-  addEventListener("pointermove", async ({ buttons, timeStamp }) => {
+  map.addEventListener("pointermove", async ({ buttons, timeStamp }) => {
     await new Promise((done) => setTimeout(done)); // it is handed over just before a frame
     if (buttons) times.moves.push(performance.now() - timeStamp);
   });
-  addEventListener("pointerup", async ({ timeStamp }) => {
+  map.addEventListener("pointerup", async ({ timeStamp }) => {
     while (document.getElementById("saved-state").ariaBusy === "true") await painted();
     await painted();
     times.strokes.push(performance.now() - timeStamp);

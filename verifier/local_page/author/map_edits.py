@@ -11,7 +11,7 @@ from verifier.hexes.regions import joined_to
 from verifier.local_page.author.edits import Edited, edit, member
 from verifier.local_page.author.linting import Value, drawable_map
 from verifier.local_page.author.map_view import PLACES_NOTE
-from verifier.local_page.author.written_lists import HexLists, add_hexsides, hexside_of, remove_hexsides
+from verifier.local_page.author.written_lists import HexLists, add_hexsides, remove_hexsides
 from verifier.maps.hexmap import HexMap, hex_named, hexside_named, without_remarks
 from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.geometry import ends
@@ -128,21 +128,17 @@ def erase_lines(edited: Edited, lines: dict[str, list[str]]) -> None:
     spans = artwork_for(change.rules_to_draw()).spans
     erased = {kind: change.hexsides(names) for kind, names in lines.items()}
     for kind, items in change.each_list("hexsides"):
-        beneath = erased.get(spans.get(kind, ""), set())
-        if kind in spans and kind in erased:
-            _keep_line(change, spans[kind], erased[kind].intersection(_sides(items, change.grid)) - beneath)
-        remove_hexsides(items, erased.get(kind, set()) | beneath, change.grid)
+        remove_hexsides(items, erased.get(kind, set()) | erased.get(spans.get(kind, ""), set()), change.grid)
+    for span, line in spans.items():
+        _close_gaps(change, line, erased.get(span, set()), erased.get(line, set()))
 
 
-def _sides(items: list[Any], grid: Grid) -> list[Hexside]:
-    return list(filter(None, (hexside_of(item, grid) for item in items)))
-
-
-def _keep_line(change: MapChange, kind: str, sides: Set[Hexside]) -> None:
-    """Only where it would otherwise have a gap: a span over nothing leaves nothing."""
-    reached = {corner for side in change.hexmap.hexsides.get(kind, ()) for corner in ends(side)}
-    if joined := {side for side in sides if reached.issuperset(ends(side))}:
-        add_hexsides(change.list_of("hexsides", kind), joined, change.grid)
+def _close_gaps(change: MapChange, line: str, bared: Set[Hexside], erased: Set[Hexside]) -> None:
+    """Where a span has gone, and the line runs on from both its ends."""
+    left = change.hexmap.hexsides.get(line, frozenset()) - erased
+    reached = {corner for side in left for corner in ends(side)}
+    if gaps := {side for side in bared - erased if reached.issuperset(ends(side))}:
+        add_hexsides(change.list_of("hexsides", line), gaps, change.grid)
 
 
 @edit("group-building", "grouping a building")

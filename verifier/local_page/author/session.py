@@ -75,6 +75,9 @@ class EditSession:
     def unsaved(self) -> list[OpenedFile]:
         return [file for path, file in self._files.items() if self._text(path) != file.text]
 
+    def unsaved_values(self) -> dict[str, Value]:
+        return {file.path: json.loads(self._text(file.path)) for file in self.unsaved}
+
     @property
     def changed_elsewhere(self) -> list[str]:
         return [path for path, file in self._files.items() if bytes_on_disk(path) != file.data]
@@ -134,7 +137,8 @@ class EditSession:
 
     def save(self) -> list[str]:
         """Gives what to tell the user. Raises ChangedElsewhereError, or another CommandError."""
-        changes = [(file, file.as_saved(json.loads(self._text(file.path)))) for file in self.unsaved]
+        values = self.unsaved_values()
+        changes = [(file, file.as_saved(values[file.path])) for file in self.unsaved]
         told = write_over(changes[::-1])  # the map first, since the scenario rests on it
         before = {file.path: file.text for file, _ in changes}
         self._steps = [step._replace(texts={**before, **step.texts}, group=None) for step in self._steps]

@@ -9,7 +9,7 @@ from verifier.local_page.author.linting import Linted
 from verifier.local_page.author.session import EditSession
 from verifier.local_page.folder import opened_folder
 
-_MOST_KEPT = 8  # of those with nothing unsaved, which are kept only for their undo
+_MOST_KEPT = 20  # of those with nothing unsaved, which are kept only for their undo
 
 
 def _by_path() -> dict[str, EditSession]:

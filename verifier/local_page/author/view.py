@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from verifier.hexes.grid import Grid, split_hexside
+from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.author.linting import Linted, PlacedFinding
 from verifier.local_page.author.scenario.findings import findings_for_author
 from verifier.local_page.author.scenario.pointers import value_at
@@ -36,6 +37,7 @@ def view_of(session: EditSession) -> dict[str, Any]:
         "kind": session.kind,
         "revision": session.revision,
         "unsaved": [file.path for file in session.unsaved],
+        "unsaved_texts": {path: tidy_text(value) for path, value in session.unsaved_values().items()},
         "changed_elsewhere": session.changed_elsewhere,
         "undo": session.words_of_undo,
         "redo": session.words_of_redo,

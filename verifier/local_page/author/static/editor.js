@@ -1,12 +1,16 @@
 // The editor's shell. The server holds the value and its history; this sends named edits, and shows the view that comes back.
 import { byId, makeShape, notify } from "./elements.js";
+import { offerDownloads, showFileState } from "./file_state.js";
 import { Lattice } from "./lattice.js";
 import { ToolPointer } from "./pointer.js";
 import { showProblems } from "./problems.js";
 import { Refusal, ask, keepLooking, link, post } from "./server.js";
+import { followCamera } from "./sheets.js";
+import { StrokeSheet } from "./stroke_sheet.js";
 import { Tabs } from "./tabs.js";
 
 const { path } = document.body.dataset;
+const LARGE_MAP = 600; // hexes
 const NO_TOOL = "Drag to move the map. The wheel zooms.";
 
 class Editor {
@@ -25,10 +29,9 @@ class Editor {
     const map = byId("map");
     this.camera = new Camera(map);
     this.pointer = new ToolPointer(this);
+    this.strokes = new StrokeSheet(byId("stroke-sheet"), map);
     this.tabs = new Tabs((old, id) => this.#onTabChange(old, id));
-    map.addEventListener("look", () => {
-      for (const id of ["ground-sheet", "terrain-sheet", "layer-sheet"]) byId(id).setAttribute("viewBox", map.getAttribute("viewBox"));
-    });
+    followCamera(map, () => this.hexes.grid.centres.size > LARGE_MAP);
     byId("undo").onclick = () => this.#send("edit-undo");
     byId("redo").onclick = () => this.#send("edit-redo");
     byId("save").onclick = () => this.save();
@@ -45,7 +48,7 @@ class Editor {
     this.tabs.openFirst();
     if (this.view.unsaved.length) notify("Here is your work as you left it. It is not saved yet.");
     document.body.classList.add("ready");
-    keepLooking(() => this.#followDisk());
+    await keepLooking(() => this.#followDisk()).finally(() => offerDownloads(this.view.unsaved_texts));
   }
 
   on(part, listener) {
@@ -93,23 +96,17 @@ class Editor {
     return this.#send("edit-apply", { name, arguments: values, step }, isStale);
   }
 
-  // A shape that stands for a stroke until the map has it.
-  strokeShape(className, colour) {
-    const shape = byId("strokes").appendChild(makeShape("g", { class: className }));
-    if (colour) shape.style.setProperty("--colour", colour);
-    return shape;
-  }
-
   hexBrush({ hint, colour, takesOmitted = false, done }) {
     let names, shape;
     const add = ({ x, y, hex }) => {
       const name = takesOmitted ? this.hexes.atOrOmitted(x, y) : hex;
       if (!name || names.has(name)) return;
       names.add(name);
-      shape.append(makeShape("path", { d: this.hexes.outline([name]) }));
+      shape.update({ x, y });
     };
     const start = (spot) => {
-      [names, shape] = [new Set(), this.strokeShape("stroke-hexes", colour)];
+      const own = (names = new Set());
+      shape = this.strokes.add({ colour, data: () => this.hexes.outline(own) });
       add(spot);
     };
     const end = async (spot) => {
@@ -120,7 +117,7 @@ class Editor {
         own.remove();
       }
     };
-    return { hint, start, move: add, end, cancel: () => shape.remove() };
+    return { hint, isStroke: true, start, move: add, end, cancel: () => shape.remove() };
   }
 
   // Gives whether all is saved.
@@ -201,7 +198,7 @@ class Editor {
     if (["findings", "finding_count", "hexes"].some((part) => changed.has(part))) {
       showProblems(this, (finding) => this.#goToFinding(finding));
     }
-    this.#showState(view);
+    showFileState(view);
     for (const [part, listener] of this.#listeners) if (changed.has(part)) listener(view[part], view);
   }
 
@@ -229,20 +226,6 @@ class Editor {
       if (element === next) next = next.nextSibling;
       else terrain.insertBefore(element, next);
     }
-  }
-
-  #showState({ title, unsaved, undo, redo, changed_elsewhere: changed }) {
-    byId("heading").textContent = title;
-    byId("saved-state").textContent = unsaved.length ? "Not saved yet" : "All saved";
-    byId("saved-state").classList.toggle("unsaved", unsaved.length > 0);
-    byId("save").disabled = !unsaved.length;
-    Object.assign(byId("undo"), { disabled: !undo, title: undo ? `Undo ${undo} (Ctrl+Z)` : "" });
-    Object.assign(byId("redo"), { disabled: !redo, title: redo ? `Redo ${redo} (Ctrl+Y)` : "" });
-    byId("conflict").hidden = !changed.length;
-    const isEdited = changed.some((name) => unsaved.includes(name));
-    byId("conflict-words").textContent = isEdited
-      ? `${changed.join(" and ")} was changed by something else while you were working on it. Yours cannot be saved over that.`
-      : `${changed.join(" and ")} has been removed, or can no longer be read. This is how it was before.`;
   }
 
   #goToFinding(finding) {

@@ -1,6 +1,5 @@
 // The tools that draw and erase on hexsides.
 import { editor } from "./editor.js";
-import { makeShape } from "./elements.js";
 import { distanceToLine } from "./lattice.js";
 import { AcrossStroke, AlongStroke } from "./strokes.js";
 
@@ -21,35 +20,21 @@ function cursorFor(use) {
   };
 }
 
-// Draws at most once a frame, however many points come.
-function preview(className, colour, lines) {
-  const shape = editor.strokeShape(className, colour);
-  const path = shape.appendChild(makeShape("path"));
-  let isDue = false;
-  const draw = () => {
-    isDue = false;
-    path.setAttribute("d", asPath(lines()));
-  };
-  const update = () => {
-    if (!isDue) requestAnimationFrame(draw);
-    isDue = true;
-  };
-  update();
-  return { update, remove: () => shape.remove() };
-}
+const preview = (colour, width, lines) => editor.strokes.add({ colour, width, data: () => asPath(lines()) });
 
 export function lineTool({ use, kind, words, colour }) {
   let stroke, shown;
   return {
     hint: use === "across" ? `Drag from hex to hex to draw a ${words}.` : `Drag along the hexsides to draw a ${words}, or click on one. Drag back to shorten it.`,
+    isStroke: true,
     cursor: cursorFor(use),
     start({ x, y }) {
       const own = (stroke = new (use === "across" ? AcrossStroke : AlongStroke)(editor.hexes, [x, y]));
-      shown = preview("stroke-line", colour, () => own.lines);
+      shown = preview(colour, 7, () => own.lines);
     },
     move({ x, y }) {
       stroke.add([x, y]);
-      shown.update();
+      shown.update({ x, y });
     },
     end: () => editor.edit("draw-line", { kind, hexsides: named(stroke.hexsides) }).finally(shown.remove),
     cancel: () => shown.remove(),
@@ -94,16 +79,17 @@ export function eraser() {
   };
   return {
     hint: "Click on a line, or drag along it, to erase it.",
+    isStroke: true,
     cursor: cursorFor("along"),
     start(spot) {
       const own = new Set();
       [byHex, taken, first] = [index(), own, spot];
-      shown = preview("stroke-line erasing", "", () => [...own].map(({ use, side }) => lineOf(use, side)));
+      shown = preview("#fff", 12, () => [...own].map(({ use, side }) => lineOf(use, side)));
     },
     move(spot) {
       if (Math.hypot(spot.x - first.x, spot.y - first.y) < 5) return; // it may yet be a click
       for (const [, item] of near(spot, middleOf, ERASER_REACH)) taken.add(item);
-      shown.update();
+      shown.update(spot);
     },
     end() {
       const items = taken.size ? [...taken] : near(first, (line) => line, 2 * ERASER_REACH).slice(0, 1).map(([, item]) => item);

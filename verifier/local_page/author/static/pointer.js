@@ -65,7 +65,8 @@ export class ToolPointer {
       const events = event.getCoalescedEvents?.() ?? [];
       for (const each of events.length ? events : [event]) this.dragTo(camera.pointAt(each), event);
     }
-    this.showCursor(this.spot(camera.pointAt(event), event));
+    const isStroke = this.drag && this.tool.isStroke; // which shows itself, and so need not touch the page
+    this.showCursor(isStroke ? null : this.spot(camera.pointAt(event), event));
   }
 
   dragTo(point, event) {

@@ -11,7 +11,7 @@ export class AlongStroke {
   corners = [];
 
   constructor(hexes, point) {
-    Object.assign(this, { hexes, first: point, reach: 0, home: null });
+    Object.assign(this, { hexes, first: point, reach: 0 });
     this.add(point);
   }
 
@@ -44,7 +44,7 @@ export class AlongStroke {
     const [right, down] = [(other[1] - one[1]) / 2, (one[0] - other[0]) / 2];
     const side = [this.hexes.at(x + right, y + down), this.hexes.at(x - right, y - down)];
     const ends = side.every(Boolean) && this.hexes.endsOf(side);
-    return ends && apart(between(...ends), [x, y]) < 1 ? side : null;
+    return ends && ends.every((end) => Math.min(apart(end, one), apart(end, other)) < 1) ? side : null;
   }
 
   get lines() {

@@ -120,7 +120,7 @@ function askForHex(points, wanted) {
 function stopAligning() {
   if (!aligning) return;
   aligning = null;
-  byId("strokes").replaceChildren();
+  byId("pointed-marks").replaceChildren();
   editor.camera.setBounds(editor.view.hexes.bounds);
   editor.camera.showAll();
   if (placing) show();
@@ -136,7 +136,7 @@ function showStep() {
   editor.say(words);
   const size = Math.max(...picture.size) / 70;
   const cross = ([x, y]) => makeShape("path", { class: "pointed-mark", d: `M${x - size} ${y}h${2 * size}M${x} ${y - size}v${2 * size}` });
-  byId("strokes").replaceChildren(...[...points.map((point) => point.pixel), ...(pixel ? [pixel] : [])].map(cross));
+  byId("pointed-marks").replaceChildren(...[...points.map((point) => point.pixel), ...(pixel ? [pixel] : [])].map(cross));
 }
 
 async function takeName() {
