@@ -10,6 +10,7 @@ from verifier.local_page.author.scenario.fields import choice_label, label_of
 from verifier.local_page.author.scenario.findings import findings_for_author
 from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
+from verifier.local_page.author.scenario.references import COUNTED_PARTS
 from verifier.text.prose import listing
 
 
@@ -83,12 +84,12 @@ _HEADINGS = {
     "taken": "Captures or destroys units",
     "score": "Scores victory points",
     "sum": "Adding up",
-    "each": "Points for each",
+    "each": "Points each",
     "if": "Once, if it",
     "all": "All of these",
     "any": "One of these",
     "not": "But not this",
-    "enemy": "Asked of the enemy",
+    "enemy": "The enemy",
     "treat": "Terrain",
     "as": "Played as",
     "one_of": "All by one of",
@@ -111,18 +112,26 @@ def outline(reading: ScenarioReading, at: Pointer, but: Sequence[str] = ()) -> l
 def _line(reading: ScenarioReading, heading: str, at: Pointer) -> OutlineLine:
     value = value_at(reading.value, at)
     if isinstance(value, dict):
-        return OutlineLine(heading, outline(reading, at))
+        inner = outline(reading, at)
+        if inner and at[-1] in COUNTED_PARTS:
+            return OutlineLine(f"{heading} ({_run_on(inner)})")
+        return OutlineLine(heading, inner)
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):
         return OutlineLine(heading, [_joined(outline(reading, (*at, index))) for index in range(len(value))])
-    return OutlineLine(f"{heading}: {_in_words(reading, value, at)}")
+    return OutlineLine(heading if value is True else f"{heading}: {_in_words(reading, value, at)}")
+
+
+def _run_on(lines: Sequence[OutlineLine]) -> str:
+    return "; ".join(line.words[:1].lower() + line.words[1:] for line in lines)
 
 
 def _joined(lines: Sequence[OutlineLine]) -> OutlineLine:
     """One item of a list. What is said of it in a few words leads the rest."""
-    short, rest = [line.words for line in lines if not line.inner], [line for line in lines if line.inner]
+    short, rest = [line for line in lines if not line.inner], [line for line in lines if line.inner]
     if len(rest) == 1:
-        return OutlineLine("; ".join([*short, rest[0].words]), rest[0].inner)
-    return OutlineLine("; ".join(short) or "Together", rest)
+        short, rest = [*short, rest[0]], list(rest[0].inner)
+    words = _run_on(short) or "together"
+    return OutlineLine(words[0].upper() + words[1:], rest)
 
 
 def _in_words(reading: ScenarioReading, value: Any, at: Pointer) -> str:

@@ -10,6 +10,7 @@ from verifier.local_page.author.linting import Linted
 from verifier.local_page.author.scenario.drawing import CounterDrawing
 from verifier.local_page.author.scenario.fields import as_text, help_in
 from verifier.local_page.author.scenario.forms import AreaList, FindingsByPlace
+from verifier.local_page.author.scenario.map_choice import maps_in_folder
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.settings_panel import settings_panel
 from verifier.local_page.author.scenario.tables import TableGrid
@@ -21,7 +22,6 @@ from verifier.local_page.author.scenario.units_panel import (
 )
 from verifier.local_page.author.scenario.victory_panel import victory_panel
 from verifier.local_page.author.view import view_part
-from verifier.output.pictures.markup import tag
 from verifier.text.prose import listing
 
 _PARTS = ("settings", "tray", "victory", "tables")
@@ -101,6 +101,8 @@ def scenario_panels(linted: Linted) -> dict[str, Any] | None:
     try:
         return ScenarioPanels(linted).view()
     except CommandError as error:
-        words = str(tag("p", "problem error", f"This cannot be changed here yet: {error}."))
+        lacks_map = linted.rules is not None and linted.map_value is None
+        template = templates().get_template("scenario_unreadable.html")
+        words = template.render(why=str(error), maps=maps_in_folder() if lacks_map else ())
         markup = dict.fromkeys(_PARTS, words)
         return {"is_editable": False, "markup": markup, "areas": {}, "counters": "", "units": []}

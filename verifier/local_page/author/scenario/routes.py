@@ -1,61 +1,29 @@
 """The screen for a new scenario, and the forms that depend on what the author has picked."""
 
-import json
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, Response, request
 
-from verifier.errors import CommandError, FaultError, InputError
-from verifier.files.source import decoded, read_bytes
+from verifier.errors import CommandError, FaultError
 from verifier.loading import validators
-from verifier.loading.file_kind import Certainty, NotJson, identify
 from verifier.local_page.author import sessions
-from verifier.local_page.author.documents import open_for_editing
-from verifier.local_page.author.games import all_rule_sets, game_of_map, rules_named
+from verifier.local_page.author.games import all_rule_sets, rules_named
 from verifier.local_page.author.saving import file_name, write_new
 from verifier.local_page.author.scenario import setting_edits  # noqa: F401  (it registers its edits)
+from verifier.local_page.author.scenario.map_choice import map_at, maps_in_folder
 from verifier.local_page.author.scenario.panels import ScenarioPanels
-from verifier.local_page.folder import opened_folder
 from verifier.local_page.screens import asked_name, posted, screen
 from verifier.text.spelling import folded, lowered, trimmed
 
 routes = Blueprint("scenario", __name__)
 
 
-class MapOnOffer(NamedTuple):
-    path: str
-    title: str
-    game: str
-
-
-def _map_at(path: str) -> MapOnOffer:
-    """Raises InputError or CommandError. A map with errors will do: the editor can mend them."""
-    file = open_for_editing(path)
-    if file.kind != "map":
-        raise CommandError(f"{path} is not a map")
-    value = json.loads(file.text)
-    title = value.get("title")
-    return MapOnOffer(path, title if isinstance(title, str) else "", game_of_map(value).name)
-
-
-def _maps() -> list[MapOnOffer]:
-    found = []
-    for path in opened_folder().contents().documents:
-        try:
-            kind, certainty = identify(NotJson(decoded(read_bytes(path))))  # so as not to parse every log
-            if kind == "map" and certainty is Certainty.SURE:
-                found.append(_map_at(path))
-        except (FaultError, InputError, CommandError):
-            continue
-    return found
-
-
 @routes.get("/new-scenario")
 def new_scenario_screen() -> Response:
-    maps, chosen = _maps(), asked_name("map") if request.args.get("map") else None
+    maps, chosen = maps_in_folder(), asked_name("map") if request.args.get("map") else None
     if chosen and all(each.path != chosen for each in maps):
-        maps.append(_map_at(chosen))
+        maps.append(map_at(chosen))
     games = [(rules.name, rules.authoring()) for rules in all_rule_sets()]
     return screen("scenario_new.html", maps=maps, chosen=chosen, games=games)
 
@@ -75,7 +43,7 @@ def new_scenario() -> dict[str, str]:
         "version": 1,
         **({"title": title} if title else {}),
         "rules": rules.name,
-        "map": _map_at(asked_name("map")).path.replace(os.sep, "/"),
+        "map": map_at(asked_name("map")).path.replace(os.sep, "/"),
         "sides": sides,
         **({"turns": turns} if turns else {}),
         "units": [],

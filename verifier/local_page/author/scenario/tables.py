@@ -176,9 +176,11 @@ def paste_cells(edited: Edited, table: str, row: int, column: int, text: str) ->
         return
     between = next((sign for sign in "\t;," if sign in text), None)
     try:
-        block = list(csv.reader(lines, delimiter=between)) if between else [line.split() for line in lines]
+        block = list(csv.reader(lines, delimiter=between or "\t"))
     except csv.Error as error:
         raise CommandError(f"that cannot be read as a table: {error}") from error
+    if not between and grid.has_free_columns:  # the results of the other shape may have spaces in them
+        block = [line.split() for line in lines]
     grid.paste(row, column, block)
     grid.write()
 

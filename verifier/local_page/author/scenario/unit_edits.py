@@ -43,13 +43,18 @@ def _put(reading: ScenarioReading, unit: dict[str, Any], start: Start) -> None:
 
 def _hand_over(reading: ScenarioReading, indexes: Sequence[int]) -> None:
     """Each of these that another unit could hold goes to the likeliest of those that start where it does."""
-    for index in indexes if reading.authoring.holder_key else ():
-        now = reading.with_units(reading.units)
-        if index not in now.pieces or now.holder_of(index) is not None:
+    now, key = reading.with_units(reading.units), reading.authoring.holder_key
+    for index in indexes if key else ():
+        if (
+            index not in now.pieces
+            or key in now.units[index]
+            or not now.authoring.takes(now.pieces[index], key)
+        ):
             continue
         beside = [piece for other, piece in now.pieces.items() if _start_together(now, index, other)]
         if holders := now.authoring.holders(now.pieces[index], beside):
-            _put(now, now.units[index], (now.authoring.holder_key, holders[0].id))
+            _put(now, now.units[index], (key, holders[0].id))
+            now = reading.with_units(reading.units)
 
 
 def _start_together(reading: ScenarioReading, one: int, other: int) -> bool:

@@ -1,6 +1,6 @@
 // Shows the areas of the open panel on the map, and paints the one that is chosen.
 import { editor } from "./editor.js";
-import { makeShape } from "./elements.js";
+import { byId, makeShape } from "./elements.js";
 
 const COLOURS = 6;
 let shown = [];
@@ -56,6 +56,7 @@ export function startPainting(places, onStop = () => editor.useTool(null)) {
   };
   const hint = `Click or drag over hexes for “${painted().label}”. Begin inside the area to take hexes out.`;
   editor.useTool(editor.hexBrush({ hint, done }));
+  byId("map").scrollIntoView({ block: "nearest" }); // on a narrow screen it may be far above
   draw();
 }
 

@@ -1,5 +1,6 @@
 // Keeps the panels as the server draws them, and sends the edits that their controls name.
 import { editor } from "./editor.js";
+import { byId } from "./elements.js";
 
 const isSame = (old, made) => old.nodeName === made.nodeName && old.dataset?.key === made.dataset?.key;
 const KEPT_ATTRIBUTES = ["open", "data-current"]; // these are the user's doing
@@ -92,6 +93,15 @@ export function sendEditsOf(panel) {
     await send(control, { text: textOf(control) });
     // It may have been refused, or spelt in another way.
     if (target.value === typed) showAsWritten(target);
+  });
+  // What is still being typed can be saved. With nothing being typed, Ctrl+Z is the editor's own.
+  panel.addEventListener("input", ({ target }) => target.dataset.edit && (byId("save").disabled = false));
+  panel.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    if (!(event.ctrlKey || event.metaKey) || key !== "z" || !target.matches("[type=text], [type=number]")) return;
+    if (!target.dataset.edit || target.value !== target.defaultValue) return;
+    event.preventDefault();
+    byId("undo").click();
   });
   panel.addEventListener("click", ({ target }) => {
     const button = target.closest("button[data-edit]");

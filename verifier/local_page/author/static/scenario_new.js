@@ -8,6 +8,7 @@ const { title, map, rules, first, second, turns } = form.elements;
 function suggestSides() {
   const sides = JSON.parse(rules.selectedOptions[0].dataset.sides);
   byId("side-names").replaceChildren(...sides.map((value) => make("option", { value })));
+  Object.assign(byId("usual-sides"), { textContent: `The game's own sides are: ${sides.join(", ")}.`, hidden: sides.length <= 2 });
   for (const [index, field] of [first, second].entries()) field.defaultValue = sides[index]; // typed text stays
 }
 

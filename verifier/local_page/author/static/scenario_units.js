@@ -112,8 +112,8 @@ async function putAt(where) {
   if (picked === null && carrying !== "copy") await select(done.result);
   if (!where.new) return;
   const first = panel.querySelector(`[data-index="${done.result[0]}"]`).closest("[role=group]");
-  first.querySelector("[data-paint]").click();
   first.scrollIntoView({ block: "nearest" });
+  first.querySelector("[data-paint]").click();
 }
 
 function selectingTool() {
