@@ -36,10 +36,10 @@ _LABELS = {
     "how": "They must be",
 }
 _CHOICE_LABELS = {
-    "end": "when the game ends",
+    "end": "at game end",
     "immediately": "at once",
-    "player-turn": "after any player turn",
-    "game-turn": "after any game turn",
+    "player-turn": "after a player turn",
+    "game-turn": "after a game turn",
     "good-order": "in Good Order",
     "any": "in any state",
     "true": "yes",
