@@ -1,6 +1,5 @@
 """Placing and changing a scenario's units, and the areas in which they start."""
 
-
 import pytest
 
 from tests.support.drawn_boards import Sketch
