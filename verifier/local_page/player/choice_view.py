@@ -97,7 +97,7 @@ def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
     samples = [form]
     if trials.place_operand(offer.kind):
         nearby = trials.nearby(offer.kind, offer.units)
-        places = (trials.at(offer.kind, place) for place in nearby[:_SAMPLES])
+        places = (trials.at(offer.kind, offer.units, place) for place in nearby[:_SAMPLES])
         samples = [{**form, **each} for each in (offer.example, *places) if each]
     later = offer.later
     if offer.interrupts:  # it cannot be tried where it would be played, so it is tried where it stands now

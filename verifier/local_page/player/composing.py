@@ -61,7 +61,7 @@ class Composer:
         is_mailed = offer.interrupts and self.draft.log.is_signed
         is_usual = trials.has_role(kind, Role.ATTACK) or kind in trials.grammar.journeys
         return (
-            not is_due,
+            not (is_due or trials.is_owed(offer)),
             not is_mailed,
             kind == "setup",
             not offer.is_legal,
@@ -90,14 +90,17 @@ class Composer:
     def offer(self) -> Offer | None:
         """The one that he chose, or else the likeliest. One that gives something up must be chosen."""
         chosen = (each for each in self.every_order if each.name == self.selection.order)
-        usual = (each for each in self.offers if self._is_usual(each))
+        usual = (each for each in self.offers if self._is_usual(each) or self.trials.is_owed(each))
         return next(chosen, None) or next(usual, None)
 
     def _is_usual(self, offer: Offer) -> bool:
-        operands = self.trials.grammar.wordings[offer.kind].operands
-        return any(
-            each.takes in (Takes.HEX, Takes.PATH, Takes.TARGET, Takes.HELPER) or each.many
-            for each in operands
+        trials, kind = self.trials, offer.kind
+        is_helped = any(each.takes is Takes.HELPER for each in trials.other_operands(kind))
+        goes = trials.has_role(kind, Role.RELOCATES) and trials.place_operand(kind) is not None
+        return (
+            goes
+            or is_helped
+            or (trials.has_role(kind, Role.ATTACK) and not trials.grammar.wordings[kind].needs_verb)
         )
 
     def move_rules(self, offer: Offer) -> MoveRules[Any] | None:
@@ -130,7 +133,7 @@ class Composer:
 
     def places(self, offer: Offer) -> list[Mark]:
         """Where it could go, or be aimed. For a move, ask `reach`."""
-        trials, game = self.trials, self.game
+        trials = self.trials
         operand = trials.place_operand(offer.kind)
         if operand is None:
             return []
@@ -142,7 +145,7 @@ class Composer:
             ]
         tried = trials.entries(self.form(offer), offer.units, offer.later)
         legal = (entry for entry in tried if trials.is_legal(entry, offer.later))
-        return [Mark("choice", game.grid.hexes[each.get("to") or each[operand.key]]) for each in legal]
+        return [Mark("choice", place) for place in dict.fromkeys(map(trials.place_of, legal))]
 
     def _sees(self, offer: Offer, place: Hex) -> bool:
         hexes = {unit.hex for unit in offer.units if unit.hex is not None and unit.hex != place}
@@ -206,7 +209,9 @@ class Composer:
             return False
         if offer.interrupts:
             return any(step.hex == place for step in self.steps_open)
-        return self.trials.is_legal({**self.form(offer), **self.trials.at(offer.kind, place)}, offer.later)
+        return self.trials.is_legal(
+            {**self.form(offer), **self.trials.at(offer.kind, offer.units, place)}, offer.later
+        )
 
     def _hexes(self) -> list[Hex]:
         return [place for place in map(self.game.grid.hexes.get, self.selection.steps) if place is not None]

@@ -38,6 +38,7 @@ class Trial(NamedTuple):
     entries: Sequence[Raw]
     is_unreadable: bool
     is_refused: bool
+    is_ahead_of_dice: bool  # it was judged as if dice that are still to come might allow it
 
 
 class KeptGame:
@@ -153,7 +154,14 @@ class KeptGame:
             frames = []
             for place in (each for each in places if each.lower() not in text.lower()):
                 lines = [line.replace(place, _UNSHOWN) for line in lines]
-        return Trial(lines, frames, entries, bool(session.unreadable), session.is_refused)
+        return Trial(
+            lines,
+            frames,
+            entries,
+            bool(session.unreadable),
+            session.is_refused,
+            self.own.log.has_looked_ahead,
+        )
 
 
 def _names_any(entry: Raw, units: set[str]) -> bool:

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
+from verifier.engine.budget import Budget
 from verifier.engine.codes import NOT_DUE
-from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.entry_types import Operand, Role, Takes, Timing
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
 from verifier.errors import FaultError
 from verifier.findings import Fault
-from verifier.hexes.coordinates import Hex, distance, neighbours
-from verifier.hexes.regions import within
+from verifier.hexes.coordinates import Hex, adjacent, distance, neighbours
 from verifier.judging.draft import Draft
 from verifier.loading import validators
 from verifier.orders.grammar import grammar_of
@@ -22,7 +22,7 @@ from verifier.orders.operands import one_or_many
 
 PLACES = (Takes.HEX, Takes.TARGET, Takes.PATH)
 NOT_BY_CLICKS = ("roll", "edit")  # a roll has its dice to press, and an edit needs its reason typed
-_FURTHEST = 4  # hexes, for a journey that is no move, unless its finding lists where it can end
+_LONGEST = 6  # hexes, for a journey that is no move, unless its finding lists where it can end
 
 
 class Offer(NamedTuple):
@@ -42,7 +42,7 @@ class Offer(NamedTuple):
 
 
 class Trials:
-    """Asks the replay about orders. A search spends the game's budget, so put that back afterwards."""
+    """Asks the replay about orders. That spends the game's budgets, so put those back afterwards."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.game, self.grammar = draft, draft.game, grammar_of(draft.rules)
@@ -54,10 +54,23 @@ class Trials:
     def place_operand(self, kind: str) -> Operand | None:
         return next((each for each in self.grammar.wordings[kind].operands if each.takes in PLACES), None)
 
-    def at(self, kind: str, place: Hex) -> Raw:
-        operand = self.place_operand(kind)
+    def at(self, kind: str, units: Sequence[Unit], place: Hex) -> Raw:
+        """The keys of an entry that make this its place."""
+        operand, origin, name = self.place_operand(kind), units[0].hex, self.game.names[place]
         assert operand
-        return {"to" if operand.takes is Takes.PATH else operand.key: self.game.names[place]}
+        if operand.takes is not Takes.PATH:
+            return {operand.key: name}
+        # Only a move has an allowance to end the search for a route.
+        return (
+            {"path": [name]}
+            if kind != "move" and origin is not None and adjacent(origin, place)
+            else {"to": name}
+        )
+
+    def place_of(self, entry: Raw) -> Hex:
+        operand = self.place_operand(entry["type"])
+        assert operand
+        return self.game.grid.hexes[names(entry.get(operand.key) or entry["to"])[-1]]
 
     def errors(self, entry: Raw, later: Moment | None = None) -> list[Fault] | None:
         """None if it cannot be played at all, or is out of turn."""
@@ -69,13 +82,19 @@ class Trials:
     def _judged(self, entry: Raw, later: Moment | None) -> list[Fault] | None:
         if not validators.for_entries(self.draft.rules).accepts(entry):
             return None
+        self.game.explaining_budget = Budget(0, 0)  # only the preview has to say why there is no route
         try:
             judgement = judged_at(self.draft, entry, later) if later else self.draft.log.try_out(entry)
         except FaultError:
             return None
-        return (
-            None if judgement.stray else [each for each in judgement.faults if each.rule.severity == "error"]
-        )
+        if judgement.stray:
+            return None
+        # What the rule set cannot judge is not known to be legal.
+        return [
+            each
+            for each in judgement.faults
+            if each.rule.severity == "error" or each.rule.code == "not-modelled"
+        ]
 
     def is_legal(self, entry: Raw, later: Moment | None = None) -> bool:
         return self.errors(entry, later) == []
@@ -86,7 +105,7 @@ class Trials:
         """For an operand that is no place. None stands for leaving it out."""
         if operand.takes is Takes.CHOICE:
             return list(operand.choices)
-        side, place = units[0].side, units[0].hex
+        side, place = units[0].side, units[0].last_hex if units[0].hex is None else units[0].hex
         there = () if place is None else self.grammar.dialect.units_in(self.game, place)
         others = [unit for unit in there if unit.is_listed]
         if operand.takes is Takes.HELPER:
@@ -138,18 +157,39 @@ class Trials:
         if operand is None:
             yield form
             return
-        tried, named = self.nearby(kind, units), set[Hex]()
-        for place in tried:
-            yield (entry := {**form, **self.at(kind, place)})
+        first = [{**form, **self.at(kind, units, place)} for place in self.nearby(kind, units)]
+        named: set[Hex] = set()
+        for entry in first:
+            yield entry
             errors = self.errors(entry, later)
-            if errors is None or any(each.rule is NOT_DUE for each in errors):
-                if operand.takes is Takes.PATH:
-                    return
-                continue
-            named.update(self._choices_in(errors))
-        if operand.takes is Takes.PATH and kind != "move" and units[0].hex is not None:
-            further = named or within([units[0].hex], _FURTHEST, self.game.names)
-            yield from ({**form, **self.at(kind, place)} for place in sorted(set(further).difference(tried)))
+            if operand.takes is Takes.PATH and (
+                errors is None or any(each.rule is NOT_DUE for each in errors)
+            ):
+                return
+            named.update(self._choices_in(errors or ()))
+        if operand.takes is not Takes.PATH or kind == "move" or units[0].hex is None:
+            return
+        if named:
+            further = named.difference(self.place_of(each) for each in first if self.is_legal(each, later))
+            yield from ({**form, "to": self.game.names[place]} for place in sorted(further))
+        else:
+            yield from self._longer(first, later)
+
+    def _longer(self, entries: Sequence[Raw], later: Moment | None) -> Iterator[Raw]:
+        """A hex at a time, until some are long enough. A path with a faulty step goes no further."""
+        for _ in range(_LONGEST - 1):
+            if any(self.is_legal(each, later) for each in entries):
+                return
+            longer: dict[str, Raw] = {}
+            for entry in entries:
+                if _is_only_unfinished(self.errors(entry, later)):
+                    for name in filter(None, map(self.game.names.get, neighbours(self.place_of(entry)))):
+                        more = {**entry, "path": [*entry["path"], name]}
+                        errors = None if name in longer or name in entry["path"] else self.errors(more, later)
+                        if errors == [] or _is_only_unfinished(errors):
+                            longer[name] = more
+            entries = list(longer.values())
+            yield from entries
 
     def _choices_in(self, errors: Sequence[Fault]) -> Iterator[Hex]:
         for fault, key in product(errors, self.game.choices_in_facts):
@@ -167,7 +207,7 @@ class Trials:
                 tried = self.entries({**form, **manner}, units, later)
                 tried = islice(tried, 6) if manner else tried
             else:
-                tried = iter([{**form, **manner, **self.at(kind, place)}])
+                tried = iter([{**form, **manner, **self.at(kind, units, place)}])
             if found := next((each for each in tried if self.is_legal(each, later)), None):
                 return found
         return None
@@ -216,7 +256,7 @@ class Trials:
         if form is None or self.place_operand(kind) is None:
             return form
         places = self.nearby(kind, units) or [next(iter(self.game.names))]
-        return {**form, **self.at(kind, places[0])}
+        return {**form, **self.at(kind, units, places[0])}
 
     def _offered(
         self, kind: str, units: Sequence[Unit], example: Raw, later: Moment | None, *, is_legal: bool
@@ -233,13 +273,19 @@ class Trials:
             and not self.place_operand(kind)
         )
         if offer.is_legal and is_loss:  # the rules may allow one at any time
-            return any(
-                unit.id in item["units"]
-                for item in waiting_for(self.game)
-                if item["what"] != "setup"
-                for unit in offer.units
-            )
+            return self.is_owed(offer)
         if offer.is_legal:
             return True
         is_usual = offer.kind in self.grammar.verbless and offer.later is None
         return is_usual and self.errors(offer.example) is not None
+
+    def is_owed(self, offer: Offer) -> bool:
+        """Whether it is legal, and of a kind that a result calls for, and its units owe something."""
+        if not (offer.is_legal and self.has_role(offer.kind, Role.ON_BEHALF)):
+            return False
+        owing = {name for item in waiting_for(self.game) if item["what"] != "setup" for name in item["units"]}
+        return any(unit.id in owing for unit in offer.units)
+
+
+def _is_only_unfinished(errors: Sequence[Fault] | None) -> bool:
+    return bool(errors) and all(each.at == ("path",) for each in errors or ())
