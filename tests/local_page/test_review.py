@@ -84,8 +84,11 @@ def test_a_ruling_is_refused_if_the_log_has_changed(river):
 
 def test_a_referee_settles_a_proposal_with_his_key_and_a_mail(folder, seeded_mail):
     french, russian, judge = start(folder, skirmish(), referee=True)
-    french.post(judge, 'edit F3 hex 0802 because "a slip"')
-    proposal = {"entry": french.last("edit"), "code": "proposal"}
+    french.post(judge, "F3 0802")
+    assert Referee(PageClient(), "referee/game.json").ask("standing")["isEarly"]
+    russian.receive(french.mail)
+    russian.post(judge, 'edit R2 hex 0607 because "a slip"')
+    proposal = {"entry": russian.last("edit"), "code": "proposal"}
     Path("copy.json").write_bytes(judge.log.read_bytes())
     stranger = Referee(PageClient(), "copy.json")
     assert stranger.ask("standing")["standing"] == "no_key"
@@ -93,7 +96,7 @@ def test_a_referee_settles_a_proposal_with_his_key_and_a_mail(folder, seeded_mai
     assert Referee(PageClient(key=russian.key), "copy.json").ask("standing")["standing"] == "player"
 
     referee = Referee(PageClient(), "referee/game.json")  # his key is remembered
-    assert referee.ask("standing")["standing"] == "referee"
+    assert referee.ask("standing") == {"standing": "referee", "isEarly": False}
     assert [each["ruling"] for each in referee.trust()] == [proposal]
     referee.post("rule", **proposal, action="waive", reason="so it was")
     assert (referee.verdict, referee.data["rulingsToSeal"]) == ("incomplete", [judge.last("ruling")])

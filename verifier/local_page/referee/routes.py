@@ -137,7 +137,8 @@ def drop_choice() -> Answer:
 
 @routes.get("/review-standing")
 def standing() -> Answer:
-    return {"standing": rulings.standing_in(opened_folder(), _shown_review().game)}
+    game = _shown_review().game
+    return {"standing": rulings.standing_in(opened_folder(), game), "isEarly": rulings.is_too_early(game)}
 
 
 @routes.get("/review-order")

@@ -63,6 +63,12 @@ def standing_in(folder: OpenFolder, game: OpenGame) -> Standing:
     return Standing.REFEREE if roles[0] == REFEREE else Standing.PLAYER
 
 
+def is_too_early(game: OpenGame) -> bool:
+    """Until both players have sealed, a referee could be one player's second key."""
+    ledger = game.log.ledger
+    return ledger is not None and not {each.signer for each in ledger.mailings}.issuperset(ledger.sides)
+
+
 def ruling_order(file: GameFile, action: str, entry: int, code: str, reason: str) -> str:
     if action not in ACTIONS:
         raise CommandError(f"a finding is upheld or waived, and {quote(action)} is neither")

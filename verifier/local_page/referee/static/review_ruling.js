@@ -21,6 +21,7 @@ const OF_A_FINDING = [
   ["waive", "Waive", "It stays in the report, but no longer counts against the game."],
 ];
 const OF_A_PROPOSAL = [["waive", "Let it stand", "It is then no longer on trust."]];
+const TOO_EARLY = " Until each player has sent a mail, though, all that you seal is on trust.";
 const TO_UNDO = "To undo it instead, type a ruling that strikes it, under Play.";
 
 async function saveAsLog(panel, { entry, code }) {
@@ -71,8 +72,8 @@ function form(panel, { entry, code }, standing, reopening) {
 
 // Gives part of a tool. `reopening` is the tool that is shown once the ruling is made.
 export async function rulingForm(panel, finding, reopening = null) {
-  const { standing } = await panel.ask("review-standing");
-  const worth = make("p", { className: "aside-note" }, WORTH[standing]);
+  const { standing, isEarly } = await panel.ask("review-standing");
+  const worth = make("p", { className: "aside-note" }, WORTH[standing], standing === "referee" && isEarly && TOO_EARLY);
   if (standing === "vassal") {
     return { body: [worth, row(button("Save as a log, and rule there", () => saveAsLog(panel, finding), { className: "primary" }))] };
   }
