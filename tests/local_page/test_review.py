@@ -87,7 +87,7 @@ def test_a_referee_settles_a_proposal_with_his_key_and_a_mail(folder, seeded_mai
     french.post(judge, "F3 0802")
     assert Referee(PageClient(), "referee/game.json").ask("standing")["isEarly"]
     russian.receive(french.mail)
-    russian.post(judge, 'edit R2 hex 0607 because "a slip"')
+    russian.post(judge, 'edit R2 hex 0706 because "a slip"')
     proposal = {"entry": russian.last("edit"), "code": "proposal"}
     Path("copy.json").write_bytes(judge.log.read_bytes())
     stranger = Referee(PageClient(), "copy.json")
