@@ -56,11 +56,12 @@ class PlaySession:
         dry_run: bool,
         is_unicode: bool = True,
         observers: Sequence[Observer] = (),
+        drafting: type[Draft] = Draft,
     ) -> None:
         """With no `source`, no message gives its line. `is_unicode`: whether the orders were saved so."""
         self.saved, self._source, self.force, self._dry_run = file, source, force, dry_run
         self._outcomes = Outcomes(since=len(file.entries) + 1)
-        self._draft = Draft(file, [self._outcomes, *observers], looks_ahead=True)
+        self._draft = drafting(file, [self._outcomes, *observers], looks_ahead=True)
         self._interpreter = OrderInterpreter(self._draft)
         self._kept = len(file.entries)
         self.unreadable = self._illegal = 0

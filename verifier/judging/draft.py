@@ -34,7 +34,7 @@ class Draft:
         self.value: dict[str, Any] = {**file.document.value, "entries": self.written}
         self.file = file._replace(document=file.document._replace(value=self.value), entries=self.entries)
         self._observers = observers
-        self.log = judged or judge(self.file, None, observers, looks_ahead=looks_ahead)
+        self.log = judged or self._judged(None)
         self.log.file = self.file
         self.replayed = len(self.entries)  # entries, over every replay from the start
 
@@ -44,7 +44,11 @@ class Draft:
 
     def replay_all(self) -> None:
         self.replayed += len(self.entries)
-        self.log = judge(self.file, None, self._observers, self.log.ledger, looks_ahead=self._looks_ahead)
+        self.log = self._judged(self.log)
+
+    def _judged(self, earlier: JudgedLog | None) -> JudgedLog:
+        ledger = earlier.ledger if earlier else None
+        return judge(self.file, None, self._observers, ledger, looks_ahead=self._looks_ahead)
 
     def as_it_stands(self) -> JudgedLog:
         """With no guess at dice that are still to come."""

@@ -1,6 +1,7 @@
 """A judged log that has something of play by mail in it. This module brings in the cryptography."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from verifier.engine.entries import NOTHING, Raw
@@ -13,7 +14,7 @@ from verifier.loading.game_file import GameFile, amended
 from verifier.sealed.history import History
 from verifier.sealed.kinds import SEALED_TYPES, Kinds
 from verifier.sealed.ledger import Ledger
-from verifier.sealed.replay import SealedReplay
+from verifier.sealed.replay import Pause, SealedReplay
 from verifier.sealed.requests import Request
 from verifier.sealed.rulings import Amendments
 from verifier.sealed.running_on import WAIT, MissingDice
@@ -40,18 +41,35 @@ class SealedLog(JudgedLog):
         ledger: Ledger,
         observers: Sequence[Observer] = (),
         missing_dice: MissingDice = WAIT,
+        pause: Pause | None = None,
     ) -> None:
         """Judges the entries that the ledger has read."""
         length = len(ledger.entries)
-        replays, look_back = _Replays(file, ledger), _EarlierViews(file, ledger).up_to
-        self._sealed = sealed = replays.up_to(length, observers, missing_dice, file.own_secrets, look_back)
-        super().__init__(file, length, sealed.replay, sealed.faults())
-        self.ledger, self.history, self.secrecy = ledger, sealed.history, sealed.secrecy
+        self._replays, look_back = _Replays(file, ledger), _EarlierViews(file, ledger).up_to
+        self._take_over(
+            file, self._replays.up_to(length, observers, missing_dice, file.own_secrets, look_back, pause)
+        )
+
+    def _take_over(self, file: GameFile, sealed: SealedReplay) -> None:
+        super().__init__(file, len(sealed.history.entries), sealed.replay, sealed.faults())
+        self._sealed = sealed
+        self.ledger, self.history, self.secrecy = sealed.ledger, sealed.history, sealed.secrecy
         self.dropped, self.void = sealed.history.dropped, sealed.schedule.void
         self.waiting = sealed.schedule.waiting
         self.ending_for_opponent = sealed.authorship.ending_for_opponent
         self.proved = sealed.authorship.requests.proved
         self.unmarked = sealed.authorship.unmarked  # routine choices for the opponent that lack their mark
+
+    def history_of(self, entries: Sequence[Raw]) -> History:
+        """Of its own entries and more, of which none is a join, a seal or a ruling."""
+        return self._replays.history_of(entries, lambda patch: None)
+
+    def resumed(self, file: GameFile, history: History, length: int) -> "SealedLog":
+        """Once its replay is put back to its pause, when it had so many entries. This log is spent."""
+        self._sealed.resume(history, length)
+        log = copy(self)
+        log._take_over(file, self._sealed)
+        return log
 
     def can_go_on_with(self, entries: Sequence[Raw]) -> bool:
         if any(entry["type"] in (*SEALED_TYPES, SECRET, REVEAL) or "during" in entry for entry in entries):
@@ -148,6 +166,7 @@ class _Replays:
         missing_dice: MissingDice = WAIT,
         secrets: Raw = NOTHING,
         look_back: LookBack | None = None,
+        pause: Pause | None = None,
     ) -> SealedReplay:
         latest = self._file
 
@@ -155,16 +174,13 @@ class _Replays:
             nonlocal latest
             latest = amended(latest, patch)
 
-        history = History(
-            self._ledger.entries[:length],
-            self._ledger,
-            Kinds(latest.rules),
-            Amendments(amend),
-            self._was_proposed,
-            self._strikes,
-        )
+        history = self.history_of(self._ledger.entries[:length], amend)
         game, secrecy = latest.rules.start(latest.scenario, []), Secrecy(history, secrets, look_back)
-        return SealedReplay(latest.rules, game, history, secrecy, observers, missing_dice)
+        return SealedReplay(latest.rules, game, history, secrecy, observers, missing_dice, pause)
+
+    def history_of(self, entries: Sequence[Raw], amend: Callable[[Raw], None]) -> History:
+        kinds = Kinds(self._file.rules)
+        return History(entries, self._ledger, kinds, Amendments(amend), self._was_proposed, self._strikes)
 
     def _was_proposed(self, target: int, protest: int) -> bool:
         """A seal lists its proposals, but its signer must gain nothing by leaving one out."""

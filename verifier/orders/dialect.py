@@ -92,6 +92,10 @@ class Dialect:
         """Whether an order of this type for a whole hex is for this unit too, if the rules let it be."""
         return True
 
+    def has_use_for(self, unit: Any, kind: str, key: str) -> bool:
+        """Whether a flag or an option of this type of order can mean anything for the unit."""
+        return True
+
     def is_plausible(self, kind: str, claims: Raw) -> bool:
         """Whether figures that are all of a line of chat are likely to be these claims."""
         return True

@@ -40,6 +40,7 @@ class Interruptions:
         self.void: set[int] = set()
         self.suspended = False
         self._latest_shot = 0  # the latest interruption played
+        self._looked_at = 0  # the latest entry that was looked ahead to
         self._rolled = 0  # the latest proved roll played for one
 
     @property
@@ -59,11 +60,34 @@ class Interruptions:
             at for at, entry in self._left.items() if self._kinds.is_play(entry) and "during" not in entry
         ]
 
-    def run(self) -> None:
+    def begin(self) -> None:
         self._left = dict(self._history.counting)
-        for number, entry in self._history.counting.items():
+
+    def run_up_to(self, end: int) -> None:
+        """Takes the entries before this one."""
+        for number, entry in list(self._left.items()):
+            if number >= end:
+                break
             if self._left.pop(number, None) is not None:
                 self.take(number, entry)
+
+    def is_untouched(self, number: int) -> bool:
+        """Whether nothing that has been played so far rests on this entry."""
+        return (
+            number in self._left and number > max(self._looked_at, self._latest_shot) and not self.suspended
+        )
+
+    def is_to_come(self, number: int) -> bool:
+        return number in self._left
+
+    def take_in_changes(self, length: int) -> None:
+        """The history has been read again, with more than so many entries."""
+        counting = self._history.counting
+        self._left = {at: each for at, each in counting.items() if at in self._left or at > length}
+        for name in [
+            name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)
+        ]:
+            delattr(self, name)
 
     def take(self, number: int, entry: Raw) -> None:
         """The next entry as they are written, of those that have not been played already."""
@@ -229,7 +253,10 @@ class Interruptions:
         while index < len(numbers) and numbers[index] not in self._left:
             index += 1
         del numbers[start:index]
-        return numbers[start] if start < len(numbers) else None
+        if start == len(numbers):
+            return None
+        self._looked_at = max(self._looked_at, numbers[start])
+        return numbers[start]
 
     def _error_in(self, entry: Raw) -> Fault | None:
         return error_in(self._replay, entry)
@@ -282,6 +309,7 @@ class Interruptions:
         while index < len(self._later):
             number = self._later[index]
             if number in self._left:
+                self._looked_at = max(self._looked_at, number)
                 yield number, self._left[number]
                 index += 1
             else:

@@ -1,9 +1,9 @@
 """One replay of a log that was played by mail, and the state of each of its findings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.engine.game import Game
@@ -25,6 +25,13 @@ from verifier.sealed.strikes import without_excused
 from verifier.text.spelling import lowered
 
 
+class Pause(NamedTuple):
+    """A point in a replay from which it may later be resumed."""
+
+    entry: int
+    save: "Callable[[SealedReplay], None]"
+
+
 class SealedReplay:
     def __init__(
         self,
@@ -34,6 +41,7 @@ class SealedReplay:
         secrecy: Secrecy,
         observers: Sequence[Observer] = (),
         missing_dice: MissingDice = WAIT,
+        pause: Pause | None = None,
     ) -> None:
         self._rules, self._game, self.history = rules, game, history
         self.ledger = ledger = history.ledger
@@ -50,10 +58,30 @@ class SealedReplay:
         self.schedule.meets_a_secret = secrecy.is_blind
         has_draft_that_runs_on = len(history.entries) > ledger.sealed and ledger.runs_on(len(history.entries))
         is_out_of_order = bool(history.interruptions or missing_dice.roller or secrecy.is_needed)
-        if is_out_of_order or has_draft_that_runs_on or any(each.runs_on for each in ledger.mailings):
+        if (
+            pause
+            or is_out_of_order
+            or has_draft_that_runs_on
+            or any(each.runs_on for each in ledger.mailings)
+        ):
+            self.schedule.begin()
+            if pause:
+                self.schedule.run_up_to(pause.entry)
+                pause.save(self)
             self.schedule.run()
         else:
             self._faults = {found.entry: found for found in replay.run(history.counting.items())}
+        self._finish()
+
+    def resume(self, history: History, length: int) -> None:
+        """Once it is put back to its pause, when it had so many entries. The new ones must leave that be."""
+        vars(self.history).update(vars(history))  # in place, since every part of the replay holds it
+        self.schedule.take_in_changes(length)
+        self.schedule.run()
+        self._finish()
+
+    def _finish(self) -> None:
+        game, history, ledger, secrecy = self._game, self.history, self.ledger, self.secrecy
         self.authorship.turn_to(len(history.entries) + 1)  # a draft may go on from here
         for number, faults in (*history.faults.items(), *self.authorship.seals.faults.items()):
             self._add(number, *faults)

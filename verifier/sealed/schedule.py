@@ -17,8 +17,8 @@ _MOST_CARRIED_OUT = 1000  # by one order as one phase ends
 
 class Schedule(MovesInParts):
     def run(self) -> None:
-        super().run()
         end = len(self._history.entries) + 1
+        self.run_up_to(end)
         while self.roller and not self.suspended and (roll := self._new_roll()):
             self._play(*roll)
         if not self.suspended:

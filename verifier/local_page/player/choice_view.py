@@ -94,27 +94,23 @@ def _operand_field(composer: Composer, offer: Offer, operand: Operand) -> Field:
 def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
     """Those with which the order could be legal."""
     trials, form = composer.trials, composer.form(offer)
-    samples = [form]
+    wording, samples = trials.grammar.wordings[offer.kind], [form]
     if trials.place_operand(offer.kind):
         nearby = trials.nearby(offer.kind, offer.units)
         places = (trials.at(offer.kind, offer.units, place) for place in nearby[:_SAMPLES])
         samples = [{**form, **each} for each in (offer.example, *places) if each]
-    later = offer.later
-    if offer.interrupts:  # it cannot be tried where it would be played, so it is tried where it stands now
-        later = composer.moment_to_try(offer)
-    elif entry := composer.entry(offer):
+    if entry := composer.entry(offer):
         samples.insert(0, dict(entry))
     possible: dict[str, list[Any]] = {}
-    for key, value in trials.manners(offer.kind):
-        # One route with a facing shows that there are such routes, and each is a search.
-        is_known = key in possible and trials.grammar.has_path(offer.kind)
-        if (
-            is_known
-            or form.get(key) == value
-            or any(trials.is_legal({**each, key: value}, later) for each in samples)
-        ):
+    for key, value in trials.manners(offer.kind, offer.units):
+        # An interruption cannot be tried here, and each way of ending a route would be a search.
+        is_untried = offer.interrupts or (
+            offer.kind == "move" and key not in wording.flags and bool(composer.manoeuvres(offer))
+        )
+        tried = (trials.is_legal({**each, key: value}, offer.later) for each in samples)
+        if is_untried or form.get(key) == value or any(tried):
             possible.setdefault(key, []).append(value)
-    flags = trials.grammar.wordings[offer.kind].flags
+    flags = wording.flags
     for key, values in possible.items():
         if key in flags:
             yield Field(key, flags[key].split(", ")[0], bool(form.get(key)))

@@ -8,8 +8,7 @@ from verifier.engine.entries import Raw
 from verifier.engine.entry_types import Role, Takes
 from verifier.engine.evidence import Mark
 from verifier.engine.movement import MoveRules
-from verifier.engine.position import ELIMINATED, Unit
-from verifier.engine.sequence import Moment
+from verifier.engine.position import ELIMINATED, GOOD_ORDER, Unit
 from verifier.errors import CommandError, FaultError
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.judging.draft import Draft
@@ -26,7 +25,9 @@ WHEN = "when"  # the setting that picks a step of the enemy's move
 class Composer:
     """For one selection of some units. Use it while the kept game is held `unchanged`."""
 
-    def __init__(self, draft: Draft, selection: ScreenSelection) -> None:
+    def __init__(self, draft: Draft, selection: ScreenSelection, reaches: dict[str, Reach]) -> None:
+        """`reaches` are those already found in this position, and are added to."""
+        self._reaches = reaches
         self.selection, self.draft, self.game = selection, draft, draft.game
         self.trials = Trials(draft)
         known = (self.game.position.units.get(name) for name in dict.fromkeys(selection.units))
@@ -51,9 +52,17 @@ class Composer:
         for offer in list(offers) if self.steps_open else ():
             if trials.has_role(offer.kind, Role.INTERRUPTS):
                 timing = next(filter(grammar.interrupts, grammar.timings(offer.kind)), None)
-                units = trials.meant(offer.kind, self.units) if self.selection.is_whole else self.units
+                units = (
+                    trials.meant(offer.kind, self._in_good_order()) if self.selection.is_whole else self.units
+                )
                 offers.append(Offer(offer.kind, units or self.units, {}, False, None, timing, True))
         return sorted(offers, key=self._rank)
+
+    def _in_good_order(self) -> list[Unit]:
+        """With what they carry. An interruption cannot be tried for each unit, since each try is a replay."""
+        out = {unit.id for unit in self.units if unit.status != GOOD_ORDER}
+        carrier_of = self.trials.grammar.dialect.carrier_of
+        return [unit for unit in self.units if unit.id not in out and carrier_of(unit) not in out]
 
     def _rank(self, offer: Offer) -> tuple[bool, ...]:
         trials, kind = self.trials, offer.kind
@@ -125,7 +134,7 @@ class Composer:
         """The entry, but for its place."""
         trials, settings = self.trials, self.selection.settings
         keys = {each.key for each in trials.other_operands(offer.kind)} | {
-            key for key, _ in trials.manners(offer.kind)
+            key for key, _ in trials.manners(offer.kind, offer.units)
         }
         usual = offer.example or next(trials.forms(offer.kind, offer.units), {})
         chosen = {key: value for key, value in {**usual, **settings}.items() if key in keys and value}
@@ -155,10 +164,13 @@ class Composer:
     def reach(self, offer: Offer) -> Reach:
         """Ask for it last, since it goes on to their movement phase if need be."""
         manner = {key: value for key, value in self.form(offer).items() if key not in ("type", "units")}
-        try:
-            return reach_of(self.draft.log, [unit.id for unit in offer.units], manner)
-        except CommandError as error:
-            return Reach(str(error), "", [])
+        names = [unit.id for unit in offer.units]
+        if (key := repr((names, manner))) not in self._reaches:
+            try:
+                self._reaches[key] = reach_of(self.draft.log, names, manner)
+            except CommandError as error:
+                return Reach(str(error), "", [])
+        return self._reaches[key]
 
     # A click on a hex.
 
@@ -304,14 +316,3 @@ class Composer:
         # Only after mailed moves could the plain verb mean two things.
         timing = offer.timing if self.steps_open and not offer.interrupts else None
         return typed_line(entry, self.draft.log, timing) if entry else ""
-
-    def moment_to_try(self, offer: Offer) -> Moment | None:
-        """For an interruption: the enemy's next phase in which the same order needs no move to answer."""
-        now, calendar = self.game.now, self.game.scenario.calendar
-        timings = self.trials.grammar.timings(offer.kind)
-        phases = [each.phase for each in timings if not each.is_own_turn and each is not offer.timing]
-        return (
-            calendar.first_fit(now._replace(phase=calendar.phases[0]), phases[0], None, None)
-            if phases
-            else None
-        )

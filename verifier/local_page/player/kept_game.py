@@ -12,8 +12,10 @@ from verifier.engine.secret_setups import SECRET
 from verifier.errors import CommandError
 from verifier.files.confinement import note_read, watching_reads
 from verifier.files.writing import locked, refuse_link
-from verifier.judging.draft import Draft
+from verifier.findings import Fault
 from verifier.judging.frames import Frame, FrameRecorder
+from verifier.judging.queries import Reach
+from verifier.judging.resuming import ResumingDraft
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import refuse_to_garble
 from verifier.local_page.folder import OpenFolder
@@ -58,10 +60,13 @@ class KeptGame:
         self._recorder = FrameRecorder(since=len(file.entries) + 1)
         self.outcomes = Outcomes(since=len(file.entries) - LATEST_ENTRIES)
         watchers = [self._recorder, *([] if own.own_secrets else [self.outcomes])]
-        self._session = PlaySession(own, "", force=False, dry_run=False, observers=watchers)
+        self._session = PlaySession(
+            own, "", force=False, dry_run=False, observers=watchers, drafting=ResumingDraft
+        )
         self.own = self._session.draft  # with his secrets: orders are judged by it
         # All that is drawn or listed comes from this one.
-        self.shown = Draft(file, [self.outcomes], looks_ahead=True) if own.own_secrets else self.own
+        self.shown = ResumingDraft(file, [self.outcomes], looks_ahead=True) if own.own_secrets else self.own
+        self.reaches: dict[str, Reach] = {}  # of the stacks that were selected in this position
         self.drawer = PlayDrawer(file)
         self.sources: list[str] = []  # all the files that it rests on, the key and its secrets too
 
@@ -82,7 +87,13 @@ class KeptGame:
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
-        fixed: list[object] = [self._session.saved, self.own.rules, self.own.rules.entry_types]
+        fixed: list[object] = [
+            Checkpoint,
+            Fault,
+            self._session.saved,
+            self.own.rules,
+            self.own.rules.entry_types,
+        ]
         fixed += (grammar_of(self.own.rules), *self.own.entries, *self.own.written)
         for draft in (self.own, self.shown):
             fixed += (draft.file, draft.log.ledger, *draft.game.unchanging_parts())
@@ -125,6 +136,7 @@ class KeptGame:
     def _go_on_from(self, length: int, questions: Questions) -> None:
         """Once the log is saved. If nothing is put in the cache, the next request reads it afresh."""
         del self._checkpoint
+        self.reaches.clear()
         folder, saved = self._folder, self._session.saved
         added = saved.entries[length:]
         if questions.are_open or any(entry["type"] == SECRET for entry in added):

@@ -129,13 +129,14 @@ class Trials:
             named = {each.key: value for each, value in zip(operands, values, strict=True) if value}
             yield {**self.bare(kind, units), **named}
 
-    def manners(self, kind: str) -> Iterator[tuple[str, Any]]:
+    def manners(self, kind: str, units: Sequence[Unit]) -> Iterator[tuple[str, Any]]:
         """Each flag, and each value of an option that can be picked from a list."""
-        wording = self.grammar.wordings[kind]
-        # Only the mail carries out an order to keep on.
-        yield from ((flag, True) for flag in wording.flags if flag != "repeat" or self.draft.log.is_signed)
-        for key in wording.options:
-            yield from ((key, value) for value in self.grammar.dialect.option_values.get(key, ()))
+        wording, dialect = self.grammar.wordings[kind], self.grammar.dialect
+        for key in (*wording.flags, *wording.options):
+            is_idle = key == "repeat" and not self.draft.log.is_signed  # only the mail carries that out
+            if not is_idle and any(dialect.has_use_for(unit, kind, key) for unit in units):
+                values = (True,) if key in wording.flags else dialect.option_values.get(key, ())
+                yield from ((key, value) for value in values)
 
     def nearby(self, kind: str, units: Sequence[Unit]) -> list[Hex]:
         """The hexes to try first, the likeliest first."""
@@ -201,7 +202,7 @@ class Trials:
     ) -> Raw | None:
         """A legal entry, at this place if one is given. Some are legal only in a certain manner."""
         needs_manner = kind != "move" and not self.has_role(kind, Role.ATTACK)
-        manners = [NOTHING, *({key: value} for key, value in self.manners(kind) if needs_manner)]
+        manners = [NOTHING, *({key: value} for key, value in self.manners(kind, units) if needs_manner)]
         for manner, form in product(manners, list(self.forms(kind, units))):
             if place is None:
                 tried = self.entries({**form, **manner}, units, later)

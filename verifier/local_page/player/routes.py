@@ -127,7 +127,7 @@ def choose() -> dict[str, Any]:
 def _composer(kept: KeptGame, selection: ScreenSelection) -> Composer:
     is_secret = not kept.secret_units().isdisjoint(selection.units)
     selection.units = [name for name in selection.units if name in kept.shown.game.position.units]
-    return Composer(kept.own if is_secret else kept.shown, selection)
+    return Composer(kept.own if is_secret else kept.shown, selection, kept.reaches)
 
 
 @routes.post("/play-preview")

@@ -15,8 +15,9 @@ from verifier.orders.dialect import Dialect, Entry, OrderContext, put
 from verifier.orders.figures import AMOUNT, DRM_WORD, END, SIGNED, amount_of, plain_number
 from verifier.rules.starter_kit.fire.table import NO_EFFECT
 from verifier.rules.starter_kit.sequence import Phase
+from verifier.rules.starter_kit.units.arcs import FACING_KEYS
 from verifier.rules.starter_kit.units.counters import Kind
-from verifier.rules.starter_kit.units.pieces import Piece, carrier_of
+from verifier.rules.starter_kit.units.pieces import Gun, Piece, Vehicle, carrier_of
 from verifier.rules.starter_kit.words import aim
 from verifier.rules.starter_kit.words.counter_names import names_of, printed_names
 from verifier.rules.starter_kit.words.standing import EXAMPLE, read_standing_order, write_standing_order
@@ -39,6 +40,8 @@ _STRENGTHS = re.compile(  # of close combat. With a colon they are odds, unless 
 )
 _RESULT = re.compile(rf"(?:[1-7] ?kia|k ?/ ?[1-4]|[1-4] ?mc|nmc|ptc){END}", re.IGNORECASE)
 _NO_EFFECT = ("ne", "no effect")
+_ON_FOOT = ("assault", "double_time", "cover", "low_crawl")
+_OF_VEHICLES = ("all_mp", "dispenser")
 _WORST_LIKELY_DRM = -3
 _LIKELY_ODDS = re.compile(r">?([0-9]+-1|1-[0-9]|3-2)")
 _WHERE_IT_HITS = {
@@ -136,6 +139,23 @@ class StarterKitDialect(Dialect):
         if kind == "fire":
             return unit.kind is not Kind.DC
         return unit.is_weapon == (kind in ("repair", "drop", "destroy", "transfer"))
+
+    def has_use_for(self, unit: Piece, kind: str, key: str) -> bool:
+        if key in _ON_FOOT:
+            return unit.is_infantry
+        if key in _OF_VEHICLES:
+            return unit.is_vehicle
+        if key in FACING_KEYS:
+            pieces = filter(None, (unit, *unit.weapons, carrier_of(unit) if unit.is_built_in else None))
+            return any(
+                each.has_turret if key == "turret_facing" else isinstance(each, Gun | Vehicle)
+                for each in pieces
+            )
+        if key in ("ammo", "target_type"):
+            return unit.kind in (Kind.GUN, Kind.VEHICLE, Kind.MORTAR, Kind.LAUNCHER)
+        if key == "backblast":
+            return unit.kind is Kind.LAUNCHER or kind == "panzerfaust"
+        return key != "repeat" or not unit.is_infantry
 
     def units_in(self, game: Any, place: Hex) -> Sequence[Piece]:
         """Those killed in close combat still strike back."""
