@@ -91,9 +91,10 @@ def test_the_lint_is_that_of_check_and_has_its_places(client, folder):
         stored(name, (ROOT / "docs/flawed" / name).read_bytes())
     editing = Editing(client, path="ford.scenario.json")
     found = {each["code"]: each for each in editing.view["findings"]}
-    assert {each["message"] for each in found.values()} == {
-        each.message for each in verifier.check("ford.scenario.json").findings
-    }
+    assert sorted(found) == sorted(each.code for each in verifier.check("ford.scenario.json").findings)
+    assert found["river-gap"]["message"].endswith(
+        "is dry. Fix: choose River under Draw, and click in the gap"
+    )
     assert found["river-gap"]["hexsides"] == [["0402", "0503"]]
     assert (found["duplicate-unit"]["at"], found["duplicate-unit"]["hexes"]) == (["units", 1, "id"], ["0203"])
     assert [code for code in found if found[code]["can_remove"]] == ["unknown-option", "duplicate-hex"]

@@ -1,5 +1,7 @@
 """What each tool does to a map's file."""
 
+from xml.etree import ElementTree
+
 import pytest
 
 import verifier
@@ -136,7 +138,7 @@ def test_hexes_are_named_anew_only_on_an_empty_map(client):
 def test_a_map_of_boards_takes_names_and_omissions_and_no_terrain(client):
     stored("bdp", Sketch().archive())
     editing = Editing(client, layout("p"))
-    assert any(part.startswith("<clipPath") for part in editing.view["terrain"])
+    assert "image" in [ElementTree.fromstring(part).tag for part in editing.view["terrain"]]
     assert "their own terrain" in editing.refusal("paint-terrain", kind="woods", hexes=["A1"])
     editing.edit("name-place", place="B2", name="Mill")
     editing.edit("omit-hexes", hexes=["A1"], is_omitted=True)

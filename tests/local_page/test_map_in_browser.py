@@ -137,6 +137,21 @@ def test_the_keyboard_draws_too(visit):
     )
 
 
+def test_work_done_by_touch_can_be_fetched_when_the_server_has_gone(visit):
+    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
+    page = visit(f"edit?path={stored('a.map.json', map_of())}", **phone)
+    hand = Hand(page)
+    hand.press("Name a place")
+    page.touchscreen.tap(*hand.on_screen("0303")[0])
+    expect(page.locator("#place-name")).to_be_focused()
+    page.keyboard.type("Mill\n")
+    hand.wait()
+    page.route("**/edit-state?*", lambda route: route.fulfill(json={"refused": ["stopped"]}))
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download a.map.json").click()
+    assert on_disk(download.value.path()) == map_of(**{"x-places": {"0303": "Mill"}})
+
+
 TRACE = """async ([strokes, kind]) => {
   const { editor } = await import("./static/editor.js");
   const Stroke = (await import("./static/strokes.js"))[kind];

@@ -88,13 +88,22 @@ def _shown(placed: PlacedFinding, linted: Linted) -> dict[str, Any]:
     return {
         "code": finding.code,
         "severity": finding.severity,
-        "message": plain(finding.message),
+        "message": plain(_message(placed, linted)),
         "document": document,
         "at": at,
         "hexes": hexes,
         "hexsides": hexsides,
         "can_remove": _can_remove(placed),
     }
+
+
+def _message(placed: PlacedFinding, linted: Linted) -> str:
+    """With the rule set's remedy for a map, where the command's would speak of lists."""
+    finding = placed.finding
+    remedy = linted.rules.authoring().remedies.get(finding.code) if linted.rules else None
+    if remedy is None or placed.document != "map" or "fix" not in finding.facts:
+        return finding.message
+    return finding.message.removesuffix(finding.facts["fix"]) + remedy.words
 
 
 def _places(clue: Any, grid: Grid) -> tuple[list[str], list[list[str]]]:

@@ -18,11 +18,11 @@ def terrain_layer(hexmap: HexMap, artwork: Artwork) -> Markup:
 
 
 def terrain_parts(hexmap: HexMap, artwork: Artwork) -> list[Markup]:
-    """The lowest first. An editor replaces only those that differ."""
+    """One element each, the lowest first. An editor replaces only those that differ."""
     names = hexmap.grid.names
     ground = tag("path", "ground", d=outlines(names))
     if hexmap.drawing:
-        under, over = [_board(hexmap), *_on_board(hexmap, artwork)], []
+        under, over = [*_board(hexmap), *_on_board(hexmap, artwork)], []
     else:
         under = [*_hills(hexmap), *_cover(hexmap, artwork), *_lines_across(hexmap, artwork)]
         over = list(_lines_along(hexmap, artwork))
@@ -34,13 +34,14 @@ def terrain_parts(hexmap: HexMap, artwork: Artwork) -> list[Markup]:
     return [ground, *under, grid, *over, tag("g", "numbers", joined(labels))]
 
 
-def _board(hexmap: HexMap) -> Markup:
+def _board(hexmap: HexMap) -> list[Markup]:
     from verifier.boards.picture import terrain_picture
 
     png, (x, y, width, height) = terrain_picture(hexmap)
     data = f"data:image/png;base64,{b64encode(png).decode()}"
     outline = tag("clipPath", None, tag("path", d=outlines(hexmap.grid.names)), id="on-map")
-    return outline + tag("image", x=x, y=y, width=width, height=height, clip_path="url(#on-map)", href=data)
+    picture = tag("image", x=x, y=y, width=width, height=height, clip_path="url(#on-map)", href=data)
+    return [outline, picture]
 
 
 def _on_board(hexmap: HexMap, artwork: Artwork) -> Iterator[Markup]:

@@ -45,6 +45,8 @@ class Authoring1812(Authoring):
         {
             "missing-table": Remedy("add your game's table under Tables", ("tables", "combat")),
             "missing-strength": Remedy("give it a strength, or 0 if that is meant"),
+            "river-gap": Remedy("choose River under Draw, and click in the gap"),
+            "stray-bridge": Remedy("draw its river, or choose Bridge and click on it to take it away"),
             "unsorted-table": Remedy("give each column a higher percentage than the one before"),
         }
     )

@@ -11,7 +11,7 @@ import { Tabs } from "./tabs.js";
 
 const { path } = document.body.dataset;
 const LARGE_MAP = 600; // hexes
-const NO_TOOL = "Drag to move the map. The wheel zooms.";
+const NO_TOOL = "Drag to move the map.";
 
 class Editor {
   view = null;
@@ -31,7 +31,7 @@ class Editor {
     this.pointer = new ToolPointer(this);
     this.strokes = new StrokeSheet(byId("stroke-sheet"), map);
     this.tabs = new Tabs((old, id) => this.#onTabChange(old, id));
-    followCamera(map, () => this.hexes.grid.centres.size > LARGE_MAP);
+    followCamera(this.camera, () => this.hexes.grid.centres.size > LARGE_MAP);
     byId("undo").onclick = () => this.#send("edit-undo");
     byId("redo").onclick = () => this.#send("edit-redo");
     byId("save").onclick = () => this.save();

@@ -46,6 +46,10 @@ export class ToolPointer {
 
   onPress(event) {
     if (this.drag) return this.cancel(); // a second finger: it is a pinch
+    if (event.pointerType === "touch") {
+      event.preventDefault(); // or the map would take the focus after a tap, from the field that the tap has opened
+      this.map.focus({ preventScroll: true, focusVisible: false });
+    }
     const { camera } = this.editor;
     camera.isDrawing = Boolean(this.tool?.start);
     if (event.button !== 0 || !event.isPrimary) return;

@@ -1,10 +1,11 @@
 // The sheets that lie under the camera's own, and show what it looks at.
 import { byId } from "./elements.js";
 
-const SETTLED_AFTER = 160;
+const SETTLED_AFTER = 250;
 
 // To draw a large map anew takes many frames. So while the view moves, its sheets are only shifted and scaled.
-export function followCamera(map, isLarge) {
+export function followCamera(camera, isLarge) {
+  const { map } = camera;
   const sheets = ["ground-sheet", "terrain-sheet", "layer-sheet"].map(byId);
   let drawn, timer;
   const view = () => {
@@ -19,11 +20,12 @@ export function followCamera(map, isLarge) {
       sheet.style.transform = "";
     }
   };
+  const settle = () => (timer = setTimeout(() => (camera.fingers.size ? settle() : draw()), SETTLED_AFTER));
   map.addEventListener("look", () => {
     clearTimeout(timer);
     const now = drawn && view();
     if (!now || now.size !== drawn.size) return draw();
     for (const sheet of sheets) sheet.style.transform = now.matrix.multiply(drawn.matrix.inverse()).toString();
-    timer = setTimeout(draw, SETTLED_AFTER);
+    settle();
   });
 }
