@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from tests.support.armour_board import ArmourBoard
 from tests.support.lane import Lane, verdict_of
+from verifier.vassal.importer.game import Sources, import_game
 
 
 @pytest.fixture
@@ -40,6 +42,18 @@ def test_he_can_say_whose_check_a_roll_was(tmp_path):
     assert verdict_of(lane.wheel("movement").drag("US2", "C2").report(*settled)) == ("legal", [])
 
 
+def test_he_can_say_whose_die_of_a_selection_came_first(tmp_path):
+    """5, less 2 for moving in the open, is K/2 on the 6 column. A die for each unit picks the casualty."""
+    lane = Lane(tmp_path).wheel("movement").drag("US1 USL", "C3").roll("IFT", 2, 3)
+    shot = lane.step[1]
+    lane.roll("RS", 2).roll("RS", 5)
+    for first, second in (("US1", "USL"), ("USL", "US1")):
+        words = "GE1 GE-LMG fire at C3", f"{first} rolls", f"{second} rolls"
+        settled = mapping(lane, dict(enumerate(words, shot)))
+        rolls = lane.entries("roll", options=settled)
+        assert [(each["units"], each["dice"]) for each in rolls] == [([first], [2]), ([second], [5])]
+
+
 def test_his_word_can_show_a_breach(lane):
     codes = [each["code"] for each in lane.report(*mapping(lane, {"2": "B1 at E3"}))["findings"]]
     assert codes == ["cannot-move"]
@@ -62,3 +76,15 @@ def test_words_that_fit_nothing_are_refused_at_their_line(lane, log, steps, caus
     (finding,) = report["findings"]
     assert (report["verdict"], finding["line"]) == ("unchecked", 5)
     assert cause in finding["message"]
+
+
+def test_he_can_say_whose_roll_opens_a_phase(tmp_path):
+    """The tank is shocked, and so owes a die as the next rally phase begins."""
+    board = ArmourBoard(tmp_path).wheel("prep-fire").roll("TH", 4, 3).mark("Prep Fire", "C2")
+    board.roll("TK", 3, 4).roll("TC", 5, 4).mark("Shock", "C6").wheel("rally", "russian").roll("Other", 4)
+    logs = board.flip_marker("UK").save()
+    sources = Sources([str(logs)], str(tmp_path / "scenario.json"), None, None, False, None)
+    log, step = import_game(sources, "game.json").record.rolls[-1].at
+    text = json.dumps({"version": 1, "steps": {log: {str(step): "T rolls"}}})
+    imported = import_game(sources._replace(mapping="mapping.json", mapping_text=text), "game.json")
+    assert (imported.report.verdict, imported.file.entries[-1]["for"]) == ("legal", "recuperation")

@@ -116,8 +116,9 @@ class Rolls:
             self._drags.settle_before_roll(hints, is_owed=self._options.is_owed(clues))
         self._poses.before_roll(index, clues.button if len(clues.dice) == 2 else None)
         types = self._inference.types_for(clues.button, len(clues.dice))
-        owing = [roll.units[0] for roll in self._writer.game.owed.rolls.values() if roll.units]
+        ways: Iterator[RollOption | PhaseOption | None]
         if words is None:
+            owing = [roll.units[0] for roll in self._writer.game.owed.rolls.values() if roll.units]
             announced = self.evidence.announced(index, types) if types else []
             named = self._chat.units_meant(self.evidence.line_before(index), owing)
             ways = chain(self._options.owed(clues, named), self._other_ways(clues, announced, rolled.at))
@@ -126,14 +127,14 @@ class Rolls:
             actions = [each for each in said if each.types and "roll" not in each.types]
             announced = [Announced(-1, rolled.at, each) for each in actions[:1]]
             clues = clues._replace(button=ANY_BUTTON, markers=(), threads=())  # the referee outranks them
-            named = [] if announced else self._chat.units_meant(words, owing)
-            unguessed = (each for each in self._options.owed(clues, named) if not each.assumed)
-            owed = (each for each in unguessed if named or _is_named_by_purpose(each, words))
-            ways = chain(owed, self._other_ways(clues, announced, rolled.at) if announced else [None])
+            if announced:
+                ways = self._other_ways(clues, announced, rolled.at)
+            else:
+                ways = self._ways_to_be_owed(clues, words, rolled.at)
         noted = self.considered.noting(index, ways)
         way = self._writer.search.choose(noted, (), _least_cost, wanted=self._writer.latest_rolls)
         if isinstance(way, PhaseOption):
-            way = self._in_phase(way, index, clues, announced)
+            way = self._in_phase(way, index, clues, announced, None if announced else words)
         if way is not None:
             self._play(index, rolled, way)
             return
@@ -142,6 +143,28 @@ class Rolls:
         if words is not None:
             self.unsettled += (rolled.at,)
             self._writer.search.charge(Cost.DEAD_END, "the mapping", self._writer.latest_rolls)
+
+    def _ways_to_be_owed(
+        self, clues: Clues, words: str, at: SeriesStep
+    ) -> Iterator[RollOption | PhaseOption | None]:
+        """For a referee's words that name no action. A phase that is still to begin may owe the roll."""
+        if owed := self._owed_as_said(clues, words):
+            yield from owed
+        else:
+            yield from (
+                each for each in self._phases_for(clues, (), at) if each.moment != self._writer.game.now
+            )
+        yield None
+
+    def _owed_as_said(self, clues: Clues, words: str) -> list[RollOption]:
+        rolls = self._writer.game.owed.rolls.values()
+        owing = [unit for roll in rolls for unit in (roll.units if roll.per_unit else roll.units[:1])]
+        named = self._chat.units_meant(words, owing)
+        unguessed = (each for each in self._options.owed(clues, named) if not each.assumed)
+        options = [each for each in unguessed if named or _is_named_by_purpose(each, words)]
+        return [
+            each for each in options if set(self._writer.units_named(each.entry)) <= set(named)
+        ] or options
 
     def _other_ways(
         self, clues: Clues, announced: Sequence[Announced], at: SeriesStep
@@ -173,8 +196,14 @@ class Rolls:
         return [each for each in options if not self._phases.is_beyond(each.moment)]
 
     def _in_phase(
-        self, phase: PhaseOption, index: int, clues: Clues, announced: Sequence[Announced]
+        self,
+        phase: PhaseOption,
+        index: int,
+        clues: Clues,
+        announced: Sequence[Announced],
+        owed_by: str | None,
     ) -> RollOption | None:
+        """`owed_by` is a referee's word on whose roll it is, if he has named no action."""
         writer, at = self._writer, self._timeline.observations[index].at
         is_new = phase.moment != writer.game.now
         if phase.assumed == OTHER_BUTTON:
@@ -185,6 +214,8 @@ class Rolls:
         options = self._options.actions(clues, announced, self.evidence.result_said(index))
         # A phase may owe rolls from its start.
         owed = chain(self._options.owed(clues), options) if is_new else options
+        if owed_by is not None:
+            owed = iter(self._owed_as_said(clues, owed_by))
         wanted = self._actors(clues)
         ways = self.considered.noting(index, chain(owed, [None]))
         option = writer.search.choose(ways, wanted, _least_cost, wanted=wanted, likeness=_likeness)
