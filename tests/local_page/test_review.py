@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.board_scenarios import house
+from tests.support.board_scenarios import scenario as on_a_board
 from tests.support.games import river_log
 from tests.support.local_page import PageClient
 from tests.support.mail_players import checked, command, firefight, skirmish, start
@@ -167,3 +169,25 @@ def test_every_finding_of_a_sample_has_a_picture(client, with_samples, name):
     told = [referee.ask("excerpt", finding=index) for index in range(len(referee.data["findings"]))]
     assert told
     assert all("<svg" in each["picture"] for each in told)
+
+
+def test_as_the_screen_says_joining_settles_an_unsigned_ruling_and_an_edit(client, seeded_mail):
+    edit = {"type": "edit", "units": "F2", "set": {"hex": "0102"}, "reason": "agreed"}
+    referee = Referee(client, written(river_log(*river_log()["entries"], edit)))
+    referee.post("rule", **RIVER_ODDS, action="waive")
+    assert [each["cure"] for each in referee.trust()] == ["real_orders", "seals"]
+    for side in ("french", "russian"):
+        command("join", "game.json", "--side", side, "--key", f"{side}.key")
+    referee.look()
+    assert referee.verdict == "legal"
+
+
+def test_a_board_has_its_own_sight_and_picture(client, folder):
+    """A house in C3 stands on the line from C1 to C5."""
+    Path("bda").write_bytes(house(110).archive())
+    shot = {"type": "fire", "units": "A", "target": "C5", "dice": [6, 5]}
+    log = {"version": 1, "scenario": on_a_board() | {"start": {"phase": "prep-fire"}}, "entries": [shot]}
+    referee = Referee(client, written(log))
+    seen = referee.ask("sight", frame=0, **{"from": "C1", "to": "C5"})
+    assert ("blocked" in seen["key"], "C3" in seen["lines"][0]) == (True, True)
+    assert "data:image/png" in referee.ask("excerpt", finding=0)["picture"]

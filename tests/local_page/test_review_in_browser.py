@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from tests.support.games import river_log
 from tests.support.lane import Lane
@@ -55,7 +56,7 @@ def test_he_settles_two_rolls_looks_along_a_line_copies_a_finding_and_rules(visi
     page.locator('#stacks [data-unit="US3"]').click()
     page.locator(".pointed-at button", has_text="US-MMG").click()
     click_hex(page, "E3")
-    page.wait_for_function("document.getElementById('roll-words').value === 'US3 US-MMG fire at E3'")
+    expect(page.locator("#roll-words")).to_have_value("US3 US-MMG fire at E3")
     click_and_reload(page, "Save")
     assert page.inner_text("#tool-title") == "On trust: 1 of 1"
     click_and_reload(page, "It was a slip of the mouse")

@@ -11,8 +11,10 @@ import tomllib
 import pytest
 
 import verifier
+from tests.support.local_page import PageClient
 from tests.support.mail_players import can_be_looked_at, command, start
 from tests.support.paths import ROOT
+from tests.support.reviews import Referee
 from verifier import kit
 
 DOCS = ROOT / "docs"
@@ -292,3 +294,13 @@ def test_a_plug_in_is_named_for_its_own_bug(log, tmp_path):
     line = next(number for number, text in enumerate(lines, 1) if "sped" in text)
     assert result.returncode == 2
     assert result.stderr == f"Error: a plug-in failed, with KeyError in outposts, line {line}\n"
+
+
+def test_a_referee_copies_and_waives_its_finding_on_the_local_page(log, write, in_scratch):
+    write(log, "game.json")
+    referee = Referee(PageClient(), "game.json")
+    first = referee.data["findings"][0]
+    told = referee.ask("excerpt", finding=0)
+    assert (first["code"] in told["text"], "<svg" in told["picture"]) == (True, True)
+    referee.post("rule", entry=first["entry"], code=first["code"], action="waive")
+    assert verifier.check("game.json").findings[0].state == "waived"

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
+from verifier.hexes.coordinates import Hex
 from verifier.judging.frames import Frame, UnitView
 from verifier.judging.origins import step_in_words
 from verifier.loading.game_file import GameFile
@@ -35,6 +36,7 @@ class Matter(NamedTuple):
     label: str
     message: str
     facts: Sequence[tuple[str, str]] = ()
+    hex: Hex | None = None  # of a piece that is no unit
 
 
 def matter_of_finding(finding: Finding) -> Matter:
@@ -46,8 +48,8 @@ def matter_of_finding(finding: Finding) -> Matter:
 
 
 def matter_of_trust(trusted: TrustItem) -> Matter:
-    item = trusted.item
-    return Matter(item["entry"], trusted.shown_at, item.get("origin"), "On trust", item["why"])
+    item, place = trusted.item, trusted.piece.hex if trusted.piece else None
+    return Matter(item["entry"], trusted.shown_at, item.get("origin"), "On trust", item["why"], hex=place)
 
 
 def excerpt(file: GameFile, frames: Sequence[Frame], matter: Matter) -> dict[str, object]:
@@ -69,7 +71,7 @@ def excerpt(file: GameFile, frames: Sequence[Frame], matter: Matter) -> dict[str
     footer = f"Checked by {_VERIFIER}, under the rules {file.rules.name}."
     template = templates().get_template("excerpt.html")
     caption = f"after entry {matter.shown_at}" if matter.shown_at else "at the start"
-    around = [unit.hex for unit in units if unit.hex is not None]
+    around = [place for place in (matter.hex, *(unit.hex for unit in units)) if place is not None]
     return {
         "text": "\n".join(map(plain, _lines(heading, facts, lists, footer))) + "\n",
         "html": template.render(heading=heading, facts=facts, lists=lists, footer=footer),

@@ -33,7 +33,9 @@ def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
     rules, (log, step) = imported.file.rules, roll.at
     settled = imported.mapping.steps.get(log, {})
     readings = dict.fromkeys(plain(_reading_in_words(entry, rules)) for entry in roll.readings)
-    kinds = dict.fromkeys([*roll.button_types, OWED, *roll.types])
+    played = [imported.file.entries[roll.place.after]] if roll.place.is_entry else []
+    likeliest = (entry["type"] for entry in (*played, *roll.readings))
+    kinds = dict.fromkeys([*(each for each in likeliest if each in _kinds_of(roll)), *_kinds_of(roll)])
     return roll_in_brief(imported, roll) | {
         "log": log,
         "step": step,
@@ -46,6 +48,10 @@ def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
         "isSettled": str(step) in settled,
         "settledAs": settled.get(str(step)),
     }
+
+
+def _kinds_of(roll: ReadRoll) -> list[str]:
+    return list(dict.fromkeys([*roll.button_types, OWED, *roll.types]))
 
 
 def _reading_in_words(entry: Raw, rules: RuleSet) -> str:
@@ -90,8 +96,8 @@ def _operand_of(kind: str, rules: RuleSet) -> Operand | None:
 
 def words_for(roll: ReadRoll, rules: RuleSet, kind: str, units: Sequence[str], aims: Sequence[str]) -> str:
     """That these units made it, for an entry of this type, at these hexes or other units."""
-    if kind not in (OWED, *roll.types, *roll.button_types):
-        kinds = listing(dict.fromkeys([*roll.types, OWED]), "or")
+    if kind not in _kinds_of(roll):
+        kinds = listing(_kinds_of(roll), "or")
         raise CommandError(f"this roll cannot be for {quote(kind)}, but only for {kinds}")
     entry: dict[str, object] = {"type": kind, "units": list(units)}
     if aims and (operand := _operand_of(kind, rules)):

@@ -11,6 +11,7 @@ from verifier.local_page.referee.trust_items import ADVICE, Cure, TrustItem
 from verifier.local_page.screens import hex_centres
 from verifier.output.reports.terminal import plain
 from verifier.sealed.kinds import PROPOSAL
+from verifier.vassal.drafting.map import lacks_terrain
 from verifier.vassal.importer.game import Imported, Sources
 
 _MAPPING_SUFFIX = "mapping.json"
@@ -19,7 +20,7 @@ _MAPPING_SUFFIX = "mapping.json"
 def screen_data(folder: OpenFolder, review: Review, name: str) -> dict[str, object]:
     """Findings and items on trust are in the order of the page's lists."""
     game = review.game
-    rulable = open_to_ruling(game)
+    rulable, to_seal, entries = open_to_ruling(game), rulings_to_seal(game), game.file.entries
     findings = [
         {"entry": each.entry, "code": each.code, "canBeRuledOn": (each.entry, each.code) in rulable}
         for each in game.report.findings
@@ -30,7 +31,9 @@ def screen_data(folder: OpenFolder, review: Review, name: str) -> dict[str, obje
         "centres": hex_centres(game.file),
         "hasSight": review.has_sight,
         "findings": findings,
-        "rulingsToSeal": rulings_to_seal(game),
+        "lacksTerrain": lacks_terrain(game.file.whole_scenario),
+        "rulingsToSeal": to_seal,
+        "ruledOn": [[entries[each - 1].get(key) for key in ("entry", "code")] for each in to_seal],
         "vassal": game.sources and game.imported and _of_vassal(folder, game.sources, game.imported),
     }
 

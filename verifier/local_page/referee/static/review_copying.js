@@ -7,7 +7,7 @@ const WIDTH_IN_MAIL = 640;
 const WIDEST_IN_MAIL = 900; // past this, a long line of sight is shown smaller
 const SHARPNESS = 1.6; // pixels to one of the map's
 const WIDEST = 2400;
-const READING_TIME = 250; // in milliseconds; whoever steps on sooner has no use for it
+const READING_TIME = 150; // in milliseconds; whoever steps on sooner has no use for it
 const NOT_ALLOWED = "The browser did not let this page use the clipboard. Allow that, or use Save the picture.";
 
 const blobOf = (text, type) => new Blob([text], { type });
@@ -20,7 +20,8 @@ async function pngOf(svg) {
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   const address = canvas.toDataURL("image/png");
-  const bytes = Uint8Array.from(atob(address.split(",")[1]), (char) => char.charCodeAt(0));
+  const chars = atob(address.split(",")[1]);
+  const bytes = new Uint8Array(chars.length).map((_, index) => chars.charCodeAt(index));
   const width = image.width > WIDTH_IN_MAIL ? Math.min(image.width, WIDEST_IN_MAIL) : WIDTH_IN_MAIL;
   return { address, blob: blobOf(bytes, "image/png"), width, height: Math.round((width * image.height) / image.width) };
 }

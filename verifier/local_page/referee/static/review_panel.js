@@ -30,9 +30,7 @@ export class ToolPanel {
   // `openers` has the function that opens each tool, by its name.
   constructor(viewer, data, openers) {
     Object.assign(this, { viewer, data, openers, grid: new HexGrid(data.centres), map: byId("map") });
-    this.watcher = watch(data.path, data.version, () =>
-      this.reload({ notice: "The game has changed on disk, and was checked again." }),
-    );
+    this.watcher = watch(data.path, data.version, () => this.onChangeOnDisk());
     this.pointed = this.map.appendChild(makeShape("g", { id: "pointed" }));
     this.map.addEventListener("tap", ({ detail }) => this.onTap(detail));
     document.addEventListener("step", () => this.tool?.onStep?.());
@@ -120,8 +118,15 @@ export class ToolPanel {
     }
   }
 
+  onChangeOnDisk() {
+    const notice = ["The game has changed on disk, and was checked again."];
+    if (document.querySelector(".outcome.refused")) notice.push("What you last asked for was not saved.");
+    const reopening = this.tool?.reopening?.();
+    this.reload({ notice, reopening: reopening && { ...reopening, keepsEntry: true } });
+  }
+
   // The address has the entry. The tool, and the part of the map in view, are kept beside it.
-  reload({ notice, reopening = this.tool?.reopening?.() }) {
+  reload({ notice, reopening }) {
     const { x, y, scale } = this.viewer.camera;
     sessionStorage.setItem(KEPT, JSON.stringify({ path: this.data.path, notice, reopening, view: [x, y, scale] }));
     location.reload();
@@ -139,6 +144,7 @@ export class ToolPanel {
     if (kept?.path !== this.data.path) return undefined;
     if (kept.view) this.viewer.camera.look(...kept.view);
     if (kept.notice) notify(kept.notice);
+    byId("to-seal")?.scrollIntoView({ block: "center" });
     return kept.reopening;
   }
 }

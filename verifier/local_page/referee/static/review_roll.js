@@ -170,13 +170,16 @@ export async function rollForm(panel, index, reopening) {
     save(words.value.trim());
   };
   const backToRoll = button("Back to the moment of the roll", () => panel.showEntry(roll.after), { className: "quiet" });
+  const moment = hint("It shows the moment before the roll.");
   return {
     entry: roll.after,
     body: [
       ...told(roll),
       settled,
       roll.readings.length > 0 && readings,
-      make("h3", {}, roll.readings.length ? "Or point on the map" : "Point on the map", " ", backToRoll),
+      make("h3", {}, roll.readings.length ? "Or point on the map" : "Point on the map"),
+      moment,
+      backToRoll,
       make("div", { className: "pointed-at" }, pointing.kindShown, pointing.parts),
       make("form", { onsubmit, className: "saving" }, field("The words that will be saved", words), row(saving, slip)),
       savedIn(panel),
@@ -184,6 +187,7 @@ export async function rollForm(panel, index, reopening) {
     onTap: (hex, unit) => pointing.onTap(hex, unit),
     onStep() {
       backToRoll.hidden = panel.viewer.index === panel.viewer.stepOf.get(roll.after);
+      moment.hidden = !backToRoll.hidden;
       pointing.mark();
     },
     title: `The roll in ${roll.where}`,

@@ -31,7 +31,7 @@ async function saveAsLog(panel, { entry, code }) {
   panel.goTo(`${answer.next}#${entry}`, answer.path, kept);
 }
 
-function form(panel, { entry, code }, standing, reopening) {
+function form(panel, { entry, code }, standing) {
   const actions = code === "proposal" ? OF_A_PROPOSAL : OF_A_FINDING;
   const choices = actions.map(([value, words, effect]) =>
     make("label", { className: "choice" },
@@ -55,8 +55,8 @@ function form(panel, { entry, code }, standing, reopening) {
     event.preventDefault();
     const answer = await panel.change("review-rule", ruling(), "Judging the game with this ruling…");
     if (!answer) return;
-    const next = standing === "unsealed" ? `The game is now ${answer.verdict}.` : "It is not sealed yet.";
-    panel.reload({ notice: [`Added to the log: ${answer.order}`, next], reopening });
+    const next = standing === "unsealed" ? `The game is now ${answer.verdict}.` : "It counts for nothing until you send it.";
+    panel.reload({ notice: [`Added to the log: ${answer.order}`, next], reopening: null });
   }
 
   const made = make("form", { oninput, onsubmit },
@@ -70,8 +70,8 @@ function form(panel, { entry, code }, standing, reopening) {
   return made;
 }
 
-// Gives part of a tool. `reopening` is the tool that is shown once the ruling is made.
-export async function rulingForm(panel, finding, reopening = null) {
+// Gives part of a tool.
+export async function rulingForm(panel, finding) {
   const { standing, isEarly } = await panel.ask("review-standing");
   const worth = make("p", { className: "aside-note" }, WORTH[standing], standing === "referee" && isEarly && TOO_EARLY);
   if (standing === "vassal") {
@@ -80,7 +80,9 @@ export async function rulingForm(panel, finding, reopening = null) {
   if (standing === "no_key") {
     return { body: [worth, row(make("a", { className: "button primary", href: link("play", { path: panel.data.path }) }, "Go and join"))] };
   }
-  return { body: [worth, form(panel, finding, standing, reopening)] };
+  const isRuled = panel.data.ruledOn.some(([entry, code]) => entry === finding.entry && code === finding.code);
+  const ruled = isRuled && make("p", {}, make("b", {}, "You have already ruled on this, and have yet to send that."));
+  return { body: [ruled, worth, form(panel, finding, standing)] };
 }
 
 export async function openRuling(panel, { entry, code }) {

@@ -3,6 +3,8 @@ import { byId, make, makeShape } from "./elements.js";
 import { button, field, hint, latestOnly, row } from "./review_panel.js";
 import { Refusal } from "./server.js";
 
+const NO_TERRAIN = "The terrain of this map is not filled in yet, so a line that is clear here may be blocked on your board.";
+
 export function openSight(panel, { ends = ["", ""] } = {}) {
   const [from, to] = ends.map((value) => make("input", { value, size: 7, autocomplete: "off", onchange: trace }));
   const prompt = hint();
@@ -41,11 +43,12 @@ export function openSight(panel, { ends = ["", ""] } = {}) {
     trace();
   }
 
+  const noTerrain = make("p", { className: "aside-note" }, NO_TERRAIN);
   const swap = button("⇄ Reverse", () => setEnds(to.value, from.value));
   panel.open({
     name: "sight",
     title: "Line of sight",
-    body: [prompt, row(field("From", from), field("To", to), swap), answer],
+    body: [prompt, row(field("From", from), field("To", to), swap), answer, panel.data.lacksTerrain && noTerrain],
     onTap: (hex) => (from.value && !to.value ? setEnds(from.value, hex) : setEnds(hex, "")),
     onStep: trace,
     reopening: () => ({ name: "sight", ends: [from.value, to.value] }),

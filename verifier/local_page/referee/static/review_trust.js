@@ -15,7 +15,7 @@ const askAbout = latestOnly(async (panel, index, reopening) => {
   const item = await panel.ask("review-trust", { trust: index });
   if (item.roll !== null) return { item, form: await rollForm(panel, item.roll, reopening) };
   if (item.piece) return { item, form: pieceForm(panel, item.piece, entryOf(trustItems[index]), reopening) };
-  if (item.ruling) return { item, form: await rulingForm(panel, item.ruling, reopening) };
+  if (item.ruling) return { item, form: await rulingForm(panel, item.ruling) };
   return { item, form: { body: otherMeans(panel, item, reopening) } };
 });
 
@@ -44,7 +44,7 @@ function nextItem({ viewer }, preferred) {
 }
 
 // After a reload the items have changed their places, so `index` is then only a hint.
-export async function openTrust(panel, { index, isRestored }) {
+export async function openTrust(panel, { index, isRestored, keepsEntry }) {
   if (!trustItems.length) return;
   if (index === undefined || isRestored) index = nextItem(panel, index);
   const reopening = { name: "trust", index };
@@ -55,7 +55,7 @@ export async function openTrust(panel, { index, isRestored }) {
   const turn = (sign, way, words) =>
     button(sign, () => turnTrust(panel, way), { title: words, ariaLabel: words, disabled: !trustItems[index + way] });
   const why = make("div", { className: "finding trust" }, [".message", ".source"].map((part) => listed.querySelector(part).cloneNode(true)));
-  panel.showEntry(form.entry ?? entryOf(listed));
+  if (!keepsEntry) panel.showEntry(form.entry ?? entryOf(listed));
   panel.open({
     ...form,
     name: "trust",
