@@ -72,8 +72,10 @@ class Hand:
             """async (places) => {
               const { editor } = await import("./static/editor.js");
               const matrix = document.getElementById("map").getScreenCTM();
-              const points = places.map((place) => (Array.isArray(place) ? place : editor.hexes.centre(place)));
-              return points.map(([x, y]) => new DOMPoint(x, y).matrixTransform(matrix)).map(({ x, y }) => [x, y]);
+              return places
+                .map((place) => (Array.isArray(place) ? place : editor.hexes.centre(place)))
+                .map(([x, y]) => new DOMPoint(x, y).matrixTransform(matrix))
+                .map(({ x, y }) => [x, y]);
             }""",
             [place if isinstance(place, str) else list(place) for place in places],
         )

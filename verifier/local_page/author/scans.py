@@ -86,8 +86,9 @@ def set_scan(
         beside = os.path.dirname(edited.before.map_path) or os.curdir
         picture = os.path.relpath(name_in_folder(picture), beside).replace(os.sep, "/")
     old = edited.map.get(SCAN_NOTE)
-    others = {key: item for key, item in old.items() if key != "board"} if isinstance(old, dict) else {}
-    edited.map[SCAN_NOTE] = others | scan_note(picture, board, hexes)
+    note = edited.map[SCAN_NOTE] = (old if isinstance(old, dict) else {}) | scan_note(picture, board, hexes)
+    if board is None:
+        note.pop("board", None)
 
 
 @routes.get("/edit-pictures")

@@ -37,9 +37,3 @@ def forget(path: str) -> None:
 def linted(path: str) -> Linted:
     with session_of(path) as session:
         return session.linted
-
-
-def unsaved_paths() -> list[str]:
-    """Of the maps and scenarios whose editors have work that is not saved."""
-    with opened_folder().changing:
-        return [path for path, session in _by_path().items() if session.unsaved]

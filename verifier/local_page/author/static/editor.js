@@ -1,6 +1,6 @@
 // The editor's shell. The server holds the value and its history; this sends named edits, and shows the view that comes back.
 import { byId, makeShape, notify } from "./elements.js";
-import { offerDownloads, showFileState } from "./file_state.js";
+import { offerDownloads, offerToDrop, showFileState } from "./file_state.js";
 import { Lattice } from "./lattice.js";
 import { ToolPointer } from "./pointer.js";
 import { showProblems } from "./problems.js";
@@ -46,7 +46,7 @@ class Editor {
   async start() {
     this.#show((await ask("edit-view", { path })).view);
     this.tabs.openFirst();
-    if (this.view.unsaved.length) notify("Here is your work as you left it. It is not saved yet.");
+    if (this.view.unsaved.length) offerToDrop(() => this.#send("edit-reload"));
     document.body.classList.add("ready");
     await keepLooking(() => this.#followDisk()).finally(() => offerDownloads(this.view.unsaved_texts));
   }

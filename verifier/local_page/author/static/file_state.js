@@ -1,5 +1,5 @@
 // The top of the editor: what is saved, and what to do if it cannot be.
-import { byId, make } from "./elements.js";
+import { byId, make, notify } from "./elements.js";
 
 export function showFileState({ title, unsaved, undo, redo, changed_elsewhere: changed }) {
   byId("heading").textContent = title;
@@ -13,6 +13,13 @@ export function showFileState({ title, unsaved, undo, redo, changed_elsewhere: c
   byId("conflict-words").textContent = isEdited
     ? `${changed.join(" and ")} was changed by something else while you were working on it. Yours cannot be saved over that.`
     : `${changed.join(" and ")} has been removed, or can no longer be read. This is how it was before.`;
+}
+
+export function offerToDrop(drop) {
+  const notice = notify("Here is your work as you left it. It is not saved yet.", "lasting");
+  const onclick = () => confirm("Drop all that you have done since the last save?") && drop().then(() => notice.remove());
+  notice.lastChild.before(make("button", { className: "drop", onclick }, "Drop it"));
+  addEventListener("pointerdown", ({ target }) => notice.contains(target) || notice.remove());
 }
 
 // For when the server has gone, and the work with it.
