@@ -11,6 +11,8 @@ import verifier
 from tests.support.clicking import Screen, text_of
 from tests.support.local_page import PageClient
 from tests.support.mail_players import command, firefight, skirmish, start
+from tests.support.paths import ROOT
+from verifier.local_page.player.wording import ON_THE_PAGE
 
 
 def screen_of(player):
@@ -180,3 +182,12 @@ def test_a_secret_place_is_never_served_not_even_to_its_owner(folder):
     served += german.choice, german.preview("C to I8"), german.preview("D2 fires at C7")["drawing"]
     assert "D2" not in json.dumps(served)
     assert 'data-unit=\\"GUN' not in json.dumps([each.get("drawing") for each in served])
+
+
+def test_each_phrase_that_the_page_rewords_is_still_in_a_message():
+    source = "".join(
+        path.read_text("utf-8")
+        for path in (ROOT / "verifier").rglob("*.py")
+        if "local_page" not in path.parts
+    )
+    assert [phrase for phrase in ON_THE_PAGE if phrase not in source] == []

@@ -11,6 +11,7 @@ import tomllib
 import pytest
 
 import verifier
+from tests.support.clicking import Screen
 from tests.support.local_page import PageClient
 from tests.support.mail_players import can_be_looked_at, command, start
 from tests.support.paths import ROOT
@@ -304,3 +305,13 @@ def test_a_referee_copies_and_waives_its_finding_on_the_local_page(log, write, i
     assert (first["code"] in told["text"], "<svg" in told["picture"]) == (True, True)
     referee.post("rule", entry=first["entry"], code=first["code"], action="waive")
     assert verifier.check("game.json").findings[0].state == "waived"
+
+
+def test_it_is_played_by_clicks_on_the_local_page(log, write, in_scratch):
+    write(log | {"entries": []}, "game.json")
+    screen = Screen("game.json")
+    assert screen.click("0104", "0304") == "B2 to 0304"
+    screen.play()
+    screen.play("pass")
+    assert screen.click("0304", "0403") == "B2 attacks 0403"
+    assert screen.choice["preview"]["panel"]

@@ -90,7 +90,7 @@ class ResumingDraft(Draft):
 def _entry_to_pause_at(ledger: Ledger) -> int:
     """Before all that the next mailing could interrupt."""
     latest = len(ledger.entries) - LATEST
-    return min(latest, ledger.mailings[-1].first) if ledger.mailings else latest
+    return min(latest, max(ledger.mailings[-1].first, ledger.inherited)) if ledger.mailings else latest
 
 
 def _leaves_the_past(history: History, paused: _Paused) -> bool:

@@ -37,11 +37,15 @@ def _body(account: Sequence[str], *, has_picture: bool) -> Iterator[str]:
             break
         yield line
     yield account[-1]  # the seals
-    yield from ("", "Save this mail, or just its JSON attachment, and run:", "")
+    yield from (
+        "",
+        "Save this mail, or just its JSON attachment. Drop it on the page of verifier open, or run:",
+        "",
+    )
     yield "    verifier receive YOUR-LOG.json THIS-MAIL.eml"
     yield "    verifier reply YOUR-LOG.json YOUR-ORDERS.txt"
     unsealed = "This text and the picture are" if has_picture else "This text is"
-    yield from ("", f"{unsealed} not sealed. The first command shows what really is.")
+    yield from ("", f"{unsealed} not sealed. Receiving it shows what really is.")
 
 
 def packed(entries: Sequence[Raw]) -> str:

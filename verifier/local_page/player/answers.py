@@ -54,6 +54,7 @@ def preview_answer(kept: KeptGame, trial: Trial) -> dict[str, Any]:
             for line in frame.workings
             if line not in told
         ],
+        is_by_mail=kept.own.log.is_signed,
         is_out_of_turn=stage_of(kept) is Stage.WAITING,
     )
     return {

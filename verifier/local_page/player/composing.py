@@ -75,6 +75,7 @@ class Composer:
             kind == "setup",
             not offer.is_legal,
             offer.later is not None,
+            kind != "move",
             kind not in trials.grammar.verbless,
             not (is_usual or trials.other_operands(kind)),
         )

@@ -1,7 +1,7 @@
 """The layers of the map, as the screen's script puts them in place."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from verifier.engine.evidence import Overlay
 from verifier.engine.position import OFF_MAP
@@ -15,6 +15,7 @@ from verifier.output.pictures.markup import tag
 
 class DrawnLayers(TypedDict):
     layers: Mapping[str, str]  # by the id of each
+    stacks: NotRequired[Mapping[Hex, str]]
     key: Mapping[str, str]  # the items of the key that they need, by kind
 
 
@@ -36,9 +37,11 @@ class PlayDrawer:
         touched |= renderer.advance(frame._replace(changes=()))  # which lifts those that were just lost
         self._stacks.update({place: renderer.stack(place) for place in touched})
         markers = renderer.overlays.layers(frame.markers)
-        stacks = "".join(self._stacks[place] for place in sorted(self._stacks))
-        layers = {"markers-under": markers.under, "stacks": stacks, "markers-over": markers.over}
-        return DrawnLayers(layers=layers, key=self._key([*markers.kinds, *renderer.on_counters()]))
+        self._stacks = {place: stack for place, stack in self._stacks.items() if stack}
+        layers = {"markers-under": markers.under, "markers-over": markers.over}
+        return DrawnLayers(
+            layers=layers, stacks=self._stacks, key=self._key([*markers.kinds, *renderer.on_counters()])
+        )
 
     def evidence(self, name: str, overlays: Sequence[Overlay], ringed: Sequence[str] = ()) -> DrawnLayers:
         under, over, kinds = self.renderer.evidence(overlays, ringed)

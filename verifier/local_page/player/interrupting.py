@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw, names
+from verifier.engine.entry_types import Role
 from verifier.engine.position import Unit, ids
 from verifier.hexes.coordinates import Hex
 from verifier.judging.draft import Draft
@@ -24,7 +25,7 @@ def _open_moves(draft: Draft) -> Iterator[tuple[int, Raw]]:
         if not is_yet_to_answer(draft, even_in_part=True):
             return
         own = (each.entry for each in reversed(log.ledger.mailings) if each.signer == log.writer)
-        numbers = range(next(own, 0) + 1, log.ledger.sealed + 1)
+        numbers = range(max(next(own, 0), log.ledger.inherited) + 1, log.ledger.sealed + 1)
     elif draft.game.now.phase == grammar_of(draft.rules).dialect.move_phase:
         begun = (
             draft.game.progress[unit].entry for unit in draft.game.may_carry_on if unit in draft.game.progress
@@ -35,6 +36,10 @@ def _open_moves(draft: Draft) -> Iterator[tuple[int, Raw]]:
     for number in numbers:
         if draft.entries[number - 1]["type"] == "move" and log.counts(number):
             yield number, draft.entries[number - 1]
+
+
+def has_moves_to_answer(draft: Draft) -> bool:
+    return bool(draft.rules.types_with(Role.INTERRUPTS)) and any(_open_moves(draft))
 
 
 def open_steps(draft: Draft, units: Sequence[Unit]) -> list[MoveStep]:

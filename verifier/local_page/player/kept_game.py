@@ -172,7 +172,7 @@ class KeptGame:
             entries,
             bool(session.unreadable),
             session.is_refused,
-            self.own.log.has_looked_ahead,
+            self.own.log.has_looked_ahead and not any("during" in entry for entry in entries),
         )
 
 

@@ -89,11 +89,12 @@ class Trials:
             return None
         if judgement.stray:
             return None
-        # What the rule set cannot judge is not known to be legal.
+        # An attack with a warning is wasted, and what the rule set cannot judge is not known to be legal.
+        barring = ("error", "warning") if self.has_role(entry["type"], Role.ATTACK) else ("error",)
         return [
             each
             for each in judgement.faults
-            if each.rule.severity == "error" or each.rule.code == "not-modelled"
+            if each.rule.severity in barring or each.rule.code == "not-modelled"
         ]
 
     def is_legal(self, entry: Raw, later: Moment | None = None) -> bool:

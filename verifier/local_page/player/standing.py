@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.snapshot import snapshot
 from verifier.local_page.player.choice_view import UnitRow, unit_row
+from verifier.local_page.player.interrupting import has_moves_to_answer
 from verifier.local_page.player.kept_game import LATEST_ENTRIES, KeptGame
 from verifier.local_page.player.seat import keys_beside
 from verifier.local_page.screens import as_text
@@ -152,6 +153,7 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
         "owed": position["waiting_for"][:_MOST_OWED],
         "orders": set(grammar_of(draft.rules).wordings),
         "roll": _roll_to_type(kept),
+        "can_interrupt": stage is Stage.HIS_MOVE and has_moves_to_answer(draft),
         "looks_ahead": log.has_looked_ahead,
         "offered": [(number, in_plain_words(entry, draft.rules)) for number, entry in offered.items()],
         "questions": kept.questions,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from verifier.local_page.screens import as_text
 
-_ON_THE_PAGE = {
+ON_THE_PAGE = {
     ": verifier receive gives them": "",
     "run verifier receive with your --key": "press “Give the dice” first",
     "run verifier receive with --key first": "press “Give the dice” first",
@@ -29,7 +29,7 @@ _ON_THE_PAGE = {
 def for_the_page(lines: Iterable[str]) -> list[str]:
     worded = []
     for line in as_text(lines):
-        for phrase, instead in _ON_THE_PAGE.items():
+        for phrase, instead in ON_THE_PAGE.items():
             line = line.replace(phrase, instead)
         worded.append(line)
     return worded

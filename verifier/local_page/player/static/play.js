@@ -9,6 +9,8 @@ const PAUSE_IN_TYPING = 350;
 const { path, mail, centres, position } = JSON.parse(byId("data").textContent);
 const map = byId("map");
 const line = byId("line");
+const panels = document.querySelector(".panels");
+const isWide = matchMedia("(min-width: 880px)");
 const grid = new HexGrid(centres);
 const camera = new Camera(map);
 const watcher = watch(path, position.version, () => inTurn(async () => showPosition(await post("play-position", { path }), true)));
@@ -17,13 +19,14 @@ let typing;
 
 function setLine(text) {
   clearTimeout(typing);
+  if (line.value === text) return;
   line.value = text;
   fitLine();
 }
 
 function fitLine() {
   line.style.height = "";
-  line.style.height = `${line.scrollHeight + 2}px`;
+  if (line.value) line.style.height = `${line.scrollHeight + 2}px`;
 }
 
 function showPreview(preview) {
@@ -63,7 +66,7 @@ function select(change, click = {}) {
     showChoice(answer);
     setLine(answer.line);
     showPreview(answer.preview);
-    if (innerWidth >= 880) byId("choice").scrollIntoView({ block: "nearest" });
+    if (isWide.matches) requestAnimationFrame(() => byId("choice").scrollIntoView({ block: "nearest" }));
   });
 }
 
@@ -89,7 +92,7 @@ function play(force = false) {
     const answer = await watcher.change("play-order", { line: line.value, force });
     if (answer.preview) return showPreview(answer.preview);
     showPosition(answer);
-    document.querySelector(".panels").scrollTop = 0;
+    requestAnimationFrame(() => (panels.scrollTop = 0));
     if (answer.warnings.length) notify(answer.warnings, "warning");
   });
 }
@@ -124,13 +127,13 @@ function onField(field) {
     const [x, y] = grid.centre(field.value);
     camera.keepInView([x - 40, y - 40, 80, 80]);
     select((now) => (field.id === "stack" ? {} : now), { hex: field.value });
+    field.value = "";
   } else if (field.closest("#dice")) {
     const faces = [...document.querySelectorAll("#dice .row")].map((row) => row.querySelector(":checked")?.value);
     if (faces.every(Boolean)) offer(`roll ${faces.join(",")}`);
   }
 }
 
-const panels = document.querySelector(".panels");
 panels.addEventListener("click", ({ target }) => target.closest("button") && onButton(target.closest("button")));
 panels.addEventListener("change", ({ target }) => onField(target));
 panels.addEventListener("submit", (event) => {
