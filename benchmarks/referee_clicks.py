@@ -16,6 +16,7 @@ from benchmarks.timing import LONG_ROUNDS, VERIFIER, saved, seconds_to_run
 ENTRIES, CLICKS, FINDINGS = 3_000, 40, 10
 TARGET = 0.2
 READING_TIME = 1_000  # milliseconds between coming to a finding and copying it
+AFTER_JUMP = 200  # and for the jump to a step's entry to be drawn, which would else be timed with it
 ILLEGAL = 1
 
 # From the click until the frame after its answer has been painted.
@@ -75,7 +76,7 @@ def clicks_on(page):
     data = page.evaluate("JSON.parse(document.getElementById('review-data').textContent)")
     faulty = sorted({each["entry"] for each in data["findings"] if each["canBeRuledOn"]})
     goals, centres = dice.sample(range(ENTRIES), CLICKS), list(data["centres"].values())
-    yield "a step", [["step", goal, None, 0] for goal in goals]
+    yield "a step", [["step", goal, None, AFTER_JUMP] for goal in goals]
     yield "a copy", [["copy", goal, None, READING_TIME] for goal in faulty[::2][:FINDINGS]]
     yield "a copy, with no time to read", [["copy", goal, None, 0] for goal in faulty[1::2][:FINDINGS]]
     if data["hasSight"]:

@@ -11,6 +11,7 @@ from verifier.files.source import decoded, not_unicode
 from verifier.files.writing import locked, write_atomically
 from verifier.judging.origins import step_in_words
 from verifier.loading.documents import Document, open_file
+from verifier.local_page.contents import Contents
 from verifier.local_page.folder import OpenFolder, OpenGame, unused_name
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import quote
@@ -147,17 +148,20 @@ def _change(
 def check_command(folder: OpenFolder, sources: Sources) -> str:
     """The line that gives the same verdict, when it is run in the folder."""
     home = os.path.dirname(sources.paths[0])
-    beside = [name for name in folder.contents().recordings if PurePath(name).is_relative_to(home)]
-    # Logs that share a name are known to a mapping by their paths, which must then be given just so.
-    is_whole_folder = set(beside) == set(sources.paths) and len(set(map(os.path.basename, beside))) == len(
-        beside
-    )
-    paths = [home or os.curdir] if is_whole_folder else sources.paths
+    paths = [home or os.curdir] if _stands_for_logs(folder.contents(), home, sources) else sources.paths
     words = ["verifier", "check", *map(_as_argument, paths)]
     for option in ("scenario", "module", "mapping", "boards"):
         if path := getattr(sources, option):
             words += (f"--{option}", _as_argument(path))
     return plain(" ".join(words))
+
+
+def _stands_for_logs(contents: Contents, home: str, sources: Sources) -> bool:
+    """Whether to check that folder is to check just these logs."""
+    others = () if sources.scenario or sources.mapping else contents.documents
+    checked = [name for name in (*contents.recordings, *others) if PurePath(name).is_relative_to(home)]
+    # Logs that share a name are known to a mapping by their paths, which must then be given just so.
+    return set(checked) == set(sources.paths) and len(set(map(os.path.basename, checked))) == len(checked)
 
 
 def _as_argument(path: str) -> str:
