@@ -167,6 +167,7 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
         "is_broken": bool(ledger and ledger.broken),
         "has_mailings": bool(ledger and ledger.mailings),
         "is_last_sender": bool(ledger and ledger.mailings and ledger.mailings[-1].signer == kept.role),
+        "follows_referee": bool(ledger and ledger.mailings and ledger.mailings[-1].signer == REFEREE),
         "free_roles": [each for each in (*game.scenario.calendar.sides, REFEREE) if each not in members],
         "sides": game.scenario.calendar.sides,
         "key_problem": kept.seat.problem,
