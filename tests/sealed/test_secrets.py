@@ -341,6 +341,35 @@ def test_a_late_opening_is_the_owners_error_alone(tmp_path):
     assert errors(american) == [(american.last("reveal"), "secret-withheld", "german")]
 
 
+@pytest.mark.parametrize("is_for_his_unit", [False, True])
+def test_an_illegal_order_does_not_force_a_secret_open(tmp_path, is_for_his_unit):
+    american, german = hidden(tmp_path)
+    if is_for_his_unit:
+        american.add({"type": "move", "units": "G", "path": ["I8"]})
+    else:
+        american.play("A C4 C5 D4 E4 F4", "--force")  # too far
+    illegal = american.last("move")
+    american.send("--force")
+    german.receive(american.mail, status=None)
+    code = "not-yours" if is_for_his_unit else "move-allowance"
+    german.post(american, f"protest {illegal} {code}; ruling strike {illegal}", status=None)
+    assert "reveal" not in [entry["type"] for entry in american.entries]
+    american.post(german, f"agree {american.last('ruling')}", status=None)
+    german.post(american, "note thanks", status=None)
+    assert "reveal" not in [entry["type"] for entry in american.entries]
+    assert "secret-withheld" not in [code for _, code in american.found]
+
+
+def test_a_protest_beside_other_play_keeps_no_secret(tmp_path):
+    american, german = hidden(tmp_path)
+    american.play("A C4 C5 D4 E4 F4", "--force")
+    american.send("--force")
+    german.receive(american.mail, status=None)
+    german.play(f"protest {american.last('move')} move-allowance; german resigns")
+    german.seal_by_hand()
+    assert (german.last("seal"), "secret-withheld", "german") in errors(german)
+
+
 def test_resigning_without_opening_is_an_error(tmp_path):
     american, german = hidden(tmp_path)
     american.post(german, "A D4")

@@ -30,7 +30,7 @@ from verifier.mailing.taken_back import without_taken_back
 from verifier.output.reports.terminal import plain
 from verifier.sealed.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.sealed.dice import CHAIN_LENGTH
-from verifier.sealed.kinds import REFEREE
+from verifier.sealed.kinds import REFEREE, only_protests
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import entries_hash
 
@@ -53,7 +53,9 @@ def send_mail(
     role = role_of(key, ledger)
     file, remarks = with_commitments(without_taken_back(file, ledger), key.path, role)
     file = file._replace(own_secrets=NOTHING)  # so that nothing in the mail can come from them
-    if has_secrets(file) and _is_to_seal(role, ledger):
+    if has_secrets(file) and only_protests(file.entries[ledger.sealed :]) and not reveal:
+        dice = False  # to ask for them would be to play on, and so to open what the protest is about
+    elif has_secrets(file) and _is_to_seal(role, ledger):
         unheard = Narration(since=len(file.entries) + 1)
         as_sealed = _Sealer(file, sound_ledger(file, ledger), key, role, unheard, dice=dice).on_trial()
         file = with_openings(file, as_sealed, key.path, role, force=force, all_now=reveal)

@@ -51,6 +51,12 @@ def can_be_made_void(proposal: Mapping[str, Any]) -> bool:
     return "proof" not in proposal and proposal["type"] not in SEALED_TYPES
 
 
+def only_protests(mailing: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether it has a protest, and nothing that moves the game on."""
+    types = {entry["type"] for entry in mailing}
+    return "protest" in types and types <= {"protest", "ruling", "note", "seal"}
+
+
 def is_sealed_kind(entry: Mapping[str, Any]) -> bool:
     return needs_sealed_replay([entry])
 

@@ -17,6 +17,7 @@ from verifier.findings import Fault
 from verifier.sealed.codes import SECRET_WITHHELD
 from verifier.sealed.commitments import read_secrets
 from verifier.sealed.history import History
+from verifier.sealed.kinds import only_protests
 from verifier.sealed.ledger import Mailing
 
 
@@ -129,8 +130,16 @@ class Secrecy(Observer):
         return at or mailing.entry, SECRET_WITHHELD.fault(message, entry=secret, mailing=mailing.number)
 
     def _last_mailing_of(self, side: str, before: int) -> Mailing | None:
-        mailings = reversed(self._ledger.mailings)
-        return next((each for each in mailings if each.signer == side and each.entry < before), None)
+        """Not a bare protest: an illegal order must not force him to open a secret."""
+        his = (
+            each for each in reversed(self._ledger.mailings) if each.signer == side and each.entry < before
+        )
+        return next((each for each in his if not self._is_bare_protest(each)), None)
+
+    def _is_bare_protest(self, mailing: Mailing) -> bool:
+        return not mailing.requests and only_protests(
+            self._history.entries[mailing.first - 1 : mailing.entry]
+        )
 
     def without_excused(self, found: EntryFaults) -> EntryFaults:
         """An error stands only if it showed without the secrets that its writer could not see."""
