@@ -9,7 +9,11 @@ from tests.support.drawn_boards import Sketch
 from tests.support.games import river_log
 from tests.support.local_page import ORIGIN, TOKEN, PageClient, all_routes, snapshot
 from tests.support.paths import ROOT
+from verifier.errors import FaultError
+from verifier.files.confinement import confined
+from verifier.files.source import read_bytes
 from verifier.local_page.assets import STATIC_TYPES
+from verifier.mailing.holder import allow_key
 from verifier.mailing.keys import Key
 
 PAGE = ROOT / "verifier" / "local_page"
@@ -66,7 +70,16 @@ def test_no_route_reaches_a_file_outside_or_a_key(with_samples, client, method, 
         "linked/game.json",
         "names.json",
     ]
-    for name in (*names, "linked/new.json", "ann.key", "key.json", "key.png", "ann.key.secrets", "a\0b"):
+    for name in (
+        *names,
+        "linked/new.json",
+        "ann.key",
+        "key.json",
+        "key.png",
+        "ann.key.secrets",
+        "a\0b",
+        "a/" * 3000,
+    ):
         for game in (name, "berezina.clean.json", "vasl/clean/001-ann.vlog"):
             others = dict.fromkeys(("mail", "map", "scenario", "module", "mapping", "name", "picture"), name)
             fields = {"path": game, **(others if game != name else {})}
@@ -122,3 +135,18 @@ def test_a_bug_is_told_without_a_traceback_or_its_message(client, monkeypatch, c
     assert response.json["refused"][0].startswith("the verifier failed, with KeyError")
     assert PRIVATE not in response.text
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("route", [route for method, route in all_routes() if method == "POST"])
+def test_half_a_character_is_refused(client, route):
+    assert "half of a character" in client.post(route, path="a\ud800.json")["refused"][0]
+
+
+def test_a_link_beside_a_key_opens_nothing_outside(folder):
+    (folder.parent / "mail.eml").write_text(PRIVATE)
+    (folder / "my.key.secrets").symlink_to(folder.parent)
+    (folder / "my.key.record").symlink_to(folder.parent / "mail.eml")
+    with confined(str(folder)):
+        allow_key("my.key")
+        with pytest.raises(FaultError, match=OUTSIDE):
+            read_bytes("../mail.eml")

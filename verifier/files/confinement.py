@@ -73,7 +73,8 @@ def _real(path: str) -> str:
 
 
 def _is_within(path: str, places: Iterable[str]) -> bool:
-    if "\0" in path:
+    try:
+        real = _real(path)
+    except ValueError:  # no file can have that name
         return False
-    real = _real(path)
     return any(real == place or real.startswith(os.path.join(place, "")) for place in places)

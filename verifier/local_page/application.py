@@ -16,7 +16,7 @@ from verifier.local_page.listing.routes import routes as listing
 from verifier.local_page.player.routes import routes as player
 from verifier.local_page.referee.routes import routes as referee
 from verifier.local_page.refusals import answer_to
-from verifier.local_page.screens import asked_name
+from verifier.local_page.screens import asked_name, refuse_broken_text
 
 MOST_REQUEST_BYTES = 256 * 2**20  # a VASSAL module may be dropped in
 
@@ -26,6 +26,7 @@ def flask_app() -> Flask:
     app.config.update(TRUSTED_HOSTS=[HOST], MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.before_request(refuse_other_sites)
+    app.before_request(refuse_broken_text)
     app.after_request(with_safe_headers)
     app.register_error_handler(Exception, answer_to)
     app.add_url_rule("/static/<name>", view_func=_static_file)

@@ -60,8 +60,6 @@ class FolderReader:
         )
 
     def _is_recording(self, name: str) -> bool:
-        if name.lower().endswith((".json", MODULE_SUFFIX, *MAIL_SUFFIXES, *PICTURE_SUFFIXES)):
-            return False
         with watching_reads(_ignored):  # to look at a file is not to rest on it
             return self._kinds.get((name, state_of(name)), lambda: is_recording(name))
 

@@ -18,6 +18,7 @@ from verifier.report import Report
 from verifier.vassal.importer.game import Imported, Sources, checked_import
 
 _PRIVATE_SUFFIXES = (".record", ".secrets")  # a key itself is known by what it holds
+_LONGEST_NAME = 1024
 _MOST_KEPT = 24  # a long game takes tens of megabytes
 
 
@@ -132,6 +133,8 @@ def name_in_folder(written: object) -> str:
     """As the folder lists it. Whether a link leads out of the folder is asked when it is read."""
     if not isinstance(written, str) or not written:
         raise CommandError("no file is named; choose one in the folder")
+    if len(written) > _LONGEST_NAME or "\0" in written:
+        raise CommandError("no file can have that name")
     path = PurePath(written)
     if path.anchor or not path.parts or any(part.startswith(".") for part in path.parts):
         raise CommandError(f"{written} is not among the files of the folder that was opened")

@@ -1,5 +1,6 @@
 """What the routes of every screen share: reading a request, and making the answer."""
 
+import json
 import os
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -26,6 +27,16 @@ def asked_name(key: str = "path") -> str:
 def posted_fields() -> dict[str, Any]:
     fields = request.get_json(silent=True)
     return fields if isinstance(fields, dict) else {}
+
+
+def refuse_broken_text() -> None:
+    """Half of a surrogate pair can be typed or pasted, and could never be saved."""
+    try:
+        json.dumps(posted_fields(), ensure_ascii=False).encode()
+    except UnicodeEncodeError as error:
+        raise CommandError("that text holds half of a character; type it again") from error
+    except RecursionError as error:
+        raise CommandError("the request is nested too deeply") from error
 
 
 def posted(key: str, kind: type[T], default: T | None = None) -> T:

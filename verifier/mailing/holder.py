@@ -1,5 +1,6 @@
 """Whoever holds a copy of a log: his key, as given or as remembered for it, and his secret set-ups."""
 
+import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import takewhile
@@ -26,7 +27,9 @@ _IN_CLEAR = (
 
 def allow_key(path: str) -> None:
     """The user has named it, so the page may use it and its own files wherever they are."""
-    allow(path, record_path(path), secrets_path(path))
+    # A link beside the key could have come in a zip, and lead anywhere.
+    own = (each for each in (record_path(path), secrets_path(path)) if not os.path.islink(each))
+    allow(*(each for each in (path, *own) if not os.path.isdir(each)))
 
 
 def as_its_holder_sees(file: GameFile, key_path: str | None = None) -> GameFile:
