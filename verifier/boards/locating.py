@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 
+from verifier.files.confinement import note_read
+
 METADATA, PIXELS = "BoardMetadata.xml", "LOSData"
 ALTERNATE_COLUMNS = "altHexGrain"  # in the metadata: the other columns are the low ones
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
@@ -50,6 +52,8 @@ def copies_of(board: str, folders: Iterable[str]) -> Iterator[str]:
     """The path of each archive of a board such as "p", and of each folder that one was unpacked into."""
     wanted = (f"bd{board}".lower(), f"bd{board}.zip".lower())
     for folder in folders:
+        for name in wanted:
+            note_read(os.path.join(folder, name))  # so that one which is added later is noticed
         if os.path.isdir(folder) and os.access(folder, os.R_OK):
             for name in sorted(os.listdir(folder)):
                 if name.lower() in wanted:

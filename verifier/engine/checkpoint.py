@@ -60,10 +60,13 @@ class Checkpoint:
         return contents
 
     def restore(self) -> None:
+        """What has not changed is never emptied meanwhile, since another thread's game may share it."""
         for container, saved in self._containers:
             if isinstance(container, list):
                 container[:] = saved
-            else:
+            elif isinstance(container, dict) and list(container) == list(saved):
+                dict.update(container, saved)  # a Counter's own would add
+            elif isinstance(container, dict) or container != saved:
                 container.clear()
                 container.update(saved)
         for cell, contents in self._cells:

@@ -51,7 +51,7 @@ def watching_reads(on_read: Callable[[str], None]) -> Iterator[None]:
 
 
 def note_read(path: str) -> None:
-    """For a file that is not read again, since what came of it has been kept."""
+    """For a file that a result rests on, though it is not read now: it is missing, or was read before."""
     if _limits.on_read:
         _limits.on_read(path)
 

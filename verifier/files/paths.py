@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from verifier.files.confinement import note_read
 from verifier.text.spelling import folded
 
 # In JSON, the backslash of "maps\north.json" has made a line break of the n.
@@ -37,4 +38,5 @@ def _alike(folder: str, wanted: str) -> str:
         ]
         if len(names) == 1:
             return names[0]
+    note_read(folder or os.curdir)  # it may yet come, in any letter case
     return wanted

@@ -6,6 +6,7 @@ from typing import Any
 
 from verifier.engine.entries import Raw
 from verifier.errors import CommandError, FaultError
+from verifier.files.confinement import note_read
 from verifier.files.source import decoded, read_bytes
 from verifier.files.writing import locked, write_atomically
 from verifier.loading.documents import FORMAT_VERSION
@@ -36,6 +37,7 @@ def _is_secret(value: Any) -> bool:
 def stored_secrets(key_path: str) -> dict[str, Raw]:
     """By commitment, for every game of this key. No error quotes the file."""
     path = secrets_path(key_path)
+    note_read(path)
     if not os.path.lexists(path):
         return {}
     damaged = CommandError(f"{path} is damaged, or is not a file of secrets; restore it from your copy")
