@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from verifier.errors import CommandError, FaultError, RefusalError
 from verifier.files.paths import path_from
-from verifier.files.source import is_unicode, read_bytes
+from verifier.files.source import decoded, is_unicode, read_bytes
 from verifier.findings import Fault
 from verifier.loading import validators
 from verifier.loading.documents import Document, open_file, open_part, refuse_later_formats
@@ -16,6 +16,7 @@ from verifier.loading.file_kind import identify
 from verifier.loading.game_file import refused
 from verifier.loading.nested_parts import with_nested_parts
 from verifier.local_page.author.games import game_of_map, rules_named
+from verifier.local_page.author.kept_layout import text_with_changes
 from verifier.local_page.author.layout import flat, tidy_text
 from verifier.report import Kind
 
@@ -28,8 +29,8 @@ class OpenedFile(NamedTuple):
     losses: tuple[str, ...] = ()  # each ends "The file ..."
 
     def as_saved(self, value: dict[str, Any]) -> bytes:
-        """With the line ends and the byte-order mark that it had."""
-        text = tidy_text(value)
+        """With the layout, the line ends and the byte-order mark that it had."""
+        text = tidy_text(value) if self.losses else text_with_changes(decoded(self.data), value)
         mark = codecs.BOM_UTF8 if self.data.startswith(codecs.BOM_UTF8) else b""
         has_crlf = "\r\n" in self.data.replace(b"\0", b"").decode("latin-1")
         return mark + (text.replace("\n", "\r\n") if has_crlf else text).encode()

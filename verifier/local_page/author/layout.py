@@ -2,26 +2,49 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-_WIDTH = 110
+WIDTH = 110
 _WIDEST_ITEM = 200  # a unit is easier to read on one long line than on ten short ones
-_INDENT = "  "
 
 flat = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def tidy_text(value: dict[str, Any]) -> str:
-    return _opened(value, "") + "\n"
+    return Layout().opened(value, "") + "\n"
 
 
-def _member(key: str, value: Any, indent: str) -> str:
-    start = f"{indent}{flat(key)}: "
-    if not isinstance(value, dict | list) or not value:
-        return start + flat(value)
-    if not _is_table(value) and len(line := start + flat(value)) < _WIDTH:
-        return line
-    return start + _opened(value, indent)
+class Layout(NamedTuple):
+    """Each method gives a value's text. `indent` is that of the line on which the value begins."""
+
+    step: str = "  "
+
+    def member(self, key: str, value: Any, indent: str) -> str:
+        if not isinstance(value, dict | list) or not value:
+            return flat(value)
+        if not _is_table(value) and len(f"{indent}{flat(key)}: {flat(value)}") < WIDTH:
+            return flat(value)
+        return self.opened(value, indent)
+
+    def item(self, value: Any, indent: str) -> str:
+        if isinstance(value, dict | list) and len(indent + flat(value)) > _WIDEST_ITEM:
+            return self.opened(value, indent)
+        return flat(value)
+
+    def opened(self, value: dict[str, Any] | list[Any], indent: str) -> str:
+        inner = indent + self.step
+        if isinstance(value, dict):
+            members = (f"{inner}{flat(key)}: {self.member(key, item, inner)}" for key, item in value.items())
+            return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+        if is_plain_list(value):
+            lines = filled(map(flat, value), inner)
+        else:
+            lines = (inner + self.item(item, inner) for item in value)
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+
+
+def is_plain_list(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(item, dict | list) for item in value)
 
 
 def _is_table(value: dict[str, Any] | list[Any]) -> bool:
@@ -32,30 +55,12 @@ def _is_table(value: dict[str, Any] | list[Any]) -> bool:
     return lists > 1 or any(isinstance(item, dict | list) and _is_table(item) for item in value.values())
 
 
-def _item(value: Any, indent: str) -> str:
-    line = indent + flat(value)
-    if isinstance(value, dict | list) and len(line) > _WIDEST_ITEM:
-        return indent + _opened(value, indent)
-    return line
-
-
-def _opened(value: dict[str, Any] | list[Any], indent: str) -> str:
-    inner = indent + _INDENT
-    if isinstance(value, dict):
-        members = (_member(key, item, inner) for key, item in value.items())
-        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    if any(isinstance(item, dict | list) for item in value):
-        lines: Iterable[str] = (_item(item, inner) for item in value)
-    else:
-        lines = _filled(map(flat, value), inner)
-    return "[\n" + ",\n".join(lines) + f"\n{indent}]"
-
-
-def _filled(words: Iterable[str], indent: str) -> Iterator[str]:
+def filled(words: Iterable[str], indent: str) -> Iterator[str]:
     line = ""
     for word in words:
-        if line and len(f"{line}, {word},") > _WIDTH:
+        if line and len(f"{line}, {word},") > WIDTH:
             yield line
             line = ""
         line = f"{line}, {word}" if line else indent + word
-    yield line
+    if line:
+        yield line
