@@ -243,5 +243,5 @@ def test_nothing_is_saved_through_a_link(client):
     Path("link.map.json").symlink_to(stored("a.map.json", map_of()))
     editing = Editing(client, path="link.map.json")
     paint(editing, "0101")
-    assert "is a link" in editing.post("edit-save")["refused"][0]
+    assert "is a link" in editing.post("edit-save")["cannot_write"]
     assert on_disk("a.map.json") == map_of()

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.command_lines import run, value_of
-from tests.support.scenario_editor import MAP_1812, MAP_KIT
+from tests.support.map_editor import Hand, stored
+from tests.support.scenario_editor import MAP_1812, MAP_KIT, scenario_kit
 
 pytestmark = pytest.mark.browser
 
@@ -77,6 +78,7 @@ def test_an_1812_scenario_is_made_from_nothing_and_played(visit):
     author.press("Russian")
     author.field("Type").select_option("cavalry")
     author.field("Strength").fill("3")
+    author.press("Place this unit")  # which is still in hand, and stays so
     author.click("0202")
     expect(page.locator(".unit-sign.error")).to_have_count(1)
     page.locator("#undo").click()
@@ -143,6 +145,8 @@ def test_starter_kit_units_are_picked_placed_and_changed(visit):
     author.press("MMG machine gun")
     author.press("Put here")
     author.press("German")
+    author.field("Search the counters").fill("crew")
+    expect(page.locator(".stock button:visible", has_text="half-squad")).to_have_count(0)
     author.press("2-2-8 crew")
     author.click("F4")
     author.field("Search the counters").fill("pak 40")
@@ -150,6 +154,8 @@ def test_starter_kit_units_are_picked_placed_and_changed(visit):
     author.press("75L AT PaK 40")
     author.field("Facing").select_option("west")
     author.click("F4")
+    author.field("Search the counters").fill("panther tank")
+    expect(page.locator(".stock button:visible")).to_contain_text("PzKw VG")
     author.field("Search the counters").fill("pz-ivh")
     author.press("PzKw IVH")
     author.click("H2")
@@ -167,6 +173,7 @@ def test_starter_kit_units_are_picked_placed_and_changed(visit):
     page.keyboard.press("Delete")
     author.sees_units(4)
 
+    page.locator("#problem-count").click()
     page.get_by_role("button", name="the scenario has no date").click()
     page.keyboard.type("1944-07\t")
     author.enter("ELR", "4")
@@ -186,3 +193,21 @@ def test_starter_kit_units_are_picked_placed_and_changed(visit):
     run("check --strict the-mill.scenario.json")
     run("new the-mill.scenario.json -o game.json")
     run("play game.json", "AM1 sets up A2\n")
+
+
+def test_a_loop_paints_an_area_and_a_clicked_unit_comes_into_view(visit):
+    units = [
+        {"id": "A", "side": "american", "counter": "6-6-6", "setup": {"hexes": ["I6"]}},
+        {"id": "G", "side": "german", "counter": "4-6-7", "hex": "H2"},
+    ]
+    page = visit(f"edit?path={stored('s.json', scenario_kit(units=units))}#tab-units")
+    hand = Hand(page)
+    page.locator("#units [data-paint]").click()
+    hand.drag("C2", "E3", "E5", "C6", "A5", "A3", "C2")
+    hand.keys("Escape")
+    hand.drag("H2")
+    expect(page.get_by_role("button", name="Move", exact=True)).to_be_in_viewport()
+    hand.press("Save")
+    ring = ["C2", "D2", "E3", "E4", "E5", "D5", "C6", "B5", "A5", "A4", "A3", "B2"]
+    inside = ["B3", "B4", "C3", "C4", "C5", "D3", "D4"]
+    assert set(value_of("s.json")["units"][0]["setup"]["hexes"]) == {*ring, *inside, "I6"}

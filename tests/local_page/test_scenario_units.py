@@ -208,3 +208,19 @@ def test_units_are_placed_on_a_layout_of_boards(folder, write, tmp_path):
         {"hexes": ["aC3", "aC4"]},
         0,
     )
+
+
+def test_a_gun_that_was_placed_first_goes_to_the_crew_that_joins_it(client):
+    scenario = OpenScenario(client, scenario_kit())
+    scenario.place("german", "F4", counter="at-75l")
+    scenario.place("german", "F5", counter="4-6-7")
+    assert scenario.units[0]["hex"] == "F4"
+    crew = scenario.place("german", "F4", counter="2-2-8")
+    assert scenario.units[0]["carried_by"] == crew["id"]
+
+
+def test_a_weapon_that_was_left_lying_beside_a_squad_stays_so(client):
+    units = [german("S", "4-6-7", hex="F4"), german("M", "lmg", hex="F4")]
+    scenario = OpenScenario(client, scenario_kit(units=units))
+    scenario.place("german", "F4", counter="4-6-7")
+    assert scenario.units[:2] == units

@@ -27,6 +27,7 @@ class StockCounter(NamedTuple):
     group: str
     name: str
     values: Raw  # the keys that it gives a unit
+    other_names: str = ""  # which a search finds it by
 
 
 class Remedy(NamedTuple):

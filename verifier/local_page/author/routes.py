@@ -86,6 +86,8 @@ def save() -> dict[str, Any]:
             told = session.save()
         except ChangedElsewhereError:
             return {"view": view_of(session), "is_saved": False}
+        except CommandError as error:  # a copy may still be possible
+            return {"view": view_of(session), "is_saved": False, "cannot_write": str(error)}
         return {"view": view_of(session), "is_saved": True, "told": told}
 
 

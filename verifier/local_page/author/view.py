@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from verifier.hexes.grid import Grid, split_hexside
 from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.author.linting import Linted, PlacedFinding
+from verifier.local_page.author.scenario.drafts import DRAFTED
 from verifier.local_page.author.scenario.findings import findings_for_author
 from verifier.local_page.author.scenario.pointers import value_at
 from verifier.local_page.author.session import EditSession
@@ -94,6 +95,7 @@ def _shown(placed: PlacedFinding, linted: Linted) -> dict[str, Any]:
         "hexes": hexes,
         "hexsides": hexsides,
         "can_remove": _can_remove(placed),
+        "remove_words": "It is done" if finding.code == DRAFTED else "Remove it",
     }
 
 

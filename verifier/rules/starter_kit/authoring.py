@@ -52,6 +52,18 @@ _STEMS = {
     **dict.fromkeys(GUN_KINDS, "GUN"),
     **dict.fromkeys(VEHICLE_KINDS, "V"),
 }
+_NICKNAMES = {  # by how a counter's name begins
+    "m4a": "Sherman",
+    "m5a": "Stuart",
+    "m8": "Greyhound",
+    "pz-": "Panzer",
+    "pz-vg": "Panther",
+    "pz-vie": "Tiger",
+    "pz-vib": "King Tiger",
+    "jgdpz-38t": "Hetzer",
+    "psw-234-2": "Puma",
+    "is-2": "Stalin",
+}
 _FIRST_MP = 12  # of a vehicle with no values, until the author gives its own
 
 
@@ -73,7 +85,13 @@ def _in_words(nation: str | None, counter: Counter) -> str:
 def _stocked(nation: str | None, counter: Counter) -> StockCounter:
     group = next(name for name, kinds in _GROUPS.items() if counter.kind in kinds)
     needed = {"mp": _FIRST_MP} if counter.kind is Kind.BARE_VEHICLE else {}
-    return StockCounter(group, _in_words(nation, counter), {"counter": counter.name, **needed})
+    others = [name for start, name in _NICKNAMES.items() if counter.name.startswith(start)]
+    if counter.kind in VEHICLE_KINDS:
+        others.append("tank AFV")
+    if counter.kind in GUN_KINDS:
+        others.append("gun")
+    values = {"counter": counter.name, **needed}
+    return StockCounter(group, _in_words(nation, counter), values, " ".join(others))
 
 
 class StarterKitAuthoring(Authoring):

@@ -7,6 +7,7 @@ from verifier.engine.authoring import Remedy
 from verifier.errors import CommandError
 from verifier.findings import Pointer
 from verifier.local_page.author.linting import Linted, PlacedFinding
+from verifier.local_page.author.scenario.drafts import reminders
 from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.references import AREA_KEYS, ENTERS
@@ -25,7 +26,10 @@ _REMEDIES = {
 
 
 def findings_for_author(linted: Linted) -> list[PlacedFinding]:
-    """Their codes and severities are those of `verifier check`, but a table's empty cells count as one."""
+    """Their codes and severities are those of `verifier check`, but a table's empty cells count as one.
+
+    A draft's reminders come last.
+    """
     try:
         reading = ScenarioReading(linted.scenario_value or {}, linted.rules, linted.hexmap)
     except CommandError:
@@ -43,7 +47,7 @@ def findings_for_author(linted: Linted) -> list[PlacedFinding]:
             message = message or _unpainted(reading, at) or _with_remedy(finding.message, remedy)
             placed = PlacedFinding(replace(finding, message=message), document, (remedy and remedy.at) or at)
         worded.append(placed)
-    return worded
+    return [*worded, *reminders(reading, linted)]
 
 
 def _with_remedy(message: str, remedy: Remedy | None) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from verifier.errors import CommandError
 from verifier.local_page.assets import templates
 from verifier.local_page.author.linting import Linted
+from verifier.local_page.author.scenario.drafts import drafted_units
 from verifier.local_page.author.scenario.drawing import CounterDrawing
 from verifier.local_page.author.scenario.fields import as_text, help_in
 from verifier.local_page.author.scenario.forms import AreaList, FindingsByPlace
@@ -88,6 +89,7 @@ class ScenarioPanels:
             "indexes": indexes,
             "names": listing(map(reading.id_of, indexes)),
             "fields": fields,
+            "is_drafted": not set(indexes).isdisjoint(drafted_units(reading)),
             "stack": [] if place is None else self.drawing.stacks()[place],
             "found": self.findings.within(*(("units", index) for index in indexes), but=shown_apart),
         }

@@ -42,17 +42,17 @@ def _put(reading: ScenarioReading, unit: dict[str, Any], start: Start) -> None:
 
 
 def _hand_over(reading: ScenarioReading, indexes: Sequence[int]) -> None:
-    """Each of these that another unit could hold goes to the likeliest of those that start where it does."""
+    """Each of these that another unit could hold goes to the likeliest of those that start where it does.
+
+    So does one that was already there, if until now there was nobody to hold it.
+    """
     now, key = reading.with_units(reading.units), reading.authoring.holder_key
-    for index in indexes if key else ():
-        if (
-            index not in now.pieces
-            or key in now.units[index]
-            or not now.authoring.takes(now.pieces[index], key)
-        ):
-            continue
+    arrived = {now.id_of(index) for index in indexes}
+    loose = (index for index in now.pieces if key and key not in now.units[index])
+    for index in [each for each in loose if now.authoring.takes(now.pieces[each], key)]:
         beside = [piece for other, piece in now.pieces.items() if _start_together(now, index, other)]
-        if holders := now.authoring.holders(now.pieces[index], beside):
+        holders = now.authoring.holders(now.pieces[index], beside)
+        if holders and (index in indexes or all(holder.id in arrived for holder in holders)):
             _put(now, now.units[index], (key, holders[0].id))
             now = reading.with_units(reading.units)
 

@@ -1,12 +1,13 @@
 // The editor's shell. The server holds the value and its history; this sends named edits, and shows the view that comes back.
 import { byId, makeShape, notify } from "./elements.js";
-import { offerDownloads, offerToDrop, showFileState } from "./file_state.js";
+import { confirmDrop, offerCopy, offerDownloads, offerToDrop, showFileState } from "./file_state.js";
 import { Lattice } from "./lattice.js";
 import { ToolPointer } from "./pointer.js";
 import { showProblems } from "./problems.js";
 import { Refusal, ask, keepLooking, link, post } from "./server.js";
 import { followCamera } from "./sheets.js";
 import { StrokeSheet } from "./stroke_sheet.js";
+import { enclosedBy } from "./strokes.js";
 import { Tabs } from "./tabs.js";
 
 const { path } = document.body.dataset;
@@ -35,7 +36,7 @@ class Editor {
     byId("undo").onclick = () => this.#send("edit-undo");
     byId("redo").onclick = () => this.#send("edit-redo");
     byId("save").onclick = () => this.save();
-    byId("reload").onclick = () => this.#send("edit-reload");
+    byId("reload").onclick = () => (!this.view.unsaved.length || confirmDrop()) && this.#send("edit-reload");
     byId("save-copy").onclick = () => this.#saveCopy();
     addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("beforeunload", (event) => {
@@ -96,9 +97,10 @@ class Editor {
     return this.#send("edit-apply", { name, arguments: values, step }, isStale);
   }
 
-  hexBrush({ hint, colour, takesOmitted = false, done }) {
-    let names, shape;
+  hexBrush({ hint, colour, takesOmitted = false, fillsLoops = false, done }) {
+    let names, shape, trail;
     const add = ({ x, y, hex }) => {
+      trail.push([x, y]);
       const name = takesOmitted ? this.hexes.atOrOmitted(x, y) : hex;
       if (!name || names.has(name)) return;
       names.add(name);
@@ -106,11 +108,13 @@ class Editor {
     };
     const start = (spot) => {
       const own = (names = new Set());
+      trail = [];
       shape = this.strokes.add({ colour, data: () => this.hexes.outline(own) });
       add(spot);
     };
     const end = async (spot) => {
       const own = shape;
+      for (const name of fillsLoops ? enclosedBy(trail, this.hexes) : []) if (takesOmitted || this.hexes.has(name)) names.add(name);
       try {
         if (names.size) await done([...names], spot);
       } finally {
@@ -129,7 +133,8 @@ class Editor {
     }
     const answer = await this.#send("edit-save");
     if (!answer) return false;
-    if (!answer.is_saved) notify("Nothing was saved, so as not to run over the other change. Choose at the top of the page.", "refusal");
+    if (answer.cannot_write) offerCopy(answer.cannot_write, () => this.#saveCopy());
+    else if (!answer.is_saved) notify("Nothing was saved, so as not to run over the other change. Choose at the top of the page.", "refusal");
     else if (answer.told.length) notify(["Saved.", ...answer.told], "lasting");
     else if (this.view.finding_count.errors) notify("Saved, with its errors. No game can start until they are mended.");
     return answer.is_saved;

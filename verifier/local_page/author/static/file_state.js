@@ -15,10 +15,17 @@ export function showFileState({ title, unsaved, undo, redo, changed_elsewhere: c
     : `${changed.join(" and ")} has been removed, or can no longer be read. This is how it was before.`;
 }
 
+export const confirmDrop = () => confirm("Drop all that you have done since the last save?");
+
+export function offerCopy(why, saveCopy) {
+  const notice = notify(["Nothing was saved.", why], "refusal");
+  notice.lastChild.before(make("button", { className: "offer", onclick: saveCopy }, "Save mine as a copy"));
+}
+
 export function offerToDrop(drop) {
   const notice = notify("Here is your work as you left it. It is not saved yet.", "lasting");
-  const onclick = () => confirm("Drop all that you have done since the last save?") && drop().then(() => notice.remove());
-  notice.lastChild.before(make("button", { className: "drop", onclick }, "Drop it"));
+  const onclick = () => confirmDrop() && drop().then(() => notice.remove());
+  notice.lastChild.before(make("button", { className: "offer", onclick }, "Drop it"));
   addEventListener("pointerdown", ({ target }) => notice.contains(target) || notice.remove());
 }
 

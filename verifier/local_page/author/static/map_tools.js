@@ -5,6 +5,7 @@ import { fitToNumbering, gridIn, showGrid } from "./grid_form.js";
 import { eraser, lineTool, spanTool } from "./line_tools.js";
 
 const BARE = "#fffdf2";
+const LOOPS = "A loop takes all that is inside it.";
 
 const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
 const sign = (text, className = "") => make("span", { className: `sign ${className}`, "aria-hidden": "true" }, text);
@@ -31,8 +32,10 @@ function paletteButton(item, tool) {
   return toolButton(capitalised(item.words), swatch, tool);
 }
 
+// A loop of terrain is not filled: that would hide whatever a scan has inside it.
 function brush(edit, kind, hint, colour) {
-  return editor.hexBrush({ hint, colour, done: (hexes) => editor.edit(edit, { kind, hexes }) });
+  const fillsLoops = edit === "paint-level";
+  return editor.hexBrush({ hint: fillsLoops ? `${hint} ${LOOPS}` : hint, colour, fillsLoops, done: (hexes) => editor.edit(edit, { kind, hexes }) });
 }
 
 function paintButtons(items, edit, bareWords) {
@@ -121,7 +124,7 @@ function showPalette() {
 
 function shapeButton(words, picture, isOmitted, hint) {
   const done = (hexes) => editor.edit("omit-hexes", { hexes, is_omitted: isOmitted });
-  return toolButton(words, picture, editor.hexBrush({ hint, takesOmitted: true, colour: isOmitted ? "#777" : BARE, done }));
+  return toolButton(words, picture, editor.hexBrush({ hint: `${hint} ${LOOPS}`, takesOmitted: true, fillsLoops: true, colour: isOmitted ? "#777" : BARE, done }));
 }
 
 byId("shape-tools").append(
@@ -160,8 +163,8 @@ function showMap(map) {
   for (const [key, field] of Object.entries(textFields)) {
     if (field !== document.activeElement) field.value = typeof map?.[key] === "string" ? map[key] : "";
   }
-  byId("map-file").hidden = !map?.file;
-  byId("map-file").textContent = `The map is in a file of its own, ${map?.file}. A change to it counts for every scenario that uses it.`;
+  const textContent = `The map is in a file of its own, ${map?.file}. A change to it counts for every scenario that uses it.`;
+  for (const hint of document.querySelectorAll(".map-file")) Object.assign(hint, { hidden: !map?.file, textContent });
 }
 
 editor.on("map", showMap);

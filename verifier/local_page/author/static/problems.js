@@ -15,6 +15,9 @@ function markOf(finding, hexes) {
   return makeShape("path", { class: `lint-mark ${finding.severity}`, d: hexes.outline(names, 0.92) + rings.join("") });
 }
 
+let wasToggled = false;
+byId("problem-count").onclick = () => (wasToggled = true);
+
 export function showProblems(editor, onChoice) {
   const { findings, finding_count: count } = editor.view;
   const marks = findings.map((finding) => markOf(finding, editor.hexes));
@@ -29,14 +32,17 @@ export function showProblems(editor, onChoice) {
       "li",
       { className: `finding ${finding.severity}` },
       make("button", { className: "message", onclick: choose }, make("span", { className: "severity" }, finding.severity), " ", finding.message),
-      finding.can_remove && make("button", { className: "remove", onclick: remove }, "Remove it"),
+      finding.can_remove && make("button", { className: "remove", onclick: remove }, finding.remove_words),
     );
   });
   const unlisted = count.errors + count.others - findings.length;
   byId("lint-marks").replaceChildren(...marks);
   byId("problem-list").replaceChildren(...items, ...(unlisted ? [make("li", { className: "hint" }, `and ${unlisted} more`)] : []));
   const words = [...counted(count.errors, "error"), ...counted(count.others, "warning")].join(", ");
-  byId("problem-count").textContent = words ? `Problems: ${words}` : "✓ No problems found";
+  const first = words && make("span", { className: "first" }, findings[0].message);
+  byId("problem-count").replaceChildren(words ? `Problems: ${words}` : "✓ No problems found", first);
   byId("problem-count").className = count.errors ? "error" : count.others ? "warning" : "";
   byId("problems").classList.toggle("none", !words);
+  // A scenario has warnings until it is finished, and its forms need the room.
+  if (!wasToggled) byId("problems").open = editor.view.kind === "map" || count.errors > 0;
 }

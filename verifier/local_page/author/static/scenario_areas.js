@@ -54,8 +54,8 @@ export function startPainting(places, onStop = () => editor.useTool(null)) {
     const hexes = [...stroke];
     return editor.edit("paint-area", { targets, hexes, erase: painted().hexes.includes(hexes[0]) });
   };
-  const hint = `Click or drag over hexes for “${painted().label}”. Begin inside the area to take hexes out.`;
-  editor.useTool(editor.hexBrush({ hint, done }));
+  const hint = "Click or drag over hexes, or draw a loop round them. Begin inside the area to take hexes out.";
+  editor.useTool(editor.hexBrush({ hint, fillsLoops: true, done }));
   byId("map").scrollIntoView({ block: "nearest" }); // on a narrow screen it may be far above
   draw();
 }

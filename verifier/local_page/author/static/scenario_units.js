@@ -62,9 +62,12 @@ function showState() {
 function search() {
   const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N} ]/gu, "");
   const wanted = plain(byId("counter-search")?.value ?? "").split(" ");
-  for (const button of adding.querySelectorAll("[data-words]")) {
-    button.hidden = !wanted.every((word) => plain(button.dataset.words).includes(word));
-  }
+  const buttons = [...adding.querySelectorAll("[data-words]")];
+  const having = (wordsOf) => buttons.filter((button) => wanted.every((word) => plain(wordsOf(button)).includes(word)));
+  // A group's heading counts only if no name fits, since it may name several kinds.
+  const byName = having((button) => button.dataset.words);
+  const found = byName.length ? byName : having((button) => `${button.dataset.words} ${button.closest("[data-group]").dataset.group}`);
+  for (const button of buttons) button.hidden = !found.includes(button);
 }
 
 function loadForms() {
@@ -93,6 +96,7 @@ function change(changes) {
 
 function select(indexes) {
   change({ selected: indexes, picked: null, carrying: null });
+  if (indexes.length && state.isOpen) byId("panels").scrollTop = 0; // their form is at the top
   return loadForms();
 }
 
@@ -163,7 +167,13 @@ async function removeSelected() {
   await editor.edit("remove-units", { indexes });
 }
 
+async function confirmSelected() {
+  const done = await editor.edit("confirm-units", { indexes: state.selected });
+  if (done) await select(done.result);
+}
+
 const ACTIONS = {
+  confirm: confirmSelected,
   stop: () => change({ picked: null, carrying: null }),
   deselect: () => select([]),
   select: (data) => select(JSON.parse(data.indexes)),
@@ -176,7 +186,7 @@ panel.addEventListener("click", async (event) => {
   const data = event.target.closest("button")?.dataset ?? {};
   if (data.do) ACTIONS[data.do](data);
   else if (data.where) putAt(JSON.parse(data.where));
-  else if (data.pick) change({ picked: data.pick === state.picked && !isPainting() ? null : data.pick });
+  else if (data.pick) change({ picked: data.pick });
   else if (data.paint) isPainting(JSON.parse(data.paint)) ? stopPainting() : startPainting(JSON.parse(data.paint), chooseTool);
   else if (data.pickSide) {
     change({ side: data.pickSide, picked: state.picked === "{}" ? state.picked : null });

@@ -3,6 +3,15 @@ import { apart, between, nearestTo } from "./lattice.js";
 
 const CLIPPED = 20; // a hex whose centre the pointer never came nearer to than this was only cut across at a corner
 const CLICK = 22; // a drag that stays this near its start is a click
+const CLOSED = 100; // a drag that ends this near its start is a loop
+
+// The hexes inside a drag that ends where it began. It may run off the map, to take in an edge.
+export function enclosedBy(trail, hexes) {
+  if (apart(trail[0], trail.at(-1)) > CLOSED) return [];
+  const loop = new Path2D(`M${trail.join(" ")}Z`);
+  const context = document.createElement("canvas").getContext("2d");
+  return [...hexes.grid.centres].filter(([, centre]) => context.isPointInPath(loop, ...centre)).map(([name]) => name);
+}
 
 // From corner to corner, always by the corner that is nearest the pointer. Those regions are triangles that meet at
 // the centres of hexes, so the line has no gaps. A step that is taken back is dropped, so it has no spurs either:

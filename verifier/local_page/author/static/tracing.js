@@ -209,7 +209,8 @@ async function listPictures() {
   const group = (label, names, isModule) =>
     names.length > 0 && make("optgroup", { label }, names.map((name) => make("option", { value: name, isModule }, name)));
   const groups = [group("Pictures", pictures, false), group("VASSAL modules", modules, true)].filter(Boolean);
-  inFolder.replaceChildren(make("option", { value: "" }, groups.length ? "Choose…" : "The folder has none"), ...groups);
+  const prompt = !groups.length ? "The folder has none" : picture ? "Choose another…" : "Choose…";
+  inFolder.replaceChildren(make("option", { value: "" }, prompt), ...groups);
   boardChoice.parentElement.hidden = true;
 }
 
