@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from verifier.local_page.author.layout import WIDTH, Layout, filled, flat, is_plain_list, tidy_text
+from verifier.local_page.author.layout import WIDTH, TidyLayout, filled, flat, is_plain_list, tidy_text
 
 _read_at = json.JSONDecoder().raw_decode
 _BETWEEN = re.compile(r"[\s,:]*")
 
 
-class _Member(NamedTuple):
+class _WrittenMember(NamedTuple):
     """Of an object or a list, as it is written."""
 
     gap: str  # the white space before it
@@ -28,10 +28,10 @@ def text_with_changes(old: str, value: dict[str, Any]) -> str:
     members = list(_members(text))
     if not (members and value and "\n" in members[0].gap):
         return tidy_text(value)
-    return _Rewriting(Layout(_indent_after(members[0].gap, "") or "  ")).lines(text, value, "") + "\n"
+    return _Rewriting(TidyLayout(_indent_after(members[0].gap, "") or "  ")).lines(text, value, "") + "\n"
 
 
-def _members(text: str) -> Iterator[_Member]:
+def _members(text: str) -> Iterator[_WrittenMember]:
     def next_from(place: int) -> int:
         between = _BETWEEN.match(text, place)
         assert between
@@ -44,7 +44,7 @@ def _members(text: str) -> Iterator[_Member]:
             key, middle = _read_at(text, start)
             middle = next_from(middle)
         value, end = _read_at(text, middle)
-        yield _Member(gap, key, text[start:middle], text[middle:end], value)
+        yield _WrittenMember(gap, key, text[start:middle], text[middle:end], value)
 
 
 def _indent_after(gap: str, otherwise: str) -> str:
@@ -52,7 +52,7 @@ def _indent_after(gap: str, otherwise: str) -> str:
 
 
 class _Rewriting(NamedTuple):
-    layout: Layout
+    layout: TidyLayout
 
     def lines(self, text: str, value: dict[str, Any] | list[Any], indent: str) -> str:
         """`text` is of the same kind as `value`, and has several lines. Neither is empty."""
@@ -69,7 +69,7 @@ class _Rewriting(NamedTuple):
             written.append(gap + label + self._text(was, key, item, _indent_after(gap, indent)))
         return text[0] + ",".join(written) + closing
 
-    def _text(self, was: _Member | None, key: str | None, value: Any, indent: str) -> str:
+    def _text(self, was: _WrittenMember | None, key: str | None, value: Any, indent: str) -> str:
         if was and flat(was.value) == flat(value):
             return was.text
         if was and "\n" in was.text and was.value and value and type(was.value) is type(value):
@@ -78,20 +78,20 @@ class _Rewriting(NamedTuple):
 
 
 def _paired(
-    old: Sequence[_Member], value: dict[str, Any] | list[Any]
-) -> list[tuple[_Member | None, str | None, Any]]:
+    old: Sequence[_WrittenMember], value: dict[str, Any] | list[Any]
+) -> list[tuple[_WrittenMember | None, str | None, Any]]:
     """Each member of the value, with its key, after the one that it was."""
     if isinstance(value, dict):
         by_key = {each.key: each for each in old}
         return [(by_key.get(key), key, item) for key, item in value.items()]
     matcher = SequenceMatcher(None, [flat(each.value) for each in old], list(map(flat, value)))
-    earlier: dict[int, _Member] = {}
+    earlier: dict[int, _WrittenMember] = {}
     for _, old_start, old_end, start, end in matcher.get_opcodes():
         earlier.update(zip(range(start, end), old[old_start:old_end], strict=False))
     return [(earlier.get(index), None, item) for index, item in enumerate(value)]
 
 
-def _refilled(old: Sequence[_Member], value: Any, indent: str) -> Iterator[str]:
+def _refilled(old: Sequence[_WrittenMember], value: Any, indent: str) -> Iterator[str]:
     """A line whose words are all still there stays, so that one new hex does not move all that follow."""
     lines: list[list[str]] = []
     for each in old:

@@ -11,10 +11,10 @@ flat = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def tidy_text(value: dict[str, Any]) -> str:
-    return Layout().opened(value, "") + "\n"
+    return TidyLayout().opened(value, "") + "\n"
 
 
-class Layout(NamedTuple):
+class TidyLayout(NamedTuple):
     """Each method gives a value's text. `indent` is that of the line on which the value begins."""
 
     step: str = "  "
