@@ -1,7 +1,10 @@
 """The folder's screen: what it says of each file, and what becomes of a dropped one."""
 
 import json
+import re
 import shutil
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +12,9 @@ from playwright.sync_api import expect
 from tests.support.games import river_log, river_scenario
 from tests.support.local_page import PageClient, snapshot
 from tests.support.mail_players import command, start
+from tests.support.map_editor import Editing, map_of
 from tests.support.paths import ROOT
+from verifier.local_page.listing.last_choices import NOTE
 from verifier.mailing.keys import Key
 
 SAMPLES = ROOT / "samples"
@@ -245,6 +250,91 @@ def test_a_file_opens_on_the_screen_that_suits_it(with_samples, client, name, sc
     assert client.request("open", query_string={"path": name}).headers["Location"] == screen
 
 
+def test_games_are_in_the_order_of_their_numbers_and_their_verdicts_are_counted(client, folder):
+    for number, log in ((10, river_log()), (2, river_log(MOVE)), (1, river_log(MOVE))):
+        saved(folder / f"game {number}.json", log)
+    assert client.rows().startswith("Games 3: 2 legal, 1 illegal")
+    assert re.findall(r"game (\d+)", client.rows()) == ["1", "2", "10"]
+
+
+def test_what_was_dropped_is_shown_at_once_and_checked_first(client, folder, monkeypatch):
+    saved(folder / "a.json", river_log(MOVE))
+    saved(folder / "z.json", river_log())
+    rows = client.ask("folder-rows", added="z.json", **{"at-once": ""})["rows"]
+    assert re.search("Just added.*checking…</span>.*z.json", rows, re.DOTALL)
+    clock = chain([0, 0], repeat(60))  # time for one check
+    monkeypatch.setattr(
+        "verifier.local_page.listing.overview.time", SimpleNamespace(monotonic=clock.__next__)
+    )
+    answer = client.ask("folder-rows", added="z.json")
+    assert ("verdict illegal" in answer["rows"], answer["unfinished"]) == (True, 1)
+
+
+def test_two_copies_that_part_ways_both_say_so(client, folder):
+    """In b2.json the die of entry 16 is a 6, and in b.json a 5. A copy that only ends sooner is no fork."""
+    shutil.copytree(ROOT / "docs" / "cup", folder, dirs_exist_ok=True)
+    whole = json.loads((folder / "games" / "a.json").read_text())
+    saved(folder / "games" / "a2.json", whole | {"entries": whole["entries"][:-1]})
+    cards = client.rows().split("Review Play")[1:]
+    assert ["Another copy" in card for card in cards] == [False, False, True, True, False, False]
+    assert "parts from games/b.json at its entry 16" in cards[3]
+    (folder / "games" / "b2.json").unlink()
+    assert "Another copy" not in client.rows()
+
+
+def test_a_log_without_its_scenario_says_what_to_do(client, folder):
+    saved(folder / "a.json", river_log(scenario="s.json"))
+    (folder / "cut.json").write_text(json.dumps(river_log())[:-9])
+    assert client.rows().count("It needs the file that it names") == 1
+
+
+def test_games_of_vassal_logs_in_one_folder_are_told_apart(client, folder):
+    (folder / "logs").mkdir()
+    for name in ("a.vlog", "b.vlog"):
+        (folder / "logs" / name).write_bytes(b"PK and no more")
+    assert "unchecked logs/a.vlog Files" in client.rows()
+
+
+def test_unsaved_work_is_pointed_out(client):
+    editing = Editing(client, map_of())
+    assert "not saved" not in client.rows()
+    editing.edit("paint-terrain", kind="city", hexes=["0101"])
+    assert "Your changes to this are not saved" in client.rows()
+    editing.saved()
+    assert "not saved" not in client.rows()
+
+
+def offers_of(client):
+    client.rows()
+    return list(map(json.loads, re.findall("data-choose='([^']*)'", client.ask("folder-rows")["rows"])))
+
+
+def test_after_a_restart_the_files_of_last_time_are_offered_and_not_used(client, folder):
+    shutil.copytree(SAMPLES / "vasl" / "disputed", folder / "logs")
+    for name in ("lane.json", "rival.json"):
+        shutil.copy(SAMPLES / "vasl" / "lane.scenario.json", folder / name)
+    assert offers_of(client) == []
+    client.post("vassal-choose", path="logs/002-bob.vlog", scenario="lane.json")
+    assert offers_of(client) == []
+    restarted = PageClient()
+    assert "illegal" not in restarted.rows()
+    assert "Last time this game was judged with lane.json" in restarted.rows()
+    assert "from the logs alone. Last time" in restarted.screen("review", path="logs/001-ann.vlog")
+    (offer,) = offers_of(restarted)
+    restarted.post("vassal-choose", **offer)
+    assert headline("logs", "--scenario", "lane.json") in restarted.rows()
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["{", "[]", '{"001-ann.vlog": 3}', '{"001-ann.vlog": {"scenario": "../s.json", "mapping": [{}]}}'],
+)
+def test_a_bad_note_of_last_time_offers_nothing(client, folder, note):
+    shutil.copy(SAMPLES / "vasl" / "clean" / "001-ann.vlog", folder)
+    (folder / NOTE).write_text(note)
+    assert offers_of(client) == []
+
+
 DROP = """([name, text]) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([text], name));
@@ -269,9 +359,12 @@ def test_from_an_empty_folder_to_verdicts(visit, folder):
         "5 errors", timeout=30_000
     )
     expect(page.locator(".card")).to_have_count(17, timeout=30_000)
-    page.fill("#search", "ford")
+    page.fill("#search", "five faults")
     expect(page.locator(".card:visible")).to_have_count(1)
     page.fill("#search", "")
+    lane = page.locator('[data-name="samples/vasl/disputed/001-ann.vlog"]')
+    lane.get_by_role("button", name="Use it").click()
+    expect(lane).to_contain_text("3 errors", timeout=30_000)
     page.locator('[data-name="samples/vassal/setup.vsav"]').get_by_role("link", name="Choose").click()
     expect(page.locator("#module")).to_have_value("samples/vassal/ford.vmod")
     expect(page.locator("#scenario")).to_have_value("samples/vassal/ford.scenario.json")

@@ -40,16 +40,14 @@ def click_and_reload(page, words):
 def test_he_settles_two_rolls_looks_along_a_line_copies_a_finding_and_rules(visit, folder):
     """Nothing says what the two rolls are for. US2 then goes five hexes on its 4 MF."""
     lane = Lane(folder).wheel("prep-fire").roll("IFT", 6, 5).roll("Rally", 6, 4).wheel("movement")
-    choices = saved_lane(lane.drag("US2", "A1", "A2", "A3", "A4", "A5"))
-    page = visit(f"vassal-files?path={LANE_LOG}", permissions=["clipboard-read", "clipboard-write"])
-    page.request.post(
-        page.url.replace("vassal-files", "vassal-choose"),
-        data=choices._asdict() | {"module": "", "mapping": ""},
-    )
-    page.get_by_role("link", name="Review").click()
+    saved_lane(lane.drag("US2", "A1", "A2", "A3", "A4", "A5"))
+    page = visit(f"review?path={LANE_LOG}", permissions=["clipboard-read", "clipboard-write"])
     page.wait_for_selector("body.ready")
+    click_and_reload(page, "Use it")
+    page.get_by_title("Back to the folder").click()
+    page.get_by_role("link", name="Settle").click()
 
-    page.get_by_role("button", name="On trust 2").click()
+    expect(page.locator("#tool-title")).to_have_text("On trust: 1 of 2", timeout=20_000)
     page.fill("#roll-words", "a good question")
     page.keyboard.press("Enter")
     assert "is nothing that the roll at step 2" in page.inner_text(".outcome.refused")

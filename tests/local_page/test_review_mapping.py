@@ -60,6 +60,7 @@ def test_a_reading_that_was_considered_can_be_chosen(review, folder):
     roll = referee.ask("roll", roll=item["roll"])
     assert (roll["dice"], roll["player"], roll["kinds"][0]["type"]) == ([2, 3], "Ann", "fire")
     assert roll["readAs"] in roll["readings"]
+    assert {tuple(roll["named"][words]["hexes"]) for words in roll["readings"]} == {("E3",)}
     assert all(words.endswith(" at E3") for words in roll["readings"])
     referee.post("settle-roll", roll=item["roll"], words=roll["readAs"])
     assert referee.verdict == "legal"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.armour_board import ArmourBoard
 from tests.support.lane import Lane, verdict_of
+from verifier.errors import InputError
 from verifier.vassal.importer.game import Sources, import_game
 
 
@@ -88,3 +89,23 @@ def test_he_can_say_whose_roll_opens_a_phase(tmp_path):
     text = json.dumps({"version": 1, "steps": {log: {str(step): "T rolls"}}})
     imported = import_game(sources._replace(mapping="mapping.json", mapping_text=text), "game.json")
     assert (imported.report.verdict, imported.file.entries[-1]["for"]) == ("legal", "recuperation")
+
+
+def test_a_roll_for_the_whole_game_is_named_by_its_purpose(tmp_path):
+    """Each player turn has one roll for the mist. The second has two, and the first would be taken for it."""
+    board = ArmourBoard(tmp_path)
+    mist = {"type": "hindrance", "name": "mist", "by_range": [{"from": 7, "add": 1}]}
+    board.scenario["special_rules"] = [{**mist, "roll": {"starts": 8, "stops": 5}}]
+    board.roll("Other", 2, 2).wheel("rally", "russian").roll("Other", 6, 6).roll("Other", 1, 2)
+    logs = board.wheel("prep-fire", "russian").save()
+    sources = Sources([str(logs)], str(tmp_path / "scenario.json"), None, None, False, None)
+    log, step = import_game(sources, "game.json").record.rolls[-1].at
+
+    def settled_as(words):
+        text = json.dumps({"version": 1, "steps": {log: {str(step): words}}})
+        return import_game(sources._replace(mapping="mapping.json", mapping_text=text), "game.json")
+
+    entries = settled_as("roll for weather").file.entries
+    assert [each["dice"] for each in entries if each.get("for") == "weather"] == [[2, 2], [1, 2]]
+    with pytest.raises(InputError):
+        settled_as("roll for luck")

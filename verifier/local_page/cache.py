@@ -62,6 +62,11 @@ class Cache:
         kept = self._kept.get(key)
         return kept is not None and kept.is_fresh()
 
+    def latest(self, key: Hashable) -> Any:
+        """What was last made, though its files may have changed since; or None."""
+        kept = self._kept.get(key)
+        return kept and kept.value
+
     def put(self, key: Hashable, value: object, paths: Iterable[str]) -> None:
         """For what has just been written to these files. Hold their lock, so that nobody writes between."""
         self._keep(key, _Kept(value, None, {path: state_of(path) for path in paths}))

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader
 from verifier.files.stamps import revise_stamped
 from verifier.judging.frames import FrameRecorder
 from verifier.judging.judged_log import JudgedLog
-from verifier.output.page.building import page_values
+from verifier.output.page.building import PackedSteps, page_values
 from verifier.output.page.templates import environment
 
 # No name or note can hold these marks, since all text is escaped.
@@ -26,7 +26,8 @@ def site_templates() -> Environment:
 
 
 def unfinished_page(log: JudgedLog, recorder: FrameRecorder, *, left_out: int) -> str:
-    return site_templates().get_template("game.html").render(page_values(log, recorder, left_out=left_out))
+    values = page_values(log, PackedSteps(log, recorder.frames(log)), left_out=left_out)
+    return site_templates().get_template("game.html").render(values)
 
 
 def finish_page(path: str, parts: Mapping[str, str]) -> None:

@@ -30,6 +30,11 @@ def session_of(path: str) -> Iterator[EditSession]:
         yield sessions[path]
 
 
+def with_unsaved_work() -> list[str]:
+    with opened_folder().changing:
+        return [path for path, session in _by_path().items() if session.unsaved]
+
+
 def forget(path: str) -> None:
     _by_path().pop(path, None)
 

@@ -1,13 +1,17 @@
 """All that the folder's screen lists. A large folder is checked a little at each request."""
 
 import os
+import re
 import time
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import TypeVar
 
+from verifier.local_page.author.sessions import with_unsaved_work
 from verifier.local_page.contents import VassalGame
 from verifier.local_page.folder import OpenFolder
+from verifier.local_page.listing.forks import audited, forks_among, possible_copies
 from verifier.local_page.listing.mails import MailSummary, effect_of, log_name_for, summary_of_mail
 from verifier.local_page.listing.summaries import (
     Attention,
@@ -16,23 +20,30 @@ from verifier.local_page.listing.summaries import (
     summary_of_vassal_game,
     yet_to_check,
 )
-from verifier.local_page.listing.vassal_files import VassalCandidates, candidates_in, nearest_files
+from verifier.local_page.listing.vassal_files import VassalCandidates, candidates_in, suggestion_for
 from verifier.local_page.refusals import lines_of_error
 from verifier.local_page.screens import link
-from verifier.text.prose import counted, listing
+from verifier.text.prose import counted
+from verifier.tournament.copies import families
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
 class Overview:
-    def __init__(self, folder: OpenFolder, seconds: float) -> None:
-        """No check is begun once that time is spent."""
+    def __init__(self, folder: OpenFolder, seconds: float, urgent: Collection[str] = ()) -> None:
+        """No check is begun once that time is spent. The `urgent` files are checked first."""
         self._folder, self.contents = folder, folder.contents()
+        vassal_games = folder.reader.games(self.contents)
+        self.logs_of = {game.logs[0]: game.logs for game in vassal_games}
+        self._games_at_home = Counter(map(self.home_of, self.logs_of))
         self._deadline = time.monotonic() + seconds
-        self.unfinished = 0
-        found = {name: self._document(name) for name in self.contents.documents}
-        documents = [summary for summary in found.values() if summary]
+        self._put_off: set[Hashable] = set()
+        self._check_first(urgent, vassal_games)
+        found = {name: self._document(name) for name in sorted(self.contents.documents, key=_as_people_sort)}
+        unsaved = with_unsaved_work()
+        documents = [_as_edited(each) if each.name in unsaved else each for each in found.values() if each]
+        self.waiting = [each for each in documents if not each.verdict]
         self.scenarios = [each for each in documents if each.kind == "scenario"]
         self.maps = [each for each in documents if each.kind == "map"]
         self.damaged = [each for each in documents if each.kind is None and each.verdict]
@@ -45,11 +56,35 @@ class Overview:
         for mail in (*mails, *copies):
             for game in dict(mail.last_marks):
                 self._mails_by_game.setdefault(game, []).append(mail)
-        vassal_games = folder.reader.games(self.contents)
-        self.logs_of = {game.logs[0]: game.logs for game in vassal_games}
         games = [*map(self._with_mail, logs), *map(self._vassal_game, vassal_games)]
-        self.games = sorted(games, key=lambda game: game.name.casefold())
+        forks = self._forks(logs)
+        games = [_attending_to(each, forks[each.name]) if each.name in forks else each for each in games]
+        self.games = sorted(games, key=lambda game: _as_people_sort(game.name))
         self.old_mails, self.stray_mails = ([], []) if self.unfinished else self._sorted_out(mails, logs)
+
+    @property
+    def unfinished(self) -> int:
+        return len(self._put_off)
+
+    def _check_first(self, names: Collection[str], vassal_games: Sequence[VassalGame]) -> None:
+        for name in self.contents.documents:
+            if name in names:
+                self._document(name)
+        for game in vassal_games:
+            if any(log in names for log in game.logs):
+                self._vassal_game(game)
+
+    def _forks(self, logs: Sequence[FileSummary]) -> dict[str, Attention]:
+        boards, forks = self._folder.boards, {}
+        read = [
+            self._in_time(("audited", name), partial(audited, name, boards), None, lambda why: None)
+            for name in possible_copies(logs)
+        ]
+        none: dict[str, Attention] = {}
+        for copies in () if self.unfinished else families([each for each in read if each]):
+            key = ("forks", *(each.file for each in copies))
+            forks.update(self._in_time(key, partial(forks_among, copies, boards), none, lambda why: none))
+        return forks
 
     def _mails_for(self, game: FileSummary) -> Sequence[MailSummary]:
         return self._mails_by_game.get(game.game, ()) if game.game else ()
@@ -92,7 +127,7 @@ class Overview:
                 return failed(lines_of_error(error)[0])
 
         if time.monotonic() >= self._deadline and not self._folder.summaries.has(key):
-            self.unfinished += 1
+            self._put_off.add(key)
             return meanwhile
         return self._folder.summaries.get(key, whatever_happens)
 
@@ -129,7 +164,10 @@ class Overview:
             make = partial(summary_of_vassal_game, folder, name)
             summary = self._in_time(("vassal", tuple(game.logs), choices), make, summary, summary.failed)
         about = [*summary.about, _logs_in_words(game.logs), *(f"with {each}" for each in choices if each)]
-        title = summary.title if choices.scenario and not summary.errors else self.home_of(name) or name
+        home = self.home_of(name)
+        title = home if home and self._games_at_home[home] == 1 else name
+        if choices.scenario and not summary.errors and summary.title != os.path.basename(name):
+            title = summary.title
         return summary._replace(title=title, about=about, attention=[*self._unused(game), *summary.attention])
 
     def _unused(self, game: VassalGame) -> Iterator[Attention]:
@@ -138,11 +176,23 @@ class Overview:
         if game.needs_module and not (choices.scenario and choices.module):
             words = "These logs need their scenario and their module, to be judged."
             yield Attention("warning", words, "Choose", address)
-        elif not any(choices) and (
-            beside := [each for each in nearest_files(self._candidates, game) if each]
-        ):
-            words = f"{listing(beside)} may belong to this game, but will not count until you say so."
-            yield Attention("note", words, "Choose", address)
+        suggestion = suggestion_for(self._folder, self._candidates, game)
+        if suggestion and (not game.needs_module or (suggestion.files.scenario and suggestion.files.module)):
+            yield Attention("note", suggestion.words, offered=suggestion.files)
+
+
+def _attending_to(file: FileSummary, attention: Attention) -> FileSummary:
+    return file._replace(attention=[attention, *file.attention])
+
+
+def _as_edited(file: FileSummary) -> FileSummary:
+    words = "Your changes to this are not saved. They are lost when verifier is stopped."
+    return _attending_to(file, Attention("warning", words, "Go on editing", link("edit", file.name)))
+
+
+def _as_people_sort(name: str) -> str:
+    """Game 2 comes before game 10."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(12), name.casefold())
 
 
 def _logs_in_words(logs: Sequence[str]) -> str:

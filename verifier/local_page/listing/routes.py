@@ -12,10 +12,11 @@ from verifier.local_page.cache import version_of
 from verifier.local_page.contents import MAIL_SUFFIXES, MOST_FILES, VassalGame
 from verifier.local_page.folder import VassalChoices, name_in_folder, opened_folder, unused_name
 from verifier.local_page.listing.dropping import take_dropped
+from verifier.local_page.listing.last_choices import choose_and_note
 from verifier.local_page.listing.mails import save_log_from
 from verifier.local_page.listing.overview import Overview
 from verifier.local_page.listing.shortcut import shortcut_name, write_shortcut
-from verifier.local_page.listing.vassal_files import candidates_in, draft_scenario_for, nearest_files
+from verifier.local_page.listing.vassal_files import candidates_in, draft_scenario_for, suggestion_for
 from verifier.local_page.screens import asked_name, game_tabs, link, posted_fields, screen
 
 routes = Blueprint("listing", __name__)
@@ -29,8 +30,12 @@ def folder_screen() -> Response:
 
 @routes.get("/folder-rows")
 def folder_rows() -> dict[str, object]:
-    """The list, unless it is the one that is shown. `added` names the files to put first."""
-    overview, added = Overview(opened_folder(), _SECONDS_OF_CHECKING), request.args.getlist("added")
+    """The list, unless it is the one that is shown. `added` names the files to put first.
+
+    With `at-once` nothing is checked, so that what has just been dropped is shown without delay.
+    """
+    added, seconds = request.args.getlist("added"), 0 if "at-once" in request.args else _SECONDS_OF_CHECKING
+    overview = Overview(opened_folder(), seconds, added)
     first = {*added, *overview.games_with(added)}
     rows = screen("folder_rows.html", overview=overview, first=first, most_files=MOST_FILES).get_data(True)
     version = version_of(rows)
@@ -86,14 +91,14 @@ def _asked_game() -> VassalGame:
 def vassal_files() -> Response:
     folder, game = opened_folder(), _asked_game()
     name, candidates = game.logs[0], candidates_in(folder, folder.contents())
-    chosen = folder.choices(name)
+    suggestion = suggestion_for(folder, candidates, game)
     return screen(
         "vassal_files.html",
         name=name,
         tabs=game_tabs(name, "vassal-files"),
         game=game,
         candidates=candidates._asdict(),
-        selected=(chosen if any(chosen) else nearest_files(candidates, game))._asdict(),
+        selected=(suggestion.files if suggestion else folder.choices(name))._asdict(),
     )
 
 
@@ -109,8 +114,8 @@ def _posted_choices() -> VassalChoices:
 @routes.post("/vassal-choose")
 def choose_files() -> dict[str, object]:
     name = _asked_game().logs[0]
-    opened_folder().choose(name, _posted_choices())
-    return {"next": link("review", name)}
+    choose_and_note(opened_folder(), name, _posted_choices())
+    return {"next": link("review", name), "version": opened_folder().version(name)}
 
 
 @routes.post("/vassal-draft")

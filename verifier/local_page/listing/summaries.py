@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.errors import CommandError, FaultError, InputError
+from verifier.files.codes import UNREADABLE
 from verifier.judging.judge import judge, open_any, report_on
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.sealed_log import SealedLog
 from verifier.loading.file_kind import is_foreign_file
 from verifier.loading.game_file import GameFile
-from verifier.local_page.folder import OpenFolder
+from verifier.local_page.folder import OpenFolder, VassalChoices
 from verifier.local_page.refusals import lines_of_error
 from verifier.local_page.screens import link
 from verifier.mailing.dice import unanswered
@@ -24,6 +25,7 @@ from verifier.report import Finding, Report
 from verifier.sealed.signing import entries_hash
 from verifier.text.prose import clip, counted
 from verifier.text.spelling import lowered
+from verifier.tournament.copies import marks_of
 from verifier.tournament.reading import to_move
 
 _MOST_LINES = 12  # of what is wrong with a file
@@ -37,6 +39,7 @@ class Attention(NamedTuple):
     words: str
     action: str = ""
     address: str = ""
+    offered: VassalChoices | None = None  # files that one click would choose
 
 
 class FileSummary(NamedTuple):
@@ -55,6 +58,7 @@ class FileSummary(NamedTuple):
     game: str | None = None  # its id, once somebody has joined
     signed_entries: frozenset[str] = frozenset()  # their hashes, by which an old mail is known
     last_mark: str = ""  # the latest of those
+    marks: Sequence[bytes] = ()  # by which the audit knows copies of one game
 
     def failed(self, why: str) -> "FileSummary":
         return self._replace(verdict="unchecked", errors=[why])
@@ -69,10 +73,12 @@ def summary_of_document(name: str, boards: str | None) -> FileSummary | None:
     try:
         file = open_any(name, boards=boards)
     except InputError as error:
-        return None if is_foreign_file(name) else _unchecked(name, error.report.kind, error)
+        if is_foreign_file(name):
+            return None
+        return _unchecked(name, error.report.kind, error)._replace(attention=[*_what_it_lacks(error.report)])
     if isinstance(file, GameFile) and file.kind == "log":
         log = judge(file)
-        return _of_game(name, "log", log, log.report())
+        return _of_game(name, "log", log, log.report())._replace(marks=marks_of(file))
     report = report_on(file)
     attention = [_first_of(report.findings, link("edit", name), "warning")] if report.findings else []
     return FileSummary(
@@ -105,6 +111,14 @@ def _unchecked(name: str, kind: str | None, error: Exception) -> FileSummary:
     if (more := len(lines) - _MOST_LINES) > 0:
         lines[_MOST_LINES:] = [f"and {counted(more, 'more line')}"]
     return FileSummary(name, kind, os.path.basename(name), "unchecked", errors=lines)
+
+
+def _what_it_lacks(report: Report) -> Iterator[Attention]:
+    """If its kind is known, it was read, and what is unreadable is a file that it names."""
+    if report.kind and any(
+        each.code == UNREADABLE.code and each.file == report.file for each in report.findings
+    ):
+        yield Attention("note", "It needs the file that it names. Put that with it, and it is checked again.")
 
 
 def _of_game(name: str, kind: str, log: JudgedLog, report: Report) -> FileSummary:
@@ -155,7 +169,7 @@ def _in_play(name: str, report: Report) -> Iterator[Attention]:
     if report.on_trust:
         words = f"{counted(len(report.on_trust), 'action')} had to be taken on trust."
         first = next(filter(None, (item["entry"] for item in report.on_trust)), 0)
-        yield Attention("trust", words, "Settle", f"{review}#{first}")
+        yield Attention("trust", words, "Settle", f"{link('review', name, tool='trust')}#{first}")
 
 
 def _by_mail(name: str, log: JudgedLog) -> Iterator[Attention]:

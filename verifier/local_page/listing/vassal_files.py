@@ -11,6 +11,8 @@ from verifier.loading.documents import open_file
 from verifier.loading.file_kind import Certainty, identify
 from verifier.local_page.contents import Contents, VassalGame
 from verifier.local_page.folder import OpenFolder, VassalChoices, unused_name
+from verifier.local_page.listing.last_choices import choose_and_note, last_choices
+from verifier.text.prose import listing
 from verifier.text.spelling import with_folded_keys
 from verifier.vassal.drafting.writing import mapping_path, write_draft
 
@@ -44,8 +46,34 @@ def _kind(name: str) -> str | None:
     return found.kind
 
 
-def nearest_files(candidates: VassalCandidates, game: VassalGame) -> VassalChoices:
-    """To suggest. Only what lies with the logs or one folder up, and has no rival there."""
+class Suggestion(NamedTuple):
+    files: VassalChoices
+    words: str
+
+
+def suggestion_for(folder: OpenFolder, candidates: VassalCandidates, game: VassalGame) -> Suggestion | None:
+    """For a game that has been given no files: those that it had last time, or else the nearest."""
+    if any(folder.choices(game.logs[0])):
+        return None
+    files = last_choices(folder, game.logs)
+    if files and any(files) and _are_there(files, candidates):
+        return Suggestion(files, f"Last time this game was judged with {_in_words(files)}.")
+    if any(files := _nearest_files(candidates, game)):
+        words = f"{_in_words(files)} may belong to this game, but will not count until you say so."
+        return Suggestion(files, words)
+    return None
+
+
+def _are_there(files: VassalChoices, candidates: VassalCandidates) -> bool:
+    return all(name is None or name in known for name, known in zip(files, candidates, strict=True))
+
+
+def _in_words(files: VassalChoices) -> str:
+    return listing([name for name in files if name])
+
+
+def _nearest_files(candidates: VassalCandidates, game: VassalGame) -> VassalChoices:
+    """Only what lies with the logs or one folder up, and has no rival there."""
     home = PurePath(game.logs[-1]).parent
 
     def nearest(names: Sequence[str]) -> str | None:
@@ -65,5 +93,6 @@ def draft_scenario_for(folder: OpenFolder, game: VassalGame, module: str | None)
     had_mapping = os.path.lexists(mapping_path(name))
     lines = write_draft(game.logs, module, name, reveal=False, boards=folder.boards)
     is_mapped = not had_mapping and os.path.lexists(mapping_path(name))
-    folder.choose(game.logs[0], VassalChoices(name, module, mapping_path(name) if is_mapped else None))
+    mapping = mapping_path(name) if is_mapped else None
+    choose_and_note(folder, game.logs[0], VassalChoices(name, module, mapping))
     return name, lines

@@ -13,6 +13,7 @@ from verifier.judging.origins import step_in_words
 from verifier.loading.documents import Document, open_file
 from verifier.local_page.contents import Contents
 from verifier.local_page.folder import OpenFolder, OpenGame, unused_name
+from verifier.local_page.listing.last_choices import choose_and_note
 from verifier.output.reports.terminal import plain
 from verifier.text.prose import quote
 from verifier.vassal.importer.game import Imported, Sources, checked_import
@@ -140,7 +141,7 @@ def _change(
     with locked(path):
         folder.require_version(game.name, game.version)
         _write(path, document, new)
-        folder.choose(game.name, folder.choices(game.name)._replace(mapping=path))
+        choose_and_note(folder, game.name, folder.choices(game.name)._replace(mapping=path))
         folder.keep_import(game.name, report, tried, read)
     return path
 

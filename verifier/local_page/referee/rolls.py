@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
 from verifier.engine.entry_types import Operand, Takes
 from verifier.engine.ruleset import RuleSet
 from verifier.errors import CommandError
@@ -44,10 +44,21 @@ def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
         "talk": list(_talk_round(roll, imported.file.entries))[-_MOST_TALK:],
         "canBeNamed": roll.place.can_be_named,
         "readings": list(readings),
+        "named": {plain(_reading_in_words(each, rules)): _named_in(each, rules) for each in roll.readings}
+        | {plain(_words_without(each, (), rules)): _named_in(each, rules) for each in played},
         "kinds": [_kind_described(kind, rules) for kind in kinds],
         "isSettled": str(step) in settled,
         "settledAs": settled.get(str(step)),
     }
+
+
+def _named_in(entry: Raw, rules: RuleSet) -> dict[str, list[str]]:
+    """The units and the hexes to mark on the map."""
+    units, operand = list(names(entry.get("units", []))), _operand_of(entry["type"], rules)
+    aims = list(names(entry.get(operand.key, []))) if operand else []
+    if operand and operand.takes in _HEXES:
+        return {"units": units, "hexes": aims}
+    return {"units": [*units, *aims], "hexes": []}
 
 
 def _kinds_of(roll: ReadRoll) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 
 from verifier.local_page.folder import OpenFolder, OpenGame
+from verifier.local_page.listing.vassal_files import candidates_in, suggestion_for
 from verifier.local_page.referee.choices import check_command, mapping_name, saved_choices
 from verifier.local_page.referee.review import Review
 from verifier.local_page.referee.rolls import roll_in_brief
@@ -39,10 +40,13 @@ def screen_data(folder: OpenFolder, review: Review, name: str) -> dict[str, obje
 
 
 def _of_vassal(folder: OpenFolder, sources: Sources, imported: Imported) -> dict[str, object]:
-    home, rolls = os.path.dirname(sources.paths[0]), imported.record.rolls
-    beside = (name for name in folder.contents().documents if os.path.dirname(name) == home)
+    home, rolls, contents = os.path.dirname(sources.paths[0]), imported.record.rolls, folder.contents()
+    beside = (name for name in contents.documents if os.path.dirname(name) == home)
     found = [] if sources.mapping else [name for name in beside if name.lower().endswith(_MAPPING_SUFFIX)]
+    game = next((each for each in folder.reader.games(contents) if sources.paths[0] in each.logs), None)
+    offer = game and suggestion_for(folder, candidates_in(folder, contents), game)
     return {
+        "offer": offer and {"words": plain(offer.words), "files": offer.files._asdict()},
         "mapping": plain(mapping_name(sources)),
         "isMappingNew": sources.mapping is None,
         "mappingsFound": [plain(name) for name in found],

@@ -4,6 +4,8 @@ import { notify } from "./elements.js";
 const POLL_EVERY = 1000;
 const MOST_FILES = 900; // these two keep a drop within what the server takes
 const MOST_MEGABYTES = 250;
+const SLOW_AFTER = 300;
+const WORKING = "Replaying the game, and drawing each step. A long game takes some seconds…";
 const STOPPED = "verifier has stopped, so this page can do nothing more. Run verifier open again.";
 
 // The command's own message. One that nobody catches is shown as a notice.
@@ -18,6 +20,20 @@ addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   notify(event.reason.lines, "refusal");
+});
+
+// The browser keeps this page on the screen until the next has been made, which for a long game takes seconds.
+let working;
+export function sayIfSlow() {
+  working = setTimeout(() => notify(WORKING, "working"), SLOW_AFTER);
+}
+addEventListener("click", (event) => {
+  const isHere = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
+  if (isHere && event.target.closest("a[href^='review?']:not([aria-current])")) sayIfSlow();
+});
+addEventListener("pagehide", () => {
+  clearTimeout(working);
+  document.querySelector(".notice.working")?.remove();
 });
 
 export const link = (route, query = {}) => `${route}?${new URLSearchParams(query)}`;

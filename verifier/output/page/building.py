@@ -11,7 +11,7 @@ import click
 from markupsafe import Markup
 
 from verifier.errors import CommandError
-from verifier.judging.frames import FrameRecorder
+from verifier.judging.frames import Frame, FrameRecorder
 from verifier.judging.judge import judge
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.origins import step_in_words
@@ -35,7 +35,8 @@ _MOST_UNIT_STEPS = 20_000_000  # every unit is looked at after every entry
 def game_page(file: GameFile) -> str:
     """For a log or a scenario. Raises CommandError past the limits."""
     recorder = page_recorder(file)
-    values = page_values(judge(file, None, [recorder]), recorder)
+    log = judge(file, None, [recorder])
+    values = page_values(log, PackedSteps(log, recorder.frames(log)))
     return environment().get_template("page.html").render(values)
 
 
@@ -48,13 +49,34 @@ def page_recorder(file: GameFile) -> FrameRecorder:
     return FrameRecorder()
 
 
-def page_values(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -> dict[str, Any]:
+class PackedSteps:
+    """Drawings repeat themselves, so they deflate to a twentieth."""
+
+    def __init__(self, log: JudgedLog, frames: Iterable[Frame]) -> None:
+        self.renderer = MapRenderer(log.file)
+        self.frames: list[Frame] = []
+        self._steps = Steps(log.file, self.renderer, log.game.uncertainty.unchecked, log.proved)
+        self._packer, self._packed = zlib.compressobj(9), bytearray()
+        self.add(log.file, frames)
+
+    def add(self, file: GameFile, frames: Iterable[Frame]) -> None:
+        """The file may have grown, but by nothing that changes an earlier step."""
+        for frame in frames:
+            step = self._steps.step(frame, file.entries[frame.entry - 1] if frame.entry else {})
+            text = ("," if self.frames else "[") + json.dumps(step, separators=(",", ":"))
+            self._packed += self._packer.compress(text.encode())
+            self.frames.append(frame)
+
+    def as_text(self) -> str:
+        """In base 64, in which no text can end the element."""
+        ending = self._packer.copy()
+        return b64encode(self._packed + ending.compress(b"]") + ending.flush()).decode()
+
+
+def page_values(log: JudgedLog, steps: PackedSteps, *, left_out: int = 0) -> dict[str, Any]:
     """All that page.html needs. `left_out` counts the unsealed entries that an audit has cut from its end."""
-    file = log.file
-    report, frames, renderer = log.report(), recorder.frames(log), MapRenderer(file)
+    file, report, frames, renderer = log.file, log.report(), steps.frames, steps.renderer
     assert report.position
-    steps = Steps(file, renderer, log.game.uncertainty.unchecked, log.proved)
-    data = _packed(map(steps.step, frames))
     script, sides = Markup().join(map(own_asset, _SCRIPTS)), file.scenario.calendar.sides
     players = without_remarks(file.document.value.get("players", {}))
     return {
@@ -75,14 +97,5 @@ def page_values(log: JudgedLog, recorder: FrameRecorder, *, left_out: int = 0) -
         "style": style_sheet(renderer.artwork) + own_asset("base.css") + own_asset("page.css"),
         "script": script,
         "script_hash": b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "data": data,
+        "data": steps.as_text(),
     }
-
-
-def _packed(steps: Iterable[object]) -> str:
-    """Drawings repeat themselves, so they deflate to a twentieth. In base 64, no text can end the element."""
-    packer, parts = zlib.compressobj(9), []
-    for index, step in enumerate(steps):
-        text = ("," if index else "[") + json.dumps(step, separators=(",", ":"))
-        parts.append(packer.compress(text.encode()))
-    return b64encode(b"".join([*parts, packer.compress(b"]"), packer.flush()])).decode()

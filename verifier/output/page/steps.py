@@ -71,7 +71,7 @@ class Steps:
         proved: Collection[int],
     ) -> None:
         self._proved, self._rules = proved, file.rules
-        self._entries, self._names, self._renderer = file.entries, file.map.grid.names, renderer
+        self._names, self._renderer = file.map.grid.names, renderer
         self._unchecked: dict[int, list[str]] = {}
         for what, numbers in unchecked.items():
             for number in dict.fromkeys(numbers):
@@ -79,8 +79,7 @@ class Steps:
         self._markers: dict[str, Mark] = {}
         self._state: dict[str, object] = {}
 
-    def step(self, frame: Frame) -> dict[str, object]:
-        entry = self._entries[frame.entry - 1] if frame.entry else {}
+    def step(self, frame: Frame, entry: Raw) -> dict[str, object]:
         changed = {key: value for key, value in self._standing(frame) if self._state.get(key) != value}
         self._state.update(changed)
         evidence = self._renderer.evidence(frame.overlays, frame.actors)

@@ -1,6 +1,7 @@
 """Builds SVG in which no text can become markup."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -18,7 +19,12 @@ def _safe(value: object) -> str:
         return value
     if isinstance(value, float):
         return number(value)
-    return escape(plain(str(value)))  # XML has no way to write most control characters
+    return _escaped(str(value))
+
+
+@lru_cache(maxsize=4096)  # a long game's drawings have the same few words again and again
+def _escaped(text: str) -> str:
+    return escape(plain(text))  # XML has no way to write most control characters
 
 
 def tag(name: str, css: str | None = None, /, *children: str, **attributes: object) -> Markup:

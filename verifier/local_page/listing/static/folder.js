@@ -1,5 +1,5 @@
 // The folder's screen. The server makes the list, with all its text escaped.
-import { byId, notify } from "./elements.js";
+import { byId, make, notify } from "./elements.js";
 import { ask, keepLooking, post, takeDrops, upload } from "./server.js";
 
 const MANY = 9; // files, from which a search is offered
@@ -8,20 +8,37 @@ let shown = "";
 let added = new URLSearchParams(location.search).getAll("added");
 let latest = 0;
 
-async function refresh() {
+// Says whether there is more to check.
+async function showRows(...more) {
   const request = ++latest;
-  const answer = await ask("folder-rows", [["shown", shown], ...added.map((name) => ["added", name])]);
-  if (request !== latest) return;
+  const answer = await ask("folder-rows", [["shown", shown], ...added.map((name) => ["added", name]), ...more]);
+  if (request !== latest) return false;
   if (answer.rows !== null) {
     shown = answer.version;
-    byId("rows").innerHTML = answer.rows;
-    filter();
+    const rows = make("div", { innerHTML: answer.rows });
+    filter(rows);
+    update(byId("rows"), rows);
   }
-  if (answer.unfinished) await refresh();
+  return answer.unfinished > 0;
 }
 
-function filter() {
-  const cards = [...document.querySelectorAll(".card")];
+async function refresh() {
+  while (await showRows());
+}
+
+// A card that has not changed stays where it is, so that a click or the focus on it is not lost.
+function update(list, wanted) {
+  const [old, fresh] = [[...list.children], [...wanted.children]];
+  for (const [index, part] of fresh.entries()) {
+    if (!old[index]) list.append(part);
+    else if (part.matches("section, .cards") && part.cloneNode().isEqualNode(old[index].cloneNode())) update(old[index], part);
+    else if (!part.isEqualNode(old[index])) old[index].replaceWith(part);
+  }
+  for (const part of old.slice(fresh.length)) part.remove();
+}
+
+function filter(rows) {
+  const cards = [...rows.querySelectorAll(".card")];
   const words = byId("search").value.toLowerCase().split(/\s+/);
   byId("finder").hidden = cards.length < MANY;
   for (const card of cards) {
@@ -29,6 +46,7 @@ function filter() {
     const isCalm = byId("only-attention").checked && !("attention" in card.dataset);
     card.hidden = cards.length >= MANY && (isCalm || !words.every((word) => text.includes(word)));
   }
+  byId("no-match").hidden = !cards.length || cards.some((card) => !card.hidden);
 }
 
 async function showAdded(names) {
@@ -36,27 +54,34 @@ async function showAdded(names) {
   byId("search").value = "";
   byId("only-attention").checked = false;
   scrollTo(0, 0);
-  await refresh();
+  await showRows(["at-once", ""]);
 }
 
 async function keepLogOf(mail) {
   const { path } = await post("log-from-mail", { path: mail });
   await showAdded([...added, path]);
+  await refresh();
 }
 
 async function add(files) {
-  const waiting = notify("Copying and checking…", "working");
-  const answer = await upload(files).finally(() => waiting.remove());
+  notify("Copying and checking…", "working");
+  const answer = await upload(files);
   const refusals = answer.files.flatMap((file) => file.refused ?? []);
   const paths = answer.files.flatMap((file) => file.path ?? []);
+  await showAdded(paths);
   if (refusals.length) notify(refusals, "refusal");
   else notify(paths.length === 1 ? `${paths[0]} is in the folder.` : `${paths.length} files are in the folder.`);
-  await showAdded(paths);
+  await refresh();
   for (const button of document.querySelectorAll("[data-is-added]")) await keepLogOf(button.dataset.logFrom);
 }
 
 byId("rows").onclick = async ({ target }) => {
   if (target.dataset.logFrom) await keepLogOf(target.dataset.logFrom);
+  if (target.dataset.choose) {
+    await post("vassal-choose", JSON.parse(target.dataset.choose));
+    await showRows(["at-once", ""]);
+    await refresh();
+  }
   if (target.id === "samples") {
     target.disabled = true;
     await post("samples").finally(() => (target.disabled = false));
@@ -73,6 +98,6 @@ byId("files").onchange = async ({ target }) => {
   target.value = "";
   if (files.length) await add(files);
 };
-byId("search").oninput = byId("only-attention").onchange = filter;
+byId("search").oninput = byId("only-attention").onchange = () => filter(byId("rows"));
 takeDrops(add);
 refresh().then(() => keepLooking(refresh));

@@ -1,5 +1,5 @@
 import { byId, make, printed } from "./elements.js";
-import { post, Refusal, takeDrops, upload } from "./server.js";
+import { post, Refusal, sayIfSlow, takeDrops, upload } from "./server.js";
 
 const choices = () => ({
   path: document.body.dataset.path,
@@ -9,6 +9,7 @@ const choices = () => ({
 byId("use").onclick = async () => {
   const { next } = await post("vassal-choose", choices());
   byId("use").textContent = "Judging…";
+  sayIfSlow();
   location.assign(next);
 };
 

@@ -59,6 +59,14 @@ function onListedItem(event) {
   if (index >= 0 && event.defaultPrevented) openTrust(panel, { index });
 }
 
+async function takeOffer() {
+  await panel.watcher.change("vassal-choose", data.vassal.offer.files);
+  panel.showEntry(0); // the entries will be others
+  const reopening = panel.tool?.name === "trust" ? { name: "trust" } : null;
+  panel.reload({ notice: "The game is now judged with what you chose.", reopening });
+}
+
+byId("take-offer")?.addEventListener("click", takeOffer);
 for (const each of document.querySelectorAll("[data-tool]")) each.onclick = () => toggle(each.dataset.tool);
 for (const [id, way] of [["previous-trust", -1], ["next-trust", 1]]) {
   byId(id).addEventListener("click", (event) => takeTurn(event, way), { capture: true });

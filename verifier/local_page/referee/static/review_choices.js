@@ -26,7 +26,7 @@ export function savedIn(panel) {
 export function mappingsFound(panel) {
   const found = panel.data.vassal?.mappingsFound ?? [];
   const choose = make("a", { href: link("vassal-files", { path: panel.data.path }) }, "choose it under Files");
-  return found.length > 0 && make("p", { className: "aside-note" }, `${found.join(", ")} is not in use. If it has your earlier choices, `, choose, ".");
+  return found.length > 0 && !panel.data.vassal.offer?.files.mapping && make("p", { className: "aside-note" }, `${found.join(", ")} is not in use. If it has your earlier choices, `, choose, ".");
 }
 
 export function commandLine(panel) {
@@ -61,7 +61,7 @@ export function openChoices(panel) {
     body: [
       mappingsFound(panel),
       listed.length ? make("ul", { id: "choices", className: "plain" }, listed) : make("p", {}, none),
-      !isMappingNew && hint(`They are kept in ${mapping}. When you next open this folder, choose that under Files.`),
+      !isMappingNew && hint(`They are kept in ${mapping}. When you next open this folder, it offers them again.`),
       commandLine(panel),
     ],
     reopening: () => reopening,

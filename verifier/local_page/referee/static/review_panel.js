@@ -1,10 +1,12 @@
 // The panel that holds one of the referee's tools at a time, and all that the tools share.
 // A tool has a `name`, a `title` and a `body`; and may have `turns`, `onTap`, `onStep`, `onClose` and `reopening`.
+// One that has the entry's evidence hidden, by `hideEvidence`, need not bring it back.
 import { byId, make, makeShape, notify, printed } from "./elements.js";
 import { HexGrid } from "./hexes.js";
-import { ask, Refusal, watch } from "./server.js";
+import { ask, Refusal, sayIfSlow, watch } from "./server.js";
 
 const KEPT = "review";
+const AROUND = 90; // in the map's own units
 
 export const button = (words, onclick, more = {}) => make("button", { type: "button", onclick, ...more }, words);
 export const hint = (...words) => make("p", { className: "hint" }, ...words);
@@ -22,6 +24,15 @@ export function latestOnly(request) {
     const answer = await request(...values).catch((error) => (own === count ? Promise.reject(error) : undefined));
     return own === count ? answer : undefined;
   };
+}
+
+// A link may ask for one. That is taken out of the address, so that it does not come back at each reload.
+function askedTool() {
+  const address = new URL(location);
+  if (address.searchParams.get("tool") !== "trust") return undefined;
+  address.searchParams.delete("tool");
+  history.replaceState(history.state, "", address);
+  return { name: "trust" };
 }
 
 export class ToolPanel {
@@ -47,6 +58,7 @@ export class ToolPanel {
     this.tool?.onClose?.();
     this.tool = tool;
     this.mark();
+    this.hideEvidence(false);
     byId("tool").hidden = !tool;
     this.viewer.stackList.isEnabled = !tool?.onTap;
     document.body.classList.toggle("pointing", Boolean(tool?.onTap));
@@ -80,6 +92,22 @@ export class ToolPanel {
 
   showEntry(entry) {
     this.viewer.show(this.viewer.stepOf.get(entry), true);
+  }
+
+  hideEvidence(isHidden) {
+    this.map.classList.toggle("tracing", isHidden);
+  }
+
+  keepInView(hexes) {
+    const centres = hexes.map((hex) => this.grid.centre(hex)).filter(Boolean);
+    if (!centres.length) return;
+    const [xs, ys] = [0, 1].map((axis) => centres.map((centre) => centre[axis]));
+    const [left, top] = [Math.min(...xs) - AROUND, Math.min(...ys) - AROUND];
+    this.viewer.camera.keepInView([left, top, Math.max(...xs) + AROUND - left, Math.max(...ys) + AROUND - top]);
+  }
+
+  hexOf(unit) {
+    return this.map.querySelector(`.stack:has([data-unit="${CSS.escape(unit)}"])`)?.dataset.hex;
   }
 
   // As they stand at the entry in view.
@@ -129,11 +157,13 @@ export class ToolPanel {
   reload({ notice, reopening }) {
     const { x, y, scale } = this.viewer.camera;
     sessionStorage.setItem(KEPT, JSON.stringify({ path: this.data.path, notice, reopening, view: [x, y, scale] }));
+    sayIfSlow();
     location.reload();
   }
 
   goTo(address, path, kept) {
     sessionStorage.setItem(KEPT, JSON.stringify({ path, ...kept }));
+    sayIfSlow();
     location.assign(address);
   }
 
@@ -141,7 +171,7 @@ export class ToolPanel {
   restore() {
     const kept = JSON.parse(sessionStorage.getItem(KEPT));
     sessionStorage.removeItem(KEPT);
-    if (kept?.path !== this.data.path) return undefined;
+    if (kept?.path !== this.data.path) return askedTool();
     if (kept.view) this.viewer.camera.look(...kept.view);
     if (kept.notice) notify(kept.notice);
     byId("to-seal")?.scrollIntoView({ block: "center" });

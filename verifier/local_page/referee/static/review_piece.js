@@ -3,8 +3,6 @@ import { make } from "./elements.js";
 import { saveChoice, savedIn } from "./review_choices.js";
 import { button, hint, row } from "./review_panel.js";
 
-const AROUND = 90; // in the map's own units
-
 // Gives part of a tool. `reopening` is the tool that is shown once the choice is saved.
 export function pieceForm(panel, piece, entry, reopening) {
   let chosen; // a unit's id, or null for no unit
@@ -43,8 +41,7 @@ export function pieceForm(panel, piece, entry, reopening) {
     },
     onStep() {
       choose(chosen);
-      const centre = panel.grid.centre(piece.hex);
-      if (centre) panel.viewer.camera.keepInView([centre[0] - AROUND, centre[1] - AROUND, 2 * AROUND, 2 * AROUND]);
+      panel.keepInView([piece.hex]);
     },
   };
 }

@@ -106,7 +106,7 @@ function readingButtons(readings, choose) {
     buttons[READINGS_AT_FIRST].focus();
   };
   const more = button(`${readings.length - READINGS_AT_FIRST} more…`, showAll, { className: "quiet" });
-  return [make("h3", {}, "Readings that were considered"), row(buttons, readings.length > READINGS_AT_FIRST && more)];
+  return [make("h3", {}, "What it may have been"), row(buttons, readings.length > READINGS_AT_FIRST && more)];
 }
 
 function told(roll) {
@@ -148,10 +148,18 @@ export async function rollForm(panel, index, reopening) {
   function chooseReading(chosen) {
     askWords(null); // an answer that is on its way is dropped
     pointing.clear();
-    pointing.mark();
     words.value = chosen;
     showWords();
+    markReading();
     saving.focus();
+  }
+
+  // Until he points, the map shows the reading that he has chosen, or else the one that was played.
+  function markReading() {
+    const named = roll.named[words.value || roll.readAs];
+    if (pointing.offered.size || !named) return pointing.mark();
+    panel.mark(named);
+    panel.keepInView([...named.hexes, ...named.units.map((unit) => panel.hexOf(unit))]);
   }
 
   async function onPointing() {
@@ -188,7 +196,9 @@ export async function rollForm(panel, index, reopening) {
     onStep() {
       backToRoll.hidden = panel.viewer.index === panel.viewer.stepOf.get(roll.after);
       moment.hidden = !backToRoll.hidden;
-      pointing.mark();
+      panel.hideEvidence(backToRoll.hidden); // it is of the entry before, and would be taken for the roll's
+      if (backToRoll.hidden) markReading();
+      else pointing.mark();
     },
     title: `The roll in ${roll.where}`,
   };

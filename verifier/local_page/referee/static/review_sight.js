@@ -56,10 +56,9 @@ export function openSight(panel, { ends = ["", ""] } = {}) {
       askSight(null); // an answer that is on its way is dropped
       under.remove();
       over.remove();
-      panel.map.classList.remove("tracing");
     },
   });
   byId("stacks").before(under);
   panel.pointed.before(over);
-  panel.map.classList.add("tracing");
+  panel.hideEvidence(true);
 }
