@@ -1,7 +1,6 @@
 """The player's screen in a real browser."""
 
 import json
-import shutil
 
 import pytest
 
@@ -49,7 +48,7 @@ def mail(sender, receiver):
         sender.click("#download")
     press(sender, "#close")
     receiver.evaluate(_DROP, [download.value.suggested_filename, download.value.path().read_bytes().decode()])
-    told = receiver.wait_for_selector("#told[open] .printed").inner_text()
+    told = receiver.wait_for_selector("#told[open] #account").inner_text()
     press(receiver, "#close")
     return told
 
@@ -69,7 +68,9 @@ def test_a_whole_game_by_mail_between_two_folders(visit, folder):
     assert "Invite your opponent" in french.inner_text("#next")
 
     (other := folder.parent / "other").mkdir()
-    shutil.copy(folder / "game.json", other)
+    with french.expect_download() as invitation:
+        french.click("#invitation")
+    invitation.value.save_as(other / invitation.value.suggested_filename)
     russian = visit("play?path=game.json", path=other, viewport={"width": 390, "height": 800})
     press(russian, "#join button", "#close", "#ways button:has-text('R1')")
     order(russian, "0203", line="R1 sets up 0203")
@@ -102,6 +103,17 @@ def test_a_whole_game_by_mail_between_two_folders(visit, folder):
     assert reports[0]["digest"] == reports[1]["digest"]
     assert reports[0]["position"]["units"]["F1"]["hex"] == "0203"
     assert reports[0]["dice"] == {"proved": 1, "typed": 0}
+
+
+def test_a_loss_is_chosen_by_ticking(visit, folder):
+    units = [formation("F1", "0202"), formation("F2", "0103"), formation("R1", "0203")]
+    attack = {"type": "attack", "units": ["F1", "F2"], "target": "0203", "dice": [1]}
+    entries = [{"type": "phase", "phase": "combat"}, attack]
+    log = {"version": 1, "scenario": skirmish("Ex", units=units), "entries": entries}
+    (folder / "game.json").write_text(json.dumps(log), "utf-8")
+    page = visit("play?path=game.json")
+    press(page, "#owed button", "#unit-F2")
+    order(page, line="F2 lost")
 
 
 def test_by_the_keyboard_with_typed_dice_and_a_change_on_disk(visit, folder):

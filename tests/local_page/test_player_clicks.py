@@ -236,3 +236,49 @@ def test_names_stay_text(folder):
     played = screen.play()
     assert entries(folder)[0]["units"] == name
     assert name not in json.dumps(played) + screen.client.screen("play", path="game.json")
+
+
+def test_selecting_what_is_owed_gives_up_no_unit_until_it_is_ticked(folder):
+    screen = started(
+        folder, battle("Ex", F1="0202", F2="0103", R1="0203"), "combat; F1 F2 attack 0203 roll 1"
+    )
+    assert screen.pick(units=["F1", "F2"], order="lose") == ""
+    assert " checked" not in screen.choice["panel"]
+    assert screen.pick(units=["F2"], is_whole=False) == "F2 lost"
+    assert 'data-unit="F1"' in screen.choice["panel"]  # in another hex, and still to choose from
+
+
+def test_a_rout_shades_only_where_it_can_end(folder):
+    scenario = firefight("A 6-6-6 C4", "G 4-6-7 C3", start={"phase": "rout"})
+    scenario["map"]["terrain"] = {"woods": ["C7"]}
+    screen = started(folder, scenario, 'edit A status broken marks dm because "a test"')
+    screen.click("C4")
+    assert set(screen.shaded) == {"C7"}
+    screen.click("C5")
+    assert "They cannot end there" in screen.choice["panel"]
+    screen.pick(steps=[], settings={"low_crawl": True})
+    assert "C5" in screen.shaded
+
+
+def test_a_move_says_if_it_ends_a_phase_or_would_overstack(folder):
+    scenario = battle(F1="0202", F2="0201", R1="0203") | {"options": {"stacking_limit": 1}}
+    screen = started(folder, scenario)
+    assert "this will be illegal" in text_of(screen.preview("F2 0202")["panel"])
+    assert "this will be illegal" not in text_of(screen.preview("F2 0101")["panel"])
+    assert "goes on to turn 1, french combat" in text_of(screen.preview("F1 attacks 0203")["panel"])
+
+
+def test_either_side_can_resign_at_one_screen(folder):
+    screen = started(folder, battle(F1="0202", R1="0806"))
+    lines = re.findall(r'id="resign-\d" data-line="([^"]+)"', screen.post("play-position")["panels"]["ways"])
+    screen.play(lines[1])
+    assert (entries(folder)[-1]["reason"], entries(folder)[-1]["winner"]) == ("resignation", "french")
+
+
+def test_a_rout_that_is_not_forced_shades_no_hex_short_of_shelter(folder):
+    scenario = firefight("A 6-6-6 C4", "G 4-6-7 C1", start={"phase": "rout"})
+    scenario["map"]["terrain"] = {"woods": ["C7"], "orchard": ["C4", "C5"]}
+    screen = started(folder, scenario, 'edit A status broken marks dm because "a test"')
+    screen.click("C4")
+    assert set(screen.shaded) == {"C7"}
+    assert "low_crawl" in screen.settings  # which alone can end in C5

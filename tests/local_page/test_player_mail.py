@@ -2,31 +2,16 @@
 
 import email
 import json
-import os
 import shutil
 
 import pytest
 
 import verifier
-from tests.support.clicking import Screen, text_of
+from tests.support.clicking import Screen, said, screen_of, sent, text_of
 from tests.support.local_page import PageClient
 from tests.support.mail_players import command, firefight, skirmish, start
 from tests.support.paths import ROOT
 from verifier.local_page.player.wording import ON_THE_PAGE
-
-
-def screen_of(player):
-    return Screen(os.path.relpath(player.log))
-
-
-def sent(screen, **fields):
-    answer = screen.change("play-send", **fields)
-    assert "mail" in answer, answer
-    return os.path.relpath(answer["mail"]["path"])
-
-
-def said(answer):
-    return "\n".join(answer["lines"])
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A player at the screen /play, who asks as its script does."""
 
 import html
+import os
 import re
 
 from tests.support.local_page import PageClient
@@ -58,3 +59,17 @@ class Screen:
         """Each hex, with its cost if it has one."""
         listed = self.choice["panel"].partition('id="place"')[2]
         return dict(re.findall(r'<option value="(\w+)">\w+:? ?([^<]*)<', listed))
+
+
+def screen_of(player):
+    return Screen(os.path.relpath(player.log))
+
+
+def sent(screen, **fields):
+    answer = screen.change("play-send", **fields)
+    assert "mail" in answer, answer
+    return os.path.relpath(answer["mail"]["path"])
+
+
+def said(answer):
+    return "\n".join(answer["lines"])

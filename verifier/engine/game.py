@@ -294,6 +294,10 @@ class Game(Generic[U]):
         """How this side might interrupt their move through the hex, in words that go before their ids."""
         return None
 
+    def able_to_interrupt(self, units: Sequence[U], place: Hex, movers: Sequence[U]) -> Sequence[U]:
+        """Those of these units that could together attack the movers there. It is advice, and no verdict."""
+        return units
+
     def repeated(self, entry: Raw) -> Raw | None:
         """The further attack that this one has earned by its dice, if any."""
         return None

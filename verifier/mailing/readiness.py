@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from verifier.engine.entries import Raw
 from verifier.engine.position import doing
 from verifier.errors import CommandError
+from verifier.judging.judged_log import JudgedLog
 from verifier.judging.sealed_log import SealedLog
 from verifier.sealed.kinds import REFEREE
 
@@ -18,7 +19,7 @@ def refuse_unready(log: SealedLog) -> None:
     if mailing.signer == REFEREE or mailing.requests:
         return
     entries = log.file.entries[mailing.first - 1 : mailing.entry - 1]
-    if not _awaits_an_answer(log, entries) and (duty := next(_duties_of(log, mailing.signer), None)):
+    if not _awaits_an_answer(log, entries) and (duty := next(duties_of(log, mailing.signer), None)):
         raise CommandError(f"nothing is sealed: {duty}; order that first, or add --as-is", unless="as_is")
     if all(entry["type"] in _SAYING_NOTHING for entry in entries) and not log.game.ending:
         held = "only notes" if any(entry["type"] == "note" for entry in entries) else "no orders"
@@ -43,7 +44,7 @@ def _awaits_an_answer(log: SealedLog, entries: Sequence[Raw]) -> bool:
     )
 
 
-def _duties_of(log: SealedLog, side: str) -> Iterator[str]:
+def duties_of(log: JudgedLog, side: str) -> Iterator[str]:
     """Those that fall due in this phase, and for which he need not wait."""
     game = log.game
     unplaced = [unit for unit in game.position.units.values() if unit.awaits_setup]

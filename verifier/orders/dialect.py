@@ -50,6 +50,7 @@ class Dialect:
     options: Sequence[str] = ()  # the keys that `read_option` reads
     option_words: Mapping[str, str] = NOTHING  # the phrase of any option that its key would not do for
     option_values: Mapping[str, Sequence[str | int]] = NOTHING  # of those that a player can pick from a list
+    option_labels: Mapping[str, str] = NOTHING  # for such a list, where the key alone would not be understood
     reasons: Sequence[str] = ()  # what players say that a modifier is for, besides terrain
     cost_words: Sequence[str] = ("mp", "mps")  # what a move is paid in
     move_phase = ""  # the phase in which a move can be interrupted

@@ -5,9 +5,11 @@ from typing import Any
 from verifier.loading.game_file import GameFile
 from verifier.local_page.assets import templates
 from verifier.local_page.player.kept_game import KeptGame, Trial
-from verifier.local_page.player.standing import Stage, stage_of, standing_of
+from verifier.local_page.player.stages import is_too_soon, stage_of
+from verifier.local_page.player.standing import standing_of
 from verifier.local_page.player.wording import remarks_in
 from verifier.local_page.screens import link
+from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.artwork import style_sheet, symbols
 from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.svg_file import title_of
@@ -42,7 +44,7 @@ def position_answer(kept: KeptGame) -> dict[str, Any]:
 
 def preview_answer(kept: KeptGame, trial: Trial) -> dict[str, Any]:
     frames, remarks = trial.frames[-_MOST_TOLD:], remarks_in(trial.lines)
-    told = {each.text for each in remarks}
+    told, is_held = {each.text for each in remarks}, is_too_soon(kept, trial)
     panel = rendered(
         "play-preview.html",
         trial=trial,
@@ -55,11 +57,12 @@ def preview_answer(kept: KeptGame, trial: Trial) -> dict[str, Any]:
             if line not in told
         ],
         is_by_mail=kept.own.log.is_signed,
-        is_out_of_turn=stage_of(kept) is Stage.WAITING,
+        held_by=stage_of(kept).value if is_held else "",
+        undone=[in_plain_words(kept.shown.entries[each - 1], kept.shown.rules) for each in trial.undone],
     )
     return {
         "panel": panel,
         "drawing": kept.drawer.evidence("order", [each for frame in frames for each in frame.overlays]),
-        "can_play": bool(trial.entries) and not trial.is_refused,
-        "can_force": trial.is_refused and not trial.is_unreadable,
+        "can_play": bool(trial.entries) and not (trial.is_refused or is_held),
+        "can_force": (trial.is_refused or is_held) and not trial.is_unreadable,
     }

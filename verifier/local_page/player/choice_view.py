@@ -45,11 +45,11 @@ def unit_row(unit: Unit, selected: Sequence[str] = ()) -> UnitRow:
     )
 
 
-def _stacks(shown: Draft, selected: Sequence[str]) -> dict[str, list[UnitRow]]:
-    """The selected units, and those of their side that they could be joined by."""
+def _stacks(shown: Draft, listed: Sequence[str], selected: Sequence[str]) -> dict[str, list[UnitRow]]:
+    """These units, and those of their side that they could be joined by."""
     game = shown.game
     stacks: dict[str, dict[str, UnitRow]] = {}
-    for unit in (game.position.units[name] for name in selected):
+    for unit in (game.position.units[name] for name in listed):
         place = unit.hex if unit.hex is not None or unit.is_in_secret_place else unit.last_hex
         if place is not None:
             where, others = game.names[place], units_in(shown, place)
@@ -97,7 +97,8 @@ def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
     wording, samples = trials.grammar.wordings[offer.kind], [form]
     if trials.place_operand(offer.kind):
         nearby = trials.nearby(offer.kind, offer.units)
-        places = (trials.at(offer.kind, offer.units, place) for place in nearby[:_SAMPLES])
+        some = nearby if composer.ends(offer) else nearby[:_SAMPLES]
+        places = (trials.at(offer.kind, offer.units, place) for place in some)
         samples = [{**form, **each} for each in (offer.example, *places) if each]
     if entry := composer.entry(offer):
         samples.insert(0, dict(entry))
@@ -117,7 +118,7 @@ def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
         else:
             yield Field(
                 key,
-                in_words(key),
+                trials.grammar.dialect.option_labels.get(key, in_words(key)),
                 form.get(key, ""),
                 [("", "—"), *((each, in_words(str(each))) for each in values)],
             )
@@ -134,10 +135,14 @@ def _fields(composer: Composer, offer: Offer) -> Iterator[Field]:
 
 def _advice(composer: Composer, offer: Offer, *, has_places: bool) -> str:
     operand, trials = composer.trials.place_operand(offer.kind), composer.trials
+    if composer.awaits_ticks(offer):
+        return "Tick the units that you give up."
     if operand is None:
         return "" if composer.entry(offer) else "There is nothing in their hex to do that to."
     if composer.selection.steps:
         last = composer.game.grid.hexes.get(composer.selection.steps[-1])
+        if (ends := composer.ends(offer)) and last not in ends:
+            return "They cannot end there. Click on to a shaded hex, or the rest will still be owed."
         there = () if last is None or operand.takes is Takes.TARGET else composer.game.position.at(last)
         if any(unit.side == offer.units[0].side for unit in there) and offer.kind != "setup":
             return "To select that stack instead, click it again."
@@ -159,9 +164,12 @@ def choice_of(composer: Composer, shown: Draft, *, is_secret: bool) -> tuple[dic
     """The values for its template, and what is drawn. Where a secret unit could go would show where it is."""
     selection, offer = composer.selection, composer.offer
     buttons = [*composer.offers, *([offer] if offer and offer not in composer.offers else [])]
+    is_loss = offer is not None and composer.trials.is_loss(offer.kind)
+    listed = [*(composer.trials.owing(composer.units) if is_loss else ()), *selection.units]
     values: dict[str, Any] = {
         "side": composer.units[0].side,
-        "stacks": _stacks(shown, selection.units),
+        "is_opponents": composer.is_opponents,
+        "stacks": _stacks(shown, listed, () if offer and composer.awaits_ticks(offer) else selection.units),
         "offers": [(each.name, _label(each), each is offer) for each in buttons],
         "others": [(each.name, _label(each)) for each in composer.every_order if each not in buttons],
         "now": shown.game.now,

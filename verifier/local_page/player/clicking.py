@@ -29,7 +29,7 @@ def after_click(
     selection, units = composer.selection, composer.units
     if units and not adds and composer.takes(place):
         return selection
-    stack = stack_in(shown, place, units[0].side if units else side)
+    stack = stack_in(shown, place, units[0].side if units and not composer.is_opponents else side)
     if not (units and stack) or shown.game.position.units[stack[0]].side != units[0].side:
         return ScreenSelection(stack)
     offer = composer.offer

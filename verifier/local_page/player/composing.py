@@ -13,7 +13,7 @@ from verifier.errors import CommandError, FaultError
 from verifier.hexes.coordinates import Hex, adjacent
 from verifier.judging.draft import Draft
 from verifier.judging.queries import Reach, reach_of
-from verifier.local_page.player.interrupting import MoveStep, open_steps
+from verifier.local_page.player.interrupting import MoveStep, open_steps, sees
 from verifier.local_page.player.offers import NOT_BY_CLICKS, Offer, Trials
 from verifier.local_page.player.selection import ScreenSelection
 from verifier.orders.operands import one_or_many
@@ -25,8 +25,10 @@ WHEN = "when"  # the setting that picks a step of the enemy's move
 class Composer:
     """For one selection of some units. Use it while the kept game is held `unchanged`."""
 
-    def __init__(self, draft: Draft, selection: ScreenSelection, reaches: dict[str, Reach]) -> None:
-        """`reaches` are those already found in this position, and are added to."""
+    def __init__(
+        self, draft: Draft, selection: ScreenSelection, reaches: dict[str, Reach], role: str | None
+    ) -> None:
+        """`reaches` are those already found in this position, and are added to. `role` is his, by mail."""
         self._reaches = reaches
         self.selection, self.draft, self.game = selection, draft, draft.game
         self.trials = Trials(draft)
@@ -35,6 +37,9 @@ class Composer:
             unit for unit in known if unit and (unit.status != ELIMINATED or unit.last_hex is not None)
         ]
         selection.units = [unit.id for unit in self.units]
+        self.is_opponents = role in self.game.scenario.calendar.sides and any(
+            unit.side != role for unit in self.units
+        )
 
     # What they could do.
 
@@ -82,7 +87,9 @@ class Composer:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        """Those that get a button."""
+        """Those that get a button. An order for the opponent's units has to be asked for."""
+        if self.is_opponents:
+            return []
         trials = self.trials
         by_mail = bool(self.steps_open) and self.draft.log.is_signed
         return [
@@ -138,6 +145,8 @@ class Composer:
             key for key, _ in trials.manners(offer.kind, offer.units)
         }
         usual = offer.example or next(trials.forms(offer.kind, offer.units), {})
+        if trials.is_loss(offer.kind):  # the example's manner would excuse the wrong number of units
+            usual = {}
         chosen = {key: value for key, value in {**usual, **settings}.items() if key in keys and value}
         return {**trials.bare(offer.kind, offer.units), **chosen}
 
@@ -148,19 +157,25 @@ class Composer:
         if operand is None:
             return []
         if offer.interrupts:
-            return [
-                Mark("choice", each)
-                for each in dict.fromkeys(step.hex for step in self.steps_open)
-                if self._sees(offer, each)
-            ]
+            steps = (step for step in self.steps_open if sees(self.draft, offer.units, step.hex))
+            hexes = (step.hex for step in steps if self._able_at(offer, step))
+            return [Mark("choice", each) for each in dict.fromkeys(hexes)]
         tried = trials.entries(self.form(offer), offer.units, offer.later)
-        legal = (entry for entry in tried if trials.is_legal(entry, offer.later))
-        return [Mark("choice", place) for place in dict.fromkeys(map(trials.place_of, legal))]
+        legal = dict.fromkeys(
+            trials.place_of(entry) for entry in tried if trials.is_legal(entry, offer.later)
+        )
+        ends = self.ends(offer)
+        return [Mark("choice", place) for place in legal if not ends or place in ends]
 
-    def _sees(self, offer: Offer, place: Hex) -> bool:
-        hexes = {unit.hex for unit in offer.units if unit.hex is not None and unit.hex != place}
-        views = (self.draft.rules.glance(self.game, each, place) for each in hexes)
-        return not any(view and view.blocked for view in views)
+    def ends(self, offer: Offer) -> set[Hex]:
+        """Where a journey that is no move is complete; none if the rules do not say. It may stop short."""
+        is_journey = self.trials.grammar.has_path(offer.kind) and offer.kind != "move" and offer.is_legal
+        return self.trials.named_ends(self.form(offer), offer.units) if is_journey else set()
+
+    def _able_at(self, offer: Offer, step: MoveStep) -> Sequence[Unit]:
+        if offer.kind not in self.trials.grammar.aimed_attacks:
+            return offer.units
+        return self.game.able_to_interrupt(offer.units, step.hex, step.movers)
 
     def reach(self, offer: Offer) -> Reach:
         """Ask for it last, since it goes on to their movement phase if need be."""
@@ -286,7 +301,10 @@ class Composer:
     def actors(self, offer: Offer) -> Sequence[Unit]:
         """Of a whole stack, those attack that can reach this target."""
         trials, hexes = self.trials, self._hexes()
-        is_aimed = offer.kind in trials.grammar.aimed_attacks and not offer.interrupts
+        if offer.interrupts:
+            step = self.step_chosen(offer) if self.selection.is_whole else None
+            return (step and self._able_at(offer, step)) or offer.units
+        is_aimed = offer.kind in trials.grammar.aimed_attacks
         if not (is_aimed and self.selection.is_whole and len(hexes) == 1) or self.selection.settings:
             return offer.units
         meant = trials.meant(offer.kind, self.units)
@@ -294,8 +312,14 @@ class Composer:
             return meant or offer.units
         return trials.able(offer.kind, meant, offer.later, hexes[0]) or offer.units
 
+    def awaits_ticks(self, offer: Offer) -> bool:
+        """Nobody gives up a whole stack by selecting it."""
+        return self.trials.is_loss(offer.kind) and self.selection.is_whole and len(self.units) > 1
+
     def entry(self, offer: Offer) -> Raw | None:
         """None until it has all that it needs."""
+        if self.awaits_ticks(offer):
+            return None
         trials, steps = self.trials, self.selection.steps
         entry = self.form(offer) | dict(trials.bare(offer.kind, self.actors(offer)))
         needed = (each for each in trials.other_operands(offer.kind) if each.takes is not Takes.HELPER)

@@ -16,6 +16,7 @@ class MoveStep(NamedTuple):
     keys: Raw  # those with which an entry names it
     hex: Hex
     words: str
+    movers: Sequence[Unit]
 
 
 def _open_moves(draft: Draft) -> Iterator[tuple[int, Raw]]:
@@ -61,6 +62,12 @@ def open_steps(draft: Draft, units: Sequence[Unit]) -> list[MoveStep]:
                 if place is not None
                 else f"{token.replace('-', ' ')} in {game.names[here]}"
             )
-            steps.append(MoveStep(keys, here, f"{ids(movers)}: {what} (entry {number})"))
+            steps.append(MoveStep(keys, here, f"{ids(movers)}: {what} (entry {number})", movers))
             entered.add(here)
     return steps
+
+
+def sees(draft: Draft, units: Sequence[Unit], place: Hex) -> bool:
+    hexes = {unit.hex for unit in units if unit.hex is not None and unit.hex != place}
+    views = (draft.rules.glance(draft.game, each, place) for each in hexes)
+    return not any(view and view.blocked for view in views)

@@ -6,13 +6,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from verifier.engine.checkpoint import Checkpoint
+from verifier.engine.codes import STACKING
 from verifier.engine.entries import Raw, names
+from verifier.engine.entry_types import Role
 from verifier.engine.observers import Outcomes
 from verifier.engine.secret_setups import SECRET
-from verifier.errors import CommandError
+from verifier.errors import CommandError, FaultError
 from verifier.files.confinement import note_read, watching_reads
 from verifier.files.writing import locked, refuse_link
 from verifier.findings import Fault
+from verifier.judging.draft import Draft
 from verifier.judging.frames import Frame, FrameRecorder
 from verifier.judging.queries import Reach
 from verifier.judging.resuming import ResumingDraft
@@ -24,6 +27,7 @@ from verifier.local_page.player.questions import Questions, questions_for
 from verifier.local_page.player.seat import seat_for
 from verifier.mailing.holder import LogHolder, as_its_holder_sees
 from verifier.orders.grammar import grammar_of
+from verifier.orders.headings import heading_for
 from verifier.play_session import PlaySession
 from verifier.sealed.kinds import SEALED_TYPES
 
@@ -41,6 +45,8 @@ class Trial(NamedTuple):
     is_unreadable: bool
     is_refused: bool
     is_ahead_of_dice: bool  # it was judged as if dice that are still to come might allow it
+    undone: Sequence[int]  # the earlier entries that it takes back
+    obstacles: Sequence[str]  # why the phase could not end after it
 
 
 class KeptGame:
@@ -173,7 +179,22 @@ class KeptGame:
             bool(session.unreadable),
             session.is_refused,
             self.own.log.has_looked_ahead and not any("during" in entry for entry in entries),
+            sorted(each for each, by in self.own.log.dropped.items() if each <= length < by)[:LATEST_ENTRIES],
+            _obstacles_after(entries[-1], self.own) if entries and not (places or session.is_refused) else (),
         )
+
+
+def _obstacles_after(entry: Raw, draft: Draft) -> list[str]:
+    """Stacking may be judged only as the phase ends, when a move that was mailed cannot be undone."""
+    game, calendar = draft.game, draft.game.scenario.calendar
+    following = calendar.moment(calendar.number(game.now) + 1)
+    if entry["type"] not in draft.rules.types_with(Role.RELOCATES) or game.scenario.is_over_by(following):
+        return []
+    try:
+        faults = draft.log.try_out(heading_for(following)).faults
+    except FaultError:
+        return []
+    return [each.without_hint for each in faults if each.rule is STACKING]
 
 
 def _names_any(entry: Raw, units: set[str]) -> bool:

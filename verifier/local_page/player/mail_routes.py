@@ -1,27 +1,32 @@
 """Joining, receiving and sending, by the code of those commands."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
+from base64 import b64decode
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from typing import Any
 
 from flask import Blueprint, Response, current_app, send_file
 
+from verifier.engine.secret_setups import SECRET
 from verifier.errors import CommandError
 from verifier.files.source import read_bytes
+from verifier.files.writing import scratch_copy
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import refuse_to_garble
-from verifier.local_page.folder import opened_folder, unused_name
-from verifier.local_page.player.answers import position_answer
-from verifier.local_page.player.kept_game import kept_game
+from verifier.local_page.folder import name_in_folder, opened_folder, unused_name
+from verifier.local_page.player.answers import position_answer, rendered
+from verifier.local_page.player.kept_game import KeptGame, kept_game
 from verifier.local_page.player.seat import KEY_SUFFIX, keys_beside, seat_for
-from verifier.local_page.player.wording import for_the_page
-from verifier.local_page.screens import asked_name, link, posted
+from verifier.local_page.player.stages import unsent_orders
+from verifier.local_page.player.wording import account_of, for_the_page
+from verifier.local_page.screens import asked_name, link, posted, posted_fields
 from verifier.mailing.enrolment import enrol, role_of, sound_ledger
 from verifier.mailing.holder import LogHolder, allow_key
 from verifier.mailing.receive import take_in
 from verifier.mailing.sender import Sender
+from verifier.orders.writing import in_words
 from verifier.sealed.kinds import REFEREE
 
 mail_routes = Blueprint("mail", __name__)
@@ -44,11 +49,9 @@ def _changing(command: Callable[[LogHolder, GameFile], dict[str, Any]]) -> dict[
             answer = command(holder, file)
     except CommandError as error:
         return {"lines": for_the_page([*warnings, str(error)]), "failed": True, "unless": error.unless}
-    return (
-        position_answer(kept_game(folder, name))
-        | answer
-        | {"lines": for_the_page([*answer["lines"], *warnings])}
-    )
+    lines = for_the_page([*answer["lines"], *warnings])
+    account = rendered("play-account.html", account=account_of(lines))
+    return position_answer(kept_game(folder, name)) | answer | {"lines": lines, "account": account}
 
 
 def _key_path(file: GameFile) -> str:
@@ -89,19 +92,51 @@ def use_key() -> dict[str, Any]:
     return _changing(command)
 
 
+@contextmanager
+def _mail_given() -> Iterator[str | None]:
+    """Its path. One that comes with its contents is not kept, so that a log leaves no second copy."""
+    if not posted("mail", str, ""):
+        yield None
+    elif "contents" not in posted_fields():
+        yield asked_name("mail")
+    else:
+        name = name_in_folder(os.path.basename(posted("mail", str)))
+        try:
+            data = b64decode(posted("contents", str))
+        except ValueError as error:
+            raise CommandError('the request has no proper "contents"; load the page again') from error
+        with scratch_copy(os.curdir, name, data) as path:
+            try:
+                yield path
+            except CommandError as error:
+                raise CommandError(
+                    str(error).replace(path, name), error.status, unless=error.unless
+                ) from error
+
+
+def _orders_to_give_again(kept: KeptGame) -> str:
+    """A secret one is left to the file of orders, since the screen never shows its place."""
+    entries = (kept.shown.entries[number - 1] for number in unsent_orders(kept.shown))
+    lines = (in_words(entry, kept.shown.rules) for entry in entries if entry["type"] != SECRET)
+    return "\n".join(filter(None, lines))
+
+
 @mail_routes.post("/play-receive")
 def receive() -> dict[str, Any]:
     """With no mail, it gives the dice that are asked for."""
 
     def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
-        mail = asked_name("mail") if posted("mail", str, "") else None
-        path = seat_for(file, opened_folder().key).key_path if mail else _key_path(file)
+        has_mail = bool(posted("mail", str, ""))
+        path = seat_for(file, opened_folder().key).key_path if has_mail else _key_path(file)
         key = holder.open_key(path) if path else None
         accept, set_aside = posted("accept", bool, False), posted("set_aside", bool, False)
-        receipt = take_in(file, mail, key, accept=accept, set_aside=set_aside)
+        again = _orders_to_give_again(kept_game(opened_folder(), asked_name())) if set_aside else ""
+        with _mail_given() as mail:
+            receipt = take_in(file, mail, key, accept=accept, set_aside=set_aside)
         if key:
             holder.remember_key(file, key)
-        return {"lines": receipt.lines}
+        is_old = has_mail and opened_folder().version(asked_name()) == posted("version", str)
+        return {"lines": receipt.lines, "is_old": is_old, "again": again}
 
     return _changing(command)
 
@@ -142,3 +177,19 @@ def download() -> Response:
     if made is None:
         raise CommandError("no mail has been made for that game since verifier was opened; make it again")
     return send_file(BytesIO(made[1]), "message/rfc822", as_attachment=True, download_name=made[0])
+
+
+@mail_routes.get("/play-file")
+def download_log() -> Response:
+    """For an opponent to join. Only what has been read as a log is given, and so never a key."""
+    with opened_folder().changing:
+        kept = kept_game(opened_folder(), asked_name())
+        if kept.seat.details is None:
+            raise CommandError(f"no key of yours has joined {kept.name}; join it before you pass it on")
+        text = opened_folder().file(kept.name).document.source.text
+    return send_file(
+        BytesIO(text.encode()),
+        "application/json",
+        as_attachment=True,
+        download_name=os.path.basename(kept.name),
+    )

@@ -8,6 +8,7 @@ from verifier.engine.budget import Budget
 from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.entry_types import Operand, Role, Takes, Timing
+from verifier.engine.game import EXPLAINING_BUDGET
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
@@ -51,6 +52,14 @@ class Trials:
     def has_role(self, kind: str, role: Role) -> bool:
         return role in self.draft.rules.entry_types[kind].roles
 
+    def is_loss(self, kind: str) -> bool:
+        """Whether it gives up the units that it names."""
+        return (
+            self.has_role(kind, Role.CALLED_FOR)
+            and self.has_role(kind, Role.RELOCATES)
+            and not self.place_operand(kind)
+        )
+
     def place_operand(self, kind: str) -> Operand | None:
         return next((each for each in self.grammar.wordings[kind].operands if each.takes in PLACES), None)
 
@@ -82,7 +91,8 @@ class Trials:
     def _judged(self, entry: Raw, later: Moment | None) -> list[Fault] | None:
         if not validators.for_entries(self.draft.rules).accepts(entry):
             return None
-        self.game.explaining_budget = Budget(0, 0)  # only the preview has to say why there is no route
+        # Only the preview has to say why a move has no route. Another journey may need that search to fail.
+        self.game.explaining_budget = Budget(0, 0) if entry["type"] == "move" else Budget(*EXPLAINING_BUDGET)
         try:
             judgement = judged_at(self.draft, entry, later) if later else self.draft.log.try_out(entry)
         except FaultError:
@@ -168,7 +178,7 @@ class Trials:
                 errors is None or any(each.rule is NOT_DUE for each in errors)
             ):
                 return
-            named.update(self._choices_in(errors or ()))
+            named.update(self._choices_in(errors or (), self.game.choices_in_facts))
         if operand.takes is not Takes.PATH or kind == "move" or units[0].hex is None:
             return
         if named:
@@ -193,8 +203,16 @@ class Trials:
             entries = list(longer.values())
             yield from entries
 
-    def _choices_in(self, errors: Sequence[Fault]) -> Iterator[Hex]:
-        for fault, key in product(errors, self.game.choices_in_facts):
+    def named_ends(self, form: Raw, units: Sequence[Unit]) -> set[Hex]:
+        """Where the rules say that such a journey can end. Some hexes are named only for a flag."""
+        kind = form["type"]
+        flags = self.grammar.wordings[kind].flags
+        keys = [key for key in self.game.choices_in_facts if key not in flags or form.get(key)]
+        tried = ({**form, **self.at(kind, units, place)} for place in self.nearby(kind, units))
+        return {place for entry in tried for place in self._choices_in(self.errors(entry) or (), keys)}
+
+    def _choices_in(self, errors: Sequence[Fault], keys: Sequence[str]) -> Iterator[Hex]:
+        for fault, key in product(errors, keys):
             listed: Any = fault.facts.get(key, ())
             yield from (self.game.grid.hexes[name] for name in listed if name in self.game.grid.hexes)
 
@@ -268,13 +286,7 @@ class Trials:
 
     def is_worth_offering(self, offer: Offer) -> bool:
         """A move or an attack is in its own phase even if none is legal, so that a click can show why."""
-        kind = offer.kind
-        is_loss = (
-            self.has_role(kind, Role.CALLED_FOR)
-            and self.has_role(kind, Role.RELOCATES)
-            and not self.place_operand(kind)
-        )
-        if offer.is_legal and is_loss:  # the rules may allow one at any time
+        if offer.is_legal and self.is_loss(offer.kind):  # the rules may allow one at any time
             return self.is_owed(offer)
         if offer.is_legal:
             return True
@@ -283,10 +295,12 @@ class Trials:
 
     def is_owed(self, offer: Offer) -> bool:
         """Whether it is legal, and of a kind that a result calls for, and its units owe something."""
-        if not (offer.is_legal and self.has_role(offer.kind, Role.ON_BEHALF)):
-            return False
-        owing = {name for item in waiting_for(self.game) if item["what"] != "setup" for name in item["units"]}
-        return any(unit.id in owing for unit in offer.units)
+        return offer.is_legal and self.has_role(offer.kind, Role.ON_BEHALF) and bool(self.owing(offer.units))
+
+    def owing(self, units: Sequence[Unit]) -> list[str]:
+        """All that share something owed with one of these."""
+        groups = (item["units"] for item in waiting_for(self.game) if item["what"] != "setup")
+        return [name for group in groups if any(unit.id in group for unit in units) for name in group]
 
 
 def _is_only_unfinished(errors: Sequence[Fault] | None) -> bool:

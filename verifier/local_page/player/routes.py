@@ -20,6 +20,7 @@ from verifier.local_page.player.composing import Composer
 from verifier.local_page.player.kept_game import KeptGame, kept_game
 from verifier.local_page.player.mail_routes import mail_routes
 from verifier.local_page.player.selection import ScreenSelection
+from verifier.local_page.player.stages import NOT_YET, is_too_soon, stage_of
 from verifier.local_page.player.wording import for_the_page
 from verifier.local_page.screens import asked_name, game_tabs, hex_centres, link, posted, screen
 from verifier.mailing.enrolment import new_log
@@ -127,7 +128,7 @@ def choose() -> dict[str, Any]:
 def _composer(kept: KeptGame, selection: ScreenSelection) -> Composer:
     is_secret = not kept.secret_units().isdisjoint(selection.units)
     selection.units = [name for name in selection.units if name in kept.shown.game.position.units]
-    return Composer(kept.own if is_secret else kept.shown, selection, kept.reaches)
+    return Composer(kept.own if is_secret else kept.shown, selection, kept.reaches, kept.role)
 
 
 @routes.post("/play-preview")
@@ -139,9 +140,10 @@ def preview() -> dict[str, Any]:
 @routes.post("/play-order")
 def play_order() -> dict[str, Any]:
     kept = _kept()
-    trial, warnings = kept.play(
-        posted("line", str), posted("version", str), force=posted("force", bool, False)
-    )
+    line, version, force = posted("line", str), posted("version", str), posted("force", bool, False)
+    if not force and stage_of(kept) in NOT_YET and is_too_soon(kept, trial := kept.preview(line)):
+        return {"preview": preview_answer(kept, trial)}
+    trial, warnings = kept.play(line, version, force=force)
     if trial.is_refused or not trial.entries:
         return {"preview": preview_answer(kept, trial)}
     return position_answer(_kept()) | {"played": len(trial.entries), "warnings": for_the_page(warnings)}

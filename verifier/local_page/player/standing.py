@@ -1,36 +1,30 @@
 """How a game stands for the player at the screen: the map, whose move it is, and what he should do next."""
 
-import os
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from verifier.engine.snapshot import snapshot
 from verifier.local_page.player.choice_view import UnitRow, unit_row
-from verifier.local_page.player.interrupting import has_moves_to_answer
 from verifier.local_page.player.kept_game import LATEST_ENTRIES, KeptGame
 from verifier.local_page.player.seat import keys_beside
+from verifier.local_page.player.stages import (
+    NextStep,
+    Stage,
+    next_step,
+    stage_of,
+    unsent_entries,
+    unsent_orders,
+)
 from verifier.local_page.screens import as_text
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import is_yet_to_answer
 from verifier.orders.writing import in_plain_words
 from verifier.output.reports.as_text import play_lines, seal_lines, standing_lines
-from verifier.sealed.kinds import REFEREE, SEALED_TYPES
+from verifier.sealed.kinds import REFEREE
 from verifier.text.prose import clip
 from verifier.tournament.reading import to_move
 
 _MOST_OWED = 30
-
-
-class Stage(StrEnum):
-    AT_ONE_SCREEN = "at-one-screen"  # nobody has joined
-    TO_JOIN = "to-join"  # others have, but no key of his
-    APPLIED = "applied"  # his key waits for a ruling
-    INVITING = "inviting"  # his opponent has yet to join
-    JOINED = "joined"  # both have, and there is no mailing yet
-    HIS_MOVE = "his-move"
-    WAITING = "waiting"
-    REFEREEING = "refereeing"
 
 
 class EntryRow(NamedTuple):
@@ -39,21 +33,6 @@ class EntryRow(NamedTuple):
     notes: Sequence[str]
     is_unsent: bool
     is_undone: bool
-
-
-def stage_of(kept: KeptGame) -> Stage:
-    ledger = kept.own.log.ledger
-    if ledger is None or not ledger.is_signed:
-        return Stage.AT_ONE_SCREEN
-    if kept.role is None:
-        return Stage.APPLIED if kept.seat.details else Stage.TO_JOIN
-    if kept.role == REFEREE:
-        return Stage.REFEREEING
-    if not ledger.has_both_players:
-        return Stage.INVITING
-    if not ledger.mailings:
-        return Stage.JOINED
-    return Stage.WAITING if ledger.mailings[-1].signer == kept.role else Stage.HIS_MOVE
 
 
 def _latest_entries(kept: KeptGame) -> Iterator[EntryRow]:
@@ -130,7 +109,7 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
     draft, log, game, stage = kept.shown, kept.shown.log, kept.shown.game, stage_of(kept)
     position, ledger, details = snapshot(game), log.ledger, kept.seat.details
     members = ledger.members if ledger else {}
-    unsent = draft.entries[ledger.sealed if ledger else 0 :]
+    step = next_step(kept.own, kept.role) if kept.role and stage in (Stage.JOINED, Stage.HIS_MOVE) else None
     offered = (
         log.offered(kept.role)
         if stage is Stage.HIS_MOVE and is_yet_to_answer(draft, even_in_part=False)
@@ -141,27 +120,27 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
     seals = log.seals()
     return {
         "name": kept.name,
-        "full_path": os.path.abspath(kept.name),
         "stage": stage.value,
         "role": kept.role,
         "opponent": ledger.opponent(kept.role) if ledger and kept.role else None,
         "now": game.now,
         "is_last_phase": next_moment.side != game.now.side,
-        "has_ended_turn": log.turn_began(game.now.side) > len(draft.entries) - len(unsent),
+        "step": step.value if step else "",
         "to_move": to_move(log).side,
+        "is_opponent_first": stage is Stage.JOINED and step is NextStep.PASS,
+        "pass_label": "Next phase" if stage is Stage.AT_ONE_SCREEN or game.now.side == kept.role else "Pass",
         "ending": as_text(play_lines(position))[0] if game.ending else "",
         "owed": position["waiting_for"][:_MOST_OWED],
         "orders": set(grammar_of(draft.rules).wordings),
         "roll": _roll_to_type(kept),
-        "can_interrupt": stage is Stage.HIS_MOVE and has_moves_to_answer(draft),
         "looks_ahead": log.has_looked_ahead,
         "offered": [(number, in_plain_words(entry, draft.rules)) for number, entry in offered.items()],
         "questions": kept.questions,
         "off_the_map": _off_the_map(kept),
         "stacks": _stacks(kept),
         "entries": list(_latest_entries(kept)),
-        "can_undo": any(entry["type"] not in SEALED_TYPES and "proof" not in entry for entry in unsent),
-        "unsent": sum(entry["type"] != "join" for entry in unsent),
+        "can_undo": bool(unsent_orders(draft)),
+        "unsent": len(unsent_entries(draft)),
         "victory": as_text(standing_lines(position)),
         "seals": list(seal_lines({**seals, "asked": None, "unsealed": 0})) if seals else [],
         "is_broken": bool(ledger and ledger.broken),

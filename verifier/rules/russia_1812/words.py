@@ -111,6 +111,7 @@ class Russia1812Dialect(Dialect):
     order_starters = ("advance", "if")
     options = ("march",)
     option_values = MappingProxyType({"march": (2, 3)})
+    option_labels = MappingProxyType({"march": "forced march: MP times"})
     claim_words = MappingProxyType({"defence": "defense"})
     figure_patterns = (_STRENGTHS,)
     words = (*_RESULTS, *_NO_EFFECT, "forced force march marches")

@@ -47,6 +47,24 @@ def way_to_interrupt(game: StarterKitGame, side: str, place: Hex, movers: Sequen
     return None
 
 
+def first_firers(
+    game: StarterKitGame, units: Sequence[Piece], place: Hex, movers: Sequence[Piece]
+) -> list[Piece]:
+    """The first that could fire at them alone, a gun if it can, and all that could join it."""
+    supposed = SupposedShot(Phase.MOVEMENT, movers)
+    if is_faultless(game, units, place, supposed):
+        return list(units)
+    singly = sorted(
+        (unit for unit in units if not unit.is_leader), key=lambda unit: unit.kind is not Kind.GUN
+    )
+    firers = next(([unit] for unit in singly if is_faultless(game, [unit], place, supposed)), [])
+    for other in units if firers else ():
+        more = [unit for unit in units if unit in firers or unit is other]
+        if other not in firers and is_faultless(game, more, place, supposed):
+            firers = more
+    return firers
+
+
 def _has_a_shot(game: StarterKitGame, side: str, place: Hex, supposed: SupposedShot) -> bool:
     for post in game.seen(place, game.forces.held[side]):
         for unit in game.position.at(post):

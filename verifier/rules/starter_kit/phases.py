@@ -17,7 +17,7 @@ from verifier.rules.starter_kit.armour.sharing_a_hex import COULD_STAY, stops_wi
 from verifier.rules.starter_kit.close_combat.melee import begin_close_combat, lock_in_melee
 from verifier.rules.starter_kit.codes import FORCED_LOSS
 from verifier.rules.starter_kit.deployment import setup_faults
-from verifier.rules.starter_kit.pending_choices import has_a_choice, way_to_interrupt
+from verifier.rules.starter_kit.pending_choices import first_firers, has_a_choice, way_to_interrupt
 from verifier.rules.starter_kit.rally.desperation import lift_desperation
 from verifier.rules.starter_kit.rout.danger import why_it_must_rout
 from verifier.rules.starter_kit.rout.duties import RequiredRout, required_routs
@@ -136,6 +136,9 @@ class GameInPlay(StarterKitGame):
 
     def could_interrupt_at(self, side: str, place: Hex, movers: Sequence[Piece]) -> str | None:
         return way_to_interrupt(self, side, place, movers)
+
+    def able_to_interrupt(self, units: Sequence[Piece], place: Hex, movers: Sequence[Piece]) -> list[Piece]:
+        return first_firers(self, units, place, movers)
 
     def repeated(self, entry: Raw) -> Raw | None:
         return repeated_shot(self, entry)

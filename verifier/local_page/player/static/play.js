@@ -42,6 +42,11 @@ function showChoice(answer) {
   draw("choice", answer?.drawing);
 }
 
+// That is where the screen says what to do next.
+function toTheTop() {
+  requestAnimationFrame(() => (isWide.matches ? panels : window).scrollTo(0, 0));
+}
+
 function cancel() {
   showChoice(null);
   setLine("");
@@ -62,11 +67,13 @@ function showPosition(answer, keepsLine = false) {
 // `change` makes the new selection from the one that then stands.
 function select(change, click = {}) {
   return inTurn(async () => {
+    const hadUnits = selection.units?.length;
     const answer = await post("play-select", { path, selection: change(selection), ...click });
     showChoice(answer);
     setLine(answer.line);
     showPreview(answer.preview);
     if (isWide.matches) requestAnimationFrame(() => byId("choice").scrollIntoView({ block: "nearest" }));
+    else if (!hadUnits) scrollTo(0, 0); // the map and the selection are at the top
   });
 }
 
@@ -92,13 +99,18 @@ function play(force = false) {
     const answer = await watcher.change("play-order", { line: line.value, force });
     if (answer.preview) return showPreview(answer.preview);
     showPosition(answer);
-    requestAnimationFrame(() => (panels.scrollTop = 0));
+    toTheTop();
     if (answer.warnings.length) notify(answer.warnings, "warning");
   });
 }
 
 const actions = {
-  ...setUpMail(watcher, showPosition, mail),
+  ...setUpMail(watcher, showPosition, offer, mail),
+  note: () => {
+    cancel();
+    setLine("note: ");
+    line.focus();
+  },
   back: () => select((now) => ({ ...now, steps: now.steps.slice(0, -1) })),
 };
 const ordering = (order) => select((now) => ({ ...now, order, steps: [], settings: {} }));
@@ -116,7 +128,9 @@ function onField(field) {
   const { unit, setting, order, hex } = field.dataset;
   if (unit) {
     const { checked } = field;
-    const others = (now) => now.units.filter((each) => each !== unit);
+    // A stack that is to take a loss is selected with nothing ticked.
+    const ticked = [...document.querySelectorAll("[data-unit]:checked")].map((box) => box.dataset.unit);
+    const others = (now) => now.units.filter((each) => each !== unit && ticked.includes(each));
     select((now) => ({ ...now, is_whole: false, units: checked ? [...others(now), unit] : others(now) }));
   } else if (setting) {
     const value = field.type === "checkbox" ? field.checked : JSON.parse(field.value);
@@ -162,6 +176,7 @@ byId("order").onsubmit = (event) => {
   event.preventDefault();
   play();
 };
+byId("told").onclose = toTheTop;
 byId("cancel").onclick = () => inTurn(cancel);
 byId("force").onclick = () => play(true);
 addEventListener("keydown", (event) => {

@@ -1,8 +1,9 @@
-// Joining, receiving and sending. Each shows what the command would have printed.
-import { byId, make, printed } from "./elements.js";
+// Joining, receiving and sending. Each tells what the command would have printed.
+import { byId, make } from "./elements.js";
 import { inTurn } from "./play_parts.js";
-import { Refusal, takeDrops, upload } from "./server.js";
+import { Refusal, takeDrops } from "./server.js";
 
+const MOST_MEGABYTES = 100; // the server has a lower limit, but could not take in more to say so
 // For each option that overrides a refusal. The messages call the buttons by these names.
 const OVERRIDES = { accept: "Accept", set_aside: "Set mine aside", as_is: "Send it as it is", force: "Send it anyway" };
 
@@ -16,7 +17,20 @@ function tell(heading, body, buttons = []) {
   dialog.scrollTop = 0;
 }
 
-function howToSend({ mail, lines }) {
+// The server has escaped all that came from a file.
+const accountOf = ({ account }) => make("div", { id: "account", className: "stacked", innerHTML: account, tabIndex: 0 });
+
+function inBase64(file) {
+  return new Promise((done, failed) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => failed(new Refusal([`${file.name} cannot be read.`]));
+    reader.readAsDataURL(file);
+  });
+}
+
+function howToSend(answer) {
+  const { mail } = answer;
   const link = make("a", { id: "download", className: "button primary", href: mail.address, download: mail.name }, "Download the mail");
   return [
     make("p", {}, "Your orders are sealed, but nothing has gone out yet. Send the mail in either way:"),
@@ -28,30 +42,36 @@ function howToSend({ mail, lines }) {
     ),
     make("p", {}, link),
     make("p", { className: "hint" }, `It is also saved as ${mail.path}`),
-    make("details", {}, make("summary", {}, "What it says"), printed(lines)),
+    make("details", {}, make("summary", {}, "What it says"), accountOf(answer)),
   ];
 }
 
-export function setUpMail(watcher, showPosition, firstMail) {
+export function setUpMail(watcher, showPosition, offer, firstMail) {
   const run = (route, fields, heading, failure) =>
     inTurn(async () => {
       const answer = await watcher.change(route, fields);
       if (!answer.failed) {
         showPosition(answer);
-        return tell(heading, answer.mail ? howToSend(answer) : printed(answer.lines));
+        if (answer.is_old) return tell("Nothing is new", make("p", {}, `This game already has all that is sealed in ${fields.mail}.`));
+        const giveAgain = () => {
+          byId("told").close();
+          offer(answer.again);
+        };
+        const buttons = answer.again ? make("button", { id: "give-again", className: "primary", onclick: giveAgain }, "Give my orders again") : [];
+        return tell(heading, answer.mail ? howToSend(answer) : accountOf(answer), buttons);
       }
       const again = () => run(route, { ...fields, [answer.unless]: true }, heading, failure);
       const override = answer.unless && make("button", { id: "override", onclick: again }, OVERRIDES[answer.unless]);
       tell(failure, answer.lines.map((line) => make("p", { className: "sentence" }, line)), override || []);
     });
 
-  const receive = (mail) => run("play-receive", { mail }, "The mail is received", "The mail was not received");
+  const receive = (mail, more) => run("play-receive", { mail, ...more }, "The mail is received", "The mail was not received");
 
   async function receiveFiles(files) {
-    for (const { path, refused } of (await upload(files)).files) {
-      if (refused) throw new Refusal([refused].flat());
-      await receive(path);
-    }
+    if (files.length > 1) throw new Refusal(["Receive one mail at a time, the earliest first."]);
+    const [file] = files;
+    if (file.size > MOST_MEGABYTES * 1e6) throw new Refusal([`${file.name} is too large to be a mail of this game.`]);
+    await receive(file.name, { contents: await inBase64(file) });
   }
 
   function fieldsOf(form) {
