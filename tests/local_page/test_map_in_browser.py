@@ -58,6 +58,7 @@ def test_a_map_is_made_traced_and_mended(visit, run):
     hand.press("Point at a third hex")
     point_at(hand, "0701", on_scan("0701"), "Hex 3 of 3")
     expect(page.locator("#adjusting")).to_be_visible()
+    expect(page.locator("#mirrored")).to_be_hidden()
 
     hand.press("Draw", "tab")
     hand.press("City")
@@ -109,7 +110,7 @@ def test_a_picked_scan_with_its_hexes_in_rows_and_a_change_made_elsewhere(visit,
     page.set_input_files("#picture-file", tmp_path / "rows.png")
     point_at(hand, "0101", in_rows("0101"), "Hex 1 of 2")
     point_at(hand, "0806", in_rows("0806"), "Hex 2 of 2")
-    expect(page.locator("#adjusting")).to_be_visible()
+    expect(page.locator("#mirrored")).to_be_visible()
     stored("a.map.json", map_of(title="Theirs"))
     hand.keys("Control+s")
     hand.press("Save mine as a copy")

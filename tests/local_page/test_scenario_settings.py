@@ -143,6 +143,18 @@ def test_the_usual_conditions_are_made_from_fields(client):
     assert "victory" not in edited.value
 
 
+def test_the_last_way_to_win_is_replaced_and_the_rest_of_victory_stays(client):
+    rest = {"note": "Mine", "otherwise": "german", "control": {"german": ["G2"]}}
+    victory = {"conditions": [{"side": "american", "control": {"hexes": ["G2"]}}], **rest}
+    edited = OpenScenario(client, scenario_kit(victory=victory))
+    edited.edit("remove-condition", index=0)
+    error = edited.view["findings"][0]
+    assert (error["at"], error["can_remove"]) == (["victory"], True)
+    assert "no way to win is left" in error["message"]
+    edited.edit("add-condition", side="american", text="clear")
+    assert edited.value["victory"] == {"conditions": [{"side": "american", "clear": {}}], **rest}
+
+
 def test_buildings_are_painted_whole(client):
     edited, at = OpenScenario(client, scenario_kit()), [*FIRST, "control", "buildings"]
     edited.edit("add-condition", side="american", text="control")

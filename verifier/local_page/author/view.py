@@ -126,6 +126,8 @@ def _can_remove(placed: PlacedFinding) -> bool:
     finding, document, at = placed
     if document == "scenario" and at[1:] and at[0] == "options" and finding.severity == "error":
         return True
+    if (document, at) == ("scenario", ("victory",)):
+        return finding.code == "schema"
     if finding.code in ("schema", "unknown-option") and at:
         is_unknown_key = finding.message.startswith("unknown key")
         return is_unknown_key or (document == "map" and at[0] not in ("version", "grid", "boards"))

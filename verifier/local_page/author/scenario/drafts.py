@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from verifier.local_page.author.edits import Edited, edit
 from verifier.local_page.author.linting import Linted, PlacedFinding
-from verifier.local_page.author.scenario.pointers import value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading, reading_of
 from verifier.report import Finding
 from verifier.vassal.drafting.map import FILL_IN
@@ -34,7 +33,8 @@ def reminders(reading: ScenarioReading, linted: Linted) -> Iterator[PlacedFindin
             facts={},
         )
 
-    if value_at(linted.map_value, ["note"]) == FILL_IN:
+    hexmap = linted.map_value or {}
+    if hexmap.get("note") == FILL_IN and "boards" not in hexmap:  # a missing board cannot be drawn
         words = "the logs do not give the terrain. Fix: draw it under Draw, and then say that it is done"
         yield PlacedFinding(reminder(words), "map", ("note",))
     for index in drafted_units(reading):

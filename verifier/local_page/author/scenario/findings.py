@@ -23,6 +23,8 @@ _REMEDIES = {
     "unknown-unit": Remedy("choose another unit, or remove what names it"),
     "unplaced-unit": Remedy("select it, and move it to a hex"),
 }
+_CONDITIONS = ("victory", "conditions")
+_NO_CONDITION = "no way to win is left. Fix: add one, or remove all else that is said of victory"
 
 
 def findings_for_author(linted: Linted) -> list[PlacedFinding]:
@@ -39,7 +41,9 @@ def findings_for_author(linted: Linted) -> list[PlacedFinding]:
     worded = []
     for placed in linted.findings:
         finding, document, at = placed
-        if document == "scenario":
+        if (document, at) == ("scenario", _CONDITIONS) and value_at(reading.value, at) == []:
+            placed = PlacedFinding(replace(finding, message=_NO_CONDITION), document, at[:1])
+        elif document == "scenario":
             remedy = remedies.get(finding.code)
             message = of_cells.get(at) if finding.severity == "error" else None
             if message == "":
@@ -63,7 +67,7 @@ def _unpainted(reading: ScenarioReading, at: Pointer) -> str:
     if at[:1] == ("units",) and at[3:] == ("hexes",) and value == [] and isinstance(at[1], int):
         verb = "enter by" if at[2] == ENTERS else "set up in"
         return f"{reading.id_of(at[1])} has no hexes to {verb} yet. Fix: paint its area"
-    if at[:2] == ("victory", "conditions") and at[2:] and isinstance(at[2], int):
+    if at[:2] == _CONDITIONS and at[2:] and isinstance(at[2], int):
         lacks_places = at[-1] == "control" and set(AREA_KEYS).isdisjoint(keys_at(reading.value, at))
         if lacks_places or (at[-1] in AREA_KEYS and value == []):
             return f"way to win {at[2] + 1} has no hexes yet. Fix: paint its area"

@@ -153,9 +153,9 @@ def raise_condition(edited: Edited, index: int) -> None:
 
 @edit("remove-condition", "removing a way to win")
 def remove_condition(edited: Edited, index: int) -> None:
-    """With the last goes all else that is said of victory, which cannot stand alone."""
+    """Whatever else is said of victory stays, for the way that takes the place of the last."""
     _condition(reading_of(edited), index)
     conditions = edited.scenario["victory"]["conditions"]
     del conditions[index]
-    if not conditions:
+    if edited.scenario["victory"] == {"conditions": []}:
         del edited.scenario["victory"]

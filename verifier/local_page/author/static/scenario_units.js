@@ -169,7 +169,10 @@ async function removeSelected() {
 
 async function confirmSelected() {
   const done = await editor.edit("confirm-units", { indexes: state.selected });
-  if (done) await select(done.result);
+  if (!done) return;
+  await select(done.result);
+  const next = counterElements().find(({ index }) => index === done.result[0]);
+  if (next) editor.camera.keepInView(editor.hexes.boxRound([next.hex]));
 }
 
 const ACTIONS = {

@@ -43,6 +43,7 @@ function show() {
   byId("picture-choice").hidden = !canTrace || Boolean(aligning);
   byId("aligning").hidden = !aligning;
   byId("adjusting").hidden = !(picture && placing) || Boolean(aligning);
+  byId("mirrored").hidden = !placing || placing.a * placing.d > placing.b * placing.c;
   byId("after-two").hidden = pointed.length !== 2;
   byId("remove-scan").hidden = !scan || Boolean(aligning);
   byId("picture-words").textContent = picture && placing
