@@ -77,7 +77,7 @@ def test_unsaved_work_outlasts_the_page_and_an_older_page_cannot_edit(client):
         ("set", {"document": "scenario", "at": ["turns"], "value": 3}, "no scenario"),
         ("set", {"document": "map", "at": ["grid", "rows", "x"], "value": 3}, "nothing can be put"),
         ("set", {"document": "map", "at": ["x-a"], "value": 2**60}, "could not be read"),
-        ("set", {"document": "map", "at": ["title"], "value": "\ud800"}, "half a character"),
+        ("set", {"document": "map", "at": ["title"], "value": "\ud800"}, "half of a character"),
     ],
 )
 def test_a_bad_edit_is_refused_and_changes_nothing(client, name, arguments, words):

@@ -167,6 +167,4 @@ def _readable_text(value: Value) -> str:
         parse(text)
     except ParseError as error:
         raise CommandError(f"the file could not be read after that change: {error}") from error
-    except UnicodeEncodeError as error:
-        raise CommandError("that text has half a character in it, and cannot be saved") from error
     return text
