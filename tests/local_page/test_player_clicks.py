@@ -194,6 +194,7 @@ def test_a_rally_a_rout_and_close_combat(folder):
     screen.play("pass")
     assert screen.click("C3") == "A fights G"
     assert "3-2" in screen.told
+    assert screen.click("C3") == "G fights A"
 
 
 def test_a_save_never_runs_over_a_change_made_elsewhere(folder):

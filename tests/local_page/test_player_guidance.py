@@ -100,3 +100,13 @@ def test_first_fire_is_by_those_that_can_and_is_shaded_only_within_range(folder)
     assert set(german.shaded) == {"E7"}  # a 2-2-8 reaches four hexes, and D7 is five away
     german.pick(units=["GC", "GUN"])
     assert german.click("E7") == "GUN fires at E7 during 3"
+
+
+def test_after_a_resignation_it_is_nobodys_move(folder):
+    french, russian = map(screen_of, start(folder, skirmish()))
+    assert "This gives up the game" in french.preview("french resigns")["panel"]
+    french.play("french resigns")
+    russian.change("play-receive", mail=sent(french))
+    for screen in (french, russian):
+        assert "russian wins" in screen.panel("standing")
+        assert "'s move" not in screen.panel("standing")

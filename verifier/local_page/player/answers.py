@@ -13,6 +13,7 @@ from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.artwork import style_sheet, symbols
 from verifier.output.pictures.map_renderer import MapRenderer
 from verifier.output.pictures.svg_file import title_of
+from verifier.sealed.kinds import gives_up
 
 _MOST_TOLD = 40  # entries of one preview
 
@@ -57,6 +58,7 @@ def preview_answer(kept: KeptGame, trial: Trial) -> dict[str, Any]:
             if line not in told
         ],
         is_by_mail=kept.own.log.is_signed,
+        gives_up=any(map(gives_up, trial.entries)),
         held_by=stage_of(kept).value if is_held else "",
         undone=[in_plain_words(kept.shown.entries[each - 1], kept.shown.rules) for each in trial.undone],
     )

@@ -35,7 +35,10 @@ def after_click(
     offer = composer.offer
     is_aimed = offer is not None and offer.kind in composer.trials.grammar.aimed_attacks
     if not (adds or (is_aimed and selection.steps)):
-        return ScreenSelection([] if set(stack) == set(selection.units) else stack)
+        if set(stack) != set(selection.units):
+            return ScreenSelection(stack)
+        others = stack_in(shown, place, shown.game.opponent(units[0].side))  # where both sides are in the hex
+        return ScreenSelection([] if others == stack else others)
     if set(stack) <= set(selection.units):
         selection.units = [name for name in selection.units if name not in stack]
     else:

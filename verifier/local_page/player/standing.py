@@ -112,7 +112,7 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
     step = next_step(kept.own, kept.role) if kept.role and stage in (Stage.JOINED, Stage.HIS_MOVE) else None
     offered = (
         log.offered(kept.role)
-        if stage is Stage.HIS_MOVE and is_yet_to_answer(draft, even_in_part=False)
+        if stage is Stage.HIS_MOVE and not game.ending and is_yet_to_answer(draft, even_in_part=False)
         else {}
     )
     next_moment = game.scenario.calendar.moment(game.scenario.calendar.number(game.now) + 1)
@@ -140,7 +140,7 @@ def standing_of(kept: KeptGame) -> dict[str, Any]:
         "stacks": _stacks(kept),
         "entries": list(_latest_entries(kept)),
         "can_undo": bool(unsent_orders(draft)),
-        "unsent": len(unsent_entries(draft)),
+        "unsent": len(unsent_entries(draft)) if log.is_signed else 0,
         "victory": as_text(standing_lines(position)),
         "seals": list(seal_lines({**seals, "asked": None, "unsealed": 0})) if seals else [],
         "is_broken": bool(ledger and ledger.broken),
