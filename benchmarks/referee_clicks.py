@@ -115,7 +115,7 @@ def measure(browser, name, log):
                 f"slowest {max(times) / check:.2f} (target: under {TARGET})"
             )
         ruling = seconds_to_rule(page) / check
-        print(f"  a ruling: {ruling:.1f} times a check, since the game is judged and drawn again")
+        print(f"  a ruling: {ruling:.1f} times a check, since the game is judged again and the page reloaded")
         page.close()
 
 

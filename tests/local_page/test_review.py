@@ -191,3 +191,18 @@ def test_a_board_has_its_own_sight_and_picture(client, folder):
     seen = referee.ask("sight", frame=0, **{"from": "C1", "to": "C5"})
     assert ("blocked" in seen["key"], "C3" in seen["lines"][0]) == (True, True)
     assert "data:image/png" in referee.ask("excerpt", finding=0)["picture"]
+
+
+def test_a_protest_leads_from_the_folder_to_its_finding_which_shows_its_state(client, folder, seeded_mail):
+    french, russian = start(folder.parent / "players")
+    french.play("F3 -> 0803", "--force")
+    french.send("--force")
+    command("receive", russian.log, french.mail, "--key", russian.key, status=None)
+    (finding,) = checked(russian.log)["findings"]
+    russian.play(f"protest {finding['entry']} {finding['code']}")
+    russian.send()
+    Path("game.json").write_bytes(russian.log.read_bytes())
+    client.rows()
+    link = re.search('In dispute[^<]*</span> <a href="([^"]*)"', client.ask("folder-rows")["rows"])[1]
+    assert link == f"review?path=game.json#{french.last('move')}"
+    assert '<span class="state protested">protested</span></a>' in Referee(client, "game.json").page

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.board_scenarios import house
 from tests.support.lane import Lane
 from tests.support.reviews import (
     FIELD_LOG,
@@ -18,7 +19,7 @@ from tests.support.reviews import (
     with_a_stranger,
 )
 from tests.support.vassal_games import at_grips, start
-from tests.support.vlogs import PASSWORDS
+from tests.support.vlogs import PASSWORDS, Game, vasl_pixels
 from verifier.local_page.folder import VassalChoices
 
 
@@ -59,17 +60,17 @@ def test_a_reading_that_was_considered_can_be_chosen(review, folder):
     (item,) = referee.trust()
     roll = referee.ask("roll", roll=item["roll"])
     assert (roll["dice"], roll["player"], roll["kinds"][0]["type"]) == ([2, 3], "Ann", "fire")
-    assert roll["readAs"] in roll["readings"]
+    assert roll["readAs"] == roll["readings"][0]
     assert {tuple(roll["named"][words]["hexes"]) for words in roll["readings"]} == {("E3",)}
     assert all(words.endswith(" at E3") for words in roll["readings"])
-    referee.post("settle-roll", roll=item["roll"], words=roll["readAs"])
+    assert not referee.post("settle-roll", roll=item["roll"], words=roll["readAs"])["isWorse"]
     assert referee.verdict == "legal"
     assert referee.ask("roll", roll=item["roll"])["settledAs"] == roll["readAs"]
 
 
 def test_a_word_that_shows_a_breach_is_saved_and_can_be_taken_back(referee):
     """US2 moves after it, which a unit that has prep fired may not."""
-    referee.post("settle-roll", roll=0, words="US2 fires at E3")
+    assert referee.post("settle-roll", roll=0, words="US2 fires at E3")["isWorse"]
     assert [each["code"] for each in referee.data["findings"]] == ["cannot-move"]
     (choice,) = referee.data["vassal"]["choices"]
     assert choice["is"] == "US2 fires at E3"
@@ -171,6 +172,7 @@ def test_a_choice_that_no_longer_fits_can_be_taken_back(client, folder):
 def test_a_piece_is_said_to_be_a_unit_that_has_none(review, folder):
     referee = review(FIELD_LOG, with_a_stranger(folder))
     piece = referee.trust()[0]["piece"]
+    assert {each["firstPiece"] for each in referee.trust()} == {0}
     assert (piece["name"], piece["hex"], [each["id"] for each in piece["units"]]) == ("Guard", "0101", ["B3"])
     assert "B1 has another piece" in referee.post("settle-piece", piece=piece["id"], unit="B1")["refused"][0]
     assert 'no unit "B9"' in referee.post("settle-piece", piece=piece["id"], unit="B9")["refused"][0]
@@ -228,3 +230,20 @@ def test_a_game_with_no_scenario_rests_on_one_and_its_rolls_can_still_be_settled
     assert (
         len(referee.trust()) == before - 1 == len(checked_by(referee.data["vassal"]["command"])["on_trust"])
     )
+
+
+def test_what_is_on_trust_is_gone_through_in_the_order_of_play(with_samples, client):
+    shown_at = Referee(client, "vasl/disputed/001-ann.vlog").trust_shown_at
+    assert len(set(shown_at)) > 3
+    assert shown_at == sorted(shown_at)
+
+
+def test_a_missing_board_is_asked_for_and_counts_once_it_is_dropped(client, folder):
+    game = Game(("4-6-7 1sq", "C3"), ("4-4-7 1sq", "C5"), vasl="bd\t0\t0\ty\tVER\t6.2\t", place=vasl_pixels)
+    game.drag("4-6-7 1sq", "C2").save(folder / LANE_LOG)
+    referee = Referee(client, LANE_LOG)
+    assert [each["cure"] for each in referee.trust()].count("board") == 1
+    assert client.upload({"bdy": house(110).archive()})["files"][0]["path"] == str(Path("boards/bdy"))
+    referee.look()
+    assert "board" not in [each["cure"] for each in referee.trust()]
+    assert "was read from boards, beside the logs" in referee.page

@@ -58,11 +58,14 @@ def dispute_for(role: str | None, log: SealedLog) -> list[str]:
     return dispute_lines(log, first) if role == REFEREE or (role and has_strike) else []
 
 
-def dispute_lines(log: SealedLog, first: int) -> list[str]:
-    """The protests and proposed rulings from this entry on that nothing has settled."""
+def open_disputes(log: SealedLog, first: int) -> list[tuple[int, Raw]]:
+    """The protests and proposed rulings from this entry on that nothing has settled, with their numbers."""
     sealed = enumerate(log.file.entries[first - 1 : log.ledger.sealed], first)
-    raised = [(number, entry) for number, entry in sealed if _is_open(log, number, entry)]
-    lines = []
+    return [(number, entry) for number, entry in sealed if _is_open(log, number, entry)]
+
+
+def dispute_lines(log: SealedLog, first: int) -> list[str]:
+    raised, lines = open_disputes(log, first), []
     if untold := len(raised[:-_MOST_TOLD]):
         lines.append(f"{counted(untold, 'earlier dispute')} left out here; verifier check shows all")
     for number, entry in raised[-_MOST_TOLD:]:

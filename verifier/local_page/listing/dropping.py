@@ -1,11 +1,13 @@
 """Copies dropped files into the folder. None replaces a file that is there."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
+from verifier.boards.locating import METADATA
 from verifier.errors import CommandError, FaultError
 from verifier.files.parsing import ReadSoFar
 from verifier.files.private_keys import HOLDS_A_KEY, unsealed_key_offset
@@ -14,10 +16,12 @@ from verifier.files.writing import make_folder, scratch_copy, write_atomically
 from verifier.local_page.contents import MAIL_SUFFIXES, MODULE_SUFFIX, PICTURE_SUFFIXES
 from verifier.local_page.folder import OpenFolder, name_in_folder, unused_name
 from verifier.mailing.extract import mailings_among
+from verifier.vassal.format.boards_beside import BOARDS_BESIDE
 from verifier.vassal.format.files import is_recording
 from verifier.vassal.format.series import SeriesFile, games_among
 
 _KEPT_AS_NAMED = (".json", MODULE_SUFFIX, *MAIL_SUFFIXES, *PICTURE_SUFFIXES)
+_BOARD = re.compile(r"bd\w+(\.zip)?", re.IGNORECASE)
 
 
 class DroppedFile(NamedTuple):
@@ -33,7 +37,9 @@ def take_dropped(folder: OpenFolder, files: Sequence[tuple[str, bytes]]) -> list
         welcome = [each for each in staged if not each.refused]
         loose = [each for each in welcome if not os.path.dirname(each.wanted)]
         _place_folders([each for each in welcome if each not in loose])
-        _place_together([each for each in loose if not each.is_recording])
+        _place_together([each for each in loose if not (each.is_recording or each.is_board)])
+        for board in (each for each in loose if each.is_board):
+            board.put(os.path.join(BOARDS_BESIDE, board.wanted))
         _place_recordings(folder, {each.staged: each for each in loose if each.is_recording})
     return [DroppedFile(each.name, each.path, each.refused) for each in staged]
 
@@ -43,7 +49,7 @@ class _Dropped:
         self.name, self.data, self.wanted, self.staged = name, data, name, ""
         self.path: str | None = None
         self.refused: str | None = None
-        self.is_recording = False
+        self.is_recording = self.is_board = False
         try:
             self._examine(scratch)
         except CommandError as error:
@@ -59,6 +65,9 @@ class _Dropped:
             if unsealed_key_offset(decoded(self.data)) is not None:
                 raise CommandError(f"{self.name} is not copied: {HOLDS_A_KEY.message}")
         if self.name.lower().endswith(_KEPT_AS_NAMED):
+            return
+        if _BOARD.fullmatch(os.path.basename(self.wanted)) and METADATA.encode() in self.data:
+            self.is_board = True
             return
         copy = scratch_copy(os.curdir, os.path.basename(self.wanted), self.data)  # a zip is read from a file
         self.staged = scratch.enter_context(copy)

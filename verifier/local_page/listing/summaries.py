@@ -1,7 +1,7 @@
 """The little that the folder's screen says of each log, scenario and map."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
@@ -16,15 +16,14 @@ from verifier.local_page.folder import OpenFolder, VassalChoices
 from verifier.local_page.refusals import lines_of_error
 from verifier.local_page.screens import link
 from verifier.mailing.dice import unanswered
-from verifier.mailing.dispute import dispute_lines
-from verifier.maps.hexmap import without_remarks
+from verifier.mailing.dispute import dispute_lines, open_disputes
+from verifier.output.page.building import players_of
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import play_lines
 from verifier.output.reports.summary import tally_of
 from verifier.report import Finding, Report
 from verifier.sealed.signing import entries_hash
 from verifier.text.prose import clip, counted
-from verifier.text.spelling import lowered
 from verifier.tournament.copies import marks_of
 from verifier.tournament.reading import to_move
 
@@ -123,9 +122,9 @@ def _what_it_lacks(report: Report) -> Iterator[Attention]:
 
 def _of_game(name: str, kind: str, log: JudgedLog, report: Report) -> FileSummary:
     assert report.position
-    file, players, coverage = log.file, _players(log), report.coverage
+    file, players, coverage = log.file, players_of(log), report.coverage
     sides, marks = file.scenario.calendar.sides, signed_marks(file.document.value["entries"])
-    named = {side: f"{side} ({players[side]})" if side in players else side for side in sides}
+    named = {side: f"{side} ({clip(players[side], 40)})" if side in players else side for side in sides}
     return FileSummary(
         name,
         kind,
@@ -144,18 +143,14 @@ def _of_game(name: str, kind: str, log: JudgedLog, report: Report) -> FileSummar
     )
 
 
-def _players(log: JudgedLog) -> Mapping[str, str]:
-    written = without_remarks(log.file.document.value.get("players", {}))
-    members = log.ledger.members.values() if log.ledger else ()
-    names = {lowered(side): name for side, name in written.items()}
-    names |= {member.role: member.name for member in members if member.name}
-    return {side: clip(name, 40) for side, name in names.items() if name.strip()}
-
-
 def _first_of(findings: Sequence[Finding], address: str, tone: str) -> Attention:
-    first, others = findings[0], len(findings) - 1
-    words = clip(f"Entry {first.entry}: {first.message}" if first.entry else first.message, _LONGEST_MESSAGE)
-    return Attention(tone, f"{words} (and {others:,} more)" if others else words, "Look", address)
+    first = findings[0]
+    words = f"Entry {first.entry}: {first.message}" if first.entry else first.message
+    return Attention(tone, _and_more(words, len(findings) - 1), "Look", address)
+
+
+def _and_more(words: str, others: int) -> str:
+    return clip(words, _LONGEST_MESSAGE) + (f" (and {others:,} more)" if others else "")
 
 
 def _in_play(name: str, report: Report) -> Iterator[Attention]:
@@ -168,8 +163,7 @@ def _in_play(name: str, report: Report) -> Iterator[Attention]:
         yield _first_of(unruled, f"{review}#{unruled[0].entry or 0}", "error")
     if report.on_trust:
         words = f"{counted(len(report.on_trust), 'action')} had to be taken on trust."
-        first = next(filter(None, (item["entry"] for item in report.on_trust)), 0)
-        yield Attention("trust", words, "Settle", f"{link('review', name, tool='trust')}#{first}")
+        yield Attention("trust", words, "Settle", link("review", name, tool="trust"))
 
 
 def _by_mail(name: str, log: JudgedLog) -> Iterator[Attention]:
@@ -184,8 +178,10 @@ def _by_mail(name: str, log: JudgedLog) -> Iterator[Attention]:
             yield Attention("warning", words, "Answer", play)
     if request := log.open_request:
         yield Attention("note", f"Mailing {request.mailing.number} asks {request.answerer} for dice.")
-    if dispute := dispute_lines(log, 1):
-        yield Attention("warning", clip(dispute[0], _LONGEST_MESSAGE), "Look", link("review", name))
+    if disputes := open_disputes(log, 1):
+        number, latest = disputes[-1]
+        words = _and_more(dispute_lines(log, number)[0], len(disputes) - 1)
+        yield Attention("warning", words, "Look", f"{link('review', name)}#{latest.get('entry', number)}")
     if unsent := [entry for entry in log.file.entries[ledger.sealed :] if entry["type"] != "join"]:
         words = f"{counted(len(unsent), 'entry has', 'entries have')} not been sent."
         yield Attention("note", words, "Send", play)

@@ -32,8 +32,9 @@ def roll_in_brief(imported: Imported, roll: ReadRoll) -> dict[str, object]:
 def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
     rules, (log, step) = imported.file.rules, roll.at
     settled = imported.mapping.steps.get(log, {})
-    readings = dict.fromkeys(plain(_reading_in_words(entry, rules)) for entry in roll.readings)
     played = [imported.file.entries[roll.place.after]] if roll.place.is_entry else []
+    readings = {plain(_reading_in_words(each, rules)): _named_in(each, rules) for each in roll.readings}
+    as_played = [plain(_reading_in_words(each, rules)) for each in played]
     likeliest = (entry["type"] for entry in (*played, *roll.readings))
     kinds = dict.fromkeys([*(each for each in likeliest if each in _kinds_of(roll)), *_kinds_of(roll)])
     return roll_in_brief(imported, roll) | {
@@ -43,8 +44,8 @@ def roll_in_full(imported: Imported, roll: ReadRoll) -> dict[str, object]:
         "button": plain(roll.button),
         "talk": list(_talk_round(roll, imported.file.entries))[-_MOST_TALK:],
         "canBeNamed": roll.place.can_be_named,
-        "readings": list(readings),
-        "named": {plain(_reading_in_words(each, rules)): _named_in(each, rules) for each in roll.readings}
+        "readings": sorted(readings, key=lambda words: words not in as_played),  # it fits the logs best
+        "named": readings
         | {plain(_words_without(each, (), rules)): _named_in(each, rules) for each in played},
         "kinds": [_kind_described(kind, rules) for kind in kinds],
         "isSettled": str(step) in settled,

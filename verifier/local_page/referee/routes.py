@@ -1,6 +1,7 @@
 """The referee's screen. Each request names the version shown, since it goes by places in that one's lists."""
 
 from collections.abc import Sequence
+from operator import gt
 from typing import TypeVar
 
 from flask import Blueprint, Response, request
@@ -84,7 +85,7 @@ def excerpt_for_mail() -> Answer:
 @routes.get("/review-trust")
 def trust_item() -> Answer:
     review = _shown_review()
-    return trust_in_full(review.game, _asked("trust", review.trust))
+    return trust_in_full(review, _asked("trust", review.trust))
 
 
 @routes.get("/review-roll")
@@ -165,4 +166,10 @@ def save_log() -> Answer:
 
 def _changed(before: OpenGame, **facts: object) -> Answer:
     game = opened_folder().game(before.name)
-    return {"version": game.version, "verdict": f"{game.report.verdict}, {tally_of(game.report)}", **facts}
+    is_worse = any(map(gt, _troubles(game), _troubles(before)))
+    verdict = f"{game.report.verdict}, {tally_of(game.report)}"
+    return {"version": game.version, "verdict": verdict, "isWorse": is_worse, **facts}
+
+
+def _troubles(game: OpenGame) -> tuple[int, int]:
+    return len(game.report.on_trust), sum(each.severity == "error" for each in game.report.findings)

@@ -2,7 +2,7 @@
 
 import os
 
-from verifier.local_page.folder import OpenFolder, OpenGame
+from verifier.local_page.folder import OpenFolder
 from verifier.local_page.listing.vassal_files import candidates_in, suggestion_for
 from verifier.local_page.referee.choices import check_command, mapping_name, saved_choices
 from verifier.local_page.referee.review import Review
@@ -58,7 +58,9 @@ def _of_vassal(folder: OpenFolder, sources: Sources, imported: Imported) -> dict
     }
 
 
-def trust_in_full(game: OpenGame, trusted: TrustItem) -> dict[str, object]:
+def trust_in_full(review: Review, trusted: TrustItem) -> dict[str, object]:
+    """`firstPiece` is the place in the list of a piece that matches no unit, which may be the cause."""
+    game, pieces = review.game, (index for index, each in enumerate(review.trust) if each.piece)
     answer: dict[str, object] = {
         "cure": trusted.cure.name.lower(),
         "advice": ADVICE[trusted.cure],
@@ -66,6 +68,7 @@ def trust_in_full(game: OpenGame, trusted: TrustItem) -> dict[str, object]:
         "ruling": {"entry": trusted.shown_at, "code": PROPOSAL} if trusted.cure is Cure.RULING else None,
         "earlierRolls": [],
         "piece": None,
+        "firstPiece": next(pieces, None),
     }
     if not (imported := game.imported):
         return answer

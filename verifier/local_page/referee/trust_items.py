@@ -10,8 +10,10 @@ from verifier.engine.entries import NOTHING, Raw
 from verifier.engine.secret_setups import SECRET
 from verifier.local_page.folder import OpenGame
 from verifier.report import OnTrust
+from verifier.vassal.drafting.terrain import doubts_of_missing_boards
+from verifier.vassal.importer.game import Imported
 from verifier.vassal.importer.observations import LoosePiece
-from verifier.vassal.importer.record import ImportRecord, UnfollowedPiece
+from verifier.vassal.importer.record import UnfollowedPiece
 from verifier.vassal.mapping import Step
 
 _ROLLS_BEFORE = 4  # that are offered as the cause of what follows
@@ -25,6 +27,7 @@ class Cure(Enum):
     EARLIER_ROLL = auto()
     REVEAL = auto()
     SCENARIO = auto()
+    BOARD = auto()
     FIRST_POSITION = auto()
     MISSING_LOG = auto()
     NOT_IN_THE_LOGS = auto()
@@ -45,11 +48,12 @@ ADVICE = {
     "that was for may settle it. If not, it stays on trust: ask the players what happened.",
     Cure.REVEAL: "This page never shows or judges a hidden piece. "
     "A referee who may see them can add --reveal to the command line below.",
-    Cure.SCENARIO: "The whole game rests on this, so pointing cannot settle it. It takes a scenario that is "
-    "filled in, with the terrain of its map. Choose or draft one under Files.",
+    Cure.SCENARIO: "The whole game rests on this, so pointing cannot settle it. It takes what the reason "
+    "above says. Most often that is a scenario with its terrain filled in. Choose one under Files.",
+    Cure.BOARD: "Boards are read from where VASL keeps them on this computer, so open the game once in VASL. "
+    "Or drop the board's file, whose name begins with bd, on the list of your games.",
     Cure.FIRST_POSITION: "The first log does not start as the scenario does. Check that this is the right "
-    "scenario, and mend its set-up if that is wrong. If a unit's piece went unrecognised, that is on trust "
-    "too, and you can say there which unit it is.",
+    "scenario, and mend its set-up if that is wrong.",
     Cure.MISSING_LOG: "This happened between two logs. Only the missing log can settle it: "
     "ask the players for it, and put it with the others.",
     Cure.NOT_IN_THE_LOGS: "The logs do not hold enough to judge this, so pointing cannot settle it. "
@@ -79,10 +83,14 @@ class TrustItem(NamedTuple):
 
 
 def trust_items(game: OpenGame) -> list[TrustItem]:
-    """In the order of the report."""
+    """In the order of play, which the report's is not."""
+    return sorted(_as_reported(game), key=lambda each: each.shown_at)
+
+
+def _as_reported(game: OpenGame) -> list[TrustItem]:
     if game.imported:
         names = {log.path: log.name for log in game.imported.logs}
-        items = _ItemsOfImport(game, game.imported.record)
+        items = _ItemsOfImport(game.imported)
         return [
             items.made_of(item, (names[item["origin"]["file"]], item["origin"]["step"]))
             for item in game.report.on_trust
@@ -131,8 +139,10 @@ class _StepOrder:
 
 
 class _ItemsOfImport:
-    def __init__(self, game: OpenGame, record: ImportRecord) -> None:
-        self._entries, self._record = game.file.entries, record
+    def __init__(self, imported: Imported) -> None:
+        record = imported.record
+        self._entries, self._record = imported.file.entries, record
+        self._missing_boards = doubts_of_missing_boards(imported.logs)
         self._order = _StepOrder(self._entries, record.logs)
         self._roll_ranks = [self._order.rank(roll.at) for roll in record.rolls]
         rolls = list(enumerate(record.rolls))
@@ -152,6 +162,8 @@ class _ItemsOfImport:
             return TrustItem(item, shown_at, Cure.NAME_THE_PIECE if piece else Cure.REVEAL, piece=piece)
         if (roll := self._spare.get(at)) is not None:
             return TrustItem(item, self._record.rolls[roll].place.after, Cure.NAME_THE_ROLL, roll)
+        if item["why"] in self._missing_boards:
+            return TrustItem(item, shown_at, Cure.BOARD)
         if at[1] == 0:
             return TrustItem(item, shown_at, self._cure_at_start(at, is_of_a_side=bool(item["side"])))
         if (at, item["why"]) in self._record.doubts_of_record:

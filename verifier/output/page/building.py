@@ -73,12 +73,20 @@ class PackedSteps:
         return b64encode(self._packed + ending.compress(b"]") + ending.flush()).decode()
 
 
+def players_of(log: JudgedLog) -> dict[str, str]:
+    """By side. The name that a player has joined under goes before one that is only written in the log."""
+    written = without_remarks(log.file.document.value.get("players", {}))
+    members = log.ledger.members.values() if log.ledger else ()
+    names = {lowered(side): name for side, name in written.items()}
+    names |= {member.role: member.name for member in members if member.name}
+    return {side: name for side, name in names.items() if name.strip()}
+
+
 def page_values(log: JudgedLog, steps: PackedSteps, *, left_out: int = 0) -> dict[str, Any]:
     """All that page.html needs. `left_out` counts the unsealed entries that an audit has cut from its end."""
     file, report, frames, renderer = log.file, log.report(), steps.frames, steps.renderer
     assert report.position
     script, sides = Markup().join(map(own_asset, _SCRIPTS)), file.scenario.calendar.sides
-    players = without_remarks(file.document.value.get("players", {}))
     return {
         "title": title_of(file),
         "file": file.document.source.path.replace("\\", "/").rpartition("/")[2],
@@ -90,7 +98,7 @@ def page_values(log: JudgedLog, steps: PackedSteps, *, left_out: int = 0) -> dic
         "standing": [click.unstyle(line) for line in state_lines(report.position)],
         "seals": list(seal_lines(report.seals)) if report.seals else [],
         "sides": sides,
-        "players": {lowered(side): name for side, name in players.items()},
+        "players": players_of(log),
         "renderer": renderer,
         "scene": renderer.scene(renderer.overlays.layers(frames[-1].markers), renderer.overlays.layers(())),
         "symbols": symbols(renderer.artwork),

@@ -37,6 +37,14 @@ def terrain_doubts(logs: Sequence[SeriesFile], scenario: Raw, *, is_blank: bool,
     return list(dict.fromkeys(doubts))
 
 
+def doubts_of_missing_boards(logs: Sequence[SeriesFile]) -> set[str]:
+    """Those of `terrain_doubts` that a copy of the board would settle."""
+    boards = (board for log in logs for board in log.layout.vasl_boards)
+    return {
+        why for board in boards if re.fullmatch(board_legend().boards, board.name) for why in _not_read(board)
+    }
+
+
 def _not_read(board: VaslBoard) -> Iterator[str]:
     legend, name = board_legend(), quote(board.name)
     if not re.fullmatch(legend.boards, board.name):

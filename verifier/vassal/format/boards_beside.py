@@ -4,9 +4,12 @@ import os
 from collections.abc import Sequence
 
 from verifier.boards.locating import copies_of, folders_in
+from verifier.files.confinement import note_read
 from verifier.text.prose import listing, quote
 from verifier.vassal.format.layout import Layout
 from verifier.vassal.format.series import SeriesFile
+
+BOARDS_BESIDE = "boards"
 
 
 def use_boards_beside(logs: Sequence[SeriesFile], boards: str | None) -> tuple[str | None, list[str]]:
@@ -15,9 +18,14 @@ def use_boards_beside(logs: Sequence[SeriesFile], boards: str | None) -> tuple[s
     Boards that are not in `boards` are looked for in a folder "boards" among the logs, or next to theirs.
     """
     missing = sorted({board.name for log in logs for board in log.layout.vasl_boards if not board.is_at_hand})
-    homes = (os.path.join(os.path.dirname(log.path), up, "boards") for up in ("", os.pardir) for log in logs)
+    homes = (
+        os.path.join(os.path.dirname(log.path), up, BOARDS_BESIDE) for up in ("", os.pardir) for log in logs
+    )
     folders, reasons = folders_in(boards), []
-    for folder in dict.fromkeys(map(os.path.normpath, homes)):
+    beside = dict.fromkeys(map(os.path.normpath, homes))
+    for folder in (*folders, *beside) if missing else ():
+        note_read(folder)  # a board that comes there later changes the verdict
+    for folder in beside:
         if found := [name for name in missing if any(copies_of(name, [folder]))]:
             missing = [name for name in missing if name not in found]
             folders.append(folder)

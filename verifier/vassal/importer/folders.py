@@ -57,6 +57,29 @@ def _by_folder(logs: Sequence[SeriesFile]) -> Sequence[Sequence[SeriesFile]]:
         if log.recording.steps:
             folders.setdefault(os.path.dirname(log.path), []).append(log)
     games = [in_order(each) for each in folders.values()]
-    if len(games) < 2 or len({game[0].states[0] for game in games}) > 1:
+    if len({game[0].states[0] for game in games}) > 1:
+        games = _joined_up(games)
+    if len(games) < 2:
         return [logs]
     return games if any(link.gaps or link.dropped for link in Series(logs).links) else [logs]
+
+
+def _joined_up(folders: Sequence[list[SeriesFile]]) -> list[list[SeriesFile]]:
+    """One game may have a folder for each player or turn. Each goes with the one that it best follows."""
+    game_of = list(range(len(folders)))
+    for index, folder in enumerate(folders):
+        fits = ((_fit(other, folder[0]), at) for at, other in enumerate(folders) if other is not folder)
+        fit, at = max(fits)
+        if fit:
+            game_of = [game_of[at] if each == game_of[index] else each for each in game_of]
+    games: dict[int, list[SeriesFile]] = {}
+    for game, folder in zip(game_of, folders, strict=True):
+        games.setdefault(game, []).extend(folder)
+    return list(map(in_order, games.values()))
+
+
+def _fit(earlier: Sequence[SeriesFile], log: SeriesFile) -> int:
+    """How many pieces it starts with as one of those left them; 0 if it is more like a new start."""
+    start = log.ends[0]
+    unmoved, kept = len(start & earlier[0].ends[0]), [len(start & each.ends[1]) for each in earlier]
+    return max(kept) if max(kept) > unmoved or kept[-1] == unmoved else 0

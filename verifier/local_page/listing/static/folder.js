@@ -69,8 +69,9 @@ async function add(files) {
   const refusals = answer.files.flatMap((file) => file.refused ?? []);
   const paths = answer.files.flatMap((file) => file.path ?? []);
   await showAdded(paths);
-  if (refusals.length) notify(refusals, "refusal");
-  else notify(paths.length === 1 ? `${paths[0]} is in the folder.` : `${paths.length} files are in the folder.`);
+  const copied = paths.length === 1 ? `${paths[0]} is in the folder.` : `${paths.length} files are in the folder.`;
+  if (!refusals.length) notify(copied);
+  else notify(paths.length ? [`${copied} Not copied:`, ...refusals] : refusals, "refusal");
   await refresh();
   for (const button of document.querySelectorAll("[data-is-added]")) await keepLogOf(button.dataset.logFrom);
 }

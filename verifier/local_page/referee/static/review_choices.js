@@ -4,12 +4,13 @@ import { button, hint, row } from "./review_panel.js";
 import { link } from "./server.js";
 
 const WAITING = "Reading the logs again with this…";
+const WORSE = "That has brought new errors or doubts. If you are not sure of it, take it back under Choices.";
 
 export async function saveChoice(panel, route, fields, words, reopening) {
   const answer = await panel.change(route, fields, WAITING);
   if (!answer) return;
-  const notice = [`Saved in ${answer.mapping}: ${words}.`, answer.remark, `The game is now ${answer.verdict}.`];
-  panel.reload({ notice: notice.filter(Boolean), reopening });
+  const notice = [`Saved in ${answer.mapping}: ${words}.`, answer.remark, `The game is now ${answer.verdict}.`, answer.isWorse && WORSE];
+  panel.reload({ notice: notice.filter(Boolean), tone: answer.isWorse ? "refusal" : "done", reopening });
 }
 
 export async function takeBack(panel, keys, reopening) {

@@ -154,9 +154,9 @@ export class ToolPanel {
   }
 
   // The address has the entry. The tool, and the part of the map in view, are kept beside it.
-  reload({ notice, reopening }) {
+  reload({ notice, tone, reopening }) {
     const { x, y, scale } = this.viewer.camera;
-    sessionStorage.setItem(KEPT, JSON.stringify({ path: this.data.path, notice, reopening, view: [x, y, scale] }));
+    sessionStorage.setItem(KEPT, JSON.stringify({ path: this.data.path, notice, tone, reopening, view: [x, y, scale] }));
     sayIfSlow();
     location.reload();
   }
@@ -173,7 +173,7 @@ export class ToolPanel {
     sessionStorage.removeItem(KEPT);
     if (kept?.path !== this.data.path) return askedTool();
     if (kept.view) this.viewer.camera.look(...kept.view);
-    if (kept.notice) notify(kept.notice);
+    if (kept.notice) notify(kept.notice, kept.tone);
     byId("to-seal")?.scrollIntoView({ block: "center" });
     return kept.reopening;
   }

@@ -41,6 +41,7 @@ export function pieceForm(panel, piece, entry, reopening) {
     },
     onStep() {
       choose(chosen);
+      panel.hideEvidence(true); // so that only the piece's hex is outlined
       panel.keepInView([piece.hex]);
     },
   };

@@ -19,7 +19,7 @@ const askAbout = latestOnly(async (panel, index, reopening) => {
   return { item, form: { body: otherMeans(panel, item, reopening) } };
 });
 
-function otherMeans(panel, { cure, earlierRolls }, back) {
+function otherMeans(panel, { cure, earlierRolls, firstPiece }, back) {
   const { path } = panel.data;
   const files = make("a", { className: "button", href: link("vassal-files", { path }) }, "Choose the files…");
   const rolls = earlierRolls.map(({ roll, dice, where, readAs }) =>
@@ -29,7 +29,10 @@ function otherMeans(panel, { cure, earlierRolls }, back) {
       { className: "roll-button" },
     ),
   );
+  const piece = button("Say which unit it is…", () => openTrust(panel, { index: firstPiece }), { className: "primary" });
+  const mayBePiece = ["first_position", "earlier_roll", "not_in_the_logs"].includes(cure) && firstPiece !== null;
   return [
+    mayBePiece && make("div", { className: "aside-note" }, make("p", {}, "There is a piece that matches no unit. That may be the cause."), piece),
     ["scenario", "first_position", "missing_fact"].includes(cure) && panel.data.vassal && make("p", {}, files),
     cure === "reveal" && commandLine(panel),
     rolls.length > 0 && [make("h3", {}, "Was a roll misread?"), make("div", { className: "stacked" }, rolls)],
