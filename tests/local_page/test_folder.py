@@ -310,14 +310,15 @@ def offers_of(client):
 
 
 def test_after_a_restart_the_files_of_last_time_are_offered_and_not_used(client, folder):
-    shutil.copytree(SAMPLES / "vasl" / "disputed", folder / "logs")
+    shutil.copytree(SAMPLES / "vasl" / "disputed", folder / "logs", ignore=shutil.ignore_patterns("00[234]*"))
     for name in ("lane.json", "rival.json"):
         shutil.copy(SAMPLES / "vasl" / "lane.scenario.json", folder / name)
     assert offers_of(client) == []
-    client.post("vassal-choose", path="logs/002-bob.vlog", scenario="lane.json")
+    client.post("vassal-choose", path="logs/001-ann.vlog", scenario="lane.json")
     assert offers_of(client) == []
     restarted = PageClient()
-    assert "illegal" not in restarted.rows()
+    assert headline("logs") != headline("logs", "--scenario", "lane.json")
+    assert headline("logs") in restarted.rows()
     assert "Last time this game was judged with lane.json" in restarted.rows()
     assert "from the logs alone. Last time" in restarted.screen("review", path="logs/001-ann.vlog")
     (offer,) = offers_of(restarted)
