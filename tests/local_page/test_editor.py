@@ -75,7 +75,7 @@ def test_unsaved_work_outlasts_the_page_and_an_older_page_cannot_edit(client):
         ("paint-terrain", {"kind": "city", "hexes": ["0101", "0199"]}, "not on the map"),
         ("draw-line", {"kind": "river", "hexsides": ["0101-0303"]}, "not a hexside"),
         ("set", {"document": "scenario", "at": ["turns"], "value": 3}, "no scenario"),
-        ("set", {"document": "map", "at": ["grid", "rows", "x"], "value": 3}, "nothing can be put"),
+        ("set", {"document": "map", "at": ["grid", "rows", "x"], "value": 3}, "not written as it should be"),
         ("set", {"document": "map", "at": ["x-a"], "value": 2**60}, "could not be read"),
         ("set", {"document": "map", "at": ["title"], "value": "\ud800"}, "half of a character"),
     ],

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_ty
 
 from verifier.errors import CommandError
 from verifier.local_page.author.linting import Linted, Value
+from verifier.local_page.author.pointers import drop_at, put_at
 from verifier.text.prose import quote
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -94,35 +95,14 @@ def member(parent: dict[str, Any], key: str, kind: type[Container]) -> Container
     return found
 
 
-def _has(container: Any, step: str | int) -> bool:
-    if isinstance(container, list):
-        return isinstance(step, int) and 0 <= step < len(container)
-    return isinstance(container, dict) and step in container
-
-
 @edit("set", "the change")
 def set_value(edited: Edited, document: str, at: list[str | int], value: Any) -> None:
     if not at:
         raise CommandError("a whole document cannot be replaced")
-    container: Any = edited.document(document)
-    for step, following in zip(at, [*at[1:], None], strict=True):
-        is_new_item = isinstance(container, list) and step == len(container)
-        if not (_has(container, step) or is_new_item or (type(container), type(step)) == (dict, str)):
-            raise CommandError(f"nothing can be put at {quote(step)}; mend or remove what holds it first")
-        if following is None or not _has(container, step):
-            new = value if following is None else {} if isinstance(following, str) else []
-            if is_new_item:
-                container.append(new)
-            else:
-                container[step] = new
-        container = container[step]
+    put_at(edited.document(document), at, value)
 
 
 @edit("remove", "the removal")
 def remove_value(edited: Edited, document: str, at: list[str | int]) -> None:
     """What is not there is no fault."""
-    container: Any = edited.document(document)
-    for step in at[:-1]:
-        container = container[step] if _has(container, step) else None
-    if at and _has(container, at[-1]):
-        del container[at[-1]]
+    drop_at(edited.document(document), at)

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from verifier.hexes.grid import Grid, split_hexside
 from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.author.linting import Linted, PlacedFinding
+from verifier.local_page.author.pointers import value_at
 from verifier.local_page.author.scenario.drafts import DRAFTED
 from verifier.local_page.author.scenario.findings import findings_for_author
-from verifier.local_page.author.scenario.pointers import value_at
 from verifier.local_page.author.session import EditSession
 from verifier.output.reports.terminal import plain
 

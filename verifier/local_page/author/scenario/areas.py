@@ -8,7 +8,7 @@ from verifier.errors import CommandError
 from verifier.findings import Pointer
 from verifier.hexes.coordinates import Hex
 from verifier.local_page.author.edits import Edited, edit
-from verifier.local_page.author.scenario.pointers import GONE, drop_at, put_at, value_at
+from verifier.local_page.author.pointers import GONE, drop_at, put_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading, reading_of
 from verifier.text.spelling import trimmed
 

@@ -9,7 +9,7 @@ from verifier.errors import CommandError, FaultError
 from verifier.files.schemas import Schema
 from verifier.files.validation import Validator
 from verifier.findings import Pointer
-from verifier.local_page.author.scenario.pointers import GONE, value_at
+from verifier.local_page.author.pointers import GONE, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 
 # For the keys and values of every game. A rule set labels its own.

@@ -7,8 +7,8 @@ from verifier.engine.authoring import Remedy
 from verifier.errors import CommandError
 from verifier.findings import Pointer
 from verifier.local_page.author.linting import Linted, PlacedFinding
+from verifier.local_page.author.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.drafts import reminders
-from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.references import AREA_KEYS, ENTERS
 from verifier.local_page.author.scenario.tables import TableGrid

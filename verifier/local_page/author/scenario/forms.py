@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from verifier.findings import Pointer
 from verifier.local_page.author.linting import Linted
+from verifier.local_page.author.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.areas import as_typed, hexes_of, is_in_words
 from verifier.local_page.author.scenario.fields import choice_label, label_of
 from verifier.local_page.author.scenario.findings import findings_for_author
-from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.references import COUNTED_PARTS
 from verifier.text.prose import listing

@@ -13,7 +13,7 @@ from verifier.files.schemas import Schema, envelope, inlined
 from verifier.hexes.coordinates import Hex
 from verifier.loading import validators
 from verifier.local_page.author.edits import Edited
-from verifier.local_page.author.scenario.pointers import GONE
+from verifier.local_page.author.pointers import GONE
 from verifier.local_page.author.scenario.references import ENTERS, SETUP
 from verifier.maps.areas import AreaReader
 from verifier.maps.hexmap import HexMap

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier.engine.authoring import Authoring
 from verifier.engine.entries import Raw
 from verifier.findings import Pointer
-from verifier.local_page.author.scenario.pointers import items_at, keys_at, value_at
+from verifier.local_page.author.pointers import items_at, keys_at, value_at
 
 COUNTED_PARTS = ("control", "exit", "losses", "forces", "clear", "taken")
 AREA_KEYS = ("hexes", "buildings", "places")

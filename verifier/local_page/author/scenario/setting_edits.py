@@ -6,8 +6,8 @@ from typing import Any
 from verifier.errors import CommandError
 from verifier.findings import Pointer
 from verifier.local_page.author.edits import Edited, edit, member
+from verifier.local_page.author.pointers import GONE, drop_at, put_at, replace_key, value_at
 from verifier.local_page.author.scenario.fields import typed_value
-from verifier.local_page.author.scenario.pointers import GONE, drop_at, put_at, replace_key, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading, reading_of
 from verifier.local_page.author.scenario.references import conditions_in, mentions_of_sides, objects_by_side
 from verifier.text.spelling import folded, lowered

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from verifier.findings import Pointer
+from verifier.local_page.author.pointers import items_at, keys_at, value_at
 from verifier.local_page.author.scenario.fields import FormField, field_at, help_in, label_of
 from verifier.local_page.author.scenario.forms import OutlineLine, in_form_order, outline
-from verifier.local_page.author.scenario.pointers import items_at, keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.text.spelling import folded
 

@@ -12,8 +12,8 @@ from verifier.errors import CommandError
 from verifier.files.tidying import tidied
 from verifier.findings import Pointer
 from verifier.local_page.author.edits import Edited, edit
+from verifier.local_page.author.pointers import GONE, drop_at, put_at, value_at
 from verifier.local_page.author.scenario.fields import as_text
-from verifier.local_page.author.scenario.pointers import GONE, drop_at, put_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading, reading_of
 from verifier.text.prose import counted, quote
 from verifier.text.spelling import folded, trimmed

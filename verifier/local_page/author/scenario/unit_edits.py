@@ -11,8 +11,8 @@ from typing import Any
 
 from verifier.errors import CommandError
 from verifier.local_page.author.edits import Edited, edit
+from verifier.local_page.author.pointers import GONE, put_at, replace_key, value_at
 from verifier.local_page.author.scenario.fields import typed_value
-from verifier.local_page.author.scenario.pointers import GONE, put_at, replace_key, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading, reading_of
 from verifier.local_page.author.scenario.references import ENTERS, SETUP, lists_of_units, mentions_of_units
 from verifier.text.spelling import folded, trimmed

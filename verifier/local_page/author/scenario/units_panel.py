@@ -9,10 +9,10 @@ from markupsafe import Markup
 from verifier.engine.authoring import StockCounter
 from verifier.errors import CommandError
 from verifier.findings import Pointer
+from verifier.local_page.author.pointers import value_at
 from verifier.local_page.author.scenario.drawing import CounterDrawing
 from verifier.local_page.author.scenario.fields import FormField, field_at
 from verifier.local_page.author.scenario.forms import AreaList, ShownArea, in_form_order
-from verifier.local_page.author.scenario.pointers import value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.references import ENTERS, SETUP
 from verifier.local_page.author.scenario.settings_panel import listed_in_option

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from verifier.engine.victory_terms import AT_THE_END
 from verifier.findings import Pointer
+from verifier.local_page.author.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.fields import FormField, field_at
 from verifier.local_page.author.scenario.forms import (
     AreaList,
@@ -13,7 +14,6 @@ from verifier.local_page.author.scenario.forms import (
     heading_of,
     outline,
 )
-from verifier.local_page.author.scenario.pointers import keys_at, value_at
 from verifier.local_page.author.scenario.reading import ScenarioReading
 from verifier.local_page.author.scenario.references import (
     AREA_KEYS,

@@ -1,4 +1,4 @@
-"""Reads and changes a value by its pointer, in a scenario that may not fit its schema."""
+"""Reads and changes a value by its pointer, in a map or a scenario that may not fit its schema."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -48,7 +48,7 @@ def put_at(value: Any, at: Sequence[str | int], new: Any) -> None:
 
 
 def drop_at(value: Any, at: Sequence[str | int]) -> None:
-    if value_at(value, at, ...) is not ...:
+    if at and value_at(value, at, ...) is not ...:
         del value_at(value, at[:-1])[at[-1]]
 
 
