@@ -10,7 +10,7 @@ import pytest
 import verifier
 from tests.support.map_editor import NUMBERED, Editing, map_of, on_disk, scenario_on, stored
 from tests.support.paths import ROOT
-from verifier.local_page.author.layout import tidy_text
+from verifier.files.layout import tidy_text
 
 
 def paint(editing, *hexes, kind="city"):

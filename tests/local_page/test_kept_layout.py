@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.map_editor import Editing, map_of, scenario_on
-from verifier.local_page.author.kept_layout import text_with_changes
-from verifier.local_page.author.layout import tidy_text
+from verifier.files.kept_layout import text_with_changes
+from verifier.files.layout import tidy_text
+from verifier.vassal.mapping_edits import with_choice, without_choice
 
 BY_HAND = """{
     "version" : 1,   "title": "St\\u00e4dte",
@@ -79,3 +80,15 @@ VALUES = st.recursive(
 def test_whatever_the_change_the_text_says_the_new_value(old, new, indent):
     for text in (json.dumps(old, indent=indent), json.dumps(old, indent=indent).replace("0,\n", "0 ,")):
         assert json.dumps(json.loads(text_with_changes(text, new))) == json.dumps(new)
+
+
+def test_a_choice_in_a_mapping_leaves_the_rest_as_it_was_typed():
+    typed = '{\n\t"version" : 1,\n\t"hexes": { "A1": "0101" }\n}\n'
+    chosen = with_choice(typed, ("pieces", "17"), "F1")
+    assert chosen == typed.replace(" }\n", ' },\n\t"pieces": {"17": "F1"}\n')
+    assert without_choice(chosen, ("pieces", "17")) == typed
+
+
+def test_a_mapping_with_a_slip_is_laid_out_as_a_new_one_is():
+    chosen = with_choice('{\n"version":\u00a01}', ("pieces", "17"), "F1")
+    assert chosen == tidy_text({"version": 1, "pieces": {"17": "F1"}})

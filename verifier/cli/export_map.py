@@ -3,7 +3,8 @@ import click
 from verifier.cli.options import boards_option
 from verifier.cli.printing import emit
 from verifier.errors import CommandError, FaultError
-from verifier.files.writing import laid_out, write_atomically
+from verifier.files.layout import tidy_text
+from verifier.files.writing import write_atomically
 from verifier.loading.boards import as_map_document, board_path
 
 
@@ -21,8 +22,8 @@ def export_map(board: str, output: str | None, boards: str | None) -> None:
         document = as_map_document(board)
     except FaultError as error:
         raise CommandError(f"cannot read the board {board}: {error}") from error
-    text = laid_out(document)
+    text = tidy_text(document)
     if output is None:
-        emit([text])
+        emit([text.rstrip()])
         return
-    write_atomically(output, f"{text}\n".encode())
+    write_atomically(output, text.encode())

@@ -1,11 +1,10 @@
-"""Lays out JSON, and is the one place where files are written.
+"""The one place where files are written.
 
 No write follows a link, or replaces a file unless its caller has looked at what is there. A crash or a
 full disk leaves the old file whole.
 """
 
 import hashlib
-import json
 import os
 import secrets
 import shutil
@@ -13,7 +12,6 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from verifier.errors import CommandError
 from verifier.files.confinement import before_writing
@@ -23,39 +21,8 @@ from verifier.text.spelling import folded
 Objection = Callable[[bytes], str | None]
 
 PATIENCE = 30  # seconds to wait for a lock
-_WIDTH = 110
-_MOST_LAID_OUT = 20_000  # a longer list or object is for no reader, and stays on one line
 _LARGEST_OUTPUT = 256 * 2**20
 _JUNCTION = 0xA0000003  # the tag of a link to a folder on Windows, which islink does not know
-_flat = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def _is_sentence(value: Any) -> bool:
-    return isinstance(value, str) and value.count(" ") > 2
-
-
-def laid_out(value: Any, indent: str = "", depth: int = 3) -> str:
-    flat = _flat(value)
-    inner = indent + " "
-    if depth == 0 or len(flat) + len(indent) <= _WIDTH:
-        return flat
-    if isinstance(value, dict) and len(value) <= _MOST_LAID_OUT:
-        del flat
-        members = (f"{inner}{_flat(k)}: {laid_out(v, inner, depth - 1)}" for k, v in value.items())
-        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    is_list = isinstance(value, list) and len(value) <= _MOST_LAID_OUT
-    if is_list and all(isinstance(item, dict) or _is_sentence(item) for item in value):
-        return "[\n" + ",\n".join(inner + laid_out(item, inner, 0) for item in value) + f"\n{indent}]"
-    return flat
-
-
-def log_bytes(log: dict[str, Any]) -> bytes:
-    """One entry a line, so that a finding's line is easy to find."""
-    head = (
-        f" {json.dumps(key)}: {laid_out(value, ' ', 3)},\n" for key, value in log.items() if key != "entries"
-    )
-    entries = b",".join(b"\n  " + _flat(entry).encode() for entry in log["entries"])
-    return b'{\n%b "entries": [%b\n ]\n}\n' % (b"".join(map(str.encode, head)), entries)
 
 
 def write_atomically(

@@ -4,8 +4,9 @@ from typing import Any
 
 from verifier.errors import CommandError, FaultError, InputError
 from verifier.files.codes import TOO_LARGE
+from verifier.files.layout import log_bytes
 from verifier.files.source import decoded, not_unicode, read_bytes
-from verifier.files.writing import locked, log_bytes, write_atomically
+from verifier.files.writing import locked, write_atomically
 from verifier.loading.game_file import GameFile, load_text
 
 

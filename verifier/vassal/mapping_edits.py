@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from verifier.errors import CommandError
+from verifier.files.kept_layout import text_with_changes
 from verifier.files.parsing import parse
-from verifier.files.writing import laid_out
 from verifier.text.prose import quote
 from verifier.text.spelling import folded
 
@@ -20,14 +20,14 @@ def with_choice(text: str, keys: Sequence[str], choice: str | None) -> str:
     for key in outer:
         holder = holder.setdefault(key, {})
     holder[last] = choice
-    return _tidy(mapping)
+    return text_with_changes(text, mapping)
 
 
 def without_choice(text: str, keys: Sequence[str]) -> str:
     """An object that this leaves empty goes too."""
     mapping = parse(text)
     _remove(mapping, _as_written(mapping, keys))
-    return _tidy(mapping)
+    return text_with_changes(text, mapping)
 
 
 def _as_written(mapping: dict[str, Any], keys: Sequence[str]) -> list[str]:
@@ -43,7 +43,3 @@ def _remove(holder: dict[str, Any], keys: Sequence[str]) -> None:
         _remove(holder[key], inner)
     if not (inner and holder[key]):
         del holder[key]
-
-
-def _tidy(mapping: dict[str, Any]) -> str:
-    return laid_out(mapping) + "\n"

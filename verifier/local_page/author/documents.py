@@ -7,6 +7,8 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from verifier.errors import CommandError, FaultError, RefusalError
+from verifier.files.kept_layout import text_with_changes
+from verifier.files.layout import flat, tidy_text
 from verifier.files.paths import path_from
 from verifier.files.source import decoded, is_unicode, read_bytes
 from verifier.findings import Fault
@@ -16,8 +18,6 @@ from verifier.loading.file_kind import identify
 from verifier.loading.game_file import refused
 from verifier.loading.nested_parts import with_nested_parts
 from verifier.local_page.author.games import game_of_map, rules_named
-from verifier.local_page.author.kept_layout import text_with_changes
-from verifier.local_page.author.layout import flat, tidy_text
 from verifier.report import Kind
 
 

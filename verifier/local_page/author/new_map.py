@@ -6,11 +6,11 @@ from flask import Blueprint, Response
 
 from verifier.engine.ruleset import RuleSet
 from verifier.errors import CommandError
+from verifier.files.layout import tidy_text
 from verifier.files.writing import write_together
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.local_page.author.games import GAME_NOTE, all_rule_sets, rules_named, title_of_game
 from verifier.local_page.author.grid_edits import grid_value
-from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.author.linting import Value
 from verifier.local_page.author.module_boards import ModuleBoards
 from verifier.local_page.author.saving import file_name

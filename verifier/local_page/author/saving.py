@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from verifier.errors import CommandError
+from verifier.files.layout import tidy_text
 from verifier.files.writing import locked, refuse_to_replace, write_atomically
 from verifier.local_page.author.documents import OpenedFile, bytes_on_disk
-from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.folder import unused_name
 from verifier.text.prose import listing
 from verifier.text.spelling import lowered

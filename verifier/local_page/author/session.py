@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from verifier.errors import CommandError, InputError, ParseError
+from verifier.files.layout import flat, tidy_text
 from verifier.files.parsing import parse
 from verifier.files.writing import write_together
 from verifier.local_page.author.documents import (
@@ -17,7 +18,6 @@ from verifier.local_page.author.documents import (
     path_of_map,
 )
 from verifier.local_page.author.edits import Edited, edit_named
-from verifier.local_page.author.layout import flat, tidy_text
 from verifier.local_page.author.linting import Linted, Value, lint
 from verifier.local_page.author.saving import name_of_copy, write_over
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from verifier.files.layout import tidy_text
 from verifier.hexes.grid import Grid, split_hexside
-from verifier.local_page.author.layout import tidy_text
 from verifier.local_page.author.linting import Linted, PlacedFinding
 from verifier.local_page.author.pointers import value_at
 from verifier.local_page.author.scenario.drafts import DRAFTED

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from verifier.files.codes import unreadable
-from verifier.files.writing import laid_out, write_together
+from verifier.files.layout import tidy_text
+from verifier.files.writing import write_together
 from verifier.text.prose import counted, listing
 from verifier.vassal.drafting.map import FILL_IN, lacks_terrain, unread_terrain
 from verifier.vassal.drafting.scenario import DraftScenario, draft_scenario
@@ -62,7 +63,7 @@ def _write(output: str, draft: DraftScenario) -> list[str]:
         path = mapping_path(output)
         files[path] = {"version": 1, **mapping}
         told.append(f"made {path}, which says what is what; give it with --mapping")
-    write_together({path: (laid_out(value) + "\n").encode() for path, value in files.items()})
+    write_together({path: tidy_text(value).encode() for path, value in files.items()})
     return told
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-from verifier.local_page.author.layout import WIDTH, TidyLayout, filled, flat, is_plain_list, tidy_text
+from verifier.files.layout import WIDTH, TidyLayout, filled, flat, is_plain_list, tidy_text
 
 _read_at = json.JSONDecoder().raw_decode
 _BETWEEN = re.compile(r"[\s,:]*")
@@ -23,8 +23,12 @@ class _WrittenMember(NamedTuple):
 
 
 def text_with_changes(old: str, value: dict[str, Any]) -> str:
-    """`old` is strict JSON, with plain line ends. If it is all on one line, it is laid out afresh."""
+    """`old` has plain line ends. If it is all on one line, or is not strict JSON, it is laid out afresh."""
     text = old.strip()
+    try:
+        json.loads(text)
+    except ValueError:  # it has a slip that only our own reader forgives
+        return tidy_text(value)
     members = list(_members(text))
     if not (members and value and "\n" in members[0].gap):
         return tidy_text(value)
