@@ -9,6 +9,8 @@ Severity = Literal["error", "warning", "note"]
 # The keys and list indexes that lead to a value in a JSON document.
 Pointer = tuple[str | int, ...]
 
+_FIX = " Fix: "
+
 
 class Rule(NamedTuple):
     """A finding code, with the text that `verifier explain` and the reference print for it."""
@@ -33,6 +35,7 @@ class Fault(NamedTuple):
     source: str | None = None  # the section that is broken, where that says more than the rule's own
     hint: str = ""  # the end of the message, if that is advice only for those who edit a log by hand
     cause: str = ""  # which of the rule's conditions it is, for a caller that has advice on one of them
+    is_fix_in_json: bool = False  # its fix says what to write in the file, which a form has no use for
 
     @property
     def without_hint(self) -> str:
@@ -44,10 +47,18 @@ class Fault(NamedTuple):
     def within(self, *outer: str | int) -> "Fault":
         return self._replace(at=(*outer, *self.at))
 
-    def with_fix(self, fix: str) -> "Fault":
+    def with_fix(self, fix: str, *, in_json: bool = False) -> "Fault":
         """With what an author could do about it, in the message and as a fact."""
         stop = "" if self.message.endswith(("?", ".")) else "."
-        return self._replace(message=f"{self.message}{stop} Fix: {fix}", facts={**self.facts, "fix": fix})
+        message = f"{self.message}{stop}{_FIX}{fix}"
+        return self._replace(message=message, facts={**self.facts, "fix": fix}, is_fix_in_json=in_json)
+
+    def without_fix(self) -> "Fault":
+        facts = dict(self.facts)
+        if (fix := facts.pop("fix", None)) is None:
+            return self
+        message = self.message.replace(f"{_FIX}{fix}", "")
+        return self._replace(message=message, facts=facts, is_fix_in_json=False)
 
 
 def rules_in(module: ModuleType) -> tuple[Rule, ...]:

@@ -35,3 +35,6 @@ def unreadable(message: str) -> FaultError:
 
 def too_large(what: str, limit: int, unit: str) -> FaultError:
     return TooLargeError(TOO_LARGE.fault(f"{what} is past the limit of {limit:,} {unit}", limit=limit))
+
+
+UNKNOWN_KEY = "unknown-key"  # the `cause` of a fault in a schema, whatever its code

@@ -9,7 +9,7 @@ from jsonschema.validators import extend
 
 from verifier.engine import codes as engine_codes
 from verifier.files import powershell
-from verifier.files.codes import SCHEMA
+from verifier.files.codes import SCHEMA, UNKNOWN_KEY
 from verifier.files.schemas import Schema
 from verifier.findings import Fault, Pointer, rules_in
 from verifier.maps import codes as map_codes
@@ -59,24 +59,27 @@ def _fault(error: ValidationError, at: Pointer, message: str) -> Fault:
     """`x-codes` gives the breach of some keywords a finding code of its own."""
     schema: Any = error.schema
     rule = _RULES.get(schema.get("x-codes", {}).get(error.validator))
-    fix = rule and _fix(error, at, schema)
-    return rule.fault(message, at).with_fix(fix) if rule and fix else SCHEMA.fault(message, at)
+    fault = (_with_fix(rule.fault(message, at), error) if rule else None) or SCHEMA.fault(message, at)
+    return fault._replace(cause=UNKNOWN_KEY) if error.validator == "additionalProperties" else fault
 
 
-def _fix(error: ValidationError, at: Pointer, schema: Schema) -> str | None:
+def _with_fix(fault: Fault, error: ValidationError) -> Fault | None:
     value: Any = error.instance
+    schema: Any = error.schema
     match error.validator:
         case "additionalProperties":
-            meant = nearest(str(at[-1]), schema["properties"])
-            return f"write {quote(meant)}" if meant else "use one of the known keys, or remove it"
+            meant = nearest(str(fault.at[-1]), schema["properties"])
+            fix = "use one of the known keys, or remove it"
         case "enum":
             meant = nearest(value, schema["enum"]) if isinstance(value, str) else None
-            return f"write {quote(meant)}" if meant else "write one of those"
+            fix = "write one of those"
         case "oneOf" if not any(key in value for choice in schema["oneOf"] for key in choice["required"]):
-            return "add the one that says where it starts"
+            meant, fix = None, "add the one that says where it starts"
         case "required" | "minItems":
-            return "give every row, with one result for each column"
-    return None
+            meant, fix = None, "give every row, with one result for each column"
+        case _:
+            return None
+    return fault.with_fix(f"write {quote(meant)}", in_json=True) if meant else fault.with_fix(fix)
 
 
 def _describe(error: ValidationError, subject: str) -> Iterator[tuple[Pointer, str]]:

@@ -25,7 +25,9 @@ _FIXES = {
 def with_usual_fix(fault: Fault) -> Fault:
     """For a fault in a scenario or map. In an entry the same code is a player's, and has no such cure."""
     fix = _FIXES.get(fault.rule)
-    return fault.with_fix(fix) if fix and "fix" not in fault.facts else fault
+    if fix is None or "fix" in fault.facts:
+        return fault
+    return fault.with_fix(fix, in_json=fault.rule is codes.UNKNOWN_SIDE)
 
 
 def first_of_each(*lints: Iterable[Fault]) -> list[Fault]:
@@ -81,6 +83,6 @@ def _two_terrains(document: Raw, hexmap: HexMap, ranking: Sequence[str] | None) 
             shown = listing(hexmap.grid.names[place] for place in sorted(doubled))
             message = f"{quote(kind)} is given to {shown}, and so is another terrain, but only one counts"
             yield codes.TWO_TERRAINS.fault(message, ("terrain", kind)).with_fix(
-                'leave them out with "except"'
+                'leave them out with "except"', in_json=True
             )
         first_kind = dict.fromkeys(hexmap.terrain[kind], kind) | first_kind

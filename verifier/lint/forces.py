@@ -40,7 +40,7 @@ def late_reinforcements(scenario: Scenario) -> Iterator[Fault]:
             earlier = f"let it enter by turn {last}, or " if last else ""
             message = f"{unit.id} enters in turn {unit.arrives}, but {but}"
             fault = LATE_REINFORCEMENT.fault(message, ("units", index, "enters", "turn"), unit=unit.id)
-            yield fault.with_fix(f'{earlier}raise "turns"')
+            yield fault.with_fix(f'{earlier}raise "turns"', in_json=True)
 
 
 def crowded_areas(

@@ -43,4 +43,4 @@ def with_terrain_explained(fault: Fault, rules: RuleSet | None, built_in: Sequen
         fix += f" for {listing(having, 'or')}; for {lacking}, remove the list"
     else:
         message += f"; did you mean {quote(meant)}?"
-    return UNKNOWN_TERRAIN.fault(message, fault.at).with_fix(fix)
+    return UNKNOWN_TERRAIN.fault(message, fault.at).with_fix(fix, in_json=bool(having))

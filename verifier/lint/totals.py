@@ -39,7 +39,9 @@ def empty_sides(scenario: Scenario) -> Iterator[Fault]:
     for index, side in enumerate(scenario.calendar.sides):
         if side not in manned:
             fault = EMPTY_SIDE.fault(f"{side} has no units", ("sides", index))
-            yield fault.with_fix(f'add its units, or correct the "side" of those that are meant to be {side}')
+            yield fault.with_fix(
+                f'add its units, or correct the "side" of those that are meant to be {side}', in_json=True
+            )
 
 
 def unreachable_totals(game: Game[Any], pace: Pace) -> Iterator[Fault]:
@@ -136,4 +138,4 @@ def wins_at_start(game: Game[Any]) -> Iterator[Fault]:
         if is_due and uses and part.truth(look, side).holds:
             message = f"{side} would win as the first phase ends: it {part.words(look, side)}"
             fault = WON_AT_START.fault(message, (*at, "when"))
-            yield fault.with_fix('remove "when", or add "only": {"from_turn": ...}')
+            yield fault.with_fix('remove "when", or add "only": {"from_turn": ...}', in_json=True)

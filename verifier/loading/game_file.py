@@ -84,6 +84,7 @@ class PartlyLoaded(NamedTuple):
     map: HexMap | None  # as it is printed
     scenario: Scenario | None
     file: LoadedFile | None
+    faults: Sequence[Fault]  # that the findings were made from, but for one that ends the reading
 
 
 def load_unsaved(
@@ -94,7 +95,7 @@ def load_unsaved(
     loader.rules = rules
     with loader.gathering():
         file = loader.load(open_file(path, texts[path]))
-    return PartlyLoaded(loader.findings, loader.rules, loader.map, loader.scenario, file)
+    return PartlyLoaded(loader.findings, loader.rules, loader.map, loader.scenario, file, loader.faults)
 
 
 def refused(path: str, kind: Kind | None, rules: RuleSet | None, findings: Sequence[Finding]) -> InputError:
@@ -136,6 +137,7 @@ class _Loader:
         self._board_digests: dict[str, str] = {}
         self._lacks_its_rules = False  # it may be a plug-in's, whose terrain and entries are unknown here
         self.findings: list[Finding] = []
+        self.faults: list[Fault] = []
         self.kind: Kind | None = None
         self.rules: RuleSet | None = None
         self.map: HexMap | None = None
@@ -150,7 +152,9 @@ class _Loader:
             self.findings += refusal.findings
 
     def _add(self, document: Document, faults: Sequence[Fault], warnings: Sequence[Fault] = ()) -> None:
-        self.findings += document.findings([*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings])
+        added = [*map(with_usual_fix, faults[: MAX_FAULTS + 1]), *warnings]
+        self.faults += added
+        self.findings += document.findings(added)
 
     def load(self, document: Document) -> LoadedFile | None:
         self.kind = identify(document.value).kind

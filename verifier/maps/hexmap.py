@@ -74,7 +74,7 @@ def hexside_named(grid: Grid, name: str, at: Pointer) -> Hexside:
         nearest_first = sorted(neighbours(one), key=lambda place: (distance(place, other), place))
         meant = [quote(grid.hexside_name(hexside(one, place))) for place in nearest_first if place in grid]
         fix = "name two hexes that touch" + (f", such as {meant[0]}" if meant else "")
-        raise FaultError(NOT_ADJACENT.fault(message, at).with_fix(fix))
+        raise FaultError(NOT_ADJACENT.fault(message, at).with_fix(fix, in_json=True))
     return hexside(one, other)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from verifier.engine.ruleset import RuleSet
 from verifier.engine.scenario import Scenario
-from verifier.findings import Pointer
+from verifier.findings import Fault, Pointer
 from verifier.loading import validators
 from verifier.loading.game_file import LoadedFile, load_unsaved
 from verifier.local_page.author.games import game_of_map
@@ -24,6 +24,7 @@ class PlacedFinding(NamedTuple):
     finding: Finding
     document: DocumentName
     at: Pointer
+    fault: Fault | None = None  # which keeps apart what the finding has in one message
 
 
 class Linted(NamedTuple):
@@ -51,15 +52,17 @@ def lint(
     if hexmap is None and map_value is not None:
         hexmap = drawable_map(map_path, map_value, rules, boards)
     lines = {name: list(_lines(value, ())) for name, value in values.items()} if loaded.findings else {}
+    faults = {fault.message: fault for fault in loaded.faults}
 
     def placed(finding: Finding) -> PlacedFinding:
+        fault = faults.get(finding.message)
         pointers = lines.get(finding.file, ())
         at = pointers[finding.line - 1] if 0 < finding.line <= len(pointers) else ()
         if scenario is None or finding.file != path:
-            return PlacedFinding(finding, "map", at)
+            return PlacedFinding(finding, "map", at, fault)
         if at[:1] == ("map",) and isinstance(scenario["map"], dict):
-            return PlacedFinding(finding, "map", at[1:])
-        return PlacedFinding(finding, "scenario", at)
+            return PlacedFinding(finding, "map", at[1:], fault)
+        return PlacedFinding(finding, "scenario", at, fault)
 
     findings = tuple(map(placed, loaded.findings))
     return Linted(

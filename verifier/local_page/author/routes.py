@@ -5,7 +5,14 @@ from typing import Any
 from flask import Blueprint, Response
 
 from verifier.errors import CommandError
-from verifier.local_page.author import grid_edits, map_edits, map_view, new_map, scans  # noqa: F401  (they register)
+from verifier.local_page.author import (  # noqa: F401  (they register)
+    grid_edits,
+    map_edits,
+    map_view,
+    new_map,
+    problem_list,
+    scans,
+)
 from verifier.local_page.author.games import all_rule_sets, title_of_game
 from verifier.local_page.author.saving import ChangedElsewhereError
 from verifier.local_page.author.scenario.routes import routes as scenario_routes

@@ -65,7 +65,7 @@ def _missing_strengths(game: Russia1812Game) -> Iterator[Fault]:
             name = scenario.deployments[index].id
             message = f'{name} is {raw["type"]} with no "strength", so it attacks and defends with 0'
             fault = MISSING_STRENGTH.fault(message, ("units", index), unit=name)
-            yield fault.with_fix('add its "strength"; write 0 if that is meant')
+            yield fault.with_fix('add its "strength"; write 0 if that is meant', in_json=True)
 
 
 def _missing_table(game: Russia1812Game) -> Iterator[Fault]:
@@ -74,7 +74,7 @@ def _missing_table(game: Russia1812Game) -> Iterator[Fault]:
         message = "there is no combat table, so the result of every attack would be taken on trust"
         fault = MISSING_TABLE.fault(message, ("tables",) if "tables" in document else ("rules",))
         yield fault.with_fix(
-            'copy your game\'s table into "tables": {"combat": {"columns": ..., "rows": ...}}'
+            'copy your game\'s table into "tables": {"combat": {"columns": ..., "rows": ...}}', in_json=True
         )
 
 

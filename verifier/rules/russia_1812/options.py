@@ -79,4 +79,7 @@ class CombatTable(NamedTuple):
                 )
                 fault = RAGGED_TABLE.fault(message, ("tables", "combat", "rows", str(face)))
                 results = counted(abs(spare), "result")
-                yield fault.with_fix(f"remove {results}" if spare > 0 else f'add {results}; "-" is no effect')
+                if spare > 0:
+                    yield fault.with_fix(f"remove {results}")
+                else:
+                    yield fault.with_fix(f'add {results}; "-" is no effect', in_json=True)

@@ -98,7 +98,7 @@ class _Rivers:
                         f"but {name} between them is dry"
                     )
                     fault = RIVER_GAP.fault(message, ("hexsides", *self._written[last]), hexside=name)
-                    yield fault.with_fix(f'add {quote(name)} to "river"')
+                    yield fault.with_fix(f'add {quote(name)} to "river"', in_json=True)
             del ends[corner]  # or its gap would be found again from the other end
 
     def _course(self, corner: Corner) -> list[Corner]:
@@ -151,4 +151,6 @@ class _Rivers:
             name = self._name(bridge)
             message = f"no river reaches the bridge {quote(name)}"
             fault = STRAY_BRIDGE.fault(message, ("hexsides", *self._written[bridge]), hexside=name)
-            yield fault.with_fix(f'move it to a river hexside{such_as}, or list its river under "river"')
+            yield fault.with_fix(
+                f'move it to a river hexside{such_as}, or list its river under "river"', in_json=True
+            )

@@ -133,7 +133,7 @@ def _hand_over(
         return [] if name in declared else [fault]
     if not isinstance(weapon, Weapon):
         fault = BAD_CARRIER.fault(f"{weapon.id} is not a weapon, so it cannot be carried", at)
-        return [fault.with_fix('replace "carried_by" with "hex", "setup" or "enters"')]
+        return [fault.with_fix('replace "carried_by" with "hex", "setup" or "enters"', in_json=True)]
     if not isinstance(carrier, Infantry) or carrier.side != weapon.side:
         message = f"{carrier.id} cannot carry {weapon.id}: it is not {weapon.side} infantry"
         fault = BAD_CARRIER.fault(message, at, units=[weapon.id, carrier.id])
@@ -196,7 +196,9 @@ def _first_holds(game: StarterKitGame, listed: Mapping[Piece, int]) -> Iterator[
             fault = HEDGE_ADVANTAGE.fault(f"there is no hedge at {quote(name)}, so nobody can hold it", at)
             near = game.advantages.hedges_of(hedge)
             such_as = f", such as {quote(game.grid.hexside_name(near[0]))}" if near else ""
-            yield fault.with_fix(f'name a hedge{such_as}, or add this hexside to the map\'s "hedge"')
+            yield fault.with_fix(
+                f'name a hedge{such_as}, or add this hexside to the map\'s "hedge"', in_json=True
+            )
     advantages, occupied = game.advantages, list(game.position.stacks)
     game.review(occupied)
     game.advantages.grant_named_holds(hedge[0] for hedge in game.advantages.named_holders)

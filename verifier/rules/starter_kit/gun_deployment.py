@@ -113,7 +113,9 @@ def _add_weapons(game: StarterKitGame, vehicle: Vehicle) -> None:
                 f"{quote(weapon.id)} is the name of a weapon of {vehicle.id}, and of another unit", ("id",)
             )
             raise FaultError(
-                fault.with_fix(f"leave {quote(weapon.id)} out: the vehicle brings its own weapons")
+                fault.with_fix(
+                    f"leave {quote(weapon.id)} out: the vehicle brings its own weapons", in_json=True
+                )
             )
         game.position.units[weapon.id] = weapon
         game.position.put(weapon, vehicle.hex)
@@ -136,4 +138,4 @@ def _check_rounds(piece: Piece) -> None:
                 f"which {piece.id} has"
             )
             fix = f'give its counter "to_kill": {{"{fired}": ...}}, or "ammo": {{"{fired}": false}}'
-            raise FaultError(BAD_SCENARIO.fault(message, ("counter",)).with_fix(fix))
+            raise FaultError(BAD_SCENARIO.fault(message, ("counter",)).with_fix(fix, in_json=True))

@@ -98,7 +98,9 @@ def _missing_facings(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
                 "so its arc and its front are not known"
             )
             fault = MISSING_FACING.fault(message, ("units", index, "counter"), unit=piece.id)
-            yield fault.with_fix('add "facing", with the two hexes ahead or a corner such as "north-east"')
+            yield fault.with_fix(
+                'add "facing", with the two hexes ahead or a corner such as "north-east"', in_json=True
+            )
 
 
 def _missing_crews(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
@@ -120,7 +122,7 @@ def _missing_crews(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
         key = next((key for key in ("carried_by", "hex", "setup", "enters") if key in raw), "counter")
         fault = NO_CREW.fault(message, ("units", index, key), unit=gun.id)
         yield fault.with_fix(
-            f'write "carried_by"{f": {quote(crew.id)}" if crew else " and the id of a crew"}'
+            f'write "carried_by"{f": {quote(crew.id)}" if crew else " and the id of a crew"}', in_json=True
         )
 
 
@@ -146,7 +148,7 @@ def _out_of_date(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
                 f"but the date is {month_text(game.date)}"
             )
             fault = OUT_OF_DATE.fault(message, ("units", index, "counter"), unit=piece.id)
-            yield fault.with_fix(f'{fix}, or correct the "date"')
+            yield fault.with_fix(f'{fix}, or correct the "date"', in_json=True)
 
 
 def _missing_date(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
@@ -177,7 +179,7 @@ def _missing_date(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
         first = min(listed[piece][0] for pieces in found.values() for piece in pieces)
         effects = "; and ".join(words.format(ids(pieces)) for words, pieces in found.items())
         fault = MISSING_DATE.fault(f"the scenario has no date, so {effects}", ("units", first, "counter"))
-        yield fault.with_fix('give the year and month, as in "options": {"date": "1944-07"}')
+        yield fault.with_fix('give the year and month, as in "options": {"date": "1944-07"}', in_json=True)
 
 
 def _missing_edges(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
@@ -192,7 +194,7 @@ def _missing_edges(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
                 f"so the way home of {ids(vehicles)} would not be checked after a recall"
             )
             fix = f'give its own edge, as in "options": {{"friendly_edge": {{{quote(side)}: "west"}}}}'
-            yield MISSING_EDGE.fault(message, ("sides", index)).with_fix(fix)
+            yield MISSING_EDGE.fault(message, ("sides", index)).with_fix(fix, in_json=True)
 
 
 def _bare_counters(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
@@ -204,4 +206,6 @@ def _bare_counters(game: StarterKitGame, listed: Listed) -> Iterator[Fault]:
             )
             fault = BARE_COUNTER.fault(message, ("units", index, "counter"), unit=piece.id)
             needs = '"armour"' if piece.is_vehicle else 'a "calibre"'
-            yield fault.with_fix(f'name a printed counter, or define one with {needs} under "counters"')
+            yield fault.with_fix(
+                f'name a printed counter, or define one with {needs} under "counters"', in_json=True
+            )

@@ -60,7 +60,7 @@ def _missing_elr(game: StarterKitGame) -> Iterator[Fault]:
         message = f"{side} has no ELR for {ids(units)}, so a failed morale check would be taken on trust"
         fault = MISSING_ELR.fault(message, ("sides", scenario.calendar.sides.index(side)))
         yield fault.with_fix(
-            f'give the scenario card\'s ELR, as in "options": {{"elr": {{{quote(side)}: 3}}}}'
+            f'give the scenario card\'s ELR, as in "options": {{"elr": {{{quote(side)}: 3}}}}', in_json=True
         )
 
 
@@ -77,7 +77,7 @@ def _loose_weapons(game: StarterKitGame) -> Iterator[Fault]:
             carrier = f": {quote(friend.id)}" if friend else " and the id of an infantry unit"
             message = f"nobody carries {weapon.id}, so it cannot be used until it is recovered"
             fault = NO_CARRIER.fault(message, ("units", index, key), unit=weapon.id)
-            yield fault.with_fix(f'replace {quote(key)} with "carried_by"{carrier}')
+            yield fault.with_fix(f'replace {quote(key)} with "carried_by"{carrier}', in_json=True)
 
 
 ADVICE = Advice(

@@ -1,6 +1,6 @@
-"""A scenario's findings as the editor words them: an author here sees fields and cells, and no keys."""
+"""The findings as the editor words them: an author here sees fields and cells, and no keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from verifier.engine.authoring import Remedy
@@ -32,34 +32,40 @@ def findings_for_author(linted: Linted) -> list[PlacedFinding]:
 
     A draft's reminders come last.
     """
+    remedies = _REMEDIES | dict(linted.rules.authoring().remedies if linted.rules else {})
     try:
         reading = ScenarioReading(linted.scenario_value or {}, linted.rules, linted.hexmap)
-    except CommandError:
-        return list(linted.findings)
+    except CommandError:  # with no forms to mend it in, a scenario's fixes must speak of its keys
+        return [_with_remedy(each, remedies) if each.document == "map" else each for each in linted.findings]
     of_cells = dict(_messages_for_cells(reading))
-    remedies = _REMEDIES | dict(reading.authoring.remedies)
     worded = []
     for placed in linted.findings:
-        finding, document, at = placed
+        finding, document, at, _ = placed
+        placed = _with_remedy(placed, remedies)
         if (document, at) == ("scenario", _CONDITIONS) and value_at(reading.value, at) == []:
-            placed = PlacedFinding(replace(finding, message=_NO_CONDITION), document, at[:1])
+            placed = _saying(placed, _NO_CONDITION)._replace(at=at[:1])
         elif document == "scenario":
-            remedy = remedies.get(finding.code)
             message = of_cells.get(at) if finding.severity == "error" else None
             if message == "":
                 continue
-            message = message or _unpainted(reading, at) or _with_remedy(finding.message, remedy)
-            placed = PlacedFinding(replace(finding, message=message), document, (remedy and remedy.at) or at)
+            placed = _saying(placed, message or _unpainted(reading, at) or placed.finding.message)
         worded.append(placed)
     return [*worded, *reminders(reading, linted)]
 
 
-def _with_remedy(message: str, remedy: Remedy | None) -> str:
-    """A fix with quotes in it speaks of keys."""
-    fault, _, fix = message.partition(" Fix: ")
-    if remedy:
-        return f"{fault.removesuffix('.')}{'' if fault.endswith('?') else '.'} Fix: {remedy.words}"
-    return fault if '"' in fix else message
+def _saying(placed: PlacedFinding, message: str) -> PlacedFinding:
+    return placed._replace(finding=replace(placed.finding, message=message))
+
+
+def _with_remedy(placed: PlacedFinding, remedies: Mapping[str, Remedy]) -> PlacedFinding:
+    """With the editor's remedy in place of the command's fix."""
+    fault, remedy = placed.fault, remedies.get(placed.finding.code)
+    if fault and remedy:
+        message = fault.without_fix().with_fix(remedy.words).message
+        return _saying(placed, message)._replace(at=remedy.at or placed.at)
+    if fault and fault.is_fix_in_json and placed.document == "scenario":
+        return _saying(placed, fault.without_fix().message)
+    return placed
 
 
 def _unpainted(reading: ScenarioReading, at: Pointer) -> str:

@@ -22,7 +22,7 @@ class Problem(NamedTuple):
 class FindingsByPlace:
     def __init__(self, linted: Linted) -> None:
         self._within: dict[Pointer, list[tuple[Pointer, Problem]]] = {}
-        for finding, document, at in findings_for_author(linted):
+        for finding, document, at, _ in findings_for_author(linted):
             for length in range(len(at) + 1) if document == "scenario" else ():
                 self._within.setdefault(at[:length], []).append(
                     (at, Problem(finding.severity, finding.message))

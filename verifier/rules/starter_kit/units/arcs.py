@@ -85,4 +85,4 @@ def facing_named(grid: Grid, unit_id: str, place: Hex, written: str, at: Pointer
     fix = (
         f'name two neighbours of {grid.names[place]} that touch each other, or a corner such as "north-east"'
     )
-    raise FaultError(NOT_ADJACENT.fault(message, at).with_fix(fix))
+    raise FaultError(NOT_ADJACENT.fault(message, at).with_fix(fix, in_json=True))

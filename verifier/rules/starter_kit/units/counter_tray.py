@@ -81,4 +81,4 @@ class CounterTray:
             fix = 'name a printed counter, or define this one under "counters"'
             if owners := [each for each in NATIONS if tidy in counters_of(each)]:
                 fix = f'if it is {listing(owners, "or")}, say so with "nationality"; or {fix}'
-        raise FaultError(UNKNOWN_COUNTER.fault(message, at).with_fix(fix))
+        raise FaultError(UNKNOWN_COUNTER.fault(message, at).with_fix(fix, in_json=True))

@@ -89,7 +89,7 @@ def _check_is_bare(name: str, values: Raw) -> None:
     )
     if has_values and "calibre" in values:
         fault = BAD_SCENARIO.fault(f'the gun {quote(name)} has a "calibre", so it needs a "role"')
-        raise FaultError(fault.with_fix('add "role": "at", "inf", "art", "aa" or "mortar"'))
+        raise FaultError(fault.with_fix('add "role": "at", "inf", "art", "aa" or "mortar"', in_json=True))
 
 
 def _armament(armament: Armament, values: Raw) -> Armament:
