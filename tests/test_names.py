@@ -2,7 +2,13 @@
 
 import pytest
 
-from tests.support.game_words import classes_named_twice, game_words, game_words_in, game_words_outside_rules
+from tests.support.game_words import (
+    classes_named_twice,
+    game_words,
+    game_words_in,
+    game_words_in_page,
+    game_words_outside_rules,
+)
 
 
 def test_no_word_of_a_game_is_outside_the_rule_sets():
@@ -38,3 +44,16 @@ def test_a_word_of_a_game_is_recognised(source, word):
 )
 def test_other_words_are_not(source):
     assert game_words_in(source, game_words()) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("// As for a hedge.\nconst isPrepFire = true;", [(2, "prep fire")]),
+        ('if (kind === "bridge") draw();', [(1, "bridge")]),
+        ("{# a hedge,\n or woods #}<p>In the woods</p>", [(2, "woods")]),
+        ('<circle cx="1"/><button disabled>', []),
+    ],
+)
+def test_scripts_and_templates_are_read_without_their_comments(source, found):
+    assert game_words_in_page(source, game_words()) == found

@@ -22,6 +22,8 @@ EVERYDAY |= {"placed", "recalled", "recover", "repair", "supply", "transfer"}
 # These count only in a statement about an entry's type, since a setting has the same name.
 SETTINGS = {"select"}
 OF_OTHER_FORMATS = {"altHexGrain", "cx"}  # attributes of a VASL board and of an SVG circle
+OF_THE_BROWSER = {"disabled", "drop"}  # an attribute and an event
+_COMMENTS = re.compile(r"(?<!\S)// [^\n]*|/\*.*?\*/|\{#.*?#\}|<!--.*?-->", re.DOTALL)
 
 
 def game_words():
@@ -65,12 +67,15 @@ def _texts(node, statement=None):
                 yield from _texts(each, statement)
 
 
-def game_words_in(source, words):
-    """Pairs of a line and a word."""
+def _pattern_of(words):
     figures = {word for word in words if re.fullmatch("[0-9]+(-[0-9]+)+", word)}  # only as a whole string
     telling = sorted(_spaced(word) for word in words - EVERYDAY - SETTINGS - figures)
-    pattern = re.compile(rf"\b({'|'.join(telling)})s?\b")
-    found = set()
+    return re.compile(rf"\b({'|'.join(telling)})s?\b")
+
+
+def game_words_in(source, words):
+    """Pairs of a line and a word."""
+    pattern, found = _pattern_of(words), set()
     for text, line, is_string, statement in _texts(ast.parse(source)):
         if text in OF_OTHER_FORMATS and not (is_string and text in words):
             continue
@@ -80,14 +85,33 @@ def game_words_in(source, words):
     return sorted(found)
 
 
-def sources():
-    for path in sorted((ROOT / "verifier").rglob("*.py")):
+def game_words_in_page(source, words):
+    """The same for a script or a template, which is read line by line, without its comments."""
+    words = words - OF_THE_BROWSER - SETTINGS
+    pattern, found = _pattern_of(words), set()
+    source = _COMMENTS.sub(lambda comment: "\n" * comment[0].count("\n"), source)
+    for line, text in enumerate(source.splitlines(), 1):
+        names = (name for name in re.findall(r"\w+", text) if name not in OF_OTHER_FORMATS)
+        found.update((line, match[1]) for match in pattern.finditer(_spaced(" ".join(names))))
+        strings = {match[2] for match in re.finditer(r"""(["'`])([\w-]+)\1""", text)}
+        found.update((line, _spaced(each)) for each in strings & words)
+    return sorted(found)
+
+
+def sources(ending=".py"):
+    for path in sorted((ROOT / "verifier").rglob(f"*{ending}")):
         yield path.relative_to(ROOT).as_posix(), path.read_text("utf-8")
 
 
 def game_words_outside_rules():
     words = game_words()
-    found = {name: game_words_in(text, words) for name, text in sources() if "verifier/rules/" not in name}
+    readers = {".py": game_words_in, ".js": game_words_in_page, ".html": game_words_in_page}
+    found = {
+        name: read(text, words)
+        for ending, read in readers.items()
+        for name, text in sources(ending)
+        if "verifier/rules/" not in name
+    }
     return {name: each for name, each in found.items() if each}
 
 

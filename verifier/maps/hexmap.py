@@ -41,7 +41,7 @@ class HexMap(NamedTuple):
         """The building in each hex that has one. Unless the map says, like hexes that touch are one."""
         found: dict[Hex, frozenset[Hex]] = {}
         for kind, hexes in self.terrain.items():
-            if not kind.endswith("building"):
+            if not is_building(kind):
                 continue
             for place in hexes:
                 if place not in found:
@@ -51,6 +51,11 @@ class HexMap(NamedTuple):
             whole = frozenset(place for place in listed if place in found)
             found.update(dict.fromkeys(whole, whole))
         return found
+
+
+def is_building(kind: str) -> bool:
+    """In any game, the map format knows a building by the name of its terrain."""
+    return kind.endswith("building")
 
 
 def hex_named(grid: Grid, name: str, at: Pointer) -> Hex:

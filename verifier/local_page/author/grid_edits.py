@@ -7,6 +7,7 @@ from verifier.errors import CommandError
 from verifier.hexes.grid import Grid
 from verifier.loading import validators
 from verifier.local_page.author.edits import Edited, edit, member
+from verifier.local_page.author.grid_limits import grid_limits
 from verifier.local_page.author.linting import Value, drawable_map
 from verifier.local_page.author.map_edits import MapChange, drop_if_empty
 from verifier.local_page.author.map_view import PLACES_NOTE
@@ -23,7 +24,11 @@ def grid_value(numbering: str, columns: int, rows: int, low_columns: str) -> Val
     if numbering == "ccrr":
         grid["low_columns"] = low_columns
     if not validators.for_map(None).accepts({"version": 1, "grid": grid}):
-        raise CommandError("a map has 1 to 99 rows, and 1 to 99 columns; or at most 52, if they have letters")
+        most = grid_limits()
+        raise CommandError(
+            f"a map has 1 to {most.rows} rows, and 1 to {most.columns['ccrr']} columns; "
+            f"or at most {most.columns['asl']}, if they have letters"
+        )
     return grid
 
 

@@ -12,7 +12,7 @@ from verifier.local_page.author.edits import Edited, edit, member
 from verifier.local_page.author.linting import Value, drawable_map
 from verifier.local_page.author.map_view import PLACES_NOTE
 from verifier.local_page.author.written_lists import HexLists, add_hexsides, remove_hexsides
-from verifier.maps.hexmap import HexMap, hex_named, hexside_named, without_remarks
+from verifier.maps.hexmap import HexMap, hex_named, hexside_named, is_building, without_remarks
 from verifier.output.pictures.artwork import artwork_for
 from verifier.output.pictures.geometry import ends
 from verifier.text.prose import quote
@@ -99,7 +99,7 @@ def paint_terrain(edited: Edited, kind: str | None, hexes: list[str]) -> None:
     if kind is not None:
         _require(kind, rules.terrain, rules)
     change.paint("terrain", kind, places)
-    if not (kind or "").endswith("building"):
+    if kind is None or not is_building(kind):
         change.ungroup(places)
 
 

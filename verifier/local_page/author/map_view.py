@@ -10,7 +10,7 @@ from verifier.hexes.coordinates import hex_at
 from verifier.hexes.grid import Grid
 from verifier.local_page.author.linting import Linted
 from verifier.local_page.author.view import view_part
-from verifier.maps.hexmap import HexMap
+from verifier.maps.hexmap import HexMap, is_building
 from verifier.output.pictures.artwork import artwork_for, style_sheet, symbols
 from verifier.output.pictures.geometry import box_round, centre
 from verifier.output.pictures.key import terrain_key
@@ -88,26 +88,27 @@ def _about_the_map(linted: Linted) -> dict[str, Any] | None:
 
 
 @view_part("palette")
-def _palette(linted: Linted) -> list[dict[str, str]]:
+def _palette(linted: Linted) -> list[dict[str, Any]]:
     return palette_of(linted.rules) if linted.rules else []
 
 
 @lru_cache
-def palette_of(rules: RuleSet) -> list[dict[str, str]]:
+def palette_of(rules: RuleSet) -> list[dict[str, Any]]:
     return list(_palette_items(rules, artwork_for(rules)))
 
 
-def _palette_items(rules: RuleSet, artwork: Artwork) -> Iterator[dict[str, str]]:
+def _palette_items(rules: RuleSet, artwork: Artwork) -> Iterator[dict[str, Any]]:
     """`use` says how each is drawn."""
     bare, place = HexMap(Grid([]), {}, {}, {}), hex_at(0, 0)
 
-    def item(use: str, kind: str, sample: HexMap) -> dict[str, str]:
+    def item(use: str, kind: str, sample: HexMap) -> dict[str, Any]:
         shown = next(terrain_key(sample, artwork))
         colour = artwork.flat_colours.get(kind, "")
         return {"use": use, "kind": kind, "words": shown.words, "swatch": shown.swatch, "colour": colour}
 
     for kind in rules.terrain:
-        yield item("terrain", kind, bare._replace(terrain={kind: frozenset([place])}))
+        sample = bare._replace(terrain={kind: frozenset([place])})
+        yield item("terrain", kind, sample) | {"is_building": is_building(kind)}
     if rules.has_levels:
         yield item("level", "1", bare._replace(levels={place: 1}))
     for kind in rules.hexsides:

@@ -11,6 +11,7 @@ from verifier.files.writing import write_together
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.local_page.author.games import GAME_NOTE, all_rule_sets, rules_named, title_of_game
 from verifier.local_page.author.grid_edits import grid_value
+from verifier.local_page.author.grid_limits import grid_limits
 from verifier.local_page.author.linting import Value
 from verifier.local_page.author.module_boards import ModuleBoards
 from verifier.local_page.author.saving import file_name
@@ -44,7 +45,8 @@ class NewMap(NamedTuple):
 def form() -> Response:
     games = [(rules.name, title_of_game(rules), dict(rules.authoring().grid)) for rules in all_rule_sets()]
     modules = opened_folder().contents().modules
-    return screen("new_map.html", games=games, modules=modules, artwork=style_sheet(artwork_for(None)))
+    artwork = style_sheet(artwork_for(None))
+    return screen("new_map.html", games=games, modules=modules, artwork=artwork, most=grid_limits())
 
 
 def _game() -> RuleSet:

@@ -14,6 +14,7 @@ from verifier.local_page.author import (  # noqa: F401  (they register)
     scans,
 )
 from verifier.local_page.author.games import all_rule_sets, title_of_game
+from verifier.local_page.author.grid_limits import grid_limits
 from verifier.local_page.author.saving import ChangedElsewhereError
 from verifier.local_page.author.scenario.routes import routes as scenario_routes
 from verifier.local_page.author.session import EditSession
@@ -37,7 +38,7 @@ def editor() -> Response:
             forget(name)
     with session_of(name) as session:
         games = {rules.name: title_of_game(rules) for rules in all_rule_sets()}
-        return screen("edit.html", name=name, linted=session.linted, games=games)
+        return screen("edit.html", name=name, linted=session.linted, games=games, most=grid_limits())
 
 
 @routes.get("/edit-view")

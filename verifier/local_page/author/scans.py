@@ -11,6 +11,7 @@ from verifier.files.paths import path_from
 from verifier.files.source import read_bytes
 from verifier.hexes.grid import Grid
 from verifier.local_page.author.edits import Edited, edit
+from verifier.local_page.author.grid_limits import grid_limits
 from verifier.local_page.author.linting import Linted, Value
 from verifier.local_page.author.module_boards import ModuleBoards
 from verifier.local_page.author.rasters import for_the_page
@@ -36,8 +37,8 @@ def _largest_grid(linted: Linted) -> Grid | None:
     """So that an alignment outlasts a change of size."""
     if linted.hexmap is None or linted.map_value is None or "boards" in linted.map_value:
         return None
-    grid = linted.map_value["grid"]
-    grid = {**grid, "columns": 52 if grid["numbering"] == "asl" else 99, "rows": 99}
+    grid, most = linted.map_value["grid"], grid_limits()
+    grid = {**grid, "columns": most.columns[grid["numbering"]], "rows": most.rows}
     return build_map({"grid": grid}, []).grid
 
 

@@ -97,7 +97,7 @@ class Editor {
     return this.#send("edit-apply", { name, arguments: values, step }, isStale);
   }
 
-  hexBrush({ hint, colour, takesOmitted = false, fillsLoops = false, done }) {
+  hexPainter({ hint, colour, takesOmitted = false, fillsLoops = false, done }) {
     let names, shape, trail;
     const add = ({ x, y, hex }) => {
       trail.push([x, y]);

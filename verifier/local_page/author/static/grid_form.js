@@ -9,7 +9,7 @@ export function showGrid(form, grid) {
 
 export function fitToNumbering(form) {
   const { numbering, columns } = form.elements;
-  columns.max = numbering.value === "asl" ? 52 : 99;
+  columns.max = numbering.selectedOptions[0].dataset.mostColumns;
   for (const field of form.querySelectorAll("[data-for-numbering]")) field.hidden = field.dataset.forNumbering !== numbering.value;
 }
 

@@ -33,20 +33,20 @@ function paletteButton(item, tool) {
 }
 
 // A loop of terrain is not filled: that would hide whatever a scan has inside it.
-function brush(edit, kind, hint, colour) {
+function painter(edit, kind, hint, colour) {
   const fillsLoops = edit === "paint-level";
-  return editor.hexBrush({ hint: fillsLoops ? `${hint} ${LOOPS}` : hint, colour, fillsLoops, done: (hexes) => editor.edit(edit, { kind, hexes }) });
+  return editor.hexPainter({ hint: fillsLoops ? `${hint} ${LOOPS}` : hint, colour, fillsLoops, done: (hexes) => editor.edit(edit, { kind, hexes }) });
 }
 
 function paintButtons(items, edit, bareWords) {
   if (!items.length) return [];
-  const painting = (item) => brush(edit, item.kind, `Click or drag over hexes to paint them: ${item.words}.`, item.colour);
-  const baring = brush(edit, null, `Click or drag over hexes to make them ${bareWords} again.`, BARE);
+  const painting = (item) => painter(edit, item.kind, `Click or drag over hexes to paint them: ${item.words}.`, item.colour);
+  const baring = painter(edit, null, `Click or drag over hexes to make them ${bareWords} again.`, BARE);
   return [...items.map((item) => paletteButton(item, painting(item))), toolButton(capitalised(bareWords), sign("", "bare"), baring)];
 }
 
 const grouping = {
-  ...editor.hexBrush({
+  ...editor.hexPainter({
     hint: "Each outline is one building. Drag over hexes to make them one; click on a hex to make it stand alone.",
     done: (hexes) => editor.edit("group-building", { hexes }),
   }),
@@ -111,7 +111,7 @@ function showPalette() {
   if (editor.tabs.current === "map-draw") editor.useTool(null);
   const having = (...uses) => items.filter(({ use }) => uses.includes(use));
   const lines = having("along", "across", "span").map((item) => paletteButton(item, (item.use === "span" ? spanTool : lineTool)(item)));
-  const hasBuildings = having("terrain").some(({ kind }) => kind.endsWith("building"));
+  const hasBuildings = items.some((item) => item.is_building);
   const groups = {
     Terrain: paintButtons(having("terrain"), "paint-terrain", "clear"),
     Height: paintButtons(having("level"), "paint-level", "level ground"),
@@ -124,7 +124,7 @@ function showPalette() {
 
 function shapeButton(words, picture, isOmitted, hint) {
   const done = (hexes) => editor.edit("omit-hexes", { hexes, is_omitted: isOmitted });
-  return toolButton(words, picture, editor.hexBrush({ hint: `${hint} ${LOOPS}`, takesOmitted: true, fillsLoops: true, colour: isOmitted ? "#777" : BARE, done }));
+  return toolButton(words, picture, editor.hexPainter({ hint: `${hint} ${LOOPS}`, takesOmitted: true, fillsLoops: true, colour: isOmitted ? "#777" : BARE, done }));
 }
 
 byId("shape-tools").append(

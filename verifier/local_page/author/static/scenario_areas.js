@@ -55,7 +55,7 @@ export function startPainting(places, onStop = () => editor.useTool(null)) {
     return editor.edit("paint-area", { targets, hexes, erase: painted().hexes.includes(hexes[0]) });
   };
   const hint = "Click or drag over hexes, or draw a loop round them. Begin inside the area to take hexes out.";
-  editor.useTool(editor.hexBrush({ hint, fillsLoops: true, done }));
+  editor.useTool(editor.hexPainter({ hint, fillsLoops: true, done }));
   byId("map").scrollIntoView({ block: "nearest" }); // on a narrow screen it may be far above
   draw();
 }
