@@ -1,5 +1,5 @@
 // Works out where a picture lies under the map. A point is { centre, pixel }: a hex's centre on the map and on the picture.
-import { apart } from "./lattice.js";
+import { apart } from "./editor_grid.js";
 
 const MOST_STRETCH = 1.25;
 

@@ -1,7 +1,7 @@
 // The editor's shell. The server holds the value and its history; this sends named edits, and shows the view that comes back.
 import { byId, makeShape, notify } from "./elements.js";
 import { confirmDrop, offerCopy, offerDownloads, offerToDrop, showFileState } from "./file_state.js";
-import { Lattice } from "./lattice.js";
+import { EditorGrid } from "./editor_grid.js";
 import { ToolPointer } from "./pointer.js";
 import { showProblems } from "./problems.js";
 import { Refusal, ask, keepLooking, link, post } from "./server.js";
@@ -16,7 +16,7 @@ const NO_TOOL = "Drag to move the map.";
 
 class Editor {
   view = null;
-  hexes = new Lattice();
+  hexes = new EditorGrid();
   #listeners = [];
   #tabListeners = [];
   #findingListeners = [];
@@ -208,7 +208,7 @@ class Editor {
   }
 
   #showGrid(hexes) {
-    this.hexes = new Lattice(hexes ?? undefined);
+    this.hexes = new EditorGrid(hexes ?? undefined);
     byId("no-map").hidden = Boolean(hexes);
     byId("omitted").setAttribute("d", this.hexes.outline(this.hexes.omitted));
     byId("ground").setAttribute("d", this.hexes.outline([...this.hexes.grid.centres.keys()].filter((name) => this.hexes.has(name))));

@@ -1,6 +1,6 @@
 // The tools that draw and erase on hexsides.
 import { editor } from "./editor.js";
-import { distanceToLine } from "./lattice.js";
+import { distanceToLine } from "./editor_grid.js";
 import { AcrossStroke, AlongStroke } from "./strokes.js";
 
 const ERASER_REACH = 11;

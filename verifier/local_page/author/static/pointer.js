@@ -1,6 +1,6 @@
 // Hands the mouse, a finger or the keyboard to the tool in hand.
 import { byId } from "./elements.js";
-import { apart, between } from "./lattice.js";
+import { apart, between } from "./editor_grid.js";
 
 const SAMPLE_EVERY = 3; // units of the map, so that a quick hand skips no hex
 const FINE_STEP = 14;

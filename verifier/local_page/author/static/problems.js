@@ -1,6 +1,6 @@
 // The lint: its list, and its marks on the map.
 import { byId, make, makeShape } from "./elements.js";
-import { between } from "./lattice.js";
+import { between } from "./editor_grid.js";
 
 const counted = (count, word) => (count ? [`${count} ${word}${count === 1 ? "" : "s"}`] : []);
 

@@ -1,5 +1,5 @@
 // Turns the points of a drag into the hexsides that were meant.
-import { apart, between, nearestTo } from "./lattice.js";
+import { apart, between, nearestTo } from "./editor_grid.js";
 
 const CLIPPED = 20; // a hex whose centre the pointer never came nearer to than this was only cut across at a corner
 const CLICK = 22; // a drag that stays this near its start is a click

@@ -12,7 +12,7 @@ export function distanceToLine(point, [start, end]) {
   return apart(point, between(start, end, Math.min(Math.max(share, 0), 1)));
 }
 
-export class Lattice {
+export class EditorGrid {
   constructor({ centres, omitted } = { centres: {}, omitted: [] }) {
     this.grid = new HexGrid(centres);
     this.omitted = new Set(omitted);
