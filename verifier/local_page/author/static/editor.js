@@ -147,15 +147,16 @@ class Editor {
     location.assign(link("edit", { path: answer.copy }));
   }
 
-  #inTurn(work) {
+  // Each request builds on the answers before it, so they go one at a time.
+  async inTurn(work) {
     const done = this.#queue.then(work);
     this.#queue = done.catch(() => {});
-    return done;
+    return await done; // a promise of its own, so that a refusal which nobody catches is still shown
   }
 
   #send(route, fields = {}, isStale = () => false) {
     this.#countWaiting(1);
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       try {
         if (isStale()) return null;
         const answer = await post(route, { path, revision: this.view.revision, ...fields });
@@ -177,7 +178,7 @@ class Editor {
   }
 
   #followDisk() {
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       const state = await ask("edit-state", { path });
       const isSame = state.revision === this.view.revision;
       if (isSame && String(state.changed_elsewhere) === String(this.view.changed_elsewhere)) return;

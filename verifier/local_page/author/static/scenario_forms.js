@@ -69,19 +69,10 @@ function textOf(control) {
   return control.matches("[type=checkbox]") ? String(control.checked) : control.value;
 }
 
-let loading = Promise.resolve();
-
-// For a part that is fetched after each edit. They are drawn in the order in which they were asked for.
-export function load(fetchAndDraw) {
-  const loaded = loading.then(fetchAndDraw);
-  loading = loaded.catch(() => {});
-  return loaded.then(() => {}); // so that a refusal is still shown
-}
-
 // The control then gets the event "edited", with what the edit gave.
 export async function send(control, more = {}) {
   const done = await editor.edit(control.dataset.edit, { ...JSON.parse(control.dataset.with), ...more });
-  await loading;
+  await editor.inTurn(() => {}); // until the forms that it changed are drawn
   if (done) control.dispatchEvent(new CustomEvent("edited", { bubbles: true, detail: done.result }));
 }
 

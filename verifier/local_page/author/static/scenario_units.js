@@ -2,7 +2,7 @@
 import { editor } from "./editor.js";
 import { byId, makeShape } from "./elements.js";
 import { isPainting, startPainting, stopPainting } from "./scenario_areas.js";
-import { load, redraw, reveal } from "./scenario_forms.js";
+import { redraw, reveal } from "./scenario_forms.js";
 import { ask } from "./server.js";
 
 const [panel, adding, selectedBox] = ["units", "adding-units", "selected-units"].map(byId);
@@ -71,7 +71,7 @@ function search() {
 }
 
 function loadForms() {
-  return load(async () => {
+  return editor.inTurn(async () => {
     const { path } = editor.view;
     if (state.selected.length) {
       redraw(selectedBox, (await ask("scenario-selected", { path, indexes: state.selected.join(" ") })).markup);
