@@ -1,4 +1,5 @@
-// The editor's shell. The server holds the value and its history; this sends named edits, and shows the view that comes back.
+// The editor's shell. The server holds the value and its history; this sends named edits, and shows the view
+// that comes back.
 import { byId, makeShape, notify } from "./elements.js";
 import { confirmDrop, offerCopy, offerDownloads, offerToDrop, showFileState } from "./file_state.js";
 import { EditorGrid } from "./editor_grid.js";
@@ -36,7 +37,9 @@ class Editor {
     byId("undo").onclick = () => this.#send("edit-undo");
     byId("redo").onclick = () => this.#send("edit-redo");
     byId("save").onclick = () => this.save();
-    byId("reload").onclick = () => (!this.view.unsaved.length || confirmDrop()) && this.#send("edit-reload");
+    byId("reload").onclick = () => {
+      if (!this.view.unsaved.length || confirmDrop()) this.#send("edit-reload");
+    };
     byId("save-copy").onclick = () => this.#saveCopy();
     addEventListener("keydown", (event) => this.#onKey(event));
     addEventListener("beforeunload", (event) => {
@@ -80,7 +83,9 @@ class Editor {
   }
 
   layer(name) {
-    if (!this.#layers.has(name)) this.#layers.set(name, byId("layers").appendChild(makeShape("g", { "data-layer": name })));
+    if (!this.#layers.has(name)) {
+      this.#layers.set(name, byId("layers").appendChild(makeShape("g", { "data-layer": name })));
+    }
     return this.#layers.get(name);
   }
 
@@ -91,7 +96,8 @@ class Editor {
     byId("map").scrollIntoView({ block: "nearest" });
   }
 
-  // Gives { result }, or null if it is refused. With `findings`, it is dropped unless those are still the ones shown.
+  // Gives { result }, or null if it is refused. With `findings`, it is dropped unless those are still the
+  // ones shown.
   edit(name, values = {}, { step = "", findings } = {}) {
     const isStale = () => findings && JSON.stringify(findings) !== this.#shown.get("findings");
     return this.#send("edit-apply", { name, arguments: values, step }, isStale);
@@ -114,7 +120,9 @@ class Editor {
     };
     const end = async (spot) => {
       const own = shape;
-      for (const name of fillsLoops ? enclosedBy(trail, this.hexes) : []) if (takesOmitted || this.hexes.has(name)) names.add(name);
+      for (const name of fillsLoops ? enclosedBy(trail, this.hexes) : []) {
+        if (takesOmitted || this.hexes.has(name)) names.add(name);
+      }
       try {
         if (names.size) await done([...names], spot);
       } finally {
@@ -133,10 +141,18 @@ class Editor {
     }
     const answer = await this.#send("edit-save");
     if (!answer) return false;
-    if (answer.cannot_write) offerCopy(answer.cannot_write, () => this.#saveCopy());
-    else if (!answer.is_saved) notify("Nothing was saved, so as not to run over the other change. Choose at the top of the page.", "refusal");
-    else if (answer.told.length) notify(["Saved.", ...answer.told], "lasting");
-    else if (this.view.finding_count.errors) notify("Saved, with its errors. No game can start until they are mended.");
+    if (answer.cannot_write) {
+      offerCopy(answer.cannot_write, () => this.#saveCopy());
+    } else if (!answer.is_saved) {
+      notify(
+        "Nothing was saved, so as not to run over the other change. Choose at the top of the page.",
+        "refusal",
+      );
+    } else if (answer.told.length) {
+      notify(["Saved.", ...answer.told], "lasting");
+    } else if (this.view.finding_count.errors) {
+      notify("Saved, with its errors. No game can start until they are mended.");
+    }
     return answer.is_saved;
   }
 
@@ -196,7 +212,8 @@ class Editor {
       this.#shown.set(part, text);
     }
     if (changed.has("artwork")) {
-      byId("artwork-style").textContent = `@layer { ${view.artwork.style} }`; // so that the dark colours outrank it
+      // So that the dark colours outrank it.
+      byId("artwork-style").textContent = `@layer { ${view.artwork.style} }`;
       byId("artwork-symbols").innerHTML = view.artwork.symbols;
     }
     if (changed.has("hexes")) this.#showGrid(view.hexes);
@@ -212,11 +229,15 @@ class Editor {
     this.hexes = new EditorGrid(hexes ?? undefined);
     byId("no-map").hidden = Boolean(hexes);
     byId("omitted").setAttribute("d", this.hexes.outline(this.hexes.omitted));
-    byId("ground").setAttribute("d", this.hexes.outline([...this.hexes.grid.centres.keys()].filter((name) => this.hexes.has(name))));
+    byId("ground").setAttribute(
+      "d",
+      this.hexes.outline([...this.hexes.grid.centres.keys()].filter((name) => this.hexes.has(name))),
+    );
     if (hexes) this.camera.setBounds(hexes.bounds);
   }
 
-  // Only the parts that differ are replaced: a full map takes seconds to lay out anew. They come ready-made and escaped.
+  // Only the parts that differ are replaced: a full map takes seconds to lay out anew. They come ready-made
+  // and escaped.
   #showTerrain(parts) {
     const [terrain, wanted, kept] = [byId("terrain"), new Set(parts), new Map()];
     for (const [markup, element] of this.#drawn) {
@@ -235,7 +256,9 @@ class Editor {
   }
 
   #goToFinding(finding) {
-    if (finding.document === "map") this.openTab(["grid", "omit", "boards"].includes(finding.at[0]) ? "map-size" : "map-draw");
+    if (finding.document === "map") {
+      this.openTab(["grid", "omit", "boards"].includes(finding.at[0]) ? "map-size" : "map-draw");
+    }
     for (const listener of this.#findingListeners) listener(finding);
     this.showHexes([...finding.hexes, ...finding.hexsides.flat()]);
   }
@@ -247,10 +270,21 @@ class Editor {
   }
 
   #onKey(event) {
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.view || document.querySelector("dialog:modal")) return;
+    if (
+      !(event.ctrlKey || event.metaKey) ||
+      event.altKey ||
+      !this.view ||
+      document.querySelector("dialog:modal")
+    ) {
+      return;
+    }
     // On a keyboard of another alphabet, the keys go by their places.
-    const key = /^[a-z]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
-    const isTyping = event.target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])");
+    const key = /^[a-z]$/i.test(event.key)
+      ? event.key.toLowerCase()
+      : event.code.replace("Key", "").toLowerCase();
+    const isTyping = event.target.matches(
+      "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])",
+    );
     if (key === "s") this.save();
     else if (isTyping || !["y", "z"].includes(key)) return;
     else if (this.pointer.drag) this.pointer.cancel();

@@ -2,13 +2,17 @@
 import { HexGrid } from "./hexes.js";
 
 export const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
-export const between = (one, other, share = 0.5) => [one[0] + (other[0] - one[0]) * share, one[1] + (other[1] - one[1]) * share];
+export const between = (one, other, share = 0.5) => [
+  one[0] + (other[0] - one[0]) * share,
+  one[1] + (other[1] - one[1]) * share,
+];
 export const nearestTo = (point, items, placeOf = (item) => item) =>
   items.reduce((best, item) => (apart(placeOf(item), point) < apart(placeOf(best), point) ? item : best));
 
 export function distanceToLine(point, [start, end]) {
   const [right, down] = [end[0] - start[0], end[1] - start[1]];
-  const share = ((point[0] - start[0]) * right + (point[1] - start[1]) * down) / (right * right + down * down);
+  const share =
+    ((point[0] - start[0]) * right + (point[1] - start[1]) * down) / (right * right + down * down);
   return apart(point, between(start, end, Math.min(Math.max(share, 0), 1)));
 }
 

@@ -11,7 +11,8 @@ export function showFileState({ title, unsaved, undo, redo, changed_elsewhere: c
   byId("conflict").hidden = !changed.length;
   const isEdited = changed.some((name) => unsaved.includes(name));
   byId("conflict-words").textContent = isEdited
-    ? `${changed.join(" and ")} was changed by something else while you were working on it. Yours cannot be saved over that.`
+    ? `${changed.join(" and ")} was changed by something else while you were working on it. ` +
+      "Yours cannot be saved over that."
     : `${changed.join(" and ")} has been removed, or can no longer be read. This is how it was before.`;
 }
 
@@ -24,16 +25,26 @@ export function offerCopy(why, saveCopy) {
 
 export function offerToDrop(drop) {
   const notice = notify("Here is your work as you left it. It is not saved yet.", "lasting");
-  const onclick = () => confirmDrop() && drop().then(() => notice.remove());
+  const onclick = async () => {
+    if (!confirmDrop()) return;
+    await drop();
+    notice.remove();
+  };
   notice.lastChild.before(make("button", { className: "offer", onclick }, "Drop it"));
-  addEventListener("pointerdown", ({ target }) => notice.contains(target) || notice.remove());
+  addEventListener("pointerdown", ({ target }) => {
+    if (!notice.contains(target)) notice.remove();
+  });
 }
 
 // For when the server has gone, and the work with it.
 export function offerDownloads(texts) {
   const links = Object.entries(texts).map(([path, text]) => {
     const name = path.split(/[\\/]/).at(-1);
-    return make("a", { className: "button primary", download: name, href: URL.createObjectURL(new Blob([text])) }, `Download ${name}`);
+    return make(
+      "a",
+      { className: "button primary", download: name, href: URL.createObjectURL(new Blob([text])) },
+      `Download ${name}`,
+    );
   });
   byId("downloads").replaceChildren(...links);
   byId("stopped").hidden = !links.length;

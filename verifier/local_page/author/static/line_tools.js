@@ -25,7 +25,10 @@ const preview = (colour, width, lines) => editor.strokes.add({ colour, width, da
 export function lineTool({ use, kind, words, colour }) {
   let stroke, shown;
   return {
-    hint: use === "across" ? `Drag from hex to hex to draw a ${words}.` : `Drag along the hexsides to draw a ${words}, or click on one. Drag back to shorten it.`,
+    hint:
+      use === "across"
+        ? `Drag from hex to hex to draw a ${words}.`
+        : `Drag along the hexsides to draw a ${words}, or click on one. Drag back to shorten it.`,
     isStroke: true,
     cursor: cursorFor(use),
     start({ x, y }) {
@@ -74,7 +77,10 @@ export function eraser() {
     return found;
   };
   const near = ({ x, y, hex }, part, reach) => {
-    const measured = (byHex.get(hex) ?? []).map((item) => [distanceToLine([x, y], part(lineOf(item.use, item.side))), item]);
+    const measured = (byHex.get(hex) ?? []).map((item) => [
+      distanceToLine([x, y], part(lineOf(item.use, item.side))),
+      item,
+    ]);
     return measured.filter(([distance]) => distance <= reach).sort(([one], [other]) => one - other);
   };
   return {
@@ -92,7 +98,11 @@ export function eraser() {
       shown.update(spot);
     },
     end() {
-      const items = taken.size ? [...taken] : near(first, (line) => line, 2 * ERASER_REACH).slice(0, 1).map(([, item]) => item);
+      const items = taken.size
+        ? [...taken]
+        : near(first, (line) => line, 2 * ERASER_REACH)
+            .slice(0, 1)
+            .map(([, item]) => item);
       const lines = {};
       for (const { kind, side } of items) (lines[kind] ??= []).push(side.join("-"));
       editor.edit("erase-lines", { lines }).finally(shown.remove);

@@ -29,7 +29,10 @@ export function lineUp(chosen) {
   tracing.picture = chosen;
   tracing.pointed = [];
   const { scan } = editor.view;
-  const known = Object.entries(chosen.hexes ?? {}).map(([name, pixel]) => ({ centre: editor.hexes.centre(name), pixel }));
+  const known = Object.entries(chosen.hexes ?? {}).map(([name, pixel]) => ({
+    centre: editor.hexes.centre(name),
+    pixel,
+  }));
   tracing.placing = isNoted(chosen) && scan.points.length === 3 ? byThree(scan.points) : null;
   if (tracing.placing) tracing.show();
   else if (known.length === 3 && byThree(known)) tracing.place(byThree(known));
@@ -43,7 +46,10 @@ function align(points, wanted) {
       showStep();
       byId("pointed-name").focus();
     },
-    cursor: ({ x, y }) => [[x, y], [x, y]],
+    cursor: ({ x, y }) => [
+      [x, y],
+      [x, y],
+    ],
     putDown: stopAligning,
   });
   editor.camera.setBounds([0, 0, ...tracing.picture.size]);
@@ -76,27 +82,44 @@ function showStep() {
   byId("pointed-form").hidden = !pixel;
   editor.say(words);
   const size = Math.max(...tracing.picture.size) / 70;
-  const cross = ([x, y]) => makeShape("path", { class: "pointed-mark", d: `M${x - size} ${y}h${2 * size}M${x} ${y - size}v${2 * size}` });
-  byId("pointed-marks").replaceChildren(...[...points.map((point) => point.pixel), ...(pixel ? [pixel] : [])].map(cross));
+  const cross = ([x, y]) =>
+    makeShape("path", {
+      class: "pointed-mark",
+      d: `M${x - size} ${y}h${2 * size}M${x} ${y - size}v${2 * size}`,
+    });
+  byId("pointed-marks").replaceChildren(
+    ...[...points.map((point) => point.pixel), ...(pixel ? [pixel] : [])].map(cross),
+  );
 }
 
 async function takeName() {
   const current = tracing.aligning;
   const { hex, centre } = await ask("edit-hex", { path: editor.view.path, name: byId("pointed-name").value });
   if (tracing.aligning !== current || !current.pixel) return;
-  if (current.points.some((point) => point.hex === hex)) throw new Refusal([`You have pointed at ${hex} already. Take another hex.`]);
+  if (current.points.some((point) => point.hex === hex)) {
+    throw new Refusal([`You have pointed at ${hex} already. Take another hex.`]);
+  }
   const points = [...current.points, { hex, centre, pixel: current.pixel }];
   byId("notices").replaceChildren();
   if (points.length < current.wanted) return askForHex(points, current.wanted);
   if (!(points.length === 2 ? byTwo(points, false) : byThree(points))) {
-    throw new Refusal(["That hex is too near the others, or in line with them. Click on one that is well away."]);
+    throw new Refusal([
+      "That hex is too near the others, or in line with them. Click on one that is well away.",
+    ]);
   }
-  if (points.length === 2) tracing.isMirrored = looksMirrored(points, tracing.picture.size, [...editor.hexes.grid.centres.values()]);
+  if (points.length === 2) {
+    tracing.isMirrored = looksMirrored(points, tracing.picture.size, [...editor.hexes.grid.centres.values()]);
+  }
   tracing.placing = points.length === 2 ? byTwo(points, tracing.isMirrored) : byThree(points);
   tracing.pointed = points;
   editor.useTool(null);
   tracing.place(tracing.placing);
-  if (isDistorted(tracing.placing)) notify("The picture had to be pulled far out of shape, so one of the three names may be wrong.", "refusal");
+  if (isDistorted(tracing.placing)) {
+    notify(
+      "The picture had to be pulled far out of shape, so one of the three names may be wrong.",
+      "refusal",
+    );
+  }
 }
 
 byId("pointed-form").onsubmit = (event) => {
@@ -107,8 +130,8 @@ byId("stop-aligning").onclick = () => editor.useTool(null);
 byId("align-again").onclick = () => align([], 2);
 byId("third-hex").onclick = () => align(tracing.pointed, 3);
 byId("mirror").onclick = () => {
- tracing.isMirrored = !tracing.isMirrored;
- tracing.place(byTwo(tracing.pointed, tracing.isMirrored));
+  tracing.isMirrored = !tracing.isMirrored;
+  tracing.place(byTwo(tracing.pointed, tracing.isMirrored));
 };
 
 // About the middle of the view, so that a part which already fits can stay as it is.
@@ -122,18 +145,18 @@ for (const button of document.querySelectorAll("[data-nudge]")) {
 }
 
 function slidingTool() {
-let from;
-const slid = ({ x, y }) => new DOMMatrix().translate(x - from.x, y - from.y).multiply(tracing.placing);
-return {
-  hint: "Drag the picture until its hexes lie under the map’s.",
-  start: (spot) => (from = spot),
-  hover: (spot) => {
- if (editor.pointer.drag) showPicture(tracing.picture, slid(spot));
-},
-  end: (spot) => tracing.place(slid(spot)),
-  cancel: () => tracing.show(),
-  putDown: () => (byId("slide").ariaPressed = "false"),
-};
+  let from;
+  const slid = ({ x, y }) => new DOMMatrix().translate(x - from.x, y - from.y).multiply(tracing.placing);
+  return {
+    hint: "Drag the picture until its hexes lie under the map’s.",
+    start: (spot) => (from = spot),
+    hover: (spot) => {
+      if (editor.pointer.drag) showPicture(tracing.picture, slid(spot));
+    },
+    end: (spot) => tracing.place(slid(spot)),
+    cancel: () => tracing.show(),
+    putDown: () => (byId("slide").ariaPressed = "false"),
+  };
 }
 
 const sliding = slidingTool();

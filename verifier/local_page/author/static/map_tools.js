@@ -8,7 +8,8 @@ const BARE = "#fffdf2";
 const LOOPS = "A loop takes all that is inside it.";
 
 const capitalised = (words) => words[0].toUpperCase() + words.slice(1);
-const sign = (text, className = "") => make("span", { className: `sign ${className}`, "aria-hidden": "true" }, text);
+const sign = (text, className = "") =>
+  make("span", { className: `sign ${className}`, "aria-hidden": "true" }, text);
 
 // A second press puts the tool down, so that a drag moves the map again.
 function toolButton(words, picture, tool) {
@@ -35,19 +36,30 @@ function paletteButton(item, tool) {
 // A loop of terrain is not filled: that would hide whatever a scan has inside it.
 function painter(edit, kind, hint, colour) {
   const fillsLoops = edit === "paint-level";
-  return editor.hexPainter({ hint: fillsLoops ? `${hint} ${LOOPS}` : hint, colour, fillsLoops, done: (hexes) => editor.edit(edit, { kind, hexes }) });
+  return editor.hexPainter({
+    hint: fillsLoops ? `${hint} ${LOOPS}` : hint,
+    colour,
+    fillsLoops,
+    done: (hexes) => editor.edit(edit, { kind, hexes }),
+  });
 }
 
 function paintButtons(items, edit, bareWords) {
   if (!items.length) return [];
-  const painting = (item) => painter(edit, item.kind, `Click or drag over hexes to paint them: ${item.words}.`, item.colour);
+  const painting = (item) =>
+    painter(edit, item.kind, `Click or drag over hexes to paint them: ${item.words}.`, item.colour);
   const baring = painter(edit, null, `Click or drag over hexes to make them ${bareWords} again.`, BARE);
-  return [...items.map((item) => paletteButton(item, painting(item))), toolButton(capitalised(bareWords), sign("", "bare"), baring)];
+  return [
+    ...items.map((item) => paletteButton(item, painting(item))),
+    toolButton(capitalised(bareWords), sign("", "bare"), baring),
+  ];
 }
 
 const grouping = {
   ...editor.hexPainter({
-    hint: "Each outline is one building. Drag over hexes to make them one; click on a hex to make it stand alone.",
+    hint:
+      "Each outline is one building. Drag over hexes to make them one; " +
+      "click on a hex to make it stand alone.",
     done: (hexes) => editor.edit("group-building", { hexes }),
   }),
   pickUp: showBuildings,
@@ -56,9 +68,13 @@ const grouping = {
 
 function showBuildings() {
   const outline = (names) =>
-    names.flatMap((name) => editor.hexes.sidesOf(name).filter(({ beyond }) => !names.includes(beyond))).map(({ ends }) => `M${ends.join(" ")}`);
+    names
+      .flatMap((name) => editor.hexes.sidesOf(name).filter(({ beyond }) => !names.includes(beyond)))
+      .map(({ ends }) => `M${ends.join(" ")}`);
   const wholes = editor.pointer.tool?.start === grouping.start ? editor.view.buildings : [];
-  editor.layer("buildings").replaceChildren(makeShape("path", { class: "building-outline", d: wholes.flatMap(outline).join("") }));
+  editor
+    .layer("buildings")
+    .replaceChildren(makeShape("path", { class: "building-outline", d: wholes.flatMap(outline).join("") }));
 }
 
 let namedHex = null;
@@ -67,7 +83,11 @@ function askForName(hex) {
   setName();
   namedHex = hex;
   byId("place-form").hidden = !hex;
-  editor.layer("naming").replaceChildren(...(hex ? [makeShape("path", { class: "tint subject", d: editor.hexes.outline([hex]) })] : []));
+  editor
+    .layer("naming")
+    .replaceChildren(
+      ...(hex ? [makeShape("path", { class: "tint subject", d: editor.hexes.outline([hex]) })] : []),
+    );
   if (!hex) return;
   byId("place-hex").textContent = hex;
   byId("place-name").value = editor.view.places[hex] ?? "";
@@ -77,7 +97,9 @@ function askForName(hex) {
 
 function setName() {
   const name = byId("place-name").value;
-  if (namedHex && name !== (editor.view.places[namedHex] ?? "")) editor.edit("name-place", { place: namedHex, name });
+  if (namedHex && name !== (editor.view.places[namedHex] ?? "")) {
+    editor.edit("name-place", { place: namedHex, name });
+  }
 }
 
 const naming = {
@@ -110,25 +132,50 @@ function showPalette() {
   paletteShown = JSON.stringify([items, !map]);
   if (editor.tabs.current === "map-draw") editor.useTool(null);
   const having = (...uses) => items.filter(({ use }) => uses.includes(use));
-  const lines = having("along", "across", "span").map((item) => paletteButton(item, (item.use === "span" ? spanTool : lineTool)(item)));
+  const lines = having("along", "across", "span").map((item) =>
+    paletteButton(item, (item.use === "span" ? spanTool : lineTool)(item)),
+  );
   const hasBuildings = items.some((item) => item.is_building);
   const groups = {
     Terrain: paintButtons(having("terrain"), "paint-terrain", "clear"),
     Height: paintButtons(having("level"), "paint-level", "level ground"),
     Lines: lines.length ? [...lines, toolButton("Erase lines", sign("⌫"), eraser())] : [],
-    Places: [hasBuildings && toolButton("Group buildings", sign("⌂"), { ...grouping }), map && toolButton("Name a place", sign("Aa"), { ...naming })],
+    Places: [
+      hasBuildings && toolButton("Group buildings", sign("⌂"), { ...grouping }),
+      map && toolButton("Name a place", sign("Aa"), { ...naming }),
+    ],
   };
   const filled = Object.entries(groups).filter(([, buttons]) => buttons.some(Boolean));
-  byId("palettes").replaceChildren(...filled.flatMap(([title, buttons]) => [make("h3", {}, title), make("div", { className: "palette" }, buttons)]));
+  byId("palettes").replaceChildren(
+    ...filled.flatMap(([title, buttons]) => [
+      make("h3", {}, title),
+      make("div", { className: "palette" }, buttons),
+    ]),
+  );
 }
 
 function shapeButton(words, picture, isOmitted, hint) {
   const done = (hexes) => editor.edit("omit-hexes", { hexes, is_omitted: isOmitted });
-  return toolButton(words, picture, editor.hexPainter({ hint: `${hint} ${LOOPS}`, takesOmitted: true, fillsLoops: true, colour: isOmitted ? "#777" : BARE, done }));
+  return toolButton(
+    words,
+    picture,
+    editor.hexPainter({
+      hint: `${hint} ${LOOPS}`,
+      takesOmitted: true,
+      fillsLoops: true,
+      colour: isOmitted ? "#777" : BARE,
+      done,
+    }),
+  );
 }
 
 byId("shape-tools").append(
-  shapeButton("Leave hexes out", sign("✕"), true, "Click or drag over the hexes that are not part of the map."),
+  shapeButton(
+    "Leave hexes out",
+    sign("✕"),
+    true,
+    "Click or drag over the hexes that are not part of the map.",
+  ),
   shapeButton("Put hexes back", sign("", "bare"), false, "Click or drag over dotted hexes to put them back."),
 );
 
@@ -144,9 +191,14 @@ gridForm.onsubmit = async (event) => {
 const textFields = { title: byId("map-title"), note: byId("map-note") };
 for (const [key, field] of Object.entries(textFields)) {
   const place = { document: "map", at: [key] };
-  field.oninput = () => editor.edit(...(field.value ? ["set", { ...place, value: field.value }] : ["remove", place]), { step: field.id });
+  field.oninput = () => {
+    if (field.value) editor.edit("set", { ...place, value: field.value }, { step: field.id });
+    else editor.edit("remove", place, { step: field.id });
+  };
 }
-byId("map-game")?.addEventListener("change", ({ target }) => editor.edit("set", { document: "map", at: ["x-rules"], value: target.value }));
+byId("map-game")?.addEventListener("change", ({ target }) =>
+  editor.edit("set", { document: "map", at: ["x-rules"], value: target.value }),
+);
 
 // A scenario is made from the file, and not from what is on the screen.
 byId("to-scenario")?.addEventListener("click", async (event) => {
@@ -163,17 +215,25 @@ function showMap(map) {
   for (const [key, field] of Object.entries(textFields)) {
     if (field !== document.activeElement) field.value = typeof map?.[key] === "string" ? map[key] : "";
   }
-  const textContent = `The map is in a file of its own, ${map?.file}. A change to it counts for every scenario that uses it.`;
-  for (const hint of document.querySelectorAll(".map-file")) Object.assign(hint, { hidden: !map?.file, textContent });
+  const textContent =
+    `The map is in a file of its own, ${map?.file}. ` +
+    "A change to it counts for every scenario that uses it.";
+  for (const hint of document.querySelectorAll(".map-file")) {
+    Object.assign(hint, { hidden: !map?.file, textContent });
+  }
 }
 
 editor.on("map", showMap);
 editor.on("palette", showPalette);
-editor.on("rules", (name) => byId("map-game") && (byId("map-game").value = name));
+editor.on("rules", (name) => {
+  if (byId("map-game")) byId("map-game").value = name;
+});
 editor.on("places", showPlaces);
 editor.on("buildings", showBuildings);
 editor.on("hexes", () => {
   showPlaces();
   showBuildings();
 });
-editor.onTab("map-draw", (isOpen) => isOpen && editor.say("Choose something to draw. With nothing chosen, a drag moves the map."));
+editor.onTab("map-draw", (isOpen) => {
+  if (isOpen) editor.say("Choose something to draw. With nothing chosen, a drag moves the map.");
+});

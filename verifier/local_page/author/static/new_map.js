@@ -10,7 +10,13 @@ let isGridTyped = false;
 let latest = 0;
 let drawn;
 
-const fields = () => ({ title: title.value, rules: rules.value, module: module.value, board: board.value, ...gridIn(form) });
+const fields = () => ({
+  title: title.value,
+  rules: rules.value,
+  module: module.value,
+  board: board.value,
+  ...gridIn(form),
+});
 
 // Only the answer to the latest question is shown.
 async function showPreview(prepare = () => {}) {
@@ -27,11 +33,17 @@ async function showPreview(prepare = () => {}) {
   const { refusal, drawing = "", bounds, extent, path, mapping, renamed } = answer;
   if (drawing !== drawn) byId("preview").innerHTML = drawn = drawing; // ready-made and escaped
   byId("extent").className = refusal ? "finding error" : "";
-  byId("extent").textContent = refusal ?? `${extent.count.toLocaleString("en")} hexes, from ${extent.first} to ${extent.last}`;
-  byId("file-words").textContent = path && title.value.trim() ? `It will be saved in the folder as ${path}.` : "";
+  byId("extent").textContent =
+    refusal ?? `${extent.count.toLocaleString("en")} hexes, from ${extent.first} to ${extent.last}`;
+  byId("file-words").textContent =
+    path && title.value.trim() ? `It will be saved in the folder as ${path}.` : "";
   if (mapping) {
-    byId("extent").append(`. A map cannot name its hexes as this module does, so its ${renamed[0]} is ${renamed[1]} here. `);
-    byId("extent").append("A mapping file, saved beside the map, says which is which: choose it when you check VASSAL logs.");
+    byId("extent").append(
+      `. A map cannot name its hexes as this module does, so its ${renamed[0]} is ${renamed[1]} here. `,
+    );
+    byId("extent").append(
+      "A mapping file, saved beside the map, says which is which: choose it when you check VASSAL logs.",
+    );
   }
   if (bounds) camera.setBounds(bounds);
 }
@@ -42,7 +54,12 @@ async function listBoards() {
   board.replaceChildren();
   if (!module.value) return;
   const boards = (await ask("edit-boards", { module: module.value })).boards.filter((each) => each.has_hexes);
-  if (!boards.length) throw new Refusal([`${module.value} has no board with a hex grid. Give the hexes yourself; you can still trace its picture.`]);
+  if (!boards.length) {
+    throw new Refusal([
+      `${module.value} has no board with a hex grid. ` +
+        "Give the hexes yourself; you can still trace its picture.",
+    ]);
+  }
   board.replaceChildren(...boards.map(({ name }) => make("option", { value: name }, name)));
   byId("board-field").hidden = boards.length < 2;
 }

@@ -20,7 +20,12 @@ const [inFolder, boardChoice] = [byId("picture-in-folder"), byId("picture-board"
 async function listPictures() {
   const { pictures, modules } = await ask("edit-pictures");
   const group = (label, names, isModule) =>
-    names.length > 0 && make("optgroup", { label }, names.map((name) => make("option", { value: name, isModule }, name)));
+    names.length > 0 &&
+    make(
+      "optgroup",
+      { label },
+      names.map((name) => make("option", { value: name, isModule }, name)),
+    );
   const groups = [group("Pictures", pictures, false), group("VASSAL modules", modules, true)].filter(Boolean);
   const choose = tracing.picture ? "Choose another…" : "Choose…";
   const prompt = groups.length ? choose : "The folder has none";

@@ -14,15 +14,26 @@ export class ToolPointer {
   constructor(editor) {
     const map = byId("map");
     Object.assign(this, { editor, map });
-    map.addEventListener("pointerdown", (event) => this.onPress(event), { capture: true }); // before the camera
+    // Before the camera.
+    map.addEventListener("pointerdown", (event) => this.onPress(event), { capture: true });
     map.addEventListener("pointermove", (event) => this.onMove(event));
-    map.addEventListener("pointerup", (event) => this.drag?.id === event.pointerId && this.finish(event));
+    map.addEventListener("pointerup", (event) => {
+      if (this.drag?.id === event.pointerId) this.finish(event);
+    });
     map.addEventListener("pointercancel", () => this.cancel());
-    map.addEventListener("pointerleave", () => this.drag || this.showCursor(null));
-    map.addEventListener("tap", ({ detail }) => this.wasGrabbed || this.tool?.tap?.(this.spot(detail.point, detail)));
+    map.addEventListener("pointerleave", () => {
+      if (!this.drag) this.showCursor(null);
+    });
+    map.addEventListener("tap", ({ detail }) => {
+      if (!this.wasGrabbed) this.tool?.tap?.(this.spot(detail.point, detail));
+    });
     map.addEventListener("keydown", (event) => this.onKey(event));
-    map.addEventListener("keyup", (event) => event.key === "Shift" && this.drag?.id === "keys" && this.finish(event));
-    addEventListener("keydown", (event) => event.key === "Escape" && this.cancel());
+    map.addEventListener("keyup", (event) => {
+      if (event.key === "Shift" && this.drag?.id === "keys") this.finish(event);
+    });
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.cancel();
+    });
     addEventListener("blur", () => this.cancel());
   }
 
@@ -47,7 +58,8 @@ export class ToolPointer {
   onPress(event) {
     if (this.drag) return this.cancel(); // a second finger: it is a pinch
     if (event.pointerType === "touch") {
-      event.preventDefault(); // or the map would take the focus after a tap, from the field that the tap has opened
+      // Or the map would take the focus after a tap, from the field that the tap has opened.
+      event.preventDefault();
       this.map.focus({ preventScroll: true, focusVisible: false });
     }
     const { camera } = this.editor;
@@ -76,7 +88,9 @@ export class ToolPointer {
   dragTo(point, event) {
     const from = this.drag.point;
     const steps = Math.min(Math.ceil(apart(from, point) / SAMPLE_EVERY), 4000);
-    for (let step = 1; step <= steps; step++) this.tool.move?.(this.spot(between(from, point, step / steps), event));
+    for (let step = 1; step <= steps; step++) {
+      this.tool.move?.(this.spot(between(from, point, step / steps), event));
+    }
     this.drag.point = point;
   }
 
@@ -101,7 +115,9 @@ export class ToolPointer {
     if (byId("pointed").textContent !== (name ?? "")) byId("pointed").textContent = name ?? "";
     const line = spot && !this.drag && this.tool?.cursor?.(spot);
     const isOutlined = name && !this.tool?.hover && !this.tool?.cursor;
-    const shape = line ? `M${line.join(" ")}` : isOutlined ? hexes.outline([name]) : "";
+    let shape = "";
+    if (line) shape = `M${line.join(" ")}`;
+    else if (isOutlined) shape = hexes.outline([name]);
     if (cursor.getAttribute("d") !== shape) cursor.setAttribute("d", shape);
     cursor.classList.toggle("on-line", Boolean(line));
     if (spot) this.tool?.hover?.(spot);
@@ -130,7 +146,8 @@ export class ToolPointer {
     event.preventDefault();
   }
 
-  // To the next hex; or a short way, for a tool that takes hexsides. Sideways, a row zigzags and keeps its number.
+  // To the next hex; or a short way, for a tool that takes hexsides. Sideways, a row zigzags and keeps its
+  // number.
   stepFrom(point, [right, down]) {
     const { hexes } = this.editor;
     if (this.tool?.cursor) return [point[0] + right * FINE_STEP, point[1] + down * FINE_STEP];
@@ -138,7 +155,9 @@ export class ToolPointer {
     if (!name) return point;
     const centre = hexes.centre(name);
     const beside = hexes.sidesOf(name).map(({ ends }) => between(centre, between(...ends), 2));
-    const ahead = beside.filter(([x, y]) => Math.sign(Math.round(x - centre[0])) === right && (right || (y - centre[1]) * down > 0));
+    const ahead = beside.filter(
+      ([x, y]) => Math.sign(Math.round(x - centre[0])) === right && (right || (y - centre[1]) * down > 0),
+    );
     const names = ahead.map((each) => hexes.atOrOmitted(...each)).filter(Boolean);
     const row = (each) => /\d{1,2}$/.exec(each)?.[0];
     return hexes.centre(names.find((each) => row(each) === row(name)) ?? names[0] ?? name);

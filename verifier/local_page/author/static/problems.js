@@ -12,7 +12,10 @@ function markOf(finding, hexes) {
     if (ends) rings.push(`M${between(...ends)}m-24 0a24 24 0 1 0 48 0a24 24 0 1 0-48 0`);
     else names.push(...side);
   }
-  return makeShape("path", { class: `lint-mark ${finding.severity}`, d: hexes.outline(names, 0.92) + rings.join("") });
+  return makeShape("path", {
+    class: `lint-mark ${finding.severity}`,
+    d: hexes.outline(names, 0.92) + rings.join(""),
+  });
 }
 
 let wasToggled = false;
@@ -23,7 +26,10 @@ export function showProblems(editor, onChoice) {
   const marks = findings.map((finding) => markOf(finding, editor.hexes));
   const items = findings.map((finding, index) => {
     const choose = () => {
-      items.forEach((item, at) => (at === index ? item.setAttribute("aria-current", "true") : item.removeAttribute("aria-current")));
+      items.forEach((item, at) => {
+        if (at === index) item.setAttribute("aria-current", "true");
+        else item.removeAttribute("aria-current");
+      });
       marks.forEach((mark, at) => mark.classList.toggle("current", at === index));
       onChoice(finding);
     };
@@ -31,17 +37,27 @@ export function showProblems(editor, onChoice) {
     return make(
       "li",
       { className: `finding ${finding.severity}` },
-      make("button", { className: "message", onclick: choose }, make("span", { className: "severity" }, finding.severity), " ", finding.message),
+      make(
+        "button",
+        { className: "message", onclick: choose },
+        make("span", { className: "severity" }, finding.severity),
+        " ",
+        finding.message,
+      ),
       finding.can_remove && make("button", { className: "remove", onclick: remove }, finding.remove_words),
     );
   });
   const unlisted = count.errors + count.others - findings.length;
   byId("lint-marks").replaceChildren(...marks);
-  byId("problem-list").replaceChildren(...items, ...(unlisted ? [make("li", { className: "hint" }, `and ${unlisted} more`)] : []));
+  byId("problem-list").replaceChildren(
+    ...items,
+    ...(unlisted ? [make("li", { className: "hint" }, `and ${unlisted} more`)] : []),
+  );
   const words = [...counted(count.errors, "error"), ...counted(count.others, "warning")].join(", ");
   const first = words && make("span", { className: "first" }, findings[0].message);
   byId("problem-count").replaceChildren(words ? `Problems: ${words}` : "✓ No problems found", first);
-  byId("problem-count").className = count.errors ? "error" : count.others ? "warning" : "";
+  byId("problem-count").classList.toggle("error", count.errors > 0);
+  byId("problem-count").classList.toggle("warning", !count.errors && count.others > 0);
   byId("problems").classList.toggle("none", !words);
   // A scenario has warnings until it is finished, and its forms need the room.
   if (!wasToggled) byId("problems").open = editor.view.kind === "map" || count.errors > 0;

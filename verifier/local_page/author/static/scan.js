@@ -16,8 +16,16 @@ export function pictureFromComputer(file) {
   const address = URL.createObjectURL(file);
   return new Promise((resolve, reject) => {
     const image = Object.assign(new Image(), { src: address });
-    image.onload = () => resolve({ name: file.name, isInFolder: false, board: null, size: [image.width, image.height], address });
-    image.onerror = () => reject(new Refusal([`${file.name} cannot be shown. Save it as a PNG or a JPEG, and try again.`]));
+    image.onload = () =>
+      resolve({
+        name: file.name,
+        isInFolder: false,
+        board: null,
+        size: [image.width, image.height],
+        address,
+      });
+    image.onerror = () =>
+      reject(new Refusal([`${file.name} cannot be shown. Save it as a PNG or a JPEG, and try again.`]));
   });
 }
 

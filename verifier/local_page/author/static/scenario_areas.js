@@ -18,19 +18,35 @@ function labelOf(area, taken) {
   const [x, y] = centres.reduce((best, point) => (away(point) < away(best) ? point : best));
   const above = taken.filter((point) => Math.abs(point[0] - x) < 70 && Math.abs(point[1] - y) < 20).length;
   taken.push([x, y]);
-  const lines = area.label.split(": ").map((words, line) => makeShape("tspan", { x, y: y + 20 + 11 * line + 24 * above }, words));
+  const lines = area.label
+    .split(": ")
+    .map((words, line) => makeShape("tspan", { x, y: y + 20 + 11 * line + 24 * above }, words));
   return makeShape("text", { class: `area-label area-${area.number % COLOURS}` }, ...lines);
 }
 
 function draw() {
   const active = painted();
-  const areas = shown.map((area) => ({ ...area, hexes: area.hexes.filter((name) => editor.hexes.has(name)) }));
+  const areas = shown.map((area) => ({
+    ...area,
+    hexes: area.hexes.filter((name) => editor.hexes.has(name)),
+  }));
   const drawn = areas.filter((area) => area.hexes.length);
-  const stateOf = (area) => (!active ? "" : area.number === active.number ? "active" : "other");
-  const tint = (area) => makeShape("path", { class: `area-tint area-${area.number % COLOURS} ${stateOf(area)}`, d: editor.hexes.outline(area.hexes) });
+  const stateOf = (area) => {
+    if (!active) return "";
+    return area.number === active.number ? "active" : "other";
+  };
+  const tint = (area) =>
+    makeShape("path", {
+      class: `area-tint area-${area.number % COLOURS} ${stateOf(area)}`,
+      d: editor.hexes.outline(area.hexes),
+    });
   const taken = [];
   editor.layer("areas").replaceChildren(...drawn.map(tint));
-  editor.layer("area-labels").replaceChildren(...drawn.filter((area) => stateOf(area) !== "other").map((area) => labelOf(area, taken)));
+  editor
+    .layer("area-labels")
+    .replaceChildren(
+      ...drawn.filter((area) => stateOf(area) !== "other").map((area) => labelOf(area, taken)),
+    );
   for (const button of document.querySelectorAll("[data-paint]")) {
     const isActive = hasFirst(JSON.parse(button.dataset.paint));
     button.setAttribute("aria-pressed", isActive);
@@ -45,16 +61,22 @@ export function showAreas(areas) {
   else draw();
 }
 
-export const isPainting = (places) => (places ? hasFirst(places) : targets !== null);
+export const isPainting = () => targets !== null;
+
+export function togglePainting(places, onStop) {
+  if (hasFirst(places)) stopPainting();
+  else startPainting(places, onStop);
+}
 
 // A stroke that begins inside the area takes hexes out of it.
-export function startPainting(places, onStop = () => editor.useTool(null)) {
+function startPainting(places, onStop = () => editor.useTool(null)) {
   [targets, whenStopped] = [places, onStop];
   const done = (stroke) => {
     const hexes = [...stroke];
     return editor.edit("paint-area", { targets, hexes, erase: painted().hexes.includes(hexes[0]) });
   };
-  const hint = "Click or drag over hexes, or draw a loop round them. Begin inside the area to take hexes out.";
+  const hint =
+    "Click or drag over hexes, or draw a loop round them. Begin inside the area to take hexes out.";
   editor.useTool(editor.hexPainter({ hint, fillsLoops: true, done }));
   byId("map").scrollIntoView({ block: "nearest" }); // on a narrow screen it may be far above
   draw();

@@ -45,20 +45,35 @@ function match(old, made) {
     return;
   }
   if (old.isEqualNode(made)) return;
-  const [written, isBeingTyped] = [old.defaultValue, old === document.activeElement && old.value !== old.defaultValue];
+  const [written, isBeingTyped] = [
+    old.defaultValue,
+    old === document.activeElement && old.value !== old.defaultValue,
+  ];
   for (const name of old.getAttributeNames()) {
     if (!made.hasAttribute(name) && !KEPT_ATTRIBUTES.includes(name)) old.removeAttribute(name);
   }
-  for (const { name, value } of made.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const { name, value } of made.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
   matchChildren(old, made);
-  if (old.matches("select, [type=checkbox]") || (old.defaultValue !== written && !isBeingTyped)) showAsWritten(old);
+  if (old.matches("select, [type=checkbox]") || (old.defaultValue !== written && !isBeingTyped)) {
+    showAsWritten(old);
+  }
 }
 
 function showAsWritten(control) {
-  if (control.matches("select")) control.selectedIndex = Math.max(0, [...control.options].findIndex((each) => each.defaultSelected));
-  else if (control.matches("[type=checkbox]")) control.checked = control.defaultChecked;
-  else if (control.value !== control.defaultValue) {
-    const wasSelected = control === document.activeElement && control.value && control.selectionEnd - control.selectionStart === control.value.length;
+  if (control.matches("select")) {
+    control.selectedIndex = Math.max(
+      0,
+      [...control.options].findIndex((each) => each.defaultSelected),
+    );
+  } else if (control.matches("[type=checkbox]")) {
+    control.checked = control.defaultChecked;
+  } else if (control.value !== control.defaultValue) {
+    const wasSelected =
+      control === document.activeElement &&
+      control.value &&
+      control.selectionEnd - control.selectionStart === control.value.length;
     control.value = control.defaultValue;
     if (wasSelected) control.select();
   }
@@ -86,10 +101,14 @@ export function sendEditsOf(panel) {
     if (target.value === typed) showAsWritten(target);
   });
   // What is still being typed can be saved. With nothing being typed, Ctrl+Z is the editor's own.
-  panel.addEventListener("input", ({ target }) => target.dataset.edit && (byId("save").disabled = false));
+  panel.addEventListener("input", ({ target }) => {
+    if (target.dataset.edit) byId("save").disabled = false;
+  });
   panel.addEventListener("keydown", (event) => {
     const { target, key } = event;
-    if (!(event.ctrlKey || event.metaKey) || key !== "z" || !target.matches("[type=text], [type=number]")) return;
+    if (!(event.ctrlKey || event.metaKey) || key !== "z" || !target.matches("[type=text], [type=number]")) {
+      return;
+    }
     if (!target.dataset.edit || target.value !== target.defaultValue) return;
     event.preventDefault();
     byId("undo").click();
@@ -104,11 +123,15 @@ export const isWithin = (at, outer) => outer.every((step, index) => at[index] ==
 
 // Brings into view the innermost field or box for a place in the scenario.
 export function reveal(panel, at) {
-  const around = [...panel.querySelectorAll("[data-at]")].filter((each) => isWithin(at, JSON.parse(each.dataset.at)));
+  const around = [...panel.querySelectorAll("[data-at]")].filter((each) =>
+    isWithin(at, JSON.parse(each.dataset.at)),
+  );
   const found = around.at(-1);
   if (!found) return false;
   found.closest("details")?.setAttribute("open", "");
   found.scrollIntoView({ block: "center" });
-  (found.matches("input") ? found : found.querySelector("input, select, textarea"))?.focus({ preventScroll: true });
+  (found.matches("input") ? found : found.querySelector("input, select, textarea"))?.focus({
+    preventScroll: true,
+  });
   return true;
 }

@@ -8,8 +8,12 @@ const { title, map, rules, first, second, turns } = form.elements;
 function suggestSides() {
   const sides = JSON.parse(rules.selectedOptions[0].dataset.sides);
   byId("side-names").replaceChildren(...sides.map((value) => make("option", { value })));
-  Object.assign(byId("usual-sides"), { textContent: `The game's own sides are: ${sides.join(", ")}.`, hidden: sides.length <= 2 });
-  for (const [index, field] of [first, second].entries()) field.defaultValue = sides[index]; // typed text stays
+  Object.assign(byId("usual-sides"), {
+    textContent: `The game's own sides are: ${sides.join(", ")}.`,
+    hidden: sides.length <= 2,
+  });
+  // Typed text stays.
+  for (const [index, field] of [first, second].entries()) field.defaultValue = sides[index];
 }
 
 function suggestGame() {
@@ -23,7 +27,9 @@ if (map) {
   byId("swap-sides").onclick = () => ([first.value, second.value] = [second.value, first.value]);
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const fields = Object.fromEntries([title, map, rules, first, second, turns].map((each) => [each.name, each.value]));
+    const fields = Object.fromEntries(
+      [title, map, rules, first, second, turns].map((each) => [each.name, each.value]),
+    );
     const { path } = await post("new-scenario", fields);
     location.assign(`${link("edit", { path })}#tab-units`);
   };

@@ -49,7 +49,8 @@ export function editTables(panel) {
   panel.addEventListener("click", ({ target }) => {
     if (!target.dataset.result) return;
     const box = boxOf(target);
-    const cell = box.querySelector("tbody [data-current]") ?? box.querySelector("tbody .blank") ?? cellAt(box, 0, 0);
+    const cell =
+      box.querySelector("tbody [data-current]") ?? box.querySelector("tbody .blank") ?? cellAt(box, 0, 0);
     cell.value = target.dataset.result;
     cell.dispatchEvent(new Event("change", { bubbles: true }));
     makeCurrent(following(cell) ?? cell);

@@ -1,7 +1,7 @@
 // Picks, places, selects, moves, copies and removes units.
 import { editor } from "./editor.js";
 import { byId, makeShape } from "./elements.js";
-import { isPainting, startPainting, stopPainting } from "./scenario_areas.js";
+import { isPainting, stopPainting, togglePainting } from "./scenario_areas.js";
 import { redraw, reveal } from "./scenario_forms.js";
 import { ask } from "./server.js";
 
@@ -20,7 +20,11 @@ let units = []; // each one's id and side, and the worst of its findings
 const counterElements = () =>
   [...editor.layer("units").children].flatMap((stack) => {
     const indexes = stack.dataset.units.split(" ").map(Number);
-    return [...stack.querySelectorAll(".counter")].map((element, order) => ({ element, index: indexes[order], hex: stack.dataset.hex }));
+    return [...stack.querySelectorAll(".counter")].map((element, order) => ({
+      element,
+      index: indexes[order],
+      hex: stack.dataset.hex,
+    }));
   });
 
 function counterAt(spot) {
@@ -35,8 +39,21 @@ function counterAt(spot) {
 function markCounters() {
   const marks = counterElements().flatMap(({ element, index }) => {
     const transform = element.getAttribute("transform");
-    const ring = makeShape("rect", { class: "selected-ring", x: -23, y: -23, width: 46, height: 46, rx: 5, transform });
-    const sign = makeShape("g", { class: `unit-sign ${units[index].severity}`, transform }, makeShape("circle", { cx: 18, cy: -18, r: 8 }), makeShape("text", { x: 18, y: -13.5 }, "!"));
+    const ring = makeShape("rect", {
+      class: "selected-ring",
+      x: -23,
+      y: -23,
+      width: 46,
+      height: 46,
+      rx: 5,
+      transform,
+    });
+    const sign = makeShape(
+      "g",
+      { class: `unit-sign ${units[index].severity}`, transform },
+      makeShape("circle", { cx: 18, cy: -18, r: 8 }),
+      makeShape("text", { x: 18, y: -13.5 }, "!"),
+    );
     return [state.selected.includes(index) && ring, units[index].severity && sign].filter(Boolean);
   });
   editor.layer("unit-marks").replaceChildren(...marks);
@@ -45,7 +62,10 @@ function markCounters() {
 function showState() {
   const { picked, selected, carrying } = state;
   [adding.hidden, selectedBox.hidden] = [selected.length > 0, !selected.length];
-  const press = (query, isPressed) => panel.querySelectorAll(query).forEach((each) => each.setAttribute("aria-pressed", isPressed(each.dataset)));
+  const press = (query, isPressed) =>
+    panel
+      .querySelectorAll(query)
+      .forEach((each) => each.setAttribute("aria-pressed", isPressed(each.dataset)));
   press("[data-pick]", (data) => data.pick === picked);
   press("[data-index]", (data) => selected.includes(Number(data.index)));
   press("[data-do=move], [data-do=copy]", (data) => data.do === carrying);
@@ -63,10 +83,13 @@ function search() {
   const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N} ]/gu, "");
   const wanted = plain(byId("counter-search")?.value ?? "").split(" ");
   const buttons = [...adding.querySelectorAll("[data-words]")];
-  const having = (wordsOf) => buttons.filter((button) => wanted.every((word) => plain(wordsOf(button)).includes(word)));
+  const having = (wordsOf) =>
+    buttons.filter((button) => wanted.every((word) => plain(wordsOf(button)).includes(word)));
   // A group's heading counts only if no name fits, since it may name several kinds.
   const byName = having((button) => button.dataset.words);
-  const found = byName.length ? byName : having((button) => `${button.dataset.words} ${button.closest("[data-group]").dataset.group}`);
+  const found = byName.length
+    ? byName
+    : having((button) => `${button.dataset.words} ${button.closest("[data-group]").dataset.group}`);
   for (const button of buttons) button.hidden = !found.includes(button);
 }
 
@@ -74,7 +97,10 @@ function loadForms() {
   return editor.inTurn(async () => {
     const { path } = editor.view;
     if (state.selected.length) {
-      redraw(selectedBox, (await ask("scenario-selected", { path, indexes: state.selected.join(" ") })).markup);
+      redraw(
+        selectedBox,
+        (await ask("scenario-selected", { path, indexes: state.selected.join(" ") })).markup,
+      );
     } else {
       const { side } = state;
       const values = Object.entries(state.values).map(([key, value]) => [`value-${key}`, value]);
@@ -137,8 +163,15 @@ function selectingTool() {
     },
     move(spot) {
       if (!grabbed) return;
-      const ghost = makeShape("g", { opacity: 0.75, transform: `translate(${spot.x - grabbed.x} ${spot.y - grabbed.y})` }, grabbed.element.cloneNode(true));
-      const goal = makeShape("path", { class: "drop-hex", d: editor.hexes.outline(spot.hex ? [spot.hex] : []) });
+      const ghost = makeShape(
+        "g",
+        { opacity: 0.75, transform: `translate(${spot.x - grabbed.x} ${spot.y - grabbed.y})` },
+        grabbed.element.cloneNode(true),
+      );
+      const goal = makeShape("path", {
+        class: "drop-hex",
+        d: editor.hexes.outline(spot.hex ? [spot.hex] : []),
+      });
       editor.layer("unit-drag").replaceChildren(goal, ghost);
     },
     async end(spot) {
@@ -146,7 +179,9 @@ function selectingTool() {
       const [{ index, hex }, indexes] = [grabbed, dragged()];
       clear();
       if (spot.hex === hex) return toggleOrSelect(index, spot.event);
-      if (spot.hex && (await editor.edit("move-units", { indexes, where: { hex: spot.hex } }))) await select(indexes);
+      if (spot.hex && (await editor.edit("move-units", { indexes, where: { hex: spot.hex } }))) {
+        await select(indexes);
+      }
     },
     cancel: clear,
   };
@@ -154,11 +189,21 @@ function selectingTool() {
 
 function chooseTool() {
   if (!state.isOpen) return;
-  const tap = (spot) => spot.hex && putAt({ hex: spot.hex });
-  if (state.picked !== null) editor.useTool({ hint: "Click a hex for each unit like this. Press Esc or Done when you have finished.", tap });
-  else if (state.carrying === "copy") editor.useTool({ hint: "Click a hex for each copy. Press Esc or Done when you have finished.", tap });
-  else if (state.carrying) editor.useTool({ hint: "Click the hex to move to.", tap });
-  else editor.useTool(selectingTool());
+  const tap = (spot) => {
+    if (spot.hex) putAt({ hex: spot.hex });
+  };
+  if (state.picked !== null) {
+    editor.useTool({
+      hint: "Click a hex for each unit like this. Press Esc or Done when you have finished.",
+      tap,
+    });
+  } else if (state.carrying === "copy") {
+    editor.useTool({ hint: "Click a hex for each copy. Press Esc or Done when you have finished.", tap });
+  } else if (state.carrying) {
+    editor.useTool({ hint: "Click the hex to move to.", tap });
+  } else {
+    editor.useTool(selectingTool());
+  }
 }
 
 async function removeSelected() {
@@ -187,11 +232,15 @@ const ACTIONS = {
 
 panel.addEventListener("click", async (event) => {
   const data = event.target.closest("button")?.dataset ?? {};
-  if (data.do) ACTIONS[data.do](data);
-  else if (data.where) putAt(JSON.parse(data.where));
-  else if (data.pick) change({ picked: data.pick });
-  else if (data.paint) isPainting(JSON.parse(data.paint)) ? stopPainting() : startPainting(JSON.parse(data.paint), chooseTool);
-  else if (data.pickSide) {
+  if (data.do) {
+    ACTIONS[data.do](data);
+  } else if (data.where) {
+    putAt(JSON.parse(data.where));
+  } else if (data.pick) {
+    change({ picked: data.pick });
+  } else if (data.paint) {
+    togglePainting(JSON.parse(data.paint), chooseTool);
+  } else if (data.pickSide) {
     change({ side: data.pickSide, picked: state.picked === "{}" ? state.picked : null });
     loadForms();
   } else if (data.index) {
@@ -208,7 +257,10 @@ adding.addEventListener("input", ({ target }) => {
 
 addEventListener("keydown", (event) => {
   if (!state.isOpen || event.target.closest("dialog")) return;
-  if (event.key === "Escape" && !isPainting()) state.picked !== null || state.carrying ? ACTIONS.stop() : select([]);
+  if (event.key === "Escape" && !isPainting()) {
+    if (state.picked !== null || state.carrying) ACTIONS.stop();
+    else select([]);
+  }
   const isTyping = event.target.closest("input, textarea, select");
   if (["Delete", "Backspace"].includes(event.key) && state.selected.length && !isTyping) removeSelected();
 });
@@ -223,7 +275,9 @@ export function showUnits(part) {
   const before = units;
   units = part.units;
   if (before.length !== units.length) {
-    const found = state.selected.map((index) => (units[index]?.id === before[index].id ? index : units.findIndex((unit) => unit.id === before[index].id)));
+    const found = state.selected.map((index) =>
+      units[index]?.id === before[index].id ? index : units.findIndex((unit) => unit.id === before[index].id),
+    );
     state.selected = found.filter((index) => index >= 0);
     if (state.carrying && !state.selected.length) change({ carrying: null });
   }

@@ -3,7 +3,8 @@ import { byId } from "./elements.js";
 
 const SETTLED_AFTER = 250;
 
-// To draw a large map anew takes many frames. So while the view moves, its sheets are only shifted and scaled.
+// To draw a large map anew takes many frames. So while the view moves, its sheets are only shifted and
+// scaled.
 export function followCamera(camera, isLarge) {
   const { map } = camera;
   const sheets = ["ground-sheet", "terrain-sheet", "layer-sheet"].map(byId);
@@ -20,12 +21,19 @@ export function followCamera(camera, isLarge) {
       sheet.style.transform = "";
     }
   };
-  const settle = () => (timer = setTimeout(() => (camera.fingers.size ? settle() : draw()), SETTLED_AFTER));
+  const settle = () => {
+    timer = setTimeout(() => {
+      if (camera.fingers.size) settle();
+      else draw();
+    }, SETTLED_AFTER);
+  };
   map.addEventListener("look", () => {
     clearTimeout(timer);
     const now = drawn && view();
     if (!now || now.size !== drawn.size) return draw();
-    for (const sheet of sheets) sheet.style.transform = now.matrix.multiply(drawn.matrix.inverse()).toString();
+    for (const sheet of sheets) {
+      sheet.style.transform = now.matrix.multiply(drawn.matrix.inverse()).toString();
+    }
     settle();
   });
 }

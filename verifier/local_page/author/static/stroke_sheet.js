@@ -1,10 +1,13 @@
-// Shows each stroke until the map has it. It is a canvas, since any change to an SVG beside a full map costs a frame.
+// Shows each stroke until the map has it. It is a canvas, since any change to an SVG beside a full map costs
+// a frame.
 const INK = "#123f9e";
 const REACH = 130; // how far from the pointer a stroke can change
 
 function pixelsRound(points, matrix) {
   const bound = (pick, margin) => {
-    const [x, y] = ["x", "y"].map((axis) => points.reduce((most, point) => pick(most, point[axis]), points[0][axis]) + margin);
+    const [x, y] = ["x", "y"].map(
+      (axis) => points.reduce((most, point) => pick(most, point[axis]), points[0][axis]) + margin,
+    );
     const pixel = matrix.transformPoint({ x, y });
     return [Math.round(pixel.x), Math.round(pixel.y)];
   };
@@ -18,10 +21,13 @@ export class StrokeSheet {
 
   constructor(canvas, map) {
     Object.assign(this, { canvas, map });
-    map.addEventListener("look", () => this.#shapes.size && this.#update());
+    map.addEventListener("look", () => {
+      if (this.#shapes.size) this.#update();
+    });
   }
 
-  // `data()` gives the data of a path, in the map's units. With a `width` it is a line, and otherwise it is filled.
+  // `data()` gives the data of a path, in the map's units. With a `width` it is a line, and otherwise it is
+  // filled.
   add({ colour, width, data }) {
     const shape = { colour, width, data };
     this.#shapes.add(shape);
@@ -46,7 +52,9 @@ export class StrokeSheet {
     if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
     const context = canvas.getContext("2d");
     const { a, b, c, d, e, f } = this.map.getScreenCTM();
-    const matrix = new DOMMatrix().scale(devicePixelRatio).multiply(new DOMMatrix([a, b, c, d, e - box.x, f - box.y]));
+    const matrix = new DOMMatrix()
+      .scale(devicePixelRatio)
+      .multiply(new DOMMatrix([a, b, c, d, e - box.x, f - box.y]));
     const part = points.includes(undefined) ? [0, 0, across, down] : pixelsRound(points, matrix);
     context.save();
     context.beginPath();

@@ -1,7 +1,8 @@
 // Turns the points of a drag into the hexsides that were meant.
 import { apart, between, nearestTo } from "./editor_grid.js";
 
-const CLIPPED = 20; // a hex whose centre the pointer never came nearer to than this was only cut across at a corner
+// A hex whose centre the pointer never came nearer to than this was only cut across at a corner.
+const CLIPPED = 20;
 const CLICK = 22; // a drag that stays this near its start is a click
 const CLOSED = 100; // a drag that ends this near its start is a loop
 
@@ -10,12 +11,14 @@ export function enclosedBy(trail, hexes) {
   if (apart(trail[0], trail.at(-1)) > CLOSED) return [];
   const loop = new Path2D(`M${trail.join(" ")}Z`);
   const context = document.createElement("canvas").getContext("2d");
-  return [...hexes.grid.centres].filter(([, centre]) => context.isPointInPath(loop, ...centre)).map(([name]) => name);
+  return [...hexes.grid.centres]
+    .filter(([, centre]) => context.isPointInPath(loop, ...centre))
+    .map(([name]) => name);
 }
 
-// From corner to corner, always by the corner that is nearest the pointer. Those regions are triangles that meet at
-// the centres of hexes, so the line has no gaps. A step that is taken back is dropped, so it has no spurs either:
-// the hand may stray by up to half a hex.
+// From corner to corner, always by the corner that is nearest the pointer. Those regions are triangles that
+// meet at the centres of hexes, so the line has no gaps. A step that is taken back is dropped, so it has no
+// spurs either: the hand may stray by up to half a hex.
 export class AlongStroke {
   corners = [];
 
@@ -33,7 +36,8 @@ export class AlongStroke {
     const last = this.corners.at(-1);
     const from = last ? ring.findIndex((each) => apart(each, last) < 1) : -1;
     if (from < 0) return this.stepTo(corner); // the start, or the way back from off the map
-    const ahead = (ring.indexOf(corner) - from + 6) % 6; // over the very centre, it can be more than one corner away
+    // Over the very centre, it can be more than one corner away.
+    const ahead = (ring.indexOf(corner) - from + 6) % 6;
     const [turn, count] = ahead <= 3 ? [1, ahead] : [5, 6 - ahead];
     for (let step = 1; step <= count; step++) this.stepTo(ring[(from + turn * step) % 6]);
   }
@@ -45,7 +49,10 @@ export class AlongStroke {
 
   get hexsides() {
     if (this.reach < CLICK) return [this.hexes.hexsideNear(this.first)].filter(Boolean);
-    return this.corners.slice(1).map((corner, index) => this.sideBetween(this.corners[index], corner)).filter(Boolean);
+    return this.corners
+      .slice(1)
+      .map((corner, index) => this.sideBetween(this.corners[index], corner))
+      .filter(Boolean);
   }
 
   sideBetween(one, other) {
@@ -76,7 +83,13 @@ export class AcrossStroke {
     const name = hexes.at(...point);
     if (!name) return;
     if (name !== visits.at(-1)?.name) {
-      while (visits.length > 1 && visits.at(-1).nearest > CLIPPED && hexes.endsOf([visits.at(-2).name, name])) visits.pop();
+      while (
+        visits.length > 1 &&
+        visits.at(-1).nearest > CLIPPED &&
+        hexes.endsOf([visits.at(-2).name, name])
+      ) {
+        visits.pop();
+      }
       if (name === visits.at(-2)?.name) visits.pop();
       else visits.push({ name, nearest: Infinity });
     }

@@ -4,16 +4,29 @@ import { byId, make } from "./elements.js";
 export class Tabs {
   constructor(onChange) {
     Object.assign(this, { onChange, current: null, buttons: new Map() });
-    const rows = [...document.querySelectorAll("[data-tab-row]")].filter((row) => row.querySelector("[data-tab]")).reverse();
+    const rows = [...document.querySelectorAll("[data-tab-row]")]
+      .filter((row) => row.querySelector("[data-tab]"))
+      .reverse();
     for (const row of rows) {
       const label = rows.length > 1 && make("span", { "aria-hidden": "true" }, row.dataset.tabRow);
       const buttons = [...row.querySelectorAll("[data-tab]")].map((panel) => this.buttonFor(panel));
-      byId("tab-rows").append(make("div", { className: "tab-row", role: "tablist", "aria-label": row.dataset.tabRow }, label, buttons));
+      byId("tab-rows").append(
+        make(
+          "div",
+          { className: "tab-row", role: "tablist", "aria-label": row.dataset.tabRow },
+          label,
+          buttons,
+        ),
+      );
     }
   }
 
   buttonFor(panel) {
-    const button = make("button", { role: "tab", "aria-controls": panel.id, onclick: () => this.open(panel.id) }, panel.dataset.tab);
+    const button = make(
+      "button",
+      { role: "tab", "aria-controls": panel.id, onclick: () => this.open(panel.id) },
+      panel.dataset.tab,
+    );
     Object.assign(panel, { hidden: true, role: "tabpanel", ariaLabel: panel.dataset.tab });
     this.buttons.set(panel.id, button);
     return button;

@@ -32,17 +32,17 @@ class Tracing {
 
   show() {
     const { picture, placing, pointed, aligning } = this;
-  const { scan, map, hexes } = editor.view;
-  const canTrace = Boolean(hexes) && !map.boards;
-  showPicture(picture, aligning ? new DOMMatrix() : placing);
-  document.body.classList.toggle("aligning", Boolean(aligning));
-  byId("cannot-trace").hidden = canTrace;
-  byId("picture-choice").hidden = !canTrace || Boolean(aligning);
-  byId("aligning").hidden = !aligning;
-  byId("adjusting").hidden = !(picture && placing) || Boolean(aligning);
-  byId("mirrored").hidden = !placing || placing.a * placing.d > placing.b * placing.c;
-  byId("after-two").hidden = pointed.length !== 2;
-  byId("remove-scan").hidden = !scan || Boolean(aligning);
+    const { scan, map, hexes } = editor.view;
+    const canTrace = Boolean(hexes) && !map.boards;
+    showPicture(picture, aligning ? new DOMMatrix() : placing);
+    document.body.classList.toggle("aligning", Boolean(aligning));
+    byId("cannot-trace").hidden = canTrace;
+    byId("picture-choice").hidden = !canTrace || Boolean(aligning);
+    byId("aligning").hidden = !aligning;
+    byId("adjusting").hidden = !(picture && placing) || Boolean(aligning);
+    byId("mirrored").hidden = !placing || placing.a * placing.d > placing.b * placing.c;
+    byId("after-two").hidden = pointed.length !== 2;
+    byId("remove-scan").hidden = !scan || Boolean(aligning);
     byId("picture-words").textContent = this.#words();
   }
 
@@ -53,9 +53,15 @@ class Tracing {
       return `Tracing over ${picture.name}${picture.board === null ? "" : `, board ${picture.board}`}.`;
     }
     if (scan && !scan.path) {
-      return `This map was traced over ${scan.picture}, which is not in the folder. ` + "Pick it again, and it will lie as it did.";
+      return (
+        `This map was traced over ${scan.picture}, which is not in the folder. ` +
+        "Pick it again, and it will lie as it did."
+      );
     }
-    return "Put a scan or a photograph of the map under the hexes, and draw over it. " + "Only its name is saved with the map.";
+    return (
+      "Put a scan or a photograph of the map under the hexes, and draw over it. " +
+      "Only its name is saved with the map."
+    );
   }
 
   async place(matrix, step = "") {
