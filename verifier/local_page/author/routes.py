@@ -1,5 +1,7 @@
 """The editor's screen, and the requests that it makes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from flask import Blueprint, Response
@@ -55,15 +57,17 @@ def state() -> dict[str, Any]:
         return {"revision": session.revision, "changed_elsewhere": session.changed_elsewhere}
 
 
-def _require_revision(session: EditSession) -> None:
-    if posted("revision", str) != session.revision:
-        raise CommandError(f"{session.path} has just been changed elsewhere; look at it, and try again")
+@contextmanager
+def _session_as_shown() -> Iterator[EditSession]:
+    with session_of(asked_name()) as session:
+        if posted("revision", str) != session.revision:
+            raise CommandError(f"{session.path} has just been changed elsewhere; look at it, and try again")
+        yield session
 
 
 @routes.post("/edit-apply")
 def apply() -> dict[str, Any]:
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         result = session.apply(
             posted("name", str), posted("arguments", dict), posted("step", str, "") or None
         )
@@ -72,24 +76,21 @@ def apply() -> dict[str, Any]:
 
 @routes.post("/edit-undo")
 def undo() -> dict[str, Any]:
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         session.undo()
         return {"view": view_of(session)}
 
 
 @routes.post("/edit-redo")
 def redo() -> dict[str, Any]:
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         session.redo()
         return {"view": view_of(session)}
 
 
 @routes.post("/edit-save")
 def save() -> dict[str, Any]:
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         try:
             told = session.save()
         except ChangedElsewhereError:
@@ -102,8 +103,7 @@ def save() -> dict[str, Any]:
 @routes.post("/edit-save-copy")
 def save_copy() -> dict[str, Any]:
     """The work goes on in the copy."""
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         copy = session.save_copy()
         forget(session.path)
         return {"copy": copy}
@@ -111,7 +111,6 @@ def save_copy() -> dict[str, Any]:
 
 @routes.post("/edit-reload")
 def reload() -> dict[str, Any]:
-    with session_of(asked_name()) as session:
-        _require_revision(session)
+    with _session_as_shown() as session:
         session.reload()
         return {"view": view_of(session)}
