@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verifier.errors import CommandError
+from verifier.files.parsing import MAX_NESTING
 from verifier.findings import Pointer
 from verifier.text.spelling import is_remark
 
@@ -37,6 +38,8 @@ def keys_at(value: Any, at: Pointer) -> list[str]:
 
 def put_at(value: Any, at: Sequence[str | int], new: Any) -> None:
     """Objects that are missing on the way are made."""
+    if not 0 < len(at) <= MAX_NESTING:
+        raise CommandError(GONE)
     for step in at[:-1]:
         if isinstance(value, dict) and isinstance(step, str):
             value.setdefault(step, {})

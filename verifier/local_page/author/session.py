@@ -93,6 +93,7 @@ class EditSession:
     def apply(self, name: str, arguments: Mapping[str, Any], group: str | None = None) -> Any:
         """Gives what the edit does. Raises CommandError, and then nothing has changed."""
         named = edit_named(name)
+        _readable_text(dict(arguments))  # so that no edit meets a number or a nesting that no file may have
         map_path, scenario, map_value = self._values()
         result = named.apply(Edited(scenario, map_value, self.linted), arguments)
         values = {map_path: map_value} | ({} if scenario is None else {self.path: scenario})

@@ -121,6 +121,11 @@ class ScenarioReading:
             raise CommandError(GONE)
         return self.units[index]
 
+    def side(self, name: str) -> str:
+        if name not in self.sides:
+            raise CommandError(GONE)
+        return name
+
     def id_of(self, index: int) -> str:
         return trimmed(str(self.units[index].get("id", "")))
 

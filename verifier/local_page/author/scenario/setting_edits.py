@@ -4,6 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 from verifier.errors import CommandError
+from verifier.files.parsing import MAX_NESTING
 from verifier.findings import Pointer
 from verifier.local_page.author.edits import Edited, edit, member
 from verifier.local_page.author.pointers import GONE, drop_at, put_at, replace_key, value_at
@@ -36,7 +37,9 @@ def _drop_and_tidy(scenario: Any, at: Pointer) -> None:
 
 
 def _changeable(at: list[str | int]) -> Pointer:
-    if not at or at[0] in _WITH_EDITS_OF_THEIR_OWN or (at[0] == "units" and len(at) <= 2):
+    if not 0 < len(at) <= MAX_NESTING:
+        raise CommandError(GONE)
+    if at[0] in _WITH_EDITS_OF_THEIR_OWN or (at[0] == "units" and len(at) <= 2):
         raise CommandError(GONE)
     return tuple(at)
 
@@ -63,6 +66,11 @@ def take_out(edited: Edited, at: list[str | int]) -> None:
 @edit("list-name", "changing an option")
 def list_name(edited: Edited, option: str, name: str, text: str) -> None:
     """Puts a side or a unit on the list that an option has, if `text` is "true", or takes it off."""
+    reading = reading_of(edited)
+    lists = (*reading.authoring.options_listing_sides, *reading.authoring.options_listing_units)
+    is_known = name in reading.sides or reading.index_of(name) is not None
+    if option not in lists or not is_known or text not in ("true", "false"):
+        raise CommandError(GONE)
     names = member(member(edited.scenario, "options", dict), option, list)
     names[:] = [each for each in names if folded(str(each)) != folded(name)]
     if text == "true":
@@ -98,7 +106,8 @@ def rename_side(edited: Edited, index: int, text: str) -> None:
 
 @edit("first-side", "changing who moves first")
 def first_side(edited: Edited, text: str) -> None:
-    if reading_of(edited).sides[1] == text:
+    reading = reading_of(edited)
+    if reading.side(text) == reading.sides[1]:
         edited.scenario["sides"].reverse()
 
 
@@ -126,7 +135,7 @@ def _new_part(key: str) -> dict[str, Any]:
 @edit("add-condition", "adding a way to win")
 def add_condition(edited: Edited, side: str, text: str) -> Pointer:
     conditions = member(member(edited.scenario, "victory", dict), "conditions", list)
-    conditions.append({"side": side, **_new_part(text)})
+    conditions.append({"side": reading_of(edited).side(side), **_new_part(text)})
     return ("victory", "conditions", len(conditions) - 1, text)
 
 

@@ -188,14 +188,18 @@ def paste_cells(edited: Edited, table: str, row: int, column: int, text: str) ->
 @edit("add-column", "adding a column")
 def add_column(edited: Edited, table: str, column: int) -> None:
     grid = TableGrid(reading_of(edited), table)
-    grid.insert(max(0, column))
+    if not 0 <= column <= len(grid.headings):
+        raise CommandError(GONE)
+    grid.insert(column)
     grid.write()
 
 
 @edit("remove-column", "removing a column")
 def remove_column(edited: Edited, table: str, column: int) -> None:
     grid = TableGrid(reading_of(edited), table)
+    if not 0 <= column < len(grid.headings):
+        raise CommandError(GONE)
     if len(grid.headings) == 1:
         raise CommandError("a table needs a column; remove the whole table instead")
-    del grid.headings[column : column + 1], grid.columns[column : column + 1]
+    del grid.headings[column], grid.columns[column]
     grid.write()

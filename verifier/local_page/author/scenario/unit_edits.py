@@ -24,7 +24,7 @@ def _start_at(reading: ScenarioReading, where: dict[str, Any]) -> Start:
     grid = reading.printed.grid
     if isinstance(where.get("hex"), str) and (place := grid.find(where["hex"])) is not None:
         return "hex", grid.names[place]
-    if isinstance(where.get("with"), int) and reading.unit(where["with"]):
+    if type(where.get("with")) is int and reading.unit(where["with"]):
         if start := reading.start_of(where["with"]):
             return start
     elif where.get("new") == SETUP:
@@ -83,8 +83,7 @@ def _id_prefix(sides: Sequence[str], side: str, stem: str) -> str:
 
 def new_unit(reading: ScenarioReading, side: str, values: dict[str, Any], start: Start) -> dict[str, Any]:
     """From what a form or the stock gives, less what means nothing for such a unit."""
-    if side not in reading.sides:
-        raise CommandError(GONE)
+    side = reading.side(side)
     given = {key: typed_value(reading, ("units", 0, key), value) for key, value in values.items()}
     given = {key: value for key, value in given.items() if value is not None}
     schema, authoring = reading.schema("units", 0), reading.authoring
@@ -197,7 +196,7 @@ def rename_unit(edited: Edited, index: int, text: str) -> None:
 def change_side(edited: Edited, index: int, text: str) -> None:
     reading = reading_of(edited)
     for each in _with_what_they_hold(reading, [index]):
-        reading.units[each]["side"] = text
+        reading.units[each]["side"] = reading.side(text)
 
 
 @edit("hand-over", "changing who holds a unit")
@@ -205,6 +204,8 @@ def hand_over(edited: Edited, index: int, text: str) -> None:
     """`text` is the holder's id. With none, the unit stays where its holder is."""
     reading = reading_of(edited)
     unit, key = reading.unit(index), reading.authoring.holder_key
+    if text and reading.index_of(text) is None:
+        raise CommandError(GONE)
     start = (key, text) if text else reading.start_of(index)
     if not key or start is None:
         raise CommandError("choose a holder for it, or move it to a hex")
