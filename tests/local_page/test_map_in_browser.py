@@ -120,6 +120,31 @@ def test_a_picked_scan_with_its_hexes_in_rows_and_a_change_made_elsewhere(visit,
     assert sorted(path.name for path in Path().iterdir()) == ["a-copy.map.json", "a.map.json"]
 
 
+def test_a_scan_is_mirrored_nudged_dragged_and_removed(visit, tmp_path):
+    def misfit(right, down):
+        hand.keys("Control+s")
+        return worst_misfit("a.map.json", lambda name: (centre(name)[0] - right, centre(name)[1] - down))
+
+    Image.new("RGB", (500, 440), "tan").save(tmp_path / "scan.png")
+    page = visit(f"edit?path={stored('a.map.json', map_of())}")
+    hand = Hand(page)
+    page.set_input_files("#picture-file", tmp_path / "scan.png")
+    point_at(hand, "0101", centre("0101"), "Hex 1 of 2")
+    point_at(hand, "0806", centre("0806"), "Hex 2 of 2")
+    hand.press("Mirror it")
+    expect(page.locator("#mirrored")).to_be_visible()
+    hand.press("Mirror it")
+    page.get_by_role("button", name="Nudge right").click(modifiers=["Shift"])
+    assert misfit(15, 0) < 3
+    hand.press("Drag the picture")
+    hand.drag("0303", "0304")
+    assert misfit(15, 64.5) < 3
+    hand.press("Remove")
+    expect(page.locator("#scan")).to_be_hidden()
+    hand.keys("Control+z")
+    expect(page.locator("#picture-words")).to_have_text("Tracing over scan.png.")
+
+
 def test_the_keyboard_draws_too(visit):
     page = visit(f"edit?path={stored('a.map.json', map_of(LETTERED))}")
     hand = Hand(page)
