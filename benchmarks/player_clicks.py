@@ -115,7 +115,7 @@ def measure(browser, name, log, *, answers_moves=False):
         player, checks = Player(page), []
         try:
             page.goto(f"{server.address}play?path={LOG}")
-            page.wait_for_selector("#standing h1")
+            page.wait_for_selector("#status h1")
             opened = page.evaluate("performance.now()") / 1000
             for index, place in enumerate(stacks_of(game, side)[: None if answers_moves else STACKS]):
                 if player.order(place) and index % 2 == 0:

@@ -20,7 +20,7 @@ class CommandError(Exception):
     def __init__(self, message: str, status: int = UNCHECKED, *, unless: str | None = None) -> None:
         """`unless` is the option with which the command would go ahead all the same."""
         super().__init__(message)
-        self.status, self.unless = status, unless
+        self.message, self.status, self.unless = message, status, unless
 
 
 class InputError(Exception):

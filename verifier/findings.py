@@ -21,6 +21,11 @@ class Rule(NamedTuple):
     explanation: str
     example: str
 
+    @property
+    def title(self) -> str:
+        """The first sentence of its explanation."""
+        return self.explanation.split(". ")[0].removesuffix(".") + "."
+
     def fault(self, message: str, at: Pointer = (), /, **facts: object) -> "Fault":
         return Fault(self, message, at, facts)
 

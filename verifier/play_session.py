@@ -25,9 +25,11 @@ from verifier.orders.names import OrderError
 from verifier.orders.pasted import QUOTED, SIGNATURE, TypedLine, lines_of
 from verifier.orders.writing import in_words
 from verifier.output.reports.as_text import state_lines, waiting_lines
+from verifier.output.reports.order_remarks import OrderRemark, Says, printed
 from verifier.output.reports.terminal import COLOURS, bold, plain
 from verifier.sealed.codes import NOT_HIS_OWN, ROLL_DODGED
 from verifier.text.prose import clip, counted, entry_numbers, quote
+from verifier.text.recourse import Advised, Recourse
 
 _KEY_DIGITS = re.compile(r"(?<![0-9a-fA-F])[0-9a-fA-F]{64}(?![0-9a-fA-F])")
 _MOST_UNREADABLE = 50
@@ -35,15 +37,15 @@ _MOST_TALK = 100  # lines
 _MOST_REPLAYED = 500_000  # each order that changes the past replays the log from its start
 
 
-def _advice(fault: Fault, entry: Raw, remark: str) -> str:
+def _advice(fault: Fault, entry: Raw, remark: str) -> list[str | Recourse]:
     """What to do about it at the prompt. It goes after the message."""
     if fault.rule is NOT_ADJACENT and len(entry.get("path", ())) == 1:
-        return f'; for any legal route, write "to {entry["path"][0]}"'
+        return [f'; for any legal route, write "to {entry["path"][0]}"']
     if fault.rule is ROLL_DODGED:
-        return "; run verifier receive with your --key"
+        return ["; ", Recourse.GIVE_DICE_BEFORE_ORDERS]
     if fault.cause == NOT_HIS_OWN:
-        return "; if you have mailed it, ask your opponent to send without playing, and then try again"
-    return f"; {remark}" if remark and fault.rule.severity == "error" else ""
+        return ["; if you have mailed it, ask your opponent to send without playing, and then try again"]
+    return [f"; {remark}"] if remark and fault.rule.severity == "error" else []
 
 
 class PlaySession:
@@ -93,6 +95,10 @@ class PlaySession:
         return waiting_lines(waiting_for(self._draft.as_it_stands().game))
 
     def read(self, text: Iterable[str], first: int = 1) -> Iterator[str]:
+        """As `judge`, in the lines that the command prints."""
+        return (printed(remark, self._source) for remark in self.judge(text, first))
+
+    def judge(self, text: Iterable[str], first: int = 1) -> Iterator[OrderRemark]:
         """`first` is the number of the first line."""
         skipped: dict[str, list[int]] = {}
         self._owed_roll = bool(self._draft.game.owed.rolls)
@@ -101,7 +107,7 @@ class PlaySession:
         if number := self._line_with_key(text, first):
             self.unreadable += 1
             cause = "this line holds a private key, which is never shown or put in a log"
-            yield self._message(TypedLine(number, ""), "error", "unreadable", cause)
+            yield OrderRemark(Says.UNREADABLE, cause, number)
             return
         talk: list[tuple[TypedLine, OrderError]] = []
         has_orders = False
@@ -124,7 +130,7 @@ class PlaySession:
                     continue
                 yield self._unreadable(line, error)
                 if self.unreadable == _MOST_UNREADABLE:
-                    yield "the rest is not read"
+                    yield OrderRemark(Says.OF_THE_TEXT, "the rest is not read")
                     return
         if has_orders or skipped or self.unreadable:
             yield from self._keep_as_notes([line for line, _ in talk])
@@ -132,17 +138,17 @@ class PlaySession:
             yield from (self._unreadable(*each) for each in talk[:_MOST_UNREADABLE])
         for why, numbers in skipped.items():
             lines = entry_numbers(sorted(set(numbers)), "line", "lines")
-            yield self._remarked(self._of_source(f"skipped {lines}, as {why}"))
+            yield self._of_source(f"skipped {lines}, as {why}")
 
-    def _unreadable(self, line: TypedLine, error: OrderError) -> str:
+    def _unreadable(self, line: TypedLine, error: OrderError) -> OrderRemark:
         self.unreadable += 1
-        return self._message(line, "error", "unreadable", self._complaint(line, error))
+        return OrderRemark(Says.UNREADABLE, self._complaint(line, error), line.number)
 
     def _is_talk(self, line: TypedLine) -> bool:
         is_garbled = self._not_unicode and not line.text.isascii()
         return not is_garbled and self._interpreter.is_talk(line)
 
-    def _keep_as_notes(self, lines: Sequence[TypedLine]) -> Iterator[str]:
+    def _keep_as_notes(self, lines: Sequence[TypedLine]) -> Iterator[OrderRemark]:
         """One for each paragraph. They come last, so that no "undo" takes one back in place of an order."""
         if self.unreadable or not lines:
             return
@@ -152,13 +158,15 @@ class PlaySession:
             self._keep_within_limits(paragraph[0])
             yield from self._report(paragraph[0], note)
         numbers = entry_numbers(sorted({line.number for line in lines}), "line", "lines")
-        yield self._remarked(self._of_source(f"kept {numbers} as talk, which orders nothing"))
+        yield self._of_source(f"kept {numbers} as talk, which orders nothing")
 
-    def _of_source(self, remark: str) -> str:
-        return plain(f"{self._source}: {remark}" if self._source else remark)
+    def _of_source(self, text: str) -> OrderRemark:
+        return self._remarked(
+            OrderRemark(Says.OF_THE_TEXT, f"{self._source}: {text}" if self._source else text)
+        )
 
-    def _remarked(self, remark: str) -> str:
-        self.remarks.append(remark)
+    def _remarked(self, remark: OrderRemark) -> OrderRemark:
+        self.remarks.append(printed(remark, self._source))
         return remark
 
     def _is_order(self, line: TypedLine) -> bool:
@@ -211,36 +219,33 @@ class PlaySession:
         where = f"{self._source}:{line.number}" if self._source else f"line {line.number}"
         raise CommandError(f"nothing is appended: at {where}, {cause}")
 
-    def _message(self, line: TypedLine, severity: str, code: str, text: str) -> str:
-        where, label = bold(f"{self._source}:{line.number}:"), bold(f"{severity}[{code}]", COLOURS[severity])
-        return f"{where} {label} {plain(text)}" if self._source else f"{label} {plain(text)}"
-
-    def _report(self, line: TypedLine, taken: OrderResult) -> Iterator[str]:
+    def _report(self, line: TypedLine, taken: OrderResult) -> Iterator[OrderRemark]:
         draft = self._draft
         loses_roll = self._loses_roll(taken)
         if taken.is_illegal or loses_roll:
             self._illegal += 1
         self._owed_roll = bool(draft.game.owed.rolls)
         if taken.entry is None:
-            yield self._remarked(plain(f"      {taken.remark}"))
+            yield self._remarked(OrderRemark(Says.NO_ENTRY, taken.remark))
             return
         words = in_words(taken.entry, draft.rules, exact=False) or taken.entry["type"]
-        remark = f"  # {taken.remark}" if taken.remark and not taken.is_illegal else ""
-        yield plain(f"{taken.number:>4}. {clip(words, 500)}{remark}")
-        yield from (plain(f"        {each}") for each in self._outcomes.of(taken.number or 0))
-        yield from (plain(f"        on trust: {each.why}") for each in self._on_trust(taken.number))
-        yield from (
-            f"        {bold('warning:', COLOURS['warning'])} {plain(each)}" for each in taken.warnings
-        )
+        says = Says.SUPPLIED_HEADING if taken.is_supplied else Says.ENTRY
+        aside = "" if taken.is_illegal else taken.remark
+        yield OrderRemark(says, clip(words, 500), entry=taken.number or 0, aside=aside)
+        yield from (OrderRemark(Says.OUTCOME, each) for each in self._outcomes.of(taken.number or 0))
+        yield from (OrderRemark(Says.ON_TRUST, each.why) for each in self._on_trust(taken.number))
+        yield from (OrderRemark(Says.CAUTION, each) for each in taken.warnings)
         self.remarks += (plain(f"warning: {self._source}:{line.number}: {each}") for each in taken.warnings)
         for number, fault in taken.faults:
             elsewhere = "" if number == taken.number else f"entry {number}: "
             advice = _advice(fault, taken.entry, taken.remark)
             if fault.rule is ROLL_MISSING and loses_roll:
-                elsewhere, advice = "", "; stop before this order and send, to get the dice, or type them in"
-            yield self._message(
-                line, fault.rule.severity, fault.rule.code, elsewhere + fault.without_hint + advice
-            )
+                elsewhere, advice = (
+                    "",
+                    ["; stop before this order and send, to get the dice, or type them in"],
+                )
+            text = Advised(elsewhere, fault.without_hint, *advice)
+            yield OrderRemark(Says.FINDING, text, line.number, rule=fault.rule)
 
     def _on_trust(self, entry: int | None) -> list[Unverified]:
         """Of the entry just made. Only the end of the record is looked at, since it can be long."""
@@ -264,6 +269,12 @@ class PlaySession:
             draft.reword(self.conceal(draft.file))
             self.saved = save_log(self.saved, draft.value)
         self._kept = len(draft.entries)
+
+    def begin_again(self) -> None:
+        """Once all is kept: the next orders are taken as a new run of the command would take them."""
+        self.unreadable = self._illegal = 0
+        self.remarks.clear()
+        self._interpreter.forget_given()
 
     def finish(self, *, quietly: bool = False) -> Iterator[str]:
         """Append what was read, or drop it. `quietly`: more orders are to come."""

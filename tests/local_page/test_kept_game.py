@@ -36,8 +36,7 @@ def play_and_compare(screen, lines, dice):
                 screen.click(*(kept.own.game.names[dice.choice(stacks)] for _ in range(2)))
             kept.preview("undo")
             fresh = PlaySession(before, "", force=True, dry_run=True)
-            if typed != "again":  # a session remembers what it has given again
-                assert kept.preview(typed).lines == list(fresh.read([typed])), typed
+            assert kept.preview(typed).remarks == list(fresh.judge([typed])), typed
             assert state_of(kept.own.log) == state_of(judge(before, looks_ahead=True)), typed
             assert open_game(LOG).entries == before.entries
             log = kept.own.log

@@ -97,7 +97,7 @@ def test_a_whole_game_by_mail_between_two_folders(visit, folder):
     order(russian, line="end turn")
     mail(russian, french)
 
-    assert "The game is over" in french.inner_text("#standing")
+    assert "The game is over" in french.inner_text("#status")
     reports = [checked(each / "game.json") for each in (folder, other)]
     assert [each["verdict"] for each in reports] == ["legal", "legal"]
     assert reports[0]["digest"] == reports[1]["digest"]

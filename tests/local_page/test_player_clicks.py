@@ -88,8 +88,8 @@ def test_an_attack_from_two_hexes_its_die_the_retreat_and_the_advance(folder):
     assert screen.click("0203") == "F1 attacks 0203"
     assert screen.click("0103") == "F1 F2 attack 0203"
     assert re.search(r"attack: \d+ \(F1\) \+ \d+ \(F2\)", screen.told)
-    assert 'name="die-0"' in screen.play()["panels"]["standing"]
-    assert "R1" in text_of(screen.play("roll 3")["panels"]["standing"])
+    assert 'name="die-0"' in screen.play()["panels"]["status"]
+    assert "R1" in text_of(screen.play("roll 3")["panels"]["status"])
     screen.click("0203")
     assert screen.offers[0] == "retreat"
     assert "0202" not in screen.shaded

@@ -15,28 +15,28 @@ def dropped(screen, name, data, **more):
 
 def test_it_says_when_to_pass_and_when_to_send(folder):
     american, german = map(screen_of, start(folder, firefight(proved_dice=True)))
-    assert "american begins" in german.panel("standing")
+    assert "american begins" in german.panel("status")
     american.play("A C5 C4")
-    assert "press “Next phase”" in american.panel("standing")
+    assert "press “Next phase”" in american.panel("status")
     american.play("pass")  # defensive fire is the German's
-    assert "Now send the mail" in american.panel("standing")
+    assert "Now send the mail" in american.panel("status")
     german.change("play-receive", mail=sent(american))
-    assert "You can answer his moves" in german.panel("standing")
+    assert "You can answer his moves" in german.panel("status")
     german.play("pass")  # advancing fire is the American's
-    assert "Now send the mail" in german.panel("standing")
+    assert "Now send the mail" in german.panel("status")
 
 
 def test_what_the_opponent_owes_is_left_to_him(folder):
     units = [formation("F1", "0202"), formation("F2", "0202"), formation("R1", "0203")]
     french, russian = map(screen_of, start(folder, skirmish("Ex", units=units, proved_dice=True)))
     french.play("combat; F1 F2 attack 0203")
-    standing = russian.change("play-receive", mail=sent(french))["panels"]["standing"]
-    assert "Now send the mail" in text_of(standing)
-    assert "data-units" not in standing
+    status = russian.change("play-receive", mail=sent(french))["panels"]["status"]
+    assert "Now send the mail" in text_of(status)
+    assert "data-units" not in status
     russian.click("0202")
     assert (russian.offers, russian.click("0201")) == ([], "")
-    standing = french.change("play-receive", mail=sent(russian))["panels"]["standing"]
-    assert "press “Select”" in standing
+    status = french.change("play-receive", mail=sent(russian))["panels"]["status"]
+    assert "press “Select”" in status
 
 
 def test_an_order_that_could_not_be_sent_is_played_only_by_force(folder):
@@ -65,7 +65,7 @@ def test_the_invitation_is_downloaded_and_comes_back_leaving_no_copy(folder):
 
     names = set(os.listdir())
     assert not dropped(screen, "game.json", his.read_bytes())["is_old"]
-    assert "It is your move" in screen.panel("standing")
+    assert "It is your move" in screen.panel("status")
     assert dropped(screen, "game.json", his.read_bytes())["is_old"]
     assert said(dropped(screen, "../letter.txt", b"Dear Al")).startswith("letter.txt holds no mailing")
     assert screen.change("play-receive", mail="a.eml", contents="é")["failed"]
@@ -108,5 +108,5 @@ def test_after_a_resignation_it_is_nobodys_move(folder):
     french.play("french resigns")
     russian.change("play-receive", mail=sent(french))
     for screen in (french, russian):
-        assert "russian wins" in screen.panel("standing")
-        assert "'s move" not in screen.panel("standing")
+        assert "russian wins" in screen.panel("status")
+        assert "'s move" not in screen.panel("status")

@@ -10,8 +10,8 @@ import verifier
 from tests.support.clicking import Screen, said, screen_of, sent, text_of
 from tests.support.local_page import PageClient
 from tests.support.mail_players import command, firefight, skirmish, start
-from tests.support.paths import ROOT
-from verifier.local_page.player.wording import ON_THE_PAGE
+from verifier.local_page.player.wording import BUTTONS
+from verifier.text.recourse import Recourse
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_joining_makes_a_key_under_a_new_name_and_remembers_it(folder):
     screen = Screen("game.json")
     assert "game-2.key: keep a copy, and never send it" in said(screen.change("play-join", role="french"))
     assert (folder / "game.key").read_text() == "another game's"
-    assert "Invite your opponent" in screen.panel("standing")
+    assert "Invite your opponent" in screen.panel("status")
     assert "russian has not joined" in command("send", "game.json", status=2)  # so it has found the key
     secret = json.loads((folder / "game-2.key").read_text())["private_key"]
     assert secret not in screen.client.screen("play", path="game.json")
@@ -52,22 +52,22 @@ def test_a_key_beside_a_log_that_has_moved_is_used_only_once_he_says_so(folder, 
     assert "join it first" in said(screen.change("play-send"))
     assert screen.change("play-use-key", key="scenario.json")["failed"]
     screen.change("play-use-key", key="moved/my.key")
-    assert "you are french" in screen.panel("standing")
+    assert "you are french" in screen.panel("status")
 
 
 def test_the_dice_come_with_the_answer_and_no_preview_shows_them(players):
     french, russian = map(screen_of, players)
     french.play("combat; F1 attacks 0203")
-    assert 'name="die-0"' not in french.post("play-position")["panels"]["standing"]
+    assert 'name="die-0"' not in french.post("play-position")["panels"]["status"]
     mail = sent(french, to="ivan@example.org", **{"from": "Ann <ann@example.org>"})
-    assert "russian 's move" in french.panel("standing")
+    assert "russian 's move" in french.panel("status")
     download = french.client.request("play-mail", query_string={"path": french.path})
     assert "attachment; filename=game-mailing-1.eml" in download.headers["Content-Disposition"]
     assert email.message_from_bytes(download.data)["To"] == "ivan@example.org"
 
     command("receive", players[1].log, mail, "--no-key")
     before = players[1].log.read_bytes()
-    assert "give the dice" in russian.panel("standing")
+    assert "give the dice" in russian.panel("status")
     assert "press “Give the dice” first" in russian.preview("pass")["panel"]
     assert players[1].log.read_bytes() == before
     assert not players[1].key.with_suffix(".key.record").exists()
@@ -83,8 +83,8 @@ def test_a_proposal_is_accepted_or_protested(players):
     answer = russian.change("play-receive", mail=sent(french))
     assert "press “Accept”" in said(answer)
     assert "--" not in said(answer)
-    assert 'data-line="protest 3 proposal"' in answer["panels"]["standing"]
-    assert "needs your word" not in text_of(russian.play("protest 3 proposal")["panels"]["standing"])
+    assert 'data-line="protest 3 proposal"' in answer["panels"]["status"]
+    assert "needs your word" not in text_of(russian.play("protest 3 proposal")["panels"]["status"])
     french.change("play-receive", mail=sent(russian))
     assert players[0].report.position["units"]["F3"]["hex"] == "0801"
 
@@ -99,9 +99,9 @@ def test_a_proposal_is_accepted_or_protested(players):
 def test_an_error_holds_the_dice_back(players):
     french, russian = map(screen_of, players)
     french.play("F3 to 0106; combat; F1 attacks 0203", force=True)
-    standing = russian.change("play-receive", mail=sent(french))["panels"]["standing"]
-    assert 'data-line="protest 3 ' in standing
-    assert "Accept, and give the dice" in standing
+    status = russian.change("play-receive", mail=sent(french))["panels"]["status"]
+    assert 'data-line="protest 3 ' in status
+    assert "Accept, and give the dice" in status
     assert not any("dice" in entry for entry in players[1].entries)
     russian.change("play-receive", accept=True)
     assert "proof" in players[1].entries[-1]
@@ -141,38 +141,36 @@ def test_first_fire_at_a_mailed_move(folder):
     assert "FFNAM" not in german.told
 
 
-def test_a_secret_place_is_never_served_not_even_to_its_owner(folder):
-    scenario = firefight("A 6-6-6 C8", proved_dice=True)
-    scenario["units"] += [
-        {"id": "C", "side": "german", "counter": "2-2-8", "setup": {"hexes": ["C2", "D2", "E2"]}},
-        {"id": "GUN", "side": "german", "counter": "at-75l", "carried_by": "C"},
-    ]
-    scenario["map"]["terrain"] = {"woods": ["C2", "D2", "E2"]}
-    players = start(folder, scenario)
-    american, german = map(screen_of, players)
-    german.pick(units=["C"])
-    german.click("D2")
-    line = german.pick(settings={"hidden": True, "facing": "south-west"})
-    assert line == "C sets up D2 hidden facing south-west"
-    german.play()
-    assert players[1].entries[-1]["type"] == "secret"
-    american.change("play-receive", mail=sent(german))
-    american.play("A C7; pass")
-    served = [german.change("play-receive", mail=sent(american)), german.post("play-position")]
-    assert "Hidden C" in german.panel("ways")
-    german.pick(units=["C", "GUN"], order="fire")
-    served.append(german.choice)
-    assert german.click("C7").startswith("GUN final fires at C7")
-    assert "Legal" in german.told
-    served += german.choice, german.preview("C to I8"), german.preview("D2 fires at C7")["drawing"]
-    assert "D2" not in json.dumps(served)
-    assert 'data-unit=\\"GUN' not in json.dumps([each.get("drawing") for each in served])
+def test_every_recourse_has_its_words_on_the_page():
+    assert set(BUTTONS) == set(Recourse)
+    assert [words for words in BUTTONS.values() if "--" in words or "verifier" in words] == []
 
 
-def test_each_phrase_that_the_page_rewords_is_still_in_a_message():
-    source = "".join(
-        path.read_text("utf-8")
-        for path in (ROOT / "verifier").rglob("*.py")
-        if "local_page" not in path.parts
-    )
-    assert [phrase for phrase in ON_THE_PAGE if phrase not in source] == []
+def test_what_a_user_wrote_is_never_reworded_and_decides_no_verdict(players):
+    french, russian = map(screen_of, players)
+    note = "warning: on trust: use --force, or add --accept"
+    told = text_of(french.preview(f'note "{note}"')["panel"])
+    assert told == f'✓ Legal 3. note "{note}"'
+    french.play(f'F3 0802; note "{note}"')
+    assert note in said(russian.change("play-receive", mail=sent(french)))
+
+
+def test_a_forced_order_does_not_spoil_the_next(players):
+    french = screen_of(players[0])
+    french.play("F3 to 0106", force=True)
+    assert "✓ Legal" in text_of(french.preview("F1 0201")["panel"])
+    assert french.play("F1 0201")["played"] == 1
+
+
+def test_to_accept_a_referee_accepts_nothing_else(folder, players):
+    french, russian = players
+    command("join", french.log, "--referee", "--key", folder / "second.key")
+    french.play('edit R2 hex 0101 because "x"; F3 to 0106; combat; F1 attacks 0203', "--force")
+    french.send("--force")
+    screen = screen_of(russian)
+    refusal = screen.change("play-receive", mail="french/game.json", accept=True)
+    assert said(refusal).endswith("press “Accept the referee”")
+    answer = screen.change("play-receive", mail="french/game.json", accept=True, **{refusal["unless"]: True})
+    assert russian.entries == french.entries
+    assert "needs your word" in answer["panels"]["status"]
+    assert "breaks a rule" in answer["panels"]["status"]

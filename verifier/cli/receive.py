@@ -39,7 +39,7 @@ def receive(
     key = None if no_key else holder.key_for(file, key_path)
     if mailing is None and key is None:
         raise click.UsageError("give a mailing, or --key to give the dice that are asked for")
-    receipt = take_in(file, mailing, key, accept=accept, set_aside=set_aside)
+    receipt = take_in(file, mailing, key, accept=accept, accept_referee=accept, set_aside=set_aside)
     if key:
         holder.remember_key(file, key)
     emit(receipt.lines)

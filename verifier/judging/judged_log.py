@@ -205,18 +205,24 @@ class JudgedLog:
 
     def on_trust(self) -> list[OnTrust]:
         """One item for each entry, with all its reasons."""
+        return [self._trust_item(number, reasons) for number, reasons in self._unverified_by_entry().items()]
+
+    def why_on_trust(self) -> dict[int, str]:
+        """By entry. It is quicker than `on_trust`, which looks up lines."""
+        return {number: _why(reasons) for number, reasons in self._unverified_by_entry().items()}
+
+    def _unverified_by_entry(self) -> dict[int, list[Unverified]]:
         by_entry: dict[int, list[Unverified]] = {}
         for each in sorted(self._unverified(), key=lambda each: each.entry):
             by_entry.setdefault(each.entry, []).append(each)
-        return [self._trust_item(number, reasons) for number, reasons in by_entry.items()]
+        return by_entry
 
     def _unverified(self) -> Sequence[Unverified]:
         return list(self.game.uncertainty.on_trust)
 
     def _trust_item(self, number: int, reasons: Sequence[Unverified]) -> OnTrust:
         line, _ = self.file.document.source.locate(("entries", number - 1))
-        why = "; ".join(dict.fromkeys(each.why for each in reasons))
-        item = OnTrust(entry=number, side=reasons[0].side, why=why, line=line)
+        item = OnTrust(entry=number, side=reasons[0].side, why=_why(reasons), line=line)
         if origin := self.file.entries[number - 1].get("origin"):
             item["origin"] = {"file": origin["file"], "step": origin["step"]}
         return item
@@ -276,6 +282,10 @@ class JudgedLog:
         rolls = len([entry for entry in entries[: self.length] if "dice" in entry])
         undone = [number for number in {*self.dropped, *self.void} if "proof" in entries[number - 1]]
         return {"proved": len(self.proved), "typed": rolls - len(self.proved) - len(undone)}
+
+
+def _why(reasons: Sequence[Unverified]) -> str:
+    return "; ".join(dict.fromkeys(each.why for each in reasons))
 
 
 def _is_excused(fault: Fault, origin: Raw | None) -> bool:

@@ -13,22 +13,31 @@ from verifier.mailing.narration import Narration, PlayedStep, UnitState
 from verifier.mailing.openings import opening_lines
 from verifier.orders.writing import in_plain_words
 from verifier.output.pictures.artwork import artwork_for
-from verifier.output.reports.as_text import play_lines, request_lines, seals_in_one_line, standing_lines
+from verifier.output.reports.as_text import dice_asked, play_lines, seals_in_one_line, standing_lines
 from verifier.output.reports.terminal import plain
+from verifier.report import Finding
 from verifier.sealed.codes import TAKEN_BACK
 from verifier.text.prose import entry_numbers
+from verifier.text.recourse import Advised, Recourse
 
 _UNDER = " " * 8
 
 
-def account_lines(log: SealedLog, narration: Narration, first: int | None) -> list[str]:
-    """Of the entries from the first on. With none, only how things stand."""
+def account_lines(
+    log: SealedLog, narration: Narration, first: int | None, findings: Sequence[Finding] | None = None
+) -> list[str]:
+    """Of the entries from the first on. With none, only how things stand. `findings` replace the log's."""
     position, seals = snapshot(log.game), log.seals()
     opened = opening_lines(log, first) if first else ()
     lines = [*map(plain, (*opened, *_results(log, narration))), *play_lines(position)]
-    lines += (*(request_lines(seals) if seals else ()), *map(plain, _still_to_come(log)))
+    if seals and seals["asked"]:
+        lines.append(Advised(dice_asked(seals["asked"]), Recourse.DICE_COME))
+    lines += map(plain, _still_to_come(log))
     if first:
-        lines += ("", *map(plain, _Story(log, narration, first).lines()), "")
+        story = _Story(
+            log, narration, first, log.findings(with_hints=False) if findings is None else findings
+        )
+        lines += ("", *map(plain, story.lines()), "")
     return [*lines, *standing_lines(position), *([seals_in_one_line(seals)] if seals else ())]
 
 
@@ -68,7 +77,7 @@ def _still_to_come(log: SealedLog) -> Iterator[str]:
         yield f"{entry_numbers(sorted(set(log.waiting)))} {verb} for dice"
     for side in () if log.game.ending else log.ledger.sides:
         if offered := log.offered(side):
-            yield f'{side} can write "again" for these, or "again {next(iter(offered))}" for one:'
+            yield Advised(f"{side} ", Recourse.GIVE_AGAIN, ":", entry=next(iter(offered)))
             yield from (f"{at:>6}: {_as_offered(log, entry)}" for at, entry in offered.items())
 
 
@@ -77,13 +86,13 @@ def _as_offered(log: SealedLog, entry: Raw) -> str:
 
 
 class _Story:
-    def __init__(self, log: SealedLog, narration: Narration, first: int) -> None:
+    def __init__(self, log: SealedLog, narration: Narration, first: int, findings: Sequence[Finding]) -> None:
         self._log, self._first = log, first
         self._steps = _with_headings_joined(narration.steps)
         self._waiting = set(log.waiting)
         self._found: dict[int | None, list[str]] = {}
         self._undone: set[int | None] = set()
-        for finding in log.findings(with_hints=False):
+        for finding in findings:
             state = f" ({finding.state})" if finding.state in ("protested", "upheld", "waived") else ""
             label = f"{finding.severity}[{finding.code}]{state}"
             self._found.setdefault(finding.entry, []).append(f"{label} {finding.message}")

@@ -13,6 +13,7 @@ from verifier.mailing.extract import IncomingMailing
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import entries_hash, fingerprint, opening_hash
 from verifier.text.prose import entry_numbers
+from verifier.text.recourse import Advised, Recourse
 
 
 class ExtendedLog(NamedTuple):
@@ -23,16 +24,18 @@ class ExtendedLog(NamedTuple):
 
 
 def append_mailings(
-    file: GameFile, mailings: Sequence[IncomingMailing], *, accept: bool, set_aside: bool
+    file: GameFile, mailings: Sequence[IncomingMailing], *, accept_referee: bool, set_aside: bool
 ) -> ExtendedLog:
     game = file.document.value.get("game")
     ours = [mailing for mailing in mailings if game and mailing.game == game]
     if not ours:
         has = f"this log's is {game}" if game else "nobody has joined this log"
-        raise CommandError(f"the mailing is from another game: its name is {mailings[0].game}, and {has}")
+        raise CommandError(
+            Advised("the mailing is from another game", Recourse.FIND_GAME, theirs=mailings[0].game, ours=has)
+        )
     copy = ExtendedLog(file, sound_ledger(file), None, ())
     for mailing in _joined(sorted(ours, key=lambda each: each.first)):
-        if more := _extended(copy, mailing, accept, set_aside):
+        if more := _extended(copy, mailing, accept_referee, set_aside):
             first = min(filter(None, (more.first, copy.first)))
             copy = more._replace(first=first, displaced=[*copy.displaced, *more.displaced])
     return copy
@@ -83,7 +86,7 @@ def _sealed_part(mailing: IncomingMailing, have: Sequence[Raw]) -> Sequence[Raw]
 
 
 def _extended(
-    copy: ExtendedLog, mailing: IncomingMailing, accept: bool, set_aside: bool
+    copy: ExtendedLog, mailing: IncomingMailing, accept_referee: bool, set_aside: bool
 ) -> ExtendedLog | None:
     """None if the copy has all of it."""
     file, mine = copy.file, copy.ledger
@@ -114,7 +117,7 @@ def _extended(
         raise CommandError(f"the mailing is refused: {theirs.broken[1].message} [seal-broken]", BROKEN_RULE)
     if shared < len(have):
         _refuse_to_displace(mine, theirs, shared, len(have), set_aside)
-    if not accept:
+    if not accept_referee:
         _refuse_new_referee(theirs, longer.entries, shared)
     first = min(shared, max(mine.sealed, theirs.inherited)) if theirs.mailings else shared
     return ExtendedLog(longer, theirs, first + 1, file.entries[shared:])
@@ -125,10 +128,13 @@ def _refuse_new_referee(theirs: Ledger, entries: Sequence[Raw], shared: int) -> 
     for number, entry in enumerate(entries[shared:], shared + 1):
         if entry["type"] == "join" and "side" not in entry and number not in theirs.applicants:
             raise CommandError(
-                f"it enrols a referee, with the key {fingerprint(entry['key'])}, whose rulings would bind "
-                "you; check that with the referee, and then add --accept",
+                Advised(
+                    f"it enrols a referee, with the key {fingerprint(entry['key'])}, "
+                    "whose rulings would bind you; check that with the referee, and ",
+                    Recourse.ACCEPT_REFEREE,
+                ),
                 BROKEN_RULE,
-                unless="accept",
+                unless="accept_referee",
             )
 
 
@@ -162,6 +168,8 @@ def _refuse_to_displace(mine: Ledger, theirs: Ledger, shared: int, length: int, 
         )
     if not set_aside:
         raise CommandError(
-            f"{problem}; with --set-aside, this copy's own entries are moved to a file of orders",
+            Advised(
+                f"{problem}; ", Recourse.SET_ASIDE, ", this copy's own entries are moved to a file of orders"
+            ),
             unless="set_aside",
         )

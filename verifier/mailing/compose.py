@@ -85,8 +85,8 @@ def _stated_date(mailing: Mailing) -> datetime:
     return datetime.now(UTC)
 
 
-def objection_to_mail(log: GameFile, role: str) -> Objection:
-    """There is none to this player's earlier mail in this game, or to one that the log already has."""
+def objection_to_mail(log: GameFile, role: str, *, only_own: bool = False) -> Objection:
+    """There is none to this player's earlier mail in this game, or to another that the log already has."""
 
     def objection(old: bytes) -> str | None:
         if not old:
@@ -103,6 +103,8 @@ def objection_to_mail(log: GameFile, role: str) -> Objection:
             return _NO_MAIL
         if game != log.document.value.get("game"):
             return "is a mail of another game"
+        if signer != role and only_own:
+            return "is a mail to you"
         if signer != role and seal not in log.document.value["entries"]:
             return "is a mail to you that this log has not received"
         return None

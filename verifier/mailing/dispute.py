@@ -12,6 +12,7 @@ from verifier.sealed.kinds import REFEREE
 from verifier.sealed.ledger import BY_THE_REFEREE, Authority
 from verifier.sealed.rulings import PROPOSAL_CODES, in_words
 from verifier.text.prose import clip, counted, entry_numbers
+from verifier.text.recourse import Advised, Recourse
 from verifier.text.spelling import lowered
 
 _LONGEST_CARRIED = 8 * 2**20  # its receiver holds it beside his own copy, and both within one limit
@@ -65,9 +66,10 @@ def open_disputes(log: SealedLog, first: int) -> list[tuple[int, Raw]]:
 
 
 def dispute_lines(log: SealedLog, first: int) -> list[str]:
-    raised, lines = open_disputes(log, first), []
+    raised = open_disputes(log, first)
+    lines: list[str] = []
     if untold := len(raised[:-_MOST_TOLD]):
-        lines.append(f"{counted(untold, 'earlier dispute')} left out here; verifier check shows all")
+        lines.append(Advised(f"{counted(untold, 'earlier dispute')} left out here; ", Recourse.CHECK))
     for number, entry in raised[-_MOST_TOLD:]:
         lines += _protest(log, number, entry) if entry["type"] == "protest" else _proposed(log, number, entry)
     return list(map(plain, lines))

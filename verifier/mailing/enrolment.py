@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator, Mapping
+from enum import StrEnum, auto
 from typing import Any
 
 from verifier.engine.scenario_names import side_named
@@ -20,6 +21,7 @@ from verifier.output.reports.terminal import plain
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import adoption_hash, fingerprint, is_self_contained, opening_hash
+from verifier.text.recourse import Advised, Recourse
 from verifier.text.spelling import legible
 
 
@@ -52,12 +54,13 @@ def sound_ledger(file: GameFile, earlier: Ledger | None = None) -> Ledger:
 
 
 def role_of(key: Key, ledger: Ledger) -> str:
-    for member in ledger.members.values():
-        if member.key == key.public:
-            return member.role
+    if role := ledger.role_of(key.public):
+        return role
     waiting = [number for number, member in ledger.applicants.items() if member.key == key.public]
-    cure = f'it waits for the ruling "replace key {waiting[-1]}"' if waiting else "see verifier join"
-    raise CommandError(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; {cure}")
+    cure = f'it waits for the ruling "replace key {waiting[-1]}"' if waiting else Recourse.JOIN
+    raise CommandError(
+        Advised(f"the key {key.path} ({fingerprint(key.public)}) is not enrolled in this game; ", cure)
+    )
 
 
 def enrol(
@@ -90,19 +93,35 @@ def _accepted_by_joining(file: GameFile, ledger: Ledger, key: Key) -> Iterator[s
             yield f"  that includes entry {each['entry']}, which is on trust: {each['why']}"
 
 
+class DiceTerms(StrEnum):
+    PROVED_BY_SCENARIO = auto()
+    PROVED_BY_JOIN = auto()
+    TYPED_BY_SCENARIO = auto()
+    TYPED_IF_BOTH_ALLOW = auto()
+
+
+def dice_terms(file: GameFile, ledger: Ledger | None) -> DiceTerms:
+    document = file.scenario.document
+    if "proved_dice" in document:
+        return DiceTerms.PROVED_BY_SCENARIO if document["proved_dice"] else DiceTerms.TYPED_BY_SCENARIO
+    if ledger and ledger.first_needing_proof(document) <= len(file.entries) + 1:
+        return DiceTerms.PROVED_BY_JOIN
+    return DiceTerms.TYPED_IF_BOTH_ALLOW
+
+
 def _terms_for_dice(file: GameFile, ledger: Ledger, is_typed_wanted: bool) -> Iterator[str]:
     """Only where they are not the usual ones, or not those that he asked for."""
-    is_stated = "proved_dice" in file.scenario.document
-    if ledger.first_needing_proof(file.scenario.document) <= len(file.entries) + 1:
+    terms = dice_terms(file, ledger)
+    if terms in (DiceTerms.PROVED_BY_SCENARIO, DiceTerms.PROVED_BY_JOIN):
         if is_typed_wanted:
-            asker = "the scenario" if is_stated else "a player's join"
+            asker = "the scenario" if terms is DiceTerms.PROVED_BY_SCENARIO else "a player's join"
             yield f"dice must be proved all the same, since {asker} says so"
-    elif is_stated:
+    elif terms is DiceTerms.TYPED_BY_SCENARIO:
         yield "the scenario allows typed dice, and by joining you agree; each roll typed in is a proposal"
     elif is_typed_wanted and ledger.has_both_players:
         yield "both players allow typed dice; each roll typed in is a proposal"
     elif is_typed_wanted:
-        yield "dice may be typed in only if your opponent joins with --typed-dice too"
+        yield Advised("dice may be typed in only if your opponent ", Recourse.ALLOW_TYPED_DICE)
 
 
 def _next_steps(path: str, ledger: Ledger, key: Key) -> Iterator[str]:
@@ -139,7 +158,9 @@ def _join(
             return file, key
     if role in ledger.members and not ledger.mailings:
         taken = fingerprint(ledger.members[role].key)
-        raise CommandError(f"{role} has already joined, with the key {taken}; start again with verifier new")
+        raise CommandError(
+            Advised(f"{role} has already joined, with the key {taken}; ", Recourse.START_AGAIN)
+        )
     log = file.document.value
     if not is_self_contained(log):
         log = {**log, **_opening(file)}

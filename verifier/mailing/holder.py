@@ -111,8 +111,8 @@ class LogHolder:
         from verifier.judging.sealed_log import ledger_of  # these bring in the cryptography
         from verifier.mailing.keeping_secrets import setups_in_clear, with_commitments
 
-        known, members = known or recall(file), ledger_of(file).members.values()
-        side = next((each.role for each in members if known and each.key == known.public_key), None)
+        known = known or recall(file)
+        side = ledger_of(file).role_of(known.public_key) if known else None
         if known is None or side is None:
             if setups_in_clear(file):
                 self._warn(_IN_CLEAR)

@@ -15,6 +15,7 @@ from verifier.loading.saving import as_loaded
 from verifier.mailing.secret_file import secrets_path, store_secrets, stored_secrets
 from verifier.sealed.codes import SECRET_WITHHELD
 from verifier.sealed.commitments import commitment
+from verifier.text.recourse import Advised, Recourse
 
 # An origin is left out altogether: it may quote the place, and counts for nothing under seals.
 _NOT_IN_THE_OPENING = ("type", "units", "origin")
@@ -97,7 +98,8 @@ def with_openings(
     log = SealedLog(own, ledger_of(own))
     if not force and (lost := next(lost_secrets(log, key_path, side), None)):
         raise CommandError(
-            f"nothing is sealed: {lost}, or use --force to resign or to ask for a ruling", unless="force"
+            Advised(f"nothing is sealed: {lost}, or ", Recourse.FORCE, " to resign or to ask for a ruling"),
+            unless="force",
         )
     kept = [number for number in log.secrecy.unopened() if number in log.game.secrets.known]
     due = {number for number in kept if all_now or number in log.secrecy.due() or _is_named(log, number)}

@@ -8,6 +8,7 @@ from verifier.errors import CommandError
 from verifier.judging.judged_log import JudgedLog
 from verifier.judging.sealed_log import SealedLog
 from verifier.sealed.kinds import REFEREE
+from verifier.text.recourse import Advised, Recourse
 
 _SAYING_NOTHING = ("note", "join")
 _AWAITING_AN_ANSWER = ("protest", "ruling", "agree", "end")
@@ -20,12 +21,18 @@ def refuse_unready(log: SealedLog) -> None:
         return
     entries = log.file.entries[mailing.first - 1 : mailing.entry - 1]
     if not _awaits_an_answer(log, entries) and (duty := next(duties_of(log, mailing.signer), None)):
-        raise CommandError(f"nothing is sealed: {duty}; order that first, or add --as-is", unless="as_is")
+        raise CommandError(
+            Advised(f"nothing is sealed: {duty}; order that first, or ", Recourse.SEND_AS_IS), unless="as_is"
+        )
     if all(entry["type"] in _SAYING_NOTHING for entry in entries) and not log.game.ending:
         held = "only notes" if any(entry["type"] == "note" for entry in entries) else "no orders"
         raise CommandError(
-            f"nothing is sealed: the mailing holds {held}, and would count as a pass; "
-            'give your orders, write "pass", or add --as-is',
+            Advised(
+                f"nothing is sealed: the mailing holds {held}, and would count as a pass; give your orders, ",
+                Recourse.PASS,
+                ", or ",
+                Recourse.SEND_AS_IS,
+            ),
             unless="as_is",
         )
 

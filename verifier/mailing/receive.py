@@ -1,17 +1,13 @@
 """All that `verifier receive` does: append a mailing, give the dice asked for, and say what happened."""
 
-import json
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
 from typing import NamedTuple
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import NOTHING, Raw
 from verifier.errors import BROKEN_RULE, INCOMPLETE, LEGAL, CommandError
 from verifier.files.codes import TOO_LARGE
 from verifier.files.source import is_unicode, not_unicode, read_bytes
-from verifier.files.writing import write_atomically
 from verifier.judging.judged_log import MOST_FINDINGS
 from verifier.judging.sealed_log import SealedLog, ledger_of
 from verifier.loading.game_file import GameFile
@@ -25,14 +21,16 @@ from verifier.mailing.extract import IncomingMailing, mailings_in
 from verifier.mailing.keeping_secrets import lost_secrets, with_own_secrets
 from verifier.mailing.keys import Key
 from verifier.mailing.narration import Narration
-from verifier.orders.writing import in_words
+from verifier.mailing.public_wording import PublicWording
+from verifier.mailing.setting_aside import write_aside
 from verifier.output.reports.as_text import finding_lines
 from verifier.output.reports.terminal import plain
 from verifier.report import Finding
-from verifier.sealed.kinds import can_be_made_void
+from verifier.sealed.kinds import PROPOSAL, can_be_made_void
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.requests import Request
 from verifier.text.prose import entry_numbers
+from verifier.text.recourse import Advised, Recourse
 from verifier.verdicts import breaks_a_rule
 
 
@@ -41,24 +39,34 @@ class Receipt(NamedTuple):
     status: int
 
 
-def take_in(file: GameFile, path: str | None, key: Key | None, *, accept: bool, set_aside: bool) -> Receipt:
+def take_in(
+    file: GameFile,
+    path: str | None,
+    key: Key | None,
+    *,
+    accept: bool,
+    accept_referee: bool,
+    set_aside: bool,
+    hides_secrets: bool = False,
+) -> Receipt:
+    """`accept` is for proposals and errors. If it `hides_secrets`, no line shows the receiver's own."""
     mailings = [] if path is None else mailings_in(path, file.document.tally)
     if mailings:
         with _blaming_encoding(str(path), mailings):
-            extended = append_mailings(file, mailings, accept=accept, set_aside=set_aside)
+            extended = append_mailings(file, mailings, accept_referee=accept_referee, set_aside=set_aside)
     else:
         extended = ExtendedLog(file, sound_ledger(file), None, ())
     role = role_of(key, extended.ledger) if key else None
     if key:
         extended = extended._replace(file=with_own_secrets(extended.file, key.path))
-    receiver = _Receiver(extended)
+    receiver = _Receiver(extended, hides_secrets=hides_secrets)
     receiver.remarks += lost_secrets(receiver.log, key.path, role) if key else ()
     if extended.first:
         _refuse_unchecked(receiver.log)
         receiver.remarks += _set_aside(file, extended.displaced)
         save_loaded(file, extended.file)
     receiver.remarks += _remarks_on(extended, mailings)
-    receiver.remarks += dispute_for(role, receiver.log)
+    receiver.remarks += dispute_for(role, receiver.told)
     receiver.reply(key, role, accept=accept)
     return receiver.receipt(accept=accept)
 
@@ -98,8 +106,8 @@ def _remarks_on(extended: ExtendedLog, mailings: Sequence[IncomingMailing]) -> I
 class _Receiver:
     """The log with the mailing in it, and what its receiver adds."""
 
-    def __init__(self, extended: ExtendedLog) -> None:
-        self._first = extended.first
+    def __init__(self, extended: ExtendedLog, *, hides_secrets: bool) -> None:
+        self._first, self._hides_secrets = extended.first, hides_secrets
         self.remarks: list[str] = []
         self._errors: list[Finding] = []  # those for which the dice are held
         self._proposals: list[Proposal] = []  # those that wait for an answer
@@ -108,7 +116,13 @@ class _Receiver:
 
     def _judge(self, file: GameFile, ledger: Ledger) -> None:
         self._narration = Narration(since=self._first or len(file.entries) + 1)
-        self.log = SealedLog(file, ledger, [self._narration])
+        # The first decides, and all that is said comes from the second.
+        if self._hides_secrets and file.own_secrets:
+            self.log = SealedLog(file, ledger)
+            self.told = SealedLog(file._replace(own_secrets=NOTHING), ledger, [self._narration])
+        else:
+            self.log = self.told = SealedLog(file, ledger, [self._narration])
+        self._wording = PublicWording(self.log, self.told)
 
     def _go_on_with(self, saved: GameFile, first: int) -> None:
         """`first`: the first entry in which it differs."""
@@ -130,7 +144,7 @@ class _Receiver:
             return
         asked = f"mailing {request.mailing.number} asks {request.answerer} for dice"
         if key is None:
-            self.remarks.append(f"{asked}: add --key")
+            self.remarks.append(Advised(asked, Recourse.GIVE_KEY))
         elif role == request.answerer == last:
             self.remarks.append(f"{asked}, which go in your next mailing: wait for the answer to your last")
         elif role == request.answerer:
@@ -151,7 +165,7 @@ class _Receiver:
         self._go_on_with(save_log(file, {**log, "entries": log["entries"][: stale - 1]}), stale)
 
     def _weigh_proposals(self, side: str, *, accept: bool) -> None:
-        self._proposals = unanswered(self.log, side)
+        self._proposals = self._wording.proposals(unanswered(self.log, side))
         if accept and self._proposals:
             self.remarks += (f"you accept entry {each.entry}: {each.why}" for each in self._proposals)
             self._go_on_with(accept_all(self.log.file, self._proposals), self.log.length + 1)
@@ -166,16 +180,17 @@ class _Receiver:
         self._is_held = bool(self._errors) or any(each.is_fresh for each in self._proposals)
         if not self._is_held:
             self._go_on_with(answer(log, request, key), first)
-            self._proposals = unanswered(self.log, side)
+            self._proposals = self._wording.proposals(unanswered(self.log, side))
 
     def receipt(self, *, accept: bool) -> Receipt:
         log, first = self.log, self._first
         new = [finding for finding in log.findings() if first and (finding.entry or 0) >= first]
         earlier = (finding for finding in self._errors if not first or (finding.entry or 0) < first)
-        lines = account_lines(log, self._narration, first)
-        lines += (line for finding in earlier for line in finding_lines(finding))
+        findings = [*map(self._wording.finding, log.findings(with_hints=False))]
+        lines = account_lines(self.told, self._narration, first, findings)
+        lines += (line for finding in earlier for line in finding_lines(self._wording.finding(finding)))
         if first:
-            lines += _not_checked(log, first)
+            lines += _not_checked(self.told, first)
         lines += map(plain, (*self.remarks, *self._choices()))
         if self._is_held or (breaks_a_rule(new) and not accept):
             return Receipt(lines, BROKEN_RULE)
@@ -193,12 +208,17 @@ class _Receiver:
             held = "no dice are given until you answer: " if self._is_held else ""
             is_void = can_be_made_void(self.log.file.entries[fresh - 1])
             effect = "makes void all from there on" if is_void else "leaves it for a ruling"
-            yield (
-                f"{held}to accept, receive again with --accept; "
-                f'to refuse, play "protest {fresh} proposal", which {effect}'
+            yield Advised(
+                f"{held}to accept, ",
+                Recourse.ACCEPT_AFTERWARDS,
+                "; to refuse, ",
+                Recourse.PROTEST,
+                f", which {effect}",
+                entry=fresh,
+                code=PROPOSAL,
             )
         elif self._proposals:
-            yield "to take that off trust, receive again with --accept"
+            yield Advised("to take that off trust, ", Recourse.ACCEPT_AFTERWARDS)
 
 
 def _agrees_to_rewind(log: SealedLog) -> bool:
@@ -217,21 +237,14 @@ def _not_checked(log: SealedLog, first: int) -> Iterator[str]:
 
 
 def _choice(finding: Finding) -> str:
-    other = "wait for a ruling"
-    if finding.state == "fresh":
-        other = f'play "protest {finding.entry} {finding.code}" and send'
-    return f"no dice are given, since that would accept the above. Either {other}, or add --accept"
+    other: list[str | Recourse] = (
+        [Recourse.PROTEST, " and send"] if finding.state == "fresh" else ["wait for a ruling"]
+    )
+    cause = "no dice are given, since that would accept the above. Either "
+    return Advised(cause, *other, ", or ", Recourse.ACCEPT, entry=finding.entry, code=finding.code)
 
 
 def _set_aside(file: GameFile, displaced: Sequence[Raw]) -> Iterator[str]:
     if displaced:
-        stem = os.path.splitext(file.document.source.path)[0]
-        path = next(name for number in count(1) if not os.path.lexists(name := f"{stem}.aside-{number}.txt"))
-        lines = (
-            f"# {json.dumps(entry)}"
-            if entry["type"] in ("join", "seal") or "proof" in entry
-            else in_words(entry, file.rules) or json.dumps(entry)
-            for entry in displaced
-        )
-        write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
-        yield f"your own entries are set aside in {path}, which verifier play can read"
+        path = write_aside(file, displaced)
+        yield Advised(f"your own entries are set aside in {path}", Recourse.PLAY_FROM_FILE)

@@ -6,6 +6,7 @@ That is kept among the user's own settings. Beside the log, a folder that came b
 import hashlib
 import json
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -42,9 +43,19 @@ def _path_for(file: GameFile) -> str:
 
 def recall(file: GameFile) -> Remembered | None:
     """None also if it is damaged: to give the key again mends that."""
-    allow(_path_for(file))
+    return _read(_path_for(file))
+
+
+def remembered_keys() -> set[str]:
+    """The public halves of all that he has used, for any log."""
+    paths = Path(_settings_folder(), _GAMES).glob("*.json")
+    return {known.public_key for path in paths if (known := _read(str(path)))}
+
+
+def _read(path: str) -> Remembered | None:
+    allow(path)
     try:
-        kept = json.loads(decoded(read_bytes(_path_for(file))))
+        kept = json.loads(decoded(read_bytes(path)))
         key_path, public_key, sender, recipients = (kept[name] for name in ("key", "public", "from", "to"))
     except (FaultError, ValueError, LookupError, TypeError, RecursionError):
         return None

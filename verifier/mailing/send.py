@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 from email.message import EmailMessage
 
-from verifier.engine.entries import NOTHING, Raw
+from verifier.engine.entries import NOTHING, Raw, names
 from verifier.errors import BROKEN_RULE, CommandError
 from verifier.files.codes import too_large
 from verifier.files.writing import refuse_to_replace, refuse_unwritable, write_atomically
@@ -31,8 +31,9 @@ from verifier.output.reports.terminal import plain
 from verifier.sealed.codes import EARLY_REQUEST, NOT_YOURS
 from verifier.sealed.dice import CHAIN_LENGTH
 from verifier.sealed.kinds import REFEREE, only_protests
-from verifier.sealed.ledger import Ledger
+from verifier.sealed.ledger import Ledger, Mailing
 from verifier.sealed.signing import entries_hash
+from verifier.text.recourse import Advised, Recourse
 
 _RENEW_WITH = 100  # links left
 
@@ -55,17 +56,13 @@ def send_mail(
     file = file._replace(own_secrets=NOTHING)  # so that nothing in the mail can come from them
     if has_secrets(file) and only_protests(file.entries[ledger.sealed :]) and not reveal:
         dice = False  # to ask for them would be to play on, and so to open what the protest is about
-    elif has_secrets(file) and _is_to_seal(role, ledger):
-        unheard = Narration(since=len(file.entries) + 1)
-        as_sealed = _Sealer(file, sound_ledger(file, ledger), key, role, unheard, dice=dice).on_trial()
-        file = with_openings(file, as_sealed, key.path, role, force=force, all_now=reveal)
+    file = _with_due_openings(file, ledger, key, dice=dice, force=force, reveal=reveal)
     ledger = sound_ledger(file, ledger)
     objection = objection_to_mail(file, role)
     refuse_to_replace(output, objection)
     refuse_unwritable(output)
     key.refuse_to_reveal(file.document.value["entries"], ledger.sealed)
-    last = ledger.mailings[-1] if ledger.mailings else None
-    if last and last.signer == role and last.entry == len(file.entries):
+    if last := mailing_to_repeat(ledger, role):
         key.record(ledger.game, "sealed", last.number, last.hash)
         narration = Narration(since=last.first)
         log = SealedLog(file, ledger, [narration])
@@ -81,8 +78,32 @@ def send_mail(
     ]
 
 
-def _is_to_seal(role: str, ledger: Ledger) -> bool:
-    return ledger.has_both_players and not (ledger.mailings and ledger.mailings[-1].signer == role)
+def mailing_to_repeat(ledger: Ledger, role: str) -> Mailing | None:
+    """His own, if nothing has come after it. To send is then to write its mail again."""
+    last = ledger.mailings[-1] if ledger.mailings else None
+    return last if last and last.signer == role and last.entry == len(ledger.entries) else None
+
+
+def units_revealed_by_sending(file: GameFile, ledger: Ledger, key: Key) -> list[str]:
+    """The hidden ones whose secrets a mail would open now. Nothing is saved."""
+    file = without_taken_back(file, ledger)._replace(own_secrets=NOTHING)
+    opened = _with_due_openings(file, ledger, key, dice=True, force=True, reveal=False)
+    entries = (file.entries[each["entry"] - 1] for each in opened.entries[len(file.entries) :])
+    return [name for secret in entries for name in names(secret["units"])]
+
+
+def _with_due_openings(
+    file: GameFile, ledger: Ledger, key: Key, *, dice: bool, force: bool, reveal: bool
+) -> GameFile:
+    role = role_of(key, ledger)
+    is_to_seal = ledger.has_both_players and not (ledger.mailings and ledger.mailings[-1].signer == role)
+    if not (has_secrets(file) and is_to_seal) or (
+        only_protests(file.entries[ledger.sealed :]) and not reveal
+    ):
+        return file
+    unheard = Narration(since=len(file.entries) + 1)
+    as_sealed = _Sealer(file, sound_ledger(file, ledger), key, role, unheard, dice=dice).on_trial()
+    return with_openings(file, as_sealed, key.path, role, force=force, all_now=reveal)
 
 
 class _Sealer:
@@ -101,8 +122,12 @@ class _Sealer:
         _refuse_out_of_turn(draft, role)
         if not force and (stale := first_stale_roll(draft)):
             raise CommandError(
-                f"nothing is sealed: entry {stale} is not the roll that is due, and would count as forged; "
-                "run verifier receive with --key, which gives the right one",
+                Advised(
+                    f"nothing is sealed: entry {stale} is not the roll that is due, "
+                    "and would count as forged; ",
+                    Recourse.GIVE_DICE,
+                    ", which gives the right one",
+                ),
                 BROKEN_RULE,
             )
         sealed = self._with_final_seal(draft, asks=self._runs_on and self._has_dice_to_ask(draft))
@@ -185,26 +210,31 @@ def _refuse_out_of_turn(draft: SealedLog, role: str) -> None:
     last, unsealed = ledger.mailings[-1] if ledger.mailings else None, draft.length - ledger.sealed
     if absent := [side for side in ledger.sides if side not in ledger.members]:
         raise CommandError(
-            f"{absent[0]} has not joined yet; pass the log itself round first, for verifier join"
+            Advised(f"{absent[0]} has not joined yet; pass the log itself round first", Recourse.LET_HIM_JOIN)
         )
     if last and last.signer == role != REFEREE:
         raise CommandError(
-            f"mailing {last.number} was yours, and mailings alternate: receive the answer to it first"
-            " (with no new orders, verifier send writes its mail again)"
+            Advised(
+                f"mailing {last.number} was yours, and mailings alternate: receive the answer to it first"
+                " (with no new orders, ",
+                Recourse.MAIL_AGAIN,
+                ")",
+            )
         )
     if role == REFEREE and not unsealed:
         raise CommandError("there is nothing new to seal")
     request = draft.open_request
     if request and request.answerer == role and not unsealed:
         raise CommandError(
-            f"mailing {request.mailing.number} asks you for dice: run verifier receive with --key first"
+            Advised(f"mailing {request.mailing.number} asks you for dice: ", Recourse.GIVE_DICE, " first")
         )
 
 
 def _refusal(number: int, fault: Fault, ledger: Ledger, role: str) -> str:
-    cure = "take it back with verifier play"
+    cure: list[str | Recourse] = [Recourse.TAKE_BACK]
     if fault.rule is EARLY_REQUEST:
-        cure = "take back what follows that and send the rest first, or send with --no-dice"
+        cure = ["take back what follows that and send the rest first, or ", Recourse.NO_DICE]
     elif fault.rule is NOT_YOURS and not ledger.mailings:
-        cure = f"if {ledger.opponent(role)} wrote it, pass him this log, and let him send first"
-    return f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; {cure}, or use --force"
+        cure = [f"if {ledger.opponent(role)} wrote it, pass him this log, and let him send first"]
+    cause = f"nothing is sealed: entry {number}: {fault.message} [{fault.rule.code}]; "
+    return Advised(cause, *cure, ", or ", Recourse.FORCE)

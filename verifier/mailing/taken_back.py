@@ -1,7 +1,7 @@
 """Leaves out of a draft the orders that its writer took back before he mailed them."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verifier.engine.entries import Raw
@@ -12,18 +12,27 @@ from verifier.sealed.ledger import Ledger
 _NUMBERING = ("during", "entry", "entries", "cancel")  # the keys with which one entry names another
 
 
-def without_taken_back(file: GameFile, ledger: Ledger) -> GameFile:
-    """Nothing is saved. What comes before a join stays, since the opponent has it or has signed it."""
-    entries = file.entries
-    joins = (number for number, entry in enumerate(entries, 1) if entry["type"] == "join")
-    fixed = max((ledger.sealed, *joins))
-    if not any(entry["type"] == "take-back" for entry in entries[fixed:]):
-        return file
-    dropped = SealedLog(file, ledger).dropped
+def _fixed(entries: Sequence[Raw], ledger: Ledger) -> int:
+    """What comes before a join stays, since the opponent has it or has signed it."""
+    unsealed = enumerate(entries[ledger.sealed :], ledger.sealed + 1)
+    return max((number for number, entry in unsealed if entry["type"] == "join"), default=ledger.sealed)
+
+
+def left_out(entries: Sequence[Raw], ledger: Ledger, dropped: Mapping[int, int]) -> set[int]:
+    """The entries that no mail will have. `dropped` is the judged log's."""
+    fixed = _fixed(entries, ledger)
     gone = {
         number for number, by in dropped.items() if number > fixed and entries[by - 1]["type"] == "take-back"
     }
-    gone |= {by for by in map(dropped.__getitem__, gone) if gone.issuperset(entries[by - 1]["entries"])}
+    return gone | {by for by in map(dropped.__getitem__, gone) if gone.issuperset(entries[by - 1]["entries"])}
+
+
+def without_taken_back(file: GameFile, ledger: Ledger) -> GameFile:
+    """Nothing is saved."""
+    entries, fixed = file.entries, _fixed(file.entries, ledger)
+    if not any(entry["type"] == "take-back" for entry in entries[fixed:]):
+        return file
+    gone = left_out(entries, ledger, SealedLog(file, ledger).dropped)
     in_order = sorted(gone)
     written, tidied = list(file.document.value["entries"][:fixed]), list(entries[:fixed])
     for number, entry in enumerate(entries[fixed:], fixed + 1):

@@ -11,6 +11,7 @@ from verifier.engine.standing_orders import phase_orders
 from verifier.errors import FaultError
 from verifier.judging.draft import Draft
 from verifier.orders.grammar import grammar_of
+from verifier.text.recourse import Advised, Recourse
 
 
 def heading_for(moment: Moment) -> Raw:
@@ -124,7 +125,7 @@ def skipped_choices(draft: Draft, goal: Moment) -> Iterator[str]:
         is_shared = not game.awaits(writer, moment, has_acted=True)
         is_ordered = any((each.side, each.phase) == (writer, moment.phase) for each in phase_orders(game))
         if is_unused and is_shared and not is_ordered and game.awaits(writer, moment, has_acted=False):
-            yield f'you could still act in {moment}; write "pass" or "no {moment.phase}" if you mean not to'
+            yield Advised(f"you could still act in {moment}; ", Recourse.DECLINE_PHASE, phase=moment.phase)
 
 
 def _phase_began(draft: Draft) -> int:

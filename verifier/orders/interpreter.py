@@ -31,10 +31,12 @@ from verifier.orders.pasted import TypedLine
 from verifier.orders.reading import OrderParser
 from verifier.sealed.kinds import SEALED_TYPES
 from verifier.text.prose import entry_numbers, listing
+from verifier.text.recourse import Advised, Recourse
 
-_TAKES_A_CHOICE = (
-    "this takes a choice from your opponent, so it needs his word; "
-    'write "pass" or "end turn" to go only as far as you may'
+_TAKES_A_CHOICE = Advised(
+    "this takes a choice from your opponent, so it needs his word; ",
+    Recourse.PASS_OR_END_TURN,
+    " to go only as far as you may",
 )
 _BY_MAIL_ONLY = {"phase", "enters", "cancel"}
 _NOT_BY_MAIL = "a standing order is carried out only in a game that the players have joined"
@@ -48,6 +50,7 @@ class OrderResult(NamedTuple):
     remark: str = ""
     faults: tuple[tuple[int, Fault], ...] = ()  # each with its entry, since a take-back can spoil others
     warnings: tuple[str, ...] = ()
+    is_supplied: bool = False  # it is a heading that its writer left out
 
     @property
     def is_illegal(self) -> bool:
@@ -59,6 +62,9 @@ class OrderInterpreter:
         self._draft, self._grammar = draft, grammar_of(draft.rules)
         self._reader = OrderParser(draft.rules, draft.game, draft.entries, describes=True)
         self._given: set[int] = set()  # the offers that have been taken up
+
+    def forget_given(self) -> None:
+        self._given.clear()
 
     def _latest(self) -> int | None:
         draft = self._draft
@@ -237,7 +243,8 @@ class OrderInterpreter:
             yield self._record({**entry, "during": moves[0]}, f"it interrupts the move of entry {moves[0]}")
         elif len(phases) == 1 and not moves and not self._leaves_something_owed(heading_for(phases[0])):
             warnings = tuple(skipped_choices(draft, phases[0]))
-            yield self._warned(self._record(heading_for(phases[0]), "this heading was forgotten"), warnings)
+            heading = self._record(heading_for(phases[0]), "this heading was forgotten")
+            yield self._warned(heading._replace(is_supplied=True), warnings)
             yield self._record(entry if as_written else self._routed(entry))
         else:
             ways = [f'"during {number}" after it' for number in moves]

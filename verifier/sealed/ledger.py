@@ -135,6 +135,10 @@ class Ledger:
             self._hashed[digest] = entries
         return True
 
+    def role_of(self, public_key: str) -> str | None:
+        """A side, or the referee; None unless the key counts now."""
+        return next((each.role for each in self.members.values() if each.key == public_key), None)
+
     def mailing_with(self, entry: int) -> Mailing | None:
         index = bisect_left(self._seal_numbers, entry)
         return self.mailings[index] if index < len(self.mailings) else None

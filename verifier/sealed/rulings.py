@@ -1,6 +1,7 @@
 """Rulings: how one is worded, and the amendments of the scenario that they make."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 
 from verifier.engine.codes import MANUAL_EDIT, ROLL_MISSING
 from verifier.engine.entries import Raw
@@ -30,6 +31,25 @@ def in_words(ruling: Raw, ledger: Ledger) -> str:
         return f"the key of entry {target} is now that of nobody"
     whose = "the referee" if member.role == REFEREE else member.role
     return f"the key of entry {target} ({fingerprint(member.key)}) is now that of {whose}"
+
+
+def amendment_lines(entry: Raw) -> list[str]:
+    """All that it changes; nothing, unless it is an amendment."""
+    if entry["type"] != "ruling" or entry["action"] != "amend":
+        return []
+    return [
+        f"{' / '.join(keys)}: {'removed' if value is None else json.dumps(value, ensure_ascii=False)}"
+        for keys, value in _changes_in(entry["scenario"])
+    ]
+
+
+def _changes_in(patch: Raw, outer: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], object]]:
+    """Each value that an amendment gives, with the keys that lead to it. None removes what is there."""
+    for key, value in patch.items():
+        if isinstance(value, dict) and value:
+            yield from _changes_in(value, (*outer, key))
+        else:
+            yield (*outer, key), value
 
 
 class Amendments:

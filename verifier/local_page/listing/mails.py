@@ -44,7 +44,7 @@ def effect_of(mail: str, log: str, boards: str | None) -> Attention:
     try:
         file = load_log(log, boards)
         extended = append_mailings(
-            file, mailings_in(mail, file.document.tally), accept=False, set_aside=False
+            file, mailings_in(mail, file.document.tally), accept_referee=False, set_aside=False
         )
     except (CommandError, FaultError, InputError) as error:
         words = f"{mail} cannot be received as it is: {lines_of_error(error)[0]}"

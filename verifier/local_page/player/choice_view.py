@@ -12,7 +12,7 @@ from verifier.judging.queries import marks_of_reach
 from verifier.local_page.player.clicking import units_in
 from verifier.local_page.player.composing import WHEN, Composer
 from verifier.local_page.player.offers import Offer
-from verifier.local_page.player.wording import in_words
+from verifier.local_page.player.wording import key_as_label
 from verifier.text.prose import listing
 
 _SAMPLES = 3  # places at which a flag or an option is tried, beside the one that is chosen
@@ -39,7 +39,7 @@ def unit_row(unit: Unit, selected: Sequence[str] = ()) -> UnitRow:
     stance = unit.stance() if unit.hex is not None else ()
     return UnitRow(
         unit.id,
-        ", ".join(filter(None, [unit.label(), *map(in_words, state), *stance])),
+        ", ".join(filter(None, [unit.label(), *map(key_as_label, state), *stance])),
         unit.face().values,
         unit.id in selected,
     )
@@ -72,44 +72,44 @@ def _stacks(shown: Draft, listed: Sequence[str], selected: Sequence[str]) -> dic
 
 
 def _label(offer: Offer) -> str:
-    words = offer.timing.name if offer.timing else in_words(offer.kind)
+    words = offer.timing.name if offer.timing else key_as_label(offer.kind)
     words = "set up" if offer.kind == "setup" else words
     return f"{words} at a move" if offer.interrupts else words
 
 
 def _operand_field(composer: Composer, offer: Offer, operand: Operand) -> Field:
-    form, trials = composer.form(offer), composer.trials
-    values = trials.values_of(operand, offer.units)
-    if offer.is_legal and not trials.place_operand(offer.kind):
+    form, search = composer.form(offer), composer.search
+    values = search.values_of(operand, offer.units)
+    if offer.is_legal and not search.place_operand(offer.kind):
         without = {key: value for key, value in form.items() if key != operand.key}
         values = [
-            each for each in values if trials.is_legal(without | ({operand.key: each} if each else {}))
+            each for each in values if search.is_legal(without | ({operand.key: each} if each else {}))
         ] or values
     worded = [(each or "", listing(each) if isinstance(each, list) else each or "none") for each in values]
     if operand.takes is Takes.CHOICE:
-        worded = [(each, in_words(each)) for each in values]
-    return Field(operand.key, in_words(operand.key), form.get(operand.key, ""), worded)
+        worded = [(each, key_as_label(each)) for each in values]
+    return Field(operand.key, key_as_label(operand.key), form.get(operand.key, ""), worded)
 
 
 def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
     """Those with which the order could be legal."""
-    trials, form = composer.trials, composer.form(offer)
-    wording, samples = trials.grammar.wordings[offer.kind], [form]
-    if trials.place_operand(offer.kind):
-        nearby = trials.nearby(offer.kind, offer.units)
+    search, form = composer.search, composer.form(offer)
+    wording, samples = search.grammar.wordings[offer.kind], [form]
+    if search.place_operand(offer.kind):
+        nearby = search.nearby(offer.kind, offer.units)
         some = nearby if composer.ends(offer) else nearby[:_SAMPLES]
-        places = (trials.at(offer.kind, offer.units, place) for place in some)
+        places = (search.at(offer.kind, offer.units, place) for place in some)
         samples = [{**form, **each} for each in (offer.example, *places) if each]
     if entry := composer.entry(offer):
         samples.insert(0, dict(entry))
     possible: dict[str, list[Any]] = {}
-    for key, value in trials.manners(offer.kind, offer.units):
+    for key, value in search.manners(offer.kind, offer.units):
         # An interruption cannot be tried here, and each way of ending a route would be a search.
         is_untried = offer.interrupts or (
             offer.kind == "move" and key not in wording.flags and bool(composer.manoeuvres(offer))
         )
-        tried = (trials.is_legal({**each, key: value}, offer.later) for each in samples)
-        if is_untried or form.get(key) == value or any(tried):
+        tried = (search.is_legal({**each, key: value}, offer.later) for each in samples)
+        if is_untried or composer.is_secret or form.get(key) == value or any(tried):
             possible.setdefault(key, []).append(value)
     flags = wording.flags
     for key, values in possible.items():
@@ -118,14 +118,14 @@ def _manner_fields(composer: Composer, offer: Offer) -> Iterator[Field]:
         else:
             yield Field(
                 key,
-                trials.grammar.dialect.option_labels.get(key, in_words(key)),
+                search.grammar.dialect.option_labels.get(key, key_as_label(key)),
                 form.get(key, ""),
-                [("", "—"), *((each, in_words(str(each))) for each in values)],
+                [("", "—"), *((each, key_as_label(str(each))) for each in values)],
             )
 
 
 def _fields(composer: Composer, offer: Offer) -> Iterator[Field]:
-    yield from (_operand_field(composer, offer, each) for each in composer.trials.other_operands(offer.kind))
+    yield from (_operand_field(composer, offer, each) for each in composer.search.other_operands(offer.kind))
     if offer.interrupts and (step := composer.step_chosen(offer)):
         yield Field(
             WHEN, WHEN, step.words, [(each.words, each.words) for each in composer.steps_there(offer)]
@@ -134,7 +134,7 @@ def _fields(composer: Composer, offer: Offer) -> Iterator[Field]:
 
 
 def _advice(composer: Composer, offer: Offer, *, has_places: bool) -> str:
-    operand, trials = composer.trials.place_operand(offer.kind), composer.trials
+    operand, search = composer.search.place_operand(offer.kind), composer.search
     if composer.awaits_ticks(offer):
         return "Tick the units that you give up."
     if operand is None:
@@ -147,7 +147,7 @@ def _advice(composer: Composer, offer: Offer, *, has_places: bool) -> str:
         if any(unit.side == offer.units[0].side for unit in there) and offer.kind != "setup":
             return "To select that stack instead, click it again."
         return (
-            "To add more attackers, click their stacks." if offer.kind in trials.grammar.aimed_attacks else ""
+            "To add more attackers, click their stacks." if offer.kind in search.grammar.aimed_attacks else ""
         )
     if not has_places:
         return "No hex is shaded, but you can click one to see why not."
@@ -160,12 +160,12 @@ def _advice(composer: Composer, offer: Offer, *, has_places: bool) -> str:
     )
 
 
-def choice_of(composer: Composer, shown: Draft, *, is_secret: bool) -> tuple[dict[str, Any], list[Overlay]]:
+def choice_of(composer: Composer, shown: Draft) -> tuple[dict[str, Any], list[Overlay]]:
     """The values for its template, and what is drawn. Where a secret unit could go would show where it is."""
-    selection, offer = composer.selection, composer.offer
+    selection, offer, is_secret = composer.selection, composer.offer, composer.is_secret
     buttons = [*composer.offers, *([offer] if offer and offer not in composer.offers else [])]
-    is_loss = offer is not None and composer.trials.is_loss(offer.kind)
-    listed = [*(composer.trials.owing(composer.units) if is_loss else ()), *selection.units]
+    is_loss = offer is not None and composer.search.is_loss(offer.kind)
+    listed = [*(composer.search.owing(composer.units) if is_loss else ()), *selection.units]
     values: dict[str, Any] = {
         "side": composer.units[0].side,
         "is_opponents": composer.is_opponents,
@@ -180,12 +180,12 @@ def choice_of(composer: Composer, shown: Draft, *, is_secret: bool) -> tuple[dic
     if offer is None:
         return values, [*rings]
     actors = composer.actors(offer)
-    meant = composer.trials.meant(offer.kind, composer.units)
-    operand = composer.trials.place_operand(offer.kind)
+    meant = composer.search.meant(offer.kind, composer.units)
+    operand = composer.search.place_operand(offer.kind)
     values |= {
         "line": composer.line(offer),
         "fields": list(_fields(composer, offer)),
-        "manoeuvres": [(each, in_words(each)) for each in composer.manoeuvres(offer)],
+        "manoeuvres": [(each, key_as_label(each)) for each in composer.manoeuvres(offer)],
         "has_steps": bool(selection.steps),
         "left_out": ids(unit for unit in meant if unit not in actors) if set(meant) - set(actors) else "",
         "summary": f"This is for {offer.later}." if offer.later else "",

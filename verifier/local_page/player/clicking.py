@@ -33,7 +33,7 @@ def after_click(
     if not (units and stack) or shown.game.position.units[stack[0]].side != units[0].side:
         return ScreenSelection(stack)
     offer = composer.offer
-    is_aimed = offer is not None and offer.kind in composer.trials.grammar.aimed_attacks
+    is_aimed = offer is not None and offer.kind in composer.search.grammar.aimed_attacks
     if not (adds or (is_aimed and selection.steps)):
         if set(stack) != set(selection.units):
             return ScreenSelection(stack)

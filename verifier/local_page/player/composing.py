@@ -1,6 +1,6 @@
 """From a selection and its clicks to the line that could have been typed."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from verifier.hexes.coordinates import Hex, adjacent
 from verifier.judging.draft import Draft
 from verifier.judging.queries import Reach, reach_of
 from verifier.local_page.player.interrupting import MoveStep, open_steps, sees
-from verifier.local_page.player.offers import NOT_BY_CLICKS, Offer, Trials
+from verifier.local_page.player.offers import NOT_BY_CLICKS, Offer, OrderSearch
 from verifier.local_page.player.selection import ScreenSelection
 from verifier.orders.operands import one_or_many
 from verifier.orders.writing import typed_line
@@ -26,12 +26,21 @@ class Composer:
     """For one selection of some units. Use it while the kept game is held `unchanged`."""
 
     def __init__(
-        self, draft: Draft, selection: ScreenSelection, reaches: dict[str, Reach], role: str | None
+        self,
+        draft: Draft,
+        selection: ScreenSelection,
+        reaches: dict[str, Reach],
+        role: str | None,
+        secret: Set[str],
     ) -> None:
-        """`reaches` are those already found in this position, and are added to. `role` is his, by mail."""
+        """`reaches` are those already found in this position, and are added to. `role` is his, by mail.
+
+        `secret` is empty unless one of the units is hidden; then it has all that are.
+        """
+        self.is_secret = bool(secret)
         self._reaches = reaches
         self.selection, self.draft, self.game = selection, draft, draft.game
-        self.trials = Trials(draft)
+        self.search = OrderSearch(draft, secret)
         known = (self.game.position.units.get(name) for name in dict.fromkeys(selection.units))
         self.units = [
             unit for unit in known if unit and (unit.status != ELIMINATED or unit.last_hex is not None)
@@ -51,14 +60,14 @@ class Composer:
     @cached_property
     def every_order(self) -> list[Offer]:
         """Legal or not, the likeliest first."""
-        trials, grammar = self.trials, self.trials.grammar
+        search, grammar = self.search, self.search.grammar
         kinds = [kind for kind in grammar.wordings if kind not in NOT_BY_CLICKS]
-        offers = [trials.offer(kind, self.units, is_whole=self.selection.is_whole) for kind in kinds]
+        offers = [search.offer(kind, self.units, is_whole=self.selection.is_whole) for kind in kinds]
         for offer in list(offers) if self.steps_open else ():
-            if trials.has_role(offer.kind, Role.INTERRUPTS):
+            if search.has_role(offer.kind, Role.INTERRUPTS):
                 timing = next(filter(grammar.interrupts, grammar.timings(offer.kind)), None)
                 units = (
-                    trials.meant(offer.kind, self._in_good_order()) if self.selection.is_whole else self.units
+                    search.meant(offer.kind, self._in_good_order()) if self.selection.is_whole else self.units
                 )
                 offers.append(Offer(offer.kind, units or self.units, {}, False, None, timing, True))
         return sorted(offers, key=self._rank)
@@ -66,23 +75,23 @@ class Composer:
     def _in_good_order(self) -> list[Unit]:
         """With what they carry. An interruption cannot be tried for each unit, since each try is a replay."""
         out = {unit.id for unit in self.units if unit.status != GOOD_ORDER}
-        carrier_of = self.trials.grammar.dialect.carrier_of
+        carrier_of = self.search.grammar.dialect.carrier_of
         return [unit for unit in self.units if unit.id not in out and carrier_of(unit) not in out]
 
     def _rank(self, offer: Offer) -> tuple[bool, ...]:
-        trials, kind = self.trials, offer.kind
+        search, kind = self.search, offer.kind
         is_due = kind == "setup" and any(unit.awaits_setup for unit in offer.units)
         is_mailed = offer.interrupts and self.draft.log.is_signed
-        is_usual = trials.has_role(kind, Role.ATTACK) or kind in trials.grammar.journeys
+        is_usual = search.has_role(kind, Role.ATTACK) or kind in search.grammar.journeys
         return (
-            not (is_due or trials.is_owed(offer)),
+            not (is_due or search.is_owed(offer)),
             not is_mailed,
             kind == "setup",
             not offer.is_legal,
             offer.later is not None,
             kind != "move",
-            kind not in trials.grammar.verbless,
-            not (is_usual or trials.other_operands(kind)),
+            kind not in search.grammar.verbless,
+            not (is_usual or search.other_operands(kind)),
         )
 
     @cached_property
@@ -90,34 +99,34 @@ class Composer:
         """Those that get a button. An order for the opponent's units has to be asked for."""
         if self.is_opponents:
             return []
-        trials = self.trials
+        search = self.search
         by_mail = bool(self.steps_open) and self.draft.log.is_signed
         return [
             each
             for each in self.every_order
             if (
-                each.kind in trials.grammar.aimed_attacks
+                each.kind in search.grammar.aimed_attacks
                 if each.interrupts
-                else trials.is_worth_offering(each)
+                else search.is_worth_offering(each)
             )
-            and not (by_mail and not each.interrupts and trials.grammar.interrupts(each.timing))
+            and not (by_mail and not each.interrupts and search.grammar.interrupts(each.timing))
         ]
 
     @property
     def offer(self) -> Offer | None:
         """The one that he chose, or else the likeliest. One that gives something up must be chosen."""
         chosen = (each for each in self.every_order if each.name == self.selection.order)
-        usual = (each for each in self.offers if self._is_usual(each) or self.trials.is_owed(each))
+        usual = (each for each in self.offers if self._is_usual(each) or self.search.is_owed(each))
         return next(chosen, None) or next(usual, None)
 
     def _is_usual(self, offer: Offer) -> bool:
-        trials, kind = self.trials, offer.kind
-        is_helped = any(each.takes is Takes.HELPER for each in trials.other_operands(kind))
-        goes = trials.has_role(kind, Role.RELOCATES) and trials.place_operand(kind) is not None
+        search, kind = self.search, offer.kind
+        is_helped = any(each.takes is Takes.HELPER for each in search.other_operands(kind))
+        goes = search.has_role(kind, Role.RELOCATES) and search.place_operand(kind) is not None
         return (
             goes
             or is_helped
-            or (trials.has_role(kind, Role.ATTACK) and not trials.grammar.wordings[kind].needs_verb)
+            or (search.has_role(kind, Role.ATTACK) and not search.grammar.wordings[kind].needs_verb)
         )
 
     def move_rules(self, offer: Offer) -> MoveRules[Any] | None:
@@ -140,40 +149,41 @@ class Composer:
 
     def form(self, offer: Offer) -> dict[str, Any]:
         """The entry, but for its place."""
-        trials, settings = self.trials, self.selection.settings
-        keys = {each.key for each in trials.other_operands(offer.kind)} | {
-            key for key, _ in trials.manners(offer.kind, offer.units)
+        search, settings = self.search, self.selection.settings
+        keys = {each.key for each in search.other_operands(offer.kind)} | {
+            key for key, _ in search.manners(offer.kind, offer.units)
         }
-        usual = offer.example or next(trials.forms(offer.kind, offer.units), {})
-        if trials.is_loss(offer.kind):  # the example's manner would excuse the wrong number of units
+        example = None if self.is_secret else offer.example  # which manner is legal may tell how they face
+        usual = example or next(search.forms(offer.kind, offer.units), {})
+        if search.is_loss(offer.kind):  # the example's manner would excuse the wrong number of units
             usual = {}
         chosen = {key: value for key, value in {**usual, **settings}.items() if key in keys and value}
-        return {**trials.bare(offer.kind, offer.units), **chosen}
+        return {**search.bare(offer.kind, offer.units), **chosen}
 
     def places(self, offer: Offer) -> list[Mark]:
         """Where it could go, or be aimed. For a move, ask `reach`."""
-        trials = self.trials
-        operand = trials.place_operand(offer.kind)
+        search = self.search
+        operand = search.place_operand(offer.kind)
         if operand is None:
             return []
         if offer.interrupts:
             steps = (step for step in self.steps_open if sees(self.draft, offer.units, step.hex))
             hexes = (step.hex for step in steps if self._able_at(offer, step))
             return [Mark("choice", each) for each in dict.fromkeys(hexes)]
-        tried = trials.entries(self.form(offer), offer.units, offer.later)
+        tried = search.entries(self.form(offer), offer.units, offer.later)
         legal = dict.fromkeys(
-            trials.place_of(entry) for entry in tried if trials.is_legal(entry, offer.later)
+            search.place_of(entry) for entry in tried if search.is_legal(entry, offer.later)
         )
         ends = self.ends(offer)
         return [Mark("choice", place) for place in legal if not ends or place in ends]
 
     def ends(self, offer: Offer) -> set[Hex]:
         """Where a journey that is no move is complete; none if the rules do not say. It may stop short."""
-        is_journey = self.trials.grammar.has_path(offer.kind) and offer.kind != "move" and offer.is_legal
-        return self.trials.named_ends(self.form(offer), offer.units) if is_journey else set()
+        is_journey = self.search.grammar.has_path(offer.kind) and offer.kind != "move" and offer.is_legal
+        return self.search.named_ends(self.form(offer), offer.units) if is_journey else set()
 
     def _able_at(self, offer: Offer, step: MoveStep) -> Sequence[Unit]:
-        if offer.kind not in self.trials.grammar.aimed_attacks:
+        if offer.kind not in self.search.grammar.aimed_attacks:
             return offer.units
         return self.game.able_to_interrupt(offer.units, step.hex, step.movers)
 
@@ -200,7 +210,7 @@ class Composer:
         has_enemies = bool(self.game.position.enemies_at(place, side))
         if not self.selection.order or (has_enemies and not self.selection.steps):
             offer = self._best_for(place, offer, has_enemies=has_enemies)
-        operand = self.trials.place_operand(offer.kind)
+        operand = self.search.place_operand(offer.kind)
         if operand is None:
             return False
         is_own_hex = place == offer.units[0].hex
@@ -222,23 +232,23 @@ class Composer:
         placed = [
             each
             for each in self.offers
-            if self.trials.place_operand(each.kind) and self._is_meant_by_a_click(each)
+            if self.search.place_operand(each.kind) and self._is_meant_by_a_click(each)
         ]
         legal = (each for each in (usual, *placed) if self._is_legal_at(each, place))
-        aimed = (each for each in placed if has_enemies and each.kind in self.trials.grammar.aimed_attacks)
+        aimed = (each for each in placed if has_enemies and each.kind in self.search.grammar.aimed_attacks)
         return next(legal, None) or next(aimed, usual)
 
     def _is_meant_by_a_click(self, offer: Offer) -> bool:
-        grammar = self.trials.grammar
+        grammar = self.search.grammar
         return offer.kind in (*grammar.journeys, *grammar.aimed_attacks)
 
     def _is_legal_at(self, offer: Offer, place: Hex) -> bool:
-        if self.trials.place_operand(offer.kind) is None:
+        if self.search.place_operand(offer.kind) is None:
             return False
         if offer.interrupts:
             return any(step.hex == place for step in self.steps_open)
-        return self.trials.is_legal(
-            {**self.form(offer), **self.trials.at(offer.kind, offer.units, place)}, offer.later
+        return self.search.is_legal(
+            {**self.form(offer), **self.search.at(offer.kind, offer.units, place)}, offer.later
         )
 
     def _hexes(self) -> list[Hex]:
@@ -255,14 +265,14 @@ class Composer:
         return hexes[0] in offer.units[0].deployment.area if origin is None else adjacent(origin, hexes[0])
 
     def _goes_on(self, offer: Offer, place: Hex) -> bool:
-        if not (self.trials.grammar.has_path(offer.kind) and self._is_path(offer)):
+        if not (self.search.grammar.has_path(offer.kind) and self._is_path(offer)):
             return False
         last = next(reversed(self._hexes()), offer.units[0].hex)
         return last is None or adjacent(last, place)
 
     def _add(self, offer: Offer, place: Hex) -> bool:
         selection, name = self.selection, self.game.names[place]
-        operand = self.trials.place_operand(offer.kind)
+        operand = self.search.place_operand(offer.kind)
         if offer.name != selection.order and offer is not self.offer:
             selection.steps, selection.settings = [], {}
         selection.order = offer.name
@@ -277,9 +287,9 @@ class Composer:
         return True
 
     def _can_also_aim_at(self, offer: Offer, name: str) -> bool:
-        operand = self.trials.place_operand(offer.kind)
+        operand = self.search.place_operand(offer.kind)
         assert operand
-        return self.trials.is_legal(
+        return self.search.is_legal(
             {**self.form(offer), operand.key: [*self.selection.steps, name]}, offer.later
         )
 
@@ -287,7 +297,7 @@ class Composer:
 
     def steps_there(self, offer: Offer) -> list[MoveStep]:
         """Those of the enemy's moves at which this order could be given."""
-        if self.trials.place_operand(offer.kind) is None:
+        if self.search.place_operand(offer.kind) is None:
             return self.steps_open
         return [step for step in self.steps_open if step.hex in self._hexes()]
 
@@ -300,30 +310,30 @@ class Composer:
 
     def actors(self, offer: Offer) -> Sequence[Unit]:
         """Of a whole stack, those attack that can reach this target."""
-        trials, hexes = self.trials, self._hexes()
+        search, hexes = self.search, self._hexes()
         if offer.interrupts:
             step = self.step_chosen(offer) if self.selection.is_whole else None
             return (step and self._able_at(offer, step)) or offer.units
-        is_aimed = offer.kind in trials.grammar.aimed_attacks
+        is_aimed = offer.kind in search.grammar.aimed_attacks
         if not (is_aimed and self.selection.is_whole and len(hexes) == 1) or self.selection.settings:
             return offer.units
-        meant = trials.meant(offer.kind, self.units)
-        if not meant or trials.example(offer.kind, meant, offer.later, hexes[0]):
+        meant = search.meant(offer.kind, self.units)
+        if not meant or search.example(offer.kind, meant, offer.later, hexes[0]):
             return meant or offer.units
-        return trials.able(offer.kind, meant, offer.later, hexes[0]) or offer.units
+        return search.able(offer.kind, meant, offer.later, hexes[0]) or offer.units
 
     def awaits_ticks(self, offer: Offer) -> bool:
         """Nobody gives up a whole stack by selecting it."""
-        return self.trials.is_loss(offer.kind) and self.selection.is_whole and len(self.units) > 1
+        return self.search.is_loss(offer.kind) and self.selection.is_whole and len(self.units) > 1
 
     def entry(self, offer: Offer) -> Raw | None:
         """None until it has all that it needs."""
         if self.awaits_ticks(offer):
             return None
-        trials, steps = self.trials, self.selection.steps
-        entry = self.form(offer) | dict(trials.bare(offer.kind, self.actors(offer)))
-        needed = (each for each in trials.other_operands(offer.kind) if each.takes is not Takes.HELPER)
-        operand = trials.place_operand(offer.kind)
+        search, steps = self.search, self.selection.steps
+        entry = self.form(offer) | dict(search.bare(offer.kind, self.actors(offer)))
+        needed = (each for each in search.other_operands(offer.kind) if each.takes is not Takes.HELPER)
+        operand = search.place_operand(offer.kind)
         if (operand and not steps) or any(each.key not in entry for each in needed):
             return None
         if operand and operand.takes is Takes.PATH:
@@ -332,7 +342,7 @@ class Composer:
             entry[operand.key] = one_or_many(steps) if operand.many else steps[-1]
         if offer.interrupts and (step := self.step_chosen(offer)):
             entry |= step.keys
-            if "mover_in" in trials.grammar.wordings[offer.kind].options and operand is None:
+            if "mover_in" in search.grammar.wordings[offer.kind].options and operand is None:
                 entry["mover_in"] = self.game.names[step.hex]
         return entry
 

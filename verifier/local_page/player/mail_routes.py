@@ -12,7 +12,7 @@ from flask import Blueprint, Response, current_app, send_file
 from verifier.engine.secret_setups import SECRET
 from verifier.errors import CommandError
 from verifier.files.source import read_bytes
-from verifier.files.writing import scratch_copy
+from verifier.files.writing import refuse_to_replace, scratch_copy
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import refuse_to_garble
 from verifier.local_page.folder import name_in_folder, opened_folder, unused_name
@@ -20,12 +20,17 @@ from verifier.local_page.player.answers import position_answer, rendered
 from verifier.local_page.player.kept_game import KeptGame, kept_game
 from verifier.local_page.player.seat import KEY_SUFFIX, keys_beside, seat_for
 from verifier.local_page.player.stages import unsent_orders
-from verifier.local_page.player.wording import account_of, for_the_page
+from verifier.local_page.player.wording import account_of, lines_with_buttons
 from verifier.local_page.screens import asked_name, link, posted, posted_fields
+from verifier.mailing.compose import objection_to_mail
 from verifier.mailing.enrolment import enrol, role_of, sound_ledger
 from verifier.mailing.holder import LogHolder, allow_key
+from verifier.mailing.keys import Key
 from verifier.mailing.receive import take_in
+from verifier.mailing.remembered import recall
+from verifier.mailing.send import mailing_to_repeat
 from verifier.mailing.sender import Sender
+from verifier.mailing.setting_aside import set_aside_unsigned
 from verifier.orders.writing import in_words
 from verifier.sealed.kinds import REFEREE
 
@@ -48,8 +53,12 @@ def _changing(command: Callable[[LogHolder, GameFile], dict[str, Any]]) -> dict[
             folder.require_version(name, posted("version", str))
             answer = command(holder, file)
     except CommandError as error:
-        return {"lines": for_the_page([*warnings, str(error)]), "failed": True, "unless": error.unless}
-    lines = for_the_page([*answer["lines"], *warnings])
+        return {
+            "lines": lines_with_buttons([*warnings, error.message]),
+            "failed": True,
+            "unless": error.unless,
+        }
+    lines = lines_with_buttons([*answer["lines"], *warnings])
     account = rendered("play-account.html", account=account_of(lines))
     return position_answer(kept_game(folder, name)) | answer | {"lines": lines, "account": account}
 
@@ -68,14 +77,18 @@ def join() -> dict[str, Any]:
         role, given = posted("role", str), opened_folder().key
         if given:
             allow_key(given)
-        own = given or seat_for(file, None).key_path
+        seat, ledger, set_aside = seat_for(file, given), sound_ledger(file), list[str]()
+        signs_only_itself = ledger.mailings or (role == REFEREE and ledger.has_both_players)
+        if seat.unconfirmed or (signs_only_itself and not seat.details):
+            file, set_aside = set_aside_unsigned(file, ledger)
+        own = given or seat.key_path
         key_path = own or unused_name(os.path.splitext(asked_name())[0] + KEY_SUFFIX)
         name, typed_dice = posted("player", str, "").strip(), posted("typed_dice", bool, False)
         file, key, lines = enrol(
             file, None if role == REFEREE else role, key_path, name, typed_dice=typed_dice
         )
         holder.remember_key(file, key)
-        return {"lines": lines}
+        return {"lines": [*set_aside, *lines]}
 
     return _changing(command)
 
@@ -83,11 +96,15 @@ def join() -> dict[str, Any]:
 @mail_routes.post("/play-use-key")
 def use_key() -> dict[str, Any]:
     def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
-        path = asked_name("key")
-        if path not in dict(keys_beside(file)):
+        given = seat_for(file, opened_folder().key).unconfirmed
+        path = given.key_path if given else asked_name("key")
+        if not given and path not in dict(keys_beside(file)):
             raise CommandError(f"{path} is not a key that has joined this game")
-        holder.remember_key(file, holder.open_key(path))
-        return {"lines": [f"your key for this game is {path}"]}
+        key, known, set_aside = holder.open_key(path), recall(file), list[str]()
+        if known is None or known.public_key != key.public:
+            file, set_aside = set_aside_unsigned(file, sound_ledger(file))
+        holder.remember_key(file, key)
+        return {"lines": [f"your key for this game is {path}", *set_aside]}
 
     return _changing(command)
 
@@ -109,9 +126,9 @@ def _mail_given() -> Iterator[str | None]:
             try:
                 yield path
             except CommandError as error:
-                raise CommandError(
-                    str(error).replace(path, name), error.status, unless=error.unless
-                ) from error
+                if path not in error.message:
+                    raise
+                raise CommandError(error.message.replace(path, name), error.status) from error
 
 
 def _orders_to_give_again(kept: KeptGame) -> str:
@@ -129,10 +146,19 @@ def receive() -> dict[str, Any]:
         has_mail = bool(posted("mail", str, ""))
         path = seat_for(file, opened_folder().key).key_path if has_mail else _key_path(file)
         key = holder.open_key(path) if path else None
-        accept, set_aside = posted("accept", bool, False), posted("set_aside", bool, False)
+        accept = posted("accept", bool, False) and not has_mail  # he accepts only what he has been shown
+        referee, set_aside = posted("accept_referee", bool, False), posted("set_aside", bool, False)
         again = _orders_to_give_again(kept_game(opened_folder(), asked_name())) if set_aside else ""
         with _mail_given() as mail:
-            receipt = take_in(file, mail, key, accept=accept, set_aside=set_aside)
+            receipt = take_in(
+                file,
+                mail,
+                key,
+                accept=accept,
+                accept_referee=referee,
+                set_aside=set_aside,
+                hides_secrets=True,
+            )
         if key:
             holder.remember_key(file, key)
         is_old = has_mail and opened_folder().version(asked_name()) == posted("version", str)
@@ -141,12 +167,21 @@ def receive() -> dict[str, Any]:
     return _changing(command)
 
 
-def _mail_path(file: GameFile, role: str) -> str:
-    """With its number, so that no mail that came in has its name, and the latest is plain to see."""
-    seals = [entry for entry in file.entries if entry["type"] == "seal"]
-    is_sent_again = bool(seals) and seals[-1] is file.entries[-1] and seals[-1]["signer"] == role
-    number = len(seals) if is_sent_again else len(seals) + 1
-    return f"{os.path.splitext(file.document.source.path)[0]}-mailing-{number}.eml"
+def _mail_path(file: GameFile, key: Key) -> str:
+    """With its number, so that the latest is plain to see. It replaces nothing but his own mail."""
+    ledger = sound_ledger(file)
+    role = role_of(key, ledger)
+    number = len(ledger.mailings) + (0 if mailing_to_repeat(ledger, role) else 1)
+    stem = f"{os.path.splitext(file.document.source.path)[0]}-mailing-{number}"
+    objection, path, copy = objection_to_mail(file, role, only_own=True), f"{stem}.eml", 1
+    while True:
+        try:
+            refuse_to_replace(path, objection)
+        except CommandError:
+            copy += 1
+            path = f"{stem}-{copy}.eml"
+        else:
+            return path
 
 
 @mail_routes.post("/play-send")
@@ -156,7 +191,7 @@ def send() -> dict[str, Any]:
             holder, file, _key_path(file), posted("from", str, "").strip(), (posted("to", str, "").strip(),)
         )
         flags = {key: posted(key, bool, False) for key in ("force", "as_is", "reveal")}
-        path = _mail_path(file, role_of(sender.key, sound_ledger(file)))
+        path = _mail_path(file, sender.key)
         lines = sender.send(file, path, dice=posted("dice", bool, True), **flags)
         _mails_made()[asked_name()] = os.path.basename(path), read_bytes(path)
         return {
@@ -182,11 +217,10 @@ def download() -> Response:
 @mail_routes.get("/play-file")
 def download_log() -> Response:
     """For an opponent to join. Only what has been read as a log is given, and so never a key."""
-    with opened_folder().changing:
-        kept = kept_game(opened_folder(), asked_name())
-        if kept.seat.details is None:
-            raise CommandError(f"no key of yours has joined {kept.name}; join it before you pass it on")
-        text = opened_folder().file(kept.name).document.source.text
+    kept = kept_game(opened_folder(), asked_name())
+    if kept.seat.details is None:
+        raise CommandError(f"no key of yours has joined {kept.name}; join it before you pass it on")
+    text = opened_folder().file(kept.name).document.source.text
     return send_file(
         BytesIO(text.encode()),
         "application/json",

@@ -1,6 +1,6 @@
 """Finds what some units could be ordered to do, by trying each type of entry on the replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -42,10 +42,12 @@ class Offer(NamedTuple):
         return f"{self.kind} during" if self.interrupts else self.kind
 
 
-class Trials:
+class OrderSearch:
     """Asks the replay about orders. That spends the game's budgets, so put those back afterwards."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, secret: Set[str] = frozenset()) -> None:
+        """`secret`: the units whose place the draft knows, and the screen may not show."""
+        self._secret = secret
         self.draft, self.game, self.grammar = draft, draft.game, grammar_of(draft.rules)
         self._errors: dict[str, list[Fault] | None] = {}
 
@@ -118,7 +120,7 @@ class Trials:
             return list(operand.choices)
         side, place = units[0].side, units[0].last_hex if units[0].hex is None else units[0].hex
         there = () if place is None else self.grammar.dialect.units_in(self.game, place)
-        others = [unit for unit in there if unit.is_listed]
+        others = [unit for unit in there if unit.is_listed and (not self._secret or unit.id in self._secret)]
         if operand.takes is Takes.HELPER:
             return [*(unit.id for unit in others if unit.side == side and unit not in units), None]
         if not operand.many:

@@ -21,8 +21,8 @@ from verifier.local_page.player.kept_game import KeptGame, kept_game
 from verifier.local_page.player.mail_routes import mail_routes
 from verifier.local_page.player.selection import ScreenSelection
 from verifier.local_page.player.stages import NOT_YET, is_too_soon, stage_of
-from verifier.local_page.player.wording import for_the_page
-from verifier.local_page.screens import asked_name, game_tabs, hex_centres, link, posted, screen
+from verifier.local_page.player.wording import lines_with_buttons
+from verifier.local_page.screens import as_text, asked_name, game_tabs, hex_centres, link, posted, screen
 from verifier.mailing.enrolment import new_log
 from verifier.orders.grammar import grammar_of
 from verifier.output.pictures.map_renderer import MapRenderer
@@ -42,6 +42,7 @@ def play_screen() -> Response:
         raise CommandError(f"{name} is a map; give a log or a scenario")
     if file.kind == "scenario":
         return _start_screen(name, file)
+    kept_game(folder, name)  # a long game takes seconds, for which no other request should wait
     with folder.changing:
         kept = kept_game(folder, name)
         data = {
@@ -70,7 +71,7 @@ def _start_screen(name: str, file: GameFile) -> Response:
         scene=renderer.scene(renderer.overlays.layers(frame.markers), renderer.overlays.layers(())),
         sides=file.scenario.calendar.sides,
         usual_name=unused_name(os.path.join(os.path.dirname(name), f"{stem}-game.json")),
-        remarks=for_the_page(line for finding in file.remarks for line in finding_lines(finding)),
+        remarks=as_text(line for finding in file.remarks for line in finding_lines(finding)),
         **map_values(file, renderer),
     )
 
@@ -93,6 +94,12 @@ def _kept() -> KeptGame:
     return kept_game(opened_folder(), asked_name())
 
 
+@routes.get("/play-ready")
+def make_ready() -> dict[str, str]:
+    """Replays a log that has changed on disk, outside the lock that each POST holds."""
+    return {"version": _kept().version}
+
+
 @routes.post("/play-position")
 def position() -> dict[str, Any]:
     return position_answer(_kept())
@@ -113,7 +120,7 @@ def choose() -> dict[str, Any]:
         values: dict[str, Any] = {"line": ""}
         panel, overlays = "", list[Overlay]()
         if composer.units:
-            values, overlays = choice_of(composer, kept.shown, is_secret=composer.draft is not kept.shown)
+            values, overlays = choice_of(composer, kept.shown)
             panel = rendered("play-choice.html", **values)
     ringed = [kept.shown.game.position.units[name].shown_by for name in selection.units]
     return {
@@ -126,9 +133,11 @@ def choose() -> dict[str, Any]:
 
 
 def _composer(kept: KeptGame, selection: ScreenSelection) -> Composer:
-    is_secret = not kept.secret_units().isdisjoint(selection.units)
+    secret = kept.secret_units()
+    if kept.own is kept.shown or secret.isdisjoint(selection.units):
+        secret = set()
     selection.units = [name for name in selection.units if name in kept.shown.game.position.units]
-    return Composer(kept.own if is_secret else kept.shown, selection, kept.reaches, kept.role)
+    return Composer(kept.own if secret else kept.shown, selection, kept.reaches, kept.role, secret)
 
 
 @routes.post("/play-preview")
@@ -141,9 +150,9 @@ def preview() -> dict[str, Any]:
 def play_order() -> dict[str, Any]:
     kept = _kept()
     line, version, force = posted("line", str), posted("version", str), posted("force", bool, False)
-    if not force and stage_of(kept) in NOT_YET and is_too_soon(kept, trial := kept.preview(line)):
-        return {"preview": preview_answer(kept, trial)}
-    trial, warnings = kept.play(line, version, force=force)
-    if trial.is_refused or not trial.entries:
-        return {"preview": preview_answer(kept, trial)}
-    return position_answer(_kept()) | {"played": len(trial.entries), "warnings": for_the_page(warnings)}
+    if not force and stage_of(kept) in NOT_YET and is_too_soon(kept, early := kept.preview(line)):
+        return {"preview": preview_answer(kept, early)}
+    played, warnings = kept.play(line, version, force=force)
+    if not played:
+        return {"preview": preview_answer(kept, kept.preview(line))}
+    return position_answer(_kept()) | {"played": played, "warnings": lines_with_buttons(warnings)}

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verifier.errors import CommandError
+from verifier.judging.sealed_log import ledger_of
 from verifier.loading.game_file import GameFile
 from verifier.mailing.holder import allow_key, known_with
 from verifier.mailing.keys import Key
 from verifier.mailing.remembered import Remembered, recall
+from verifier.mailing.setting_aside import unsigned_entries
 
 KEY_SUFFIX = ".key"
 _MOST_KEYS_TRIED = 50
@@ -17,6 +19,8 @@ _MOST_KEYS_TRIED = 50
 class Seat(NamedTuple):
     details: Remembered | None = None  # None unless his key has joined the log
     problem: str = ""  # why the key that he gave, or used before, is of no use
+    # The key that he gave, if the log is new to it and ends in entries that anybody could have written.
+    unconfirmed: Remembered | None = None
 
     @property
     def key_path(self) -> str | None:
@@ -39,8 +43,11 @@ def seat_for(file: GameFile, given: str | None) -> Seat:
             if path != given or os.path.lexists(path):  # one that is given is made as he joins
                 problem = str(error)
             continue
-        if key.public in joined and (path == given or (known and key.public == known.public_key)):
+        if key.public in joined and known and key.public == known.public_key:
             return Seat(known_with(file, key))
+        if key.public in joined and path == given:
+            details = known_with(file, key)
+            return Seat(unconfirmed=details) if unsigned_entries(ledger_of(file)) else Seat(details)
         if path != given:
             problem = f"{path} is no longer the key that you used for this game"
     return Seat(None, problem)

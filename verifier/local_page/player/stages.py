@@ -1,11 +1,13 @@
 """How far a game by mail has come, and what the player at the screen should do next."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from verifier.engine.snapshot import waiting_for
 from verifier.judging.draft import Draft
 from verifier.local_page.player.interrupting import has_moves_to_answer
-from verifier.local_page.player.kept_game import KeptGame, Trial
+from verifier.local_page.player.kept_game import KeptGame
+from verifier.local_page.player.previews import Preview
 from verifier.mailing.readiness import duties_of
 from verifier.sealed.codes import TAKEN_BACK
 from verifier.sealed.kinds import REFEREE, SEALED_TYPES
@@ -38,6 +40,32 @@ class NextStep(StrEnum):
     SEND = "send"
 
 
+class Situation(NamedTuple):
+    """Who is at the screen and what he should do, which every panel is told."""
+
+    stage: Stage
+    step: NextStep | None
+    role: str | None
+    opponent: str | None
+    has_unsent: bool
+    has_secrets: bool
+    is_opponent_first: bool  # both have joined, and the first mailing is not his
+
+
+def situation_of(kept: KeptGame) -> Situation:
+    stage, role, log = stage_of(kept), kept.role, kept.shown.log
+    step = next_step(kept.own, role) if role and stage in (Stage.JOINED, Stage.HIS_MOVE) else None
+    return Situation(
+        stage=stage,
+        step=step,
+        role=role,
+        opponent=log.ledger.opponent(role) if log.ledger and role else None,
+        has_unsent=log.is_signed and bool(unsent_entries(kept.shown)),
+        has_secrets=kept.has_secrets,
+        is_opponent_first=stage is Stage.JOINED and step is NextStep.PASS,
+    )
+
+
 def stage_of(kept: KeptGame) -> Stage:
     ledger = kept.own.log.ledger
     if ledger is None or not ledger.is_signed:
@@ -53,9 +81,9 @@ def stage_of(kept: KeptGame) -> Stage:
     return Stage.WAITING if ledger.mailings[-1].signer == kept.role else Stage.HIS_MOVE
 
 
-def is_too_soon(kept: KeptGame, trial: Trial) -> bool:
+def is_too_soon(kept: KeptGame, preview: Preview) -> bool:
     """To take back what was given too soon is not."""
-    return stage_of(kept) in NOT_YET and any(entry["type"] != "take-back" for entry in trial.entries)
+    return stage_of(kept) in NOT_YET and any(entry["type"] != "take-back" for entry in preview.entries)
 
 
 def unsent_entries(draft: Draft) -> list[int]:

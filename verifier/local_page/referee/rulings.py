@@ -57,10 +57,10 @@ def standing_in(folder: OpenFolder, game: OpenGame) -> Standing:
     if not (game.log.ledger and game.log.is_signed):
         return Standing.UNSEALED
     known = seat_for(game.file, folder.key).details
-    roles = [each.role for each in game.log.ledger.members.values() if known and each.key == known.public_key]
-    if not roles:
+    role = game.log.ledger.role_of(known.public_key) if known else None
+    if role is None:
         return Standing.NO_KEY
-    return Standing.REFEREE if roles[0] == REFEREE else Standing.PLAYER
+    return Standing.REFEREE if role == REFEREE else Standing.PLAYER
 
 
 def is_too_early(game: OpenGame) -> bool:
@@ -90,7 +90,10 @@ def rule(folder: OpenFolder, game: OpenGame, action: str, entry: int, code: str,
         holder = LogHolder(locks, lambda warning: None)
         file = holder.load_to_change(game.name, folder.boards)
         folder.require_version(game.name, game.version)
-        file = as_its_holder_sees(file, seat_for(file, folder.key).key_path)
+        seat = seat_for(file, folder.key)
+        if seat.details:  # so that the ruling is known to be his own
+            holder.remember(file, seat.details)
+        file = as_its_holder_sees(file, seat.key_path)
         session = PlaySession(file, "order", force=False, dry_run=False)
         session.conceal = holder.concealed
         lines = as_text(session.read([order]))

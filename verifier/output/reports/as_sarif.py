@@ -100,7 +100,7 @@ def _summary(report: Report) -> Json:
 def _descriptor(rule: Rule) -> Json:
     return {
         "id": rule.code,
-        "shortDescription": _message(rule.explanation.split(". ")[0].removesuffix(".") + "."),
+        "shortDescription": _message(rule.title),
         "fullDescription": _message(clip(rule.explanation, _LONGEST_DESCRIPTION)),
         "help": _message(f"{rule.explanation}\n\nSource: {rule.source}.\n\nExample: {plain(rule.example)}"),
         "defaultConfiguration": {"level": rule.severity},

@@ -169,9 +169,11 @@ def _owner(key: Mapping[str, Any]) -> str:
 
 def request_lines(seals: Mapping[str, Any]) -> Iterator[str]:
     if asked := seals["asked"]:
-        yield plain(
-            f"mailing {asked['mailing']} asks {asked['side']} for these dice: verifier receive gives them"
-        )
+        yield f"{dice_asked(asked)}: verifier receive gives them"
+
+
+def dice_asked(asked: Mapping[str, Any]) -> str:
+    return plain(f"mailing {asked['mailing']} asks {asked['side']} for these dice")
 
 
 def _state_of_seals(seals: Mapping[str, Any]) -> str:

@@ -3,7 +3,7 @@ import { byId, notify } from "./elements.js";
 import { HexGrid } from "./hexes.js";
 import { setUpMail } from "./play_mail.js";
 import { draw, fill, inTurn } from "./play_parts.js";
-import { post, watch } from "./server.js";
+import { ask, post, watch } from "./server.js";
 
 const PAUSE_IN_TYPING = 350;
 const { path, mail, centres, position } = JSON.parse(byId("data").textContent);
@@ -13,7 +13,7 @@ const panels = document.querySelector(".panels");
 const isWide = matchMedia("(min-width: 880px)");
 const grid = new HexGrid(centres);
 const camera = new Camera(map);
-const watcher = watch(path, position.version, () => inTurn(async () => showPosition(await post("play-position", { path }), true)));
+const watcher = watch(path, position.version, () => inTurn(showChanged));
 let selection = {};
 let typing;
 
@@ -62,6 +62,11 @@ function showPosition(answer, keepsLine = false) {
   const typed = keepsLine ? line.value : "";
   cancel();
   if (typed) offer(typed);
+}
+
+async function showChanged() {
+  await ask("play-ready", { path });
+  showPosition(await post("play-position", { path }), true);
 }
 
 // `change` makes the new selection from the one that then stands.

@@ -5,7 +5,7 @@ import { Refusal, takeDrops } from "./server.js";
 
 const MOST_MEGABYTES = 100; // the server has a lower limit, but could not take in more to say so
 // For each option that overrides a refusal. The messages call the buttons by these names.
-const OVERRIDES = { accept: "Accept", set_aside: "Set mine aside", as_is: "Send it as it is", force: "Send it anyway" };
+const OVERRIDES = { accept_referee: "Accept the referee", set_aside: "Set mine aside", as_is: "Send it as it is", force: "Send it anyway" };
 
 function tell(heading, body, buttons = []) {
   const dialog = byId("told");
