@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-from itertools import chain, repeat
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -110,6 +108,35 @@ def test_a_scenario_beside_vassal_logs_counts_only_once_it_is_chosen(client, fol
     assert headline("disputed", "--scenario", "lane.scenario.json") in client.rows()
     assert "3 errors" in client.rows()
     assert "illegal" not in PageClient().rows()
+
+
+def test_no_mapping_no_rival_and_no_scenario_of_another_game_is_suggested(client, folder):
+    shutil.copytree(SAMPLES / "vasl" / "clean", "game")
+    saved(folder / "river.json", river_scenario())
+    saved(folder / "game" / "referee.mapping.json", {"version": 1, "steps": {}})
+    assert "may belong" not in client.rows()
+    shutil.copy(SAMPLES / "vasl" / "lane.scenario.json", "mine.json")
+    assert " mine.json may belong" in client.rows()
+    shutil.copy("mine.json", "game/his.json")
+    assert "may belong" not in client.rows()
+
+
+def test_a_vassal_log_counts_whatever_it_is_called(client, folder):
+    files = files_of(SAMPLES / "vasl" / "disputed", "*")
+    client.upload({name.replace("004-bob.vlog", "photo.png"): data for name, data in files.items()})
+    assert headline(SAMPLES / "vasl" / "disputed") in client.rows()
+
+
+def test_every_request_checks_something_however_long_the_listing_takes(client, folder, monkeypatch):
+    monkeypatch.setattr("verifier.local_page.listing.routes._SECONDS_OF_CHECKING", 1e-9)
+    for name in "abc":
+        saved(folder / f"{name}.json", river_scenario())
+    assert [client.ask("folder-rows")["unfinished"] for _ in range(3)] == [2, 1, 0]
+
+
+def test_house_rules_are_said_not_to_count(client, folder):
+    (folder / "verifier.toml").write_text("")
+    assert "The house rules in <bdi>verifier.toml" in client.screen("")
 
 
 def test_a_scenario_is_drafted_from_a_modules_logs(client, folder):
@@ -230,6 +257,8 @@ def test_what_a_game_by_mail_waits_for(players, client, folder):
     french, russian = players
     french.play("F3 -> 0802")
     shutil.copy(french.log, folder)
+    assert "1 entry that no seal covers" in client.rows()
+    command("join", "game.json", "--side", "french", "--key", french.key)
     assert "1 entry has not been sent" in client.rows()
     french.post(russian, 'edit F3 hex 0701 because "a slip"', status=3)
     shutil.copy(russian.log, folder)
@@ -262,10 +291,7 @@ def test_what_was_dropped_is_shown_at_once_and_checked_first(client, folder, mon
     saved(folder / "z.json", river_log())
     rows = client.ask("folder-rows", added="z.json", **{"at-once": ""})["rows"]
     assert re.search("Just added.*checking…</span>.*z.json", rows, re.DOTALL)
-    clock = chain([0, 0], repeat(60))  # time for one check
-    monkeypatch.setattr(
-        "verifier.local_page.listing.overview.time", SimpleNamespace(monotonic=clock.__next__)
-    )
+    monkeypatch.setattr("verifier.local_page.listing.routes._SECONDS_OF_CHECKING", 1e-9)  # for one check
     answer = client.ask("folder-rows", added="z.json")
     assert ("verdict illegal" in answer["rows"], answer["unfinished"]) == (True, 1)
 
@@ -319,8 +345,8 @@ def test_after_a_restart_the_files_of_last_time_are_offered_and_not_used(client,
     restarted = PageClient()
     assert headline("logs") != headline("logs", "--scenario", "lane.json")
     assert headline("logs") in restarted.rows()
-    assert "Last time this game was judged with lane.json" in restarted.rows()
-    assert "from the logs alone. Last time" in restarted.screen("review", path="logs/001-ann.vlog")
+    assert "it was last judged with lane.json" in restarted.rows()
+    assert "from the logs alone. By a note" in restarted.screen("review", path="logs/001-ann.vlog")
     (offer,) = offers_of(restarted)
     restarted.post("vassal-choose", **offer)
     assert headline("logs", "--scenario", "lane.json") in restarted.rows()

@@ -5,9 +5,12 @@ import subprocess
 import sys
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+
 from tests.support.local_page import RunningPage
 from tests.support.paths import ROOT
 from verifier.local_page.listing.shortcut import shortcut_text
+from verifier.local_page.referee.choices import command_line
 
 
 def fetch(address):
@@ -85,5 +88,20 @@ def test_the_shortcut_opens_its_own_folder_and_imports_nothing_from_it(client, f
 
 
 def test_the_shortcut_for_windows_keeps_an_odd_path_whole():
-    lines = shortcut_text("C:\\Users\\100% & Zo\xeb\\python.exe", "win32").split("\r\n")
-    assert lines[1] == '@"C:\\Users\\100%% & Zo\xeb\\python.exe" -P -m verifier open "%~dp0."'
+    lines = shortcut_text("C:\\Users\\100% & Zo\xeb\\python.exe", ["--key", "K:\\my.key"], "win32").split(
+        "\r\n"
+    )
+    assert lines[0].startswith('@"%SystemRoot%')
+    assert lines[1].startswith('@"C:\\Users\\100%% & Zo\xeb\\python.exe" "-P" "-m" "verifier" "open"')
+    assert lines[1].endswith(' "--key" "K:\\my.key" "%~dp0."')
+
+
+@pytest.mark.parametrize(
+    "name", ["turn $(calc)", "a`b", "%TEMP%", "a\N{RIGHT DOUBLE QUOTATION MARK};b", "a!b!"]
+)
+def test_no_command_line_is_shown_that_windows_could_misread(name):
+    assert command_line(["verifier", "check", name], for_windows=True).startswith("# ")
+    assert (
+        command_line(["verifier", "check", "Ann & Bob\\1"], for_windows=True)
+        == 'verifier check "Ann & Bob\\1"'
+    )

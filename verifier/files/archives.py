@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from verifier.files.codes import too_large, unreadable
-from verifier.files.confinement import before_reading
+from verifier.files.confinement import before_reading, note_failure
 from verifier.files.source import read_bytes
 
 MOST_INDEX_BYTES = 8 * 2**20  # some 80,000 members
@@ -49,6 +49,8 @@ def opened(path: str, kind: str) -> Iterator[zipfile.ZipFile]:
                 file.is_listed = True
                 yield archive
     except _DAMAGE as error:
+        if isinstance(error, PermissionError):
+            note_failure(error)
         raise unreadable("the file is truncated or damaged; get it again") from error
 
 

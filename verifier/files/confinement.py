@@ -19,6 +19,7 @@ class _Limits(threading.local):
     readable: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
     on_read: Callable[[str], None] | None = None
+    failed_reads = 0
 
 
 _limits = _Limits()
@@ -54,6 +55,17 @@ def note_read(path: str) -> None:
     """For a file that a result rests on, though it is not read now: it is missing, or was read before."""
     if _limits.on_read:
         _limits.on_read(path)
+
+
+def note_failure(error: OSError) -> None:
+    """On Windows a file cannot be read while another program holds it, and nothing shows when that ends."""
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        _limits.failed_reads += 1
+
+
+def failed_reads() -> int:
+    """How many of this thread's could go better at another try."""
+    return _limits.failed_reads
 
 
 def before_reading(path: str) -> None:

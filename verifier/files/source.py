@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from verifier.errors import FaultError, TooLargeError
 from verifier.files.codes import TOO_LARGE, unreadable
-from verifier.files.confinement import before_reading
+from verifier.files.confinement import before_reading, note_failure
 from verifier.files.private_keys import HOLDS_A_KEY, key_offset
 from verifier.text.prose import listing
 
@@ -80,6 +80,7 @@ def read_bytes(path: str) -> bytes:
         with open(path, "rb") as file:
             return file.read(status.st_size)
     except OSError as error:
+        note_failure(error)
         cause = _CAUSES.get(error.errno or 0) or (error.strerror or "it cannot be opened").lower()
         raise unreadable(cause) from error
     except ValueError as error:

@@ -4,12 +4,13 @@ import hashlib
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from verifier.errors import CommandError, FaultError, InputError
-from verifier.files.confinement import note_read, watching_reads
+from verifier.files.confinement import failed_reads, note_read, watching_reads
 
 T = TypeVar("T")
 FileState = tuple[int, ...]  # empty if there is no such file
@@ -31,9 +32,10 @@ class _Kept(NamedTuple):
     value: Any
     error: Exception | None
     files: Mapping[str, FileState]  # as each stood before it was read
+    is_in_doubt: bool = False  # as when a read failed that may go better next time
 
     def is_fresh(self) -> bool:
-        return all(state_of(path) == state for path, state in self.files.items())
+        return not self.is_in_doubt and all(state_of(path) == state for path, state in self.files.items())
 
 
 class Cache:
@@ -53,14 +55,22 @@ class Cache:
         value: T = kept.value
         return value
 
+    def remake(self, key: Hashable, make: Callable[[], T]) -> T:
+        """For a value that is out of date, though none of its files has changed."""
+        with self._lock:
+            if key in self._kept:
+                self._kept[key] = self._kept[key]._replace(is_in_doubt=True)
+        return self.get(key, make)
+
     def version(self, key: Hashable, make: Callable[[], object]) -> str:
         """It differs whenever the value has had to be made anew."""
-        return version_of(sorted(self._fresh(key, make).files.items()))
+        kept = self._fresh(key, make)
+        return version_of(sorted(kept.files.items()), kept.is_in_doubt)
 
     def has(self, key: Hashable) -> bool:
-        """Whether `get` would answer at once."""
+        """Whether `get` would have nothing to do, but to try again a file that could not be read."""
         kept = self._kept.get(key)
-        return kept is not None and kept.is_fresh()
+        return kept is not None and (kept.is_in_doubt or kept.is_fresh())
 
     def latest(self, key: Hashable) -> Any:
         """What was last made, though its files may have changed since; or None."""
@@ -79,8 +89,7 @@ class Cache:
             if kept is None or not kept.is_fresh():
                 kept = _made(make)
             self._keep(key, kept)
-        for path in kept.files:  # whatever is being made of this rests on them too
-            note_read(path)
+        _rest_on(kept.files)
         return kept
 
     def _keep(self, key: Hashable, kept: _Kept) -> None:
@@ -91,14 +100,43 @@ class Cache:
                 self._kept.popitem(last=False)
 
 
-def _made(make: Callable[[], object]) -> _Kept:
+class _InTheMaking(threading.local):
+    files: dict[str, FileState] | None = None
+
+
+_in_the_making = _InTheMaking()
+
+
+@contextmanager
+def files_read() -> Iterator[dict[str, FileState]]:
+    """Gathers those that are read meanwhile, and keeps them from whatever else is being made."""
     files: dict[str, FileState] = {}
 
     def on_read(path: str) -> None:
-        files.setdefault(path, state_of(path))
+        if path not in files:
+            files[path] = state_of(path)
 
-    with watching_reads(on_read):
+    outer, _in_the_making.files = _in_the_making.files, files
+    try:
+        with watching_reads(on_read):
+            yield files
+    finally:
+        _in_the_making.files = outer
+
+
+def _rest_on(files: Mapping[str, FileState]) -> None:
+    """What is being made of a kept value rests on its files as they were then, and not as they are now."""
+    for path, state in files.items():
+        if _in_the_making.files is not None:
+            _in_the_making.files.setdefault(path, state)
+        note_read(path)
+
+
+def _made(make: Callable[[], object]) -> _Kept:
+    failures, value, refusal = failed_reads(), None, None
+    with files_read() as files:
         try:
-            return _Kept(make(), None, files)
+            value = make()
         except (CommandError, FaultError, InputError) as error:
-            return _Kept(None, error, files)
+            refusal = error
+    return _Kept(value, refusal, files, failed_reads() > failures)

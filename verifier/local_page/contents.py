@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from verifier.checking.folders import files_in
 from verifier.errors import FileError
-from verifier.files.confinement import watching_reads
-from verifier.local_page.cache import Cache, state_of, version_of
+from verifier.files.confinement import failed_reads
+from verifier.local_page.cache import Cache, files_read, state_of, version_of
 from verifier.vassal.format.files import is_recording
 from verifier.vassal.format.series import SeriesFile
 from verifier.vassal.importer.folders import separate_games
@@ -60,7 +60,7 @@ class FolderReader:
         )
 
     def _is_recording(self, name: str) -> bool:
-        with watching_reads(_ignored):  # to look at a file is not to rest on it
+        with files_read():  # to look at a file is not to rest on it
             return self._kinds.get((name, state_of(name)), lambda: is_recording(name))
 
     def game_with(self, name: str) -> Sequence[str]:
@@ -71,9 +71,10 @@ class FolderReader:
     def games(self, contents: Contents) -> list[VassalGame]:
         """As `check` tells them apart. A log that cannot be read stands alone."""
         version = version_of([(name, state_of(name)) for name in contents.recordings])
-        with self._lock, watching_reads(_ignored):
+        with self._lock, files_read():
             if self._grouped[0] != version:
-                self._grouped = version, self._group(contents.recordings)
+                failures, games = failed_reads(), self._group(contents.recordings)
+                self._grouped = version if failed_reads() == failures else "", games
             return self._grouped[1]
 
     def _group(self, names: Sequence[str]) -> list[VassalGame]:
@@ -86,7 +87,3 @@ class FolderReader:
         games = separate_games(logs)
         known = (VassalGame([log.path for log in game], not game[0].recording.is_vasl) for game in games)
         return [*known, *unreadable]
-
-
-def _ignored(path: str) -> None:
-    pass

@@ -63,23 +63,23 @@ class OpenFolder:
         """A game of VASSAL logs goes by the name of any of them. Raises InputError or CommandError."""
         version = self.version(name)
         if logs := self.vassal_logs(name):
-            sources = self._sources(name, logs)
+            sources = self._sources(logs)
             return self.cache.get(("game", logs[0], version), lambda: _imported(version, sources))
-        return self.cache.get(("game", name), lambda: _judged(name, version, self.file(name)))
+        return self.cache.get(("game", name, version), lambda: _judged(name, version, self.file(name)))
 
-    def _sources(self, name: str, logs: Sequence[str]) -> Sources:
-        return Sources(logs, *self.choices(name), reveal=False, boards=self.boards)
+    def _sources(self, logs: Sequence[str]) -> Sources:
+        return Sources(logs, *self.choices_for(logs), reveal=False, boards=self.boards)
 
     def keep_import(self, name: str, report: Report, imported: Imported, read: Sequence[str]) -> None:
         """One that was made of the files as they now are, so that it is not made twice."""
         version, logs = self.version(name), self.vassal_logs(name)
-        game = _of_import(version, self._sources(name, logs), report, imported)
+        game = _of_import(version, self._sources(logs), report, imported)
         self.cache.put(("game", logs[0], version), game, read)
 
     def version(self, name: str) -> str:
         """It changes when that file does, or one that it is read with. Nothing is replayed to find it."""
         if logs := self.vassal_logs(name):
-            choices = self.choices(name)
+            choices = self.choices_for(logs)
             named = choices.scenario and self.version(choices.scenario)
             return version_of(named, choices, [(path, state_of(path)) for path in (*logs, *choices) if path])
         return self.cache.version(("file", name), lambda: open_any(name, boards=self.boards))
@@ -96,8 +96,10 @@ class OpenFolder:
         return self.reader.game_with(name)
 
     def choices(self, name: str) -> VassalChoices:
-        known = (self._choices.get(path) for path in self.vassal_logs(name))
-        return next(filter(None, known), VassalChoices())
+        return self.choices_for(self.vassal_logs(name))
+
+    def choices_for(self, logs: Sequence[str]) -> VassalChoices:
+        return next(filter(None, map(self._choices.get, logs)), VassalChoices())
 
     def choose(self, name: str, choices: VassalChoices) -> None:
         """For each log, so that they hold when an earlier one is added."""

@@ -175,10 +175,10 @@ class Ledger:
 
     def is_by_stranger(self, entry: int) -> bool:
         """A referee who joins before play could be one player's second key, until the other has sealed."""
-        return not self._have_both_sealed and self.signer_of(entry) == REFEREE
+        return not self.have_both_sealed and self.signer_of(entry) == REFEREE
 
     @cached_property
-    def _have_both_sealed(self) -> bool:
+    def have_both_sealed(self) -> bool:
         """With their first keys, since a stranger could admit others."""
         signers: set[str] = set()
         for mailing in self.mailings:

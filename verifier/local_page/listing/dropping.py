@@ -57,22 +57,22 @@ class _Dropped:
 
     def _examine(self, scratch: ExitStack) -> None:
         self.wanted = name_in_folder(self.name.replace("\\", "/"))
-        if self.name.lower().endswith((MODULE_SUFFIX, *PICTURE_SUFFIXES)):
-            return
-        if len(self.data) > MAX_FILE_BYTES:
+        is_large_kind = self.name.lower().endswith((MODULE_SUFFIX, *PICTURE_SUFFIXES))
+        if len(self.data) > MAX_FILE_BYTES and not is_large_kind:
             raise CommandError(f"{self.name} is past the limit of {MAX_FILE_BYTES:,} bytes")
         with suppress(FaultError):
-            if unsealed_key_offset(decoded(self.data)) is not None:
+            if not is_large_kind and unsealed_key_offset(decoded(self.data)) is not None:
                 raise CommandError(f"{self.name} is not copied: {HOLDS_A_KEY.message}")
-        if self.name.lower().endswith(_KEPT_AS_NAMED):
-            return
         if _BOARD.fullmatch(os.path.basename(self.wanted)) and METADATA.encode() in self.data:
             self.is_board = True
             return
-        copy = scratch_copy(os.curdir, os.path.basename(self.wanted), self.data)  # a zip is read from a file
-        self.staged = scratch.enter_context(copy)
-        self.is_recording = is_recording(self.staged)
-        if self.is_recording:
+        if self.data.startswith(b"PK") or not self.name.lower().endswith(_KEPT_AS_NAMED):
+            # A VASSAL log is known by its content, whatever its name; and a zip is read from a file.
+            self.staged = scratch.enter_context(
+                scratch_copy(os.curdir, os.path.basename(self.wanted), self.data)
+            )
+            self.is_recording = is_recording(self.staged)
+        if self.is_recording or self.name.lower().endswith(_KEPT_AS_NAMED):
             return
         if not mailings_among(self.data, self.name, ReadSoFar()):
             raise CommandError(f"{self.name} is not a log, a mail, a scenario, a map or a VASSAL file")

@@ -32,12 +32,12 @@ U = TypeVar("U")
 
 class Overview:
     def __init__(self, folder: OpenFolder, seconds: float, urgent: Collection[str] = ()) -> None:
-        """No check is begun once that time is spent. The `urgent` files are checked first."""
+        """No check is begun once that time has gone into checks. The `urgent` files are checked first."""
         self._folder, self.contents = folder, folder.contents()
         vassal_games = folder.reader.games(self.contents)
         self.logs_of = {game.logs[0]: game.logs for game in vassal_games}
         self._games_at_home = Counter(map(self.home_of, self.logs_of))
-        self._deadline = time.monotonic() + seconds
+        self._seconds_left = seconds
         self._put_off: set[Hashable] = set()
         self._check_first(urgent, vassal_games)
         found = {name: self._document(name) for name in sorted(self.contents.documents, key=_as_people_sort)}
@@ -121,12 +121,15 @@ class Overview:
         self, key: Hashable, make: Callable[[], T], meanwhile: U, failed: Callable[[str], U]
     ) -> T | U:
         def whatever_happens() -> T | U:
+            start = time.monotonic()
             try:
                 return make()
             except Exception as error:  # one file that trips the verifier must not hide the rest
                 return failed(lines_of_error(error)[0])
+            finally:
+                self._seconds_left -= time.monotonic() - start
 
-        if time.monotonic() >= self._deadline and not self._folder.summaries.has(key):
+        if self._seconds_left <= 0 and not self._folder.summaries.has(key):
             self._put_off.add(key)
             return meanwhile
         return self._folder.summaries.get(key, whatever_happens)
@@ -157,7 +160,7 @@ class Overview:
 
     def _vassal_game(self, game: VassalGame) -> FileSummary:
         name, folder = game.logs[0], self._folder
-        choices, summary = folder.choices(name), yet_to_check(name, "vassal")
+        choices, summary = folder.choices_for(game.logs), yet_to_check(name, "vassal")
         if game.needs_module and not (choices.scenario and choices.module):
             summary = summary._replace(verdict="unchecked", tally="not judged yet")
         else:
@@ -172,7 +175,7 @@ class Overview:
 
     def _unused(self, game: VassalGame) -> Iterator[Attention]:
         name = game.logs[0]
-        choices, address = self._folder.choices(name), link("vassal-files", name)
+        choices, address = self._folder.choices_for(game.logs), link("vassal-files", name)
         if game.needs_module and not (choices.scenario and choices.module):
             words = "These logs need their scenario and their module, to be judged."
             yield Attention("warning", words, "Choose", address)

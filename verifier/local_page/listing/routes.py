@@ -5,6 +5,7 @@ import os
 from flask import Blueprint, Response, redirect, request
 from werkzeug.wrappers import Response as Redirection
 
+from verifier.checking.run import config_candidates
 from verifier.errors import CommandError, InputError
 from verifier.files.schemas import shipped
 from verifier.files.writing import copy_folder
@@ -25,7 +26,12 @@ _SECONDS_OF_CHECKING = 0.4  # for one request
 
 @routes.get("/")
 def folder_screen() -> Response:
-    return screen("folder.html", root=opened_folder().root, has_shortcut=os.path.lexists(shortcut_name()))
+    return screen(
+        "folder.html",
+        root=opened_folder().root,
+        has_shortcut=os.path.lexists(shortcut_name()),
+        house_rules=next(config_candidates(), None),
+    )
 
 
 @routes.get("/folder-rows")
@@ -76,7 +82,7 @@ def copy_samples() -> dict[str, object]:
 
 @routes.post("/shortcut")
 def make_shortcut() -> dict[str, object]:
-    return {"path": write_shortcut()}
+    return {"path": write_shortcut(opened_folder().boards, opened_folder().key)}
 
 
 def _asked_game() -> VassalGame:
@@ -121,4 +127,5 @@ def choose_files() -> dict[str, object]:
 @routes.post("/vassal-draft")
 def draft_from_logs() -> dict[str, object]:
     name, lines = draft_scenario_for(opened_folder(), _asked_game(), _posted_choices().module)
-    return {"path": name, "lines": lines, "next": link("edit", name)}
+    chosen = opened_folder().choices(asked_name())._asdict()
+    return {"path": name, "lines": lines, "chosen": chosen, "next": link("edit", name)}

@@ -17,6 +17,7 @@ from verifier.local_page.refusals import lines_of_error
 from verifier.local_page.screens import link
 from verifier.mailing.dice import unanswered
 from verifier.mailing.dispute import dispute_lines, open_disputes
+from verifier.mailing.remembered import recall
 from verifier.output.page.building import players_of
 from verifier.output.pictures.svg_file import title_of
 from verifier.output.reports.as_text import play_lines
@@ -74,7 +75,10 @@ def summary_of_document(name: str, boards: str | None) -> FileSummary | None:
     except InputError as error:
         if is_foreign_file(name):
             return None
-        return _unchecked(name, error.report.kind, error)._replace(attention=[*_what_it_lacks(error.report)])
+        summary = _unchecked(name, error.report.kind, error)
+        if summary.kind in ("scenario", "map"):  # it may only be half made, and the editor lists the rest
+            summary = summary._replace(errors=summary.errors[:1], tally=tally_of(error.report))
+        return summary._replace(attention=[*_what_it_lacks(error.report)])
     if isinstance(file, GameFile) and file.kind == "log":
         log = judge(file)
         return _of_game(name, "log", log, log.report())._replace(marks=marks_of(file))
@@ -183,5 +187,11 @@ def _by_mail(name: str, log: JudgedLog) -> Iterator[Attention]:
         words = _and_more(dispute_lines(log, number)[0], len(disputes) - 1)
         yield Attention("warning", words, "Look", f"{link('review', name)}#{latest.get('entry', number)}")
     if unsent := [entry for entry in log.file.entries[ledger.sealed :] if entry["type"] != "join"]:
-        words = f"{counted(len(unsent), 'entry has', 'entries have')} not been sent."
-        yield Attention("note", words, "Send", play)
+        if recall(log.file):
+            words = f"{counted(len(unsent), 'entry has', 'entries have')} not been sent."
+            yield Attention("note", words, "Send", play)
+        else:
+            entries = counted(len(unsent), "entry", "entries")
+            yield Attention(
+                "warning", f"It ends with {entries} that no seal covers, which anybody could write."
+            )

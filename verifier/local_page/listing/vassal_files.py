@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import PurePath
 from typing import NamedTuple
 
-from verifier.errors import RefusalError
+from verifier.errors import CommandError, InputError, RefusalError
+from verifier.judging.opening import load_game
 from verifier.loading.documents import open_file
 from verifier.loading.file_kind import Certainty, identify
 from verifier.local_page.contents import Contents, VassalGame
@@ -53,12 +54,12 @@ class Suggestion(NamedTuple):
 
 def suggestion_for(folder: OpenFolder, candidates: VassalCandidates, game: VassalGame) -> Suggestion | None:
     """For a game that has been given no files: those that it had last time, or else the nearest."""
-    if any(folder.choices(game.logs[0])):
+    if any(folder.choices_for(game.logs)):
         return None
     files = last_choices(folder, game.logs)
     if files and any(files) and _are_there(files, candidates):
-        return Suggestion(files, f"Last time this game was judged with {_in_words(files)}.")
-    if any(files := _nearest_files(candidates, game)):
+        return Suggestion(files, f"By a note in the folder, it was last judged with {_in_words(files)}.")
+    if any(files := _nearest_files(folder, candidates, game)):
         words = f"{_in_words(files)} may belong to this game, but will not count until you say so."
         return Suggestion(files, words)
     return None
@@ -72,18 +73,31 @@ def _in_words(files: VassalChoices) -> str:
     return listing([name for name in files if name])
 
 
-def _nearest_files(candidates: VassalCandidates, game: VassalGame) -> VassalChoices:
-    """Only what lies with the logs or one folder up, and has no rival there."""
+def _nearest_files(folder: OpenFolder, candidates: VassalCandidates, game: VassalGame) -> VassalChoices:
+    """What lies with the logs or one folder up, if it has no rival in either.
+
+    Never a mapping: that holds a referee's decisions, and one that he has not chosen before is not his.
+    """
     home = PurePath(game.logs[-1]).parent
 
-    def nearest(names: Sequence[str]) -> str | None:
-        for folder in (home, home.parent):
-            if there := [name for name in names if PurePath(name).parent == folder]:
-                return there[0] if len(there) == 1 else None
-        return None
+    def near(names: Sequence[str]) -> list[str]:
+        return [name for name in names if PurePath(name).parent in (home, home.parent)]
 
-    module = nearest(candidates.module) if game.needs_module else None
-    return VassalChoices(nearest(candidates.scenario), module, nearest(candidates.mapping))
+    scenarios, modules = near(candidates.scenario), near(candidates.module) if game.needs_module else []
+    if not game.needs_module:
+        scenarios = [name for name in scenarios if _is_for_vasl(folder, name)]
+    return VassalChoices(*(names[0] if len(names) == 1 else None for names in (scenarios, modules)))
+
+
+def _is_for_vasl(folder: OpenFolder, scenario: str) -> bool:
+    def is_played_on_boards() -> bool:
+        try:
+            rules = load_game(scenario, folder.boards).rules
+        except (CommandError, InputError):
+            return False
+        return bool(rules.board_reading().legend)
+
+    return folder.summaries.get(("is for VASL", scenario), is_played_on_boards)
 
 
 def draft_scenario_for(folder: OpenFolder, game: VassalGame, module: str | None) -> tuple[str, list[str]]:

@@ -1,16 +1,17 @@
 """Saves a referee's choices in the mapping of a game of VASSAL logs, once an import has borne them out."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from verifier.errors import CommandError, InputError
-from verifier.files.confinement import watching_reads
 from verifier.files.source import decoded, not_unicode
 from verifier.files.writing import locked, write_atomically
 from verifier.judging.origins import step_in_words
 from verifier.loading.documents import Document, open_file
+from verifier.local_page.cache import files_read
 from verifier.local_page.contents import Contents
 from verifier.local_page.folder import OpenFolder, OpenGame, unused_name
 from verifier.local_page.listing.last_choices import choose_and_note
@@ -21,6 +22,7 @@ from verifier.vassal.mapping_edits import EMPTY_MAPPING, with_choice, without_ch
 
 _NEW_MAPPING = "referee.mapping.json"
 SLIP, NO_UNIT = "a slip of the mouse", "no unit"
+_SAFE_ON_WINDOWS = re.compile(r"[\w .\\/:()+,=#@'~&-]+")
 
 
 def import_of(game: OpenGame) -> tuple[Sources, Imported]:
@@ -132,8 +134,7 @@ def _change(
     sources, imported = import_of(game)
     path, document = mapping_name(sources), imported.mapping.document
     new = edit(document.source.text if document else EMPTY_MAPPING)
-    read = [path]
-    with watching_reads(read.append):
+    with files_read() as read:
         report, tried = checked_import(sources._replace(mapping=path, mapping_text=new))
     if tried is None:
         raise InputError(report)
@@ -142,7 +143,7 @@ def _change(
         folder.require_version(game.name, game.version)
         _write(path, document, new)
         choose_and_note(folder, game.name, folder.choices(game.name)._replace(mapping=path))
-        folder.keep_import(game.name, report, tried, read)
+        folder.keep_import(game.name, report, tried, [path, *read])
     return path
 
 
@@ -150,11 +151,20 @@ def check_command(folder: OpenFolder, sources: Sources) -> str:
     """The line that gives the same verdict, when it is run in the folder."""
     home = os.path.dirname(sources.paths[0])
     paths = [home or os.curdir] if _stands_for_logs(folder.contents(), home, sources) else sources.paths
-    words = ["verifier", "check", *map(_as_argument, paths)]
+    words = [os.path.join(os.curdir, path) if path.startswith("-") else path for path in paths]
     for option in ("scenario", "module", "mapping", "boards"):
         if path := getattr(sources, option):
-            words += (f"--{option}", _as_argument(path))
-    return plain(" ".join(words))
+            words += (f"--{option}", path)
+    return plain(command_line(["verifier", "check", *words], for_windows=os.name == "nt"))
+
+
+def command_line(words: Sequence[str], *, for_windows: bool) -> str:
+    """No way of quoting is safe in both of Windows' shells, and an opponent may have named a file."""
+    if not for_windows:
+        return shlex.join(words)
+    if not all(map(_SAFE_ON_WINDOWS.fullmatch, words)):
+        return "# A name has a character that is not safe in a command. Rename that file or folder."
+    return " ".join(word if re.fullmatch(r"[\w-]+", word) else f'"{word}"' for word in words)
 
 
 def _stands_for_logs(contents: Contents, home: str, sources: Sources) -> bool:
@@ -163,8 +173,3 @@ def _stands_for_logs(contents: Contents, home: str, sources: Sources) -> bool:
     checked = [name for name in (*contents.recordings, *others) if PurePath(name).is_relative_to(home)]
     # Logs that share a name are known to a mapping by their paths, which must then be given just so.
     return set(checked) == set(sources.paths) and len(set(map(os.path.basename, checked))) == len(checked)
-
-
-def _as_argument(path: str) -> str:
-    path = os.path.join(os.curdir, path) if path.startswith("-") else path
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)

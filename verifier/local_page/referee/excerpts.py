@@ -27,7 +27,7 @@ _VERIFIER = f"verifier {version('verifier')}"
 _LONGEST_ORDER, _MOST_UNITS = 500, 20
 
 
-class Matter(NamedTuple):
+class ExcerptSubject(NamedTuple):
     """What is to be told."""
 
     entry: int | None
@@ -39,20 +39,22 @@ class Matter(NamedTuple):
     hex: Hex | None = None  # of a piece that is no unit
 
 
-def matter_of_finding(finding: Finding) -> Matter:
+def matter_of_finding(finding: Finding) -> ExcerptSubject:
     facts = [("Rule", finding.rule)]
     if finding.state in STATES and finding.state != "fresh":
         facts.append(("State", STATES[finding.state]))
     label = f"{finding.severity.capitalize()} ({finding.code})"
-    return Matter(finding.entry, finding.entry or 0, finding.origin, label, finding.message, facts)
+    return ExcerptSubject(finding.entry, finding.entry or 0, finding.origin, label, finding.message, facts)
 
 
-def matter_of_trust(trusted: TrustItem) -> Matter:
+def matter_of_trust(trusted: TrustItem) -> ExcerptSubject:
     item, place = trusted.item, trusted.piece.hex if trusted.piece else None
-    return Matter(item["entry"], trusted.shown_at, item.get("origin"), "On trust", item["why"], hex=place)
+    return ExcerptSubject(
+        item["entry"], trusted.shown_at, item.get("origin"), "On trust", item["why"], hex=place
+    )
 
 
-def excerpt(file: GameFile, frames: Sequence[Frame], matter: Matter) -> dict[str, object]:
+def excerpt(file: GameFile, frames: Sequence[Frame], matter: ExcerptSubject) -> dict[str, object]:
     """The picture is an SVG, which the browser turns into a PNG."""
     places = [index for index, frame in enumerate(frames) if frame.entry == matter.shown_at]
     first, end = places[0], places[-1] + 1
@@ -104,7 +106,7 @@ def _unit_in_words(file: GameFile, unit: UnitView) -> str:
     return ", ".join([f"{unit.id}: {unit.side} {unit.label}", where, *state_of(unit), *unit.stance])
 
 
-def _place_of(matter: Matter) -> str:
+def _place_of(matter: ExcerptSubject) -> str:
     parts = [f"entry {matter.entry}"] if matter.entry else []
     if matter.origin:
         parts += (os.path.basename(matter.origin["file"]), step_in_words(matter.origin["step"]))

@@ -84,6 +84,12 @@ class Review:
 
 def review_of(folder: OpenFolder, name: str) -> Review:
     game = folder.game(name)
-    choices = game.version if game.sources else None  # what the user has chosen is in no file
-    key = "review", game.name, choices
-    return folder.cache.get(key, lambda: Review(folder.game(name), folder.cache.latest(key)))
+    key = "review", game.name
+
+    def make() -> Review:
+        return Review(folder.game(name), folder.cache.latest(key))
+
+    review = folder.cache.get(key, make)
+    if review.game.version != game.version:  # its files are the same, but others have been chosen or added
+        review = folder.cache.remake(key, make)
+    return review

@@ -139,7 +139,7 @@ def drop_choice() -> Answer:
 @routes.get("/review-standing")
 def standing() -> Answer:
     game = _shown_review().game
-    return {"standing": rulings.standing_in(opened_folder(), game), "isEarly": rulings.is_too_early(game)}
+    return {"standing": rulings.authority_in(opened_folder(), game), "isEarly": rulings.is_too_early(game)}
 
 
 @routes.get("/review-order")

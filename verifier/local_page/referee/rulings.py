@@ -22,7 +22,7 @@ from verifier.vassal.importer.saving import save_import
 ACTIONS = ("uphold", "waive")
 
 
-class Standing(StrEnum):
+class RulingAuthority(StrEnum):
     """With what authority whoever is at the page can rule."""
 
     VASSAL = auto()  # the logs can hold no ruling
@@ -51,22 +51,22 @@ def rulings_to_seal(game: OpenGame) -> list[int]:
     ]
 
 
-def standing_in(folder: OpenFolder, game: OpenGame) -> Standing:
+def authority_in(folder: OpenFolder, game: OpenGame) -> RulingAuthority:
     if game.imported:
-        return Standing.VASSAL
+        return RulingAuthority.VASSAL
     if not (game.log.ledger and game.log.is_signed):
-        return Standing.UNSEALED
+        return RulingAuthority.UNSEALED
     known = seat_for(game.file, folder.key).details
     role = game.log.ledger.role_of(known.public_key) if known else None
     if role is None:
-        return Standing.NO_KEY
-    return Standing.REFEREE if role == REFEREE else Standing.PLAYER
+        return RulingAuthority.NO_KEY
+    return RulingAuthority.REFEREE if role == REFEREE else RulingAuthority.PLAYER
 
 
 def is_too_early(game: OpenGame) -> bool:
     """Until both players have sealed, a referee could be one player's second key."""
     ledger = game.log.ledger
-    return ledger is not None and not {each.signer for each in ledger.mailings}.issuperset(ledger.sides)
+    return ledger is not None and not ledger.have_both_sealed
 
 
 def ruling_order(file: GameFile, action: str, entry: int, code: str, reason: str) -> str:
@@ -79,10 +79,10 @@ def ruling_order(file: GameFile, action: str, entry: int, code: str, reason: str
 
 def rule(folder: OpenFolder, game: OpenGame, action: str, entry: int, code: str, reason: str) -> str:
     """Appends the ruling, and gives its order."""
-    order, standing = ruling_order(game.file, action, entry, code, reason), standing_in(folder, game)
-    if standing is Standing.VASSAL:
+    order, authority = ruling_order(game.file, action, entry, code, reason), authority_in(folder, game)
+    if authority is RulingAuthority.VASSAL:
         raise CommandError("VASSAL logs can hold no ruling; save the game as a log, and rule there")
-    if standing is Standing.NO_KEY:
+    if authority is RulingAuthority.NO_KEY:
         raise CommandError("a ruling in a sealed game needs a key that is enrolled in it; join it first")
     if (entry, code) not in open_to_ruling(game):
         raise CommandError(f"entry {entry} has no {code} finding to {action}")

@@ -8,7 +8,7 @@ from verifier.local_page.referee.choices import check_command, mapping_name, sav
 from verifier.local_page.referee.review import Review
 from verifier.local_page.referee.rolls import roll_in_brief
 from verifier.local_page.referee.rulings import open_to_ruling, rulings_to_seal
-from verifier.local_page.referee.trust_items import ADVICE, Cure, TrustItem
+from verifier.local_page.referee.trust_items import ADVICE, Settlement, TrustItem
 from verifier.local_page.screens import hex_centres
 from verifier.output.reports.terminal import plain
 from verifier.sealed.kinds import PROPOSAL
@@ -65,7 +65,9 @@ def trust_in_full(review: Review, trusted: TrustItem) -> dict[str, object]:
         "cure": trusted.cure.name.lower(),
         "advice": ADVICE[trusted.cure],
         "roll": trusted.roll,
-        "ruling": {"entry": trusted.shown_at, "code": PROPOSAL} if trusted.cure is Cure.RULING else None,
+        "ruling": {"entry": trusted.shown_at, "code": PROPOSAL}
+        if trusted.cure is Settlement.RULING
+        else None,
         "earlierRolls": [],
         "piece": None,
         "firstPiece": next(pieces, None),

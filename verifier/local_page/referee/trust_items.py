@@ -19,7 +19,7 @@ from verifier.vassal.mapping import Step
 _ROLLS_BEFORE = 4  # that are offered as the cause of what follows
 
 
-class Cure(Enum):
+class Settlement(Enum):
     """What would take an item off trust."""
 
     NAME_THE_ROLL = auto()
@@ -41,42 +41,70 @@ class Cure(Enum):
 
 
 ADVICE = {
-    Cure.NAME_THE_ROLL: "Say what this roll was for. Your word is then judged like a player's.",
-    Cure.NAME_THE_PIECE: "Say which unit this piece is, or that it is none. "
-    "If it is a unit that the scenario lacks, add it to the scenario.",
-    Cure.EARLIER_ROLL: "The logs show this, and do not show why. If an earlier roll was misread, saying what "
-    "that was for may settle it. If not, it stays on trust: ask the players what happened.",
-    Cure.REVEAL: "This page never shows or judges a hidden piece. "
-    "A referee who may see them can add --reveal to the command line below.",
-    Cure.SCENARIO: "The whole game rests on this, so pointing cannot settle it. It takes what the reason "
-    "above says. Most often that is a scenario with its terrain filled in. Choose one under Files.",
-    Cure.BOARD: "Boards are read from where VASL keeps them on this computer, so open the game once in VASL. "
-    "Or drop the board's file, whose name begins with bd, on the list of your games.",
-    Cure.FIRST_POSITION: "The first log does not start as the scenario does. Check that this is the right "
-    "scenario, and mend its set-up if that is wrong.",
-    Cure.MISSING_LOG: "This happened between two logs. Only the missing log can settle it: "
-    "ask the players for it, and put it with the others.",
-    Cure.NOT_IN_THE_LOGS: "The logs do not hold enough to judge this, so pointing cannot settle it. "
-    "It stays on trust: ask the players what happened.",
-    Cure.ORIGINAL_LOGS: "This log was imported, and cannot be read again by itself. Open the VASSAL logs "
-    "that it came from, settle it there, and save the game as a log again.",
-    Cure.RULING: "This is a proposal. It is settled when the opponent accepts it, or by a ruling.",
-    Cure.SEALING: "This is not sealed yet. Once it is sent, it is a proposal, "
-    "which the opponent can accept and a referee can rule on.",
-    Cure.OPENING: "Only its owner can settle this, by opening the secret in a mailing. No ruling checks it.",
-    Cure.SEALS: "A log with no seals cannot show who wrote this, or that the opponent agrees. It is settled "
-    "if both players join the game under seals, since each then signs all that came before.",
-    Cure.REAL_ORDERS: "An edit is never judged. It is settled if the orders and dice that it stands for take "
-    "its place in the log, or if both players join the game under seals, and so sign it.",
-    Cure.MISSING_FACT: "Pointing cannot settle this. It takes what the reason above says is missing: "
-    "the dice, in the log; or a table or a value, in the scenario.",
+    Settlement.NAME_THE_ROLL: "Say what this roll was for. Your word is then judged like a player's.",
+    Settlement.NAME_THE_PIECE: (
+        "Say which unit this piece is, or that it is none. If it is a unit that the scenario lacks, add it "
+        "to the scenario."
+    ),
+    Settlement.EARLIER_ROLL: (
+        "The logs show this, and do not show why. If an earlier roll was misread, saying what that was for "
+        "may settle it. If not, it stays on trust: ask the players what happened."
+    ),
+    Settlement.REVEAL: (
+        "This page never shows or judges a hidden piece. A referee who may see them can add --reveal to the "
+        "command line below."
+    ),
+    Settlement.SCENARIO: (
+        "The whole game rests on this, so pointing cannot settle it. It takes what the reason above says. "
+        "Most often that is a scenario with its terrain filled in. Choose one under Files."
+    ),
+    Settlement.BOARD: (
+        "Boards are read from where VASL keeps them on this computer, so open the game once in VASL. Or drop "
+        "the board's file, whose name begins with bd, on the list of your games."
+    ),
+    Settlement.FIRST_POSITION: (
+        "The first log does not start as the scenario does. Check that this is the right scenario, and mend "
+        "its set-up if that is wrong."
+    ),
+    Settlement.MISSING_LOG: (
+        "This happened between two logs. Only the missing log can settle it: ask the players for it, and put "
+        "it with the others."
+    ),
+    Settlement.NOT_IN_THE_LOGS: (
+        "The logs do not hold enough to judge this, so pointing cannot settle it. It stays on trust: ask the "
+        "players what happened."
+    ),
+    Settlement.ORIGINAL_LOGS: (
+        "This log was imported, and cannot be read again by itself. Open the VASSAL logs that it came from, "
+        "settle it there, and save the game as a log again."
+    ),
+    Settlement.RULING: "This is a proposal. It is settled when the opponent accepts it, or by a ruling.",
+    Settlement.SEALING: (
+        "This is not sealed yet. Once it is sent, it is a proposal, which the opponent can accept and a "
+        "referee can rule on."
+    ),
+    Settlement.OPENING: (
+        "Only its owner can settle this, by opening the secret in a mailing. No ruling checks it."
+    ),
+    Settlement.SEALS: (
+        "A log with no seals cannot show who wrote this, or that the opponent agrees. It is settled if both "
+        "players join the game under seals, since each then signs all that came before."
+    ),
+    Settlement.REAL_ORDERS: (
+        "An edit is never judged. It is settled if the orders and dice that it stands for take its place in "
+        "the log, or if both players join the game under seals, and so sign it."
+    ),
+    Settlement.MISSING_FACT: (
+        "Pointing cannot settle this. It takes what the reason above says is missing: the dice, in the log; "
+        "or a table or a value, in the scenario."
+    ),
 }
 
 
 class TrustItem(NamedTuple):
     item: OnTrust
     shown_at: int  # its entry; or, if it became none, the last before it
-    cure: Cure
+    cure: Settlement
     roll: int | None = None  # this and the next count in the import's record
     earlier_rolls: Sequence[int] = ()
     piece: LoosePiece | None = None
@@ -102,18 +130,18 @@ def _as_reported(game: OpenGame) -> list[TrustItem]:
     ]
 
 
-def _cure_in_log(game: OpenGame, item: OnTrust, proposals: dict[int, str]) -> Cure:
+def _cure_in_log(game: OpenGame, item: OnTrust, proposals: dict[int, str]) -> Settlement:
     number = item["entry"]
     entry = game.file.entries[number - 1] if number else NOTHING
     if number is None or entry.get("origin", NOTHING).keys() & {"assumed", "unjudged"}:
-        return Cure.ORIGINAL_LOGS
+        return Settlement.ORIGINAL_LOGS
     if entry["type"] == SECRET:
-        return Cure.OPENING
+        return Settlement.OPENING
     if game.log.is_signed:
-        return Cure.RULING if number in proposals else Cure.SEALING
+        return Settlement.RULING if number in proposals else Settlement.SEALING
     if entry["type"] in ("ruling", "take-back", "protest", "end"):
-        return Cure.SEALS
-    return Cure.REAL_ORDERS if entry["type"] == "edit" else Cure.MISSING_FACT
+        return Settlement.SEALS
+    return Settlement.REAL_ORDERS if entry["type"] == "edit" else Settlement.MISSING_FACT
 
 
 class _StepOrder:
@@ -159,35 +187,37 @@ class _ItemsOfImport:
         shown_at = self._order.entries_up_to(at)
         if alike := self._unfollowed.get((at, item["why"])):
             piece = alike.pop(0).piece
-            return TrustItem(item, shown_at, Cure.NAME_THE_PIECE if piece else Cure.REVEAL, piece=piece)
+            return TrustItem(
+                item, shown_at, Settlement.NAME_THE_PIECE if piece else Settlement.REVEAL, piece=piece
+            )
         if (roll := self._spare.get(at)) is not None:
-            return TrustItem(item, self._record.rolls[roll].place.after, Cure.NAME_THE_ROLL, roll)
+            return TrustItem(item, self._record.rolls[roll].place.after, Settlement.NAME_THE_ROLL, roll)
         if item["why"] in self._missing_boards:
-            return TrustItem(item, shown_at, Cure.BOARD)
+            return TrustItem(item, shown_at, Settlement.BOARD)
         if at[1] == 0:
             return TrustItem(item, shown_at, self._cure_at_start(at, is_of_a_side=bool(item["side"])))
         if (at, item["why"]) in self._record.doubts_of_record:
-            return TrustItem(item, shown_at, Cure.NOT_IN_THE_LOGS)
+            return TrustItem(item, shown_at, Settlement.NOT_IN_THE_LOGS)
         return self._after_rolls(item, shown_at, at)
 
     def _of_entry(self, item: OnTrust, number: int, at: Step) -> TrustItem:
         origin, roll = self._entries[number - 1]["origin"], self._played.get(number)
         if roll is not None and "assumed" in origin:
-            return TrustItem(item, number, Cure.NAME_THE_ROLL, roll)
+            return TrustItem(item, number, Settlement.NAME_THE_ROLL, roll)
         if not origin.keys() & {"assumed", "unjudged"}:
-            return TrustItem(item, number, Cure.MISSING_FACT, earlier_rolls=self._rolls_up_to(at))
+            return TrustItem(item, number, Settlement.MISSING_FACT, earlier_rolls=self._rolls_up_to(at))
         if at[1] == 0:
             return TrustItem(item, number, self._cure_at_start(at, is_of_a_side=True))
         return self._after_rolls(item, number, at)
 
-    def _cure_at_start(self, at: Step, *, is_of_a_side: bool) -> Cure:
+    def _cure_at_start(self, at: Step, *, is_of_a_side: bool) -> Settlement:
         if at[0] != self._record.logs[0]:
-            return Cure.MISSING_LOG
-        return Cure.FIRST_POSITION if is_of_a_side else Cure.SCENARIO
+            return Settlement.MISSING_LOG
+        return Settlement.FIRST_POSITION if is_of_a_side else Settlement.SCENARIO
 
     def _after_rolls(self, item: OnTrust, shown_at: int, at: Step) -> TrustItem:
         rolls = self._rolls_up_to(at)
-        cure = Cure.EARLIER_ROLL if rolls else Cure.NOT_IN_THE_LOGS
+        cure = Settlement.EARLIER_ROLL if rolls else Settlement.NOT_IN_THE_LOGS
         return TrustItem(item, shown_at, cure, earlier_rolls=rolls)
 
     def _rolls_up_to(self, at: Step) -> list[int]:

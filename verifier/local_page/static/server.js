@@ -2,6 +2,7 @@
 import { notify } from "./elements.js";
 
 const POLL_EVERY = 1000;
+const MOST_FAILURES = 3; // a request is lost now and then, as when the computer wakes
 const MOST_FILES = 900; // these two keep a drop within what the server takes
 const MOST_MEGABYTES = 250;
 const SLOW_AFTER = 300;
@@ -99,14 +100,20 @@ export function takeDrops(onFiles) {
   });
 }
 
-// Runs `look` again and again while the page is in view, until it is refused.
+// Runs `look` again and again while the page is in view, until it has been refused several times running.
 export async function keepLooking(look) {
   let took = 0;
+  let failures = 0;
   for (;;) {
     // A large folder is asked about less often, so that the computer is left mostly idle.
     await new Promise((done) => setTimeout(done, POLL_EVERY + Math.min(4 * took, 4 * POLL_EVERY)));
     const start = performance.now();
-    if (!document.hidden) await look();
+    try {
+      if (!document.hidden) await look();
+      failures = 0;
+    } catch (error) {
+      if (!(error instanceof Refusal) || ++failures === MOST_FAILURES) throw error;
+    }
     took = performance.now() - start;
   }
 }

@@ -101,4 +101,6 @@ byId("files").onchange = async ({ target }) => {
 };
 byId("search").oninput = byId("only-attention").onchange = () => filter(byId("rows"));
 takeDrops(add);
-refresh().then(() => keepLooking(refresh));
+showRows(["at-once", ""])
+  .then(refresh)
+  .then(() => keepLooking(refresh));

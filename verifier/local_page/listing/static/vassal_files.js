@@ -14,7 +14,10 @@ byId("use").onclick = async () => {
 };
 
 byId("draft").onclick = async () => {
-  const { lines, next } = await post("vassal-draft", choices());
+  const { lines, chosen, next } = await post("vassal-draft", choices());
+  for (const [kind, name] of Object.entries(chosen)) {
+    if (name && byId(kind).value !== name) byId(kind).append(new Option(name, name, true, true));
+  }
   byId("drafted").replaceChildren(printed(lines), make("a", { className: "button primary", href: next }, "Fill it in on the map"));
 };
 
