@@ -27,7 +27,12 @@ const SHOWN_FOR = 6000;
 // Good news goes away by itself. A "refusal" stays until it is closed, or the next notice takes its place.
 export function notify(lines, kind = "done") {
   const close = make("button", { "aria-label": "Close", onclick: () => notice.remove() }, "×");
-  const notice = make("div", { className: `notice ${kind}` }, make("p", {}, [lines].flat().join("\n")), close);
+  const notice = make(
+    "div",
+    { className: `notice ${kind}` },
+    make("p", {}, [lines].flat().join("\n")),
+    close,
+  );
   byId("notices").replaceChildren(notice);
   if (kind === "done") setTimeout(() => notice.remove(), SHOWN_FOR);
   return notice;

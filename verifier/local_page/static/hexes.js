@@ -2,7 +2,14 @@
 const COLUMN = 56.25;
 const HALF_HEIGHT = 32.25;
 const RADIUS = (2 * COLUMN) / 3;
-const CORNERS = [[1, -1], [2, 0], [1, 1], [-1, 1], [-2, 0], [-1, -1]].map(([x, y]) => [(x * RADIUS) / 2, y * HALF_HEIGHT]);
+const CORNERS = [
+  [1, -1],
+  [2, 0],
+  [1, 1],
+  [-1, 1],
+  [-2, 0],
+  [-1, -1],
+].map(([x, y]) => [(x * RADIUS) / 2, y * HALF_HEIGHT]);
 
 const cellOf = ([x, y]) => [Math.round(x / COLUMN), Math.round(y / HALF_HEIGHT)];
 

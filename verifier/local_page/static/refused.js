@@ -1,4 +1,8 @@
 import { ask, watch } from "./server.js";
 
 const { path } = document.body.dataset;
-if (path) ask("version", { path }).then(({ version }) => watch(path, version, () => location.reload()), () => {});
+if (path)
+  ask("version", { path }).then(
+    ({ version }) => watch(path, version, () => location.reload()),
+    () => {},
+  );

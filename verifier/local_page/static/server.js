@@ -52,13 +52,19 @@ async function answerTo(address, settings = {}) {
 export const ask = (route, query) => answerTo(link(route, query));
 
 export const post = (route, fields = {}) =>
-  answerTo(route, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) });
+  answerTo(route, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(fields),
+  });
 
 // Copies files into the folder, and never over one. Gives {files: [{name, path, refused}]}, in their order.
 export function upload(files) {
   if (files.length > MOST_FILES || files.reduce((sum, file) => sum + file.size, 0) > MOST_MEGABYTES * 1e6) {
     const limit = `${MOST_FILES} files or ${MOST_MEGABYTES} MB`;
-    return Promise.reject(new Refusal([`That is past the limit of ${limit} at a time. Copy them into the folder yourself.`]));
+    return Promise.reject(
+      new Refusal([`That is past the limit of ${limit} at a time. Copy them into the folder yourself.`]),
+    );
   }
   const body = new FormData();
   for (const file of files) body.append("files", file, file.pathInDrop ?? file.name);
@@ -74,7 +80,12 @@ async function filesIn(folder) {
     if (!entries.length) break;
     for (const entry of entries.filter(({ name }) => !name.startsWith("."))) {
       if (entry.isDirectory) files.push(...(await filesIn(entry)));
-      else files.push(Object.assign(await new Promise((done, failed) => entry.file(done, failed)), { pathInDrop: entry.fullPath.slice(1) }));
+      else
+        files.push(
+          Object.assign(await new Promise((done, failed) => entry.file(done, failed)), {
+            pathInDrop: entry.fullPath.slice(1),
+          }),
+        );
     }
   }
   return files;
@@ -94,7 +105,9 @@ export function takeDrops(onFiles) {
     event.preventDefault();
     document.body.classList.remove("dropping");
     const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
-    const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+    const found = items.map((item) =>
+      item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
+    );
     const files = (await Promise.all(found)).flat();
     if (files.length) await onFiles(files, event);
   });

@@ -32,7 +32,8 @@ class Camera {
       if (this.isDrawing) event.preventDefault(); // the other button pans
     });
     const zooms = { in: () => this.zoom(1.4), out: () => this.zoom(1 / 1.4), all: () => this.showAll() };
-    for (const button of map.parentElement.querySelectorAll("[data-zoom]")) button.onclick = zooms[button.dataset.zoom];
+    for (const button of map.parentElement.querySelectorAll("[data-zoom]"))
+      button.onclick = zooms[button.dataset.zoom];
     addEventListener("keydown", (event) => this.onKey(event));
     new ResizeObserver(() => this.refresh()).observe(map);
   }
@@ -106,7 +107,11 @@ class Camera {
 
   onWheel(event) {
     event.preventDefault();
-    this.zoom(Math.exp(-Camera.clamp(event.deltaY * (event.deltaMode ? 30 : 1), -120, 120) / 400), event.clientX, event.clientY);
+    this.zoom(
+      Math.exp(-Camera.clamp(event.deltaY * (event.deltaMode ? 30 : 1), -120, 120) / 400),
+      event.clientX,
+      event.clientY,
+    );
   }
 
   onPress(event) {

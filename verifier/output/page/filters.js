@@ -7,10 +7,12 @@ class Filters {
       this.apply(values);
       onChange();
     };
-    for (const select of this.selects) select.onchange = () => choose({ ...this.chosen, [select.id]: select.value });
+    for (const select of this.selects)
+      select.onchange = () => choose({ ...this.chosen, [select.id]: select.value });
     $("unfilter").onclick = () => choose({});
     // A browser that brings a page back may set its fields, and tells nobody.
-    for (const name of ["pageshow", "popstate"]) addEventListener(name, () => setTimeout(() => this.apply(this.chosen)));
+    for (const name of ["pageshow", "popstate"])
+      addEventListener(name, () => setTimeout(() => this.apply(this.chosen)));
     this.apply(chosen ?? {});
   }
 
@@ -21,7 +23,8 @@ class Filters {
     }
     const pairs = this.selects.filter(({ value }) => value).map(({ id, value }) => [id, value]);
     this.chosen = Object.fromEntries(pairs);
-    for (const finding of this.findings) finding.hidden = pairs.some(([id, value]) => finding.dataset[id] !== value);
+    for (const finding of this.findings)
+      finding.hidden = pairs.some(([id, value]) => finding.dataset[id] !== value);
     this.shown = this.findings.filter((finding) => !finding.hidden);
     const total = this.findings.length;
     $("shown").textContent = pairs.length ? `${this.shown.length} of ${total}` : total;

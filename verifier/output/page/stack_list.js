@@ -52,7 +52,9 @@ class StackList {
 
   nearest([x, y], reach = Infinity) {
     const away = (stack) => Math.hypot(stack.x - x, stack.y - y);
-    return this.stacks().sort((one, other) => away(one) - away(other)).find((stack) => away(stack) <= reach);
+    return this.stacks()
+      .sort((one, other) => away(one) - away(other))
+      .find((stack) => away(stack) <= reach);
   }
 
   // The whole hex counts, and on a small map whatever a fingertip covers.

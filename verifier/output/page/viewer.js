@@ -125,7 +125,8 @@ class Viewer {
     const asked = location.hash.length > 40 ? `${location.hash.slice(0, 40)}…` : location.hash;
     const range = last ? `The last entry is #${last}.` : "There are no entries yet.";
     const place = entry === undefined || !last ? "start" : "end";
-    $("no-entry").textContent = `There is no entry ${asked} on this page. ${range} This is the position at the ${place}.`;
+    $("no-entry").textContent =
+      `There is no entry ${asked} on this page. ${range} This is the position at the ${place}.`;
     this.show(place === "start" ? 0 : this.steps.length - 1, true, true);
   }
 
@@ -149,7 +150,8 @@ class Viewer {
   }
 
   markButtons() {
-    for (const [id, index] of Object.entries(this.targets())) $(id).setAttribute("aria-disabled", index === undefined);
+    for (const [id, index] of Object.entries(this.targets()))
+      $(id).setAttribute("aria-disabled", index === undefined);
   }
 
   show(index, closely = false, isInPlaceOfNone = false) {
@@ -188,7 +190,8 @@ class Viewer {
     $("evidence-under").innerHTML = step.under ?? "";
     $("evidence-over").innerHTML = step.over ?? "";
     const kinds = new Set([...values.get("key"), ...(step.key ?? [])]);
-    for (const item of document.querySelectorAll(".key [data-kind]")) item.hidden = !kinds.has(item.dataset.kind);
+    for (const item of document.querySelectorAll(".key [data-kind]"))
+      item.hidden = !kinds.has(item.dataset.kind);
   }
 
   tell(step) {
@@ -217,14 +220,18 @@ class Viewer {
 
   listUnits() {
     if (!$("forces").open) return;
-    const all = (kind) => [...this.position.values].flatMap(([key, value]) => (value && key.startsWith(kind) ? [value] : []));
+    const all = (kind) =>
+      [...this.position.values].flatMap(([key, value]) => (value && key.startsWith(kind) ? [value] : []));
     const rows = all("unit ").map((cells) => {
       const row = document.createElement("tr");
       row.append(...cells.map((cell) => element("td", cell)));
       return row;
     });
     $("units").replaceChildren(...rows);
-    fill("holds", all("marker ").flatMap(([, , words]) => (words ? [words] : [])));
+    fill(
+      "holds",
+      all("marker ").flatMap(([, , words]) => (words ? [words] : [])),
+    );
   }
 }
 

@@ -11,7 +11,11 @@ let latest = 0;
 // Says whether there is more to check.
 async function showRows(...more) {
   const request = ++latest;
-  const answer = await ask("folder-rows", [["shown", shown], ...added.map((name) => ["added", name]), ...more]);
+  const answer = await ask("folder-rows", [
+    ["shown", shown],
+    ...added.map((name) => ["added", name]),
+    ...more,
+  ]);
   if (request !== latest) return false;
   if (answer.rows !== null) {
     shown = answer.version;
@@ -31,7 +35,8 @@ function update(list, wanted) {
   const [old, fresh] = [[...list.children], [...wanted.children]];
   for (const [index, part] of fresh.entries()) {
     if (!old[index]) list.append(part);
-    else if (part.matches("section, .cards") && part.cloneNode().isEqualNode(old[index].cloneNode())) update(old[index], part);
+    else if (part.matches("section, .cards") && part.cloneNode().isEqualNode(old[index].cloneNode()))
+      update(old[index], part);
     else if (!part.isEqualNode(old[index])) old[index].replaceWith(part);
   }
   for (const part of old.slice(fresh.length)) part.remove();
@@ -69,7 +74,8 @@ async function add(files) {
   const refusals = answer.files.flatMap((file) => file.refused ?? []);
   const paths = answer.files.flatMap((file) => file.path ?? []);
   await showAdded(paths);
-  const copied = paths.length === 1 ? `${paths[0]} is in the folder.` : `${paths.length} files are in the folder.`;
+  const copied =
+    paths.length === 1 ? `${paths[0]} is in the folder.` : `${paths.length} files are in the folder.`;
   if (!refusals.length) notify(copied);
   else notify(paths.length ? [`${copied} Not copied:`, ...refusals] : refusals, "refusal");
   await refresh();

@@ -10,7 +10,13 @@ import { openTrust, trustItems, turnTrust } from "./review_trust.js";
 
 const viewer = await viewerReady;
 const data = JSON.parse(byId("review-data").textContent);
-const openers = { trust: openTrust, sight: openSight, choices: openChoices, roll: openRoll, ruling: openRuling };
+const openers = {
+  trust: openTrust,
+  sight: openSight,
+  choices: openChoices,
+  roll: openRoll,
+  ruling: openRuling,
+};
 const panel = new ToolPanel(viewer, data, openers);
 
 function toggle(name) {
@@ -36,7 +42,9 @@ function addButtons() {
   }
   const roll = data.vassal?.rollOfEntry[viewer.steps[viewer.index].entry];
   if (roll === undefined) return;
-  byId("dice").append(button("It was for something else…", () => openRoll(panel, { roll }), { className: "quiet" }));
+  byId("dice").append(
+    button("It was for something else…", () => openRoll(panel, { roll }), { className: "quiet" }),
+  );
 }
 
 // While one item after another is being settled, the page's own ways to the next lead there too.
@@ -68,7 +76,10 @@ async function takeOffer() {
 
 byId("take-offer")?.addEventListener("click", takeOffer);
 for (const each of document.querySelectorAll("[data-tool]")) each.onclick = () => toggle(each.dataset.tool);
-for (const [id, way] of [["previous-trust", -1], ["next-trust", 1]]) {
+for (const [id, way] of [
+  ["previous-trust", -1],
+  ["next-trust", 1],
+]) {
   byId(id).addEventListener("click", (event) => takeTurn(event, way), { capture: true });
 }
 addEventListener("keydown", onKey, { capture: true });

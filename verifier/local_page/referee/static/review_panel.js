@@ -8,20 +8,25 @@ import { ask, Refusal, sayIfSlow, watch } from "./server.js";
 const KEPT = "review";
 const AROUND = 90; // in the map's own units
 
-export const button = (words, onclick, more = {}) => make("button", { type: "button", onclick, ...more }, words);
+export const button = (words, onclick, more = {}) =>
+  make("button", { type: "button", onclick, ...more }, words);
 export const hint = (...words) => make("p", { className: "hint" }, ...words);
 export const row = (...children) => make("div", { className: "row" }, ...children);
 export const field = (words, input) => make("label", { className: "field" }, words, input);
 
 export const diceShown = (dice) =>
-  dice.map((die, index) => make("span", { className: index === 0 && dice.length === 2 ? "die coloured" : "die" }, String(die)));
+  dice.map((die, index) =>
+    make("span", { className: index === 0 && dice.length === 2 ? "die coloured" : "die" }, String(die)),
+  );
 
 // Answers can overtake one another. The function that this makes gives undefined for any but the latest.
 export function latestOnly(request) {
   let count = 0;
   return async (...values) => {
     const own = ++count;
-    const answer = await request(...values).catch((error) => (own === count ? Promise.reject(error) : undefined));
+    const answer = await request(...values).catch((error) =>
+      own === count ? Promise.reject(error) : undefined,
+    );
     return own === count ? answer : undefined;
   };
 }
@@ -62,7 +67,8 @@ export class ToolPanel {
     byId("tool").hidden = !tool;
     this.viewer.stackList.isEnabled = !tool?.onTap;
     document.body.classList.toggle("pointing", Boolean(tool?.onTap));
-    for (const each of document.querySelectorAll("[data-tool]")) each.ariaPressed = String(each.dataset.tool === tool?.name);
+    for (const each of document.querySelectorAll("[data-tool]"))
+      each.ariaPressed = String(each.dataset.tool === tool?.name);
     if (!tool) return;
     if (tool.onTap) this.viewer.stackList.close();
     byId("tool-title").textContent = tool.title;
@@ -103,7 +109,12 @@ export class ToolPanel {
     if (!centres.length) return;
     const [xs, ys] = [0, 1].map((axis) => centres.map((centre) => centre[axis]));
     const [left, top] = [Math.min(...xs) - AROUND, Math.min(...ys) - AROUND];
-    this.viewer.camera.keepInView([left, top, Math.max(...xs) + AROUND - left, Math.max(...ys) + AROUND - top]);
+    this.viewer.camera.keepInView([
+      left,
+      top,
+      Math.max(...xs) + AROUND - left,
+      Math.max(...ys) + AROUND - top,
+    ]);
   }
 
   hexOf(unit) {
@@ -113,17 +124,29 @@ export class ToolPanel {
   // As they stand at the entry in view.
   unitsIn(hex) {
     const counters = this.map.querySelectorAll(`.stack[data-hex="${CSS.escape(hex)}"] .counter`);
-    return [...counters].map(({ dataset }) => ({ id: dataset.unit, side: dataset.side, label: dataset.label, hex }));
+    return [...counters].map(({ dataset }) => ({
+      id: dataset.unit,
+      side: dataset.side,
+      label: dataset.label,
+      hex,
+    }));
   }
 
   // Shows on the map what has been pointed at.
   mark({ hexes = [], units = [] } = {}) {
-    const twice = (name, attributes) => ["halo", "line"].map((look) => makeShape(name, { class: look, ...attributes }));
-    const counters = [...this.map.querySelectorAll(".stack .counter")].filter(({ dataset }) => units.includes(dataset.unit));
+    const twice = (name, attributes) =>
+      ["halo", "line"].map((look) => makeShape(name, { class: look, ...attributes }));
+    const counters = [...this.map.querySelectorAll(".stack .counter")].filter(({ dataset }) =>
+      units.includes(dataset.unit),
+    );
     const square = { x: -22, y: -22, width: 44, height: 44, rx: 4 };
     this.pointed.replaceChildren(
-      ...hexes.filter((hex) => this.grid.centre(hex)).flatMap((hex) => twice("path", { d: this.grid.outline(hex) })),
-      ...counters.flatMap((counter) => twice("rect", { ...square, transform: counter.getAttribute("transform") })),
+      ...hexes
+        .filter((hex) => this.grid.centre(hex))
+        .flatMap((hex) => twice("path", { d: this.grid.outline(hex) })),
+      ...counters.flatMap((counter) =>
+        twice("rect", { ...square, transform: counter.getAttribute("transform") }),
+      ),
     );
   }
 
@@ -156,7 +179,10 @@ export class ToolPanel {
   // The address has the entry. The tool, and the part of the map in view, are kept beside it.
   reload({ notice, tone, reopening }) {
     const { x, y, scale } = this.viewer.camera;
-    sessionStorage.setItem(KEPT, JSON.stringify({ path: this.data.path, notice, tone, reopening, view: [x, y, scale] }));
+    sessionStorage.setItem(
+      KEPT,
+      JSON.stringify({ path: this.data.path, notice, tone, reopening, view: [x, y, scale] }),
+    );
     sayIfSlow();
     location.reload();
   }

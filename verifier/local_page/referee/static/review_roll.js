@@ -15,7 +15,11 @@ class Pointing {
   constructor(panel, kinds, onChange) {
     Object.assign(this, { panel, kinds, kind: kinds[0], onChange, parts: make("div") });
     const options = kinds.map(({ type, words }) => make("option", { value: type }, words));
-    const select = make("select", { id: "roll-kind", onchange: () => this.setKind(kinds[select.selectedIndex]) }, options);
+    const select = make(
+      "select",
+      { id: "roll-kind", onchange: () => this.setKind(kinds[select.selectedIndex]) },
+      options,
+    );
     this.kindShown = [make("label", { htmlFor: "roll-kind" }, "For"), select];
     this.show();
   }
@@ -31,7 +35,8 @@ class Pointing {
     const unit = there.find(({ id }) => id === tapped) ?? (there.length === 1 ? there[0] : undefined);
     const side = this.offered.get(this.units[0])?.side;
     const isOwn = (unit ? [unit] : there).some((each) => !side || each.side === side);
-    if (this.kind.aim && (this.isAiming || (side && !isOwn))) this.aimAt(this.kind.aim === "hex" ? hex : unit?.id);
+    if (this.kind.aim && (this.isAiming || (side && !isOwn)))
+      this.aimAt(this.kind.aim === "hex" ? hex : unit?.id);
     else this.pick(there, unit);
     this.changed();
   }
@@ -72,7 +77,10 @@ class Pointing {
         this.units = toggled(this.units, id);
         this.changed();
       };
-      return button([id, " ", make("small", {}, label)], onclick, { value: id, ariaPressed: String(this.units.includes(id)) });
+      return button([id, " ", make("small", {}, label)], onclick, {
+        value: id,
+        ariaPressed: String(this.units.includes(id)),
+      });
     });
     this.parts.replaceChildren(
       make("b", {}, "Who"),
@@ -89,12 +97,19 @@ class Pointing {
       this.show();
     };
     const words = this.isAiming ? `Now click the ${what}` : this.aims.join(", ") || `Point at the ${what}`;
-    const choose = button(words, onclick, { value: " aim", ariaPressed: String(this.isAiming || this.aims.length > 0) });
-    return [make("b", {}, this.kind.aim === "hex" ? "Where" : "Whom"), row(choose, this.kind.isAimOptional && hint("if any"))];
+    const choose = button(words, onclick, {
+      value: " aim",
+      ariaPressed: String(this.isAiming || this.aims.length > 0),
+    });
+    return [
+      make("b", {}, this.kind.aim === "hex" ? "Where" : "Whom"),
+      row(choose, this.kind.isAimOptional && hint("if any")),
+    ];
   }
 }
 
-const toggled = (list, item) => (list.includes(item) ? list.filter((each) => each !== item) : [...list, item]);
+const toggled = (list, item) =>
+  list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
 
 function readingButtons(readings, choose) {
   const buttons = readings.map((words, index) =>
@@ -111,7 +126,9 @@ function readingButtons(readings, choose) {
 
 function told(roll) {
   const how = `${roll.player} rolled this${roll.button ? ` with “${roll.button}”` : ""}.`;
-  const read = roll.readAs ? ["It was read as ", make("b", {}, roll.readAs), "."] : ["It was read as nothing."];
+  const read = roll.readAs
+    ? ["It was read as ", make("b", {}, roll.readAs), "."]
+    : ["It was read as nothing."];
   return [
     make("div", { className: "rolled" }, diceShown(roll.dice), make("p", {}, how, " ", read)),
     roll.talk.length > 0 && hint("Said about then: ", roll.talk.map((line) => `“${line}”`).join(" ")),
@@ -121,12 +138,27 @@ function told(roll) {
 // Gives part of a tool. `reopening` is the tool that is shown once the choice is saved.
 export async function rollForm(panel, index, reopening) {
   const roll = await panel.ask("review-roll", { roll: index });
-  const save = (words) => saveChoice(panel, "review-settle-roll", { roll: index, words }, words ?? "a slip of the mouse", reopening);
+  const save = (words) =>
+    saveChoice(
+      panel,
+      "review-settle-roll",
+      { roll: index, words },
+      words ?? "a slip of the mouse",
+      reopening,
+    );
   const slip = button("It was a slip of the mouse", () => save(null));
   const settled =
     roll.isSettled &&
-    make("div", { className: "aside-note" },
-      make("p", {}, "You have said that it was ", make("b", {}, roll.settledAs ?? "a slip of the mouse"), "."),
+    make(
+      "div",
+      { className: "aside-note" },
+      make(
+        "p",
+        {},
+        "You have said that it was ",
+        make("b", {}, roll.settledAs ?? "a slip of the mouse"),
+        ".",
+      ),
       button("Take that back", () => takeBack(panel, ["steps", roll.log, String(roll.step)], reopening)),
     );
   if (!roll.canBeNamed) {
@@ -134,15 +166,24 @@ export async function rollForm(panel, index, reopening) {
     return { entry: roll.after, body: [...told(roll), settled, why, row(slip), savedIn(panel)] };
   }
 
-  const words = make("input", { id: "roll-words", autocomplete: "off", spellcheck: false, maxLength: 400, oninput: showWords });
+  const words = make("input", {
+    id: "roll-words",
+    autocomplete: "off",
+    spellcheck: false,
+    maxLength: 400,
+    oninput: showWords,
+  });
   const saving = make("button", { className: "primary", disabled: true }, "Save");
-  const askWords = latestOnly((query) => (query ? panel.ask("review-words", query) : Promise.resolve({ words: "" })));
+  const askWords = latestOnly((query) =>
+    query ? panel.ask("review-words", query) : Promise.resolve({ words: "" }),
+  );
   const pointing = new Pointing(panel, roll.kinds, onPointing);
   const readings = readingButtons(roll.readings, chooseReading);
 
   function showWords() {
     saving.disabled = !words.value.trim();
-    for (const each of readings[1].querySelectorAll(".reading")) each.ariaPressed = String(each.textContent === words.value);
+    for (const each of readings[1].querySelectorAll(".reading"))
+      each.ariaPressed = String(each.textContent === words.value);
   }
 
   function chooseReading(chosen) {
@@ -177,7 +218,9 @@ export async function rollForm(panel, index, reopening) {
     event.preventDefault();
     save(words.value.trim());
   };
-  const backToRoll = button("Back to the moment of the roll", () => panel.showEntry(roll.after), { className: "quiet" });
+  const backToRoll = button("Back to the moment of the roll", () => panel.showEntry(roll.after), {
+    className: "quiet",
+  });
   const moment = hint("It shows the moment before the roll.");
   return {
     entry: roll.after,
@@ -189,7 +232,12 @@ export async function rollForm(panel, index, reopening) {
       moment,
       backToRoll,
       make("div", { className: "pointed-at" }, pointing.kindShown, pointing.parts),
-      make("form", { onsubmit, className: "saving" }, field("The words that will be saved", words), row(saving, slip)),
+      make(
+        "form",
+        { onsubmit, className: "saving" },
+        field("The words that will be saved", words),
+        row(saving, slip),
+      ),
       savedIn(panel),
     ],
     onTap: (hex, unit) => pointing.onTap(hex, unit),

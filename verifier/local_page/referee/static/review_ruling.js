@@ -14,7 +14,8 @@ const WORTH = {
   player:
     "Your key is a player's, so you can only propose a ruling. It counts once you have sent it, and your opponent " +
     "agrees in his next mail or the referee does.",
-  referee: "You hold the referee's key. The ruling counts once you have sealed it, by sending a mail to both players.",
+  referee:
+    "You hold the referee's key. The ruling counts once you have sealed it, by sending a mail to both players.",
 };
 const OF_A_FINDING = [
   ["uphold", "Uphold", "The finding stands. Nothing is moved back."],
@@ -27,21 +28,30 @@ const TO_UNDO = "To undo it instead, type a ruling that strikes it, under Play."
 async function saveAsLog(panel, { entry, code }) {
   const answer = await panel.change("review-save-log", {}, "Saving the game as a log…");
   if (!answer) return;
-  const kept = { notice: `The game is saved as ${answer.path}. This is that log.`, reopening: { name: "ruling", entry, code } };
+  const kept = {
+    notice: `The game is saved as ${answer.path}. This is that log.`,
+    reopening: { name: "ruling", entry, code },
+  };
   panel.goTo(`${answer.next}#${entry}`, answer.path, kept);
 }
 
 function form(panel, { entry, code }, standing) {
   const actions = code === "proposal" ? OF_A_PROPOSAL : OF_A_FINDING;
   const choices = actions.map(([value, words, effect]) =>
-    make("label", { className: "choice" },
+    make(
+      "label",
+      { className: "choice" },
       make("input", { type: "radio", name: "action", value, checked: actions.length === 1, required: true }),
       make("span", {}, make("b", {}, words), " ", make("small", {}, effect)),
     ),
   );
   const reason = make("textarea", { id: "reason", rows: 2, maxLength: 2000 });
   const order = make("output", { id: "order", className: "printed" }, "Choose one of the above.");
-  const saving = make("button", { className: "primary" }, standing === "player" ? "Propose this ruling" : "Add the ruling to the log");
+  const saving = make(
+    "button",
+    { className: "primary" },
+    standing === "player" ? "Propose this ruling" : "Add the ruling to the log",
+  );
   const askOrder = latestOnly((query) => panel.ask("review-order", query));
   const ruling = () => ({ action: made.elements.action.value, entry, code, reason: reason.value });
 
@@ -55,16 +65,25 @@ function form(panel, { entry, code }, standing) {
     event.preventDefault();
     const answer = await panel.change("review-rule", ruling(), "Judging the game with this ruling…");
     if (!answer) return;
-    const next = standing === "unsealed" ? `The game is now ${answer.verdict}.` : "It counts for nothing until you send it.";
+    const next =
+      standing === "unsealed"
+        ? `The game is now ${answer.verdict}.`
+        : "It counts for nothing until you send it.";
     panel.reload({ notice: [`Added to the log: ${answer.order}`, next], reopening: null });
   }
 
-  const made = make("form", { oninput, onsubmit },
+  const made = make(
+    "form",
+    { oninput, onsubmit },
     choices,
     field("Your reason, which the players will read", reason),
     make("p", { className: "to-save" }, hint("The order that will be played"), order),
     row(saving),
-    hint(code === "proposal" ? TO_UNDO : "A ruling stays in the log. A later one on the same finding takes its place."),
+    hint(
+      code === "proposal"
+        ? TO_UNDO
+        : "A ruling stays in the log. A later one on the same finding takes its place.",
+    ),
   );
   oninput();
   return made;
@@ -73,15 +92,41 @@ function form(panel, { entry, code }, standing) {
 // Gives part of a tool.
 export async function rulingForm(panel, finding) {
   const { standing, isEarly } = await panel.ask("review-standing");
-  const worth = make("p", { className: "aside-note" }, WORTH[standing], standing === "referee" && isEarly && TOO_EARLY);
+  const worth = make(
+    "p",
+    { className: "aside-note" },
+    WORTH[standing],
+    standing === "referee" && isEarly && TOO_EARLY,
+  );
   if (standing === "vassal") {
-    return { body: [worth, row(button("Save as a log, and rule there", () => saveAsLog(panel, finding), { className: "primary" }))] };
+    return {
+      body: [
+        worth,
+        row(
+          button("Save as a log, and rule there", () => saveAsLog(panel, finding), { className: "primary" }),
+        ),
+      ],
+    };
   }
   if (standing === "no_key") {
-    return { body: [worth, row(make("a", { className: "button primary", href: link("play", { path: panel.data.path }) }, "Go and join"))] };
+    return {
+      body: [
+        worth,
+        row(
+          make(
+            "a",
+            { className: "button primary", href: link("play", { path: panel.data.path }) },
+            "Go and join",
+          ),
+        ),
+      ],
+    };
   }
-  const isRuled = panel.data.ruledOn.some(([entry, code]) => entry === finding.entry && code === finding.code);
-  const ruled = isRuled && make("p", {}, make("b", {}, "You have already ruled on this, and have yet to send that."));
+  const isRuled = panel.data.ruledOn.some(
+    ([entry, code]) => entry === finding.entry && code === finding.code,
+  );
+  const ruled =
+    isRuled && make("p", {}, make("b", {}, "You have already ruled on this, and have yet to send that."));
   return { body: [ruled, worth, form(panel, finding, standing)] };
 }
 

@@ -3,10 +3,13 @@ import { byId, make, makeShape } from "./elements.js";
 import { button, field, hint, latestOnly, row } from "./review_panel.js";
 import { Refusal } from "./server.js";
 
-const NO_TERRAIN = "The terrain of this map is not filled in yet, so a line that is clear here may be blocked on your board.";
+const NO_TERRAIN =
+  "The terrain of this map is not filled in yet, so a line that is clear here may be blocked on your board.";
 
 export function openSight(panel, { ends = ["", ""] } = {}) {
-  const [from, to] = ends.map((value) => make("input", { value, size: 7, autocomplete: "off", onchange: trace }));
+  const [from, to] = ends.map((value) =>
+    make("input", { value, size: 7, autocomplete: "off", onchange: trace }),
+  );
   const prompt = hint();
   const answer = make("ul", { id: "sight-lines", className: "plain", "aria-live": "polite" });
   const [under, over] = [makeShape("g", { id: "sight-under" }), makeShape("g", { id: "sight-over" })];
@@ -48,7 +51,12 @@ export function openSight(panel, { ends = ["", ""] } = {}) {
   panel.open({
     name: "sight",
     title: "Line of sight",
-    body: [prompt, row(field("From", from), field("To", to), swap), answer, panel.data.lacksTerrain && noTerrain],
+    body: [
+      prompt,
+      row(field("From", from), field("To", to), swap),
+      answer,
+      panel.data.lacksTerrain && noTerrain,
+    ],
     onTap: (hex) => (from.value && !to.value ? setEnds(from.value, hex) : setEnds(hex, "")),
     onStep: trace,
     reopening: () => ({ name: "sight", ends: [from.value, to.value] }),

@@ -29,11 +29,22 @@ function otherMeans(panel, { cure, earlierRolls, firstPiece }, back) {
       { className: "roll-button" },
     ),
   );
-  const piece = button("Say which unit it is…", () => openTrust(panel, { index: firstPiece }), { className: "primary" });
-  const mayBePiece = ["first_position", "earlier_roll", "not_in_the_logs"].includes(cure) && firstPiece !== null;
+  const piece = button("Say which unit it is…", () => openTrust(panel, { index: firstPiece }), {
+    className: "primary",
+  });
+  const mayBePiece =
+    ["first_position", "earlier_roll", "not_in_the_logs"].includes(cure) && firstPiece !== null;
   return [
-    mayBePiece && make("div", { className: "aside-note" }, make("p", {}, "There is a piece that matches no unit. That may be the cause."), piece),
-    ["scenario", "first_position", "missing_fact"].includes(cure) && panel.data.vassal && make("p", {}, files),
+    mayBePiece &&
+      make(
+        "div",
+        { className: "aside-note" },
+        make("p", {}, "There is a piece that matches no unit. That may be the cause."),
+        piece,
+      ),
+    ["scenario", "first_position", "missing_fact"].includes(cure) &&
+      panel.data.vassal &&
+      make("p", {}, files),
     cure === "reveal" && commandLine(panel),
     rolls.length > 0 && [make("h3", {}, "Was a roll misread?"), make("div", { className: "stacked" }, rolls)],
   ].flat();
@@ -43,7 +54,9 @@ function otherMeans(panel, { cure, earlierRolls, firstPiece }, back) {
 function nextItem({ viewer }, preferred) {
   const first = trustItems.findIndex((item) => viewer.stepOf.get(entryOf(item)) >= viewer.index);
   if (first < 0) return 0;
-  return trustItems[preferred] && entryOf(trustItems[preferred]) === entryOf(trustItems[first]) ? preferred : first;
+  return trustItems[preferred] && entryOf(trustItems[preferred]) === entryOf(trustItems[first])
+    ? preferred
+    : first;
 }
 
 // After a reload the items have changed their places, so `index` is then only a hint.
@@ -56,8 +69,16 @@ export async function openTrust(panel, { index, isRestored, keepsEntry }) {
   const { item, form } = found;
   const listed = trustItems[index];
   const turn = (sign, way, words) =>
-    button(sign, () => turnTrust(panel, way), { title: words, ariaLabel: words, disabled: !trustItems[index + way] });
-  const why = make("div", { className: "finding trust" }, [".message", ".source"].map((part) => listed.querySelector(part).cloneNode(true)));
+    button(sign, () => turnTrust(panel, way), {
+      title: words,
+      ariaLabel: words,
+      disabled: !trustItems[index + way],
+    });
+  const why = make(
+    "div",
+    { className: "finding trust" },
+    [".message", ".source"].map((part) => listed.querySelector(part).cloneNode(true)),
+  );
   if (!keepsEntry) panel.showEntry(form.entry ?? entryOf(listed));
   panel.open({
     ...form,
