@@ -105,6 +105,17 @@ def test_all_that_a_replaced_log_would_have_him_sign_is_by_the_button(players, e
         assert '7 F1 -> 0201 8 accept 5 entry 5 is: edit F1 hex 0101 because "x"' in text_of(form)
 
 
+def test_he_can_set_aside_what_he_did_not_write(folder, players):
+    french, russian = players
+    shutil.copy(russian.log, folder / "not joined.json")
+    assert Screen("not joined.json").change("play-set-aside")["failed"]
+    shutil.copy(russian.log, french.log)
+    assert "Entry 5 needs your word" in text_of(
+        screen_of(french).change("play-set-aside")["panels"]["status"]
+    )
+    assert french.entries == russian.entries[:6]
+
+
 def test_an_order_that_he_has_undone_is_not_listed(folder):
     screen = screen_of(start(folder)[0])
     screen.play("F3 0802; undo; F1 0201")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum, auto
 from typing import Any
 
+from verifier.engine.entries import Raw
 from verifier.engine.scenario_names import side_named
 from verifier.errors import BROKEN_RULE, CommandError, FaultError
 from verifier.files.writing import write_atomically
@@ -99,20 +100,23 @@ class DiceTerms(StrEnum):
     TYPED_BY_SCENARIO = auto()
     TYPED_IF_BOTH_ALLOW = auto()
 
+    @property
+    def need_proof(self) -> bool:
+        return self in (DiceTerms.PROVED_BY_SCENARIO, DiceTerms.PROVED_BY_JOIN)
 
-def dice_terms(file: GameFile, ledger: Ledger | None) -> DiceTerms:
-    document = file.scenario.document
-    if "proved_dice" in document:
-        return DiceTerms.PROVED_BY_SCENARIO if document["proved_dice"] else DiceTerms.TYPED_BY_SCENARIO
-    if ledger and ledger.first_needing_proof(document) <= len(file.entries) + 1:
+
+def dice_terms(scenario: Raw, ledger: Ledger | None, entry: int) -> DiceTerms:
+    if "proved_dice" in scenario:
+        return DiceTerms.PROVED_BY_SCENARIO if scenario["proved_dice"] else DiceTerms.TYPED_BY_SCENARIO
+    if ledger and ledger.first_needing_proof(scenario) <= entry:
         return DiceTerms.PROVED_BY_JOIN
     return DiceTerms.TYPED_IF_BOTH_ALLOW
 
 
 def _terms_for_dice(file: GameFile, ledger: Ledger, is_typed_wanted: bool) -> Iterator[str]:
     """Only where they are not the usual ones, or not those that he asked for."""
-    terms = dice_terms(file, ledger)
-    if terms in (DiceTerms.PROVED_BY_SCENARIO, DiceTerms.PROVED_BY_JOIN):
+    terms = dice_terms(file.scenario.document, ledger, len(file.entries) + 1)
+    if terms.need_proof:
         if is_typed_wanted:
             asker = "the scenario" if terms is DiceTerms.PROVED_BY_SCENARIO else "a player's join"
             yield f"dice must be proved all the same, since {asker} says so"

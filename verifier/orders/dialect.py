@@ -54,6 +54,7 @@ class Dialect:
     reasons: Sequence[str] = ()  # what players say that a modifier is for, besides terrain
     cost_words: Sequence[str] = ("mp", "mps")  # what a move is paid in
     move_phase = ""  # the phase in which a move can be interrupted
+    mover_option = ""  # the key that says where the mover is, in an interruption that has no target
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
         """Any order but a heading or one that all games have."""

@@ -1,11 +1,12 @@
 """Works out what an order that is out of turn has left unsaid: a heading, or the move that it interrupts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 
 from verifier.engine.entries import Raw, names
 from verifier.engine.entry_types import Role, Timing
 from verifier.engine.judgement import Judgement
+from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.engine.standing_orders import phase_orders
 from verifier.errors import FaultError
@@ -102,17 +103,44 @@ def is_yet_to_answer(draft: Draft, even_in_part: bool) -> bool:
     return all(even_in_part and "during" in entry for entry in orders)
 
 
+def open_moves(draft: Draft) -> Iterator[tuple[int, Raw]]:
+    """Those that can still be answered: by mail, since the writer's last mailing; or else the latest."""
+    log, game = draft.log, draft.game
+    if log.ledger and log.ledger.mailings:
+        if is_yet_to_answer(draft, even_in_part=True):
+            own = (each.entry for each in reversed(log.ledger.mailings) if each.signer == log.writer)
+            yield from _moves_between(draft, max(next(own, 0), log.ledger.inherited) + 1, log.ledger.sealed)
+    elif game.now.phase == grammar_of(draft.rules).dialect.move_phase:
+        begun = (game.progress[unit].entry for unit in game.may_carry_on if unit in game.progress)
+        yield from _moves_between(draft, min(begun, default=len(draft.entries) + 1), len(draft.entries))
+
+
+def _moves_between(draft: Draft, first: int, last: int) -> Iterator[tuple[int, Raw]]:
+    for number, entry in enumerate(draft.entries[first - 1 : last], first):
+        if entry["type"] == "move" and draft.log.counts(number):
+            yield number, entry
+
+
+def steps_of(move: Raw) -> Sequence[str]:
+    """Of a move that gives only its destination, that is the one step that can be answered."""
+    steps: Sequence[str] = move.get("path") or [move["to"]]
+    return steps
+
+
+def enemies_moving(draft: Draft, move: Raw, side: str) -> list[Unit]:
+    """None if the move is this side's own."""
+    movers = list(filter(None, map(draft.game.find_unit, names(move["units"]))))
+    return movers if movers and movers[0].side != side else []
+
+
 def _moves_through(draft: Draft, entry: Raw, first: int) -> Iterator[int]:
     game = draft.game
     actor = game.find_unit(names(entry["units"])[0])
-    for number, move in enumerate(draft.entries[first - 1 :], first):
-        if move["type"] != "move" or not draft.log.counts(number):
-            continue
-        hexes = [each for each in map(game.grid.find, move.get("path", [move.get("to")])) if each is not None]
-        if hexes and game.hex_interrupted(entry, hexes[-1]) in hexes:
-            mover = game.find_unit(names(move["units"])[0])
-            if mover and actor and mover.side != actor.side:
-                yield number
+    for number, move in _moves_between(draft, first, len(draft.entries)):
+        hexes = [each for each in map(game.grid.find, steps_of(move)) if each is not None]
+        is_through = hexes and game.hex_interrupted(entry, hexes[-1]) in hexes
+        if is_through and actor and enemies_moving(draft, move, actor.side):
+            yield number
 
 
 def skipped_choices(draft: Draft, goal: Moment) -> Iterator[str]:

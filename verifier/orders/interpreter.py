@@ -57,6 +57,11 @@ class OrderResult(NamedTuple):
         return any(fault.rule.severity == "error" for _, fault in self.faults)
 
 
+def is_idle(draft: Draft, key: str) -> bool:
+    """Whether this key of an order would do nothing, since only a game by mail carries it out."""
+    return key == "repeat" and not draft.log.is_signed
+
+
 class OrderInterpreter:
     def __init__(self, draft: Draft) -> None:
         self._draft, self._grammar = draft, grammar_of(draft.rules)
@@ -147,7 +152,7 @@ class OrderInterpreter:
         phase = order.pop(STATED_PHASE, None)
         if order["type"] == "in-advance" and order.keys() & _BY_MAIL_ONLY:
             order = self._standing(order)
-        elif order.get("repeat") and not draft.log.is_signed:
+        elif any(order[key] and is_idle(draft, key) for key in order):
             raise OrderError(_NOT_BY_MAIL)
         if order.get("pass") and not (draft.log.is_signed or as_written):
             del order["pass"]

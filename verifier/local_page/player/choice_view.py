@@ -45,25 +45,23 @@ def unit_row(unit: Unit, selected: Sequence[str] = ()) -> UnitRow:
     )
 
 
+def _enters_with(unit: Unit, other: Unit) -> bool:
+    own, others = unit.deployment, other.deployment
+    return unit.awaits_arrival and unit.is_listed and (own.area, own.arrives) == (others.area, others.arrives)
+
+
 def _stacks(shown: Draft, listed: Sequence[str], selected: Sequence[str]) -> dict[str, list[UnitRow]]:
     """These units, and those of their side that they could be joined by."""
-    game = shown.game
+    game, units = shown.game, shown.game.position.units.values()
     stacks: dict[str, dict[str, UnitRow]] = {}
     for unit in (game.position.units[name] for name in listed):
         place = unit.hex if unit.hex is not None or unit.is_in_secret_place else unit.last_hex
         if place is not None:
             where, others = game.names[place], units_in(shown, place)
         elif unit.is_in_secret_place:
-            where, others = (
-                "hidden",
-                [each for each in game.position.units.values() if each.is_in_secret_place],
-            )
+            where, others = "hidden", [each for each in units if each.is_in_secret_place]
         else:
-            alike = (each for each in game.position.units.values() if each.awaits_arrival and each.is_listed)
-            where, others = (
-                "off the map",
-                [each for each in alike if each.deployment[3:5] == unit.deployment[3:5]],
-            )
+            where, others = "off the map", [each for each in units if _enters_with(each, unit)]
         stack = stacks.setdefault(where, {})
         stack.update(
             {each.id: unit_row(each, selected) for each in (*others, unit) if each.side == unit.side}

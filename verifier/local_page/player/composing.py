@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.engine.entries import Raw
 from verifier.engine.entry_types import Role, Takes
@@ -20,6 +20,19 @@ from verifier.orders.operands import one_or_many
 from verifier.orders.writing import typed_line
 
 WHEN = "when"  # the setting that picks a step of the enemy's move
+
+
+class _OfferRank(NamedTuple):
+    """How likely an order is to be the one meant. Each counts for more than all that follow it."""
+
+    is_due: bool
+    answers_mailed_move: bool
+    is_play: bool
+    is_legal: bool
+    is_for_this_phase: bool
+    is_move: bool
+    needs_no_verb: bool
+    is_usual: bool
 
 
 class Composer:
@@ -70,7 +83,7 @@ class Composer:
                     search.meant(offer.kind, self._in_good_order()) if self.selection.is_whole else self.units
                 )
                 offers.append(Offer(offer.kind, units or self.units, {}, False, None, timing, True))
-        return sorted(offers, key=self._rank)
+        return sorted(offers, key=self._rank, reverse=True)
 
     def _in_good_order(self) -> list[Unit]:
         """With what they carry. An interruption cannot be tried for each unit, since each try is a replay."""
@@ -78,20 +91,19 @@ class Composer:
         carrier_of = self.search.grammar.dialect.carrier_of
         return [unit for unit in self.units if unit.id not in out and carrier_of(unit) not in out]
 
-    def _rank(self, offer: Offer) -> tuple[bool, ...]:
+    def _rank(self, offer: Offer) -> _OfferRank:
         search, kind = self.search, offer.kind
-        is_due = kind == "setup" and any(unit.awaits_setup for unit in offer.units)
-        is_mailed = offer.interrupts and self.draft.log.is_signed
+        is_to_set_up = kind == "setup" and any(unit.awaits_setup for unit in offer.units)
         is_usual = search.has_role(kind, Role.ATTACK) or kind in search.grammar.journeys
-        return (
-            not (is_due or search.is_owed(offer)),
-            not is_mailed,
-            kind == "setup",
-            not offer.is_legal,
-            offer.later is not None,
-            kind != "move",
-            kind not in search.grammar.verbless,
-            not (is_usual or search.other_operands(kind)),
+        return _OfferRank(
+            is_due=is_to_set_up or search.is_owed(offer),
+            answers_mailed_move=offer.interrupts and self.draft.log.is_signed,
+            is_play=kind != "setup",
+            is_legal=offer.is_legal,
+            is_for_this_phase=offer.later is None,
+            is_move=kind == "move",
+            needs_no_verb=kind in search.grammar.verbless,
+            is_usual=is_usual or bool(search.other_operands(kind)),
         )
 
     @cached_property
@@ -198,108 +210,26 @@ class Composer:
                 return Reach(str(error), "", [])
         return self._reaches[key]
 
-    # A click on a hex.
+    # The order.
 
-    def takes(self, place: Hex) -> bool:
-        """Makes it the order's place, unless the click is more likely meant to select what is there."""
-        offer, side = self.offer, self.units[0].side
-        if offer is None:
-            return False
-        there = self.game.position.at(place)
-        has_friends = any(unit.side == side and unit.holds_ground for unit in there)
-        has_enemies = bool(self.game.position.enemies_at(place, side))
-        if not self.selection.order or (has_enemies and not self.selection.steps):
-            offer = self._best_for(place, offer, has_enemies=has_enemies)
-        operand = self.search.place_operand(offer.kind)
-        if operand is None:
-            return False
-        is_own_hex = place == offer.units[0].hex
-        if has_friends and not has_enemies and self.selection.steps[-1:] == [self.game.names[place]]:
-            self.selection.steps = []
-            return False  # a second click on a stack selects it
-        if has_friends and not (
-            self._is_legal_at(offer, place)
-            or (self.selection.steps and not is_own_hex and self._goes_on(offer, place))
-        ):
-            return False
-        if has_enemies and not self.selection.order and not (offer.is_legal or offer.interrupts):
-            return operand.takes is Takes.TARGET and self._add(offer, place)
-        return self._add(offer, place)
-
-    def _best_for(self, place: Hex, usual: Offer, *, has_enemies: bool) -> Offer:
-        if self.selection.order and (usual.kind != "move" or self._is_legal_at(usual, place)):
-            return usual
-        placed = [
-            each
-            for each in self.offers
-            if self.search.place_operand(each.kind) and self._is_meant_by_a_click(each)
-        ]
-        legal = (each for each in (usual, *placed) if self._is_legal_at(each, place))
-        aimed = (each for each in placed if has_enemies and each.kind in self.search.grammar.aimed_attacks)
-        return next(legal, None) or next(aimed, usual)
-
-    def _is_meant_by_a_click(self, offer: Offer) -> bool:
-        grammar = self.search.grammar
-        return offer.kind in (*grammar.journeys, *grammar.aimed_attacks)
-
-    def _is_legal_at(self, offer: Offer, place: Hex) -> bool:
-        if self.search.place_operand(offer.kind) is None:
-            return False
-        if offer.interrupts:
-            return any(step.hex == place for step in self.steps_open)
-        return self.search.is_legal(
-            {**self.form(offer), **self.search.at(offer.kind, offer.units, place)}, offer.later
-        )
-
-    def _hexes(self) -> list[Hex]:
+    def hexes_clicked(self) -> list[Hex]:
         return [place for place in map(self.game.grid.hexes.get, self.selection.steps) if place is not None]
 
-    def _is_path(self, offer: Offer) -> bool:
+    def is_path(self, offer: Offer) -> bool:
         """Whether the steps so far are a path hex by hex, and not a destination."""
         steps, origin = self.selection.steps, offer.units[0].hex
-        if len(steps) != 1 or not (hexes := self._hexes()):
+        if len(steps) != 1 or not (hexes := self.hexes_clicked()):
             return bool(steps)
         rules = self.move_rules(offer)
         if rules and rules.manoeuvres:
             return False  # the route supplies them
         return hexes[0] in offer.units[0].deployment.area if origin is None else adjacent(origin, hexes[0])
 
-    def _goes_on(self, offer: Offer, place: Hex) -> bool:
-        if not (self.search.grammar.has_path(offer.kind) and self._is_path(offer)):
-            return False
-        last = next(reversed(self._hexes()), offer.units[0].hex)
-        return last is None or adjacent(last, place)
-
-    def _add(self, offer: Offer, place: Hex) -> bool:
-        selection, name = self.selection, self.game.names[place]
-        operand = self.search.place_operand(offer.kind)
-        if offer.name != selection.order and offer is not self.offer:
-            selection.steps, selection.settings = [], {}
-        selection.order = offer.name
-        selection.settings.pop(WHEN, None)
-        is_further_target = operand and operand.many and selection.steps and self.game.position.at(place)
-        if selection.steps[-1:] == [name] or (is_further_target and name in selection.steps):
-            selection.steps.remove(name) if is_further_target else selection.steps.pop()
-        elif self._goes_on(offer, place) or (is_further_target and self._can_also_aim_at(offer, name)):
-            selection.steps.append(name)
-        else:
-            selection.steps = [name]
-        return True
-
-    def _can_also_aim_at(self, offer: Offer, name: str) -> bool:
-        operand = self.search.place_operand(offer.kind)
-        assert operand
-        return self.search.is_legal(
-            {**self.form(offer), operand.key: [*self.selection.steps, name]}, offer.later
-        )
-
-    # The order.
-
     def steps_there(self, offer: Offer) -> list[MoveStep]:
         """Those of the enemy's moves at which this order could be given."""
         if self.search.place_operand(offer.kind) is None:
             return self.steps_open
-        return [step for step in self.steps_open if step.hex in self._hexes()]
+        return [step for step in self.steps_open if step.hex in self.hexes_clicked()]
 
     def step_chosen(self, offer: Offer) -> MoveStep | None:
         steps = self.steps_there(offer)
@@ -310,7 +240,7 @@ class Composer:
 
     def actors(self, offer: Offer) -> Sequence[Unit]:
         """Of a whole stack, those attack that can reach this target."""
-        search, hexes = self.search, self._hexes()
+        search, hexes = self.search, self.hexes_clicked()
         if offer.interrupts:
             step = self.step_chosen(offer) if self.selection.is_whole else None
             return (step and self._able_at(offer, step)) or offer.units
@@ -337,13 +267,14 @@ class Composer:
         if (operand and not steps) or any(each.key not in entry for each in needed):
             return None
         if operand and operand.takes is Takes.PATH:
-            entry |= {"path": list(steps)} if self._is_path(offer) else {"to": steps[0]}
+            entry |= {"path": list(steps)} if self.is_path(offer) else {"to": steps[0]}
         elif operand:
             entry[operand.key] = one_or_many(steps) if operand.many else steps[-1]
         if offer.interrupts and (step := self.step_chosen(offer)):
             entry |= step.keys
-            if "mover_in" in search.grammar.wordings[offer.kind].options and operand is None:
-                entry["mover_in"] = self.game.names[step.hex]
+            mover_option = search.grammar.dialect.mover_option
+            if mover_option in search.grammar.wordings[offer.kind].options and operand is None:
+                entry[mover_option] = self.game.names[step.hex]
         return entry
 
     def line(self, offer: Offer) -> str:

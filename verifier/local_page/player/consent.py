@@ -75,7 +75,8 @@ def joining_terms(kept: KeptGame) -> JoiningTerms:
     """Once play has begun, a join signs nothing but itself."""
     log, entries, ledger = kept.shown.log, kept.shown.entries, kept.shown.log.ledger
     referee = ledger.members.get(REFEREE) if ledger else None
-    dice, key = dice_terms(kept.shown.file, ledger), fingerprint(referee.key) if referee else ""
+    dice = dice_terms(log.game.scenario.document, ledger, log.length + 1)
+    key = fingerprint(referee.key) if referee else ""
     if ledger and ledger.mailings:
         return JoiningTerms((), (), (), 0, 0, dice, key)
     return JoiningTerms(

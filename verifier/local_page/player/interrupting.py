@@ -1,15 +1,14 @@
 """The steps of the enemy's moves at which a player could still act."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from verifier.engine.entries import Raw, names
+from verifier.engine.entries import Raw
 from verifier.engine.entry_types import Role
 from verifier.engine.position import Unit, ids
 from verifier.hexes.coordinates import Hex
 from verifier.judging.draft import Draft
-from verifier.orders.grammar import grammar_of
-from verifier.orders.headings import is_yet_to_answer
+from verifier.orders.headings import enemies_moving, open_moves, steps_of
 
 
 class MoveStep(NamedTuple):
@@ -19,39 +18,19 @@ class MoveStep(NamedTuple):
     movers: Sequence[Unit]
 
 
-def _open_moves(draft: Draft) -> Iterator[tuple[int, Raw]]:
-    """By mail, those since his last mailing. Otherwise the latest, while the phase lasts."""
-    log = draft.log
-    if log.ledger and log.ledger.mailings:
-        if not is_yet_to_answer(draft, even_in_part=True):
-            return
-        own = (each.entry for each in reversed(log.ledger.mailings) if each.signer == log.writer)
-        numbers = range(max(next(own, 0), log.ledger.inherited) + 1, log.ledger.sealed + 1)
-    elif draft.game.now.phase == grammar_of(draft.rules).dialect.move_phase:
-        begun = (
-            draft.game.progress[unit].entry for unit in draft.game.may_carry_on if unit in draft.game.progress
-        )
-        numbers = range(min(begun, default=len(draft.entries) + 1), len(draft.entries) + 1)
-    else:
-        return
-    for number in numbers:
-        if draft.entries[number - 1]["type"] == "move" and log.counts(number):
-            yield number, draft.entries[number - 1]
-
-
 def has_moves_to_answer(draft: Draft) -> bool:
-    return bool(draft.rules.types_with(Role.INTERRUPTS)) and any(_open_moves(draft))
+    return bool(draft.rules.types_with(Role.INTERRUPTS)) and any(open_moves(draft))
 
 
 def open_steps(draft: Draft, units: Sequence[Unit]) -> list[MoveStep]:
     """Whether these units could act there shows only when the order is played at that step."""
     game, steps = draft.game, []
-    for number, move in _open_moves(draft):
-        movers = list(filter(None, map(game.find_unit, names(move["units"]))))
-        if not movers or movers[0].side == units[0].side:
+    for number, move in open_moves(draft):
+        movers = enemies_moving(draft, move, units[0].side)
+        if not movers:
             continue
         here, entered = None, set()
-        for index, token in enumerate(move.get("path") or [move["to"]], 1):
+        for index, token in enumerate(steps_of(move), 1):
             place = game.grid.find(token)
             here = here if place is None else place
             if here is None:

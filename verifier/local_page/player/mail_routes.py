@@ -109,6 +109,18 @@ def use_key() -> dict[str, Any]:
     return _changing(command)
 
 
+@mail_routes.post("/play-set-aside")
+def set_aside_unsent() -> dict[str, Any]:
+    """For one who finds entries there that he did not write. Some of those could not be undone."""
+
+    def command(holder: LogHolder, file: GameFile) -> dict[str, Any]:
+        _key_path(file)  # in a log that he has not joined, they are the game itself
+        lines = set_aside_unsigned(file, sound_ledger(file))[1]
+        return {"lines": lines or ["a join has signed them all, so none can be set aside"]}
+
+    return _changing(command)
+
+
 @contextmanager
 def _mail_given() -> Iterator[str | None]:
     """Its path. One that comes with its contents is not kept, so that a log leaves no second copy."""

@@ -19,6 +19,7 @@ from verifier.judging.draft import Draft
 from verifier.loading import validators
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import judged_at, likely_phases, timing_of
+from verifier.orders.interpreter import is_idle
 from verifier.orders.operands import one_or_many
 
 PLACES = (Takes.HEX, Takes.TARGET, Takes.PATH)
@@ -146,8 +147,7 @@ class OrderSearch:
         """Each flag, and each value of an option that can be picked from a list."""
         wording, dialect = self.grammar.wordings[kind], self.grammar.dialect
         for key in (*wording.flags, *wording.options):
-            is_idle = key == "repeat" and not self.draft.log.is_signed  # only the mail carries that out
-            if not is_idle and any(dialect.has_use_for(unit, kind, key) for unit in units):
+            if not is_idle(self.draft, key) and any(dialect.has_use_for(unit, kind, key) for unit in units):
                 values = (True,) if key in wording.flags else dialect.option_values.get(key, ())
                 yield from ((key, value) for value in values)
 

@@ -9,6 +9,7 @@ from verifier.local_page.player.kept_game import LATEST_ENTRIES, KeptGame
 from verifier.local_page.player.questions import Questions
 from verifier.local_page.player.stages import Situation, Stage, unsent_orders
 from verifier.local_page.screens import as_text
+from verifier.mailing.enrolment import dice_terms
 from verifier.orders.grammar import grammar_of
 from verifier.orders.headings import is_yet_to_answer
 from verifier.orders.writing import in_plain_words
@@ -126,9 +127,7 @@ def _roll_to_type(kept: KeptGame) -> RollToType | None:
     ticket = next(iter(game.owed.rolls), None)
     if ticket is None or game.ending or log.open_request:
         return None
-    if log.length + 1 >= (
-        log.ledger.first_needing_proof(game.scenario.document) if log.ledger else float("inf")
-    ):
+    if log.ledger and dice_terms(game.scenario.document, log.ledger, log.length + 1).need_proof:
         return None
     roll = game.owed.rolls[ticket]
     return RollToType(roll.named, roll.dice - len(game.owed.dice_so_far.get(ticket, ())))

@@ -1,4 +1,4 @@
-// The player's screen. Every click goes to the server, which answers with the selection, the line and its preview.
+// The player's screen. The server answers each click with the selection, the line and its preview.
 import { byId, notify } from "./elements.js";
 import { HexGrid } from "./hexes.js";
 import { setUpMail } from "./play_mail.js";
@@ -148,12 +148,17 @@ function onField(field) {
     select((now) => (field.id === "stack" ? {} : now), { hex: field.value });
     field.value = "";
   } else if (field.closest("#dice")) {
-    const faces = [...document.querySelectorAll("#dice .row")].map((row) => row.querySelector(":checked")?.value);
+    const faces = [...document.querySelectorAll("#dice .row")].map(
+      (row) => row.querySelector(":checked")?.value,
+    );
     if (faces.every(Boolean)) offer(`roll ${faces.join(",")}`);
   }
 }
 
-panels.addEventListener("click", ({ target }) => target.closest("button") && onButton(target.closest("button")));
+panels.addEventListener(
+  "click",
+  ({ target }) => target.closest("button") && onButton(target.closest("button")),
+);
 panels.addEventListener("change", ({ target }) => onField(target));
 panels.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -6,7 +6,14 @@ new Camera(byId("map"));
 
 byId("start").onsubmit = async (event) => {
   event.preventDefault();
-  const named = [...document.querySelectorAll("[data-side]")].map((input) => [input.dataset.side, input.value]);
-  const fields = { path: document.body.dataset.path, output: byId("output").value, players: Object.fromEntries(named) };
+  const named = [...document.querySelectorAll("[data-side]")].map((input) => [
+    input.dataset.side,
+    input.value,
+  ]);
+  const fields = {
+    path: document.body.dataset.path,
+    output: byId("output").value,
+    players: Object.fromEntries(named),
+  };
   location.href = (await post("play-new", fields)).address;
 };

@@ -99,6 +99,7 @@ class StarterKitDialect(Dialect):
         *aim.WORDS,
     )
     move_phase = Phase.MOVEMENT
+    mover_option = "mover_in"
 
     def read_order(self, cursor: Cursor, context: OrderContext) -> Entry:
         if not cursor.sees(cursor.unit) and cursor.word(*self.openers):
