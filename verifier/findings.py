@@ -21,11 +21,6 @@ class Rule(NamedTuple):
     explanation: str
     example: str
 
-    @property
-    def title(self) -> str:
-        """The first sentence of its explanation."""
-        return self.explanation.split(". ")[0].removesuffix(".") + "."
-
     def fault(self, message: str, at: Pointer = (), /, **facts: object) -> "Fault":
         return Fault(self, message, at, facts)
 
@@ -64,6 +59,11 @@ class Fault(NamedTuple):
             return self
         message = self.message.replace(f"{_FIX}{fix}", "")
         return self._replace(message=message, facts=facts, is_fix_in_json=False)
+
+
+def rule_title(rule: Rule) -> str:
+    """The first sentence of its explanation, with no full stop."""
+    return rule.explanation.split(". ")[0].removesuffix(".")
 
 
 def rules_in(module: ModuleType) -> tuple[Rule, ...]:

@@ -2,16 +2,12 @@
 
 from dataclasses import replace
 
-from verifier.findings import Rule
+from verifier.findings import rule_title
 from verifier.judging.judged_log import JudgedLog
 from verifier.mailing.dice import Proposal
 from verifier.report import Finding
 
 REASON_WITHHELD = "the reason is left out, since it could show where a hidden unit is"
-
-
-def title_only(rule: Rule) -> str:
-    return rule.title.removesuffix(".")
 
 
 class PublicWording:
@@ -24,7 +20,7 @@ class PublicWording:
         if not self._has_secrets:
             return
         for found in own.faults:
-            self._titles |= {(found.entry, each.rule.code): title_only(each.rule) for each in found.faults}
+            self._titles |= {(found.entry, each.rule.code): rule_title(each.rule) for each in found.faults}
         for found in public.faults:
             for each in found.faults:
                 messages = self._messages.setdefault((found.entry, each.rule.code), [])

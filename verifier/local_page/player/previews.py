@@ -5,8 +5,9 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from verifier.engine.entries import Raw
+from verifier.findings import rule_title
 from verifier.judging.frames import Frame
-from verifier.mailing.public_wording import REASON_WITHHELD, title_only
+from verifier.mailing.public_wording import REASON_WITHHELD
 from verifier.output.reports.order_remarks import OrderRemark, Says
 from verifier.sealed.kinds import gives_up
 
@@ -61,6 +62,6 @@ def _fit_to_show(remarks: Sequence[OrderRemark], public: set[OrderRemark]) -> It
         if remark in public or remark.says is Says.SUPPLIED_HEADING:
             yield remark
         elif remark.rule:
-            yield remark._replace(text=title_only(remark.rule))
+            yield remark._replace(text=rule_title(remark.rule))
         elif remark.says in (Says.UNREADABLE, Says.ON_TRUST, Says.CAUTION):
             yield remark._replace(text=REASON_WITHHELD)

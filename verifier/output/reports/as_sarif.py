@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from verifier.checking.catalogue import rules_by_code
 from verifier.checking.run import Run
-from verifier.findings import Rule
+from verifier.findings import Rule, rule_title
 from verifier.output.reports.as_text import has_line, summary_lines
 from verifier.output.reports.for_ci import described, findings_and_trust, from_here, is_settled, uncoloured
 from verifier.output.reports.summary import Totals
@@ -100,7 +100,7 @@ def _summary(report: Report) -> Json:
 def _descriptor(rule: Rule) -> Json:
     return {
         "id": rule.code,
-        "shortDescription": _message(rule.title),
+        "shortDescription": _message(f"{rule_title(rule)}."),
         "fullDescription": _message(clip(rule.explanation, _LONGEST_DESCRIPTION)),
         "help": _message(f"{rule.explanation}\n\nSource: {rule.source}.\n\nExample: {plain(rule.example)}"),
         "defaultConfiguration": {"level": rule.severity},
