@@ -18,14 +18,10 @@ byId("draft").onclick = async () => {
   for (const [kind, name] of Object.entries(chosen)) {
     if (name && byId(kind).value !== name) byId(kind).append(new Option(name, name, true, true));
   }
-<<<<<<< Updated upstream
-  byId("drafted").replaceChildren(printed(lines), make("a", { className: "button primary", href: next }, "Fill it in on the map"));
-=======
   byId("drafted").replaceChildren(
     printed(lines),
     make("a", { className: "button primary", href: next }, "Fill it in on the map"),
   );
->>>>>>> Stashed changes
 };
 
 takeDrops(async (files) => {
