@@ -395,3 +395,5 @@ def test_from_an_empty_folder_to_verdicts(visit, folder):
     page.locator('[data-name="samples/vassal/setup.vsav"]').get_by_role("link", name="Choose").click()
     expect(page.locator("#module")).to_have_value("samples/vassal/ford.vmod")
     expect(page.locator("#scenario")).to_have_value("samples/vassal/ford.scenario.json")
+    page.get_by_role("button", name="Judge the game with these").click()
+    expect(page.locator("header .verdict")).to_contain_text("illegal", timeout=30_000)

@@ -4,9 +4,10 @@ import json
 import shutil
 
 import pytest
+from PIL import Image
 
 from tests.support.drawn_boards import Sketch
-from tests.support.games import river_log
+from tests.support.games import river_log, river_scenario
 from tests.support.local_page import ORIGIN, TOKEN, PageClient, all_routes, snapshot
 from tests.support.paths import ROOT
 from verifier.errors import FaultError
@@ -47,48 +48,82 @@ def test_the_page_may_ask_from_its_own_origin(client):
     assert "Set-Cookie" not in response.headers
 
 
-@pytest.mark.parametrize(("method", "route"), all_routes())
-def test_no_route_reaches_a_file_outside_or_a_key(with_samples, client, method, route):
-    outside = with_samples.parent / "outside"
+@pytest.fixture
+def forbidden(folder):
+    """Names that lead out of the folder, or to a key; and a test that an answer has nothing of them."""
+    outside, log = folder.parent / "outside", river_log() | {"title": PRIVATE}
     outside.mkdir()
-    log = river_log() | {"title": PRIVATE}
-    (outside / "game.json").write_text(json.dumps(log))
-    (outside / "s.json").write_text(json.dumps(log["scenario"] | {"title": PRIVATE}))
-    (with_samples / "link.json").symlink_to(outside / "game.json")
-    (with_samples / "linked").symlink_to(outside)
-    (with_samples / "names.json").write_text('{"version": 1, "scenario": "../outside/s.json", "entries": []}')
+    for name, value in (("game", log), ("s", log["scenario"]), ("map", log["scenario"]["map"])):
+        (outside / f"{name}.json").write_text(json.dumps(value | {"title": PRIVATE}))
+    Image.new("RGB", (9, 9)).save(outside / "scan.png")
+    shutil.copy(ROOT / "samples" / "vassal" / "ford.vmod", outside)
+    (folder / "link.json").symlink_to(outside / "game.json")
+    (folder / "linked").symlink_to(outside)
+    (folder / "names.json").write_text('{"version": 1, "scenario": "../outside/s.json", "entries": []}')
     Key.create("ann.key")
-    digits = json.loads((with_samples / "ann.key").read_text())["private_key"]
+    digits = json.loads((folder / "ann.key").read_text())["private_key"]
     shutil.copy("ann.key", "key.json")
     shutil.copy("ann.key", "key.png")
-    (with_samples / "ann.key.secrets").write_text(json.dumps(log))
+    (folder / "ann.key.secrets").write_text(json.dumps(log))
     before = snapshot(outside)
-    names = [
-        "../outside/game.json",
-        str(outside / "game.json"),
-        "link.json",
-        "linked/game.json",
-        "names.json",
-    ]
-    for name in (
-        *names,
-        "linked/new.json",
-        "ann.key",
-        "key.json",
-        "key.png",
-        "ann.key.secrets",
-        "a\0b",
-        "a/" * 3000,
-    ):
-        for game in (name, "berezina.clean.json", "vasl/clean/001-ann.vlog"):
-            others = dict.fromkeys(("mail", "map", "scenario", "module", "mapping", "name", "picture"), name)
-            fields = {"path": game, **(others if game != name else {})}
-            settings = {"json": fields} if method == "POST" else {"query_string": fields}
-            response = client.request(route, method=method, **settings)
-            assert response.status_code < 500, response.text
-            assert PRIVATE.encode() not in response.data
-            assert digits[:16].encode() not in response.data
+
+    def holds_nothing_of_them(response):
+        return response.status_code < 500 and not any(
+            each in response.text for each in (PRIVATE, digits[:16])
+        )
+
+    yield holds_nothing_of_them
     assert snapshot(outside) == before
+
+
+def send(client, method, route, fields):
+    settings = {"json": fields} if method == "POST" else {"query_string": fields}
+    return client.request(route, method=method, headers={"Accept": "application/json"}, **settings)
+
+
+@pytest.mark.parametrize(("method", "route"), all_routes())
+def test_no_route_opens_a_file_outside_or_a_key(client, folder, forbidden, method, route):
+    outside = ["../outside/game.json", str(folder.parent / "outside/game.json"), "link.json", "names.json"]
+    outside += (f"linked/{name}.json" for name in ("game", "s", "map", "new"))
+    for name in (*outside, "ann.key", "key.json", "key.png", "ann.key.secrets", "a\0b", "a/" * 3000):
+        version = client.ask("version", path=name).get("version", "")
+        fields = {"path": name, "version": version, "line": "note x", "role": "french", "output": "made"}
+        assert forbidden(send(client, method, route, fields)), name
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "fields", "key", "name"),
+    [
+        ("POST", "play-new", {"path": "s.json"}, "output", "new.json"),
+        (
+            "POST",
+            "new-scenario",
+            {"title": "A", "rules": "1812", "first": "a", "second": "b"},
+            "map",
+            "map.json",
+        ),
+        ("GET", "edit-picture", {"path": "map.json"}, "picture", "scan.png"),
+        ("GET", "edit-boards", {}, "module", "ford.vmod"),
+        ("POST", "play-receive", {"path": "game.json"}, "mail", "game.json"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_nor_does_a_second_name_in_a_sound_request(
+    client, folder, forbidden, run, method, route, fields, key, name
+):
+    for stem, value in (("game", river_log()), ("s", river_scenario()), ("map", river_scenario()["map"])):
+        (folder / f"{stem}.json").write_text(json.dumps(value))
+    assert run("join", "game.json", "--side", "french", "--key", "my.key").exit_code == 0
+    Image.new("RGB", (9, 9)).save("scan.png")
+    shutil.copy(ROOT / "samples" / "vassal" / "ford.vmod", folder)
+
+    def is_refused(name):
+        response = send(client, method, route, fields | {key: name, "version": client.version("game.json")})
+        assert forbidden(response)
+        return "refused" in response.json or "failed" in response.json
+
+    assert not is_refused(name)
+    assert all(map(is_refused, (f"linked/{name}", f"../outside/{name}", "ann.key.secrets")))
 
 
 def test_a_log_that_names_a_file_outside_is_refused_alike_whether_or_not_it_exists(client, folder):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.clicking import said, screen_of, sent, text_of
+from tests.support.clicking import screen_of, sent, text_of
 from tests.support.mail_players import firefight, start
 
 # C is in D2 and faces south-west. Its ways to D5 and I8 begin D3, and that to F3 begins E3.
@@ -77,20 +77,22 @@ def test_no_route_or_distance_is_shown(players):
 )
 def test_the_opponent_cannot_draw_it_out_by_an_order_for_the_unit(players, entry):
     german, receipt = players[1], received(players, "", entry)
-    assert "Entry 5 needs your word" in german.panel("status")
-    accepted = german.change("play-receive", accept=True)
-    assert "you accept entry 5" in said(accepted)
-    assert leaks(receipt, accepted) == []
+    assert "only its own side can name it" in german.panel("status")
+    assert leaks(receipt, german.change("play-receive", accept=True)) == []
+    assert "opens your secret" not in german.panel("mail")
 
 
 def test_the_protest_that_makes_an_order_void_comes_first(players):
-    status = received(players, "", {"type": "move", "units": "C", "path": ["I8"]})["panels"]["status"]
+    status = received(players, "", {"type": "fire", "units": "A", "target": "D2", "dice": [1, 1]})["panels"][
+        "status"
+    ]
     protests = re.findall(r'data-line="(protest [^"]*)"', status)
     assert protests[0] == "protest 5 proposal"
     assert len(protests) > 1
     players[1].play(protests[0])
     assert "opens your secret" not in players[1].panel("mail")
-    assert "D2" not in players[0].receive(sent(players[1]), status=None)
+    players[0].receive(sent(players[1]), status=None)
+    assert "reveal" not in [entry["type"] for entry in players[0].entries]
 
 
 def test_he_is_told_before_a_mail_opens_his_secret(players):

@@ -341,18 +341,38 @@ def test_a_late_opening_is_the_owners_error_alone(tmp_path):
     assert errors(american) == [(american.last("reveal"), "secret-withheld", "german")]
 
 
-@pytest.mark.parametrize("is_for_his_unit", [False, True])
-def test_an_illegal_order_does_not_force_a_secret_open(tmp_path, is_for_his_unit):
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"type": "move", "units": "G", "path": ["F5"]},
+        {"type": "fire", "units": "g", "target": "C4"},
+        {"type": "fire", "units": "G", "target": "F1"},
+        {"type": "edit", "units": ["A", "G"], "set": {"status": "broken"}, "reason": "a slip"},
+    ],
+    ids=str,
+)
+def test_to_name_the_opponents_secret_unit_is_an_error_that_opens_nothing(tmp_path, entry):
     american, german = hidden(tmp_path)
-    if is_for_his_unit:
-        american.add({"type": "move", "units": "G", "path": ["I8"]})
-    else:
-        american.play("A C4 C5 D4 E4 F4", "--force")  # too far
+    american.add(entry)
+    number = len(american.entries)
+    american.send("--force")
+    told = german.receive(american.mail, status=None)
+    assert "only its own side can name it" in told
+    assert LAIR not in told
+    german.post(american, "note well", status=None)
+    assert "reveal" not in [each["type"] for each in american.entries]
+    american.post(german, "note and so", status=None)
+    german.post(american, "note here it is", "--reveal", status=None)
+    assert errors(american) == [(number, "unknown-unit", None)]
+
+
+def test_an_illegal_order_does_not_force_a_secret_open(tmp_path):
+    american, german = hidden(tmp_path)
+    american.play("A C4 C5 D4 E4 F4", "--force")  # too far
     illegal = american.last("move")
     american.send("--force")
     german.receive(american.mail, status=None)
-    code = "not-yours" if is_for_his_unit else "move-allowance"
-    german.post(american, f"protest {illegal} {code}; ruling strike {illegal}", status=None)
+    german.post(american, f"protest {illegal} move-allowance; ruling strike {illegal}", status=None)
     assert "reveal" not in [entry["type"] for entry in american.entries]
     american.post(german, f"agree {american.last('ruling')}", status=None)
     german.post(american, "note thanks", status=None)

@@ -121,6 +121,8 @@ class Game(Generic[U]):
         return side_named(self.scenario.calendar.sides, name, at)
 
     def units_named(self, names: Sequence[str], key: str = "units", *, eliminated: bool = False) -> list[U]:
+        if self.secrets.unnameable:
+            self._refuse_secret_units(names, key)
         if len(names) == 1 and (unit := self.position.units.get(names[0])) and unit.status != ELIMINATED:
             return [unit]
         units = []
@@ -132,6 +134,13 @@ class Game(Generic[U]):
                 raise FaultError(UNKNOWN_UNIT.fault(message, (key, index), unit=unit.id))
             units.append(unit)
         return list(dict.fromkeys(units)) if len(units) > 1 else units
+
+    def _refuse_secret_units(self, names: Sequence[str], key: str) -> None:
+        """Alike whether or not this replay knows the place, so that naming a unit cannot flush it out."""
+        for index, unit in enumerate(map(self.find_unit, names)):
+            if unit and unit.id in self.secrets.unnameable:
+                message = f"{unit.id} is in a secret place, so only its own side can name it"
+                raise FaultError(UNKNOWN_UNIT.fault(message, (key, index), unit=unit.id))
 
     def units_on_map(self, names: Sequence[str], key: str = "units") -> list[U]:
         units = self.units_named(names, key)

@@ -25,6 +25,7 @@ class SecretSetups:
     def __init__(self) -> None:
         self.known: Mapping[int, Opened] = {}  # by entry; filled in before the replay begins
         self.played: dict[int, SecretSetup] = {}
+        self.unnameable: frozenset[str] = frozenset()  # kept from whoever wrote the entry being judged
 
     def opened_at(self, secret: int) -> int | None:
         return self.known[secret].at if secret in self.known else None

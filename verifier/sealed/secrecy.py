@@ -48,7 +48,22 @@ class Secrecy(Observer):
         self._secrets = game.secrets
         game.secrets.known = self._known
 
+    def before(self, entry: Raw) -> None:
+        secrets, number = self._secrets, self.game.entry
+        if not secrets.played or "proof" in entry:
+            return
+        written, author = self._history.entries[number - 1], self._ledger.author_of(number)
+        # An order left in advance, or a forced choice, is played under the number of what set it off.
+        if all(entry.get(key) == written.get(key) for key in ("type", "units")):
+            secrets.unnameable = frozenset(
+                unit.id
+                for at, secret in secrets.played.items()
+                if author == self._ledger.opponent(secret.side) and secrets.is_kept(at, number)
+                for unit in secret.units
+            )
+
     def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
+        self._secrets.unnameable = frozenset()
         if not self._secrets.played or isinstance(judgement, SetupJudgement):
             return ()
         unplaced = [unit for unit in judgement.actors if unit.is_in_secret_place and unit.hex is None]
@@ -58,6 +73,7 @@ class Secrecy(Observer):
 
     def after(self, entry: Raw, faults: Sequence[Fault]) -> None:
         game, played = self.game, self._secrets.played
+        self._secrets.unnameable = frozenset()
         if game.entry in self._known and game.entry in played:
             self._unrevealed.append(game.entry)
         for secret in list(self._unrevealed):
