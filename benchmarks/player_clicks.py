@@ -82,7 +82,7 @@ def at_last_moves(log):
     raise ValueError("the log has no such phase")
 
 
-def joined(log, moves):
+def joined(log, moves, keys):
     """Both players join it as it stands. Also gives it once the moves are mailed, for the other to answer."""
     with tempfile.TemporaryDirectory() as folder:
         path = saved(log, folder)
@@ -93,9 +93,9 @@ def joined(log, moves):
             return json.loads(path.read_text("utf-8"))
 
         for side in log["scenario"]["sides"]:
-            before = run("join", "--side", side, "--key", str(Path(folder, side)))
+            before = run("join", "--side", side, "--key", str(Path(keys, side)))
         run("play", "--force", text="\n".join(map(json.dumps, moves)))
-        return before, run("send", "--force", "--key", str(Path(folder, log["entries"][-1]["side"])))
+        return before, run("send", "--force", "--key", str(Path(keys, log["entries"][-1]["side"])))
 
 
 def stacks_of(game, side):
@@ -105,13 +105,17 @@ def stacks_of(game, side):
     ]
 
 
-def measure(browser, name, log, *, answers_moves=False):
+def measure(browser, name, log, keys=None, *, answers_moves=False):
     with tempfile.TemporaryDirectory() as folder:
         path = saved(log, folder, LOG)
         game = judge(open_game(str(path))).game
         original = shutil.copy(path, Path(folder, "checked.json"))
         side = game.opponent(game.now.side) if answers_moves else game.now.side
-        server, page = RunningPage(folder), browser.new_page(viewport={"width": 1360, "height": 820})
+        options = ["--key", Path(keys, side)] if keys else []
+        server, page = (
+            RunningPage(folder, *options),
+            browser.new_page(viewport={"width": 1360, "height": 820}),
+        )
         player, checks = Player(page), []
         try:
             page.goto(f"{server.address}play?path={LOG}")
@@ -125,6 +129,7 @@ def measure(browser, name, log, *, answers_moves=False):
         finally:
             page.close()
             server.stop()
+    assert "commit" in player.times, f"{name}: no order could be played"
     check = median(checks)
     print(f"{name}, {len(log['entries']):,} entries: a check takes {check * 1000:.0f} ms")
     print(f"  the screen opens in {opened / check:.1f} checks; target for a click: under {TARGET}")
@@ -143,12 +148,15 @@ def main():
         print(f"Chromium {browser.version}")
         log, _ = at_last_moves(long_1812.make_log(ENTRIES + 100))
         measure(browser, "1812", log)
-        measure(browser, "1812, sealed a player turn at a time", sealing.sealed(log))
+        keys = tempfile.mkdtemp(dir=settings)
+        measure(browser, "1812, sealed a player turn at a time", sealing.sealed(log, keys), keys)
         log, moves = at_last_moves(long_starter_kit.make_log(ENTRIES + 100))
         measure(browser, "Starter Kit", log)
-        before, mailed = joined(log, moves)
-        measure(browser, "Starter Kit, signed by both joins", before)
-        measure(browser, "Starter Kit, first fire at a sealed mailing's moves", mailed, answers_moves=True)
+        before, mailed = joined(log, moves, keys)
+        measure(browser, "Starter Kit, signed by both joins", before, keys)
+        measure(
+            browser, "Starter Kit, first fire at a sealed mailing's moves", mailed, keys, answers_moves=True
+        )
 
 
 if __name__ == "__main__":

@@ -38,9 +38,9 @@ def _turns(entries):
     return turns
 
 
-def sealed(unsealed):
+def sealed(unsealed, keep_keys_in=None):
     with tempfile.TemporaryDirectory() as folder:
-        log, keys = _joined(unsealed["scenario"], folder)
+        log, keys = _joined(unsealed["scenario"], keep_keys_in or folder)
     entries, game, opening, done = log["entries"], log["game"], opening_hash(log), 0
     turns, proposals = _turns(unsealed["entries"]), []
     turns.append((next(side for side in keys if side != turns[-1][0]), []))  # to accept the last
