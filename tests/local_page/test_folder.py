@@ -210,6 +210,13 @@ def test_dropped_vassal_logs_go_with_their_own_game(client, folder):
     assert headline(disputed) in client.rows()
 
 
+def test_a_game_that_comes_again_with_a_log_replaced_is_pointed_out(client, folder):
+    for name in ("clean", "disputed"):  # their first two logs are the same
+        client.upload({f"game/{each}": data for each, data in files_of(SAMPLES / "vasl" / name, "*").items()})
+    assert client.rows().count("a log has been replaced or there is a gap") == 2
+    assert command("check", ".", status=3).count("a log has been replaced or there is a gap") == 2
+
+
 def test_a_dropped_folder_keeps_its_layout(client, folder):
     files = {f"round 1/{name}": data for name, data in snapshot(SAMPLES / "vasl").items()}
     client.upload(files)

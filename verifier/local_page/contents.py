@@ -12,7 +12,7 @@ from verifier.files.confinement import failed_reads
 from verifier.local_page.cache import Cache, files_read, state_of, version_of
 from verifier.vassal.format.files import is_recording
 from verifier.vassal.format.series import SeriesFile
-from verifier.vassal.importer.folders import separate_games
+from verifier.vassal.importer.folders import doubts_of_separation, separate_games
 
 MOST_FILES = 20_000
 MAIL_SUFFIXES = (".eml", ".emlx", ".mbox", ".msg")
@@ -33,6 +33,7 @@ class Contents(NamedTuple):
 class VassalGame(NamedTuple):
     logs: Sequence[str]  # in the order of play
     needs_module: bool = False  # and a scenario, since only VASL's counters say what they are
+    doubt: str = ""  # of whether it is a game by itself
 
 
 class FolderReader:
@@ -85,5 +86,8 @@ class FolderReader:
             except FileError:
                 unreadable.append(VassalGame([name]))
         games = separate_games(logs)
-        known = (VassalGame([log.path for log in game], not game[0].recording.is_vasl) for game in games)
+        known = (
+            VassalGame([log.path for log in game], not game[0].recording.is_vasl, doubt)
+            for game, doubt in zip(games, doubts_of_separation(games), strict=True)
+        )
         return [*known, *unreadable]

@@ -171,7 +171,9 @@ class Overview:
         title = home if home and self._games_at_home[home] == 1 else name
         if choices.scenario and not summary.errors and summary.title != os.path.basename(name):
             title = summary.title
-        return summary._replace(title=title, about=about, attention=[*self._unused(game), *summary.attention])
+        doubts = [Attention("warning", f"{game.doubt[0].upper()}{game.doubt[1:]}.")] if game.doubt else []
+        attention = [*doubts, *self._unused(game), *summary.attention]
+        return summary._replace(title=title, about=about, attention=attention)
 
     def _unused(self, game: VassalGame) -> Iterator[Attention]:
         name = game.logs[0]

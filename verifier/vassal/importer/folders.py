@@ -2,12 +2,19 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from verifier.errors import FileError
 from verifier.report import Report
+from verifier.text.prose import listing
 from verifier.vassal.format.files import recordings_among
 from verifier.vassal.format.series import Series, SeriesFile, games_among, in_order
 from verifier.vassal.importer.game import Sources, check_game, refusal
+
+_MAY_BE_ONE = (
+    "it is read apart from {}, which has the same pieces; if that is the same game, "
+    "a log has been replaced or there is a gap"
+)
 
 
 def check_folders(
@@ -25,10 +32,11 @@ def check_folders(
             yield refusal(path, error)
     games = separate_games(logs)
     homes = [_home_of(game, folders, is_alone=len(games) == 1) for game in games]
-    for game, home in zip(games, homes, strict=True):
+    for game, home, doubt in zip(games, homes, doubts_of_separation(games), strict=True):
         if notes is None or game[0].recording.is_vasl:
             name = home if homes.count(home) == 1 else game[-1].path
-            yield check_game(Sources([name], None, None, None, False, boards), game)
+            report = check_game(Sources([name], None, None, None, False, boards), game)
+            yield replace(report, assumed=(*(report.assumed or ()), doubt)) if doubt else report
         else:
             notes.append(f"the VASSAL logs in {home} were not checked; for those, give --scenario")
 
@@ -37,6 +45,25 @@ def separate_games(logs: Sequence[SeriesFile]) -> list[Sequence[SeriesFile]]:
     """Each in the order of play. A save with no log is no game."""
     games = [game for related in games_among(logs) for game in _by_folder(related)]
     return [game for game in games if any(map(_is_log, game))]
+
+
+def doubts_of_separation(games: Sequence[Sequence[SeriesFile]]) -> Iterator[str]:
+    """For each: which other it could be one game with, that a gap or a replaced log has split. Or nothing.
+
+    Games that only start from one set-up are usual, and raise no doubt.
+    """
+    played = [[log for log in game if log.recording.steps] or game for game in games]
+    pieces = [set(logs[0].recording.start) for logs in played]
+    prints = [{(log.recording.stamp.saved, *log.states) for log in logs} for logs in played]
+    for one, logs in enumerate(played):
+        others = [
+            each[-1].path
+            for other, each in enumerate(played)
+            if other != one
+            and pieces[one] & pieces[other]
+            and (prints[one] & prints[other] or logs[0].states[0] != each[0].states[0])
+        ]
+        yield _MAY_BE_ONE.format(listing(others, most=3)) if others else ""
 
 
 def _is_log(file: SeriesFile) -> bool:
