@@ -380,6 +380,70 @@ def test_an_illegal_order_does_not_force_a_secret_open(tmp_path):
     assert "secret-withheld" not in [code for _, code in american.found]
 
 
+@pytest.mark.parametrize("is_by_hand", [False, True])
+def test_a_sham_protest_keeps_no_secret(tmp_path, is_by_hand):
+    american, german = hidden(tmp_path)
+    american.post(german, "A D4 E4 F4")
+    german.play(f"ruling rewind {american.last('move')}; protest {len(german.entries) + 1} ruling")
+    if is_by_hand:
+        german.seal_by_hand()
+    else:
+        german.send()
+    american.receive(german.log, status=None)
+    american.post(german, "B D6", status=None)
+    german.post(american, "note and now", status=None)
+    assert errors(american) == [(american.last("reveal"), "secret-withheld", "german")] * is_by_hand
+
+
+@pytest.mark.parametrize("move", ["A D4 E4 F4", "A D4"])
+def test_a_move_that_a_secrets_owner_has_answered_cannot_be_taken_back(tmp_path, move):
+    american, german = hidden(tmp_path)
+    american.post(german, move)
+    german.post(american, status=None)
+    assert "too-late" in american.play(f"take back {american.last('move')}", status=1)
+
+
+def test_an_illegal_move_that_he_has_only_protested_can_be(tmp_path):
+    american, german = hidden(tmp_path)
+    american.post(german, "A F4", "--force", status=None)
+    german.post(american, f"protest {american.last('move')} not-adjacent", status=None)
+    american.post(german, f"take back {american.last('move')}", status=None)
+    german.post(american, "note thanks", status=None)
+    assert "reveal" not in [entry["type"] for entry in american.entries]
+    assert errors(american) == []
+
+
+def test_a_secret_does_not_shield_a_unit_that_is_then_set_up_in_clear(tmp_path):
+    american, german = start(tmp_path, ambush())
+    german.play(HIDE)
+    german.add({"type": "setup", "units": "G", "to": IN_THE_OPEN, "hidden": False})
+    german.seal_by_hand()
+    american.receive(german.log, status=1)
+    assert errors(american) == [(german.last("setup"), "secret-withheld", "german")]
+    american.play("A C5 D5 E6 E7; advance; A advances F7; close combat; A attacks G", "--force")
+    assert "unknown-unit" not in [code for _, code in american.found]
+
+
+def test_an_unsent_order_for_a_hidden_unit_is_on_trust_and_no_error(tmp_path):
+    american, german = hidden(tmp_path)
+    american.post(german, "german movement", "--force", status=None)
+    german.accept()
+    german.play("G F5")
+    assert german.report.verdict == "incomplete"
+    assert german.last("move") in [item["entry"] for item in german.report.on_trust]
+
+
+@pytest.mark.parametrize(("orders", "is_in_clear"), [(HIDE, False), (f"{HIDE}; A D4", True)])
+def test_a_join_after_play_has_begun_says_that_a_hidden_place_stays_in_clear(
+    tmp_path, write, orders, is_in_clear
+):
+    german = Player(tmp_path / "german", "german")
+    command("new", write(ambush(), "s.json"), "-o", german.log)
+    german.play(orders)
+    assert ("stays in clear" in german.join(german.log)) == is_in_clear
+    assert (german.entries[0].get("to") == LAIR) == is_in_clear
+
+
 def test_a_protest_beside_other_play_keeps_no_secret(tmp_path):
     american, german = hidden(tmp_path)
     american.play("A C4 C5 D4 E4 F4", "--force")

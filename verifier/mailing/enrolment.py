@@ -15,13 +15,14 @@ from verifier.judging.sealed_log import ledger_of
 from verifier.loading.documents import FORMAT_VERSION
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import as_loaded, save_log
-from verifier.mailing.keeping_secrets import has_secrets, with_commitments
+from verifier.mailing.keeping_secrets import has_secrets, setups_in_clear, with_commitments
 from verifier.mailing.keys import Key
 from verifier.mailing.secret_file import secrets_path
 from verifier.output.reports.terminal import plain
 from verifier.sealed.kinds import REFEREE
 from verifier.sealed.ledger import Ledger
 from verifier.sealed.signing import adoption_hash, fingerprint, is_self_contained, opening_hash
+from verifier.text.prose import entry_numbers
 from verifier.text.recourse import Advised, Recourse
 from verifier.text.spelling import legible
 
@@ -69,11 +70,17 @@ def enrol(
 ) -> tuple[GameFile, Key, list[str]]:
     """All that `verifier join` does; with no side, for the referee. Also gives the lines to show."""
     before = sound_ledger(file)
+    in_clear = _left_in_clear(file, side)
     file, key = _join(file, before, side, key_path, name, typed_dice=typed_dice)
     ledger = sound_ledger(file, before)
     lines = [f"your key is in {key_path}: keep a copy, and never send it to anybody"]
     if has_secrets(file) and os.path.exists(secrets_path(key_path)):
         lines.append(f"the same goes for {secrets_path(key_path)}, which has your hidden set-ups")
+    if in_clear:
+        lines.append(
+            f"warning: play has begun, so the hidden set-up in {entry_numbers(in_clear)} stays in clear for "
+            "whoever gets this log; to keep it secret, start again and join before the first move"
+        )
     for member in ledger.members.values():
         yours = " (yours)" if member.key == key.public else ""
         lines.append(f"key of {member.role}: {fingerprint(member.key)}{yours}")
@@ -83,6 +90,12 @@ def enrol(
         lines.append("the referee's rulings will bind you: check that key with the referee before you play")
     lines += _next_steps(file.document.source.path, ledger, key)
     return file, key, list(map(plain, lines))
+
+
+def _left_in_clear(file: GameFile, side: str | None) -> list[int]:
+    """His hidden set-ups that can no longer be made secrets, since play may rest on their places."""
+    own = [number for number, sides in setups_in_clear(file).items() if side and _side(file, side) in sides]
+    return own if own and judge(file).game.begun else []
 
 
 def _accepted_by_joining(file: GameFile, ledger: Ledger, key: Key) -> Iterator[str]:

@@ -102,6 +102,8 @@ def with_openings(
             unless="force",
         )
     kept = [number for number in log.secrecy.unopened() if number in log.game.secrets.known]
+    if not all_now:
+        kept = [number for number in kept if not log.secrecy.may_keep(number, log.ledger.mailings[-1])]
     due = {number for number in kept if all_now or number in log.secrecy.due() or _is_named(log, number)}
     due |= _still_needed(log, kept, due)
     openings = [

@@ -97,9 +97,7 @@ def _with_due_openings(
 ) -> GameFile:
     role = role_of(key, ledger)
     is_to_seal = ledger.has_both_players and not (ledger.mailings and ledger.mailings[-1].signer == role)
-    if not (has_secrets(file) and is_to_seal) or (
-        only_protests(file.entries[ledger.sealed :]) and not reveal
-    ):
+    if not (has_secrets(file) and is_to_seal):
         return file
     unheard = Narration(since=len(file.entries) + 1)
     as_sealed = _Sealer(file, sound_ledger(file, ledger), key, role, unheard, dice=dice).on_trial()

@@ -10,6 +10,7 @@ from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TA
 from verifier.sealed.enactment import Enactment
 from verifier.sealed.kinds import SEALED_TYPES, Kinds, can_be_made_void, is_plain_proposal
 from verifier.sealed.ledger import Ledger, Mailing
+from verifier.sealed.probing import reply_that_told
 from verifier.sealed.request_locks import RequestLocks
 from verifier.sealed.rulings import PROPOSAL_CODES, Amendments, in_words
 from verifier.sealed.strikes import Strikes
@@ -204,6 +205,8 @@ class History:
             why = "it has been fired at"
         elif author and (later := self.played_on(ledger.opponent(author), target, number)):
             why = f"{ledger.opponent(author)} has played on since (entry {later})"
+        elif author and (reply := reply_that_told(self.entries, ledger, author, target, number)):
+            why = f"{reply.signer} keeps a secret, and his mailing {reply.number} has shown what it met"
         return why, ""
 
     def _take_back(self, number: int, entries: Sequence[int]) -> Fault:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from verifier.engine.entries import Raw
+from verifier.engine.entries import Raw, names
 from verifier.engine.game import Game
 from verifier.engine.judgement import Judgement
 from verifier.engine.observers import Observer
-from verifier.engine.position import doing, ids
+from verifier.engine.position import Unit, doing, ids
 from verifier.engine.procedure import SetupJudgement
 from verifier.engine.replay import EntryFaults
 from verifier.engine.secret_setups import REVEAL, SECRET, SecretSetup, SecretSetups
@@ -19,6 +19,7 @@ from verifier.sealed.commitments import read_secrets
 from verifier.sealed.history import History
 from verifier.sealed.kinds import only_protests
 from verifier.sealed.ledger import Mailing
+from verifier.text.spelling import lowered
 
 
 class EarlierView(NamedTuple):
@@ -32,6 +33,10 @@ class EarlierView(NamedTuple):
 LookBack = Callable[[int, Raw], EarlierView | None]
 
 
+def _is_unplaced(unit: Unit) -> bool:
+    return unit.is_in_secret_place and unit.hex is None
+
+
 class Secrecy(Observer):
     def __init__(self, history: History, own: Raw, look_back: LookBack | None) -> None:
         """`own`: the secrets of whoever is reading. With no `look_back`, nobody's timing is judged."""
@@ -42,6 +47,9 @@ class Secrecy(Observer):
         self._secrets = SecretSetups()
         self._revealed: dict[int, int] = {}  # each secret, and the entry whose play revealed a unit of it
         self._unrevealed: list[int] = []
+        self._errors: set[tuple[int, str]] = set()  # each entry and code, once there is a secret
+        self._set_up_in_clear: set[str] = set()  # units of a secret
+        self._unjudged_from: int | None = None  # where a draft first acts from a place that is not known
 
     def start(self, game: Game[Any]) -> None:
         super().start(game)
@@ -60,13 +68,20 @@ class Secrecy(Observer):
                 for at, secret in secrets.played.items()
                 if author == self._ledger.opponent(secret.side) and secrets.is_kept(at, number)
                 for unit in secret.units
+                if unit.id not in self._set_up_in_clear
             )
+        if number > self._ledger.sealed and not self._unjudged_from and self._ledger.mailings:
+            units = filter(None, map(self.game.find_unit, names(entry.get("units", ()))))
+            if entry["type"] != SECRET and any(_is_unplaced(unit) and unit.side == author for unit in units):
+                self._unjudged_from = number
 
     def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
         self._secrets.unnameable = frozenset()
-        if not self._secrets.played or isinstance(judgement, SetupJudgement):
+        if not self._secrets.played or entry["type"] == SECRET:
             return ()
-        unplaced = [unit for unit in judgement.actors if unit.is_in_secret_place and unit.hex is None]
+        if isinstance(judgement, SetupJudgement):
+            self._set_up_in_clear.update(unit.id for unit in judgement.actors)
+        unplaced = list(filter(_is_unplaced, judgement.actors))
         if unplaced and unplaced[0].side == self._ledger.author_of(self.game.entry):
             return [SECRET_WITHHELD.fault(f"{doing(unplaced, 'act')} from a set-up that is not opened")]
         return ()
@@ -74,6 +89,10 @@ class Secrecy(Observer):
     def after(self, entry: Raw, faults: Sequence[Fault]) -> None:
         game, played = self.game, self._secrets.played
         self._secrets.unnameable = frozenset()
+        if played:
+            self._errors.update(
+                (game.entry, each.rule.code) for each in faults if each.rule.severity == "error"
+            )
         if game.entry in self._known and game.entry in played:
             self._unrevealed.append(game.entry)
         for secret in list(self._unrevealed):
@@ -112,6 +131,10 @@ class Secrecy(Observer):
             why = f"the secret set-up of {ids(secret.units)} is not yet opened, and so not checked"
             ended = f"; the game has ended, so {secret.side} must send once more" if self.game.ending else ""
             yield Unverified(number, secret.side, why + ended)
+        if self._unjudged_from:
+            why = "it rests on a secret place, and is judged once it is sent"
+            for number in range(self._unjudged_from, len(self._history.entries) + 1):
+                yield Unverified(number, self._ledger.author_of(number), why)
 
     def faults(self) -> Iterator[tuple[int, Fault]]:
         """What an opening shows stands at the opening, where the opponent is still in time to protest."""
@@ -127,7 +150,7 @@ class Secrecy(Observer):
 
     def _withheld(self, secret: int, side: str, at: int | None) -> tuple[int, Fault] | None:
         """He is judged by what his own replay showed when he last sealed without opening it."""
-        mailing = self._last_mailing_of(side, at or len(self._history.entries) + 1)
+        mailing = self._last_mailing_of(side, secret, at or len(self._history.entries) + 1)
         since = self._revealed.get(secret) or (self.game.ending.entry if self.game.ending else 0)
         if not (self._look_back and mailing and since < mailing.entry):
             return None
@@ -145,20 +168,29 @@ class Secrecy(Observer):
         )
         return at or mailing.entry, SECRET_WITHHELD.fault(message, entry=secret, mailing=mailing.number)
 
-    def _last_mailing_of(self, side: str, before: int) -> Mailing | None:
-        """Not a bare protest: an illegal order must not force him to open a secret."""
+    def _last_mailing_of(self, side: str, secret: int, before: int) -> Mailing | None:
         his = (
             each for each in reversed(self._ledger.mailings) if each.signer == side and each.entry < before
         )
-        return next((each for each in his if not self._is_bare_protest(each)), None)
+        return next((each for each in his if not self.may_keep(secret, each)), None)
 
-    def _is_bare_protest(self, mailing: Mailing) -> bool:
-        return not mailing.requests and only_protests(
-            self._history.entries[mailing.first - 1 : mailing.entry]
+    def may_keep(self, secret: int, mailing: Mailing) -> bool:
+        """Whether it only protests an earlier error. An illegal order must not force a secret open."""
+        entries = self._history.entries[mailing.first - 1 : mailing.entry]
+        if mailing.requests or self.game.ending or not only_protests(entries):
+            return False
+        return any(
+            (entry["entry"], lowered(entry["code"])) in self._errors
+            and self._ledger.signer_of(entry["entry"]) == self._ledger.opponent(mailing.signer)
+            and entry["entry"] <= self._revealed.get(secret, mailing.entry)
+            for entry in entries
+            if entry["type"] == "protest"
         )
 
     def without_excused(self, found: EntryFaults) -> EntryFaults:
         """An error stands only if it showed without the secrets that its writer could not see."""
+        if self._unjudged_from and found.entry >= self._unjudged_from:
+            return found._replace(faults=[])
         author = self._ledger.signer_of(found.entry)
         if not (self._look_back and author and any(each.rule.severity == "error" for each in found.faults)):
             return found
