@@ -29,7 +29,10 @@ def open_any(path: str, *, boards: str | None = None) -> LoadedFile:
 
 def open_game(path: str, *, boards: str | None = None) -> GameFile:
     """A log or a scenario. Raises CommandError if it is a map."""
-    file = open_any(path, boards=boards)
+    return as_game(open_any(path, boards=boards), path)
+
+
+def as_game(file: LoadedFile, path: str) -> GameFile:
     if isinstance(file, MapFile):
         raise CommandError(f"{path} is a map; give a log or a scenario")
     return file

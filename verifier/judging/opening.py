@@ -1,7 +1,7 @@
 """Opens a file that has to be of a certain kind."""
 
 from verifier.errors import CommandError
-from verifier.judging.judge import open_any
+from verifier.judging.judge import as_game, open_any
 from verifier.loading.game_file import GameFile, LoadedFile
 
 
@@ -16,10 +16,7 @@ def load_any(path: str, boards: str | None, entry: int | None = None) -> LoadedF
 
 def load_game(path: str, boards: str | None, entry: int | None = None) -> GameFile:
     """A log that has this entry, or a scenario."""
-    file = load_any(path, boards, entry)
-    if not isinstance(file, GameFile):
-        raise CommandError(f"{path} is a map; give a log or a scenario")
-    return file
+    return as_game(load_any(path, boards, entry), path)
 
 
 def load_log(path: str, boards: str | None) -> GameFile:

@@ -122,10 +122,8 @@ class SealedLog(JudgedLog):
 
     def _imported(self) -> int:
         """A referee who rules on an imported log must not thereby take its excuses away."""
-        is_only_ruled_on = {entry["type"] for entry in self.file.entries}.intersection(SEALED_TYPES) == {
-            "ruling"
-        }
-        return super()._imported() if is_only_ruled_on else 0
+        sealed_types = SEALED_TYPES.intersection(entry["type"] for entry in self.file.entries)
+        return super()._imported() if sealed_types == {"ruling"} else 0
 
     def _unverified(self) -> Sequence[Unverified]:
         return [*self._sealed.still_on_trust, *self.secrecy.unverified()]

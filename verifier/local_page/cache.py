@@ -108,8 +108,8 @@ _in_the_making = _InTheMaking()
 
 
 @contextmanager
-def files_read() -> Iterator[dict[str, FileState]]:
-    """Gathers those that are read meanwhile, and keeps them from whatever else is being made."""
+def files_read(*, counting: bool = False) -> Iterator[dict[str, FileState]]:
+    """Gathers those that are read meanwhile. The value being made rests on them only if `counting`."""
     files: dict[str, FileState] = {}
 
     def on_read(path: str) -> None:
@@ -122,6 +122,8 @@ def files_read() -> Iterator[dict[str, FileState]]:
             yield files
     finally:
         _in_the_making.files = outer
+        if counting:
+            _rest_on(files)
 
 
 def _rest_on(files: Mapping[str, FileState]) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flask import current_app
 
 from verifier.errors import CommandError, InputError
-from verifier.judging.judge import judge, open_any
+from verifier.judging.judge import as_game, judge, open_any
 from verifier.judging.judged_log import JudgedLog
 from verifier.loading.game_file import GameFile, LoadedFile
 from verifier.local_page.cache import Cache, state_of, version_of
@@ -59,13 +59,17 @@ class OpenFolder:
         """A log, a scenario or a map. Raises InputError."""
         return self.cache.get(("file", name), lambda: open_any(name, boards=self.boards))
 
+    def game_file(self, name: str) -> GameFile:
+        """A log or a scenario. Raises InputError or CommandError."""
+        return as_game(self.file(name), name)
+
     def game(self, name: str) -> OpenGame:
         """A game of VASSAL logs goes by the name of any of them. Raises InputError or CommandError."""
         version = self.version(name)
         if logs := self.vassal_logs(name):
             sources = self._sources(logs)
             return self.cache.get(("game", logs[0], version), lambda: _imported(version, sources))
-        return self.cache.get(("game", name, version), lambda: _judged(name, version, self.file(name)))
+        return self.cache.get(("game", name, version), lambda: _judged(name, version, self.game_file(name)))
 
     def _sources(self, logs: Sequence[str]) -> Sources:
         return Sources(logs, *self.choices_for(logs), reveal=False, boards=self.boards)
@@ -106,9 +110,7 @@ class OpenFolder:
         self._choices.update(dict.fromkeys(self.vassal_logs(name), choices))
 
 
-def _judged(name: str, version: str, file: LoadedFile) -> OpenGame:
-    if not isinstance(file, GameFile):
-        raise CommandError(f"{name} is a map; give a log or a scenario")
+def _judged(name: str, version: str, file: GameFile) -> OpenGame:
     log = judge(file)
     return OpenGame(name, version, file, log, log.report())
 

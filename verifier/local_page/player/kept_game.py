@@ -11,7 +11,6 @@ from verifier.engine.entry_types import Role
 from verifier.engine.observers import Observer, Outcomes
 from verifier.engine.secret_setups import SECRET
 from verifier.errors import CommandError, FaultError
-from verifier.files.confinement import note_read, watching_reads
 from verifier.files.writing import locked, refuse_link
 from verifier.findings import Fault
 from verifier.judging.draft import Draft
@@ -20,6 +19,7 @@ from verifier.judging.queries import Reach
 from verifier.judging.resuming import ResumingDraft
 from verifier.loading.game_file import GameFile
 from verifier.loading.saving import refuse_to_garble
+from verifier.local_page.cache import files_read
 from verifier.local_page.folder import OpenFolder
 from verifier.local_page.player.drawing import PlayDrawer
 from verifier.local_page.player.previews import Preview
@@ -44,10 +44,9 @@ class KeptGame:
     def __init__(self, folder: OpenFolder, name: str) -> None:
         self.name, self._folder = name, folder
         self.version = folder.version(name)
-        self._parts: list[str] = []  # the log, and the files that it names
-        with watching_reads(self._parts.append):
+        with files_read(counting=True) as read:
             file = folder.file(name)
-        folder.version(name)  # so that the cache knows that this rests on them
+        self._parts = list(read)  # the log, and the files that it names
         if not isinstance(file, GameFile) or file.kind != "log":
             raise CommandError(f"{name} is not a log; start one from a scenario")
         self.seat = seat_for(file, folder.key)
@@ -216,14 +215,9 @@ def _names_any(entry: Raw, units: set[str]) -> bool:
 
 def kept_game(folder: OpenFolder, name: str) -> KeptGame:
     def make() -> KeptGame:
-        read: list[str] = []
-        try:
-            with watching_reads(read.append):
-                kept = KeptGame(folder, name)
-        finally:
-            for path in read:
-                note_read(path)
-        kept.sources = read
+        with files_read(counting=True) as read:
+            kept = KeptGame(folder, name)
+        kept.sources = list(read)
         return kept
 
     return folder.cache.get(("play", name), make)

@@ -37,9 +37,7 @@ def play_screen() -> Response:
     folder, name = opened_folder(), asked_name()
     if folder.vassal_logs(name):
         raise CommandError(f"{name} is a VASSAL log, and its game is played in VASSAL")
-    file = folder.file(name)
-    if not isinstance(file, GameFile):
-        raise CommandError(f"{name} is a map; give a log or a scenario")
+    file = folder.game_file(name)
     if file.kind == "scenario":
         return _start_screen(name, file)
     kept_game(folder, name)  # a long game takes seconds, for which no other request should wait
@@ -78,12 +76,10 @@ def _start_screen(name: str, file: GameFile) -> Response:
 
 @routes.post("/play-new")
 def start_game() -> dict[str, str]:
-    file, output = opened_folder().file(asked_name()), name_in_folder(posted("output", str).strip())
+    file, output = opened_folder().game_file(asked_name()), name_in_folder(posted("output", str).strip())
     players = {
         side: name.strip() for side, name in posted("players", dict, {}).items() if isinstance(name, str)
     }
-    if not isinstance(file, GameFile):
-        raise CommandError(f"{asked_name()} is a map; give a log or a scenario")
     refuse_to_garble(file, with_its_parts=True)
     output += "" if output.lower().endswith(".json") else ".json"
     new_log(file, output, {side: name for side, name in players.items() if name})

@@ -160,3 +160,17 @@ export function watch(path, version, onChange) {
   });
   return watcher;
 }
+
+let last = Promise.resolve();
+let waiting = 0;
+
+// Each request builds on the answer to the one before, so they go one at a time.
+export function inTurn(work) {
+  waiting++;
+  document.body.ariaBusy = "true";
+  const done = last.then(work).finally(() => {
+    if (--waiting === 0) document.body.ariaBusy = "false";
+  });
+  last = done.catch(() => {});
+  return done.then((result) => result); // a promise of its own, so that a refusal is still shown
+}

@@ -5,7 +5,7 @@ import { confirmDrop, offerCopy, offerDownloads, offerToDrop, showFileState } fr
 import { EditorGrid } from "./editor_grid.js";
 import { ToolPointer } from "./pointer.js";
 import { showProblems } from "./problems.js";
-import { Refusal, ask, keepLooking, link, post } from "./server.js";
+import { Refusal, ask, inTurn, keepLooking, link, post } from "./server.js";
 import { followCamera } from "./sheets.js";
 import { StrokeSheet } from "./stroke_sheet.js";
 import { enclosedBy } from "./strokes.js";
@@ -24,7 +24,6 @@ class Editor {
   #shown = new Map(); // each part of the view, as text
   #layers = new Map();
   #drawn = []; // the terrain: [markup, element]
-  #queue = Promise.resolve();
   #waiting = 0;
 
   constructor() {
@@ -163,16 +162,9 @@ class Editor {
     location.assign(link("edit", { path: answer.copy }));
   }
 
-  // Each request builds on the answers before it, so they go one at a time.
-  async inTurn(work) {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return await done; // a promise of its own, so that a refusal which nobody catches is still shown
-  }
-
   #send(route, fields = {}, isStale = () => false) {
     this.#countWaiting(1);
-    return this.inTurn(async () => {
+    return inTurn(async () => {
       try {
         if (isStale()) return null;
         const answer = await post(route, { path, revision: this.view.revision, ...fields });
@@ -194,7 +186,7 @@ class Editor {
   }
 
   #followDisk() {
-    return this.inTurn(async () => {
+    return inTurn(async () => {
       const state = await ask("edit-state", { path });
       const isSame = state.revision === this.view.revision;
       if (isSame && String(state.changed_elsewhere) === String(this.view.changed_elsewhere)) return;

@@ -1,6 +1,7 @@
 // Keeps the panels as the server draws them, and sends the edits that their controls name.
 import { editor } from "./editor.js";
 import { byId } from "./elements.js";
+import { inTurn } from "./server.js";
 
 const isSame = (old, made) => old.nodeName === made.nodeName && old.dataset?.key === made.dataset?.key;
 const KEPT_ATTRIBUTES = ["open", "data-current"]; // these are the user's doing
@@ -87,7 +88,7 @@ function textOf(control) {
 // The control then gets the event "edited", with what the edit gave.
 export async function send(control, more = {}) {
   const done = await editor.edit(control.dataset.edit, { ...JSON.parse(control.dataset.with), ...more });
-  await editor.inTurn(() => {}); // until the forms that it changed are drawn
+  await inTurn(() => {}); // until the forms that it changed are drawn
   if (done) control.dispatchEvent(new CustomEvent("edited", { bubbles: true, detail: done.result }));
 }
 

@@ -3,7 +3,7 @@ import { editor } from "./editor.js";
 import { byId, makeShape } from "./elements.js";
 import { isPainting, stopPainting, togglePainting } from "./scenario_areas.js";
 import { redraw, reveal } from "./scenario_forms.js";
-import { ask } from "./server.js";
+import { ask, inTurn } from "./server.js";
 
 const [panel, adding, selectedBox] = ["units", "adding-units", "selected-units"].map(byId);
 const REACH = 26; // from the middle of a counter at full size
@@ -94,7 +94,7 @@ function search() {
 }
 
 function loadForms() {
-  return editor.inTurn(async () => {
+  return inTurn(async () => {
     const { path } = editor.view;
     if (state.selected.length) {
       redraw(

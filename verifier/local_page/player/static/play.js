@@ -2,8 +2,8 @@
 import { byId, notify } from "./elements.js";
 import { HexGrid } from "./hexes.js";
 import { setUpMail } from "./play_mail.js";
-import { draw, fill, inTurn } from "./play_parts.js";
-import { ask, post, watch } from "./server.js";
+import { draw, fill } from "./play_parts.js";
+import { ask, inTurn, post, watch } from "./server.js";
 
 const PAUSE_IN_TYPING = 350;
 const { path, mail, centres, position } = JSON.parse(byId("data").textContent);

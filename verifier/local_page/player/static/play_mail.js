@@ -1,7 +1,6 @@
 // Joining, receiving and sending. Each tells what the command would have printed.
 import { byId, make } from "./elements.js";
-import { inTurn } from "./play_parts.js";
-import { Refusal, takeDrops } from "./server.js";
+import { Refusal, inTurn, takeDrops } from "./server.js";
 
 const MOST_MEGABYTES = 100; // the server has a lower limit, but could not take in more to say so
 // For each option that overrides a refusal. The messages call the buttons by these names.

@@ -38,17 +38,3 @@ export function fill(id, markup) {
   for (const details of open.map(byId).filter(Boolean)) details.open = true;
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
-
-let last = Promise.resolve();
-let waiting = 0;
-
-// Each request builds on the answer to the one before, so they go one at a time.
-export function inTurn(work) {
-  waiting++;
-  document.body.ariaBusy = "true";
-  const done = last.then(work).finally(() => {
-    if (--waiting === 0) document.body.ariaBusy = "false";
-  });
-  last = done.catch(() => {});
-  return done.then((result) => result); // a promise of its own, so that a refusal is still shown
-}
