@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from verifier.errors import CommandError, FaultError, InputError
-from verifier.files.confinement import failed_reads, note_read, watching_reads
+from verifier.files.confinement import failed_reads, watching_reads
 
 T = TypeVar("T")
 FileState = tuple[int, ...]  # empty if there is no such file
@@ -128,10 +128,9 @@ def files_read(*, counting: bool = False) -> Iterator[dict[str, FileState]]:
 
 def _rest_on(files: Mapping[str, FileState]) -> None:
     """What is being made of a kept value rests on its files as they were then, and not as they are now."""
-    for path, state in files.items():
-        if _in_the_making.files is not None:
+    if _in_the_making.files is not None:
+        for path, state in files.items():
             _in_the_making.files.setdefault(path, state)
-        note_read(path)
 
 
 def _made(make: Callable[[], object]) -> _Kept:

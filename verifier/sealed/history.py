@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from verifier.engine.entries import Raw
 from verifier.engine.uncertainty import Unverified
@@ -10,7 +11,7 @@ from verifier.sealed.codes import BAD_RULING, NOT_HIS_OWN, ON_BEHALF, RULING, TA
 from verifier.sealed.enactment import Enactment
 from verifier.sealed.kinds import SEALED_TYPES, Kinds, can_be_made_void, is_plain_proposal
 from verifier.sealed.ledger import Ledger, Mailing
-from verifier.sealed.probing import reply_that_told
+from verifier.sealed.probing import AnsweredOrders
 from verifier.sealed.request_locks import RequestLocks
 from verifier.sealed.rulings import PROPOSAL_CODES, Amendments, in_words
 from verifier.sealed.strikes import Strikes
@@ -187,6 +188,10 @@ class History:
             return f"{author} has played on since (entry {later})"
         return self.locks.against(move)
 
+    @cached_property
+    def _answered(self) -> AnsweredOrders:
+        return AnsweredOrders(self.entries, self.ledger)
+
     def _objection_to_take_back(
         self, number: int, target: int, entries: Sequence[int]
     ) -> tuple[str | None, str]:
@@ -205,7 +210,7 @@ class History:
             why = "it has been fired at"
         elif author and (later := self.played_on(ledger.opponent(author), target, number)):
             why = f"{ledger.opponent(author)} has played on since (entry {later})"
-        elif author and (reply := reply_that_told(self.entries, ledger, author, target, number)):
+        elif author and (reply := self._answered.reply_that_told(author, target, number)):
             why = f"{reply.signer} keeps a secret, and his mailing {reply.number} has shown what it met"
         return why, ""
 

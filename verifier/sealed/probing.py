@@ -8,22 +8,33 @@ from verifier.sealed.kinds import only_protests
 from verifier.sealed.ledger import Ledger, Mailing
 
 
-def reply_that_told(
-    entries: Sequence[Raw], ledger: Ledger, author: str, order: int, before: int
-) -> Mailing | None:
-    """The opponent's answer to that order, if he kept a secret. Whether or not it opens that, it tells."""
-    mailing, opponent = ledger.mailing_with(order), ledger.opponent(author)
-    if mailing is None or entries[order - 1]["type"] in ("setup", SECRET, "note"):
+class AnsweredOrders:
+    def __init__(self, entries: Sequence[Raw], ledger: Ledger) -> None:
+        self._entries, self._ledger = entries, ledger
+        # Found once, since one take-back can name many entries.
+        self._secrets_and_openings = [
+            (number, entry) for number, entry in enumerate(entries, 1) if entry["type"] in (SECRET, REVEAL)
+        ]
+
+    def reply_that_told(self, author: str, order: int, before: int) -> Mailing | None:
+        """The opponent's answer to that order, if he kept a secret. Opened or not, that tells."""
+        entries, ledger = self._entries, self._ledger
+        if entries[order - 1]["type"] in ("setup", SECRET, "note") or not self._faces_a_secret(author, order):
+            return None
+        mailing, opponent = ledger.mailing_with(order), ledger.opponent(author)
+        if mailing is None:
+            return None
+        for reply in ledger.mailings[mailing.number :]:
+            is_in_time = reply.signer == opponent and reply.entry < before
+            if is_in_time and not only_protests(entries[reply.first - 1 : reply.entry]):
+                return reply
         return None
-    for reply in ledger.mailings[mailing.number :]:
-        is_in_time = reply.signer == opponent and reply.entry < before
-        if is_in_time and not only_protests(entries[reply.first - 1 : reply.entry]):
-            return reply if _faces_a_secret(entries[:order], ledger, author) else None
-    return None
 
-
-def _faces_a_secret(entries: Sequence[Raw], ledger: Ledger, side: str) -> bool:
-    secret = ((at, entry) for at, entry in enumerate(entries, 1) if entry["type"] in (SECRET, REVEAL))
-    others = [(at, entry) for at, entry in secret if ledger.signer_of(at) != side]
-    opened = {entry["entry"] for _, entry in others if entry["type"] == REVEAL}
-    return any(entry["type"] == SECRET and at not in opened for at, entry in others)
+    def _faces_a_secret(self, side: str, order: int) -> bool:
+        others = [
+            (number, entry)
+            for number, entry in self._secrets_and_openings
+            if number <= order and self._ledger.signer_of(number) != side
+        ]
+        opened = {entry["entry"] for _, entry in others if entry["type"] == REVEAL}
+        return any(entry["type"] == SECRET and number not in opened for number, entry in others)

@@ -57,23 +57,29 @@ class Secrecy(Observer):
         game.secrets.known = self._known
 
     def before(self, entry: Raw) -> None:
-        secrets, number = self._secrets, self.game.entry
-        if not secrets.played or "proof" in entry:
+        if not self._secrets.played or "proof" in entry:
             return
+        number = self.game.entry
         written, author = self._history.entries[number - 1], self._ledger.author_of(number)
         # An order left in advance, or a forced choice, is played under the number of what set it off.
         if all(entry.get(key) == written.get(key) for key in ("type", "units")):
-            secrets.unnameable = frozenset(
-                unit.id
-                for at, secret in secrets.played.items()
-                if author == self._ledger.opponent(secret.side) and secrets.is_kept(at, number)
-                for unit in secret.units
-                if unit.id not in self._set_up_in_clear
-            )
-        if number > self._ledger.sealed and not self._unjudged_from and self._ledger.mailings:
-            units = filter(None, map(self.game.find_unit, names(entry.get("units", ()))))
-            if entry["type"] != SECRET and any(_is_unplaced(unit) and unit.side == author for unit in units):
-                self._unjudged_from = number
+            self._secrets.unnameable = self._kept_from(author, number)
+        is_draft = number > self._ledger.sealed and bool(self._ledger.mailings)
+        if is_draft and not self._unjudged_from and self._names_own_unplaced_unit(entry, author):
+            self._unjudged_from = number
+
+    def _kept_from(self, author: str | None, number: int) -> frozenset[str]:
+        return frozenset(
+            unit.id
+            for at, secret in self._secrets.played.items()
+            if author == self._ledger.opponent(secret.side) and self._secrets.is_kept(at, number)
+            for unit in secret.units
+            if unit.id not in self._set_up_in_clear
+        )
+
+    def _names_own_unplaced_unit(self, entry: Raw, author: str | None) -> bool:
+        units = filter(None, map(self.game.find_unit, names(entry.get("units", ()))))
+        return entry["type"] != SECRET and any(_is_unplaced(unit) and unit.side == author for unit in units)
 
     def judged(self, entry: Raw, judgement: Judgement) -> Sequence[Fault]:
         self._secrets.unnameable = frozenset()

@@ -81,7 +81,9 @@ class Overview:
             for name in possible_copies(logs)
         ]
         none: dict[str, Attention] = {}
-        for copies in () if self.unfinished else families([each for each in read if each]):
+        if self.unfinished:
+            return none
+        for copies in families([each for each in read if each]):
             key = ("forks", *(each.file for each in copies))
             forks.update(self._in_time(key, partial(forks_among, copies, boards), none, lambda why: none))
         return forks
