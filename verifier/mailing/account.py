@@ -75,7 +75,9 @@ def _still_to_come(log: SealedLog) -> Iterator[str]:
     if log.waiting:
         verb = "wait" if len(log.waiting) > 1 else "waits"
         yield f"{entry_numbers(sorted(set(log.waiting)))} {verb} for dice"
-    for side in () if log.game.ending else log.ledger.sides:
+    if log.game.ending:
+        return
+    for side in log.ledger.sides:
         if offered := log.offered(side):
             yield Advised(f"{side} ", Recourse.GIVE_AGAIN, ":", entry=next(iter(offered)))
             yield from (f"{at:>6}: {_as_offered(log, entry)}" for at, entry in offered.items())

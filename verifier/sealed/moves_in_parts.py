@@ -77,8 +77,11 @@ class MovesInParts(RunningOn):
             game.entry = number
             self._authorship.turn_to(number)
             self._authorship.note_chances(judgement)
-            for shot in shots if self._authorship.chances.is_closed(number) else ():
-                self._refuse(shot, "he had no shot at that move, so the request for dice has run on past it")
+            if self._authorship.chances.is_closed(number):
+                for shot in shots:
+                    self._refuse(
+                        shot, "he had no shot at that move, so the request for dice has run on past it"
+                    )
             self._move_in_parts(number, move, judgement, orders)
         else:
             self._interrupted(number, move, shots)
@@ -123,8 +126,10 @@ class MovesInParts(RunningOn):
         before, conditions = condition_of(movers), game.conditions_for_moves()
         if not self._has_dice_for(number, None):
             return None
-        is_there = any(unit.hex == place for unit in movers)
-        for order in orders_for_now(game, game.opponent(movers[0].side)) if is_there else ():
+        told = f"a shot or a roll has told on {ids(movers)}"
+        if not any(unit.hex == place for unit in movers):
+            return told
+        for order in orders_for_now(game, game.opponent(movers[0].side)):
             if order.then and place is not None and place in order.hexes:
                 shot = {**order.then, "target": game.names[place]}
                 if not self._error_in(shot):
@@ -132,13 +137,13 @@ class MovesInParts(RunningOn):
                     self._carry_out(number, order.entry, shot)
                     if not self._has_dice_for(number, None):
                         return None
-        for shot_number in shots if is_there else ():
+        for shot_number in shots:
             self._shoot(shot_number)
             if self.suspended:
                 self._put_off(number)
                 return None
-        if condition_of(movers) != before or not is_there:
-            return f"a shot or a roll has told on {ids(movers)}"
+        if condition_of(movers) != before:
+            return told
         return (
             "" if game.conditions_for_moves() == conditions else f"the position has changed for {ids(movers)}"
         )

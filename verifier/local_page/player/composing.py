@@ -76,14 +76,15 @@ class Composer:
         search, grammar = self.search, self.search.grammar
         kinds = [kind for kind in grammar.wordings if kind not in NOT_BY_CLICKS]
         offers = [search.offer(kind, self.units, is_whole=self.selection.is_whole) for kind in kinds]
-        for offer in list(offers) if self.steps_open else ():
-            if search.has_role(offer.kind, Role.INTERRUPTS):
-                timing = next(filter(grammar.interrupts, grammar.timings(offer.kind)), None)
-                units = (
-                    search.meant(offer.kind, self._in_good_order()) if self.selection.is_whole else self.units
-                )
-                offers.append(Offer(offer.kind, units or self.units, {}, False, None, timing, True))
+        if self.steps_open:
+            offers += [self._interruption(kind) for kind in kinds if search.has_role(kind, Role.INTERRUPTS)]
         return sorted(offers, key=self._rank, reverse=True)
+
+    def _interruption(self, kind: str) -> Offer:
+        grammar = self.search.grammar
+        timing = next(filter(grammar.interrupts, grammar.timings(kind)), None)
+        units = self.search.meant(kind, self._in_good_order()) if self.selection.is_whole else self.units
+        return Offer(kind, units or self.units, {}, False, None, timing, True)
 
     def _in_good_order(self) -> list[Unit]:
         """With what they carry. An interruption cannot be tried for each unit, since each try is a replay."""

@@ -169,8 +169,9 @@ class KeptGame:
             return  # to play on answers them, and a secret changes what may be shown
         if any(entry["type"] in SEALED_TYPES for entry in added):
             del self.questions
-        for entry in added if self.shown is not self.own else ():
-            self.shown.append(entry)
+        if self.shown is not self.own:
+            for entry in added:
+                self.shown.append(entry)
         folder.cache.put(("file", self.name), saved._replace(own_secrets={}), self._parts)
         folder.cache.put(("play", self.name), self, self.sources)
         self.version = folder.version(self.name)

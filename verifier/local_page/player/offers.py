@@ -9,6 +9,7 @@ from verifier.engine.codes import NOT_DUE
 from verifier.engine.entries import NOTHING, Raw, names
 from verifier.engine.entry_types import Operand, Role, Takes, Timing
 from verifier.engine.game import EXPLAINING_BUDGET
+from verifier.engine.grouping import able_group
 from verifier.engine.position import Unit
 from verifier.engine.sequence import Moment
 from verifier.engine.snapshot import waiting_for
@@ -243,12 +244,7 @@ class OrderSearch:
         self, kind: str, units: Sequence[Unit], later: Moment | None, place: Hex | None = None
     ) -> list[Unit]:
         """The first that could do it alone, and all that could join it."""
-        cast = next(([unit] for unit in units if self.example(kind, [unit], later, place)), [])
-        for other in units if cast else ():
-            more = [unit for unit in units if unit in cast or unit is other]
-            if other not in cast and self.example(kind, more, later, place):
-                cast = more
-        return cast
+        return able_group(units, units, lambda group: self.example(kind, group, later, place))
 
     def offer(self, kind: str, units: Sequence[Unit], *, is_whole: bool) -> Offer:
         """Of a whole stack, those take part that can. Units that were ticked one by one all do."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from verifier.engine.grouping import able_group
 from verifier.engine.sequence import Moment
 from verifier.hexes.coordinates import Hex
 from verifier.rules.starter_kit.armour.dispensers import could_make_smoke
@@ -57,12 +58,7 @@ def first_firers(
     singly = sorted(
         (unit for unit in units if not unit.is_leader), key=lambda unit: unit.kind is not Kind.GUN
     )
-    firers = next(([unit] for unit in singly if is_faultless(game, [unit], place, supposed)), [])
-    for other in units if firers else ():
-        more = [unit for unit in units if unit in firers or unit is other]
-        if other not in firers and is_faultless(game, more, place, supposed):
-            firers = more
-    return firers
+    return able_group(units, singly, lambda group: is_faultless(game, group, place, supposed))
 
 
 def _has_a_shot(game: StarterKitGame, side: str, place: Hex, supposed: SupposedShot) -> bool:

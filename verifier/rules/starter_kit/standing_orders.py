@@ -33,7 +33,9 @@ def repeated_shot(game: StarterKitGame, shot: Raw) -> Raw | None:
 
 def _routs_due(game: StarterKitGame) -> Iterator[tuple[RoutMove, list[Sequence[Hex]]]]:
     """Each with its ways to safety, the cheapest first."""
-    for duty in required_routs(game) if game.now.phase == Phase.ROUT else ():
+    if game.now.phase != Phase.ROUT:
+        return
+    for duty in required_routs(game):
         if duty.ways:
             try:
                 rout = RoutMove(game, [duty.unit], game.phase.routs.get(duty.unit))

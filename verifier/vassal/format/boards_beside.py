@@ -23,8 +23,9 @@ def use_boards_beside(logs: Sequence[SeriesFile], boards: str | None) -> tuple[s
     )
     folders, reasons = folders_in(boards), []
     beside = dict.fromkeys(map(os.path.normpath, homes))
-    for folder in (*folders, *beside) if missing else ():
-        note_read(folder)  # a board that comes there later changes the verdict
+    if missing:
+        for folder in (*folders, *beside):
+            note_read(folder)  # a board that comes there later changes the verdict
     for folder in beside:
         if found := [name for name in missing if any(copies_of(name, [folder]))]:
             missing = [name for name in missing if name not in found]

@@ -111,7 +111,9 @@ class Conversion:
     def _mapping_pieces(self) -> Iterator[tuple[str, str]]:
         """Each as it was first seen."""
         wanted = set(self._mapping.pieces)
-        for log in self._series.logs if wanted else ():
+        if not wanted:
+            return
+        for log in self._series.logs:
             changed = (change.piece for step in log.recording.steps for change in step.changes)
             for piece in (*log.recording.start.values(), *changed):
                 if piece.id in wanted:

@@ -113,7 +113,9 @@ class PieceFollower:
         ]
 
     def _compare_models(self, pieces: Sequence[VassalPiece], at: SeriesStep) -> None:
-        for piece in pieces if at.log.recording.is_vasl else ():
+        if not at.log.recording.is_vasl:
+            return
+        for piece in pieces:
             unit = self.matching.units.get(piece.id)
             if unit and self.reading.poses.is_other_model(piece.face_name(), unit):
                 name = self._redactor.name(piece, at.log.layout)

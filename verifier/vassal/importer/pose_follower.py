@@ -47,8 +47,9 @@ class PoseFollower:
             if self._pieces[unit].id in changed:
                 self._touched.pop(unit, None)
             self._touched.setdefault(unit)
-        for change in changes if units else ():
-            self._follow_marker(change, hexes, at)
+        if units:
+            for change in changes:
+                self._follow_marker(change, hexes, at)
         for unit in units:
             own = (each for owner, each in self._markers.values() if owner is unit)
             names = sorted(each.face_name() for each in own if self._hex_of(each, at) == hexes[unit])

@@ -96,8 +96,10 @@ def paint_area(edited: Edited, targets: list[list[str | int]], hexes: list[str],
 
 def _places_within(reading: ScenarioReading, written: Any, kept: frozenset[Hex]) -> list[Any]:
     """A place of several hexes stays one place."""
+    if not isinstance(written, list):
+        return []
     places = []
-    for place in written if isinstance(written, list) else ():
+    for place in written:
         hexes = hexes_of(reading, place)
         if hexes <= kept:
             places.append(place)

@@ -23,10 +23,11 @@ class FindingsByPlace:
     def __init__(self, linted: Linted) -> None:
         self._within: dict[Pointer, list[tuple[Pointer, Problem]]] = {}
         for finding, document, at, _ in findings_for_author(linted):
-            for length in range(len(at) + 1) if document == "scenario" else ():
-                self._within.setdefault(at[:length], []).append(
-                    (at, Problem(finding.severity, finding.message))
-                )
+            if document == "scenario":
+                for length in range(len(at) + 1):
+                    self._within.setdefault(at[:length], []).append(
+                        (at, Problem(finding.severity, finding.message))
+                    )
 
     def within(self, *places: Pointer, but: Sequence[Pointer] = ()) -> list[Problem]:
         """`but` are the places within them that show their own."""

@@ -100,7 +100,8 @@ def reaction_fire(game: StarterKitGame, clues: Clues) -> Iterator[Candidate]:
         troops = infantry_in(game.position.enemies_at(vehicle.hex or 0, vehicle.side))
         for unit in sorted(troops, key=lambda each: each.is_leader):
             leaders = [[each.id] for each in troops if each.is_leader and each is not unit]
-            for joining in (*leaders, []) if is_named(clues, [unit]) else ():
-                yield Candidate(
-                    {"type": "close-combat", "units": [unit.id, *joining], "defenders": [vehicle.id]}
-                )
+            if is_named(clues, [unit]):
+                for joining in (*leaders, []):
+                    yield Candidate(
+                        {"type": "close-combat", "units": [unit.id, *joining], "defenders": [vehicle.id]}
+                    )
